@@ -1,0 +1,76 @@
+# Each folder's local.mk adds its own files to the lists below.
+
+AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/src -I$(srcdir) $(LIBRARIES_CFLAGS) \
+	-DGETTEXT_PACKAGE='"$(PACKAGE)"' -DLOCALEDIR='"$(localedir)"' \
+	-DPKGDATADIR='"$(pkgdatadir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
+# Tests take AM_CFLAGS; the source takes SOURCE_CFLAGS.
+AM_CFLAGS = -std=c11 -pthread -Wall $(SANITIZE)
+SOURCE_CFLAGS = $(AM_CFLAGS) $(WARNINGS)
+AM_LDFLAGS = -Wl,--as-needed
+LDADD = libui.a libvarscope.a $(LIBRARIES_LIBS) $(CURSES_LIBS) -lcsv -lxgboost -lpfm -lm
+
+noinst_LIBRARIES = libvarscope.a libui.a
+libvarscope_a_SOURCES =
+libvarscope_a_CFLAGS = $(SOURCE_CFLAGS)
+libui_a_SOURCES =
+libui_a_CFLAGS = $(SOURCE_CFLAGS)
+
+bin_PROGRAMS = varscope
+varscope_SOURCES =
+varscope_CFLAGS = $(SOURCE_CFLAGS)
+
+pkglibexec_PROGRAMS =
+# Files under data/, installed with their folders.
+dist_data_files =
+dist_doc_DATA = README
+EXTRA_DIST = bootstrap $(dist_data_files)
+CLEANFILES = varscope-data
+
+unit_tests =
+script_tests =
+test_helpers =
+bench_programs =
+bench_scripts =
+
+include src/base/local.mk
+include src/stats/local.mk
+include src/learn/local.mk
+include src/store/local.mk
+include src/formats/local.mk
+include src/runner/local.mk
+include src/machine/local.mk
+include src/gosource/local.mk
+include src/analysis/local.mk
+include src/predict/local.mk
+include src/campaign/local.mk
+include src/study/local.mk
+include src/report/local.mk
+include ui/local.mk
+include src/cli/local.mk
+include data/local.mk
+include tests/local.mk
+include po/local.mk
+include doc/local.mk
+
+# This link tells an uninstalled varscope to take its data and helpers from here (see src/base/paths.h).
+all-local: varscope-data
+varscope-data:
+	$(AM_V_GEN)$(LN_S) $(abs_srcdir)/data $@
+
+install-data-local:
+	for file in $(dist_data_files); do \
+	    target="$(DESTDIR)$(pkgdatadir)/$${file#data/}"; \
+	    $(MKDIR_P) "$${target%/*}" && $(INSTALL_DATA) "$(srcdir)/$$file" "$$target" || exit 1; \
+	done
+
+uninstall-local:
+	for file in $(dist_data_files); do rm -f "$(DESTDIR)$(pkgdatadir)/$${file#data/}"; done
+
+# clang-tidy on FILES, or on every C file.
+FILES = $(shell cd $(srcdir) && find src ui data tests -name '*.c')
+tidy:
+	@cd $(srcdir) && printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- \
+	    -std=c11 -fno-caret-diagnostics -I$(abs_builddir) -Isrc -I. $(AM_CPPFLAGS)
+
+.PHONY: tidy

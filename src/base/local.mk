@@ -1,0 +1,8 @@
+libvarscope_a_SOURCES += \
+	src/base/error.c src/base/error.h \
+	src/base/paths.c src/base/paths.h \
+	src/base/pool.c src/base/pool.h \
+	src/base/progress.c src/base/progress.h \
+	src/base/random.h \
+	src/base/text.c src/base/text.h \
+	src/base/units.c src/base/units.h

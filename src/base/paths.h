@@ -1,0 +1,16 @@
+/* Where varscope's own files are: in the build folder if it runs from there, else where they were installed.
+ * $VARSCOPE_BUILD names the build folder for programs that lie elsewhere, such as the tests.
+ * The caller frees every result. */
+#pragma once
+
+/* A file of the data folder, such as "events/default". */
+char *paths_data(const char *relative_path);
+
+/* A helper program, such as "varscope-runner". */
+char *paths_helper(const char *name);
+
+/* The varscope program itself. */
+char *paths_program(void);
+
+/* $VARSCOPE_STORE, else store.db in the user's data folder. */
+char *paths_default_store(void);

@@ -1,0 +1,142 @@
+#include "base/text.h"
+
+#include <string.h>
+
+static bool is_control(gunichar character)
+{
+    const GUnicodeType type = g_unichar_type(character);
+    const bool reorders =
+        (character >= 0x202a && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
+    return reorders || type == G_UNICODE_CONTROL || type == G_UNICODE_LINE_SEPARATOR ||
+           type == G_UNICODE_PARAGRAPH_SEPARATOR;
+}
+
+static char *make_safe(const char *text, bool keep_lines)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *safe = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char(at);
+        if (!is_control(character))
+            g_string_append_unichar(safe, character);
+        else if (character == '\n')
+            g_string_append(safe, keep_lines ? "\n" : "\\n");
+        else if (character == '\t')
+            g_string_append(safe, keep_lines ? "    " : "\\t");
+        else if (!(keep_lines && character == '\r' && at[1] == '\n'))
+            g_string_append_printf(safe, character < 0x100 ? "\\x%02x" : "\\u%04x", character);
+    }
+    return g_string_free(safe, FALSE);
+}
+
+char *text_safe(const char *text)
+{
+    return make_safe(text, false);
+}
+
+char *text_safe_lines(const char *text)
+{
+    return make_safe(text, true);
+}
+
+size_t text_character_width(gunichar character)
+{
+    if (g_unichar_iszerowidth(character))
+        return 0;
+    return g_unichar_iswide(character) ? 2 : 1;
+}
+
+size_t text_width(const char *safe_text)
+{
+    size_t width = 0;
+    for (const char *at = safe_text; *at; at = g_utf8_next_char(at))
+        width += text_character_width(g_utf8_get_char(at));
+    return width;
+}
+
+/* The end of the longest start of `text` that fits `width`. */
+static const char *skip_columns(const char *text, size_t width)
+{
+    size_t used = 0;
+    while (*text && (used += text_character_width(g_utf8_get_char(text))) <= width)
+        text = g_utf8_next_char(text);
+    return text;
+}
+
+char *text_shorten(const char *text, size_t width)
+{
+    g_autofree char *safe = text_safe(text);
+    const size_t full = text_width(safe);
+    if (full <= width)
+        return g_steal_pointer(&safe);
+    if (width == 0)
+        return g_strdup("");
+    const size_t tail_width = (width - 1) / 2;
+    const char *head_end = skip_columns(safe, width - 1 - tail_width);
+    const char *tail = skip_columns(safe, full - tail_width);
+    if (text_width(tail) > tail_width)
+        tail = g_utf8_next_char(tail);
+    return g_strdup_printf("%.*s…%s", (int)(head_end - safe), safe, tail);
+}
+
+static void wrap_paragraph(GStrvBuilder *lines, const char *text, size_t width)
+{
+    do {
+        const char *end = skip_columns(text, MAX(width, 2));
+        if (*end && *end != ' ') {
+            const char *space = memrchr(text, ' ', (size_t)(end - text));
+            end = space && space > text ? space : end;
+        }
+        g_autofree char *line = g_strndup(text, (size_t)(end - text));
+        g_strv_builder_add(lines, g_strchomp(line));
+        text = end + strspn(end, " ");
+    } while (*text);
+}
+
+char **text_wrap(const char *text, size_t width)
+{
+    g_autofree char *safe = text_safe_lines(text);
+    g_auto(GStrv) paragraphs = g_strsplit(safe, "\n", -1);
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    for (char **paragraph = paragraphs; *paragraph; paragraph++)
+        wrap_paragraph(lines, *paragraph, width);
+    return g_strv_builder_end(lines);
+}
+
+enum { LONGEST_WORD = 64 };
+
+/* Insertions, deletions, replacements and swaps of neighbours, ignoring letter case. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    const size_t rows = strlen(a), columns = strlen(b);
+    if (rows > LONGEST_WORD || columns > LONGEST_WORD)
+        return G_MAXSIZE;
+    size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            const bool differs = g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]);
+            cost[i][j] = MIN(cost[i - 1][j - 1] + differs, MIN(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[rows][columns];
+}
+
+const char *text_suggest(const char *word, const char *const *known)
+{
+    const char *best = NULL;
+    size_t best_distance = strlen(word) > 4 ? 3 : 2;
+    for (; *known; known++) {
+        const size_t distance = edit_distance(word, *known);
+        if (distance < best_distance) {
+            best = *known;
+            best_distance = distance;
+        }
+    }
+    return best;
+}

@@ -1,0 +1,64 @@
+/* What a campaign is to measure, from a campaign file or a command line, with parameters expanded, paths
+ * absolute and defaults filled in. doc/campaigns.md describes the keys. */
+#pragma once
+
+#include "stats/measure.h"
+#include "store/runs.h"
+
+typedef enum { OUTPUT_DISCARD, OUTPUT_PIPE, OUTPUT_FILE } OutputSink;
+
+/* A number that the benchmark prints. */
+typedef struct {
+    char *name, *unit;
+    GRegex *pattern; /* its first group is the number */
+    Direction better;
+} MetricSpec;
+
+typedef struct {
+    char *name;
+    char **argv;                     /* a `shell` line is {"/bin/sh", "-c", line} */
+    char *display;                   /* the command as the user wrote it */
+    char *setup, *prepare, *cleanup; /* shell lines, or NULL */
+    char **env;                      /* NAME=value, added to the inherited environment; never NULL */
+    char *cwd;
+    char *stdin_path; /* or NULL */
+    OutputSink output;
+    char *output_path;         /* with OUTPUT_FILE */
+    GArray *expect_exit;       /* of int; never empty */
+    GPtrArray *metrics;        /* of MetricSpec */
+    size_t min_runs, max_runs; /* equal for an exact number */
+    size_t warmup;
+    double timeout_s; /* 0 for none */
+} BenchmarkSpec;
+
+typedef struct {
+    char *name;
+    double budget_s; /* for the whole campaign; 0 for none */
+    StabilityRule rule;
+    char **counters; /* event names, or names of bundled sets; empty for none */
+    GArray *cpus;    /* of unsigned; empty for any */
+    guint64 seed;
+    GPtrArray *benchmarks; /* of BenchmarkSpec; never empty, and the names differ */
+} CampaignSpec;
+
+/* The flags of `varscope run`, as typed; NULL where one was not given. They win over a file's keys. */
+typedef struct {
+    char *runs, *min_runs, *max_runs, *warmup, *timeout, *budget, *threshold, *measure;
+    char *counters, *cpus, *seed, *prepare, *setup, *cleanup, *expect_exit, *input, *output;
+    char *name;             /* of the campaign */
+    char **benchmark_names; /* one for each command, in order */
+    char **parameters;      /* each like "level=1,6,9" */
+    gboolean shell;
+} SpecFlags;
+
+/* `flags` may be NULL. An error starts with FILE:LINE:COLUMN, or names the flag. */
+CampaignSpec *spec_from_file(const char *path, const SpecFlags *flags, GError **error);
+CampaignSpec *spec_from_commands(const char *const *commands, const SpecFlags *flags, GError **error);
+
+/* The spec as a campaign file that depends on no default and no folder, and back again. The store keeps this,
+ * so spec_from_text looks at no file: one that has gone fails its benchmark alone. */
+char *spec_to_text(const CampaignSpec *spec);
+CampaignSpec *spec_from_text(const char *text, GError **error);
+
+void spec_free(CampaignSpec *spec);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CampaignSpec, spec_free)

@@ -1,0 +1,130 @@
+#include "cli/cli.h"
+
+#include "base/paths.h"
+#include "base/pool.h"
+#include "base/text.h"
+#include "report/glyphs.h"
+
+#include <poll.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { DEFAULT_SEED = 1, DEFAULT_WIDTH = 100, PROGRESS_INTERVAL_MS = 200 };
+
+static bool check_argument_count(const Invocation *call, GError **error)
+{
+    const Command *command = call->command;
+    if (call->argument_count < command->min_arguments)
+        return error_set(error, ERROR_INPUT, _("an argument is missing; usage: varscope %s %s"),
+                         command->name, command->usage);
+    if (call->argument_count > command->max_arguments)
+        return error_set(error, ERROR_INPUT, _("unexpected argument \"%s\"; usage: varscope %s %s"),
+                         call->arguments[command->max_arguments], command->name, command->usage);
+    return true;
+}
+
+bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
+{
+    const Command *command = call->command;
+    g_autofree char *seed = NULL;
+    const GOptionEntry common[] = {
+        {"store", 0, 0, G_OPTION_ARG_FILENAME, &call->store_path, N_("Use this store of results"),
+         N_("FILE")},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->arguments, NULL, NULL},
+        G_OPTION_ENTRY_NULL};
+    const GOptionEntry json[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &call->json, N_("Print JSON"), NULL},
+                                 G_OPTION_ENTRY_NULL};
+    const GOptionEntry seeded[] = {
+        {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, N_("Seed the random numbers (default 1)"), "N"},
+        G_OPTION_ENTRY_NULL};
+
+    g_autoptr(GOptionContext) context = g_option_context_new(command->usage);
+    g_option_context_set_translation_domain(context, GETTEXT_PACKAGE);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, command->details);
+    if (options)
+        g_option_context_add_main_entries(context, options, GETTEXT_PACKAGE);
+    if (command->prints_results)
+        g_option_context_add_main_entries(context, json, GETTEXT_PACKAGE);
+    if (command->seeded)
+        g_option_context_add_main_entries(context, seeded, GETTEXT_PACKAGE);
+    g_option_context_add_main_entries(context, common, GETTEXT_PACKAGE);
+
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse(context, &call->argc, &call->argv, &cause))
+        return error_set(error, ERROR_INPUT, _("%s; see \"%s --help\""), cause->message, g_get_prgname());
+    if (!call->arguments)
+        call->arguments = g_new0(char *, 1);
+    call->argument_count = g_strv_length(call->arguments);
+    if (!call->store_path)
+        call->store_path = paths_default_store();
+    call->seed = DEFAULT_SEED;
+    if (seed && !g_ascii_string_to_unsigned(seed, 10, 0, G_MAXINT64, &call->seed, NULL))
+        return error_set(error, ERROR_INPUT, _("--seed takes a whole number from 0 up, not \"%s\""), seed);
+    return check_argument_count(call, error);
+}
+
+Store *cli_store(Invocation *call, GError **error)
+{
+    if (!call->store)
+        call->store = store_open(call->store_path, error);
+    return call->store;
+}
+
+static void write_text(FILE *stream, const char *text)
+{
+    g_autofree char *plain = g_get_charset(NULL) ? NULL : glyphs_to_ascii(text);
+    fputs(plain ? plain : text, stream);
+}
+
+void cli_print(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    write_text(stdout, text);
+}
+
+void cli_warn(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *safe = text_safe_lines(message);
+    g_autofree char *line = g_strdup_printf("varscope: %s\n", safe);
+    write_text(stderr, line);
+}
+
+void cli_print_json(json_object *root)
+{
+    puts(json_object_to_json_string_ext(root, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
+                                                  JSON_C_TO_STRING_NOSLASHESCAPE));
+    json_object_put(root);
+}
+
+size_t cli_width(void)
+{
+    struct winsize size;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : DEFAULT_WIDTH;
+}
+
+void cli_with_progress(const char *label, void (*work)(void *data, Progress *progress), void *data)
+{
+    if (!isatty(STDERR_FILENO)) {
+        work(data, NULL);
+        return;
+    }
+    const JobType type = {.run = work};
+    g_autoptr(Pool) pool = pool_new(1);
+    const Progress *progress = pool_job_progress(pool_submit(pool, JOB_NORMAL, &type, data));
+    struct pollfd ended = {.fd = pool_wake_fd(pool), .events = POLLIN};
+    while (poll(&ended, 1, PROGRESS_INTERVAL_MS) <= 0) {
+        g_autofree char *line =
+            g_strdup_printf("\r%s %3.0f%%\033[K", label, 100 * progress_fraction(progress));
+        write_text(stderr, line);
+    }
+    fputs("\r\033[K", stderr);
+}

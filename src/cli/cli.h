@@ -1,0 +1,61 @@
+/* What the commands share: their table, option parsing, and the way out. */
+#pragma once
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "store/store.h"
+
+#include <json.h>
+
+typedef enum { EXIT_DONE = 0, EXIT_GATE = 1, EXIT_USAGE = 2, EXIT_FAILED = 3 } ExitStatus;
+
+typedef struct Command Command;
+
+/* One use of a command. */
+typedef struct {
+    const Command *command;
+    int argc;
+    char **argv;
+    /* The rest is set by cli_parse. */
+    char **arguments; /* what is not an option; never NULL */
+    size_t argument_count;
+    char *store_path;
+    gboolean json;
+    guint64 seed;
+    Store *store; /* see cli_store */
+} Invocation;
+
+struct Command {
+    const char *name;
+    const char *usage;   /* its arguments */
+    const char *summary; /* marked with N_; NULL hides the command */
+    const char *details; /* marked with N_, for its --help; or NULL */
+    size_t min_arguments, max_arguments;
+    bool prints_results; /* takes --json */
+    bool seeded;         /* takes --seed */
+    /* With `error` set, main prints it and takes the exit status from its kind. */
+    ExitStatus (*run)(Invocation *call, GError **error);
+};
+
+#define CLI_ANY_NUMBER G_MAXSIZE
+
+/* Reads --store, --help, the command's own `options` (or NULL) and its arguments. */
+bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error);
+
+/* The store, opened on first use. The invocation owns it. */
+Store *cli_store(Invocation *call, GError **error);
+
+/* Prints text that is already safe (base/text.h), in the terminal's character set. */
+void cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Prints "varscope: " and a message on stderr, made safe. */
+void cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Prints and releases `root`. */
+void cli_print_json(json_object *root);
+
+/* Columns to fill on stdout: the terminal's, else 100. */
+size_t cli_width(void);
+
+/* Calls work(data, progress), showing `label` and a percentage meanwhile if stderr is a terminal. */
+void cli_with_progress(const char *label, void (*work)(void *data, Progress *progress), void *data);

@@ -1,0 +1,6 @@
+/* Every command. Each has a file of its own, and a line in the table in main.c. */
+#pragma once
+
+#include "cli/cli.h"
+
+extern const Command command_dashboard;

@@ -1,0 +1,5 @@
+varscope_SOURCES += \
+	src/cli/cli.c src/cli/cli.h \
+	src/cli/commands.h \
+	src/cli/dashboard.c \
+	src/cli/main.c

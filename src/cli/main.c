@@ -1,0 +1,105 @@
+#include "base/text.h"
+#include "cli/commands.h"
+
+#include <errno.h>
+#include <gsl/gsl_errno.h>
+#include <locale.h>
+#include <stdio.h>
+
+/* In the order of --help. */
+static const Command *const commands[] = {
+    NULL,
+};
+
+static void print_help(void)
+{
+    cli_print(_("Measure whole run-time distributions, and know whether to trust them.\n\n"
+                "Usage:\n"
+                "  varscope                       open the dashboard\n"
+                "  varscope run 'CMD' ['CMD'...]  measure commands\n"
+                "  varscope run FILE.yaml         measure a campaign\n\n"
+                "Commands:\n"));
+    for (const Command *const *command = commands; *command; command++)
+        if ((*command)->summary)
+            cli_print("  %-10s %s\n", (*command)->name, _((*command)->summary));
+    cli_print(_("\nEvery command takes --help and --store FILE.\n"
+                "Exit status: 0 done, 1 a gate did not hold, 2 bad usage or input, 3 failed.\n"));
+}
+
+static const Command *find_command(const char *name, GError **error)
+{
+    const char *names[G_N_ELEMENTS(commands)] = {NULL};
+    for (size_t i = 0; commands[i]; i++) {
+        if (g_str_equal(commands[i]->name, name))
+            return commands[i];
+        names[i] = commands[i]->name;
+    }
+    const char *similar = text_suggest(name, names);
+    if (similar)
+        error_set(error, ERROR_INPUT, _("unknown command \"%s\"; did you mean \"%s\"?"), name, similar);
+    else
+        error_set(error, ERROR_INPUT, _("unknown command \"%s\"; \"varscope --help\" lists them"), name);
+    return NULL;
+}
+
+/* The index of the command's name, which --store may come before; 0 if there is none. */
+static int command_position(int argc, char *const *argv)
+{
+    for (int i = 1; i < argc; i++) {
+        if (g_str_equal(argv[i], "--store"))
+            i++;
+        else if (argv[i][0] != '-')
+            return i;
+    }
+    return 0;
+}
+
+static ExitStatus dispatch(int argc, char **argv, GError **error)
+{
+    const char *first = argc > 1 ? argv[1] : "";
+    if (g_str_equal(first, "--help") || g_str_equal(first, "-h") || g_str_equal(first, "help")) {
+        print_help();
+        return EXIT_DONE;
+    }
+    if (g_str_equal(first, "--version")) {
+        puts(PACKAGE_STRING);
+        return EXIT_DONE;
+    }
+
+    const int position = command_position(argc, argv);
+    Invocation call = {.command = position ? find_command(argv[position], error) : &command_dashboard};
+    if (!call.command)
+        return EXIT_USAGE;
+    g_autofree char **words = g_new0(char *, (size_t)argc + 1);
+    for (int i = 0; i < argc; i++)
+        if (i == 0 || i != position)
+            words[call.argc++] = argv[i];
+    call.argv = words;
+    g_autofree char *program = g_strjoin(" ", "varscope", position ? call.command->name : NULL, NULL);
+    g_set_prgname(program);
+
+    const ExitStatus status = call.command->run(&call, error);
+    g_clear_pointer(&call.store, store_close);
+    g_strfreev(call.arguments);
+    g_free(call.store_path);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_ALL, "");
+    setlocale(LC_NUMERIC, "C"); /* files and JSON never depend on the locale */
+    bindtextdomain(GETTEXT_PACKAGE, LOCALEDIR);
+    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+    textdomain(GETTEXT_PACKAGE);
+    gsl_set_error_handler_off(); /* it aborts; callers check results instead */
+
+    g_autoptr(GError) error = NULL;
+    const ExitStatus status = dispatch(argc, argv, &error);
+    if (!error && (fflush(stdout) != 0 || ferror(stdout)))
+        error_set(&error, ERROR_FAILED, _("cannot write the output: %s"), g_strerror(errno));
+    if (!error)
+        return (int)status;
+    cli_warn("%s", error->message);
+    return g_error_matches(error, VARSCOPE_ERROR, ERROR_INPUT) ? EXIT_USAGE : EXIT_FAILED;
+}

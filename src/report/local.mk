@@ -1,0 +1,3 @@
+libvarscope_a_SOURCES += \
+	src/report/glyphs.c src/report/glyphs.h \
+	src/report/json.c src/report/json.h

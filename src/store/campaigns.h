@@ -1,0 +1,110 @@
+/* Campaigns and their benchmarks, as the store holds them. */
+#pragma once
+
+#include "stats/measure.h"
+#include "store/store.h"
+
+typedef enum {
+    CAMPAIGN_WAITING, /* for its turn on the machine */
+    CAMPAIGN_RUNNING,
+    CAMPAIGN_PAUSED,
+    CAMPAIGN_DONE,
+    CAMPAIGN_STOPPED,
+    CAMPAIGN_INTERRUPTED, /* unfinished, and its supervisor is gone */
+} CampaignState;
+
+typedef struct {
+    StoreId id;
+    char *name;
+    CampaignState state;
+    char *host;  /* where it was started; NULL for an import */
+    int pid;     /* of its living supervisor, else 0 */
+    char *error; /* why the supervisor gave up, or NULL */
+    gint64 created_us;
+    double elapsed_s;   /* spent measuring; updated about once a second */
+    double remaining_s; /* the supervisor's estimate, or NaN */
+    StabilityRule rule;
+    guint64 seed;
+} Campaign;
+
+/* Why a benchmark takes no more runs. */
+typedef enum {
+    STOP_NONE, /* it is still being measured */
+    STOP_STABLE,
+    STOP_EXACT_RUNS,
+    STOP_MAX_RUNS,
+    STOP_BUDGET,
+    STOP_OUT_OF_REACH,
+    STOP_FAILED,
+    STOP_USER,
+    STOP_IMPORTED,
+} StopReason;
+
+/* One benchmark on one system in one campaign. */
+typedef struct {
+    StoreId id, campaign;
+    char *name, *system;
+    char *command; /* for people to read; NULL for an import */
+    size_t min_runs, max_runs;
+    StopReason stop;
+    char *failure; /* with STOP_FAILED, the cause in a few words */
+    size_t good_runs, failed_runs;
+} Benchmark;
+
+/* Something that the user should know about a campaign, such as counters that could not be read. */
+typedef struct {
+    StoreId benchmark; /* 0 if it concerns the whole campaign */
+    char *text;
+} Notice;
+
+/* Names are as in JSON; labels are translated. */
+const char *campaign_state_name(CampaignState state);
+const char *campaign_state_label(CampaignState state);
+const char *stop_reason_name(StopReason reason);
+
+/* A clause such as "the time budget ran out". */
+const char *stop_reason_label(StopReason reason);
+
+/* Waiting, running or paused. */
+bool campaign_is_live(const Campaign *campaign);
+
+void campaign_free(Campaign *campaign);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Campaign, campaign_free)
+void benchmark_free(Benchmark *benchmark);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Benchmark, benchmark_free)
+
+/* Reading. Each returns NULL on an error; arrays own their elements, and are in the order of creation. */
+GPtrArray *store_campaigns(Store *store, GError **error);
+Campaign *store_campaign(Store *store, StoreId campaign, GError **error);
+GPtrArray *store_benchmarks(Store *store, StoreId campaign, GError **error);
+GPtrArray *store_notices(Store *store, StoreId campaign, GError **error);
+
+/* By name, with or without "campaign:" before it. The error suggests a similar name. */
+Campaign *store_find_campaign(Store *store, const char *name, GError **error);
+
+/* The campaign file that it runs, with every default filled in; "" for an import. */
+char *store_campaign_definition(Store *store, StoreId campaign, GError **error);
+
+/* The record of the machine that a system's runs were taken on, as JSON; "" if there is none. */
+char *store_machine_record(Store *store, StoreId campaign, const char *system, GError **error);
+
+/* Writing. Those that add a row return its id, or 0 on an error. */
+
+/* Takes name, state, host, rule and seed from `campaign`; a name that is taken gets a number. */
+StoreId store_add_campaign(Store *store, const Campaign *campaign, const char *definition, GError **error);
+
+/* Saves state, pid, error, elapsed_s and remaining_s. */
+bool store_update_campaign(Store *store, const Campaign *campaign, GError **error);
+
+/* Takes everything from `benchmark` but its id and its counts of runs. */
+StoreId store_add_benchmark(Store *store, const Benchmark *benchmark, GError **error);
+
+/* Saves min_runs, max_runs, stop and failure. */
+bool store_update_benchmark(Store *store, const Benchmark *benchmark, GError **error);
+
+/* A later notice on the same topic and benchmark replaces the earlier one. */
+bool store_add_notice(Store *store, StoreId campaign, StoreId benchmark, const char *topic, const char *text,
+                      GError **error);
+
+StoreId store_add_machine(Store *store, StoreId campaign, const char *system, const char *node,
+                          const char *record, GError **error);

@@ -1,0 +1,92 @@
+#include "store/schema.h"
+
+#include "base/error.h"
+#include "store/sql.h"
+
+enum { APPLICATION_ID = 0x56534350 }; /* "VSCP" */
+
+/* Step i turns version i into version i + 1. A step that has been released never changes. */
+static const char *const steps[] = {
+    "CREATE TABLE campaigns ("
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, state TEXT NOT NULL, host TEXT,"
+    "  pid INTEGER, error TEXT, created_us INTEGER NOT NULL, elapsed_s REAL NOT NULL DEFAULT 0,"
+    "  remaining_s REAL, measure TEXT NOT NULL, threshold_percent REAL NOT NULL, seed INTEGER NOT NULL);"
+    /* Apart from `campaigns`, whose rows are rewritten every second. */
+    "CREATE TABLE definitions ("
+    "  campaign INTEGER PRIMARY KEY REFERENCES campaigns, yaml TEXT NOT NULL);"
+    "CREATE TABLE benchmarks ("
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT, campaign INTEGER NOT NULL REFERENCES campaigns,"
+    "  name TEXT NOT NULL, system TEXT NOT NULL, command TEXT, min_runs INTEGER NOT NULL,"
+    "  max_runs INTEGER NOT NULL, stop_reason TEXT, failure TEXT, UNIQUE (campaign, system, name));"
+    "CREATE TABLE machines ("
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT, campaign INTEGER NOT NULL REFERENCES campaigns,"
+    "  system TEXT NOT NULL, node TEXT NOT NULL, recorded_us INTEGER NOT NULL, record TEXT NOT NULL);"
+    "CREATE TABLE metrics ("
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, unit TEXT NOT NULL,"
+    "  higher_is_better INTEGER NOT NULL, UNIQUE (name, unit, higher_is_better));"
+    /* Clustered by benchmark, so that a run is one page written and a series is one range read. Each run
+     * carries the counts so far, so that counting a benchmark's runs is one look-up. */
+    "CREATE TABLE runs ("
+    "  benchmark INTEGER NOT NULL REFERENCES benchmarks, sequence INTEGER NOT NULL,"
+    "  good_so_far INTEGER NOT NULL, failed_so_far INTEGER NOT NULL, round INTEGER,"
+    "  machine INTEGER REFERENCES machines, process INTEGER, started_us INTEGER, outcome INTEGER NOT NULL,"
+    "  status INTEGER NOT NULL, time_s REAL, readings BLOB, output TEXT,"
+    "  PRIMARY KEY (benchmark, sequence)) WITHOUT ROWID;"
+    "CREATE TABLE notices ("
+    "  campaign INTEGER NOT NULL REFERENCES campaigns, benchmark INTEGER NOT NULL, topic TEXT NOT NULL,"
+    "  text TEXT NOT NULL, UNIQUE (campaign, benchmark, topic));"
+    "CREATE TABLE requests ("
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT, campaign INTEGER NOT NULL REFERENCES campaigns,"
+    "  kind INTEGER NOT NULL, benchmark INTEGER, count INTEGER);",
+};
+
+#define CURRENT_VERSION ((gint64)G_N_ELEMENTS(steps))
+
+static bool read_version(Store *store, gint64 *version, GError **error)
+{
+    return sql_get_integer(store, "PRAGMA user_version", NULL, version, error);
+}
+
+bool schema_check(Store *store, GError **error)
+{
+    gint64 foreign, version;
+    if (!sql_get_integer(store,
+                         "SELECT application_id != ? AND EXISTS (SELECT 1 FROM sqlite_schema)"
+                         " FROM pragma_application_id",
+                         SQL_VALUES(sql_integer(APPLICATION_ID)), &foreign, error) ||
+        !read_version(store, &version, error))
+        return false;
+    if (foreign || version < 0)
+        return error_set(error, ERROR_INPUT,
+                         _("%s: this is another program's database; name another file with --store"),
+                         store->path);
+    if (version > CURRENT_VERSION)
+        return error_set(error, ERROR_FAILED,
+                         _("%s: a newer varscope wrote this store (format %ld; this one reads up to %ld); "
+                           "upgrade varscope, or name another store with --store"),
+                         store->path, (long)version, (long)CURRENT_VERSION);
+    return true;
+}
+
+static bool apply_steps(Store *store, GError **error)
+{
+    gint64 version; /* read again: another process may have upgraded it before we got the lock */
+    if (!read_version(store, &version, error))
+        return false;
+    for (; version < CURRENT_VERSION; version++) {
+        g_autofree char *script = g_strdup_printf("%s PRAGMA user_version = %ld; PRAGMA application_id = %d;",
+                                                  steps[version], (long)version + 1, APPLICATION_ID);
+        if (sqlite3_exec(store->database, script, NULL, NULL, NULL) != SQLITE_OK)
+            return sql_fail(store, error);
+    }
+    return true;
+}
+
+bool schema_upgrade(Store *store, GError **error)
+{
+    gint64 version;
+    if (!read_version(store, &version, error))
+        return false;
+    return version == CURRENT_VERSION ||
+           (store_begin(store, error) && store_end(store, apply_steps(store, error), error));
+}

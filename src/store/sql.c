@@ -1,0 +1,118 @@
+#include "store/sql.h"
+
+#include "base/error.h"
+
+#include <math.h>
+
+static const char *explain(int code)
+{
+    switch (code) {
+    case SQLITE_FULL:
+        return _("the disk is full; free some space and try again");
+    case SQLITE_BUSY:
+    case SQLITE_LOCKED:
+        return _("another program keeps the store locked; try again when it has finished");
+    case SQLITE_READONLY:
+    case SQLITE_PERM:
+        return _("the store or its folder is read-only; make it writable, or name another with --store");
+    case SQLITE_CANTOPEN:
+        return _("the store cannot be opened; check the path and its permissions");
+    case SQLITE_NOTADB:
+        return _("this is not a varscope store; name another file with --store");
+    case SQLITE_CORRUPT:
+        return _("the store is damaged; restore a copy, or name another with --store");
+    default:
+        return NULL;
+    }
+}
+
+bool sql_fail(const Store *store, GError **error)
+{
+    const int code = sqlite3_errcode(store->database);
+    const char *cause = explain(code);
+    return error_set(error, code == SQLITE_NOTADB ? ERROR_INPUT : ERROR_FAILED, "%s: %s", store->path,
+                     cause ? cause : sqlite3_errmsg(store->database));
+}
+
+static int bind(sqlite3_stmt *statement, int position, const SqlValue *value)
+{
+    switch (value->type) {
+    case SQL_INTEGER:
+        return sqlite3_bind_int64(statement, position, value->integer);
+    case SQL_REAL:
+        return sqlite3_bind_double(statement, position, value->real);
+    case SQL_TEXT:
+        return sqlite3_bind_text(statement, position, value->bytes, -1, SQLITE_STATIC);
+    case SQL_BLOB:
+        return sqlite3_bind_blob64(statement, position, value->bytes, value->size, SQLITE_STATIC);
+    default:
+        return sqlite3_bind_null(statement, position);
+    }
+}
+
+bool sql_each(Store *store, const char *text, const SqlValue *values, RowVisitor visit, void *data,
+              GError **error)
+{
+    sqlite3_stmt *statement = g_hash_table_lookup(store->statements, text);
+    if (!statement) {
+        if (sqlite3_prepare_v3(store->database, text, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL) !=
+            SQLITE_OK)
+            return sql_fail(store, error);
+        g_hash_table_insert(store->statements, (void *)text, statement);
+    }
+    for (int i = 0; values && values[i].type != SQL_END; i++)
+        if (bind(statement, i + 1, &values[i]) != SQLITE_OK)
+            return sql_fail(store, error);
+
+    int code;
+    while ((code = sqlite3_step(statement)) == SQLITE_ROW)
+        if (visit)
+            visit(statement, data);
+    const bool done = code == SQLITE_DONE || sql_fail(store, error);
+    sqlite3_reset(statement);
+    return done;
+}
+
+bool sql_run(Store *store, const char *text, const SqlValue *values, GError **error)
+{
+    return sql_each(store, text, values, NULL, NULL, error);
+}
+
+StoreId sql_insert(Store *store, const char *text, const SqlValue *values, GError **error)
+{
+    return sql_run(store, text, values, error) ? sqlite3_last_insert_rowid(store->database) : 0;
+}
+
+static void keep_integer(SqlRow *row, void *result)
+{
+    *(gint64 *)result = sqlite3_column_int64(row, 0);
+}
+
+bool sql_get_integer(Store *store, const char *text, const SqlValue *values, gint64 *result, GError **error)
+{
+    *result = 0;
+    return sql_each(store, text, values, keep_integer, result, error);
+}
+
+static void keep_text(SqlRow *row, void *result)
+{
+    const char *text = (const char *)sqlite3_column_text(row, 0);
+    g_string_assign(result, text ? text : "");
+}
+
+char *sql_get_text(Store *store, const char *text, const SqlValue *values, GError **error)
+{
+    GString *result = g_string_new(NULL);
+    const bool read = sql_each(store, text, values, keep_text, result, error);
+    return g_string_free(result, !read);
+}
+
+char *sql_column_text(SqlRow *row, int column)
+{
+    return g_strdup((const char *)sqlite3_column_text(row, column));
+}
+
+double sql_column_real(SqlRow *row, int column)
+{
+    return sqlite3_column_type(row, column) == SQLITE_NULL ? NAN : sqlite3_column_double(row, column);
+}

@@ -1,0 +1,61 @@
+/* The store's private side: its handle, and prepared statements. Only this folder includes it. */
+#pragma once
+
+#include "store/store.h"
+
+#include <sqlite3.h>
+
+struct Store {
+    sqlite3 *database;
+    char *path;
+    GHashTable *statements; /* by the address of their text */
+    int lock_fd;            /* see locks.h; -1 until it is needed */
+    unsigned depth;         /* of store_begin */
+};
+
+typedef sqlite3_stmt SqlRow;
+
+/* One parameter of a statement. The text or bytes must outlive the call. */
+typedef struct {
+    enum { SQL_END, SQL_NULL, SQL_INTEGER, SQL_REAL, SQL_TEXT, SQL_BLOB } type;
+    union {
+        gint64 integer;
+        double real;
+        const void *bytes;
+    };
+    size_t size;
+} SqlValue;
+
+/* NaN and NULL text are stored as NULL, and so is the `unknown` value of sql_optional. */
+#define sql_integer(value) ((SqlValue){.type = SQL_INTEGER, .integer = (gint64)(value)})
+#define sql_optional(value, unknown)                                                                         \
+    ((SqlValue){.type = (value) == (unknown) ? SQL_NULL : SQL_INTEGER, .integer = (value)})
+#define sql_real(value) ((SqlValue){.type = SQL_REAL, .real = (value)})
+#define sql_text(value) ((SqlValue){.type = SQL_TEXT, .bytes = (value)})
+#define sql_blob(value, length) ((SqlValue){.type = SQL_BLOB, .bytes = (value), .size = (length)})
+#define SQL_VALUES(...) ((const SqlValue[]){__VA_ARGS__, {.type = SQL_END}})
+
+/* In all of these `text` must be a constant, and `values` comes from SQL_VALUES or is NULL. */
+
+/* Calls `visit` on each row of a statement. */
+typedef void (*RowVisitor)(SqlRow *row, void *data);
+bool sql_each(Store *store, const char *text, const SqlValue *values, RowVisitor visit, void *data,
+              GError **error);
+
+bool sql_run(Store *store, const char *text, const SqlValue *values, GError **error);
+
+/* Returns the new row's id, or 0. */
+StoreId sql_insert(Store *store, const char *text, const SqlValue *values, GError **error);
+
+/* The first column of the last row; 0 or "" if there is none. */
+bool sql_get_integer(Store *store, const char *text, const SqlValue *values, gint64 *result, GError **error);
+char *sql_get_text(Store *store, const char *text, const SqlValue *values, GError **error);
+
+/* A copy, or NULL for NULL. */
+char *sql_column_text(SqlRow *row, int column);
+
+/* NaN for NULL. */
+double sql_column_real(SqlRow *row, int column);
+
+/* Explains the handle's last failure, and returns false. */
+bool sql_fail(const Store *store, GError **error);

@@ -1,0 +1,137 @@
+#include "store/store.h"
+
+#include "base/error.h"
+#include "store/schema.h"
+#include "store/sql.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <stdlib.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+enum { BUSY_TIMEOUT_MS = 10000, RETRY_US = 10000 };
+
+/* Creates what is missing, for the user's eyes only, and returns the file's one true name: locks go by it. */
+static char *prepare_file(const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, 0700) == 0) {
+        /* Only a new file is opened here: closing an old one would drop this process's SQLite locks on it. */
+        static GMutex creating;
+        g_mutex_lock(&creating);
+        const int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+        const bool exists = fd >= 0 ? close(fd) == 0 : errno == EEXIST;
+        g_mutex_unlock(&creating);
+        char *resolved = exists ? realpath(path, NULL) : NULL;
+        if (resolved)
+            return resolved;
+    }
+    error_set(error, ERROR_FAILED, _("%s: cannot create the store: %s; name another with --store"), path,
+              g_strerror(errno));
+    return NULL;
+}
+
+/* A write-ahead log needs memory that is shared between all users of the file. */
+static bool is_on_network(const char *path)
+{
+    enum { LUSTRE = 0x0bd00bd0, GPFS = 0x47504653, BEEGFS = 0x19830326 };
+    static const guint32 kinds[] = {NFS_SUPER_MAGIC,
+                                    SMB_SUPER_MAGIC,
+                                    SMB2_SUPER_MAGIC,
+                                    CIFS_SUPER_MAGIC,
+                                    CEPH_SUPER_MAGIC,
+                                    AFS_FS_MAGIC,
+                                    AFS_SUPER_MAGIC,
+                                    V9FS_MAGIC,
+                                    FUSE_SUPER_MAGIC,
+                                    LUSTRE,
+                                    GPFS,
+                                    BEEGFS};
+    struct statfs filesystem;
+    if (statfs(path, &filesystem) != 0)
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if ((guint32)filesystem.f_type == kinds[i])
+            return true;
+    return false;
+}
+
+static bool choose_journal(Store *store, GError **error)
+{
+    const char *settings = is_on_network(store->path)
+                               ? "PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL"
+                               : "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL";
+    /* SQLite does not wait for a change of journal, as two that open a new store together would deadlock. */
+    const gint64 deadline_us = g_get_monotonic_time() + BUSY_TIMEOUT_MS * G_TIME_SPAN_MILLISECOND;
+    int code;
+    while ((code = sqlite3_exec(store->database, settings, NULL, NULL, NULL)) == SQLITE_BUSY &&
+           g_get_monotonic_time() < deadline_us)
+        g_usleep(RETRY_US);
+    return code == SQLITE_OK || code == SQLITE_READONLY || sql_fail(store, error);
+}
+
+static void finalize_statement(void *statement)
+{
+    sqlite3_finalize(statement);
+}
+
+Store *store_open(const char *path, GError **error)
+{
+    g_autoptr(Store) store = g_new0(Store, 1);
+    store->lock_fd = -1;
+    store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
+    store->path = g_str_equal(path, STORE_IN_MEMORY) ? g_strdup(path) : prepare_file(path, error);
+    if (!store->path)
+        return NULL;
+    if (sqlite3_open_v2(store->path, &store->database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
+        SQLITE_OK) {
+        sql_fail(store, error);
+        return NULL;
+    }
+    sqlite3_busy_timeout(store->database, BUSY_TIMEOUT_MS);
+    if (!schema_check(store, error) || !choose_journal(store, error) || !schema_upgrade(store, error))
+        return NULL;
+    return g_steal_pointer(&store);
+}
+
+void store_close(Store *store)
+{
+    g_hash_table_unref(store->statements);
+    sqlite3_close(store->database);
+    if (store->lock_fd >= 0)
+        close(store->lock_fd);
+    g_free(store->path);
+    g_free(store);
+}
+
+const char *store_path(const Store *store)
+{
+    return store->path;
+}
+
+gint64 store_version(Store *store)
+{
+    gint64 version;
+    return sql_get_integer(store, "PRAGMA data_version", NULL, &version, NULL) ? version : -1;
+}
+
+bool store_begin(Store *store, GError **error)
+{
+    if (!sql_run(store, store->depth == 0 ? "BEGIN IMMEDIATE" : "SAVEPOINT nested", NULL, error))
+        return false;
+    store->depth++;
+    return true;
+}
+
+bool store_end(Store *store, bool keep, GError **error)
+{
+    const bool nested = --store->depth > 0;
+    if (keep && sql_run(store, nested ? "RELEASE nested" : "COMMIT", NULL, error))
+        return true;
+    /* This fails, harmlessly, where the error has already undone the transaction. */
+    sqlite3_exec(store->database, nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK", NULL, NULL,
+                 NULL);
+    return false;
+}
