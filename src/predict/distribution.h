@@ -1,0 +1,49 @@
+/* A predicted distribution of run times, and its distance from a measured one. */
+#pragma once
+
+#include "stats/sample.h"
+
+#include <stdbool.h>
+
+enum { QUANTILE_COUNT = 199 };
+
+typedef struct {
+    double mean_s;                      /* of the whole distribution, tails included */
+    double quantiles_s[QUANTILE_COUNT]; /* at 0.5%, 1% ... 99.5%; straight lines join them */
+} Distribution;
+
+static inline double distribution_level(size_t index)
+{
+    return (double)(index + 1) / (QUANTILE_COUNT + 1);
+}
+
+/* The percentiles that come with a range. */
+typedef enum { PERCENTILE_50, PERCENTILE_95, PERCENTILE_99, PERCENTILE_COUNT } Percentile;
+
+/* Their places in `quantiles_s`. */
+extern const size_t percentile_indexes[PERCENTILE_COUNT];
+
+typedef struct {
+    double low_s, high_s;
+} Range;
+
+typedef enum {
+    SCALE_RELATIVE, /* each distribution divided by its own mean, as in the paper: the shape alone */
+    SCALE_SECONDS,
+} Scale;
+
+/* Where two cumulative distributions lie furthest apart. */
+typedef struct {
+    double ks;
+    double at;                  /* on the scale that was asked for */
+    double predicted, measured; /* the two cumulative shares there */
+} Gap;
+
+/* The Kolmogorov-Smirnov distance. `measured` must not be empty. */
+Gap distribution_gap(const Distribution *predicted, const SortedSample *measured, Scale scale);
+
+/* The steps of a sample that is not empty, with no smoothing. */
+void distribution_from_sample(Distribution *distribution, const SortedSample *sample);
+
+/* Makes the quantiles ascend from 0 or above. Returns false if a number is not finite. */
+bool distribution_tidy(Distribution *distribution);

@@ -1,0 +1,47 @@
+/* Scoring a method on benchmarks that it was not trained on. */
+#pragma once
+
+#include "predict/method.h"
+
+typedef struct {
+    size_t folds;             /* 0 holds out each benchmark in turn */
+    const size_t *run_counts; /* to predict from; may hold ALL_RUNS */
+    size_t run_count_count;
+    Draw draw;
+    size_t repeats; /* draws for each benchmark and number of runs */
+    guint64 seed;   /* every method gets the same folds and draws from one seed */
+    size_t threads; /* 0 for one for each CPU; the result does not depend on it */
+    /* For a method that is tied to a number of runs: train it for this one alone. 0 retrains for each. */
+    size_t trained_runs;
+} HoldoutPlan;
+
+/* One prediction of one held-out benchmark. */
+typedef struct {
+    double ks, ks_seconds;
+    double predicted_s[PERCENTILE_COUNT], true_s[PERCENTILE_COUNT];
+    double spread_s;                /* from the predicted 5% to 95% */
+    Range ranges[PERCENTILE_COUNT]; /* the method's own, or NaN */
+    bool approximate;
+} Trial;
+
+typedef struct {
+    size_t example_count, run_count_count, repeats;
+    Trial trials[];
+} Holdout;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Holdout, g_free)
+
+/* Retrains for each fold. Advances `progress` by holdout_steps, which the caller should have it expect. */
+Holdout *holdout_run(const Method *method, const Dataset *dataset, const HoldoutPlan *plan,
+                     Progress *progress, GError **error);
+size_t holdout_steps(const Method *method, const Dataset *dataset, const HoldoutPlan *plan);
+
+/* Scores a state that is already trained, on the same draws as holdout_run. */
+Holdout *holdout_score(const Method *method, const void *state, const Dataset *dataset,
+                       const HoldoutPlan *plan);
+
+/* The `repeats` trials of one example, from run_counts[count_index] runs. */
+const Trial *holdout_trials(const Holdout *holdout, size_t example, size_t count_index);
+
+/* Over one example's repeats, and over all examples. */
+double holdout_example_ks(const Holdout *holdout, size_t example, size_t count_index, Scale scale);
+double holdout_mean_ks(const Holdout *holdout, size_t count_index, Scale scale);

@@ -1,0 +1,38 @@
+/* Runs as the methods of prediction see them: times, and counters under names that do not depend on which
+ * tool measured them. */
+#pragma once
+
+#include "base/random.h"
+#include "store/runs.h"
+
+typedef struct {
+    const char *key; /* interned (g_intern_string), so equal keys are equal pointers */
+    double *values;  /* the total for each run, NaN where it is missing; times in seconds, sizes in bytes */
+} Counter;
+
+/* Keys are lower case with underscores, and synonyms share one: "page-faults" and "page_faults"; "user_s" and
+ * "user_time"; "cpu-cycles:u" and "cycles". Where a run has only the parts of "page_faults",
+ * "context_switches" or "task_clock", as from rusage, their sum stands in. */
+typedef struct {
+    size_t count;  /* may be 0 */
+    double *times; /* in seconds, in run order; finite and not negative */
+    size_t counter_count;
+    Counter *counters; /* sorted by key */
+} Observed;
+
+/* Stands for a number of runs. */
+#define ALL_RUNS ((size_t)0)
+
+typedef enum { DRAW_RANDOM, DRAW_IN_A_ROW } Draw;
+
+/* The first `count` runs that have a time, or as many as there are. */
+Observed *observed_new(const RunTable *runs, size_t count);
+
+/* `count` different runs, or as many as there are, in run order. A row starts at a random run. */
+Observed *observed_draw(const Observed *all, size_t count, Draw draw, Random *random);
+
+void observed_free(Observed *observed);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Observed, observed_free)
+
+/* The values for an interned key; NULL if no run has that counter. */
+const double *observed_counter(const Observed *observed, const char *key);
