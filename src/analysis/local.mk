@@ -1,0 +1,3 @@
+libvarscope_a_SOURCES += \
+	src/analysis/summary.c src/analysis/summary.h \
+	src/analysis/verdict.c src/analysis/verdict.h

@@ -8,9 +8,20 @@ typedef struct {
     double values[];
 } SortedSample;
 
+typedef struct {
+    double low, high; /* NaN where unknown */
+} Interval;
+
 /* Copies the finite values; NaN marks a missing one. Free with g_free. */
 SortedSample *sample_sort(const double *values, size_t count);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SortedSample, g_free)
+
+/* The base-10 logarithms of the values above 0, for a log axis. */
+SortedSample *sample_log10(const SortedSample *sample);
+
+/* How many values are below `limit`, and how many are at most `limit`. */
+size_t sample_count_below(const SortedSample *sample, double limit);
+size_t sample_count_up_to(const SortedSample *sample, double limit);
 
 /* These give NaN for an empty sample. */
 double sample_mean(const SortedSample *sample);

@@ -1,0 +1,65 @@
+#include "analysis/summary.h"
+
+#include "stats/moments.h"
+#include "stats/variability.h"
+
+#include <math.h>
+
+/* An interval narrows with the square root of the runs. A deviation does not narrow at all. */
+static double forecast_runs(const Summary *summary)
+{
+    const double runs = (double)summary->n;
+    const double excess = summary->variability_percent / summary->rule.threshold_percent;
+    if (summary->n < SUMMARY_MIN_RUNS || summary->drift.found || !isfinite(excess))
+        return NAN;
+    if (excess < 1)
+        return runs;
+    return summary->rule.measure == MEASURE_RMAD ? NAN : floor(runs * excess * excess) + 1;
+}
+
+static void describe_sample(Summary *summary)
+{
+    const SortedSample *sample = summary->sample;
+    const Moments moments = moments_of(sample->values, sample->count);
+    const double n = (double)sample->count;
+    summary->n = sample->count;
+    summary->mean = moments.mean;
+    summary->sd = n > 1 ? moments.sd * sqrt(n / (n - 1)) : NAN;
+    summary->min = sample_quantile(sample, 0);
+    summary->max = sample_quantile(sample, 1);
+    summary->median = variability_median(sample);
+    summary->interval = variability_median_interval(sample);
+    summary->p5 = sample_quantile(sample, 0.05);
+    summary->p25 = sample_quantile(sample, 0.25);
+    summary->p75 = sample_quantile(sample, 0.75);
+    summary->p95 = sample_quantile(sample, 0.95);
+    summary->p99 = sample_quantile(sample, 0.99);
+}
+
+Summary *summary_new(const double *values, size_t count, const SummaryOptions *options)
+{
+    Summary *summary = g_new0(Summary, 1);
+    const SortedSample *sample = summary->sample = sample_sort(values, count);
+    summary->rule = options->rule;
+    describe_sample(summary);
+
+    const bool bootstrap = options->with_bootstrap || options->rule.measure == MEASURE_RCIW_BOOT;
+    summary->measures_percent[MEASURE_RCIW_MJ] = variability_rciw_mj(sample);
+    summary->measures_percent[MEASURE_RCIW_BOOT] =
+        bootstrap ? variability_rciw_boot(sample, options->seed) : NAN;
+    summary->measures_percent[MEASURE_RMAD] = variability_rmad(sample);
+    summary->variability_percent = summary->measures_percent[options->rule.measure];
+
+    if (options->with_modes)
+        summary->modes = modes_find(sample);
+    summary->drift = drift_find(values, count, sample, options->rule.threshold_percent);
+    summary->runs_needed = forecast_runs(summary);
+    return summary;
+}
+
+void summary_free(Summary *summary)
+{
+    if (summary)
+        g_free(summary->sample);
+    g_free(summary);
+}

@@ -1,0 +1,32 @@
+#include "stats/histogram.h"
+
+#include "stats/density.h"
+
+#include <math.h>
+
+Histogram *histogram_new(const SortedSample *sample, double low, double high, size_t bin_count)
+{
+    Histogram *histogram = g_malloc0(sizeof *histogram + bin_count * sizeof(size_t));
+    histogram->low = low;
+    histogram->high = high;
+    histogram->count = bin_count;
+    histogram->below = sample_count_below(sample, low);
+    const size_t end = sample_count_up_to(sample, high);
+    histogram->above = sample->count - end;
+
+    size_t counted = histogram->below;
+    for (size_t i = 0; i < bin_count; i++) {
+        const double edge = low + (high - low) * (double)(i + 1) / (double)bin_count;
+        const size_t reached = i + 1 < bin_count ? sample_count_below(sample, edge) : end;
+        histogram->bins[i] = reached - counted;
+        histogram->tallest = MAX(histogram->tallest, histogram->bins[i]);
+        counted = reached;
+    }
+    return histogram;
+}
+
+size_t histogram_bin_count(const SortedSample *sample, double low, double high, size_t most)
+{
+    const double wanted = round((high - low) / density_bandwidth(sample));
+    return (size_t)fmax(1, fmin(wanted, (double)most));
+}

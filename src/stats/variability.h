@@ -1,0 +1,33 @@
+/* The median, its interval and the three measures of variability of Laaber, Basmaci and Salza, "Predicting
+ * Unstable Software Benchmarks Using Static Source Code Features" (2021), section 4.4. */
+#pragma once
+
+#include "stats/sample.h"
+
+#include <stdint.h>
+
+/* Half the width of a normal 99% interval, in standard errors. */
+#define NORMAL_99 2.5758293035489004
+
+/* Harrell and Davis's estimate, for a probability strictly between 0 and 1; NaN for an empty sample. */
+double variability_quantile(const SortedSample *sample, double probability);
+double variability_median(const SortedSample *sample);
+
+/* The 99% interval of the median, from Maritz and Jarrett's standard error. It assumes independent runs,
+ * needs three of them, and ends at 0 unless a value is negative. */
+Interval variability_median_interval(const SortedSample *sample);
+
+/* The measures are in percent. Each is NaN for too few values, 0 for equal values, and NaN where values
+ * spread around a centre of 0. */
+
+/* The width of the median's interval, over the median. */
+double variability_rciw_mj(const SortedSample *sample);
+
+/* The width of the 99% percentile interval of 10,000 bootstrap means, over the mean. Uses every CPU. */
+double variability_rciw_boot(const SortedSample *sample, uint64_t seed);
+
+/* The median absolute deviation, scaled to a normal's standard deviation, over the median. */
+double variability_rmad(const SortedSample *sample);
+
+/* That scale: 1 over the expected plain MAD of `count` standard normals. NaN below two. */
+double variability_mad_factor(size_t count);
