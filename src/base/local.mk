@@ -1,4 +1,5 @@
 libvarscope_a_SOURCES += \
+	src/base/bytes.c src/base/bytes.h \
 	src/base/error.c src/base/error.h \
 	src/base/paths.c src/base/paths.h \
 	src/base/pool.c src/base/pool.h \
