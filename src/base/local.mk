@@ -7,3 +7,5 @@ libvarscope_a_SOURCES += \
 	src/base/random.h \
 	src/base/text.c src/base/text.h \
 	src/base/units.c src/base/units.h
+
+unit_tests += tests/unit/base_pool tests/unit/base_text tests/unit/base_units

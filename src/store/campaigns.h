@@ -57,7 +57,7 @@ typedef struct {
     char *text;
 } Notice;
 
-/* Names are as in JSON; labels are translated. */
+/* Names are as in JSON (NULL for STOP_NONE); labels are translated. */
 const char *campaign_state_name(CampaignState state);
 const char *campaign_state_label(CampaignState state);
 const char *stop_reason_name(StopReason reason);
@@ -75,7 +75,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Benchmark, benchmark_free)
 
 /* Reading. Each returns NULL on an error; arrays own their elements, and are in the order of creation. */
 GPtrArray *store_campaigns(Store *store, GError **error);
-Campaign *store_campaign(Store *store, StoreId campaign, GError **error);
+Campaign *store_campaign(Store *store, StoreId id, GError **error);
 GPtrArray *store_benchmarks(Store *store, StoreId campaign, GError **error);
 GPtrArray *store_notices(Store *store, StoreId campaign, GError **error);
 
@@ -90,7 +90,8 @@ char *store_machine_record(Store *store, StoreId campaign, const char *system, G
 
 /* Writing. Those that add a row return its id, or 0 on an error. */
 
-/* Takes name, state, host, rule and seed from `campaign`; a name that is taken gets a number. */
+/* Takes name, state, host, created_us (0 for now), rule and seed from `campaign`. A name that is taken gets a
+ * number. `definition` is NULL for an import. */
 StoreId store_add_campaign(Store *store, const Campaign *campaign, const char *definition, GError **error);
 
 /* Saves state, pid, error, elapsed_s and remaining_s. */

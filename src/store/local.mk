@@ -1,4 +1,14 @@
 libvarscope_a_SOURCES += \
+	src/store/benchmarks.c \
+	src/store/campaigns.c src/store/campaigns.h \
+	src/store/context.c \
+	src/store/locks.c src/store/locks.h \
+	src/store/readings.h \
+	src/store/requests.c src/store/requests.h \
+	src/store/run_table.c \
+	src/store/runs.c src/store/runs.h \
 	src/store/schema.c src/store/schema.h \
 	src/store/sql.c src/store/sql.h \
 	src/store/store.c src/store/store.h
+
+unit_tests += tests/unit/store

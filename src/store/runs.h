@@ -54,6 +54,9 @@ StoreId store_metric(Store *store, const char *name, const char *unit, Direction
 /* Appends to the benchmark's runs. Outside store_begin it is one commit. */
 bool store_add_run(Store *store, StoreId benchmark, const Run *run, GError **error);
 
+/* The highest round among all the benchmark's runs; 0 if there is none. */
+bool store_last_round(Store *store, StoreId benchmark, gint64 *round, GError **error);
+
 /* One metric over a benchmark's good runs. */
 typedef struct {
     char *name, *unit;

@@ -73,6 +73,13 @@ bool sql_each(Store *store, const char *text, const SqlValue *values, RowVisitor
     return done;
 }
 
+GPtrArray *sql_collect(Store *store, const char *text, const SqlValue *values, RowVisitor add,
+                       GDestroyNotify free_element, GError **error)
+{
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(free_element);
+    return sql_each(store, text, values, add, rows, error) ? g_steal_pointer(&rows) : NULL;
+}
+
 bool sql_run(Store *store, const char *text, const SqlValue *values, GError **error)
 {
     return sql_each(store, text, values, NULL, NULL, error);

@@ -5,12 +5,19 @@
 
 #include <sqlite3.h>
 
+/* The counts of the benchmark that was last added to, which spare each further run a look-up. */
+typedef struct {
+    StoreId benchmark; /* 0 for none */
+    gint64 runs, good, failed;
+} RunTally;
+
 struct Store {
     sqlite3 *database;
     char *path;
     GHashTable *statements; /* by the address of their text */
     int lock_fd;            /* see locks.h; -1 until it is needed */
     unsigned depth;         /* of store_begin */
+    RunTally tally;
 };
 
 typedef sqlite3_stmt SqlRow;
@@ -41,6 +48,10 @@ typedef struct {
 typedef void (*RowVisitor)(SqlRow *row, void *data);
 bool sql_each(Store *store, const char *text, const SqlValue *values, RowVisitor visit, void *data,
               GError **error);
+
+/* `add` appends each row to the GPtrArray that it is given. */
+GPtrArray *sql_collect(Store *store, const char *text, const SqlValue *values, RowVisitor add,
+                       GDestroyNotify free_element, GError **error);
 
 bool sql_run(Store *store, const char *text, const SqlValue *values, GError **error);
 

@@ -130,6 +130,7 @@ bool store_end(Store *store, bool keep, GError **error)
     const bool nested = --store->depth > 0;
     if (keep && sql_run(store, nested ? "RELEASE nested" : "COMMIT", NULL, error))
         return true;
+    store->tally.benchmark = 0;
     /* This fails, harmlessly, where the error has already undone the transaction. */
     sqlite3_exec(store->database, nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK", NULL, NULL,
                  NULL);

@@ -1,0 +1,50 @@
+#include "store/locks.h"
+
+#include "base/error.h"
+#include "store/sql.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+/* Each lock is one byte of the file: a campaign's is at its id, and the hosts' start here. */
+#define FIRST_TURN_BYTE ((off_t)1 << 40)
+
+static char *lock_path(const Store *store)
+{
+    return g_strconcat(store->path, "-lock", NULL);
+}
+
+static int lock_byte(const Store *store, off_t byte, GError **error)
+{
+    g_autofree char *path = lock_path(store);
+    const int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
+    if (fd >= 0 && fcntl(fd, F_OFD_SETLK, &lock) == 0)
+        return fd;
+    if (errno != EAGAIN)
+        error_set(error, ERROR_FAILED, _("%s: cannot lock the store: %s"), path, g_strerror(errno));
+    if (fd >= 0)
+        close(fd);
+    return -1;
+}
+
+int store_lock_campaign(const Store *store, StoreId campaign, GError **error)
+{
+    return lock_byte(store, campaign, error);
+}
+
+int store_lock_turn(const Store *store, const char *host, GError **error)
+{
+    return lock_byte(store, FIRST_TURN_BYTE + g_str_hash(host), error);
+}
+
+bool store_campaign_is_locked(Store *store, StoreId campaign)
+{
+    if (store->lock_fd < 0) {
+        g_autofree char *path = lock_path(store);
+        store->lock_fd = open(path, O_RDONLY | O_CLOEXEC);
+    }
+    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = campaign, .l_len = 1};
+    return fcntl(store->lock_fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}

@@ -1,0 +1,15 @@
+/* Locks on the file beside the store. The kernel releases them when their holder dies, however it dies.
+ * A lock is a descriptor: close it to let go, or hand it to a child process. */
+#pragma once
+
+#include "store/store.h"
+
+/* Each returns the descriptor, or -1. If the lock is merely taken, `error` stays unset. */
+
+/* Held by a campaign's supervisor, to show that it lives. */
+int store_lock_campaign(const Store *store, StoreId campaign, GError **error);
+
+/* Held by whoever is measuring on `host`. */
+int store_lock_turn(const Store *store, const char *host, GError **error);
+
+bool store_campaign_is_locked(Store *store, StoreId campaign);

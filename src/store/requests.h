@@ -1,0 +1,21 @@
+/* What the front ends ask of a campaign's supervisor. */
+#pragma once
+
+#include "store/store.h"
+
+/* These numbers are stored. */
+typedef enum { REQUEST_PAUSE = 0, REQUEST_RESUME = 1, REQUEST_STOP = 2, REQUEST_MORE_RUNS = 3 } RequestKind;
+
+typedef struct {
+    RequestKind kind;
+    StoreId benchmark; /* with REQUEST_MORE_RUNS; 0 for each */
+    size_t count;
+} Request;
+
+bool store_add_request(Store *store, StoreId campaign, const Request *request, GError **error);
+
+/* Those not yet cleared, oldest first, as an array of Request. */
+GArray *store_requests(Store *store, StoreId campaign, GError **error);
+
+/* Call it in the transaction that read them, so that none is missed. */
+bool store_clear_requests(Store *store, StoreId campaign, GError **error);

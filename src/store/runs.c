@@ -1,0 +1,103 @@
+#include "store/runs.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "store/readings.h"
+#include "store/sql.h"
+
+enum { QUOTED_OUTPUT_COLUMNS = 120 };
+
+StoreId store_metric(Store *store, const char *name, const char *unit, Direction better, GError **error)
+{
+    const SqlValue *key = SQL_VALUES(sql_text(name), sql_text(unit), sql_integer(better == BETTER_HIGHER));
+    StoreId id;
+    if (!sql_get_integer(store, "SELECT id FROM metrics WHERE name = ? AND unit = ? AND higher_is_better = ?",
+                         key, &id, error))
+        return 0;
+    /* The update changes nothing; it yields the id if another process has just added the metric. */
+    if (!id && !sql_get_integer(store,
+                                "INSERT INTO metrics (name, unit, higher_is_better) VALUES (?, ?, ?)"
+                                " ON CONFLICT DO UPDATE SET name = name RETURNING id",
+                                key, &id, error))
+        return 0;
+    return id;
+}
+
+static void read_tally(SqlRow *row, void *tally)
+{
+    *(RunTally *)tally = (RunTally){.benchmark = ((RunTally *)tally)->benchmark,
+                                    .runs = sqlite3_column_int64(row, 0),
+                                    .good = sqlite3_column_int64(row, 1),
+                                    .failed = sqlite3_column_int64(row, 2)};
+}
+
+/* Only one process writes a benchmark's runs. Were there two, the primary key would refuse the second. */
+static bool count_runs(Store *store, StoreId benchmark, GError **error)
+{
+    if (store->tally.benchmark == benchmark)
+        return true;
+    store->tally = (RunTally){.benchmark = benchmark};
+    return sql_each(store,
+                    "SELECT sequence, good_so_far, failed_so_far FROM runs WHERE benchmark = ? ORDER BY "
+                    "sequence DESC LIMIT 1",
+                    SQL_VALUES(sql_integer(benchmark)), read_tally, &store->tally, error);
+}
+
+static bool insert_run(Store *store, const Run *run, GError **error)
+{
+    RunTally *tally = &store->tally;
+    tally->runs++;
+    tally->good += run->outcome == RUN_GOOD;
+    tally->failed += run->outcome != RUN_GOOD && run->outcome != RUN_WARMUP;
+
+    const size_t size = run->reading_count * READING_BYTES;
+    g_autofree guint8 *readings = g_malloc(size);
+    for (size_t i = 0; i < run->reading_count; i++)
+        reading_pack(&run->readings[i], readings + i * READING_BYTES);
+    return sql_run(store, "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                   SQL_VALUES(sql_integer(tally->benchmark), sql_integer(tally->runs),
+                              sql_integer(tally->good), sql_integer(tally->failed),
+                              sql_optional(run->round, RUN_NO_ROUND), sql_optional(run->machine, 0),
+                              sql_optional(run->process, 0), sql_optional(run->started_us, 0),
+                              sql_integer(run->outcome), sql_integer(run->status), sql_real(run->time_s),
+                              sql_blob(readings, size), sql_text(run->output)),
+                   error);
+}
+
+bool store_add_run(Store *store, StoreId benchmark, const Run *run, GError **error)
+{
+    if (count_runs(store, benchmark, error) && insert_run(store, run, error))
+        return true;
+    store->tally.benchmark = 0;
+    return false;
+}
+
+bool store_last_round(Store *store, StoreId benchmark, gint64 *round, GError **error)
+{
+    return sql_get_integer(store, "SELECT max(round) FROM runs WHERE benchmark = ?",
+                           SQL_VALUES(sql_integer(benchmark)), round, error);
+}
+
+/* The last line that says something; "" if there is none. */
+static char *last_line(const char *output)
+{
+    g_autofree char *text = g_strchomp(g_strdup(output));
+    char *line = strrchr(text, '\n');
+    return text_shorten(g_strchug(line ? line + 1 : text), QUOTED_OUTPUT_COLUMNS);
+}
+
+char *failure_describe(const Failure *failure)
+{
+    g_autofree char *line = last_line(failure->output);
+    switch (failure->outcome) {
+    case RUN_BAD_EXIT:
+        return *line ? g_strdup_printf(_("exit %d, \"%s\""), failure->status, line)
+                     : g_strdup_printf(_("exit %d"), failure->status);
+    case RUN_SIGNALLED:
+        return g_strdup_printf(_("killed by signal %d (%s)"), failure->status, g_strsignal(failure->status));
+    case RUN_TIMED_OUT:
+        return g_strdup(_("timed out"));
+    default:
+        return g_steal_pointer(&line);
+    }
+}
