@@ -1,6 +1,10 @@
 libvarscope_a_SOURCES += \
 	src/base/bytes.c src/base/bytes.h \
+	src/base/csv.c src/base/csv.h \
+	src/base/csv_rows.c src/base/csv_rows.h \
 	src/base/error.c src/base/error.h \
+	src/base/input.c src/base/input.h \
+	src/base/number.c src/base/number.h \
 	src/base/paths.c src/base/paths.h \
 	src/base/pool.c src/base/pool.h \
 	src/base/progress.c src/base/progress.h \

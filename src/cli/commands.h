@@ -4,3 +4,5 @@
 #include "cli/cli.h"
 
 extern const Command command_dashboard;
+extern const Command command_export;
+extern const Command command_import;

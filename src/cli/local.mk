@@ -2,4 +2,6 @@ varscope_SOURCES += \
 	src/cli/cli.c src/cli/cli.h \
 	src/cli/commands.h \
 	src/cli/dashboard.c \
+	src/cli/export.c \
+	src/cli/import.c \
 	src/cli/main.c

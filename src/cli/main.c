@@ -8,6 +8,8 @@
 
 /* In the order of --help. */
 static const Command *const commands[] = {
+    &command_import,
+    &command_export,
     NULL,
 };
 

@@ -2,6 +2,7 @@ libvarscope_a_SOURCES += \
 	src/store/benchmarks.c \
 	src/store/campaigns.c src/store/campaigns.h \
 	src/store/context.c \
+	src/store/imports.c src/store/imports.h \
 	src/store/locks.c src/store/locks.h \
 	src/store/readings.h \
 	src/store/requests.c src/store/requests.h \

@@ -43,9 +43,8 @@ static bool count_runs(Store *store, StoreId benchmark, GError **error)
                     SQL_VALUES(sql_integer(benchmark)), read_tally, &store->tally, error);
 }
 
-static bool insert_run(Store *store, const Run *run, GError **error)
+bool runs_append(Store *store, RunTally *tally, const Run *run, GError **error)
 {
-    RunTally *tally = &store->tally;
     tally->runs++;
     tally->good += run->outcome == RUN_GOOD;
     tally->failed += run->outcome != RUN_GOOD && run->outcome != RUN_WARMUP;
@@ -66,7 +65,7 @@ static bool insert_run(Store *store, const Run *run, GError **error)
 
 bool store_add_run(Store *store, StoreId benchmark, const Run *run, GError **error)
 {
-    if (count_runs(store, benchmark, error) && insert_run(store, run, error))
+    if (count_runs(store, benchmark, error) && runs_append(store, &store->tally, run, error))
         return true;
     store->tally.benchmark = 0;
     return false;

@@ -10,7 +10,8 @@ static const char *const steps[] = {
     "CREATE TABLE campaigns ("
     "  id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, state TEXT NOT NULL, host TEXT,"
     "  pid INTEGER, error TEXT, created_us INTEGER NOT NULL, elapsed_s REAL NOT NULL DEFAULT 0,"
-    "  remaining_s REAL, measure TEXT NOT NULL, threshold_percent REAL NOT NULL, seed INTEGER NOT NULL);"
+    "  remaining_s REAL, measure TEXT NOT NULL, threshold_percent REAL NOT NULL, seed INTEGER NOT NULL,"
+    "  digest TEXT);"
     /* Apart from `campaigns`, whose rows are rewritten every second. */
     "CREATE TABLE definitions ("
     "  campaign INTEGER PRIMARY KEY REFERENCES campaigns, yaml TEXT NOT NULL);"

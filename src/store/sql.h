@@ -1,7 +1,7 @@
 /* The store's private side: its handle, and prepared statements. Only this folder includes it. */
 #pragma once
 
-#include "store/store.h"
+#include "store/runs.h"
 
 #include <sqlite3.h>
 
@@ -70,3 +70,6 @@ double sql_column_real(SqlRow *row, int column);
 
 /* Explains the handle's last failure, and returns false. */
 bool sql_fail(const Store *store, GError **error);
+
+/* Writes the run that follows those in `tally`, and counts it there. */
+bool runs_append(Store *store, RunTally *tally, const Run *run, GError **error);

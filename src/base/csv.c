@@ -1,0 +1,246 @@
+#include "base/csv.h"
+
+#include "base/csv_rows.h"
+#include "base/error.h"
+
+#include <csv.h>
+#include <string.h>
+
+enum { HEADER_SEARCH_ROWS = 100, DECIMAL_SEARCH_ROWS = 1000, MAX_COLUMNS = 10000 };
+
+typedef struct {
+    char *header;
+    DecimalSign decimal; /* as its own cells prove */
+} Column;
+
+/* Where a table starts, and how it is written. */
+typedef struct {
+    char separator;
+    size_t line;
+    size_t words; /* cells of the header that are text; 0 if there is no header */
+    size_t width;
+} Layout;
+
+struct CsvTable {
+    Input *input;
+    CsvRows *rows;
+    Layout layout;
+    Column *columns;
+    DecimalSign given_decimal;
+    DecimalSign seen_decimal; /* in any column that has been read as numbers */
+};
+
+char *csv_key(const char *header)
+{
+    GString *key = g_string_new(NULL);
+    bool parted = false;
+    for (const char *at = header; *at; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char(at);
+        if (!g_unichar_isalnum(character)) {
+            parted = true;
+            continue;
+        }
+        parted |= at > header && g_ascii_islower(at[-1]) && g_ascii_isupper(at[0]) && g_ascii_islower(at[1]);
+        if (parted && key->len > 0)
+            g_string_append_c(key, '_');
+        parted = false;
+        g_string_append_unichar(key, g_unichar_tolower(character));
+    }
+    return g_string_free(key, FALSE);
+}
+
+/* How many cells of the row are text, if it could be the header; else 0. */
+static size_t count_header_words(const CsvRows *rows, CsvKeyTest is_wanted)
+{
+    size_t words = 0;
+    bool wanted = false;
+    for (size_t i = 0; i < csv_rows_filled_width(rows); i++) {
+        const char *cell = csv_rows_cell(rows, i);
+        g_autofree char *key = csv_key(cell);
+        wanted = wanted || is_wanted(key);
+        words += number_parse(cell, DECIMAL_POINT).status == NUMBER_INVALID;
+    }
+    return wanted ? words : 0;
+}
+
+/* A title or a row of data may also hold a wanted word, but the header has the most words. A single column
+ * gets the first separator, which leaves its decimal commas alone. Sets `error` only if there is no header.
+ */
+static Layout find_layout(Input *input, CsvKeyTest is_wanted, GError **error)
+{
+    Layout best = {0};
+    g_autoptr(GError) cause = NULL;
+    for (const char *separator = ";,\t|"; *separator; separator++) {
+        g_autoptr(CsvRows) rows = csv_rows_new(input, *separator);
+        g_clear_error(&cause);
+        for (size_t i = 0; i < HEADER_SEARCH_ROWS && csv_rows_next(rows, &cause); i++) {
+            const Layout layout = {*separator, csv_rows_line(rows), count_header_words(rows, is_wanted),
+                                   csv_rows_width(rows)};
+            if (layout.words > best.words ||
+                (layout.words == best.words && layout.line == best.line && layout.width > best.width))
+                best = layout;
+        }
+    }
+    if (best.words == 0 && cause)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    else if (best.words == 0)
+        error_set(error, ERROR_INPUT, _("%s: none of the first %d rows is a header with the columns needed"),
+                  input->name, HEADER_SEARCH_ROWS);
+    return best;
+}
+
+bool csv_has_header(Input *input, CsvKeyTest is_wanted)
+{
+    return find_layout(input, is_wanted, NULL).words > 0;
+}
+
+static void move_to_header(CsvTable *table)
+{
+    g_clear_pointer(&table->rows, csv_rows_free);
+    table->rows = csv_rows_new(table->input, table->layout.separator);
+    while (csv_rows_line(table->rows) < table->layout.line && csv_rows_next(table->rows, NULL))
+        continue;
+}
+
+/* "1,234" in the first row is settled by a "0,5" further down. */
+static void find_decimal_signs(CsvTable *table)
+{
+    for (size_t row = 0; row < DECIMAL_SEARCH_ROWS && csv_next(table, NULL); row++)
+        for (size_t i = 0; i < MIN(table->layout.width, csv_rows_filled_width(table->rows)); i++)
+            if (!table->columns[i].decimal)
+                table->columns[i].decimal =
+                    number_parse(csv_rows_cell(table->rows, i), DECIMAL_UNKNOWN).decimal;
+}
+
+CsvTable *csv_open(Input *input, CsvKeyTest is_wanted, DecimalSign decimal, GError **error)
+{
+    const Layout layout = find_layout(input, is_wanted, error);
+    if (layout.words == 0)
+        return NULL;
+    if (layout.width > MAX_COLUMNS) {
+        error_set(error, ERROR_INPUT, _("%s:%zu: there are more than %d columns; remove some"), input->name,
+                  layout.line, MAX_COLUMNS);
+        return NULL;
+    }
+    CsvTable *table = g_new(CsvTable, 1);
+    *table = (CsvTable){
+        .input = input, .layout = layout, .columns = g_new0(Column, layout.width), .given_decimal = decimal};
+    move_to_header(table);
+    for (size_t i = 0; i < layout.width; i++)
+        table->columns[i].header = g_strdup(csv_text(table, i));
+    find_decimal_signs(table);
+    move_to_header(table);
+    return table;
+}
+
+void csv_close(CsvTable *table)
+{
+    for (size_t i = 0; i < table->layout.width; i++)
+        g_free(table->columns[i].header);
+    g_free(table->columns);
+    csv_rows_free(table->rows);
+    g_free(table);
+}
+
+size_t csv_column_count(const CsvTable *table)
+{
+    return table->layout.width;
+}
+
+const char *csv_header(const CsvTable *table, size_t column)
+{
+    return table->columns[column].header;
+}
+
+/* As in files that were joined with cat. */
+static bool repeats_header(const CsvTable *table)
+{
+    for (size_t i = 0; i < table->layout.width; i++)
+        if (!g_str_equal(csv_text(table, i), table->columns[i].header))
+            return false;
+    return true;
+}
+
+static bool is_comment(const CsvTable *table)
+{
+    const char *first = csv_rows_cell(table->rows, 0);
+    return first[0] == '#' && csv_rows_filled_width(table->rows) == 1 &&
+           (table->layout.width > 1 || first[1] == ' ');
+}
+
+bool csv_next(CsvTable *table, GError **error)
+{
+    do {
+        if (!csv_rows_next(table->rows, error))
+            return false;
+    } while (is_comment(table) || repeats_header(table));
+    const size_t width = csv_rows_filled_width(table->rows);
+    return width <= table->layout.width ||
+           csv_fail(table, error,
+                    _("this row has %zu cells, but the header has %zu; put quotation marks around a name or "
+                      "number that holds the separator"),
+                    width, table->layout.width);
+}
+
+bool csv_row_lacks(const CsvTable *table, size_t column)
+{
+    return column >= csv_rows_width(table->rows);
+}
+
+/* Text that is a formula after its apostrophes counts too, so that adding one can always be undone. */
+static bool looks_like_formula(const char *text)
+{
+    while (*text == '\'')
+        text++;
+    return *text && strchr("=+-@\t\r", *text);
+}
+
+const char *csv_text(const CsvTable *table, size_t column)
+{
+    const char *cell = csv_rows_cell(table->rows, column);
+    return cell[0] == '\'' && looks_like_formula(cell) ? cell + 1 : cell;
+}
+
+/* Failing all proof, semicolons go with decimal commas and other separators with points. That settles only
+ * the expected sign: the other one may part thousands, or come from a tool that knows no better. */
+static DecimalSign assume_decimal(const CsvTable *table, size_t column, const char *cell)
+{
+    const DecimalSign proofs[] = {table->given_decimal, table->columns[column].decimal, table->seen_decimal};
+    for (size_t i = 0; i < G_N_ELEMENTS(proofs); i++)
+        if (proofs[i])
+            return proofs[i];
+    const DecimalSign expected =
+        table->layout.separator == ';' && table->layout.width > 1 ? DECIMAL_COMMA : DECIMAL_POINT;
+    return strchr(cell, (int)expected) ? expected : DECIMAL_UNKNOWN;
+}
+
+bool csv_number(CsvTable *table, size_t column, Number *number, GError **error)
+{
+    const char *cell = csv_text(table, column);
+    *number = number_parse(cell, assume_decimal(table, column, cell));
+    if (number->status == NUMBER_VALID && !table->seen_decimal)
+        table->seen_decimal = table->columns[column].decimal;
+    return number->status != NUMBER_AMBIGUOUS ||
+           csv_fail(table, error,
+                    _("\"%s\" in column \"%s\" may have decimals or thousands; name the decimal sign with "
+                      "--decimal point or --decimal comma"),
+                    cell, table->columns[column].header);
+}
+
+bool csv_fail(const CsvTable *table, GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return error_set(error, ERROR_INPUT, "%s:%zu: %s", table->input->name, csv_rows_line(table->rows), cause);
+}
+
+void csv_write_text(FILE *stream, const char *text)
+{
+    g_autofree char *cell = g_strconcat(looks_like_formula(text) ? "'" : "", text, NULL);
+    if (strpbrk(cell, ",;|\"\t\r\n") || cell[0] == ' ' || g_str_has_suffix(cell, " "))
+        csv_fwrite(stream, cell, strlen(cell));
+    else
+        fputs(cell, stream);
+}

@@ -1,0 +1,110 @@
+#include "base/input.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { BLOCK_SIZE = 1 << 16, MAX_GIBIBYTES = 8 };
+#define MAX_BYTES ((off_t)MAX_GIBIBYTES << 30)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static bool fail_to_read(const char *name, GError **error)
+{
+    return error_set(error, ERROR_INPUT, _("%s: cannot read it: %s"), name, g_strerror(errno));
+}
+
+static bool fail_to_copy(const char *name, GError **error)
+{
+    return error_set(error, ERROR_FAILED,
+                     _("%s: cannot keep a temporary copy in %s: %s; set TMPDIR to a folder with room"), name,
+                     g_get_tmp_dir(), g_strerror(errno));
+}
+
+static bool check_size(const char *name, off_t size, GError **error)
+{
+    return size <= MAX_BYTES ||
+           error_set(error, ERROR_INPUT, _("%s: this is larger than %d GiB; split it"), name, MAX_GIBIBYTES);
+}
+
+/* Sets the digest and the extent of the text, and fills input->stream unless that is `source`. */
+static bool scan(Input *input, FILE *source, GError **error)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree guchar *block = g_malloc(BLOCK_SIZE);
+    const size_t mark_size = strlen(BYTE_ORDER_MARK);
+    for (size_t size; (size = fread(block, 1, BLOCK_SIZE, source)) > 0;) {
+        if (memchr(block, 0, size))
+            return error_set(error, ERROR_INPUT,
+                             _("%s: this is not UTF-8 text; unpack it if it is compressed (xz -dc FILE | "
+                               "varscope import -), or save it as UTF-8"),
+                             input->name);
+        if (input->end == 0 && size >= mark_size && memcmp(block, BYTE_ORDER_MARK, mark_size) == 0)
+            input->start = (off_t)mark_size;
+        input->end += (off_t)size;
+        if (!check_size(input->name, input->end, error))
+            return false;
+        g_checksum_update(checksum, block, (gssize)size);
+        if (source != input->stream &&
+            (fwrite(block, 1, size, input->stream) < size || fflush(input->stream)))
+            return fail_to_copy(input->name, error);
+    }
+    if (ferror(source))
+        return fail_to_read(input->name, error);
+    input->digest = g_strdup(g_checksum_get_string(checksum));
+    input_rewind(input);
+    return true;
+}
+
+static Input *input_new(FILE *stream, const char *name)
+{
+    Input *input = g_new0(Input, 1);
+    input->stream = stream;
+    input->name = g_strdup(name);
+    return input;
+}
+
+Input *input_from_stream(FILE *stream, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "varscope-XXXXXX", NULL);
+    const int descriptor = g_mkstemp(path);
+    if (descriptor < 0) {
+        fail_to_copy(name, error);
+        return NULL;
+    }
+    unlink(path);
+    g_autoptr(Input) input = input_new(fdopen(descriptor, "w+"), name);
+    return scan(input, stream, error) ? g_steal_pointer(&input) : NULL;
+}
+
+Input *input_open(const char *path, GError **error)
+{
+    if (g_str_equal(path, "-"))
+        return input_from_stream(stdin, _("standard input"), error);
+    g_autoptr(Input) input = input_new(fopen(path, "re"), path);
+    struct stat status;
+    if (!input->stream || fstat(fileno(input->stream), &status) != 0) {
+        fail_to_read(path, error);
+        return NULL;
+    }
+    if (!S_ISREG(status.st_mode))
+        return input_from_stream(input->stream, path, error);
+    const bool usable = check_size(path, status.st_size, error) && scan(input, input->stream, error);
+    return usable ? g_steal_pointer(&input) : NULL;
+}
+
+void input_rewind(Input *input)
+{
+    fseeko(input->stream, input->start, SEEK_SET);
+}
+
+void input_close(Input *input)
+{
+    if (input->stream)
+        fclose(input->stream);
+    g_free(input->name);
+    g_free(input->digest);
+    g_free(input);
+}

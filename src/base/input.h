@@ -1,0 +1,24 @@
+/* A user's text file, or standard input, made ready to be read more than once. A pipe is first copied to a
+ * temporary file, so that a slow writer never keeps the store locked. */
+#pragma once
+
+#include <glib.h>
+#include <stdio.h>
+
+typedef struct {
+    FILE *stream;
+    char *name;       /* for messages */
+    char *digest;     /* SHA-256 of the content, in hexadecimal */
+    off_t start, end; /* of the text in `stream`, which leaves out a byte-order mark */
+} Input;
+
+/* "-" is standard input. */
+Input *input_open(const char *path, GError **error);
+
+/* Reads `stream` to its end, and leaves it open. */
+Input *input_from_stream(FILE *stream, const char *name, GError **error);
+
+void input_rewind(Input *input);
+
+void input_close(Input *input);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_close)

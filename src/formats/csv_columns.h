@@ -1,0 +1,37 @@
+/* What the headers of a table of runs mean, for reading and writing it. */
+#pragma once
+
+#include "store/runs.h"
+
+typedef enum {
+    ROLE_CAMPAIGN,
+    ROLE_SYSTEM,
+    ROLE_BENCHMARK,
+    ROLE_RUN,
+    ROLE_ROUND,
+    ROLE_TIME,
+    ROLE_COUNTER, /* last: the only role that many columns can have */
+} ColumnRole;
+
+typedef struct {
+    ColumnRole role;
+    size_t rank;      /* of several columns with one role, the lowest has it and the others are counters */
+    double time_unit; /* with ROLE_TIME, in seconds; 0 if the header gives none */
+    /* What the column is as a counter. */
+    char *metric, *unit;
+    Direction better;
+    double scale; /* turns a cell into `unit` */
+} ColumnMeaning;
+
+ColumnMeaning column_interpret(const char *header);
+void column_clear(ColumnMeaning *meaning);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ColumnMeaning, column_clear)
+
+/* Whether a key (base/csv.h) names a column of times. */
+bool column_is_time(const char *key);
+
+/* How many seconds or bytes one `unit` is, for the `base` UNIT_SECONDS or UNIT_BYTES; 0 for another kind. */
+double column_unit_size(const char *unit, const char *base);
+
+/* The simplest header that column_interpret turns back into this metric. */
+char *column_header(const Series *series);

@@ -1,0 +1,332 @@
+/* The native CSV: a row for each run, with a column of times and any number of counters. */
+#include "base/csv.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "formats/csv_columns.h"
+#include "formats/csv_write.h"
+#include "formats/format.h"
+
+#include <math.h>
+#include <string.h>
+
+#define NO_COLUMN G_MAXSIZE
+
+typedef struct {
+    ColumnMeaning meaning;
+    bool ignored;
+    StoreId metric;     /* of a counter, once it has had a number */
+    GError *first_text; /* of a counter: the complaint about text, which is due if it also has numbers */
+} Column;
+
+typedef struct {
+    Importer *importer;
+    CsvTable *table;
+    size_t count;
+    Column *columns;
+    size_t by_role[ROLE_COUNTER];
+    double time_unit; /* in seconds; 0 if each cell must give its own */
+    Reading *readings;
+    size_t rows_without_time;
+} Reader;
+
+static void reader_clear(Reader *reader)
+{
+    for (size_t i = 0; i < reader->count; i++) {
+        column_clear(&reader->columns[i].meaning);
+        g_clear_error(&reader->columns[i].first_text);
+    }
+    g_free(reader->columns);
+    g_free(reader->readings);
+    g_clear_pointer(&reader->table, csv_close);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
+
+static bool ignore_column(Reader *reader, const char *name, GError **error)
+{
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *wanted = csv_key(valid);
+    bool found = false;
+    for (size_t i = 0; i < reader->count; i++) {
+        g_autofree char *key = csv_key(csv_header(reader->table, i));
+        if (g_str_equal(key, wanted))
+            found = reader->columns[i].ignored = true;
+    }
+    return found ||
+           csv_fail(reader->table, error, _("--ignore names \"%s\", which is not in this header"), name);
+}
+
+static bool fail_as_twins(const Reader *reader, size_t first, size_t second, GError **error)
+{
+    return csv_fail(
+        reader->table, error,
+        _("the columns \"%s\" and \"%s\" mean the same; rename one, or leave it out with --ignore"),
+        csv_header(reader->table, first), csv_header(reader->table, second));
+}
+
+/* Gives the role to the best column that claims it, and makes counters of the others. */
+static bool assign_role(Reader *reader, ColumnRole role, GError **error)
+{
+    size_t best = NO_COLUMN, twin = NO_COLUMN, best_rank = G_MAXSIZE;
+    for (size_t i = 0; i < reader->count; i++) {
+        ColumnMeaning *meaning = &reader->columns[i].meaning;
+        if (meaning->role != role || reader->columns[i].ignored)
+            continue;
+        meaning->role = ROLE_COUNTER;
+        /* A bare "time" beside "time_s" or "duration_ms" is most likely the time of day. */
+        const size_t rank = meaning->rank + (role == ROLE_TIME && meaning->time_unit == 0 ? G_MAXINT : 0);
+        if (rank <= best_rank) {
+            twin = rank == best_rank ? best : NO_COLUMN;
+            best = i;
+            best_rank = rank;
+        }
+    }
+    reader->by_role[role] = best;
+    if (best != NO_COLUMN)
+        reader->columns[best].meaning.role = role;
+    return twin == NO_COLUMN || fail_as_twins(reader, twin, best, error);
+}
+
+static bool is_counter(const Column *column)
+{
+    return column->meaning.role == ROLE_COUNTER && !column->ignored;
+}
+
+/* Capitals or spaces in the header of the times show that someone has restyled the headers. Then
+ * "Branch Misses" is branch_misses; otherwise names such as L1-dcache-loads are kept as they are. */
+static bool name_counters(Reader *reader, GError **error)
+{
+    const char *time_header = csv_header(reader->table, reader->by_role[ROLE_TIME]);
+    const bool restyled = g_regex_match_simple("[A-Z ]", time_header, 0, 0);
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < reader->count; i++) {
+        ColumnMeaning *meaning = &reader->columns[i].meaning;
+        if (!is_counter(&reader->columns[i]))
+            continue;
+        if (restyled)
+            for (char *at = meaning->metric; *at; at++)
+                *at = *at == ' ' ? '_' : g_ascii_tolower(*at);
+        if (g_str_equal(meaning->metric, METRIC_TIME)) {
+            reader->columns[i].ignored = true;
+            importer_add_notice(reader->importer,
+                                _("The column \"%s\" was left out; the times are from \"%s\"."),
+                                csv_header(reader->table, i), time_header);
+            continue;
+        }
+        char *key = g_strdup_printf("%d\n%s\n%s", meaning->better, meaning->metric, meaning->unit);
+        const size_t twin = GPOINTER_TO_SIZE(g_hash_table_lookup(taken, key));
+        g_hash_table_insert(taken, key, GSIZE_TO_POINTER(i + 1));
+        if (twin)
+            return fail_as_twins(reader, twin - 1, i, error);
+    }
+    return true;
+}
+
+static bool choose_time_unit(Reader *reader, GError **error)
+{
+    const size_t column = reader->by_role[ROLE_TIME];
+    if (column == NO_COLUMN)
+        return csv_fail(reader->table, error, _("--ignore leaves no column of times"));
+    const char *given = reader->importer->options->time_unit;
+    const double in_header = reader->columns[column].meaning.time_unit;
+    reader->time_unit = given ? units_seconds_in(given) : in_header;
+    return in_header == 0 || in_header == reader->time_unit ||
+           csv_fail(reader->table, error, _("the column \"%s\" is not in %s; leave out --unit, or rename it"),
+                    csv_header(reader->table, column), given);
+}
+
+static bool read_header(Reader *reader, GError **error)
+{
+    reader->count = csv_column_count(reader->table);
+    reader->columns = g_new0(Column, reader->count);
+    reader->readings = g_new(Reading, reader->count);
+    for (size_t i = 0; i < reader->count; i++) {
+        const char *header = csv_header(reader->table, i);
+        reader->columns[i] = (Column){.meaning = column_interpret(header), .ignored = !*header};
+    }
+    for (const char *const *name = reader->importer->options->ignored_columns; name && *name; name++)
+        if (!ignore_column(reader, *name, error))
+            return false;
+    for (ColumnRole role = 0; role < ROLE_COUNTER; role++)
+        if (!assign_role(reader, role, error))
+            return false;
+    return choose_time_unit(reader, error) && name_counters(reader, error);
+}
+
+/* `format` takes the cell and then its header. */
+static bool fail_in_cell(const Reader *reader, size_t column, const char *format, GError **error)
+{
+    g_autofree char *cell = text_shorten(csv_text(reader->table, column), 60);
+    return csv_fail(reader->table, error, format, cell, csv_header(reader->table, column));
+}
+
+/* Dividing by 1000 gives the double nearest to the decimal number more often than multiplying by 0.001. */
+static double rescale(double value, double factor)
+{
+    return factor < 1 ? value / round(1 / factor) : value * factor;
+}
+
+static bool read_time(Reader *reader, double *time_s, GError **error)
+{
+    const size_t column = reader->by_role[ROLE_TIME];
+    if (csv_row_lacks(reader->table, column))
+        return csv_fail(reader->table, error,
+                        _("this row ends before the column \"%s\"; complete or remove it"),
+                        csv_header(reader->table, column));
+    Number number;
+    if (!csv_number(reader->table, column, &number, error))
+        return false;
+    *time_s = NAN;
+    if (number.status == NUMBER_MISSING)
+        return true;
+    const double unit = *number.unit ? units_seconds_in(number.unit) : reader->time_unit;
+    if (number.status == NUMBER_VALID && !*number.unit && unit == 0)
+        return fail_in_cell(
+            reader, column,
+            _("\"%s\" in column \"%s\" has no unit; give one with --unit s, ms, us or ns, or in "
+              "the header, as in time_ms"),
+            error);
+    if (number.status == NUMBER_VALID && unit > 0)
+        *time_s = rescale(number.value, unit);
+    else if (!*number.unit || !units_parse_duration(csv_text(reader->table, column), time_s, NULL))
+        *time_s = NAN;
+    return (*time_s >= 0 && isfinite(*time_s)) ||
+           fail_in_cell(
+               reader, column,
+               _("\"%s\" in column \"%s\" is not a time; write a number from 0 up, or leave the cell "
+                 "empty"),
+               error);
+}
+
+/* Leaves `value` alone if there is no such column, or if the cell is empty and may be. */
+static bool read_ordinal(Reader *reader, ColumnRole role, gint64 *value, GError **error)
+{
+    const size_t column = reader->by_role[role];
+    if (column == NO_COLUMN)
+        return true;
+    Number number;
+    if (!csv_number(reader->table, column, &number, error))
+        return false;
+    if (number.status == NUMBER_MISSING && role == ROLE_ROUND)
+        return true;
+    if (*number.unit || !(number.value >= 0 && number.value <= RUN_NUMBER_MAX) || fmod(number.value, 1) != 0)
+        return fail_in_cell(
+            reader, column,
+            _("\"%s\" in column \"%s\" is not a whole number from 0 up; mend or remove the row, "
+              "or leave the column out with --ignore"),
+            error);
+    *value = (gint64)number.value;
+    return true;
+}
+
+/* NaN if the cell is text, which includes a number in a unit that does not suit the column. */
+static double counter_value(const ColumnMeaning *meaning, const Number *number)
+{
+    if (!*number->unit || g_str_equal(number->unit, meaning->unit))
+        return *number->unit ? number->value : rescale(number->value, meaning->scale);
+    const char *suffix = strrchr(meaning->metric, '_');
+    if (!*meaning->unit && suffix && g_ascii_strcasecmp(suffix + 1, number->unit) == 0)
+        return number->value;
+    const double size = column_unit_size(number->unit, meaning->unit);
+    return size > 0 ? rescale(number->value, size) : NAN;
+}
+
+static bool read_counter(Reader *reader, size_t index, Run *run, GError **error)
+{
+    Column *column = &reader->columns[index];
+    const ColumnMeaning *meaning = &column->meaning;
+    Number number;
+    if (!csv_number(reader->table, index, &number, error))
+        return false;
+    if (number.status == NUMBER_MISSING)
+        return true;
+    const double value = counter_value(meaning, &number);
+    if (isfinite(value)) {
+        if (!column->metric)
+            column->metric =
+                store_metric(reader->importer->store, meaning->metric, meaning->unit, meaning->better, error);
+        if (!column->metric)
+            return false;
+        reader->readings[run->reading_count++] = (Reading){column->metric, value, 1};
+    } else if (!column->first_text) {
+        fail_in_cell(reader, index,
+                     _("\"%s\" in column \"%s\" is not a number, though others there are; mend or empty the "
+                       "cell, or leave the column out with --ignore"),
+                     &column->first_text);
+    }
+    if (!column->metric || !column->first_text)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&column->first_text));
+    return false;
+}
+
+static const char *read_name(const Reader *reader, ColumnRole role)
+{
+    return reader->by_role[role] == NO_COLUMN ? "" : csv_text(reader->table, reader->by_role[role]);
+}
+
+static bool read_row(Reader *reader, GError **error)
+{
+    Run run = {.round = RUN_NO_ROUND, .outcome = RUN_GOOD, .readings = reader->readings};
+    if (!read_time(reader, &run.time_s, error))
+        return false;
+    for (size_t i = 0; i < reader->count; i++)
+        if (is_counter(&reader->columns[i]) && !read_counter(reader, i, &run, error))
+            return false;
+    reader->rows_without_time += isnan(run.time_s) != 0;
+    if (isnan(run.time_s) && run.reading_count == 0)
+        return true;
+
+    const RunOrigin origin = {read_name(reader, ROLE_CAMPAIGN), read_name(reader, ROLE_SYSTEM),
+                              read_name(reader, ROLE_BENCHMARK)};
+    if (!*origin.benchmark && reader->by_role[ROLE_BENCHMARK] != NO_COLUMN)
+        return csv_fail(reader->table, error,
+                        _("this row names no benchmark; fill the name in, or remove the row"));
+    gint64 number = 0;
+    return read_ordinal(reader, ROLE_RUN, &number, error) &&
+           read_ordinal(reader, ROLE_ROUND, &run.round, error) &&
+           importer_add_run(reader->importer, &origin, number, &run, error);
+}
+
+static void add_notices(const Reader *reader)
+{
+    for (size_t i = 0; i < reader->count; i++)
+        if (reader->columns[i].first_text)
+            importer_add_notice(reader->importer, _("The column \"%s\" holds text, and was left out."),
+                                csv_header(reader->table, i));
+    const size_t count = reader->rows_without_time;
+    if (count > 0)
+        importer_add_notice(reader->importer,
+                            ngettext("%zu row has no time.", "%zu rows have no time.", count), count);
+}
+
+static bool read_runs(Importer *importer, GError **error)
+{
+    g_auto(Reader) reader = {.importer = importer};
+    reader.table = csv_open(importer->input, column_is_time, importer->options->decimal, error);
+    if (!reader.table || !read_header(&reader, error))
+        return false;
+    GError *cause = NULL;
+    while (csv_next(reader.table, &cause) && read_row(&reader, &cause))
+        continue;
+    if (cause) {
+        g_propagate_error(error, cause);
+        return false;
+    }
+    add_notices(&reader);
+    return true;
+}
+
+static bool recognise(Input *input)
+{
+    return csv_has_header(input, column_is_time);
+}
+
+const Format format_csv = {
+    .name = "csv",
+    .description =
+        N_("a table with a row for each run, and a column named time_s, time_ms, time_us or time_ns"),
+    .recognise = recognise,
+    .read = read_runs,
+    .write = csv_write_runs,
+};

@@ -1,0 +1,40 @@
+#include "formats/format.h"
+
+#include "base/error.h"
+
+/* In the order in which they are tried. */
+static const Format *const formats[] = {&format_csv};
+
+/* A line for each format. */
+static char *list_formats(void)
+{
+    GString *list = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        g_string_append_printf(list, "\n  %s: %s", formats[i]->name, _(formats[i]->description));
+    return g_string_free(list, FALSE);
+}
+
+const Format *format_recognise(Input *input, GError **error)
+{
+    if (input->start == input->end) {
+        error_set(error, ERROR_INPUT, _("%s: it is empty"), input->name);
+        return NULL;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (formats[i]->recognise(input))
+            return formats[i];
+    g_autofree char *list = list_formats();
+    error_set(error, ERROR_INPUT, _("%s: no runs were recognised in it; these formats can be read:%s"),
+              input->name, list);
+    return NULL;
+}
+
+const Format *format_find(const char *name, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_ascii_strcasecmp(formats[i]->name, name) == 0)
+            return formats[i];
+    g_autofree char *list = list_formats();
+    error_set(error, ERROR_INPUT, _("unknown format \"%s\"; these can be written:%s"), name, list);
+    return NULL;
+}

@@ -1,0 +1,36 @@
+/* Reads a file of results into a store. doc/formats.md describes the formats. */
+#pragma once
+
+#include "base/input.h"
+#include "base/number.h"
+#include "base/progress.h"
+#include "store/campaigns.h"
+
+typedef struct {
+    const char *name;   /* of the campaign; NULL for the file's */
+    const char *system; /* for runs that name none; NULL for "imported" */
+    StabilityRule rule;
+    /* These settle what a table leaves open. */
+    const char *time_unit; /* one that units_seconds_in knows, or NULL */
+    DecimalSign decimal;
+    const char *const *ignored_columns; /* or NULL */
+} ImportOptions;
+
+#define IMPORT_OPTIONS_DEFAULT ((ImportOptions){.rule = STABILITY_RULE_DEFAULT})
+
+typedef struct {
+    GArray *campaigns;  /* of StoreId: one, unless the file names several */
+    bool known;         /* these campaigns already held the file, so nothing was added */
+    GPtrArray *notices; /* of strings: what was left out or looked odd. The store has them too. */
+} ImportResult;
+
+/* Recognises the format by content. Stores all of the file, or nothing. `progress` may be NULL. */
+ImportResult *import_input(Store *store, Input *input, const ImportOptions *options, Progress *progress,
+                           GError **error);
+
+/* The same, for a path or "-". */
+ImportResult *import_file(Store *store, const char *path, const ImportOptions *options, Progress *progress,
+                          GError **error);
+
+void import_result_free(ImportResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ImportResult, import_result_free)

@@ -1,0 +1,182 @@
+#include "formats/importer.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+enum { MAX_BENCHMARKS = 200000, MAX_NAME_BYTES = 4096, RUNS_BETWEEN_REPORTS = 4096 };
+
+/* Where the runs of one origin go. */
+typedef struct {
+    RunOrigin origin; /* first, so that a Target is its own key; it points into `names` */
+    RunWriter writer;
+    char names[];
+} Target;
+
+static guint hash_origin(const void *key)
+{
+    const RunOrigin *origin = key;
+    return (g_str_hash(origin->campaign) * 31 + g_str_hash(origin->system)) * 31 +
+           g_str_hash(origin->benchmark);
+}
+
+static gboolean origins_equal(const void *first, const void *second)
+{
+    const RunOrigin *a = first, *b = second;
+    return g_str_equal(a->benchmark, b->benchmark) && g_str_equal(a->system, b->system) &&
+           g_str_equal(a->campaign, b->campaign);
+}
+
+void importer_init(Importer *importer, Store *store, Input *input, const ImportOptions *options,
+                   Progress *progress)
+{
+    *importer = (Importer){
+        .store = store,
+        .input = input,
+        .options = options,
+        .progress = progress,
+        .result = g_new0(ImportResult, 1),
+        .campaigns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .targets = g_hash_table_new_full(hash_origin, origins_equal, g_free, NULL),
+    };
+    importer->result->campaigns = g_array_new(FALSE, FALSE, sizeof(StoreId));
+    importer->result->notices = g_ptr_array_new_with_free_func(g_free);
+    progress_expect(progress, (size_t)input->end);
+}
+
+void importer_clear(Importer *importer)
+{
+    g_clear_pointer(&importer->result, import_result_free);
+    g_hash_table_unref(importer->campaigns);
+    g_hash_table_unref(importer->targets);
+}
+
+/* The one given, else the file's without its folder and extension. */
+static char *default_name(const Importer *importer)
+{
+    if (importer->options->name)
+        return g_utf8_make_valid(importer->options->name, -1);
+    char *name = g_filename_display_basename(importer->input->name);
+    char *extension = strrchr(name, '.');
+    if (extension && extension > name)
+        *extension = '\0';
+    return name;
+}
+
+static StoreId find_campaign(Importer *importer, const char *name_in_file, GError **error)
+{
+    const StoreId *known = g_hash_table_lookup(importer->campaigns, name_in_file);
+    if (known)
+        return *known;
+    g_autofree char *own_name = default_name(importer);
+    g_autofree char *name = !*name_in_file            ? g_strdup(own_name)
+                            : importer->options->name ? g_strjoin("-", own_name, name_in_file, NULL)
+                                                      : g_strdup(name_in_file);
+    const Campaign campaign = {
+        .name = name, .state = CAMPAIGN_DONE, .rule = importer->options->rule, .seed = 1};
+    const StoreId id = store_add_campaign(importer->store, &campaign, "", error);
+    if (id) {
+        g_hash_table_insert(importer->campaigns, g_strdup(name_in_file), g_memdup2(&id, sizeof id));
+        g_array_append_val(importer->result->campaigns, id);
+    }
+    return id;
+}
+
+static StoreId add_benchmark(Importer *importer, const RunOrigin *origin, GError **error)
+{
+    g_autofree char *name = *origin->benchmark ? g_strdup(origin->benchmark) : default_name(importer);
+    g_autofree char *system = g_utf8_make_valid(origin->system, -1);
+    const Benchmark benchmark = {.campaign = find_campaign(importer, origin->campaign, error),
+                                 .name = name,
+                                 .system = system,
+                                 .stop = STOP_IMPORTED};
+    return benchmark.campaign ? store_add_benchmark(importer->store, &benchmark, error) : 0;
+}
+
+static Target *add_target(Importer *importer, const RunOrigin *origin, GError **error)
+{
+    const size_t size = strlen(origin->campaign) + strlen(origin->system) + strlen(origin->benchmark) + 3;
+    if (size > MAX_NAME_BYTES) {
+        error_set(error, ERROR_INPUT, _("%s: the names of run %zu are longer than %d bytes; shorten them"),
+                  importer->input->name, importer->run_count + 1, MAX_NAME_BYTES);
+        return NULL;
+    }
+    if (g_hash_table_size(importer->targets) == MAX_BENCHMARKS) {
+        error_set(error, ERROR_INPUT,
+                  _("%s: there are more than %d benchmarks; give the runs of one benchmark the same name, or "
+                    "split the file"),
+                  importer->input->name, MAX_BENCHMARKS);
+        return NULL;
+    }
+    const StoreId benchmark = add_benchmark(importer, origin, error);
+    if (!benchmark)
+        return NULL;
+    Target *target = g_malloc(sizeof(Target) + size);
+    char *system = g_stpcpy(target->names, origin->campaign) + 1;
+    char *name = g_stpcpy(system, origin->system) + 1;
+    g_stpcpy(name, origin->benchmark);
+    target->origin = (RunOrigin){target->names, system, name};
+    target->writer = (RunWriter){.benchmark = benchmark};
+    g_hash_table_add(importer->targets, target);
+    return target;
+}
+
+static bool report_progress(Importer *importer, GError **error)
+{
+    const off_t position = ftello(importer->input->stream);
+    if (position > importer->reported_bytes) {
+        progress_advance(importer->progress, (size_t)(position - importer->reported_bytes));
+        importer->reported_bytes = position;
+    }
+    return !progress_cancelled(importer->progress, error);
+}
+
+bool importer_add_run(Importer *importer, const RunOrigin *origin, gint64 number, const Run *run,
+                      GError **error)
+{
+    RunOrigin named = *origin;
+    if (!*named.system)
+        named.system = importer->options->system ? importer->options->system : "imported";
+    Target *target = g_hash_table_lookup(importer->targets, &named);
+    if (!target)
+        target = add_target(importer, &named, error);
+    return target && run_writer_add(importer->store, &target->writer, number, run, error) &&
+           (++importer->run_count % RUNS_BETWEEN_REPORTS != 0 || report_progress(importer, error));
+}
+
+void importer_add_notice(Importer *importer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(importer->result->notices, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+static bool finish_campaign(Importer *importer, StoreId campaign, const char *digest, GError **error)
+{
+    const GPtrArray *notices = importer->result->notices;
+    for (guint i = 0; i < notices->len; i++) {
+        g_autofree char *topic = g_strdup_printf("import-%u", i);
+        if (!store_add_notice(importer->store, campaign, 0, topic, notices->pdata[i], error))
+            return false;
+    }
+    return store_set_digest(importer->store, campaign, digest, error);
+}
+
+ImportResult *importer_finish(Importer *importer, const char *digest, GError **error)
+{
+    if (importer->run_count == 0) {
+        error_set(error, ERROR_INPUT, _("%s: there are no runs in it"), importer->input->name);
+        return NULL;
+    }
+    GHashTableIter targets;
+    g_hash_table_iter_init(&targets, importer->targets);
+    for (void *target; g_hash_table_iter_next(&targets, &target, NULL);)
+        if (!run_writer_finish(importer->store, &((Target *)target)->writer, error))
+            return NULL;
+    const GArray *campaigns = importer->result->campaigns;
+    for (guint i = 0; i < campaigns->len; i++)
+        if (!finish_campaign(importer, g_array_index(campaigns, StoreId, i), digest, error))
+            return NULL;
+    return g_steal_pointer(&importer->result);
+}
