@@ -1,0 +1,63 @@
+#include "base/units.h"
+
+#include <math.h>
+
+static void test_durations(void)
+{
+    const struct {
+        const char *text;
+        double seconds;
+    } good[] = {{"30s", 30},           {"30 s", 30},    {"1m30s", 90},
+                {" 1 h 2 Min ", 3720}, {"250ms", 0.25}, {"2", 2},
+                {"1e-3", 1e-3},        {"5µs", 5e-6},   {".5m", 30}};
+    for (size_t i = 0; i < G_N_ELEMENTS(good); i++) {
+        double seconds;
+        g_assert_true(units_parse_duration(good[i].text, &seconds, NULL));
+        g_assert_cmpfloat_with_epsilon(seconds, good[i].seconds, 1e-12);
+    }
+    const char *const bad[] = {"",    "s",    "-1s",  "1m30",    "1 2",  "inf",
+                               "nan", "0x10", "1,5s", "3 weeks", "1e999"};
+    for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
+        g_assert_false(units_parse_duration(bad[i], &(double){0}, NULL));
+}
+
+static void test_percentages(void)
+{
+    const char *const good[] = {"3", "3%", "3 %", " 3.0% "};
+    for (size_t i = 0; i < G_N_ELEMENTS(good); i++) {
+        double percent;
+        g_assert_true(units_parse_percent(good[i], &percent, NULL));
+        g_assert_cmpfloat(percent, ==, 3);
+    }
+    g_assert_false(units_parse_percent("3%%", &(double){0}, NULL));
+    g_assert_false(units_parse_percent("-3", &(double){0}, NULL));
+}
+
+static void expect(UnitText shown, const char *expected)
+{
+    g_assert_cmpstr(shown.text, ==, expected);
+}
+
+static void test_formats(void)
+{
+    expect(units_format(0.04192, UNIT_SECONDS), "41.9 ms");
+    expect(units_format(0.99996, UNIT_SECONDS), "1.00 s");
+    expect(units_format(0.009999, UNIT_SECONDS), "10.0 ms");
+    expect(units_format(0, UNIT_SECONDS), "0 s");
+    expect(units_format(NAN, UNIT_SECONDS), "–");
+    expect(units_format(3.2 * 1024 * 1024, UNIT_BYTES), "3.20 MiB");
+    expect(units_format(12, ""), "12");
+    expect(units_format(1250000, "ops/s"), "1.25 M ops/s");
+    expect(units_format_range(0.041301, 0.041349, UNIT_SECONDS), "41.30 – 41.35 ms");
+    expect(units_format_percent(2.94), "2.9%");
+    expect(units_format_clock(192), "3m12s");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/units/durations", test_durations);
+    g_test_add_func("/units/percentages", test_percentages);
+    g_test_add_func("/units/formats", test_formats);
+    return g_test_run();
+}
