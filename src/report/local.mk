@@ -2,3 +2,4 @@ libvarscope_a_SOURCES += \
 	src/report/glyphs.c src/report/glyphs.h \
 	src/report/json.c src/report/json.h
 libvarscope_a_SOURCES += src/report/table.c src/report/table.h
+libvarscope_a_SOURCES += src/report/sparkline.c src/report/sparkline.h
