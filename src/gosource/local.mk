@@ -1,4 +1,19 @@
 libvarscope_a_SOURCES += \
 	src/gosource/features.c src/gosource/features.h \
-	src/gosource/scan.h \
+	src/gosource/graph.c src/gosource/graph.h \
+	src/gosource/helper.c src/gosource/helper.h \
+	src/gosource/parse.c src/gosource/parse.h \
+	src/gosource/scan.c src/gosource/scan.h \
 	src/gosource/toolchain.c src/gosource/toolchain.h
+
+dist_data_files += \
+	data/goscan/counts.go \
+	data/goscan/edges.go \
+	data/goscan/files.go \
+	data/goscan/go.mod \
+	data/goscan/graph.go \
+	data/goscan/hubs.go \
+	data/goscan/load.go \
+	data/goscan/main.go \
+	data/goscan/modules.go \
+	data/goscan/project.go

@@ -27,7 +27,7 @@ typedef struct CallGraph CallGraph;
 typedef struct {
     char *folder;              /* as it was given, less "/..." */
     char *go_version;          /* such as "go1.19.8" */
-    ScanBenchmark *benchmarks; /* by folder, file and line */
+    ScanBenchmark *benchmarks; /* by package, file and line */
     size_t count;
     char **warnings; /* translated sentences, not yet made safe; ends with NULL */
     CallGraph *graph;

@@ -1,0 +1,102 @@
+// Goscan parses and type-checks a Go project, and prints the counts and call edges from which varscope
+// sums its source features. It only reads files. It must build with Go 1.18 and its standard library alone.
+//
+// Usage: goscan FOLDER TAGS
+//
+// GOROOT, GOPATH, GOMODCACHE and GOFLAGS must be set as `go env` has them. Each line of output is one JSON
+// record; src/gosource/scan.c reads them.
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"go/build"
+	"os"
+	"runtime/debug"
+	"strings"
+)
+
+// A record has one of its fields set.
+type record struct {
+	Packages int      `json:"packages,omitempty"` // how many the project has
+	Checked  int      `json:"checked,omitempty"`  // how many more are done
+	Problem  *problem `json:"problem,omitempty"`
+	Node     *node    `json:"node,omitempty"` // numbered from 0 in the order printed
+}
+
+// A problem is worded by varscope, which has the translations.
+type problem struct {
+	Kind   string `json:"kind"` // empty, syntax, unreadable, unchecked or missing
+	Place  string `json:"place"`
+	Detail string `json:"detail"`
+}
+
+var output = bufio.NewWriter(os.Stdout)
+
+func emit(r record) {
+	err := json.NewEncoder(output).Encode(r)
+	if err == nil && r.Node == nil {
+		err = output.Flush()
+	}
+	exitOn(err)
+}
+
+func report(kind, place, detail string) {
+	emit(record{Problem: &problem{kind, place, detail}})
+}
+
+func exitOn(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// buildContext chooses files as `go test -tags` would. Files that use cgo count even where there is no
+// C compiler, so that features do not depend on what is installed.
+func buildContext(tags string) build.Context {
+	if tags == "" {
+		for _, flag := range strings.Fields(os.Getenv("GOFLAGS")) {
+			if name, value, _ := strings.Cut(strings.TrimLeft(flag, "-"), "="); name == "tags" {
+				tags = value
+			}
+		}
+	}
+	context := build.Default
+	context.GOROOT = os.Getenv("GOROOT")
+	context.BuildTags = strings.Fields(strings.ReplaceAll(tags, ",", " "))
+	context.CgoEnabled = os.Getenv("CGO_ENABLED") != "0"
+	return context
+}
+
+// allowGenericAliases lifts a restriction that go/types puts on programs whose go.mod names an old Go.
+func allowGenericAliases() {
+	for _, release := range build.Default.ReleaseTags {
+		if release == "go1.23" {
+			os.Setenv("GODEBUG", "gotypesalias=1")
+		}
+	}
+}
+
+func main() {
+	if len(os.Args) != 3 {
+		exitOn(fmt.Errorf("usage: %s FOLDER TAGS", os.Args[0]))
+	}
+	debug.SetGCPercent(200) // nearly all that is allocated stays in use
+	allowGenericAliases()
+
+	context := buildContext(os.Args[2])
+	project := findProject(realPath(os.Args[1]), &context)
+	if !project.hasGoFiles() {
+		report("empty", "", "")
+		return
+	}
+	graph := newGraph(project)
+	newLoader(project, context, graph).loadProject()
+	graph.link()
+	for _, node := range graph.nodes {
+		emit(record{Node: node})
+	}
+	exitOn(output.Flush())
+}
