@@ -6,3 +6,4 @@
 extern const Command command_dashboard;
 extern const Command command_export;
 extern const Command command_import;
+extern const Command command_scan;

@@ -5,3 +5,4 @@ varscope_SOURCES += \
 	src/cli/export.c \
 	src/cli/import.c \
 	src/cli/main.c
+varscope_SOURCES += src/cli/scan.c

@@ -10,6 +10,7 @@
 static const Command *const commands[] = {
     &command_import,
     &command_export,
+    &command_scan,
     NULL,
 };
 

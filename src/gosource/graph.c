@@ -180,7 +180,8 @@ static void follow_edges(const CallGraph *graph, const Node *node, GraphWidth wi
     }
 }
 
-/* Rapid type analysis (Bacon and Sweeney, 1996): an interface call reaches the types that reached code uses. */
+/* Rapid type analysis (Bacon and Sweeney, 1996): an interface call reaches the types that reached code uses.
+ */
 static void follow_waiting_edges(Walk *walk)
 {
     for (guint i = walk->waiting->len; i-- > 0;) {

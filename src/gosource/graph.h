@@ -1,4 +1,5 @@
-/* A project's functions, their counts, and two call graphs over them. data/goscan/graph.go describes the nodes. */
+/* A project's functions, their counts, and two call graphs over them. data/goscan/graph.go describes the
+ * nodes. */
 #pragma once
 
 #include "gosource/features.h"

@@ -61,8 +61,9 @@ static bool compile(const Toolchain *toolchain, const char *source, const char *
                                     "GOWORK",      "off",
                                     "CGO_ENABLED", "0",
                                     NULL};
-    const ToolchainCommand command = {
-        .arguments = (const char *[]){"build", "-o", output, ".", NULL}, .folder = source, .settings = settings};
+    const ToolchainCommand command = {.arguments = (const char *[]){"build", "-o", output, ".", NULL},
+                                      .folder = source,
+                                      .settings = settings};
     if (toolchain_run(toolchain, &command, progress, error))
         return true;
     if (!progress_cancelled(progress, NULL))

@@ -17,3 +17,5 @@ dist_data_files += \
 	data/goscan/main.go \
 	data/goscan/modules.go \
 	data/goscan/project.go
+
+bench_programs += tests/bench/gosource_scan

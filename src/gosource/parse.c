@@ -69,13 +69,14 @@ static void warn_of_missing_packages(Reading *reading)
         g_string_append_printf(names, ", %s", (const char *)reading->missing->pdata[i]);
     if (count > MISSING_NAMED)
         g_string_append(names, ", …");
-    warn(reading,
-         ngettext("%u imported package is not on this machine (%s), so calls through it are not followed; "
-                  "\"go mod download\" fetches a module's dependencies",
-                  "%u imported packages are not on this machine (%s), so calls through them are not followed; "
-                  "\"go mod download\" fetches a module's dependencies",
-                  count),
-         count, names->str);
+    warn(
+        reading,
+        ngettext("%u imported package is not on this machine (%s), so calls through it are not followed; "
+                 "\"go mod download\" fetches a module's dependencies",
+                 "%u imported packages are not on this machine (%s), so calls through them are not followed; "
+                 "\"go mod download\" fetches a module's dependencies",
+                 count),
+        count, names->str);
 }
 
 bool parse_project(Scan *scan, const char *tags, Progress *progress, GError **error)
@@ -100,8 +101,8 @@ bool parse_project(Scan *scan, const char *tags, Progress *progress, GError **er
         return false;
     }
     if (reading.garbled || !graph_is_whole(scan->graph))
-        return error_set(error, ERROR_FAILED, _("the Go parser %s is damaged; remove it to have it built again"),
-                         helper);
+        return error_set(error, ERROR_FAILED,
+                         _("the Go parser %s is damaged; remove it to have it built again"), helper);
     if (reading.no_go_files)
         return error_set(error, ERROR_INPUT,
                          _("%s: there are no Go files in or below this folder; name a Go project's folder"),

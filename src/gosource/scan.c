@@ -18,8 +18,8 @@ static char *folder_of(const char *pattern)
 static bool check_folder(const char *folder, GError **error)
 {
     if (g_file_test(folder, G_FILE_TEST_IS_REGULAR))
-        return error_set(error, ERROR_INPUT, _("%s is a file; name its folder, and choose benchmarks with --match"),
-                         folder);
+        return error_set(error, ERROR_INPUT,
+                         _("%s is a file; name its folder, and choose benchmarks with --match"), folder);
     g_autoptr(GError) cause = NULL;
     g_autoptr(GDir) entries = g_dir_open(folder, 0, &cause);
     return entries || error_set(error, ERROR_INPUT, _("%s; name a Go project's folder"), cause->message);
@@ -31,7 +31,8 @@ static GRegex *compile_match(const char *match, GError **error)
     g_autofree char *pattern = g_utf8_make_valid(match ? match : "", -1);
     GRegex *regex = g_regex_new(pattern, 0, 0, &cause);
     if (!regex)
-        error_set(error, ERROR_INPUT, _("benchmarks are matched by a regular expression: %s"), cause->message);
+        error_set(error, ERROR_INPUT, _("benchmarks are matched by a regular expression: %s"),
+                  cause->message);
     return regex;
 }
 
@@ -91,7 +92,8 @@ Scan *scan_project(const ScanRequest *request, Progress *progress, GError **erro
     g_autoptr(Scan) scan = g_new0(Scan, 1);
     scan->folder = folder_of(request->folder);
     g_autoptr(GRegex) match = compile_match(request->match, error);
-    if (!match || !check_folder(scan->folder, error) || !parse_project(scan, request->tags, progress, error) ||
+    if (!match || !check_folder(scan->folder, error) ||
+        !parse_project(scan, request->tags, progress, error) ||
         !measure_benchmarks(scan, match, progress, error))
         return NULL;
     return g_steal_pointer(&scan);

@@ -3,3 +3,4 @@ libvarscope_a_SOURCES += \
 	src/report/json.c src/report/json.h
 libvarscope_a_SOURCES += src/report/table.c src/report/table.h
 libvarscope_a_SOURCES += src/report/sparkline.c src/report/sparkline.h
+libvarscope_a_SOURCES += src/report/scan.c src/report/scan.h
