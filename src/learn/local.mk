@@ -4,3 +4,8 @@ libvarscope_a_SOURCES += \
 	src/learn/ranks.c src/learn/ranks.h \
 	src/learn/tree.c src/learn/tree.h src/learn/tree_grow.c \
 	src/learn/tree_split.c src/learn/tree_split.h
+
+libvarscope_a_SOURCES += \
+	src/learn/neighbours.c src/learn/neighbours.h \
+	src/learn/scaler.c src/learn/scaler.h \
+	src/learn/xgboost.c src/learn/xgboost.h

@@ -29,7 +29,7 @@ typedef struct {
 } Dataset;
 
 typedef struct {
-    const char *from;             /* NULL, without `to`, for every system */
+    const char *from;             /* NULL for every system; with `to`, for the only other one */
     const char *to;               /* NULL for USE_FEW_RUNS */
     const char *const *campaigns; /* names, ending in NULL; NULL or empty for every campaign */
 } DatasetQuery;
@@ -40,6 +40,9 @@ Dataset *dataset_load(Store *store, const DatasetQuery *query, GError **error);
 
 /* The names of the systems in the store, sorted. Free with g_strfreev. */
 char **dataset_systems(Store *store, GError **error);
+
+/* Whether `system` is NULL or one of those. The error suggests a similar name. */
+bool dataset_check_system(char *const *systems, const char *system, GError **error);
 
 /* The examples for which `keep` is true; they are shared, not copied. */
 Dataset *dataset_subset(const Dataset *dataset, const bool *keep);
@@ -55,3 +58,8 @@ size_t *dataset_folds(const Dataset *dataset, size_t *folds, guint64 seed);
 /* The interned keys of the counters that at least `share` (0 to 1) of the examples have, sorted and ending in
  * NULL. Free the array alone, with g_free. */
 const char **dataset_counters(const Dataset *dataset, double share);
+
+/* The median over the examples of: the mean time to predict over the mean time of `runs`; the number of
+ * `runs`. */
+double dataset_typical_ratio(const Dataset *dataset);
+size_t dataset_typical_runs(const Dataset *dataset);

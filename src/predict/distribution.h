@@ -17,6 +17,9 @@ static inline double distribution_level(size_t index)
     return (double)(index + 1) / (QUANTILE_COUNT + 1);
 }
 
+/* Fills `levels` with all QUANTILE_COUNT of them. */
+void distribution_levels(double *levels);
+
 /* The percentiles that come with a range. */
 typedef enum { PERCENTILE_50, PERCENTILE_95, PERCENTILE_99, PERCENTILE_COUNT } Percentile;
 
@@ -44,6 +47,12 @@ Gap distribution_gap(const Distribution *predicted, const SortedSample *measured
 
 /* The steps of a sample that is not empty, with no smoothing. */
 void distribution_from_sample(Distribution *distribution, const SortedSample *sample);
+
+/* `relative` holds the quantiles divided by the mean. */
+void distribution_from_relative(Distribution *distribution, const double *relative, double mean_s);
+
+/* From its 5% to its 95%. */
+double distribution_spread_s(const Distribution *distribution);
 
 /* Makes the quantiles ascend from 0 or above. Returns false if a number is not finite. */
 bool distribution_tidy(Distribution *distribution);

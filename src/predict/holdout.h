@@ -11,8 +11,8 @@ typedef struct {
     size_t repeats; /* draws for each benchmark and number of runs */
     guint64 seed;   /* every method gets the same folds and draws from one seed */
     size_t threads; /* 0 for one for each CPU; the result does not depend on it */
-    /* For a method that is tied to a number of runs: train it for this one alone. 0 retrains for each. */
-    size_t trained_runs;
+    /* A method that is tied to a number of runs is retrained for each, unless this points to the only one. */
+    const size_t *trained_runs;
 } HoldoutPlan;
 
 /* One prediction of one held-out benchmark. */

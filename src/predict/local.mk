@@ -1,10 +1,21 @@
 libvarscope_a_SOURCES += \
-	src/predict/choice.h \
-	src/predict/dataset.h \
-	src/predict/distribution.h \
-	src/predict/holdout.h \
-	src/predict/method.h \
-	src/predict/model.h \
-	src/predict/model_file.h \
-	src/predict/observed.h \
-	src/predict/prediction.h
+	src/predict/assessment.c src/predict/assessment.h \
+	src/predict/baselines.c src/predict/baselines.h \
+	src/predict/calibration.c src/predict/calibration.h \
+	src/predict/catalogue.c src/predict/catalogue.h \
+	src/predict/cells.c src/predict/cells.h \
+	src/predict/choice.c src/predict/choice.h \
+	src/predict/dataset.c src/predict/dataset.h \
+	src/predict/distribution.c src/predict/distribution.h \
+	src/predict/holdout.c src/predict/holdout.h \
+	src/predict/maxent.c src/predict/maxent.h \
+	src/predict/method.c src/predict/method.h \
+	src/predict/model.c src/predict/model.h \
+	src/predict/model_file.c src/predict/model_file.h \
+	src/predict/observed.c src/predict/observed.h \
+	src/predict/paper.c src/predict/paper.h \
+	src/predict/pearson.c src/predict/pearson.h \
+	src/predict/prediction.c src/predict/prediction.h \
+	src/predict/regressor.c src/predict/regressor.h \
+	src/predict/representation.c src/predict/representation.h \
+	src/predict/runs_file.c src/predict/runs_file.h

@@ -1,6 +1,7 @@
 /* The ways to predict a distribution. A new one is a file that defines a Method, and a line in method.c. */
 #pragma once
 
+#include "base/bytes.h"
 #include "base/progress.h"
 #include "predict/dataset.h"
 #include "predict/distribution.h"
@@ -43,11 +44,9 @@ struct Method {
      * may call it at once. */
     void (*predict)(const void *state, const Observed *runs, Estimate *estimate);
 
-    /* `save` returns a floating value of the GVariant type `saved_type`. `load` is given that type but must
-     * trust nothing else, and returns NULL for what makes no sense. */
-    const char *saved_type;
-    GVariant *(*save)(const void *state);
-    void *(*load)(const Method *method, GVariant *saved);
+    /* `read` trusts nothing. It returns NULL, with the reader failed, for what makes no sense. */
+    void (*write)(const void *state, GByteArray *bytes);
+    void *(*read)(const Method *method, ByteReader *reader);
     void (*free)(void *state);
 };
 

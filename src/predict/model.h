@@ -2,10 +2,8 @@
  * so threads may share it. */
 #pragma once
 
-#include "predict/method.h"
-
-typedef struct Assessment Assessment;
-typedef struct Catalogue Catalogue;
+#include "predict/assessment.h"
+#include "predict/catalogue.h"
 
 typedef struct {
     char *name; /* where it came from: "default", "calibrated:lab3", a file's path ... */
@@ -24,6 +22,12 @@ enum { MODEL_USUAL_RUNS = 10 };
 
 Model *model_train(const char *name, const Method *method, const Dataset *dataset,
                    const TrainOptions *options, Progress *progress, GError **error);
+
+/* What to put in TrainOptions.runs unless the user says otherwise. */
+size_t model_usual_runs(Use use);
+
+/* With every other field empty, for model_file.c to fill. */
+Model *model_new(const char *name);
 
 Model *model_ref(Model *model);
 void model_unref(Model *model);

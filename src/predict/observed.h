@@ -2,6 +2,7 @@
  * tool measured them. */
 #pragma once
 
+#include "base/bytes.h"
 #include "base/random.h"
 #include "store/runs.h"
 
@@ -20,6 +21,9 @@ typedef struct {
     Counter *counters; /* sorted by key */
 } Observed;
 
+/* Thirty years. A longer time is no measurement, and its powers would overflow. */
+#define OBSERVED_MAX_TIME_S 1e9
+
 /* Stands for a number of runs. */
 #define ALL_RUNS ((size_t)0)
 
@@ -36,3 +40,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Observed, observed_free)
 
 /* The values for an interned key; NULL if no run has that counter. */
 const double *observed_counter(const Observed *observed, const char *key);
+
+double observed_mean_s(const Observed *observed);
+
+/* Lists of interned keys that end in NULL, as in model files. Free the array alone, with g_free. */
+void counter_keys_write(const char *const *keys, GByteArray *bytes);
+const char **counter_keys_read(ByteReader *reader);
+size_t counter_keys_count(const char *const *keys);

@@ -5,16 +5,6 @@
 #include "predict/model.h"
 #include "store/campaigns.h"
 
-enum { SIMILAR_MAX = 5 };
-
-/* A benchmark that the model learned from. */
-typedef struct {
-    const char *name, *system;
-    double distance; /* 0 for the same profile; about 1 for two benchmarks picked at random */
-    double median_s;
-    double spread_percent; /* from its 5% to its 95%, as a share of its median */
-} Similar;
-
 typedef enum {
     WARNING_UNFAMILIAR,       /* unlike anything that the model learned from */
     WARNING_MISSING_COUNTERS, /* the runs have none of the counters that the model learned from */

@@ -4,6 +4,7 @@ libvarscope_a_SOURCES += \
 	src/store/context.c \
 	src/store/imports.c src/store/imports.h \
 	src/store/locks.c src/store/locks.h \
+	src/store/models.c src/store/models.h \
 	src/store/readings.h \
 	src/store/requests.c src/store/requests.h \
 	src/store/run_table.c \

@@ -33,6 +33,10 @@ static const char *const steps[] = {
     "  machine INTEGER REFERENCES machines, process INTEGER, started_us INTEGER, outcome INTEGER NOT NULL,"
     "  status INTEGER NOT NULL, time_s REAL, readings BLOB, output TEXT,"
     "  PRIMARY KEY (benchmark, sequence)) WITHOUT ROWID;"
+    /* Once `judged`, `model` is what was learned from the campaign, or NULL if the default did better. */
+    "CREATE TABLE calibrations ("
+    "  campaign INTEGER PRIMARY KEY REFERENCES campaigns, system TEXT NOT NULL,"
+    "  judged INTEGER NOT NULL DEFAULT 0, model BLOB);"
     "CREATE TABLE notices ("
     "  campaign INTEGER NOT NULL REFERENCES campaigns, benchmark INTEGER NOT NULL, topic TEXT NOT NULL,"
     "  text TEXT NOT NULL, UNIQUE (campaign, benchmark, topic));"

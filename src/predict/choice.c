@@ -1,0 +1,72 @@
+#include "predict/choice.h"
+
+#include "base/error.h"
+#include "base/paths.h"
+#include "predict/calibration.h"
+#include "predict/model_file.h"
+#include "predict/runs_file.h"
+#include "store/models.h"
+
+Model *choice_default_model(GError **error)
+{
+    g_autofree char *path = paths_data("models/distribution.model");
+    return model_load(path, "default", error);
+}
+
+static Model *usual_model(Store *store, const char *system, GError **error)
+{
+    g_autoptr(GBytes) bytes = NULL;
+    if (!store_calibrated_model(store, system, &bytes, error))
+        return NULL;
+    if (!bytes)
+        return choice_default_model(error);
+
+    g_autofree char *name = calibration_model_name(system);
+    g_autoptr(GError) cause = NULL;
+    Model *model = model_from_bytes(bytes, name, &cause);
+    if (!model)
+        error_set(error, ERROR_INPUT, _("%s (it is kept in %s, and \"varscope calibrate\" replaces it)"),
+                  cause->message, store_path(store));
+    return model;
+}
+
+static Dataset *bundled_dataset(GError **error)
+{
+    g_autofree char *path = paths_data("calibration/runs.csv.xz");
+    g_autoptr(Store) store = store_open(STORE_IN_MEMORY, error);
+    if (!store || !runs_file_import(store, path, NULL, error))
+        return NULL;
+    return dataset_load(store, &(DatasetQuery){0}, error);
+}
+
+/* Sets `*name` to what a model of it will be called. */
+static Dataset *dataset_for(Store *store, const ModelRequest *request, char **name, GError **error)
+{
+    if (request->to) {
+        *name = g_strdup_printf("%s>%s", request->system, request->to);
+        return dataset_load(store, &(DatasetQuery){.from = request->system, .to = request->to}, error);
+    }
+    StoreId campaign;
+    if (!store_newest_calibration(store, request->system, true, &campaign, error))
+        return NULL;
+    *name = campaign ? calibration_model_name(request->system) : g_strdup("bundled-runs");
+    return campaign ? calibration_dataset(store, campaign, error) : bundled_dataset(error);
+}
+
+Model *choice_model(Store *store, const ModelRequest *request, Progress *progress, GError **error)
+{
+    if (!request->to) {
+        g_autoptr(Model) usual = usual_model(store, request->system, error);
+        if (!usual || !request->method || request->method == usual->method)
+            return g_steal_pointer(&usual);
+    }
+
+    const Use use = request->to ? USE_ACROSS_SYSTEMS : USE_FEW_RUNS;
+    const Method *method = request->method ? method_find(request->method->name, use, error) : methods[0];
+    g_autofree char *name = NULL;
+    g_autoptr(Dataset) dataset = method ? dataset_for(store, request, &name, error) : NULL;
+    if (!dataset)
+        return NULL;
+    const TrainOptions options = {.runs = model_usual_runs(use), .seed = request->seed};
+    return model_train(name, method, dataset, &options, progress, error);
+}

@@ -1,0 +1,50 @@
+#include "store/models.h"
+
+#include "store/sql.h"
+
+bool store_add_calibration(Store *store, StoreId campaign, const char *system, GError **error)
+{
+    return sql_run(store, "INSERT INTO calibrations (campaign, system) VALUES (?, ?)",
+                   SQL_VALUES(sql_integer(campaign), sql_text(system)), error);
+}
+
+bool store_newest_calibration(Store *store, const char *system, bool judged, StoreId *campaign,
+                              GError **error)
+{
+    return sql_get_integer(store, "SELECT max(campaign) FROM calibrations WHERE system = ? AND judged = ?",
+                           SQL_VALUES(sql_text(system), sql_integer(judged)), campaign, error);
+}
+
+bool store_judge_calibration(Store *store, StoreId campaign, const char *system, GBytes *model,
+                             GError **error)
+{
+    const SqlValue bytes = model ? sql_blob(g_bytes_get_data(model, NULL), g_bytes_get_size(model))
+                                 : (SqlValue){.type = SQL_NULL};
+    if (!store_begin(store, error))
+        return false;
+    const bool written =
+        sql_run(store, "DELETE FROM calibrations WHERE system = ? AND judged", SQL_VALUES(sql_text(system)),
+                error) &&
+        sql_run(store, "REPLACE INTO calibrations (campaign, system, judged, model) VALUES (?, ?, 1, ?)",
+                SQL_VALUES(sql_integer(campaign), sql_text(system), bytes), error);
+    return store_end(store, written, error);
+}
+
+bool store_drop_calibration(Store *store, StoreId campaign, GError **error)
+{
+    return sql_run(store, "DELETE FROM calibrations WHERE campaign = ? AND NOT judged",
+                   SQL_VALUES(sql_integer(campaign)), error);
+}
+
+static void take_model(SqlRow *row, void *model)
+{
+    const void *data = sqlite3_column_blob(row, 0);
+    *(GBytes **)model = g_bytes_new(data, (gsize)sqlite3_column_bytes(row, 0));
+}
+
+bool store_calibrated_model(Store *store, const char *system, GBytes **model, GError **error)
+{
+    *model = NULL;
+    return sql_each(store, "SELECT model FROM calibrations WHERE system = ? AND model IS NOT NULL LIMIT 1",
+                    SQL_VALUES(sql_text(system)), take_model, model, error);
+}
