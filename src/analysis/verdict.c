@@ -1,6 +1,7 @@
 #include "analysis/verdict.h"
 
 #include "base/error.h"
+#include "base/units.h"
 
 #include <math.h>
 
@@ -48,17 +49,183 @@ Verdict verdict_of_benchmark(const Benchmark *benchmark, const Summary *summary)
     return verdict_of_summary(summary);
 }
 
-char *verdict_phrase(const Benchmark *benchmark, const Summary *summary, bool running G_GNUC_UNUSED)
+/* A forecast is rough, so it is given to two digits. 0 where there is none, or where it is past belief. */
+static size_t rounded_runs(double runs)
 {
-    return g_strdup(verdict_label(verdict_of_benchmark(benchmark, summary)));
+    if (!(runs >= 1 && runs < 1e9))
+        return 0;
+    const double step = fmax(1, pow(10, floor(log10(runs)) - 1));
+    return (size_t)(ceil(runs / step) * step);
+}
+
+/* Until it is stable or reaches its maximum; 0 where that cannot be said, or the end is near. */
+static size_t runs_to_go(const Benchmark *benchmark, const Summary *summary)
+{
+    const double left = (double)benchmark->max_runs - (double)benchmark->good_runs;
+    const double wanted = fmax(summary->runs_needed - (double)summary->n,
+                               (double)benchmark->min_runs - (double)benchmark->good_runs);
+    if (isnan(summary->runs_needed) || left <= 0)
+        return 0;
+    return MIN(rounded_runs(fmin(wanted, left)), (size_t)left);
+}
+
+static char *measuring_phrase(const Benchmark *benchmark, const Summary *summary)
+{
+    if (benchmark->good_runs == 0)
+        return g_strdup(_("starting"));
+    if (benchmark->min_runs == benchmark->max_runs && benchmark->good_runs < benchmark->max_runs) {
+        const size_t left = benchmark->max_runs - benchmark->good_runs;
+        return g_strdup_printf(ngettext("measuring, %zu more run", "measuring, %zu more runs", left), left);
+    }
+    if (summary->drift.found)
+        return g_strdup(_("measuring, may be drifting"));
+    const size_t more = runs_to_go(benchmark, summary);
+    if (more == 0)
+        return g_strdup(_("measuring"));
+    return g_strdup_printf(ngettext("measuring, about %zu more run", "measuring, about %zu more runs", more),
+                           more);
+}
+
+static bool has_enough_runs(const Benchmark *benchmark, const Summary *summary)
+{
+    return summary->n >= SUMMARY_MIN_RUNS &&
+           (benchmark->stop != STOP_USER || benchmark->good_runs >= benchmark->min_runs);
+}
+
+static char *pending_phrase(const Benchmark *benchmark, const Summary *summary, bool running)
+{
+    if (benchmark->stop == STOP_NONE)
+        return running ? measuring_phrase(benchmark, summary) : g_strdup(_("pending, unfinished"));
+    return g_strdup(has_enough_runs(benchmark, summary) ? _("pending, centred on 0")
+                                                        : _("pending, too few runs"));
+}
+
+char *verdict_phrase(const Benchmark *benchmark, const Summary *summary, bool running)
+{
+    const Verdict verdict = verdict_of_benchmark(benchmark, summary);
+    const size_t modes = summary->modes.count;
+    if (verdict == VERDICT_PENDING)
+        return pending_phrase(benchmark, summary, running);
+    if (verdict == VERDICT_FAILED && benchmark->failure)
+        return g_strdup_printf(_("failed: %s"), benchmark->failure);
+    if (verdict == VERDICT_DRIFTING)
+        return g_strdup_printf(_("drifting by %s"), units_format_percent(summary->drift.size_percent).text);
+    if (verdict == VERDICT_STABLE && modes > 1)
+        return g_strdup_printf(ngettext("stable, %zu mode", "stable, %zu modes", modes), modes);
+    if (verdict == VERDICT_UNSTABLE && modes > 1)
+        return g_strdup_printf(ngettext("unstable, %zu mode", "unstable, %zu modes", modes), modes);
+    return g_strdup(verdict_label(verdict));
+}
+
+/* As the user would type it: "3%", "2.5%". */
+static UnitText limit_text(const Summary *summary)
+{
+    UnitText limit;
+    g_snprintf(limit.text, sizeof limit.text, "%g%%", summary->rule.threshold_percent);
+    return limit;
+}
+
+static char *measure_sentence(const Summary *summary)
+{
+    static const char *const sentences[MEASURE_COUNT][2] = {
+        [MEASURE_RCIW_MJ] = {N_("The median's 99%% interval is %s wide, within the limit of %s."),
+                             N_("The median's 99%% interval is %s wide, over the limit of %s.")},
+        [MEASURE_RCIW_BOOT] = {N_("The mean's 99%% interval is %s wide, within the limit of %s."),
+                               N_("The mean's 99%% interval is %s wide, over the limit of %s.")},
+        [MEASURE_RMAD] = {N_("Runs typically lie %s from the median, within the limit of %s."),
+                          N_("Runs typically lie %s from the median, over the limit of %s.")},
+    };
+    if (summary->min == summary->max)
+        return g_strdup(_("Every run gave the same value."));
+    const bool over = summary->variability_percent >= summary->rule.threshold_percent;
+    return g_strdup_printf(_(sentences[summary->rule.measure][over]),
+                           units_format_percent(summary->variability_percent).text, limit_text(summary).text);
+}
+
+static char *drift_sentence(const Summary *summary)
+{
+    const Drift *drift = &summary->drift;
+    const UnitText size = units_format_percent(drift->size_percent), limit = limit_text(summary);
+    if (drift->kind == DRIFT_STEP)
+        return g_strdup_printf(
+            drift->rising ? _("The level stepped up by %s after run %zu, more than the limit of %s.")
+                          : _("The level stepped down by %s after run %zu, more than the limit of %s."),
+            size.text, drift->step_after, limit.text);
+    if (drift->kind == DRIFT_TREND)
+        return g_strdup_printf(
+            drift->rising ? _("The level rose by %s from first run to last, more than the limit of %s.")
+                          : _("The level fell by %s from first run to last, more than the limit of %s."),
+            size.text, limit.text);
+    return g_strdup_printf(
+        _("Runs come in high and low spells, which can move the median by %s, more than the limit of %s."),
+        size.text, limit.text);
+}
+
+/* What the statistics say, whether or not the benchmark has ended. */
+static char *evidence(const Summary *summary)
+{
+    if (summary->n < SUMMARY_MIN_RUNS)
+        return g_strdup_printf(ngettext("There is %zu good run, and a verdict needs %d.",
+                                        "There are %zu good runs, and a verdict needs %d.", summary->n),
+                               summary->n, SUMMARY_MIN_RUNS);
+    if (isnan(summary->variability_percent))
+        return g_strdup(_("The values are centred on 0, so their spread cannot be given as a percentage."));
+    return summary->drift.found ? drift_sentence(summary) : measure_sentence(summary);
+}
+
+/* A second sentence, or NULL. */
+static char *remark(const Benchmark *benchmark, const Summary *summary, bool running)
+{
+    const size_t modes = summary->modes.count;
+    if (benchmark->stop == STOP_NONE)
+        return g_strdup(running ? _("Measuring goes on.") : _("Measuring has not finished."));
+    if (summary->n >= SUMMARY_MIN_RUNS && !has_enough_runs(benchmark, summary))
+        return g_strdup_printf(ngettext("It was stopped before its minimum of %zu run.",
+                                        "It was stopped before its minimum of %zu runs.",
+                                        benchmark->min_runs),
+                               benchmark->min_runs);
+    if (summary->drift.found)
+        return g_strdup(_("Measuring again may give another median."));
+    if (modes > 1)
+        return g_strdup_printf(ngettext("The runs fall into %zu group, which one number hides.",
+                                        "The runs fall into %zu groups, which one number hides.", modes),
+                               modes);
+    return NULL;
 }
 
 char *verdict_reason(const Benchmark *benchmark, const Summary *summary, bool running)
 {
-    return verdict_phrase(benchmark, summary, running);
+    if (benchmark->stop == STOP_FAILED)
+        return benchmark->failure ? g_strdup_printf(_("The benchmark failed: %s."), benchmark->failure)
+                                  : g_strdup(_("The benchmark failed."));
+    g_autofree char *first = evidence(summary);
+    g_autofree char *second = remark(benchmark, summary, running);
+    return g_strjoin(" ", first, second, NULL);
 }
 
-char *verdict_advice(const Benchmark *benchmark G_GNUC_UNUSED, const Summary *summary G_GNUC_UNUSED)
+static char *unstable_advice(const Summary *summary)
 {
-    return NULL;
+    const size_t needed = rounded_runs(summary->runs_needed);
+    if (summary->rule.measure == MEASURE_RMAD)
+        return g_strdup(
+            _("More runs will not lower rmad. See `varscope doctor` for what makes this machine noisy."));
+    if (needed == 0)
+        return g_strdup(_("More runs are unlikely to reach the limit. See `varscope doctor` for what makes "
+                          "this machine noisy."));
+    return g_strdup_printf(ngettext("About %zu run in all should reach the limit. Fewer may do on a quieter "
+                                    "machine: see `varscope doctor`.",
+                                    "About %zu runs in all should reach the limit. Fewer may do on a quieter "
+                                    "machine: see `varscope doctor`.",
+                                    needed),
+                           needed);
+}
+
+char *verdict_advice(const Benchmark *benchmark, const Summary *summary)
+{
+    const Verdict verdict = verdict_of_benchmark(benchmark, summary);
+    if (verdict == VERDICT_DRIFTING)
+        return g_strdup(
+            _("Quote the wider interval. A comparison with benchmarks interleaved in the same campaign is "
+              "still valid. See `varscope doctor` for what makes this machine drift."));
+    return verdict == VERDICT_UNSTABLE ? unstable_advice(summary) : NULL;
 }

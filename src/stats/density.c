@@ -1,43 +1,113 @@
 #include "stats/density.h"
 
+#include "stats/kernel.h"
+#include "stats/modes.h"
+#include "stats/ties.h"
+
 #include <math.h>
+
+/* A sample, cut into its modes. */
+typedef struct {
+    SortedSample *spread;
+    size_t count;
+    Slice slices[MODES_MAX];
+} Parts;
+
+static void parts_clear(Parts *parts)
+{
+    g_free(parts->spread);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parts, parts_clear)
+
+static Parts parts_of(const SortedSample *sample)
+{
+    const Modes modes = modes_find(sample);
+    Parts parts = {.spread = ties_spread(sample), .count = modes.count};
+    for (size_t i = 0; i < modes.count; i++)
+        parts.slices[i] = (Slice){sample, parts.spread, sample_count_below(sample, modes.items[i].span.low),
+                                  sample_count_up_to(sample, modes.items[i].span.high)};
+    return parts;
+}
+
+static size_t slice_size(const Slice *slice)
+{
+    return slice->end - slice->first;
+}
 
 double density_bandwidth(const SortedSample *sample)
 {
-    if (sample->count == 0)
-        return NAN;
-    const double spread = sample_quantile(sample, 0.75) - sample_quantile(sample, 0.25);
-    if (spread > 0)
-        return 0.67 * spread * pow((double)sample->count, -0.2);
-    const double median = fabs(sample_quantile(sample, 0.5));
-    return median > 0 ? median / 1000 : 0.1;
+    g_auto(Parts) parts = parts_of(sample);
+    size_t largest = 0;
+    for (size_t i = 1; i < parts.count; i++)
+        largest = slice_size(&parts.slices[i]) > slice_size(&parts.slices[largest]) ? i : largest;
+    return parts.count ? kernel_bandwidth(&parts.slices[largest]) : NAN;
+}
+
+/* Tukey's fences, around the quartiles of every mode that is large enough to deserve the room. */
+static Interval fences(const Parts *parts)
+{
+    const size_t total = parts->spread->count;
+    if (total < 5)
+        return (Interval){-INFINITY, INFINITY};
+    Interval core = {INFINITY, -INFINITY};
+    double widest = 0;
+    for (size_t i = 0; i < parts->count; i++) {
+        const Slice *slice = &parts->slices[i];
+        if (slice_size(slice) * 20 < total)
+            continue;
+        const double low = kernel_quantile(slice, 0.25), high = kernel_quantile(slice, 0.75);
+        core = (Interval){fmin(core.low, low), fmax(core.high, high)};
+        widest = fmax(widest, high - low);
+    }
+    /* That is six deviations from a normal's mean, and more where the quartiles rest on few values. */
+    const double reach = fmax((4 + 30 / (double)total) * widest, (core.high - core.low) / 2);
+    return (Interval){core.low - reach, core.high + reach};
+}
+
+/* Room for the curve beyond the value at `index`. */
+static double margin_at(const Parts *parts, size_t index)
+{
+    const Slice *slice = parts->slices;
+    while (slice->end <= index)
+        slice++;
+    return 2.5 * kernel_bandwidth(slice);
 }
 
 PlotRange density_plot_range(const SortedSample *sample)
 {
     if (sample->count == 0)
         return (PlotRange){0, 1, 0, 0};
-    const double low = sample_quantile(sample, 0.1), high = sample_quantile(sample, 0.9);
-    const double room = 2 * density_bandwidth(sample);
-    PlotRange range = {fmax(sample->values[0], 2 * low - high) - room,
-                       fmin(sample->values[sample->count - 1], 2 * high - low) + room, 0, 0};
-    range.below = sample_count_below(sample, range.low);
-    range.above = sample->count - sample_count_up_to(sample, range.high);
-    return range;
+    g_auto(Parts) parts = parts_of(sample);
+    const Interval fence = fences(&parts);
+    const size_t first = sample_count_below(parts.spread, fence.low);
+    const size_t last = sample_count_up_to(parts.spread, fence.high) - 1;
+    double low = fmin(sample->values[first], parts.spread->values[first]);
+    double high = fmax(sample->values[last], parts.spread->values[last]);
+
+    /* The smoothing of a clipped tail can be far wider than what is shown. */
+    const double most_margin = high > low ? (high - low) / 2 : INFINITY;
+    low -= fmin(margin_at(&parts, first), most_margin);
+    high += fmin(margin_at(&parts, last), most_margin);
+    if (sample->values[0] >= 0)
+        low = fmax(low, 0);
+    return (PlotRange){low, high, sample_count_below(sample, low),
+                       sample->count - sample_count_up_to(sample, high)};
 }
 
 Density *density_estimate(const SortedSample *sample, double low, double high, size_t point_count)
 {
     Density *density = g_malloc0(sizeof *density + point_count * sizeof(double));
-    const double step = (high - low) / (double)(point_count - 1);
-    *density = (Density){low, high, fmax(density_bandwidth(sample), step / 2), 0, point_count};
-    for (size_t i = 0; i < point_count; i++) {
-        for (size_t j = 0; j < sample->count; j++) {
-            const double z = (low + step * (double)i - sample->values[j]) / density->bandwidth;
-            density->values[i] +=
-                exp(-z * z / 2) / (sqrt(2 * M_PI) * density->bandwidth * (double)sample->count);
-        }
+    density->low = low;
+    density->high = high;
+    density->count = point_count;
+
+    /* A narrower peak could fall between two points of the grid. */
+    const double narrowest = 0.6 * (high - low) / (double)(point_count - 1);
+    g_auto(Parts) parts = parts_of(sample);
+    for (size_t i = 0; i < parts.count; i++)
+        kernel_add(&parts.slices[i], fmax(kernel_bandwidth(&parts.slices[i]), narrowest),
+                   (Interval){low, high}, density->values, point_count);
+    for (size_t i = 0; i < point_count; i++)
         density->peak = fmax(density->peak, density->values[i]);
-    }
     return density;
 }

@@ -13,13 +13,13 @@ typedef struct {
  * the rest. */
 PlotRange density_plot_range(const SortedSample *sample);
 
-/* Keeps real modes apart, ignores outliers and smooths over rounding. Above 0; NaN for an empty sample. */
+/* Each mode is smoothed with a bandwidth of its own, which keeps modes apart, ignores outliers and hides
+ * rounding. This is the largest mode's: above 0, or NaN for an empty sample. */
 double density_bandwidth(const SortedSample *sample);
 
 /* A kernel density estimate on an even grid. */
 typedef struct {
     double low, high; /* the first and last grid points, in the sample's unit */
-    double bandwidth; /* as used: widened where the grid is too coarse to show it */
     double peak;      /* the largest of `values` */
     size_t count;
     double values[]; /* probability per unit; values outside the grid keep their share of it */

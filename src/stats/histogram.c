@@ -1,6 +1,7 @@
 #include "stats/histogram.h"
 
 #include "stats/density.h"
+#include "stats/ties.h"
 
 #include <math.h>
 
@@ -27,6 +28,10 @@ Histogram *histogram_new(const SortedSample *sample, double low, double high, si
 
 size_t histogram_bin_count(const SortedSample *sample, double low, double high, size_t most)
 {
-    const double wanted = round((high - low) / density_bandwidth(sample));
-    return (size_t)fmax(1, fmin(wanted, (double)most));
+    if (sample->count == 0)
+        return 1;
+    /* Bins narrower than the step of rounded values would leave gaps that mean nothing. */
+    const Interval cell = ties_cell(sample, sample->count / 2);
+    const double width = fmax(1.5 * density_bandwidth(sample), cell.high - cell.low);
+    return (size_t)fmax(1, fmin(floor((high - low) / width), (double)most));
 }

@@ -1,8 +1,9 @@
 #include "stats/variability.h"
 
-#include "base/random.h"
+#include "stats/bootstrap.h"
 
 #include <gsl/gsl_cdf.h>
+#include <math.h>
 #include <stdbool.h>
 
 /* The weights I(i / n) - I((i - 1) / n) of a beta distribution over the n values of a sample. */
@@ -80,7 +81,7 @@ Interval variability_median_interval(const SortedSample *sample)
     return (Interval){sample->values[0] < 0 ? median - reach : fmax(0, median - reach), median + reach};
 }
 
-static double percent_of(double spread, double centre, const SortedSample *sample)
+double variability_percent(double spread, double centre, const SortedSample *sample)
 {
     if (isnan(spread))
         return NAN;
@@ -92,28 +93,30 @@ static double percent_of(double spread, double centre, const SortedSample *sampl
 double variability_rciw_mj(const SortedSample *sample)
 {
     const Interval interval = variability_median_interval(sample);
-    return percent_of(interval.high - interval.low, variability_median(sample), sample);
+    return variability_percent(interval.high - interval.low, variability_median(sample), sample);
 }
 
 double variability_rciw_boot(const SortedSample *sample, uint64_t seed)
 {
     if (sample->count < 2)
         return NAN;
-    enum { RESAMPLES = 10000 };
-    g_autofree double *means = g_new0(double, RESAMPLES);
-    Random random = random_stream(seed, 0);
-    for (size_t i = 0; i < RESAMPLES; i++)
-        for (size_t j = 0; j < sample->count; j++)
-            means[i] += sample->values[random_below(&random, sample->count)] / (double)sample->count;
-    g_autoptr(SortedSample) sorted = sample_sort(means, RESAMPLES);
-    return percent_of(sample_quantile(sorted, 0.995) - sample_quantile(sorted, 0.005), sample_mean(sample),
-                      sample);
+    const Interval interval = bootstrap_mean_interval(sample, seed);
+    return variability_percent(interval.high - interval.low, sample_mean(sample), sample);
 }
 
 double variability_mad_factor(size_t count)
 {
+    /* At 5, 10, 20 and 30 these are the paper's. The others were simulated from a million samples or more. */
+    static const double small[] = {NAN,    NAN,    1.7725, 2.2049,   2.0167, 1.803927, 1.7642,
+                                   1.6873, 1.6714, 1.6324, 1.624681, 1.6012, 1.5960,   1.5805,
+                                   1.5772, 1.5661, 1.5634, 1.5553,   1.5536, 1.5471,   1.545705};
+    if (count < G_N_ELEMENTS(small))
+        return small[count];
+    if (count == 30)
+        return 1.523031;
+    /* Fitted to simulations, to within 0.03%. An odd count has a middle value, which lowers the bias. */
     const double n = (double)count;
-    return count < 2 ? NAN : 1.482602218505602 / (1 - 0.76213 / n - 0.86413 / (n * n));
+    return 1.482602218505602 / (1 - 0.76 / n - (count % 2 ? 0.6 : 1.1) / (n * n));
 }
 
 /* Merges the values below the centre with those above it, which saves a sort. */
@@ -137,5 +140,6 @@ double variability_rmad(const SortedSample *sample)
         return NAN;
     const double median = variability_median(sample);
     g_autoptr(SortedSample) distances = distances_from(sample, median);
-    return percent_of(variability_mad_factor(sample->count) * variability_median(distances), median, sample);
+    return variability_percent(variability_mad_factor(sample->count) * variability_median(distances), median,
+                               sample);
 }
