@@ -1,0 +1,1 @@
+dist_data_files += data/events/amd-zen3 data/events/default data/events/intel-icelake data/events/software

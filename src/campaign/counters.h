@@ -1,22 +1,10 @@
 /* Which of the chosen events a machine can count, and why not the others. */
 #pragma once
 
+#include "runner/codes.h"
+
 #include <glib.h>
 #include <stdbool.h>
-
-typedef enum {
-    COUNTER_AVAILABLE,
-    COUNTER_ABSENT,    /* not on this machine */
-    COUNTER_DENIED,    /* not for this user */
-    COUNTER_UNKNOWN,   /* libpfm4 has no such name for this CPU */
-    COUNTER_OTHER_CPU, /* its code belongs to another CPU model */
-} CounterState;
-
-typedef enum {
-    SCOPE_WITH_KERNEL,
-    SCOPE_USER_ONLY,
-    SCOPE_FROM_USAGE, /* the kernel's share may not be counted, so the whole comes from wait4's rusage */
-} CounterScope;
 
 typedef struct {
     char *name;       /* also the metric's name */
@@ -31,6 +19,15 @@ typedef struct {
     size_t turns; /* runs that it takes to count every event once; 1 if they all fit at once */
     int paranoid; /* the machine's kernel.perf_event_paranoid */
 } Counters;
+
+/* With `count` items of all zeros. */
+Counters *counters_new(size_t count);
+Counters *counters_copy(const Counters *counters);
+void counters_free(Counters *counters);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counters, counters_free)
+
+/* A word or two, translated, such as "not on this machine". */
+const char *counter_describe(const Counter *counter);
 
 /* Translated sentences on what is missing or limited, why, and the cure; NULL if nothing is. The caller frees
  * the result. */

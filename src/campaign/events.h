@@ -1,14 +1,13 @@
 /* Names of counter events, and the bundled sets of them in data/events. Letter case does not matter. */
 #pragma once
 
+#include "runner/codes.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
 #define EVENTS_DEFAULT "default"
 #define EVENTS_NONE "none"
-
-/* The most that one campaign can count. */
-#define EVENTS_MAX 128
 
 typedef struct {
     char *name; /* of the metric */

@@ -8,10 +8,6 @@
 
 typedef struct Link Link;
 
-/* How much of a command's output is kept, counted from its end. */
-#define LINK_STDOUT_BYTES 1048576
-#define LINK_STDERR_BYTES 4096
-
 /* All zeros is a default for everything but `argv`. Relative paths start at `cwd`. */
 typedef struct {
     const char *const *argv;
@@ -31,15 +27,7 @@ typedef struct {
     double expected_s;
 } Launch;
 
-typedef enum {
-    LAUNCH_EXITED,    /* `status` is the exit status */
-    LAUNCH_SIGNALLED, /* `status` is the signal */
-    LAUNCH_TIMED_OUT,
-    LAUNCH_ABORTED,     /* by link_abort */
-    LAUNCH_NOT_STARTED, /* `cause` says why; the time and usage are NaN */
-} LaunchOutcome;
-
-/* Of the command and the children that it waited for. */
+/* Of the command and the children that it waited for. NaN unless it exited or was signalled. */
 typedef struct {
     double user_s, system_s, max_rss_bytes;
     double minor_faults, major_faults, voluntary_switches, involuntary_switches;
@@ -52,11 +40,11 @@ typedef struct {
 } CounterReading;
 
 typedef struct {
-    LaunchOutcome outcome;
+    LaunchOutcome outcome; /* see runner/codes.h */
     int status;
     char *cause;       /* translated; NULL unless LAUNCH_NOT_STARTED */
     gint64 started_us; /* since 1970 */
-    double time_s;
+    double time_s;     /* NaN if it did not start */
     LaunchUsage usage;
     CounterReading *readings; /* what is missing is left out */
     size_t reading_count;

@@ -1,0 +1,24 @@
+# Static, so that it starts fast and can be copied to another machine; and so never sanitized.
+pkglibexec_PROGRAMS += varscope-runner
+varscope_runner_CFLAGS = -std=c11 $(WARNINGS)
+varscope_runner_LDFLAGS = -static
+varscope_runner_LDADD = -lpfm
+varscope_runner_SOURCES = \
+	src/runner/capture.c src/runner/capture.h \
+	src/runner/codes.h \
+	src/runner/encode.c src/runner/encode.h \
+	src/runner/host.c src/runner/host.h \
+	src/runner/keeper.c src/runner/keeper.h \
+	src/runner/main.c \
+	src/runner/meter.c src/runner/meter.h \
+	src/runner/perf.c src/runner/perf.h \
+	src/runner/process.c src/runner/process.h \
+	src/runner/protocol.c src/runner/protocol.h \
+	src/runner/request.c src/runner/request.h \
+	src/runner/run.c src/runner/run.h \
+	src/runner/serve.c src/runner/serve.h \
+	src/runner/spawn.c src/runner/spawn.h \
+	src/runner/tree.c src/runner/tree.h
+
+# The other end of the line reads the same protocol, and checks event names before anything runs.
+libvarscope_a_SOURCES += src/runner/encode.c src/runner/protocol.c

@@ -1,0 +1,29 @@
+/* The end of what a command writes to a pipe.
+ *
+ * A command's ru_maxrss starts at the peak memory of the process that launched it, so the output never enters
+ * the runner's memory: the kernel moves it into a ring in an unmapped memory file. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+typedef struct {
+    int ring; /* lasts from run to run */
+    int read_fd, write_fd;
+    int64_t total_bytes;
+} Capture;
+
+#define CAPTURE_INIT ((Capture){.ring = -1, .read_fd = -1, .write_fd = -1})
+
+/* Makes a new pipe, so that nothing a command did to the last one carries over. Sets errno on failure. */
+bool capture_open(Capture *capture);
+
+/* Takes in what the pipe holds now. Never blocks. */
+void capture_drain(Capture *capture);
+
+/* Writes at most the last `limit_bytes` as a field. */
+void capture_put(const Capture *capture, FILE *stream, const char *key, int64_t limit_bytes);
+
+/* Closes the pipe, and forgets the output. */
+void capture_close(Capture *capture);

@@ -1,0 +1,42 @@
+/* The numbers that a runner's replies carry. They are part of the protocol: add to the end of a list only. */
+#pragma once
+
+/* How much of a command's output is kept, counted from its end. */
+#define LINK_STDOUT_BYTES 1048576
+#define LINK_STDERR_BYTES 4096
+
+/* The most that one campaign can count. */
+#define EVENTS_MAX 128
+
+typedef enum {
+    LAUNCH_EXITED,    /* the status is the exit status */
+    LAUNCH_SIGNALLED, /* the status is the signal */
+    LAUNCH_TIMED_OUT,
+    LAUNCH_ABORTED,
+    LAUNCH_NOT_STARTED,
+} LaunchOutcome;
+
+/* The step at which a command failed to start. */
+typedef enum {
+    STEP_RESOURCES, /* pipes, memory or a new process */
+    STEP_CWD,
+    STEP_STDIN,
+    STEP_OUTPUT,
+    STEP_CPUS,
+    STEP_LOOKUP,
+    STEP_EXEC,
+} LaunchStep;
+
+typedef enum {
+    COUNTER_AVAILABLE,
+    COUNTER_ABSENT,    /* not on this machine */
+    COUNTER_DENIED,    /* not for this user */
+    COUNTER_UNKNOWN,   /* libpfm4 has no such name for this CPU */
+    COUNTER_OTHER_CPU, /* its code belongs to another CPU model */
+} CounterState;
+
+typedef enum {
+    SCOPE_WITH_KERNEL,
+    SCOPE_USER_ONLY,
+    SCOPE_FROM_USAGE, /* the kernel's share may not be counted, so the whole comes from wait4's rusage */
+} CounterScope;

@@ -1,0 +1,68 @@
+#include "runner/host.h"
+
+#include <dirent.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { DEFAULT_PARANOID = 2 };
+
+static bool read_number(const char *path, int *number)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    const bool found = fscanf(file, "%d", number) == 1;
+    fclose(file);
+    return found;
+}
+
+CpuName host_cpu(void)
+{
+    CpuName name = {"unknown"};
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    if (!file)
+        return name;
+    char line[256], vendor[32] = "";
+    unsigned family = 0, model = 0;
+    while (fgets(line, sizeof line, file) && *line != '\n') { /* the first CPU only */
+        sscanf(line, "vendor_id : %31s", vendor);
+        sscanf(line, "cpu family : %u", &family);
+        sscanf(line, "model : %u", &model);
+    }
+    fclose(file);
+    if (*vendor)
+        snprintf(name.text, sizeof name.text, "%s-%u-%X", vendor, family, model);
+    return name;
+}
+
+int host_paranoid(void)
+{
+    int level;
+    return read_number("/proc/sys/kernel/perf_event_paranoid", &level) ? level : DEFAULT_PARANOID;
+}
+
+/* Only a PMU that serves one kind of core has a file `cpus`: cpu_core and cpu_atom, or one for each ARM core.
+ */
+CoreTypes host_core_types(const char *pmu_folder)
+{
+    CoreTypes cores = {0};
+    DIR *folder = opendir(pmu_folder);
+    if (!folder)
+        return cores;
+    for (const struct dirent *entry; cores.count < CORE_TYPES_MAX && (entry = readdir(folder));) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s/cpus", pmu_folder, entry->d_name);
+        if (access(path, F_OK) != 0)
+            continue;
+        snprintf(path, sizeof path, "%s/%s/type", pmu_folder, entry->d_name);
+        int type;
+        if (read_number(path, &type))
+            cores.types[cores.count++] = (uint32_t)type;
+    }
+    closedir(folder);
+    if (cores.count == 1)
+        cores.count = 0;
+    return cores;
+}

@@ -1,0 +1,11 @@
+/* A run whose children may live on, such as a `setup` line that starts a server.
+ *
+ * A keeper is a copy of the runner that does this one run, and stays as the parent of what it leaves, reading
+ * and dropping their output. It is cloned with no exit signal, so a plain waitpid in the runner overlooks it:
+ * one system call still shows that a later run left nothing behind. */
+#pragma once
+
+#include "runner/run.h"
+
+/* As run_command, but it counts nothing. False if the keeper died without answering. */
+bool keeper_run(const Request *request);

@@ -1,0 +1,173 @@
+#include "runner/run.h"
+
+#include "runner/process.h"
+#include "runner/protocol.h"
+#include "runner/spawn.h"
+#include "runner/tree.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct {
+    LaunchOutcome outcome;
+    int status;
+    int64_t ended_ns;
+    struct rusage usage; /* if it exited or was signalled */
+} Ending;
+
+/* Also reaps the orphans that ended meanwhile. The usage is this child's own: RUSAGE_CHILDREN would carry the
+ * peak memory of every earlier run. */
+static bool reap_command(pid_t command, Ending *ending)
+{
+    int status;
+    for (pid_t pid; (pid = wait4(-1, &status, WNOHANG, &ending->usage)) > 0;) {
+        if (pid == command) {
+            ending->outcome = WIFEXITED(status) ? LAUNCH_EXITED : LAUNCH_SIGNALLED;
+            ending->status = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The clock stops when the command exits, whoever still holds its pipes. The runner holds them too, so that
+ * they wake it only with output. */
+static Ending watch(Bench *bench, const Spawn *spawn, int64_t timeout_ns)
+{
+    enum { SIGNALS, INPUT, OUT, ERR, WATCHED };
+    struct pollfd fds[WATCHED] = {[SIGNALS] = {.fd = process_signal_fd(), .events = POLLIN},
+                                  [INPUT] = {.fd = STDIN_FILENO, .events = POLLIN},
+                                  [OUT] = {.fd = bench->out.read_fd, .events = POLLIN},
+                                  [ERR] = {.fd = bench->err.read_fd, .events = POLLIN}};
+    Ending ending = {0};
+    for (;;) {
+        const int64_t left_ns = timeout_ns - (process_now_ns() - spawn->started_ns);
+        const bool overdue = timeout_ns > 0 && left_ns <= 0;
+        const struct timespec left = {.tv_sec = left_ns / NS_PER_S, .tv_nsec = left_ns % NS_PER_S};
+        if (!overdue && ppoll(fds, WATCHED, timeout_ns > 0 ? &left : NULL, NULL) < 0)
+            continue;
+        const bool asked_to_end = fds[SIGNALS].revents && process_take_signals();
+        if ((fds[SIGNALS].revents || overdue) && reap_command(spawn->pid, &ending))
+            break;
+        if (overdue || asked_to_end || fds[INPUT].revents) {
+            ending.outcome = overdue ? LAUNCH_TIMED_OUT : LAUNCH_ABORTED;
+            break;
+        }
+        if (fds[OUT].revents)
+            capture_drain(&bench->out);
+        if (fds[ERR].revents)
+            capture_drain(&bench->err);
+    }
+    ending.ended_ns = process_now_ns();
+    return ending;
+}
+
+static int64_t microseconds(struct timeval time)
+{
+    return time.tv_sec * INT64_C(1000000) + time.tv_usec;
+}
+
+static void begin_reply(LaunchOutcome outcome)
+{
+    fputs("done", stdout);
+    protocol_put_number(stdout, "outcome", outcome);
+}
+
+static void end_reply(void)
+{
+    putchar('\n');
+    fflush(stdout);
+}
+
+static void put_usage(const struct rusage *usage)
+{
+    const int64_t numbers[] = {microseconds(usage->ru_utime),
+                               microseconds(usage->ru_stime),
+                               usage->ru_maxrss,
+                               usage->ru_minflt,
+                               usage->ru_majflt,
+                               usage->ru_nvcsw,
+                               usage->ru_nivcsw};
+    protocol_put_numbers(stdout, "usage", numbers, sizeof numbers / sizeof *numbers);
+}
+
+static void put_readings(const Meter *meter)
+{
+    for (size_t i = 0; i < meter->count; i++) {
+        const PerfReading *reading = &meter->events[i].reading;
+        const int64_t numbers[] = {(int64_t)i, (int64_t)reading->count, (int64_t)reading->enabled_ns,
+                                   (int64_t)reading->running_ns};
+        if (reading->running_ns > 0)
+            protocol_put_numbers(stdout, "reading", numbers, sizeof numbers / sizeof *numbers);
+    }
+}
+
+static void put_output(Bench *bench)
+{
+    capture_drain(&bench->out);
+    capture_drain(&bench->err);
+    capture_put(&bench->out, stdout, "stdout", LINK_STDOUT_BYTES);
+    protocol_put_number(stdout, "stdout_bytes", bench->out.total_bytes);
+    capture_put(&bench->err, stdout, "stderr", LINK_STDERR_BYTES);
+}
+
+void run_refuse(LaunchStep step, int error_number)
+{
+    begin_reply(LAUNCH_NOT_STARTED);
+    protocol_put_number(stdout, "step", step);
+    protocol_put_number(stdout, "errno", error_number);
+    end_reply();
+}
+
+void run_skip(void)
+{
+    begin_reply(LAUNCH_ABORTED);
+    end_reply();
+}
+
+static void follow(Bench *bench, const Request *request, const Spawn *spawn, struct timeval started)
+{
+    const Ending ending = watch(bench, spawn, request->timeout_ns);
+    const bool ended_itself = ending.outcome == LAUNCH_EXITED || ending.outcome == LAUNCH_SIGNALLED;
+    if (request->count && ended_itself)
+        meter_read(&bench->meter, &ending.usage);
+
+    size_t leftovers = request->keep_children && ended_itself ? 0 : tree_end(TREE_SPARE_KEEPERS, spawn->pid);
+    if (!ended_itself && leftovers > 0)
+        leftovers--; /* the command itself */
+    if (!ended_itself && process_take_signals())
+        return; /* nobody asked for this abort: the supervisor must see a runner that died */
+
+    begin_reply(ending.outcome);
+    protocol_put_number(stdout, "status", ending.status);
+    protocol_put_number(stdout, "started_us", microseconds(started));
+    protocol_put_number(stdout, "time_ns", ending.ended_ns - spawn->started_ns);
+    protocol_put_number(stdout, "leftovers", (int64_t)leftovers);
+    if (ended_itself)
+        put_usage(&ending.usage);
+    if (request->count && ended_itself)
+        put_readings(&bench->meter);
+    put_output(bench);
+    end_reply();
+}
+
+void run_command(Bench *bench, const Request *request)
+{
+    if (!capture_open(&bench->err) || (request->pipe_stdout && !capture_open(&bench->out))) {
+        run_refuse(STEP_RESOURCES, errno);
+        return;
+    }
+    if (request->count)
+        meter_arm(&bench->meter, request->rotation, request->expected_ns);
+    struct timeval started;
+    gettimeofday(&started, NULL);
+    const Spawn spawn = spawn_command(request, bench->out.write_fd, bench->err.write_fd);
+    if (spawn.pid)
+        follow(bench, request, &spawn, started);
+    else
+        run_refuse(spawn.failed_step, spawn.error_number);
+    meter_disarm(&bench->meter);
+}

@@ -1,0 +1,18 @@
+/* Ending every descendant of this process. As it is a subreaper, none escapes by setsid or a double fork. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+typedef enum {
+    TREE_SPARE_KEEPERS, /* leaves keepers (see keeper.h), and what is below them, alone */
+    TREE_WHOLE,
+} TreeScope;
+
+/* Reaps the children that have ended. Returns whether any is still alive. */
+bool tree_reap(TreeScope scope);
+
+/* Sends TERM, and KILL a moment later, until all are reaped. Returns how many were alive. Where there are
+ * none it costs one system call. `group` is a process group among them, or 0. */
+size_t tree_end(TreeScope scope, pid_t group);
