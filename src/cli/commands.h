@@ -4,6 +4,7 @@
 #include "cli/cli.h"
 
 extern const Command command_dashboard;
+extern const Command command_doctor;
 extern const Command command_export;
 extern const Command command_import;
 extern const Command command_scan;

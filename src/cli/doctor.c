@@ -93,10 +93,12 @@ static void write_finding(GString *out, const Finding *finding, size_t topic_wid
 {
     static const char *const marks[] = {[FINDING_OK] = "✓", [FINDING_NOTE] = "·", [FINDING_WARNING] = "!"};
     const int padding = (int)(topic_width - text_width(finding->topic));
-    g_autofree char *lead = g_strdup_printf("  %s %s%*s  ", marks[finding->level], finding->topic, padding, "");
+    g_autofree char *lead =
+        g_strdup_printf("  %s %s%*s  ", marks[finding->level], finding->topic, padding, "");
     text_paragraph_write(out, lead, finding->seen, width);
 
-    g_autofree char *indent = g_strnfill(text_width(lead) + NARROWEST_TEXT <= width ? text_width(lead) : INDENT, ' ');
+    g_autofree char *indent =
+        g_strnfill(text_width(lead) + NARROWEST_TEXT <= width ? text_width(lead) : INDENT, ' ');
     g_autofree char *arrow = g_strconcat(indent, "→ ", NULL);
     if (finding->why)
         text_paragraph_write(out, indent, finding->why, width);
@@ -120,7 +122,9 @@ static void print_text(const Checkup *checkup, bool campaign_measures)
 
     g_string_append_c(out, '\n');
     if (campaign_measures)
-        text_paragraph_write(out, "", _("Launch cost and noise were not timed, as that would disturb the running campaign."), width);
+        text_paragraph_write(
+            out, "", _("Launch cost and noise were not timed, as that would disturb the running campaign."),
+            width);
     text_paragraph_write(out, "", checkup->summary, width);
     cli_print("%s", out->str);
 }

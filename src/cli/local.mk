@@ -2,6 +2,7 @@ varscope_SOURCES += \
 	src/cli/cli.c src/cli/cli.h \
 	src/cli/commands.h \
 	src/cli/dashboard.c \
+	src/cli/doctor.c \
 	src/cli/export.c \
 	src/cli/import.c \
 	src/cli/main.c

@@ -8,10 +8,7 @@
 
 /* In the order of --help. */
 static const Command *const commands[] = {
-    &command_import,
-    &command_export,
-    &command_scan,
-    NULL,
+    &command_import, &command_export, &command_scan, &command_doctor, NULL,
 };
 
 static void print_help(void)
