@@ -7,4 +7,7 @@ extern const Command command_dashboard;
 extern const Command command_doctor;
 extern const Command command_export;
 extern const Command command_import;
+extern const Command command_predict;
 extern const Command command_scan;
+extern const Command command_study;
+extern const Command command_train;

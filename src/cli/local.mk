@@ -7,3 +7,4 @@ varscope_SOURCES += \
 	src/cli/import.c \
 	src/cli/main.c
 varscope_SOURCES += src/cli/scan.c
+varscope_SOURCES += src/cli/learning.c src/cli/learning.h src/cli/predict.c src/cli/study.c src/cli/train.c

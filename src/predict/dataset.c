@@ -50,7 +50,7 @@ Dataset *dataset_subset(const Dataset *dataset, const bool *keep)
 
 /* Choosing benchmarks */
 
-static GPtrArray *named_campaigns(Store *store, const char *const *names, GError **error)
+GPtrArray *dataset_campaigns(Store *store, const char *const *names, GError **error)
 {
     if (!names || !*names)
         return store_campaigns(store, error);
@@ -80,7 +80,7 @@ static int compare_newest_first(const void *a, const void *b)
 /* The benchmarks of the named campaigns: by system, then name, then newest first. */
 static GPtrArray *list_benchmarks(Store *store, const char *const *campaign_names, GError **error)
 {
-    g_autoptr(GPtrArray) campaigns = named_campaigns(store, campaign_names, error);
+    g_autoptr(GPtrArray) campaigns = dataset_campaigns(store, campaign_names, error);
     if (!campaigns)
         return NULL;
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)benchmark_free);
@@ -261,6 +261,32 @@ Dataset *dataset_load(Store *store, const DatasetQuery *query, GError **error)
     if (!add_examples(dataset, store, benchmarks, error) || !check_size(dataset, error))
         return NULL;
     return g_steal_pointer(&dataset);
+}
+
+GPtrArray *dataset_load_each(Store *store, const DatasetQuery *query, GPtrArray *notices, GError **error)
+{
+    g_autoptr(GPtrArray) benchmarks = list_benchmarks(store, query->campaigns, error);
+    if (!benchmarks)
+        return NULL;
+    g_auto(GStrv) systems = list_systems(benchmarks);
+    g_autoptr(GPtrArray) datasets = g_ptr_array_new_with_free_func((GDestroyNotify)dataset_free);
+    if (query->from || query->to || g_strv_length(systems) < 2) {
+        g_ptr_array_add(datasets, dataset_load(store, query, error));
+        return datasets->pdata[0] ? g_steal_pointer(&datasets) : NULL;
+    }
+
+    for (char **system = systems; *system; system++) {
+        g_autoptr(Dataset) dataset = dataset_new(*system, NULL, benchmarks->len);
+        if (!add_examples(dataset, store, benchmarks, error))
+            return NULL;
+        const bool last_hope = !system[1] && datasets->len == 0;
+        if (check_size(dataset, last_hope ? error : NULL))
+            g_ptr_array_add(datasets, g_steal_pointer(&dataset));
+        else
+            g_ptr_array_add(notices,
+                            g_strdup_printf(_("\"%s\" is left out: it has too few benchmarks"), *system));
+    }
+    return datasets->len > 0 ? g_steal_pointer(&datasets) : NULL;
 }
 
 /* Using them */

@@ -38,6 +38,13 @@ typedef struct {
  * benchmarks that both systems have. Too few benchmarks are an error that says what to do. */
 Dataset *dataset_load(Store *store, const DatasetQuery *query, GError **error);
 
+/* The same, but where the query names no system, a dataset for each that has enough benchmarks. A sentence
+ * about each of the others is added to `notices`. */
+GPtrArray *dataset_load_each(Store *store, const DatasetQuery *query, GPtrArray *notices, GError **error);
+
+/* The campaigns that `names` means in a DatasetQuery. */
+GPtrArray *dataset_campaigns(Store *store, const char *const *names, GError **error);
+
 /* The names of the systems in the store, sorted. Free with g_strfreev. */
 char **dataset_systems(Store *store, GError **error);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 const size_t percentile_indexes[PERCENTILE_COUNT] = {99, 189, 197};
+const char *const percentile_names[PERCENTILE_COUNT] = {"p50", "p95", "p99"};
 
 enum { INDEX_OF_5_PERCENT = 9 };
 

@@ -23,8 +23,9 @@ void distribution_levels(double *levels);
 /* The percentiles that come with a range. */
 typedef enum { PERCENTILE_50, PERCENTILE_95, PERCENTILE_99, PERCENTILE_COUNT } Percentile;
 
-/* Their places in `quantiles_s`. */
+/* Their places in `quantiles_s`, and their names in JSON. */
 extern const size_t percentile_indexes[PERCENTILE_COUNT];
+extern const char *const percentile_names[PERCENTILE_COUNT];
 
 typedef struct {
     double low_s, high_s;

@@ -7,6 +7,7 @@ libvarscope_a_SOURCES += \
 	src/predict/choice.c src/predict/choice.h \
 	src/predict/dataset.c src/predict/dataset.h \
 	src/predict/distribution.c src/predict/distribution.h \
+	src/predict/forecast.c src/predict/forecast.h \
 	src/predict/holdout.c src/predict/holdout.h \
 	src/predict/maxent.c src/predict/maxent.h \
 	src/predict/method.c src/predict/method.h \

@@ -4,6 +4,8 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <stdio.h>
+#include <unistd.h>
 
 /* The file is: the signature, the format's version, the body, and a digest of all three. */
 static const char signature[] = "varscope distribution model\n";
@@ -121,12 +123,31 @@ Model *model_from_bytes(GBytes *bytes, const char *name, GError **error)
     return read_model(bytes, name, name, error);
 }
 
+static bool is_replaceable(const char *path)
+{
+    char start[SIGNATURE_SIZE];
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return false;
+    const size_t size = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return memcmp(start, signature, size) == 0;
+}
+
+bool model_check_destination(const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_access(folder, W_OK | X_OK) != 0)
+        return error_set(error, ERROR_INPUT, _("%s: cannot write the model: %s"), path, g_strerror(errno));
+    return !g_file_test(path, G_FILE_TEST_EXISTS) || is_replaceable(path) ||
+           error_set(error, ERROR_INPUT,
+                     _("%s: this exists and is not a model; name another file, or remove it"), path);
+}
+
 bool model_save(const Model *model, const char *path, GError **error)
 {
-    /* The new file is renamed over the old one, which must not befall a device such as /dev/null. */
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return error_set(error, ERROR_INPUT, _("%s: this is not a plain file; name another for the model"),
-                         path);
+    if (!model_check_destination(path, error))
+        return false;
     g_autoptr(GBytes) bytes = model_to_bytes(model);
     g_autoptr(GError) cause = NULL;
     return g_file_set_contents(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),

@@ -7,6 +7,10 @@
 GBytes *model_to_bytes(const Model *model);
 Model *model_from_bytes(GBytes *bytes, const char *name, GError **error);
 
+/* Whether the folder can be written, and the file is new, empty or a model: a slip must not cost a file of
+ * runs. */
+bool model_check_destination(const char *path, GError **error);
+
 /* Replaces the file all at once or not at all. */
 bool model_save(const Model *model, const char *path, GError **error);
 

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const draw_names[] = {"random", "row", NULL};
+
 /* Units that a column's name may end in. */
 static const struct {
     const char *suffix;

@@ -29,6 +29,9 @@ typedef struct {
 
 typedef enum { DRAW_RANDOM, DRAW_IN_A_ROW } Draw;
 
+/* As in --draw and JSON, by Draw, and ending in NULL. */
+extern const char *const draw_names[];
+
 /* The first `count` runs that have a time, or as many as there are. */
 Observed *observed_new(const RunTable *runs, size_t count);
 

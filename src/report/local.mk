@@ -4,3 +4,7 @@ libvarscope_a_SOURCES += \
 libvarscope_a_SOURCES += src/report/table.c src/report/table.h
 libvarscope_a_SOURCES += src/report/sparkline.c src/report/sparkline.h
 libvarscope_a_SOURCES += src/report/scan.c src/report/scan.h
+libvarscope_a_SOURCES += \
+	src/report/distribution_study.c src/report/distribution_study.h \
+	src/report/forecast.c src/report/forecast.h \
+	src/report/training.c src/report/training.h

@@ -1,0 +1,1 @@
+libvarscope_a_SOURCES += src/study/distribution.c src/study/distribution.h

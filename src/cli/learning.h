@@ -1,0 +1,24 @@
+/* What predict, train and study share: their flags' values, and where they learn from. */
+#pragma once
+
+#include "cli/cli.h"
+#include "predict/dataset.h"
+
+enum { LEARNING_MAX_RUNS = 1000000000, LEARNING_MAX_THREADS = 256 };
+
+/* Leaves `*count` alone if `text` is NULL. */
+bool learning_parse_count(const char *flag, const char *text, size_t least, size_t most, size_t *count,
+                          GError **error);
+
+/* A count, or "all" for ALL_RUNS. */
+bool learning_parse_runs(const char *text, size_t *runs, GError **error);
+
+/* Without the "system:" that may stand before it. NULL stays NULL. */
+const char *learning_system(const char *name);
+
+/* The datasets (see dataset_load_each) that the arguments mean: "distribution", then campaigns, or files, or
+ * nothing for the whole store. With `pooled`, there is one, of all systems together. */
+GPtrArray *learning_datasets(Invocation *call, const char *from, const char *to, bool pooled, GError **error);
+
+/* Prints an array of sentences on stderr. */
+void learning_warn(const GPtrArray *notices);
