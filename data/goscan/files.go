@@ -8,13 +8,14 @@ import (
 
 // realPath gives each folder one name, however it was reached.
 func realPath(path string) string {
+	if !filepath.IsAbs(path) {
+		current, _ := os.Getwd()
+		path = current + "/" + path // Join would cancel ".." against a link's name
+	}
 	if real, err := filepath.EvalSymlinks(path); err == nil {
-		path = real
+		return real
 	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	return path
+	return filepath.Clean(path)
 }
 
 // within tells whether a file path or import path is `parent` or lies below it.

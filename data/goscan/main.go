@@ -4,7 +4,7 @@
 // Usage: goscan FOLDER TAGS
 //
 // GOROOT, GOPATH, GOMODCACHE and GOFLAGS must be set as `go env` has them. Each line of output is one JSON
-// record; src/gosource/scan.c reads them.
+// record; src/gosource/parse.c reads them.
 package main
 
 import (
@@ -88,7 +88,7 @@ func main() {
 
 	context := buildContext(os.Args[2])
 	project := findProject(realPath(os.Args[1]), &context)
-	if !project.hasGoFiles() {
+	if project == nil {
 		report("empty", "", "")
 		return
 	}

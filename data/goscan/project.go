@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"go/build"
-	"go/parser"
-	"go/token"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -23,11 +21,14 @@ type project struct {
 	walked   map[string]bool
 }
 
+// findProject gives nil if there are no Go files in or below the scanned folder.
 func findProject(scanned string, context *build.Context) *project {
 	p := &project{scanned: scanned, standard: realPath(filepath.Join(context.GOROOT, "src")), walked: map[string]bool{}}
+	if p.walk(scanned); len(p.folders) == 0 {
+		return nil
+	}
 	p.findGoPaths(context.GOPATH)
 	root := findAbove(scanned, "go.mod")
-	p.walk(scanned)
 	switch root {
 	case "":
 		p.addWithoutModule(context)
@@ -42,9 +43,10 @@ func findProject(scanned string, context *build.Context) *project {
 	return p
 }
 
-// findGoPaths also recognises a tree that is laid out like GOPATH, such as Debian's /usr/share/gocode.
+// findGoPaths also recognises a tree that is laid out like GOPATH, such as Debian's /usr/share/gocode,
+// by a host's name just below a folder src.
 func (p *project) findGoPaths(list string) {
-	for _, above := range ancestors(p.scanned) {
+	for _, above := range ancestors(p.folders[0]) {
 		parent := filepath.Dir(above)
 		if filepath.Base(parent) == "src" && above != p.scanned && strings.Contains(filepath.Base(above), ".") {
 			p.goPaths = append(p.goPaths, parent)
@@ -107,122 +109,8 @@ func (p *project) addWorkspace(root string) {
 	}
 }
 
-// addWithoutModule finds the root and the import path of a project that has no go.mod. They come from its
-// place in GOPATH, an import comment, or the way it imports its own packages.
-func (p *project) addWithoutModule(context *build.Context) {
-	imports := p.looseImports()
-	m := &module{folder: p.scanned, path: filepath.Base(p.scanned)}
-	if path := p.pathInGoPath(); path != "" {
-		m.path = path
-	} else if found, _ := context.ImportDir(p.scanned, build.ImportComment); found.ImportComment != "" {
-		m.path = found.ImportComment
-	} else if above := p.namedByImports(imports); above != nil {
-		m = above
-	} else if path := p.guessPath(imports, found); path != "" {
-		m.path = path
-	}
-	// On these hosts a repository is HOST/OWNER/NAME.
-	for hosted(m.path) && strings.Count(m.path, "/") > 2 && filepath.Base(m.path) == filepath.Base(m.folder) {
-		m.folder, m.path = filepath.Dir(m.folder), filepath.Dir(m.path)
-	}
-	p.modules = append(p.modules, m)
-	p.walk(m.folder)
-}
-
-func hosted(path string) bool {
-	return within(path, "github.com") || within(path, "bitbucket.org") || within(path, "golang.org/x")
-}
-
-func (p *project) pathInGoPath() string {
-	for _, source := range p.goPaths {
-		if strings.HasPrefix(p.scanned, source+"/") {
-			return p.scanned[len(source)+1:]
-		}
-	}
-	return ""
-}
-
-// looseImports gives, sorted, what the files outside every module import from beyond the standard library.
-func (p *project) looseImports() (paths []string) {
-	seen := map[string]bool{}
-	for _, folder := range p.folders {
-		if p.moduleOf(folder) != nil {
-			continue
-		}
-		for _, name := range goFiles(folder) {
-			file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
-			if err != nil {
-				continue
-			}
-			for _, spec := range file.Imports {
-				path := strings.Trim(spec.Path.Value, "\"`")
-				if !seen[path] && !build.IsLocalImport(path) && firstPackage(filepath.Join(p.standard, path)) == "" {
-					paths = append(paths, path)
-				}
-				seen[path] = true
-			}
-		}
-	}
-	sort.Strings(paths)
-	return paths
-}
-
-// namedByImports finds the scanned folder, or one above it, whose name an import has in the right place:
-// "example.org/glob/match" names a folder glob that holds a package match.
-func (p *project) namedByImports(imports []string) *module {
-	for _, folder := range ancestors(p.scanned) {
-		for _, path := range imports {
-			for _, prefix := range ancestors(path) {
-				if filepath.Base(prefix) == filepath.Base(folder) && couldBeRoot(prefix) &&
-					firstPackage(filepath.Join(folder, path[len(prefix):])) != "" {
-					return &module{folder: folder, path: prefix}
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func couldBeRoot(path string) bool {
-	return path != "." && path != "/" && (!hosted(path) || strings.Count(path, "/") >= 2)
-}
-
-// guessPath serves a folder that was renamed. It takes the prefix that explains most imports, among those
-// whose every import is a package here.
-func (p *project) guessPath(imports []string, root *build.Package) (best string) {
-	votes := map[string]int{}
-	for _, path := range imports {
-		for _, prefix := range ancestors(path) {
-			switch {
-			case !couldBeRoot(prefix):
-			case firstPackage(filepath.Join(p.scanned, path[len(prefix):])) == "":
-				votes[prefix] -= 2 * len(imports)
-			case prefix != path:
-				votes[prefix]++
-			case root.XTestImportPos[path] != nil && strings.Contains(filepath.Base(path), root.Name):
-				votes[prefix] += 2
-			}
-		}
-	}
-	for prefix, count := range votes {
-		if count > 0 && (count > votes[best] || count == votes[best] && prefix < best) {
-			best = prefix
-		}
-	}
-	return best
-}
-
 func (p *project) owns(folder string) bool {
 	return p.walked[folder]
-}
-
-func (p *project) hasGoFiles() bool {
-	for _, folder := range p.folders {
-		if within(folder, p.scanned) {
-			return true
-		}
-	}
-	return false
 }
 
 // moduleOf gives the project's innermost module around a folder, or nil.

@@ -16,6 +16,21 @@ dist_data_files += \
 	data/goscan/load.go \
 	data/goscan/main.go \
 	data/goscan/modules.go \
+	data/goscan/nomodule.go \
 	data/goscan/project.go
 
 bench_programs += tests/bench/gosource_scan
+unit_tests += tests/unit/gosource_scan
+script_tests += tests/cli/scan.sh
+EXTRA_DIST += \
+	tests/gosource/rules/calls.go \
+	tests/gosource/rules/calls_test.go \
+	tests/gosource/rules/counts_test.go \
+	tests/gosource/rules/go.mod \
+	tests/gosource/rules/shapes/shapes.go
+
+# The tests share one cache, so that the Go parser is built once.
+clean-local: clean-go-cache
+clean-go-cache:
+	rm -rf tests/go-cache
+.PHONY: clean-go-cache
