@@ -1,1 +1,2 @@
 dist_doc_DATA += doc/figures.md
+dist_doc_DATA += doc/go.md

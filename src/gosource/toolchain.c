@@ -66,6 +66,14 @@ static void read_output(const ToolchainCommand *command, struct pollfd pipes[2],
             close(pipes[i].fd);
 }
 
+/* In the child, which would inherit the blocked signals of a pool thread. */
+static void unblock_signals(G_GNUC_UNUSED void *data)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
 bool toolchain_run(const Toolchain *toolchain, const ToolchainCommand *command, Progress *progress,
                    GError **error)
 {
@@ -80,8 +88,8 @@ bool toolchain_run(const Toolchain *toolchain, const ToolchainCommand *command, 
     struct pollfd pipes[2] = {{.events = POLLIN}, {.events = POLLIN}};
     g_autoptr(GError) cause = NULL;
     if (!g_spawn_async_with_pipes(command->folder, words, environment,
-                                  G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, NULL, NULL, &child, NULL,
-                                  &pipes[0].fd, &pipes[1].fd, &cause))
+                                  G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, unblock_signals, NULL,
+                                  &child, NULL, &pipes[0].fd, &pipes[1].fd, &cause))
         return error_set(error, ERROR_FAILED, "%s", cause->message);
 
     g_autoptr(GString) complaint = g_string_new(NULL);

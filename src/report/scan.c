@@ -1,77 +1,33 @@
 #include "report/scan.h"
 
 #include "base/error.h"
-#include "base/text.h"
 #include "report/json.h"
+#include "report/table.h"
 
 #include <math.h>
 
-typedef struct {
+static const struct {
     const char *title, *feature;
-} Figure;
+} figures[] = {
+    {N_("Lines"), "code_loc"}, {N_("Loops"), "code_loops"}, {"go", "code_gos"}, {"sync", "code_sync"}};
 
-/* The most telling first, as a narrow terminal loses the last. */
-static const Figure figures[] = {
-    {N_("Lines"), "code_loc"},  {N_("Loops"), "code_loops"}, {N_("Goroutines"), "code_gos"},
-    {"sync", "code_sync"},      {"os", "code_os"},           {"net", "code_net"},
-    {"rand", "code_math/rand"},
-};
-
-enum { TEXT_COLUMNS = 2, COLUMNS = TEXT_COLUMNS + G_N_ELEMENTS(figures), GAP = 2 };
-
-static char **title_cells(void)
-{
-    char **cells = g_new0(char *, COLUMNS + 1);
-    cells[0] = g_strdup(_("Benchmark"));
-    cells[1] = g_strdup(_("Place"));
-    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
-        cells[TEXT_COLUMNS + i] = g_strdup(_(figures[i].title));
-    return cells;
-}
-
-static char **benchmark_cells(const ScanBenchmark *benchmark)
-{
-    char **cells = g_new0(char *, COLUMNS + 1);
-    g_autofree char *file = text_safe(benchmark->file);
-    cells[0] = text_safe(benchmark->name);
-    cells[1] = g_strdup_printf("%s:%zu", file, benchmark->line);
-    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
-        cells[TEXT_COLUMNS + i] =
-            g_strdup_printf("%.0f", benchmark->features[features_find(figures[i].feature)]);
-    return cells;
-}
-
-static void append_row(GString *text, char *const *cells, const size_t *widths, size_t width)
-{
-    size_t used = 0;
-    for (size_t i = 0; i < COLUMNS; i++) {
-        used += GAP + widths[i];
-        if (i > TEXT_COLUMNS && used > width)
-            break;
-        const int padding = (int)(widths[i] - text_width(cells[i]));
-        if (i < TEXT_COLUMNS)
-            g_string_append_printf(text, "%*s%s%*s", GAP, "", cells[i], padding, "");
-        else
-            g_string_append_printf(text, "%*s%s", GAP + padding, "", cells[i]);
-    }
-    g_string_append_c(text, '\n');
-}
+enum { TEXT_COLUMNS = 2, FIGURE_COUNT = G_N_ELEMENTS(figures) };
 
 static void append_package(GString *text, const ScanBenchmark *benchmarks, size_t count, size_t width)
 {
-    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    g_ptr_array_add(rows, title_cells());
-    for (size_t i = 0; i < count; i++)
-        g_ptr_array_add(rows, benchmark_cells(&benchmarks[i]));
-    size_t widths[COLUMNS] = {0};
-    for (size_t row = 0; row < rows->len; row++)
-        for (size_t i = 0; i < COLUMNS; i++)
-            widths[i] = MAX(widths[i], text_width(((char **)rows->pdata[row])[i]));
-
-    g_autofree char *package = text_safe(benchmarks->package);
-    g_string_append_printf(text, "%s\n", package);
-    for (size_t row = 0; row < rows->len; row++)
-        append_row(text, rows->pdata[row], widths, width);
+    TextColumn columns[TEXT_COLUMNS + FIGURE_COUNT + 1] = {{_("Benchmark"), COLUMN_NAME},
+                                                           {_("Place"), COLUMN_NAME}};
+    for (size_t i = 0; i < FIGURE_COUNT; i++)
+        columns[TEXT_COLUMNS + i] = (TextColumn){_(figures[i].title), COLUMN_NUMBER};
+    g_autoptr(TextTable) table = text_table_new(columns);
+    for (const ScanBenchmark *benchmark = benchmarks; benchmark < benchmarks + count; benchmark++) {
+        text_table_add(table, "%s", benchmark->name);
+        text_table_add(table, "%s:%zu", benchmark->file, benchmark->line);
+        for (size_t i = 0; i < FIGURE_COUNT; i++)
+            text_table_add(table, "%.0f", benchmark->features[features_find(figures[i].feature)]);
+    }
+    text_paragraph_write(text, "", benchmarks->package, width);
+    text_table_write(table, text, width);
     g_string_append_c(text, '\n');
 }
 
@@ -85,16 +41,13 @@ char *scan_to_text(const Scan *scan, size_t width)
         append_package(text, &scan->benchmarks[first], end - first, width);
     }
     g_autofree char *summary = g_strdup_printf(
-        ngettext(
-            "%zu benchmark. Figures count all the project's code that it might reach; sync, os, net and rand "
-            "are calls into those libraries. --json gives all %d features.",
-            "%zu benchmarks. Figures count all the project's code that each might reach; sync, os, net and "
-            "rand are calls into those libraries. --json gives all %d features.",
-            scan->count),
+        ngettext("%zu benchmark. Lines, loops, go statements and calls into sync are counted in all the "
+                 "project's code that it might reach. --json gives all %d features.",
+                 "%zu benchmarks. Lines, loops, go statements and calls into sync are counted in all the "
+                 "project's code that each might reach. --json gives all %d features.",
+                 scan->count),
         scan->count, FEATURE_COUNT);
-    g_auto(GStrv) lines = text_wrap(summary, width);
-    for (char **line = lines; *line; line++)
-        g_string_append_printf(text, "%s\n", *line);
+    text_paragraph_write(text, "", summary, width);
     return g_string_free(text, FALSE);
 }
 

@@ -5,8 +5,7 @@
 
 #include <json.h>
 
-/* A table for each package, as safe text. Columns of figures that do not fit `width` are left off.
- * The caller frees the result. */
+/* A table for each package, as safe text. The caller frees the result. */
 char *scan_to_text(const Scan *scan, size_t width);
 
 json_object *scan_to_json(const Scan *scan);

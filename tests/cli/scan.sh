@@ -83,12 +83,11 @@ test_external_tests_see_exported_internals() {
 test_tests_that_import_each_others_package() {
     write p/go.mod 'module p'
     library p/a
-    library p/b
-    benchmark p/a/a_test.go a A 'b2.Work()'
-    sed -i '1a import b2 "p/b"' p/a/a_test.go
-    benchmark p/b/b_test.go b B 'a.Work(); Work()' p/a
+    library p/c
+    benchmark p/a/a_test.go a A 'c.Work()' p/c
+    benchmark p/c/c_test.go c C 'a.Work(); Work()' p/a
     scan p
-    expect_found 'p/a a/a_test.go BenchmarkA 1' 'p/b b/b_test.go BenchmarkB 2'
+    expect_found 'p/a a/a_test.go BenchmarkA 1' 'p/c c/c_test.go BenchmarkC 2'
 }
 
 test_workspace_from_a_newer_go() {
@@ -151,7 +150,8 @@ test_missing_dependency_changes_and_runs_nothing() {
     expect_found 'p p_test.go BenchmarkA 1'
     expect_text err '1 imported package is not on this machine (example.invalid/gone)'
     diff -r before p
-    [ ! -e ran ] && [ ! -e go ] || fail "$(ls)"
+    [ ! -e ran ] || fail "the project was run"
+    [ ! -e go ] || fail "a module cache was made"
 }
 
 test_without_go_mod() {
@@ -211,6 +211,15 @@ test_newer_language() {
     benchmark p/p_test.go p A 'for range 10 { _ = min(use(Ints{}), 2) }'
     scan p
     expect_found 'p p_test.go BenchmarkA 2'
+}
+
+test_generic_alias() {
+    need_go
+    go list -f '{{context.ReleaseTags}}' unsafe | grep -q go1.24 || skip "this Go has no generic aliases"
+    write p/p.go 'package p' 'type Box[T any] struct{}' 'func (Box[T]) Work() { for {} }' 'type Crate[T any] = Box[T]'
+    benchmark p/p_test.go p A 'Crate[int]{}.Work()'
+    scan p
+    expect_found 'p p_test.go BenchmarkA 1'
 }
 
 test_file_that_does_not_parse() {

@@ -72,8 +72,9 @@ static void test_counts(void)
     expect_counts("BenchmarkChannels",
                   "loc=19 funccalls=5 loops=3 channels=2 sends=2 receives=2 closes=1 gos=1 concrranges=1 "
                   "selects=1 selectcases=3 variables=2 panics=1 recovers=1 defers=1 cyclomaticcomplexity=7");
-    expect_counts("BenchmarkLibraries", "loc=10 funccalls=11 variables=1 cyclomaticcomplexity=1 bytes=1 crypto=1 "
-                                        "io=1 math=1 net=1 net/http=1 net/http/httptest=1 os=2 sort=1 sync=2");
+    expect_counts("BenchmarkLibraries",
+                  "loc=10 funccalls=11 variables=1 cyclomaticcomplexity=1 bytes=1 crypto=1 "
+                  "io=1 math=1 net=1 net/http=1 net/http/httptest=1 os=2 sort=1 sync=2");
 }
 
 static void test_sizes(void)
@@ -97,8 +98,8 @@ static void expect_reach(const char *name, const char *narrow, size_t wide_count
 {
     const ScanBenchmark *benchmark = benchmark_named(name);
     ScanContribution found[10];
-    const size_t count =
-        scan_contributions(scan, benchmark, features_find("code_cyclomaticcomplexity"), found, G_N_ELEMENTS(found));
+    const size_t count = scan_contributions(scan, benchmark, features_find("code_cyclomaticcomplexity"),
+                                            found, G_N_ELEMENTS(found));
     g_autoptr(GString) functions = g_string_new(NULL);
     for (size_t i = 0; i < count; i++)
         if (!g_str_equal(found[i].function, name))
@@ -160,7 +161,8 @@ static void test_cancelling(void)
     g_autoptr(GError) error = NULL;
     g_autoptr(Toolchain) toolchain = toolchain_find(NULL);
     const ToolchainCommand endless = {.program = "/bin/sh",
-                                      .arguments = (const char *[]){"-c", "echo started; exec sleep 1000", NULL},
+                                      .arguments =
+                                          (const char *[]){"-c", "echo started; exec sleep 1000", NULL},
                                       .read_line = cancel_on_output,
                                       .data = &progress};
     g_assert_false(toolchain_run(toolchain, &endless, &progress, &error));
