@@ -8,8 +8,15 @@
 
 /* In the order of --help. */
 static const Command *const commands[] = {
-    &command_import, &command_export, &command_train,  &command_predict,
-    &command_study,  &command_scan,   &command_doctor, NULL,
+    &command_import,
+    &command_export,
+    &command_train,
+    &command_predict,
+    &command_study,
+    &command_scan,
+    &command_doctor,
+    /* The end of the list. */
+    NULL,
 };
 
 static void print_help(void)
