@@ -10,6 +10,8 @@ libvarscope_a_SOURCES += \
 	src/base/progress.c src/base/progress.h \
 	src/base/random.h \
 	src/base/text.c src/base/text.h \
-	src/base/units.c src/base/units.h
+	src/base/units.c src/base/units.h \
+	src/base/yaml.c src/base/yaml.h \
+	src/base/yaml_parse.c
 
 unit_tests += tests/unit/base_pool tests/unit/base_text tests/unit/base_units

@@ -43,3 +43,12 @@ char *paths_default_store(void)
         return g_strdup(chosen);
     return g_build_filename(g_get_user_data_dir(), "varscope", "store.db", NULL);
 }
+
+char *paths_stem(const char *path)
+{
+    char *name = g_filename_display_basename(path);
+    char *extension = strrchr(name, '.');
+    if (extension && extension > name)
+        *extension = '\0';
+    return name;
+}

@@ -14,3 +14,6 @@ char *paths_program(void);
 
 /* $VARSCOPE_STORE, else store.db in the user's data folder. */
 char *paths_default_store(void);
+
+/* A file's name without its folder and extension, in UTF-8: what a campaign is named after. */
+char *paths_stem(const char *path);

@@ -6,3 +6,19 @@ libvarscope_a_SOURCES += \
 	src/campaign/events.c src/campaign/events.h \
 	src/campaign/link.c src/campaign/link.h \
 	src/campaign/reply.c src/campaign/reply.h
+
+# Campaign files
+libvarscope_a_SOURCES += \
+	src/campaign/parameters.c src/campaign/parameters.h \
+	src/campaign/spec.c src/campaign/spec.h \
+	src/campaign/spec_benchmark.c \
+	src/campaign/spec_entries.c \
+	src/campaign/spec_flags.c \
+	src/campaign/spec_loader.h \
+	src/campaign/spec_metrics.c \
+	src/campaign/spec_text.c \
+	src/campaign/spec_values.c src/campaign/spec_values.h \
+	src/campaign/words.c src/campaign/words.h
+
+unit_tests += tests/unit/campaign_spec tests/unit/campaign_spec_errors
+EXTRA_DIST += tests/unit/campaign_spec.h

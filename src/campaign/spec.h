@@ -10,7 +10,7 @@ typedef enum { OUTPUT_DISCARD, OUTPUT_PIPE, OUTPUT_FILE } OutputSink;
 /* A number that the benchmark prints. */
 typedef struct {
     char *name, *unit;
-    GRegex *pattern; /* its first group is the number */
+    GRegex *pattern; /* for UTF-8, with ^ and $ at each line; its first group is the number */
     Direction better;
 } MetricSpec;
 
@@ -20,6 +20,8 @@ typedef struct {
     char *display;                   /* the command as the user wrote it */
     char *setup, *prepare, *cleanup; /* shell lines, or NULL */
     char **env;                      /* NAME=value, added to the inherited environment; never NULL */
+    /* NULL for the campaign's scratch folder, which commands also see as $VARSCOPE_SCRATCH. Only then may
+     * stdin_path and output_path be relative, to that folder. */
     char *cwd;
     char *stdin_path; /* or NULL */
     OutputSink output;

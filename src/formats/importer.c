@@ -1,10 +1,11 @@
 #include "formats/importer.h"
 
 #include "base/error.h"
+#include "base/paths.h"
 
 #include <string.h>
 
-enum { MAX_BENCHMARKS = 200000, MAX_NAME_BYTES = 4096, RUNS_BETWEEN_REPORTS = 4096 };
+enum { MAX_BENCHMARKS = 200000, RUNS_BETWEEN_REPORTS = 4096 };
 
 /* Where the runs of one origin go. */
 typedef struct {
@@ -51,16 +52,10 @@ void importer_clear(Importer *importer)
     g_hash_table_unref(importer->targets);
 }
 
-/* The one given, else the file's without its folder and extension. */
 static char *default_name(const Importer *importer)
 {
-    if (importer->options->name)
-        return g_utf8_make_valid(importer->options->name, -1);
-    char *name = g_filename_display_basename(importer->input->name);
-    char *extension = strrchr(name, '.');
-    if (extension && extension > name)
-        *extension = '\0';
-    return name;
+    const char *given = importer->options->name;
+    return given ? g_utf8_make_valid(given, -1) : paths_stem(importer->input->name);
 }
 
 static StoreId find_campaign(Importer *importer, const char *name_in_file, GError **error)
@@ -96,11 +91,6 @@ static StoreId add_benchmark(Importer *importer, const RunOrigin *origin, GError
 static Target *add_target(Importer *importer, const RunOrigin *origin, GError **error)
 {
     const size_t size = strlen(origin->campaign) + strlen(origin->system) + strlen(origin->benchmark) + 3;
-    if (size > MAX_NAME_BYTES) {
-        error_set(error, ERROR_INPUT, _("%s: the names of run %zu are longer than %d bytes; shorten them"),
-                  importer->input->name, importer->run_count + 1, MAX_NAME_BYTES);
-        return NULL;
-    }
     if (g_hash_table_size(importer->targets) == MAX_BENCHMARKS) {
         error_set(error, ERROR_INPUT,
                   _("%s: there are more than %d benchmarks; give the runs of one benchmark the same name, or "

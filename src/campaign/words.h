@@ -1,0 +1,22 @@
+/* Command lines, quoted as a POSIX shell quotes them. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Where a shell stands within a line. Start with all zeros. */
+typedef struct {
+    char quote;   /* the quotation mark that is open, or 0 */
+    bool escaped; /* after a backslash */
+} Quoting;
+
+void quoting_step(Quoting *quoting, char character);
+
+/* Appends `text` such that a shell, at that point of the line, takes all of it literally and as one word. */
+void words_append_literal(GString *line, Quoting quoting, const char *text);
+
+/* A line that splits into `words` again, and has no shell syntax. */
+char *words_join(const char *const *words);
+
+/* The first piece of `line` that only a shell would act on, such as "|" or "$HOME"; or NULL. */
+char *words_find_shell_syntax(const char *line);
