@@ -9,3 +9,11 @@ libvarscope_a_SOURCES += \
 	src/learn/neighbours.c src/learn/neighbours.h \
 	src/learn/scaler.c src/learn/scaler.h \
 	src/learn/xgboost.c src/learn/xgboost.h
+
+libvarscope_a_SOURCES += \
+	src/learn/classifier.c src/learn/classifier.h \
+	src/learn/dense.c src/learn/dense.h \
+	src/learn/folds.c src/learn/folds.h \
+	src/learn/linear.c src/learn/linear.h src/learn/logistic.c \
+	src/learn/scores.c src/learn/scores.h \
+	src/learn/tree_classifiers.c

@@ -20,3 +20,7 @@ libvarscope_a_SOURCES += \
 	src/predict/regressor.c src/predict/regressor.h \
 	src/predict/representation.c src/predict/representation.h \
 	src/predict/runs_file.c src/predict/runs_file.h
+
+libvarscope_a_SOURCES += \
+	src/predict/stability_csv.c src/predict/stability_data.c src/predict/stability_data.h \
+	src/predict/stability_learner.c src/predict/stability_learner.h

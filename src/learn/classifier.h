@@ -1,0 +1,44 @@
+/* Binary classifiers: the eleven of Laaber, Basmaci and Salza (2021), section 4.5.1, with the defaults of
+ * scikit-learn 0.24, and four baselines that ignore the features. */
+#pragma once
+
+#include "base/progress.h"
+#include "learn/matrix.h"
+
+#include <stdint.h>
+
+typedef struct {
+    const Matrix *features; /* best standardised; only the classifiers made of trees accept missing values */
+    const bool *labels;     /* both classes occur */
+    const double *weights;  /* above 0, for the classifiers that are `weighted`; NULL for all 1 */
+} Examples;
+
+typedef struct {
+    uint64_t seed;
+    double c;                 /* the inverse of the penalty in logistic regression and the SVMs; 0 means 1 */
+    const Progress *progress; /* once it is cancelled, a fit ends early with a model that is of no use */
+} FitOptions;
+
+/* Each works on the calling thread alone, and many threads may share a fitted model. */
+typedef struct {
+    const char *name;  /* as in flags and JSON */
+    const char *title; /* for gettext */
+    bool baseline, weighted;
+    void *(*fit)(const Examples *examples, const FitOptions *options);
+    /* For each row, the chance that its label is true. Above one half is a prediction of true. */
+    void (*predict)(const void *model, const Matrix *features, double *chances);
+    void (*free)(void *model);
+} Classifier;
+
+extern const Classifier classifier_lr, classifier_rf;
+
+/* Ends in NULL. */
+extern const Classifier *const classifiers[];
+
+static inline double examples_weight(const Examples *examples, size_t row)
+{
+    return examples->weights ? examples->weights[row] : 1;
+}
+
+/* The weighted share of the labels that are true. */
+double examples_prior(const Examples *examples);
