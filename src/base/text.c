@@ -105,7 +105,7 @@ char **text_wrap(const char *text, size_t width)
 
 enum { LONGEST_WORD = 64 };
 
-/* Insertions, deletions, replacements and swaps of neighbours, ignoring letter case. */
+/* Insertions, deletions, replacements and swaps of neighbours. */
 static size_t edit_distance(const char *a, const char *b)
 {
     const size_t rows = strlen(a), columns = strlen(b);
@@ -118,7 +118,7 @@ static size_t edit_distance(const char *a, const char *b)
                 cost[i][j] = i + j;
                 continue;
             }
-            const bool differs = g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]);
+            const bool differs = a[i - 1] != b[j - 1];
             cost[i][j] = MIN(cost[i - 1][j - 1] + differs, MIN(cost[i - 1][j], cost[i][j - 1]) + 1);
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
@@ -131,8 +131,10 @@ const char *text_suggest(const char *word, const char *const *known)
 {
     const char *best = NULL;
     size_t best_distance = strlen(word) > 4 ? 3 : 2;
+    g_autofree char *typed = g_ascii_strdown(word, -1);
     for (; *known; known++) {
-        const size_t distance = edit_distance(word, *known);
+        g_autofree char *candidate = g_ascii_strdown(*known, -1);
+        const size_t distance = edit_distance(typed, candidate);
         if (distance < best_distance) {
             best = *known;
             best_distance = distance;

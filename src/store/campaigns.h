@@ -54,6 +54,7 @@ typedef struct {
 /* Something that the user should know about a campaign, such as counters that could not be read. */
 typedef struct {
     StoreId benchmark; /* 0 if it concerns the whole campaign */
+    char *topic;       /* not translated */
     char *text;
 } Notice;
 

@@ -5,6 +5,7 @@
 
 static void free_notice(void *notice)
 {
+    g_free(((Notice *)notice)->topic);
     g_free(((Notice *)notice)->text);
     g_free(notice);
 }
@@ -12,13 +13,13 @@ static void free_notice(void *notice)
 static void read_notice(SqlRow *row, void *notices)
 {
     Notice *notice = g_new(Notice, 1);
-    *notice = (Notice){.benchmark = sqlite3_column_int64(row, 0), .text = sql_column_text(row, 1)};
+    *notice = (Notice){.benchmark = sqlite3_column_int64(row, 0), .topic = sql_column_text(row, 1), .text = sql_column_text(row, 2)};
     g_ptr_array_add(notices, notice);
 }
 
 GPtrArray *store_notices(Store *store, StoreId campaign, GError **error)
 {
-    return sql_collect(store, "SELECT benchmark, text FROM notices WHERE campaign = ? ORDER BY rowid",
+    return sql_collect(store, "SELECT benchmark, topic, text FROM notices WHERE campaign = ? ORDER BY rowid",
                        SQL_VALUES(sql_integer(campaign)), read_notice, free_notice, error);
 }
 

@@ -106,6 +106,11 @@ void store_close(Store *store)
     g_free(store);
 }
 
+void store_set_patience(Store *store, int seconds)
+{
+    sqlite3_busy_timeout(store->database, seconds * 1000);
+}
+
 const char *store_path(const Store *store)
 {
     return store->path;

@@ -18,6 +18,9 @@ Store *store_open(const char *path, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
+/* How long to wait for another writer before failing; ten seconds unless set. */
+void store_set_patience(Store *store, int seconds);
+
 /* Absolute, with links resolved. */
 const char *store_path(const Store *store);
 
