@@ -1,2 +1,3 @@
 dist_doc_DATA += doc/figures.md
 dist_doc_DATA += doc/go.md
+dist_doc_DATA += doc/running.md doc/store.md

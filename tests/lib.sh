@@ -68,6 +68,16 @@ wait_for() {
     done
 }
 
+# query SQL: on the test's store.
+query() {
+    sqlite3 -cmd '.timeout 10000' "$VARSCOPE_STORE" "$1"
+}
+
+# campaign_has NAME JQ_CONDITION: on that campaign's entry in `status`.
+campaign_has() {
+    [ "$(varscope status --json "$1" | jq ".campaigns[0] | $2")" = true ]
+}
+
 # Runs the functions named test_*; ONLY=test_name picks one.
 run_tests() {
     local number=0 name status

@@ -14,7 +14,8 @@ AM_TESTS_ENVIRONMENT = export VARSCOPE_BUILD='$(abs_builddir)' VARSCOPE_SOURCE='
 # Speed and accuracy targets. `make bench BENCHES=tests/bench/NAME` runs one.
 EXTRA_PROGRAMS = $(bench_programs)
 BENCHES = $(bench_programs) $(bench_scripts)
-bench: all $(bench_programs) $(test_helpers)
+bench: all
+	@$(MAKE) $(AM_MAKEFLAGS) $(filter-out %.sh,$(BENCHES)) $(test_helpers) varscope
 	@$(AM_TESTS_ENVIRONMENT) missed=; for bench in $(BENCHES); do \
 	    echo "== $$bench"; \
 	    case $$bench in *.sh) bash $(srcdir)/$$bench ;; *) ./$$bench ;; esac || missed="$$missed $$bench"; \

@@ -26,11 +26,15 @@ struct Pool {
     pthread_t threads[];
 };
 
-/* Signals stay with the main thread. Returns how many threads the system allowed. */
+/* Signals stay with the main thread, but for those of a crash, whose handlers must run.
+ * Returns how many threads the system allowed. */
 static size_t start_threads(pthread_t *threads, size_t count, void *(*work)(void *), void *data)
 {
     sigset_t all, before;
     sigfillset(&all);
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+    for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
+        sigdelset(&all, crashes[i]);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     size_t started = 0;
     while (started < count && pthread_create(&threads[started], NULL, work, data) == 0)

@@ -103,6 +103,12 @@ char **text_wrap(const char *text, size_t width)
     return g_strv_builder_end(lines);
 }
 
+char *text_quote_word(const char *word)
+{
+    const size_t plain = strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+.,/:@%");
+    return plain > 0 && !word[plain] ? g_strdup(word) : g_shell_quote(word);
+}
+
 enum { LONGEST_WORD = 64 };
 
 /* Insertions, deletions, replacements and swaps of neighbours. */

@@ -21,5 +21,8 @@ char *text_shorten(const char *text, size_t width);
 /* Safe lines of at most `width` columns, broken at spaces and line breaks. Free with g_strfreev. */
 char **text_wrap(const char *text, size_t width);
 
+/* As one word for a shell, in quotes only if it needs them. */
+char *text_quote_word(const char *word);
+
 /* The entry of a NULL-terminated list that `word` is most likely a misspelling of, or NULL. */
 const char *text_suggest(const char *word, const char *const *known);

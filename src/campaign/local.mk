@@ -22,3 +22,14 @@ libvarscope_a_SOURCES += \
 
 unit_tests += tests/unit/campaign_spec tests/unit/campaign_spec_errors
 EXTRA_DIST += tests/unit/campaign_spec.h
+libvarscope_a_SOURCES += \
+	src/campaign/control.c src/campaign/control.h \
+	src/campaign/recorder.c src/campaign/recorder.h \
+	src/campaign/schedule.c src/campaign/schedule.h \
+	src/campaign/scratch.c src/campaign/scratch.h \
+	src/campaign/stopping.c src/campaign/stopping.h \
+	src/campaign/supervisor.c src/campaign/supervisor.h \
+	src/campaign/worker.c src/campaign/worker.h
+unit_tests += tests/unit/campaign_stopping
+script_tests += tests/cli/faults.sh tests/cli/run.sh tests/cli/steering.sh
+bench_scripts += tests/bench/overhead.sh

@@ -25,6 +25,8 @@ static bool read_name(Loader *loader, const YamlNode *value, GError **error)
 
 static bool read_budget(Loader *loader, const YamlNode *value, GError **error)
 {
+    if (g_ascii_strcasecmp(value->text, "auto") == 0)
+        return true;
     return value_read_duration(value, &loader->spec->budget_s, error);
 }
 
@@ -214,7 +216,8 @@ static bool read_keys(Loader *loader, GError **error)
         if ((written && !key->read(loader, written, error)) || (flag && !key->read(loader, flag, error)))
             return false;
     }
-    if (isnan(loader->spec->budget_s))
+    loader->spec->budget_spares_minimum = isnan(loader->spec->budget_s);
+    if (loader->spec->budget_spares_minimum)
         loader->spec->budget_s = default_budget_s(loader->spec->benchmarks);
     return true;
 }

@@ -35,7 +35,8 @@ typedef struct {
 
 typedef struct {
     char *name;
-    double budget_s; /* for the whole campaign; 0 for none */
+    double budget_s;            /* for the whole campaign; 0 for none */
+    bool budget_spares_minimum; /* the default one, `auto`, first lets each benchmark reach min_runs */
     StabilityRule rule;
     char **counters; /* event names, or names of bundled sets; empty for none */
     GArray *cpus;    /* of unsigned; empty for any */

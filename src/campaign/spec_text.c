@@ -122,7 +122,8 @@ char *spec_to_text(const CampaignSpec *spec)
 
     YamlNode *root = yaml_new(tree, NODE_MAP, NOWHERE);
     set_text(tree, root, "name", spec->name);
-    yaml_set(tree, root, "budget", duration_node(tree, spec->budget_s));
+    if (!spec->budget_spares_minimum)
+        yaml_set(tree, root, "budget", duration_node(tree, spec->budget_s));
     yaml_set(tree, root, "stability", stability);
     yaml_set(tree, root, "counters", counters);
     yaml_set(tree, root, "cpus", numbers_node(tree, spec->cpus));

@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "base/pool.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "report/glyphs.h"
 
 #include <poll.h>
@@ -65,6 +66,39 @@ bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
     return check_argument_count(call, error);
 }
 
+bool cli_parse_rule(const char *measure, const char *threshold, StabilityRule *rule, GError **error)
+{
+    if (threshold &&
+        !(units_parse_percent(threshold, &rule->threshold_percent, NULL) && rule->threshold_percent > 0))
+        return error_set(error, ERROR_INPUT,
+                         _("--threshold takes a percentage above 0, such as 3%%, not \"%s\""), threshold);
+    if (measure && !measure_from_name(measure, &rule->measure))
+        return error_set(error, ERROR_INPUT, _("--measure takes rciw_mj, rciw_boot or rmad, not \"%s\""),
+                         measure);
+    return true;
+}
+
+static void append_word(GString *line, const char *word)
+{
+    g_autofree char *quoted = text_quote_word(word);
+    g_string_append_printf(line, " %s", quoted);
+}
+
+char *cli_command_line(const Invocation *call, const char *command, const char *argument)
+{
+    g_autoptr(GString) line = g_string_new("varscope");
+    g_autofree char *usual_store = paths_default_store();
+    if (command)
+        append_word(line, command);
+    if (argument)
+        append_word(line, argument);
+    if (!g_str_equal(call->store_path, usual_store)) {
+        append_word(line, "--store");
+        append_word(line, call->store_path);
+    }
+    return text_safe(line->str);
+}
+
 Store *cli_store(Invocation *call, GError **error)
 {
     if (!call->store)
@@ -95,6 +129,7 @@ void cli_warn(const char *format, ...)
     va_end(arguments);
     g_autofree char *safe = text_safe_lines(message);
     g_autofree char *line = g_strdup_printf("varscope: %s\n", safe);
+    fflush(stdout); /* where both go to one place, the message stays after what came before it */
     write_text(stderr, line);
 }
 
@@ -105,10 +140,24 @@ void cli_print_json(json_object *root)
     json_object_put(root);
 }
 
-size_t cli_width(void)
+static size_t terminal_width(int fd)
 {
     struct winsize size;
-    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : DEFAULT_WIDTH;
+    return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : DEFAULT_WIDTH;
+}
+
+size_t cli_width(void)
+{
+    return terminal_width(STDOUT_FILENO);
+}
+
+void cli_show_progress(const char *line)
+{
+    if (!isatty(STDERR_FILENO))
+        return;
+    g_autofree char *fitted = text_shorten(line ? line : "", terminal_width(STDERR_FILENO) - 1);
+    g_autofree char *text = g_strdup_printf("\r%s\033[K", fitted);
+    write_text(stderr, text);
 }
 
 void cli_with_progress(const char *label, void (*work)(void *data, Progress *progress), void *data)
@@ -122,9 +171,8 @@ void cli_with_progress(const char *label, void (*work)(void *data, Progress *pro
     const Progress *progress = pool_job_progress(pool_submit(pool, JOB_NORMAL, &type, data));
     struct pollfd ended = {.fd = pool_wake_fd(pool), .events = POLLIN};
     while (poll(&ended, 1, PROGRESS_INTERVAL_MS) <= 0) {
-        g_autofree char *line =
-            g_strdup_printf("\r%s %3.0f%%\033[K", label, 100 * progress_fraction(progress));
-        write_text(stderr, line);
+        g_autofree char *line = g_strdup_printf("%s %3.0f%%", label, 100 * progress_fraction(progress));
+        cli_show_progress(line);
     }
-    fputs("\r\033[K", stderr);
+    cli_show_progress(NULL);
 }

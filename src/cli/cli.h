@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/progress.h"
+#include "stats/measure.h"
 #include "store/store.h"
 
 #include <json.h>
@@ -42,6 +43,12 @@ struct Command {
 /* Reads --store, --help, the command's own `options` (or NULL) and its arguments. */
 bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error);
 
+/* Changes `rule` by the values of --measure and --threshold, either of which may be NULL. */
+bool cli_parse_rule(const char *measure, const char *threshold, StabilityRule *rule, GError **error);
+
+/* A command line to suggest, on the same store. `command` and `argument` may be NULL. The caller frees it. */
+char *cli_command_line(const Invocation *call, const char *command, const char *argument);
+
 /* The store, opened on first use. The invocation owns it. */
 Store *cli_store(Invocation *call, GError **error);
 
@@ -56,6 +63,9 @@ void cli_print_json(json_object *root);
 
 /* Columns to fill on stdout: the terminal's, else 100. */
 size_t cli_width(void);
+
+/* Shows a line of safe text in place of the last, if stderr is a terminal; NULL erases it. */
+void cli_show_progress(const char *line);
 
 /* Calls work(data, progress), showing `label` and a percentage meanwhile if stderr is a terminal. */
 void cli_with_progress(const char *label, void (*work)(void *data, Progress *progress), void *data);

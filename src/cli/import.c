@@ -57,14 +57,8 @@ static bool read_options(const Flags *flags, ImportOptions *options, GError **er
                                .ignored_columns = (const char *const *)flags->ignore};
     if ((flags->name && !*flags->name) || (flags->system && !*flags->system))
         return error_set(error, ERROR_INPUT, _("--name and --system take a name that is not empty"));
-    double *threshold = &options->rule.threshold_percent;
-    if (flags->threshold && !(units_parse_percent(flags->threshold, threshold, NULL) && *threshold > 0))
-        return error_set(error, ERROR_INPUT,
-                         _("--threshold takes a percentage above 0, such as 3%%, not \"%s\""),
-                         flags->threshold);
-    if (flags->measure && !measure_from_name(flags->measure, &options->rule.measure))
-        return error_set(error, ERROR_INPUT, _("--measure takes rciw_mj, rciw_boot or rmad, not \"%s\""),
-                         flags->measure);
+    if (!cli_parse_rule(flags->measure, flags->threshold, &options->rule, error))
+        return false;
     if (flags->unit && units_seconds_in(flags->unit) == 0)
         return error_set(error, ERROR_INPUT, _("--unit takes s, ms, us or ns, not \"%s\""), flags->unit);
     return !flags->decimal || read_decimal(flags->decimal, &options->decimal, error);

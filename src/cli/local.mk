@@ -8,3 +8,14 @@ varscope_SOURCES += \
 	src/cli/main.c
 varscope_SOURCES += src/cli/scan.c
 varscope_SOURCES += src/cli/learning.c src/cli/learning.h src/cli/predict.c src/cli/study.c src/cli/train.c
+varscope_SOURCES += \
+	src/cli/report.c \
+	src/cli/show.c src/cli/show.h \
+	src/cli/status.c
+varscope_SOURCES += \
+	src/cli/run.c \
+	src/cli/steer.c \
+	src/cli/supervise.c \
+	src/cli/watch.c src/cli/watch.h
+script_tests += tests/cli/report.sh
+libui_a_SOURCES += ui/absent.c

@@ -7,7 +7,14 @@
 #include <stdio.h>
 
 /* In the order of --help. */
+// clang-format off
 static const Command *const commands[] = {
+    &command_run,
+    &command_status,
+    &command_pause,
+    &command_resume,
+    &command_stop,
+    &command_report,
     &command_import,
     &command_export,
     &command_train,
@@ -16,8 +23,10 @@ static const Command *const commands[] = {
     &command_scan,
     &command_doctor,
     /* The end of the list. */
+    &command_supervise,
     NULL,
 };
+// clang-format on
 
 static void print_help(void)
 {

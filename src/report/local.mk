@@ -8,3 +8,8 @@ libvarscope_a_SOURCES += \
 	src/report/distribution_study.c src/report/distribution_study.h \
 	src/report/forecast.c src/report/forecast.h \
 	src/report/training.c src/report/training.h
+libvarscope_a_SOURCES += \
+	src/report/details.c src/report/details.h \
+	src/report/report.h src/report/report_json.c src/report/report_text.c \
+	src/report/results.c src/report/results.h \
+	src/report/status.c src/report/status.h

@@ -36,6 +36,14 @@ void benchmark_free(Benchmark *benchmark)
     g_free(benchmark);
 }
 
+const Benchmark *benchmarks_find(const GPtrArray *benchmarks, StoreId id)
+{
+    for (guint i = 0; i < benchmarks->len; i++)
+        if (((const Benchmark *)benchmarks->pdata[i])->id == id)
+            return benchmarks->pdata[i];
+    return NULL;
+}
+
 static void read_benchmark(SqlRow *row, void *benchmarks)
 {
     Benchmark *benchmark = g_new(Benchmark, 1);

@@ -74,6 +74,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Campaign, campaign_free)
 void benchmark_free(Benchmark *benchmark);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Benchmark, benchmark_free)
 
+/* The one with that id among the result of store_benchmarks, or NULL. */
+const Benchmark *benchmarks_find(const GPtrArray *benchmarks, StoreId id);
+
 /* Reading. Each returns NULL on an error; arrays own their elements, and are in the order of creation. */
 GPtrArray *store_campaigns(Store *store, GError **error);
 Campaign *store_campaign(Store *store, StoreId id, GError **error);

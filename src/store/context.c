@@ -13,7 +13,9 @@ static void free_notice(void *notice)
 static void read_notice(SqlRow *row, void *notices)
 {
     Notice *notice = g_new(Notice, 1);
-    *notice = (Notice){.benchmark = sqlite3_column_int64(row, 0), .topic = sql_column_text(row, 1), .text = sql_column_text(row, 2)};
+    *notice = (Notice){.benchmark = sqlite3_column_int64(row, 0),
+                       .topic = sql_column_text(row, 1),
+                       .text = sql_column_text(row, 2)};
     g_ptr_array_add(notices, notice);
 }
 

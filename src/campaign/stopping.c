@@ -1,0 +1,87 @@
+#include "campaign/stopping.h"
+
+#include "analysis/verdict.h"
+
+#include <math.h>
+
+/* A burst of quick runs can look stable only because it fell inside one quiet spell. */
+#define SHORTEST_SPAN_S 3.0
+
+/* A forecast from a few runs can be off by a factor of several, so giving up needs this much margin. */
+#define OUT_OF_REACH_FACTOR 4.0
+
+enum {
+    RUNS_TO_HOLD = 5,
+    RUNS_BEFORE_GIVING_UP = 30,
+    LOOKS_PER_DOUBLING = 50, /* keeps the cost of looking proportional to the number of runs */
+    FAILURES_FROM_THE_START = 3,
+    FAILURES_IN_A_ROW = 10,
+};
+
+void stopping_init(Stopping *stopping)
+{
+    *stopping = (Stopping){.times_s = g_array_new(FALSE, FALSE, sizeof(double)), .runs_needed = NAN};
+}
+
+void stopping_clear(Stopping *stopping)
+{
+    g_array_unref(stopping->times_s);
+}
+
+void stopping_add_run(Stopping *stopping, double time_s, gint64 started_us)
+{
+    if (stopping->times_s->len == 0)
+        stopping->first_started_us = started_us;
+    g_array_append_val(stopping->times_s, time_s);
+    stopping->span_s = (double)(started_us - stopping->first_started_us) / G_USEC_PER_SEC + time_s;
+    stopping->failures_in_row = 0;
+}
+
+static void look(Stopping *stopping, const Benchmark *benchmark, StabilityRule rule, guint64 seed)
+{
+    const size_t count = stopping->times_s->len;
+    g_autoptr(Summary) summary = summary_new(&g_array_index(stopping->times_s, double, 0), count,
+                                             &(SummaryOptions){.rule = rule, .seed = seed});
+    StopReason leaning = STOP_NONE;
+    if (verdict_of_summary(summary) == VERDICT_STABLE)
+        leaning = STOP_STABLE;
+    else if (count >= RUNS_BEFORE_GIVING_UP &&
+             summary->runs_needed > OUT_OF_REACH_FACTOR * (double)benchmark->max_runs)
+        leaning = STOP_OUT_OF_REACH;
+    if (leaning != stopping->leaning)
+        stopping->leaning_since = count;
+    stopping->leaning = leaning;
+    stopping->runs_needed = summary->runs_needed;
+    stopping->next_look = count + 1 + count / LOOKS_PER_DOUBLING;
+}
+
+StopReason stopping_decide(Stopping *stopping, const Benchmark *benchmark, StabilityRule rule, guint64 seed)
+{
+    const size_t count = stopping->times_s->len;
+    const bool exact = benchmark->min_runs == benchmark->max_runs;
+    if (stopping->failures_in_row >= (count ? FAILURES_IN_A_ROW : FAILURES_FROM_THE_START))
+        return STOP_FAILED;
+    if (benchmark->good_runs + benchmark->failed_runs >= benchmark->max_runs)
+        return exact ? STOP_EXACT_RUNS : STOP_MAX_RUNS;
+    if (exact || count < SUMMARY_MIN_RUNS || count < stopping->next_look)
+        return STOP_NONE;
+
+    /* Stopping only straight after a look means that the final verdict is the one that stopped it. */
+    look(stopping, benchmark, rule, seed);
+    const bool held = count + 1 >= stopping->leaning_since + RUNS_TO_HOLD;
+    return held && count >= benchmark->min_runs && stopping->span_s >= SHORTEST_SPAN_S ? stopping->leaning
+                                                                                       : STOP_NONE;
+}
+
+double stopping_runs_left(const Stopping *stopping, const Benchmark *benchmark)
+{
+    const double count = stopping->times_s->len;
+    double total = (double)benchmark->min_runs;
+    if (count >= SUMMARY_MIN_RUNS) {
+        total = fmax(total, isnan(stopping->runs_needed) ? INFINITY : stopping->runs_needed);
+        total = fmax(total, count * SHORTEST_SPAN_S / stopping->span_s);
+    }
+    const double allowed =
+        (double)benchmark->max_runs - (double)(benchmark->good_runs + benchmark->failed_runs);
+    return fmax(0, fmin(fmax(1, total - count), allowed));
+}

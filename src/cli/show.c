@@ -1,0 +1,86 @@
+#include "cli/show.h"
+
+#include "report/json.h"
+#include "report/status.h"
+
+static GPtrArray *array_of(Campaign *campaign)
+{
+    if (!campaign)
+        return NULL;
+    GPtrArray *array = g_ptr_array_new_with_free_func((GDestroyNotify)campaign_free);
+    g_ptr_array_add(array, campaign);
+    return array;
+}
+
+GPtrArray *show_select_one(Store *store, StoreId campaign, GError **error)
+{
+    return array_of(store_campaign(store, campaign, error));
+}
+
+GPtrArray *show_select_campaigns(Invocation *call, GError **error)
+{
+    Store *store = cli_store(call, error);
+    if (!store)
+        return NULL;
+    return call->argument_count ? array_of(store_find_campaign(store, call->arguments[0], error))
+                                : store_campaigns(store, error);
+}
+
+/* Prints whichever of the two the invocation asks for, if it was `made`. Releases `root`. */
+static bool print_made(const Invocation *call, bool made, const GString *text, json_object *root)
+{
+    if (made && call->json)
+        cli_print_json(json_object_get(root));
+    else if (made)
+        cli_print("%s",
+                  text->len ? text->str : _("No campaigns yet. Start one with: varscope run 'COMMAND'\n"));
+    json_object_put(root);
+    return made;
+}
+
+bool show_status(Invocation *call, const GPtrArray *campaigns, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    json_object *root = json_object_new_object();
+    const bool made = call->json ? status_write_json(call->store, campaigns, root, error)
+                                 : campaigns->len == 0 ||
+                                       status_write_text(call->store, campaigns, text, cli_width(), error);
+    return print_made(call, made, text, root);
+}
+
+typedef struct {
+    const Invocation *call;
+    const GPtrArray *campaigns;
+    const ResultOptions *options;
+    ReportDepth depth;
+    GString *text;
+    json_object *series;
+    GError **error;
+    bool made;
+} ReportWork;
+
+static void make_report(void *data, Progress *progress)
+{
+    ReportWork *work = data;
+    Store *store = work->call->store;
+    for (guint i = 0; work->made && i < work->campaigns->len; i++) {
+        const Campaign *campaign = work->campaigns->pdata[i];
+        g_string_append(work->text, i ? "\n\n" : "");
+        work->made = work->call->json ? report_write_json(store, campaign, work->options, work->series,
+                                                          progress, work->error)
+                                      : report_write_text(store, campaign, work->options, work->depth,
+                                                          work->text, cli_width(), progress, work->error);
+    }
+}
+
+bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptions *options,
+                 ReportDepth depth, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    json_object *root = json_object_new_object();
+    ReportWork work = {call, campaigns, options, depth, text, json_set_array(root, "series"), error, true};
+    cli_with_progress(_("Analysing"), make_report, &work);
+    return print_made(call,
+                      work.made && (!call->json || status_write_json(call->store, campaigns, root, error)),
+                      text, root);
+}

@@ -1,0 +1,170 @@
+/* pause, resume and stop: one request each to a campaign's supervisor. */
+#include "campaign/control.h"
+#include "cli/commands.h"
+#include "cli/show.h"
+#include "cli/watch.h"
+
+enum { OBEY_POLL_US = 20000, MOST_EXTRA_RUNS = 10000000 };
+
+#define STATE(state) (1U << (state))
+#define MEASURING (STATE(CAMPAIGN_WAITING) | STATE(CAMPAIGN_RUNNING))
+
+/* The states of the campaigns that a request may mean when it names none: the likeliest first. */
+static const unsigned candidates[][3] = {
+    [REQUEST_PAUSE] = {MEASURING, STATE(CAMPAIGN_PAUSED)},
+    [REQUEST_RESUME] = {STATE(CAMPAIGN_PAUSED) | STATE(CAMPAIGN_INTERRUPTED), MEASURING,
+                        STATE(CAMPAIGN_STOPPED)},
+    [REQUEST_STOP] = {MEASURING | STATE(CAMPAIGN_PAUSED), STATE(CAMPAIGN_INTERRUPTED)},
+    [REQUEST_MORE_RUNS] = {MEASURING, ~0U},
+};
+
+static Campaign *choose_campaign(Invocation *call, RequestKind kind, GError **error)
+{
+    g_autoptr(GPtrArray) campaigns = show_select_campaigns(call, error);
+    if (!campaigns)
+        return NULL;
+    if (call->argument_count)
+        return g_ptr_array_steal_index(campaigns, 0);
+    for (size_t tier = 0; tier < G_N_ELEMENTS(candidates[kind]); tier++) {
+        g_autoptr(GString) names = g_string_new(NULL);
+        guint count = 0, last = 0;
+        for (guint i = 0; i < campaigns->len; i++) {
+            const Campaign *campaign = campaigns->pdata[i];
+            if (!(candidates[kind][tier] & STATE(campaign->state)) || !control_applies(campaign, kind))
+                continue;
+            g_string_append_printf(names, "%s\"%s\"", count++ ? ", " : "", campaign->name);
+            last = i;
+        }
+        if (count == 1)
+            return g_ptr_array_steal_index(campaigns, last);
+        if (count > 1) {
+            error_set(error, ERROR_INPUT, _("name one of these campaigns: %s"), names->str);
+            return NULL;
+        }
+    }
+    error_set(error, ERROR_INPUT,
+              _("there is no campaign that \"%s\" applies to; \"varscope status\" lists them"),
+              call->command->name);
+    return NULL;
+}
+
+static bool await_obedience(Store *store, StoreId id, RequestKind kind, GError **error)
+{
+    for (;; g_usleep(OBEY_POLL_US)) {
+        g_autoptr(GArray) requests = store_requests(store, id, error);
+        g_autoptr(Campaign) campaign = requests ? store_campaign(store, id, error) : NULL;
+        if (!campaign)
+            return false;
+        if (!campaign_is_live(campaign) || (requests->len == 0 && kind != REQUEST_STOP))
+            return true;
+    }
+}
+
+static ExitStatus show_outcome(Invocation *call, StoreId campaign, GError **error)
+{
+    g_autoptr(GPtrArray) campaigns = show_select_one(call->store, campaign, error);
+    return campaigns && show_status(call, campaigns, error) ? EXIT_DONE : EXIT_FAILED;
+}
+
+static bool send(Invocation *call, const Campaign *campaign, const Request *request, GError **error)
+{
+    return control_request(call->store, campaign->id, request, error) &&
+           await_obedience(call->store, campaign->id, request->kind, error);
+}
+
+static ExitStatus steer(Invocation *call, RequestKind kind, GError **error)
+{
+    g_autoptr(Campaign) campaign = cli_parse(call, NULL, error) ? choose_campaign(call, kind, error) : NULL;
+    if (!campaign || !send(call, campaign, &(Request){.kind = kind}, error))
+        return EXIT_FAILED;
+    return show_outcome(call, campaign->id, error);
+}
+
+static ExitStatus run_pause(Invocation *call, GError **error)
+{
+    return steer(call, REQUEST_PAUSE, error);
+}
+
+static ExitStatus run_stop(Invocation *call, GError **error)
+{
+    return steer(call, REQUEST_STOP, error);
+}
+
+static bool find_benchmark(Store *store, const Campaign *campaign, const char *name, StoreId *id,
+                           GError **error)
+{
+    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
+    for (guint i = 0; benchmarks && i < benchmarks->len; i++) {
+        const Benchmark *benchmark = benchmarks->pdata[i];
+        if (g_str_equal(benchmark->name, name)) {
+            *id = benchmark->id;
+            return true;
+        }
+    }
+    return benchmarks &&
+           error_set(error, ERROR_INPUT, _("\"%s\" has no benchmark named \"%s\""), campaign->name, name);
+}
+
+static bool read_request(const char *more, const char *benchmark, Request *request, GError **error)
+{
+    guint64 count = 0;
+    if (more && !g_ascii_string_to_unsigned(more, 10, 1, MOST_EXTRA_RUNS, &count, NULL))
+        return error_set(error, ERROR_INPUT, _("--more takes a number of runs from 1 to %d, not \"%s\""),
+                         MOST_EXTRA_RUNS, more);
+    *request = (Request){.kind = more ? REQUEST_MORE_RUNS : REQUEST_RESUME, .count = count};
+    return more || !benchmark || error_set(error, ERROR_INPUT, _("--benchmark goes with --more"));
+}
+
+static ExitStatus run_resume(Invocation *call, GError **error)
+{
+    g_autofree char *more = NULL, *benchmark = NULL;
+    gboolean batch = FALSE;
+    const GOptionEntry entries[] = {
+        {"batch", 0, 0, G_OPTION_ARG_NONE, &batch, N_("Wait for the end, and print the report"), NULL},
+        {"more", 0, 0, G_OPTION_ARG_FILENAME, &more, N_("Take N more runs, even of a finished campaign"),
+         "N"},
+        {"benchmark", 0, 0, G_OPTION_ARG_FILENAME, &benchmark, N_("With --more: only of this benchmark"),
+         N_("NAME")},
+        G_OPTION_ENTRY_NULL};
+    Request request = {0};
+    if (!cli_parse(call, entries, error) || !read_request(more, benchmark, &request, error))
+        return EXIT_USAGE;
+    g_autoptr(Campaign) campaign = choose_campaign(call, request.kind, error);
+    if (!campaign ||
+        (benchmark && !find_benchmark(call->store, campaign, benchmark, &request.benchmark, error)))
+        return EXIT_FAILED;
+    const bool nothing_left = !more && campaign->host && campaign->state == CAMPAIGN_DONE;
+    if (!nothing_left && !send(call, campaign, &request, error))
+        return EXIT_FAILED;
+    if (more && campaign->state == CAMPAIGN_PAUSED &&
+        !send(call, campaign, &(Request){.kind = REQUEST_RESUME}, error))
+        return EXIT_FAILED;
+    return batch ? watch_in_batch(call, campaign->id, error) : show_outcome(call, campaign->id, error);
+}
+
+const Command command_pause = {
+    .name = "pause",
+    .usage = "[CAMPAIGN]",
+    .summary = N_("Pause a campaign, and free the machine for others"),
+    .max_arguments = 1,
+    .prints_results = true,
+    .run = run_pause,
+};
+
+const Command command_resume = {
+    .name = "resume",
+    .usage = "[CAMPAIGN]",
+    .summary = N_("Continue a campaign after a pause, a stop, a crash or a reboot"),
+    .max_arguments = 1,
+    .prints_results = true,
+    .run = run_resume,
+};
+
+const Command command_stop = {
+    .name = "stop",
+    .usage = "[CAMPAIGN]",
+    .summary = N_("End a campaign, keeping its runs"),
+    .max_arguments = 1,
+    .prints_results = true,
+    .run = run_stop,
+};

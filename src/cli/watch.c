@@ -1,0 +1,132 @@
+#include "cli/watch.h"
+
+#include "base/text.h"
+#include "campaign/control.h"
+#include "cli/show.h"
+#include "report/status.h"
+#include "ui/dashboard.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <sys/pidfd.h>
+#include <unistd.h>
+
+/* Looking at the store takes a little from the benchmarks, so it is done seldom. */
+enum { LOOK_INTERVAL_MS = 500, STARTING_INTERVAL_MS = 10 };
+
+static volatile sig_atomic_t asked_to_stop;
+
+bool watch_has_terminal(void)
+{
+    const char *terminal = g_getenv("TERM");
+    return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) && terminal && *terminal &&
+           !g_str_equal(terminal, "dumb");
+}
+
+static void note_signal(G_GNUC_UNUSED int number)
+{
+    asked_to_stop = true;
+}
+
+static void show_progress(Store *store, const Campaign *campaign)
+{
+    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, NULL);
+    g_autofree char *headline = benchmarks ? status_headline(campaign, benchmarks) : NULL;
+    cli_show_progress(headline);
+}
+
+/* Returns early when the supervisor ends, or on a signal. */
+static void wait_a_while(const Campaign *campaign)
+{
+    struct pollfd supervisor = {.fd = campaign->pid ? pidfd_open(campaign->pid, 0) : -1, .events = POLLIN};
+    poll(&supervisor, 1, supervisor.fd >= 0 ? LOOK_INTERVAL_MS : STARTING_INTERVAL_MS);
+    if (supervisor.fd >= 0)
+        close(supervisor.fd);
+}
+
+Campaign *watch_until_ended(Store *store, StoreId id, GError **error)
+{
+    /* A second signal ends this process at once. */
+    const struct sigaction once = {.sa_handler = note_signal, .sa_flags = (int)SA_RESETHAND};
+    struct sigaction on_interrupt, on_terminate;
+    sigaction(SIGINT, &once, &on_interrupt);
+    sigaction(SIGTERM, &once, &on_terminate);
+    bool stopping = false, told_of_waiting = false;
+    Campaign *campaign;
+    while ((campaign = store_campaign(store, id, error)) && campaign_is_live(campaign)) {
+        if (campaign->state == CAMPAIGN_WAITING && !told_of_waiting) {
+            cli_warn(_("waiting for another campaign on this machine to finish"));
+            told_of_waiting = true;
+        }
+        if (asked_to_stop && !stopping)
+            stopping = control_stop(store, id, NULL);
+        show_progress(store, campaign);
+        wait_a_while(campaign);
+        campaign_free(campaign);
+    }
+    cli_show_progress(NULL);
+    sigaction(SIGINT, &on_interrupt, NULL);
+    sigaction(SIGTERM, &on_terminate, NULL);
+    return campaign;
+}
+
+static void print_way_back(const Invocation *call, const Campaign *campaign)
+{
+    g_autofree char *open = cli_command_line(call, NULL, NULL);
+    g_autofree char *stop = cli_command_line(call, "stop", campaign->name);
+    g_autofree char *resume = cli_command_line(call, "resume", campaign->name);
+    g_autofree char *report = cli_command_line(call, "report", campaign->name);
+    if (campaign->state == CAMPAIGN_DONE)
+        cli_print(_("\nPlots and figures: %s\n"), report);
+    else if (campaign->state == CAMPAIGN_RUNNING || campaign->state == CAMPAIGN_WAITING)
+        cli_print(_("\nThe campaign goes on in the background.\n  Come back: %s\n  Stop it:   %s\n"), open,
+                  stop);
+    else
+        cli_print(_("\nContinue it with: %s\n"), resume);
+}
+
+ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, GError **error)
+{
+    Store *store = cli_store(call, error);
+    StoreId shown = 0;
+    if (!store || !dashboard_run(store_path(store), campaign, &shown, error))
+        return EXIT_FAILED;
+    if (!shown || !isatty(STDOUT_FILENO))
+        return EXIT_DONE;
+    g_autoptr(GPtrArray) campaigns = show_select_one(store, shown, error);
+    if (!campaigns ||
+        !show_report(call, campaigns, &(ResultOptions){.seed = call->seed}, REPORT_BRIEF, error))
+        return EXIT_FAILED;
+    print_way_back(call, campaigns->pdata[0]);
+    return EXIT_DONE;
+}
+
+static ExitStatus judge_ending(const Invocation *call, const Campaign *campaign, GError **error)
+{
+    g_autofree char *resume = cli_command_line(call, "resume", campaign->name);
+    if (campaign->state == CAMPAIGN_INTERRUPTED || (campaign->state == CAMPAIGN_STOPPED && asked_to_stop)) {
+        error_set(error, ERROR_FAILED, _("%s. The runs so far are kept; continue with: %s"),
+                  campaign->error ? campaign->error : _("the campaign was cut short"), resume);
+        return EXIT_FAILED;
+    }
+    g_autoptr(GPtrArray) benchmarks = store_benchmarks(call->store, campaign->id, error);
+    size_t failed = 0;
+    for (guint i = 0; benchmarks && i < benchmarks->len; i++)
+        failed += ((const Benchmark *)benchmarks->pdata[i])->stop == STOP_FAILED;
+    if (failed)
+        error_set(error, ERROR_FAILED, ngettext("%zu benchmark failed", "%zu benchmarks failed", failed),
+                  failed);
+    return benchmarks && !failed ? EXIT_DONE : EXIT_FAILED;
+}
+
+ExitStatus watch_in_batch(Invocation *call, StoreId campaign, GError **error)
+{
+    g_autoptr(Campaign) ended = watch_until_ended(call->store, campaign, error);
+    if (!ended)
+        return EXIT_FAILED;
+    g_autoptr(GPtrArray) campaigns = g_ptr_array_new();
+    g_ptr_array_add(campaigns, ended);
+    if (!show_report(call, campaigns, &(ResultOptions){.seed = ended->seed}, REPORT_USUAL, error))
+        return EXIT_FAILED;
+    return judge_ending(call, ended, error);
+}

@@ -1,0 +1,11 @@
+/* One benchmark in a text report: a small histogram, its figures, and the reasons for its verdict. */
+#pragma once
+
+#include "report/results.h"
+
+/* `summary` is of the chosen metric, whose unit is `unit`. */
+void details_write(const Result *result, const Summary *summary, const char *unit, GString *out,
+                   size_t width);
+
+/* The end of what the benchmark's last failed run printed, if there is one. */
+void details_write_failure(const RunTable *runs, GString *out, size_t width);

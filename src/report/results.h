@@ -1,0 +1,32 @@
+/* A campaign's results, worked out one benchmark at a time so that memory does not grow with their number. */
+#pragma once
+
+#include "analysis/verdict.h"
+#include "base/progress.h"
+#include "store/runs.h"
+
+typedef struct {
+    const char *metric;     /* the chosen one, which text reports show; NULL for `time` */
+    const char *benchmark;  /* only the one of this name; NULL for all */
+    const Measure *measure; /* these two replace the campaign's own unless NULL */
+    const double *threshold_percent;
+    guint64 seed;
+} ResultOptions;
+
+/* Valid during the visit. */
+typedef struct {
+    const Campaign *campaign;
+    const Benchmark *benchmark;
+    const RunTable *runs;
+} Result;
+
+typedef void (*ResultVisitor)(const Result *result, void *data);
+
+bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *options, ResultVisitor visit,
+                   void *data, Progress *progress, GError **error);
+
+const char *results_chosen_metric(const ResultOptions *options);
+
+/* `series` is one of result->runs, or NULL for a metric that the benchmark lacks. */
+Summary *results_summarise(const Result *result, const Series *series, const ResultOptions *options,
+                           bool with_bootstrap);

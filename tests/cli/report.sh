@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Reports on known data.
+# shellcheck source=tests/lib.sh
+. "$VARSCOPE_SOURCE/tests/lib.sh"
+
+# Evenly spread times in a scrambled order: around 10 ms, in two modes, and with a step halfway.
+import_known_runs() {
+    awk 'BEGIN {
+        print "benchmark,time_ms,cycles"
+        for (i = 0; i < 100; i++) {
+            noise = (i * 37 % 100) / 1000
+            print "steady," 10 + noise "," (i % 2 ? 1000 : "")
+            print "two\033[2Jmodes," (i * 61 % 100 < 80 ? 10 : 20) + noise ","
+            print "step," (i < 50 ? 10 : 12) + noise ","
+        }
+    }' | varscope import - --name known >/dev/null
+}
+
+test_json() {
+    import_known_runs
+    expect_status 0 varscope report --json
+    expect_json out '[.series[] | select(.metric == "time").verdict] == ["stable", "stable", "drifting"]'
+    expect_json out '.series[0] | (.median - 0.0100495 | fabs) < 1e-9 and (.mean - 0.0100495 | fabs) < 1e-9'
+    expect_json out '.series[1] | .metric == "cycles" and .n == 50 and .median == 1000 and .rciw_boot == null'
+    expect_json out '[.series[2].modes[].share * 100 | round] == [80, 20]'
+    expect_status 0 varscope report --json --metric cycles --threshold 0.01%
+    expect_json out '.series[0].verdict == "unstable" and .series[1].rciw_boot == 0'
+}
+
+test_text_is_safe_and_fits() {
+    import_known_runs
+    expect_status 0 varscope report
+    expect_text out 'two\x1b[2Jmodes'
+    expect_no_text out $'\033'
+    expect_text out 'stable, 2 modes'
+    [ "$(wc -L <out)" -le 100 ] || fail "a line is too long"
+    LC_ALL=C expect_status 0 varscope report
+    ! grep -qP '[^\x00-\x7f]' out || fail "not ASCII in the C locale"
+}
+
+test_wrong_choices_are_named() {
+    import_known_runs
+    expect_status 2 varscope report --metric cycle
+    expect_text err cycles
+    expect_status 2 varscope report --benchmark nothing
+    expect_status 2 varscope report --threshold high
+}
+
+test_decimal_commas_never_reach_json_or_the_store() {
+    localedef -i de_DE -f UTF-8 ./de_DE.UTF-8 2>/dev/null || skip "no German locale source"
+    german() { env LOCPATH="$SCRATCH" LC_ALL=de_DE.UTF-8 "$@"; }
+    expect_equal "$(german locale decimal_point)" ,
+    expect_status 0 german varscope run --runs 5 --timeout 10.5s --threshold 2.5% --json 'sleep 0.01'
+    expect_json out '.series[0] | .threshold == 2.5 and .min >= 0.01'
+    expect_equal "$(german varscope report --json)" "$(varscope report --json)"
+}
+
+run_tests

@@ -1,0 +1,96 @@
+#!/usr/bin/env bash
+# status, pause, resume, stop, and campaigns that share a machine.
+# shellcheck source=tests/lib.sh
+. "$VARSCOPE_SOURCE/tests/lib.sh"
+
+# start NAME: a campaign that goes on until it is stopped.
+start() {
+    varscope run --detach --name "$1" --runs 100000 'sleep 0.01' >/dev/null
+}
+
+runs_of() {
+    varscope status --json "$1" | jq '.campaigns[0].runs'
+}
+
+test_pause_resume_stop() {
+    start one
+    campaign_has one '.state == "running" and .pid > 0'
+    wait_for campaign_has one '.runs > 5'
+    expect_status 0 varscope report --json
+    expect_json out '.series[0] | .verdict == "pending" and .stop_reason == null'
+
+    expect_status 0 varscope pause
+    local runs
+    runs=$(runs_of one)
+    sleep 0.2
+    campaign_has one ".state == \"paused\" and .runs == $runs"
+    expect_status 0 varscope resume
+    wait_for campaign_has one ".state == \"running\" and .runs > $runs"
+
+    expect_status 0 varscope stop
+    campaign_has one '.state == "stopped" and .pid == null'
+    expect_status 0 varscope report
+    expect_text out 'Stopped because the campaign was stopped'
+    expect_status 2 varscope stop
+    expect_status 2 varscope pause one
+
+    runs=$(runs_of one)
+    expect_status 0 varscope resume campaign:one
+    wait_for campaign_has one ".runs > $runs"
+}
+
+test_stop_ends_a_long_run_and_cleans_up() {
+    varscope run --detach --shell --cleanup 'touch cleaned' 'echo $$ >pid; exec sleep 99' >/dev/null
+    wait_for test -s pid
+    expect_status 0 varscope stop --json
+    expect_json out '.campaigns[0] | .state == "stopped" and .runs == 0'
+    test -e cleaned
+    ! kill -0 "$(cat pid)" 2>/dev/null || fail "the benchmark outlived the campaign"
+}
+
+test_campaigns_take_turns() {
+    start first
+    start second
+    varscope run --detach --name third --runs 2 true >/dev/null
+    sleep 0.3
+    campaign_has second '.state == "waiting" and .runs == 0'
+    expect_status 2 varscope stop
+    expect_text err '"first", "second", "third"'
+
+    expect_status 0 varscope pause first
+    wait_for campaign_has second '.runs > 0'
+    expect_status 0 varscope resume first
+    campaign_has first '.state == "waiting"'
+    campaign_has third '.state == "waiting"'
+    expect_status 0 varscope stop first
+    expect_status 0 varscope stop second
+    wait_for campaign_has third '.state == "done"'
+    expect_equal "$(query 'SELECT count(*) FROM runs a JOIN runs b ON a.benchmark != b.benchmark
+        AND b.started_us BETWEEN a.started_us AND a.started_us + a.time_s * 1e6')" 0
+}
+
+test_more_runs_outlast_the_budget() {
+    expect_status 0 varscope run --name c --budget 0.2s -n a 'sleep 0.02' -n b 'sleep 0.02'
+    local runs
+    runs=$(runs_of c)
+    expect_status 0 varscope resume --more 3 --benchmark a --batch
+    campaign_has c ".state == \"done\" and .runs == $runs + 3"
+    expect_status 0 varscope resume c --more 2 --batch
+    campaign_has c ".runs == $runs + 7"
+    expect_status 0 varscope resume c --batch
+    campaign_has c ".runs == $runs + 7"
+    expect_status 2 varscope resume c --more 2 --benchmark z
+}
+
+test_names() {
+    expect_status 0 varscope status --json
+    expect_json out '.campaigns == []'
+    varscope run --runs 1 --name trial true >/dev/null
+    varscope run --runs 1 --name trial true >/dev/null
+    expect_status 0 varscope status --json
+    expect_json out '[.campaigns[].name] == ["trial", "trial-2"]'
+    expect_status 2 varscope report trail
+    expect_text err 'did you mean "trial"'
+}
+
+run_tests
