@@ -1,18 +1,19 @@
 #include "stats/drift.h"
 
 #include "stats/dependence.h"
-#include "stats/moments.h"
 #include "stats/variability.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-enum { DRIFT_MIN_RUNS = 10 };
+enum { DRIFT_MIN_RUNS = 10, BATCHES = 8 };
 
 typedef struct {
     const double *values; /* in run order, with none missing */
     const SortedSample *sample;
     Dependence dependence;
+    double median;
+    double batch_levels[BATCHES]; /* the medians of equal parts, in order */
 } Series;
 
 /* The median of the runs from `first` up to `end`. */
@@ -33,30 +34,29 @@ static Interval interval_including(Interval interval, double one, double other)
     return (Interval){fmin(interval.low, fmin(one, other)), fmax(interval.high, fmax(one, other))};
 }
 
-/* Widens the plain interval to hold two others, for short and for long memory. */
-static Interval dependent_interval(const Series *series, double median, Interval plain)
+/* How many independent values an AR(1) series is worth. A short series understates its correlation, by about
+ * (1 + 3r) / n. */
+static double independent_worth(double count, double lag_one)
 {
-    const SortedSample *sample = series->sample;
-    const double count = (double)sample->count;
-
-    /* The quantiles that bracket the median in as many independent runs as an AR(1) series is worth. The
-     * correlation is corrected for its bias in short series. */
-    const double lag_one = series->dependence.lag_one;
     const double correlation = CLAMP(lag_one + (1 + 3 * lag_one) / count, 0, 0.999);
-    const double worth = count * (1 - correlation) / (1 + correlation);
-    const double reach = fmin(NORMAL_99 * 0.5 / sqrt(worth), 0.45);
-    const Interval bracket =
-        interval_including(plain, sample_quantile(sample, 0.5 - reach), sample_quantile(sample, 0.5 + reach));
+    return count * (1 - correlation) / (1 + correlation);
+}
 
-    /* Student's interval from the medians of eight batches in a row. */
-    enum { BATCHES = 8 };
-    const double student_99 = 3.4995;
-    double levels[BATCHES];
-    for (size_t i = 0; i < BATCHES; i++)
-        levels[i] = level_of_part(series, i, BATCHES);
-    const double margin = student_99 * moments_of(levels, BATCHES).sd / sqrt(BATCHES - 1);
-    return interval_including(bracket, fmax(median - margin, sample->values[0]),
-                              fmin(median + margin, sample->values[sample->count - 1]));
+/* For short memory: includes the quantiles that would bracket the median in that many independent runs. */
+static Interval widen_for_correlation(const Series *series, Interval interval)
+{
+    const double worth = independent_worth((double)series->sample->count, series->dependence.lag_one);
+    const double reach = fmin(NORMAL_99 * 0.5 / sqrt(worth), 0.45);
+    return interval_including(interval, sample_quantile(series->sample, 0.5 - reach), sample_quantile(series->sample, 0.5 + reach));
+}
+
+/* For long memory: includes Student's interval from the batches' medians, of which `worth` are independent. */
+static Interval widen_for_batches(const Series *series, Interval interval, double worth)
+{
+    const double student_99 = 3.4995; /* for BATCHES - 1 degrees of freedom */
+    const double margin = student_99 * gsl_stats_sd(series->batch_levels, 1, BATCHES) / sqrt(worth);
+    return interval_including(interval, fmax(series->median - margin, sample_quantile(series->sample, 0.01)),
+                              fmin(series->median + margin, sample_quantile(series->sample, 0.99)));
 }
 
 /* A step or a trend is named only where it accounts for most of the correlation between successive runs. */
@@ -121,18 +121,25 @@ Drift drift_find(const double *values, size_t count, const SortedSample *sample,
     if (sample->count < DRIFT_MIN_RUNS || sample->values[0] == sample->values[sample->count - 1])
         return drift;
     g_autofree double *kept = without_missing(values, count);
-    const Series series = {kept, sample, dependence_test(kept, sample)};
+    Series series = {.values = kept, .sample = sample, .dependence = dependence_test(kept, sample)};
     if (!series.dependence.significant)
         return drift;
 
-    const double median = variability_median(sample);
+    series.median = variability_median(sample);
+    for (size_t i = 0; i < BATCHES; i++)
+        series.batch_levels[i] = level_of_part(&series, i, BATCHES);
+    drift.interval = widen_for_batches(&series, widen_for_correlation(&series, drift.interval), BATCHES);
     drift.kind = classify(&series);
-    drift.interval = dependent_interval(&series, median, drift.interval);
     const double size = drift.kind == DRIFT_STEP    ? measure_step(&series, &drift)
                         : drift.kind == DRIFT_TREND ? measure_trend(&series, &drift)
                                                     : measure_wander(&series, &drift);
-    drift.size_percent = variability_percent(size, median, sample);
+    drift.size_percent = variability_percent(size, series.median, sample);
     drift.found = drift.size_percent > threshold_percent;
+
+    /* Where the level really moves, even the batches may follow one another. */
+    const double batch_lag_one = gsl_stats_lag1_autocorrelation(series.batch_levels, 1, BATCHES);
+    if (drift.found && isfinite(batch_lag_one))
+        drift.interval = widen_for_batches(&series, drift.interval, independent_worth(BATCHES, batch_lag_one));
     return drift;
 }
 

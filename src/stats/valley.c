@@ -75,11 +75,11 @@ static double rise_beyond(const Survey *survey, size_t back, size_t edge)
     return best;
 }
 
-/* The weaker side decides. Beside a clear peak it needs less, as there are fewer places for luck to strike.
- */
-static double both_sides(double left, double right, double bonus_rate, double most_bonus)
+/* The weaker side decides. Beside a peak that is `clear` or more it needs less, as there are fewer places for
+ * luck to strike. */
+static double both_sides(double left, double right, double clear, double most_bonus)
 {
-    return MIN(left, right) + CLAMP(bonus_rate * MAX(left, right), 0, most_bonus);
+    return MIN(left, right) + CLAMP(0.3 * (MAX(left, right) - clear), 0, most_bonus);
 }
 
 static void offer_valley(Valley *clearest, const Slice *slice, double score, double middle)
@@ -100,14 +100,14 @@ static double between(const Survey *survey, size_t index, size_t other)
 static Valley sparsest_stretch(Survey *survey)
 {
     measure_stretches(survey);
-    const double limit = fmin(0.45 * (log((double)survey->slice->spread->count) - 1), 1.8);
+    const double limit = fmin(0.43 * (log((double)survey->slice->spread->count) - 1), 1.75);
     Valley clearest = {-INFINITY, 0};
     for (size_t from = 1; from + 2 < survey->knot_count; from++) {
         for (size_t to = from + 1; to + 1 < survey->knot_count; to++) {
             const double left = rise_beyond(survey, to, from);
             if (left > 0)
                 offer_valley(&clearest, survey->slice,
-                             both_sides(left, rise_beyond(survey, from, to), 0.1, 0.4) - limit,
+                             both_sides(left, rise_beyond(survey, from, to), 1.5, 1) - limit,
                              between(survey, survey->knots[from], survey->knots[to]));
         }
     }
@@ -149,7 +149,7 @@ static Valley between_bells(const Survey *survey)
             break;
         const double left = bell_score(survey, slice->first, cut, point);
         const double right = bell_score(survey, cut, slice->end, point);
-        offer_valley(&clearest, slice, both_sides(left, right, 0.3, 1.6) - 2.5, point);
+        offer_valley(&clearest, slice, both_sides(left, right, 0, 1.6) - 2.5, point);
     }
     return clearest;
 }
