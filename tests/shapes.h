@@ -4,6 +4,9 @@
 #include "analysis/verdict.h"
 #include "base/random.h"
 
+#define SORTED(...)                                                                                          \
+    sample_sort((const double[]){__VA_ARGS__}, sizeof((const double[]){__VA_ARGS__}) / sizeof(double))
+
 typedef enum {
     SHAPE_NORMAL,      /* `size` is the standard deviation */
     SHAPE_LOGNORMAL,   /* `size` is the logarithm's */
@@ -70,6 +73,12 @@ static inline double *shape_values(Shape shape, size_t count, uint64_t seed)
     for (size_t i = 0; i < count; i++)
         values[i] = shape_draw(shape, (double)i / (double)count, &level, &random);
     return values;
+}
+
+static inline SortedSample *shape_sample(Shape shape, size_t count, uint64_t seed)
+{
+    g_autofree double *values = shape_values(shape, count, seed);
+    return sample_sort(values, count);
 }
 
 static inline Summary *shape_summary(Shape shape, size_t count, uint64_t seed, bool with_modes)

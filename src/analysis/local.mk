@@ -1,3 +1,5 @@
 libvarscope_a_SOURCES += \
 	src/analysis/summary.c src/analysis/summary.h \
 	src/analysis/verdict.c src/analysis/verdict.h
+
+unit_tests += tests/unit/analysis_verdict

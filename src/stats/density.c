@@ -64,13 +64,14 @@ static Interval fences(const Parts *parts)
     return (Interval){core.low - reach, core.high + reach};
 }
 
-/* Room for the curve beyond the value at `index`. */
-static double margin_at(const Parts *parts, size_t index)
+/* Room for the curve beyond the value at `index`, where the values shown span `width`. */
+static double margin_at(const Parts *parts, size_t index, double width)
 {
     const Slice *slice = parts->slices;
     while (slice->end <= index)
         slice++;
-    return 2.5 * kernel_bandwidth(slice);
+    const double margin = 2.5 * kernel_bandwidth(slice);
+    return width > 0 ? CLAMP(margin, width / 25, width / 2) : 4 * margin;
 }
 
 PlotRange density_plot_range(const SortedSample *sample)
@@ -84,10 +85,9 @@ PlotRange density_plot_range(const SortedSample *sample)
     double low = fmin(sample->values[first], parts.spread->values[first]);
     double high = fmax(sample->values[last], parts.spread->values[last]);
 
-    /* The smoothing of a clipped tail can be far wider than what is shown. */
-    const double most_margin = high > low ? (high - low) / 2 : INFINITY;
-    low -= fmin(margin_at(&parts, first), most_margin);
-    high += fmin(margin_at(&parts, last), most_margin);
+    const double width = high - low;
+    low -= margin_at(&parts, first, width);
+    high += margin_at(&parts, last, width);
     if (sample->values[0] >= 0)
         low = fmax(low, 0);
     return (PlotRange){low, high, sample_count_below(sample, low),

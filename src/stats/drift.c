@@ -14,19 +14,28 @@ typedef struct {
     Dependence dependence;
     double median;
     double batch_levels[BATCHES]; /* the medians of equal parts, in order */
-} Series;
+} OrderedRuns;
 
 /* The median of the runs from `first` up to `end`. */
-static double level_between(const Series *series, size_t first, size_t end)
+static double level_between(const OrderedRuns *series, size_t first, size_t end)
 {
     g_autofree double *copy = g_memdup2(series->values + first, (end - first) * sizeof(double));
     return gsl_stats_median(copy, 1, end - first);
 }
 
-static double level_of_part(const Series *series, size_t part, size_t parts)
+static double level_of_part(const OrderedRuns *series, size_t part, size_t parts)
 {
     const size_t count = series->sample->count;
     return level_between(series, count * part / parts, count * (part + 1) / parts);
+}
+
+/* A burst of under a tenth of the runs can fill a batch, but its height says nothing about the median. */
+static void measure_batches(OrderedRuns *series)
+{
+    const double lowest = sample_quantile(series->sample, 0.1),
+                 highest = sample_quantile(series->sample, 0.9);
+    for (size_t i = 0; i < BATCHES; i++)
+        series->batch_levels[i] = fmax(lowest, fmin(level_of_part(series, i, BATCHES), highest));
 }
 
 static Interval interval_including(Interval interval, double one, double other)
@@ -43,15 +52,17 @@ static double independent_worth(double count, double lag_one)
 }
 
 /* For short memory: includes the quantiles that would bracket the median in that many independent runs. */
-static Interval widen_for_correlation(const Series *series, Interval interval)
+static Interval widen_for_correlation(const OrderedRuns *series, Interval interval)
 {
     const double worth = independent_worth((double)series->sample->count, series->dependence.lag_one);
     const double reach = fmin(NORMAL_99 * 0.5 / sqrt(worth), 0.45);
-    return interval_including(interval, sample_quantile(series->sample, 0.5 - reach), sample_quantile(series->sample, 0.5 + reach));
+    return interval_including(interval, sample_quantile(series->sample, 0.5 - reach),
+                              sample_quantile(series->sample, 0.5 + reach));
 }
 
-/* For long memory: includes Student's interval from the batches' medians, of which `worth` are independent. */
-static Interval widen_for_batches(const Series *series, Interval interval, double worth)
+/* For long memory: includes Student's interval from the batches' medians, of which `worth` are independent.
+ */
+static Interval widen_for_batches(const OrderedRuns *series, Interval interval, double worth)
 {
     const double student_99 = 3.4995; /* for BATCHES - 1 degrees of freedom */
     const double margin = student_99 * gsl_stats_sd(series->batch_levels, 1, BATCHES) / sqrt(worth);
@@ -60,7 +71,7 @@ static Interval widen_for_batches(const Series *series, Interval interval, doubl
 }
 
 /* A step or a trend is named only where it accounts for most of the correlation between successive runs. */
-static DriftKind classify(const Series *series)
+static DriftKind classify(const OrderedRuns *series)
 {
     const Dependence *dependence = &series->dependence;
     const size_t count = series->sample->count;
@@ -76,7 +87,7 @@ static DriftKind classify(const Series *series)
 
 /* Each of these returns how far the level moves, in the values' unit. */
 
-static double measure_step(const Series *series, Drift *drift)
+static double measure_step(const OrderedRuns *series, Drift *drift)
 {
     drift->step_after = series->dependence.step_after;
     const double before = level_between(series, 0, drift->step_after);
@@ -87,7 +98,7 @@ static double measure_step(const Series *series, Drift *drift)
 }
 
 /* The middles of the first and last thirds are two thirds of the series apart. */
-static double measure_trend(const Series *series, Drift *drift)
+static double measure_trend(const OrderedRuns *series, Drift *drift)
 {
     const double change = 1.5 * (level_of_part(series, 2, 3) - level_of_part(series, 0, 3));
     drift->rising = change > 0;
@@ -96,7 +107,7 @@ static double measure_trend(const Series *series, Drift *drift)
 
 /* From the lowest to the highest fifth, which a spell of under a tenth of the runs does not move. Spells too
  * short to show there still count by the doubt that they cast on the median. */
-static double measure_wander(const Series *series, const Drift *drift)
+static double measure_wander(const OrderedRuns *series, const Drift *drift)
 {
     enum { PARTS = 5 };
     double levels[PARTS];
@@ -121,25 +132,25 @@ Drift drift_find(const double *values, size_t count, const SortedSample *sample,
     if (sample->count < DRIFT_MIN_RUNS || sample->values[0] == sample->values[sample->count - 1])
         return drift;
     g_autofree double *kept = without_missing(values, count);
-    Series series = {.values = kept, .sample = sample, .dependence = dependence_test(kept, sample)};
+    OrderedRuns series = {.values = kept, .sample = sample, .dependence = dependence_test(kept, sample)};
     if (!series.dependence.significant)
         return drift;
 
     series.median = variability_median(sample);
-    for (size_t i = 0; i < BATCHES; i++)
-        series.batch_levels[i] = level_of_part(&series, i, BATCHES);
+    measure_batches(&series);
     drift.interval = widen_for_batches(&series, widen_for_correlation(&series, drift.interval), BATCHES);
     drift.kind = classify(&series);
     const double size = drift.kind == DRIFT_STEP    ? measure_step(&series, &drift)
                         : drift.kind == DRIFT_TREND ? measure_trend(&series, &drift)
                                                     : measure_wander(&series, &drift);
-    drift.size_percent = variability_percent(size, series.median, sample);
+    drift.size_percent = variability_percent_of_median(size, sample);
     drift.found = drift.size_percent > threshold_percent;
 
     /* Where the level really moves, even the batches may follow one another. */
     const double batch_lag_one = gsl_stats_lag1_autocorrelation(series.batch_levels, 1, BATCHES);
     if (drift.found && isfinite(batch_lag_one))
-        drift.interval = widen_for_batches(&series, drift.interval, independent_worth(BATCHES, batch_lag_one));
+        drift.interval =
+            widen_for_batches(&series, drift.interval, independent_worth(BATCHES, batch_lag_one));
     return drift;
 }
 

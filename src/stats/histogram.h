@@ -11,7 +11,8 @@ typedef struct {
     size_t bins[];
 } Histogram;
 
-/* For low < high and at least one bin; density_plot_range gives a good range. Free with g_free. */
+/* For low < high and at least one bin; density_plot_range gives a good range. Where values are rounded more
+ * finely than the bins, a pile of them on an edge is shared between both bins. Free with g_free. */
 Histogram *histogram_new(const SortedSample *sample, double low, double high, size_t bin_count);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Histogram, g_free)
 

@@ -14,5 +14,6 @@ libvarscope_a_SOURCES += \
 	src/stats/valley.c src/stats/valley.h \
 	src/stats/variability.c src/stats/variability.h
 
-bench_programs += tests/bench/stats_drift tests/bench/stats_modes tests/bench/stats_speed
 EXTRA_DIST += tests/shapes.h
+unit_tests += tests/unit/stats_density tests/unit/stats_drift tests/unit/stats_modes tests/unit/stats_variability
+bench_programs += tests/bench/stats_drift tests/bench/stats_modes tests/bench/stats_published tests/bench/stats_speed

@@ -81,7 +81,7 @@ Interval variability_median_interval(const SortedSample *sample)
     return (Interval){sample->values[0] < 0 ? median - reach : fmax(0, median - reach), median + reach};
 }
 
-double variability_percent(double spread, double centre, const SortedSample *sample)
+static double percent_of(double spread, double centre, const SortedSample *sample)
 {
     if (isnan(spread))
         return NAN;
@@ -90,10 +90,17 @@ double variability_percent(double spread, double centre, const SortedSample *sam
     return centre == 0 ? NAN : 100 * spread / fabs(centre);
 }
 
+double variability_percent_of_median(double spread, const SortedSample *sample)
+{
+    /* Where most values are 0, Harrell and Davis's median is a trace of the others, and no scale for
+     * anything. */
+    return percent_of(spread, sample_quantile(sample, 0.5) == 0 ? 0 : variability_median(sample), sample);
+}
+
 double variability_rciw_mj(const SortedSample *sample)
 {
     const Interval interval = variability_median_interval(sample);
-    return variability_percent(interval.high - interval.low, variability_median(sample), sample);
+    return variability_percent_of_median(interval.high - interval.low, sample);
 }
 
 double variability_rciw_boot(const SortedSample *sample, uint64_t seed)
@@ -101,7 +108,7 @@ double variability_rciw_boot(const SortedSample *sample, uint64_t seed)
     if (sample->count < 2)
         return NAN;
     const Interval interval = bootstrap_mean_interval(sample, seed);
-    return variability_percent(interval.high - interval.low, sample_mean(sample), sample);
+    return percent_of(interval.high - interval.low, sample_mean(sample), sample);
 }
 
 double variability_mad_factor(size_t count)
@@ -138,8 +145,7 @@ double variability_rmad(const SortedSample *sample)
 {
     if (sample->count < 2)
         return NAN;
-    const double median = variability_median(sample);
-    g_autoptr(SortedSample) distances = distances_from(sample, median);
-    return variability_percent(variability_mad_factor(sample->count) * variability_median(distances), median,
-                               sample);
+    g_autoptr(SortedSample) distances = distances_from(sample, variability_median(sample));
+    return variability_percent_of_median(
+        variability_mad_factor(sample->count) * variability_median(distances), sample);
 }

@@ -20,8 +20,8 @@ Interval variability_median_interval(const SortedSample *sample);
 /* The measures are in percent. Each is NaN for too few values, 0 for equal values, and NaN where values
  * spread around a centre of 0. */
 
-/* A spread as a percentage of the sample's centre, under those rules. */
-double variability_percent(double spread, double centre, const SortedSample *sample);
+/* Any spread over the median, under those rules. */
+double variability_percent_of_median(double spread, const SortedSample *sample);
 
 /* The width of the median's interval, over the median. */
 double variability_rciw_mj(const SortedSample *sample);

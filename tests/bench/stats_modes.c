@@ -7,10 +7,8 @@ static bool check_one_mode(Shape shape)
     static const size_t counts[] = {10, 20, 50, 100, 200, 1000, 5000};
     double worst = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
-        const double rate = shape_rate(shape, counts[i], counts[i] < 1000 ? 600 : 200, true, is_multimodal);
+        const double rate = shape_rate(shape, counts[i], counts[i] < 1000 ? 500 : 300, true, is_multimodal);
         worst = fmax(worst, rate);
-        if (g_getenv("V"))
-            printf(" %.1f", rate);
     }
     g_autofree char *label = g_strdup_printf("%% multimodal, worst of 10 to 5,000 runs: %s", shape.name);
     return target_at_most(label, worst, 5);
