@@ -69,10 +69,10 @@ static void test_significant_but_small(void)
     const Drift correlated = drift_of_shape(SHAPE_AR1, 0.5, 2000);
     g_assert_true(!correlated.found && correlated.kind == DRIFT_WANDER);
 
-    g_autofree double *warming = shape_values((Shape){"", SHAPE_NORMAL, 0.5}, 200, 1);
-    for (size_t i = 0; i < 15; i++)
+    g_autofree double *warming = shape_values((Shape){"", SHAPE_NORMAL, 0.5}, 1000, 1);
+    for (size_t i = 0; i < 75; i++)
         warming[i] *= 2;
-    const Drift warm_up = drift_of(warming, 200);
+    const Drift warm_up = drift_of(warming, 1000);
     g_assert_true(!warm_up.found && warm_up.kind != DRIFT_NONE);
 }
 
