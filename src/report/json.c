@@ -1,16 +1,14 @@
 #include "report/json.h"
 
+#include "base/number.h"
+
 #include <math.h>
 
 json_object *json_new_number(double value)
 {
     if (!isfinite(value))
         return NULL;
-    /* 0.1 rather than 0.10000000000000001, wherever that reads back as the same number. */
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", value), NULL) != value)
-        g_ascii_dtostr(text, sizeof text, value);
-    return json_object_new_double_s(value, text);
+    return json_object_new_double_s(value, number_format(value).text);
 }
 
 void json_set_number(json_object *object, const char *key, double value)

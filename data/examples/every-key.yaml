@@ -1,0 +1,42 @@
+# Every key of a campaign file. Only "benchmarks" is required, and campaigns.md in the manual has the details.
+name: every-key
+budget: 1m                                    # for the whole campaign; or none
+stability: {measure: rciw_mj, threshold: 3%}  # or rciw_boot, or rmad
+counters: [task-clock, page-faults]           # or default, none, or a bundled set
+cpus: [0]                                     # pins every run
+seed: 7                                       # of the order within each round
+
+# From here on, a key at the top level is the default for every benchmark.
+runs: {min: 10, max: 30}                      # or an exact number
+warmup: 2
+timeout: 30s                                  # for one run
+cwd: "scratch:"                               # a private, temporary folder; or a path from this file
+env: {LC_ALL: C}
+
+# Keys that start with "x-" or "." are ignored, so they can hold anchors.
+x-reads-text: &reads-text
+  setup: test -e text.txt || varscope-workload make-text 256 >text.txt
+  stdin: scratch:text.txt
+
+benchmarks:
+  - sleep 0.01                                # a command alone is a benchmark
+
+  - <<: *reads-text
+    name: "{tool}-{level}"                    # YAML needs quotation marks before a brace
+    command: "{tool} -{level} -c"
+    parameters: {tool: [gzip, xz], level: [1, 3]}
+    output: scratch:packed                    # or discard, or pipe
+    prepare: rm -f packed                     # before each run, untimed
+    cleanup: rm -f packed                     # after the last run
+
+  - <<: *reads-text
+    name: no-match
+    command: [grep, -c, not in the text]      # a list of words needs no quoting
+    expect_exit: 1
+
+  - <<: *reads-text
+    name: distinct-lines
+    shell: echo "lines=$(sort -u | wc -l)"
+    runs: 10
+    metrics:
+      lines: {pattern: 'lines=(\d+)', unit: lines, better: higher}

@@ -1,0 +1,46 @@
+# A first campaign: seven commands whose run times have different shapes. It takes about a minute.
+#
+#   varscope run tour.yaml
+#
+# To measure your own commands, copy this file. Only "benchmarks" is required; every-key.yaml shows the rest.
+name: tour
+runs: {min: 200, max: 300} # between these, a benchmark stops once its median is known well enough
+budget: 1m
+stability: {threshold: 3%}
+
+# Commands run in the folder of this file, unless told otherwise. These run in a private, temporary one.
+cwd: "scratch:"
+env: {LC_ALL: C}
+
+# Untimed, before a benchmark's first run. varscope-workload comes with varscope.
+setup: test -e text.txt || varscope-workload make-text 512 >text.txt
+
+benchmarks:
+  # Plain computing: one peak, with a tail to the right where something else got in the way.
+  # A parameter makes one benchmark for each value.
+  - name: gzip-{level}
+    command: gzip -{level} -c text.txt
+    parameters: {level: [1, 5]}
+
+  # "command" runs without a shell, so none is timed. Pipes and redirections need "shell".
+  # These four processes share the cores, and the scheduler widens the peak.
+  - name: word-count
+    shell: tr ' ' '\n' <text.txt | sort | uniq -c | sort -rn
+
+  # An interpreter that fills a hash table: allocation, page faults, and a new hash seed in every run.
+  - name: perl-hash
+    command: [perl, -e, '$seen{$_} = 1 for 1 .. 60_000']
+
+  # Waits for the disk, which answers when it likes: often a long tail.
+  - name: write-and-sync
+    command: dd if=text.txt of=copy.txt bs=16k oflag=dsync status=none
+
+  # A hash table that is built again when its random seed turns out unlucky: the worst runs take
+  # several times as long as the typical one.
+  - name: cuckoo-table
+    command: varscope-workload cuckoo-table 600000
+
+  # A script that looks every 15 ms whether its job is done. The time comes in steps: several modes, and a
+  # mean that describes none of them.
+  - name: polling
+    shell: varscope-workload cycle-search 1000 & while kill -0 $! 2>/dev/null; do sleep 0.015; done
