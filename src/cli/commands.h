@@ -18,3 +18,5 @@ extern const Command command_resume;
 extern const Command command_run;
 extern const Command command_stop;
 extern const Command command_supervise;
+extern const Command command_study, command_study_distribution;
+extern const Command command_train, command_train_distribution;

@@ -95,12 +95,7 @@ static GPtrArray *load_pooled(Store *store, const DatasetQuery *query, GError **
 
 GPtrArray *learning_datasets(Invocation *call, const char *from, const char *to, bool pooled, GError **error)
 {
-    if (!g_str_equal(call->arguments[0], "distribution")) {
-        error_set(error, ERROR_INPUT, _("unknown subject \"%s\"; usage: varscope %s %s"), call->arguments[0],
-                  call->command->name, call->command->usage);
-        return NULL;
-    }
-    char *const *sources = call->arguments + 1;
+    char *const *sources = call->arguments;
     g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(Store) scratch = NULL;
     if (!import_files(call, sources, &scratch, notices, error))

@@ -7,7 +7,6 @@ varscope_SOURCES += \
 	src/cli/import.c \
 	src/cli/main.c
 varscope_SOURCES += src/cli/scan.c
-varscope_SOURCES += src/cli/learning.c src/cli/learning.h src/cli/predict.c src/cli/study.c src/cli/train.c
 varscope_SOURCES += \
 	src/cli/report.c \
 	src/cli/show.c src/cli/show.h \
@@ -19,3 +18,5 @@ varscope_SOURCES += \
 	src/cli/watch.c src/cli/watch.h
 script_tests += tests/cli/report.sh
 libui_a_SOURCES += ui/absent.c
+varscope_SOURCES += src/cli/learning.c src/cli/learning.h src/cli/predict.c src/cli/subjects.c \
+	src/cli/study_distribution.c src/cli/train_distribution.c

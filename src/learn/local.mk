@@ -17,3 +17,4 @@ libvarscope_a_SOURCES += \
 	src/learn/linear.c src/learn/linear.h src/learn/logistic.c \
 	src/learn/scores.c src/learn/scores.h \
 	src/learn/tree_classifiers.c
+unit_tests += tests/unit/learn_regressors

@@ -2,14 +2,14 @@
 
 #include "base/pool.h"
 
-/* One call of holdout_run. Its tasks are each fold, for each training that a fold needs. */
+/* One call of holdout_run. It has a task for each fold and number of runs, but those that share a training
+ * leave their work to the first of them. */
 typedef struct {
     const Method *method;
     const Dataset *dataset;
     const HoldoutPlan *plan;
     Progress *progress;
     const size_t *fold_of;
-    size_t trainings;
     Holdout *holdout;
     GError **errors; /* one for each task */
 } Work;
@@ -52,30 +52,37 @@ static void try_example(const Work *work, const void *state, size_t index, size_
     const Example *example = work->dataset->examples[index];
     const size_t runs = plan->run_counts[count_index];
     Trial *trials = work->holdout->trials + first_trial(work->holdout, index, count_index);
+    const Draw draw = plan->draws ? plan->draws[count_index] : plan->draw;
     Random random = random_stream(plan->seed, ((guint64)(index + 1) << 32) + runs);
     for (size_t repeat = 0; repeat < plan->repeats; repeat++) {
         if (repeat > 0 && (runs == ALL_RUNS || runs >= example->runs->count)) {
             trials[repeat] = trials[0];
             continue;
         }
-        g_autoptr(Observed) drawn = observed_draw(example->runs, runs, plan->draw, &random);
+        g_autoptr(Observed) drawn = observed_draw(example->runs, runs, draw, &random);
         Estimate estimate;
         method_estimate(work->method, state, drawn, &estimate);
         trials[repeat] = judge(&estimate, example->truth);
     }
 }
 
-static size_t trainings_per_fold(const Method *method, const HoldoutPlan *plan)
+/* The first of the plan's numbers of runs that the same training serves. */
+static size_t training_for(const Method *method, const HoldoutPlan *plan, size_t count_index)
 {
-    return method->tied_to_runs && !plan->trained_runs ? plan->run_count_count : 1;
+    size_t first = 0;
+    while (method->tied_to_runs && !plan->trained_runs &&
+           plan->run_counts[first] != plan->run_counts[count_index])
+        first++;
+    return first;
 }
 
 static void run_task(size_t task, void *data)
 {
     const Work *work = data;
     const HoldoutPlan *plan = work->plan;
-    const size_t fold = task / work->trainings, training = task % work->trainings;
-    if (progress_cancelled(work->progress, &work->errors[task]))
+    const size_t fold = task / plan->run_count_count, training = task % plan->run_count_count;
+    if (training_for(work->method, plan, training) != training ||
+        progress_cancelled(work->progress, &work->errors[task]))
         return;
 
     g_autofree bool *keep = g_new(bool, work->dataset->count);
@@ -92,9 +99,9 @@ static void run_task(size_t task, void *data)
         return;
 
     for (size_t i = 0; i < work->dataset->count; i++)
-        for (size_t count_index = training; !keep[i] && count_index < plan->run_count_count;
-             count_index += work->trainings)
-            try_example(work, state, i, count_index);
+        for (size_t count_index = 0; !keep[i] && count_index < plan->run_count_count; count_index++)
+            if (training_for(work->method, plan, count_index) == training)
+                try_example(work, state, i, count_index);
     work->method->free(state);
     progress_advance(work->progress, 1);
 }
@@ -103,7 +110,10 @@ size_t holdout_steps(const Method *method, const Dataset *dataset, const Holdout
 {
     size_t folds = plan->folds;
     g_free(dataset_folds(dataset, &folds, plan->seed));
-    return folds * trainings_per_fold(method, plan);
+    size_t trainings = 0;
+    for (size_t i = 0; i < plan->run_count_count; i++)
+        trainings += training_for(method, plan, i) == i;
+    return folds * trainings;
 }
 
 Holdout *holdout_run(const Method *method, const Dataset *dataset, const HoldoutPlan *plan,
@@ -111,11 +121,11 @@ Holdout *holdout_run(const Method *method, const Dataset *dataset, const Holdout
 {
     size_t folds = plan->folds;
     g_autofree size_t *fold_of = dataset_folds(dataset, &folds, plan->seed);
-    const size_t trainings = trainings_per_fold(method, plan), tasks = folds * trainings;
+    const size_t tasks = folds * plan->run_count_count;
     g_autoptr(Holdout) holdout = holdout_new(dataset, plan);
     g_autofree GError **errors = g_new0(GError *, tasks);
     pool_for_each(tasks, plan->threads, run_task,
-                  &(Work){method, dataset, plan, progress, fold_of, trainings, holdout, errors});
+                  &(Work){method, dataset, plan, progress, fold_of, holdout, errors});
 
     bool failed = false;
     for (size_t task = 0; task < tasks; task++)

@@ -8,9 +8,10 @@ typedef struct {
     const size_t *run_counts; /* to predict from; may hold ALL_RUNS */
     size_t run_count_count;
     Draw draw;
-    size_t repeats; /* draws for each benchmark and number of runs */
-    guint64 seed;   /* every method gets the same folds and draws from one seed */
-    size_t threads; /* 0 for one for each CPU; the result does not depend on it */
+    const Draw *draws; /* or NULL; one for each of `run_counts`, in place of `draw` */
+    size_t repeats;    /* draws for each benchmark and number of runs */
+    guint64 seed;      /* every method gets the same folds and draws from one seed */
+    size_t threads;    /* 0 for one for each CPU; the result does not depend on it */
     /* A method that is tied to a number of runs is retrained for each, unless this points to the only one. */
     const size_t *trained_runs;
 } HoldoutPlan;

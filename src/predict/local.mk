@@ -24,3 +24,7 @@ libvarscope_a_SOURCES += \
 libvarscope_a_SOURCES += \
 	src/predict/stability_csv.c src/predict/stability_data.c src/predict/stability_data.h \
 	src/predict/stability_learner.c src/predict/stability_learner.h
+unit_tests += tests/unit/predict_shapes
+unit_tests += tests/unit/predict_models
+script_tests += tests/cli/predict.sh
+bench_scripts += tests/bench/predict_paper.sh

@@ -9,13 +9,14 @@
 #include <gsl/gsl_linalg.h>
 #include <math.h>
 
-enum { CELLS = 768, ORDER = 4, MAX_STEPS = 200, MAX_HALVINGS = 40 };
+enum { CELLS = 768, ORDER = 4, MAX_EVALUATIONS = 400 };
 
 static const double tolerance = 1e-6; /* in each moment, relative to it where it is above 1 */
 
 typedef struct {
     double edges[CELLS + 1], masses[CELLS];
     double moments[ORDER]; /* wanted: of x, x^2, x^3 and x^4 */
+    size_t evaluations;
 } Problem;
 
 static double cell_middle(const Problem *problem, size_t cell)
@@ -27,6 +28,7 @@ static double cell_middle(const Problem *problem, size_t cell)
 static double evaluate(Problem *problem, const double *weights)
 {
     double top = -INFINITY, total = 0;
+    problem->evaluations++;
     for (size_t i = 0; i < CELLS; i++) {
         const double x = cell_middle(problem, i);
         problem->masses[i] = x * (weights[0] + x * (weights[1] + x * (weights[2] + x * weights[3])));
@@ -72,11 +74,11 @@ static bool newton_step(const Problem *problem, double *step)
     return solved;
 }
 
-/* Moves `weights` along `step` as far as lowers `*value`. Returns false if no length does. */
+/* Moves `weights` along `step` as far as lowers `*value`. Returns false once the evaluations are spent. */
 static bool descend(Problem *problem, double *weights, const double *step, double *value)
 {
     const double rounding = 1e-13 * fmax(1, fabs(weights[1]));
-    for (int halvings = 0; halvings < MAX_HALVINGS; halvings++) {
+    for (int halvings = 0; problem->evaluations < MAX_EVALUATIONS; halvings++) {
         double tried[ORDER];
         for (size_t i = 0; i < ORDER; i++)
             tried[i] = weights[i] + ldexp(step[i], -halvings);
@@ -102,8 +104,8 @@ bool maxent_quantiles(Shape shape, const double *levels, size_t count, double *q
     /* Starting wide gives every cell some mass, so that the first steps see the tails. */
     double weights[ORDER] = {0, -8 / (reach * reach), 0, 0}, step[ORDER];
     double value = evaluate(&problem, weights);
-    for (int steps = 0; !newton_step(&problem, step); steps++)
-        if (steps == MAX_STEPS || !descend(&problem, weights, step, &value))
+    while (!newton_step(&problem, step))
+        if (!descend(&problem, weights, step, &value))
             return false;
     cells_quantiles(&(Cells){CELLS, problem.edges, problem.masses}, levels, count, quantiles);
     return true;

@@ -131,7 +131,7 @@ Observed *observed_new(const RunTable *runs, size_t count)
 }
 
 /* Floyd's sampling, with `rows` kept in order. */
-static void draw_rows(size_t *rows, size_t count, size_t total, Random *random)
+static void draw_at_random(size_t *rows, size_t count, size_t total, Random *random)
 {
     for (size_t taken = 0; taken < count; taken++) {
         const size_t last = total - count + taken;
@@ -148,18 +148,22 @@ static void draw_rows(size_t *rows, size_t count, size_t total, Random *random)
     }
 }
 
+void observed_draw_rows(size_t total, size_t count, Draw draw, Random *random, size_t *rows)
+{
+    if (draw == DRAW_RANDOM && count < total) {
+        draw_at_random(rows, count, total, random);
+        return;
+    }
+    const size_t first = random_below(random, total - count + 1);
+    for (size_t i = 0; i < count; i++)
+        rows[i] = first + i;
+}
+
 Observed *observed_draw(const Observed *all, size_t count, Draw draw, Random *random)
 {
     count = count == ALL_RUNS ? all->count : MIN(count, all->count);
     g_autofree size_t *rows = g_new(size_t, count);
-    if (draw == DRAW_RANDOM && count < all->count) {
-        draw_rows(rows, count, all->count, random);
-    } else {
-        const size_t first = random_below(random, all->count - count + 1);
-        for (size_t i = 0; i < count; i++)
-            rows[i] = first + i;
-    }
-
+    observed_draw_rows(all->count, count, draw, random, rows);
     Observed *observed = observed_allocate(count, all->counter_count);
     for (size_t i = 0; i < count; i++)
         observed->times[i] = all->times[rows[i]];

@@ -38,6 +38,9 @@ Observed *observed_new(const RunTable *runs, size_t count);
 /* `count` different runs, or as many as there are, in run order. A row starts at a random run. */
 Observed *observed_draw(const Observed *all, size_t count, Draw draw, Random *random);
 
+/* The rows that it would choose, for a `count` from 1 to `total`. */
+void observed_draw_rows(size_t total, size_t count, Draw draw, Random *random, size_t *rows);
+
 void observed_free(Observed *observed);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Observed, observed_free)
 

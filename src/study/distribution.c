@@ -29,7 +29,7 @@ static DistributionResult *summarise(const Dataset *dataset, const Method *metho
     *result = (DistributionResult){
         .dataset = dataset,
         .method = method,
-        .draw = plan->draw,
+        .draw = plan->draws[count_index],
         .runs = plan->run_counts[count_index],
         .folds = plan->folds,
         .ks = holdout_mean_ks(holdout, count_index, SCALE_RELATIVE),
@@ -44,35 +44,45 @@ static DistributionResult *summarise(const Dataset *dataset, const Method *metho
     return result;
 }
 
-static bool study_dataset(const DistributionStudyPlan *plan, const Dataset *dataset, GPtrArray *results,
-                          Progress *progress, GError **error)
+/* `crossed` has every number of runs for every draw, so that the draws share their trainings. */
+static bool study_dataset(const DistributionStudyPlan *plan, const HoldoutPlan *crossed,
+                          const Dataset *dataset, GPtrArray *results, Progress *progress, GError **error)
 {
-    HoldoutPlan holdout_plan = plan->holdout;
-    for (size_t draw = 0; draw < plan->draws->len; draw++) {
-        holdout_plan.draw = g_array_index(plan->draws, Draw, draw);
-        for (size_t i = 0; i < plan->methods->len; i++) {
-            const Method *method = plan->methods->pdata[i];
-            g_autoptr(Holdout) holdout = holdout_run(method, dataset, &holdout_plan, progress, error);
-            if (!holdout)
-                return false;
-            for (size_t count_index = 0; count_index < holdout->run_count_count; count_index++)
-                g_ptr_array_add(results, summarise(dataset, method, &holdout_plan, holdout, count_index));
-        }
+    g_autoptr(GPtrArray) holdouts = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < plan->methods->len; i++) {
+        g_ptr_array_add(holdouts, holdout_run(plan->methods->pdata[i], dataset, crossed, progress, error));
+        if (!holdouts->pdata[i])
+            return false;
     }
+    const size_t counts = plan->holdout.run_count_count;
+    for (size_t draw = 0; draw < plan->draws->len; draw++)
+        for (size_t i = 0; i < plan->methods->len; i++)
+            for (size_t count = 0; count < counts; count++)
+                g_ptr_array_add(results, summarise(dataset, plan->methods->pdata[i], crossed,
+                                                   holdouts->pdata[i], draw * counts + count));
     return true;
 }
 
 GPtrArray *distribution_study_run(const DistributionStudyPlan *plan, Progress *progress, GError **error)
 {
+    HoldoutPlan crossed = plan->holdout;
+    crossed.run_count_count *= plan->draws->len;
+    g_autofree size_t *run_counts = g_new(size_t, crossed.run_count_count);
+    g_autofree Draw *draws = g_new(Draw, crossed.run_count_count);
+    for (size_t i = 0; i < crossed.run_count_count; i++) {
+        run_counts[i] = plan->holdout.run_counts[i % plan->holdout.run_count_count];
+        draws[i] = g_array_index(plan->draws, Draw, i / plan->holdout.run_count_count);
+    }
+    crossed.run_counts = run_counts;
+    crossed.draws = draws;
+
     for (size_t i = 0; i < plan->datasets->len; i++)
         for (size_t j = 0; j < plan->methods->len; j++)
             progress_expect(progress,
-                            plan->draws->len * holdout_steps(plan->methods->pdata[j],
-                                                             plan->datasets->pdata[i], &plan->holdout));
-
+                            holdout_steps(plan->methods->pdata[j], plan->datasets->pdata[i], &crossed));
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < plan->datasets->len; i++)
-        if (!study_dataset(plan, plan->datasets->pdata[i], results, progress, error))
+        if (!study_dataset(plan, &crossed, plan->datasets->pdata[i], results, progress, error))
             return NULL;
     return g_steal_pointer(&results);
 }

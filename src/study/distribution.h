@@ -7,7 +7,7 @@ typedef struct {
     const GPtrArray *datasets; /* of Dataset; each is studied by itself */
     const GPtrArray *methods;  /* of Method; they all serve the datasets' use */
     const GArray *draws;       /* of Draw */
-    HoldoutPlan holdout;       /* but for its `draw` */
+    HoldoutPlan holdout;       /* but for its draws */
 } DistributionStudyPlan;
 
 typedef struct {

@@ -71,14 +71,13 @@ static ExitStatus run_train(Invocation *call, GError **error)
     return train_and_save(call, &work, error) ? EXIT_DONE : EXIT_FAILED;
 }
 
-const Command command_train = {
-    .name = "train",
-    .usage = "distribution [CAMPAIGN...|FILE...] --output FILE",
+const Command command_train_distribution = {
+    .name = "train distribution",
+    .usage = "[CAMPAIGN...|FILE...] --output FILE",
     .summary = N_("Learn a model for \"predict\" from measured benchmarks"),
     .details =
         N_("Learns from the whole store, or from the named campaigns or files of runs. Of each benchmark on\n"
            "each system it takes the newest campaign that has enough runs."),
-    .min_arguments = 1,
     .max_arguments = CLI_ANY_NUMBER,
     .prints_results = true,
     .seeded = true,

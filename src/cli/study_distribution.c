@@ -164,14 +164,13 @@ static ExitStatus run_study(Invocation *call, GError **error)
     return print_study(call, &plan, flags.per_benchmark, error) ? EXIT_DONE : EXIT_FAILED;
 }
 
-const Command command_study = {
-    .name = "study",
-    .usage = "distribution [CAMPAIGN...|FILE...]",
+const Command command_study_distribution = {
+    .name = "study distribution",
+    .usage = "[CAMPAIGN...|FILE...]",
     .summary = N_("Compare the methods of prediction on held-out benchmarks"),
     .details =
         N_("Studies the whole store, or the named campaigns or files of runs; each system by itself, unless\n"
            "--from and --to name a pair. The result for one seed is the same with any number of threads."),
-    .min_arguments = 1,
     .max_arguments = CLI_ANY_NUMBER,
     .prints_results = true,
     .seeded = true,
