@@ -15,6 +15,8 @@ bool capture_open(Capture *capture)
 {
     if (capture->ring < 0)
         capture->ring = memfd_create("output", MFD_CLOEXEC);
+    if (capture->read_fd >= 0)
+        return true;
     int ends[2];
     if (capture->ring < 0 || pipe2(ends, O_CLOEXEC) != 0)
         return false;

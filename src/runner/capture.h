@@ -16,7 +16,8 @@ typedef struct {
 
 #define CAPTURE_INIT ((Capture){.ring = -1, .read_fd = -1, .write_fd = -1})
 
-/* Makes a new pipe, so that nothing a command did to the last one carries over. Sets errno on failure. */
+/* Makes a pipe unless one is open. Each run gets its own, so that nothing a command did to it carries over.
+ * Sets errno on failure. */
 bool capture_open(Capture *capture);
 
 /* Takes in what the pipe holds now. Never blocks. */

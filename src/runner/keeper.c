@@ -1,5 +1,6 @@
 #include "runner/keeper.h"
 
+#include "runner/lookup.h"
 #include "runner/process.h"
 #include "runner/tree.h"
 
@@ -66,6 +67,7 @@ bool keeper_run(const Request *request)
     while (waitpid(-1, NULL, WNOHANG | (int)__WCLONE) > 0) /* earlier keepers whose children have ended */
         continue;
 
+    lookup_forget();
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
         run_refuse(STEP_RESOURCES, errno);

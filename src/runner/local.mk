@@ -9,6 +9,7 @@ varscope_runner_SOURCES = \
 	src/runner/encode.c src/runner/encode.h \
 	src/runner/host.c src/runner/host.h \
 	src/runner/keeper.c src/runner/keeper.h \
+	src/runner/lookup.c src/runner/lookup.h \
 	src/runner/main.c \
 	src/runner/meter.c src/runner/meter.h \
 	src/runner/perf.c src/runner/perf.h \

@@ -53,7 +53,7 @@ int main(int argc, char **argv)
     }
     if (!process_reset())
         return EXIT_FAILURE;
-    setsid(); /* out of reach of signals to the supervisor's group or terminal */
+    setsid(); /* out of reach of the supervisor's terminal, and of signals to its group */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 
     const pid_t guard = getpid();

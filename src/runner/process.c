@@ -57,6 +57,11 @@ bool process_take_signals(void)
     return asked_to_end;
 }
 
+bool process_must_end(void)
+{
+    return asked_to_end;
+}
+
 bool process_await_signal(int timeout_ms)
 {
     poll(&(struct pollfd){.fd = signal_fd, .events = POLLIN}, 1, timeout_ms);

@@ -22,6 +22,9 @@ int process_signal_fd(void);
 /* Empties that descriptor. Returns whether this process has ever been asked to end. */
 bool process_take_signals(void);
 
+/* The same answer, as last seen. */
+bool process_must_end(void);
+
 /* Waits for a signal, for at most `timeout_ms` (-1: for ever), then does the same. */
 bool process_await_signal(int timeout_ms);
 

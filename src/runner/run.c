@@ -132,19 +132,24 @@ static void follow(Bench *bench, const Request *request, const Spawn *spawn, str
 {
     const Ending ending = watch(bench, spawn, request->timeout_ns);
     const bool ended_itself = ending.outcome == LAUNCH_EXITED || ending.outcome == LAUNCH_SIGNALLED;
+    if (ended_itself && spawn->error_number) {
+        run_refuse(spawn->failed_step, spawn->error_number);
+        return;
+    }
     if (request->count && ended_itself)
         meter_read(&bench->meter, &ending.usage);
 
     size_t leftovers = request->keep_children && ended_itself ? 0 : tree_end(TREE_SPARE_KEEPERS, spawn->pid);
     if (!ended_itself && leftovers > 0)
         leftovers--; /* the command itself */
-    if (!ended_itself && process_take_signals())
+    if (!ended_itself && process_must_end())
         return; /* nobody asked for this abort: the supervisor must see a runner that died */
 
     begin_reply(ending.outcome);
     protocol_put_number(stdout, "status", ending.status);
     protocol_put_number(stdout, "started_us", microseconds(started));
-    protocol_put_number(stdout, "time_ns", ending.ended_ns - spawn->started_ns);
+    if (ending.ended_ns > spawn->started_ns) /* an abort may come before the clock has started */
+        protocol_put_number(stdout, "time_ns", ending.ended_ns - spawn->started_ns);
     protocol_put_number(stdout, "leftovers", (int64_t)leftovers);
     if (ended_itself)
         put_usage(&ending.usage);
@@ -164,10 +169,11 @@ void run_command(Bench *bench, const Request *request)
         meter_arm(&bench->meter, request->rotation, request->expected_ns);
     struct timeval started;
     gettimeofday(&started, NULL);
-    const Spawn spawn = spawn_command(request, bench->out.write_fd, bench->err.write_fd);
-    if (spawn.pid)
+    Spawn spawn;
+    if (spawn_start(&spawn, request, bench->out.write_fd, bench->err.write_fd))
         follow(bench, request, &spawn, started);
     else
         run_refuse(spawn.failed_step, spawn.error_number);
+    spawn_clear(&spawn);
     meter_disarm(&bench->meter);
 }

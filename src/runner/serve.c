@@ -10,13 +10,32 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { READ_BYTES = 16384 };
+enum {
+    READ_BYTES = 16384,
+    /* The next request usually follows a reply at once, and waking an idle CPU for it costs some 40 µs. */
+    STAY_AWAKE_NS = 300000,
+};
 
 typedef struct {
     char *bytes;
     size_t length, capacity;
     size_t taken; /* by the line that was last returned */
 } Input;
+
+/* False if a signal says to stop. */
+static bool await_input(void)
+{
+    struct pollfd fds[] = {{.fd = STDIN_FILENO, .events = POLLIN},
+                           {.fd = process_signal_fd(), .events = POLLIN}};
+    const int64_t sleep_ns = process_now_ns() + STAY_AWAKE_NS;
+    while (!fds[0].revents) {
+        if (poll(fds, sizeof fds / sizeof *fds, process_now_ns() < sleep_ns ? 0 : -1) == 0)
+            sched_yield();
+        if (fds[1].revents && process_take_signals())
+            return false;
+    }
+    return true;
+}
 
 static bool read_more(Input *input)
 {
@@ -26,13 +45,8 @@ static bool read_more(Input *input)
         input->capacity = 2 * input->length + READ_BYTES;
         input->bytes = process_resize(input->bytes, input->capacity, 1);
     }
-    struct pollfd fds[] = {{.fd = STDIN_FILENO, .events = POLLIN},
-                           {.fd = process_signal_fd(), .events = POLLIN}};
-    while (!fds[0].revents) {
-        if (process_take_signals())
-            return false;
-        poll(fds, sizeof fds / sizeof *fds, -1);
-    }
+    if (!await_input())
+        return false;
     const ssize_t length = read(STDIN_FILENO, input->bytes + input->length, READ_BYTES);
     input->length += length > 0 ? (size_t)length : 0;
     return length > 0;
@@ -103,6 +117,7 @@ static bool answer_run(Bench *bench, char *fields, bool aborted)
         run_command(bench, &request);
     capture_close(&bench->out);
     capture_close(&bench->err);
+    capture_open(&bench->err); /* for the next run, while the supervisor is busy with this one */
     request_clear(&request);
     return served;
 }
@@ -114,7 +129,7 @@ bool serve(void)
     Input input = {0};
     bool served = true;
     greet();
-    for (char *line; served && !ferror(stdout) && (line = next_line(&input));) {
+    for (char *line; served && !ferror(stdout) && !process_must_end() && (line = next_line(&input));) {
         const char *verb = protocol_verb(&line);
         if (strcmp(verb, "run") == 0)
             served = answer_run(&bench, line, input.length > input.taken);

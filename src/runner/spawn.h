@@ -1,17 +1,30 @@
-/* Starting a command, with all that can be done beforehand done before its clock starts. */
+/* Starting a command, with all that can be done beforehand done before its clock starts.
+ *
+ * As after vfork, the child runs in the runner's memory until it calls execve, so no page tables are copied.
+ * Unlike vfork, the runner is not woken at that moment, inside the measured time: it learns of a failure when
+ * the child ends. Until then the Spawn and its Request must stay as they are. */
 #pragma once
 
 #include "runner/codes.h"
 #include "runner/request.h"
 
+#include <limits.h>
 #include <sys/types.h>
 
 typedef struct {
-    pid_t pid; /* also its session and process group; 0 if it did not start */
-    int64_t started_ns;
+    pid_t pid; /* also its process group */
+    _Atomic int64_t started_ns;
     LaunchStep failed_step;
-    int error_number;
+    int error_number; /* 0 unless it failed to start; to be read after it has ended */
+
+    /* The rest is for the child. */
+    const Request *request;
+    int cwd_fd, input_fd, output_fd; /* owned, unless negative */
+    int standard_fds[3];
+    char program[PATH_MAX];
 } Spawn;
 
-/* `stdout_fd` is -1 unless the request wants a pipe. */
-Spawn spawn_command(const Request *request, int stdout_fd, int stderr_fd);
+/* `stdout_fd` is -1 unless the request wants a pipe. False if there is no child to wait for. Call spawn_clear
+ * in either case. */
+bool spawn_start(Spawn *spawn, const Request *request, int stdout_fd, int stderr_fd);
+void spawn_clear(Spawn *spawn);

@@ -128,6 +128,20 @@ TEST(environment_and_folder)
     assert_prints(link, (Launch){.argv = WORDS("printenv", "PWD"), .cwd = work}, line);
 }
 
+TEST(path_is_searched_again_after_other_commands)
+{
+    const Launch launch = {.argv = WORDS("true"), .env = WORDS("PATH=.:/usr/bin:/bin")};
+    assert_prints(fixture->link, launch, "");
+    for (int keep = 0; keep <= 1; keep++) {
+        const Launch install = {.argv = SHELL("printf '#!/bin/sh\\necho new' >true; chmod +x true"),
+                                .keep_children = keep};
+        launch_result_free(run_well(fixture->link, install));
+        assert_prints(fixture->link, launch, "new\n");
+        g_assert_cmpint(g_remove("true"), ==, 0);
+        assert_prints(fixture->link, launch, "");
+    }
+}
+
 TEST(stdin_is_opened_anew)
 {
     write_file("in", "text\n", 0644);
@@ -185,7 +199,7 @@ TEST(terminal_is_out_of_reach)
     g_assert_cmpint(waitpid(supervisor, &status, 0), ==, supervisor);
     g_assert_cmpint(status, ==, 0);
     close(terminal);
-    assert_prints(fixture->link, (Launch){.argv = SHELL("echo $(($(cut -d' ' -f6 /proc/$$/stat) - $$))")},
+    assert_prints(fixture->link, (Launch){.argv = SHELL("echo $(($(cut -d' ' -f5 /proc/$$/stat) - $$))")},
                   "0\n");
 }
 
@@ -278,6 +292,7 @@ int main(int argc, char **argv)
     ADD_TEST("/launch/says-why-it-did-not-start", says_why_it_did_not_start);
     ADD_TEST("/launch/words-arrive-unchanged", words_arrive_unchanged);
     ADD_TEST("/launch/environment-and-folder", environment_and_folder);
+    ADD_TEST("/launch/path-is-searched-again", path_is_searched_again_after_other_commands);
     ADD_TEST("/launch/stdin-is-opened-anew", stdin_is_opened_anew);
     ADD_TEST("/launch/output-goes-to-its-sink", output_goes_to_its_sink);
     ADD_TEST("/launch/floods-are-drained", floods_are_drained);

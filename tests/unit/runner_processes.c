@@ -31,6 +31,14 @@ static void start_family(Link *link, bool keep)
     await_pid("command");
 }
 
+static LaunchResult *await_result(Link *link)
+{
+    g_autoptr(GError) error = NULL;
+    LaunchResult *result = link_wait(link, &error);
+    g_assert_no_error(error);
+    return result;
+}
+
 TEST(timeout_kills_what_ignores_term)
 {
     const Launch launch = {.argv = SHELL("trap '' TERM; sleep 99 & echo $! >child; wait"), .timeout_s = 0.5};
@@ -51,7 +59,7 @@ TEST(term_comes_before_kill)
     g_assert_true(link_send(fixture->link, &launch, NULL));
     await_pid("command");
     link_abort(fixture->link);
-    g_autoptr(LaunchResult) result = link_wait(fixture->link, NULL);
+    g_autoptr(LaunchResult) result = await_result(fixture->link);
     g_assert_cmpint(result->outcome, ==, LAUNCH_ABORTED);
     g_assert_cmpstr(result->stderr_text, ==, "bye\n");
 }
@@ -78,7 +86,7 @@ TEST(abort_ends_the_run)
 {
     start_family(fixture->link, false);
     link_abort(fixture->link);
-    g_autoptr(LaunchResult) result = link_wait(fixture->link, NULL);
+    g_autoptr(LaunchResult) result = await_result(fixture->link);
     g_assert_cmpint(result->outcome, ==, LAUNCH_ABORTED);
     g_assert_true(family_is_gone());
 }
@@ -91,7 +99,7 @@ TEST(abort_never_hits_the_next_run)
             link_send(fixture->link, &(Launch){.argv = WORDS("true"), .keep_children = i % 2}, NULL));
         g_usleep(i * 30UL);
         link_abort(fixture->link);
-        g_autoptr(LaunchResult) result = link_wait(fixture->link, NULL);
+        g_autoptr(LaunchResult) result = await_result(fixture->link);
         g_assert_true(result->outcome == LAUNCH_ABORTED || result->outcome == LAUNCH_EXITED);
         launch_result_free(run_well(fixture->link, (Launch){.argv = WORDS("true")}));
     }
