@@ -25,6 +25,14 @@ test_quick_times_nothing() {
     expect_json out 'any(.counters[]; .state == "other_cpu" and .scope == null)'
 }
 
+test_running_campaign_is_not_disturbed() {
+    expect_status 0 varscope run --detach 'sleep 99'
+    wait_for sh -c 'varscope status --json | grep -q running'
+    expect_status 0 varscope doctor
+    expect_text out 'were not timed'
+    expect_no_text out quartiles
+}
+
 test_unknown_counter() {
     expect_status 2 varscope doctor --counters cache-mises
     expect_text err 'did you mean "cache-misses"?'
