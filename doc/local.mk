@@ -2,3 +2,4 @@ dist_doc_DATA += doc/figures.md
 dist_doc_DATA += doc/go.md
 dist_doc_DATA += doc/running.md doc/store.md
 dist_doc_DATA += doc/measuring.md
+dist_doc_DATA += doc/prediction.md

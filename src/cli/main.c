@@ -17,6 +17,7 @@ static const Command *const commands[] = {
     &command_report,
     &command_import,
     &command_export,
+    &command_calibrate,
     &command_train,
     &command_predict,
     &command_study,

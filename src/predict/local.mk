@@ -28,3 +28,4 @@ unit_tests += tests/unit/predict_shapes
 unit_tests += tests/unit/predict_models
 script_tests += tests/cli/predict.sh
 bench_scripts += tests/bench/predict_paper.sh
+script_tests += tests/cli/calibrate.sh

@@ -82,12 +82,6 @@ char *calibration_to_text(const Calibration *calibration, size_t width)
                              ? _("This system's model is better, and is used from now on.")
                              : _("This system's model is no better, so the default is used."),
                          width);
-    g_autofree char *quoted = g_shell_quote(calibration->campaign);
-    write_paragraph(out,
-                    g_strdup_printf(_("To let others predict for this system, send them the file that this "
-                                      "writes: varscope export %s --format csv > calibration.csv"),
-                                    quoted),
-                    width);
     return g_string_free(out, FALSE);
 }
 
