@@ -1,1 +1,38 @@
-libui_a_SOURCES += ui/dashboard.h
+libui_a_SOURCES += \
+	ui/actions.c ui/actions.h \
+	ui/app.c ui/app.h \
+	ui/dashboard.c ui/dashboard.h \
+	ui/frame.c ui/frame.h \
+	ui/launcher.c ui/launcher.h \
+	ui/screen.h \
+	ui/steering.c ui/steering.h \
+	ui/terminal.c ui/terminal.h \
+	ui/data/detail.c ui/data/detail.h \
+	ui/data/feed.c ui/data/feed.h \
+	ui/data/forecast.c ui/data/forecast.h \
+	ui/data/queries.c ui/data/queries.h \
+	ui/data/sources.h \
+	ui/data/workers.c ui/data/workers.h \
+	ui/draw/axis.c ui/draw/axis.h \
+	ui/draw/canvas.c ui/draw/canvas.h \
+	ui/draw/distribution_plot.c ui/draw/distribution_plot.h \
+	ui/draw/input.h \
+	ui/draw/layout.c ui/draw/layout.h \
+	ui/draw/plot.c ui/draw/plot.h \
+	ui/draw/shape.c ui/draw/shape.h \
+	ui/draw/surface.c ui/draw/surface.h \
+	ui/draw/theme.c ui/draw/theme.h \
+	ui/screens/benchmark.c \
+	ui/screens/campaign.c \
+	ui/screens/history.c \
+	ui/screens/portrait.c ui/screens/portrait.h \
+	ui/screens/portrait_plots.c \
+	ui/screens/predict.c \
+	ui/screens/system.c \
+	ui/widgets/dialog.c ui/widgets/dialog.h \
+	ui/widgets/grid.c ui/widgets/grid.h \
+	ui/widgets/hint.c ui/widgets/hint.h \
+	ui/widgets/panels.c ui/widgets/panels.h \
+	ui/widgets/picker.c ui/widgets/picker.h \
+	ui/widgets/prompt.c ui/widgets/prompt.h \
+	ui/widgets/sheet.c ui/widgets/sheet.h

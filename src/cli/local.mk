@@ -17,7 +17,6 @@ varscope_SOURCES += \
 	src/cli/supervise.c \
 	src/cli/watch.c src/cli/watch.h
 script_tests += tests/cli/report.sh
-libui_a_SOURCES += ui/absent.c
 varscope_SOURCES += src/cli/learning.c src/cli/learning.h src/cli/predict.c src/cli/subjects.c \
 	src/cli/study_distribution.c src/cli/train_distribution.c
 varscope_SOURCES += src/cli/calibrate.c

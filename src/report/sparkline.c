@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-enum { POINTS_PER_COLUMN = 8, LEVELS = 8 };
+/* The full block is left out, since it would touch the line above. */
+enum { POINTS_PER_COLUMN = 8, LEVELS = 7 };
 
 /* Below this share of the peak a column is blank, so that gaps between modes show. */
 #define FAINTEST 0.02

@@ -1,4 +1,4 @@
-/* The shape of a distribution in one line of text, such as "▁▅█▄▁  ▂▃▂▁". */
+/* The shape of a distribution in one line of text, such as "▁▅▇▄▁  ▂▃▂▁". */
 #pragma once
 
 #include "stats/sample.h"

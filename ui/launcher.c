@@ -1,0 +1,213 @@
+#include "ui/launcher.h"
+
+#include "base/error.h"
+#include "ui/steering.h"
+#include "ui/widgets/picker.h"
+
+/* Where a newcomer should begin. */
+#define FIRST_EXAMPLE "tour.yaml"
+
+typedef enum { ENTRY_COMMANDS, ENTRY_FILE, ENTRY_FOLDER } EntryKind;
+
+typedef struct {
+    App *app;
+    char *folder; /* relative to the working directory where it can be, so that errors are short */
+    GPtrArray *files, *folders, *examples; /* names, sorted */
+    GPtrArray *commands;                   /* those added with Tab */
+} Launcher;
+
+static bool is_campaign_file(const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return g_str_has_suffix(lower, ".yaml") || g_str_has_suffix(lower, ".yml");
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    const char *first = *(char *const *)a, *second = *(char *const *)b;
+    const int precedence = g_str_equal(second, FIRST_EXAMPLE) - g_str_equal(first, FIRST_EXAMPLE);
+    return precedence ? precedence : strcmp(first, second);
+}
+
+/* Its campaign files, or else its folders. One that cannot be read has none. */
+static GPtrArray *list_folder(const char *folder, EntryKind kind)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (*name != '.' &&
+            (kind == ENTRY_FILE ? is_campaign_file(name) : g_file_test(path, G_FILE_TEST_IS_DIR)))
+            g_ptr_array_add(names, g_strdup(name));
+    }
+    g_ptr_array_sort(names, compare_names);
+    return names;
+}
+
+static void leave_folder(Launcher *launcher)
+{
+    g_clear_pointer(&launcher->files, g_ptr_array_unref);
+    g_clear_pointer(&launcher->folders, g_ptr_array_unref);
+    g_clear_pointer(&launcher->folder, g_free);
+}
+
+static void enter_folder(Launcher *launcher, const char *path)
+{
+    g_autofree char *here = g_get_current_dir(), *whole = g_canonicalize_filename(path, NULL);
+    const char *rest = g_str_has_prefix(whole, here) ? whole + strlen(here) : NULL;
+    leave_folder(launcher);
+    launcher->folder = g_strdup(rest && !*rest ? "" : rest && *rest == '/' ? rest + 1 : whole);
+    launcher->files = list_folder(whole, ENTRY_FILE);
+    launcher->folders = list_folder(whole, ENTRY_FOLDER);
+    g_ptr_array_add(launcher->folders, g_strdup(".."));
+}
+
+static bool needs_shell(const char *command)
+{
+    return strpbrk(command, "|&;<>$`*?~") != NULL;
+}
+
+static char *resolve(const Launcher *launcher, const char *typed)
+{
+    if (g_str_has_prefix(typed, "~/"))
+        return g_build_filename(g_get_home_dir(), typed + 1, NULL);
+    return g_path_is_absolute(typed) ? g_strdup(typed) : g_build_filename(launcher->folder, typed, NULL);
+}
+
+static void offer_typed(const Launcher *launcher, const char *typed, GPtrArray *choices)
+{
+    g_autofree char *path = resolve(launcher, typed);
+    const guint count = launcher->commands->len + (*typed != '\0');
+    const bool may_be_path = *typed && launcher->commands->len == 0;
+    if (may_be_path && is_campaign_file(typed) &&
+        (!strchr(typed, ' ') || g_file_test(path, G_FILE_TEST_EXISTS))) {
+        if (choices->len == 0) /* else it is listed already */
+            choices_add(choices, typed, _("campaign file"), path, ENTRY_FILE);
+    } else if (may_be_path && strchr(typed, '/') && g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        choices_add(choices, typed, _("folder"), path, ENTRY_FOLDER);
+    } else if (count > 0) {
+        g_autofree char *label =
+            launcher->commands->len == 0
+                ? g_strdup_printf(_("Measure: %s"), typed)
+                : g_strdup_printf(ngettext("Measure %u command", "Measure these %u commands", count), count);
+        choices_add(choices, label, needs_shell(typed) ? _("through the shell") : _("command"), typed,
+                    ENTRY_COMMANDS);
+    }
+}
+
+static void offer_names(GPtrArray *choices, const char *typed, const char *folder, const GPtrArray *names,
+                        EntryKind kind, const char *note)
+{
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        if (!typed_matches(typed, name))
+            continue;
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *label = g_strconcat(name, kind == ENTRY_FOLDER ? "/" : "", NULL);
+        choices_add(choices, label, note, path, kind);
+    }
+}
+
+/* A single word that names no program is most likely part of a file's name. */
+static bool is_search(const char *typed)
+{
+    g_autofree char *program = g_find_program_in_path(typed);
+    return !program && !strpbrk(typed, " /");
+}
+
+static void list_entries(void *data, const char *text, GPtrArray *choices)
+{
+    const Launcher *launcher = data;
+    g_autofree char *typed = g_strstrip(g_strdup(text));
+    const bool typed_first = launcher->commands->len > 0 || !is_search(typed);
+    if (typed_first)
+        offer_typed(launcher, typed, choices);
+    if (launcher->commands->len > 0)
+        return;
+    offer_names(choices, typed, launcher->folder, launcher->files, ENTRY_FILE, _("campaign file"));
+    offer_names(choices, typed, launcher->app->sources->examples, launcher->examples, ENTRY_FILE,
+                _("example"));
+    offer_names(choices, typed, launcher->folder, launcher->folders, ENTRY_FOLDER, _("folder"));
+    if (!typed_first)
+        offer_typed(launcher, typed, choices);
+}
+
+static void start_commands(const Launcher *launcher, const char *last)
+{
+    g_autoptr(GPtrArray) commands = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    g_ptr_array_extend(commands, launcher->commands, NULL, NULL);
+    if (*last)
+        g_ptr_array_add(commands, (char *)last);
+    /* All or none, so that they bear the same cost of starting. */
+    bool shell = false;
+    for (guint i = 0; i < commands->len; i++)
+        shell |= needs_shell(commands->pdata[i]);
+    steering_start_commands(launcher->app, (const char *const *)commands->pdata, shell);
+}
+
+/* It stays open until the campaign has started, so that a mistake can be mended. */
+static PickerNext choose_entry(void *data, const Choice *choice)
+{
+    Launcher *launcher = data;
+    if (choice->number == ENTRY_FOLDER)
+        enter_folder(launcher, choice->value);
+    else if (choice->number == ENTRY_FILE)
+        steering_start_file(launcher->app, choice->value);
+    else
+        start_commands(launcher, choice->value);
+    return choice->number == ENTRY_FOLDER ? PICKER_RESTART : PICKER_STAY;
+}
+
+static PickerNext add_command(void *data, const Choice *choice)
+{
+    Launcher *launcher = data;
+    if (choice->number != ENTRY_COMMANDS || !*choice->value)
+        return PICKER_STAY;
+    g_ptr_array_add(launcher->commands, g_strdup(choice->value));
+    return PICKER_RESTART;
+}
+
+static void introduce(void *data, Sheet *sheet)
+{
+    const Launcher *launcher = data;
+    for (guint i = 0; i < launcher->commands->len; i++)
+        sheet_print(sheet, STYLE_STRONG, "%u  %s", i + 1, (const char *)launcher->commands->pdata[i]);
+    if (launcher->commands->len > 0)
+        return;
+    if (*launcher->folder)
+        sheet_print(sheet, STYLE_PLAIN, _("Type a command to measure, or choose a campaign file in %s."),
+                    launcher->folder);
+    else
+        sheet_paragraph(sheet, STYLE_PLAIN, _("Type a command to measure, or choose a campaign file."));
+}
+
+static void free_launcher(void *data)
+{
+    Launcher *launcher = data;
+    leave_folder(launcher);
+    g_ptr_array_unref(launcher->examples);
+    g_ptr_array_unref(launcher->commands);
+    g_free(launcher);
+}
+
+void launcher_open(App *app, G_GNUC_UNUSED Input input)
+{
+    static const PickerType type = {
+        .title = N_("New campaign"),
+        .placeholder = N_("such as: gzip -9 -c input.txt"),
+        .verb = N_("start"),
+        .width = 70,
+        .rows = 10,
+        .list = list_entries,
+        .choose = choose_entry,
+        .introduce = introduce,
+        .tab_verb = N_("add another command"),
+        .tab = add_command,
+        .free = free_launcher,
+    };
+    Launcher *launcher = g_new(Launcher, 1);
+    *launcher = (Launcher){app, .examples = list_folder(app->sources->examples, ENTRY_FILE),
+                           .commands = g_ptr_array_new_with_free_func(g_free)};
+    enter_folder(launcher, ".");
+    app_open_dialog(app, dialog_picker(&type, launcher));
+}

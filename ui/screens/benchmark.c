@@ -1,0 +1,148 @@
+/* Screen 2: what does one benchmark look like? */
+#include "base/error.h"
+#include "ui/actions.h"
+#include "ui/screens/portrait.h"
+#include "ui/widgets/picker.h"
+
+typedef struct {
+    const char *metric; /* interned; NULL until one is chosen */
+} State;
+
+static const Panel panels[] = {
+    {N_("Histogram"), N_("Histogram and density"), portrait_plot_density},
+    {N_("ECDF"), N_("ECDF"), portrait_plot_ecdf},
+    {N_("Run order"), N_("Run order"), portrait_plot_order},
+    {N_("RCIW"), N_("Variability against runs"), portrait_plot_trail},
+};
+
+static State *state_of(App *app)
+{
+    return app_state(app);
+}
+
+static Portrait ask(App *app)
+{
+    const char *metric = state_of(app)->metric;
+    return portrait_ask(app, metric ? metric : g_intern_static_string(METRIC_TIME));
+}
+
+static void add_notices(const Portrait *portrait, Sheet *sheet)
+{
+    const GPtrArray *notices = portrait->app->snapshot->notices;
+    for (guint i = 0; i < notices->len; i++) {
+        const Notice *notice = notices->pdata[i];
+        if (notice->benchmark == portrait->benchmark->id) {
+            sheet_gap(sheet);
+            sheet_paragraph(sheet, STYLE_WARNING, notice->text);
+        }
+    }
+}
+
+static void draw_figures(const Portrait *portrait, Surface *surface, DetailLayout layout)
+{
+    const Detail *detail = portrait->detail;
+    const char *wanted = state_of(portrait->app)->metric;
+    g_autoptr(Sheet) sheet = sheet_new();
+    sheet_fact(sheet, _("metric"), STYLE_ACCENT, "%s", detail->series->name);
+    if (wanted && !g_str_equal(wanted, detail->series->name))
+        sheet_print(sheet, STYLE_WARNING, _("It has no %s."), wanted);
+    sheet_fact(sheet, _("runs"), STYLE_PLAIN, "%zu", detail->summary->n);
+    sheet_gap(sheet);
+    portrait_add_figures(portrait, sheet, layout.figures.height);
+    add_notices(portrait, sheet);
+    portrait_draw_figures(sheet, surface, layout);
+    surface_hotspot(surface, rect_cut_top(&layout.figures, 1), (Input){.key = 'm'});
+}
+
+static void draw(App *app, Surface *surface, Rect body)
+{
+    if (portrait_draw_absence(app, surface, body))
+        return;
+    const Portrait portrait = ask(app);
+    const bool roomy = body.height >= 30;
+    portrait_draw_title(&portrait, surface, rect_cut_top(&body, 1));
+    if (portrait_draw_obstacle(&portrait, surface, body))
+        return;
+    portrait_draw_verdict(&portrait, surface, rect_cut_top(&body, roomy && body.width < 160 ? 3 : 2));
+    rect_cut_top(&body, roomy);
+    const DetailLayout layout = layout_detail(body);
+    panels_draw(panels, G_N_ELEMENTS(panels), &app_memory(app)->views, &portrait, surface, layout.plots);
+    draw_figures(&portrait, surface, layout);
+}
+
+typedef struct {
+    App *app;
+    RunTable *runs;
+} MetricMenu;
+
+static void list_metrics(void *data, const char *typed, GPtrArray *choices)
+{
+    const RunTable *runs = ((const MetricMenu *)data)->runs;
+    for (size_t i = 0; i < runs->series_count; i++) {
+        const Series *series = &runs->series[i];
+        size_t last = runs->count;
+        while (last > 0 && isnan(series->values[last - 1]))
+            last--;
+        g_autofree char *note = g_strdup_printf(
+            _("last run: %s"), units_format(last ? series->values[last - 1] : NAN, series->unit).text);
+        if (typed_matches(typed, series->name))
+            choices_add(choices, series->name, note, series->name, 0);
+    }
+}
+
+static PickerNext choose_metric(void *data, const Choice *choice)
+{
+    state_of(((MetricMenu *)data)->app)->metric = g_intern_string(choice->value);
+    return PICKER_CLOSE;
+}
+
+static void free_menu(void *data)
+{
+    run_table_unref(((MetricMenu *)data)->runs);
+    g_free(data);
+}
+
+static void open_metrics(App *app, G_GNUC_UNUSED Input input)
+{
+    static const PickerType type = {
+        N_("Metric on the axis"), N_("type to narrow the list"), N_("show"),       .width = 56, .rows = 12,
+        .list = list_metrics,     .choose = choose_metric,       .free = free_menu};
+    const Detail *detail = ask(app).detail;
+    if (!detail)
+        return;
+    const MetricMenu menu = {app, run_table_ref(detail->runs)};
+    app_open_dialog(app, dialog_picker(&type, g_memdup2(&menu, sizeof menu)));
+}
+
+static void open_text(App *app, Input input)
+{
+    const Portrait portrait = ask(app);
+    if (portrait.detail)
+        (input.key == 'o' ? portrait_show_output : portrait_explain)(&portrait);
+}
+
+static bool has_failed_run(const App *app)
+{
+    return app_benchmark(app) && app_benchmark(app)->failed_runs > 0;
+}
+
+static const Action actions[] = {
+    {{'o'}, N_("output"), N_("Show what the last failed run printed"), open_text, has_failed_run, NULL},
+    ACTION_VIEWS,
+    {{'m'},
+     N_("metric"),
+     N_("Put another metric on the axis, such as peak memory or a counter"),
+     open_metrics,
+     action_has_benchmark,
+     NULL},
+    ACTION_LOG(N_("log axis")),
+    {{INPUT_ENTER},
+     N_("details"),
+     N_("Show the verdict's reasons, every figure and any notices"),
+     open_text,
+     action_has_benchmark,
+     NULL},
+    {.run = NULL},
+};
+
+const Screen screen_benchmark = {2, N_("Benchmark"), draw, actions, .state_size = sizeof(State)};

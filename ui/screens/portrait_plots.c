@@ -1,0 +1,100 @@
+#include "ui/screens/portrait.h"
+
+#include "base/error.h"
+#include "ui/draw/distribution_plot.h"
+
+#define PEN_POINTS ((Pen){STYLE_MEASURED, STROKE_POINTS})
+
+Axis runs_axis(size_t last)
+{
+    return (Axis){0, axis_round_up((double)MAX(last, 10)), .whole = true, .unit = _("runs")};
+}
+
+static void draw_overlay(const Portrait *portrait, Surface *surface, Rect *legend, Rect area, bool cumulative)
+{
+    const Detail *detail = portrait->detail;
+    const Forecast *forecast = portrait->forecast;
+    const size_t runs = detail->summary->n, from = forecast ? forecast->prediction->from_runs : 0;
+    g_autofree char *measured =
+        g_strdup_printf(ngettext("measured (%zu run)", "measured (%zu runs)", runs), runs);
+    g_autofree char *predicted =
+        g_strdup_printf(ngettext("predicted from the first %zu", "predicted from the first %zu", from), from);
+    const Overlay overlay = {
+        .layers = {{detail->shape, {PEN_MEASURED, measured}},
+                   {forecast ? forecast->shape : NULL, {PEN_PREDICTED, predicted}}},
+        .count = forecast ? 2 : 1,
+        .unit = detail->series->unit,
+        .log = portrait->app->log_axis,
+        .steady_x = app_steady_axis(portrait->app, "value"),
+        .steady_y = app_steady_axis(portrait->app, "density"),
+    };
+    if (!cumulative) {
+        plot_densities(&overlay, surface, legend, area);
+        return;
+    }
+    const Plot plot = plot_cumulatives(&overlay, surface, legend, area);
+    if (forecast && forecast->tested) {
+        const Gap gap = forecast->gap;
+        g_autofree char *label = g_strdup_printf(_("KS %.2f"), gap.ks);
+        plot_span(&plot, (Point){gap.at, 100 * gap.measured}, 100 * gap.predicted, STYLE_WARNING, label);
+    }
+}
+
+void portrait_plot_density(const void *data, Surface *surface, Rect *legend, Rect area)
+{
+    draw_overlay(data, surface, legend, area, false);
+}
+
+void portrait_plot_ecdf(const void *data, Surface *surface, Rect *legend, Rect area)
+{
+    draw_overlay(data, surface, legend, area, true);
+}
+
+void portrait_plot_order(const void *data, Surface *surface, Rect *legend, Rect area)
+{
+    const Portrait *portrait = data;
+    const Detail *detail = portrait->detail;
+    const bool log = portrait->app->log_axis && detail->shape->log.density;
+    const Interval range = shape_profile(detail->shape, log)->range;
+    const Axis y = axis_steady(app_steady_axis(portrait->app, "order"),
+                               axis_around(range.low, range.high, log, detail->series->unit));
+    plot_legends(surface, legend, &area, &(Legend){{STYLE_FAINT, STROKE_DOTTED}, _("median")}, 1);
+    const Plot plot = plot_begin(surface, area, runs_axis(detail->runs->count), y);
+    plot_level(&plot, detail->summary->median, STYLE_FAINT);
+
+    plot_path(&plot, PEN_POINTS, (const Point *)detail->order->data, detail->order->len);
+    /* Outliers are pinned to the edge, since when they happened is what this plot is for. */
+    for (guint i = 0; i < detail->order->len; i++) {
+        const Point point = g_array_index(detail->order, Point, i);
+        if (point.y > y.high || point.y < y.low)
+            plot_mark(&plot, point, point.y > y.high ? U'▴' : U'▾', STYLE_WARNING);
+    }
+}
+
+void portrait_plot_trail(const void *data, Surface *surface, Rect *legend, Rect area)
+{
+    const Portrait *portrait = data;
+    const Detail *detail = portrait->detail;
+    const Point *points = (const Point *)detail->trail->data;
+    const size_t count = detail->trail->len;
+    if (count == 0) {
+        panel_message(surface, area, _("Too few runs so far"), NULL);
+        return;
+    }
+    /* The first few points can be huge, and matter least. */
+    const double limit = detail->summary->rule.threshold_percent;
+    double highest = 0;
+    for (size_t i = 0; i < count; i++)
+        highest = fmax(highest, points[i].y);
+    highest = fmax(limit * 1.15, fmin(highest, 4 * fmax(limit, points[count - 1].y)));
+    const bool limited = detail->trail_measure == detail->summary->rule.measure;
+    g_autofree char *label = g_strdup_printf(_("limit %g%%"), limit);
+    const Legend legends[] = {{PEN_MEASURED, measure_label(detail->trail_measure)},
+                              {{STYLE_WARNING, STROKE_DOTTED}, label}};
+    plot_legends(surface, legend, &area, legends, limited ? 2 : 1);
+    const Plot plot = plot_begin(surface, area, runs_axis(detail->runs->count),
+                                 (Axis){0, axis_round_up(highest), .unit = UNIT_PERCENT});
+    if (limited)
+        plot_level(&plot, limit, STYLE_WARNING);
+    plot_path(&plot, PEN_MEASURED, points, count);
+}

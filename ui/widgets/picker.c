@@ -1,0 +1,134 @@
+#include "ui/widgets/picker.h"
+
+#include "base/error.h"
+#include "ui/widgets/prompt.h"
+
+typedef struct {
+    Dialog dialog;
+    const PickerType *type;
+    void *data;
+    Prompt prompt;
+    GPtrArray *choices;
+    Cursor cursor;
+} Picker;
+
+static void free_choice(void *data)
+{
+    Choice *choice = data;
+    g_free(choice->label);
+    g_free(choice->note);
+    g_free(choice->value);
+    g_free(choice);
+}
+
+void choices_add(GPtrArray *choices, const char *label, const char *note, const char *value, gint64 number)
+{
+    const Choice choice = {g_strdup(label), g_strdup(note), g_strdup(value), number};
+    g_ptr_array_add(choices, g_memdup2(&choice, sizeof choice));
+}
+
+bool typed_matches(const char *typed, const char *text)
+{
+    if (!*typed)
+        return true;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *folded = g_utf8_casefold(valid, -1), *wanted = g_utf8_casefold(typed, -1);
+    return strstr(folded, wanted) != NULL;
+}
+
+static void list_choices(Picker *picker)
+{
+    g_ptr_array_set_size(picker->choices, 0);
+    picker->type->list(picker->data, picker->prompt.text->str, picker->choices);
+    picker->cursor = (Cursor){.count = picker->choices->len};
+}
+
+static void draw_choices(Picker *picker, Surface *surface, Rect area)
+{
+    int note_width = 0;
+    for (guint i = 0; i < picker->choices->len; i++)
+        note_width = MAX(note_width, surface_measure(((const Choice *)picker->choices->pdata[i])->note));
+    const GridColumn columns[] = {{.width = 1, .widest = area.width},
+                                  {.width = MIN(note_width, area.width / 2), .right = true}};
+    Grid grid = grid_begin(surface, area, columns, G_N_ELEMENTS(columns), &picker->cursor);
+    while (grid_next_row(&grid)) {
+        const Choice *choice = picker->choices->pdata[grid.row];
+        grid_cell(&grid, STYLE_PLAIN, choice->label);
+        grid_cell(&grid, STYLE_FAINT, choice->note);
+    }
+    if (picker->choices->len == 0)
+        surface_print(surface, &area, STYLE_FAINT, "  %s", _("Nothing matches."));
+}
+
+static void draw_picker(Dialog *dialog, Surface *surface)
+{
+    Picker *picker = (Picker *)dialog;
+    const PickerType *type = picker->type;
+    g_autoptr(Sheet) introduction = sheet_new();
+    if (type->introduce)
+        type->introduce(picker->data, introduction);
+    sheet_gap(introduction);
+    const int text_rows = sheet_height(introduction, dialog_width(surface, type->width));
+    const Hint hints[] = {{INPUT_ENTER, type->verb, NULL},
+                          {INPUT_ESCAPE, N_("cancel"), NULL},
+                          {INPUT_TAB, type->tab_verb, NULL},
+                          {0}};
+    Rect inside = dialog_box(surface, type->width, text_rows + 2 + type->rows, _(type->title), hints);
+
+    sheet_draw(introduction, surface, rect_cut_top(&inside, MIN(text_rows, inside.height / 2)));
+    Rect line = rect_cut_top(&inside, 1);
+    surface_write(surface, &line, STYLE_ACCENT, "> ");
+    prompt_draw(&picker->prompt, surface, line, _(type->placeholder));
+    surface_fill(surface, rect_cut_top(&inside, 1), U'─', STYLE_RULE);
+    draw_choices(picker, surface, inside);
+}
+
+static void act_on_choice(Picker *picker, PickerNext (*act)(void *data, const Choice *choice))
+{
+    if (!act || picker->choices->len == 0)
+        return;
+    const PickerNext next = act(picker->data, picker->choices->pdata[picker->cursor.selected]);
+    if (next == PICKER_CLOSE) {
+        picker->dialog.closed = true;
+    } else if (next == PICKER_RESTART) {
+        prompt_set(&picker->prompt, "");
+        list_choices(picker);
+    }
+}
+
+static void handle_picker(Dialog *dialog, Input input)
+{
+    Picker *picker = (Picker *)dialog;
+    if (input.key == INPUT_ESCAPE)
+        dialog->closed = true;
+    else if (input.key == INPUT_ENTER)
+        act_on_choice(picker, picker->type->choose);
+    else if (input.key == INPUT_TAB)
+        act_on_choice(picker, picker->type->tab);
+    else if (prompt_edit(&picker->prompt, input.key))
+        list_choices(picker);
+    else
+        cursor_move(&picker->cursor, input);
+}
+
+static void free_picker(Dialog *dialog)
+{
+    Picker *picker = (Picker *)dialog;
+    if (picker->type->free)
+        picker->type->free(picker->data);
+    prompt_clear(&picker->prompt);
+    g_ptr_array_unref(picker->choices);
+    g_free(picker);
+}
+
+Dialog *dialog_picker(const PickerType *type, void *data)
+{
+    Picker *picker = g_new(Picker, 1);
+    *picker = (Picker){{draw_picker, handle_picker, free_picker, false},
+                       type,
+                       data,
+                       .choices = g_ptr_array_new_with_free_func(free_choice)};
+    prompt_init(&picker->prompt);
+    list_choices(picker);
+    return &picker->dialog;
+}
