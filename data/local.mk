@@ -1,6 +1,7 @@
 dist_data_files += data/events/amd-zen3 data/events/default data/events/intel-icelake data/events/software
 include data/models/local.mk
 
+dist_data_files += data/calibration/runs.csv.xz
 dist_data_files += data/calibration/suite.yaml data/examples/every-key.yaml data/examples/tour.yaml
 pkglibexec_PROGRAMS += varscope-workload
 varscope_workload_SOURCES = \
