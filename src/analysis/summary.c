@@ -27,8 +27,6 @@ static void describe_sample(Summary *summary)
     summary->sd = n > 1 ? moments.sd * sqrt(n / (n - 1)) : NAN;
     summary->min = sample_quantile(sample, 0);
     summary->max = sample_quantile(sample, 1);
-    summary->median = variability_median(sample);
-    summary->interval = variability_median_interval(sample);
     summary->p5 = sample_quantile(sample, 0.05);
     summary->p25 = sample_quantile(sample, 0.25);
     summary->p75 = sample_quantile(sample, 0.75);
@@ -43,16 +41,19 @@ Summary *summary_new(const double *values, size_t count, const SummaryOptions *o
     summary->rule = options->rule;
     describe_sample(summary);
 
+    const Variability variability = variability_of(sample);
+    summary->median = variability.median;
+    summary->interval = variability.interval;
     const bool bootstrap = options->with_bootstrap || options->rule.measure == MEASURE_RCIW_BOOT;
-    summary->measures_percent[MEASURE_RCIW_MJ] = variability_rciw_mj(sample);
+    summary->measures_percent[MEASURE_RCIW_MJ] = variability.rciw_mj;
     summary->measures_percent[MEASURE_RCIW_BOOT] =
         bootstrap ? variability_rciw_boot(sample, options->seed) : NAN;
-    summary->measures_percent[MEASURE_RMAD] = variability_rmad(sample);
+    summary->measures_percent[MEASURE_RMAD] = variability.rmad;
     summary->variability_percent = summary->measures_percent[options->rule.measure];
 
     if (options->with_modes)
         summary->modes = modes_find(sample);
-    summary->drift = drift_find(values, count, sample, options->rule.threshold_percent);
+    summary->drift = drift_find(values, count, sample, &variability, options->rule.threshold_percent);
     summary->runs_needed = forecast_runs(summary);
     return summary;
 }

@@ -1,7 +1,6 @@
 #include "stats/drift.h"
 
 #include "stats/dependence.h"
-#include "stats/variability.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -126,9 +125,10 @@ static double *without_missing(const double *values, size_t count)
     return kept;
 }
 
-Drift drift_find(const double *values, size_t count, const SortedSample *sample, double threshold_percent)
+Drift drift_find(const double *values, size_t count, const SortedSample *sample,
+                 const Variability *variability, double threshold_percent)
 {
-    Drift drift = {.size_percent = NAN, .interval = variability_median_interval(sample)};
+    Drift drift = {.size_percent = NAN, .interval = variability->interval};
     if (sample->count < DRIFT_MIN_RUNS || sample->values[0] == sample->values[sample->count - 1])
         return drift;
     g_autofree double *kept = without_missing(values, count);
@@ -136,14 +136,14 @@ Drift drift_find(const double *values, size_t count, const SortedSample *sample,
     if (!series.dependence.significant)
         return drift;
 
-    series.median = variability_median(sample);
+    series.median = variability->median;
     measure_batches(&series);
     drift.interval = widen_for_batches(&series, widen_for_correlation(&series, drift.interval), BATCHES);
     drift.kind = classify(&series);
     const double size = drift.kind == DRIFT_STEP    ? measure_step(&series, &drift)
                         : drift.kind == DRIFT_TREND ? measure_trend(&series, &drift)
                                                     : measure_wander(&series, &drift);
-    drift.size_percent = variability_percent_of_median(size, sample);
+    drift.size_percent = isnan(variability->rciw_mj) ? NAN : 100 * size / fabs(series.median);
     drift.found = drift.size_percent > threshold_percent;
 
     /* Where the level really moves, even the batches may follow one another. */

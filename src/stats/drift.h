@@ -1,7 +1,7 @@
 /* Whether the level of a series moves while it is measured, and by how much. */
 #pragma once
 
-#include "stats/sample.h"
+#include "stats/variability.h"
 
 #include <stdbool.h>
 
@@ -21,8 +21,10 @@ typedef struct {
     Interval interval;   /* 99%, of the median, allowing for the dependence; the plain one with DRIFT_NONE */
 } Drift;
 
-/* `values` are in run order, with NaN for a missing one; `sample` is sample_sort of the same values. */
-Drift drift_find(const double *values, size_t count, const SortedSample *sample, double threshold_percent);
+/* `values` are in run order, with NaN for a missing one; `sample` and `variability` come from the same
+ * values. */
+Drift drift_find(const double *values, size_t count, const SortedSample *sample,
+                 const Variability *variability, double threshold_percent);
 
 /* As in JSON: none, step, trend or wander. */
 const char *drift_kind_name(DriftKind kind);

@@ -19,10 +19,11 @@ Moments moments_of(const double *values, size_t count)
         return (Moments){origin, used > 0 ? 0 : NAN, NAN, NAN};
 
     const double mean = origin + offsets / used;
+    const double scale = 1 / widest;
     double second = 0, third = 0, fourth = 0;
     for (size_t i = 0; i < count; i++) {
         /* Scaled, so that the fourth power neither overflows nor vanishes. */
-        const double deviation = isfinite(values[i]) ? (values[i] - mean) / widest : 0;
+        const double deviation = isfinite(values[i]) ? (values[i] - mean) * scale : 0;
         const double square = deviation * deviation;
         second += square;
         third += square * deviation;

@@ -28,8 +28,9 @@ SortedSample *sample_log10(const SortedSample *sample)
 size_t sample_count_below(const SortedSample *sample, double limit)
 {
     size_t first = 0;
+    /* Multiplied, because a branch here would be mispredicted half the time. */
     for (size_t left = sample->count; left > 0; left /= 2)
-        first += sample->values[first + left / 2] < limit ? left - left / 2 : 0;
+        first += (size_t)(sample->values[first + left / 2] < limit) * (left - left / 2);
     return first;
 }
 

@@ -104,6 +104,11 @@ static Valley sparsest_stretch(Survey *survey)
     Valley clearest = {-INFINITY, 0};
     for (size_t from = 1; from + 2 < survey->knot_count; from++) {
         for (size_t to = from + 1; to + 1 < survey->knot_count; to++) {
+            /* Otherwise a longer stretch is sparser still. */
+            const double density = survey->stretches[from][to].density;
+            if (survey->stretches[from - 1][from].density <= density ||
+                survey->stretches[to][to + 1].density <= density)
+                continue;
             const double left = rise_beyond(survey, to, from);
             if (left > 0)
                 offer_valley(&clearest, survey->slice,
@@ -148,7 +153,7 @@ static Valley between_bells(const Survey *survey)
         if (cut >= slice->end)
             break;
         const double left = bell_score(survey, slice->first, cut, point);
-        const double right = bell_score(survey, cut, slice->end, point);
+        const double right = isinf(left) ? left : bell_score(survey, cut, slice->end, point);
         offer_valley(&clearest, slice, both_sides(left, right, 0, 1.6) - 2.5, point);
     }
     return clearest;

@@ -71,13 +71,12 @@ double variability_median(const SortedSample *sample)
     return variability_quantile(sample, 0.5);
 }
 
-Interval variability_median_interval(const SortedSample *sample)
+static Interval median_interval(const SortedSample *sample, double median)
 {
     if (sample->count < 3)
         return (Interval){NAN, NAN};
     const size_t middle = (sample->count + 1) / 2;
     const double reach = NORMAL_99 * weigh(sample, (double)(middle - 1), (double)(sample->count - middle)).sd;
-    const double median = variability_median(sample);
     return (Interval){sample->values[0] < 0 ? median - reach : fmax(0, median - reach), median + reach};
 }
 
@@ -88,27 +87,6 @@ static double percent_of(double spread, double centre, const SortedSample *sampl
     if (sample->values[0] == sample->values[sample->count - 1])
         return 0;
     return centre == 0 ? NAN : 100 * spread / fabs(centre);
-}
-
-double variability_percent_of_median(double spread, const SortedSample *sample)
-{
-    /* Where most values are 0, Harrell and Davis's median is a trace of the others, and no scale for
-     * anything. */
-    return percent_of(spread, sample_quantile(sample, 0.5) == 0 ? 0 : variability_median(sample), sample);
-}
-
-double variability_rciw_mj(const SortedSample *sample)
-{
-    const Interval interval = variability_median_interval(sample);
-    return variability_percent_of_median(interval.high - interval.low, sample);
-}
-
-double variability_rciw_boot(const SortedSample *sample, uint64_t seed)
-{
-    if (sample->count < 2)
-        return NAN;
-    const Interval interval = bootstrap_mean_interval(sample, seed);
-    return percent_of(interval.high - interval.low, sample_mean(sample), sample);
 }
 
 double variability_mad_factor(size_t count)
@@ -141,11 +119,33 @@ static SortedSample *distances_from(const SortedSample *sample, double centre)
     return distances;
 }
 
+Variability variability_of(const SortedSample *sample)
+{
+    const double median = variability_median(sample);
+    const Interval interval = median_interval(sample, median);
+    g_autoptr(SortedSample) distances = distances_from(sample, median);
+    const double deviation = variability_mad_factor(sample->count) * variability_median(distances);
+
+    /* Where most values are 0, the weighted median is a trace of the others, and no scale for anything. */
+    const double scale = sample_quantile(sample, 0.5) == 0 ? 0 : median;
+    return (Variability){median, interval, percent_of(interval.high - interval.low, scale, sample),
+                         percent_of(deviation, scale, sample)};
+}
+
+double variability_rciw_mj(const SortedSample *sample)
+{
+    return variability_of(sample).rciw_mj;
+}
+
 double variability_rmad(const SortedSample *sample)
+{
+    return variability_of(sample).rmad;
+}
+
+double variability_rciw_boot(const SortedSample *sample, uint64_t seed)
 {
     if (sample->count < 2)
         return NAN;
-    g_autoptr(SortedSample) distances = distances_from(sample, variability_median(sample));
-    return variability_percent_of_median(
-        variability_mad_factor(sample->count) * variability_median(distances), sample);
+    const Interval interval = bootstrap_mean_interval(sample, seed);
+    return percent_of(interval.high - interval.low, sample_mean(sample), sample);
 }

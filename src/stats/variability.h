@@ -13,24 +13,25 @@
 double variability_quantile(const SortedSample *sample, double probability);
 double variability_median(const SortedSample *sample);
 
-/* The 99% interval of the median, from Maritz and Jarrett's standard error. It assumes independent runs,
- * needs three of them, and ends at 0 unless a value is negative. */
-Interval variability_median_interval(const SortedSample *sample);
-
 /* The measures are in percent. Each is NaN for too few values, 0 for equal values, and NaN where values
  * spread around a centre of 0. */
+typedef struct {
+    double median;
 
-/* Any spread over the median, under those rules. */
-double variability_percent_of_median(double spread, const SortedSample *sample);
+    /* 99%, from Maritz and Jarrett's standard error. It assumes independent runs, needs three of them, and
+     * ends at 0 unless a value is negative. */
+    Interval interval;
 
-/* The width of the median's interval, over the median. */
+    double rciw_mj; /* the interval's width, over the median */
+    double rmad; /* the median absolute deviation, scaled to a normal's standard deviation, over the median */
+} Variability;
+
+Variability variability_of(const SortedSample *sample);
 double variability_rciw_mj(const SortedSample *sample);
+double variability_rmad(const SortedSample *sample);
 
 /* The width of the 99% percentile interval of 10,000 bootstrap means, over the mean. Uses every CPU. */
 double variability_rciw_boot(const SortedSample *sample, uint64_t seed);
 
-/* The median absolute deviation, scaled to a normal's standard deviation, over the median. */
-double variability_rmad(const SortedSample *sample);
-
-/* That scale: 1 over the expected plain MAD of `count` standard normals. NaN below two. */
+/* The scale in rmad: 1 over the expected plain MAD of `count` standard normals. NaN below two. */
 double variability_mad_factor(size_t count);

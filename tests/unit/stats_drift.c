@@ -4,7 +4,8 @@
 static Drift drift_of(const double *values, size_t count)
 {
     g_autoptr(SortedSample) sample = sample_sort(values, count);
-    return drift_find(values, count, sample, 3);
+    const Variability variability = variability_of(sample);
+    return drift_find(values, count, sample, &variability, 3);
 }
 
 static Drift drift_of_shape(ShapeKind kind, double size, size_t count)

@@ -3,7 +3,6 @@
 #include "stats/variability.h"
 #include "tests/shapes.h"
 
-#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>
 
 /* In Python: 100 + (np.arange(count) * 7919 % 10007) ** 2 / 1e7. */
@@ -32,7 +31,7 @@ static void test_quantiles(void)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(SortedSample) sample = skewed_sample(cases[i].count);
-        const Interval interval = variability_median_interval(sample);
+        const Interval interval = variability_of(sample).interval;
         g_assert_cmpfloat_with_epsilon(variability_median(sample), cases[i].median, 1e-8);
         g_assert_cmpfloat_with_epsilon(variability_quantile(sample, 0.99), cases[i].p99, 1e-8);
         g_assert_cmpfloat_with_epsilon((interval.high - interval.low) / 2 / NORMAL_99, cases[i].error, 1e-7);
@@ -96,8 +95,8 @@ static void test_edges(void)
     g_assert_cmpfloat(variability_rciw_boot(equal, 1), ==, 0);
     g_assert_true(isnan(variability_rciw_mj(mostly_zero)) && isnan(variability_rmad(mostly_zero)));
     g_assert_cmpfloat(variability_rciw_mj(negative), >, 0);
-    g_assert_cmpfloat(variability_median_interval(negative).low, <, -12);
-    g_assert_cmpfloat(variability_median_interval(wide).low, ==, 0);
+    g_assert_cmpfloat(variability_of(negative).interval.low, <, -12);
+    g_assert_cmpfloat(variability_of(wide).interval.low, ==, 0);
     g_assert_true(isnan(variability_rciw_mj(two)));
 }
 
@@ -106,8 +105,8 @@ static void test_large_offset(void)
 {
     g_autoptr(SortedSample) small = SORTED(1, 2, 4, 8, 9, 11);
     g_autoptr(SortedSample) large = SORTED(1e12 + 1, 1e12 + 2, 1e12 + 4, 1e12 + 8, 1e12 + 9, 1e12 + 11);
-    g_assert_cmpfloat_with_epsilon(variability_median_interval(large).high - 1e12,
-                                   variability_median_interval(small).high, 1e-3);
+    g_assert_cmpfloat_with_epsilon(variability_of(large).interval.high - 1e12,
+                                   variability_of(small).interval.high, 1e-3);
 }
 
 /* From scipy.stats.skew and kurtosis(fisher=False). */
@@ -124,12 +123,7 @@ static void test_moments(void)
     g_assert_true(isnan(moments_of(NULL, 0).mean));
 }
 
-static double normal_cumulative(double value, const void *data G_GNUC_UNUSED)
-{
-    return gsl_cdf_ugaussian_P(value);
-}
-
-/* From scipy.stats.ks_2samp and kstest. */
+/* From scipy.stats.ks_2samp. */
 static void test_ks(void)
 {
     g_autoptr(SortedSample) first = SORTED(1, 2, 2, 3, 7, 9);
@@ -138,16 +132,6 @@ static void test_ks(void)
     g_assert_cmpfloat_with_epsilon(ks_between_samples(first, second), 1.0 / 3, 1e-12);
     g_assert_cmpfloat(ks_between_samples(first, first), ==, 0);
     g_assert_true(isnan(ks_between_samples(first, empty)));
-
-    g_autoptr(SortedSample) sample = SORTED(-1.2, 0.1, 0.1, 0.4, 2);
-    double quantiles[199];
-    for (size_t i = 0; i < G_N_ELEMENTS(quantiles); i++)
-        quantiles[i] = gsl_cdf_ugaussian_Pinv((double)(i + 1) / 200);
-    g_assert_cmpfloat_with_epsilon(ks_to_distribution(sample, normal_cumulative, NULL), 0.339827837, 1e-9);
-    g_assert_cmpfloat_with_epsilon(ks_to_quantiles(sample, quantiles, 199), 0.339827837, 1e-4);
-
-    g_autoptr(SortedSample) constant = SORTED(2, 2, 2);
-    g_assert_cmpfloat(ks_to_quantiles(constant, constant->values, 3), ==, 0);
 }
 
 int main(int argc, char **argv)
