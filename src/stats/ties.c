@@ -34,8 +34,10 @@ static double rounding_step(const SortedSample *sample, double low, double high)
     const double before = low - neighbour(sample, low, -1), after = neighbour(sample, high, 1) - high;
     if (isnan(gap) || similar(gap, before) || similar(gap, after))
         return gap;
-    /* With no sign of a grid, a wide gap is taken to be real, unless it lies between successive counts. */
-    const double plausible = gap == 1 ? 1 : 0.15 * fmax(fabs(low), fabs(high));
+    /* With no sign of a grid, a wide gap is taken to be real, unless it is a count or a last digit. */
+    const double size = fmax(fabs(low), fabs(high));
+    const bool last_digit = fabs(remainder(log10(gap), 1)) < 1e-6 && gap < 0.15 * size;
+    const double plausible = gap == 1 || last_digit ? gap : 0.05 * size;
     return fmin(fmin(gap, plausible), fmin(before, after));
 }
 
