@@ -61,6 +61,7 @@ static StoreId add_campaign(Store *store, const CampaignSpec *spec, GError **err
                                      .name = wanted->name,
                                      .system = machine->short_name,
                                      .command = wanted->display,
+                                     .entry = i,
                                      .min_runs = wanted->min_runs,
                                      .max_runs = wanted->max_runs};
         if (!store_add_benchmark(store, &benchmark, error))

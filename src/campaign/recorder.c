@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/units.h"
 #include "campaign/checkup.h"
+#include "campaign/go_binary.h"
 #include "machine/record.h"
 #include "stats/sample.h"
 
@@ -32,35 +33,42 @@ struct Recorder {
     Schedule *schedule;
     Link *link;
     StoreId machine;
-    StoreId *metrics;     /* the usage's, then the counters' */
+    StoreId *metrics[2];  /* the usage's, then the counters'; by whether they cover more than `time`. NULL
+                             until needed. */
     GArray *readings;     /* of the run at hand */
     GHashTable *noticed;  /* "BENCHMARK TOPIC" */
     double launch_cost_s; /* 0 until it is needed */
 };
 
-static bool register_metrics(Recorder *recorder, const Counters *counters, GError **error)
+static const StoreId *metric_ids(Recorder *recorder, bool whole_process, GError **error)
 {
-    recorder->metrics = g_new(StoreId, USAGE_COUNT + counters->count);
+    const Counters *counters = link_counters(recorder->link);
+    if (recorder->metrics[whole_process])
+        return recorder->metrics[whole_process];
+    g_autofree StoreId *ids = g_new(StoreId, USAGE_COUNT + counters->count);
     for (size_t i = 0; i < USAGE_COUNT + counters->count; i++) {
         const char *name = i < USAGE_COUNT ? usage_metrics[i].name : counters->items[i - USAGE_COUNT].name;
         const char *unit = i < USAGE_COUNT ? usage_metrics[i].unit : counters->items[i - USAGE_COUNT].unit;
-        recorder->metrics[i] = store_metric(recorder->schedule->store, name, unit, BETTER_LOWER, error);
-        if (!recorder->metrics[i])
-            return false;
+        /* Peak memory is of a whole process in any case. */
+        const bool marked = whole_process && !g_str_equal(name, METRIC_MAX_RSS);
+        g_autofree char *label = g_strconcat(marked ? METRIC_PROCESS_PREFIX : "", name, NULL);
+        ids[i] = store_metric(recorder->schedule->store, label, unit, BETTER_LOWER, error);
+        if (!ids[i])
+            return NULL;
     }
-    return true;
+    return recorder->metrics[whole_process] = g_steal_pointer(&ids);
 }
 
 static bool store_circumstances(Recorder *recorder, GError **error)
 {
     Store *store = recorder->schedule->store;
-    const Benchmark *any = recorder->schedule->entries[0].benchmark;
+    const Benchmark *any = ((const Entry *)recorder->schedule->entries->pdata[0])->benchmark;
     const Counters *counters = link_counters(recorder->link);
     g_autoptr(MachineRecord) machine = machine_record_read(MACHINE_ROOT);
     g_autofree char *json = machine_record_to_json(machine, counters_scope(counters));
     g_autofree char *missing = counters_explain(counters);
     recorder->machine = store_add_machine(store, any->campaign, any->system, machine->host, json, error);
-    return recorder->machine && register_metrics(recorder, counters, error) &&
+    return recorder->machine &&
            (!missing || store_add_notice(store, any->campaign, 0, "counters", missing, error));
 }
 
@@ -80,7 +88,8 @@ Recorder *recorder_new(Schedule *schedule, Link *link, GError **error)
 
 void recorder_free(Recorder *recorder)
 {
-    g_free(recorder->metrics);
+    g_free(recorder->metrics[false]);
+    g_free(recorder->metrics[true]);
     g_array_unref(recorder->readings);
     g_hash_table_unref(recorder->noticed);
     g_free(recorder);
@@ -179,13 +188,15 @@ static bool add_printed_metric(Recorder *recorder, const Entry *entry, const Met
 static bool gather_readings(Recorder *recorder, const Entry *entry, const LaunchResult *result,
                             GError **error)
 {
+    const StoreId *metrics = metric_ids(recorder, entry->spec->go.package != NULL, error);
+    if (!metrics)
+        return false;
     for (size_t i = 0; i < USAGE_COUNT; i++)
-        add_reading(recorder, recorder->metrics[i],
+        add_reading(recorder, metrics[i],
                     G_STRUCT_MEMBER(const double, &result->usage, usage_metrics[i].offset), 1);
     for (size_t i = 0; i < result->reading_count; i++) {
         const CounterReading *reading = &result->readings[i];
-        add_reading(recorder, recorder->metrics[USAGE_COUNT + reading->counter], reading->value,
-                    reading->coverage);
+        add_reading(recorder, metrics[USAGE_COUNT + reading->counter], reading->value, reading->coverage);
     }
     for (guint i = 0; i < entry->spec->metrics->len; i++)
         if (!add_printed_metric(recorder, entry, entry->spec->metrics->pdata[i], result, error))
@@ -196,7 +207,8 @@ static bool gather_readings(Recorder *recorder, const Entry *entry, const Launch
 static bool check_launch_cost(Recorder *recorder, const Entry *entry, GError **error)
 {
     const GArray *times = entry->stopping.times_s;
-    if (times->len == 0 || times->len != MIN(RUNS_TO_JUDGE_SPEED, entry->benchmark->max_runs))
+    if (entry->spec->go.package || times->len == 0 ||
+        times->len != MIN(RUNS_TO_JUDGE_SPEED, entry->benchmark->max_runs))
         return true;
     g_autoptr(SortedSample) sample = sample_sort(&g_array_index(times, double, 0), times->len);
     const double median_s = sample_quantile(sample, 0.5);
@@ -211,24 +223,58 @@ static bool check_launch_cost(Recorder *recorder, const Entry *entry, GError **e
         units_format(recorder->launch_cost_s, UNIT_SECONDS).text);
 }
 
+/* A Go benchmark times itself, and says whether it failed: this mends `run` to match. */
+static bool read_go_benchmark(Recorder *recorder, const Entry *entry, const LaunchResult *result, Run *run,
+                              GError **error)
+{
+    Store *store = recorder->schedule->store;
+    g_autofree char *path = go_benchmark_path(entry->spec, entry->benchmark);
+    g_auto(GoOutput) output;
+    go_output_init(&output);
+    run->time_s = NAN;
+    if (run->outcome == RUN_BAD_EXIT ||
+        (run->outcome == RUN_GOOD && !go_read_measurement(result, path, &output)))
+        run->outcome = RUN_REPORTED;
+    if (run->outcome != RUN_GOOD)
+        return true;
+    run->time_s = output.time_s;
+    const StoreId wall =
+        store_metric(store, METRIC_PROCESS_PREFIX METRIC_TIME, UNIT_SECONDS, BETTER_LOWER, error);
+    if (!wall || !go_output_readings(&output, store, recorder->readings, error))
+        return false;
+    add_reading(recorder, wall, result->time_s, 1);
+    return recorder_notice(
+        recorder, entry, "whole_process", error,
+        _("Its time is Go's ns/op. Peak memory and the metrics named process_… cover the whole test "
+          "process, not one operation."));
+}
+
+static char *failure_output(const LaunchResult *result, RunOutcome outcome)
+{
+    g_autofree char *printed = outcome == RUN_GOOD ? NULL : recorder_output(result);
+    return outcome == RUN_REPORTED ? go_explain_failure(printed) : g_steal_pointer(&printed);
+}
+
 bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, bool warmup, GError **error)
 {
-    const RunOutcome outcome = recorder_outcome(result, entry->spec->expect_exit);
-    g_autofree char *output = outcome == RUN_GOOD ? NULL : recorder_output(result);
-    g_array_set_size(recorder->readings, 0);
-    if (outcome == RUN_GOOD && !gather_readings(recorder, entry, result, error))
-        return false;
-    const Run run = {
+    Run run = {
         .round = warmup ? RUN_NO_ROUND : recorder->schedule->round,
         .machine = recorder->machine,
         .started_us = result->started_us,
-        .outcome = warmup && outcome == RUN_GOOD ? RUN_WARMUP : outcome,
+        .outcome = recorder_outcome(result, entry->spec->expect_exit),
         .status = result->status,
         .time_s = result->time_s,
-        .readings = &g_array_index(recorder->readings, Reading, 0),
-        .reading_count = recorder->readings->len,
-        .output = output,
     };
+    g_array_set_size(recorder->readings, 0);
+    if ((entry->spec->go.package && !read_go_benchmark(recorder, entry, result, &run, error)) ||
+        (run.outcome == RUN_GOOD && !gather_readings(recorder, entry, result, error)))
+        return false;
+    g_autofree char *output = failure_output(result, run.outcome);
+    run.output = output;
+    run.readings = (const void *)recorder->readings->data;
+    run.reading_count = recorder->readings->len;
+    if (warmup && run.outcome == RUN_GOOD)
+        run.outcome = RUN_WARMUP;
     if (result->leftovers && result->outcome != LAUNCH_TIMED_OUT &&
         !recorder_notice(recorder, entry, "leftovers", error,
                          _("It left processes running, which were killed before the next run. Their work is "

@@ -3,66 +3,85 @@
 #include "base/error.h"
 #include "base/random.h"
 
-static bool load_entry(Schedule *schedule, Entry *entry, GError **error)
+static void free_entry(void *data)
 {
-    g_autoptr(RunTable) runs = store_load_runs(schedule->store, entry->benchmark->id, LOAD_TIME_ONLY, error);
+    Entry *entry = data;
+    benchmark_free(entry->benchmark);
+    stopping_clear(&entry->stopping);
+    g_free(entry);
+}
+
+/* Takes `benchmark`. */
+static bool load_entry(Schedule *schedule, Benchmark *benchmark, GError **error)
+{
+    Entry *entry = g_new(Entry, 1);
+    *entry = (Entry){.benchmark = benchmark};
+    stopping_init(&entry->stopping);
+    g_ptr_array_add(schedule->entries, entry);
+    schedule->unfinished += benchmark->stop == STOP_NONE;
+    if (benchmark->entry >= schedule->spec->benchmarks->len)
+        return error_set(error, ERROR_FAILED, _("%s: the campaign's benchmarks do not match its definition"),
+                         store_path(schedule->store));
+    entry->spec = schedule->spec->benchmarks->pdata[benchmark->entry];
+
+    g_autoptr(RunTable) runs = store_load_runs(schedule->store, benchmark->id, LOAD_TIME_ONLY, error);
     gint64 last_round;
-    if (!runs || !store_last_round(schedule->store, entry->benchmark->id, &last_round, error))
+    if (!runs || !store_last_round(schedule->store, benchmark->id, &last_round, error))
         return false;
     for (size_t i = 0; i < runs->count; i++)
         stopping_add_run(&entry->stopping, runs->series[0].values[i], runs->started_us[i]);
     schedule->round = MAX(schedule->round, last_round);
-    schedule->unfinished += entry->benchmark->stop == STOP_NONE;
     return true;
+}
+
+/* Those of the campaign's benchmarks that were added after the one with the id `newest`. */
+static bool load_entries(Schedule *schedule, StoreId newest, GError **error)
+{
+    g_autoptr(GPtrArray) benchmarks = store_benchmarks(schedule->store, schedule->campaign, error);
+    for (guint i = 0; benchmarks && i < benchmarks->len;) {
+        if (((const Benchmark *)benchmarks->pdata[i])->id <= newest)
+            i++;
+        else if (!load_entry(schedule, g_ptr_array_steal_index(benchmarks, i), error))
+            return false;
+    }
+    schedule->revision++;
+    return benchmarks != NULL;
 }
 
 Schedule *schedule_load(Store *store, StoreId campaign, const CampaignSpec *spec, GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign, error);
-    if (!benchmarks)
-        return NULL;
-    if (benchmarks->len != spec->benchmarks->len) {
-        error_set(error, ERROR_FAILED, _("%s: the campaign's benchmarks do not match its definition"),
-                  store_path(store));
-        return NULL;
-    }
-    g_autoptr(Schedule) schedule = g_new0(Schedule, 1);
-    schedule->store = store;
-    schedule->spec = spec;
-    schedule->benchmarks = g_ptr_array_ref(benchmarks);
-    schedule->entries = g_new0(Entry, benchmarks->len);
-    schedule->order = g_new0(size_t, benchmarks->len);
-    for (size_t i = 0; i < benchmarks->len; i++) {
-        Entry *entry = &schedule->entries[schedule->count++];
-        entry->benchmark = benchmarks->pdata[i];
-        entry->spec = spec->benchmarks->pdata[i];
-        stopping_init(&entry->stopping);
-        if (!load_entry(schedule, entry, error))
-            return NULL;
-    }
-    schedule_end_round(schedule);
-    return g_steal_pointer(&schedule);
+    g_autoptr(Schedule) schedule = g_new(Schedule, 1);
+    *schedule = (Schedule){.store = store,
+                           .campaign = campaign,
+                           .spec = spec,
+                           .entries = g_ptr_array_new_with_free_func(free_entry),
+                           .due = g_ptr_array_new()};
+    return load_entries(schedule, 0, error) ? g_steal_pointer(&schedule) : NULL;
 }
 
 void schedule_free(Schedule *schedule)
 {
-    for (size_t i = 0; i < schedule->count; i++)
-        stopping_clear(&schedule->entries[i].stopping);
-    g_ptr_array_unref(schedule->benchmarks);
-    g_free(schedule->entries);
-    g_free(schedule->order);
+    g_ptr_array_unref(schedule->entries);
+    g_ptr_array_unref(schedule->due);
     g_free(schedule);
+}
+
+static void start_round(Schedule *schedule)
+{
+    const size_t count = schedule->entries->len;
+    g_autofree size_t *order = g_new(size_t, count);
+    Random random = random_stream(schedule->spec->seed, (uint64_t)++schedule->round);
+    random_permutation(&random, order, count);
+    for (size_t i = 0; i < count; i++)
+        g_ptr_array_add(schedule->due, schedule->entries->pdata[order[i]]);
 }
 
 Entry *schedule_next(Schedule *schedule)
 {
     while (schedule->unfinished) {
-        if (schedule->position == schedule->count) {
-            Random random = random_stream(schedule->spec->seed, (uint64_t)++schedule->round);
-            random_permutation(&random, schedule->order, schedule->count);
-            schedule->position = 0;
-        }
-        Entry *entry = &schedule->entries[schedule->order[schedule->position++]];
+        if (schedule->due->len == 0)
+            start_round(schedule);
+        Entry *entry = g_ptr_array_steal_index(schedule->due, schedule->due->len - 1);
         if (entry->benchmark->stop == STOP_NONE)
             return entry;
     }
@@ -71,12 +90,13 @@ Entry *schedule_next(Schedule *schedule)
 
 void schedule_end_round(Schedule *schedule)
 {
-    schedule->position = schedule->count;
+    g_ptr_array_set_size(schedule->due, 0);
 }
 
 static bool set_stop(Schedule *schedule, Entry *entry, StopReason reason, const char *failure, GError **error)
 {
     Benchmark *benchmark = entry->benchmark;
+    schedule->revision += reason == STOP_NONE;
     schedule->unfinished += reason == STOP_NONE;
     schedule->unfinished -= benchmark->stop == STOP_NONE;
     benchmark->stop = reason;
@@ -132,6 +152,47 @@ bool schedule_add_run(Schedule *schedule, Entry *entry, const Run *run, GError *
            store_end(schedule->store, add_run(schedule, entry, run, error), error);
 }
 
+bool schedule_fail(Schedule *schedule, Entry *entry, const char *stage, const Failure *failure,
+                   GError **error)
+{
+    g_autofree char *cause = failure_describe(failure);
+    g_autofree char *brief = g_strdup_printf("%s: %s", stage, cause);
+    const Run run = {.round = RUN_NO_ROUND,
+                     .started_us = g_get_real_time(),
+                     .outcome = failure->outcome,
+                     .status = failure->status,
+                     .time_s = NAN,
+                     .output = failure->output};
+    return schedule_add_run(schedule, entry, &run, error) &&
+           schedule_finish(schedule, entry, STOP_FAILED, brief, error);
+}
+
+static bool store_replacements(Store *store, const Entry *entry, const GPtrArray *found, GError **error)
+{
+    for (guint i = 0; i < found->len; i++) {
+        Benchmark benchmark = *entry->benchmark;
+        benchmark.name = ((const Benchmark *)found->pdata[i])->name;
+        benchmark.command = ((const Benchmark *)found->pdata[i])->command;
+        if (!store_add_benchmark(store, &benchmark, error))
+            return false;
+    }
+    return store_remove_benchmark(store, entry->benchmark->id, error);
+}
+
+bool schedule_replace(Schedule *schedule, Entry *entry, const GPtrArray *found, GError **error)
+{
+    Store *store = schedule->store;
+    const StoreId newest =
+        ((const Entry *)schedule->entries->pdata[schedule->entries->len - 1])->benchmark->id;
+    if (!store_begin(store, error) ||
+        !store_end(store, store_replacements(store, entry, found, error), error))
+        return false;
+    schedule_end_round(schedule);
+    schedule->unfinished -= entry->benchmark->stop == STOP_NONE;
+    g_ptr_array_remove(schedule->entries, entry);
+    return load_entries(schedule, newest, error);
+}
+
 /* Runs that the user asked for afterwards, which changed the limits, are owed whatever the budget. */
 static bool budget_spares(const Schedule *schedule, const Entry *entry)
 {
@@ -141,22 +202,32 @@ static bool budget_spares(const Schedule *schedule, const Entry *entry)
     return (extended || schedule->spec->budget_spares_minimum) && benchmark->good_runs < benchmark->min_runs;
 }
 
+static double budget_s(const Schedule *schedule)
+{
+    const double seconds = spec_budget_s(schedule->spec, schedule->entries->len);
+    return seconds > 0 ? seconds : INFINITY;
+}
+
 bool schedule_apply_budget(Schedule *schedule, double elapsed_s, GError **error)
 {
-    if (schedule->spec->budget_s == 0 || elapsed_s < schedule->spec->budget_s)
+    if (elapsed_s < budget_s(schedule))
         return true;
-    for (Entry *entry = schedule->entries; entry < schedule->entries + schedule->count; entry++)
+    for (guint i = 0; i < schedule->entries->len; i++) {
+        Entry *entry = schedule->entries->pdata[i];
         if (entry->benchmark->stop == STOP_NONE && !budget_spares(schedule, entry) &&
             !schedule_finish(schedule, entry, STOP_BUDGET, NULL, error))
             return false;
+    }
     return true;
 }
 
 static bool replace_stops(Schedule *schedule, StopReason from, StopReason to, GError **error)
 {
-    for (Entry *entry = schedule->entries; entry < schedule->entries + schedule->count; entry++)
+    for (guint i = 0; i < schedule->entries->len; i++) {
+        Entry *entry = schedule->entries->pdata[i];
         if (entry->benchmark->stop == from && !set_stop(schedule, entry, to, NULL, error))
             return false;
+    }
     return true;
 }
 
@@ -172,7 +243,8 @@ bool schedule_continue(Schedule *schedule, GError **error)
 
 bool schedule_extend(Schedule *schedule, StoreId id, size_t runs, GError **error)
 {
-    for (Entry *entry = schedule->entries; entry < schedule->entries + schedule->count; entry++) {
+    for (guint i = 0; i < schedule->entries->len; i++) {
+        Entry *entry = schedule->entries->pdata[i];
         Benchmark *benchmark = entry->benchmark;
         if (id ? benchmark->id != id : benchmark->stop == STOP_FAILED)
             continue;
@@ -191,8 +263,8 @@ bool schedule_extend(Schedule *schedule, StoreId id, size_t runs, GError **error
 
 bool schedule_was_stopped(const Schedule *schedule)
 {
-    for (size_t i = 0; i < schedule->count; i++)
-        if (schedule->entries[i].benchmark->stop == STOP_USER)
+    for (guint i = 0; i < schedule->entries->len; i++)
+        if (((const Entry *)schedule->entries->pdata[i])->benchmark->stop == STOP_USER)
             return true;
     return false;
 }
@@ -200,7 +272,8 @@ bool schedule_was_stopped(const Schedule *schedule)
 double schedule_remaining_s(const Schedule *schedule, double elapsed_s)
 {
     double wanted_s = 0, owed_s = 0;
-    for (const Entry *entry = schedule->entries; entry < schedule->entries + schedule->count; entry++) {
+    for (guint i = 0; i < schedule->entries->len; i++) {
+        const Entry *entry = schedule->entries->pdata[i];
         const Benchmark *benchmark = entry->benchmark;
         if (benchmark->stop != STOP_NONE)
             continue;
@@ -210,6 +283,5 @@ double schedule_remaining_s(const Schedule *schedule, double elapsed_s)
         if (budget_spares(schedule, entry))
             owed_s += entry->turn_cost_s * (double)(benchmark->min_runs - benchmark->good_runs);
     }
-    return schedule->spec->budget_s ? fmin(wanted_s, fmax(owed_s, schedule->spec->budget_s - elapsed_s))
-                                    : wanted_s;
+    return fmin(wanted_s, fmax(owed_s, budget_s(schedule) - elapsed_s));
 }

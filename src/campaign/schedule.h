@@ -10,18 +10,19 @@ typedef struct {
     const BenchmarkSpec *spec;
     Stopping stopping;
     double turn_cost_s; /* what a run takes with its preparation, smoothed; 0 before the first */
+    double launch_s;    /* what its last run's process took; 0 before the first */
+    size_t warmups_done, runner_deaths; /* the worker's own counts */
 } Entry;
 
 typedef struct {
     Store *store;
+    StoreId campaign;
     const CampaignSpec *spec;
-    GPtrArray *benchmarks; /* owns those of the entries */
-    size_t count;
-    Entry *entries; /* in the order of the spec */
+    GPtrArray *entries; /* of Entry */
     size_t unfinished;
+    size_t revision; /* changes when a benchmark is added or taken up again */
     gint64 round;
-    size_t *order; /* of this round */
-    size_t position;
+    GPtrArray *due; /* the entries that have yet to run in this round, the next one last */
 } Schedule;
 
 /* Takes up where the store's runs leave off, with a new round. `store` and `spec` must outlive it. */
@@ -42,6 +43,15 @@ bool schedule_add_run(Schedule *schedule, Entry *entry, const Run *run, GError *
 /* `failure` is the cause with STOP_FAILED, else NULL. */
 bool schedule_finish(Schedule *schedule, Entry *entry, StopReason reason, const char *failure,
                      GError **error);
+
+/* Finishes the benchmark because something that it needs has failed. `stage` says what, and goes before the
+ * cause. The failure is stored as a run, so that its output is kept. */
+bool schedule_fail(Schedule *schedule, Entry *entry, const char *stage, const Failure *failure,
+                   GError **error);
+
+/* Puts the `found` Benchmarks, which need only a name and a command, in the place of `entry`, and frees it.
+ */
+bool schedule_replace(Schedule *schedule, Entry *entry, const GPtrArray *found, GError **error);
 
 /* Finishes every benchmark that is subject to the budget, if it is spent. */
 bool schedule_apply_budget(Schedule *schedule, double elapsed_s, GError **error);

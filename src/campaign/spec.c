@@ -303,6 +303,12 @@ CampaignSpec *spec_from_text(const char *text, GError **error)
     return spec;
 }
 
+double spec_budget_s(const CampaignSpec *spec, size_t benchmark_count)
+{
+    const bool grows = spec->budget_spares_minimum && spec->budget_s > 0;
+    return grows ? (double)benchmark_count * BUDGET_PER_BENCHMARK_S : spec->budget_s;
+}
+
 void spec_free(CampaignSpec *spec)
 {
     g_free(spec->name);

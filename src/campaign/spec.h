@@ -14,9 +14,18 @@ typedef struct {
     Direction better;
 } MetricSpec;
 
+/* The benchmarks of one Go package, whose folder is the `cwd` beside it. Each may be NULL. */
+typedef struct {
+    char *package;   /* its import path; NULL for a command */
+    char *match;     /* as in go test -bench */
+    char *benchtime; /* as in go test */
+    char *tags;      /* with commas between */
+} GoSpec;
+
 typedef struct {
     char *name;
-    char **argv;                     /* a `shell` line is {"/bin/sh", "-c", line} */
+    GoSpec go;
+    char **argv;                     /* a `shell` line is {"/bin/sh", "-c", line}; NULL for Go */
     char *display;                   /* the command as the user wrote it */
     char *setup, *prepare, *cleanup; /* shell lines, or NULL */
     char **env;                      /* NAME=value, added to the inherited environment; never NULL */
@@ -35,7 +44,7 @@ typedef struct {
 
 typedef struct {
     char *name;
-    double budget_s;            /* for the whole campaign; 0 for none */
+    double budget_s;            /* for the whole campaign; 0 for none. See spec_budget_s. */
     bool budget_spares_minimum; /* the default one, `auto`, first lets each benchmark reach min_runs */
     StabilityRule rule;
     char **counters; /* event names, or names of bundled sets; empty for none */
@@ -48,6 +57,7 @@ typedef struct {
 typedef struct {
     char *runs, *min_runs, *max_runs, *warmup, *timeout, *budget, *threshold, *measure;
     char *counters, *cpus, *seed, *prepare, *setup, *cleanup, *expect_exit, *input, *output;
+    char *match, *benchtime, *tags;
     char *name;             /* of the campaign */
     char **benchmark_names; /* one for each command, in order */
     char **parameters;      /* each like "level=1,6,9" */
@@ -62,6 +72,9 @@ CampaignSpec *spec_from_commands(const char *const *commands, const SpecFlags *f
  * so spec_from_text looks at no file: one that has gone fails its benchmark alone. */
 char *spec_to_text(const CampaignSpec *spec);
 CampaignSpec *spec_from_text(const char *text, GError **error);
+
+/* The budget once the campaign is known to have that many benchmarks, as a Go package may hold any number. */
+double spec_budget_s(const CampaignSpec *spec, size_t benchmark_count);
 
 void spec_free(CampaignSpec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CampaignSpec, spec_free)

@@ -35,8 +35,9 @@ BenchmarkSpec *benchmark_spec_new(const char *folder)
 
 void benchmark_spec_free(BenchmarkSpec *spec)
 {
-    char *const texts[] = {spec->name,    spec->display, spec->setup,      spec->prepare,
-                           spec->cleanup, spec->cwd,     spec->stdin_path, spec->output_path};
+    char *const texts[] = {spec->name,       spec->display,  spec->setup,        spec->prepare,
+                           spec->cleanup,    spec->cwd,      spec->stdin_path,   spec->output_path,
+                           spec->go.package, spec->go.match, spec->go.benchtime, spec->go.tags};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(spec->argv);
@@ -265,6 +266,7 @@ const BenchmarkKey benchmark_keys[] = {
     {"name", read_name, EXPAND_STRICT, false},
     {"command", read_command, EXPAND_LINE, false},
     {"shell", read_shell, EXPAND_LINE, false},
+    {"go", draft_read_go, EXPAND_STRICT, false},
     {"parameters", NULL, EXPAND_STRICT, true},
     {"setup", read_setup, EXPAND_LINE, true},
     {"prepare", read_prepare, EXPAND_LINE, true},
@@ -278,6 +280,9 @@ const BenchmarkKey benchmark_keys[] = {
     {"timeout", read_timeout, EXPAND_STRICT, true},
     {"warmup", read_warmup, EXPAND_STRICT, true},
     {"runs", read_runs, EXPAND_STRICT, true},
+    {"match", draft_read_match, EXPAND_LENIENT, true},
+    {"benchtime", draft_read_benchtime, EXPAND_STRICT, true},
+    {"tags", draft_read_tags, EXPAND_STRICT, true},
     {0},
 };
 
@@ -316,7 +321,11 @@ static bool check_scratch_path(const BenchmarkSpec *spec, const YamlNode *value,
 bool draft_finish(Draft *draft, bool may_make_files, GError **error)
 {
     BenchmarkSpec *spec = draft->spec;
-    if (spec->output == OUTPUT_FILE && spec->metrics->len > 0)
+    const bool output_is_read = spec->metrics->len > 0 || spec->go.package;
+    if (spec->go.package && !spec->cwd)
+        return yaml_fail(draft->cwd, error,
+                         _("Go benchmarks run in their package's folder, not in the scratch folder"));
+    if (spec->output == OUTPUT_FILE && output_is_read)
         return yaml_fail(
             draft->output, error,
             _("metrics are read from a pipe, so the output cannot go to a file; write \"pipe\""));
@@ -325,7 +334,7 @@ bool draft_finish(Draft *draft, bool may_make_files, GError **error)
     if (!check_scratch_path(spec, draft->input, spec->stdin_path, error) ||
         !check_scratch_path(spec, draft->output, spec->output_path, error))
         return false;
-    if (spec->metrics->len > 0)
+    if (output_is_read)
         spec->output = OUTPUT_PIPE;
     return draft->loader->stored || may_make_files || check_files(draft, error);
 }

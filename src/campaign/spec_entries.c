@@ -30,9 +30,6 @@ static bool check_key(const YamlNode *key, GError **error)
 {
     if (benchmark_key_find(key->text))
         return true;
-    if (g_str_equal(key->text, "go"))
-        return yaml_fail(key, error,
-                         _("\"go\" is not supported yet; measure a test binary with \"command\""));
     if (campaign_key_exists(key->text))
         return yaml_fail(key, error, _("\"%s\" holds for the whole campaign; move it to the top level"),
                          key->text);
@@ -52,8 +49,17 @@ static bool check_entry(const YamlNode *entry, GError **error)
         return yaml_fail(shell, error,
                          _("a benchmark has \"command\" or \"shell\", not both; to use a shell, "
                            "write the whole line after \"shell\""));
-    if (!command && !shell)
-        return yaml_fail(entry, error, _("this benchmark has nothing to run; add \"command\" or \"shell\""));
+    const YamlNode *go = yaml_get(entry, "go");
+    if (go && (command || shell))
+        return yaml_fail(go, error,
+                         _("a benchmark has \"go\" or a command, not both; start another entry with \"- \""));
+    if (!command && !shell && !go)
+        return yaml_fail(entry, error,
+                         _("this benchmark has nothing to run; add \"command\", \"shell\" or \"go\""));
+    for (const char *const *key = (const char *[]){"match", "benchtime", "tags", NULL}; *key && !go; key++)
+        if (yaml_get(entry, *key))
+            return yaml_fail(yaml_get(entry, *key), error,
+                             _("\"%s\" is for Go benchmarks; it goes with the key \"go\""), *key);
     const YamlNode *parameters = yaml_get(entry, "parameters");
     return !parameters || parameters_check(parameters, error);
 }
@@ -165,9 +171,11 @@ static size_t claim_name(Builder *builder, const char *name)
 static bool settle_name(Builder *builder, BenchmarkSpec *spec, GError **error)
 {
     const YamlNode *entry = builder->layers[LAYER_ENTRY], *given = yaml_get(entry, "name");
-    const YamlNode *command = yaml_get(entry, yaml_get(entry, "shell") ? "shell" : "command");
+    const YamlNode *command = yaml_get(entry, spec->go.package           ? "go"
+                                              : yaml_get(entry, "shell") ? "shell"
+                                                                         : "command");
     g_autofree char *base =
-        given ? g_steal_pointer(&spec->name) : text_shorten(spec->display, DEFAULT_NAME_COLUMNS);
+        spec->name ? g_steal_pointer(&spec->name) : text_shorten(spec->display, DEFAULT_NAME_COLUMNS);
     g_autofree char *name = name_with_values(builder->parameters, base, given ? given : command);
     spec->name = g_strdup(name);
     size_t number = claim_name(builder, name);
@@ -180,14 +188,38 @@ static bool settle_name(Builder *builder, BenchmarkSpec *spec, GError **error)
     return true;
 }
 
-static bool add_benchmark(Builder *builder, GError **error)
+/* `package` is NULL except for each of those that an entry's `go` means. */
+static BenchmarkSpec *read_benchmark(Builder *builder, const GoPackage *package, GError **error)
 {
     g_autoptr(YamlTree) tree = yaml_tree_new();
     g_autoptr(BenchmarkSpec) spec = benchmark_spec_new(builder->loader->folder);
     Draft draft = {.loader = builder->loader, .tree = tree, .spec = spec};
-    if (!read_keys(builder, &draft, error) || !settle_name(builder, spec, error))
-        return false;
-    g_ptr_array_add(builder->loader->spec->benchmarks, g_steal_pointer(&spec));
+    if (!read_keys(builder, &draft, error))
+        return NULL;
+    if (package)
+        draft_choose_package(&draft, package);
+    return g_steal_pointer(&spec);
+}
+
+/* Takes `spec`, which is NULL after an error. */
+static bool keep_benchmark(Builder *builder, BenchmarkSpec *spec, GError **error)
+{
+    if (spec)
+        g_ptr_array_add(builder->loader->spec->benchmarks, spec);
+    return spec && settle_name(builder, spec, error);
+}
+
+static bool add_benchmark(Builder *builder, GError **error)
+{
+    g_autoptr(BenchmarkSpec) spec = read_benchmark(builder, NULL, error);
+    if (!spec || !spec->go.package || builder->loader->stored)
+        return keep_benchmark(builder, g_steal_pointer(&spec), error);
+    g_autoptr(GPtrArray) packages = go_packages_find(spec, error);
+    if (!packages)
+        return yaml_locate(yaml_get(builder->layers[LAYER_ENTRY], "go"), error);
+    for (guint i = 0; i < packages->len; i++)
+        if (!keep_benchmark(builder, read_benchmark(builder, packages->pdata[i], error), error))
+            return false;
     return true;
 }
 

@@ -88,6 +88,9 @@ const YamlNode *flags_to_nodes(const SpecFlags *flags, YamlTree *tree, GError **
         {"--expect-exit", NULL, "expect_exit", flags->expect_exit},
         {"--input", NULL, "stdin", flags->input},
         {"--output", NULL, "output", flags->output},
+        {"--match", NULL, "match", flags->match},
+        {"--benchtime", NULL, "benchtime", flags->benchtime},
+        {"--tags", NULL, "tags", flags->tags},
         {"--name", NULL, "name", flags->name},
     };
     YamlNode *root = yaml_new(tree, NODE_MAP, (YamlPlace){.source = _("the command line")});
@@ -107,7 +110,7 @@ static const YamlNode *command_entry(YamlTree *tree, const char *command, const 
     if (!line || (name && !label))
         return NULL;
     YamlNode *entry = yaml_new(tree, NODE_MAP, line->place);
-    yaml_set(tree, entry, shell ? "shell" : "command", line);
+    yaml_set(tree, entry, go_is_pattern(command) ? "go" : shell ? "shell" : "command", line);
     if (label)
         yaml_set(tree, entry, "name", label);
     return entry;

@@ -2,6 +2,7 @@
  * so that both are read by the same code. */
 #pragma once
 
+#include "campaign/go_packages.h"
 #include "campaign/parameters.h"
 #include "campaign/spec.h"
 
@@ -47,6 +48,15 @@ bool draft_finish(Draft *draft, bool may_make_files, GError **error);
 /* spec_metrics.c */
 bool draft_read_metrics(Draft *draft, const YamlNode *value, GError **error);
 void metric_spec_free(MetricSpec *metric);
+
+/* spec_go.c */
+bool draft_read_go(Draft *draft, const YamlNode *value, GError **error);
+bool draft_read_match(Draft *draft, const YamlNode *value, GError **error);
+bool draft_read_benchtime(Draft *draft, const YamlNode *value, GError **error);
+bool draft_read_tags(Draft *draft, const YamlNode *value, GError **error);
+
+/* Narrows an entry's `go` to one of the packages that it means. */
+void draft_choose_package(Draft *draft, const GoPackage *package);
 
 /* spec_entries.c: fills in loader->spec->benchmarks from the value of `benchmarks`. */
 bool loader_read_benchmarks(Loader *loader, const YamlNode *list, GError **error);

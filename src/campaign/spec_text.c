@@ -78,13 +78,25 @@ static const YamlNode *numbers_node(YamlTree *tree, const GArray *numbers)
     return list;
 }
 
+static void set_subject(YamlTree *tree, YamlNode *map, const BenchmarkSpec *spec)
+{
+    if (spec->go.package) {
+        set_literal(tree, map, "go", spec->go.package);
+        set_literal(tree, map, "match", spec->go.match);
+        set_literal(tree, map, "benchtime", spec->go.benchtime);
+        set_literal(tree, map, "tags", spec->go.tags);
+        return;
+    }
+    /* A command's display always splits into its words, and is longer than any one of three. */
+    const bool shell = g_strv_length(spec->argv) == 3 && g_str_equal(spec->argv[2], spec->display);
+    set_literal(tree, map, shell ? "shell" : "command", spec->display);
+}
+
 static const YamlNode *benchmark_node(YamlTree *tree, const BenchmarkSpec *spec)
 {
     YamlNode *map = yaml_new(tree, NODE_MAP, NOWHERE);
     set_literal(tree, map, "name", spec->name);
-    /* A command's display always splits into its words, and is longer than any one of three. */
-    const bool shell = g_strv_length(spec->argv) == 3 && g_str_equal(spec->argv[2], spec->display);
-    set_literal(tree, map, shell ? "shell" : "command", spec->display);
+    set_subject(tree, map, spec);
     set_literal(tree, map, "setup", spec->setup);
     set_literal(tree, map, "prepare", spec->prepare);
     set_literal(tree, map, "cleanup", spec->cleanup);

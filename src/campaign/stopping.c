@@ -33,7 +33,8 @@ void stopping_add_run(Stopping *stopping, double time_s, gint64 started_us)
     if (stopping->times_s->len == 0)
         stopping->first_started_us = started_us;
     g_array_append_val(stopping->times_s, time_s);
-    stopping->span_s = (double)(started_us - stopping->first_started_us) / G_USEC_PER_SEC + time_s;
+    stopping->span_s =
+        (double)(started_us - stopping->first_started_us) / G_USEC_PER_SEC + (isnan(time_s) ? 0 : time_s);
     stopping->failures_in_row = 0;
 }
 
@@ -45,6 +46,8 @@ static void look(Stopping *stopping, const Benchmark *benchmark, StabilityRule r
     StopReason leaning = STOP_NONE;
     if (verdict_of_summary(summary) == VERDICT_STABLE)
         leaning = STOP_STABLE;
+    else if (summary->n == 0) /* a Go benchmark may report no time at all */
+        leaning = STOP_EXACT_RUNS;
     else if (count >= RUNS_BEFORE_GIVING_UP &&
              summary->runs_needed > OUT_OF_REACH_FACTOR * (double)benchmark->max_runs)
         leaning = STOP_OUT_OF_REACH;

@@ -1,31 +1,26 @@
 #include "campaign/worker.h"
 
 #include "base/error.h"
+#include "campaign/go_survey.h"
 #include "campaign/recorder.h"
-
-#include <math.h>
 
 enum { RUNNER_DEATHS_IN_A_ROW = 3 };
 
 /* The weight of the newest run in Entry.turn_cost_s. */
 #define COST_SMOOTHING 0.2
 
-typedef enum { STEP_NONE, STEP_SETUP, STEP_PREPARE, STEP_MEASURE, STEP_CLEANUP } Step;
-
-/* Where a benchmark stands with the present runner. */
-typedef struct {
-    bool set_up, needs_cleanup;
-    size_t warmups_done;
-    size_t runner_deaths;
-} Standing;
+typedef enum { STEP_NONE, STEP_SETUP, STEP_SURVEY, STEP_PREPARE, STEP_MEASURE, STEP_CLEANUP } Step;
 
 struct Worker {
     Schedule *schedule;
     const char *scratch;
     Link *link; /* NULL until it is needed */
     Recorder *recorder;
-    Standing *standings;    /* one for each entry */
+    GoSurvey *survey;
     GHashTable *hooks_done; /* keys from hook_key */
+    GHashTable *to_clean;   /* the BenchmarkSpecs whose setup has been reached */
+    size_t revision;        /* of the schedule, when `ready` was last true to it */
+    guint ready;            /* how many of its entries, from the first, need nothing more before they run */
     Step step;              /* in progress */
     Entry *subject;         /* of that step */
     Entry *turn;            /* whose run of this round is not yet taken, or NULL */
@@ -35,11 +30,12 @@ struct Worker {
 
 Worker *worker_new(Schedule *schedule, const char *scratch)
 {
-    Worker *worker = g_new0(Worker, 1);
-    worker->schedule = schedule;
-    worker->scratch = scratch;
-    worker->standings = g_new0(Standing, schedule->count);
-    worker->hooks_done = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Worker *worker = g_new(Worker, 1);
+    *worker = (Worker){.schedule = schedule,
+                       .scratch = scratch,
+                       .survey = go_survey_new(schedule, scratch),
+                       .hooks_done = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                       .to_clean = g_hash_table_new(NULL, NULL)};
     return worker;
 }
 
@@ -52,14 +48,10 @@ static void close_link(Worker *worker)
 void worker_free(Worker *worker)
 {
     close_link(worker);
+    go_survey_free(worker->survey);
     g_hash_table_unref(worker->hooks_done);
-    g_free(worker->standings);
+    g_hash_table_unref(worker->to_clean);
     g_free(worker);
-}
-
-static Standing *standing_of(const Worker *worker, const Entry *entry)
-{
-    return &worker->standings[entry - worker->schedule->entries];
 }
 
 static const char *hook_line(Step step, const BenchmarkSpec *spec)
@@ -82,49 +74,56 @@ static bool hook_is_due(const Worker *worker, Step step, const BenchmarkSpec *sp
     return !g_hash_table_contains(worker->hooks_done, key);
 }
 
-static Entry *next_setup(Worker *worker)
+static bool needs_survey(Worker *worker, const Entry *entry)
 {
-    for (size_t i = 0; i < worker->schedule->count; i++) {
-        Entry *entry = &worker->schedule->entries[i];
-        Standing *standing = &worker->standings[i];
-        if (standing->set_up || entry->benchmark->stop != STOP_NONE)
-            continue;
-        standing->needs_cleanup = true;
-        if (hook_is_due(worker, STEP_SETUP, entry->spec))
-            return entry;
-        standing->set_up = true;
-    }
-    return NULL;
+    g_auto(GStrv) words =
+        entry->spec->go.package ? go_survey_next(worker->survey, entry, &(bool){false}) : NULL;
+    return words != NULL;
 }
 
-static Entry *next_cleanup(Worker *worker)
+/* What some unfinished benchmark needs before any runs. */
+static Step choose_groundwork(Worker *worker)
 {
-    for (size_t i = 0; i < worker->schedule->count; i++) {
-        Entry *entry = &worker->schedule->entries[i];
-        if (!worker->standings[i].needs_cleanup)
+    const Schedule *schedule = worker->schedule;
+    if (worker->revision != schedule->revision)
+        worker->ready = 0;
+    worker->revision = schedule->revision;
+    for (; worker->ready < schedule->entries->len; worker->ready++) {
+        Entry *entry = worker->subject = schedule->entries->pdata[worker->ready];
+        if (entry->benchmark->stop != STOP_NONE)
             continue;
-        worker->standings[i] = (Standing){0};
-        if (hook_is_due(worker, STEP_CLEANUP, entry->spec))
-            return entry;
+        g_hash_table_add(worker->to_clean, (void *)entry->spec);
+        if (hook_is_due(worker, STEP_SETUP, entry->spec))
+            return STEP_SETUP;
+        if (needs_survey(worker, entry))
+            return STEP_SURVEY;
     }
-    return NULL;
+    return STEP_NONE;
+}
+
+static Step choose_cleanup(Worker *worker)
+{
+    const GPtrArray *entries = worker->schedule->entries;
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = worker->subject = entries->pdata[i];
+        if (g_hash_table_remove(worker->to_clean, entry->spec) &&
+            hook_is_due(worker, STEP_CLEANUP, entry->spec))
+            return STEP_CLEANUP;
+    }
+    return STEP_NONE;
 }
 
 static Step choose_step(Worker *worker)
 {
+    const Step groundwork = choose_groundwork(worker);
+    if (groundwork != STEP_NONE)
+        return groundwork;
     if (!worker->turn || worker->turn->benchmark->stop != STOP_NONE) {
         worker->turn = schedule_next(worker->schedule);
         worker->prepared = false;
     }
-    if (!worker->turn) {
-        worker->subject = next_cleanup(worker);
-        return worker->subject ? STEP_CLEANUP : STEP_NONE;
-    }
-    if (!standing_of(worker, worker->turn)->set_up) {
-        worker->subject = next_setup(worker);
-        if (worker->subject)
-            return STEP_SETUP;
-    }
+    if (!worker->turn)
+        return choose_cleanup(worker);
     worker->subject = worker->turn;
     if (worker->prepared)
         return STEP_MEASURE;
@@ -136,22 +135,29 @@ static bool send_step(Worker *worker, GError **error)
 {
     const Entry *entry = worker->subject;
     const BenchmarkSpec *spec = entry->spec;
-    const char *const shell[] = {"/bin/sh", "-c", hook_line(worker->step, spec), NULL};
-    Launch launch = {.argv = shell,
+    bool runs_benchmark = worker->step == STEP_MEASURE;
+    g_auto(GStrv) words = NULL;
+    if (worker->step == STEP_SURVEY)
+        words = go_survey_next(worker->survey, entry, &runs_benchmark);
+    else if (worker->step != STEP_MEASURE)
+        words = g_strdupv((char *[]){"/bin/sh", "-c", (char *)hook_line(worker->step, spec), NULL});
+    else if (spec->go.package)
+        words = go_survey_measure_words(worker->survey, entry);
+
+    Launch launch = {.argv = (const char *const *)(words ? words : spec->argv),
                      .env = (const char *const *)spec->env,
                      .cwd = spec->cwd ? spec->cwd : worker->scratch,
-                     .keep_children = worker->step == STEP_SETUP};
-    if (worker->step == STEP_MEASURE) {
-        const GArray *times = entry->stopping.times_s;
-        launch.argv = (const char *const *)spec->argv;
+                     .output = worker->step == STEP_SURVEY ? OUTPUT_PIPE : OUTPUT_DISCARD,
+                     .keep_children = worker->step == STEP_SETUP,
+                     .count = worker->step == STEP_MEASURE,
+                     .rotation = entry->benchmark->good_runs,
+                     .expected_s = entry->launch_s};
+    if (runs_benchmark) {
         launch.stdin_path = spec->stdin_path;
         launch.output = spec->output;
         launch.output_path = spec->output_path;
         launch.timeout_s = spec->timeout_s;
         launch.cpus = worker->schedule->spec->cpus;
-        launch.count = true;
-        launch.rotation = times->len;
-        launch.expected_s = times->len ? g_array_index(times, double, times->len - 1) : 0;
     }
     return link_send(worker->link, &launch, error);
 }
@@ -159,8 +165,9 @@ static bool send_step(Worker *worker, GError **error)
 /* After a break, caches are cold and the round is no longer one stretch of time. */
 static void start_afresh(Worker *worker)
 {
-    for (size_t i = 0; i < worker->schedule->count; i++)
-        worker->standings[i].warmups_done = 0;
+    const GPtrArray *entries = worker->schedule->entries;
+    for (guint i = 0; i < entries->len; i++)
+        ((Entry *)entries->pdata[i])->warmups_done = 0;
     worker->turn = NULL;
     worker->step = STEP_NONE;
     schedule_end_round(worker->schedule);
@@ -173,12 +180,11 @@ static bool mourn_runner(Worker *worker, const GError *cause, GError **error)
     close_link(worker);
     start_afresh(worker);
     g_hash_table_remove_all(worker->hooks_done);
-    for (size_t i = 0; i < worker->schedule->count; i++)
-        worker->standings[i].set_up = false;
+    worker->ready = 0;
     Entry *entry = worker->subject;
-    if (++standing_of(worker, entry)->runner_deaths < RUNNER_DEATHS_IN_A_ROW)
+    if (++entry->runner_deaths < RUNNER_DEATHS_IN_A_ROW)
         return true;
-    standing_of(worker, entry)->runner_deaths = 0;
+    entry->runner_deaths = 0;
     return schedule_finish(worker->schedule, entry, STOP_FAILED, cause->message, error);
 }
 
@@ -215,19 +221,11 @@ static bool hook_failed(Worker *worker, Step step, const LaunchResult *result, G
     Entry *entry = worker->subject;
     g_autofree char *output = recorder_output(result);
     const Failure failure = {recorder_outcome(result, NULL), result->status, output};
+    if (step != STEP_CLEANUP)
+        return schedule_fail(worker->schedule, entry, step == STEP_SETUP ? "setup" : "prepare", &failure,
+                             error);
     g_autofree char *cause = failure_describe(&failure);
-    if (step == STEP_CLEANUP)
-        return recorder_notice(worker->recorder, entry, "cleanup", error, _("Its cleanup failed: %s."),
-                               cause);
-    g_autofree char *brief = g_strdup_printf("%s: %s", step == STEP_SETUP ? "setup" : "prepare", cause);
-    const Run run = {.round = RUN_NO_ROUND,
-                     .started_us = result->started_us,
-                     .outcome = failure.outcome,
-                     .status = failure.status,
-                     .time_s = NAN,
-                     .output = output};
-    return schedule_add_run(worker->schedule, entry, &run, error) &&
-           schedule_finish(worker->schedule, entry, STOP_FAILED, brief, error);
+    return recorder_notice(worker->recorder, entry, "cleanup", error, _("Its cleanup failed: %s."), cause);
 }
 
 static bool hook_ended(Worker *worker, Step step, const LaunchResult *result, GError **error)
@@ -244,10 +242,10 @@ static bool hook_ended(Worker *worker, Step step, const LaunchResult *result, GE
 static bool run_ended(Worker *worker, const LaunchResult *result, GError **error)
 {
     Entry *entry = worker->subject;
-    Standing *standing = standing_of(worker, entry);
-    const bool warmup = standing->warmups_done < entry->spec->warmup;
-    standing->warmups_done += warmup;
-    standing->runner_deaths = 0;
+    const bool warmup = entry->warmups_done < entry->spec->warmup;
+    entry->warmups_done += warmup;
+    entry->runner_deaths = 0;
+    entry->launch_s = result->time_s > 0 ? result->time_s : 0;
     worker->prepared = false;
     if (!warmup)
         worker->turn = NULL;
@@ -262,6 +260,8 @@ static bool step_ended(Worker *worker, const LaunchResult *result, GError **erro
     worker->step = STEP_NONE;
     if (result->outcome == LAUNCH_ABORTED)
         return true;
+    if (step == STEP_SURVEY)
+        return go_survey_take(worker->survey, worker->subject, result, error);
     return step == STEP_MEASURE ? run_ended(worker, result, error) : hook_ended(worker, step, result, error);
 }
 

@@ -77,6 +77,10 @@ static ExitStatus run(Invocation *call, GError **error)
         TEXT("expect-exit", 0, expect_exit, N_("Exit statuses of a good run (default 0)"), N_("LIST")),
         {"parameter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.parameters,
          N_("Repeat with each value in place of {NAME}"), N_("NAME=A,B")},
+        TEXT("match", 0, match, N_("Go: only these benchmarks, as in go test -bench"), N_("REGEX")),
+        TEXT("benchtime", 0, benchtime, N_("Go: a run's length, such as 100ms or 500x (default 1s)"),
+             N_("TIME")),
+        TEXT("tags", 0, tags, N_("Go: build tags"), N_("LIST")),
         TEXT("name", 0, name, N_("Name the campaign"), N_("NAME")),
         {"benchmark-name", 'n', 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.benchmark_names,
          N_("Name a benchmark; give one for each command"), N_("NAME")},
@@ -97,12 +101,13 @@ static ExitStatus run(Invocation *call, GError **error)
 
 const Command command_run = {
     .name = "run",
-    .usage = "FILE.yaml | 'CMD'...",
+    .usage = "FILE.yaml | 'CMD'... | ./...",
     .summary = N_("Measure a campaign file or commands, and show the results"),
     .details = N_("Examples:\n"
                   "  varscope run 'gzip -1 -c f' 'gzip -9 -c f'\n"
                   "  varscope run --parameter level=1,6,9 'gzip -{level} -c f'\n"
                   "  varscope run --shell --runs 50 --batch 'sort f | uniq -c'\n"
+                  "  varscope run ./... --benchtime 100ms\n"
                   "  varscope run compressors.yaml\n\n"
                   "Flags win over a campaign file's keys. Without a terminal, --batch is the default."),
     .min_arguments = 1,

@@ -5,3 +5,4 @@ libvarscope_a_SOURCES += \
 	src/formats/format.c src/formats/format.h \
 	src/formats/import.c src/formats/import.h \
 	src/formats/importer.c src/formats/importer.h
+libvarscope_a_SOURCES += src/formats/go_output.c src/formats/go_output.h

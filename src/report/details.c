@@ -107,7 +107,10 @@ void details_write_failure(const RunTable *runs, GString *out, size_t width)
 {
     if (!runs->last_failure || runs->last_failure->outcome == RUN_NOT_STARTED)
         return;
-    g_autofree char *output = g_strchomp(g_strdup(runs->last_failure->output));
+    const char *printed = runs->last_failure->output;
+    if (runs->last_failure->outcome == RUN_REPORTED && strchr(printed, '\n'))
+        printed = strchr(printed, '\n') + 1;
+    g_autofree char *output = g_strchomp(g_strdup(printed));
     g_auto(GStrv) lines = text_wrap(output, MAX(width, 40) - 6);
     const size_t count = g_strv_length(lines);
     for (size_t i = count > OUTPUT_LINES ? count - OUTPUT_LINES : 0; i < count; i++)

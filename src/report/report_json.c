@@ -57,7 +57,8 @@ static json_object *describe_failure(const Failure *failure)
     static const char *const outcomes[] = {[RUN_BAD_EXIT] = "exit",
                                            [RUN_SIGNALLED] = "signal",
                                            [RUN_TIMED_OUT] = "timeout",
-                                           [RUN_NOT_STARTED] = "not_started"};
+                                           [RUN_NOT_STARTED] = "not_started",
+                                           [RUN_REPORTED] = "reported"};
     if (!failure)
         return NULL;
     const bool has_status = failure->outcome == RUN_BAD_EXIT || failure->outcome == RUN_SIGNALLED;

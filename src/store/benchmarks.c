@@ -58,6 +58,7 @@ static void read_benchmark(SqlRow *row, void *benchmarks)
         .failure = sql_column_text(row, 8),
         .good_runs = (size_t)sqlite3_column_int64(row, 9),
         .failed_runs = (size_t)sqlite3_column_int64(row, 10),
+        .entry = (size_t)sqlite3_column_int64(row, 11),
     };
     for (StopReason reason = 0; reason < G_N_ELEMENTS(stop_reasons); reason++)
         if (g_strcmp0((const char *)sqlite3_column_text(row, 7), stop_reasons[reason].name) == 0)
@@ -69,7 +70,7 @@ GPtrArray *store_benchmarks(Store *store, StoreId campaign, GError **error)
 {
     return sql_collect(store,
                        "SELECT id, campaign, name, system, command, min_runs, max_runs, stop_reason, failure,"
-                       " good_so_far, failed_so_far FROM benchmarks LEFT JOIN runs ON benchmark = id"
+                       " good_so_far, failed_so_far, entry FROM benchmarks LEFT JOIN runs ON benchmark = id"
                        " AND sequence = (SELECT max(sequence) FROM runs WHERE benchmark = id)"
                        " WHERE campaign = ? ORDER BY id",
                        SQL_VALUES(sql_integer(campaign)), read_benchmark, (GDestroyNotify)benchmark_free,
@@ -78,15 +79,27 @@ GPtrArray *store_benchmarks(Store *store, StoreId campaign, GError **error)
 
 StoreId store_add_benchmark(Store *store, const Benchmark *benchmark, GError **error)
 {
-    return sql_insert(
-        store,
-        "INSERT INTO benchmarks (campaign, name, system, command, min_runs, max_runs, stop_reason, failure)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        SQL_VALUES(sql_integer(benchmark->campaign), sql_text(benchmark->name), sql_text(benchmark->system),
-                   sql_text(benchmark->command), sql_integer(benchmark->min_runs),
-                   sql_integer(benchmark->max_runs), sql_text(stop_reason_name(benchmark->stop)),
-                   sql_text(benchmark->failure)),
-        error);
+    return sql_insert(store,
+                      "INSERT INTO benchmarks (campaign, name, system, command, min_runs, max_runs, "
+                      "stop_reason, failure, entry)"
+                      " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                      SQL_VALUES(sql_integer(benchmark->campaign), sql_text(benchmark->name),
+                                 sql_text(benchmark->system), sql_text(benchmark->command),
+                                 sql_integer(benchmark->min_runs), sql_integer(benchmark->max_runs),
+                                 sql_text(stop_reason_name(benchmark->stop)), sql_text(benchmark->failure),
+                                 sql_integer(benchmark->entry)),
+                      error);
+}
+
+bool store_remove_benchmark(Store *store, StoreId benchmark, GError **error)
+{
+    const SqlValue *key = SQL_VALUES(sql_integer(benchmark));
+    return store_begin(store, error) &&
+           store_end(store,
+                     sql_run(store, "DELETE FROM runs WHERE benchmark = ?", key, error) &&
+                         sql_run(store, "DELETE FROM notices WHERE benchmark = ?", key, error) &&
+                         sql_run(store, "DELETE FROM benchmarks WHERE id = ?", key, error),
+                     error);
 }
 
 bool store_update_benchmark(Store *store, const Benchmark *benchmark, GError **error)

@@ -45,6 +45,7 @@ typedef struct {
     StoreId id, campaign;
     char *name, *system;
     char *command; /* for people to read; NULL for an import */
+    size_t entry;  /* which of the definition's benchmarks it is, or comes from */
     size_t min_runs, max_runs;
     StopReason stop;
     char *failure; /* with STOP_FAILED, the cause in a few words */
@@ -103,6 +104,9 @@ bool store_update_campaign(Store *store, const Campaign *campaign, GError **erro
 
 /* Takes everything from `benchmark` but its id and its counts of runs. */
 StoreId store_add_benchmark(Store *store, const Benchmark *benchmark, GError **error);
+
+/* With its runs and notices. */
+bool store_remove_benchmark(Store *store, StoreId benchmark, GError **error);
 
 /* Saves min_runs, max_runs, stop and failure. */
 bool store_update_benchmark(Store *store, const Benchmark *benchmark, GError **error);

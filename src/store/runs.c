@@ -96,6 +96,10 @@ char *failure_describe(const Failure *failure)
         return g_strdup_printf(_("killed by signal %d (%s)"), failure->status, g_strsignal(failure->status));
     case RUN_TIMED_OUT:
         return g_strdup(_("timed out"));
+    case RUN_REPORTED: {
+        g_autofree char *first = g_strndup(failure->output, strcspn(failure->output, "\n"));
+        return text_shorten(first, QUOTED_OUTPUT_COLUMNS);
+    }
     default:
         return g_steal_pointer(&line);
     }

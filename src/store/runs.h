@@ -15,6 +15,9 @@
 #define METRIC_VOLUNTARY_SWITCHES "voluntary_switches"
 #define METRIC_INVOLUNTARY_SWITCHES "involuntary_switches"
 
+/* Stands before a metric's name where it covers a whole process, of which `time` is only a part. */
+#define METRIC_PROCESS_PREFIX "process_"
+
 typedef enum { BETTER_LOWER, BETTER_HIGHER } Direction;
 
 /* These numbers are stored. */
@@ -25,6 +28,7 @@ typedef enum {
     RUN_SIGNALLED = 3, /* `status` is the signal */
     RUN_TIMED_OUT = 4,
     RUN_NOT_STARTED = 5, /* `output` says why */
+    RUN_REPORTED = 6,    /* it said that it had failed; the first line of `output` is the cause */
 } RunOutcome;
 
 typedef struct {

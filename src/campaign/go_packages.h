@@ -1,0 +1,18 @@
+/* From the value of `go` to the packages that have benchmarks. This builds and runs nothing. */
+#pragma once
+
+#include "campaign/spec.h"
+
+typedef struct {
+    char *import_path, *folder;
+} GoPackage;
+
+/* Whether a word on the command line means Go packages, as ./... and a folder do. */
+bool go_is_pattern(const char *word);
+
+/* The GoPackages that spec->go.package means in spec->cwd. Finding none is an error. */
+GPtrArray *go_packages_find(const BenchmarkSpec *spec, GError **error);
+
+/* The -test.bench pattern for as much of one function as `match` selects, or NULL for none of it. `match` is
+ * such a pattern itself, or NULL for everything. */
+char *go_narrow_match(const char *match, const char *function);

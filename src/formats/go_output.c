@@ -1,0 +1,129 @@
+#include "formats/go_output.h"
+
+#include "base/units.h"
+
+#include <math.h>
+
+#define FAILURE_MARK "--- FAIL: "
+#define BLANKS " \t\r"
+
+static void clear_value(void *value)
+{
+    g_free(((GoValue *)value)->unit);
+}
+
+void go_output_init(GoOutput *output)
+{
+    *output = (GoOutput){.package = g_string_new(NULL),
+                         .name = g_string_new(NULL),
+                         .values = g_array_new(FALSE, FALSE, sizeof(GoValue)),
+                         .awaited = g_string_new(NULL)};
+    g_array_set_clear_func(output->values, clear_value);
+}
+
+void go_output_clear(GoOutput *output)
+{
+    g_string_free(output->package, TRUE);
+    g_string_free(output->name, TRUE);
+    g_string_free(output->awaited, TRUE);
+    g_array_unref(output->values);
+}
+
+static void take_word(GString *word, const char *text)
+{
+    g_string_append_len(g_string_truncate(word, 0), text, (gssize)strcspn(text, BLANKS));
+}
+
+/* Pairs of a number and a unit, up to the end of the line. */
+static bool read_values(GoOutput *output, const char *text)
+{
+    output->time_s = NAN;
+    g_array_set_size(output->values, 0);
+    size_t pairs = 0;
+    for (text += strspn(text, BLANKS); *text; text += strspn(text, BLANKS), pairs++) {
+        char *end;
+        const double value = g_ascii_strtod(text, &end);
+        const char *unit = end + strspn(end, BLANKS);
+        const size_t length = strcspn(unit, BLANKS);
+        if (end == text || unit == end || length == 0)
+            return false;
+        text = unit + length;
+        if (length == strlen("ns/op") && g_str_has_prefix(unit, "ns/op"))
+            output->time_s = value / 1e9;
+        else if (isfinite(value))
+            g_array_append_vals(output->values, &(GoValue){g_strndup(unit, length), value}, 1);
+    }
+    return pairs > 0;
+}
+
+/* Go puts a tab after the number of iterations, which tells it from what a benchmark printed before it. */
+static bool read_result(GoOutput *output, const char *text)
+{
+    for (const char *tab = strchr(text, '\t'); tab; tab = strchr(tab + 1, '\t'))
+        if (tab > text && g_ascii_isdigit(tab[-1]) && read_values(output, tab))
+            return true;
+    return false;
+}
+
+/* A whole result in a file whose tabs have become spaces. */
+static bool read_retyped_result(GoOutput *output, const char *line)
+{
+    const char *count = line + strcspn(line, BLANKS);
+    count += strspn(count, BLANKS);
+    const char *values = count + strspn(count, G_CSET_DIGITS);
+    if (!g_str_has_prefix(line, "Benchmark") || values == count || !g_ascii_isspace(*values) ||
+        !read_values(output, values))
+        return false;
+    take_word(output->name, line);
+    return true;
+}
+
+/* Takes a name that is padded up to a tab, and returns what follows; else the whole line. */
+static const char *read_name(GoOutput *output, const char *line)
+{
+    const char *name = strstr(line, "Benchmark");
+    if (!name || g_str_has_prefix(line, "    ")) /* b.Log is indented */
+        return line;
+    const char *end = name + strcspn(name, BLANKS);
+    end += strspn(end, " ");
+    if (*end != '\t')
+        return line;
+    take_word(output->awaited, name);
+    return end + 1;
+}
+
+GoLine go_output_read(GoOutput *output, const char *line)
+{
+    if (g_str_has_prefix(line, "pkg: "))
+        take_word(output->package, line + strlen("pkg: "));
+    const char *failure = strstr(line, FAILURE_MARK "Benchmark");
+    if (failure) {
+        take_word(output->name, failure + strlen(FAILURE_MARK));
+        g_string_truncate(output->awaited, 0);
+        return GO_LINE_FAILURE;
+    }
+    const char *rest = read_name(output, line);
+    if (output->awaited->len == 0)
+        return read_retyped_result(output, line) ? GO_LINE_RESULT : GO_LINE_OTHER;
+    if (!read_result(output, rest))
+        return GO_LINE_OTHER;
+    g_string_assign(output->name, output->awaited->str);
+    g_string_truncate(output->awaited, 0);
+    return GO_LINE_RESULT;
+}
+
+bool go_output_readings(const GoOutput *output, Store *store, GArray *readings, GError **error)
+{
+    for (guint i = 0; i < output->values->len; i++) {
+        const GoValue *value = &g_array_index(output->values, GoValue, i);
+        const char *unit = g_str_equal(value->unit, "B/op") ? UNIT_BYTES : value->unit;
+        const Direction better = g_str_has_suffix(value->unit, "/s") || g_str_has_suffix(value->unit, "/sec")
+                                     ? BETTER_HIGHER
+                                     : BETTER_LOWER;
+        const Reading reading = {store_metric(store, value->unit, unit, better, error), value->value, 1};
+        if (!reading.metric)
+            return false;
+        g_array_append_val(readings, reading);
+    }
+    return true;
+}

@@ -1,0 +1,30 @@
+/* What a Go test binary prints about its benchmarks, read line by line. The benchmarks' own prints may come
+ * before a name, and between a name and its result. */
+#pragma once
+
+#include "store/runs.h"
+
+typedef enum { GO_LINE_OTHER, GO_LINE_RESULT, GO_LINE_FAILURE } GoLine;
+
+typedef struct {
+    char *unit; /* such as "B/op" */
+    double value;
+} GoValue;
+
+typedef struct {
+    GString *package; /* from the last "pkg:" line */
+    GString *name;    /* of the result or failure, as printed */
+    double time_s;    /* of the result; NaN without ns/op */
+    GArray *values;   /* the result's other GoValues */
+    GString *awaited; /* the name whose result has yet to come */
+} GoOutput;
+
+void go_output_init(GoOutput *output);
+void go_output_clear(GoOutput *output);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GoOutput, go_output_clear)
+
+/* `line` is UTF-8, without its line break. One failure may be reported on several lines. */
+GoLine go_output_read(GoOutput *output, const char *line);
+
+/* Appends the last result's values to an array of Reading. Each metric is named by its unit. */
+bool go_output_readings(const GoOutput *output, Store *store, GArray *readings, GError **error);
