@@ -6,9 +6,9 @@
 #include <stdint.h>
 
 typedef struct {
-    bool known;
-    uint32_t type;
     uint64_t config, config1, config2;
+    uint32_t type;
+    bool known;
     bool exclude_user, exclude_kernel; /* as the code asks, with :k or :u */
 } Encoding;
 

@@ -39,7 +39,7 @@ static Timing time_hyperfine(void)
 {
     g_autofree char *path = NULL;
     g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
-    char *argv[] = {"hyperfine",     "-N", "--style=none", "--runs=" G_STRINGIFY(RUNS),
+    char *argv[] = {"hyperfine",     "-N", "--style=none", "--runs", G_STRINGIFY(RUNS),
                     "--export-json", path, "true",         NULL};
     const gint64 start_us = g_get_monotonic_time();
     g_assert_true(g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
