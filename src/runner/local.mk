@@ -33,4 +33,4 @@ unit_tests += \
 	tests/unit/runner_replies
 tests_unit_runner_meter_SOURCES = tests/unit/runner_meter.c src/runner/host.c src/runner/meter.c
 bench_programs += tests/bench/launch
-EXTRA_DIST += tests/unit/link_support.h
+EXTRA_DIST += tests/unit/link_support.h tests/unit/fake_root.h

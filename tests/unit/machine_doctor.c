@@ -1,21 +1,8 @@
 /* The machine record and the findings, on made-up /proc and /sys trees. */
 #include "machine/doctor.h"
+#include "tests/unit/fake_root.h"
 
 #define CPU "sys/devices/system/cpu/"
-
-/* Each test has its own. */
-static const char *root(void)
-{
-    return g_get_user_data_dir();
-}
-
-static void put(const char *path, const char *text)
-{
-    g_autofree char *whole = g_build_filename(root(), path, NULL);
-    g_autofree char *folder = g_path_get_dirname(whole);
-    g_assert_cmpint(g_mkdir_with_parents(folder, 0755), ==, 0);
-    g_assert_true(g_file_set_contents(whole, text, -1, NULL));
-}
 
 static void put_quiet_server(void)
 {
@@ -54,8 +41,8 @@ static char *rows_of(const char *json)
 /* "id:level:seen;" for each finding at or above a level. */
 static char *findings_from(FindingLevel lowest)
 {
-    g_autoptr(MachineRecord) record = machine_record_read(root());
-    g_autoptr(GPtrArray) findings = doctor_examine(root(), record);
+    g_autoptr(MachineRecord) record = machine_record_read(fake_root);
+    g_autoptr(GPtrArray) findings = doctor_examine(fake_root, record);
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
@@ -70,7 +57,7 @@ static char *findings_from(FindingLevel lowest)
 static void test_record(void)
 {
     put_quiet_server();
-    g_autoptr(MachineRecord) record = machine_record_read(root());
+    g_autoptr(MachineRecord) record = machine_record_read(fake_root);
     g_autofree char *json = machine_record_to_json(record, "user");
     g_assert_cmpstr(json, ==,
                     "{\"host\":\"lab1.example.org\",\"short_name\":\"lab1\",\"os\":\"Debian GNU/Linux 12\","
@@ -84,19 +71,21 @@ static void test_record(void)
         "Host=lab1.example.org;OS=Debian GNU/Linux 12;Kernel=6.1.0-18-amd64;CPU=Xeon: 8358;CPUs=8;"
         "Memory=16.0 GiB;Governor=performance;Turbo=off;SMT=off;ASLR=on;Huge pages=madvise;"
         "perf_event_paranoid=-1;Load=0.07;Counter scope=user;");
+    fake_root_remove();
 }
 
 static void test_unknown_is_not_zero(void)
 {
     put("proc/sys/kernel/hostname", "10.0.0.7\n");
     put("proc/loadavg", "rubbish");
-    g_autoptr(MachineRecord) record = machine_record_read(root());
+    g_autoptr(MachineRecord) record = machine_record_read(fake_root);
     g_assert_cmpstr(record->short_name, ==, "10.0.0.7");
     g_autofree char *json = machine_record_to_json(record, NULL);
     g_autofree char *rows = rows_of(json);
     g_assert_cmpstr(rows, ==, "Host=10.0.0.7;");
     g_autofree char *findings = findings_from(FINDING_OK);
     g_assert_cmpstr(findings, ==, "virtualisation:ok:none seen;");
+    fake_root_remove();
 }
 
 static void test_rows_of_any_text(void)
@@ -114,6 +103,7 @@ static void test_quiet_machine(void)
     put_quiet_server();
     g_autofree char *findings = findings_from(FINDING_NOTE);
     g_assert_cmpstr(findings, ==, "");
+    fake_root_remove();
 }
 
 static void test_noisy_machine(void)
@@ -140,11 +130,12 @@ static void test_noisy_machine(void)
                     "governor:warning:ondemand, performance;turbo:warning:on;smt:note:on;"
                     "core_types:warning:several kinds, on CPUs 0-5 | 8,10;numa:note:2 nodes;"
                     "power:warning:on battery;aslr:note:off;huge_pages:note:always;");
+    fake_root_remove();
 }
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/doctor/record", test_record);
     g_test_add_func("/doctor/unknown-is-not-zero", test_unknown_is_not_zero);
     g_test_add_func("/doctor/rows-of-any-text", test_rows_of_any_text);

@@ -1,9 +1,8 @@
 /* Rotation, multiplexing and hybrid CPUs, on a simulated CPU that stands in for runner/perf.c. */
 #include "runner/meter.h"
+#include "tests/unit/fake_root.h"
 
 #include <errno.h>
-#include <glib.h>
-#include <glib/gstdio.h>
 #include <linux/perf_event.h>
 
 enum { MAX_FDS = 64, BIG_CORE = 4, SMALL_CORE = 10 };
@@ -154,31 +153,25 @@ static void test_ordinary_user(void)
     g_assert_cmpint(meter.events[0].state, ==, COUNTER_ABSENT);
 }
 
-static void add_pmu(const char *name, const char *file, const char *text)
-{
-    g_autofree char *folder = g_build_filename(g_get_user_data_dir(), name, NULL);
-    g_autofree char *path = g_build_filename(folder, file, NULL);
-    g_assert_true(g_mkdir_with_parents(folder, 0755) == 0 && g_file_set_contents(path, text, -1, NULL));
-}
-
 static void test_finds_core_types(void)
 {
-    add_pmu("uncore_imc", "type", "14\n");
-    add_pmu("uncore_imc", "cpumask", "0\n");
-    add_pmu("cpu_core", "type", "4\n");
-    add_pmu("cpu_core", "cpus", "0-15\n");
-    g_assert_cmpuint(host_core_types(g_get_user_data_dir()).count, ==, 0);
-    add_pmu("cpu_atom", "type", "10\n");
-    add_pmu("cpu_atom", "cpus", "16-23\n");
-    const CoreTypes cores = host_core_types(g_get_user_data_dir());
+    put("uncore_imc/type", "14\n");
+    put("uncore_imc/cpumask", "0\n");
+    put("cpu_core/type", "4\n");
+    put("cpu_core/cpus", "0-15\n");
+    g_assert_cmpuint(host_core_types(fake_root).count, ==, 0);
+    put("cpu_atom/type", "10\n");
+    put("cpu_atom/cpus", "16-23\n");
+    const CoreTypes cores = host_core_types(fake_root);
     g_assert_cmpuint(cores.count, ==, 2);
     g_assert_cmpuint(MIN(cores.types[0], cores.types[1]), ==, BIG_CORE);
     g_assert_cmpuint(MAX(cores.types[0], cores.types[1]), ==, SMALL_CORE);
+    fake_root_remove();
 }
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/meter/short-runs-take-turns", test_short_runs_take_turns);
     g_test_add_func("/meter/long-runs-multiplex", test_long_runs_multiplex);
     g_test_add_func("/meter/events-that-fit-are-always-counted", test_events_that_fit_are_always_counted);
