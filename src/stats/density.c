@@ -55,7 +55,10 @@ static Interval fences(const Parts *parts)
         const Slice *slice = &parts->slices[i];
         if (slice_size(slice) * 20 < total)
             continue;
-        const double low = kernel_quantile(slice, 0.25), high = kernel_quantile(slice, 0.75);
+        /* Rounded outwards, so that at least half of the values lie between them. */
+        const size_t quarter = (slice_size(slice) - 1) / 4;
+        const double low = parts->spread->values[slice->first + quarter];
+        const double high = parts->spread->values[slice->end - 1 - quarter];
         core = (Interval){fmin(core.low, low), fmax(core.high, high)};
         widest = fmax(widest, high - low);
     }

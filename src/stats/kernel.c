@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-double kernel_quantile(const Slice *slice, double probability)
+/* Of the spread values, rounded inwards to one of them. */
+static double slice_quantile(const Slice *slice, double probability)
 {
     const double place = probability * (double)(slice->end - slice->first - 1);
     return slice->spread->values[slice->first + (size_t)(probability < 0.5 ? ceil(place) : floor(place))];
@@ -16,7 +17,7 @@ double kernel_bandwidth(const Slice *slice)
 {
     const size_t count = slice->end - slice->first;
     const double sd = moments_of(slice->spread->values + slice->first, count).sd;
-    const double quartiles = kernel_quantile(slice, 0.75) - kernel_quantile(slice, 0.25);
+    const double quartiles = slice_quantile(slice, 0.75) - slice_quantile(slice, 0.25);
     /* Rounded inwards, the quartiles of a few values are too close together. */
     const double robust_sd = quartiles / 1.34 * (1 + 3 / (double)count);
     const double rule = 0.9 * (robust_sd > 0 ? fmin(sd, robust_sd) : sd) * pow((double)count, -0.2);
@@ -24,7 +25,7 @@ double kernel_bandwidth(const Slice *slice)
     /* Anything narrower would show the steps between piles of ties. */
     const Interval cell = ties_cell(slice->sample, slice->first + count / 2);
     const double bandwidth = fmax(rule, 0.35 * (cell.high - cell.low));
-    const double size = fabs(kernel_quantile(slice, 0.5));
+    const double size = fabs(slice_quantile(slice, 0.5));
     if (bandwidth > 1e-14 * size)
         return bandwidth;
     return size > 0 ? size / 1000 : 0.1;

@@ -10,9 +10,6 @@ typedef struct {
     size_t first, end;
 } Slice;
 
-/* A quantile of the spread values, rounded inwards to one of them. */
-double kernel_quantile(const Slice *slice, double probability);
-
 /* Above 0. */
 double kernel_bandwidth(const Slice *slice);
 
