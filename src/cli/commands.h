@@ -10,8 +10,6 @@ extern const Command command_export;
 extern const Command command_import;
 extern const Command command_predict;
 extern const Command command_scan;
-extern const Command command_study;
-extern const Command command_train;
 extern const Command command_report;
 extern const Command command_status;
 extern const Command command_pause;
