@@ -14,4 +14,4 @@ libvarscope_a_SOURCES += \
 	src/base/yaml.c src/base/yaml.h \
 	src/base/yaml_parse.c
 
-unit_tests += tests/unit/base_pool tests/unit/base_text tests/unit/base_units
+unit_tests += tests/unit/base_bytes tests/unit/base_pool tests/unit/base_text tests/unit/base_units

@@ -1,9 +1,11 @@
 libvarscope_a_SOURCES += \
 	src/learn/forest.c src/learn/forest.h \
 	src/learn/matrix.c src/learn/matrix.h \
+	src/learn/network.c src/learn/network.h \
 	src/learn/ranks.c src/learn/ranks.h \
 	src/learn/tree.c src/learn/tree.h src/learn/tree_grow.c \
 	src/learn/tree_split.c src/learn/tree_split.h
+unit_tests += tests/unit/learn_network tests/unit/learn_trees
 
 libvarscope_a_SOURCES += \
 	src/learn/neighbours.c src/learn/neighbours.h \

@@ -29,3 +29,13 @@ unit_tests += tests/unit/predict_models
 script_tests += tests/cli/predict.sh
 bench_scripts += tests/bench/predict_paper.sh
 script_tests += tests/cli/calibrate.sh
+
+libvarscope_a_SOURCES += src/predict/quantile_errors.c src/predict/quantile_errors.h \
+	src/predict/quantile_lessons.c src/predict/quantile_lessons.h \
+	src/predict/quantile_member.c src/predict/quantile_member.h \
+	src/predict/quantile_method.c src/predict/quantile_method.h \
+	src/predict/quantile_mixture.c src/predict/quantile_mixture.h \
+	src/predict/quantile_view.c src/predict/quantile_view.h
+bench_programs += tests/bench/predict_accuracy tests/bench/predict_speed
+unit_tests += tests/unit/predict_quantiles
+EXTRA_DIST += tests/suite.h

@@ -3,8 +3,10 @@
 #include "base/error.h"
 #include "predict/baselines.h"
 #include "predict/paper.h"
+#include "predict/quantile_method.h"
 
 const Method *const methods[] = {
+    &method_quantiles,
     &method_knn_pearson,
     &method_knn_maxent,
     &method_knn_histogram,
