@@ -61,8 +61,8 @@ static GBytes *written(const Forest *forest)
     return g_byte_array_free_to_bytes(bytes);
 }
 
-/* DecisionTreeRegressor(max_depth=5, min_samples_leaf=7), with sample weights. Two features tie at one node, so
- * only the error on the known rows is the same for every seed. */
+/* DecisionTreeRegressor(max_depth=5, min_samples_leaf=7), with sample weights. Two features tie at one node,
+ * so only the error on the known rows is the same for every seed. */
 static void test_regression_tree(void)
 {
     g_auto(Problem) known = make_problem(0, false);
