@@ -36,3 +36,15 @@ libui_a_SOURCES += \
 	ui/widgets/picker.c ui/widgets/picker.h \
 	ui/widgets/prompt.c ui/widgets/prompt.h \
 	ui/widgets/sheet.c ui/widgets/sheet.h
+
+unit_tests += tests/unit/ui_draw tests/screens/screens
+tests_screens_screens_SOURCES = tests/screens/screens.c tests/screens/session.c tests/screens/session.h
+script_tests += tests/screens/terminal.sh
+bench_programs += tests/bench/dashboard_cost tests/bench/dashboard_effect tests/bench/dashboard_scale
+EXTRA_DIST += tests/screens/dumps tests/bench/dashboard.h
+
+# Rewrites the screens that the tests expect. Read the difference before committing it.
+dumps: tests/screens/screens
+	$(AM_TESTS_ENVIRONMENT) VARSCOPE_WRITE_DUMPS=1 tests/screens/screens -p /dump
+
+.PHONY: dumps

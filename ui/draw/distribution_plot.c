@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { WIDEST_BAR = 5 };
+enum { WIDEST_BAR = 5, LOWEST_TOP = 4 };
 
 /* A narrow layer beneath the first may leave the top of the plot rather than flatten the first one, and a
  * wide one may leave its sides. These are how many times the first one's height and width they can claim. */
@@ -74,7 +74,7 @@ static void draw_histogram(Plot plot, const SortedSample *sample, int bar_width)
 {
     const int bars = (plot.field.width + bar_width - 1) / bar_width;
     g_autofree size_t *counts = g_new(size_t, (size_t)bars);
-    size_t before = sample_count_below(sample, plot.x.low), tallest = 1;
+    size_t before = sample_count_below(sample, plot.x.low), tallest = LOWEST_TOP;
     for (int i = 0; i < bars; i++) {
         const double end = axis_value(&plot.x, MIN(1, (i + 1.0) * bar_width / plot.field.width));
         counts[i] = MAX(before, sample_count_up_to(sample, end)) - before;

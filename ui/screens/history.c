@@ -3,6 +3,8 @@
 #include "ui/app.h"
 #include "ui/frame.h"
 
+#include <math.h>
+
 typedef struct {
     size_t benchmarks, failed, runs;
 } Totals;

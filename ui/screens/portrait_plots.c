@@ -63,11 +63,14 @@ void portrait_plot_order(const void *data, Surface *surface, Rect *legend, Rect 
     plot_level(&plot, detail->summary->median, STYLE_FAINT);
 
     plot_path(&plot, PEN_POINTS, (const Point *)detail->order->data, detail->order->len);
+    const bool few = (int)detail->order->len <= plot.field.width / 2; /* lone dots are easily missed */
     /* Outliers are pinned to the edge, since when they happened is what this plot is for. */
     for (guint i = 0; i < detail->order->len; i++) {
         const Point point = g_array_index(detail->order, Point, i);
         if (point.y > y.high || point.y < y.low)
-            plot_mark(&plot, point, point.y > y.high ? U'▴' : U'▾', STYLE_WARNING);
+            plot_mark(&plot, point, point.y > y.high ? U'▲' : U'▼', STYLE_WARNING);
+        else if (few)
+            plot_mark(&plot, point, U'•', STYLE_MEASURED);
     }
 }
 

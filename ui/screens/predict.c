@@ -48,7 +48,8 @@ static void list_similar(const void *data, Surface *surface, G_GNUC_UNUSED Rect 
 {
     const Prediction *prediction = ((const Portrait *)data)->forecast->prediction;
     const GridColumn columns[] = {
-        {_("BENCHMARK"), 12, .widest = 36},
+        {_("BENCHMARK"), 18, .widest = 36},
+        {_("SYSTEM"), 10, .widest = 20, .optional = 2},
         {_("DISTANCE"), .right = true},
         {_("MEDIAN"), 7, .right = true},
         {_("SPREAD"), .right = true, .optional = 1},
@@ -59,6 +60,7 @@ static void list_similar(const void *data, Surface *surface, G_GNUC_UNUSED Rect 
         const Similar *similar = &prediction->similar[grid.row];
         g_autofree char *distance = g_strdup_printf("%.2f", similar->distance);
         grid_cell(&grid, STYLE_PLAIN, similar->name);
+        grid_cell(&grid, STYLE_FAINT, similar->system);
         grid_cell(&grid, STYLE_PLAIN, distance);
         grid_cell(&grid, STYLE_PLAIN, units_format(similar->median_s, UNIT_SECONDS).text);
         grid_cell(&grid, STYLE_PLAIN, units_format_percent(similar->spread_percent).text);

@@ -84,7 +84,8 @@ static void start_line(Grid *grid)
 Grid grid_begin(Surface *surface, Rect area, const GridColumn *columns, size_t column_count, Cursor *cursor)
 {
     Grid grid = {.surface = surface, .columns = columns, .cursor = cursor, .rest = area, .row = G_MAXSIZE};
-    rect_cut_right(&grid.rest, SCROLLBAR_WIDTH);
+    if (cursor && (int)cursor->count > area.height - (columns[0].title != NULL))
+        rect_cut_right(&grid.rest, SCROLLBAR_WIDTH + 1);
     fit_columns(columns, column_count, grid.rest.width - MARKER_WIDTH, grid.widths);
     if (columns[0].title) {
         start_line(&grid);

@@ -1,0 +1,235 @@
+/* Sends keys, waits until the dashboard is idle, and checks the screen. */
+#include "store/requests.h"
+#include "tests/screens/session.h"
+
+#include <unistd.h>
+
+typedef struct {
+    const char *name, *keys;
+    int width, height;
+    Contents contents;
+    GlyphTier tier;
+} Scene;
+
+static const Scene scenes[] = {
+    {"empty", "", 80, 24, STORE_EMPTY},
+    {"new", "\n", 80, 24, STORE_EMPTY},
+    {"new-commands", "ngzip -1 f\tsort f | uniq", 80, 24, STORE_EMPTY},
+    {"campaign", "", 80, 24, STORE_USUAL},
+    {"campaign-160", "", 160, 48, STORE_USUAL},
+    {"campaign-ascii", "", 80, 24, STORE_USUAL, TIER_ASCII},
+    {"campaign-blocks", "", 80, 24, STORE_USUAL, TIER_BLOCKS},
+    {"campaign-failed", "G", 80, 24, STORE_USUAL},
+    {"campaign-filter", "/XZ", 80, 24, STORE_USUAL},
+    {"campaign-awkward", "", 100, 30, STORE_AWKWARD},
+    {"campaigns", "c", 80, 24, STORE_USUAL},
+    {"benchmark", "jj\n", 80, 24, STORE_USUAL},
+    {"benchmark-log", "jj\nl", 80, 24, STORE_USUAL},
+    {"benchmark-memory", "2mrss\nv", 80, 24, STORE_USUAL},
+    {"benchmark-details", "2jjj\n", 80, 24, STORE_USUAL},
+    {"benchmark-120", "2jjj", 120, 40, STORE_USUAL},
+    {"predict", "4v", 80, 24, STORE_USUAL},
+    {"predict-200", "4]", 200, 60, STORE_USUAL},
+    {"system", "7", 120, 24, STORE_USUAL},
+    {"help", "2?", 100, 44, STORE_USUAL},
+    {"too-small", "", 40, 10, STORE_USUAL},
+};
+
+static void test_scene(const void *data)
+{
+    const Scene *scene = data;
+    g_autoptr(Session) session = session_new(scene->contents, scene->width, scene->height);
+    session_resize(session, scene->width, scene->height, scene->tier);
+    session_type(session, scene->keys);
+    session_expect_dump(session, scene->name);
+}
+
+static void test_orders_reach_the_store(void)
+{
+    g_autoptr(Session) session = session_new(STORE_USUAL, 80, 24);
+    session_type(session, "psnsyj+25\n+");
+    session_press(session, INPUT_DOWN);
+    session_press(session, INPUT_ENTER);
+    const Request expected[] = {{REQUEST_PAUSE},
+                                {REQUEST_STOP},
+                                {REQUEST_MORE_RUNS, app_benchmark(session->app)->id, 25},
+                                {REQUEST_MORE_RUNS, 0, 100}};
+    g_autoptr(GArray) requests = store_requests(session->store, session->running, NULL);
+    g_assert_cmpuint(requests->len, ==, G_N_ELEMENTS(expected));
+    for (guint i = 0; i < requests->len; i++) {
+        const Request request = g_array_index(requests, Request, i);
+        g_assert_cmpint(request.kind, ==, expected[i].kind);
+        g_assert_cmpint(request.benchmark, ==, expected[i].benchmark);
+        g_assert_cmpuint(request.count, ==, expected[i].count);
+    }
+}
+
+static void test_a_dead_supervisor_is_noticed(void)
+{
+    g_autoptr(Session) session = session_new(STORE_USUAL, 80, 24);
+    session_type(session, "7");
+    g_assert_false(session_shows(session, "0.3%")); /* measuring noise would disturb the campaign */
+    close(session->lock);
+    session->lock = -1;
+    session_poll(session);
+    g_assert_true(session_shows(session, "interrupted") && session_shows(session, "p resume"));
+    g_assert_true(session_shows(session, "0.3%"));
+}
+
+static void test_the_prediction_comes_with_the_tenth_run(void)
+{
+    g_autoptr(Session) session = session_new(STORE_AWKWARD, 100, 30);
+    session_type(session, "/one run\n");
+    for (int runs = 1; runs < 10; runs++) {
+        g_assert_false(session_shows(session, "predicted from"));
+        const Run run = {.time_s = 0.012 + 1e-4 * runs};
+        g_assert_true(store_add_run(session->store, app_benchmark(session->app)->id, &run, NULL));
+        session_poll(session);
+    }
+    g_assert_true(session_shows(session, "predicted from the first 10"));
+}
+
+static void test_nothing_is_redone_without_a_change(void)
+{
+    g_autoptr(Session) session = session_new(STORE_USUAL, 80, 24);
+    feed_poll(session->app->feed);
+    while (!app_idle(session->app))
+        g_assert_false(app_collect(session->app));
+    session_draw(session);
+    g_assert_true(app_idle(session->app));
+}
+
+static void test_clicks(void)
+{
+    g_autoptr(Session) session = session_new(STORE_USUAL, 100, 30);
+    session_click(session, "xz-6");
+    g_assert_cmpstr(app_benchmark(session->app)->name, ==, "xz-6");
+    session_click(session, "xz-6");
+    g_assert_true(session->app->screen == &screen_benchmark);
+    session_click(session, "4 Predict");
+    session_click(session, " 50 ");
+    g_assert_true(session_shows(session, "predicted from the first 50"));
+    session_click(session, "Similar");
+    g_assert_true(session_shows(session, "DISTANCE"));
+    session_click(session, "q quit");
+    g_assert_true(session->app->quitting);
+}
+
+static void test_another_campaign_opens(void)
+{
+    g_autoptr(Session) session = session_new(STORE_USUAL, 80, 24);
+    session_type(session, "/gzip\ncj\n");
+    g_assert_cmpstr(app_campaign(session->app)->name, ==, "last week");
+    g_assert_cmpstr(app_benchmark(session->app)->name, ==, "sort");
+}
+
+static void test_a_wrong_file_shows_its_position(void)
+{
+    g_autoptr(Session) session = session_new(STORE_EMPTY, 80, 24);
+    g_assert_true(g_file_set_contents("wrong.yaml", "benchmarks:\n  - comand: gzip\n", -1, NULL));
+    session_type(session, "nwrong\n");
+    g_assert_true(session_shows(session, "wrong.yaml:2:5:"));
+    session_press(session, INPUT_ESCAPE);
+    g_assert_true(session_shows(session, "> wrong"));
+}
+
+static void assert_sound(const Surface *surface)
+{
+    for (int i = 0; i < surface->width * surface->height; i++) {
+        const gunichar character = surface->cells[i].character;
+        const bool after_wide = i % surface->width > 0 && g_unichar_iswide(surface->cells[i - 1].character);
+        g_assert_true(after_wide ? character == 0
+                                 : g_unichar_validate(character) && !g_unichar_iscntrl(character));
+    }
+}
+
+/* VARSCOPE_MONKEY_STEPS asks for a longer run. */
+static void test_monkey(const void *contents)
+{
+    static const Key keys[] = {'1',
+                               '2',
+                               '4',
+                               '7',
+                               '2',
+                               '4',
+                               '3',
+                               'j',
+                               'j',
+                               'k',
+                               'g',
+                               'G',
+                               'v',
+                               'v',
+                               'l',
+                               'm',
+                               'o',
+                               '[',
+                               ']',
+                               'c',
+                               'n',
+                               'p',
+                               's',
+                               'y',
+                               '+',
+                               '/',
+                               '?',
+                               'r',
+                               U'圧',
+                               INPUT_ENTER,
+                               INPUT_ESCAPE,
+                               INPUT_ESCAPE,
+                               INPUT_ESCAPE,
+                               INPUT_ESCAPE,
+                               INPUT_TAB,
+                               INPUT_BACK_TAB,
+                               INPUT_LEFT,
+                               INPUT_DOWN,
+                               INPUT_PAGE_DOWN,
+                               INPUT_BACKSPACE,
+                               INPUT_DELETE,
+                               INPUT_HOME,
+                               INPUT_CLICK,
+                               INPUT_CLICK,
+                               INPUT_CLICK};
+    const char *asked = g_getenv("VARSCOPE_MONKEY_STEPS");
+    const guint64 steps = asked ? g_ascii_strtoull(asked, NULL, 10) : 1000;
+    g_autoptr(Session) session = session_new(GPOINTER_TO_INT(contents), 80, 24);
+    Random random = random_stream(1, GPOINTER_TO_UINT(contents));
+    for (guint64 step = 0; step < steps; step++) {
+        const Surface *surface = session->surface;
+        app_handle(session->app, (Input){keys[random_below(&random, G_N_ELEMENTS(keys))],
+                                         (int)random_below(&random, (size_t)surface->width),
+                                         (int)random_below(&random, (size_t)surface->height)});
+        if (step % 20 == 0) {
+            const int width =
+                step % 100 ? 55 + (int)random_below(&random, 130) : 1 + (int)random_below(&random, 60);
+            session_resize(session, width, 1 + (int)random_below(&random, 55),
+                           (GlyphTier)random_below(&random, 3));
+        } else if (step % 2) {
+            session_poll(session);
+        } else { /* the next key comes while jobs are under way */
+            session_draw(session);
+        }
+        assert_sound(session->surface);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    session_init(&argc, &argv);
+    for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++) {
+        g_autofree char *path = g_strconcat("/dump/", scenes[i].name, NULL);
+        g_test_add_data_func(path, &scenes[i], test_scene);
+    }
+    g_test_add_func("/screens/orders", test_orders_reach_the_store);
+    g_test_add_func("/screens/dead-supervisor", test_a_dead_supervisor_is_noticed);
+    g_test_add_func("/screens/tenth-run", test_the_prediction_comes_with_the_tenth_run);
+    g_test_add_func("/screens/no-change", test_nothing_is_redone_without_a_change);
+    g_test_add_func("/screens/clicks", test_clicks);
+    g_test_add_func("/screens/another-campaign", test_another_campaign_opens);
+    g_test_add_func("/screens/wrong-file", test_a_wrong_file_shows_its_position);
+    g_test_add_data_func("/monkey/empty", GINT_TO_POINTER(STORE_EMPTY), test_monkey);
+    g_test_add_data_func("/monkey/usual", GINT_TO_POINTER(STORE_USUAL), test_monkey);
+    g_test_add_data_func("/monkey/awkward", GINT_TO_POINTER(STORE_AWKWARD), test_monkey);
+    return g_test_run();
+}
