@@ -4,3 +4,4 @@ dist_doc_DATA += doc/running.md doc/store.md
 dist_doc_DATA += doc/measuring.md
 dist_doc_DATA += doc/prediction.md
 dist_doc_DATA += doc/verdicts.md
+dist_doc_DATA += doc/dashboard.md

@@ -68,7 +68,7 @@ int main(int argc, char **argv)
         shifts_percent[i] = 100 * (median_between(runs, edge[1], edge[2]) / closed_s - 1);
     }
     g_autoptr(SortedSample) shifts = sample_sort(shifts_percent, OPEN_PHASES);
-    const Interval interval = variability_median_interval(shifts);
+    const Interval interval = variability_of(shifts).interval;
     printf("%zu runs of %.1f ms; the shift's 99%% interval is %+.2f%% to %+.2f%%\n", runs->count,
            1000 * median_between(runs, 0, G_MAXINT64), interval.low, interval.high);
     return !target_at_most("shift of the median with the dashboard open, %", fabs(variability_median(shifts)),

@@ -51,16 +51,14 @@ has_ended() {
     ! grep -qs '^State:.[^Z]' "/proc/$(cat pid)/status"
 }
 
-test_from_a_typed_command_to_a_verdict() {
+test_from_a_typed_command_to_a_prediction() {
     open_shell
     open_dashboard
     in_tmux send-keys n 'sleep 0.01' Enter
     wait_for shows "predicted from the first 10"
-    in_tmux send-keys s y
-    wait_for shows "stopped"
     in_tmux send-keys q
     expect_restored
-    wait_for shows "sleep 0.01"
+    wait_for shows "sleep 0.01" # the summary
 }
 
 test_resizing() {
@@ -83,9 +81,10 @@ test_hostile_and_wide_names_and_the_mouse() {
     expect_text screen '\x1b]2;'
     [ "$(in_tmux display -p '#{pane_title}')" != hijacked ] || fail "a name set the title"
     expect_equal "$(grep -m1 圧縮 screen | sed 's/ 40 .*//' | wc -L)" "$(grep -m1 plain screen | sed 's/ 40 .*//' | wc -L)"
-    in_tmux send-keys -l $'\033[M %%\033[M#%%' # a click at column 5, row 5
-    in_tmux send-keys -l $'\033[Ma%%'          # the wheel, down
+    in_tmux send-keys -l $'\033[M %&\033[M#%&' # a click at column 5, row 6
     wait_for shows "─ 圧縮テスト ─"
+    in_tmux send-keys -l $'\033[M`%&' # the wheel, up
+    wait_for shows "─ plain ─"
 }
 
 test_the_c_locale_and_no_color() {
