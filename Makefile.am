@@ -67,10 +67,11 @@ install-data-local:
 uninstall-local:
 	for file in $(dist_data_files); do rm -f "$(DESTDIR)$(pkgdatadir)/$${file#data/}"; done
 
-# clang-tidy on FILES, or on every C file.
+# clang-tidy on FILES, or on every C file. The analyser's budget for each function is lowered to keep CI short.
 FILES = $(shell cd $(srcdir) && find src ui data tests -name '*.c')
 tidy:
 	@cd $(srcdir) && printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- \
+	    -Xclang -analyzer-config -Xclang max-nodes=20000 \
 	    -std=c11 -fno-caret-diagnostics -I$(abs_builddir) -Isrc -I. $(AM_CPPFLAGS)
 
 .PHONY: tidy

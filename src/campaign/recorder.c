@@ -45,7 +45,7 @@ static const StoreId *metric_ids(Recorder *recorder, bool whole_process, GError 
     const Counters *counters = link_counters(recorder->link);
     if (recorder->metrics[whole_process])
         return recorder->metrics[whole_process];
-    g_autofree StoreId *ids = g_new(StoreId, USAGE_COUNT + counters->count);
+    g_autofree StoreId *ids = g_new0(StoreId, USAGE_COUNT + counters->count);
     for (size_t i = 0; i < USAGE_COUNT + counters->count; i++) {
         const char *name = i < USAGE_COUNT ? usage_metrics[i].name : counters->items[i - USAGE_COUNT].name;
         const char *unit = i < USAGE_COUNT ? usage_metrics[i].unit : counters->items[i - USAGE_COUNT].unit;

@@ -9,7 +9,7 @@ bool watch_has_terminal(void);
 
 /* Waits until the campaign is no longer live, with a line of progress on a terminal. Ctrl-C and SIGTERM stop
  * the campaign. Returns it as it ended, or NULL with `error` set. */
-Campaign *watch_until_ended(Store *store, StoreId campaign, GError **error);
+Campaign *watch_until_ended(Store *store, StoreId id, GError **error);
 
 /* Opens the dashboard (0: on the campaign that matters most), then prints the summary into the scrollback. */
 ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, GError **error);

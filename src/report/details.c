@@ -17,7 +17,8 @@ static void write_bars(const Histogram *histogram, size_t bar_width, GString *ou
     for (int row = PLOT_ROWS - 1; row >= 0; row--) {
         g_autoptr(GString) line = g_string_new("  ");
         for (size_t column = 0; column < histogram->count * bar_width; column++) {
-            const double share = (double)histogram->bins[column / bar_width] / (double)histogram->tallest;
+            const size_t runs = histogram->bins[column / bar_width];
+            const double share = (double)runs / (double)histogram->tallest;
             const int height = (int)ceil(share * PLOT_ROWS * EIGHTHS) - row * EIGHTHS;
             g_string_append(line, blocks[CLAMP(height, 0, EIGHTHS)]);
         }

@@ -3,6 +3,7 @@
 #include "store/locks.h"
 #include "store/requests.h"
 #include "store/runs.h"
+#include "tests/unit/fake_root.h"
 
 #include <math.h>
 #include <sqlite3.h>
@@ -11,7 +12,10 @@
 
 static char *scratch_path(void)
 {
-    return g_build_filename(g_get_user_cache_dir(), "store.db", NULL);
+    if (fake_root)
+        fake_root_remove();
+    put("empty", "");
+    return g_build_filename(fake_root, "new", "store.db", NULL);
 }
 
 static StoreId add_campaign(Store *store, const char *name, CampaignState state)
@@ -172,12 +176,15 @@ static void test_strange_files_are_left_alone(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/store/runs-come-back", test_runs_come_back);
     g_test_add_func("/store/undone-runs-are-not-counted", test_undone_runs_are_not_counted);
     g_test_add_func("/store/repeated-names-get-numbers", test_repeated_names_get_numbers);
     g_test_add_func("/store/lock-shows-life", test_lock_shows_life);
     g_test_add_func("/store/other-handles-see-writes", test_other_handles_see_writes);
     g_test_add_func("/store/strange-files-are-left-alone", test_strange_files_are_left_alone);
-    return g_test_run();
+    const int status = g_test_run();
+    if (fake_root)
+        fake_root_remove();
+    return status;
 }
