@@ -209,7 +209,8 @@ static bool read_ordinal(Reader *reader, ColumnRole role, gint64 *value, GError 
         return false;
     if (number.status == NUMBER_MISSING && role == ROLE_ROUND)
         return true;
-    if (*number.unit || !(number.value >= 0 && number.value <= RUN_NUMBER_MAX) || fmod(number.value, 1) != 0)
+    if (*number.unit || !(number.value >= 0 && number.value <= RUN_NUMBER_MAX) ||
+        number.value != floor(number.value))
         return fail_in_cell(
             reader, column,
             _("\"%s\" in column \"%s\" is not a whole number from 0 up; mend or remove the row, "

@@ -10,7 +10,7 @@ enum { MAX_BENCHMARKS = 200000, RUNS_BETWEEN_REPORTS = 4096 };
 /* Where the runs of one origin go. */
 typedef struct {
     RunOrigin origin; /* first, so that a Target is its own key; it points into `names` */
-    RunWriter writer;
+    RunQueue *queue;
     char names[];
 } Target;
 
@@ -36,6 +36,7 @@ void importer_init(Importer *importer, Store *store, Input *input, const ImportO
         .input = input,
         .options = options,
         .progress = progress,
+        .loader = run_loader_new(store),
         .result = g_new0(ImportResult, 1),
         .campaigns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .targets = g_hash_table_new_full(hash_origin, origins_equal, g_free, NULL),
@@ -50,6 +51,7 @@ void importer_clear(Importer *importer)
     g_clear_pointer(&importer->result, import_result_free);
     g_hash_table_unref(importer->campaigns);
     g_hash_table_unref(importer->targets);
+    run_loader_free(importer->loader);
 }
 
 static char *default_name(const Importer *importer)
@@ -106,7 +108,7 @@ static Target *add_target(Importer *importer, const RunOrigin *origin, GError **
     char *name = g_stpcpy(system, origin->system) + 1;
     g_stpcpy(name, origin->benchmark);
     target->origin = (RunOrigin){target->names, system, name};
-    target->writer = (RunWriter){.benchmark = benchmark};
+    target->queue = run_loader_add_benchmark(importer->loader, benchmark);
     g_hash_table_add(importer->targets, target);
     return target;
 }
@@ -130,7 +132,7 @@ bool importer_add_run(Importer *importer, const RunOrigin *origin, gint64 number
     Target *target = g_hash_table_lookup(importer->targets, &named);
     if (!target)
         target = add_target(importer, &named, error);
-    return target && run_writer_add(importer->store, &target->writer, number, run, error) &&
+    return target && run_loader_add(importer->loader, target->queue, number, run, error) &&
            (++importer->run_count % RUNS_BETWEEN_REPORTS != 0 || report_progress(importer, error));
 }
 
@@ -159,11 +161,8 @@ ImportResult *importer_finish(Importer *importer, const char *digest, GError **e
         error_set(error, ERROR_INPUT, _("%s: there are no runs in it"), importer->input->name);
         return NULL;
     }
-    GHashTableIter targets;
-    g_hash_table_iter_init(&targets, importer->targets);
-    for (void *target; g_hash_table_iter_next(&targets, &target, NULL);)
-        if (!run_writer_finish(importer->store, &((Target *)target)->writer, error))
-            return NULL;
+    if (!run_loader_finish(importer->loader, error))
+        return NULL;
     const GArray *campaigns = importer->result->campaigns;
     for (guint i = 0; i < campaigns->len; i++)
         if (!finish_campaign(importer, g_array_index(campaigns, StoreId, i), digest, error))

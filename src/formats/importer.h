@@ -10,6 +10,7 @@ typedef struct {
     const ImportOptions *options;
     /* The rest is private. */
     Progress *progress;
+    RunLoader *loader;
     ImportResult *result;
     GHashTable *campaigns; /* of StoreId, by the name in the file */
     GHashTable *targets;   /* by RunOrigin */

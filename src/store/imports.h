@@ -8,18 +8,23 @@ GArray *store_imported_campaigns(Store *store, const char *digest, GError **erro
 
 bool store_set_digest(Store *store, StoreId campaign, const char *digest, GError **error);
 
-/* Writes one new benchmark's runs. Set `benchmark`, and leave the rest 0. */
-typedef struct {
-    StoreId benchmark;
-    gint64 written, good, failed;
-    gint64 last_number;
-    bool out_of_order;
-} RunWriter;
+/* Writes the runs of new benchmarks, within one transaction. It holds a bounded number back and writes them a
+ * benchmark at a time, since rows that alternate between benchmarks take the store several times as long. */
+typedef struct RunLoader RunLoader;
+
+/* One benchmark's place in a loader, which owns it. */
+typedef struct RunQueue RunQueue;
+
+RunLoader *run_loader_new(Store *store);
+void run_loader_free(RunLoader *loader);
+
+RunQueue *run_loader_add_benchmark(RunLoader *loader, StoreId benchmark);
 
 #define RUN_NUMBER_MAX G_MAXINT32
 
-/* Runs are ordered by `number`, from 0 to RUN_NUMBER_MAX, and those with the same number as they came. */
-bool run_writer_add(Store *store, RunWriter *writer, gint64 number, const Run *run, GError **error);
+/* Runs are ordered by `number`, from 0 to RUN_NUMBER_MAX, and those with the same number as they came. The
+ * run's output is not kept. */
+bool run_loader_add(RunLoader *loader, RunQueue *queue, gint64 number, const Run *run, GError **error);
 
-/* Must follow the last run, in the same transaction. */
-bool run_writer_finish(Store *store, const RunWriter *writer, GError **error);
+/* Must follow the last run. */
+bool run_loader_finish(RunLoader *loader, GError **error);

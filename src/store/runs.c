@@ -43,29 +43,39 @@ static bool count_runs(Store *store, StoreId benchmark, GError **error)
                     SQL_VALUES(sql_integer(benchmark)), read_tally, &store->tally, error);
 }
 
-bool runs_append(Store *store, RunTally *tally, const Run *run, GError **error)
+void run_to_row(RunTally *tally, const Run *run, const guint8 *packed_readings, SqlValue row[RUN_COLUMNS])
 {
     tally->runs++;
     tally->good += run->outcome == RUN_GOOD;
     tally->failed += run->outcome != RUN_GOOD && run->outcome != RUN_WARMUP;
+    *row++ = sql_integer(tally->benchmark);
+    *row++ = sql_integer(tally->runs);
+    *row++ = sql_integer(tally->good);
+    *row++ = sql_integer(tally->failed);
+    *row++ = sql_optional(run->round, RUN_NO_ROUND);
+    *row++ = sql_optional(run->machine, 0);
+    *row++ = sql_optional(run->process, 0);
+    *row++ = sql_optional(run->started_us, 0);
+    *row++ = sql_integer(run->outcome);
+    *row++ = sql_integer(run->status);
+    *row++ = sql_real(run->time_s);
+    *row++ = sql_blob(run->reading_count > 0 ? packed_readings : NULL, run->reading_count * READING_BYTES);
+    *row = sql_text(run->output);
+}
 
-    const size_t size = run->reading_count * READING_BYTES;
-    g_autofree guint8 *readings = g_malloc(size);
+static bool insert_run(Store *store, const Run *run, GError **error)
+{
+    g_autofree guint8 *readings = g_malloc(run->reading_count * READING_BYTES);
     for (size_t i = 0; i < run->reading_count; i++)
         reading_pack(&run->readings[i], readings + i * READING_BYTES);
-    return sql_run(store, "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                   SQL_VALUES(sql_integer(tally->benchmark), sql_integer(tally->runs),
-                              sql_integer(tally->good), sql_integer(tally->failed),
-                              sql_optional(run->round, RUN_NO_ROUND), sql_optional(run->machine, 0),
-                              sql_optional(run->process, 0), sql_optional(run->started_us, 0),
-                              sql_integer(run->outcome), sql_integer(run->status), sql_real(run->time_s),
-                              sql_blob(readings, size), sql_text(run->output)),
-                   error);
+    SqlValue row[RUN_COLUMNS + 1] = {0};
+    run_to_row(&store->tally, run, readings, row);
+    return sql_run(store, "INSERT INTO runs VALUES " RUN_ROW, row, error);
 }
 
 bool store_add_run(Store *store, StoreId benchmark, const Run *run, GError **error)
 {
-    if (count_runs(store, benchmark, error) && runs_append(store, &store->tally, run, error))
+    if (count_runs(store, benchmark, error) && insert_run(store, run, error))
         return true;
     store->tally.benchmark = 0;
     return false;

@@ -71,5 +71,9 @@ double sql_column_real(SqlRow *row, int column);
 /* Explains the handle's last failure, and returns false. */
 bool sql_fail(const Store *store, GError **error);
 
-/* Writes the run that follows those in `tally`, and counts it there. */
-bool runs_append(Store *store, RunTally *tally, const Run *run, GError **error);
+/* A row of the table `runs`, in a statement. */
+#define RUN_ROW "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+enum { RUN_COLUMNS = 13 };
+
+/* The values for the run that follows those in `tally`, which then counts it. */
+void run_to_row(RunTally *tally, const Run *run, const guint8 *packed_readings, SqlValue row[RUN_COLUMNS]);
