@@ -15,3 +15,5 @@ libvarscope_a_SOURCES += \
 	src/base/yaml_parse.c
 
 unit_tests += tests/unit/base_bytes tests/unit/base_pool tests/unit/base_text tests/unit/base_units
+unit_tests += tests/unit/base_pool tests/unit/base_text tests/unit/base_units
+unit_tests += tests/unit/base_number

@@ -25,9 +25,9 @@ static bool read_name(Loader *loader, const YamlNode *value, GError **error)
 
 static bool read_budget(Loader *loader, const YamlNode *value, GError **error)
 {
-    if (g_ascii_strcasecmp(value->text, "auto") == 0)
-        return true;
-    return value_read_duration(value, &loader->spec->budget_s, error);
+    loader->spec->budget_s = NAN;
+    return g_ascii_strcasecmp(value->text, "auto") == 0 ||
+           value_read_duration(value, &loader->spec->budget_s, error);
 }
 
 static bool read_threshold(const YamlNode *value, double *percent, GError **error)

@@ -1,8 +1,10 @@
+#include "base/text.h"
 #include "cli/commands.h"
 #include "formats/format.h"
 
 #include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Those that are named, each once; or else all. */
 static GPtrArray *choose_campaigns(const Invocation *call, GError **error)
@@ -49,6 +51,22 @@ static bool write_file(Store *store, const Format *format, const GPtrArray *camp
     return complete;
 }
 
+/* A file gets the names exactly; a terminal must not act on control characters in them. */
+static bool write_standard_output(Store *store, const Format *format, const GPtrArray *campaigns,
+                                  GError **error)
+{
+    if (!isatty(STDOUT_FILENO))
+        return format->write(store, campaigns, stdout, error);
+    g_autofree char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    const bool complete = format->write(store, campaigns, stream, error);
+    fclose(stream);
+    g_autofree char *safe = text_safe_lines(text);
+    cli_print("%s", safe);
+    return complete;
+}
+
 static ExitStatus run(Invocation *call, GError **error)
 {
     g_autofree char *format_name = NULL;
@@ -66,7 +84,7 @@ static ExitStatus run(Invocation *call, GError **error)
         return EXIT_USAGE;
     const bool written = output && !g_str_equal(output, "-")
                              ? write_file(call->store, format, campaigns, output, error)
-                             : format->write(call->store, campaigns, stdout, error);
+                             : write_standard_output(call->store, format, campaigns, error);
     return written ? EXIT_DONE : EXIT_FAILED;
 }
 

@@ -6,3 +6,6 @@ libvarscope_a_SOURCES += \
 	src/formats/import.c src/formats/import.h \
 	src/formats/importer.c src/formats/importer.h
 libvarscope_a_SOURCES += src/formats/go_output.c src/formats/go_output.h
+
+script_tests += tests/cli/import.sh
+bench_scripts += tests/bench/import.sh

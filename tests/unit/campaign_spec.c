@@ -142,6 +142,7 @@ static void test_runs_and_budget(void)
         {"runs: {max: 5}", {0}, 5, 5, 0},
         {"runs: {max: 50}", {0}, 10, 50, 60},
         {"budget: none", {0}, 10, 1000, 0},
+        {"budget: 5s", {.budget = "auto"}, 10, 1000, 60},
         {"runs: {min: 20, max: 30}", {.runs = "3"}, 3, 3, 0},
         {"runs: 20", {.max_runs = "40"}, 20, 40, 60},
     };
