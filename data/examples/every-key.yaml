@@ -1,4 +1,4 @@
-# Every key of a campaign file. Only "benchmarks" is required, and campaigns.md in the manual has the details.
+# Every key for measuring commands. Only "benchmarks" is required; campaigns.md in the manual has the details.
 name: every-key
 budget: 1m                                    # for the whole campaign; or none
 stability: {measure: rciw_mj, threshold: 3%}  # or rciw_boot, or rmad

@@ -182,7 +182,8 @@ static bool read_path(const Draft *draft, const YamlNode *value, char **path, GE
 static bool read_file_path(const Draft *draft, const YamlNode *value, char **path, GError **error)
 {
     return read_path(draft, value, path, error) &&
-           (**path || yaml_fail(value, error, _("a file is needed here; write it like scratch:input.txt")));
+           (g_strcmp0(*path, "") != 0 ||
+            yaml_fail(value, error, _("a file is needed here; write it like scratch:input.txt")));
 }
 
 static bool read_cwd(Draft *draft, const YamlNode *value, GError **error)
