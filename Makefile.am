@@ -8,7 +8,7 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pro
 AM_CFLAGS = -std=c11 -pthread -Wall $(SANITIZE)
 SOURCE_CFLAGS = $(AM_CFLAGS) $(WARNINGS)
 AM_LDFLAGS = -Wl,--as-needed
-LDADD = libui.a libvarscope.a $(LIBRARIES_LIBS) $(CURSES_LIBS) -lcsv -lxgboost -lpfm -lm
+LDADD = libui.a libvarscope.a $(LIBRARIES_LIBS) $(CURSES_LIBS) -lcsv -lsvm -lxgboost -lpfm -lm
 
 noinst_LIBRARIES = libvarscope.a libui.a
 libvarscope_a_SOURCES =

@@ -23,6 +23,7 @@ AC_DEFUN([VARSCOPE_NEED], [
 VARSCOPE_NEED([perfmon/pfmlib_perf_event.h], [pfm], [pfm_initialize], [libpfm4-dev])
 VARSCOPE_NEED([csv.h], [csv], [csv_init], [libcsv-dev])
 VARSCOPE_NEED([xgboost/c_api.h], [xgboost], [XGBoosterCreate], [libxgboost-dev])
+VARSCOPE_NEED([libsvm/svm.h], [svm], [svm_train], [libsvm-dev])
 
 dnl Other people's headers are not held to our warnings.
 LIBRARIES_CFLAGS=$(echo " $LIBRARIES_CFLAGS $CURSES_CFLAGS" | sed 's/ -I/ -isystem /g')

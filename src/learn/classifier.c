@@ -1,6 +1,21 @@
 #include "learn/classifier.h"
 
-const Classifier *const classifiers[] = {&classifier_lr, &classifier_rf, NULL};
+const Classifier *const classifiers[] = {&classifier_nb,
+                                         &classifier_knn,
+                                         &classifier_lr,
+                                         &classifier_nn,
+                                         &classifier_dt,
+                                         &classifier_lda,
+                                         &classifier_lsvm,
+                                         &classifier_rsvm,
+                                         &classifier_rf,
+                                         &classifier_ab,
+                                         &classifier_gb,
+                                         &classifier_stratified,
+                                         &classifier_most_frequent,
+                                         &classifier_uniform,
+                                         &classifier_prior,
+                                         NULL};
 
 double examples_prior(const Examples *examples)
 {

@@ -19,18 +19,25 @@ typedef struct {
     const Progress *progress; /* once it is cancelled, a fit ends early with a model that is of no use */
 } FitOptions;
 
+enum { CLASSIFIER_TYPICAL_ROWS = 2800 };
+
 /* Each works on the calling thread alone, and many threads may share a fitted model. */
 typedef struct {
     const char *name;  /* as in flags and JSON */
     const char *title; /* for gettext */
     bool baseline, weighted;
+    double typical_s; /* to fit CLASSIFIER_TYPICAL_ROWS examples of 100 features, on the machine of
+                         doc/figures.md */
+    bool quadratic;   /* that time grows with the square of the rows */
     void *(*fit)(const Examples *examples, const FitOptions *options);
     /* For each row, the chance that its label is true. Above one half is a prediction of true. */
     void (*predict)(const void *model, const Matrix *features, double *chances);
     void (*free)(void *model);
 } Classifier;
 
-extern const Classifier classifier_lr, classifier_rf;
+extern const Classifier classifier_nb, classifier_knn, classifier_lr, classifier_nn, classifier_dt,
+    classifier_lda, classifier_lsvm, classifier_rsvm, classifier_rf, classifier_ab, classifier_gb;
+extern const Classifier classifier_stratified, classifier_most_frequent, classifier_uniform, classifier_prior;
 
 /* Ends in NULL. */
 extern const Classifier *const classifiers[];
@@ -38,6 +45,11 @@ extern const Classifier *const classifiers[];
 static inline double examples_weight(const Examples *examples, size_t row)
 {
     return examples->weights ? examples->weights[row] : 1;
+}
+
+static inline double fit_options_c(const FitOptions *options)
+{
+    return options->c > 0 ? options->c : 1;
 }
 
 /* The weighted share of the labels that are true. */

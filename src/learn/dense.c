@@ -53,41 +53,59 @@ typedef struct {
     size_t row_step, depth_step;
 } Factor;
 
-BLOCK void multiply_block(const Factor *left, const Dense *right, size_t row, size_t rows, size_t column,
-                          Dense *product)
+typedef enum { TERM_PRODUCT, TERM_SQUARED_DIFFERENCE } Term;
+
+BLOCK void sum_block(Term term, const Factor *left, const Dense *right, size_t row, size_t rows,
+                     size_t column, Dense *result)
 {
     float sums[BLOCK_ROWS][DENSE_LANES] = {{0}};
     const float *factors = left->values + row * left->row_step, *values = right->values + column;
     for (size_t k = 0; k < left->depth; k++, factors += left->depth_step, values += right->stride) {
         UNROLLED
-        for (size_t i = 0; i < rows; i++)
-            for (size_t lane = 0; lane < DENSE_LANES; lane++)
-                sums[i][lane] += factors[i * left->row_step] * values[lane];
+        for (size_t i = 0; i < rows; i++) {
+            for (size_t lane = 0; lane < DENSE_LANES; lane++) {
+                const float a = factors[i * left->row_step], b = values[lane];
+                sums[i][lane] += term == TERM_PRODUCT ? a * b : (a - b) * (a - b);
+            }
+        }
     }
     UNROLLED
     for (size_t i = 0; i < rows; i++)
-        memcpy(dense_row(product, row + i) + column, sums[i], sizeof sums[i]);
+        memcpy(dense_row(result, row + i) + column, sums[i], sizeof sums[i]);
 }
 
-DENSE_VECTORISED static void multiply(Factor left, const Dense *right, Dense *product)
+BLOCK void sum_terms(Term term, const Factor *left, const Dense *right, Dense *result)
 {
     for (size_t column = 0; column < right->stride; column += DENSE_LANES) {
         size_t row = 0;
-        for (; row + BLOCK_ROWS <= left.rows; row += BLOCK_ROWS)
-            multiply_block(&left, right, row, BLOCK_ROWS, column, product);
-        for (; row < left.rows; row++)
-            multiply_block(&left, right, row, 1, column, product);
+        for (; row + BLOCK_ROWS <= left->rows; row += BLOCK_ROWS)
+            sum_block(term, left, right, row, BLOCK_ROWS, column, result);
+        for (; row < left->rows; row++)
+            sum_block(term, left, right, row, 1, column, result);
     }
 }
 
-void dense_multiply(const Dense *left, const Dense *right, Dense *product)
+static Factor by_rows(const Dense *dense)
 {
-    multiply((Factor){left->values, left->rows, left->columns, left->stride, 1}, right, product);
+    return (Factor){dense->values, dense->rows, dense->columns, dense->stride, 1};
 }
 
-void dense_multiply_transposed(const Dense *left, const Dense *right, Dense *product)
+DENSE_VECTORISED void dense_multiply(const Dense *left, const Dense *right, Dense *product)
 {
-    multiply((Factor){left->values, left->columns, left->rows, 1, left->stride}, right, product);
+    const Factor factor = by_rows(left);
+    sum_terms(TERM_PRODUCT, &factor, right, product);
+}
+
+DENSE_VECTORISED void dense_multiply_transposed(const Dense *left, const Dense *right, Dense *product)
+{
+    const Factor factor = {left->values, left->columns, left->rows, 1, left->stride};
+    sum_terms(TERM_PRODUCT, &factor, right, product);
+}
+
+DENSE_VECTORISED void dense_squared_distances(const Dense *left, const Dense *right, Dense *distances)
+{
+    const Factor factor = by_rows(left);
+    sum_terms(TERM_SQUARED_DIFFERENCE, &factor, right, distances);
 }
 
 /* Adds the products of GRAM_ROWS rows to the lower triangle, which is thus read and written less often. */

@@ -43,6 +43,9 @@ static inline Dense dense_rows(const Dense *dense, size_t first, size_t count)
 void dense_multiply(const Dense *left, const Dense *right, Dense *product);
 void dense_multiply_transposed(const Dense *left, const Dense *right, Dense *product);
 
+/* Likewise, from each row of `left` to each column of `right`. The result's padding is not zero. */
+void dense_squared_distances(const Dense *left, const Dense *right, Dense *distances);
+
 /* In double precision: the transpose of the matrix × the matrix, with each row weighted (NULL for all 1). */
 Matrix *dense_gram(const Matrix *matrix, const double *weights);
 

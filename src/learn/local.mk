@@ -13,10 +13,23 @@ libvarscope_a_SOURCES += \
 	src/learn/xgboost.c src/learn/xgboost.h
 
 libvarscope_a_SOURCES += \
+	src/learn/bayes.c \
+	src/learn/boosting.c \
 	src/learn/classifier.c src/learn/classifier.h \
+	src/learn/discriminant.c \
+	src/learn/dummies.c \
+	src/learn/nearest.c src/learn/nearest.h \
+	src/learn/perceptron.c \
+	src/learn/permutation.c src/learn/permutation.h \
+	src/learn/preprocess.c src/learn/preprocess.h \
+	src/learn/smote.c src/learn/smote.h \
+	src/learn/spearman.c src/learn/spearman.h \
+	src/learn/svm.c \
 	src/learn/dense.c src/learn/dense.h \
 	src/learn/folds.c src/learn/folds.h \
 	src/learn/linear.c src/learn/linear.h src/learn/logistic.c \
 	src/learn/scores.c src/learn/scores.h \
 	src/learn/tree_classifiers.c
 unit_tests += tests/unit/learn_regressors
+bench_programs += tests/bench/learn_classifiers
+EXTRA_DIST += tests/bench/learn_classifiers.py tests/bench/sklearn.h

@@ -108,12 +108,13 @@ Linear *logistic_fit(const Examples *examples, double c)
 
 static void *fit(const Examples *examples, const FitOptions *options)
 {
-    return logistic_fit(examples, options->c > 0 ? options->c : 1);
+    return logistic_fit(examples, fit_options_c(options));
 }
 
 const Classifier classifier_lr = {.name = "lr",
                                   .title = N_("logistic regression"),
                                   .weighted = true,
+                                  .typical_s = 0.03,
                                   .fit = fit,
                                   .predict = linear_predict,
                                   .free = g_free};

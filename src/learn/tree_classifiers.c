@@ -14,6 +14,11 @@ static Forest *grow(const Examples *examples, const ForestOptions *options)
     return forest_grow(&(TrainingSet){ranked, targets, examples->weights}, options, NULL);
 }
 
+static void *fit_tree(const Examples *examples, const FitOptions *options)
+{
+    return grow(examples, &(ForestOptions){.tree_count = 1, .seed = options->seed, .threads = 1});
+}
+
 static void *fit_forest(const Examples *examples, const FitOptions *options)
 {
     const size_t tried = (size_t)sqrt((double)examples->features->columns);
@@ -35,9 +40,18 @@ static void free_model(void *model)
     forest_free(model);
 }
 
+const Classifier classifier_dt = {.name = "dt",
+                                  .title = N_("decision tree"),
+                                  .weighted = true,
+                                  .typical_s = 0.01,
+                                  .fit = fit_tree,
+                                  .predict = predict,
+                                  .free = free_model};
+
 const Classifier classifier_rf = {.name = "rf",
                                   .title = N_("random forest"),
                                   .weighted = true,
+                                  .typical_s = 0.05,
                                   .fit = fit_forest,
                                   .predict = predict,
                                   .free = free_model};

@@ -1,0 +1,90 @@
+#include "learn/preprocess.h"
+
+#include "learn/scaler.h"
+#include "learn/smote.h"
+#include "learn/spearman.h"
+
+const char *const preprocess_names[PREPROCESS_COUNT + 1] = {"none", "autospearman", "smote", "both", NULL};
+
+static bool varies_in_training(const Holdout *holdout, size_t column)
+{
+    const double *first = NULL;
+    for (size_t row = 0; row < holdout->features->rows; row++) {
+        const double *value = &matrix_row(holdout->features, row)[column];
+        if (holdout->held_out[row])
+            continue;
+        if (first && *value != *first)
+            return true;
+        first = value;
+    }
+    return false;
+}
+
+static Matrix *take_rows(const Holdout *holdout, bool held_out, const size_t *columns, size_t column_count)
+{
+    size_t count = 0;
+    for (size_t row = 0; row < holdout->features->rows; row++)
+        count += holdout->held_out[row] == held_out;
+    Matrix *taken = matrix_new(count, column_count);
+    double *next = taken->values;
+    for (size_t row = 0; row < holdout->features->rows; row++)
+        for (size_t i = 0; i < column_count && holdout->held_out[row] == held_out; i++)
+            *next++ = matrix_row(holdout->features, row)[columns[i]];
+    return taken;
+}
+
+/* Fills `columns`, and returns how many they are. */
+static size_t choose_columns(const Holdout *holdout, Preprocessing steps, size_t *columns)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < holdout->features->columns; i++)
+        if (!(holdout->unused_columns && holdout->unused_columns[i]) && varies_in_training(holdout, i))
+            columns[count++] = i;
+    if (!(steps & PREPROCESS_AUTOSPEARMAN) || count == 0)
+        return count;
+    g_autoptr(Matrix) training = take_rows(holdout, false, columns, count);
+    g_autofree bool *kept = g_new(bool, count);
+    spearman_select(training, kept);
+    size_t kept_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (kept[i])
+            columns[kept_count++] = columns[i];
+    return kept_count;
+}
+
+static void balance(PreparedFold *fold, uint64_t seed)
+{
+    g_autoptr(Matrix) features = fold->training;
+    g_autofree bool *labels = fold->training_labels;
+    Random random = random_stream(seed, PREPROCESS_SMOTE);
+    fold->training = smote_balance(&(Examples){features, labels, NULL}, &random, &fold->training_labels);
+}
+
+PreparedFold *preprocess_fold(const Holdout *holdout, Preprocessing steps, uint64_t seed)
+{
+    PreparedFold *fold = g_new(PreparedFold, 1);
+    fold->columns = g_new0(size_t, holdout->features->columns);
+    const size_t column_count = choose_columns(holdout, steps, fold->columns);
+    fold->training = take_rows(holdout, false, fold->columns, column_count);
+    fold->test = take_rows(holdout, true, fold->columns, column_count);
+    fold->training_labels = g_new(bool, fold->training->rows);
+    for (size_t row = 0, count = 0; row < holdout->features->rows; row++)
+        if (!holdout->held_out[row])
+            fold->training_labels[count++] = holdout->labels[row];
+
+    g_autoptr(Scaler) scaler = scaler_standardise(fold->training);
+    for (size_t row = 0; row < fold->test->rows; row++)
+        scaler_apply(scaler, matrix_edit_row(fold->test, row));
+    if (steps & PREPROCESS_SMOTE)
+        balance(fold, seed);
+    return fold;
+}
+
+void prepared_fold_free(PreparedFold *fold)
+{
+    g_free(fold->training);
+    g_free(fold->test);
+    g_free(fold->training_labels);
+    g_free(fold->columns);
+    g_free(fold);
+}
