@@ -14,3 +14,4 @@ libvarscope_a_SOURCES += \
 	src/store/store.c src/store/store.h
 
 unit_tests += tests/unit/store
+libvarscope_a_SOURCES += src/store/studies.c src/store/studies.h
