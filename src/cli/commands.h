@@ -18,4 +18,6 @@ extern const Command command_status;
 extern const Command command_stop;
 extern const Command command_study, command_study_distribution;
 extern const Command command_supervise;
+extern const Command command_supervise;
+extern const Command command_study, command_study_distribution, command_study_stability;
 extern const Command command_train, command_train_distribution;

@@ -20,3 +20,4 @@ script_tests += tests/cli/report.sh
 varscope_SOURCES += src/cli/learning.c src/cli/learning.h src/cli/predict.c src/cli/subjects.c \
 	src/cli/study_distribution.c src/cli/train_distribution.c
 varscope_SOURCES += src/cli/calibrate.c
+varscope_SOURCES += src/cli/study_stability.c

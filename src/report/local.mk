@@ -13,3 +13,4 @@ libvarscope_a_SOURCES += \
 	src/report/report.h src/report/report_json.c src/report/report_text.c \
 	src/report/results.c src/report/results.h \
 	src/report/status.c src/report/status.h
+libvarscope_a_SOURCES += src/report/stability_study.h src/report/stability_study_json.c src/report/stability_study_text.c

@@ -1,0 +1,121 @@
+#include "study/stability_advice.h"
+
+#include "base/error.h"
+#include "stats/hypothesis.h"
+
+#include <math.h>
+
+static const double significance = 0.05;
+
+/* Below this AUC a model that does beat the baselines is still wrong too often to rely on. */
+static const double weak_auc = 0.7;
+
+const char *const advice_names[] = {"unknown", "no_better_than_baseline", "no_better_than_runner_up",
+                                    "clear"};
+
+static double auc_of(const StabilityResult *result)
+{
+    return result->scores.of[SCORE_AUC];
+}
+
+/* Sets `p`, and returns whether the leader's lead is real. */
+static bool beats(const StabilityResult *leader, const StabilityResult *other, size_t folds, double *p)
+{
+    g_autofree double *differences = findings_differences(leader, other, SCORE_AUC);
+    const TestResult test = hypothesis_corrected_t(differences, leader->folds->rows, folds);
+    *p = test.p;
+    return auc_of(leader) > auc_of(other) && test.statistic > 0 && test.p < significance;
+}
+
+/* Among the models that look at no more than `most_runs` runs. */
+static StabilityAdvice judge(const GPtrArray *leaderboard, size_t folds, size_t most_runs)
+{
+    StabilityAdvice advice = {.kind = ADVICE_UNKNOWN, .runner_up_p = NAN, .baseline_p = NAN};
+    for (size_t i = 0; i < leaderboard->len; i++) {
+        const StabilityResult *result = leaderboard->pdata[i];
+        const Candidate *candidate = result->of.candidate;
+        const StabilityResult **place = candidate->baseline ? &advice.baseline
+                                        : advice.leader     ? &advice.runner_up
+                                                            : &advice.leader;
+        if (!*place && candidate->first_runs <= most_runs &&
+            !(advice.leader && advice.leader->of.candidate == candidate))
+            *place = result;
+    }
+    if (!advice.leader || !advice.baseline)
+        return advice;
+    const bool useful = beats(advice.leader, advice.baseline, folds, &advice.baseline_p);
+    const bool alone =
+        !advice.runner_up || beats(advice.leader, advice.runner_up, folds, &advice.runner_up_p);
+    if (!isnan(advice.baseline_p))
+        advice.kind = !useful ? ADVICE_NO_MODEL : alone ? ADVICE_CLEAR : ADVICE_TIED;
+    return advice;
+}
+
+static char *introduce(const StabilityResult *result)
+{
+    if (!result)
+        return NULL;
+    g_autofree char *name = findings_model_name(result);
+    return g_strdup_printf(_("%s (%s, AUC %.2f)"), name, _(result->of.candidate->title), auc_of(result));
+}
+
+static char *phrase(const StabilityAdvice *advice)
+{
+    g_autofree char *leader = introduce(advice->leader);
+    g_autofree char *runner_up = introduce(advice->runner_up);
+    g_autofree char *baseline = introduce(advice->baseline);
+    if (!leader)
+        return g_strdup(_("There are only baselines, so there is no model to recommend."));
+    switch (advice->kind) {
+    case ADVICE_UNKNOWN:
+        return g_strdup(_("Too few folds hold both stable and unstable benchmarks to recommend a model. Use "
+                          "fewer folds, or more benchmarks."));
+    case ADVICE_NO_MODEL:
+        return g_strdup_printf(_("Trust none of these models. The leader, %s, is no better than the baseline "
+                                 "%s, as far as these folds can tell."),
+                               leader, baseline);
+    case ADVICE_TIED:
+        return g_strdup_printf(_("Use %s. It beats the baselines, but is no better than the runner-up, %s, "
+                                 "as far as these folds can tell."),
+                               leader, runner_up);
+    default:
+        return runner_up ? g_strdup_printf(_("Use %s. It beats the baselines and the runner-up, %s."), leader,
+                                           runner_up)
+                         : g_strdup_printf(_("Use %s. It beats the baselines."), leader);
+    }
+}
+
+static void add_verdict(GStrvBuilder *sentences, const StabilityAdvice *advice)
+{
+    g_autofree char *verdict = phrase(advice);
+    g_strv_builder_add(sentences, verdict);
+    if (advice->kind >= ADVICE_TIED && auc_of(advice->leader) < weak_auc)
+        g_strv_builder_add(sentences, _("Even so it is only a weak hint: a few runs will say more."));
+}
+
+StabilityAdvice *stability_advise(const StabilityFindings *findings, const StabilitySetting *setting,
+                                  FoldSplit split)
+{
+    g_autoptr(GPtrArray) leaderboard = findings_leaderboard(findings, setting, split);
+    StabilityAdvice advice = judge(leaderboard, findings->plan->folds, SIZE_MAX);
+    g_autoptr(GStrvBuilder) sentences = g_strv_builder_new();
+    g_strv_builder_add(sentences,
+                       split == FOLDS_RANDOM
+                           ? _("For more benchmarks of projects that have been measured (random folds):")
+                           : _("For a project that has not been measured (folds by project):"));
+    add_verdict(sentences, &advice);
+    const StabilityAdvice unmeasured = judge(leaderboard, findings->plan->folds, 0);
+    if (unmeasured.leader && unmeasured.leader != advice.leader && advice.kind >= ADVICE_TIED) {
+        g_strv_builder_add(sentences, _("That model needs a benchmark's first runs. Before there are any:"));
+        add_verdict(sentences, &unmeasured);
+    }
+    g_auto(GStrv) parts = g_strv_builder_end(sentences);
+    advice.text = g_strjoinv(" ", parts);
+    return g_memdup2(&advice, sizeof advice);
+}
+
+void stability_advice_free(StabilityAdvice *advice)
+{
+    g_free(advice->text);
+    g_free(advice);
+}

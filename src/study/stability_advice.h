@@ -1,0 +1,28 @@
+/* Which model to trust, in plain words. */
+#pragma once
+
+#include "study/stability_findings.h"
+
+typedef enum {
+    ADVICE_UNKNOWN,  /* too few folds have an AUC */
+    ADVICE_NO_MODEL, /* the leader is no better than a baseline */
+    ADVICE_TIED,     /* it beats the baselines, but is no better than the runner-up */
+    ADVICE_CLEAR,
+} AdviceKind;
+
+/* As in JSON, by AdviceKind. */
+extern const char *const advice_names[];
+
+typedef struct {
+    AdviceKind kind;
+    /* By AUC: the best model, the best of the other candidates, and the best baseline. The first two may be
+     * NULL. */
+    const StabilityResult *leader, *runner_up, *baseline;
+    double runner_up_p, baseline_p; /* from hypothesis_corrected_t on the folds' AUC; NaN if unknown */
+    char *text;                     /* whole sentences, translated */
+} StabilityAdvice;
+
+StabilityAdvice *stability_advise(const StabilityFindings *findings, const StabilitySetting *setting,
+                                  FoldSplit split);
+void stability_advice_free(StabilityAdvice *advice);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StabilityAdvice, stability_advice_free)
