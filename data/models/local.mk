@@ -3,7 +3,7 @@ dist_data_files += data/models/distribution.model
 # `make default-model DATA_DIR=FOLDER` rebuilds the model that ships. doc/prediction.md says what FOLDER holds.
 DATA_DIR = $(SHARED)/data
 default-model: all
-	./varscope train distribution $(wildcard $(srcdir)/data/calibration/runs.csv.xz) \
+	./varscope train distribution $(srcdir)/data/calibration/runs.csv.xz \
 	    '$(DATA_DIR)/sandmark/trunk.csv.xz' '$(DATA_DIR)/sandmark/stock-4.12.csv.xz' \
 	    --store :memory: --output $(srcdir)/data/models/distribution.model
 

@@ -11,6 +11,10 @@ enum { RUNS_FOR_SPREAD = 5 };
 static const double least_counter_share = 0.1;
 static const double least_time_s = 1e-12, least_spread = 1e-4, least_rate = 0.01;
 
+/* Distances count deviations, but none below this on the logarithmic scale: however alike the known
+ * benchmarks are, a rate that is half as high is not far off. */
+static const double least_unit = 1.25;
+
 /* Unfamiliar is: further from the nearest than this, or this many times beyond every known time or spread. */
 static const double unfamiliar_distance = 1.25, unfamiliar_factor = 10;
 
@@ -95,13 +99,15 @@ static double *raw_signature(const Catalogue *catalogue, const Observed *runs)
 }
 
 /* Over the columns that `signature` has. Where `known` lacks one, it counts as a random benchmark would. */
-static double distance_between(const double *signature, const double *known, size_t columns)
+static double distance_between(const double *signature, const double *known, const Scaler *scaler)
 {
     double sum = 0, count = 0;
-    for (size_t i = 0; i < columns; i++) {
+    for (size_t i = 0; i < scaler->columns; i++) {
         if (isnan(signature[i]))
             continue;
-        sum += isnan(known[i]) ? signature[i] * signature[i] + 1 : pow(signature[i] - known[i], 2);
+        const double square =
+            isnan(known[i]) ? signature[i] * signature[i] + 1 : pow(signature[i] - known[i], 2);
+        sum += square * pow(fmin(1, scaler->of[i].sd / least_unit), 2);
         count++;
     }
     return fmin(sqrt(sum / (2 * count)), FLT_MAX);
@@ -114,7 +120,7 @@ size_t catalogue_similar(const Catalogue *catalogue, const Observed *runs, Simil
     scaler_apply(catalogue->scaler, signature);
     size_t count = 0;
     for (size_t i = 0; i < known->rows; i++) {
-        const double distance = distance_between(signature, matrix_row(known, i), known->columns);
+        const double distance = distance_between(signature, matrix_row(known, i), catalogue->scaler);
         if (count == SIMILAR_MAX && distance >= similar[count - 1].distance)
             continue;
         count = MIN(count + 1, SIMILAR_MAX);

@@ -11,7 +11,7 @@ enum { SIMILAR_MAX = 5 };
 /* A benchmark that the model learned from. Its names belong to the model. */
 typedef struct {
     const char *name, *system;
-    double distance; /* 0 for the same signature; about 1 for two benchmarks picked at random */
+    double distance; /* 0 for the same signature; up to about 1 for two known ones picked at random */
     double median_s;
     double spread_percent; /* from its 5% to its 95%, as a share of its median */
 } Similar;
