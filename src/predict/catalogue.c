@@ -107,7 +107,8 @@ static double distance_between(const double *signature, const double *known, con
             continue;
         const double square =
             isnan(known[i]) ? signature[i] * signature[i] + 1 : pow(signature[i] - known[i], 2);
-        sum += square * pow(fmin(1, scaler->of[i].sd / least_unit), 2);
+        /* Cauchy's loss, or one counter that reads 0 in a few short runs would outweigh all the others. */
+        sum += 4 * log1p(square * pow(fmin(1, scaler->of[i].sd / least_unit), 2) / 4);
         count++;
     }
     return fmin(sqrt(sum / (2 * count)), FLT_MAX);

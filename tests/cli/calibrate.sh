@@ -74,14 +74,12 @@ test_the_better_model_is_used() {
     expect_status 0 varscope predict known --method rf+maxent --json
     expect_json out '.predictions | all(.method == "rf+maxent" and .model == "calibrated:lab")'
 
-    # One that has learned these very benchmarks by heart cannot be beaten.
+    # One that has seen these very runs does better than a model from which they are held out.
     varscope train distribution known --method knn+histogram --output "$default"
     expect_status 0 varscope calibrate known --json
-    expect_json out '.adopted == (.calibrated.ks < .default.ks)'
-    local model
-    model=$(jq 'if .adopted then "calibrated:lab" else "default" end' out)
+    expect_json out '(.adopted | not) and .default.ks < .calibrated.ks'
     expect_status 0 varscope predict known --json
-    expect_json out ".predictions | all(.model == $model)"
+    expect_json out '.predictions | all(.model == "default")'
 }
 
 run_tests
