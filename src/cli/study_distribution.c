@@ -2,6 +2,7 @@
 #include "cli/learning.h"
 #include "predict/model.h"
 #include "report/distribution_study.h"
+#include "study/courtesy.h"
 
 enum { DEFAULT_REPEATS = 10, MAX_REPEATS = 1000, MAX_FOLDS = 1000000 };
 
@@ -111,6 +112,20 @@ static void warn_of_overlap(const DistributionStudyPlan *plan)
     }
 }
 
+static void tell_of_wait(const char *campaign, G_GNUC_UNUSED void *data)
+{
+    if (campaign)
+        cli_warn(_("waiting for the campaign \"%s\", so as not to disturb its measurements"), campaign);
+}
+
+/* While one thread waits for a campaign, the others wait for the lock. */
+static bool give_way(void *store, const Progress *progress, GError **error)
+{
+    static GMutex store_lock;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&store_lock);
+    return courtesy_wait(store, progress, tell_of_wait, NULL, error);
+}
+
 typedef struct {
     const DistributionStudyPlan *plan;
     GPtrArray *results;
@@ -160,6 +175,9 @@ static ExitStatus run_study(Invocation *call, GError **error)
     g_autoptr(GPtrArray) datasets = learning_datasets(call, flags.from, flags.to, false, error);
     if (!datasets)
         return EXIT_USAGE;
+    /* A study of files creates no store, but heeds the campaigns in one that is there. */
+    holdout.turn_data = g_file_test(call->store_path, G_FILE_TEST_EXISTS) ? cli_store(call, NULL) : NULL;
+    holdout.take_turn = holdout.turn_data ? give_way : NULL;
     const DistributionStudyPlan plan = {datasets, chosen, draws, holdout};
     return print_study(call, &plan, flags.per_benchmark, error) ? EXIT_DONE : EXIT_FAILED;
 }

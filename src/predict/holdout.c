@@ -82,7 +82,8 @@ static void run_task(size_t task, void *data)
     const HoldoutPlan *plan = work->plan;
     const size_t fold = task / plan->run_count_count, training = task % plan->run_count_count;
     if (training_for(work->method, plan, training) != training ||
-        progress_cancelled(work->progress, &work->errors[task]))
+        progress_cancelled(work->progress, &work->errors[task]) ||
+        (plan->take_turn && !plan->take_turn(plan->turn_data, work->progress, &work->errors[task])))
         return;
 
     g_autofree bool *keep = g_new(bool, work->dataset->count);

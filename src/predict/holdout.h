@@ -14,6 +14,9 @@ typedef struct {
     size_t threads;    /* 0 for one for each CPU; the result does not depend on it */
     /* A method that is tied to a number of runs is retrained for each, unless this points to the only one. */
     const size_t *trained_runs;
+    /* Or NULL. Called before each training, from any thread; it may wait, or end the work with an error. */
+    bool (*take_turn)(void *turn_data, const Progress *progress, GError **error);
+    void *turn_data;
 } HoldoutPlan;
 
 /* One prediction of one held-out benchmark. */

@@ -17,14 +17,13 @@ END
     export VARSCOPE_BUILD=$SCRATCH/build
 }
 
-# two_speeds SYSTEM SHARE: twelve benchmarks whose runs take half as long again SHARE of the time.
+# two_speeds SYSTEM SHARE: twelve benchmarks of one shape, whose last SHARE of runs take half as long again.
 two_speeds() {
     awk -v name="$1" -v share="$2" 'BEGIN {
-        srand(1)
         print "system,benchmark,time_s"
         for (b = 1; b <= 12; b++)
             for (r = 1; r <= 100; r++)
-                printf "%s,b%d,%.6f\n", name, b, b * (1 + 0.01 * rand() + 0.5 * (rand() < share))
+                printf "%s,b%d,%.6f\n", name, b, b * (1 + r * 37 % 100 / 1e4 + 0.5 * (r > 100 * (1 - share)))
     }'
 }
 
@@ -74,7 +73,7 @@ test_the_better_model_is_used() {
     expect_status 0 varscope predict known --method rf+maxent --json
     expect_json out '.predictions | all(.method == "rf+maxent" and .model == "calibrated:lab")'
 
-    # One that has seen these very runs does better than a model from which they are held out.
+    # One that holds the benchmarks' very histogram does better.
     varscope train distribution known --method knn+histogram --output "$default"
     expect_status 0 varscope calibrate known --json
     expect_json out '(.adopted | not) and .default.ks < .calibrated.ks'

@@ -151,4 +151,16 @@ test_study_by_runs_draw_and_direction() {
     expect_text err gone.csv
 }
 
+test_study_waits_for_a_campaign() {
+    make_runs lab b 6 40 1 faults >runs.csv
+    varscope run --detach --name busy 'sleep 100'
+    varscope study distribution runs.csv --models knn+pearson >out 2>err &
+    local study=$!
+    wait_for grep -q 'waiting for the campaign "busy"' err
+    expect_no_text out knn+pearson
+    varscope stop busy
+    wait "$study"
+    expect_text out knn+pearson
+}
+
 run_tests
