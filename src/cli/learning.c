@@ -43,6 +43,15 @@ void learning_warn(const GPtrArray *notices)
     }
 }
 
+void learning_report_wait(const char *campaign, G_GNUC_UNUSED void *data)
+{
+    if (!campaign)
+        return;
+    g_autofree char *name = text_safe(campaign);
+    cli_show_progress(NULL);
+    cli_warn(_("waiting for the campaign \"%s\", so as not to disturb its measurements"), name);
+}
+
 static bool is_campaign(Invocation *call, const char *name)
 {
     Store *store = g_file_test(call->store_path, G_FILE_TEST_EXISTS) ? cli_store(call, NULL) : NULL;

@@ -22,3 +22,6 @@ GPtrArray *learning_datasets(Invocation *call, const char *from, const char *to,
 
 /* Prints an array of sentences on stderr. */
 void learning_warn(const GPtrArray *notices);
+
+/* A WaitReporter (study/courtesy.h) that writes on stderr. */
+void learning_report_wait(const char *campaign, void *data);

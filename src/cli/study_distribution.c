@@ -112,18 +112,12 @@ static void warn_of_overlap(const DistributionStudyPlan *plan)
     }
 }
 
-static void tell_of_wait(const char *campaign, G_GNUC_UNUSED void *data)
-{
-    if (campaign)
-        cli_warn(_("waiting for the campaign \"%s\", so as not to disturb its measurements"), campaign);
-}
-
 /* While one thread waits for a campaign, the others wait for the lock. */
 static bool give_way(void *store, const Progress *progress, GError **error)
 {
     static GMutex store_lock;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&store_lock);
-    return courtesy_wait(store, progress, tell_of_wait, NULL, error);
+    return courtesy_wait(store, progress, learning_report_wait, NULL, error);
 }
 
 typedef struct {
