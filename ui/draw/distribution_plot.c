@@ -25,8 +25,8 @@ static Axis value_axis(const Overlay *overlay)
     const Interval limit = {log ? range.low / MOST_WIDTH : range.low - reach, range.high + reach};
     for (size_t i = 1; i < overlay->count; i++) {
         const SortedSample *other = overlay->layers[i].shape->sample;
-        range.low = CLAMP(sample_quantile(other, 0.02), limit.low, range.low);
-        range.high = CLAMP(sample_quantile(other, 0.95), range.high, limit.high);
+        range.low = CLAMP(sample_quantile(other, 0.1), limit.low, range.low);
+        range.high = CLAMP(sample_quantile(other, 0.9), range.high, limit.high);
     }
     return axis_steady(overlay->steady_x, axis_around(range.low, range.high, log, overlay->unit));
 }

@@ -128,7 +128,7 @@ void plot_function(const Plot *plot, Pen pen, double (*function)(double x, const
 void plot_level(const Plot *plot, double y, Style style)
 {
     const Point ends[] = {{plot->x.low, y}, {plot->x.high, y}};
-    plot_path(plot, (Pen){style, STROKE_DOTTED}, ends, G_N_ELEMENTS(ends));
+    plot_path(plot, (Pen){style, STROKE_DASHED}, ends, G_N_ELEMENTS(ends));
 }
 
 /* The cell that a point falls in, or the nearest one. */

@@ -33,7 +33,7 @@ void plot_path(const Plot *plot, Pen pen, const Point *points, size_t count);
 void plot_function(const Plot *plot, Pen pen, double (*function)(double x, const void *data),
                    const void *data);
 
-/* A level to compare with, such as a threshold. Draw it before the data. */
+/* A level to compare with, such as a threshold. It is dashed; draw it before the data. */
 void plot_level(const Plot *plot, double y, Style style);
 
 /* A character at a point, or at the nearest edge. */

@@ -58,7 +58,7 @@ void portrait_plot_order(const void *data, Surface *surface, Rect *legend, Rect 
     const Interval range = shape_profile(detail->shape, log)->range;
     const Axis y = axis_steady(app_steady_axis(portrait->app, "order"),
                                axis_around(range.low, range.high, log, detail->series->unit));
-    plot_legends(surface, legend, &area, &(Legend){{STYLE_FAINT, STROKE_DOTTED}, _("median")}, 1);
+    plot_legends(surface, legend, &area, &(Legend){{STYLE_FAINT, STROKE_DASHED}, _("median")}, 1);
     const Plot plot = plot_begin(surface, area, runs_axis(detail->runs->count), y);
     plot_level(&plot, detail->summary->median, STYLE_FAINT);
 
@@ -93,7 +93,7 @@ void portrait_plot_trail(const void *data, Surface *surface, Rect *legend, Rect 
     const bool limited = detail->trail_measure == detail->summary->rule.measure;
     g_autofree char *label = g_strdup_printf(_("limit %g%%"), limit);
     const Legend legends[] = {{PEN_MEASURED, measure_label(detail->trail_measure)},
-                              {{STYLE_WARNING, STROKE_DOTTED}, label}};
+                              {{STYLE_WARNING, STROKE_DASHED}, label}};
     plot_legends(surface, legend, &area, legends, limited ? 2 : 1);
     const Plot plot = plot_begin(surface, area, runs_axis(detail->runs->count),
                                  (Axis){0, axis_round_up(highest), .unit = UNIT_PERCENT});

@@ -3,7 +3,7 @@
 #include "ui/actions.h"
 #include "ui/screens/portrait.h"
 
-#define PEN_BASELINE ((Pen){STYLE_FAINT, STROKE_SOLID})
+#define PEN_BASELINE ((Pen){STYLE_FAINT, STROKE_DOTTED})
 
 static const size_t run_counts[] = {1, 2, 3, 5, MODEL_USUAL_RUNS, 20, 50, 100, ALL_RUNS};
 enum { USUAL_CHOICE = 4, CHOICE_COUNT = G_N_ELEMENTS(run_counts) };
@@ -33,9 +33,8 @@ static void plot_gaps(const void *data, Surface *surface, Rect *legend, Rect are
     double highest = fmax(0.1, expected * 1.15);
     for (size_t i = 0; i < count; i++)
         highest = fmax(highest, fmax(own[i].y, baseline[i].y));
-    const Pen pen = {STYLE_PREDICTED, STROKE_SOLID}, level = {STYLE_WARNING, STROKE_DOTTED};
-    const Legend keys[] = {
-        {pen, _("prediction")}, {PEN_BASELINE, _("first runs alone")}, {level, _("expected")}};
+    const Pen pen = {STYLE_PREDICTED, STROKE_SOLID}, level = {STYLE_WARNING, STROKE_DASHED};
+    const Legend keys[] = {{pen, _("prediction")}, {PEN_BASELINE, _("baseline")}, {level, _("expected")}};
     plot_legends(surface, legend, &area, keys, G_N_ELEMENTS(keys));
     const Plot plot = plot_begin(surface, area, runs_axis((size_t)own[count - 1].x),
                                  (Axis){0, fmin(1, axis_round_up(highest)), .unit = ""});
@@ -48,8 +47,8 @@ static void list_similar(const void *data, Surface *surface, G_GNUC_UNUSED Rect 
 {
     const Prediction *prediction = ((const Portrait *)data)->forecast->prediction;
     const GridColumn columns[] = {
-        {_("BENCHMARK"), 18, .widest = 36},
-        {_("SYSTEM"), 10, .widest = 20, .optional = 2},
+        {_("BENCHMARK"), 16, .widest = 36},
+        {_("SYSTEM"), 8, .widest = 20, .optional = 2},
         {_("DISTANCE"), .right = true},
         {_("MEDIAN"), 7, .right = true},
         {_("SPREAD"), .right = true, .optional = 1},
