@@ -65,7 +65,7 @@ static void fit_columns(const GridColumn *columns, size_t count, int room, int *
 
 void scrollbar_draw(Surface *surface, Rect area, size_t top, size_t page, size_t count)
 {
-    if (count <= page || rect_empty(area))
+    if (count == 0 || count <= page || rect_empty(area))
         return;
     Rect track = rect_cut_right(&area, SCROLLBAR_WIDTH);
     surface_fill(surface, track, U'│', STYLE_RULE);
