@@ -133,7 +133,8 @@ test_a_vanished_terminal_ends_it() {
 
 test_an_unknown_terminal_gets_a_plain_error() {
     open_shell
-    in_tmux send-keys 'TERM=no-such-type varscope; echo status=$?' Enter
+    # A failed newterm leaks inside ncurses.
+    in_tmux send-keys 'ASAN_OPTIONS=detect_leaks=0 TERM=no-such-type varscope; echo status=$?' Enter
     wait_for shows status=2
     expect_text screen 'terminal of type "no-such-type"'
 }
