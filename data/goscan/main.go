@@ -19,6 +19,7 @@ import (
 
 // A record has one of its fields set.
 type record struct {
+	Project  string   `json:"project,omitempty"`  // its name
 	Packages int      `json:"packages,omitempty"` // how many the project has
 	Checked  int      `json:"checked,omitempty"`  // how many more are done
 	Problem  *problem `json:"problem,omitempty"`
@@ -92,6 +93,7 @@ func main() {
 		report("empty", "", "")
 		return
 	}
+	emit(record{Project: project.name()})
 	graph := newGraph(project)
 	newLoader(project, context, graph).loadProject()
 	graph.link()

@@ -131,6 +131,16 @@ func (p *project) importPath(folder string) string {
 	return strings.TrimPrefix(folder, p.standard+"/")
 }
 
+// name gives the same import path for every folder of a module.
+func (p *project) name() string {
+	for _, folder := range []string{p.scanned, p.folders[0]} {
+		if m := p.moduleOf(folder); m != nil {
+			return m.path
+		}
+	}
+	return p.importPath(p.scanned)
+}
+
 func (p *project) relative(path string) string {
 	relative, _ := filepath.Rel(p.scanned, path) // cannot fail, as both are absolute
 	return relative

@@ -21,3 +21,4 @@ varscope_SOURCES += src/cli/learning.c src/cli/learning.h src/cli/predict.c src/
 	src/cli/study_distribution.c src/cli/train_distribution.c
 varscope_SOURCES += src/cli/calibrate.c
 varscope_SOURCES += src/cli/study_stability.c
+varscope_SOURCES += src/cli/train_stability.c

@@ -27,44 +27,140 @@ static void print_nothing_found(const Scan *scan, const char *match)
     }
 }
 
-static ExitStatus run_scan(Invocation *call, GError **error)
+typedef enum { FORMAT_TABLE, FORMAT_EDITOR, FORMAT_JSON } ScanFormat;
+
+typedef struct {
+    char *match, *tags, *threshold, *model, *format, *max_risk;
+    gboolean details;
+} ScanFlags;
+
+static void clear_flags(ScanFlags *flags)
 {
-    g_autofree char *match = NULL, *tags = NULL;
-    const GOptionEntry options[] = {
-        {"match", 0, 0, G_OPTION_ARG_FILENAME, &match, N_("Only benchmarks whose name matches"), N_("REGEX")},
-        {"tags", 0, 0, G_OPTION_ARG_FILENAME, &tags, N_("Build tags, separated by commas"), N_("LIST")},
+    g_free(flags->match);
+    g_free(flags->tags);
+    g_free(flags->threshold);
+    g_free(flags->model);
+    g_free(flags->format);
+    g_free(flags->max_risk);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScanFlags, clear_flags)
+
+typedef struct {
+    ScanFormat format;
+    double max_chance; /* NaN without a gate */
+    StabilityRule rule;
+} ScanOptions;
+
+static bool parse_format(const Invocation *call, const char *text, ScanFormat *format, GError **error)
+{
+    static const char *const names[] = {
+        [FORMAT_TABLE] = "table", [FORMAT_EDITOR] = "editor", [FORMAT_JSON] = "json"};
+    *format = call->json ? FORMAT_JSON : FORMAT_TABLE;
+    if (!text)
+        return true;
+    for (*format = 0; *format < G_N_ELEMENTS(names); ++*format)
+        if (g_ascii_strcasecmp(text, names[*format]) == 0)
+            return !call->json || *format == FORMAT_JSON ||
+                   error_set(error, ERROR_INPUT, _("--json and --format %s differ; give one of them"), text);
+    return error_set(error, ERROR_INPUT, _("--format: \"%s\" is not one of table, editor and json"), text);
+}
+
+static bool parse_max_risk(const char *text, double *chance, GError **error)
+{
+    *chance = NAN;
+    if (!text || risk_parse_limit(text, chance, error))
+        return true;
+    g_prefix_error(error, "--max-risk: ");
+    return false;
+}
+
+static bool parse_flags(Invocation *call, ScanFlags *flags, ScanOptions *options, GError **error)
+{
+    const GOptionEntry entries[] = {
+        {"match", 0, 0, G_OPTION_ARG_FILENAME, &flags->match, N_("Only benchmarks whose name matches"),
+         N_("REGEX")},
+        {"tags", 0, 0, G_OPTION_ARG_FILENAME, &flags->tags, N_("Build tags, separated by commas"),
+         N_("LIST")},
+        {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &flags->threshold,
+         N_("Unstable means this variable, from 1% to 10% (default 3%)"), N_("PERCENT")},
+        {"model", 0, 0, G_OPTION_ARG_FILENAME, &flags->model, N_("Use this model from \"train stability\""),
+         N_("FILE")},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &flags->format,
+         N_("table (default), json, or editor for FILE:LINE: MESSAGE"), N_("NAME")},
+        {"details", 0, 0, G_OPTION_ARG_NONE, &flags->details,
+         N_("Give the reasons of all, not only of the riskiest"), NULL},
+        {"max-risk", 0, 0, G_OPTION_ARG_FILENAME, &flags->max_risk,
+         N_("A gate for CI: exit with 1 if any risk is above this"), N_("PERCENT")},
         G_OPTION_ENTRY_NULL};
-    if (!cli_parse(call, options, error))
-        return EXIT_USAGE;
+    options->rule = STABILITY_RULE_DEFAULT;
+    return cli_parse(call, entries, error) && cli_parse_rule(NULL, flags->threshold, &options->rule, error) &&
+           parse_format(call, flags->format, &options->format, error) &&
+           parse_max_risk(flags->max_risk, &options->max_chance, error);
+}
 
-    Scanning scanning = {
-        .request = {.folder = call->argument_count ? call->arguments[0] : ".", .match = match, .tags = tags},
-        .error = error};
-    cli_with_progress(_("Reading Go source"), do_scan, &scanning);
-    g_autoptr(Scan) scan = scanning.scan;
-    if (!scan)
-        return EXIT_FAILED;
-
-    if (call->json) {
-        cli_print_json(scan_to_json(scan));
-    } else if (scan->count == 0) {
-        print_nothing_found(scan, match);
-    } else {
-        g_autofree char *text = scan_to_text(scan, cli_width());
+static void print_ranking(const RiskRanking *ranking, const ScanFlags *flags, const ScanOptions *options)
+{
+    g_autofree char *text = NULL;
+    if (options->format == FORMAT_JSON)
+        cli_print_json(scan_to_json(ranking));
+    else if (options->format == FORMAT_EDITOR)
+        text = scan_to_editor_lines(ranking, isnan(options->max_chance) ? -1 : options->max_chance);
+    else if (ranking->count == 0)
+        print_nothing_found(ranking->scan, flags->match);
+    else
+        text = scan_to_text(ranking, flags->details, cli_width());
+    if (text)
         cli_print("%s", text);
-    }
     fflush(stdout); /* warnings come last, where a long table does not push them out of sight */
-    for (char **warning = scan->warnings; *warning; warning++) {
+    for (char **warning = ranking->scan->warnings; *warning; warning++) {
         g_autofree char *line = text_safe(*warning);
         cli_warn("%s", line);
     }
-    return EXIT_DONE;
+}
+
+static ExitStatus apply_gate(const RiskRanking *ranking, double max_chance)
+{
+    size_t count = 0;
+    while (count < ranking->count && ranking->risks[count].prediction.chance > max_chance)
+        count++;
+    if (count == 0)
+        return EXIT_DONE;
+    cli_warn(ngettext("%zu benchmark has a predicted risk above %g%%: %s",
+                      "%zu benchmarks have a predicted risk above %g%%, most of all %s", count),
+             count, 100 * max_chance, ranking->risks[0].benchmark->name);
+    return EXIT_GATE;
+}
+
+static ExitStatus run_scan(Invocation *call, GError **error)
+{
+    g_auto(ScanFlags) flags = {0};
+    ScanOptions options;
+    if (!parse_flags(call, &flags, &options, error))
+        return EXIT_USAGE;
+    if (g_file_test(call->store_path, G_FILE_TEST_EXISTS) && !cli_store(call, error))
+        return EXIT_FAILED;
+    g_autoptr(StabilityModel) model = stability_model_choose(call->store, flags.model, error);
+    if (!model || !risk_check_request(model, options.rule.threshold_percent, error))
+        return EXIT_USAGE;
+
+    Scanning scanning = {.request = {.folder = call->argument_count ? call->arguments[0] : ".",
+                                     .match = flags.match,
+                                     .tags = flags.tags},
+                         .error = error};
+    cli_with_progress(_("Reading Go source"), do_scan, &scanning);
+    g_autoptr(Scan) scan = scanning.scan;
+    g_autoptr(RiskRanking) ranking =
+        scan ? risk_rank(scan, model, call->store, options.rule.threshold_percent, error) : NULL;
+    if (!ranking)
+        return EXIT_FAILED;
+    print_ranking(ranking, &flags, &options);
+    return apply_gate(ranking, options.max_chance);
 }
 
 const Command command_scan = {
     .name = "scan",
     .usage = "[DIR]",
-    .summary = N_("Find Go benchmarks and their source features, without running them"),
+    .summary = N_("Rank Go benchmarks by their chance of being unstable, without running them"),
     .details =
         N_("Scans DIR, by default the current folder, and every folder below it; DIR/... means the same.\n"
            "It runs none of the project's code, downloads nothing and writes nothing into the project."),

@@ -2,7 +2,7 @@
  * own, named by both words, with its own flags. */
 #include "cli/commands.h"
 
-static const Command *const train_subjects[] = {&command_train_distribution, NULL};
+static const Command *const train_subjects[] = {&command_train_distribution, &command_train_stability, NULL};
 static const Command *const study_subjects[] = {&command_study_distribution, &command_study_stability, NULL};
 
 static const char *subject_word(const Command *subject)

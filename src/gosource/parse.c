@@ -7,7 +7,7 @@
 enum { MISSING_NAMED = 3 };
 
 typedef struct {
-    CallGraph *graph;
+    Scan *scan;
     Progress *progress;
     GStrvBuilder *warnings;
     GPtrArray *missing; /* import paths */
@@ -47,7 +47,9 @@ static void read_record(const char *line, void *data)
     Reading *reading = data;
     json_object *record = json_tokener_parse(line), *value;
     if (json_object_object_get_ex(record, "node", &value))
-        graph_add_node(reading->graph, value);
+        graph_add_node(reading->scan->graph, value);
+    else if (!reading->scan->project && json_object_object_get_ex(record, "project", &value))
+        reading->scan->project = g_strdup(json_object_get_string(value));
     else if (json_object_object_get_ex(record, "problem", &value))
         read_problem(reading, value);
     else if (json_object_object_get_ex(record, "packages", &value))
@@ -90,7 +92,7 @@ bool parse_project(Scan *scan, const char *tags, Progress *progress, GError **er
 
     g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
     g_autoptr(GPtrArray) missing = g_ptr_array_new_with_free_func(g_free);
-    Reading reading = {.graph = scan->graph, .progress = progress, .warnings = warnings, .missing = missing};
+    Reading reading = {.scan = scan, .progress = progress, .warnings = warnings, .missing = missing};
     const ToolchainCommand command = {.program = helper,
                                       .arguments = (const char *[]){scan->folder, tags ? tags : "", NULL},
                                       .read_line = read_record,
@@ -107,6 +109,8 @@ bool parse_project(Scan *scan, const char *tags, Progress *progress, GError **er
         return error_set(error, ERROR_INPUT,
                          _("%s: there are no Go files in or below this folder; name a Go project's folder"),
                          scan->folder);
+    if (!scan->project)
+        scan->project = g_strdup(scan->folder);
     warn_of_missing_packages(&reading);
     scan->warnings = g_strv_builder_end(warnings);
     return true;

@@ -74,15 +74,18 @@ static int compare_benchmarks(const void *first, const void *second)
 static bool measure_benchmarks(Scan *scan, const GRegex *match, const Progress *progress, GError **error)
 {
     GArray *benchmarks = g_array_new(FALSE, FALSE, sizeof(ScanBenchmark));
+    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(ScanBenchmark));
     for (size_t node = 0; node < graph_size(scan->graph) && !progress_cancelled(progress, NULL); node++) {
         const GraphFunction *function = graph_function(scan->graph, node);
-        if (function && function->is_benchmark && g_regex_match(match, function->name, 0, NULL)) {
+        if (function && function->is_benchmark) {
             const ScanBenchmark benchmark = measure_benchmark(scan->graph, function);
-            g_array_append_vals(benchmarks, &benchmark, 1);
+            g_array_append_vals(g_regex_match(match, function->name, 0, NULL) ? benchmarks : others,
+                                &benchmark, 1);
         }
     }
     g_array_sort(benchmarks, compare_benchmarks);
     scan->count = benchmarks->len;
+    scan->total = g_array_append_vals(benchmarks, others->data, others->len)->len;
     scan->benchmarks = (ScanBenchmark *)g_array_free(benchmarks, FALSE);
     return !progress_cancelled(progress, error);
 }
@@ -105,6 +108,7 @@ void scan_free(Scan *scan)
         return;
     g_free(scan->folder);
     g_free(scan->go_version);
+    g_free(scan->project);
     g_free(scan->benchmarks);
     g_strfreev(scan->warnings);
     graph_free(scan->graph);

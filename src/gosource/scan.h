@@ -27,8 +27,10 @@ typedef struct CallGraph CallGraph;
 typedef struct {
     char *folder;              /* as it was given, less "/..." */
     char *go_version;          /* such as "go1.19.8" */
+    char *project;             /* the module's import path */
     ScanBenchmark *benchmarks; /* by package, file and line */
     size_t count;
+    size_t total;    /* after the first `count` come those that `match` left out */
     char **warnings; /* translated sentences, not yet made safe; ends with NULL */
     CallGraph *graph;
 } Scan;

@@ -14,3 +14,4 @@ libvarscope_a_SOURCES += \
 	src/report/results.c src/report/results.h \
 	src/report/status.c src/report/status.h
 libvarscope_a_SOURCES += src/report/stability_study.h src/report/stability_study_json.c src/report/stability_study_text.c
+libvarscope_a_SOURCES += src/report/stability.c src/report/stability.h

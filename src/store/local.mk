@@ -15,3 +15,4 @@ libvarscope_a_SOURCES += \
 
 unit_tests += tests/unit/store
 libvarscope_a_SOURCES += src/store/studies.c src/store/studies.h
+libvarscope_a_SOURCES += src/store/features.c src/store/features.h

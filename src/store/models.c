@@ -48,3 +48,21 @@ bool store_calibrated_model(Store *store, const char *system, GBytes **model, GE
     return sql_each(store, "SELECT model FROM calibrations WHERE system = ? AND model IS NOT NULL LIMIT 1",
                     SQL_VALUES(sql_text(system)), take_model, model, error);
 }
+
+bool store_set_default_model(Store *store, const char *subject, GBytes *model, GError **error)
+{
+    if (!model)
+        return sql_run(store, "DELETE FROM default_models WHERE subject = ?", SQL_VALUES(sql_text(subject)),
+                       error);
+    return sql_run(
+        store, "REPLACE INTO default_models (subject, model) VALUES (?, ?)",
+        SQL_VALUES(sql_text(subject), sql_blob(g_bytes_get_data(model, NULL), g_bytes_get_size(model))),
+        error);
+}
+
+bool store_default_model(Store *store, const char *subject, GBytes **model, GError **error)
+{
+    *model = NULL;
+    return sql_each(store, "SELECT model FROM default_models WHERE subject = ?",
+                    SQL_VALUES(sql_text(subject)), take_model, model, error);
+}

@@ -20,3 +20,7 @@ bool store_drop_calibration(Store *store, StoreId campaign, GError **error);
 
 /* Sets `*model` to the system's own, or to NULL. */
 bool store_calibrated_model(Store *store, const char *system, GBytes **model, GError **error);
+
+/* The model that the user chose for a subject, such as "stability"; NULL for none. */
+bool store_set_default_model(Store *store, const char *subject, GBytes *model, GError **error);
+bool store_default_model(Store *store, const char *subject, GBytes **model, GError **error);

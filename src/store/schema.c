@@ -44,6 +44,13 @@ static const char *const steps[] = {
     "CREATE TABLE study_folds ("
     "  study INTEGER NOT NULL REFERENCES studies, number INTEGER NOT NULL, results BLOB NOT NULL,"
     "  PRIMARY KEY (study, number));"
+    /* Models that the user prefers to those that ship. */
+    "CREATE TABLE default_models (subject TEXT PRIMARY KEY, model BLOB NOT NULL);"
+    /* The Go functions that a campaign measures, as they were when it started. */
+    "CREATE TABLE sources ("
+    "  campaign INTEGER NOT NULL REFERENCES campaigns, package TEXT NOT NULL, function TEXT NOT NULL,"
+    "  project TEXT NOT NULL, file TEXT NOT NULL, features BLOB NOT NULL,"
+    "  UNIQUE (campaign, package, function));"
     "CREATE TABLE notices ("
     "  campaign INTEGER NOT NULL REFERENCES campaigns, benchmark INTEGER NOT NULL, topic TEXT NOT NULL,"
     "  text TEXT NOT NULL, UNIQUE (campaign, benchmark, topic));"

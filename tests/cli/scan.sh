@@ -36,8 +36,8 @@ scan() {
 
 # expect_found 'PACKAGE FILE NAME CODE_LOOPS'...
 expect_found() {
-    expect_equal "$(jq -r '.benchmarks[] | "\(.package) \(.file) \(.name) \(.features.code_loops)"' out)" \
-        "$(printf '%s\n' "$@")"
+    expect_equal "$(jq -r '.benchmarks[] | "\(.package) \(.file) \(.name) \(.features.code_loops)"' out | sort)" \
+        "$(printf '%s\n' "$@" | sort)"
 }
 
 expect_no_warning() {
@@ -47,9 +47,9 @@ expect_no_warning() {
 test_table_and_json() {
     scan "$VARSCOPE_SOURCE/tests/gosource/rules/..." --match 'Chan+els$'
     expect_found 'example.org/rules counts_test.go BenchmarkChannels 3'
-    expect_json out '.benchmarks[0] | .line == 55 and has("p_unstable") and (.features | length) == 116'
+    expect_json out '.benchmarks[0] | .p_unstable > 0 and (.features | length) == 116'
     expect_status 0 varscope scan "$VARSCOPE_SOURCE/tests/gosource/rules"
-    grep -qE 'BenchmarkChannels +counts_test.go:55 +19 +3 +1 ' out || fail "$(cat out)"
+    grep -qE '% +BenchmarkChannels +counts_test.go:55 +source' out || fail "$(cat out)"
     expect_text out '15 benchmarks'
 }
 

@@ -1,0 +1,111 @@
+#include "cli/commands.h"
+#include "cli/learning.h"
+#include "predict/stability_store.h"
+#include "predict/stability_train.h"
+#include "report/stability.h"
+
+typedef struct {
+    const char *path;
+    const StabilityTable *table;
+    Measure measure;
+    guint64 seed;
+    StabilityModel *model;
+    GError **error;
+} Training;
+
+static void do_training(void *data, Progress *progress)
+{
+    Training *work = data;
+    work->model = stability_train(work->path, work->table, work->measure, work->seed, progress, work->error);
+}
+
+static StabilityData *read_data(Invocation *call, const char *runs_path, GError **error)
+{
+    if (call->argument_count == 0 && runs_path) {
+        error_set(error, ERROR_INPUT,
+                  _("--runs-file adds times to a CSV file of features; name that file too"));
+        return NULL;
+    }
+    if (call->argument_count == 0)
+        return cli_store(call, error) ? stability_data_from_store(call->store, error) : NULL;
+    g_autoptr(StabilityData) data = stability_data_new();
+    for (size_t i = 0; i < call->argument_count; i++)
+        if (!stability_data_read(data, call->arguments[i], error))
+            return NULL;
+    return !runs_path || stability_data_read_runs(data, runs_path, error) ? g_steal_pointer(&data) : NULL;
+}
+
+/* Without `iterations`, the last table that has enough rows, or else the last of all. */
+static const StabilityTable *choose_table(const StabilityData *data, size_t iterations, GError **error)
+{
+    const size_t count = stability_data_table_count(data);
+    const StabilityTable *last = stability_data_table(data, count - 1);
+    for (size_t i = count; i-- > 0;) {
+        const StabilityTable *table = stability_data_table(data, i);
+        if (iterations ? table->iterations == iterations : table->count >= STABILITY_MIN_ROWS)
+            return table;
+    }
+    if (!iterations)
+        return last;
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(list, "%s%zu", i ? ", " : "", stability_data_table(data, i)->iterations);
+    error_set(error, ERROR_INPUT,
+              _("--iterations: the data has no benchmark with %zu iterations; choose from %s"), iterations,
+              list->str);
+    return NULL;
+}
+
+static ExitStatus run_train(Invocation *call, GError **error)
+{
+    g_autofree char *output = NULL, *runs_path = NULL, *measure = NULL, *iterations_text = NULL;
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("Write the model to this file"), N_("FILE")},
+        {"runs-file", 0, 0, G_OPTION_ARG_FILENAME, &runs_path,
+         N_("The raw runs of the CSV file's benchmarks"), N_("FILE")},
+        {"measure", 0, 0, G_OPTION_ARG_FILENAME, &measure, N_("Predict rciw_mj (default), rciw_boot or rmad"),
+         N_("NAME")},
+        {"iterations", 0, 0, G_OPTION_ARG_FILENAME, &iterations_text,
+         N_("Predict it after N iterations (default: the most that there is enough of)"), "N"},
+        G_OPTION_ENTRY_NULL};
+    StabilityRule rule = STABILITY_RULE_DEFAULT;
+    size_t iterations = 0;
+    if (!cli_parse(call, options, error) || !cli_parse_rule(measure, NULL, &rule, error) ||
+        !learning_parse_count("--iterations", iterations_text, 1, LEARNING_MAX_RUNS, &iterations, error))
+        return EXIT_USAGE;
+    if (!output) {
+        error_set(error, ERROR_INPUT, _("name the file to write the model to, with --output FILE"));
+        return EXIT_USAGE;
+    }
+    g_autoptr(StabilityData) data =
+        stability_model_check_destination(output, error) ? read_data(call, runs_path, error) : NULL;
+    Training work = {
+        output, data ? choose_table(data, iterations, error) : NULL, rule.measure, call->seed, NULL, error};
+    if (!work.table)
+        return EXIT_USAGE;
+
+    cli_with_progress(_("Training"), do_training, &work);
+    g_autoptr(StabilityModel) model = work.model;
+    if (!model || !stability_model_save(model, output, error))
+        return EXIT_FAILED;
+    if (call->json) {
+        cli_print_json(stability_model_to_json(model));
+    } else {
+        g_autofree char *text = stability_model_to_text(model, cli_width());
+        cli_print("%s", text);
+    }
+    return EXIT_DONE;
+}
+
+const Command command_train_stability = {
+    .name = "train stability",
+    .usage = "[FILE.csv...] --output FILE",
+    .summary = N_("Learn a model for \"scan\" of which benchmarks are unstable"),
+    .details =
+        N_("Learns from the store, or from CSV files in the layout of Laaber, Basmaci and Salza (2021).\n"
+           "Then it scores each level of the model on projects that were held out."),
+    .max_arguments = CLI_ANY_NUMBER,
+    .prints_results = true,
+    .seeded = true,
+    .run = run_train,
+};

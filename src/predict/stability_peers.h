@@ -1,0 +1,50 @@
+/* Instability from the other measured benchmarks of a project. A Gaussian process (Rasmussen and Williams,
+ * 2006, chapter 2) over the most similar of them corrects the chances from source, so nothing is trained on
+ * the user's runs. */
+#pragma once
+
+#include "predict/stability_rungs.h"
+#include "predict/stability_source.h"
+
+enum { PEER_NAME_WORDS = 8 };
+
+/* A benchmark, made ready for comparing with others. */
+typedef struct {
+    const StabilityRow *row;
+    guint file, function;               /* hashes */
+    float code[FEATURE_KINDS];          /* logarithms of the code_ features */
+    uint64_t trigrams[PEER_NAME_WORDS]; /* a bit for each run of three letters in its name */
+    double trigram_count;
+    Ladder from_source;
+    Ladder surprise; /* how much less stable it was measured to be */
+} Peer;
+
+/* The row has features, is named FILE.go/FUNCTION as in the published data, and must outlive the result. It
+ * needs the measure only to be learned from. */
+Peer peer_describe(const SourceModel *source, const StabilityRow *row, Measure measure);
+
+typedef struct {
+    size_t count; /* of the peers that it could draw on; with none, the rest is of no use */
+    const Peer *nearest;
+    Ladder estimate; /* near the chances, but not yet calibrated */
+    double doubt;    /* its standard deviation, in the kernel's units */
+} PeerOpinion;
+
+/* Never draws on the subject's own function, nor on that function's sub-benchmarks. */
+PeerOpinion peers_consult(const Peer *const *peers, size_t count, const Peer *subject);
+
+/* Turns opinions into chances. */
+typedef struct {
+    Linear *rungs[LADDER_RUNGS];
+} PeerModel;
+
+/* Learns from how well each row is foretold by the rest of its project. NULL if no project has two functions.
+ */
+PeerModel *peer_model_fit(const SourceModel *source, const StabilityTable *table, Measure measure,
+                          uint64_t seed);
+void peer_model_free(PeerModel *model);
+
+Ladder peer_model_predict(const PeerModel *model, const PeerOpinion *opinion);
+
+void peer_model_write(const PeerModel *model, GByteArray *bytes);
+PeerModel *peer_model_read(ByteReader *reader);

@@ -1,0 +1,30 @@
+/* Instability from source features alone. A forest learns to recognise projects, which is of no use on a new
+ * one; this is a heavily penalised logistic regression instead, on each count's logarithm and on its density
+ * in the code that is reached. */
+#pragma once
+
+#include "base/bytes.h"
+#include "predict/stability_data.h"
+#include "predict/stability_ladder.h"
+
+typedef struct SourceModel SourceModel;
+
+/* There is at least one row, and each has features and the measure. */
+SourceModel *source_model_fit(const StabilityTable *table, Measure measure);
+void source_model_free(SourceModel *model);
+
+Ladder source_model_predict(const SourceModel *model, const double *features);
+
+/* What one feature adds to the log-odds, beside the average benchmark that was learned from. */
+typedef struct {
+    double log_odds;
+    bool high; /* it does so by being above that average, in count or in density; else by being below */
+} SourceEffect;
+
+void source_model_effects(const SourceModel *model, const double *features, size_t rung,
+                          SourceEffect effects[FEATURE_COUNT]);
+
+void source_model_write(const SourceModel *model, GByteArray *bytes);
+
+/* The result is of use only if the reader has not failed. */
+SourceModel *source_model_read(ByteReader *reader);

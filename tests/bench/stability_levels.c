@@ -1,0 +1,116 @@
+/* The three levels of stability prediction on the published data, beside simple baselines. doc/stability.md
+ * says what is held out. */
+#include "learn/folds.h"
+#include "predict/stability_train.h"
+#include "stats/moments.h"
+#include "tests/bench/target.h"
+#include "tests/stability_published.h"
+
+enum { FOLDS = 10, SEED = 1, AT_3 = 1, AT_10 = 3 };
+
+/* The paper's forest on the raw features, or with no folds the relative standard deviation of five runs. */
+static void print_baseline(const char *label, const StabilityTable *table, const size_t *folds, size_t rung)
+{
+    g_autofree double *chances = g_new(double, table->count);
+    g_autofree bool *labels = g_new(bool, table->count), *training_labels = g_new(bool, table->count);
+    for (size_t row = 0; row < table->count; row++) {
+        const Moments moments = moments_of(table->rows[row].times_s, EARLY_RUNS);
+        labels[row] = table->rows[row].percent[MEASURE_RCIW_MJ] >= ladder_percents[rung];
+        chances[row] = moments.sd > 0 ? moments.sd / moments.mean : 0;
+    }
+    g_autoptr(Matrix) training = matrix_new(table->count, FEATURE_COUNT);
+    g_autoptr(Matrix) one = matrix_new(1, FEATURE_COUNT);
+    for (size_t fold = 0; folds && fold < FOLDS; fold++) {
+        training->rows = 0;
+        for (size_t row = 0; row < table->count; row++)
+            if (folds[row] != fold) {
+                training_labels[training->rows] = labels[row];
+                memcpy(matrix_edit_row(training, training->rows++), table->rows[row].features,
+                       sizeof table->rows->features);
+            }
+        void *forest =
+            classifier_rf.fit(&(Examples){training, training_labels, NULL}, &(FitOptions){.seed = SEED});
+        for (size_t row = 0; row < table->count; row++)
+            if (folds[row] == fold) {
+                memcpy(one->values, table->rows[row].features, sizeof table->rows->features);
+                classifier_rf.predict(forest, one, &chances[row]);
+            }
+        classifier_rf.free(forest);
+    }
+    const Scores scores = scores_of(&(Predictions){chances, labels, table->count}, SCORES_CUT_OFF);
+    printf("%-36s %2g%%  AUC %.3f", label, ladder_percents[rung], scores.of[SCORE_AUC]);
+    if (folds)
+        printf("  MCC %.3f", scores.of[SCORE_MCC]);
+    putchar('\n');
+}
+
+static void print_baselines(const StabilityTable *table)
+{
+    size_t project_count;
+    Random random = random_stream(SEED, 0);
+    g_autofree size_t *projects = stability_table_projects(table, &project_count);
+    g_autofree size_t *by_project = folds_by_group(projects, table->count, FOLDS, &random);
+    g_autofree size_t *at_random = folds_random(table->count, FOLDS, &random);
+    for (size_t rung = AT_3; rung <= AT_10; rung += AT_10 - AT_3) {
+        print_baseline("the paper's forest, by project", table, by_project, rung);
+        print_baseline("the paper's forest, random folds", table, at_random, rung);
+        print_baseline("relative deviation of five runs", table, NULL, rung);
+    }
+}
+
+/* The same predictions, over the projects that played no part in the design. */
+static HeldOutRow *outside_development(const StabilityTable *table, const HeldOutRow *held_out)
+{
+    g_autofree bool *development = published_development_rows(table);
+    HeldOutRow *rest = g_memdup2(held_out, table->count * sizeof *rest);
+    for (size_t row = 0; row < table->count; row++)
+        for (size_t level = 0; level < LEVEL_COUNT && development[row]; level++)
+            rest[row].levels[level] = (Ladder){{NAN, NAN, NAN, NAN}};
+    return rest;
+}
+
+static bool check_calibration(StabilityLevel level, const HeldOutScore *scores)
+{
+    double ece = 0, ratio = 0;
+    for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
+        ece = fmax(ece, scores[rung].ece);
+        ratio = fmax(ratio, scores[rung].brier / scores[rung].base_brier);
+    }
+    g_autofree char *first = g_strdup_printf("%s: worst calibration error", stability_level_name(level));
+    g_autofree char *second =
+        g_strdup_printf("%s: worst Brier score over the base rate's", stability_level_name(level));
+    const bool calibrated = target_at_most(first, ece, 0.03);
+    return target_print(second, ratio, "< ", 1, ratio < 1) && calibrated;
+}
+
+int main(void)
+{
+    g_autoptr(StabilityData) data = published_stability_data();
+    if (!data)
+        return 0;
+    const StabilityTable *table = stability_data_table(data, 0);
+    g_autofree HeldOutRow *held_out = stability_hold_out(table, MEASURE_RCIW_MJ, SEED, NULL);
+    g_autofree HeldOutRow *rest = outside_development(table, held_out);
+    HeldOutScore scores[LEVEL_COUNT][LADDER_RUNGS];
+    for (StabilityLevel level = 0; level < LEVEL_COUNT; level++)
+        for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
+            const HeldOutScore all = scores[level][rung] =
+                stability_score(table, MEASURE_RCIW_MJ, held_out, level, rung);
+            const HeldOutScore unseen = stability_score(table, MEASURE_RCIW_MJ, rest, level, rung);
+            printf("%-12s %2g%%  AUC %.3f  MCC %.3f  ECE %.3f  Brier %.4f (base rate %.4f)  outside "
+                   "development: AUC %.3f  MCC %.3f\n",
+                   stability_level_name(level), ladder_percents[rung], all.auc, all.mcc, all.ece, all.brier,
+                   all.base_brier, unseen.auc, unseen.mcc);
+        }
+    print_baselines(table);
+
+    bool met = target_at_least("source: AUC at 3%", scores[LEVEL_SOURCE][AT_3].auc, 0.65);
+    met &= target_at_least("source: AUC at 10%", scores[LEVEL_SOURCE][AT_10].auc, 0.72);
+    met &= target_at_least("project: AUC at 3%", scores[LEVEL_PROJECT][AT_3].auc, 0.90);
+    met &= target_at_least("project: MCC at 3%", scores[LEVEL_PROJECT][AT_3].mcc, 0.58);
+    met &= target_at_least("first_runs: AUC at 3%", scores[LEVEL_FIRST_RUNS][AT_3].auc, 0.975);
+    met &= target_at_least("first_runs: MCC at 3%", scores[LEVEL_FIRST_RUNS][AT_3].mcc, 0.77);
+    for (StabilityLevel level = 0; level < LEVEL_COUNT; level++)
+        met &= check_calibration(level, scores[level]);
+    return !met;
+}
