@@ -1,12 +1,9 @@
-#include "base/text.h"
 #include "base/units.h"
 #include "cli/commands.h"
+#include "cli/learning.h"
 #include "report/json.h"
 #include "report/stability_study.h"
 #include "study/stability_study.h"
-
-#include <stdio.h>
-#include <unistd.h>
 
 /* A study that is expected to take this long says so. */
 static const double long_study_s = 5;
@@ -128,18 +125,6 @@ static void announce(StabilityStudy *study)
                  units_format_clock(seconds).text);
 }
 
-static void report_wait(const char *campaign, void *data G_GNUC_UNUSED)
-{
-    if (!campaign)
-        return;
-    g_autofree char *name = text_safe(campaign);
-    if (isatty(STDERR_FILENO))
-        fputs("\r\033[K", stderr);
-    cli_warn(_("waiting for the campaign \"%s\", which a study would disturb; \"varscope pause\" lets the "
-               "study go first"),
-             name);
-}
-
 typedef struct {
     StabilityStudy *study;
     Store *store;
@@ -150,7 +135,8 @@ typedef struct {
 static void do_study(void *data, Progress *progress)
 {
     Studying *work = data;
-    work->done = stability_study_run(work->study, work->store, progress, report_wait, NULL, work->error);
+    work->done =
+        stability_study_run(work->study, work->store, progress, learning_report_wait, NULL, work->error);
 }
 
 static bool print_study(const Invocation *call, StabilityStudy *study, bool with_all_tests, GError **error)

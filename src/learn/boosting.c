@@ -78,8 +78,10 @@ static bool adaptive_round(Booster *booster, Boosted *model)
         total += of[0] * factors[leaf][0] + of[1] * factors[leaf][1];
         wrong += fmin(of[0], of[1]);
     }
+    /* Weights have a floor, as in scikit-learn since 1.2: lesser ones would be lost in the trees' sums. */
     for (size_t row = 0; row < rows; row++)
-        booster->weights[row] *= factors[booster->leaves[row]][labels[row]] / total;
+        booster->weights[row] =
+            fmax(booster->weights[row] * factors[booster->leaves[row]][labels[row]] / total, DBL_EPSILON);
     return wrong > 0;
 }
 
@@ -150,7 +152,7 @@ static void free_model(void *state)
 const Classifier classifier_ab = {.name = "ab",
                                   .title = N_("AdaBoost"),
                                   .weighted = true,
-                                  .typical_s = 0.05,
+                                  .typical_s = 0.075,
                                   .fit = fit_adaptive,
                                   .predict = predict,
                                   .free = free_model};
@@ -158,7 +160,7 @@ const Classifier classifier_ab = {.name = "ab",
 const Classifier classifier_gb = {.name = "gb",
                                   .title = N_("gradient boosting"),
                                   .weighted = true,
-                                  .typical_s = 0.1,
+                                  .typical_s = 0.14,
                                   .fit = fit_gradient,
                                   .predict = predict,
                                   .free = free_model};

@@ -89,7 +89,7 @@ static void *fit(const Examples *examples, const FitOptions *options G_GNUC_UNUS
 
 const Classifier classifier_lda = {.name = "lda",
                                    .title = N_("linear discriminant analysis"),
-                                   .typical_s = 0.01,
+                                   .typical_s = 0.005,
                                    .fit = fit,
                                    .predict = linear_predict,
                                    .free = g_free};

@@ -33,3 +33,4 @@ libvarscope_a_SOURCES += \
 unit_tests += tests/unit/learn_regressors
 bench_programs += tests/bench/learn_classifiers
 EXTRA_DIST += tests/bench/learn_classifiers.py tests/bench/sklearn.h
+unit_tests += tests/unit/learn_classifiers

@@ -114,7 +114,7 @@ static void *fit(const Examples *examples, const FitOptions *options)
 const Classifier classifier_lr = {.name = "lr",
                                   .title = N_("logistic regression"),
                                   .weighted = true,
-                                  .typical_s = 0.03,
+                                  .typical_s = 0.016,
                                   .fit = fit,
                                   .predict = linear_predict,
                                   .free = g_free};

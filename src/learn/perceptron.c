@@ -1,6 +1,6 @@
 /* A neural network with one hidden layer of ReLU units, trained on the log loss by Adam (Kingma and Ba,
  * 2015), in single precision. The constants and the rule for stopping are those of scikit-learn's
- * MLPClassifier. */
+ * MLPClassifier, whose results it must match; network.h starts, penalises and stops differently. */
 #include "base/error.h"
 #include "base/random.h"
 #include "learn/dense.h"
@@ -189,7 +189,7 @@ static void free_model(void *model)
 
 const Classifier classifier_nn = {.name = "nn",
                                   .title = N_("neural network"),
-                                  .typical_s = 0.4,
+                                  .typical_s = 0.46,
                                   .fit = fit,
                                   .predict = predict,
                                   .free = free_model};

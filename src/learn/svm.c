@@ -174,7 +174,7 @@ static void free_radial(void *state)
 
 const Classifier classifier_lsvm = {.name = "lsvm",
                                     .title = N_("linear support vector machine"),
-                                    .typical_s = 0.4,
+                                    .typical_s = 0.48,
                                     .quadratic = true,
                                     .fit = fit_linear,
                                     .predict = linear_predict,
@@ -182,7 +182,7 @@ const Classifier classifier_lsvm = {.name = "lsvm",
 
 const Classifier classifier_rsvm = {.name = "rsvm",
                                     .title = N_("radial support vector machine"),
-                                    .typical_s = 0.2,
+                                    .typical_s = 0.27,
                                     .quadratic = true,
                                     .fit = fit_radial,
                                     .predict = predict_radial,

@@ -51,7 +51,7 @@ const Classifier classifier_dt = {.name = "dt",
 const Classifier classifier_rf = {.name = "rf",
                                   .title = N_("random forest"),
                                   .weighted = true,
-                                  .typical_s = 0.05,
+                                  .typical_s = 0.06,
                                   .fit = fit_forest,
                                   .predict = predict,
                                   .free = free_model};

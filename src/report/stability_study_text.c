@@ -35,17 +35,18 @@ static void show(const Page *page, const TextTable *table)
     text_table_write(table, page->out, page->width);
 }
 
-static UnitText figure(const char *format, double value)
+static UnitText figure(double value, int decimals)
 {
     UnitText figure = {"–"};
-    if (!isnan(value))
-        g_ascii_formatd(figure.text, sizeof figure.text, format, value);
+    const double unit = pow(10, -decimals);
+    if (!isnan(value)) /* what rounds to nothing has no sign */
+        g_snprintf(figure.text, sizeof figure.text, "%.*f", decimals, fabs(value) < unit / 2 ? 0 : value);
     return figure;
 }
 
 static UnitText p_value(double p)
 {
-    return p < 0.001 ? (UnitText){"<0.001"} : figure("%.3f", p);
+    return p < 0.001 ? (UnitText){"<0.001"} : figure(p, 3);
 }
 
 static const char *split_title(FoldSplit split)
@@ -56,12 +57,12 @@ static const char *split_title(FoldSplit split)
 static void add_name(TextTable *table, const StabilityResult *result)
 {
     g_autofree char *name = findings_model_name(result);
-    text_table_add(table, result->of.candidate->baseline ? _("%s (baseline)") : "%s", name);
+    text_table_add(table, result->of.candidate->baseline ? "%s *" : "%s", name);
 }
 
 static void add_effect(TextTable *table, double a12)
 {
-    text_table_add(table, "%s", figure("%.2f", a12).text);
+    text_table_add(table, "%s", figure(a12, 2).text);
     text_table_add(table, "%s", effect_size_label(hypothesis_effect_size(a12)));
 }
 
@@ -74,7 +75,7 @@ static void write_leaderboard(const Page *page, const StabilitySetting *setting,
     for (size_t i = 0; i < count * SCORE_COUNT; i++)
         columns[i + 1] = (TextColumn){titles[i % SCORE_COUNT], COLUMN_NUMBER};
     for (size_t i = 0; i < count; i++)
-        columns[i * SCORE_COUNT + 1].title = splits[i] == FOLDS_RANDOM ? _("random: AUC") : _("project: AUC");
+        columns[i * SCORE_COUNT + 1].title = splits[i] == FOLDS_RANDOM ? _("random AUC") : _("project AUC");
     g_autoptr(TextTable) table = text_table_new(columns);
     g_autoptr(GPtrArray) leaderboard = findings_leaderboard(page->findings, setting, (FoldSplit)splits[0]);
     for (size_t row = 0; row < leaderboard->len; row++) {
@@ -85,7 +86,7 @@ static void write_leaderboard(const Page *page, const StabilitySetting *setting,
             const StabilityResult *result = findings_find(page->findings, PURPOSE_LEADERBOARD, &wanted);
             for (Score score = 0; score < SCORE_COUNT; score++)
                 text_table_add(table, "%s",
-                               figure(score == SCORE_AUC ? "%.3f" : "%.2f", result->scores.of[score]).text);
+                               figure(result->scores.of[score], score == SCORE_AUC ? 3 : 2).text);
         }
     }
     show(page, table);
@@ -96,7 +97,7 @@ static void write_tests(const Page *page, const GPtrArray *results, const char *
 {
     g_autoptr(GroupTests) tests = stability_test_group(results, SCORE_AUC);
     say(page, _("%s: Kruskal–Wallis H %s, p %s. The first against each of the others:"), title,
-        figure("%.1f", tests->kruskal_wallis.statistic).text, p_value(tests->kruskal_wallis.p).text);
+        figure(tests->kruskal_wallis.statistic, 1).text, p_value(tests->kruskal_wallis.p).text);
     g_autoptr(TextTable) table = text_table_new((const TextColumn[]){{"", COLUMN_NAME},
                                                                      {_("D'Agostino K² p"), COLUMN_NUMBER},
                                                                      {_("Dunn p"), COLUMN_NUMBER},
@@ -174,8 +175,8 @@ static void write_grid(const Page *page, const StabilityResult *result, const St
         const StabilityResult *cell = grid->cells[i].result;
         if (i % grid->columns == 0)
             text_table_add(table, "%zu", grid->cells[i].setting->iterations);
-        text_table_add(table, "%s (%s)", figure("%.2f", cell ? cell->scores.of[SCORE_AUC] : NAN).text,
-                       figure("%.2f", cell ? cell->scores.of[SCORE_MCC] : NAN).text);
+        text_table_add(table, "%s (%s)", figure(cell ? cell->scores.of[SCORE_AUC] : NAN, 2).text,
+                       figure(cell ? cell->scores.of[SCORE_MCC] : NAN, 2).text);
     }
     show(page, table);
 }
@@ -223,8 +224,8 @@ static void write_categories(const Page *page, const StabilityResult *result)
         const CategoryImportance *entry = &g_array_index(entries, CategoryImportance, i);
         text_table_add(table, "%s", entry->category->name);
         text_table_add(table, "%s", _(entry->category->summary));
-        text_table_add(table, "%s", figure("%.3f", entry->without->scores.of[SCORE_MCC]).text);
-        text_table_add(table, "%s", figure("%+.3f", entry->change).text);
+        text_table_add(table, "%s", figure(entry->without->scores.of[SCORE_MCC], 3).text);
+        text_table_add(table, "%s", figure(entry->change, 3).text);
         text_table_add(table, "%s", p_value(entry->wilcoxon.p).text);
         add_effect(table, entry->a12);
     }
@@ -250,8 +251,8 @@ static void write_features(const Page *page, const StabilityResult *result)
         const FeatureImportance *feature = &g_array_index(features, FeatureImportance, i);
         text_table_add(table, "%zu", feature->rank);
         text_table_add(table, "%s", features_name(feature->feature));
-        text_table_add(table, "%.3f", feature->median);
-        text_table_add(table, "%.3f", feature->mean);
+        text_table_add(table, "%s", figure(feature->median, 3).text);
+        text_table_add(table, "%s", figure(feature->mean, 3).text);
         text_table_add(table, "%zu", feature->folds);
     }
     show(page, table);
@@ -265,7 +266,7 @@ static void write_importance(const Page *page)
         g_autofree char *setting = stability_setting_describe(result->of.setting);
         say(page, _("Importance for %s, %s, %s. With every feature its MCC is %s."),
             result->of.candidate->name, setting, split_title(result->of.split),
-            figure("%.3f", result->scores.of[SCORE_MCC]).text);
+            figure(result->scores.of[SCORE_MCC], 3).text);
         write_categories(page, result);
         write_features(page, result);
     }
@@ -292,14 +293,13 @@ char *stability_study_to_text(const StabilityFindings *findings, bool with_all_t
     const GPtrArray *settings = findings->settings;
     const bool with_tests = with_all_tests || settings->len == 1;
     say(&page,
-        ngettext(
-            "%zu folds, %zu repeat. Scores are held out: medians over random folds, or of each repeat's "
-            "pooled "
-            "predictions for folds by project. An AUC of 0.5 and an MCC of 0 are no better than guessing.",
-            "%zu folds, %zu repeats. Scores are held out: medians over random folds, or of each repeat's "
-            "pooled "
-            "predictions for folds by project. An AUC of 0.5 and an MCC of 0 are no better than guessing.",
-            plan->repeats),
+        ngettext("%zu folds, %zu repeat. Scores are held out: medians over random folds, or of each repeat's "
+                 "pooled predictions for folds by project. An AUC of 0.5 and an MCC of 0 are no better than "
+                 "guessing, and * marks a baseline.",
+                 "%zu folds, %zu repeats. Scores are held out: medians over random folds, or of each "
+                 "repeat's pooled predictions for folds by project. An AUC of 0.5 and an MCC of 0 are no "
+                 "better than guessing, and * marks a baseline.",
+                 plan->repeats),
         plan->folds, plan->repeats);
     for (size_t i = 0; i < settings->len; i++)
         write_setting(&page, settings->pdata[i], with_tests);

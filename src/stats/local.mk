@@ -18,3 +18,4 @@ EXTRA_DIST += tests/shapes.h
 unit_tests += tests/unit/stats_density tests/unit/stats_drift tests/unit/stats_modes tests/unit/stats_variability
 bench_programs += tests/bench/stats_drift tests/bench/stats_modes tests/bench/stats_published tests/bench/stats_speed
 libvarscope_a_SOURCES += src/stats/hypothesis.c src/stats/hypothesis.h src/stats/scott_knott.c src/stats/scott_knott.h
+unit_tests += tests/unit/stats_hypothesis

@@ -11,3 +11,6 @@ libvarscope_a_SOURCES += src/study/stability_study.c src/study/stability_study.h
 libvarscope_a_SOURCES += src/study/stability_tests.c src/study/stability_tests.h
 libvarscope_a_SOURCES += src/study/stability_trial.c src/study/stability_trial.h
 libvarscope_a_SOURCES += src/study/courtesy.c src/study/courtesy.h
+bench_programs += tests/bench/study_forest
+unit_tests += tests/unit/study_stability
+script_tests += tests/cli/study_stability.sh

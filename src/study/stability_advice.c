@@ -46,7 +46,7 @@ static StabilityAdvice judge(const GPtrArray *leaderboard, size_t folds, size_t 
     const bool useful = beats(advice.leader, advice.baseline, folds, &advice.baseline_p);
     const bool alone =
         !advice.runner_up || beats(advice.leader, advice.runner_up, folds, &advice.runner_up_p);
-    if (!isnan(advice.baseline_p))
+    if (!isnan(advice.baseline_p) || auc_of(advice.leader) <= auc_of(advice.baseline))
         advice.kind = !useful ? ADVICE_NO_MODEL : alone ? ADVICE_CLEAR : ADVICE_TIED;
     return advice;
 }
