@@ -1,5 +1,6 @@
 #include "analysis/summary.h"
 
+#include "stats/groups.h"
 #include "stats/moments.h"
 #include "stats/variability.h"
 
@@ -34,6 +35,25 @@ static void describe_sample(Summary *summary)
     summary->p99 = sample_quantile(sample, 0.99);
 }
 
+/* Values of one process are alike, so the median is known no better than the processes' own medians tell, and
+ * drift is looked for among those. Widens `variability`, and returns the drift. */
+static Drift allow_for_processes(const Groups *processes, const Summary *summary, Variability *variability)
+{
+    g_autoptr(SortedSample) levels = sample_sort(processes->medians, processes->count);
+    const Variability between = variability_of(levels);
+    const double reach = between.interval.high - between.median;
+    if (between.rciw_mj > variability->rciw_mj) {
+        const double lowest = summary->min < 0 ? -INFINITY : 0;
+        variability->interval =
+            (Interval){fmax(lowest, variability->median - reach), variability->median + reach};
+        variability->rciw_mj = between.rciw_mj;
+    }
+    Drift drift = drift_find(processes->medians, processes->count, levels, variability,
+                             summary->rule.threshold_percent);
+    drift.step_after = drift.step_after * summary->n / processes->count;
+    return drift;
+}
+
 Summary *summary_new(const double *values, size_t count, const SummaryOptions *options)
 {
     Summary *summary = g_new0(Summary, 1);
@@ -41,7 +61,11 @@ Summary *summary_new(const double *values, size_t count, const SummaryOptions *o
     summary->rule = options->rule;
     describe_sample(summary);
 
-    const Variability variability = variability_of(sample);
+    Variability variability = variability_of(sample);
+    g_autoptr(Groups) processes = groups_of_processes(values, options->processes, count);
+    summary->drift = processes
+                         ? allow_for_processes(processes, summary, &variability)
+                         : drift_find(values, count, sample, &variability, options->rule.threshold_percent);
     summary->median = variability.median;
     summary->interval = variability.interval;
     const bool bootstrap = options->with_bootstrap || options->rule.measure == MEASURE_RCIW_BOOT;
@@ -53,7 +77,6 @@ Summary *summary_new(const double *values, size_t count, const SummaryOptions *o
 
     if (options->with_modes)
         summary->modes = modes_find(sample);
-    summary->drift = drift_find(values, count, sample, &variability, options->rule.threshold_percent);
     summary->runs_needed = forecast_runs(summary);
     return summary;
 }

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t seed;
     bool with_bootstrap; /* rciw_boot is costly; it is always computed where it is the rule's measure */
     bool with_modes;
+    const gint64 *processes; /* one for each value, as in Run; or NULL */
 } SummaryOptions;
 
 /* What is unknown, or was not asked for, is NaN. */

@@ -36,3 +36,4 @@ bench_scripts += tests/bench/overhead.sh
 libvarscope_a_SOURCES += src/campaign/go_binary.c src/campaign/go_binary.h src/campaign/go_packages.c src/campaign/go_packages.h
 libvarscope_a_SOURCES += src/campaign/go_survey.c src/campaign/go_survey.h src/campaign/spec_go.c
 script_tests += tests/cli/go_run.sh
+libvarscope_a_SOURCES += src/campaign/deciding.c src/campaign/deciding.h

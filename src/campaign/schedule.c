@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/random.h"
+#include "campaign/deciding.h"
 
 static void free_entry(void *data)
 {
@@ -123,8 +124,9 @@ static bool finish_if_enough(Schedule *schedule, Entry *entry, GError **error)
 {
     if (entry->benchmark->stop != STOP_NONE)
         return true;
-    const StopReason reason =
-        stopping_decide(&entry->stopping, entry->benchmark, schedule->spec->rule, schedule->spec->seed);
+    const StopReason reason = deciding_filter(
+        schedule, entry,
+        stopping_decide(&entry->stopping, entry->benchmark, schedule->spec->rule, schedule->spec->seed));
     return reason == STOP_NONE || schedule_finish(schedule, entry, reason, NULL, error);
 }
 
@@ -142,7 +144,7 @@ static bool add_run(Schedule *schedule, Entry *entry, const Run *run, GError **e
     }
     if (run->outcome == RUN_NOT_STARTED && benchmark->good_runs == 0)
         return schedule_finish(schedule, entry, STOP_FAILED, NULL, error);
-    return finish_if_enough(schedule, entry, error);
+    return finish_if_enough(schedule, entry, error) && deciding_look(schedule, error);
 }
 
 /* One commit, so that no crash can fall between a benchmark's last run and its being finished. */

@@ -1,6 +1,7 @@
 /* The ways to a CampaignSpec, and the keys that hold for a whole campaign. */
 #include "campaign/spec.h"
 
+#include "analysis/comparison.h"
 #include "base/error.h"
 #include "base/paths.h"
 #include "base/text.h"
@@ -53,6 +54,31 @@ static bool read_stability(Loader *loader, const YamlNode *value, GError **error
         return false;
     rule->measure = (Measure)choice;
     return !threshold || read_threshold(threshold, &rule->threshold_percent, error);
+}
+
+static bool read_margin(Loader *loader, const YamlNode *value, GError **error)
+{
+    if (!value_is_text(value, error))
+        return false;
+    if (!units_parse_percent(value->text, &loader->spec->margin_percent, error))
+        return yaml_locate(value, error);
+    return loader->spec->margin_percent < 100 ||
+           yaml_fail(value, error, _("a margin must be below 100%%; write one like 2%%"));
+}
+
+static bool read_until_decided(Loader *loader, const YamlNode *value, GError **error)
+{
+    size_t choice;
+    if (!value_read_choice(value, (const char *[]){"false", "true", "no", "yes", NULL}, &choice, error))
+        return false;
+    loader->spec->until_decided = choice % 2;
+    const BenchmarkSpec *first = loader->spec->benchmarks->pdata[0];
+    if (loader->spec->until_decided && loader->spec->benchmarks->len == 1 && !first->go.package)
+        return yaml_fail(value, error, _("there is only one benchmark; add one to compare it with"));
+    return !loader->spec->until_decided || first->min_runs < first->max_runs ||
+           yaml_fail(
+               value, error,
+               _("the number of runs is exact, so it cannot depend on the outcome; give a maximum instead"));
 }
 
 static bool read_counters(Loader *loader, const YamlNode *value, GError **error)
@@ -145,12 +171,14 @@ static const CampaignKey campaign_keys[] = {
     {"name", read_name},
     {"budget", read_budget},
     {"stability", read_stability},
+    {"margin", read_margin},
     {"counters", read_counters},
     {"cpus", read_cpus},
     {"seed", read_seed},
     {"systems", read_systems},
     {"parameters", check_parameters},
     {"benchmarks", loader_read_benchmarks},
+    {"until_decided", read_until_decided},
 };
 
 bool campaign_key_exists(const char *name)
@@ -230,6 +258,7 @@ static CampaignSpec *load(Loader loader, const SpecFlags *flags, GError **error)
     *spec = (CampaignSpec){
         .budget_s = NAN,
         .rule = STABILITY_RULE_DEFAULT,
+        .margin_percent = COMPARISON_MARGIN_PERCENT,
         .counters = g_strdupv((char *[]){EVENTS_DEFAULT, NULL}),
         .cpus = g_array_new(FALSE, FALSE, sizeof(unsigned)),
         .seed = DEFAULT_SEED,

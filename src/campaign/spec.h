@@ -47,8 +47,10 @@ typedef struct {
     double budget_s;            /* for the whole campaign; 0 for none. See spec_budget_s. */
     bool budget_spares_minimum; /* the default one, `auto`, first lets each benchmark reach min_runs */
     StabilityRule rule;
-    char **counters; /* event names, or names of bundled sets; empty for none */
-    GArray *cpus;    /* of unsigned; empty for any */
+    double margin_percent; /* of equivalence, in a comparison */
+    bool until_decided;    /* see deciding.h */
+    char **counters;       /* event names, or names of bundled sets; empty for none */
+    GArray *cpus;          /* of unsigned; empty for any */
     guint64 seed;
     GPtrArray *benchmarks; /* of BenchmarkSpec; never empty, and the names differ */
 } CampaignSpec;
@@ -61,7 +63,8 @@ typedef struct {
     char *name;             /* of the campaign */
     char **benchmark_names; /* one for each command, in order */
     char **parameters;      /* each like "level=1,6,9" */
-    gboolean shell;
+    char *margin;
+    gboolean shell, until_decided;
 } SpecFlags;
 
 /* `flags` may be NULL. An error starts with FILE:LINE:COLUMN, or names the flag. */

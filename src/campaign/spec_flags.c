@@ -79,6 +79,8 @@ const YamlNode *flags_to_nodes(const SpecFlags *flags, YamlTree *tree, GError **
         {"--budget", NULL, "budget", flags->budget},
         {"--threshold", "stability", "threshold", flags->threshold},
         {"--measure", "stability", "measure", flags->measure},
+        {"--margin", NULL, "margin", flags->margin},
+        {"--until-decided", NULL, "until_decided", flags->until_decided ? "true" : NULL},
         {"--counters", NULL, "counters", flags->counters},
         {"--cpus", NULL, "cpus", flags->cpus},
         {"--seed", NULL, "seed", flags->seed},

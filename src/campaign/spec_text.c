@@ -137,6 +137,8 @@ char *spec_to_text(const CampaignSpec *spec)
     if (!spec->budget_spares_minimum)
         yaml_set(tree, root, "budget", duration_node(tree, spec->budget_s));
     yaml_set(tree, root, "stability", stability);
+    yaml_set(tree, root, "margin", number_node(tree, spec->margin_percent, "%"));
+    set_text(tree, root, "until_decided", spec->until_decided ? "true" : "false");
     yaml_set(tree, root, "counters", counters);
     yaml_set(tree, root, "cpus", numbers_node(tree, spec->cpus));
     set_text(tree, root, "seed", seed);

@@ -22,3 +22,4 @@ varscope_SOURCES += src/cli/learning.c src/cli/learning.h src/cli/predict.c src/
 varscope_SOURCES += src/cli/calibrate.c
 varscope_SOURCES += src/cli/study_stability.c
 varscope_SOURCES += src/cli/train_stability.c
+varscope_SOURCES += src/cli/compare.c src/cli/gates.c src/cli/gates.h

@@ -15,6 +15,7 @@ static const Command *const commands[] = {
     &command_resume,
     &command_stop,
     &command_report,
+    &command_compare,
     &command_import,
     &command_export,
     &command_calibrate,

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/gates.h"
 #include "cli/show.h"
 
 static void note_metrics(const Result *result, void *names)
@@ -34,6 +35,7 @@ static ExitStatus run(Invocation *call, GError **error)
 {
     g_autofree char *metric = NULL, *benchmark = NULL, *measure = NULL, *threshold = NULL;
     gboolean details = FALSE;
+    Gates gates = {0};
     const GOptionEntry entries[] = {
         {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Show this metric instead of time"), N_("NAME")},
         {"benchmark", 0, 0, G_OPTION_ARG_FILENAME, &benchmark, N_("Show only this benchmark"), N_("NAME")},
@@ -43,6 +45,7 @@ static ExitStatus run(Invocation *call, GError **error)
          N_("NAME")},
         {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &threshold, N_("Judge by this threshold instead"),
          N_("PERCENT")},
+        GATE_UNSTABLE_OPTION(gates),
         G_OPTION_ENTRY_NULL};
     StabilityRule rule = STABILITY_RULE_DEFAULT;
     if (!cli_parse(call, entries, error) || !cli_parse_rule(measure, threshold, &rule, error))
@@ -59,7 +62,9 @@ static ExitStatus run(Invocation *call, GError **error)
     const ReportDepth depth = details                            ? REPORT_DETAILED
                               : campaigns->len == 1 || benchmark ? REPORT_USUAL
                                                                  : REPORT_BRIEF;
-    return show_report(call, campaigns, &options, depth, error) ? EXIT_DONE : EXIT_FAILED;
+    if (!show_report(call, campaigns, &options, depth, NULL, error))
+        return EXIT_FAILED;
+    return gates.unstable ? gates_check_stability(call->store, campaigns, &options, error) : EXIT_DONE;
 }
 
 const Command command_report = {

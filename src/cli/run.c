@@ -27,8 +27,16 @@ static CampaignSpec *read_spec(const Invocation *call, const SpecFlags *flags, G
     return spec_from_commands((const char *const *)call->arguments, flags, error);
 }
 
-static ExitStatus start(Invocation *call, const SpecFlags *flags, bool batch, bool detach, GError **error)
+static ExitStatus start(Invocation *call, const SpecFlags *flags, bool batch, bool detach, Gates gates,
+                        GError **error)
 {
+    const bool gated = gates.regression || gates.unstable;
+    if (gated && detach) {
+        error_set(error, ERROR_INPUT,
+                  _("--detach does not wait for a result to fail on; give that flag to \"compare\" or "
+                    "\"report\" later"));
+        return EXIT_USAGE;
+    }
     if (batch && detach) {
         error_set(error, ERROR_INPUT, _("--batch waits and --detach does not; give only one of them"));
         return EXIT_USAGE;
@@ -42,9 +50,9 @@ static ExitStatus start(Invocation *call, const SpecFlags *flags, bool batch, bo
         g_autoptr(GPtrArray) campaigns = show_select_one(store, campaign, error);
         return campaigns && show_status(call, campaigns, error) ? EXIT_DONE : EXIT_FAILED;
     }
-    if (batch || call->json || !watch_has_terminal())
-        return watch_in_batch(call, campaign, error);
-    return watch_in_dashboard(call, campaign, error);
+    if (!batch && !gated && !call->json && watch_has_terminal())
+        return watch_in_dashboard(call, campaign, error);
+    return watch_in_batch(call, campaign, gates, error);
 }
 
 #define TEXT(name, letter, field, help, placeholder)                                                         \
@@ -56,6 +64,7 @@ static ExitStatus run(Invocation *call, GError **error)
 {
     SpecFlags flags = {0};
     gboolean batch = FALSE, detach = FALSE;
+    Gates gates = {0};
     const GOptionEntry entries[] = {
         TEXT("runs", 'r', runs, N_("Take exactly N runs of each benchmark"), "N"),
         TEXT("min-runs", 0, min_runs, N_("Take at least N runs (default 10)"), "N"),
@@ -66,6 +75,11 @@ static ExitStatus run(Invocation *call, GError **error)
         TEXT("threshold", 0, threshold, N_("Stable means less variable than this (default 3%)"),
              N_("PERCENT")),
         TEXT("measure", 0, measure, N_("Variability is rciw_mj (default), rciw_boot or rmad"), N_("NAME")),
+        {"until-decided", 0, 0, G_OPTION_ARG_NONE, &flags.until_decided,
+         N_("Run until each comparison with the first is decided"), NULL},
+        TEXT("margin", 0, margin, N_("Equivalent means within this (default 2%)"), N_("PERCENT")),
+        GATE_REGRESSION_OPTION(gates),
+        GATE_UNSTABLE_OPTION(gates),
         TEXT("counters", 0, counters, N_("none, a bundled set, or events with commas"), N_("SET")),
         TEXT("cpus", 0, cpus, N_("Run on these CPUs, such as 1 or 0,2-3"), N_("LIST")),
         {"shell", 0, 0, G_OPTION_ARG_NONE, &flags.shell, N_("Run each command through /bin/sh"), NULL},
@@ -89,7 +103,7 @@ static ExitStatus run(Invocation *call, GError **error)
         {"detach", 0, 0, G_OPTION_ARG_NONE, &detach, N_("Start the campaign, and return at once"), NULL},
         G_OPTION_ENTRY_NULL};
     const ExitStatus status =
-        cli_parse(call, entries, error) ? start(call, &flags, batch, detach, error) : EXIT_USAGE;
+        cli_parse(call, entries, error) ? start(call, &flags, batch, detach, gates, error) : EXIT_USAGE;
     for (const GOptionEntry *entry = entries; entry->long_name; entry++) {
         if (entry->arg == G_OPTION_ARG_FILENAME)
             g_free(*(char **)entry->arg_data);

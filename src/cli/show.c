@@ -3,6 +3,8 @@
 #include "report/json.h"
 #include "report/status.h"
 
+enum { MOST_RIVALS = 11 };
+
 static GPtrArray *array_of(Campaign *campaign)
 {
     if (!campaign)
@@ -73,13 +75,27 @@ static void make_report(void *data, Progress *progress)
     }
 }
 
+/* A suite's benchmarks are no rivals of each other, so a comparison with its first would only be noise. */
+static bool worth_showing(const Comparisons *comparisons)
+{
+    return comparisons->rows->len > 0 &&
+           (comparisons->sequential || (comparisons->rows->len <= MOST_RIVALS && !comparisons->packaged));
+}
+
 bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptions *options,
-                 ReportDepth depth, GError **error)
+                 ReportDepth depth, const Comparisons *comparisons, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     json_object *root = json_object_new_object();
     ReportWork work = {call, campaigns, options, depth, text, json_set_array(root, "series"), error, true};
     cli_with_progress(_("Analysing"), make_report, &work);
+    if (comparisons && call->json) {
+        comparisons_write_json(comparisons, root);
+    } else if (comparisons && worth_showing(comparisons)) {
+        g_string_append_c(text, '\n');
+        comparisons_write_text(comparisons, depth != REPORT_BRIEF && comparisons->rows->len == 1, text,
+                               cli_width());
+    }
     return print_made(call,
                       work.made && (!call->json || status_write_json(call->store, campaigns, root, error)),
                       text, root);

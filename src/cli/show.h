@@ -2,15 +2,16 @@
 #pragma once
 
 #include "cli/cli.h"
+#include "report/comparisons.h"
 #include "report/report.h"
 
 /* The campaign that the first argument names, or all if there is no argument. An array of Campaign. */
 GPtrArray *show_select_campaigns(Invocation *call, GError **error);
 
-/* These print JSON if the invocation asks for it. */
+/* These print JSON if the invocation asks for it. `comparisons` end the report, and may be NULL. */
 bool show_status(Invocation *call, const GPtrArray *campaigns, GError **error);
 bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptions *options,
-                 ReportDepth depth, GError **error);
+                 ReportDepth depth, const Comparisons *comparisons, GError **error);
 
 /* An array of that one Campaign, as it is now. */
 GPtrArray *show_select_one(Store *store, StoreId campaign, GError **error);

@@ -139,7 +139,8 @@ static ExitStatus run_resume(Invocation *call, GError **error)
     if (more && campaign->state == CAMPAIGN_PAUSED &&
         !send(call, campaign, &(Request){.kind = REQUEST_RESUME}, error))
         return EXIT_FAILED;
-    return batch ? watch_in_batch(call, campaign->id, error) : show_outcome(call, campaign->id, error);
+    return batch ? watch_in_batch(call, campaign->id, (Gates){0}, error)
+                 : show_outcome(call, campaign->id, error);
 }
 
 const Command command_pause = {

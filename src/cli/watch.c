@@ -85,6 +85,13 @@ static void print_way_back(const Invocation *call, const Campaign *campaign)
         cli_print(_("\nContinue it with: %s\n"), resume);
 }
 
+static Comparisons *compare_with_first(Store *store, const Campaign *campaign, GError **error)
+{
+    g_autofree char *name = g_strconcat(side_prefixes[SIDE_CAMPAIGN], campaign->name, NULL);
+    return comparisons_new(store, &(ComparisonsRequest){.sides.names = {name}, .may_be_empty = true}, NULL,
+                           error);
+}
+
 ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, GError **error)
 {
     Store *store = cli_store(call, error);
@@ -94,8 +101,10 @@ ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, GError **error
     if (!shown || !isatty(STDOUT_FILENO))
         return EXIT_DONE;
     g_autoptr(GPtrArray) campaigns = show_select_one(store, shown, error);
-    if (!campaigns ||
-        !show_report(call, campaigns, &(ResultOptions){.seed = call->seed}, REPORT_BRIEF, error))
+    g_autoptr(Comparisons) comparisons =
+        campaigns ? compare_with_first(store, campaigns->pdata[0], error) : NULL;
+    if (!comparisons ||
+        !show_report(call, campaigns, &(ResultOptions){.seed = call->seed}, REPORT_BRIEF, comparisons, error))
         return EXIT_FAILED;
     print_way_back(call, campaigns->pdata[0]);
     return EXIT_DONE;
@@ -119,14 +128,20 @@ static ExitStatus judge_ending(const Invocation *call, const Campaign *campaign,
     return benchmarks && !failed ? EXIT_DONE : EXIT_FAILED;
 }
 
-ExitStatus watch_in_batch(Invocation *call, StoreId campaign, GError **error)
+ExitStatus watch_in_batch(Invocation *call, StoreId campaign, Gates gates, GError **error)
 {
     g_autoptr(Campaign) ended = watch_until_ended(call->store, campaign, error);
     if (!ended)
         return EXIT_FAILED;
     g_autoptr(GPtrArray) campaigns = g_ptr_array_new();
     g_ptr_array_add(campaigns, ended);
-    if (!show_report(call, campaigns, &(ResultOptions){.seed = ended->seed}, REPORT_USUAL, error))
+    const ResultOptions options = {.seed = ended->seed};
+    g_autoptr(Comparisons) comparisons = compare_with_first(call->store, ended, error);
+    if (!comparisons || !show_report(call, campaigns, &options, REPORT_USUAL, comparisons, error) ||
+        judge_ending(call, ended, error) != EXIT_DONE)
         return EXIT_FAILED;
-    return judge_ending(call, ended, error);
+    const ExitStatus compared = gates_check_comparisons((Gates){.regression = gates.regression}, comparisons);
+    const ExitStatus judged =
+        gates.unstable ? gates_check_stability(call->store, campaigns, &options, error) : EXIT_DONE;
+    return MAX(compared, judged);
 }

@@ -1,7 +1,7 @@
 /* Following a campaign from the command line. */
 #pragma once
 
-#include "cli/cli.h"
+#include "cli/gates.h"
 #include "store/campaigns.h"
 
 /* Whether there is a terminal to open the dashboard on. */
@@ -15,4 +15,4 @@ Campaign *watch_until_ended(Store *store, StoreId id, GError **error);
 ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, GError **error);
 
 /* watch_until_ended, then the report, as text or JSON. */
-ExitStatus watch_in_batch(Invocation *call, StoreId campaign, GError **error);
+ExitStatus watch_in_batch(Invocation *call, StoreId campaign, Gates gates, GError **error);

@@ -15,3 +15,5 @@ libvarscope_a_SOURCES += \
 	src/report/status.c src/report/status.h
 libvarscope_a_SOURCES += src/report/stability_study.h src/report/stability_study_json.c src/report/stability_study_text.c
 libvarscope_a_SOURCES += src/report/stability.c src/report/stability.h
+libvarscope_a_SOURCES += src/report/comparisons.c src/report/comparisons.h src/report/comparisons_json.c
+libvarscope_a_SOURCES += src/report/comparisons_context.c src/report/comparisons_context.h src/report/comparisons_text.c

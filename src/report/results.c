@@ -30,7 +30,8 @@ Summary *results_summarise(const Result *result, const Series *series, const Res
     SummaryOptions wanted = {.rule = result->campaign->rule,
                              .seed = options->seed,
                              .with_bootstrap = with_bootstrap,
-                             .with_modes = true};
+                             .with_modes = true,
+                             .processes = result->runs->processes};
     if (options->measure)
         wanted.rule.measure = *options->measure;
     if (options->threshold_percent)

@@ -19,3 +19,4 @@ unit_tests += tests/unit/stats_density tests/unit/stats_drift tests/unit/stats_m
 bench_programs += tests/bench/stats_drift tests/bench/stats_modes tests/bench/stats_published tests/bench/stats_speed
 libvarscope_a_SOURCES += src/stats/hypothesis.c src/stats/hypothesis.h src/stats/scott_knott.c src/stats/scott_knott.h
 unit_tests += tests/unit/stats_hypothesis
+libvarscope_a_SOURCES += src/stats/estimate.c src/stats/estimate.h src/stats/groups.c src/stats/groups.h

@@ -15,6 +15,7 @@ static const struct {
     [STOP_FAILED] = {"failed", N_("it failed")},
     [STOP_USER] = {"stopped", N_("the campaign was stopped")},
     [STOP_IMPORTED] = {"imported", N_("its runs were imported")},
+    [STOP_DECIDED] = {"decided", N_("the comparison was decided")},
 };
 
 const char *stop_reason_name(StopReason reason)

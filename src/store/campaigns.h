@@ -38,6 +38,7 @@ typedef enum {
     STOP_FAILED,
     STOP_USER,
     STOP_IMPORTED,
+    STOP_DECIDED,
 } StopReason;
 
 /* One benchmark on one system in one campaign. */

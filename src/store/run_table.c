@@ -46,6 +46,7 @@ static void read_good_run(SqlRow *row, void *data)
     const size_t run = table->count++;
     table->rounds[run] = sqlite3_column_int64(row, 0);
     table->started_us[run] = sqlite3_column_int64(row, 1);
+    table->processes[run] = sqlite3_column_int64(row, 4);
     loader->times[run] = sql_column_real(row, 2);
     if (!loader->columns)
         return;
@@ -122,10 +123,11 @@ RunTable *store_load_runs(Store *store, StoreId benchmark, RunLoad load, GError 
             key, read_counts, &loader, error))
         return NULL;
     table->rounds = g_new(gint64, loader.capacity);
+    table->processes = g_new(gint64, loader.capacity);
     table->started_us = g_new(gint64, loader.capacity);
     loader.times = g_new(double, loader.capacity);
     const bool read = sql_each(store,
-                               "SELECT ifnull(round, -1), started_us, time_s, readings FROM runs"
+                               "SELECT ifnull(round, -1), started_us, time_s, readings, process FROM runs"
                                " WHERE benchmark = ? AND outcome = 0 ORDER BY sequence",
                                key, read_good_run, &loader, error);
     if (!build_series(store, &loader, read, error))
@@ -153,6 +155,7 @@ static void clear_table(void *data)
     }
     g_free(table->series);
     g_free(table->rounds);
+    g_free(table->processes);
     g_free(table->started_us);
     if (table->last_failure)
         g_free(table->last_failure->output);

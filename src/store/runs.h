@@ -79,7 +79,7 @@ typedef struct {
  * threads may share it. */
 typedef struct {
     size_t count;
-    gint64 *rounds, *started_us; /* one for each run, as in Run */
+    gint64 *rounds, *processes, *started_us; /* one for each run, as in Run */
     size_t series_count;
     Series *series; /* the first is always `time` */
     size_t failed;

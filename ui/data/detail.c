@@ -17,7 +17,8 @@ size_t trail_step(size_t runs, size_t last)
 
 static Summary *summarise(const Inquiry *inquiry, const RunTable *runs, const Series *series)
 {
-    const SummaryOptions options = {inquiry->campaign->rule, inquiry->campaign->seed, .with_modes = true};
+    const SummaryOptions options = {inquiry->campaign->rule, inquiry->campaign->seed, .with_modes = true,
+                                    .processes = runs->processes};
     return summary_new(series->values, runs->count, &options);
 }
 

@@ -1,0 +1,178 @@
+/* Comparisons for a terminal, and as Markdown for a pull request. */
+#include "analysis/comparison_words.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "report/comparisons.h"
+#include "report/table.h"
+
+#include <math.h>
+
+enum { CELL_COUNT = 7, BAR_COLUMNS = 12 };
+
+static const TextColumn columns[CELL_COUNT] = {
+    {N_("BENCHMARK"), COLUMN_NAME},
+    {"A", COLUMN_NUMBER},
+    {"B", COLUMN_NUMBER},
+    {N_("B ÷ A"), COLUMN_NUMBER},
+    {N_("99% INTERVAL"), COLUMN_NUMBER},
+    {N_("EFFECT"), COLUMN_TEXT},
+    {N_("VERDICT"), COLUMN_TEXT},
+};
+
+/* One for each of `columns`. */
+static char **cells_of(const ComparisonRow *row)
+{
+    const Comparison *comparison = row->comparison;
+    g_autofree char *phrase = comparison_phrase(comparison, row->timed);
+    g_autofree char *verdict = g_strjoin(" ", outcome_symbol(comparison->outcome), phrase, NULL);
+    return g_strdupv((char *[]){row->title, units_format(comparison->medians[SIDE_A], row->unit).text,
+                                units_format(comparison->medians[SIDE_B], row->unit).text,
+                                ratio_format(comparison->ratio).text,
+                                ratio_format_interval(comparison->interval).text,
+                                (char *)effect_size_label(comparison->effect), verdict, NULL});
+}
+
+static char *describe_metric(const Comparisons *comparisons)
+{
+    const Comparison *first = ((const ComparisonRow *)comparisons->rows->pdata[0])->comparison;
+    return g_strdup_printf(
+        first->options.better == BETTER_LOWER
+            ? _("Medians of %s, where lower is better. The margin of equivalence is %g%%.")
+            : _("Medians of %s, where higher is better. The margin of equivalence is %g%%."),
+        comparisons->metric, comparisons->margin_percent);
+}
+
+/* Left of a centre line where B is lower, and right of it where B is higher. */
+static char *draw_bar(double ratio, double widest)
+{
+    const long length = ratio > 0 ? lround(log(ratio) / widest * BAR_COLUMNS) : 0;
+    GString *bar = g_string_new(NULL);
+    for (long column = -BAR_COLUMNS; column <= MAX(length, 0); column++)
+        g_string_append(bar, column == 0 ? "│" : column > 0 || column >= length ? "█" : " ");
+    return g_string_free(bar, FALSE);
+}
+
+static void write_shifts(const ComparisonRow *row, GString *out, size_t width)
+{
+    const QuantileShift *shifts = row->comparison->shifts;
+    double widest = 0.05;
+    for (size_t i = 0; i < SHIFT_COUNT; i++)
+        widest = shifts[i].ratio > 0 ? fmax(widest, fabs(log(shifts[i].ratio))) : widest;
+    g_autoptr(TextTable) table = text_table_new((const TextColumn[]){{_("QUANTILE"), COLUMN_TEXT},
+                                                                     {"A", COLUMN_NUMBER},
+                                                                     {"B", COLUMN_NUMBER},
+                                                                     {_("SHIFT"), COLUMN_NUMBER},
+                                                                     {"", COLUMN_TEXT},
+                                                                     {NULL, COLUMN_TEXT}});
+    for (const QuantileShift *shift = shifts; shift < shifts + SHIFT_COUNT; shift++) {
+        if (isnan(shift->values[SIDE_A]))
+            continue;
+        g_autofree char *bar = draw_bar(shift->ratio, widest);
+        text_table_add(table, "%s", quantile_format(shift->probability).text);
+        text_table_add(table, "%s", units_format(shift->values[SIDE_A], row->unit).text);
+        text_table_add(table, "%s", units_format(shift->values[SIDE_B], row->unit).text);
+        text_table_add(table, "%s", ratio_format_change(shift->ratio).text);
+        text_table_add(table, "%s", bar);
+    }
+    if (!isnan(shifts[SHIFT_COUNT / 2].values[SIDE_A])) {
+        text_table_write(table, out, width);
+        g_string_append_c(out, '\n');
+    }
+}
+
+static void write_answer(const ComparisonRow *row, GString *out, size_t width)
+{
+    g_autofree char *lead = g_strdup_printf("  %s ", outcome_symbol(row->comparison->outcome));
+    g_autofree char *answer = comparison_answer(row->comparison, row->timed);
+    g_autofree char *basis = comparison_basis(row->comparison);
+    text_paragraph_write(out, lead, answer, width);
+    text_paragraph_write(out, "    ", basis, width);
+}
+
+static void write_table(const Comparisons *comparisons, GString *out, size_t width)
+{
+    TextColumn translated[CELL_COUNT + 1] = {0};
+    for (size_t i = 0; i < CELL_COUNT; i++)
+        translated[i] = (TextColumn){_(columns[i].title), columns[i].kind};
+    g_autoptr(TextTable) table = text_table_new(translated);
+    for (guint i = 0; i < comparisons->rows->len; i++) {
+        g_auto(GStrv) cells = cells_of(comparisons->rows->pdata[i]);
+        for (char **cell = cells; *cell; cell++)
+            text_table_add(table, "%s", *cell);
+    }
+    text_table_write(table, out, width);
+}
+
+void comparisons_write_text(const Comparisons *comparisons, bool details, GString *out, size_t width)
+{
+    const bool single = comparisons->rows->len == 1;
+    g_autofree char *metric = describe_metric(comparisons);
+    text_paragraph_write(out, "A: ", comparisons->labels[SIDE_A], width);
+    text_paragraph_write(out, "B: ", comparisons->labels[SIDE_B], width);
+    text_paragraph_write(out, "", metric, width);
+    g_string_append_c(out, '\n');
+    for (guint i = 0; details && i < comparisons->rows->len; i++) {
+        const ComparisonRow *row = comparisons->rows->pdata[i];
+        if (!single) {
+            text_paragraph_write(out, "", row->title, width);
+            write_answer(row, out, width);
+            g_string_append_c(out, '\n');
+        }
+        write_shifts(row, out, width);
+    }
+    write_table(comparisons, out, width);
+    g_string_append_c(out, '\n');
+
+    g_autofree char *overview = comparisons_overview(comparisons);
+    g_autofree char *differences = comparisons_describe_differences(comparisons);
+    if (single)
+        write_answer(comparisons->rows->pdata[0], out, width);
+    else
+        text_paragraph_write(out, "  ", overview, width);
+    for (guint i = 0; i < comparisons->warnings->len; i++)
+        text_paragraph_write(out, "  ! ", comparisons->warnings->pdata[i], width);
+    if (differences)
+        text_paragraph_write(out, "  ! ", differences, width);
+}
+
+/* Appends `before`, then `text` so that it stays text, then `after`. */
+static void append_markdown(GString *out, const char *before, const char *text, const char *after)
+{
+    g_autofree char *safe = text_safe(text);
+    g_string_append(out, before);
+    for (const char *at = safe; *at; at++) {
+        if (strchr("\\`*_[]<>|&~#$@", *at))
+            g_string_append_c(out, '\\');
+        g_string_append_c(out, *at);
+    }
+    g_string_append(out, after);
+}
+
+void comparisons_write_markdown(const Comparisons *comparisons, GString *out)
+{
+    g_autofree char *metric = describe_metric(comparisons);
+    append_markdown(out, "- **A:** ", comparisons->labels[SIDE_A], "\n");
+    append_markdown(out, "- **B:** ", comparisons->labels[SIDE_B], "\n\n");
+    append_markdown(out, "", metric, "\n\n");
+    for (size_t i = 0; i < CELL_COUNT; i++)
+        append_markdown(out, "| ", _(columns[i].title), i + 1 < CELL_COUNT ? " " : " |\n");
+    for (size_t i = 0; i < CELL_COUNT; i++)
+        g_string_append(out, columns[i].kind == COLUMN_NUMBER ? "|---:" : "|---");
+    g_string_append(out, "|\n");
+    for (guint i = 0; i < comparisons->rows->len; i++) {
+        g_auto(GStrv) cells = cells_of(comparisons->rows->pdata[i]);
+        for (char **cell = cells; *cell; cell++)
+            append_markdown(out, "| ", *cell, cell[1] ? " " : " |\n");
+    }
+
+    const ComparisonRow *first = comparisons->rows->pdata[0];
+    g_autofree char *overview = comparisons->rows->len == 1
+                                    ? comparison_answer(first->comparison, first->timed)
+                                    : comparisons_overview(comparisons);
+    g_autofree char *differences = comparisons_describe_differences(comparisons);
+    append_markdown(out, "\n", overview, "\n");
+    for (guint i = 0; i < comparisons->warnings->len; i++)
+        append_markdown(out, "\n> ", comparisons->warnings->pdata[i], "\n");
+    if (differences)
+        append_markdown(out, "\n> ", differences, "\n");
+}

@@ -1,0 +1,68 @@
+#include "stats/estimate.h"
+
+#include "stats/variability.h"
+
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+
+static double level_at(const SortedSample *sample, double probability, bool logarithm)
+{
+    const double quantile = variability_quantile(sample, probability);
+    return logarithm ? log(quantile) : quantile;
+}
+
+/* The share of the values that lies below a true quantile is binomial. Its deviation, times the slope of the
+ * quantile function, is the standard error (Siddiqui, 1960). Each side's slope is taken over the stretch that
+ * a 99% interval covers, but at most half way to the last value. */
+Estimate estimate_quantile(const SortedSample *sample, double probability, bool logarithm)
+{
+    const double count = (double)sample->count, value = level_at(sample, probability, logarithm);
+    if (sample->count < ESTIMATE_MIN_VALUES)
+        return (Estimate){value, NAN, NAN, NAN, 0};
+    const double deviation = sqrt(probability * (1 - probability) / count);
+    const double down = fmin(NORMAL_99 * deviation, probability / 2);
+    const double up = fmin(NORMAL_99 * deviation, (1 - probability) / 2);
+    return (Estimate){
+        .value = value,
+        .below = fmax(0, value - level_at(sample, probability - down, logarithm)) * deviation / down,
+        .above = fmax(0, level_at(sample, probability + up, logarithm) - value) * deviation / up,
+        .freedom = count - 1,
+    };
+}
+
+/* Welch and Satterthwaite's. */
+static double joint_freedom(const Estimate *first, const Estimate *second)
+{
+    const double one = hypot(first->below, first->above), other = hypot(second->below, second->above);
+    if (one + other == 0)
+        return first->freedom + second->freedom;
+    const double share = pow(one / hypot(one, other), 2);
+    return 1 / (share * share / first->freedom + (1 - share) * (1 - share) / second->freedom);
+}
+
+/* The errors combine as in Zou and Donner's method of variance estimates recovery (2008). */
+Estimate estimate_difference(const Estimate *first, const Estimate *second)
+{
+    return (Estimate){.value = second->value - first->value,
+                      .below = hypot(second->below, first->above),
+                      .above = hypot(second->above, first->below),
+                      .freedom = joint_freedom(first, second),
+                      .allowance = hypot(first->allowance, second->allowance)};
+}
+
+Interval estimate_interval(const Estimate *estimate, double risk)
+{
+    if (!isfinite(estimate->below + estimate->above + estimate->freedom))
+        return (Interval){NAN, NAN};
+    const double student = gsl_cdf_tdist_Qinv(risk / 2, estimate->freedom);
+    return (Interval){estimate->value - hypot(student * estimate->below, estimate->allowance),
+                      estimate->value + hypot(student * estimate->above, estimate->allowance)};
+}
+
+/* Robbins's normal mixture boundary (1970). The prior's weight makes it tightest at about 30 values. */
+double estimate_risk_of_look(double risk, double count)
+{
+    const double prior_values = 2.5;
+    const double boundary = sqrt((1 + prior_values / count) * (log1p(count / prior_values) - 2 * log(risk)));
+    return 2 * gsl_cdf_ugaussian_Q(boundary);
+}

@@ -1,0 +1,30 @@
+/* A quantile, or the difference of two, with errors that may differ above and below it. They do wherever a
+ * gap between modes is near, and a symmetric error would then name false winners. */
+#pragma once
+
+#include "stats/sample.h"
+
+#include <stdbool.h>
+
+/* With fewer values, the errors are NaN. */
+enum { ESTIMATE_MIN_VALUES = 3 };
+
+typedef struct {
+    double value;
+    double below, above; /* standard errors */
+    double freedom;      /* their degrees of freedom */
+    double allowance;    /* how far it may be off besides, however many values there are */
+} Estimate;
+
+/* Harrell and Davis's quantile of independent values, or its natural logarithm if they are all above 0. */
+Estimate estimate_quantile(const SortedSample *sample, double probability, bool logarithm);
+
+/* `second` less `first`, which are independent. */
+Estimate estimate_difference(const Estimate *first, const Estimate *second);
+
+/* Student's interval that misses with the chance `risk`, widened by the allowance. */
+Interval estimate_interval(const Estimate *estimate, double risk);
+
+/* The risk to take at a look after `count` values, so that all the looks of an endless series miss with the
+ * chance `risk` together. */
+double estimate_risk_of_look(double risk, double count);

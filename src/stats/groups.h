@@ -1,0 +1,20 @@
+/* Values that belong together, such as those of one process or one round, reduced to one value each. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    size_t count;
+    gint64 *keys; /* ascending */
+    double *medians;
+} Groups;
+
+/* Leaves out the values that are NaN, and those whose key is below `lowest_key`. */
+Groups *groups_new(const double *values, const gint64 *keys, size_t count, gint64 lowest_key);
+
+/* The processes that the values were taken in. NULL unless there are three or more, some with several values,
+ * and every value names one. `processes` may be NULL. */
+Groups *groups_of_processes(const double *values, const gint64 *processes, size_t count);
+
+void groups_free(Groups *groups);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Groups, groups_free)
