@@ -82,24 +82,53 @@ static double faint_dependence_factor(const Levels *levels)
     return sqrt((1 + correlation) / (1 - correlation));
 }
 
-static Estimate estimate_apart(const ComparedRuns *runs, SideName side, bool logarithm,
-                               Comparison *comparison)
+/* Spearman's correlation of two series of one length; 0 if either is constant. */
+static double rank_correlation(const double *one, const double *other, size_t count)
 {
-    Estimate estimate = estimate_quantile(comparison->samples[side], 0.5, logarithm);
+    g_autofree double *work = g_new(double, 2 * count);
+    const double correlation = count > 1 ? gsl_stats_spearman(one, 1, other, 1, count, work) : 0;
+    return isfinite(correlation) ? correlation : 0;
+}
+
+/* A trend through both sides, which may be too faint to prove in either. Returns the allowance for it. */
+static double shared_trend(const Levels levels[SIDE_COUNT], bool logarithm)
+{
+    double evidence = 0, change = 0;
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        const SortedSample *sample = levels[side].sample;
+        g_autofree double *order = g_new(double, sample->count);
+        for (size_t i = 0; i < sample->count; i++)
+            order[i] = (double)i;
+        const double correlation = rank_correlation(order, levels_in_order(&levels[side]), sample->count);
+        evidence += correlation * sqrt((double)sample->count - 1) / M_SQRT2;
+        /* A line rises by sqrt(12) of its deviations, and a normal's quartiles are 1.349 of them apart. */
+        const double deviation = (sample_quantile(sample, 0.75) - sample_quantile(sample, 0.25)) / 1.349;
+        change += correlation * sqrt(12) * deviation / (logarithm ? sample_quantile(sample, 0.5) : 1);
+    }
+    return fabs(evidence) > NORMAL_99 ? fabs(change) / M_SQRT2 : 0;
+}
+
+static Levels levels_apart(const ComparedRuns *runs, size_t *process_count)
+{
     g_autoptr(Groups) processes = groups_of_processes(runs->values, runs->processes, runs->count);
-    g_auto(Levels) levels =
-        processes ? levels_new(processes->medians, processes->count) : levels_new(runs->values, runs->count);
-    if (processes) {
-        const Estimate between = estimate_quantile(levels.sample, 0.5, logarithm);
+    *process_count = processes ? processes->count : 0;
+    return processes ? levels_new(processes->medians, processes->count)
+                     : levels_new(runs->values, runs->count);
+}
+
+static Estimate estimate_apart(const SortedSample *sample, const Levels *levels, bool logarithm)
+{
+    Estimate estimate = estimate_quantile(sample, 0.5, logarithm);
+    if (levels->sample->count < sample->count) {
+        const Estimate between = estimate_quantile(levels->sample, 0.5, logarithm);
         estimate.below = fmax(estimate.below, between.below);
         estimate.above = fmax(estimate.above, between.above);
         estimate.freedom = between.freedom;
-        comparison->processes[side] = processes->count;
     }
-    const double factor = faint_dependence_factor(&levels);
+    const double factor = faint_dependence_factor(levels);
     estimate.below *= factor;
     estimate.above *= factor;
-    estimate.allowance = drift_allowance(&levels, logarithm);
+    estimate.allowance = drift_allowance(levels, logarithm);
     return estimate;
 }
 
@@ -113,14 +142,18 @@ static Gap gap_apart(const ComparedRuns *const runs[SIDE_COUNT], Comparison *com
 {
     for (SideName side = 0; side < SIDE_COUNT; side++)
         comparison->samples[side] = sample_sort(runs[side]->values, runs[side]->count);
-    Gap gap = {.logarithm = all_positive(comparison), .observations = G_MAXSIZE};
+    const bool logarithm = all_positive(comparison);
+    Levels levels[SIDE_COUNT];
     Estimate sides[SIDE_COUNT];
     for (SideName side = 0; side < SIDE_COUNT; side++) {
-        sides[side] = estimate_apart(runs[side], side, gap.logarithm, comparison);
-        const size_t processes = comparison->processes[side];
-        gap.observations = MIN(gap.observations, processes ? processes : comparison->samples[side]->count);
+        levels[side] = levels_apart(runs[side], &comparison->processes[side]);
+        sides[side] = estimate_apart(comparison->samples[side], &levels[side], logarithm);
     }
-    gap.estimate = estimate_difference(&sides[SIDE_A], &sides[SIDE_B]);
+    Gap gap = {estimate_difference(&sides[SIDE_A], &sides[SIDE_B]), logarithm,
+               MIN(levels[SIDE_A].sample->count, levels[SIDE_B].sample->count)};
+    gap.estimate.allowance = fmax(gap.estimate.allowance, shared_trend(levels, logarithm));
+    levels_clear(&levels[SIDE_A]);
+    levels_clear(&levels[SIDE_B]);
     return gap;
 }
 
@@ -144,10 +177,7 @@ static void keep_common_rounds(Groups *a, Groups *b)
 static bool level_moves(const Levels *a, const Levels *b)
 {
     const size_t count = a->sample->count;
-    if (!levels_vary(a) || !levels_vary(b))
-        return false;
-    g_autofree double *work = g_new(double, 2 * count);
-    const double correlation = gsl_stats_spearman(levels_in_order(a), 1, levels_in_order(b), 1, count, work);
+    const double correlation = rank_correlation(levels_in_order(a), levels_in_order(b), count);
     return correlation * sqrt((double)count - 1) > 1.645 || levels_drift(a).kind != DRIFT_NONE ||
            levels_drift(b).kind != DRIFT_NONE;
 }

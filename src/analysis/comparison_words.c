@@ -161,7 +161,7 @@ char *comparison_basis(const Comparison *comparison)
         g_string_append_printf(text, " %s", _("Values of one process count as one observation."));
     if (comparison->options.sequential)
         g_string_append_printf(text, " %s",
-                               _("The interval is wider because it held at every look on the way."));
+                               _("The interval is wider so that it holds however often it is looked at."));
     if (comparison->effect != EFFECT_UNKNOWN) {
         g_string_append_c(text, ' ');
         g_string_append_printf(text, _("Effect size: %s (Cliff's delta %+.2f)."),
