@@ -6,11 +6,16 @@ enum {
     OUTPUT_KS = 2 * PERCENTILE_COUNT,
     OUTPUTS = OUTPUT_KS + 2
 };
-enum { BATCH = 64, STEPS = 800 };
+enum { BATCH = 64, STEPS = 1500 };
 
 static const NetworkShape shape = {ERROR_CLUES, OUTPUTS, .hidden_layers = 1, .hidden_units = 16};
 static const float peak_rate = 0.03F, weight_decay = 0.03F;
-static const float outside_share = 0.05F; /* on each side of a range */
+
+/* The share of misses to leave outside each end of a range. A benchmark's tail surprises in the same way
+ * whichever runs are drawn, so there are few such surprises to learn from, and 5% would give too little room.
+ */
+static const float median_outside = 0.052F, tail_outside = 0.035F;
+
 static const double least_width = 1e-5, greatest_log_error = 20;
 
 static double quantile_at(const Guess *guess, double level)
@@ -48,7 +53,9 @@ static void find_clues(const Guess *guess, size_t runs, Use use, float *clues)
         view[INPUT_SHAPE],
         view[INPUT_SHAPE + VIEW_ANCHORS - 1] - 1,
         view[INPUT_ORDER],
+        view[INPUT_ORDER + 1],
         view[INPUT_ORDER + 3],
+        guess->counter_variation,
         log(width / 4 / guess->usual_spread),
         log(log_width(guess, 0.25, 0.75) / width) + 1,
         log(log_width(guess, 0.4, 0.6) / width) + 2,
@@ -86,6 +93,7 @@ static float logistic(float x)
 static void find_slopes(const Mistake *mistake, const float *outputs, float *slopes)
 {
     for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
+        const float outside_share = i == PERCENTILE_50 ? median_outside : tail_outside;
         slopes[OUTPUT_LOW + i] =
             mistake->misses[i] < outputs[OUTPUT_LOW + i] ? 1 - outside_share : -outside_share;
         slopes[OUTPUT_HIGH + i] =

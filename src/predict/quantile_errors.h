@@ -12,9 +12,10 @@ typedef struct {
     size_t runs;
     float view_inputs[INPUT_PROFILE];
     float usual_spread;
+    double counter_variation; /* see profile_variation */
 } Guess;
 
-enum { ERROR_CLUES = 13, ERROR_MOST_RUNS = 256 };
+enum { ERROR_CLUES = 15, ERROR_MOST_RUNS = 256 };
 
 /* One guess at a held-out benchmark, from at most ERROR_MOST_RUNS runs. */
 typedef struct {

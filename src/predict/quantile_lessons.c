@@ -7,7 +7,8 @@ enum { VARIANTS_PER_EXAMPLE = 24, MOST_VARIANTS = 4000, MOST_RUNS = 64 };
 static const double blended_share = 0.8, greatest_blend = 0.7, opposed_share = 0.15;
 static const double stretch_per_variety = 0.35;
 static const double foreign_share = 0.1, foreign_stretch = 1.5;
-static const double in_a_row_share = 0.25, shuffled_share = 0.15;
+static const double second_mode_share = 0.15;
+static const double in_a_row_share = 0.15, shuffled_share = 0.15;
 static const double no_counters_share = 0.25, plain_counters_share = 0.15, lost_counter_share = 0.05;
 static const double profile_noise = 0.7;
 
@@ -24,6 +25,8 @@ enum { RUNS_FOR_QUANTILES = 360, RUNS_FOR_MEAN = 2000 };
 typedef struct {
     const LogRuns *first, *second;
     float first_weight, second_weight;
+    float mode_shift, mode_share; /* a share of the runs, picked by `mode_seed`, is slower by this */
+    uint64_t mode_seed;
     Truth truth;
 } Variant;
 
@@ -124,7 +127,10 @@ static float variant_time(const Variant *variant, size_t run)
 {
     const LogRuns *first = variant->first, *second = variant->second;
     const size_t same_moment = second->count == first->count ? run : run * second->count / first->count;
-    return variant->first_weight * first->times[run] + variant->second_weight * second->times[same_moment];
+    const bool in_mode =
+        variant->mode_share > 0 && happens(&(Random){variant->mode_seed + run}, variant->mode_share);
+    return variant->first_weight * first->times[run] + variant->second_weight * second->times[same_moment] +
+           (in_mode ? variant->mode_shift : 0);
 }
 
 static void measure_variant(const Variant *variant, Truth *truth)
@@ -170,6 +176,17 @@ static Variant vary(const Course *course, size_t first, size_t second, Random *r
     };
 }
 
+/* Modes that take turns at random are common, and a course may have none. */
+static void add_mode(Variant *variant, Random *random)
+{
+    const float *points = variant->truth.points;
+    const double central_half = points[3 * TRUTH_POINTS / 4 - 2] - points[TRUTH_POINTS / 4 - 1];
+    variant->mode_shift = (float)fmin(2 * central_half * pow(15, random_uniform(random)), 1);
+    variant->mode_share = (float)(0.05 + 0.6 * random_uniform(random));
+    variant->mode_seed = random_next(random);
+    measure_variant(variant, &variant->truth);
+}
+
 /* The truth is the other system's times, stretched as the variant's are. */
 static void measure_other_system(const Example *example, Variant *variant)
 {
@@ -191,10 +208,13 @@ Lessons *lessons_new(const Course *course, const size_t *examples, size_t count,
         const size_t example = examples[i % count];
         Variant *variant = &lessons->variants[i];
         *variant = vary(course, example, examples[random_below(random, count)], random);
-        if (course->dataset->use == USE_FEW_RUNS)
-            measure_variant(variant, &variant->truth);
-        else
+        if (course->dataset->use == USE_ACROSS_SYSTEMS) {
             measure_other_system(course->dataset->examples[example], variant);
+            continue;
+        }
+        measure_variant(variant, &variant->truth);
+        if (happens(random, second_mode_share))
+            add_mode(variant, random);
     }
     return lessons;
 }

@@ -4,9 +4,9 @@
 
 /* These settings were chosen on the development data that doc/method.md names. */
 enum { HIDDEN_LAYERS = 2, HIDDEN_UNITS = 48, BATCH = 32 };
-enum { STEPS_PER_EXAMPLE = 32, STEPS_PER_PAIR = 12, LEAST_STEPS = 200, MOST_STEPS = 6000 };
+enum { STEPS_PER_EXAMPLE = 26, STEPS_PER_PAIR = 12, LEAST_STEPS = 200, MOST_STEPS = 6000 };
 static const float peak_rate = 0.012F, weight_decay = 0.15F;
-static const float relative_share = 0.75F;
+static const float relative_share = 0.85F;
 
 enum { SPEED_TREES = 20, SPEED_ROWS_PER_EXAMPLE = 6, SPEED_LEAF_ROWS = 8 };
 

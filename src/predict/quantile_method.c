@@ -11,7 +11,7 @@ enum { MOST_MEMBERS = 5 };
 
 /* The measured runs start to count directly past the first number, and alone from the second. So many equal
  * times are taken at their word. */
-enum { RUNS_BEFORE_BLEND = 16, RUNS_TO_TRUST = 400, EQUAL_RUNS_TO_TRUST = 5 };
+enum { RUNS_BEFORE_BLEND = 16, RUNS_TO_TRUST = 200, EQUAL_RUNS_TO_TRUST = 5 };
 
 enum { MISTAKES_PER_EXAMPLE = 64, MOST_MISTAKES = 16000 };
 
@@ -107,6 +107,7 @@ static void consult(const Ensemble *ensemble, const Member *members, size_t coun
     view_profile(profile, ensemble->scaler->columns, inputs);
     const View view = view_times(logs->times, logs->count, ensemble->usual_spread, inputs);
     guess->runs = runs->count;
+    guess->counter_variation = profile_variation(profile, logs->counter_count);
     guess->usual_spread = ensemble->usual_spread;
     memcpy(guess->view_inputs, inputs, sizeof guess->view_inputs);
 

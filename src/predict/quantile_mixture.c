@@ -7,16 +7,19 @@ enum {
     OUTPUT_WIDTHS = MIXTURE_PARTS,
     OUTPUT_SHARES = 2 * MIXTURE_PARTS,
     OUTPUT_MEAN = 3 * MIXTURE_PARTS,
+    OUTPUT_ENDS = MIXTURE_OUTPUTS - TAIL_COUNT,
 };
 
 /* Loops over these fixed lengths, which are multiples of 4, become vector instructions. */
 enum { LANES = 4, PADDED_QUANTILES = QUANTILE_COUNT + 1, BISECTIONS = 22 };
 
-/* The truth's points are evenly spread, then three lie in the tails, which KS hardly sees. */
-static const float tail_levels[] = {0.01F, 0.95F, 0.99F};
+/* The truth's points are evenly spread. Then come the two ends, and 95%. */
+static const double tail_levels[] = {[TAIL_LOW] = 0.01, [TAIL_HIGH] = 0.99, 0.95};
 enum { EVEN_POINTS = TRUTH_POINTS - G_N_ELEMENTS(tail_levels) };
 
-static const float tail_weight = 0.004F;
+enum { QUANTILES_IN_TAIL = 9 };
+
+static const float tail_weight = 0.004F, end_weight = 0.02F;
 static const float greatest_output = 10;
 
 double truth_level(size_t point)
@@ -82,6 +85,10 @@ void mixture_decode(Mixture *mixture, const View *view, const float *outputs)
     }
     normalise(mixture->shares, MIXTURE_PARTS);
     decode_mean(mixture, view, scales, outputs + OUTPUT_MEAN);
+    mixture->ends[TAIL_LOW] =
+        view->anchors[0] - view->core_spread * sinhf(bounded(outputs[OUTPUT_ENDS + TAIL_LOW]));
+    mixture->ends[TAIL_HIGH] = view->anchors[VIEW_ANCHORS - 1] +
+                               view->core_spread * sinhf(bounded(outputs[OUTPUT_ENDS + TAIL_HIGH]));
 }
 
 /* The logistic curve, with (1 + |x| / 16)^-16 for exp(-|x|) so that it vectorises. The small term keeps the
@@ -121,6 +128,23 @@ static Interval support(const Mixture *mixtures, size_t count)
     return interval;
 }
 
+static void draw_tail(const Mixture *mixtures, size_t count, Tail tail, double *quantiles)
+{
+    const ptrdiff_t inward = tail == TAIL_HIGH ? -1 : 1;
+    double *edge = quantiles + (tail == TAIL_HIGH ? QUANTILE_COUNT - 1 : 0);
+    double end = 0;
+    for (size_t i = 0; i < count; i++)
+        end += mixtures[i].ends[tail] / (double)count;
+
+    const double start = edge[inward * QUANTILES_IN_TAIL], outside = distribution_level(QUANTILES_IN_TAIL);
+    /* An end that lies inside the start would pile the whole tail on one value. */
+    const double least_length = fabs(start - quantiles[QUANTILE_COUNT / 2]) / 8;
+    const double length =
+        fmax((double)inward * (start - end), least_length) / log(outside / tail_levels[TAIL_LOW]);
+    for (ptrdiff_t i = 0; i < QUANTILES_IN_TAIL; i++)
+        edge[inward * i] = start - (double)inward * length * log(outside / distribution_level((size_t)i));
+}
+
 void mixture_quantiles(const Mixture *mixtures, size_t count, double *quantiles)
 {
     const Interval interval = support(mixtures, count);
@@ -137,6 +161,8 @@ void mixture_quantiles(const Mixture *mixtures, size_t count, double *quantiles)
     }
     for (size_t i = 0; i < QUANTILE_COUNT; i++)
         quantiles[i] = times[i];
+    draw_tail(mixtures, count, TAIL_LOW, quantiles);
+    draw_tail(mixtures, count, TAIL_HIGH, quantiles);
 }
 
 /* A mixture at the truth's points. */
@@ -162,7 +188,8 @@ static void compare(const Mixture *restrict mixture, const Truth *restrict truth
 }
 
 /* The loss's slope by the cumulative share at each point. The greatest gap is softened to an 8-norm, so that
- * every gap near it counts. In the tails the loss is the error in the logarithm of the share left outside. */
+ * every gap near it counts. KS alone would hedge by sending a share off to infinity, so in the tails there is
+ * a second loss: the error in the logarithm of the share left outside. */
 static void blame_points(const float *total, float weight, float *blame)
 {
     float greatest = 1e-6F, sum = 1e-6F;
@@ -220,4 +247,11 @@ void mixture_slopes(const Mixture *mixture, const Truth *truth, float relative_s
     /* A very narrow part makes these huge, and one example would then outweigh its batch. */
     for (size_t i = 0; i < G_N_ELEMENTS(mixture->mean_slopes); i++)
         slopes[OUTPUT_MEAN + i] = CLAMP(by_mean * mixture->mean_slopes[i], -1, 1);
+
+    /* An absolute error, so that each end learns its median. */
+    const float offset = relative_share < 1 ? 0 : mixture->log_mean - truth->log_mean;
+    for (Tail tail = TAIL_LOW; tail <= TAIL_HIGH; tail++) {
+        const float excess = mixture->ends[tail] - truth->points[EVEN_POINTS + tail] - offset;
+        slopes[OUTPUT_ENDS + tail] = copysignf(end_weight, tail == TAIL_HIGH ? excess : -excess);
+    }
 }

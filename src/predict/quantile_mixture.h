@@ -7,10 +7,12 @@
 #include "predict/distribution.h"
 #include "predict/quantile_view.h"
 
+typedef enum { TAIL_LOW, TAIL_HIGH, TAIL_COUNT } Tail;
+
 enum {
     MIXTURE_PARTS = VIEW_ANCHORS + 6,
     MIXTURE_MEAN_STEPS = 3,
-    MIXTURE_OUTPUTS = 3 * MIXTURE_PARTS + VIEW_ANCHORS + MIXTURE_MEAN_STEPS,
+    MIXTURE_OUTPUTS = 3 * MIXTURE_PARTS + VIEW_ANCHORS + MIXTURE_MEAN_STEPS + TAIL_COUNT,
     TRUTH_POINTS = 32,
 };
 
@@ -21,11 +23,15 @@ typedef struct {
     /* Predicted by itself: outliers move the mean, and a KS of relative times turns on it. */
     float log_mean;
     float mean_slopes[VIEW_ANCHORS + MIXTURE_MEAN_STEPS]; /* of `log_mean`, by its outputs */
+    /* The 1% and 99% quantiles are predicted by themselves too. KS hardly sees them, and would let a wide
+     * part of little share put them anywhere. */
+    float ends[TAIL_COUNT];
 } Mixture;
 
 void mixture_decode(Mixture *mixture, const View *view, const float *outputs);
 
-/* The logarithmic quantiles of the average of `count` mixtures, at the levels of a Distribution. */
+/* The logarithmic quantiles of the average of `count` mixtures, at the levels of a Distribution.
+ * The outer 5% on each side is an exponential tail through their average end. */
 void mixture_quantiles(const Mixture *mixtures, size_t count, double *quantiles);
 
 /* A measured distribution in logarithmic time. */

@@ -70,6 +70,17 @@ void log_runs_profile(const LogRuns *runs, const size_t *rows, size_t count, dou
     }
 }
 
+double profile_variation(const double *profile, size_t counter_count)
+{
+    double sum = 0, known = 0;
+    for (size_t counter = 0; counter < counter_count; counter++) {
+        const double variation = profile[profile_width(counter) + 1];
+        sum += isnan(variation) ? 0 : variation;
+        known += !isnan(variation);
+    }
+    return known > 0 ? sum / known : 0;
+}
+
 void view_sort(const float *values, size_t count, float *sorted)
 {
     if (count > MOST_RUNS_SEEN) {

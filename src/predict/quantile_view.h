@@ -36,6 +36,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogRuns, log_runs_free)
 /* The profile of `count` runs: those listed in `rows` or, for NULL, the first. NaN where it is unknown. */
 void log_runs_profile(const LogRuns *runs, const size_t *rows, size_t count, double *profile);
 
+/* How much the counters of a standardised profile vary, on average; 0 if that is unknown. Runs that were
+ * taken far apart differ more in their counters. */
+double profile_variation(const double *profile, size_t counter_count);
+
 typedef struct {
     float anchors[VIEW_ANCHORS]; /* the times at 5%, 15% ... 95% */
     float median, log_mean;

@@ -138,7 +138,7 @@ static Dataset *load(Store *store, const char *from, const char *to)
 
 static bool sandmark_targets(void)
 {
-    static const char *const files[] = {"sandmark/trunk.csv.xz", "sandmark/stock-4.12.csv.xz"};
+    static const char *const files[] = {"data/sandmark/trunk.csv.xz", "data/sandmark/stock-4.12.csv.xz"};
     static const char *const systems[] = {"amd-navajo", "intel-turing"};
     Dataset *single[SETS], *paired[SETS];
     for (size_t file = 0; file < G_N_ELEMENTS(files); file++) {
