@@ -7,3 +7,4 @@ dist_doc_DATA += doc/verdicts.md
 dist_doc_DATA += doc/dashboard.md
 dist_doc_DATA += doc/campaigns.md doc/formats.md
 dist_doc_DATA += doc/studies.md
+dist_doc_DATA += doc/method.md

@@ -159,13 +159,13 @@ static void grow_nodes(const Grower *grower, size_t row_count)
 Tree *tree_grow(const TrainingSet *set, const TreeOptions *options, Random *random)
 {
     const size_t outputs = set->targets->columns;
-    g_autofree uint32_t *rows = g_new(uint32_t, 2 * set->targets->rows);
+    g_autofree uint32_t *rows = g_new0(uint32_t, 2 * set->targets->rows);
     size_t row_count;
     g_autoptr(Matrix) row_tallies = tally_rows(set, rows, &row_count);
     g_assert(row_count > 0 && set->features->rows == set->targets->rows);
 
     g_autoptr(Splitter) splitter = splitter_new(set->features, row_tallies, options, random);
-    g_autofree double *tally = g_new(double, row_tallies->columns);
+    g_autofree double *tally = g_new0(double, row_tallies->columns);
     g_autofree size_t *features = g_new(size_t, set->features->column_count);
     for (size_t i = 0; i < set->features->column_count; i++)
         features[i] = i;

@@ -135,7 +135,8 @@ void errors_estimate(const ErrorModel *errors, const Guess *guess, Use use, Esti
     const double unit = miss_unit(guess, use) * shrink * (1 + 3 / (double)errors->benchmark_count);
     for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
         const double time_s = guess->distribution.quantiles_s[percentile_indexes[i]];
-        const double low = unit * sinh(outputs[OUTPUT_LOW + i]), high = unit * sinh(outputs[OUTPUT_HIGH + i]);
+        const double low = unit * sinhf(outputs[OUTPUT_LOW + i]),
+                     high = unit * sinhf(outputs[OUTPUT_HIGH + i]);
         estimate->ranges[i] = (Range){time_s * exp(CLAMP(low, -greatest_log_error, 0)),
                                       time_s * exp(CLAMP(high, 0, greatest_log_error))};
     }

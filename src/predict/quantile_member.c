@@ -47,7 +47,6 @@ static Network *learn_shape(const Course *course, const size_t *examples, size_t
  * would mislead about its neighbours, so each is kept within three robust deviations of the median. */
 static double *speed_ratios(const Dataset *dataset, const size_t *examples, size_t count)
 {
-    g_assert(count > 0);
     double *ratios = g_new(double, count);
     for (size_t i = 0; i < count; i++) {
         const Example *example = dataset->examples[examples[i]];
@@ -91,6 +90,7 @@ static Forest *learn_speed(const Course *course, const size_t *examples, size_t 
 Member member_train(const Course *course, const size_t *examples, size_t count, Random *random,
                     const Progress *progress)
 {
+    g_assert(count > 0);
     Member member = {.shape = learn_shape(course, examples, count, random, progress)};
     if (course->dataset->use == USE_ACROSS_SYSTEMS)
         member.speed = learn_speed(course, examples, count, random);

@@ -15,7 +15,11 @@ enum { RUNS_BEFORE_BLEND = 16, RUNS_TO_TRUST = 200, EQUAL_RUNS_TO_TRUST = 5 };
 
 enum { MISTAKES_PER_EXAMPLE = 64, MOST_MISTAKES = 16000 };
 
-static const double least_counter_share = 0.1, greatest_log_time = 40;
+static const double least_counter_share = 0.1;
+
+/* Runs unlike any that were learned from can make a network say anything. No time is predicted to lie more
+ * than this factor beyond the runs' central 90%. */
+static const double greatest_reach = 5;
 
 typedef struct {
     Use use;
@@ -72,9 +76,10 @@ static double speed_ratio(const Member *members, size_t count, const double *pro
     return exp(sum / (double)count);
 }
 
-static double unlog(double log_time)
+static double within_reach(const View *view, double log_time)
 {
-    return exp(CLAMP(log_time, -greatest_log_time, greatest_log_time));
+    const double reach = log(greatest_reach);
+    return CLAMP(log_time, view->anchors[0] - reach, view->anchors[VIEW_ANCHORS - 1] + reach);
 }
 
 /* Sets the quantiles relative to the mean, and returns the mean relative to the runs' median. */
@@ -89,10 +94,11 @@ static double predict_shape(const Member *members, size_t count, const View *vie
         mixture_decode(&mixtures[i], view, outputs);
         log_mean += mixtures[i].log_mean / (double)count;
     }
+    log_mean = within_reach(view, log_mean);
     mixture_quantiles(mixtures, count, relative);
     for (size_t i = 0; i < QUANTILE_COUNT; i++)
-        relative[i] = unlog(relative[i] - log_mean);
-    return unlog(log_mean);
+        relative[i] = exp(within_reach(view, relative[i]) - log_mean);
+    return exp(log_mean);
 }
 
 /* What `count` of the ensemble's members say together. */

@@ -129,6 +129,14 @@ static void test_finds_the_speed_of_another_system(void)
     g_assert_cmpfloat(share_in_range(holdout, PERCENTILE_50), >=, 0.8);
 }
 
+static void test_tails_stay_in_reach(void)
+{
+    const Estimate usual = estimate_from(USE_FEW_RUNS, (double[]){1, 1.02, 0.99}, 3);
+    g_assert_cmpfloat(usual.distribution.quantiles_s[percentile_indexes[PERCENTILE_99]], <, 1.5);
+    const Estimate foreign = estimate_from(USE_FEW_RUNS, (double[]){1e-4, 1e-2}, 2);
+    g_assert_cmpfloat(foreign.distribution.quantiles_s[QUANTILE_COUNT - 1], <, 0.051);
+}
+
 static void test_odd_times(void)
 {
     static const double cases[][5] = {{0, 0, 0, 0, 0},
@@ -233,6 +241,7 @@ int main(int argc, char **argv)
     g_test_add_func("/quantiles/errors", test_knows_its_errors);
     g_test_add_func("/quantiles/counters", test_uses_counters_and_does_without);
     g_test_add_func("/quantiles/across", test_finds_the_speed_of_another_system);
+    g_test_add_func("/quantiles/tails", test_tails_stay_in_reach);
     g_test_add_func("/quantiles/odd-times", test_odd_times);
     g_test_add_func("/quantiles/bytes", test_reads_what_it_wrote_and_nothing_less);
     g_test_add_func("/quantiles/threads", test_threads_and_cancelling);
