@@ -69,7 +69,7 @@ static Observed *observed_allocate(size_t count, size_t most_counters)
     Observed *observed = g_new0(Observed, 1);
     observed->count = count;
     observed->times = g_new(double, count);
-    observed->counters = g_new(Counter, most_counters);
+    observed->counters = g_new(ObservedCounter, most_counters);
     return observed;
 }
 
@@ -84,7 +84,7 @@ static void add_counter(Observed *observed, const char *key, const double *value
         any |= !isnan(picked[i]);
     }
     if (any && !observed_counter(observed, key))
-        observed->counters[observed->counter_count++] = (Counter){key, g_steal_pointer(&picked)};
+        observed->counters[observed->counter_count++] = (ObservedCounter){key, g_steal_pointer(&picked)};
 }
 
 static void add_sums(Observed *observed)
@@ -98,13 +98,13 @@ static void add_sums(Observed *observed)
         double *values = g_new(double, observed->count);
         for (size_t run = 0; run < observed->count; run++)
             values[run] = first[run] + second[run];
-        observed->counters[observed->counter_count++] = (Counter){key, values};
+        observed->counters[observed->counter_count++] = (ObservedCounter){key, values};
     }
 }
 
 static int compare_counters(const void *a, const void *b)
 {
-    return strcmp(((const Counter *)a)->key, ((const Counter *)b)->key);
+    return strcmp(((const ObservedCounter *)a)->key, ((const ObservedCounter *)b)->key);
 }
 
 Observed *observed_new(const RunTable *runs, size_t count)
@@ -126,7 +126,7 @@ Observed *observed_new(const RunTable *runs, size_t count)
         add_counter(observed, key, runs->series[i].values, rows, factor);
     }
     add_sums(observed);
-    qsort(observed->counters, observed->counter_count, sizeof(Counter), compare_counters);
+    qsort(observed->counters, observed->counter_count, sizeof(ObservedCounter), compare_counters);
     return observed;
 }
 

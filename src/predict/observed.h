@@ -9,7 +9,7 @@
 typedef struct {
     const char *key; /* interned (g_intern_string), so equal keys are equal pointers */
     double *values;  /* the total for each run, NaN where it is missing; times in seconds, sizes in bytes */
-} Counter;
+} ObservedCounter;
 
 /* Keys are lower case with underscores, and synonyms share one: "page-faults" and "page_faults"; "user_s" and
  * "user_time"; "cpu-cycles:u" and "cycles". Where a run has only the parts of "page_faults",
@@ -18,7 +18,7 @@ typedef struct {
     size_t count;  /* may be 0 */
     double *times; /* in seconds, in run order; finite and not negative */
     size_t counter_count;
-    Counter *counters; /* sorted by key */
+    ObservedCounter *counters; /* sorted by key */
 } Observed;
 
 /* Thirty years. A longer time is no measurement, and its powers would overflow. */

@@ -168,7 +168,7 @@ static void test_holdout_hides_what_it_scores(void)
 
 static double spread_from_one_run(const Method *method, const void *state, double faults)
 {
-    Counter counter = {g_intern_string("page_faults"), &faults};
+    ObservedCounter counter = {g_intern_string("page_faults"), &faults};
     Estimate estimate;
     method_estimate(method, state, &(Observed){1, (double[]){1}, 1, &counter}, &estimate);
     return distribution_spread_s(&estimate.distribution);

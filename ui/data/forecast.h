@@ -2,9 +2,8 @@
  * question's option is how many runs to predict from, or ALL_RUNS. */
 #pragma once
 
-#include "ui/data/queries.h"
-
 #include "predict/prediction.h"
+#include "ui/data/queries.h"
 #include "ui/draw/plot.h"
 #include "ui/draw/shape.h"
 

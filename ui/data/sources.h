@@ -3,10 +3,7 @@
 #pragma once
 
 #include "campaign/checkup.h"
-/* Both headers have a type named Counter. */
-#define Counter ObservedCounter
 #include "predict/choice.h"
-#undef Counter
 
 typedef struct {
     Model *(*choose_model)(Store *store, const ModelRequest *request, Progress *progress, GError **error);
