@@ -43,6 +43,8 @@ static bool scan(Input *input, FILE *source, GError **error)
                              input->name);
         if (input->end == 0 && size >= mark_size && memcmp(block, BYTE_ORDER_MARK, mark_size) == 0)
             input->start = (off_t)mark_size;
+        if (input->end == 0)
+            input->head = g_utf8_make_valid((const char *)block + input->start, (gssize)size - input->start);
         input->end += (off_t)size;
         if (!check_size(input->name, input->end, error))
             return false;
@@ -100,11 +102,25 @@ void input_rewind(Input *input)
     fseeko(input->stream, input->start, SEEK_SET);
 }
 
+bool input_each_line(Input *input, LineVisitor visit, void *data, GError **error)
+{
+    g_autofree char *bytes = NULL;
+    size_t capacity = 0;
+    input_rewind(input);
+    for (size_t line = 1; getline(&bytes, &capacity, input->stream) >= 0; line++) {
+        g_autofree char *text = g_utf8_make_valid(bytes, -1);
+        if (!visit(g_strchomp(text), line, data, error))
+            return false;
+    }
+    return !ferror(input->stream) || fail_to_read(input->name, error);
+}
+
 void input_close(Input *input)
 {
     if (input->stream)
         fclose(input->stream);
     g_free(input->name);
+    g_free(input->head);
     g_free(input->digest);
     g_free(input);
 }

@@ -3,12 +3,14 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct {
     FILE *stream;
     char *name;       /* for messages */
     char *digest;     /* SHA-256 of the content, in hexadecimal */
+    char *head;       /* the start of the text, as valid UTF-8: enough to recognise its format */
     off_t start, end; /* of the text in `stream`, which leaves out a byte-order mark */
 } Input;
 
@@ -19,6 +21,12 @@ Input *input_open(const char *path, GError **error);
 Input *input_from_stream(FILE *stream, const char *name, GError **error);
 
 void input_rewind(Input *input);
+
+/* `text` is valid UTF-8, without its line break or blanks at its end. `line` counts from 1. */
+typedef bool (*LineVisitor)(const char *text, size_t line, void *data, GError **error);
+
+/* From the start, until `visit` returns false. */
+bool input_each_line(Input *input, LineVisitor visit, void *data, GError **error);
 
 void input_close(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_close)

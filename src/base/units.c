@@ -29,6 +29,12 @@ double units_seconds_in(const char *unit)
     return 0;
 }
 
+/* Dividing by 1000 gives the double nearest to the decimal number more often than multiplying by 0.001. */
+double units_rescale(double value, double factor)
+{
+    return factor < 1 ? value / round(1 / factor) : value * factor;
+}
+
 /* Reads digits with an optional fraction and exponent, and the spaces around them. */
 static bool take_number(const char **text, double *value)
 {

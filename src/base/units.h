@@ -17,6 +17,9 @@ bool units_parse_percent(const char *text, double *percent, GError **error);
 /* Seconds in one "ms", "µs", "min" and so on, in any letter case; 0 for anything else. */
 double units_seconds_in(const char *unit);
 
+/* value × factor, for a factor that is a whole number or one over a whole number. */
+double units_rescale(double value, double factor);
+
 /* Returned by value, so that it can stand in an argument list: printf("%s", units_format(x, unit).text). */
 typedef struct {
     char text[64];

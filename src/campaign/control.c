@@ -108,6 +108,8 @@ StoreId control_start(Store *store, const CampaignSpec *spec, GError **error)
 
 bool control_applies(const Campaign *campaign, RequestKind kind)
 {
+    if (!campaign->host)
+        return false;
     switch (kind) {
     case REQUEST_PAUSE:
         return campaign_is_live(campaign);
@@ -116,7 +118,7 @@ bool control_applies(const Campaign *campaign, RequestKind kind)
     case REQUEST_STOP:
         return campaign_is_live(campaign) || campaign->state == CAMPAIGN_INTERRUPTED;
     case REQUEST_MORE_RUNS:
-        return campaign->host != NULL;
+        return true;
     }
     return false;
 }

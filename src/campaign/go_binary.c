@@ -84,10 +84,12 @@ void go_read_probe(const LaunchResult *result, GPtrArray *paths)
     g_auto(GStrv) lines = g_strsplit(result->stdout_text, "\n", -1);
     for (char **line = lines; *line; line++) {
         const GoLine kind = go_output_read(&output, *line);
+        if (kind == GO_LINE_OTHER)
+            continue;
         /* A failure in the first iteration is printed without the suffix, and then again for each parent. */
-        if (kind == GO_LINE_RESULT && g_str_has_suffix(output.name->str, "-" PROBE_CPUS))
+        if (output.announced && g_str_has_suffix(output.name->str, "-" PROBE_CPUS))
             g_string_truncate(output.name, output.name->len - strlen("-" PROBE_CPUS));
-        else if (kind != GO_LINE_FAILURE)
+        else if (kind == GO_LINE_RESULT)
             continue;
         if (!covers(paths, output.name->str, kind == GO_LINE_FAILURE))
             g_ptr_array_add(paths, g_strdup(output.name->str));

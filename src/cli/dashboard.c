@@ -1,18 +1,143 @@
+/* varscope with no command: the dashboard, on the store, on files, or on what is piped in. */
+#include "base/pool.h"
 #include "cli/commands.h"
+#include "cli/import_flags.h"
+#include "cli/show.h"
 #include "cli/watch.h"
+#include "formats/live_import.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool input_is_piped(void)
+{
+    struct stat status;
+    return fstat(STDIN_FILENO, &status) == 0 && !S_ISCHR(status.st_mode);
+}
+
+/* Returns a descriptor for what standard input was, which is now the terminal if there is one. */
+static int take_keyboard(void)
+{
+    const int piped = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    const int terminal = isatty(STDOUT_FILENO) ? open("/dev/tty", O_RDWR | O_CLOEXEC) : -1;
+    if (terminal >= 0) {
+        dup2(terminal, STDIN_FILENO);
+        close(terminal);
+    }
+    return piped;
+}
+
+static bool wants_dashboard(const Invocation *call)
+{
+    return !call->json && watch_has_terminal();
+}
+
+static ExitStatus print_report(Invocation *call, const StoreId *ids, size_t count, GError **error)
+{
+    g_autoptr(GPtrArray) campaigns = g_ptr_array_new_with_free_func((GDestroyNotify)campaign_free);
+    Store *store = cli_store(call, error);
+    for (size_t i = 0; i < count; i++) {
+        Campaign *campaign = store ? store_campaign(store, ids[i], error) : NULL;
+        if (!campaign)
+            return EXIT_FAILED;
+        g_ptr_array_add(campaigns, campaign);
+    }
+    const ReportDepth depth = count == 1 ? REPORT_USUAL : REPORT_BRIEF;
+    return show_report(call, campaigns, &(ResultOptions){.seed = call->seed}, depth, NULL, error)
+               ? EXIT_DONE
+               : EXIT_FAILED;
+}
+
+static ExitStatus open_files(Invocation *call, const ImportOptions *options, GError **error)
+{
+    for (char **path = call->arguments; *path; path++) {
+        if (g_str_has_suffix(*path, ".yaml") || g_str_has_suffix(*path, ".yml") ||
+            g_str_has_suffix(*path, "/...")) {
+            g_autofree char *line = cli_command_line(call, "run", *path);
+            error_set(error, ERROR_INPUT, _("%s holds no results; to measure it, use: %s"), *path, line);
+            return EXIT_USAGE;
+        }
+    }
+    g_autoptr(GPtrArray) results = import_arguments(call, options, error);
+    if (!results)
+        return EXIT_FAILED;
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(StoreId));
+    for (guint i = 0; i < results->len; i++) {
+        const GArray *campaigns = ((const ImportResult *)results->pdata[i])->campaigns;
+        g_array_append_vals(ids, campaigns->data, campaigns->len);
+    }
+    if (!isatty(STDIN_FILENO))
+        close(take_keyboard());
+    return wants_dashboard(call) ? watch_in_dashboard(call, g_array_index(ids, StoreId, 0), error)
+                                 : print_report(call, (const void *)ids->data, ids->len, error);
+}
+
+typedef struct {
+    LiveImport *import;
+    GError *error;
+} Streaming;
+
+static void stream_in(void *data, Progress *progress)
+{
+    Streaming *streaming = data;
+    live_import_finish(streaming->import, progress, &streaming->error);
+}
+
+static ExitStatus open_stream(Invocation *call, const ImportOptions *options, GError **error)
+{
+    cli_show_progress(_("Waiting for results on standard input…"));
+    g_autoptr(LiveImport) import = live_import_start(call->store_path, take_keyboard(), options, error);
+    cli_show_progress(NULL);
+    if (!import)
+        return EXIT_FAILED;
+    const StoreId campaign = live_import_campaign(import);
+    if (!wants_dashboard(call))
+        return live_import_finish(import, NULL, error) ? print_report(call, &campaign, 1, error)
+                                                       : EXIT_FAILED;
+
+    Streaming streaming = {import, NULL};
+    g_autoptr(Pool) pool = pool_new(1);
+    static const JobType reading = {.run = stream_in};
+    pool_submit(pool, JOB_NORMAL, &reading, &streaming);
+    const ExitStatus status = watch_in_dashboard(call, campaign, error);
+    /* Leaving now would break the pipe, and end the benchmarks that write to it. */
+    struct pollfd ended = {.fd = pool_wake_fd(pool), .events = POLLIN};
+    if (status == EXIT_DONE && poll(&ended, 1, 0) == 0) {
+        cli_warn(_("still reading results from standard input; Ctrl-C ends that, and keeps the runs so far"));
+        TEMP_FAILURE_RETRY(poll(&ended, 1, -1));
+    }
+    g_clear_pointer(&pool, pool_free);
+    if (!streaming.error)
+        return status;
+    g_propagate_error(status == EXIT_DONE ? error : NULL, streaming.error);
+    return EXIT_FAILED;
+}
 
 static ExitStatus run(Invocation *call, GError **error)
 {
-    if (!cli_parse(call, NULL, error))
+    g_auto(ImportFlags) flags = {0};
+    ImportOptions options;
+    if (!import_flags_parse(call, &flags, &options, error))
         return EXIT_USAGE;
-    if (!watch_has_terminal()) {
-        error_set(error, ERROR_INPUT,
-                  _("the dashboard needs a terminal (over SSH, use ssh -t); \"varscope report\" prints "
-                    "results as text, "
-                    "and \"varscope --help\" lists the other commands"));
-        return EXIT_USAGE;
-    }
-    return watch_in_dashboard(call, 0, error);
+    if (call->argument_count == 1 ? g_str_equal(call->arguments[0], "-")
+                                  : call->argument_count == 0 && input_is_piped())
+        return open_stream(call, &options, error);
+    if (call->argument_count > 0)
+        return open_files(call, &options, error);
+    if (wants_dashboard(call))
+        return watch_in_dashboard(call, 0, error);
+    error_set(error, ERROR_INPUT,
+              _("the dashboard needs a terminal (over SSH, use ssh -t); \"varscope report\" prints results "
+                "as text, "
+                "and \"varscope --help\" lists the other commands"));
+    return EXIT_USAGE;
 }
 
-const Command command_dashboard = {.name = "", .usage = "", .run = run};
+const Command command_dashboard = {.name = "",
+                                   .usage = "[FILE...]",
+                                   .max_arguments = CLI_ANY_NUMBER,
+                                   .prints_results = true,
+                                   .seeded = true,
+                                   .run = run};

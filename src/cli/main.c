@@ -35,6 +35,7 @@ static void print_help(void)
     cli_print(_("Measure whole run-time distributions, and know whether to trust them.\n\n"
                 "Usage:\n"
                 "  varscope                       open the dashboard\n"
+                "  varscope FILE...               open other tools' results in it\n"
                 "  varscope run 'CMD' ['CMD'...]  measure commands\n"
                 "  varscope run FILE.yaml         measure a campaign\n\n"
                 "Commands:\n"));
@@ -73,6 +74,19 @@ static int command_position(int argc, char *const *argv)
     return 0;
 }
 
+/* In `varscope --unit ms times.txt` no word is a command. */
+static bool opens_files(int argc, char *const *argv, int position)
+{
+    if (find_command(argv[position], NULL))
+        return false;
+    for (int i = position; i < argc; i++)
+        if (!g_str_equal(argv[i - 1], "--store") &&
+            (strpbrk(argv[i], "./") || g_file_test(argv[i], G_FILE_TEST_IS_REGULAR)) &&
+            (i == position || argv[position - 1][0] == '-'))
+            return true;
+    return false;
+}
+
 static ExitStatus dispatch(int argc, char **argv, GError **error)
 {
     const char *first = argc > 1 ? argv[1] : "";
@@ -85,7 +99,9 @@ static ExitStatus dispatch(int argc, char **argv, GError **error)
         return EXIT_DONE;
     }
 
-    const int position = command_position(argc, argv);
+    int position = command_position(argc, argv);
+    if (position && opens_files(argc, argv, position))
+        position = 0;
     Invocation call = {.command = position ? find_command(argv[position], error) : &command_dashboard};
     if (!call.command)
         return EXIT_USAGE;

@@ -76,7 +76,7 @@ static void print_way_back(const Invocation *call, const Campaign *campaign)
     g_autofree char *stop = cli_command_line(call, "stop", campaign->name);
     g_autofree char *resume = cli_command_line(call, "resume", campaign->name);
     g_autofree char *report = cli_command_line(call, "report", campaign->name);
-    if (campaign->state == CAMPAIGN_DONE)
+    if (campaign->state == CAMPAIGN_DONE || !campaign->host)
         cli_print(_("\nPlots and figures: %s\n"), report);
     else if (campaign->state == CAMPAIGN_RUNNING || campaign->state == CAMPAIGN_WAITING)
         cli_print(_("\nThe campaign goes on in the background.\n  Come back: %s\n  Stop it:   %s\n"), open,

@@ -160,12 +160,6 @@ static bool fail_in_cell(const Reader *reader, size_t column, const char *format
     return csv_fail(reader->table, error, format, cell, csv_header(reader->table, column));
 }
 
-/* Dividing by 1000 gives the double nearest to the decimal number more often than multiplying by 0.001. */
-static double rescale(double value, double factor)
-{
-    return factor < 1 ? value / round(1 / factor) : value * factor;
-}
-
 static bool read_time(Reader *reader, double *time_s, GError **error)
 {
     const size_t column = reader->by_role[ROLE_TIME];
@@ -187,7 +181,7 @@ static bool read_time(Reader *reader, double *time_s, GError **error)
               "the header, as in time_ms"),
             error);
     if (number.status == NUMBER_VALID && unit > 0)
-        *time_s = rescale(number.value, unit);
+        *time_s = units_rescale(number.value, unit);
     else if (!*number.unit || !units_parse_duration(csv_text(reader->table, column), time_s, NULL))
         *time_s = NAN;
     return (*time_s >= 0 && isfinite(*time_s)) ||
@@ -224,12 +218,12 @@ static bool read_ordinal(Reader *reader, ColumnRole role, gint64 *value, GError 
 static double counter_value(const ColumnMeaning *meaning, const Number *number)
 {
     if (!*number->unit || g_str_equal(number->unit, meaning->unit))
-        return *number->unit ? number->value : rescale(number->value, meaning->scale);
+        return *number->unit ? number->value : units_rescale(number->value, meaning->scale);
     const char *suffix = strrchr(meaning->metric, '_');
     if (!*meaning->unit && suffix && g_ascii_strcasecmp(suffix + 1, number->unit) == 0)
         return number->value;
     const double size = column_unit_size(number->unit, meaning->unit);
-    return size > 0 ? rescale(number->value, size) : NAN;
+    return size > 0 ? units_rescale(number->value, size) : NAN;
 }
 
 static bool read_counter(Reader *reader, size_t index, Run *run, GError **error)

@@ -8,11 +8,20 @@ typedef struct {
     const char *description; /* marked with N_ */
     bool (*recognise)(Input *input);
     bool (*read)(Importer *importer, GError **error);
-    /* Writes the good runs of `campaigns` (of Campaign). The caller checks the stream for errors. */
+    /* Writes the good runs of `campaigns` (of Campaign). The caller checks the stream for errors. NULL if it
+     * is only read. */
     bool (*write)(Store *store, const GPtrArray *campaigns, FILE *stream, GError **error);
 } Format;
 
 extern const Format format_csv;
+extern const Format format_go;
+extern const Format format_google_benchmark;
+extern const Format format_hyperfine;
+extern const Format format_jmh;
+extern const Format format_number_list;
+extern const Format format_perf_stat;
+extern const Format format_pyperf;
+extern const Format format_sharp;
 
 /* The error says what can be read, or written. */
 const Format *format_recognise(Input *input, GError **error);

@@ -96,13 +96,17 @@ GoLine go_output_read(GoOutput *output, const char *line)
 {
     if (g_str_has_prefix(line, "pkg: "))
         take_word(output->package, line + strlen("pkg: "));
+    const char *rest = read_name(output, line);
     const char *failure = strstr(line, FAILURE_MARK "Benchmark");
+    output->announced = true;
     if (failure) {
         take_word(output->name, failure + strlen(FAILURE_MARK));
+        output->announced = g_str_has_prefix(output->awaited->str, output->name->str);
+        if (output->announced)
+            g_string_assign(output->name, output->awaited->str);
         g_string_truncate(output->awaited, 0);
         return GO_LINE_FAILURE;
     }
-    const char *rest = read_name(output, line);
     if (output->awaited->len == 0)
         return read_retyped_result(output, line) ? GO_LINE_RESULT : GO_LINE_OTHER;
     if (!read_result(output, rest))

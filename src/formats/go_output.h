@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     GString *package; /* from the last "pkg:" line */
     GString *name;    /* of the result or failure, as printed */
+    bool announced;   /* that name came from a benchmark's own line, so it has any -N suffix */
     double time_s;    /* of the result; NaN without ns/op */
     GArray *values;   /* the result's other GoValues */
     GString *awaited; /* the name whose result has yet to come */

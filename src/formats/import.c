@@ -1,21 +1,10 @@
 #include "formats/import.h"
 
-#include "base/units.h"
 #include "formats/format.h"
-
-/* The content, and the options that change what it means: a file that was read in the wrong unit, or for the
- * wrong system, can be imported again. */
-static char *make_digest(const Input *input, const ImportOptions *options)
-{
-    g_autofree char *meaning = g_strdup_printf("%s %g %d %s", input->digest,
-                                               options->time_unit ? units_seconds_in(options->time_unit) : 0,
-                                               options->decimal, options->system ? options->system : "");
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, meaning, -1);
-}
 
 static ImportResult *import_once(Importer *importer, const Format *format, GError **error)
 {
-    g_autofree char *digest = make_digest(importer->input, importer->options);
+    g_autofree char *digest = importer_digest(importer->input->digest, importer->options);
     g_autoptr(GArray) earlier = store_imported_campaigns(importer->store, digest, error);
     if (!earlier)
         return NULL;

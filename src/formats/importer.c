@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "base/units.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MAX_BENCHMARKS = 200000, RUNS_BETWEEN_REPORTS = 4096 };
@@ -40,6 +42,8 @@ void importer_init(Importer *importer, Store *store, Input *input, const ImportO
         .result = g_new0(ImportResult, 1),
         .campaigns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .targets = g_hash_table_new_full(hash_origin, origins_equal, g_free, NULL),
+        .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .readings = g_array_new(FALSE, FALSE, sizeof(Reading)),
     };
     importer->result->campaigns = g_array_new(FALSE, FALSE, sizeof(StoreId));
     importer->result->notices = g_ptr_array_new_with_free_func(g_free);
@@ -51,6 +55,8 @@ void importer_clear(Importer *importer)
     g_clear_pointer(&importer->result, import_result_free);
     g_hash_table_unref(importer->campaigns);
     g_hash_table_unref(importer->targets);
+    g_hash_table_unref(importer->names);
+    g_array_unref(importer->readings);
     run_loader_free(importer->loader);
 }
 
@@ -123,17 +129,60 @@ static bool report_progress(Importer *importer, GError **error)
     return !progress_cancelled(importer->progress, error);
 }
 
+const char *importer_default_system(const ImportOptions *options)
+{
+    return options->system ? options->system : "imported";
+}
+
 bool importer_add_run(Importer *importer, const RunOrigin *origin, gint64 number, const Run *run,
                       GError **error)
 {
     RunOrigin named = *origin;
     if (!*named.system)
-        named.system = importer->options->system ? importer->options->system : "imported";
+        named.system = importer_default_system(importer->options);
     Target *target = g_hash_table_lookup(importer->targets, &named);
     if (!target)
         target = add_target(importer, &named, error);
     return target && run_loader_add(importer->loader, target->queue, number, run, error) &&
            (++importer->run_count % RUNS_BETWEEN_REPORTS != 0 || report_progress(importer, error));
+}
+
+bool importer_add_reading(Importer *importer, const char *metric, const char *unit, Direction better,
+                          double value, double coverage, GError **error)
+{
+    if (!isfinite(value))
+        return true;
+    /* A counter must not pass for the main metric. */
+    const char *name = g_str_equal(metric, METRIC_TIME) ? "reported_time" : metric;
+    const Reading reading = {store_metric(importer->store, name, unit, better, error), value,
+                             coverage >= 0 && coverage <= 1 ? coverage : 1};
+    g_array_append_val(importer->readings, reading);
+    return reading.metric != 0;
+}
+
+bool importer_add_read_run(Importer *importer, const RunOrigin *origin, Run *run, GError **error)
+{
+    run->readings = (const void *)importer->readings->data;
+    run->reading_count = importer->readings->len;
+    const bool added = importer_add_run(importer, origin, 0, run, error);
+    g_array_set_size(importer->readings, 0);
+    return added;
+}
+
+bool importer_add_timed_run(Importer *importer, const RunOrigin *origin, Run *run, GError **error)
+{
+    if (run->outcome == RUN_GOOD && !(run->time_s >= 0 && isfinite(run->time_s)))
+        return error_set(error, ERROR_INPUT,
+                         _("%s: a time of \"%s\" is not a number from 0 up; mend or remove it"),
+                         importer->input->name, origin->benchmark);
+    return importer_add_read_run(importer, origin, run, error);
+}
+
+char *importer_unique_name(Importer *importer, const char *name)
+{
+    const size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(importer->names, name)) + 1;
+    g_hash_table_insert(importer->names, g_strdup(name), GSIZE_TO_POINTER(count));
+    return count == 1 ? g_strdup(name) : g_strdup_printf("%s #%zu", name, count);
 }
 
 void importer_add_notice(Importer *importer, const char *format, ...)
@@ -144,6 +193,33 @@ void importer_add_notice(Importer *importer, const char *format, ...)
     va_end(arguments);
 }
 
+char *importer_digest(const char *content_digest, const ImportOptions *options)
+{
+    g_autofree char *meaning = g_strdup_printf("%s %g %d %s", content_digest,
+                                               options->time_unit ? units_seconds_in(options->time_unit) : 0,
+                                               options->decimal, options->system ? options->system : "");
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, meaning, -1);
+}
+
+bool importer_seal_campaign(Store *store, StoreId campaign, const char *digest, GError **error)
+{
+    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign, error);
+    for (guint i = 0; benchmarks && i < benchmarks->len; i++) {
+        Benchmark *benchmark = benchmarks->pdata[i];
+        if (benchmark->failed_runs <= benchmark->good_runs)
+            continue;
+        g_autoptr(RunTable) runs = store_load_runs(store, benchmark->id, LOAD_TIME_ONLY, error);
+        if (!runs)
+            return false;
+        benchmark->stop = STOP_FAILED;
+        g_free(benchmark->failure);
+        benchmark->failure = failure_describe(runs->last_failure);
+        if (!store_update_benchmark(store, benchmark, error))
+            return false;
+    }
+    return benchmarks && store_set_digest(store, campaign, digest, error);
+}
+
 static bool finish_campaign(Importer *importer, StoreId campaign, const char *digest, GError **error)
 {
     const GPtrArray *notices = importer->result->notices;
@@ -152,7 +228,7 @@ static bool finish_campaign(Importer *importer, StoreId campaign, const char *di
         if (!store_add_notice(importer->store, campaign, 0, topic, notices->pdata[i], error))
             return false;
     }
-    return store_set_digest(importer->store, campaign, digest, error);
+    return importer_seal_campaign(importer->store, campaign, digest, error);
 }
 
 ImportResult *importer_finish(Importer *importer, const char *digest, GError **error)

@@ -14,6 +14,8 @@ typedef struct {
     ImportResult *result;
     GHashTable *campaigns; /* of StoreId, by the name in the file */
     GHashTable *targets;   /* by RunOrigin */
+    GHashTable *names;     /* how often importer_unique_name has seen each */
+    GArray *readings;      /* gathered for the next run */
     size_t run_count;
     off_t reported_bytes;
 } Importer;
@@ -32,7 +34,31 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Importer, importer_clear)
 bool importer_add_run(Importer *importer, const RunOrigin *origin, gint64 number, const Run *run,
                       GError **error);
 
+/* Gathers a reading for the next importer_add_read_run. NaN is missing, and is left out. */
+bool importer_add_reading(Importer *importer, const char *metric, const char *unit, Direction better,
+                          double value, double coverage, GError **error);
+
+/* Adds a run, in the file's order, with the gathered readings. */
+bool importer_add_read_run(Importer *importer, const RunOrigin *origin, Run *run, GError **error);
+
+/* The same, but a good run must have a time from 0 up. */
+bool importer_add_timed_run(Importer *importer, const RunOrigin *origin, Run *run, GError **error);
+
+/* For files that list each benchmark once: a repeated name gets a number. The caller frees the result. */
+char *importer_unique_name(Importer *importer, const char *name);
+
 void importer_add_notice(Importer *importer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Completes the campaigns, and marks them with `digest`. Fails if there was no run. */
 ImportResult *importer_finish(Importer *importer, const char *digest, GError **error);
+
+/* The rest also serves live_import.h. */
+
+const char *importer_default_system(const ImportOptions *options);
+
+/* Of the content's digest and the options that change what it means: a file that was read in the wrong unit,
+ * or for the wrong system, can be imported again. */
+char *importer_digest(const char *content_digest, const ImportOptions *options);
+
+/* Marks the campaign with its digest, and its benchmarks that mostly failed as failed. */
+bool importer_seal_campaign(Store *store, StoreId campaign, const char *digest, GError **error);

@@ -9,3 +9,8 @@ libvarscope_a_SOURCES += src/formats/go_output.c src/formats/go_output.h
 
 script_tests += tests/cli/import.sh
 bench_scripts += tests/bench/import.sh
+libvarscope_a_SOURCES += src/formats/go_results.c src/formats/go_results.h src/formats/google_benchmark.c
+libvarscope_a_SOURCES += src/formats/hyperfine.c src/formats/jmh.c src/formats/json_file.c src/formats/json_file.h
+libvarscope_a_SOURCES += src/formats/live_import.c src/formats/live_import.h src/formats/number_list.c
+libvarscope_a_SOURCES += src/formats/perf_stat.c src/formats/pyperf.c src/formats/sharp.c
+script_tests += tests/cli/formats.sh

@@ -90,7 +90,8 @@ Campaign *store_campaign(Store *store, StoreId id, GError **error)
     campaign_free(campaign);
     campaign = read_one(store, id, error);
     if (campaign && lacks_supervisor(store, campaign)) {
-        campaign->state = CAMPAIGN_INTERRUPTED;
+        /* An import that was streaming in cannot be resumed. */
+        campaign->state = campaign->host ? CAMPAIGN_INTERRUPTED : CAMPAIGN_STOPPED;
         campaign->pid = 0;
     }
     return campaign;

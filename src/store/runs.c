@@ -108,7 +108,7 @@ char *failure_describe(const Failure *failure)
         return g_strdup(_("timed out"));
     case RUN_REPORTED: {
         g_autofree char *first = g_strndup(failure->output, strcspn(failure->output, "\n"));
-        return text_shorten(first, QUOTED_OUTPUT_COLUMNS);
+        return text_shorten(*first ? first : _("it reported a failure"), QUOTED_OUTPUT_COLUMNS);
     }
     default:
         return g_steal_pointer(&line);

@@ -1,0 +1,104 @@
+#include "cli/import_flags.h"
+
+#include "base/units.h"
+
+void import_flags_clear(ImportFlags *flags)
+{
+    char *const texts[] = {flags->name,    flags->system, flags->threshold,
+                           flags->measure, flags->unit,   flags->decimal};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    g_strfreev(flags->ignore);
+}
+
+static bool parse_flags(Invocation *call, ImportFlags *flags, GError **error)
+{
+    const GOptionEntry entries[] = {
+        {"name", 0, 0, G_OPTION_ARG_FILENAME, &flags->name, N_("Name the campaign (default: after the file)"),
+         N_("NAME")},
+        {"system", 0, 0, G_OPTION_ARG_FILENAME, &flags->system,
+         N_("The system of runs that name none (default: imported)"), N_("NAME")},
+        {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &flags->threshold,
+         N_("Call a benchmark stable below this variability (default 3%)"), N_("PERCENT")},
+        {"measure", 0, 0, G_OPTION_ARG_FILENAME, &flags->measure,
+         N_("Judge by rciw_mj (the default), rciw_boot or rmad"), N_("MEASURE")},
+        {"unit", 0, 0, G_OPTION_ARG_FILENAME, &flags->unit,
+         N_("The unit of times that have none: s, ms, us or ns"), N_("UNIT")},
+        {"decimal", 0, 0, G_OPTION_ARG_FILENAME, &flags->decimal,
+         N_("The decimal sign in numbers like 1,234: point or comma"), N_("SIGN")},
+        {"ignore", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->ignore,
+         N_("Leave this column out; may be repeated"), N_("COLUMN")},
+        G_OPTION_ENTRY_NULL};
+    return cli_parse(call, entries, error);
+}
+
+static bool read_decimal(const char *text, DecimalSign *sign, GError **error)
+{
+    *sign = g_str_equal(text, "point") || g_str_equal(text, ".")   ? DECIMAL_POINT
+            : g_str_equal(text, "comma") || g_str_equal(text, ",") ? DECIMAL_COMMA
+                                                                   : DECIMAL_UNKNOWN;
+    return *sign || error_set(error, ERROR_INPUT, _("--decimal takes point or comma, not \"%s\""), text);
+}
+
+static bool read_options(const ImportFlags *flags, ImportOptions *options, GError **error)
+{
+    *options = (ImportOptions){.name = flags->name,
+                               .system = flags->system,
+                               .rule = STABILITY_RULE_DEFAULT,
+                               .time_unit = flags->unit,
+                               .ignored_columns = (const char *const *)flags->ignore};
+    if ((flags->name && !*flags->name) || (flags->system && !*flags->system))
+        return error_set(error, ERROR_INPUT, _("--name and --system take a name that is not empty"));
+    if (!cli_parse_rule(flags->measure, flags->threshold, &options->rule, error))
+        return false;
+    if (flags->unit && units_seconds_in(flags->unit) == 0)
+        return error_set(error, ERROR_INPUT, _("--unit takes s, ms, us or ns, not \"%s\""), flags->unit);
+    return !flags->decimal || read_decimal(flags->decimal, &options->decimal, error);
+}
+
+bool import_flags_parse(Invocation *call, ImportFlags *flags, ImportOptions *options, GError **error)
+{
+    return parse_flags(call, flags, error) && read_options(flags, options, error);
+}
+
+typedef struct {
+    Invocation *call;
+    const ImportOptions *options;
+    GPtrArray *inputs;  /* of Input, one for each argument */
+    GPtrArray *results; /* of ImportResult, likewise */
+    GError **error;
+    bool stored;
+} Work;
+
+/* One transaction for all the files, so that a mended command can simply be run again. */
+static void import_all(void *data, Progress *progress)
+{
+    Work *work = data;
+    Store *store = cli_store(work->call, work->error);
+    if (!store || !store_begin(store, work->error))
+        return;
+    for (guint i = 0; i < work->inputs->len; i++) {
+        ImportResult *result =
+            import_input(store, work->inputs->pdata[i], work->options, progress, work->error);
+        if (!result)
+            break;
+        g_ptr_array_add(work->results, result);
+    }
+    work->stored = store_end(store, work->results->len == work->inputs->len, work->error);
+}
+
+GPtrArray *import_arguments(Invocation *call, const ImportOptions *options, GError **error)
+{
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)input_close);
+    g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)import_result_free);
+    /* Pipes are read to their end before the store is locked. */
+    for (char **path = call->arguments; *path; path++) {
+        Input *input = input_open(*path, error);
+        if (!input)
+            return NULL;
+        g_ptr_array_add(inputs, input);
+    }
+    Work work = {.call = call, .options = options, .inputs = inputs, .results = results, .error = error};
+    cli_with_progress(_("Importing"), import_all, &work);
+    return work.stored ? g_steal_pointer(&results) : NULL;
+}

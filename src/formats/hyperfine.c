@@ -1,0 +1,52 @@
+/* What hyperfine --export-json writes. */
+#include "base/error.h"
+#include "base/units.h"
+#include "formats/format.h"
+#include "formats/json_file.h"
+
+#include <math.h>
+
+static bool read_result(Importer *importer, const json_object *result, GError **error)
+{
+    g_autofree char *name = importer_unique_name(importer, json_text(json_field(result, "command")));
+    const json_object *times = json_field(result, "times"), *exits = json_field(result, "exit_codes");
+    if (json_length(times) == 0)
+        return error_set(
+            error, ERROR_INPUT,
+            _("%s: \"%s\" has no list of \"times\"; write the file with hyperfine --export-json"),
+            importer->input->name, name);
+    for (size_t i = 0; i < json_length(times); i++) {
+        Run run = {.round = RUN_NO_ROUND, .time_s = json_number(json_item(times, i))};
+        const double status = i < json_length(exits) ? json_number(json_item(exits, i)) : 0;
+        if (status != 0) { /* null stands for a signal */
+            run.outcome = isnan(status) ? RUN_REPORTED : RUN_BAD_EXIT;
+            run.status = isnan(status) ? 0 : (int)CLAMP(status, -G_MAXINT, G_MAXINT);
+        }
+        const double memory = json_number(json_item(json_field(result, "memory_usage_byte"), i));
+        if (!importer_add_reading(importer, METRIC_MAX_RSS, UNIT_BYTES, BETTER_LOWER, memory, 1, error) ||
+            !importer_add_timed_run(importer, &(RunOrigin){"", "", name}, &run, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_runs(Importer *importer, GError **error)
+{
+    g_autoptr(json_object) root = json_file_read(importer->input, error);
+    const json_object *results = json_field(root, "results");
+    for (size_t i = 0; i < json_length(results); i++)
+        if (!read_result(importer, json_item(results, i), error))
+            return false;
+    return root != NULL;
+}
+
+static bool recognise(Input *input)
+{
+    return json_file_has_key(input, "results") &&
+           (json_file_has_key(input, "command") || json_file_has_key(input, "times"));
+}
+
+const Format format_hyperfine = {.name = "hyperfine",
+                                 .description = N_("hyperfine's JSON (--export-json)"),
+                                 .recognise = recognise,
+                                 .read = read_runs};

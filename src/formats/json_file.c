@@ -1,0 +1,80 @@
+#include "formats/json_file.h"
+
+#include "base/error.h"
+
+#include <math.h>
+
+/* A parsed file takes up to twenty times its size in memory. */
+enum { MAX_MEBIBYTES = 64 };
+
+#define SPACE " \t\r\n"
+
+bool json_file_has_key(const Input *input, const char *key)
+{
+    const char first = input->head[strspn(input->head, SPACE)];
+    g_autofree char *quoted = g_strdup_printf("\"%s\"", key);
+    return (first == '{' || first == '[') && strstr(input->head, quoted);
+}
+
+static size_t line_at(const char *text, size_t offset)
+{
+    size_t line = 1;
+    for (size_t i = 0; i < offset; i++)
+        line += text[i] == '\n';
+    return line;
+}
+
+json_object *json_file_read(Input *input, GError **error)
+{
+    const off_t size = input->end - input->start;
+    if (size > (off_t)MAX_MEBIBYTES << 20) {
+        error_set(error, ERROR_INPUT,
+                  _("%s: this JSON is larger than %d MiB; split it, or save the runs as CSV"), input->name,
+                  MAX_MEBIBYTES);
+        return NULL;
+    }
+    g_autofree char *bytes = g_malloc((size_t)size);
+    input_rewind(input);
+    g_autofree char *text = g_utf8_make_valid(bytes, (gssize)fread(bytes, 1, (size_t)size, input->stream));
+    const size_t length = strlen(text);
+
+    json_tokener *tokener = json_tokener_new();
+    g_autoptr(json_object) root = json_tokener_parse_ex(tokener, text, (int)length + 1);
+    const size_t end = MIN(json_tokener_get_parse_end(tokener), length);
+    const char *cause =
+        root ? _("more follows its end") : json_tokener_error_desc(json_tokener_get_error(tokener));
+    json_tokener_free(tokener);
+    if (root && !text[end + strspn(text + end, SPACE)])
+        return g_steal_pointer(&root);
+    error_set(error, ERROR_INPUT,
+              _("%s:%zu: this is not valid JSON (%s); check that it is one whole file, with nothing added"),
+              input->name, line_at(text, end), cause);
+    return NULL;
+}
+
+json_object *json_field(const json_object *object, const char *key)
+{
+    return json_object_object_get(object, key);
+}
+
+size_t json_length(const json_object *array)
+{
+    return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+}
+
+json_object *json_item(const json_object *array, size_t index)
+{
+    return index < json_length(array) ? json_object_array_get_idx(array, index) : NULL;
+}
+
+double json_number(const json_object *value)
+{
+    const bool numeric =
+        json_object_is_type(value, json_type_double) || json_object_is_type(value, json_type_int);
+    return numeric && isfinite(json_object_get_double(value)) ? json_object_get_double(value) : NAN;
+}
+
+const char *json_text(json_object *value)
+{
+    return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : "";
+}

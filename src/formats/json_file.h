@@ -1,0 +1,24 @@
+/* Reading other tools' JSON. The accessors take NULL and values of the wrong type, and then find nothing. */
+#pragma once
+
+#include "base/input.h"
+
+#include <json.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
+
+/* Whether the input starts like JSON and soon has that key. */
+bool json_file_has_key(const Input *input, const char *key);
+
+/* An error gives the line. */
+json_object *json_file_read(Input *input, GError **error);
+
+json_object *json_field(const json_object *object, const char *key);
+size_t json_length(const json_object *array);
+json_object *json_item(const json_object *array, size_t index);
+
+/* NaN unless it is a finite number. */
+double json_number(const json_object *value);
+
+/* "" unless it is a string. */
+const char *json_text(json_object *value);

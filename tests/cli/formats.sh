@@ -1,0 +1,206 @@
+#!/usr/bin/env bash
+# Other tools' results: small files of each kind, and real ones where they are at hand.
+# shellcheck source=tests/lib.sh
+. "$VARSCOPE_SOURCE/tests/lib.sh"
+
+# read_file [FILE] [FLAG...]: leaves the JSON report of a fresh store in the file out.
+read_file() {
+    rm -f store.db*
+    varscope --json "$@" >out
+}
+
+# expect_times FILTER JSON: on the list of time series.
+expect_times() {
+    expect_equal "$(jq -c "[.series[] | select(.metric == \"time\")] | $1" out)" "$(jq -c . <<<"$2")"
+}
+
+# expect_metric NAME CONDITION: on the first series of that metric.
+expect_metric() {
+    expect_json out "[.series[] | select(.metric == \"$1\")][0] | $2"
+}
+
+# expect_refused TEXT: of standard input, with nothing stored.
+expect_refused() {
+    rm -f store.db*
+    cat >in
+    expect_status 2 varscope import in
+    expect_text err "$1"
+    expect_equal "$(varscope status --json | jq -c .campaigns)" '[]'
+}
+
+go_output() {
+    printf '%s\n' 'goos: linux' 'pkg: example.com/a' \
+        $'BenchmarkSum/sha-256-4   \t    100\t      2000 ns/op\t  50.5 MB/s\t  16 B/op' \
+        $'BenchmarkSum/sha-256-4   \tdebug: 5' 'BenchmarkFake 1 5 ns/op' $'     100\t      4000 ns/op\t  16 B/op' \
+        '--- BENCH: BenchmarkSum/sha-256-4' $'    a_test.go:9: BenchmarkFake\t1\t5 ns/op' \
+        $'BenchmarkSum/sha-256-4   \t--- FAIL: BenchmarkSum/sha-256' '--- FAIL: BenchmarkSum/sha-256-4' \
+        '--- FAIL: BenchmarkSum' '--- FAIL: BenchmarkBroken' 'PASS' 'pkg: example.com/b' \
+        'BenchmarkSum/sha-256-4 100 8000 ns/op'
+}
+
+GO_EXPECTED='[["example.com/a.BenchmarkSum/sha-256-4", 2, 1, 3e-6, "pending"], ["example.com/a.BenchmarkBroken", 0, 1, null, "failed"],
+    ["example.com/b.BenchmarkSum/sha-256-4", 1, 0, 8e-6, "pending"]]'
+GO_FILTER='map([.benchmark, .n, .failed, (.mean | if . then (. * 1e9 | round) / 1e9 else . end), .verdict])'
+
+test_go() {
+    go_output | sed 's/$/\r/' | read_file
+    expect_times "$GO_FILTER" "$GO_EXPECTED"
+    expect_metric MB/s '.n == 1 and .max == 50.5 and .better == "higher"'
+    # The same as events, cut in the middle of lines.
+    go_output | jq -cRs '. as $text | range(0; length; 7) | {Action: "output", Package: "example.com/a", Output: $text[.:. + 7]}' |
+        read_file
+    expect_times "$GO_FILTER" "$GO_EXPECTED"
+}
+
+test_go_streams_in() {
+    mkfifo pipe
+    varscope --json <pipe >out &
+    exec 3>pipe
+    go_output | head -n 3 >&3
+    wait_for campaign_has go-test '.state == "running" and .runs == 1'
+    expect_status 2 varscope stop go-test
+    go_output | tail -n +4 >&3
+    exec 3>&-
+    wait
+    varscope report --json >out
+    expect_times "$GO_FILTER" "$GO_EXPECTED"
+    go_output | varscope import --json >out
+    expect_json out '.imports[0].already_imported'
+}
+
+test_the_dashboard_opens_on_a_stream_and_on_files() {
+    go_output >go.txt
+    tmux() { command tmux -S tmux.socket "$@"; }
+    screen_shows() { tmux capture-pane -p | grep -qF "$1"; }
+    trap 'command tmux -S tmux.socket kill-server' EXIT
+    tmux new-session -d -x 120 -y 30 \
+        '{ head -n 3 go.txt; until [ -e more ]; do sleep 0.05; done; tail -n +4 go.txt; } | varscope; varscope times.txt; sleep 99'
+    wait_for screen_shows '2.00 µs'
+    touch more
+    wait_for screen_shows BenchmarkBroken
+    echo 0.25 >times.txt
+    tmux send-keys q
+    wait_for screen_shows '250 ms'
+}
+
+test_hyperfine() {
+    read_file <<<'{"results": [{"command": "a", "times": [0, 1, 9], "exit_codes": [0, 0, 3]}, {"command": "a", "times": [2]},
+        {"command": "b", "times": [1], "exit_codes": [null]}]}'
+    expect_times 'map([.benchmark, .n, .failed, .max, .verdict])' \
+        '[["a", 2, 1, 1, "pending"], ["a #2", 1, 0, 2, "pending"], ["b", 0, 1, null, "failed"]]'
+    expect_refused 'a time of "a" is not a number' <<<'{"results": [{"command": "a", "times": [1, "x"]}]}'
+    expect_refused 'in:2: this is not valid JSON' <<<$'{"results": [\n{"command": "a", "times": [1 2]}]}'
+}
+
+test_google_benchmark() {
+    read_file <<<'{"context": {"host_name": "lab"}, "benchmarks": [
+        {"name": "BM_a/8", "run_type": "iteration", "iterations": 9, "real_time": 2, "cpu_time": 1, "time_unit": "ms", "odd": NaN},
+        {"name": "BM_a/8", "run_type": "iteration", "error_occurred": true},
+        {"name": "BM_a/8_mean", "run_type": "aggregate", "real_time": 2, "time_unit": "ms"}]}'
+    expect_json out '[.series[] | [.system, .benchmark, .metric, .n, .failed, .max]]
+        == [["lab", "BM_a/8", "time", 1, 1, 0.002], ["lab", "BM_a/8", "cpu_time", 1, 1, 0.001]]'
+    expect_refused 'only means' <<<'{"context": {}, "benchmarks": [{"name": "a_mean", "run_type": "aggregate"}]}'
+}
+
+test_jmh() {
+    read_file <<<'[{"benchmark": "A.m", "mode": "thrpt", "params": {"n": "2", "k": "x"},
+          "primaryMetric": {"scoreUnit": "ops/s", "rawData": [[2, 4], [8]]},
+          "secondaryMetrics": {"gc": {"scoreUnit": "B/op", "rawData": [[1, 2], [3]]}}},
+        {"benchmark": "A.m", "mode": "sample", "primaryMetric": {"scoreUnit": "s/op", "rawDataHistogram": [[[[1, 3], [5, 1]]]]}}]'
+    expect_times 'map([.benchmark, .n, .min, .max])' '[["A.m (k=x, n=2, thrpt)", 3, 0.125, 0.5], ["A.m (sample)", 1, 2, 2]]'
+    expect_metric throughput '.max == 8 and .better == "higher"'
+    expect_metric gc '.mean == 2'
+    expect_equal "$(query 'SELECT group_concat(process) FROM runs')" 1,1,2,1
+}
+
+test_pyperf() {
+    read_file <<<'{"metadata": {"name": "a"}, "benchmarks": [{"runs": [{"warmups": [[1, 9]]}, {"values": [1, 2]}, {"values": [3]}]},
+        {"metadata": {"name": "b", "unit": "byte"}, "runs": [{"values": [4096]}]}]}'
+    expect_times 'map([.benchmark, .n, .max])' '[["a", 3, 3], ["b", 0, null]]'
+    expect_metric memory '.max == 4096 and .unit == "B"'
+    expect_equal "$(query 'SELECT group_concat(process) FROM runs WHERE time_s')" 2,2,3
+}
+
+test_perf_stat() {
+    local run
+    for run in 1 3; do
+        printf '%s\n' "${run}000000,ns,duration_time,5,100.00,," '14.48,msec,task-clock,7,100.00,0.9,CPUs utilized' \
+            '<not supported>,,cycles,0,100.00,,' '900,,cpu/event=1,umask=2/u,7,25.00,,' ',,,,,1.2,per cycle'
+    done >perf.csv
+    for run in '' 's/\([0-9]\)\.\([0-9]\)/\1,\2/g' 's/,/;/g; s/1;umask/1,umask/; s/\([0-9]\)\.\([0-9]\)/\1,\2/g'; do
+        sed "$run" perf.csv | read_file
+        expect_json out '[.series[] | [.metric, .n, (.max * 1e6 | round) / 1e6, .coverage]]
+            == [["time", 2, 0.003, 1], ["task-clock", 2, 0.01448, 1], ["cpu/event=1,umask=2/u", 2, 900, 0.25]]'
+    done
+    read_file <<<'{"counter-value" : "7.000000", "unit" : "", "event" : "page-faults", "pcnt-running" : 100.00}'
+    expect_json out '.series[0].n == 0 and .series[1].max == 7 and (.campaigns[0].notices[0].text | test("duration_time"))'
+    expect_refused 'perf stat -r' <<<'5,,page-faults,0.17%,7,100.00,,'
+    expect_refused 'perf stat -I' <<<'     0.100180842,5,,page-faults,7,100.00,,'
+    expect_refused 'in:2: this is not' <<<$'# started on Monday\nCPU0,5,,page-faults,7,100.00,,'
+}
+
+test_sharp() {
+    read_file <<<$'launch_id,repeat,rank,outer_time,inner_time\n12e4,1,0,0.5,0.25\n12e4,1,1,0.5,NA\nab3,2,0,0.75,0.25'
+    expect_json out '[.series[] | [.metric, .unit, .n, .max]] == [["time", "s", 3, 0.75], ["inner_time", "s", 2, 0.25]]'
+}
+
+test_numbers() {
+    local text
+    for text in '0.5\n\n1.5\n' '\xef\xbb\xbf0,5\r\n1,5' '0.5 1.5' '0.5,1.5' '[0.5, 1.5]' '0,5;1,5' '500 ms\n1.5s' \
+        '# note\nMy times\n 0.5\n 1.500\n' 'latency (ms)\n500\n1500'; do
+        printf '%b' "$text" | read_file
+        expect_times 'map([.n, .min, .max])' '[[2, 0.5, 1.5]]'
+    done
+    echo 1,500 >times
+    read_file --unit ms times --decimal point
+    expect_times 'map(.max)' '[1.5]'
+    expect_refused 'in:1: "1,500" may have decimals or thousands' <times
+    expect_refused 'in:2: "oops" is not a time' <<<$'1\noops'
+    expect_refused 'in:1: this line holds more than one time' <<<$'1\t0.5\n2\t0.7'
+    expect_refused 'in:2: "-1" is not a time' <<<$'1\n-1'
+}
+
+test_what_is_not_results() {
+    echo 'benchmarks: [true]' >c.yaml
+    expect_status 2 varscope c.yaml
+    expect_text err 'varscope run c.yaml'
+    expect_status 2 varscope absent.json
+    expect_text err 'absent.json: cannot read it'
+    expect_refused 'these formats can be read' <<<'{"some": "thing"}'
+}
+
+test_real_files() {
+    local folder=$VARSCOPE_SHARED/formats file counts
+    [ -d "$folder" ] || skip "no sample files"
+    # The file, then how many time series it has, their good runs and their failed runs.
+    while read -r file counts; do
+        read_file "$folder/$file"
+        expect_times "[\"$file\", length, (map(.n) | add), (map(.failed) | add)]" "[\"$file\", $counts]"
+    done <<'TABLE'
+hyperfine-params.json 3, 90, 0
+hyperfine-zero-times.json 1, 30, 0
+hyperfine-failed-run.json 1, 9, 1
+hyperfine-single-run.json 1, 1, 0
+go-stdlib.txt 12, 120, 0
+go-custom-metrics.txt 12, 110, 0
+go-custom-metrics.jsonl 10, 100, 0
+go-logs-and-failure.txt 3, 11, 1
+perf-stat-single.csv 1, 0, 0
+perf-stat.jsonl 1, 0, 0
+perf-stat-append.csv 1, 10, 0
+perf-stat-comma-in-event.csv 1, 0, 0
+gbench-repetitions.json 2, 6, 0
+pyperf-telco.json 1, 120, 0
+pyperf-suite-py36.json 3, 180, 0
+sharp-sleep_fast.csv 1, 10, 0
+TABLE
+    read_file "$folder/jmh-params.json"
+    expect_times length 37
+    read_file "$folder/perf-stat-hw-multiplexed.csv"
+    expect_metric instructions '.max == 11651954 and (.coverage * 100 | round) == 11'
+    for file in repeat interval de_DE; do
+        expect_refused 'not runs' <"$folder/perf-stat-$file.csv"
+    done
+}
+
+run_tests
