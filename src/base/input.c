@@ -106,8 +106,9 @@ bool input_each_line(Input *input, LineVisitor visit, void *data, GError **error
 {
     g_autofree char *bytes = NULL;
     size_t capacity = 0;
+    const char line_end = strchr(input->head, '\r') && !strchr(input->head, '\n') ? '\r' : '\n';
     input_rewind(input);
-    for (size_t line = 1; getline(&bytes, &capacity, input->stream) >= 0; line++) {
+    for (size_t line = 1; getdelim(&bytes, &capacity, line_end, input->stream) >= 0; line++) {
         g_autofree char *text = g_utf8_make_valid(bytes, -1);
         if (!visit(g_strchomp(text), line, data, error))
             return false;

@@ -4,8 +4,6 @@
 #include "formats/format.h"
 #include "formats/json_file.h"
 
-#include <math.h>
-
 static bool read_result(Importer *importer, const json_object *result, GError **error)
 {
     g_autofree char *name = importer_unique_name(importer, json_text(json_field(result, "command")));
@@ -17,11 +15,11 @@ static bool read_result(Importer *importer, const json_object *result, GError **
             importer->input->name, name);
     for (size_t i = 0; i < json_length(times); i++) {
         Run run = {.round = RUN_NO_ROUND, .time_s = json_number(json_item(times, i))};
-        const double status = i < json_length(exits) ? json_number(json_item(exits, i)) : 0;
-        if (status != 0) { /* null stands for a signal */
-            run.outcome = isnan(status) ? RUN_REPORTED : RUN_BAD_EXIT;
-            run.status = isnan(status) ? 0 : (int)CLAMP(status, -G_MAXINT, G_MAXINT);
-        }
+        run.status = json_object_get_int(json_item(exits, i));
+        if (i < json_length(exits) && !json_item(exits, i)) /* null stands for a signal */
+            run.outcome = RUN_REPORTED;
+        else if (run.status != 0)
+            run.outcome = RUN_BAD_EXIT;
         const double memory = json_number(json_item(json_field(result, "memory_usage_byte"), i));
         if (!importer_add_reading(importer, METRIC_MAX_RSS, UNIT_BYTES, BETTER_LOWER, memory, 1, error) ||
             !importer_add_timed_run(importer, &(RunOrigin){"", "", name}, &run, error))

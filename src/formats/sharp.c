@@ -20,7 +20,7 @@ typedef struct {
 
 static bool read_cell(Importer *importer, CsvTable *table, size_t column, Row *row, GError **error)
 {
-    static const char *const bookkeeping[] = {"", "launch_id", "repeat", "concurrency", "start", NULL};
+    static const char *const bookkeeping[] = {"", "launch_id", "concurrency", "start", NULL};
     g_autofree char *key = csv_key(csv_header(table, column));
     if (g_str_equal(key, "task"))
         row->task = csv_text(table, column);
@@ -36,6 +36,9 @@ static bool read_cell(Importer *importer, CsvTable *table, size_t column, Row *r
                csv_fail(table, error,
                         _("outer_time is not a number of seconds here; mend or remove the row"));
     }
+    if (g_str_equal(key, "repeat"))
+        return value >= 0 ||
+               csv_fail(table, error, _("this row has no number of a repeat; mend or remove it"));
     if (g_str_equal(key, "rank")) {
         row->rank = value;
         return true;

@@ -142,11 +142,12 @@ test_perf_stat() {
 test_sharp() {
     read_file <<<$'launch_id,repeat,rank,outer_time,inner_time\n12e4,1,0,0.5,0.25\n12e4,1,1,0.5,NA\nab3,2,0,0.75,0.25'
     expect_json out '[.series[] | [.metric, .unit, .n, .max]] == [["time", "s", 3, 0.75], ["inner_time", "s", 2, 0.25]]'
+    expect_refused 'in:3: this row has no number' <<<$'launch_id,repeat,outer_time\na,1,0.5\nTotal,,0.5'
 }
 
 test_numbers() {
     local text
-    for text in '0.5\n\n1.5\n' '\xef\xbb\xbf0,5\r\n1,5' '0.5 1.5' '0.5,1.5' '[0.5, 1.5]' '0,5;1,5' '500 ms\n1.5s' \
+    for text in '0.5\n\n1.5\n' '0.5\r1.5\r' '\xef\xbb\xbf0,5\r\n1,5' '0.5 1.5' '0.5,1.5' '[0.5, 1.5]' '0,5;1,5' '500 ms\n1.5s' \
         '# note\nMy times\n 0.5\n 1.500\n' 'latency (ms)\n500\n1500'; do
         printf '%b' "$text" | read_file
         expect_times 'map([.n, .min, .max])' '[[2, 0.5, 1.5]]'
