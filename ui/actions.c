@@ -1,6 +1,7 @@
 #include "ui/actions.h"
 
 #include "base/error.h"
+#include "ui/calibrator.h"
 #include "ui/launcher.h"
 #include "ui/steering.h"
 
@@ -106,6 +107,7 @@ static const Action campaign_actions[] = {
      list_campaigns,
      can_list_campaigns,
      NULL},
+    {{'C'}, NULL, N_("Calibrate: learn to predict for this machine"), calibrator_open, NULL, NULL},
     {.run = NULL},
 };
 

@@ -1,10 +1,14 @@
 #include "ui/app.h"
 
+#include "base/units.h"
 #include "ui/actions.h"
+#include "ui/calibrator.h"
 #include "ui/frame.h"
 #include "ui/widgets/picker.h"
 
 #include <poll.h>
+
+enum { PROGRESS_REDRAW_US = 400000, PROGRESS_WIDTH = 30 };
 
 #define LIST_SCREEN(name) &(name),
 const Screen *const screens[] = {SCREENS(LIST_SCREEN) NULL};
@@ -58,6 +62,7 @@ static void take_snapshot(void *data, Snapshot *snapshot, const GError *error)
     app->snapshot = snapshot;
     list_rows(app);
     g_clear_pointer(&old, snapshot_unref);
+    calibrator_follow(app);
 }
 
 static void free_dialog(void *data)
@@ -84,6 +89,12 @@ App *app_new(const char *store_path, StoreId campaign, const Sources *sources)
     return app;
 }
 
+static void clear_state(void *screen, void *memory, G_GNUC_UNUSED void *data)
+{
+    if (((const Screen *)screen)->clear_state)
+        ((const Screen *)screen)->clear_state(((ScreenMemory *)memory)->state);
+}
+
 void app_free(App *app)
 {
     while (app->orders > 0) {
@@ -95,6 +106,7 @@ void app_free(App *app)
     feed_free(app->feed);
     g_ptr_array_unref(app->dialogs);
     g_ptr_array_unref(app->rows);
+    g_hash_table_foreach(app->memories, clear_state, NULL);
     g_hash_table_unref(app->memories);
     g_hash_table_unref(app->axes);
     g_clear_pointer(&app->hotspots, g_array_unref);
@@ -147,6 +159,7 @@ void app_handle(App *app, Input input)
 void app_draw(App *app, Surface *surface)
 {
     app->changed = false;
+    app->redraw_us = app->judging ? g_get_monotonic_time() + PROGRESS_REDRAW_US : 0;
     queries_begin_frame(app->queries);
     const Rect body = frame_draw(app, surface);
     if (!rect_empty(body)) {
@@ -165,7 +178,8 @@ void app_draw(App *app, Surface *surface)
 bool app_collect(App *app)
 {
     pool_collect(workers_pool(app->workers));
-    return app->changed || queries_changed(app->queries);
+    return app->changed || queries_changed(app->queries) ||
+           (app->redraw_us && g_get_monotonic_time() >= app->redraw_us);
 }
 
 bool app_idle(const App *app)
@@ -176,6 +190,21 @@ bool app_idle(const App *app)
 Answer app_ask(App *app, const QueryType *type, Question question)
 {
     return queries_ask(app->queries, app->snapshot, type, question);
+}
+
+void app_draw_wait(App *app, Surface *surface, Rect area, const char *heading, const char *text,
+                   Answer answer)
+{
+    const Rect below = panel_message(surface, area, heading, text);
+    const gint64 now_us = g_get_monotonic_time();
+    app->redraw_us = now_us + PROGRESS_REDRAW_US;
+    const gint64 seconds = (now_us - answer.started_us) / G_USEC_PER_SEC;
+    if (!answer.progress || seconds < 1)
+        return;
+    Rect line = rect_centre(below, PROGRESS_WIDTH + 6, 1);
+    panel_progress(surface, rect_cut_left(&line, PROGRESS_WIDTH), progress_fraction(answer.progress),
+                   STYLE_ACCENT);
+    surface_write_right(surface, &line, STYLE_FAINT, units_format_clock((double)seconds).text);
 }
 
 static void *find_or_add(GHashTable *table, const void *key, size_t size)

@@ -31,6 +31,10 @@ struct App {
     size_t orders; /* given in steering.c, and not yet carried out */
     bool changed;  /* since the last frame */
     bool quitting;
+    gint64 redraw_us; /* when the progress on show is due again; 0 for none */
+
+    Job *judging;   /* see calibrator.h */
+    StoreId judged; /* the calibration that it last took up */
 };
 
 /* `sources` must outlive it. */
@@ -57,6 +61,10 @@ const Campaign *app_campaign(const App *app);
 const Benchmark *app_benchmark(const App *app);
 
 Answer app_ask(App *app, const QueryType *type, Question question);
+
+/* Says how far the work for an answer has come, and has that redrawn until the answer is in. */
+void app_draw_wait(App *app, Surface *surface, Rect area, const char *heading, const char *text,
+                   Answer answer);
 
 /* Those of the screen on show. */
 ScreenMemory *app_memory(App *app);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { PROGRESS_WIDEST = 30, PROGRESS_NARROWEST = 6 };
+enum { PROGRESS_WIDEST = 30, PROGRESS_NARROWEST = 12, TAB_MARGINS = 4 };
 
 Style campaign_state_style(CampaignState state)
 {
@@ -50,38 +50,48 @@ static void draw_header(const App *app, Surface *surface, Rect line)
     surface_write(surface, &line, STYLE_PLAIN, progress);
 }
 
-static void draw_progress_bar(const Snapshot *snapshot, Surface *surface, Rect line)
+/* It takes the top rule's place where the tabs leave no room. */
+static void draw_progress_bar(const Snapshot *snapshot, Surface *surface, Rect beside_tabs, Rect rule)
 {
     const Campaign *campaign = snapshot->campaign;
     const size_t count = snapshot->benchmarks->len;
     g_autofree char *text = g_strdup_printf(_("%zu/%zu finished"), snapshot->finished, count);
-    if (line.width < surface_measure(text) + 2)
-        return;
-    rect_cut_right(&line, 1);
+    const bool beside = beside_tabs.width >= surface_measure(text) + PROGRESS_NARROWEST + 4;
+    Rect line = beside ? beside_tabs : rule;
+    surface_write_right(surface, &line, STYLE_FAINT, " ");
     surface_write_right(surface, &line, STYLE_FAINT, text);
-    rect_cut_right(&line, 1);
-    Rect bar = rect_cut_right(&line, MIN(line.width - 2, PROGRESS_WIDEST));
-    if (bar.width < PROGRESS_NARROWEST)
-        return;
+    surface_write_right(surface, &line, STYLE_FAINT, " ");
     const double by_time = campaign->elapsed_s / (campaign->elapsed_s + campaign->remaining_s);
     const double share = isfinite(by_time) ? by_time : (double)snapshot->finished / (double)MAX(count, 1);
-    const gunichar done = surface->tier == TIER_BRAILLE ? U'━' : U'█';
-    surface_fill(surface, rect_cut_left(&bar, (int)(share * bar.width)), done,
-                 campaign_state_style(campaign->state));
-    surface_fill(surface, bar, U'─', STYLE_RULE);
+    panel_progress(surface, beside ? rect_cut_right(&line, MIN(line.width - 2, PROGRESS_WIDEST)) : line,
+                   share, campaign_state_style(campaign->state));
 }
 
-static void draw_tabs(const App *app, Surface *surface, Rect line)
+/* Where the titles do not all fit, each but the open one is cut to this many columns. */
+static int title_room(const App *app, int width)
 {
+    int whole = 0, others = 0;
     for (size_t i = 0; screens[i]; i++) {
         const bool open = screens[i]->number == app->screen->number;
-        Rect tab = rect_cut_left(&line, surface_measure(_(screens[i]->title)) + 4);
+        whole += surface_measure(_(screens[i]->title)) + TAB_MARGINS;
+        others += !open;
+    }
+    const int spare = width - surface_measure(_(app->screen->title)) - TAB_MARGINS;
+    return whole <= width ? width : spare / MAX(others, 1) - TAB_MARGINS;
+}
+
+static void draw_tabs(const App *app, Surface *surface, Rect *line)
+{
+    const int room = title_room(app, line->width);
+    for (size_t i = 0; screens[i]; i++) {
+        const bool open = screens[i]->number == app->screen->number;
+        const int width = MIN(surface_measure(_(screens[i]->title)), open ? line->width : room);
+        Rect tab = rect_cut_left(line, width + TAB_MARGINS);
         surface_hotspot(surface, tab, (Input){.key = (Key)('0' + screens[i]->number)});
         surface_print(surface, &tab, open ? STYLE_TAB : STYLE_ACCENT, " %d ", screens[i]->number);
-        surface_print(surface, &tab, open ? STYLE_TAB : STYLE_PLAIN, "%s ", _(screens[i]->title));
+        surface_fill(surface, rect_cut_right(&tab, 1), ' ', open ? STYLE_TAB : STYLE_PLAIN);
+        surface_write(surface, &tab, open ? STYLE_TAB : STYLE_PLAIN, _(screens[i]->title));
     }
-    if (app_campaign(app) && campaign_is_live(app_campaign(app)))
-        draw_progress_bar(app->snapshot, surface, line);
 }
 
 /* The one thing that the user most needs to know now, or NULL. */
@@ -100,7 +110,14 @@ static const char *choose_status(const App *app, Style *style)
         return _("This campaign was interrupted. Its runs are kept, and p resumes it.");
     if (campaign->state == CAMPAIGN_WAITING)
         return _("Waiting for its turn on this machine; c lists the campaigns.");
-    return campaign->state == CAMPAIGN_PAUSED ? _("Paused; p resumes.") : NULL;
+    if (campaign->state == CAMPAIGN_PAUSED)
+        return _("Paused; p resumes.");
+    *style = STYLE_PLAIN;
+    if (campaign->id != app->snapshot->calibration.unjudged)
+        return NULL;
+    return campaign->state == CAMPAIGN_STOPPED
+               ? _("This calibration is unfinished; p resumes it.")
+               : _("Calibrating: this system's model is trained when it ends.");
 }
 
 static void draw_status(const App *app, Surface *surface, Rect line)
@@ -114,7 +131,11 @@ static void draw_status(const App *app, Surface *surface, Rect line)
     }
     Style style;
     const char *status = choose_status(app, &style);
-    if (status)
+    if (app->judging && !app->message)
+        surface_print(surface, &line, STYLE_ACCENT,
+                      _(" Training this system's model on its calibration: %.0f%% "),
+                      100 * progress_fraction(pool_job_progress(app->judging)));
+    else if (status)
         surface_print(surface, &line, style, " %s ", status);
 }
 
@@ -130,7 +151,7 @@ static void draw_filter(const App *app, Surface *surface, Rect line)
 
 Rect frame_draw(const App *app, Surface *surface)
 {
-    const FrameLayout layout = layout_frame(surface->width, surface->height);
+    FrameLayout layout = layout_frame(surface->width, surface->height);
     if (rect_empty(layout.body)) {
         g_autofree char *text =
             g_strdup_printf(_("varscope needs %d×%d, and has %d×%d. q quits."), LAYOUT_MIN_WIDTH,
@@ -139,8 +160,10 @@ Rect frame_draw(const App *app, Surface *surface)
         return layout.body;
     }
     draw_header(app, surface, layout.header);
-    draw_tabs(app, surface, layout.tabs);
+    draw_tabs(app, surface, &layout.tabs);
     surface_fill(surface, layout.top_rule, U'─', STYLE_RULE);
+    if (app_campaign(app) && campaign_is_live(app_campaign(app)))
+        draw_progress_bar(app->snapshot, surface, layout.tabs, layout.top_rule);
     draw_status(app, surface, layout.status);
     (app->filtering ? draw_filter : actions_draw_bar)(app, surface, layout.keys);
     return layout.body;

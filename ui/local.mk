@@ -48,3 +48,4 @@ dumps: tests/screens/screens
 	$(AM_TESTS_ENVIRONMENT) VARSCOPE_WRITE_DUMPS=1 tests/screens/screens -p /dump
 
 .PHONY: dumps
+libui_a_SOURCES += ui/calibrator.c ui/calibrator.h ui/screens/predict_choices.c ui/screens/predict_choices.h

@@ -23,6 +23,7 @@ typedef struct {
     const Action *actions;
     bool own_cursor;   /* the arrows move its memory's cursor, rather than choose a benchmark */
     size_t state_size; /* of its memory's state */
+    void (*clear_state)(void *state); /* frees what the state holds; or NULL */
 } Screen;
 
 /* What a screen keeps between frames. It starts as zeros. */

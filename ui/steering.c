@@ -1,33 +1,32 @@
 #include "ui/steering.h"
 
 #include "base/error.h"
+#include "campaign/calibrating.h"
 #include "campaign/control.h"
 #include "ui/widgets/picker.h"
 
 enum { USUAL_MORE_RUNS = 100, MOST_MORE_RUNS = 10000000 };
 
-/* To start a campaign, if it has a path or commands; else a request for the one on show. */
-typedef struct {
-    const char *failure; /* the title for an error */
+typedef struct Order Order;
+struct Order {
+    const char *failure;                                                /* the title for an error */
+    StoreId (*start)(const Order *order, Store *store, GError **error); /* NULL for a request */
     App *app;
     StoreId campaign, started;
-    Request request;
-    char *path, **commands;
-    bool shell;
-} Order;
+    Request request; /* for the campaign on show */
+    char *path, **commands, **matches;
+    SpecFlags flags; /* it owns `budget`, `threshold` and `name` */
+    bool restart;
+    bool keeps_screen;
+};
 
 static void run_order(void *data, Store *store, G_GNUC_UNUSED Progress *progress, GError **error)
 {
     Order *order = data;
-    if (!order->path && !order->commands) {
+    if (order->start)
+        order->started = order->start(order, store, error);
+    else
         control_request(store, order->campaign, &order->request, error);
-        return;
-    }
-    const SpecFlags flags = {.shell = order->shell};
-    g_autoptr(CampaignSpec) spec =
-        order->path ? spec_from_file(order->path, NULL, error)
-                    : spec_from_commands((const char *const *)order->commands, &flags, error);
-    order->started = spec ? control_start(store, spec, error) : 0;
 }
 
 static void finish_order(void *data, const GError *error)
@@ -43,17 +42,28 @@ static void finish_order(void *data, const GError *error)
     } else if (order->started) {
         g_clear_pointer(&app->message, g_free);
         g_ptr_array_set_size(app->dialogs, 0);
-        app_show_campaign(app, order->started);
+        if (order->keeps_screen)
+            feed_follow(app->feed, order->started);
+        else
+            app_show_campaign(app, order->started);
     } else {
         feed_poll(app->feed);
     }
 }
 
-static void free_order(void *data)
+static void clear_order(Order *order)
 {
-    Order *order = data;
     g_free(order->path);
     g_strfreev(order->commands);
+    g_strfreev(order->matches);
+    g_free(order->flags.budget);
+    g_free(order->flags.threshold);
+    g_free(order->flags.name);
+}
+
+static void free_order(void *order)
+{
+    clear_order(order);
     g_free(order);
 }
 
@@ -153,21 +163,61 @@ void steering_more_runs(App *app, G_GNUC_UNUSED Input input)
     app_open_dialog(app, dialog_picker(&type, app));
 }
 
-static void start(App *app, const char *path, const char *const *commands, bool shell)
+static void start(App *app, Order order)
 {
-    if (app->orders > 0) /* Enter pressed twice starts one campaign */
+    if (app->orders > 0) { /* Enter pressed twice starts one campaign */
+        clear_order(&order);
         return;
+    }
     app_say(app, _("Starting…"));
-    give(app, (Order){_("Cannot start the campaign"), .path = g_strdup(path),
-                      .commands = g_strdupv((char **)commands), .shell = shell});
+    order.failure = _("Cannot start the campaign");
+    give(app, order);
+}
+
+static StoreId start_file(const Order *order, Store *store, GError **error)
+{
+    g_autoptr(CampaignSpec) spec = spec_from_file(order->path, NULL, error);
+    return spec ? control_start(store, spec, error) : 0;
 }
 
 void steering_start_file(App *app, const char *path)
 {
-    start(app, path, NULL, false);
+    start(app, (Order){.start = start_file, .path = g_strdup(path)});
+}
+
+static StoreId start_commands(const Order *order, Store *store, GError **error)
+{
+    g_autoptr(CampaignSpec) spec =
+        spec_from_commands((const char *const *)order->commands, &order->flags, error);
+    /* A flag is the same for every package, and two packages may have benchmarks of one name. */
+    for (guint i = 0; spec && order->matches && order->matches[i] && i < spec->benchmarks->len; i++)
+        ((BenchmarkSpec *)spec->benchmarks->pdata[i])->go.match = g_strdup(order->matches[i]);
+    return spec ? control_start(store, spec, error) : 0;
 }
 
 void steering_start_commands(App *app, const char *const *commands, bool shell)
 {
-    start(app, NULL, commands, shell);
+    start(app,
+          (Order){.start = start_commands, .commands = g_strdupv((char **)commands), .flags.shell = shell});
+}
+
+void steering_start_go(App *app, const GoRun *run)
+{
+    start(app, (Order){.start = start_commands,
+                       .commands = g_strdupv(run->folders),
+                       .matches = g_strdupv(run->matches),
+                       .flags = {.name = g_strdup(run->name),
+                                 .threshold = g_strdup_printf("%g%%", run->threshold_percent)},
+                       .keeps_screen = true});
+}
+
+static StoreId start_calibration(const Order *order, Store *store, GError **error)
+{
+    g_autofree char *continued = NULL;
+    return calibrating_open(store, &order->flags, order->restart, &continued, error);
+}
+
+void steering_start_calibration(App *app, const char *budget, bool restart)
+{
+    start(app, (Order){.start = start_calibration, .flags.budget = g_strdup(budget), .restart = restart});
 }

@@ -16,3 +16,14 @@ void steering_more_runs(App *app, Input input);
 /* Once it has started, every dialog closes and the new campaign is shown. */
 void steering_start_file(App *app, const char *path);
 void steering_start_commands(App *app, const char *const *commands, bool shell);
+void steering_start_calibration(App *app, const char *budget, bool restart);
+
+typedef struct {
+    const char *name;
+    char **folders,
+        **matches; /* a package's whole path, and a pattern for its benchmarks; each ends in NULL */
+    double threshold_percent;
+} GoRun;
+
+/* The same, but the screen stays. */
+void steering_start_go(App *app, const GoRun *run);

@@ -168,7 +168,13 @@ Terminal *terminal_open(GError **error)
 int terminal_close(Terminal *terminal)
 {
     if (terminal->screen) {
+        /* A terminal without a second screen keeps what is on this one, and so may one that was resized. */
+        erase();
+        refresh();
         endwin();
+        putp(capability("cr"));
+        putp(capability("ed"));
+        fflush(stdout);
         delscreen(terminal->screen);
     }
     release_signals(terminal);

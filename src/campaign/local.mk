@@ -37,3 +37,4 @@ libvarscope_a_SOURCES += src/campaign/go_binary.c src/campaign/go_binary.h src/c
 libvarscope_a_SOURCES += src/campaign/go_survey.c src/campaign/go_survey.h src/campaign/spec_go.c
 script_tests += tests/cli/go_run.sh
 libvarscope_a_SOURCES += src/campaign/deciding.c src/campaign/deciding.h
+libvarscope_a_SOURCES += src/campaign/calibrating.c src/campaign/calibrating.h

@@ -1,18 +1,15 @@
-#include "base/paths.h"
-#include "base/units.h"
-#include "campaign/control.h"
+#include "campaign/calibrating.h"
 #include "cli/commands.h"
 #include "cli/learning.h"
 #include "cli/watch.h"
-#include "machine/record.h"
+#include "report/table.h"
 #include "report/training.h"
-#include "store/models.h"
 
-#define DEFAULT_BUDGET "10m"
-
-enum { ADVISED_RUNS = 100 };
+typedef Calibration *(*Judge)(Store *store, StoreId campaign, guint64 seed, Progress *progress,
+                              GError **error);
 
 typedef struct {
+    Judge judge;
     Store *store;
     StoreId campaign;
     guint64 seed;
@@ -23,12 +20,20 @@ typedef struct {
 static void do_judge(void *data, Progress *progress)
 {
     Judging *work = data;
-    work->calibration = calibration_judge(work->store, work->campaign, work->seed, progress, work->error);
+    work->calibration = work->judge(work->store, work->campaign, work->seed, progress, work->error);
 }
 
-static bool judge(Invocation *call, StoreId campaign, GError **error)
+static void print_way_to_share(const Invocation *call, const char *campaign)
 {
-    Judging work = {call->store, campaign, call->seed, NULL, error};
+    g_autofree char *export = cli_command_line(call, "export", campaign);
+    cli_print(_("To let others predict for this system, send them the file that this writes:\n"
+                "  %s --output calibration.csv\n"),
+              export);
+}
+
+static bool judge(Invocation *call, Judge how, StoreId campaign, GError **error)
+{
+    Judging work = {how, call->store, campaign, call->seed, NULL, error};
     cli_with_progress(_("Training"), do_judge, &work);
     g_autoptr(Calibration) calibration = work.calibration;
     if (!calibration)
@@ -37,96 +42,22 @@ static bool judge(Invocation *call, StoreId campaign, GError **error)
         cli_print_json(calibration_to_json(calibration));
     } else {
         g_autofree char *text = calibration_to_text(calibration, cli_width());
-        g_autofree char *export = cli_command_line(call, "export", calibration->campaign);
         cli_print("%s\n", text);
-        cli_print(_("To let others predict for this system, send them the file that this writes:\n"
-                    "  %s --output calibration.csv\n"),
-                  export);
+        print_way_to_share(call, calibration->campaign);
     }
     return true;
 }
 
-static bool explain_too_few(Store *store, const Campaign *campaign, GError **error)
-{
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
-    if (!benchmarks)
-        return false;
-    size_t most = 0;
-    for (size_t i = 0; i < benchmarks->len; i++)
-        most = MAX(most, ((const Benchmark *)benchmarks->pdata[i])->good_runs);
-    if (most == 0 || most >= DATASET_MIN_RUNS)
-        return error_set(
-            error, ERROR_FAILED,
-            _("too few benchmarks got the %d good runs that it takes to learn from them; \"varscope "
-              "report %s\" says whether they failed or need a larger --budget"),
-            DATASET_MIN_RUNS, campaign->name);
-    return error_set(error, ERROR_FAILED,
-                     _("too few runs to learn from: it takes %d of each benchmark, and they got up to %zu; a "
-                       "--budget of %s would give about %d"),
-                     DATASET_MIN_RUNS, most,
-                     units_format_clock(ceil(campaign->elapsed_s * ADVISED_RUNS / (double)most)).text,
-                     ADVISED_RUNS);
-}
-
-/* Runs too few to learn from are given up, so that the next calibration starts afresh. */
-static bool judge_suite(Invocation *call, const Campaign *campaign, GError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(Dataset) dataset = calibration_dataset(call->store, campaign->id, &cause);
-    if (dataset)
-        return judge(call, campaign->id, error);
-    if (g_error_matches(cause, VARSCOPE_ERROR, ERROR_INPUT))
-        return store_drop_calibration(call->store, campaign->id, error) &&
-               explain_too_few(call->store, campaign, error);
-    g_propagate_error(error, g_steal_pointer(&cause));
-    return false;
-}
-
-static StoreId start_suite(Store *store, const char *system, const SpecFlags *given, GError **error)
-{
-    SpecFlags flags = *given;
-    flags.name = "calibration";
-    flags.budget = given->budget ? given->budget : DEFAULT_BUDGET;
-    g_autofree char *path = paths_data("calibration/suite.yaml");
-    g_autoptr(CampaignSpec) spec = spec_from_file(path, &flags, error);
-    const StoreId campaign = spec ? control_start(store, spec, error) : 0;
-    return campaign && store_add_calibration(store, campaign, system, error) ? campaign : 0;
-}
-
-static bool continue_suite(Store *store, const Campaign *campaign, const SpecFlags *flags, GError **error)
-{
-    if (flags->budget || flags->runs || flags->counters || flags->cpus)
-        cli_warn(_("continuing the unfinished \"%s\" with its own settings; --restart would begin anew"),
-                 campaign->name);
-    else
-        cli_warn(_("continuing the unfinished \"%s\""), campaign->name);
-    return campaign->state == CAMPAIGN_DONE || campaign->state == CAMPAIGN_RUNNING ||
-           campaign->state == CAMPAIGN_WAITING || control_resume(store, campaign->id, error);
-}
-
-static bool abandon_suite(Store *store, const Campaign *campaign, GError **error)
-{
-    return (!campaign_is_live(campaign) || control_stop(store, campaign->id, error)) &&
-           store_drop_calibration(store, campaign->id, error);
-}
-
-/* This system's unfinished calibration, set going again, or else a new one. */
 static StoreId open_suite(Store *store, const SpecFlags *flags, bool restart, GError **error)
 {
-    g_autoptr(MachineRecord) machine = machine_record_read(MACHINE_ROOT);
-    const char *system = machine->short_name;
-    StoreId id;
-    if (!store_newest_calibration(store, system, false, &id, error))
-        return 0;
-    if (!id)
-        return start_suite(store, system, flags, error);
-    g_autoptr(Campaign) unfinished = store_campaign(store, id, error);
-    if (!unfinished)
-        return 0;
-    if (!restart)
-        return continue_suite(store, unfinished, flags, error) ? id : 0;
-    const StoreId fresh = start_suite(store, system, flags, error); /* first, as its flags may be wrong */
-    return fresh && abandon_suite(store, unfinished, error) ? fresh : 0;
+    g_autofree char *continued = NULL;
+    const StoreId id = calibrating_open(store, flags, restart, &continued, error);
+    if (continued && (flags->budget || flags->runs || flags->counters || flags->cpus))
+        cli_warn(_("continuing the unfinished \"%s\" with its own settings; --restart would begin anew"),
+                 continued);
+    else if (continued)
+        cli_warn(_("continuing the unfinished \"%s\""), continued);
+    return id;
 }
 
 /* Returns the campaign as it is when the user stops watching. */
@@ -137,12 +68,20 @@ static Campaign *watch_suite(Invocation *call, StoreId id, bool batch, GError **
         return g_steal_pointer(&before);
     if (batch || call->json || !watch_has_terminal())
         return watch_until_ended(call->store, id, error);
-    const bool shown =
-        store_add_notice(call->store, id, 0, "calibration",
-                         _("This is a calibration: quitting the dashboard once it is done trains the model."),
-                         error) &&
-        watch_in_dashboard(call, id, error) == EXIT_DONE;
-    return shown ? store_campaign(call->store, id, error) : NULL;
+    return watch_in_dashboard(call, id, error) == EXIT_DONE ? store_campaign(call->store, id, error) : NULL;
+}
+
+/* The dashboard judges a calibration that ends while it is open. */
+static bool conclude(Invocation *call, const Campaign *campaign, GError **error)
+{
+    g_autofree char *outcome = calibrating_outcome(call->store, campaign->id);
+    if (!outcome)
+        return judge(call, calibrating_finish, campaign->id, error);
+    g_autoptr(GString) text = g_string_new("\n");
+    text_paragraph_write(text, "", outcome, cli_width());
+    cli_print("%s\n", text->str);
+    print_way_to_share(call, campaign->name);
+    return true;
 }
 
 static bool calibrate(Invocation *call, const SpecFlags *flags, bool batch, bool restart, GError **error)
@@ -152,7 +91,7 @@ static bool calibrate(Invocation *call, const SpecFlags *flags, bool batch, bool
     if (!campaign)
         return false;
     if (campaign->state == CAMPAIGN_DONE)
-        return judge_suite(call, campaign, error);
+        return conclude(call, campaign, error);
     g_autofree char *again = cli_command_line(call, "calibrate", NULL);
     if (campaign_is_live(campaign)) {
         cli_print(_("Return to the calibration, and train its model, with: %s\n"), again);
@@ -200,7 +139,7 @@ static ExitStatus run_calibrate(Invocation *call, GError **error)
         return EXIT_USAGE;
     }
     g_autoptr(Campaign) campaign = store_find_campaign(call->store, call->arguments[0], error);
-    return campaign && judge(call, campaign->id, error) ? EXIT_DONE : EXIT_FAILED;
+    return campaign && judge(call, calibration_judge, campaign->id, error) ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command command_calibrate = {

@@ -24,6 +24,12 @@ void calibration_free(Calibration *calibration)
     g_free(calibration);
 }
 
+const char *calibration_decision(const Calibration *calibration)
+{
+    return calibration->adopted ? _("This system's model is better, and is used from now on.")
+                                : _("This system's model is no better, so the default is used.");
+}
+
 Dataset *calibration_dataset(Store *store, StoreId campaign, GError **error)
 {
     g_autoptr(Campaign) found = store_campaign(store, campaign, error);

@@ -24,6 +24,9 @@ Calibration *calibration_judge(Store *store, StoreId campaign, guint64 seed, Pro
 void calibration_free(Calibration *calibration);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Calibration, calibration_free)
 
+/* A translated sentence on which model is now used. */
+const char *calibration_decision(const Calibration *calibration);
+
 /* The campaign's benchmarks, which must be of one system. */
 Dataset *calibration_dataset(Store *store, StoreId campaign, GError **error);
 

@@ -39,12 +39,24 @@ static Dataset *bundled_dataset(GError **error)
     return dataset_load(store, &(DatasetQuery){0}, error);
 }
 
+static Dataset *pair_dataset(Store *store, const ModelRequest *request, GError **error)
+{
+    g_autoptr(Dataset) dataset =
+        dataset_load(store, &(DatasetQuery){.from = request->system, .to = request->to}, error);
+    if (!dataset || !request->without || dataset->count <= DATASET_MIN_BENCHMARKS)
+        return g_steal_pointer(&dataset);
+    g_autofree bool *keep = g_new(bool, dataset->count);
+    for (size_t i = 0; i < dataset->count; i++)
+        keep[i] = !g_str_equal(dataset->examples[i]->name, request->without);
+    return dataset_subset(dataset, keep);
+}
+
 /* Sets `*name` to what a model of it will be called. */
 static Dataset *dataset_for(Store *store, const ModelRequest *request, char **name, GError **error)
 {
     if (request->to) {
         *name = g_strdup_printf("%s>%s", request->system, request->to);
-        return dataset_load(store, &(DatasetQuery){.from = request->system, .to = request->to}, error);
+        return pair_dataset(store, request, error);
     }
     StoreId campaign;
     if (!store_newest_calibration(store, request->system, true, &campaign, error))

@@ -8,6 +8,7 @@ typedef struct {
     const char *to;       /* the system to predict for; NULL for the same one */
     const Method *method; /* NULL for the default */
     guint64 seed;
+    const char *without; /* with `to`: a benchmark to hold out of training if enough are left; or NULL */
 } ModelRequest;
 
 /* For one system: its calibrated model if the store has one, else the one that ships. Another method than

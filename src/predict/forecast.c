@@ -79,9 +79,9 @@ static bool find_model(Forecaster *forecaster, const char *system, Model **model
         return true;
 
     g_autoptr(GError) cause = NULL;
-    *model =
-        choice_model(forecaster->store, &(ModelRequest){system, request->to, request->method, request->seed},
-                     forecaster->progress, &cause);
+    *model = choice_model(forecaster->store,
+                          &(ModelRequest){system, request->to, request->method, .seed = request->seed},
+                          forecaster->progress, &cause);
     g_hash_table_insert(forecaster->models, g_strdup(system), *model);
     if (*model)
         return true;

@@ -77,11 +77,7 @@ char *calibration_to_text(const Calibration *calibration, size_t width)
     text_table_write(table, out, width);
     g_string_append_c(out, '\n');
 
-    text_paragraph_write(out, "",
-                         calibration->adopted
-                             ? _("This system's model is better, and is used from now on.")
-                             : _("This system's model is no better, so the default is used."),
-                         width);
+    text_paragraph_write(out, "", calibration_decision(calibration), width);
     return g_string_free(out, FALSE);
 }
 

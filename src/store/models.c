@@ -15,6 +15,15 @@ bool store_newest_calibration(Store *store, const char *system, bool judged, Sto
                            SQL_VALUES(sql_text(system), sql_integer(judged)), campaign, error);
 }
 
+bool store_calibration_status(Store *store, CalibrationStatus *status, GError **error)
+{
+    return sql_get_integer(store, "SELECT max(campaign) FROM calibrations WHERE judged = ?",
+                           SQL_VALUES(sql_integer(false)), &status->unjudged, error) &&
+           sql_get_integer(
+               store, "SELECT sum(campaign + ifnull(length(model), 0)) FROM calibrations WHERE judged = ?",
+               SQL_VALUES(sql_integer(true)), &status->version, error);
+}
+
 bool store_judge_calibration(Store *store, StoreId campaign, const char *system, GBytes *model,
                              GError **error)
 {

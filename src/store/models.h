@@ -10,6 +10,14 @@ bool store_add_calibration(Store *store, StoreId campaign, const char *system, G
 bool store_newest_calibration(Store *store, const char *system, bool judged, StoreId *campaign,
                               GError **error);
 
+/* What someone who follows the store needs to know of the calibrations of every system. */
+typedef struct {
+    StoreId unjudged; /* the campaign of the newest that has not been judged, or 0 */
+    gint64 version;   /* changes when one is judged */
+} CalibrationStatus;
+
+bool store_calibration_status(Store *store, CalibrationStatus *status, GError **error);
+
 /* Makes `model` the system's own; with NULL, it has none. Either way the calibration is judged, and takes the
  * place of the system's earlier one. */
 bool store_judge_calibration(Store *store, StoreId campaign, const char *system, GBytes *model,

@@ -156,7 +156,7 @@ void session_init(int *argc, char ***argv)
 
 Session *session_new(Contents contents, int width, int height)
 {
-    static const Sources sources = {train_model, check_machine, ".examples"};
+    static const Sources sources = {train_model, check_machine, .examples = ".examples"};
     Session *session = g_new0(Session, 1);
     session->folder = g_dir_make_tmp("varscope-screens-XXXXXX", NULL);
     g_assert_true(g_chdir(session->folder) == 0 && g_mkdir(sources.examples, 0700) == 0);

@@ -57,8 +57,13 @@ static const Campaign *choose_campaign(const GPtrArray *campaigns, StoreId wante
 static bool fill_snapshot(Snapshot *snapshot, Store *store, StoreId wanted, GError **error)
 {
     snapshot->campaigns = store_campaigns(store, error);
-    if (!snapshot->campaigns)
+    if (!snapshot->campaigns || !store_calibration_status(store, &snapshot->calibration, error))
         return false;
+    for (guint i = 0; i < snapshot->campaigns->len; i++) {
+        const Campaign *each = snapshot->campaigns->pdata[i];
+        snapshot->anything_runs |= each->state == CAMPAIGN_RUNNING;
+        snapshot->ended += campaign_is_live(each) ? 0 : each->id;
+    }
     const Campaign *campaign = snapshot->campaign = choose_campaign(snapshot->campaigns, wanted);
     snapshot->benchmarks = campaign ? store_benchmarks(store, campaign->id, error) : g_ptr_array_new();
     if (!snapshot->benchmarks)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "store/campaigns.h"
+#include "store/models.h"
 #include "ui/data/workers.h"
 
 /* Reference-counted, and never changes. */
@@ -11,6 +12,9 @@ typedef struct {
     GPtrArray *benchmarks, *notices; /* its own; empty if there is none */
     size_t runs, finished;           /* good runs, and benchmarks that take no more */
     bool several_systems;
+    bool anything_runs; /* any campaign of the store */
+    gint64 ended;       /* changes when a campaign ends, or is imported or deleted */
+    CalibrationStatus calibration;
 } Snapshot;
 
 Snapshot *snapshot_ref(Snapshot *snapshot);

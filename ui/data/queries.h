@@ -10,6 +10,9 @@ typedef struct {
     const Benchmark *benchmark; /* of the present snapshot; NULL for a question about none */
     const char *metric;         /* interned, or NULL */
     gint64 option;              /* the query's own */
+    const char *names[3];       /* likewise; each is interned, or NULL */
+    const void *basis;          /* another query's answer that it builds on; see QueryType.release_basis */
+    gint64 version;             /* a change has the answer worked out again, while the old one stands in */
 } Question;
 
 typedef struct Queries Queries;
@@ -21,23 +24,26 @@ typedef struct {
     Store *store;
     Progress *progress;
     const Sources *sources;
-    Queries *queries; /* for inquiry_model alone */
+    const Snapshot *snapshot;
 } Inquiry;
-
-/* The model for the benchmark's system, which is loaded once. The caller releases it. */
-Model *inquiry_model(const Inquiry *inquiry, GError **error);
 
 typedef struct {
     void *(*answer)(const Inquiry *inquiry, GError **error); /* on a pool thread; the result never changes */
     GDestroyNotify free;
     JobPriority priority;
-    guint kept_frames; /* how long an answer outlives its last use */
+    guint kept_frames;            /* how long an answer outlives its last use */
+    GDestroyNotify release_basis; /* a basis is an atomic rc box, and is held for as long as the answer */
+    bool follows_campaign;        /* renewed as the runs of any benchmark arrive */
+    bool patient;                 /* the work goes on when its screen is left */
 } QueryType;
 
-/* Both are NULL until the first answer is in. They are valid until the UI thread next collects jobs. */
+/* The first two are NULL until the first answer is in. They are valid until the UI thread next collects jobs.
+ */
 typedef struct {
     const void *value;
     const char *error;
+    const Progress *progress; /* of the work that is under way, or NULL */
+    gint64 started_us;        /* when that was asked for */
 } Answer;
 
 Queries *queries_new(Workers *workers, const Sources *sources);

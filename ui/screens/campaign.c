@@ -131,8 +131,10 @@ static void draw_selected(App *app, Surface *surface, Rect area)
 {
     Portrait portrait = portrait_ask(app, NULL);
     Answer forecast = {0};
+    bool training;
     if (portrait.benchmark->good_runs >= MODEL_USUAL_RUNS)
-        forecast = app_ask(app, &forecast_query, (Question){portrait.benchmark, .option = MODEL_USUAL_RUNS});
+        forecast = forecast_ask(app->queries, app->snapshot, portrait.benchmark,
+                                (ForecastChoice){.runs = MODEL_USUAL_RUNS}, &training);
     portrait.forecast = forecast.value;
 
     g_autofree char *title = text_shorten(portrait.benchmark->name, (size_t)MAX(16, area.width - 66));

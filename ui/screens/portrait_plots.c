@@ -10,17 +10,35 @@ Axis runs_axis(size_t last)
     return (Axis){0, axis_round_up((double)MAX(last, 10)), .whole = true, .unit = _("runs")};
 }
 
+static char *label_measured(const Portrait *portrait)
+{
+    const Forecast *forecast = portrait->forecast;
+    const char *target = forecast ? forecast->prediction->model->to : NULL;
+    const size_t runs = target && forecast->there ? forecast->there->n : portrait->detail->summary->n;
+    if (!target)
+        return g_strdup_printf(ngettext("measured (%zu run)", "measured (%zu runs)", runs), runs);
+    return g_strdup_printf(ngettext("measured on %s (%zu run)", "measured on %s (%zu runs)", runs),
+                           forecast->there ? target : portrait->benchmark->system, runs);
+}
+
+static char *label_predicted(const Prediction *prediction)
+{
+    const size_t from = prediction->from_runs;
+    if (prediction->model->to)
+        return g_strdup_printf(_("predicted for %s"), prediction->model->to);
+    return g_strdup_printf(ngettext("predicted from the first %zu", "predicted from the first %zu", from),
+                           from);
+}
+
 static void draw_overlay(const Portrait *portrait, Surface *surface, Rect *legend, Rect area, bool cumulative)
 {
     const Detail *detail = portrait->detail;
     const Forecast *forecast = portrait->forecast;
-    const size_t runs = detail->summary->n, from = forecast ? forecast->prediction->from_runs : 0;
-    g_autofree char *measured =
-        g_strdup_printf(ngettext("measured (%zu run)", "measured (%zu runs)", runs), runs);
-    g_autofree char *predicted =
-        g_strdup_printf(ngettext("predicted from the first %zu", "predicted from the first %zu", from), from);
+    g_autofree char *measured = label_measured(portrait);
+    g_autofree char *predicted = forecast ? label_predicted(forecast->prediction) : NULL;
     const Overlay overlay = {
-        .layers = {{detail->shape, {PEN_MEASURED, measured}},
+        .layers = {{forecast && forecast->there ? forecast->there_shape : detail->shape,
+                    {PEN_MEASURED, measured}},
                    {forecast ? forecast->shape : NULL, {PEN_PREDICTED, predicted}}},
         .count = forecast ? 2 : 1,
         .unit = detail->series->unit,

@@ -1,21 +1,11 @@
-/* Screen 4: what would many runs look like, judging by the first few? */
+/* Screen 4: what would many runs look like, judging by the first few, here or on another system? */
 #include "base/error.h"
 #include "ui/actions.h"
+#include "ui/calibrator.h"
 #include "ui/screens/portrait.h"
+#include "ui/screens/predict_choices.h"
 
 #define PEN_BASELINE ((Pen){STYLE_FAINT, STROKE_DOTTED})
-
-static const size_t run_counts[] = {1, 2, 3, 5, MODEL_USUAL_RUNS, 20, 50, 100, ALL_RUNS};
-enum { USUAL_CHOICE = 4, CHOICE_COUNT = G_N_ELEMENTS(run_counts) };
-
-typedef struct {
-    int shift; /* from the usual choice */
-} State;
-
-static int choice_of(App *app)
-{
-    return USUAL_CHOICE + ((const State *)app_state(app))->shift;
-}
 
 static void plot_gaps(const void *data, Surface *surface, Rect *legend, Rect area)
 {
@@ -24,7 +14,9 @@ static void plot_gaps(const void *data, Surface *surface, Rect *legend, Rect are
     const size_t count = forecast->trail->len;
     if (count == 0) {
         panel_message(surface, area, _("Not tested yet"),
-                      _("That needs runs which the prediction has not seen."));
+                      forecast->prediction->model->to
+                          ? _("That needs runs of this benchmark on the other system.")
+                          : _("That needs runs which the prediction has not seen."));
         return;
     }
     const Point *own = (const Point *)forecast->trail->data,
@@ -82,7 +74,8 @@ static void add_percentiles(const Portrait *portrait, Sheet *sheet, bool roomy)
 {
     static const char *const labels[PERCENTILE_COUNT] = {N_("median"), N_("p95"), N_("p99")};
     const Prediction *prediction = portrait->forecast->prediction;
-    const Summary *summary = portrait->detail->summary;
+    const char *target = prediction->model->to;
+    const Summary *there = portrait->forecast->there, *summary = there ? there : portrait->detail->summary;
     const double measured[PERCENTILE_COUNT] = {summary->median, summary->p95, summary->p99};
     sheet_paragraph(sheet, STYLE_PREDICTED,
                     roomy ? _("Predicted, with 90% ranges") : _("Predicted (90% ranges)"));
@@ -95,8 +88,11 @@ static void add_percentiles(const Portrait *portrait, Sheet *sheet, bool roomy)
                    units_format_range(range.low_s, range.high_s, UNIT_SECONDS).text);
     }
     sheet_gap(sheet);
-    sheet_print(sheet, STYLE_MEASURED, ngettext("Measured in %zu run", "Measured in %zu runs", summary->n),
-                summary->n);
+    if (target)
+        sheet_print(sheet, STYLE_MEASURED, _("Measured on %s"), there ? target : portrait->benchmark->system);
+    else
+        sheet_print(sheet, STYLE_MEASURED,
+                    ngettext("Measured in %zu run", "Measured in %zu runs", summary->n), summary->n);
     for (size_t i = 0; i < PERCENTILE_COUNT; i++)
         sheet_fact(sheet, _(labels[i]), STYLE_PLAIN, "%s", units_format(measured[i], UNIT_SECONDS).text);
 }
@@ -110,7 +106,7 @@ static void add_figures(const Portrait *portrait, Sheet *sheet, bool roomy)
     sheet_fact(sheet, _("expected"), STYLE_PLAIN, "%.2f", prediction->expected_ks_seconds);
     if (forecast->tested) {
         sheet_fact(sheet, _("found"), STYLE_STRONG, "%.2f", forecast->gap.ks);
-        sheet_fact(sheet, _("baseline"), STYLE_PLAIN, roomy ? _("%.2f, the first runs alone") : "%.2f",
+        sheet_fact(sheet, _("baseline"), STYLE_PLAIN, roomy ? _("%.2f, the runs as they are") : "%.2f",
                    forecast->ks_baseline);
     }
     if (forecast->tested && roomy)
@@ -132,23 +128,30 @@ static void add_warnings(const Prediction *prediction, Sheet *sheet)
             sheet_print(sheet, STYLE_WARNING, "! %s", warning_text(warning));
 }
 
-/* The choices as a row of tabs. */
-static void draw_run_counts(App *app, Surface *surface, Rect line)
+static Answer ask_forecast(App *app, bool *training)
 {
-    surface_print(surface, &line, STYLE_PLAIN, " %s ", _("Runs to predict from"));
-    for (int i = 0; i < CHOICE_COUNT; i++) {
-        g_autofree char *label = run_counts[i] == ALL_RUNS ? g_strdup_printf(" %s ", _("all"))
-                                                           : g_strdup_printf(" %zu ", run_counts[i]);
-        Rect tab = rect_cut_left(&line, surface_measure(label));
-        surface_hotspot(surface, tab, (Input){.key = INPUT_PICK_OPTION, .index = (size_t)i});
-        surface_write(surface, &tab, i == choice_of(app) ? STYLE_TAB : STYLE_FAINT, label);
-    }
+    return forecast_ask(app->queries, app->snapshot, app_benchmark(app), predict_choice(app), training);
 }
 
-static Answer ask_forecast(App *app)
+static void draw_absence(App *app, Surface *surface, Rect area, Answer answer, bool training)
 {
-    return app_ask(app, &traced_forecast_query,
-                   (Question){app_benchmark(app), .option = (gint64)run_counts[choice_of(app)]});
+    const ForecastChoice choice = predict_choice(app);
+    if (answer.error) {
+        const Hint offer = {'C', N_("calibrate this machine"), NULL};
+        Rect line = rect_centre(panel_message(surface, area, _("There is no prediction"), answer.error),
+                                hint_width(&offer), 1);
+        if (training && !rect_empty(line))
+            hint_draw(&offer, surface, &line);
+    } else if (training && (choice.target || choice.method)) {
+        g_autofree char *heading = g_strdup_printf(_("Training %s…"), methods[choice.method]->name);
+        app_draw_wait(app, surface, area, heading,
+                      choice.target
+                          ? _("It learns from the other benchmarks that both systems have.")
+                          : _("It learns from this system's calibration, or else from the bundled one."),
+                      answer);
+    } else {
+        panel_message(surface, area, _("Predicting…"), NULL);
+    }
 }
 
 static void draw(App *app, Surface *surface, Rect body)
@@ -156,16 +159,16 @@ static void draw(App *app, Surface *surface, Rect body)
     if (portrait_draw_absence(app, surface, body))
         return;
     Portrait portrait = portrait_ask(app, NULL);
-    const Answer answer = portrait.benchmark->good_runs > 0 ? ask_forecast(app) : (Answer){0};
+    bool training = false;
+    const Answer answer = portrait.benchmark->good_runs > 0 ? ask_forecast(app, &training) : (Answer){0};
     portrait.forecast = answer.value;
     const bool roomy = body.height >= 30;
     portrait_draw_title(&portrait, surface, rect_cut_top(&body, 1));
     if (portrait_draw_obstacle(&portrait, surface, body))
         return;
-    draw_run_counts(app, surface, rect_cut_top(&body, 1));
+    predict_draw_choices(app, surface, rect_cut_top(&body, 1));
     if (!portrait.forecast) {
-        panel_message(surface, body, answer.error ? _("There is no prediction") : _("Predicting…"),
-                      answer.error);
+        draw_absence(app, surface, body, answer, training);
         return;
     }
 
@@ -181,17 +184,11 @@ static void draw(App *app, Surface *surface, Rect body)
     portrait_draw_figures(figures, surface, layout);
 }
 
-static void choose_runs(App *app, Input input)
-{
-    const int step = input.key == '[' || input.key == '<' ? -1 : 1;
-    const int choice = input.key == INPUT_PICK_OPTION ? (int)input.index : choice_of(app) + step;
-    ((State *)app_state(app))->shift = CLAMP(choice, 0, CHOICE_COUNT - 1) - USUAL_CHOICE;
-}
-
 static void explain(App *app, G_GNUC_UNUSED Input input)
 {
     Portrait portrait = portrait_ask(app, NULL);
-    portrait.forecast = ask_forecast(app).value;
+    bool training;
+    portrait.forecast = ask_forecast(app, &training).value;
     if (!portrait.detail || !portrait.forecast)
         return;
     Sheet *sheet = sheet_new();
@@ -208,19 +205,27 @@ static void explain(App *app, G_GNUC_UNUSED Input input)
 static const Action actions[] = {
     ACTION_VIEWS,
     {{']', '[', '>', '<', INPUT_PICK_OPTION},
-     N_("runs used"),
+     N_("runs"),
      N_("Predict from fewer or more runs"),
-     choose_runs,
+     predict_choose_runs,
      action_has_benchmark,
      "[ ]"},
-    ACTION_LOG(N_("log axis")),
+    {{'m'}, N_("method"), N_("Predict by another method"), predict_choose_method, action_has_benchmark, NULL},
+    {{'t'},
+     N_("system"),
+     N_("Predict for another system"),
+     predict_choose_target,
+     action_has_benchmark,
+     NULL},
+    {{'C'}, N_("calibrate"), NULL, calibrator_open, NULL, NULL},
     {{INPUT_ENTER},
      N_("details"),
      N_("Show every figure and warning, and the model"),
      explain,
      action_has_benchmark,
      NULL},
+    ACTION_LOG(N_("log axis")),
     {.run = NULL},
 };
 
-const Screen screen_predict = {4, N_("Predict"), draw, actions, .state_size = sizeof(State)};
+const Screen screen_predict = {4, N_("Predict"), draw, actions, .state_size = sizeof(PredictChoices)};

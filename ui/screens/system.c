@@ -18,14 +18,6 @@ static void *check_machine(const Inquiry *inquiry, G_GNUC_UNUSED GError **error)
 static const QueryType checkup_query = {check_machine, (GDestroyNotify)checkup_free, JOB_NORMAL,
                                         .kept_frames = 100};
 
-static bool anything_runs(const Snapshot *snapshot)
-{
-    for (guint i = 0; i < snapshot->campaigns->len; i++)
-        if (((const Campaign *)snapshot->campaigns->pdata[i])->state == CAMPAIGN_RUNNING)
-            return true;
-    return false;
-}
-
 static const struct {
     const char *symbol;
     Style style;
@@ -109,7 +101,7 @@ static void draw(App *app, Surface *surface, Rect body)
 {
     ScreenMemory *memory = app_memory(app);
     const gint64 look = 2 * ((const State *)app_state(app))->generation;
-    const bool running = anything_runs(app->snapshot);
+    const bool running = app->snapshot->anything_runs;
     const Checkup *checkup = app_ask(app, &checkup_query, (Question){.option = look}).value;
     if (!checkup) {
         panel_message(surface, body, _("Checking this machine…"), NULL);

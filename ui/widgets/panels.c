@@ -86,3 +86,17 @@ Rect panel_message(Surface *surface, Rect area, const char *heading, const char 
     rect_cut_top(&area, 1);
     return rect_cut_top(&area, 1);
 }
+
+void panel_progress(Surface *surface, Rect line, double share, Style style)
+{
+    const gunichar done = surface->tier == TIER_BRAILLE ? U'━' : U'█';
+    surface_fill(surface, rect_cut_left(&line, (int)(share * line.width)), done, style);
+    surface_fill(surface, line, U'─', STYLE_RULE);
+}
+
+void panel_option(Surface *surface, Rect *line, const char *label, size_t index, bool chosen)
+{
+    Rect tab = rect_cut_left(line, surface_measure(label) + 2);
+    surface_hotspot(surface, tab, (Input){.key = INPUT_PICK_OPTION, .index = index});
+    surface_print(surface, &tab, chosen ? STYLE_TAB : STYLE_FAINT, " %s ", label);
+}

@@ -26,3 +26,10 @@ void panels_draw(const Panel *panels, size_t count, Views *views, const void *da
 
 /* Centred text, for where there is nothing to show yet. `text` may be NULL. Returns the line below it. */
 Rect panel_message(Surface *surface, Rect area, const char *heading, const char *text);
+
+/* A bar along `line`, filled to `share`, from 0 to 1. */
+void panel_progress(Surface *surface, Rect line, double share, Style style);
+
+/* Writes a label for option `index` of a row of options, which a click picks, and takes its room off `line`.
+ */
+void panel_option(Surface *surface, Rect *line, const char *label, size_t index, bool chosen);
