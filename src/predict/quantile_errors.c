@@ -11,10 +11,12 @@ enum { BATCH = 64, STEPS = 1500 };
 static const NetworkShape shape = {ERROR_CLUES, OUTPUTS, .hidden_layers = 1, .hidden_units = 16};
 static const float peak_rate = 0.03F, weight_decay = 0.03F;
 
-/* The share of misses to leave outside each end of a range. A benchmark's tail surprises in the same way
- * whichever runs are drawn, so there are few such surprises to learn from, and 5% would give too little room.
- */
-static const float median_outside = 0.052F, tail_outside = 0.035F;
+/* The share of misses to leave outside each end of a range. At 5% for both, the median's range would hold too
+ * often for random runs and too seldom for runs in a row, which the network can only partly tell apart. */
+static const float median_outside[] = {[DRAW_RANDOM] = 0.08F, [DRAW_IN_A_ROW] = 0.02F};
+/* A benchmark's tail surprises in the same way whichever runs are drawn, so there are few such surprises to
+ * learn from, and 5% would give too little room. */
+static const float tail_outside = 0.035F;
 
 static const double least_width = 1e-5, greatest_log_error = 20;
 
@@ -69,9 +71,9 @@ static void find_clues(const Guess *guess, size_t runs, Use use, float *clues)
         clues[i] = i < used ? (float)fmax(-5, fmin(all[i], 5)) : 0;
 }
 
-Mistake mistake_measure(const Guess *guess, const SortedSample *truth, Use use)
+Mistake mistake_measure(const Guess *guess, Draw draw, const SortedSample *truth, Use use)
 {
-    Mistake mistake = {.runs = guess->runs};
+    Mistake mistake = {.runs = guess->runs, .draw = draw};
     find_clues(guess, guess->runs, use, mistake.clues);
     for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
         const double level = distribution_level(percentile_indexes[i]);
@@ -93,7 +95,7 @@ static float logistic(float x)
 static void find_slopes(const Mistake *mistake, const float *outputs, float *slopes)
 {
     for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
-        const float outside_share = i == PERCENTILE_50 ? median_outside : tail_outside;
+        const float outside_share = i == PERCENTILE_50 ? median_outside[mistake->draw] : tail_outside;
         slopes[OUTPUT_LOW + i] =
             mistake->misses[i] < outputs[OUTPUT_LOW + i] ? 1 - outside_share : -outside_share;
         slopes[OUTPUT_HIGH + i] =

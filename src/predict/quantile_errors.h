@@ -20,12 +20,13 @@ enum { ERROR_CLUES = 15, ERROR_MOST_RUNS = 256 };
 /* One guess at a held-out benchmark, from at most ERROR_MOST_RUNS runs. */
 typedef struct {
     size_t runs;
+    Draw draw;
     float clues[ERROR_CLUES];
     float misses[PERCENTILE_COUNT]; /* how far each true percentile lay from the predicted one */
     float ks[2];                    /* for each Scale */
 } Mistake;
 
-Mistake mistake_measure(const Guess *guess, const SortedSample *truth, Use use);
+Mistake mistake_measure(const Guess *guess, Draw draw, const SortedSample *truth, Use use);
 
 typedef struct {
     Network *network;

@@ -164,12 +164,12 @@ static void try_held_out(const Training *training, const Member *member, size_t 
     const Example *example = training->course->dataset->examples[index];
     for (size_t i = 0; i < training->mistakes_each; i++) {
         const size_t count = runs_to_try(example, use, random);
-        g_autoptr(Observed) runs =
-            observed_draw(example->runs, count, i % 2 ? DRAW_RANDOM : DRAW_IN_A_ROW, random);
+        const Draw draw = i % 2 ? DRAW_RANDOM : DRAW_IN_A_ROW;
+        g_autoptr(Observed) runs = observed_draw(example->runs, count, draw, random);
         Guess guess;
         consult(training->ensemble, member, 1, runs, &guess);
         training->mistakes[index * training->mistakes_each + i] =
-            mistake_measure(&guess, example->truth, use);
+            mistake_measure(&guess, draw, example->truth, use);
     }
 }
 
