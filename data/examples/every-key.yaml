@@ -1,5 +1,7 @@
 # Every key for measuring commands. Only "benchmarks" is required; campaigns.md in the manual has the details.
 name: every-key
+predicted_unstable: measure                   # or skip, or more (runs), where the risk is above max_risk
+max_risk: 50%
 budget: 1m                                    # for the whole campaign; or none
 stability: {measure: rciw_mj, threshold: 3%}  # or rciw_boot, or rmad
 counters: [task-clock, page-faults]           # or default, none, or a bundled set

@@ -14,6 +14,6 @@ dist_data_files += data/models/stability.model data/models/stability.txt
 # `make stability-model DATA_DIR=FOLDER` does the same for stability; see doc/stability.md.
 stability-model: all
 	./varscope train stability '$(DATA_DIR)/go-stability/variabilities_30_iterations.csv' \
-	    --runs-file '$(DATA_DIR)/go-stability/runs.csv.xz' --output $(srcdir)/data/models/stability.model
+	    --runs '$(DATA_DIR)/go-stability/runs.csv.xz' --output $(srcdir)/data/models/stability.model
 
 .PHONY: stability-model

@@ -1,12 +1,13 @@
 #include "analysis/summary.h"
 
+#include "analysis/runs_forecast.h"
 #include "stats/groups.h"
 #include "stats/moments.h"
 #include "stats/variability.h"
 
 #include <math.h>
 
-/* An interval narrows with the square root of the runs. A deviation does not narrow at all. */
+/* An interval narrows with more runs. A deviation does not. */
 static double forecast_runs(const Summary *summary)
 {
     const double runs = (double)summary->n;
@@ -15,7 +16,10 @@ static double forecast_runs(const Summary *summary)
         return NAN;
     if (excess < 1)
         return runs;
-    return summary->rule.measure == MEASURE_RMAD ? NAN : floor(runs * excess * excess) + 1;
+    if (summary->rule.measure == MEASURE_RMAD)
+        return NAN;
+    const RunsSoFar so_far = runs_so_far(summary->sample, summary->variability_percent);
+    return runs_forecast_needed(&runs_forecast_published, &so_far, summary->rule.threshold_percent);
 }
 
 static void describe_sample(Summary *summary)

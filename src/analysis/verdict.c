@@ -43,7 +43,7 @@ Verdict verdict_of_benchmark(const Benchmark *benchmark, const Summary *summary)
 {
     if (benchmark->stop == STOP_FAILED)
         return VERDICT_FAILED;
-    if (benchmark->stop == STOP_NONE ||
+    if (benchmark->stop == STOP_NONE || benchmark->stop == STOP_PREDICTED_UNSTABLE ||
         (benchmark->stop == STOP_USER && benchmark->good_runs < benchmark->min_runs))
         return VERDICT_PENDING;
     return verdict_of_summary(summary);
@@ -96,6 +96,8 @@ static char *pending_phrase(const Benchmark *benchmark, const Summary *summary, 
 {
     if (benchmark->stop == STOP_NONE)
         return running ? measuring_phrase(benchmark, summary) : g_strdup(_("pending, unfinished"));
+    if (benchmark->stop == STOP_PREDICTED_UNSTABLE)
+        return g_strdup(_("skipped on a prediction"));
     return g_strdup(has_enough_runs(benchmark, summary) ? _("pending, centred on 0")
                                                         : _("pending, too few runs"));
 }
@@ -179,6 +181,8 @@ static char *remark(const Benchmark *benchmark, const Summary *summary, bool run
     const size_t modes = summary->modes.count;
     if (benchmark->stop == STOP_NONE)
         return g_strdup(running ? _("Measuring goes on.") : _("Measuring has not finished."));
+    if (benchmark->stop == STOP_PREDICTED_UNSTABLE)
+        return g_strdup(_("It was skipped on a prediction, so it has no verdict."));
     if (summary->n >= SUMMARY_MIN_RUNS && !has_enough_runs(benchmark, summary))
         return g_strdup_printf(ngettext("It was stopped before its minimum of %zu run.",
                                         "It was stopped before its minimum of %zu runs.",

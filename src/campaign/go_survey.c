@@ -3,11 +3,13 @@
 #include "base/error.h"
 #include "campaign/go_binary.h"
 #include "campaign/go_packages.h"
+#include "campaign/go_source.h"
 #include "campaign/recorder.h"
 
 struct GoSurvey {
     Schedule *schedule;
     const char *scratch;
+    GoSource *source;
     GHashTable *built; /* the binaries' paths */
     /* Of the package that is being probed: */
     StoreId probed;       /* its stand-in benchmark; 0 until its functions are listed */
@@ -20,6 +22,7 @@ GoSurvey *go_survey_new(Schedule *schedule, const char *scratch)
     GoSurvey *survey = g_new(GoSurvey, 1);
     *survey = (GoSurvey){.schedule = schedule,
                          .scratch = scratch,
+                         .source = go_source_new(),
                          .built = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                          .functions = g_ptr_array_new_with_free_func(g_free),
                          .paths = g_ptr_array_new_with_free_func(g_free)};
@@ -31,6 +34,7 @@ void go_survey_free(GoSurvey *survey)
     g_hash_table_unref(survey->built);
     g_ptr_array_unref(survey->functions);
     g_ptr_array_unref(survey->paths);
+    go_source_free(survey->source);
     g_free(survey);
 }
 
@@ -120,7 +124,9 @@ static bool replace_package(GoSurvey *survey, Entry *entry, GError **error)
         benchmark->command = go_benchmark_command(entry->spec, survey->paths->pdata[i]);
         g_ptr_array_add(found, benchmark);
     }
-    return schedule_replace(survey->schedule, entry, found, error);
+    const BenchmarkSpec *package = entry->spec;
+    return schedule_replace(survey->schedule, entry, found, error) &&
+           (found->len == 0 || go_source_keep(survey->source, survey->schedule, package, error));
 }
 
 bool go_survey_take(GoSurvey *survey, Entry *entry, const LaunchResult *result, GError **error)

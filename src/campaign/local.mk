@@ -38,3 +38,7 @@ libvarscope_a_SOURCES += src/campaign/go_survey.c src/campaign/go_survey.h src/c
 script_tests += tests/cli/go_run.sh
 libvarscope_a_SOURCES += src/campaign/deciding.c src/campaign/deciding.h
 libvarscope_a_SOURCES += src/campaign/calibrating.c src/campaign/calibrating.h
+libvarscope_a_SOURCES += src/campaign/allot.c src/campaign/allot.h
+libvarscope_a_SOURCES += src/campaign/triage.c src/campaign/triage.h
+libvarscope_a_SOURCES += src/campaign/go_source.c src/campaign/go_source.h
+unit_tests += tests/unit/campaign_allot

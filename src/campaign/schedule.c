@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/random.h"
+#include "campaign/allot.h"
 #include "campaign/deciding.h"
+#include "campaign/triage.h"
 
 static void free_entry(void *data)
 {
@@ -64,7 +66,14 @@ void schedule_free(Schedule *schedule)
 {
     g_ptr_array_unref(schedule->entries);
     g_ptr_array_unref(schedule->due);
+    stability_model_free(schedule->model);
     g_free(schedule);
+}
+
+static double budget_s(const Schedule *schedule)
+{
+    const double seconds = spec_budget_s(schedule->spec, schedule->entries->len);
+    return seconds > 0 ? seconds : INFINITY;
 }
 
 static void start_round(Schedule *schedule)
@@ -73,8 +82,14 @@ static void start_round(Schedule *schedule)
     g_autofree size_t *order = g_new(size_t, count);
     Random random = random_stream(schedule->spec->seed, (uint64_t)++schedule->round);
     random_permutation(&random, order, count);
-    for (size_t i = 0; i < count; i++)
-        g_ptr_array_add(schedule->due, schedule->entries->pdata[order[i]]);
+    for (size_t i = 0; i < count; i++) {
+        Entry *entry = schedule->entries->pdata[order[i]];
+        if (entry->benchmark->stop == STOP_NONE)
+            g_ptr_array_add(schedule->due, entry);
+    }
+    /* A comparison needs its benchmarks in the same rounds. */
+    if (!schedule->spec->until_decided)
+        allot_round(schedule->due, budget_s(schedule) - schedule->elapsed_s);
 }
 
 Entry *schedule_next(Schedule *schedule)
@@ -144,6 +159,8 @@ static bool add_run(Schedule *schedule, Entry *entry, const Run *run, GError **e
     }
     if (run->outcome == RUN_NOT_STARTED && benchmark->good_runs == 0)
         return schedule_finish(schedule, entry, STOP_FAILED, NULL, error);
+    if (run->outcome == RUN_GOOD && !triage_by_runs(schedule, entry, error))
+        return false;
     return finish_if_enough(schedule, entry, error) && deciding_look(schedule, error);
 }
 
@@ -199,19 +216,13 @@ bool schedule_replace(Schedule *schedule, Entry *entry, const GPtrArray *found, 
 static bool budget_spares(const Schedule *schedule, const Entry *entry)
 {
     const Benchmark *benchmark = entry->benchmark;
-    const bool extended =
-        benchmark->min_runs != entry->spec->min_runs || benchmark->max_runs != entry->spec->max_runs;
+    const bool extended = !triage_limits_are_planned(schedule, entry);
     return (extended || schedule->spec->budget_spares_minimum) && benchmark->good_runs < benchmark->min_runs;
-}
-
-static double budget_s(const Schedule *schedule)
-{
-    const double seconds = spec_budget_s(schedule->spec, schedule->entries->len);
-    return seconds > 0 ? seconds : INFINITY;
 }
 
 bool schedule_apply_budget(Schedule *schedule, double elapsed_s, GError **error)
 {
+    schedule->elapsed_s = elapsed_s;
     if (elapsed_s < budget_s(schedule))
         return true;
     for (guint i = 0; i < schedule->entries->len; i++) {

@@ -3,6 +3,7 @@
 
 #include "campaign/spec.h"
 #include "campaign/stopping.h"
+#include "predict/stability_model.h"
 
 /* A benchmark being measured. */
 typedef struct {
@@ -20,7 +21,9 @@ typedef struct {
     const CampaignSpec *spec;
     GPtrArray *entries; /* of Entry */
     size_t unfinished;
-    size_t revision; /* changes when a benchmark is added or taken up again */
+    size_t revision;       /* changes when a benchmark is added or taken up again */
+    double elapsed_s;      /* as schedule_apply_budget last heard */
+    StabilityModel *model; /* NULL until triage needs it */
     gint64 round;
     GPtrArray *due; /* the entries that have yet to run in this round, the next one last */
 } Schedule;
@@ -31,7 +34,7 @@ void schedule_free(Schedule *schedule);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schedule, schedule_free)
 
 /* Every unfinished benchmark comes once in a round, in an order that depends on the seed and the round
- * alone. NULL once all are finished. */
+ * alone, unless the budget is short (allot.h). NULL once all are finished. */
 Entry *schedule_next(Schedule *schedule);
 
 /* Runs of a round count as taken together, so a break must end it. */

@@ -9,6 +9,7 @@
 #include "campaign/events.h"
 #include "campaign/spec_loader.h"
 #include "campaign/spec_values.h"
+#include "predict/stability_risk.h"
 
 #include <math.h>
 #include <sched.h>
@@ -16,6 +17,10 @@
 #include <unistd.h>
 
 enum { DEFAULT_SEED = 1, BUDGET_PER_BENCHMARK_S = 60, PROGRAMS_IN_NAME = 3, PROGRAM_NAME_COLUMNS = 40 };
+
+#define DEFAULT_MAX_RISK 0.5
+
+const char *const triage_names[] = {"measure", "skip", "more", NULL};
 
 static const SpecFlags no_flags;
 
@@ -79,6 +84,26 @@ static bool read_until_decided(Loader *loader, const YamlNode *value, GError **e
            yaml_fail(
                value, error,
                _("the number of runs is exact, so it cannot depend on the outcome; give a maximum instead"));
+}
+
+static bool read_predicted_unstable(Loader *loader, const YamlNode *value, GError **error)
+{
+    size_t choice;
+    if (!value_read_choice(value, triage_names, &choice, error))
+        return false;
+    loader->spec->predicted_unstable = (Triage)choice;
+    const StabilityRule rule = loader->spec->rule;
+    return choice == TRIAGE_MEASURE ||
+           (rule.measure == MEASURE_RCIW_MJ && ladder_covers(rule.threshold_percent)) ||
+           yaml_fail(value, error,
+                     _("instability is predicted only for rciw_mj at thresholds from 1%% to 10%%; use such a "
+                       "rule, or leave this out"));
+}
+
+static bool read_max_risk(Loader *loader, const YamlNode *value, GError **error)
+{
+    return value_is_text(value, error) &&
+           (risk_parse_limit(value->text, &loader->spec->max_risk, error) || yaml_locate(value, error));
 }
 
 static bool read_counters(Loader *loader, const YamlNode *value, GError **error)
@@ -172,6 +197,8 @@ static const CampaignKey campaign_keys[] = {
     {"budget", read_budget},
     {"stability", read_stability},
     {"margin", read_margin},
+    {"predicted_unstable", read_predicted_unstable},
+    {"max_risk", read_max_risk},
     {"counters", read_counters},
     {"cpus", read_cpus},
     {"seed", read_seed},
@@ -258,6 +285,7 @@ static CampaignSpec *load(Loader loader, const SpecFlags *flags, GError **error)
     *spec = (CampaignSpec){
         .budget_s = NAN,
         .rule = STABILITY_RULE_DEFAULT,
+        .max_risk = DEFAULT_MAX_RISK,
         .margin_percent = COMPARISON_MARGIN_PERCENT,
         .counters = g_strdupv((char *[]){EVENTS_DEFAULT, NULL}),
         .cpus = g_array_new(FALSE, FALSE, sizeof(unsigned)),

@@ -5,6 +5,11 @@
 #include "stats/measure.h"
 #include "store/runs.h"
 
+/* What becomes of a benchmark that is predicted to be unstable. The names are as in files, and end in NULL.
+ */
+typedef enum { TRIAGE_MEASURE, TRIAGE_SKIP, TRIAGE_MORE } Triage;
+extern const char *const triage_names[];
+
 typedef enum { OUTPUT_DISCARD, OUTPUT_PIPE, OUTPUT_FILE } OutputSink;
 
 /* A number that the benchmark prints. */
@@ -47,6 +52,8 @@ typedef struct {
     double budget_s;            /* for the whole campaign; 0 for none. See spec_budget_s. */
     bool budget_spares_minimum; /* the default one, `auto`, first lets each benchmark reach min_runs */
     StabilityRule rule;
+    Triage predicted_unstable;
+    double max_risk;       /* a chance above this, from 0 to 1, is such a prediction */
     double margin_percent; /* of equivalence, in a comparison */
     bool until_decided;    /* see deciding.h */
     char **counters;       /* event names, or names of bundled sets; empty for none */
@@ -60,6 +67,7 @@ typedef struct {
     char *runs, *min_runs, *max_runs, *warmup, *timeout, *budget, *threshold, *measure;
     char *counters, *cpus, *seed, *prepare, *setup, *cleanup, *expect_exit, *input, *output;
     char *match, *benchtime, *tags;
+    char *predicted_unstable, *max_risk;
     char *name;             /* of the campaign */
     char **benchmark_names; /* one for each command, in order */
     char **parameters;      /* each like "level=1,6,9" */

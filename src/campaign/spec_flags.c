@@ -81,6 +81,8 @@ const YamlNode *flags_to_nodes(const SpecFlags *flags, YamlTree *tree, GError **
         {"--measure", "stability", "measure", flags->measure},
         {"--margin", NULL, "margin", flags->margin},
         {"--until-decided", NULL, "until_decided", flags->until_decided ? "true" : NULL},
+        {"--predicted-unstable", NULL, "predicted_unstable", flags->predicted_unstable},
+        {"--max-risk", NULL, "max_risk", flags->max_risk},
         {"--counters", NULL, "counters", flags->counters},
         {"--cpus", NULL, "cpus", flags->cpus},
         {"--seed", NULL, "seed", flags->seed},

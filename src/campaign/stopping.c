@@ -1,5 +1,6 @@
 #include "campaign/stopping.h"
 
+#include "analysis/runs_forecast.h"
 #include "analysis/verdict.h"
 
 #include <math.h>
@@ -7,8 +8,8 @@
 /* A burst of quick runs can look stable only because it fell inside one quiet spell. */
 #define SHORTEST_SPAN_S 3.0
 
-/* A forecast from a few runs can be off by a factor of several, so giving up needs this much margin. */
-#define OUT_OF_REACH_FACTOR 4.0
+/* Giving up needs these odds against reaching the threshold by the maximum. */
+#define OUT_OF_REACH_ODDS 99.0
 
 enum {
     RUNS_TO_HOLD = 5,
@@ -38,6 +39,15 @@ void stopping_add_run(Stopping *stopping, double time_s, gint64 started_us)
     stopping->failures_in_row = 0;
 }
 
+static bool is_out_of_reach(const Summary *summary, size_t max_runs)
+{
+    if (summary->n < RUNS_BEFORE_GIVING_UP || !(summary->runs_needed > (double)max_runs))
+        return false;
+    const RunsSoFar so_far = runs_so_far(summary->sample, summary->variability_percent);
+    return runs_forecast_log_odds(&runs_forecast_published, &so_far, (double)max_runs,
+                                  summary->rule.threshold_percent) < -log(OUT_OF_REACH_ODDS);
+}
+
 static void look(Stopping *stopping, const Benchmark *benchmark, StabilityRule rule, guint64 seed)
 {
     const size_t count = stopping->times_s->len;
@@ -48,8 +58,7 @@ static void look(Stopping *stopping, const Benchmark *benchmark, StabilityRule r
         leaning = STOP_STABLE;
     else if (summary->n == 0) /* a Go benchmark may report no time at all */
         leaning = STOP_EXACT_RUNS;
-    else if (count >= RUNS_BEFORE_GIVING_UP &&
-             summary->runs_needed > OUT_OF_REACH_FACTOR * (double)benchmark->max_runs)
+    else if (is_out_of_reach(summary, benchmark->max_runs))
         leaning = STOP_OUT_OF_REACH;
     if (leaning != stopping->leaning)
         stopping->leaning_since = count;

@@ -22,8 +22,7 @@ static void do_training(void *data, Progress *progress)
 static StabilityData *read_data(Invocation *call, const char *runs_path, GError **error)
 {
     if (call->argument_count == 0 && runs_path) {
-        error_set(error, ERROR_INPUT,
-                  _("--runs-file adds times to a CSV file of features; name that file too"));
+        error_set(error, ERROR_INPUT, _("--runs adds times to a CSV file of features; name that file too"));
         return NULL;
     }
     if (call->argument_count == 0)
@@ -61,8 +60,8 @@ static ExitStatus run_train(Invocation *call, GError **error)
     g_autofree char *output = NULL, *runs_path = NULL, *measure = NULL, *iterations_text = NULL;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("Write the model to this file"), N_("FILE")},
-        {"runs-file", 0, 0, G_OPTION_ARG_FILENAME, &runs_path,
-         N_("The raw runs of the CSV file's benchmarks"), N_("FILE")},
+        {"runs", 0, 0, G_OPTION_ARG_FILENAME, &runs_path, N_("The raw runs of the CSV file's benchmarks"),
+         N_("FILE")},
         {"measure", 0, 0, G_OPTION_ARG_FILENAME, &measure, N_("Predict rciw_mj (default), rciw_boot or rmad"),
          N_("NAME")},
         {"iterations", 0, 0, G_OPTION_ARG_FILENAME, &iterations_text,

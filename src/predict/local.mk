@@ -51,3 +51,5 @@ libvarscope_a_SOURCES += src/predict/stability_store.c src/predict/stability_sto
 libvarscope_a_SOURCES += src/predict/stability_train.c src/predict/stability_train.h
 bench_programs += tests/bench/stability_levels
 EXTRA_DIST += tests/stability_published.h
+unit_tests += tests/unit/predict_stability
+script_tests += tests/cli/stability.sh

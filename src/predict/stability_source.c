@@ -15,7 +15,16 @@ enum { INPUT_COUNT = FEATURE_COUNT + FEATURE_KINDS, TOP_RUNG = LADDER_RUNGS - 1 
 #define EXTRA_LINES 10.0
 
 /* Benchmarks of one project are far from independent, hence so much. At 1% the source says least. */
-static const double prior_rows[LADDER_RUNGS] = {6000, 1200, 1200, 1200};
+static const double full_prior_rows[LADDER_RUNGS] = {6000, 1200, 1200, 1200};
+
+/* A smaller table gets a smaller penalty, or nothing would be learned from it. */
+#define FULL_TABLE_ROWS 2500.0
+
+static Linear *fit_rung(const Matrix *inputs, const double *percents, size_t rung)
+{
+    return rung_fit(inputs, percents, rung,
+                    full_prior_rows[rung] * fmin(1, (double)inputs->rows / FULL_TABLE_ROWS));
+}
 
 struct SourceModel {
     Scaler *scaler;
@@ -50,8 +59,8 @@ static Linear *fit_top_rung(Matrix *inputs, const double *percents)
 {
     for (size_t row = 0; row < inputs->rows; row++)
         memset(matrix_edit_row(inputs, row) + FEATURE_COUNT, 0, FEATURE_KINDS * sizeof(double));
-    Linear *top = rung_fit(inputs, percents, TOP_RUNG, prior_rows[TOP_RUNG]);
-    g_autoptr(Linear) below = rung_fit(inputs, percents, TOP_RUNG - 1, prior_rows[TOP_RUNG]);
+    Linear *top = fit_rung(inputs, percents, TOP_RUNG);
+    g_autoptr(Linear) below = fit_rung(inputs, percents, TOP_RUNG - 1);
     for (size_t i = 0; i < INPUT_COUNT; i++)
         top->weights[i] = (top->weights[i] + below->weights[i]) / 2;
     return top;
@@ -70,7 +79,7 @@ SourceModel *source_model_fit(const StabilityTable *table, Measure measure)
     for (size_t row = 0; row < table->count; row++)
         limit_inputs(matrix_edit_row(inputs, row));
     for (size_t rung = 0; rung < TOP_RUNG; rung++)
-        model->rungs[rung] = rung_fit(inputs, percents, rung, prior_rows[rung]);
+        model->rungs[rung] = fit_rung(inputs, percents, rung);
     model->rungs[TOP_RUNG] = fit_top_rung(inputs, percents);
     return model;
 }

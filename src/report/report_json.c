@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "report/json.h"
+#include "report/stability.h"
 
 #include <math.h>
 
@@ -89,6 +90,7 @@ static void add_series(const JsonReport *report, const Result *result, const Ser
     add_statistics(object, summary);
     json_set_text(object, "verdict", verdict_name(verdict_of_benchmark(benchmark, summary)));
     json_set_text(object, "stop_reason", stop_reason_name(benchmark->stop));
+    stability_chance_to_json(object, is_time ? &result->prediction : &(StabilityChance){.chance = NAN});
     add_shape(object, summary);
     json_object_object_add(object, "last_failure",
                            describe_failure(is_time ? result->runs->last_failure : NULL));

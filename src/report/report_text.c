@@ -22,7 +22,7 @@ typedef struct {
     const ResultOptions *options;
     GString *out;
     size_t width;
-    bool with_details, with_systems;
+    bool with_details, with_systems, with_risks;
     TextTable *table;
     GPtrArray *stops, *remarks; /* of Remark */
     GString *failures;
@@ -70,7 +70,7 @@ static void write_remarks(const TextReport *report, const GPtrArray *remarks)
 
 static TextTable *new_table(const TextReport *report, const Campaign *campaign)
 {
-    const Measure measure = report->options->measure ? *report->options->measure : campaign->rule.measure;
+    const Measure measure = results_rule(campaign, report->options).measure;
     const TextColumn columns[] = {{_("SYSTEM"), COLUMN_TEXT},
                                   {_("BENCHMARK"), COLUMN_NAME},
                                   {_("RUNS"), COLUMN_NUMBER},
@@ -78,6 +78,7 @@ static TextTable *new_table(const TextReport *report, const Campaign *campaign)
                                   {measure == MEASURE_RMAD ? "RMAD" : "RCIW", COLUMN_NUMBER},
                                   {_("SHAPE"), COLUMN_TEXT},
                                   {_("VERDICT"), COLUMN_TEXT},
+                                  {report->with_risks ? _("RISK") : NULL, COLUMN_NUMBER},
                                   {NULL, COLUMN_TEXT}};
     return text_table_new(report->with_systems ? columns : columns + 1);
 }
@@ -98,6 +99,18 @@ static void add_row(const TextReport *report, const Result *result, const Summar
     /* A failure's cause can be long, and has a paragraph of its own. */
     text_table_add(report->table, "%s %s", verdict_symbol(verdict),
                    verdict == VERDICT_FAILED ? verdict_label(verdict) : phrase);
+    if (report->with_risks)
+        text_table_add(report->table, "%s", units_format_percent(100 * result->prediction.chance).text);
+}
+
+static void explain_risk(const TextReport *report, const StabilityChance *prediction)
+{
+    if (!report->with_risks || isnan(prediction->chance))
+        return;
+    g_autofree char *basis = stability_chance_basis(prediction);
+    g_autofree char *text = g_strdup_printf(
+        _("RISK is a prediction, not a measurement: the chance of being unstable after 30 runs. %s"), basis);
+    add_remark(report->remarks, NULL, text);
 }
 
 static void add_failure(const TextReport *report, const Result *result)
@@ -127,6 +140,7 @@ static void add_benchmark(const Result *result, void *data)
     const char *unit = series ? series->unit : "";
     g_autoptr(Summary) summary = results_summarise(result, series, report->options, report->with_details);
     add_row(report, result, summary, unit);
+    explain_risk(report, &result->prediction);
     if (report->with_details && summary->n > 0)
         details_write(result, summary, unit, report->out, report->width);
     if (benchmark->stop == STOP_FAILED || result->runs->last_failure)
@@ -182,6 +196,18 @@ static bool has_several_systems(const GPtrArray *benchmarks)
     return false;
 }
 
+static bool has_risks(const Campaign *campaign, const GPtrArray *benchmarks, const ResultOptions *options)
+{
+    const StabilityRule rule = results_rule(campaign, options);
+    if (!g_str_equal(results_chosen_metric(options), METRIC_TIME) || rule.measure != MEASURE_RCIW_MJ ||
+        !ladder_covers(rule.threshold_percent))
+        return false;
+    for (guint i = 0; i < benchmarks->len; i++)
+        if (results_predict(benchmarks->pdata[i]))
+            return true;
+    return false;
+}
+
 bool report_write_text(Store *store, const Campaign *campaign, const ResultOptions *options,
                        ReportDepth depth, GString *out, size_t width, Progress *progress, GError **error)
 {
@@ -197,6 +223,7 @@ bool report_write_text(Store *store, const Campaign *campaign, const ResultOptio
                          .width = width,
                          .with_details = depth == REPORT_DETAILED || (depth == REPORT_USUAL && few),
                          .with_systems = has_several_systems(benchmarks),
+                         .with_risks = has_risks(campaign, benchmarks, options),
                          .stops = stops,
                          .remarks = remarks,
                          .failures = failures};

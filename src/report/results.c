@@ -1,11 +1,27 @@
 #include "report/results.h"
 
+enum { RUNS_THAT_NEED_NO_PREDICTION = 30 };
+
+StabilityRule results_rule(const Campaign *campaign, const ResultOptions *options)
+{
+    return (StabilityRule){options->measure ? *options->measure : campaign->rule.measure,
+                           options->threshold_percent ? *options->threshold_percent
+                                                      : campaign->rule.threshold_percent};
+}
+
+bool results_predict(const Benchmark *benchmark)
+{
+    return benchmark->good_runs >= EARLY_RUNS && benchmark->stop != STOP_FAILED &&
+           (benchmark->stop == STOP_NONE || benchmark->good_runs < RUNS_THAT_NEED_NO_PREDICTION);
+}
+
 bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *options, ResultVisitor visit,
                    void *data, Progress *progress, GError **error)
 {
     g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
     if (!benchmarks)
         return false;
+    g_autoptr(StabilityModel) model = NULL;
     progress_expect(progress, benchmarks->len);
     for (guint i = 0; i < benchmarks->len; i++, progress_advance(progress, 1)) {
         const Benchmark *benchmark = benchmarks->pdata[i];
@@ -14,7 +30,13 @@ bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *
         g_autoptr(RunTable) runs = store_load_runs(store, benchmark->id, LOAD_ALL_METRICS, error);
         if (!runs || progress_cancelled(progress, error))
             return false;
-        visit(&(Result){campaign, benchmark, runs}, data);
+        /* A model that cannot be read must not keep measurements from the user. */
+        if (!model && results_predict(benchmark))
+            model = stability_model_choose(store, NULL, NULL);
+        const StabilityChance prediction =
+            stability_from_runs(results_predict(benchmark) ? model : NULL, runs->series[0].values,
+                                runs->count, results_rule(campaign, options));
+        visit(&(Result){campaign, benchmark, runs, prediction}, data);
     }
     return true;
 }
@@ -27,14 +49,10 @@ const char *results_chosen_metric(const ResultOptions *options)
 Summary *results_summarise(const Result *result, const Series *series, const ResultOptions *options,
                            bool with_bootstrap)
 {
-    SummaryOptions wanted = {.rule = result->campaign->rule,
+    SummaryOptions wanted = {.rule = results_rule(result->campaign, options),
                              .seed = options->seed,
                              .with_bootstrap = with_bootstrap,
                              .with_modes = true,
                              .processes = result->runs->processes};
-    if (options->measure)
-        wanted.rule.measure = *options->measure;
-    if (options->threshold_percent)
-        wanted.rule.threshold_percent = *options->threshold_percent;
     return summary_new(series ? series->values : NULL, series ? result->runs->count : 0, &wanted);
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/verdict.h"
 #include "base/progress.h"
+#include "predict/stability_model.h"
 #include "store/runs.h"
 
 typedef struct {
@@ -18,12 +19,18 @@ typedef struct {
     const Campaign *campaign;
     const Benchmark *benchmark;
     const RunTable *runs;
+    StabilityChance prediction; /* for its time, from the first five runs; NaN unless results_predict it */
 } Result;
 
 typedef void (*ResultVisitor)(const Result *result, void *data);
 
 bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *options, ResultVisitor visit,
                    void *data, Progress *progress, GError **error);
+
+StabilityRule results_rule(const Campaign *campaign, const ResultOptions *options);
+
+/* Whether a benchmark has five runs, and is unfinished or has fewer than 30. */
+bool results_predict(const Benchmark *benchmark);
 
 const char *results_chosen_metric(const ResultOptions *options);
 

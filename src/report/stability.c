@@ -59,7 +59,7 @@ char *stability_model_to_text(const StabilityModel *model, size_t width)
     if (!model->early)
         text_paragraph_write(out, "",
                              _("It cannot predict from first runs: that needs more than five iterations and, "
-                               "for a CSV file, --runs-file."),
+                               "for a CSV file, --runs."),
                              width);
     g_autofree char *tail =
         g_strdup_printf(model->source ? _("The model is in %s: give that to \"varscope scan --model\".")

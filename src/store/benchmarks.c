@@ -12,6 +12,8 @@ static const struct {
     [STOP_MAX_RUNS] = {"max_runs", N_("it reached the maximum number of runs")},
     [STOP_BUDGET] = {"budget", N_("the time budget ran out")},
     [STOP_OUT_OF_REACH] = {"out_of_reach", N_("more runs would not have reached the threshold")},
+    [STOP_PREDICTED_UNSTABLE] = {"predicted_unstable",
+                                 N_("it was predicted to be unstable, which has not been measured")},
     [STOP_FAILED] = {"failed", N_("it failed")},
     [STOP_USER] = {"stopped", N_("the campaign was stopped")},
     [STOP_IMPORTED] = {"imported", N_("its runs were imported")},

@@ -38,6 +38,7 @@ typedef enum {
     STOP_FAILED,
     STOP_USER,
     STOP_IMPORTED,
+    STOP_PREDICTED_UNSTABLE,
     STOP_DECIDED,
 } StopReason;
 

@@ -49,7 +49,8 @@ static void test_summary(void)
         g_assert_cmpfloat_with_epsilon(pairs[i][0], pairs[i][1], 1e-6);
     g_assert_cmpuint(summary->n, ==, 30);
     g_assert_true(isnan(summary->measures_percent[MEASURE_RCIW_BOOT]));
-    g_assert_cmpfloat(summary->runs_needed, ==, ceil(30 * pow(4.814416 / 3, 2)));
+    /* The first N with 4.814416 sqrt(30 / N) exp(-1.94 (1 / 30 - 1 / N)) < 3. */
+    g_assert_cmpfloat(summary->runs_needed, ==, 72);
 
     g_autoptr(Summary) by_rmad = summary_by(MEASURE_RMAD, values, 31);
     g_assert_true(verdict_of_summary(by_rmad) == VERDICT_UNSTABLE && isnan(by_rmad->runs_needed));

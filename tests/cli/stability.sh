@@ -1,0 +1,153 @@
+#!/usr/bin/env bash
+# Predictions of instability, in scan, report, run and train.
+# shellcheck source=tests/lib.sh
+. "$VARSCOPE_SOURCE/tests/lib.sh"
+
+unset GOFLAGS GOPATH GOMODCACHE GOWORK GOOS GOARCH CGO_ENABLED
+export GOCACHE=$VARSCOPE_BUILD/tests/go-cache/go-build
+
+# A module in ./m with two pairs of like benchmarks. Its "testing" is left unresolved, which is quicker to scan.
+make_module() {
+    command -v go >/dev/null || skip "Go is not installed"
+    export XDG_CACHE_HOME=$VARSCOPE_BUILD/tests/go-cache
+    mkdir m
+    echo 'module example.org/m' >m/go.mod
+    cat >m/m_test.go <<'END'
+package m
+func spawn() { c := make(chan int); for i := 0; i < 9; i++ { go func() { c <- 1 }() }; <-c }
+func BenchmarkSpawnSmall(b *testing.B) { spawn() }
+func BenchmarkSpawnLarge(b *testing.B) { spawn() }
+func BenchmarkAddOne(b *testing.B) { _ = 1 }
+func BenchmarkAddTwo(b *testing.B) { _ = 2 }
+END
+}
+
+# import_runs RUNS NAME=SPREAD...: times of about 1 s that scatter by that share.
+import_runs() {
+    printf '%s\n' "${@:2}" | awk -F= -v runs="$1" 'BEGIN { print "benchmark,time_s" }
+        { for (i = 0; i < runs; i++) print $1 "," 1 + $2 * (i * i * 17 % 31 + i % 2 * 3) / 31 }' >runs.csv
+    expect_status 0 varscope import runs.csv
+}
+
+test_scan_from_source_alone() {
+    make_module
+    expect_status 0 varscope scan m --json
+    [ ! -e store.db ] || fail "scan made a store"
+    expect_json out '[.benchmarks[].p_unstable] | . == (sort | reverse) and all(. > 0 and . < 1)'
+    expect_json out '.benchmarks | all(.prediction.level == "source" and .prediction.held_out.auc < 0.75 and .measured == null)'
+    expect_json out '[.benchmarks[].reasons[].places[]] | length > 0 and all(.file == "m_test.go" and .line > 1)'
+    mv out at-3
+    expect_status 0 varscope scan m --json --threshold 7%
+    expect_json out ".benchmarks[0].p_unstable < $(jq '.benchmarks[0].p_unstable' at-3)"
+    expect_status 0 varscope scan m
+    expect_text out 'weak hint'
+    expect_text out 'a prediction, not a measurement'
+}
+
+test_scan_learns_from_the_store() {
+    make_module
+    import_runs 30 example.org/m.BenchmarkSpawnSmall/a-2=0.001 example.org/m.BenchmarkSpawnSmall/b-2=0.5 \
+        example.org/m.BenchmarkAddOne-2=0.001 other.org/m.BenchmarkAddTwo=0.5
+    expect_status 0 varscope scan m --json
+    jq 'INDEX(.benchmarks[]; .name[9:])' out >by-name
+    expect_json by-name '.SpawnLarge.p_unstable > 3 * .AddTwo.p_unstable and .AddTwo.measured == null'
+    expect_json by-name '.SpawnLarge.prediction | .level == "project" and .peers == 3 and .held_out.auc > 0.9'
+    expect_json by-name '.SpawnSmall | .prediction.peers == 1 and (.measured.benchmark | endswith("/b-2"))'
+    expect_json by-name '.AddOne.measured.verdict == "stable"'
+    expect_status 0 varscope scan m --json --match SpawnLarge
+    expect_json out ".benchmarks[0].p_unstable == $(jq .SpawnLarge.p_unstable by-name)"
+}
+
+test_editor_lines_and_gate() {
+    make_module
+    expect_status 0 varscope scan m --format editor
+    expect_equal "$(grep -cE '^m/m_test.go:[3-6]: Benchmark.* chance .* AUC' out)" 4
+    expect_status 0 varscope scan m --format editor --max-risk 99%
+    expect_equal "$(cat out)" ""
+    expect_status 1 varscope scan m --max-risk 0
+    expect_text err '4 benchmarks have a predicted risk above 0%'
+}
+
+test_bad_flags_and_models() {
+    expect_status 2 varscope scan --threshold 20
+    expect_text err 'from 1% to 10%'
+    expect_status 2 varscope scan --max-risk 0.5
+    expect_text err '50%'
+    expect_status 2 varscope scan --format xml
+    local model=$VARSCOPE_SOURCE/data/models/stability.model
+    head -c 9000 "$model" >short
+    expect_status 2 varscope scan --model short
+    expect_text err 'short: the model is damaged'
+    { head -n 1 "$model" && printf '\2' && tail -c 99 "$model"; } >newer
+    expect_status 2 varscope scan --model newer
+    expect_text err 'newer: a newer varscope'
+    expect_status 2 varscope scan --model "$VARSCOPE_SOURCE/data/models/distribution.model"
+    expect_text err 'not a stability model'
+    expect_status 2 varscope run --predicted-unstable skip --threshold 0.5% true
+    expect_text err 'from 1% to 10%'
+}
+
+test_report_predicts_only_from_few_runs() {
+    import_runs 8 steady=0.001 noisy=0.6
+    import_runs 30 long=0.6
+    expect_status 0 varscope report --json
+    expect_json out 'INDEX(.series[]; .benchmark) | .steady.p_unstable < 0.05 and .noisy.p_unstable > 0.7
+        and .noisy.prediction.level == "first_runs" and .long.p_unstable == null'
+    expect_status 0 varscope report runs
+    expect_text out 'RISK is a prediction'
+    expect_status 0 varscope report runs-2
+    expect_no_text out RISK
+}
+
+test_train_from_the_store() {
+    import_runs 30 one=0.1
+    expect_status 2 varscope train stability --output model
+    expect_text err 'training needs 20 benchmarks'
+    import_runs 30 calm{1..15}=0.001 wild{1..15}=0.5
+    expect_status 2 varscope train stability --output runs.csv
+    expect_status 0 varscope train stability --output model --json
+    expect_json out '.benchmarks == 31 and (.held_out | all(.level == "first_runs"))'
+    expect_status 2 varscope scan --model model
+    expect_text err 'no source features'
+}
+
+test_train_from_published_layout() {
+    local table=$VARSCOPE_SHARED/data/go-stability/variabilities_30_iterations.csv
+    [ -r "$table" ] || skip "the published data is absent"
+    make_module
+    head -n 150 "$table" >table.csv
+    expect_status 0 varscope train stability table.csv --output model
+    expect_text out 'Trained on 149 benchmarks'
+    expect_status 0 varscope scan m --model model --json
+    expect_json out '.model == "model" and .benchmarks[0].p_unstable > 0'
+}
+
+# Its runs take 10, 40, 70... ms longer in turn.
+# shellcheck disable=SC2016
+NOISY='echo >>count; sleep 0.0$(($(wc -l <count) % 3 * 3 + 1))'
+
+test_campaign_skips_after_five_runs() {
+    expect_status 0 varscope run --json --shell --predicted-unstable skip "$NOISY"
+    expect_json out '.series[0] | .n == 5 and .verdict == "pending" and .stop_reason == "predicted_unstable"'
+    expect_json out '.campaigns[0].notices | any(.topic == "prediction" and (.text | test("first five runs")))'
+    expect_status 0 varscope resume --more 2 --batch --json
+    expect_json out '.series[0] | .n == 7 and .verdict != "pending"'
+}
+
+test_campaign_gives_more_runs() {
+    expect_status 0 varscope run --json --shell --runs 5 --predicted-unstable more "$NOISY"
+    expect_json out '.series[0].n == 15'
+    expect_status 0 varscope run --json --shell --runs 5 --predicted-unstable more --max-risk 100% "$NOISY"
+    expect_json out '.series[0].n == 5'
+}
+
+test_go_campaign_keeps_source_and_skips_by_it() {
+    make_module
+    printf '%s\n' 'package m' 'import "testing"' 'func BenchmarkIdle(b *testing.B) {}' >m/m_test.go
+    cd m
+    expect_status 0 varscope run --json --predicted-unstable skip --max-risk 0 ./...
+    expect_json out '.series[0] | .n == 0 and .verdict == "pending" and .stop_reason == "predicted_unstable"'
+    expect_equal "$(query 'SELECT project, function, file FROM sources')" 'example.org/m|BenchmarkIdle|m_test.go'
+}
+
+run_tests
