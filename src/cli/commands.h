@@ -23,6 +23,4 @@ extern const Command command_study_stability;
 extern const Command command_supervise;
 extern const Command command_train;
 extern const Command command_train_distribution;
-extern const Command command_study, command_study_distribution;
-extern const Command command_train, command_train_distribution;
 extern const Command command_train_stability;
