@@ -41,6 +41,18 @@ static void sort_entries(Entry *entries, Entry *spare, size_t count)
     }
 }
 
+static void list_rare_rows(RankedColumn *column, size_t rows)
+{
+    column->rare_rows = g_new(uint32_t, rows);
+    size_t count = 0;
+    for (size_t row = 0; row < rows; row++) {
+        column->rare_rows[count] = (uint32_t)row;
+        count += column->ranks[row] != column->commonest;
+    }
+    column->rare_rows = g_renew(uint32_t, column->rare_rows, count);
+    column->rare_count = count;
+}
+
 static void rank_column(const Matrix *features, size_t index, Entry *entries, RankedColumn *column)
 {
     size_t count = 0;
@@ -72,6 +84,7 @@ static void rank_column(const Matrix *features, size_t index, Entry *entries, Ra
             column->commonest = rank;
         }
     }
+    list_rare_rows(column, features->rows);
 }
 
 RankedMatrix *ranks_new(const Matrix *features)
@@ -92,6 +105,7 @@ void ranks_free(RankedMatrix *ranked)
     for (size_t i = 0; i < ranked->column_count; i++) {
         g_free(ranked->columns[i].levels);
         g_free(ranked->columns[i].ranks);
+        g_free(ranked->columns[i].rare_rows);
     }
     g_free(ranked);
 }

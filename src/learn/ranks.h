@@ -6,10 +6,12 @@
 #include <stdint.h>
 
 typedef struct {
-    size_t level_count; /* also the rank of a missing value */
-    float *levels;      /* the distinct values, ascending */
-    uint16_t *ranks;    /* for each row, an index into `levels` */
-    uint16_t commonest; /* the rank that most rows have */
+    size_t level_count;  /* also the rank of a missing value */
+    float *levels;       /* the distinct values, ascending */
+    uint16_t *ranks;     /* for each row, an index into `levels` */
+    uint16_t commonest;  /* the rank that most rows have */
+    uint32_t *rare_rows; /* those with any other rank, ascending */
+    size_t rare_count;
 } RankedColumn;
 
 typedef struct {

@@ -20,6 +20,7 @@ typedef struct {
     Splitter *splitter;
     const Matrix *row_tallies;
     uint32_t *rows, *spare_rows;
+    uint32_t *marks;  /* see NodeRows */
     size_t *features; /* a permutation */
     double *tally;    /* of the node in hand */
     Tree *tree;
@@ -43,9 +44,20 @@ static Matrix *tally_rows(const TrainingSet *set, uint32_t *rows, size_t *count)
     return tallies;
 }
 
+/* Also marks the node's rows. The first target shares that pass, since there is usually no other. */
 static void tally_node(const Grower *grower, const NodeRows *node)
 {
-    for (size_t column = 0; column < grower->row_tallies->columns; column++) {
+    double weight = 0, first_target = 0;
+    for (size_t i = 0; i < node->count; i++) {
+        const double *tally = matrix_row(grower->row_tallies, node->rows[i]);
+        weight += tally[TALLY_WEIGHT];
+        first_target += tally[TALLY_TARGETS];
+        grower->marks[node->rows[i]] = node->mark;
+    }
+    grower->tally[TALLY_ROWS] = (double)node->count;
+    grower->tally[TALLY_WEIGHT] = weight;
+    grower->tally[TALLY_TARGETS] = first_target;
+    for (size_t column = TALLY_TARGETS + 1; column < grower->row_tallies->columns; column++) {
         double sum = 0;
         for (size_t i = 0; i < node->count; i++)
             sum += matrix_row(grower->row_tallies, node->rows[i])[column];
@@ -137,7 +149,8 @@ static void grow_nodes(const Grower *grower, size_t row_count)
         if (pending.right_child_of != NO_NODE)
             tree->nodes[pending.right_child_of].right = (uint32_t)index;
 
-        const NodeRows node = {grower->rows + pending.start, pending.count, grower->tally};
+        const NodeRows node = {grower->rows + pending.start, pending.count, grower->tally, grower->marks,
+                               (uint32_t)index + 1};
         tally_node(grower, &node);
         const Split split = may_split(grower, &node, pending.depth)
                                 ? find_split(grower, &node, &pending.constant_count)
@@ -165,6 +178,7 @@ Tree *tree_grow(const TrainingSet *set, const TreeOptions *options, Random *rand
     g_assert(row_count > 0 && set->features->rows == set->targets->rows);
 
     g_autoptr(Splitter) splitter = splitter_new(set->features, row_tallies, options, random);
+    g_autofree uint32_t *marks = g_new0(uint32_t, set->targets->rows);
     g_autofree double *tally = g_new0(double, row_tallies->columns);
     g_autofree size_t *features = g_new(size_t, set->features->column_count);
     for (size_t i = 0; i < set->features->column_count; i++)
@@ -175,8 +189,8 @@ Tree *tree_grow(const TrainingSet *set, const TreeOptions *options, Random *rand
     tree->nodes = g_new(TreeNode, 2 * most_leaves);
     tree->leaves = matrix_new(most_leaves, outputs);
     tree->leaves->rows = 0;
-    const Grower grower = {set,  options,          random,   splitter, row_tallies,
-                           rows, rows + row_count, features, tally,    tree};
+    const Grower grower = {set,   options,  random, splitter, row_tallies, rows, rows + row_count,
+                           marks, features, tally,  tree};
     grow_nodes(&grower, row_count);
     tree->nodes = g_renew(TreeNode, tree->nodes, tree->node_count);
     tree->leaves = g_realloc(tree->leaves, sizeof(Matrix) + tree->leaves->rows * outputs * sizeof(double));

@@ -110,18 +110,32 @@ static void mark_rank(uint64_t *bitmap, size_t rank)
     bitmap[rank / WORD_BITS] |= UINT64_C(1) << rank % WORD_BITS;
 }
 
+/* Lists the node's rows that do not have the commonest rank, by going through the shorter of the two lists.
+ */
+static size_t pick_rare_rows(const NodeRows *node, const RankedColumn *column, uint32_t *restrict picked)
+{
+    size_t count = 0;
+    if (column->rare_count < node->count) {
+        for (size_t i = 0; i < column->rare_count; i++) {
+            picked[count] = column->rare_rows[i];
+            count += node->marks[column->rare_rows[i]] == node->mark;
+        }
+        return count;
+    }
+    for (size_t i = 0; i < node->count; i++) {
+        picked[count] = node->rows[i];
+        count += column->ranks[node->rows[i]] != column->commonest;
+    }
+    return count;
+}
+
 /* Fills `bins` and `used`, and returns how many ranks are in use. */
 SPECIALISED size_t fill_bins(Splitter *splitter, const NodeRows *node, const RankedColumn *column,
                              size_t width)
 {
     const uint16_t *ranks = column->ranks, commonest = column->commonest;
-    uint32_t *picked = splitter->picked;
-    size_t count = 0;
-    for (size_t i = 0; i < node->count; i++) {
-        const uint32_t row = node->rows[i];
-        picked[count] = row;
-        count += ranks[row] != commonest;
-    }
+    const uint32_t *picked = splitter->picked;
+    const size_t count = pick_rare_rows(node, column, splitter->picked);
     if (count == 0)
         return 0;
 

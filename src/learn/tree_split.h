@@ -7,9 +7,11 @@
 enum { TALLY_ROWS, TALLY_WEIGHT, TALLY_TARGETS };
 
 typedef struct {
-    const uint32_t *rows;
+    const uint32_t *rows; /* ascending */
     size_t count;
     const double *tally;
+    const uint32_t *marks; /* for each row of the features: `mark` if it is one of the node's */
+    uint32_t mark;
 } NodeRows;
 
 typedef struct {
