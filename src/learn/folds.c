@@ -30,7 +30,7 @@ size_t *folds_by_group(const size_t *groups, size_t rows, size_t fold_count, Ran
         group_sizes[groups[row]]++;
 
     g_autofree size_t *order = g_new(size_t, group_count);
-    g_autofree size_t *group_folds = g_new(size_t, group_count);
+    g_autofree size_t *group_folds = g_new0(size_t, group_count);
     g_autofree size_t *fold_sizes = g_new0(size_t, fold_count);
     random_permutation(random, order, group_count);
     for (size_t i = 0; i < group_count; i++) {

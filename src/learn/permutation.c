@@ -16,7 +16,7 @@ static double shuffled_mcc(const PermutationTest *test, const double *chances, s
                            const size_t *order, Matrix *changed)
 {
     const Matrix *features = test->examples->features;
-    g_autofree size_t *changed_rows = g_new(size_t, features->rows);
+    g_autofree size_t *changed_rows = g_new0(size_t, features->rows);
     changed->rows = 0;
     for (size_t row = 0; row < features->rows; row++) {
         const double value = matrix_row(features, order[row])[column];

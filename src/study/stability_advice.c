@@ -18,10 +18,13 @@ static double auc_of(const StabilityResult *result)
     return result->scores.of[SCORE_AUC];
 }
 
-/* Sets `p`, and returns whether the leader's lead is real. */
+/* Sets `p`, and returns whether the leader's lead is real. Every baseline's AUC in a fold is one half but for
+ * luck, so the test leaves that luck out. */
 static bool beats(const StabilityResult *leader, const StabilityResult *other, size_t folds, double *p)
 {
     g_autofree double *differences = findings_differences(leader, other, SCORE_AUC);
+    for (size_t fold = 0; other->of.candidate->baseline && fold < leader->folds->rows; fold++)
+        differences[fold] = matrix_row(leader->folds, fold)[SCORE_AUC] - 0.5;
     const TestResult test = hypothesis_corrected_t(differences, leader->folds->rows, folds);
     *p = test.p;
     return auc_of(leader) > auc_of(other) && test.statistic > 0 && test.p < significance;
@@ -56,7 +59,7 @@ static char *introduce(const StabilityResult *result)
     if (!result)
         return NULL;
     g_autofree char *name = findings_model_name(result);
-    return g_strdup_printf(_("%s (%s, AUC %.2f)"), name, _(result->of.candidate->title), auc_of(result));
+    return g_strdup_printf(_("%s (%s; AUC %.2f)"), name, _(result->of.candidate->title), auc_of(result));
 }
 
 static char *phrase(const StabilityAdvice *advice)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* As a Classifier's typical_s: the limit for a quick one, and what varscope's own models take. */
-static const double quick_s = 0.2, learner_s = 0.15;
+static const double quick_s = 0.2, learner_s = 0.2;
 
 static void *list_candidates(void *unused G_GNUC_UNUSED)
 {

@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "campaign/spec_values.h"
 #include "learn/preprocess.h"
+#include "predict/stability_store.h"
 
 #include <string.h>
 
@@ -305,10 +306,8 @@ StabilityData *stability_plan_load(const StabilityPlan *plan, Store *store, GErr
                   plan->runs_file);
         return NULL;
     }
-    if (plan->files->len == 0) {
-        error_set(error, ERROR_INPUT, _("%s: name a CSV file in the published layout"), store_path(store));
-        return NULL;
-    }
+    if (plan->files->len == 0)
+        return stability_data_from_store(store, error);
     g_autoptr(StabilityData) data = stability_data_new();
     for (size_t i = 0; i < plan->files->len; i++)
         if (!stability_data_read(data, plan->files->pdata[i], error))

@@ -19,7 +19,7 @@ static double fold_auc(const Classifier *classifier, const Examples *all, const 
 {
     const size_t rows = all->features->rows;
     g_autofree bool *held_out = g_new(bool, rows);
-    g_autofree bool *labels = g_new(bool, rows);
+    g_autofree bool *labels = g_new0(bool, rows);
     size_t count = 0;
     for (size_t row = 0; row < rows; row++) {
         held_out[row] = folds[row] == number;
@@ -72,7 +72,7 @@ int main(int argc, char **argv)
     const StabilityTable *table = stability_data_table(data, 0);
     const StabilityRule rule = STABILITY_RULE_DEFAULT;
     g_autoptr(Matrix) features = matrix_new(table->count, FEATURE_COUNT);
-    g_autofree bool *labels = g_new(bool, table->count);
+    g_autofree bool *labels = g_new0(bool, table->count);
     for (size_t row = 0; row < table->count; row++) {
         memcpy(matrix_edit_row(features, row), table->rows[row].features, sizeof table->rows[row].features);
         labels[row] = stability_row_unstable(&table->rows[row], rule);

@@ -168,6 +168,39 @@ test_bad_flags() {
     refused 'lower --repeats' t.csv --folds 120 --repeats 1000 --split random --threshold 1,2,3
 }
 
+# runs: 12 runs of each of table's benchmarks, named as --runs wants them. Those of odd projects are noisy.
+runs() {
+    awk 'BEGIN {
+        print "benchmark,time_s"
+        for (row = 0; row < 120; row++)
+            for (run = 0; run < 12; run++)
+                printf "p%d:Benchmark%d,%f\n", row % 12, row, 1 + (run * 5 + row) % 7 * (row % 2 ? 0.05 : 0.0005)
+    }'
+}
+
+test_own_models() {
+    table 30 project >t.csv
+    runs >runs.csv
+    study t.csv --models own --repeats 1 --split project --json
+    expect_json out '[.results[] | select(.baseline | not) | .model] == ["source", "project"]'
+    refused 'name a file of them with --runs' t.csv --models first_runs
+    study t.csv --models own --repeats 1 --split project --runs runs.csv --json
+    expect_json out '.recommendations[0] | .leader.model == "first_runs" and (.text | test("Before there are any"))'
+    table 5 project >5.csv
+    refused 'leaves nothing to predict after 5 iterations' 5.csv --models first_runs --runs runs.csv
+}
+
+test_store() {
+    refused "$VARSCOPE_STORE"
+    runs >runs.csv
+    expect_status 0 varscope import runs.csv
+    refused 'all 120 rows are of one project; use --split random'
+    refused '"rf" needs source features' --models rf
+    study --split random --json
+    expect_json out '.settings[0] | .iterations == 10 and .benchmarks == 120 and .unstable == 60'
+    expect_json out '.results[0] | .model == "first_runs" and .auc > 0.95'
+}
+
 test_waits_for_a_campaign() {
     table 30 source >t.csv
     expect_status 0 varscope run --detach --name nap 'sleep 99'
