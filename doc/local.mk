@@ -9,3 +9,4 @@ dist_doc_DATA += doc/campaigns.md doc/formats.md
 dist_doc_DATA += doc/studies.md
 dist_doc_DATA += doc/method.md
 dist_doc_DATA += doc/stability.md
+dist_doc_DATA += doc/architecture.md
