@@ -49,3 +49,7 @@ dumps: tests/screens/screens
 
 .PHONY: dumps
 libui_a_SOURCES += ui/calibrator.c ui/calibrator.h ui/screens/predict_choices.c ui/screens/predict_choices.h
+
+libui_a_SOURCES += ui/data/contrast.c ui/data/contrast.h ui/draw/gauge.c ui/draw/gauge.h ui/screens/compare.c
+libui_a_SOURCES += ui/screens/compare_choose.c ui/screens/compare_choose.h
+libui_a_SOURCES += ui/screens/compare_plots.c ui/screens/compare_plots.h

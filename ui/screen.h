@@ -37,6 +37,7 @@ typedef struct {
 #define SCREENS(X)                                                                                           \
     X(screen_campaign)                                                                                       \
     X(screen_benchmark)                                                                                      \
+    X(screen_compare)                                                                                        \
     X(screen_predict)                                                                                        \
     X(screen_system)
 

@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+/* Stands between a Go benchmark's package and the rest of its name. */
+#define GO_NAME_MARK ".Benchmark"
+
+enum { MOST_RIVALS = 12 };
+
 /* What may be left out of names; any combination. */
 typedef enum { TRIM_SUFFIX_OF_A = 1, TRIM_SUFFIX_OF_B = 2, TRIM_PACKAGE = 4, TRIM_END = 8 } Trim;
 
@@ -35,7 +40,7 @@ static GPtrArray *keys_of(const Side *side, bool trim_suffix, bool trim_package)
     GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
     const size_t suffix = trim_suffix ? uniform_suffix_length(side) : 0;
     for (guint i = 0; i < side->members->len; i++) {
-        const char *name = member(side, i)->name, *dot = trim_package ? strstr(name, ".Benchmark") : NULL;
+        const char *name = member(side, i)->name, *dot = trim_package ? strstr(name, GO_NAME_MARK) : NULL;
         const char *start = dot ? dot + 1 : name;
         g_ptr_array_add(keys, g_strndup(start, strlen(start) - suffix));
     }
@@ -133,4 +138,10 @@ GArray *pairs_match(const Sides *sides)
         best = g_steal_pointer(&pairs);
     }
     return best;
+}
+
+bool pairs_are_rivals(const GPtrArray *benchmarks)
+{
+    return benchmarks->len > 1 && benchmarks->len <= MOST_RIVALS &&
+           !strstr(((const Benchmark *)benchmarks->pdata[0])->name, GO_NAME_MARK);
 }

@@ -15,3 +15,7 @@ typedef struct {
  * - Against the first, each benchmark goes with the first of its system; a single name, with its first
  * system. */
 GArray *pairs_match(const Sides *sides);
+
+/* Whether an array of Benchmark looks like a few ways of doing one job, rather than a suite or a Go project,
+ * where a comparison with the first would only be noise. */
+bool pairs_are_rivals(const GPtrArray *benchmarks);

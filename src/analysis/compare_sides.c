@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "formats/import.h"
 
 const char *const side_prefixes[SIDE_KIND_COUNT] = {"campaign:", "benchmark:", "system:", "file:"};
 

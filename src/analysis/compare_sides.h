@@ -2,7 +2,8 @@
 #pragma once
 
 #include "analysis/comparison.h"
-#include "formats/import.h"
+#include "base/progress.h"
+#include "store/campaigns.h"
 
 typedef enum { SIDE_CAMPAIGN, SIDE_BENCHMARK, SIDE_SYSTEM, SIDE_FILE, SIDE_KIND_COUNT } SideKind;
 
@@ -12,8 +13,8 @@ extern const char *const side_prefixes[SIDE_KIND_COUNT];
 typedef struct {
     /* B is NULL for A's benchmarks against its first, and both are for the one campaign that has several. */
     const char *names[SIDE_COUNT];
-    const char *within;          /* the campaign or file in which to look them up; NULL for the whole store */
-    const ImportOptions *import; /* or NULL */
+    const char *within; /* the campaign or file in which to look them up; NULL for the whole store */
+    const struct ImportOptions *import; /* see formats/import.h; or NULL */
 } SidesRequest;
 
 /* The user's store, or a file read into a store of its own. */

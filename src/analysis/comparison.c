@@ -12,6 +12,9 @@
 /* A forecast stops here, and says only that it takes at least as many. */
 #define MOST_RUNS_FORECAST 1e6
 
+/* In standard errors; steady runs pass it by chance one time in 370. */
+#define TREND_EVIDENCE 3.0
+
 /* The values that count as one observation each: runs, rounds or processes. */
 typedef struct {
     GArray *values; /* in order, with none missing */
@@ -105,7 +108,7 @@ static double shared_trend(const Levels levels[SIDE_COUNT], bool logarithm)
         const double deviation = (sample_quantile(sample, 0.75) - sample_quantile(sample, 0.25)) / 1.349;
         change += correlation * sqrt(12) * deviation / (logarithm ? sample_quantile(sample, 0.5) : 1);
     }
-    return fabs(evidence) > NORMAL_99 ? fabs(change) / M_SQRT2 : 0;
+    return fabs(evidence) > TREND_EVIDENCE ? fabs(change) / M_SQRT2 : 0;
 }
 
 static Levels levels_apart(const ComparedRuns *runs, size_t *process_count)

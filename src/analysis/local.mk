@@ -12,3 +12,6 @@ libvarscope_a_SOURCES += src/analysis/comparison_words.c src/analysis/comparison
 libvarscope_a_SOURCES += src/analysis/compare_pairs.c src/analysis/compare_pairs.h
 libvarscope_a_SOURCES += src/analysis/compare_sides.c src/analysis/compare_sides.h
 EXTRA_DIST += tests/compared.h
+unit_tests += tests/unit/analysis_comparison
+script_tests += tests/cli/compare.sh
+bench_scripts += tests/bench/compare_real.sh

@@ -3,8 +3,6 @@
 #include "report/json.h"
 #include "report/status.h"
 
-enum { MOST_RIVALS = 11 };
-
 static GPtrArray *array_of(Campaign *campaign)
 {
     if (!campaign)
@@ -75,13 +73,6 @@ static void make_report(void *data, Progress *progress)
     }
 }
 
-/* A suite's benchmarks are no rivals of each other, so a comparison with its first would only be noise. */
-static bool worth_showing(const Comparisons *comparisons)
-{
-    return comparisons->rows->len > 0 &&
-           (comparisons->sequential || (comparisons->rows->len <= MOST_RIVALS && !comparisons->packaged));
-}
-
 bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptions *options,
                  ReportDepth depth, const Comparisons *comparisons, GError **error)
 {
@@ -91,7 +82,7 @@ bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptio
     cli_with_progress(_("Analysing"), make_report, &work);
     if (comparisons && call->json) {
         comparisons_write_json(comparisons, root);
-    } else if (comparisons && worth_showing(comparisons)) {
+    } else if (comparisons && comparisons->rivals && comparisons->rows->len > 0) {
         g_string_append_c(text, '\n');
         comparisons_write_text(comparisons, depth != REPORT_BRIEF && comparisons->rows->len == 1, text,
                                cli_width());

@@ -6,7 +6,7 @@
 #include "base/progress.h"
 #include "store/campaigns.h"
 
-typedef struct {
+typedef struct ImportOptions {
     const char *name;   /* of the campaign; NULL for the file's */
     const char *system; /* for runs that name none; NULL for "imported" */
     StabilityRule rule;

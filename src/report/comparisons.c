@@ -226,8 +226,7 @@ static void add_row(const Builder *builder, const Contender *a, const Contender 
     };
     g_ptr_array_add(result->rows, g_memdup2(&row, sizeof row));
     result->counts[row.comparison->outcome]++;
-    result->sequential |= options.sequential;
-    result->packaged |= b->spec && ((const BenchmarkSpec *)b->spec->benchmarks->pdata[0])->go.package;
+    result->rivals |= options.sequential;
     context_note(result, a, b, row.comparison);
 }
 
@@ -287,6 +286,7 @@ Comparisons *comparisons_new(Store *store, const ComparisonsRequest *request, Pr
     g_autoptr(Comparisons) result = g_new(Comparisons, 1);
     *result = (Comparisons){
         .against_first = sides->against_first,
+        .rivals = sides->against_first && pairs_are_rivals(sides->sides[SIDE_A].members),
         .metric = g_strdup(request->metric ? request->metric : METRIC_TIME),
         .margin_percent = request->margin_percent ? *request->margin_percent : COMPARISON_MARGIN_PERCENT,
         .rows = g_ptr_array_new_with_free_func(row_free),

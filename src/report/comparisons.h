@@ -37,8 +37,7 @@ typedef struct {
 typedef struct {
     char *labels[SIDE_COUNT]; /* what each side is */
     bool against_first;
-    bool packaged; /* it has Go benchmarks run by varscope, which are seldom rivals of each other */
-    bool sequential;
+    bool rivals; /* against the first, and worth showing unasked: see pairs_are_rivals */
     char *metric;
     double margin_percent;
     GPtrArray *rows;

@@ -81,10 +81,9 @@ void context_note(Comparisons *comparisons, const Contender *a, const Contender 
                   const Comparison *comparison)
 {
     if (!comparison->paired) {
-        context_warn(
-            comparisons,
-            g_strdup(_("A and B were not measured in the same rounds. The intervals allow for the drift "
-                       "within each side, but not for a change of the machine between them.")));
+        context_warn(comparisons,
+                     g_strdup(_("A and B were not measured together. The intervals allow for the drift "
+                                "within each side, but not for a change of the machine between them.")));
         g_autofree char *start_a = describe_start(a->runs), *start_b = describe_start(b->runs);
         note_if_different(comparisons, _("Started"), start_a, start_b);
         note_if_different(comparisons, _("System"), a->benchmark->system, b->benchmark->system);

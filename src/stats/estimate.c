@@ -22,9 +22,9 @@ Estimate estimate_quantile(const SortedSample *sample, double probability, bool 
     const double deviation = sqrt(probability * (1 - probability) / count);
     const double down = fmin(NORMAL_99 * deviation, probability / 2);
     const double up = fmin(NORMAL_99 * deviation, (1 - probability) / 2);
-    /* Smoothing makes the estimate steadier than a single run: by 8% at 30 values, in simulations. With
-     * fewer it gains more, which is kept against the doubt about the slope. */
-    const double error = deviation * sqrt(1 - 0.8 / sqrt(fmax(count, 30)));
+    /* Smoothing makes the estimate steadier than a single run: by 8% at 30 values, in simulations. In a small
+     * sample that gain is kept against the doubt about the slope. */
+    const double error = count < 20 ? deviation : deviation * sqrt(1 - 0.8 / sqrt(count));
     return (Estimate){
         .value = value,
         .below = fmax(0, value - level_at(sample, probability - down, logarithm)) * error / down,

@@ -8,6 +8,7 @@
 #include "tests/support.h"
 
 #include <gsl/gsl_errno.h>
+#include <gsl/gsl_statistics_double.h>
 
 enum { TRIALS = 1000, SEQUENTIAL_TRIALS = 300, MOST_SEQUENTIAL_RUNS = 300 };
 
@@ -33,6 +34,20 @@ static double rate(Machine machine, size_t count, double ratio, bool interleaved
         g_auto(Duel) duel = duel_new(machine, count, ratio, interleaved, seed);
         g_autoptr(Comparison) comparison = duel_compare(&duel, count, usual);
         hits += ratio == 1 ? names_a_winner(comparison->outcome) : comparison->outcome == OUTCOME_SLOWER;
+    }
+    return 100 * hits / TRIALS;
+}
+
+/* The same for hyperfine's summary, "1.05 ± 0.04 times faster", read as a winner where that leaves out 1. Its
+ * runs are never interleaved. */
+static double hyperfine_rate(Machine machine, size_t count, double ratio)
+{
+    double hits = 0;
+    for (uint64_t seed = 0; seed < TRIALS; seed++) {
+        g_auto(Duel) duel = duel_new(machine, count, ratio, false, seed);
+        const double a = gsl_stats_mean(duel.a, 1, count), b = gsl_stats_mean(duel.b, 1, count);
+        const double spread = hypot(gsl_stats_sd(duel.a, 1, count) / a, gsl_stats_sd(duel.b, 1, count) / b);
+        hits += fmax(a / b, b / a) * (1 - spread) > 1 && (ratio == 1 || b > a);
     }
     return 100 * hits / TRIALS;
 }
@@ -161,8 +176,10 @@ int main(void)
 {
     gsl_set_error_handler_off();
     bool met = true;
-    for (size_t i = 0; i < G_N_ELEMENTS(steady); i++)
-        met &= check_same(steady[i], true) & check_same(steady[i], false);
+    for (size_t i = 0; i < G_N_ELEMENTS(steady); i++) {
+        met &= check_same(steady[i], true);
+        met &= check_same(steady[i], false);
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(drifting); i++)
         met &= check_same(drifting[i], true);
 
@@ -171,10 +188,16 @@ int main(void)
     met &= target_at_least("% found, the same, apart", rate(steady[0], 30, 1.05, false), 95);
     met &= target_at_least("% found, the same, paired on a 20% ramp", rate(drifting[0], 30, 1.05, true), 95);
     printf("%% false winners from 3 runs of two equal modes: %.1f\n", rate(steady[2], 3, 1, false));
+    printf("hyperfine's summary, 30 runs: %.1f%% found; %.1f%% false winners on a random walk, %.1f%% on the "
+           "ramp\n",
+           hyperfine_rate(steady[0], 30, 1.05), hyperfine_rate(drifting[2], 30, 1),
+           hyperfine_rate(drifting[0], 30, 1));
     met &= check_sequential();
 
-    for (size_t i = 0; i < G_N_ELEMENTS(drifting); i++)
-        met &= check_halves(drifting[i], 30) & check_halves(drifting[i], 250);
+    for (size_t i = 0; i < G_N_ELEMENTS(drifting); i++) {
+        met &= check_halves(drifting[i], 30);
+        met &= check_halves(drifting[i], 250);
+    }
     met &= check_real_halves();
     return !met;
 }

@@ -28,6 +28,12 @@ static const Scene scenes[] = {
     {"benchmark-memory", "2mrss\nv", 80, 24, STORE_USUAL},
     {"benchmark-details", "2jjj\n", 80, 24, STORE_USUAL},
     {"benchmark-120", "2jjj", 120, 40, STORE_USUAL},
+    {"compare", "3j", 80, 24, STORE_USUAL},
+    {"compare-160", "3", 160, 48, STORE_USUAL},
+    {"compare-pair", "3agzip-1\nsort\n", 80, 24, STORE_USUAL},
+    {"compare-ascii", "3agzip-1\nsort\nv", 80, 24, STORE_USUAL, TIER_ASCII},
+    {"compare-choose", "3bz", 80, 24, STORE_USUAL},
+    {"compare-empty", "3", 80, 24, STORE_EMPTY},
     {"predict", "4v", 80, 24, STORE_USUAL},
     {"predict-200", "4]", 200, 60, STORE_USUAL},
     {"system", "7", 120, 24, STORE_USUAL},
@@ -113,6 +119,35 @@ static void test_clicks(void)
     g_assert_true(session_shows(session, "DISTANCE"));
     session_click(session, "q quit");
     g_assert_true(session->app->quitting);
+}
+
+static void test_comparing(void)
+{
+    g_autoptr(Session) session = session_new(STORE_USUAL, 100, 30);
+    session_type(session, "3x");
+    g_assert_true(session_shows(session, "A gzip-1") && session_shows(session, "B is slower"));
+    session_type(session, "mrss\n]]]]");
+    g_assert_true(session_shows(session, "max_rss") && session_shows(session, "no more than 20%"));
+
+    g_assert_true(g_file_set_contents("old.csv", "time_s\n1.0\n1.1\n1.2\n1.1\n1.0\n", -1, NULL));
+    session_type(session, "0aold\nxz\n");
+    g_assert_true(session_shows(session, "B is faster") && session_shows(session, "not measured together"));
+    session_type(session, "blast\n");
+    g_assert_true(session_shows(session, "old.csv") && session_shows(session, "B sort"));
+    session_type(session, "acompressors\nlast\n");
+    g_assert_true(session_shows(session, "have no benchmark in"));
+    unlink("old.csv");
+}
+
+static void test_a_comparison_follows_the_runs(void)
+{
+    g_autoptr(Session) session = session_new(STORE_USUAL, 160, 48);
+    session_type(session, "jj3j");
+    g_assert_true(session_shows(session, "Paired over 86 rounds"));
+    const Run run = {.round = 86, .time_s = 0.3};
+    g_assert_true(store_add_run(session->store, app_benchmark(session->app)->id, &run, NULL));
+    session_poll(session);
+    g_assert_true(session_shows(session, "Paired over 87 rounds"));
 }
 
 static void test_another_campaign_opens(void)
@@ -226,6 +261,8 @@ int main(int argc, char **argv)
     g_test_add_func("/screens/tenth-run", test_the_prediction_comes_with_the_tenth_run);
     g_test_add_func("/screens/no-change", test_nothing_is_redone_without_a_change);
     g_test_add_func("/screens/clicks", test_clicks);
+    g_test_add_func("/screens/comparing", test_comparing);
+    g_test_add_func("/screens/a-comparison-follows-the-runs", test_a_comparison_follows_the_runs);
     g_test_add_func("/screens/another-campaign", test_another_campaign_opens);
     g_test_add_func("/screens/wrong-file", test_a_wrong_file_shows_its_position);
     g_test_add_data_func("/monkey/empty", GINT_TO_POINTER(STORE_EMPTY), test_monkey);

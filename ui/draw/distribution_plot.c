@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { WIDEST_BAR = 5, LOWEST_TOP = 4 };
+enum { WIDEST_BAR = 5, LOWEST_TOP = 4, PEERS_GUTTER = 3 };
 
 /* A narrow layer beneath the first may leave the top of the plot rather than flatten the first one, and a
  * wide one may leave its sides. These are how many times the first one's height and width they can claim. */
@@ -15,6 +15,7 @@ typedef struct {
     const Shape *shape;
     bool log;
     double scale, reach; /* the highest value within `reach` counts, so that no peak falls between two dots */
+    double lowest;       /* it is not drawn below this */
 } Curve;
 
 static Axis value_axis(const Overlay *overlay)
@@ -24,6 +25,11 @@ static Axis value_axis(const Overlay *overlay)
     const double reach = (range.high - range.low) * (MOST_WIDTH - 1) / 2;
     const Interval limit = {log ? range.low / MOST_WIDTH : range.low - reach, range.high + reach};
     for (size_t i = 1; i < overlay->count; i++) {
+        if (overlay->peers) {
+            const Interval whole = shape_profile(overlay->layers[i].shape, log)->range;
+            range = (Interval){fmin(range.low, whole.low), fmax(range.high, whole.high)};
+            continue;
+        }
         const SortedSample *other = overlay->layers[i].shape->sample;
         range.low = CLAMP(sample_quantile(other, 0.1), limit.low, range.low);
         range.high = CLAMP(sample_quantile(other, 0.9), range.high, limit.high);
@@ -45,10 +51,14 @@ static void draw_legend(const Overlay *overlay, Surface *surface, Rect *legend, 
     plot_legends(surface, legend, area, legends, overlay->count);
 }
 
-static void count_outliers(const Plot *plot, const SortedSample *sample, int row)
+static void count_outliers(const Plot *plot, const Overlay *overlay, int row)
 {
-    const size_t below = sample_count_below(sample, plot->x.low);
-    const size_t above = sample->count - sample_count_up_to(sample, plot->x.high);
+    size_t below = 0, above = 0;
+    for (size_t i = 0; i < (overlay->peers ? overlay->count : 1); i++) {
+        const SortedSample *sample = overlay->layers[i].shape->sample;
+        below += sample_count_below(sample, plot->x.low);
+        above += sample->count - sample_count_up_to(sample, plot->x.high);
+    }
     Rect line = {plot->field.x, row, plot->field.width, MIN(plot->field.height, 1)};
     g_autofree char *slower = g_strdup_printf(ngettext("%zu beyond ▸", "%zu beyond ▸", above), above);
     if (above > 0)
@@ -67,7 +77,7 @@ static double density_at(double x, const void *data)
         highest = fmax(
             highest, shape_density(curve->shape, curve->log, curve->log ? x * pow(10, offset) : x + offset));
     }
-    return highest * curve->scale;
+    return highest * curve->scale < curve->lowest ? NAN : highest * curve->scale;
 }
 
 static void draw_histogram(Plot plot, const SortedSample *sample, int bar_width)
@@ -99,6 +109,10 @@ void plot_densities(const Overlay *overlay, Surface *surface, Rect *legend, Rect
 {
     draw_legend(overlay, surface, legend, &area);
     Plot curves = {surface, plot_field(area), .x = value_axis(overlay)};
+    if (overlay->peers) { /* the y axis has no labels, so the curves get their room */
+        curves.field.x = area.x + PEERS_GUTTER;
+        curves.field.width = area.width - PEERS_GUTTER;
+    }
     if (rect_empty(curves.field))
         return;
     plot_x_axis(&curves);
@@ -107,7 +121,7 @@ void plot_densities(const Overlay *overlay, Surface *surface, Rect *legend, Rect
     const double column = axis_span(&curves.x) / curves.field.width;
     const int bar_width = (int)CLAMP(round(shape_profile(first, log)->bin_width / column), 1, WIDEST_BAR);
     Plot bars = curves;
-    bars.field = rect_cut_bottom(&curves.field, (curves.field.height + 1) / 3);
+    bars.field = rect_cut_bottom(&curves.field, overlay->peers ? 0 : (curves.field.height + 1) / 3);
     if (!rect_empty(bars.field))
         draw_histogram(bars, first->sample, bar_width);
 
@@ -115,19 +129,24 @@ void plot_densities(const Overlay *overlay, Surface *surface, Rect *legend, Rect
     const double scale = 100 * column * bar_width, own_peak = shape_profile(first, log)->density->peak;
     double peak = own_peak;
     for (size_t i = 1; i < overlay->count; i++)
-        peak =
-            CLAMP(shape_profile(overlay->layers[i].shape, log)->density->peak, peak, own_peak * MOST_HEIGHT);
+        peak = CLAMP(shape_profile(overlay->layers[i].shape, log)->density->peak, peak,
+                     overlay->peers ? INFINITY : own_peak * MOST_HEIGHT);
     curves.y = axis_steady(overlay->steady_y, axis_around(0, peak * scale * 1.03, false, UNIT_PERCENT));
-    plot_y_axis(&curves);
+    if (overlay->peers) /* without bars, the heights have no unit worth reading */
+        surface_fill(surface, (Rect){curves.field.x - 1, curves.field.y, 1, curves.field.height}, U'│',
+                     STYLE_RULE);
+    else
+        plot_y_axis(&curves);
     if (!rect_empty(bars.field)) { /* a 0 just above the histogram's top would seem to be its label */
         Rect gutter = plot_gutter(&curves);
         surface_fill(surface, rect_cut_bottom(&gutter, 1), ' ', STYLE_PLAIN);
     }
     for (size_t i = overlay->count; i-- > 0;) {
-        const Curve curve = {overlay->layers[i].shape, log, scale, column / DOTS_ACROSS / 2};
+        const Curve curve = {overlay->layers[i].shape, log, scale, column / DOTS_ACROSS / 2,
+                             overlay->peers ? curves.y.high / 200 : 0};
         plot_function(&curves, overlay->layers[i].legend.pen, density_at, &curve);
     }
-    count_outliers(&curves, first->sample, curves.field.y);
+    count_outliers(&curves, overlay, curves.field.y);
 }
 
 static double percent_up_to(double x, const void *shape)
@@ -141,6 +160,6 @@ Plot plot_cumulatives(const Overlay *overlay, Surface *surface, Rect *legend, Re
     const Plot plot = plot_begin(surface, area, value_axis(overlay), (Axis){0, 100, .unit = UNIT_PERCENT});
     for (size_t i = overlay->count; i-- > 0;)
         plot_function(&plot, overlay->layers[i].legend.pen, percent_up_to, overlay->layers[i].shape);
-    count_outliers(&plot, overlay->layers[0].shape->sample, plot.field.y + plot.field.height * 3 / 4);
+    count_outliers(&plot, overlay, plot.field.y + plot.field.height * 3 / 4);
     return plot;
 }

@@ -16,6 +16,7 @@ typedef struct {
     size_t count;             /* at least 1 */
     const char *unit;
     bool log;
+    bool peers; /* no layer comes first: each gets all the room it needs, and there is no histogram */
     Axis *steady_x, *steady_y; /* see axis_steady */
 } Overlay;
 

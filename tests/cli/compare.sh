@@ -1,0 +1,140 @@
+#!/usr/bin/env bash
+# Comparisons of known data, and of commands.
+# shellcheck source=tests/lib.sh
+. "$VARSCOPE_SOURCE/tests/lib.sh"
+
+# table SYSTEM,BENCHMARK,LEVEL[,DRIFT]...: 30 rounds with noise of 1%, and a level that rises by DRIFT.
+table() {
+    echo system,benchmark,round,time_s,cycles
+    printf '%s\n' "$@" | awk -F, 'BEGIN { state = 7 } {
+        for (i = 1; i <= 30; i++) {
+            state = (state * 75 + 74) % 65537
+            printf "%s,%s,%d,%.6f,100\n", $1, $2, i, $3 * (1 + $4 * i / 30) * (0.99 + 0.02 * state / 65537)
+        }
+    }'
+}
+
+test_two_files() {
+    table m,same,1 m,slow,1 m,quick,1 m,gone,1 >old.csv
+    table m,same,1 m,slow,2 m,quick,0.8 m,added,1 >new.csv
+    expect_status 0 varscope compare old.csv new.csv --json
+    expect_json out '.comparisons | map([.benchmark, .verdict]) ==
+        [["same", "equivalent"], ["slow", "slower"], ["quick", "faster"]]'
+    expect_json out '.comparisons[1] | (.ratio - .b.median / .a.median | fabs) < 1e-9 and .ci_low < 2 and
+        2 < .ci_high and .paired == false and .effect == "large" and (.confidence - 99.6667 | fabs) < 0.001'
+    expect_json out '(.geometric_mean - pow(1.6; 1 / 3) | fabs) < 0.01'
+    expect_status 0 varscope compare old.csv file:new.csv
+    expect_text out 'Only in A: gone.'
+    expect_text out 'Only in B: added.'
+    expect_text out 'not measured together'
+    [ ! -e store.db ] || fail "comparing files made a store"
+    expect_status 0 varscope compare old.csv new.csv --json --margin '30 %' --benchmark quick
+    expect_json out '.comparisons | map(.verdict) == ["equivalent"]'
+    expect_status 0 varscope compare old.csv new.csv --json --metric cycles
+    expect_json out '.comparisons | all(.verdict == "equivalent" and .metric == "cycles")'
+}
+
+test_rounds_cancel_drift() {
+    table m,a,1,0.5 m,b,1.04,0.5 m,c,1,0.5 >runs.csv
+    expect_status 0 varscope compare runs.csv --json
+    expect_json out '.comparisons | map([.benchmark, .verdict, .paired]) ==
+        [["b", "slower", true], ["c", "equivalent", true]]'
+    cut -d, -f1,2,4 runs.csv >apart.csv
+    expect_status 0 varscope compare --in apart.csv a b --json
+    expect_json out '.comparisons[0] | .verdict == "undecided" and .drift_allowance > 20 and .runs_needed == null'
+}
+
+test_names() {
+    table lab1,sort,1 lab1,grep,1 lab2,sort,2 lab2,grep,3 >both.csv
+    table lab1,sort,1.5 >sort.csv
+    varscope import both.csv sort.csv >/dev/null
+    expect_status 0 varscope compare --in both lab1 lab2 --json
+    expect_json out '(.comparisons | map(.ratio | round) == [2, 3]) and
+        .differences == [{what: "System", a: "lab1", b: "lab2"}]'
+    expect_status 0 varscope compare grep benchmark:sort --json
+    expect_json out '.comparisons | map([.b.campaign, .b.system, .paired]) == [["both", "lab1", true], ["both", "lab2", true]]'
+    expect_status 0 varscope compare both campaign:sort --json
+    expect_json out '.comparisons | length == 1 and .[0].a.system == "lab1"'
+    expect_status 0 varscope compare --json
+    expect_json out '.comparisons | length == 2'
+    expect_status 2 varscope compare both sort
+    expect_text err 'campaign:sort, benchmark:sort'
+    expect_status 2 varscope compare both system:lab3
+    expect_text err 'no system is named "lab3"'
+    expect_status 2 varscope compare boht lab1
+    expect_text err 'did you mean "both"'
+    expect_status 2 varscope compare campaign:sort
+    expect_text err 'only one benchmark'
+    expect_status 2 varscope compare both --metric cycle
+    expect_text err 'there are: time, cycles'
+    expect_status 2 varscope compare both --margin wide
+    table m,x,1 m,y,1 >other.csv
+    expect_status 2 varscope compare both other.csv
+    expect_text err 'no benchmark in common'
+    expect_equal "$(query 'SELECT count(*) FROM campaigns')" 2
+}
+
+test_go_names_and_single_benchmarks() {
+    table m,x/p.BenchmarkSha-256,1 m,x/p.BenchmarkSort,1 >run.csv
+    table m,BenchmarkSha-256-8,2 m,BenchmarkSort-8,1 >imported.csv
+    expect_status 0 varscope compare run.csv imported.csv --json
+    expect_json out '.comparisons | map(.verdict) == ["slower", "equivalent"]'
+    table m,gzip,1 >one.csv
+    printf 'time_s\n5\n' >single.csv
+    expect_status 0 varscope compare one.csv single.csv --json --fail-on-regression
+    expect_json out '.comparisons[0] | .verdict == "undecided" and .ci_low == null and .runs_needed == 5'
+}
+
+test_gates() {
+    table m,a,1 m,b,1.1 >steady.csv
+    table m,a,1,0.5 m,b,1,0.5 >drifting.csv
+    expect_status 1 varscope compare steady.csv --fail-on-regression
+    expect_text err '"b" is slower'
+    expect_text out 'B is slower'
+    expect_status 0 varscope compare --in steady.csv b a --fail-on-regression --fail-on-unstable
+    expect_status 1 varscope compare drifting.csv --fail-on-unstable
+    varscope import steady.csv drifting.csv >/dev/null
+    expect_status 0 varscope report steady --fail-on-unstable
+    expect_status 1 varscope report steady --fail-on-unstable --threshold 0.01%
+    expect_status 1 varscope report drifting --fail-on-unstable --json
+    expect_text err 'is drifting'
+}
+
+test_markdown_keeps_names_as_text() {
+    table 'm,a,1' 'm,<b>|*x*,2' >runs.csv
+    expect_status 0 varscope compare runs.csv --markdown
+    expect_text out '| \<b\>\|\*x\* | '
+    expect_equal "$(grep -c '^|' out)" 3
+}
+
+# The printed rate does not depend on the machine's load.
+test_a_metric_where_higher_is_better() {
+    cat >rates.yaml <<'YAML'
+runs: 6
+margin: 5%
+metrics: {rate: {pattern: '(\d+)', unit: ops/s, better: higher}}
+benchmarks: [{command: echo 100}, {command: echo 80}, {command: echo 97}]
+YAML
+    expect_status 0 varscope run rates.yaml
+    expect_text out 'B: each of the others'
+    expect_status 1 varscope compare rates --metric rate --json --fail-on-regression
+    expect_json out '.comparisons | map(.verdict) == ["slower", "equivalent"] and .[0].ratio < 1'
+    expect_status 0 varscope run --runs 5 --output discard --name quiet 'echo 100'
+    expect_status 0 varscope compare --json campaign:rates quiet
+    expect_json out '.differences | any(.what == "Output" and .a == "a pipe" and .b == "discarded")'
+}
+
+test_run_until_decided() {
+    expect_status 1 varscope run --until-decided --fail-on-regression --json --counters none true 'sleep 0.1'
+    expect_json out '.comparisons[0] | .verdict == "slower" and .paired and .confidence > 99.9'
+    expect_json out '.series | all(.stop_reason == "decided")'
+    expect_status 2 varscope run --until-decided true
+    expect_text err 'only one benchmark'
+    expect_status 2 varscope run --until-decided --runs 20 true false
+    expect_status 2 varscope run --detach --fail-on-unstable true
+    expect_status 1 varscope run --runs 8 --threshold 0.000001% --fail-on-unstable true
+    expect_status 3 varscope run --until-decided --max-runs 12 --json false true
+    expect_json out '.comparisons == []'
+}
+
+run_tests

@@ -1,0 +1,188 @@
+#include "ui/screens/compare_choose.h"
+
+#include "base/error.h"
+#include "ui/widgets/picker.h"
+
+/* Choices that are no side; the others are numbered by their SideKind. */
+enum { CHOICE_FOLDER = SIDE_KIND_COUNT, CHOICE_OWN_BENCHMARKS };
+
+typedef struct {
+    App *app;
+    ContrastRequest *request;
+    GPtrArray *benchmarks, *systems, *metrics; /* of names */
+    const char *a;                             /* NULL until it is chosen */
+    const char *first_of_a;                    /* stands for A where B is one benchmark; or NULL */
+    char *folder;
+} Chooser;
+
+static Chooser *chooser_new(App *app, const Roster *roster, ContrastRequest *request)
+{
+    Chooser *chooser = g_new(Chooser, 1);
+    *chooser = (Chooser){app,
+                         request,
+                         g_ptr_array_ref(roster->benchmarks),
+                         g_ptr_array_ref(roster->systems),
+                         g_ptr_array_ref(roster->metrics),
+                         .folder = g_strdup("")};
+    return chooser;
+}
+
+static void chooser_free(void *data)
+{
+    Chooser *chooser = data;
+    g_ptr_array_unref(chooser->benchmarks);
+    g_ptr_array_unref(chooser->systems);
+    g_ptr_array_unref(chooser->metrics);
+    g_free(chooser->folder);
+    g_free(chooser);
+}
+
+static bool is_on_show(const App *app, const char *prefixed)
+{
+    for (guint i = 0; prefixed && i < app->snapshot->benchmarks->len; i++)
+        if (g_str_has_prefix(prefixed, side_prefixes[SIDE_BENCHMARK]) &&
+            g_str_equal(prefixed + strlen(side_prefixes[SIDE_BENCHMARK]),
+                        ((const Benchmark *)app->snapshot->benchmarks->pdata[i])->name))
+            return true;
+    return false;
+}
+
+void compare_set_sides(const App *app, const char *a, const char *b, ContrastRequest *request)
+{
+    request->names[SIDE_A] = a;
+    request->names[SIDE_B] = b;
+    request->within = is_on_show(app, a) && is_on_show(app, b)
+                          ? contrast_name(SIDE_CAMPAIGN, app_campaign(app)->name)
+                          : NULL;
+}
+
+static void offer(GPtrArray *choices, const char *typed, const char *name, SideKind kind)
+{
+    static const char *const notes[] = {N_("campaign"), N_("benchmark"), N_("system"), N_("file")};
+    if (typed_matches(typed, name) || g_str_equal(typed, _(notes[kind])))
+        choices_add(choices, name, _(notes[kind]), name, kind);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* What is typed may be a path, whose last part then filters its folder. */
+static void offer_files(const Chooser *chooser, const char *typed, GPtrArray *choices)
+{
+    const char *slash = strrchr(typed, '/'), *filter = slash ? slash + 1 : typed;
+    g_autofree char *start = g_strndup(typed, (size_t)(filter - typed));
+    g_autofree char *folder = g_str_has_prefix(start, "~/")
+                                  ? g_strconcat(g_get_home_dir(), start + 1, NULL)
+                                  : g_strconcat(*start == '/' ? "" : chooser->folder, start, NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) entries = g_dir_open(*folder ? folder : ".", 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));)
+        if (*name != '.' && typed_matches(filter, name))
+            g_ptr_array_add(names, g_strconcat(folder, name, NULL));
+    g_ptr_array_sort(names, compare_names);
+    if (entries && typed_matches(filter, ".."))
+        g_ptr_array_add(names, g_strconcat(folder, "..", NULL));
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *inside = g_strconcat(names->pdata[i], "/", NULL);
+        if (g_file_test(inside, G_FILE_TEST_IS_DIR))
+            choices_add(choices, inside, _("folder"), inside, CHOICE_FOLDER);
+        else if (g_file_test(names->pdata[i], G_FILE_TEST_IS_REGULAR))
+            offer(choices, "", names->pdata[i], SIDE_FILE);
+    }
+}
+
+static void list_sides(void *data, const char *typed, GPtrArray *choices)
+{
+    const Chooser *chooser = data;
+    const GPtrArray *campaigns = chooser->app->snapshot->campaigns;
+    if (chooser->a && !*typed && !g_str_has_prefix(chooser->a, side_prefixes[SIDE_BENCHMARK]))
+        choices_add(choices, _("Its own benchmarks, against the first"), "", "", CHOICE_OWN_BENCHMARKS);
+    if (!*chooser->folder) {
+        for (guint i = campaigns->len; i-- > 0;)
+            offer(choices, typed, ((const Campaign *)campaigns->pdata[i])->name, SIDE_CAMPAIGN);
+        for (guint i = 0; i < chooser->systems->len && chooser->systems->len > 1; i++)
+            offer(choices, typed, chooser->systems->pdata[i], SIDE_SYSTEM);
+        for (guint i = 0; i < chooser->benchmarks->len; i++)
+            offer(choices, typed, chooser->benchmarks->pdata[i], SIDE_BENCHMARK);
+    }
+    offer_files(chooser, typed, choices);
+}
+
+static PickerNext choose_side(void *data, const Choice *choice)
+{
+    Chooser *chooser = data;
+    if (choice->number == CHOICE_FOLDER) {
+        g_free(chooser->folder);
+        chooser->folder = g_strdup(choice->value);
+        return PICKER_RESTART;
+    }
+    const char *name = choice->number == CHOICE_OWN_BENCHMARKS
+                           ? NULL
+                           : contrast_name((SideKind)choice->number, choice->value);
+    if (!chooser->a) {
+        chooser->a = name;
+        return PICKER_RESTART;
+    }
+    const bool by_benchmark = choice->number == SIDE_BENCHMARK && chooser->first_of_a;
+    compare_set_sides(chooser->app, by_benchmark ? chooser->first_of_a : chooser->a, name, chooser->request);
+    return PICKER_CLOSE;
+}
+
+static void introduce_sides(void *data, Sheet *sheet)
+{
+    const Chooser *chooser = data;
+    if (chooser->a)
+        sheet_print(sheet, STYLE_PLAIN, _("A is %s. Now choose B, which is compared with it."),
+                    strchr(chooser->a, ':') + 1);
+    else
+        sheet_paragraph(sheet, STYLE_PLAIN, _("Choose A, the baseline."));
+}
+
+void compare_choose_sides(App *app, const Roster *roster, SideName first, const Contrast *shown,
+                          ContrastRequest *request)
+{
+    static const PickerType type = {N_("Compare"),
+                                    N_("a campaign, benchmark, system or file"),
+                                    N_("choose"),
+                                    .width = 68,
+                                    .rows = 12,
+                                    .list = list_sides,
+                                    .choose = choose_side,
+                                    .introduce = introduce_sides,
+                                    .free = chooser_free};
+    Chooser *chooser = chooser_new(app, roster, request);
+    if (first == SIDE_B) {
+        const ComparisonRow *row = shown->comparisons->rows->pdata[0];
+        chooser->a = shown->names[SIDE_A];
+        if (shown->comparisons->against_first && !g_str_has_prefix(chooser->a, side_prefixes[SIDE_FILE]))
+            chooser->first_of_a = contrast_name(SIDE_BENCHMARK, row->sides[SIDE_A].benchmark);
+    }
+    app_open_dialog(app, dialog_picker(&type, chooser));
+}
+
+static void list_metrics(void *data, const char *typed, GPtrArray *choices)
+{
+    const GPtrArray *metrics = ((const Chooser *)data)->metrics;
+    for (guint i = 0; i < metrics->len; i++)
+        if (typed_matches(typed, metrics->pdata[i]))
+            choices_add(choices, metrics->pdata[i], "", metrics->pdata[i], 0);
+    /* A file may have metrics that the campaign on show lacks. */
+    if (choices->len == 0)
+        choices_add(choices, *typed ? typed : METRIC_TIME, "", *typed ? typed : METRIC_TIME, 0);
+}
+
+static PickerNext choose_metric(void *data, const Choice *choice)
+{
+    ((Chooser *)data)->request->metric = g_intern_string(choice->value);
+    return PICKER_CLOSE;
+}
+
+void compare_choose_metric(App *app, const Roster *roster, ContrastRequest *request)
+{
+    static const PickerType type = {
+        N_("Metric"), N_("its name"),       N_("compare"),           .width = 48,
+        .rows = 12,   .list = list_metrics, .choose = choose_metric, .free = chooser_free};
+    app_open_dialog(app, dialog_picker(&type, chooser_new(app, roster, request)));
+}

@@ -1,0 +1,15 @@
+/* The dialogs in which the user chooses what the Compare screen compares. */
+#pragma once
+
+#include "ui/app.h"
+#include "ui/data/contrast.h"
+
+/* These change `request`, which must outlive the dialog, once the choice is complete. */
+
+/* Starting at A, it goes on to B. Starting at B, it keeps the A of `shown`, which must not be NULL then. */
+void compare_choose_sides(App *app, const Roster *roster, SideName first, const Contrast *shown,
+                          ContrastRequest *request);
+void compare_choose_metric(App *app, const Roster *roster, ContrastRequest *request);
+
+/* Keeps two benchmarks of the campaign on show within it, where a newer campaign has the same names. */
+void compare_set_sides(const App *app, const char *a, const char *b, ContrastRequest *request);
