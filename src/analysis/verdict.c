@@ -155,8 +155,9 @@ static char *drift_sentence(const Summary *summary)
             size.text, drift->step_after, limit.text);
     if (drift->kind == DRIFT_TREND)
         return g_strdup_printf(
-            drift->rising ? _("The level rose by %s from first run to last, more than the limit of %s.")
-                          : _("The level fell by %s from first run to last, more than the limit of %s."),
+            drift->rising
+                ? _("The level rose by %s of the median from first run to last, more than the limit of %s.")
+                : _("The level fell by %s of the median from first run to last, more than the limit of %s."),
             size.text, limit.text);
     return g_strdup_printf(
         _("Runs come in high and low spells, which can move the median by %s, more than the limit of %s."),
