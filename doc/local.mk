@@ -10,3 +10,4 @@ dist_doc_DATA += doc/studies.md
 dist_doc_DATA += doc/method.md
 dist_doc_DATA += doc/stability.md
 dist_doc_DATA += doc/architecture.md
+dist_doc_DATA += doc/compare.md

@@ -6,6 +6,8 @@ budget: 1m                                    # for the whole campaign; or none
 stability: {measure: rciw_mj, threshold: 3%}  # or rciw_boot, or rmad
 counters: [task-clock, page-faults]           # or default, none, or a bundled set
 cpus: [0]                                     # pins every run
+margin: 2%                                    # of equivalence, against the first benchmark
+until_decided: false                          # true: stop when those comparisons are decided
 seed: 7                                       # of the order within each round
 
 # From here on, a key at the top level is the default for every benchmark.

@@ -1,6 +1,7 @@
 #include "base/units.h"
 #include "cli/commands.h"
 #include "cli/gates.h"
+#include "cli/import_flags.h"
 
 typedef struct {
     Store *store;
@@ -51,6 +52,7 @@ static ExitStatus run(Invocation *call, GError **error)
     g_autofree char *metric = NULL, *margin = NULL, *benchmark = NULL, *within = NULL;
     gboolean details = FALSE, markdown = FALSE;
     Gates gates = {0};
+    g_auto(ImportFlags) import_flags = {0};
     const GOptionEntry entries[] = {
         {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Compare this metric instead of time"),
          N_("NAME")},
@@ -63,9 +65,12 @@ static ExitStatus run(Invocation *call, GError **error)
         {"markdown", 0, 0, G_OPTION_ARG_NONE, &markdown, N_("Print a table for a pull request"), NULL},
         GATE_REGRESSION_OPTION(gates),
         GATE_UNSTABLE_OPTION(gates),
+        IMPORT_TABLE_OPTIONS(import_flags),
         G_OPTION_ENTRY_NULL};
+    ImportOptions import;
     double margin_percent;
-    if (!cli_parse(call, entries, error) || (margin && !parse_margin(margin, &margin_percent, error)))
+    if (!cli_parse(call, entries, error) || !import_flags_read(&import_flags, &import, error) ||
+        (margin && !parse_margin(margin, &margin_percent, error)))
         return EXIT_USAGE;
     if (markdown && call->json) {
         error_set(error, ERROR_INPUT, _("give only one of --json and --markdown"));
@@ -73,7 +78,8 @@ static ExitStatus run(Invocation *call, GError **error)
     }
     const ComparisonsRequest request = {
         .sides = {.names = {call->arguments[0], call->argument_count ? call->arguments[1] : NULL},
-                  .within = within},
+                  .within = within,
+                  .import = &import},
         .metric = metric,
         .benchmark = benchmark,
         .margin_percent = margin ? &margin_percent : NULL,

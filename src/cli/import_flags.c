@@ -13,22 +13,17 @@ void import_flags_clear(ImportFlags *flags)
 
 static bool parse_flags(Invocation *call, ImportFlags *flags, GError **error)
 {
-    const GOptionEntry entries[] = {
-        {"name", 0, 0, G_OPTION_ARG_FILENAME, &flags->name, N_("Name the campaign (default: after the file)"),
-         N_("NAME")},
-        {"system", 0, 0, G_OPTION_ARG_FILENAME, &flags->system,
-         N_("The system of runs that name none (default: imported)"), N_("NAME")},
-        {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &flags->threshold,
-         N_("Call a benchmark stable below this variability (default 3%)"), N_("PERCENT")},
-        {"measure", 0, 0, G_OPTION_ARG_FILENAME, &flags->measure,
-         N_("Judge by rciw_mj (the default), rciw_boot or rmad"), N_("MEASURE")},
-        {"unit", 0, 0, G_OPTION_ARG_FILENAME, &flags->unit,
-         N_("The unit of times that have none: s, ms, us or ns"), N_("UNIT")},
-        {"decimal", 0, 0, G_OPTION_ARG_FILENAME, &flags->decimal,
-         N_("The decimal sign in numbers like 1,234: point or comma"), N_("SIGN")},
-        {"ignore", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->ignore,
-         N_("Leave this column out; may be repeated"), N_("COLUMN")},
-        G_OPTION_ENTRY_NULL};
+    const GOptionEntry entries[] = {{"name", 0, 0, G_OPTION_ARG_FILENAME, &flags->name,
+                                     N_("Name the campaign (default: after the file)"), N_("NAME")},
+                                    {"system", 0, 0, G_OPTION_ARG_FILENAME, &flags->system,
+                                     N_("The system of runs that name none (default: imported)"), N_("NAME")},
+                                    {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &flags->threshold,
+                                     N_("Call a benchmark stable below this variability (default 3%)"),
+                                     N_("PERCENT")},
+                                    {"measure", 0, 0, G_OPTION_ARG_FILENAME, &flags->measure,
+                                     N_("Judge by rciw_mj (the default), rciw_boot or rmad"), N_("MEASURE")},
+                                    IMPORT_TABLE_OPTIONS(*flags),
+                                    G_OPTION_ENTRY_NULL};
     return cli_parse(call, entries, error);
 }
 
@@ -40,7 +35,7 @@ static bool read_decimal(const char *text, DecimalSign *sign, GError **error)
     return *sign || error_set(error, ERROR_INPUT, _("--decimal takes point or comma, not \"%s\""), text);
 }
 
-static bool read_options(const ImportFlags *flags, ImportOptions *options, GError **error)
+bool import_flags_read(const ImportFlags *flags, ImportOptions *options, GError **error)
 {
     *options = (ImportOptions){.name = flags->name,
                                .system = flags->system,
@@ -58,7 +53,7 @@ static bool read_options(const ImportFlags *flags, ImportOptions *options, GErro
 
 bool import_flags_parse(Invocation *call, ImportFlags *flags, ImportOptions *options, GError **error)
 {
-    return parse_flags(call, flags, error) && read_options(flags, options, error);
+    return parse_flags(call, flags, error) && import_flags_read(flags, options, error);
 }
 
 typedef struct {

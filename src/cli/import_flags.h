@@ -13,7 +13,19 @@ typedef struct {
 void import_flags_clear(ImportFlags *flags);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ImportFlags, import_flags_clear)
 
-/* cli_parse with these flags. `options` then points into `flags`. */
+/* For a command with options of its own: those that settle what a table leaves open, and their meaning. */
+// clang-format off
+#define IMPORT_TABLE_OPTIONS(flags) \
+    {"unit", 0, 0, G_OPTION_ARG_FILENAME, &(flags).unit, \
+     N_("The unit of times that have none: s, ms, us or ns"), N_("UNIT")}, \
+    {"decimal", 0, 0, G_OPTION_ARG_FILENAME, &(flags).decimal, \
+     N_("The decimal sign in numbers like 1,234: point or comma"), N_("SIGN")}, \
+    {"ignore", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(flags).ignore, \
+     N_("Leave this column out; may be repeated"), N_("COLUMN")}
+// clang-format on
+bool import_flags_read(const ImportFlags *flags, ImportOptions *options, GError **error);
+
+/* cli_parse with all the flags. `options` then points into `flags`. */
 bool import_flags_parse(Invocation *call, ImportFlags *flags, ImportOptions *options, GError **error);
 
 /* Imports the invocation's arguments, all or none, with progress. Returns an ImportResult for each. */

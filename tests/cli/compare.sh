@@ -85,6 +85,13 @@ test_go_names_and_single_benchmarks() {
     expect_json out '.comparisons[0] | .verdict == "undecided" and .ci_low == null and .runs_needed == 5'
 }
 
+test_flags_settle_a_table() {
+    printf 'time\n%s\n' 1000 >bare.csv
+    printf 'time_s\n2\n' >seconds.csv
+    expect_status 0 varscope compare bare.csv seconds.csv --unit ms --json
+    expect_json out '.comparisons[0].ratio | round == 2'
+}
+
 test_gates() {
     table m,a,1 m,b,1.1 >steady.csv
     table m,a,1,0.5 m,b,1,0.5 >drifting.csv
