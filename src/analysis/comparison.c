@@ -12,6 +12,9 @@
 /* A forecast stops here, and says only that it takes at least as many. */
 #define MOST_RUNS_FORECAST 1e6
 
+/* Errors this much larger turn an even chance of deciding into four in five: (2.58 + 0.84) / 2.58. */
+#define FORECAST_CAUTION 1.33
+
 /* In standard errors; steady runs pass it by chance one time in 370. */
 #define TREND_EVIDENCE 3.0
 
@@ -288,8 +291,8 @@ static double forecast_runs(const Comparison *comparison, const Gap *gap, Interv
     for (; (double)total < MOST_RUNS_FORECAST; total += 1 + total / 20) {
         const double growth = (double)total / runs;
         Estimate later = gap->estimate;
-        later.below /= sqrt(growth);
-        later.above /= sqrt(growth);
+        later.below *= FORECAST_CAUTION / sqrt(growth);
+        later.above *= FORECAST_CAUTION / sqrt(growth);
         later.freedom *= growth;
         const Interval interval =
             estimate_interval(&later, risk_after(&comparison->options, growth * (double)gap->observations));
@@ -308,11 +311,14 @@ Comparison *comparison_new(const ComparedRuns *a, const ComparedRuns *b, const C
     if (!gap_paired(runs, comparison, &gap))
         gap = gap_apart(runs, comparison);
     for (SideName side = 0; side < SIDE_COUNT; side++)
-        comparison->medians[side] = variability_median(comparison->samples[side]);
+        comparison->medians[side] = estimate_level(comparison->samples[side], 0.5);
 
     comparison->risk = risk_after(options, (double)gap.observations);
     const Interval interval = gap_interval(comparison, &gap);
-    comparison->ratio = ratio_of(comparison, &gap, gap.estimate.value);
+    const double difference = gap.logarithm || comparison->by_round
+                                  ? gap.estimate.value
+                                  : comparison->medians[SIDE_B] - comparison->medians[SIDE_A];
+    comparison->ratio = ratio_of(comparison, &gap, difference);
     comparison->interval =
         (Interval){ratio_of(comparison, &gap, interval.low), ratio_of(comparison, &gap, interval.high)};
     comparison->drift_percent =

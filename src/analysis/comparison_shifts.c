@@ -1,7 +1,6 @@
 #include "analysis/comparison_shifts.h"
 
 #include "stats/estimate.h"
-#include "stats/variability.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
@@ -40,8 +39,8 @@ static QuantileShift measure_shift(const Comparison *comparison, double probabil
     const double runs_beyond = ((double)MIN(a->count, b->count) + 0.5) * fmin(probability, 1 - probability);
     if (runs_beyond < 1)
         return shift;
-    shift.values[SIDE_A] = variability_quantile(a, probability);
-    shift.values[SIDE_B] = variability_quantile(b, probability);
+    shift.values[SIDE_A] = estimate_level(a, probability);
+    shift.values[SIDE_B] = estimate_level(b, probability);
     if (sample_quantile(a, probability) > 0)
         shift.ratio = shift.values[SIDE_B] / shift.values[SIDE_A];
     if (runs_beyond >= RUNS_BEYOND_FOR_INTERVAL)

@@ -82,7 +82,7 @@ char *comparison_phrase(const Comparison *comparison, bool timed)
         return g_strdup(label);
     if (isnan(comparison->runs_needed))
         return g_strdup(_("undecided, drifting"));
-    return g_strdup_printf(_("undecided, needs %.0f runs"), comparison->runs_needed);
+    return g_strdup_printf(_("undecided, ~%.0f runs"), comparison->runs_needed);
 }
 
 static char *describe_winner(const Comparison *comparison, bool timed)

@@ -3,6 +3,8 @@
 #include "cli/gates.h"
 #include "cli/import_flags.h"
 
+#include <unistd.h>
+
 typedef struct {
     Store *store;
     const ComparisonsRequest *request;
@@ -28,7 +30,10 @@ static void print(const Invocation *call, const Comparisons *comparisons, bool m
     if (markdown)
         comparisons_write_markdown(comparisons, text);
     else
-        comparisons_write_text(comparisons, details || comparisons->rows->len == 1, text, cli_width());
+        comparisons_write_text(
+            comparisons,
+            (ComparisonsLayout){cli_width(), details || comparisons->rows->len == 1, !isatty(STDOUT_FILENO)},
+            text);
     cli_print("%s", text->str);
 }
 

@@ -84,8 +84,9 @@ bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptio
         comparisons_write_json(comparisons, root);
     } else if (comparisons && comparisons->rivals && comparisons->rows->len > 0) {
         g_string_append_c(text, '\n');
-        comparisons_write_text(comparisons, depth != REPORT_BRIEF && comparisons->rows->len == 1, text,
-                               cli_width());
+        const bool details = depth != REPORT_BRIEF && comparisons->rows->len == 1;
+        comparisons_write_text(comparisons, (ComparisonsLayout){.width = cli_width(), .details = details},
+                               text);
     }
     return print_made(call,
                       work.made && (!call->json || status_write_json(call->store, campaigns, root, error)),

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { NAMES_LISTED = 5 };
+enum { NAMES_LISTED = 4 };
 
 typedef struct {
     const ComparisonsRequest *request;

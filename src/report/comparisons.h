@@ -59,8 +59,13 @@ char *comparisons_overview(const Comparisons *comparisons);
 /* "These differ: ..." in a sentence, or NULL. The caller frees this and the overview. */
 char *comparisons_describe_differences(const Comparisons *comparisons);
 
-/* With `details`, each row's answer and quantiles come before the table. */
-void comparisons_write_text(const Comparisons *comparisons, bool details, GString *out, size_t width);
+typedef struct {
+    size_t width;
+    bool details;     /* each row's answer and quantiles come before the table */
+    bool whole_names; /* the table may be wider than `width` */
+} ComparisonsLayout;
+
+void comparisons_write_text(const Comparisons *comparisons, ComparisonsLayout layout, GString *out);
 void comparisons_write_markdown(const Comparisons *comparisons, GString *out);
 
 /* Adds `comparisons` and the keys beside it. */

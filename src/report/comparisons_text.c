@@ -103,15 +103,16 @@ static void write_table(const Comparisons *comparisons, GString *out, size_t wid
     text_table_write(table, out, width);
 }
 
-void comparisons_write_text(const Comparisons *comparisons, bool details, GString *out, size_t width)
+void comparisons_write_text(const Comparisons *comparisons, ComparisonsLayout layout, GString *out)
 {
+    const size_t width = layout.width;
     const bool single = comparisons->rows->len == 1;
     g_autofree char *metric = describe_metric(comparisons);
     text_paragraph_write(out, "A: ", comparisons->labels[SIDE_A], width);
     text_paragraph_write(out, "B: ", comparisons->labels[SIDE_B], width);
     text_paragraph_write(out, "", metric, width);
     g_string_append_c(out, '\n');
-    for (guint i = 0; details && i < comparisons->rows->len; i++) {
+    for (guint i = 0; layout.details && i < comparisons->rows->len; i++) {
         const ComparisonRow *row = comparisons->rows->pdata[i];
         if (!single) {
             text_paragraph_write(out, "", row->title, width);
@@ -120,7 +121,7 @@ void comparisons_write_text(const Comparisons *comparisons, bool details, GStrin
         }
         write_shifts(row, out, width);
     }
-    write_table(comparisons, out, width);
+    write_table(comparisons, out, layout.whole_names ? G_MAXINT : width);
     g_string_append_c(out, '\n');
 
     g_autofree char *overview = comparisons_overview(comparisons);

@@ -69,3 +69,8 @@ double estimate_risk_of_look(double risk, double count)
     const double boundary = sqrt((1 + prior_values / count) * (log1p(count / prior_values) - 2 * log(risk)));
     return 2 * gsl_cdf_ugaussian_Q(boundary);
 }
+
+double estimate_level(const SortedSample *sample, double probability)
+{
+    return sample_quantile(sample, probability) == 0 ? 0 : variability_quantile(sample, probability);
+}

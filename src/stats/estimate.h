@@ -28,3 +28,7 @@ Interval estimate_interval(const Estimate *estimate, double risk);
 /* The risk to take at a look after `count` values, so that all the looks of an endless series miss with the
  * chance `risk` together. */
 double estimate_risk_of_look(double risk, double count);
+
+/* Harrell and Davis's quantile, but 0 where the plain one is: there it would be a trace of the other values.
+ */
+double estimate_level(const SortedSample *sample, double probability);

@@ -87,9 +87,9 @@ test_go_names_and_single_benchmarks() {
 
 test_flags_settle_a_table() {
     printf 'time\n%s\n' 1000 >bare.csv
-    printf 'time_s\n2\n' >seconds.csv
-    expect_status 0 varscope compare bare.csv seconds.csv --unit ms --json
-    expect_json out '.comparisons[0].ratio | round == 2'
+    printf 'time\n2000\n' >other.csv
+    expect_status 0 varscope compare bare.csv other.csv --unit ms --json
+    expect_json out '.comparisons[0] | [.a.median, .b.median] == [1, 2]'
 }
 
 test_gates() {

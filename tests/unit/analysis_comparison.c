@@ -108,9 +108,9 @@ static void test_the_forecast_is_about_right(void)
         g_autoptr(Comparison) early = duel_compare(&duel, 15, COMPARISON_OPTIONS_DEFAULT);
         if (early->outcome != OUTCOME_UNDECIDED || isnan(early->runs_needed))
             continue;
-        g_assert_true(early->runs_needed > 15 && early->runs_needed < 500);
+        g_assert_true(early->runs_needed > 15 && early->runs_needed < 1000);
         g_autoptr(Comparison) later =
-            duel_compare(&duel, 2 * (size_t)early->runs_needed, COMPARISON_OPTIONS_DEFAULT);
+            duel_compare(&duel, (size_t)early->runs_needed, COMPARISON_OPTIONS_DEFAULT);
         undecided++;
         decided_later += later->outcome != OUTCOME_UNDECIDED;
     }
