@@ -1,17 +1,20 @@
 #include "ui/launcher.h"
 
 #include "base/error.h"
+#include "campaign/go_packages.h"
+#include "ui/folders.h"
 #include "ui/steering.h"
 #include "ui/widgets/picker.h"
 
 /* Where a newcomer should begin. */
 #define FIRST_EXAMPLE "tour.yaml"
 
-typedef enum { ENTRY_COMMANDS, ENTRY_FILE, ENTRY_FOLDER } EntryKind;
+typedef enum { ENTRY_COMMANDS, ENTRY_GO, ENTRY_FILE, ENTRY_FOLDER } EntryKind;
 
 typedef struct {
     App *app;
-    char *folder; /* relative to the working directory where it can be, so that errors are short */
+    char *folder;  /* relative to the working directory where it can be, so that errors are short */
+    char *go_root; /* of the Go project that the folder is in, or NULL */
     GPtrArray *files, *folders, *examples; /* names, sorted */
     GPtrArray *commands;                   /* those added with Tab */
 } Launcher;
@@ -29,17 +32,14 @@ static int compare_names(const void *a, const void *b)
     return precedence ? precedence : strcmp(first, second);
 }
 
-/* Its campaign files, or else its folders. One that cannot be read has none. */
-static GPtrArray *list_folder(const char *folder, EntryKind kind)
+/* A folder that cannot be read has none. */
+static GPtrArray *list_campaign_files(const char *folder)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (*name != '.' &&
-            (kind == ENTRY_FILE ? is_campaign_file(name) : g_file_test(path, G_FILE_TEST_IS_DIR)))
+    for (const char *name; entries && (name = g_dir_read_name(entries));)
+        if (*name != '.' && is_campaign_file(name))
             g_ptr_array_add(names, g_strdup(name));
-    }
     g_ptr_array_sort(names, compare_names);
     return names;
 }
@@ -49,17 +49,17 @@ static void leave_folder(Launcher *launcher)
     g_clear_pointer(&launcher->files, g_ptr_array_unref);
     g_clear_pointer(&launcher->folders, g_ptr_array_unref);
     g_clear_pointer(&launcher->folder, g_free);
+    g_clear_pointer(&launcher->go_root, g_free);
 }
 
 static void enter_folder(Launcher *launcher, const char *path)
 {
-    g_autofree char *here = g_get_current_dir(), *whole = g_canonicalize_filename(path, NULL);
-    const char *rest = g_str_has_prefix(whole, here) ? whole + strlen(here) : NULL;
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
     leave_folder(launcher);
-    launcher->folder = g_strdup(rest && !*rest ? "" : rest && *rest == '/' ? rest + 1 : whole);
-    launcher->files = list_folder(whole, ENTRY_FILE);
-    launcher->folders = list_folder(whole, ENTRY_FOLDER);
-    g_ptr_array_add(launcher->folders, g_strdup(".."));
+    launcher->folder = folders_shorten(whole);
+    launcher->go_root = go_project_root(whole);
+    launcher->files = list_campaign_files(whole);
+    launcher->folders = folders_list(whole);
 }
 
 static bool needs_shell(const char *command)
@@ -67,16 +67,9 @@ static bool needs_shell(const char *command)
     return strpbrk(command, "|&;<>$`*?~") != NULL;
 }
 
-static char *resolve(const Launcher *launcher, const char *typed)
-{
-    if (g_str_has_prefix(typed, "~/"))
-        return g_build_filename(g_get_home_dir(), typed + 1, NULL);
-    return g_path_is_absolute(typed) ? g_strdup(typed) : g_build_filename(launcher->folder, typed, NULL);
-}
-
 static void offer_typed(const Launcher *launcher, const char *typed, GPtrArray *choices)
 {
-    g_autofree char *path = resolve(launcher, typed);
+    g_autofree char *path = folders_resolve(launcher->folder, typed);
     const guint count = launcher->commands->len + (*typed != '\0');
     const bool may_be_path = *typed && launcher->commands->len == 0;
     if (may_be_path && is_campaign_file(typed) &&
@@ -108,6 +101,17 @@ static void offer_names(GPtrArray *choices, const char *typed, const char *folde
     }
 }
 
+static void offer_go(const Launcher *launcher, const char *typed, GPtrArray *choices)
+{
+    if (!launcher->go_root)
+        return;
+    g_autofree char *name = g_path_get_basename(launcher->go_root);
+    g_autofree char *label = g_strdup_printf(_("All the Go benchmarks of %s"), name);
+    g_autofree char *pattern = g_build_filename(launcher->go_root, "...", NULL);
+    if (typed_matches(typed, label))
+        choices_add(choices, label, _("Go project"), pattern, ENTRY_GO);
+}
+
 /* A single word that names no program is most likely part of a file's name. */
 static bool is_search(const char *typed)
 {
@@ -125,6 +129,7 @@ static void list_entries(void *data, const char *text, GPtrArray *choices)
     if (launcher->commands->len > 0)
         return;
     offer_names(choices, typed, launcher->folder, launcher->files, ENTRY_FILE, _("campaign file"));
+    offer_go(launcher, typed, choices);
     offer_names(choices, typed, launcher->app->sources->examples, launcher->examples, ENTRY_FILE,
                 _("example"));
     offer_names(choices, typed, launcher->folder, launcher->folders, ENTRY_FOLDER, _("folder"));
@@ -153,6 +158,8 @@ static PickerNext choose_entry(void *data, const Choice *choice)
         enter_folder(launcher, choice->value);
     else if (choice->number == ENTRY_FILE)
         steering_start_file(launcher->app, choice->value);
+    else if (choice->number == ENTRY_GO)
+        steering_start_commands(launcher->app, (const char *const[]){choice->value, NULL}, false);
     else
         start_commands(launcher, choice->value);
     return choice->number == ENTRY_FOLDER ? PICKER_RESTART : PICKER_STAY;
@@ -206,7 +213,7 @@ void launcher_open(App *app, G_GNUC_UNUSED Input input)
         .free = free_launcher,
     };
     Launcher *launcher = g_new(Launcher, 1);
-    *launcher = (Launcher){app, .examples = list_folder(app->sources->examples, ENTRY_FILE),
+    *launcher = (Launcher){app, .examples = list_campaign_files(app->sources->examples),
                            .commands = g_ptr_array_new_with_free_func(g_free)};
     enter_folder(launcher, ".");
     app_open_dialog(app, dialog_picker(&type, launcher));

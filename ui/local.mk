@@ -39,6 +39,7 @@ libui_a_SOURCES += \
 
 unit_tests += tests/unit/ui_draw tests/screens/screens
 tests_screens_screens_SOURCES = tests/screens/screens.c tests/screens/session.c tests/screens/session.h
+tests_screens_screens_SOURCES += tests/screens/project.c tests/screens/project.h
 script_tests += tests/screens/terminal.sh
 bench_programs += tests/bench/dashboard_cost tests/bench/dashboard_effect tests/bench/dashboard_scale
 EXTRA_DIST += tests/screens/dumps tests/bench/dashboard.h
@@ -53,3 +54,8 @@ libui_a_SOURCES += ui/calibrator.c ui/calibrator.h ui/screens/predict_choices.c 
 libui_a_SOURCES += ui/data/contrast.c ui/data/contrast.h ui/draw/gauge.c ui/draw/gauge.h ui/screens/compare.c
 libui_a_SOURCES += ui/screens/compare_choose.c ui/screens/compare_choose.h
 libui_a_SOURCES += ui/screens/compare_plots.c ui/screens/compare_plots.h
+libui_a_SOURCES += ui/folders.c ui/folders.h ui/data/risks.c ui/data/risks.h
+libui_a_SOURCES += ui/screens/source.c ui/screens/source_state.c ui/screens/source_state.h
+
+unit_tests += tests/screens/predictions
+tests_screens_predictions_SOURCES = tests/screens/predictions.c tests/screens/session.c tests/screens/project.c

@@ -39,6 +39,7 @@ typedef struct {
     X(screen_benchmark)                                                                                      \
     X(screen_compare)                                                                                        \
     X(screen_predict)                                                                                        \
+    X(screen_source)                                                                                         \
     X(screen_system)
 
 #define DECLARE_SCREEN(name) extern const Screen name;

@@ -17,8 +17,31 @@ typedef struct {
 
 bool go_is_pattern(const char *word)
 {
-    return (g_str_has_suffix(word, "/" ALL_BELOW) && !strchr(word, ' ')) ||
-           ((word[0] == '.' || word[0] == '/') && g_file_test(word, G_FILE_TEST_IS_DIR));
+    const bool recursive = g_str_has_suffix(word, "/" ALL_BELOW);
+    g_autofree char *folder = g_strndup(word, strlen(word) - (recursive ? strlen(ALL_BELOW) : 0));
+    return (recursive && !strchr(word, ' ')) ||
+           ((word[0] == '.' || word[0] == '/') && g_file_test(folder, G_FILE_TEST_IS_DIR));
+}
+
+static bool has_file(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
+char *go_project_root(const char *folder)
+{
+    g_autofree char *root = g_canonicalize_filename(folder, NULL);
+    for (char *end = root + strlen(root); end && end > root; end = strrchr(root, '/')) {
+        *end = '\0';
+        if (has_file(root, "go.mod") || has_file(root, "go.work"))
+            return g_steal_pointer(&root);
+    }
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));)
+        if (g_str_has_suffix(name, "_test.go"))
+            return g_canonicalize_filename(folder, NULL);
+    return NULL;
 }
 
 /* The length up to the first of `stops` that is outside brackets and parentheses, as Go splits a pattern. */

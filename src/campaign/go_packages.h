@@ -10,6 +10,10 @@ typedef struct {
 /* Whether a word on the command line means Go packages, as ./... and a folder do. */
 bool go_is_pattern(const char *word);
 
+/* The whole path of the module or workspace that `folder` is in; without one, of the folder if it has Go
+ * tests; else NULL. The caller frees it. */
+char *go_project_root(const char *folder);
+
 /* The GoPackages that spec->go.package means in spec->cwd. Finding none is an error. */
 GPtrArray *go_packages_find(const BenchmarkSpec *spec, GError **error);
 

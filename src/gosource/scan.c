@@ -36,8 +36,9 @@ static GRegex *compile_match(const char *match, GError **error)
     return regex;
 }
 
-static ScanBenchmark measure_benchmark(const CallGraph *graph, const GraphFunction *own)
+ScanBenchmark scan_measure(const CallGraph *graph, size_t node)
 {
+    const GraphFunction *own = graph_function(graph, node);
     g_autoptr(GPtrArray) reached = graph_reach(graph, own->node, GRAPH_WIDE);
     guint64 sums[FEATURE_KINDS] = {0};
     for (size_t i = 0; i < reached->len; i++) {
@@ -78,7 +79,7 @@ static bool measure_benchmarks(Scan *scan, const GRegex *match, const Progress *
     for (size_t node = 0; node < graph_size(scan->graph) && !progress_cancelled(progress, NULL); node++) {
         const GraphFunction *function = graph_function(scan->graph, node);
         if (function && function->is_benchmark) {
-            const ScanBenchmark benchmark = measure_benchmark(scan->graph, function);
+            const ScanBenchmark benchmark = scan_measure(scan->graph, node);
             g_array_append_vals(g_regex_match(match, function->name, 0, NULL) ? benchmarks : others,
                                 &benchmark, 1);
         }

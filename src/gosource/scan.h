@@ -42,6 +42,9 @@ Scan *scan_project(const ScanRequest *request, Progress *progress, GError **erro
 void scan_free(Scan *scan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scan, scan_free)
 
+/* The features of the declared function at `node`. */
+ScanBenchmark scan_measure(const CallGraph *graph, size_t node);
+
 /* What one function adds to a feature. */
 typedef struct {
     const char *package;

@@ -19,9 +19,10 @@ bool store_calibration_status(Store *store, CalibrationStatus *status, GError **
 {
     return sql_get_integer(store, "SELECT max(campaign) FROM calibrations WHERE judged = ?",
                            SQL_VALUES(sql_integer(false)), &status->unjudged, error) &&
-           sql_get_integer(
-               store, "SELECT sum(campaign + ifnull(length(model), 0)) FROM calibrations WHERE judged = ?",
-               SQL_VALUES(sql_integer(true)), &status->version, error);
+           sql_get_integer(store,
+                           "SELECT total(campaign) + total(length(model)) + (SELECT total(length(model)) "
+                           "FROM default_models) FROM calibrations WHERE judged = ?",
+                           SQL_VALUES(sql_integer(true)), &status->version, error);
 }
 
 bool store_judge_calibration(Store *store, StoreId campaign, const char *system, GBytes *model,

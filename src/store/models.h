@@ -13,7 +13,7 @@ bool store_newest_calibration(Store *store, const char *system, bool judged, Sto
 /* What someone who follows the store needs to know of the calibrations of every system. */
 typedef struct {
     StoreId unjudged; /* the campaign of the newest that has not been judged, or 0 */
-    gint64 version;   /* changes when one is judged */
+    gint64 version;   /* changes when one is judged, or a default model is chosen */
 } CalibrationStatus;
 
 bool store_calibration_status(Store *store, CalibrationStatus *status, GError **error);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "predict/baselines.h"
 #include "store/locks.h"
+#include "tests/screens/project.h"
 
 #include <glib/gstdio.h>
 #include <gsl/gsl_errno.h>
@@ -97,10 +98,13 @@ static void fill_store(Session *session, Contents contents)
     session->lock = store_lock_campaign(store, id, NULL);
 }
 
-/* A normal fit, which no retraining of the real model can change. */
-static Model *train_model(G_GNUC_UNUSED Store *user_store, G_GNUC_UNUSED const ModelRequest *request,
-                          G_GNUC_UNUSED Progress *progress, GError **error)
+/* A normal fit, which no retraining of the real model can change. Any other model is the real one. */
+static Model *train_model(Store *user_store, const ModelRequest *request, Progress *progress, GError **error)
 {
+    StoreId calibration;
+    g_assert_true(store_newest_calibration(user_store, request->system, true, &calibration, NULL));
+    if (request->to || request->method || calibration)
+        return choice_model(user_store, request, progress, error);
     static const char *const names[] = {"sha256", "matrix", "json", "regex", "fork", "copy"};
     g_autoptr(Store) store = store_open(STORE_IN_MEMORY, NULL);
     const StoreId campaign = add_campaign(store, "known", CAMPAIGN_DONE);
@@ -156,12 +160,16 @@ void session_init(int *argc, char ***argv)
 
 Session *session_new(Contents contents, int width, int height)
 {
-    static const Sources sources = {train_model, check_machine, .examples = ".examples"};
+    static const Sources sources = {train_model, check_machine, .examples = ".examples", .scan = project_scan,
+                                    .choose_stability_model = project_model};
     Session *session = g_new0(Session, 1);
     session->folder = g_dir_make_tmp("varscope-screens-XXXXXX", NULL);
     g_assert_true(g_chdir(session->folder) == 0 && g_mkdir(sources.examples, 0700) == 0);
     g_assert_true(
         g_file_set_contents_full(".examples/tour.yaml", "", -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    g_assert_true(g_mkdir("shop", 0700) == 0 &&
+                  g_file_set_contents_full("shop/go.mod", "module example.com/shop\n", -1,
+                                           G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     session->store = store_open("store.db", NULL);
     session->lock = -1;
     if (contents != STORE_EMPTY)

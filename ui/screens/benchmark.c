@@ -63,6 +63,7 @@ static void draw(App *app, Surface *surface, Rect body)
     portrait_draw_title(&portrait, surface, rect_cut_top(&body, 1));
     if (portrait_draw_obstacle(&portrait, surface, body))
         return;
+    portrait_draw_outlook(&portrait, surface, &body);
     portrait_draw_verdict(&portrait, surface, rect_cut_top(&body, roomy && body.width < 160 ? 3 : 2));
     rect_cut_top(&body, roomy);
     const DetailLayout layout = layout_detail(body);

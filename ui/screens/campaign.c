@@ -141,6 +141,7 @@ static void draw_selected(App *app, Surface *surface, Rect area)
     Rect legend = panel_rule(surface, &area, title);
     if (portrait_draw_obstacle(&portrait, surface, area))
         return;
+    portrait_draw_outlook(&portrait, surface, &area);
     portrait_draw_verdict(&portrait, surface,
                           rect_cut_bottom(&area, area.height >= 16 && area.width < 160 ? 3 : 2));
     rect_cut_bottom(&area, area.height >= 16);

@@ -1,8 +1,9 @@
 #include "ui/screens/portrait.h"
 
 #include "base/error.h"
+#include "ui/data/risks.h"
 
-enum { MANY_ROWS = 18 };
+enum { MANY_ROWS = 18, WIDE_COLUMNS = 140 };
 
 Style verdict_style(Verdict verdict)
 {
@@ -129,6 +130,34 @@ void portrait_draw_verdict(const Portrait *portrait, Surface *surface, Rect area
     sheet_draw(sheet, surface, area);
 }
 
+static const Outlook *ask_outlook(const Portrait *portrait)
+{
+    return risks_ask_outlook(portrait->app->queries, portrait->app->snapshot, portrait->benchmark);
+}
+
+static void add_outlook(const Outlook *outlook, Sheet *sheet, bool with_basis)
+{
+    g_autofree char *basis = stability_chance_basis(&outlook->prediction);
+    const UnitText chance = units_format_percent(100 * outlook->prediction.chance);
+    if (with_basis)
+        sheet_print(sheet, STYLE_PREDICTED, _("%s chance of being unstable after %zu runs. %s"), chance.text,
+                    outlook->iterations, basis);
+    else
+        sheet_print(sheet, STYLE_PREDICTED,
+                    _("Predicted from %d runs: %s chance of being unstable after %zu."), EARLY_RUNS,
+                    chance.text, outlook->iterations);
+}
+
+void portrait_draw_outlook(const Portrait *portrait, Surface *surface, Rect *area)
+{
+    const Outlook *outlook = ask_outlook(portrait);
+    if (!outlook)
+        return;
+    g_autoptr(Sheet) sheet = sheet_new();
+    add_outlook(outlook, sheet, area->width >= WIDE_COLUMNS);
+    sheet_draw(sheet, surface, rect_inset(rect_cut_bottom(area, 1), 1, 0));
+}
+
 static void add_value(Sheet *sheet, const Detail *detail, const char *label, double value)
 {
     sheet_fact(sheet, label, STYLE_PLAIN, "%s", units_format(value, detail->series->unit).text);
@@ -216,6 +245,9 @@ void portrait_explain(const Portrait *portrait)
                 detail->phrase);
     sheet_paragraph(sheet, STYLE_PLAIN, detail->reason);
     sheet_paragraph(sheet, STYLE_PLAIN, detail->advice);
+    const Outlook *outlook = ask_outlook(portrait);
+    if (outlook)
+        add_outlook(outlook, sheet, true);
     if (benchmark->stop != STOP_NONE)
         sheet_print(sheet, STYLE_PLAIN, _("Measuring ended because %s."), stop_reason_label(benchmark->stop));
     sheet_gap(sheet);

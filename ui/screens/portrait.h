@@ -35,6 +35,9 @@ const char *measure_label(Measure measure);
 /* The verdict with its reason, and advice where it fits. */
 void portrait_draw_verdict(const Portrait *portrait, Surface *surface, Rect area);
 
+/* For an unfinished benchmark, takes a line off the bottom of `area` for its chance of being unstable. */
+void portrait_draw_outlook(const Portrait *portrait, Surface *surface, Rect *area);
+
 /* More are added where the column has room. */
 void portrait_add_figures(const Portrait *portrait, Sheet *sheet, int rows);
 

@@ -97,7 +97,8 @@ static void open_menu(App *app, const PickerType *type)
 static void warn_of_training(const Menu *menu, Sheet *sheet)
 {
     if (menu->disturbs)
-        sheet_paragraph(sheet, STYLE_WARNING, _("Training disturbs the running campaign; p pauses that."));
+        sheet_paragraph(sheet, STYLE_WARNING,
+                        _("Training disturbs the running campaign, unless you pause it."));
 }
 
 static void introduce_methods(void *menu, Sheet *sheet)

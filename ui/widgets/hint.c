@@ -9,6 +9,7 @@ char *key_name(Key key)
         const char *name;
     } names[] = {
         {INPUT_ENTER, N_("Enter")},
+        {' ', N_("Space")},
         {INPUT_ESCAPE, N_("Esc")},
         {INPUT_TAB, N_("Tab")},
         {INPUT_BACK_TAB, N_("Shift-Tab")},
