@@ -11,3 +11,5 @@ dist_doc_DATA += doc/method.md
 dist_doc_DATA += doc/stability.md
 dist_doc_DATA += doc/architecture.md
 dist_doc_DATA += doc/compare.md
+dist_doc_DATA += doc/export.md
+dist_doc_DATA += doc/explain.md

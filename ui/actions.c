@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "ui/calibrator.h"
+#include "ui/filing.h"
 #include "ui/launcher.h"
 #include "ui/steering.h"
 
@@ -71,6 +72,11 @@ static void list_campaigns(App *app, G_GNUC_UNUSED Input input)
             app_memory(app)->cursor = (Cursor){.selected = campaigns->len - 1 - i, .count = campaigns->len};
 }
 
+static void export_campaign(App *app, G_GNUC_UNUSED Input input)
+{
+    filing_export(app, app_campaign(app));
+}
+
 static void quit(App *app, G_GNUC_UNUSED Input input)
 {
     app->quitting = true;
@@ -105,6 +111,12 @@ static const Action campaign_actions[] = {
      N_("campaigns"),
      N_("List the past and present campaigns"),
      list_campaigns,
+     can_list_campaigns,
+     NULL},
+    {{'e'},
+     N_("export"),
+     N_("Write the campaign to a file: a report, or its raw runs"),
+     export_campaign,
      can_list_campaigns,
      NULL},
     {{'C'}, NULL, N_("Calibrate: learn to predict for this machine"), calibrator_open, NULL, NULL},

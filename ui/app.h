@@ -1,8 +1,8 @@
 /* The dashboard without a terminal: inputs go in, and surfaces come out. Only the UI thread uses it. */
 #pragma once
 
+#include "report/axis.h"
 #include "ui/data/queries.h"
-#include "ui/draw/axis.h"
 #include "ui/screen.h"
 #include "ui/widgets/dialog.h"
 #include "ui/widgets/prompt.h"

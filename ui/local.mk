@@ -13,7 +13,6 @@ libui_a_SOURCES += \
 	ui/data/queries.c ui/data/queries.h \
 	ui/data/sources.h \
 	ui/data/workers.c ui/data/workers.h \
-	ui/draw/axis.c ui/draw/axis.h \
 	ui/draw/canvas.c ui/draw/canvas.h \
 	ui/draw/distribution_plot.c ui/draw/distribution_plot.h \
 	ui/draw/input.h \
@@ -59,3 +58,5 @@ libui_a_SOURCES += ui/screens/source.c ui/screens/source_state.c ui/screens/sour
 
 unit_tests += tests/screens/predictions
 tests_screens_predictions_SOURCES = tests/screens/predictions.c tests/screens/session.c tests/screens/project.c
+libui_a_SOURCES += ui/filing.c ui/filing.h ui/order.c ui/order.h
+libui_a_SOURCES += ui/data/result_file.c ui/data/result_file.h

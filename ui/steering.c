@@ -3,77 +3,23 @@
 #include "base/error.h"
 #include "campaign/calibrating.h"
 #include "campaign/control.h"
+#include "ui/order.h"
 #include "ui/widgets/picker.h"
 
 enum { USUAL_MORE_RUNS = 100, MOST_MORE_RUNS = 10000000 };
 
-typedef struct Order Order;
-struct Order {
-    const char *failure;                                                /* the title for an error */
-    StoreId (*start)(const Order *order, Store *store, GError **error); /* NULL for a request */
-    App *app;
-    StoreId campaign, started;
-    Request request; /* for the campaign on show */
-    char *path, **commands, **matches;
-    SpecFlags flags; /* it owns `budget`, `threshold` and `name` */
-    bool restart;
-    bool keeps_screen;
-};
-
-static void run_order(void *data, Store *store, G_GNUC_UNUSED Progress *progress, GError **error)
+static StoreId send_request(const Order *order, Store *store, GError **error)
 {
-    Order *order = data;
-    if (order->start)
-        order->started = order->start(order, store, error);
-    else
-        control_request(store, order->campaign, &order->request, error);
+    control_request(store, order->campaign, &order->request, error);
+    return 0;
 }
 
-static void finish_order(void *data, const GError *error)
-{
-    const Order *order = data;
-    App *app = order->app;
-    app->orders--;
-    if (error) {
-        g_clear_pointer(&app->message, g_free);
-        Sheet *sheet = sheet_new();
-        sheet_paragraph(sheet, STYLE_BAD, error->message);
-        app_open_dialog(app, dialog_pager(order->failure, sheet));
-    } else if (order->started) {
-        g_clear_pointer(&app->message, g_free);
-        g_ptr_array_set_size(app->dialogs, 0);
-        if (order->keeps_screen)
-            feed_follow(app->feed, order->started);
-        else
-            app_show_campaign(app, order->started);
-    } else {
-        feed_poll(app->feed);
-    }
-}
-
-static void clear_order(Order *order)
-{
-    g_free(order->path);
-    g_strfreev(order->commands);
-    g_strfreev(order->matches);
-    g_free(order->flags.budget);
-    g_free(order->flags.threshold);
-    g_free(order->flags.name);
-}
-
-static void free_order(void *order)
-{
-    clear_order(order);
-    g_free(order);
-}
-
+/* For the campaign on show. */
 static void give(App *app, Order order)
 {
-    static const TaskType type = {run_order, finish_order, free_order};
-    order.app = app;
+    order.run = send_request;
     order.campaign = app_campaign(app) ? app_campaign(app)->id : 0;
-    app->orders++;
-    workers_submit(app->workers, JOB_URGENT, &type, g_memdup2(&order, sizeof order));
+    order_give(app, order);
 }
 
 /* The list of campaigns has a selection of its own, so orders given there could be meant for another. */
@@ -125,7 +71,7 @@ void steering_stop(App *app, G_GNUC_UNUSED Input input)
     g_autofree char *question =
         g_strdup_printf(_("Stop \"%s\"? The run in progress is abandoned, and finished runs are kept."),
                         app_campaign(app)->name);
-    app_open_dialog(app, dialog_confirm(_("Stop the campaign"), question, N_("stop"), stop_now, app));
+    app_open_dialog(app, dialog_confirm(_("Stop the campaign"), question, N_("stop"), stop_now, app, NULL));
 }
 
 static void list_more_runs(void *data, const char *typed, GPtrArray *choices)
@@ -165,13 +111,8 @@ void steering_more_runs(App *app, G_GNUC_UNUSED Input input)
 
 static void start(App *app, Order order)
 {
-    if (app->orders > 0) { /* Enter pressed twice starts one campaign */
-        clear_order(&order);
-        return;
-    }
-    app_say(app, _("Starting…"));
     order.failure = _("Cannot start the campaign");
-    give(app, order);
+    order_give_once(app, _("Starting…"), order);
 }
 
 static StoreId start_file(const Order *order, Store *store, GError **error)
@@ -182,7 +123,7 @@ static StoreId start_file(const Order *order, Store *store, GError **error)
 
 void steering_start_file(App *app, const char *path)
 {
-    start(app, (Order){.start = start_file, .path = g_strdup(path)});
+    start(app, (Order){.run = start_file, .path = g_strdup(path)});
 }
 
 static StoreId start_commands(const Order *order, Store *store, GError **error)
@@ -198,12 +139,12 @@ static StoreId start_commands(const Order *order, Store *store, GError **error)
 void steering_start_commands(App *app, const char *const *commands, bool shell)
 {
     start(app,
-          (Order){.start = start_commands, .commands = g_strdupv((char **)commands), .flags.shell = shell});
+          (Order){.run = start_commands, .commands = g_strdupv((char **)commands), .flags.shell = shell});
 }
 
 void steering_start_go(App *app, const GoRun *run)
 {
-    start(app, (Order){.start = start_commands,
+    start(app, (Order){.run = start_commands,
                        .commands = g_strdupv(run->folders),
                        .matches = g_strdupv(run->matches),
                        .flags = {.name = g_strdup(run->name),
@@ -219,5 +160,5 @@ static StoreId start_calibration(const Order *order, Store *store, GError **erro
 
 void steering_start_calibration(App *app, const char *budget, bool restart)
 {
-    start(app, (Order){.start = start_calibration, .flags.budget = g_strdup(budget), .restart = restart});
+    start(app, (Order){.run = start_calibration, .flags.budget = g_strdup(budget), .restart = restart});
 }

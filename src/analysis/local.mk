@@ -15,3 +15,5 @@ EXTRA_DIST += tests/compared.h
 unit_tests += tests/unit/analysis_comparison
 script_tests += tests/cli/compare.sh
 bench_scripts += tests/bench/compare_real.sh
+libvarscope_a_SOURCES += src/analysis/explain.c src/analysis/explain.h
+unit_tests += tests/unit/analysis_explain

@@ -42,3 +42,4 @@ libvarscope_a_SOURCES += src/campaign/allot.c src/campaign/allot.h
 libvarscope_a_SOURCES += src/campaign/triage.c src/campaign/triage.h
 libvarscope_a_SOURCES += src/campaign/go_source.c src/campaign/go_source.h
 unit_tests += tests/unit/campaign_allot
+libvarscope_a_SOURCES += src/campaign/rerun.c src/campaign/rerun.h

@@ -1,98 +1,80 @@
+#include "report/export.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "formats/format.h"
+#include "cli/show.h"
 
-#include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-/* Those that are named, each once; or else all. */
-static GPtrArray *choose_campaigns(const Invocation *call, GError **error)
-{
-    if (call->argument_count == 0) {
-        g_autoptr(GPtrArray) all = store_campaigns(call->store, error);
-        if (all && all->len == 0)
-            error_set(error, ERROR_INPUT, _("the store has no campaigns; run or import one first"));
-        return all && all->len > 0 ? g_steal_pointer(&all) : NULL;
-    }
-    g_autoptr(GPtrArray) chosen = g_ptr_array_new_with_free_func((GDestroyNotify)campaign_free);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (char **name = call->arguments; *name; name++) {
-        g_autoptr(Campaign) campaign = store_find_campaign(call->store, *name, error);
-        if (!campaign)
-            return NULL;
-        if (!g_hash_table_contains(seen, &campaign->id)) {
-            g_hash_table_add(seen, &campaign->id);
-            g_ptr_array_add(chosen, g_steal_pointer(&campaign));
-        }
-    }
-    return g_steal_pointer(&chosen);
-}
+typedef struct {
+    const ExportFormat *format;
+    ExportRequest request;
+    const char *path;
+    GError **error;
+    bool written;
+} FileWork;
 
-static bool is_same_file(const char *first, const char *second)
+static void write_file(void *data, Progress *progress)
 {
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
-static bool write_file(Store *store, const Format *format, const GPtrArray *campaigns, const char *path,
-                       GError **error)
-{
-    if (is_same_file(path, store_path(store)))
-        return error_set(error, ERROR_INPUT,
-                         _("%s: this is the store itself; name another file with --output"), path);
-    FILE *stream = fopen(path, "we");
-    if (!stream)
-        return error_set(error, ERROR_INPUT, _("%s: cannot write it: %s"), path, g_strerror(errno));
-    const bool complete = format->write(store, campaigns, stream, error);
-    const bool faulty = ferror(stream);
-    if ((fclose(stream) != 0 || faulty) && complete)
-        return error_set(error, ERROR_FAILED, _("%s: cannot write it: %s"), path, g_strerror(errno));
-    return complete;
+    FileWork *work = data;
+    work->request.progress = progress;
+    work->written = export_to_file(work->format, &work->request, work->path, true, work->error);
 }
 
 /* A file gets the names exactly; a terminal must not act on control characters in them. */
-static bool write_standard_output(Store *store, const Format *format, const GPtrArray *campaigns,
-                                  GError **error)
+static bool write_standard_output(const ExportFormat *format, const ExportRequest *request, GError **error)
 {
     if (!isatty(STDOUT_FILENO))
-        return format->write(store, campaigns, stdout, error);
+        return export_to_stream(format, request, stdout, error);
     g_autofree char *text = NULL;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
-    const bool complete = format->write(store, campaigns, stream, error);
+    const bool complete = export_to_stream(format, request, stream, error);
     fclose(stream);
     g_autofree char *safe = text_safe_lines(text);
     cli_print("%s", safe);
     return complete;
 }
 
+static const ExportFormat *choose_format(const char *name, const char *path, GError **error)
+{
+    const ExportFormat *guessed = path && !name ? export_format_of_path(path) : NULL;
+    return guessed ? guessed : export_format_find(name ? name : "csv", error);
+}
+
 static ExitStatus run(Invocation *call, GError **error)
 {
-    g_autofree char *format_name = NULL;
-    g_autofree char *output = NULL;
+    g_autofree char *format_name = NULL, *output = NULL;
     const GOptionEntry entries[] = {{"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
-                                     N_("Write this format (default: csv)"), N_("FORMAT")},
+                                     N_("csv, json, go, markdown or html"), N_("FORMAT")},
                                     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
                                      N_("Write to this file, not standard output"), N_("FILE")},
                                     G_OPTION_ENTRY_NULL};
-    if (!cli_parse(call, entries, error))
+    const ExportFormat *format =
+        cli_parse(call, entries, error) ? choose_format(format_name, output, error) : NULL;
+    g_autoptr(GPtrArray) campaigns = format ? show_select_campaigns(call, error) : NULL;
+    if (campaigns && campaigns->len == 0)
+        error_set(error, ERROR_INPUT, _("the store has no campaigns; run or import one first"));
+    if (!campaigns || campaigns->len == 0)
         return EXIT_USAGE;
-    const Format *format = format_find(format_name ? format_name : format_csv.name, error);
-    g_autoptr(GPtrArray) campaigns = format && cli_store(call, error) ? choose_campaigns(call, error) : NULL;
-    if (!campaigns)
-        return EXIT_USAGE;
-    const bool written = output && !g_str_equal(output, "-")
-                             ? write_file(call->store, format, campaigns, output, error)
-                             : write_standard_output(call->store, format, campaigns, error);
-    return written ? EXIT_DONE : EXIT_FAILED;
+    const ExportRequest request = {call->store, campaigns,
+                                   .as_rivals = call->argument_count > 0 && campaigns->len == 2};
+    if (!output || g_str_equal(output, "-"))
+        return write_standard_output(format, &request, error) ? EXIT_DONE : EXIT_FAILED;
+    FileWork work = {format, request, output, error, false};
+    cli_with_progress(_("Exporting"), write_file, &work);
+    return work.written ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command command_export = {
     .name = "export",
     .usage = "[CAMPAIGN...]",
-    .summary = N_("Write out the raw runs of campaigns"),
-    .details = N_("With no name, every campaign is written. Warm-ups and failed runs are left out."),
+    .summary = N_("Write out raw runs, or a report as Markdown or HTML"),
+    .details = N_("Examples:\n"
+                  "  varscope export --output report.html\n"
+                  "  varscope export --format markdown before after\n"
+                  "  varscope export --format go nightly > new.txt\n\n"
+                  "With no name, every campaign is written. A report of two that are named compares them.\n"
+                  "Without --format, the extension of --output decides, and else it is csv."),
     .max_arguments = CLI_ANY_NUMBER,
     .run = run,
 };

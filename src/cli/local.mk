@@ -24,3 +24,5 @@ varscope_SOURCES += src/cli/study_stability.c
 varscope_SOURCES += src/cli/train_stability.c
 varscope_SOURCES += src/cli/compare.c src/cli/gates.c src/cli/gates.h
 varscope_SOURCES += src/cli/import_flags.c src/cli/import_flags.h
+varscope_SOURCES += src/cli/history.c
+script_tests += tests/cli/history.sh

@@ -20,10 +20,20 @@ GPtrArray *show_select_one(Store *store, StoreId campaign, GError **error)
 GPtrArray *show_select_campaigns(Invocation *call, GError **error)
 {
     Store *store = cli_store(call, error);
-    if (!store)
-        return NULL;
-    return call->argument_count ? array_of(store_find_campaign(store, call->arguments[0], error))
-                                : store_campaigns(store, error);
+    if (!store || call->argument_count == 0)
+        return store ? store_campaigns(store, error) : NULL;
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new_with_free_func((GDestroyNotify)campaign_free);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (char **name = call->arguments; *name; name++) {
+        g_autoptr(Campaign) campaign = store_find_campaign(store, *name, error);
+        if (!campaign)
+            return NULL;
+        if (!g_hash_table_contains(seen, &campaign->id)) {
+            g_hash_table_add(seen, &campaign->id);
+            g_ptr_array_add(chosen, g_steal_pointer(&campaign));
+        }
+    }
+    return g_steal_pointer(&chosen);
 }
 
 /* Prints whichever of the two the invocation asks for, if it was `made`. Releases `root`. */

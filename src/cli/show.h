@@ -5,7 +5,7 @@
 #include "report/comparisons.h"
 #include "report/report.h"
 
-/* The campaign that the first argument names, or all if there is no argument. An array of Campaign. */
+/* The campaigns that the arguments name, each once; or all if there is no argument. An array of Campaign. */
 GPtrArray *show_select_campaigns(Invocation *call, GError **error);
 
 /* These print JSON if the invocation asks for it. `comparisons` end the report, and may be NULL. */

@@ -12,6 +12,8 @@ static const char *const role_keys[ROLE_COUNTER][14] = {
     [ROLE_BENCHMARK] = {"benchmark", "benchmark_name", "bench", "name", "command", "test", "workload"},
     [ROLE_RUN] = {"run", "run_number", "repeat", "repetition", "trial"},
     [ROLE_ROUND] = {"round"},
+    [ROLE_PROCESS] = {COLUMN_PROCESS},
+    [ROLE_FAILURE] = {COLUMN_FAILURE},
     [ROLE_TIME] = {"time", "wall_time", "walltime", "wall", "real_time", "real", "elapsed_time", "elapsed",
                    "run_time", "runtime", "duration", "execution_time", "seconds"},
 };
@@ -162,4 +164,31 @@ char *column_header(const Series *series)
         return g_steal_pointer(&simple);
     return g_strdup_printf("%s (%s%s%s is better)", name, unit, *unit ? ", " : "",
                            series->better == BETTER_HIGHER ? "higher" : "lower");
+}
+
+char *column_format_failure(const Run *run)
+{
+    const char *name = run_outcome_name(run->outcome);
+    if (run->outcome == RUN_BAD_EXIT || run->outcome == RUN_SIGNALLED)
+        return g_strdup_printf("%s %d", name, run->status);
+    if (run->outcome == RUN_TIMED_OUT || !run->output)
+        return g_strdup(name);
+    g_autofree char *cause = failure_describe(&(Failure){run->outcome, .output = (char *)run->output});
+    return g_strdup_printf("%s: %s", name, cause);
+}
+
+bool column_parse_failure(const char *cell, Run *run)
+{
+    const size_t length = strcspn(cell, " :");
+    g_autofree char *name = g_ascii_strdown(cell, (gssize)length);
+    const char *rest = cell + length + strspn(cell + length, " :");
+    guint64 status = 0;
+    if (!run_outcome_from_name(name, &run->outcome))
+        return false;
+    if (cell[length] == ':')
+        run->output = rest;
+    else if (*rest && !g_ascii_string_to_unsigned(rest, 10, 0, G_MAXINT, &status, NULL))
+        return false;
+    run->status = (int)status;
+    return true;
 }

@@ -3,12 +3,18 @@
 
 #include "store/runs.h"
 
+/* Names that other tables are unlikely to use for something else. */
+#define COLUMN_PROCESS "process_number"
+#define COLUMN_FAILURE "run_failure"
+
 typedef enum {
     ROLE_CAMPAIGN,
     ROLE_SYSTEM,
     ROLE_BENCHMARK,
     ROLE_RUN,
     ROLE_ROUND,
+    ROLE_PROCESS,
+    ROLE_FAILURE,
     ROLE_TIME,
     ROLE_COUNTER, /* last: the only role that many columns can have */
 } ColumnRole;
@@ -35,3 +41,9 @@ double column_unit_size(const char *unit, const char *base);
 
 /* The simplest header that column_interpret turns back into this metric. */
 char *column_header(const Series *series);
+
+/* A failed run as a cell: "exit 2", "timeout", "not_started: CAUSE". The caller frees it. */
+char *column_format_failure(const Run *run);
+
+/* Sets the outcome, the status and the output, which points into `cell`. */
+bool column_parse_failure(const char *cell, Run *run);

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "formats/csv_columns.h"
-#include "formats/csv_write.h"
 #include "formats/format.h"
 
 #include <math.h>
@@ -201,7 +200,7 @@ static bool read_ordinal(Reader *reader, ColumnRole role, gint64 *value, GError 
     Number number;
     if (!csv_number(reader->table, column, &number, error))
         return false;
-    if (number.status == NUMBER_MISSING && role == ROLE_ROUND)
+    if (number.status == NUMBER_MISSING && role != ROLE_RUN)
         return true;
     if (*number.unit || !(number.value >= 0 && number.value <= RUN_NUMBER_MAX) ||
         number.value != floor(number.value))
@@ -268,8 +267,15 @@ static bool read_row(Reader *reader, GError **error)
     for (size_t i = 0; i < reader->count; i++)
         if (is_counter(&reader->columns[i]) && !read_counter(reader, i, &run, error))
             return false;
-    reader->rows_without_time += isnan(run.time_s) != 0;
-    if (isnan(run.time_s) && run.reading_count == 0)
+    const char *failure = read_name(reader, ROLE_FAILURE);
+    if (*failure && !column_parse_failure(failure, &run))
+        return fail_in_cell(reader, reader->by_role[ROLE_FAILURE],
+                            _("\"%s\" in column \"%s\" is not a failure such as \"exit 2\", \"signal 9\" or "
+                              "\"timeout\"; mend or empty the cell"),
+                            error);
+    const bool lacks_time = run.outcome == RUN_GOOD && isnan(run.time_s);
+    reader->rows_without_time += lacks_time;
+    if (lacks_time && run.reading_count == 0)
         return true;
 
     const RunOrigin origin = {read_name(reader, ROLE_CAMPAIGN), read_name(reader, ROLE_SYSTEM),
@@ -280,6 +286,7 @@ static bool read_row(Reader *reader, GError **error)
     gint64 number = 0;
     return read_ordinal(reader, ROLE_RUN, &number, error) &&
            read_ordinal(reader, ROLE_ROUND, &run.round, error) &&
+           read_ordinal(reader, ROLE_PROCESS, &run.process, error) &&
            importer_add_run(reader->importer, &origin, number, &run, error);
 }
 
@@ -323,5 +330,4 @@ const Format format_csv = {
         N_("a table with a row for each run, and a column named time_s, time_ms, time_us or time_ns"),
     .recognise = recognise,
     .read = read_runs,
-    .write = csv_write_runs,
 };

@@ -1,70 +1,27 @@
-#include "formats/csv_write.h"
-
+/* The native CSV, written. */
 #include "base/csv.h"
 #include "formats/csv_columns.h"
-#include "store/campaigns.h"
+#include "formats/run_source.h"
 
 #include <math.h>
 
 typedef struct {
+    const RunSource *source;
     FILE *stream;
-    bool has_campaigns, has_rounds;
-    GPtrArray *headers;    /* of the counters, in the order of their columns */
-    GHashTable *positions; /* in `headers`, plus 1, by metric_key */
+    double *cells; /* one for each metric */
 } Sheet;
 
-typedef void (*BenchmarkVisitor)(Sheet *sheet, const Campaign *campaign, const Benchmark *benchmark,
-                                 const RunTable *runs);
-
-/* Holds one benchmark's runs at a time. */
-static bool visit_benchmarks(Store *store, const GPtrArray *campaigns, BenchmarkVisitor visit, Sheet *sheet,
-                             GError **error)
+static void write_header(const RunSource *source, FILE *stream)
 {
-    for (guint i = 0; i < campaigns->len; i++) {
-        const Campaign *campaign = campaigns->pdata[i];
-        g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
-        if (!benchmarks)
-            return false;
-        for (guint j = 0; j < benchmarks->len; j++) {
-            const Benchmark *benchmark = benchmarks->pdata[j];
-            g_autoptr(RunTable) runs = store_load_runs(store, benchmark->id, LOAD_ALL_METRICS, error);
-            if (!runs)
-                return false;
-            visit(sheet, campaign, benchmark, runs);
-        }
+    fprintf(stream, "%ssystem,benchmark,run,time_s%s%s%s", source->campaigns->len > 1 ? "campaign," : "",
+            source->has_rounds ? ",round" : "", source->has_processes ? "," COLUMN_PROCESS : "",
+            source->has_failures ? "," COLUMN_FAILURE : "");
+    for (guint i = 0; i < source->metrics->len; i++) {
+        g_autofree char *header = column_header(&g_array_index(source->metrics, Series, i));
+        fputc(',', stream);
+        csv_write_text(stream, header);
     }
-    return true;
-}
-
-static char *metric_key(const Series *series)
-{
-    return g_strdup_printf("%d\n%s\n%s", series->better, series->name, series->unit);
-}
-
-static void collect_columns(Sheet *sheet, G_GNUC_UNUSED const Campaign *campaign,
-                            G_GNUC_UNUSED const Benchmark *benchmark, const RunTable *runs)
-{
-    for (size_t i = 0; i < runs->count; i++)
-        sheet->has_rounds |= runs->rounds[i] != RUN_NO_ROUND;
-    for (size_t i = 1; i < runs->series_count; i++) {
-        g_autofree char *key = metric_key(&runs->series[i]);
-        if (!g_hash_table_contains(sheet->positions, key)) {
-            g_ptr_array_add(sheet->headers, column_header(&runs->series[i]));
-            g_hash_table_insert(sheet->positions, g_steal_pointer(&key),
-                                GUINT_TO_POINTER(sheet->headers->len));
-        }
-    }
-}
-
-static void write_header(const Sheet *sheet)
-{
-    fprintf(sheet->stream, "%ssystem,benchmark,run,time_s%s", sheet->has_campaigns ? "campaign," : "",
-            sheet->has_rounds ? ",round" : "");
-    for (guint i = 0; i < sheet->headers->len; i++) {
-        fputc(',', sheet->stream);
-        csv_write_text(sheet->stream, sheet->headers->pdata[i]);
-    }
-    fputc('\n', sheet->stream);
+    fputc('\n', stream);
 }
 
 static void write_name(FILE *stream, const char *name)
@@ -80,38 +37,40 @@ static void write_value(FILE *stream, double value)
         fputs(number_format(value).text, stream);
 }
 
-static void write_rows(Sheet *sheet, const Campaign *campaign, const Benchmark *benchmark,
-                       const RunTable *runs)
+/* A failed run gets no time and no counters, so that a spreadsheet's averages leave it out too. */
+static void write_row(const RunPlace *place, const Run *run, void *data)
 {
-    /* Entry 0 takes a metric that a running campaign has gained since the header was written. */
-    g_autofree const double **columns = g_new0(const double *, sheet->headers->len + 1);
-    for (size_t i = 1; i < runs->series_count; i++) {
-        g_autofree char *key = metric_key(&runs->series[i]);
-        columns[GPOINTER_TO_UINT(g_hash_table_lookup(sheet->positions, key))] = runs->series[i].values;
+    const Sheet *sheet = data;
+    const RunSource *source = sheet->source;
+    FILE *stream = sheet->stream;
+    const bool good = run->outcome == RUN_GOOD;
+    if (source->campaigns->len > 1)
+        write_name(stream, place->campaign->name);
+    write_name(stream, place->benchmark->system);
+    write_name(stream, place->benchmark->name);
+    fprintf(stream, "%zu", place->number);
+    write_value(stream, good ? run->time_s : NAN);
+    if (source->has_rounds)
+        write_value(stream, run->round == RUN_NO_ROUND ? NAN : (double)run->round);
+    if (source->has_processes)
+        write_value(stream, run->process ? (double)run->process : NAN);
+    if (source->has_failures) {
+        g_autofree char *failure = good ? NULL : column_format_failure(run);
+        fputc(',', stream);
+        csv_write_text(stream, good ? "" : failure);
     }
-    for (size_t run = 0; run < runs->count; run++) {
-        if (sheet->has_campaigns)
-            write_name(sheet->stream, campaign->name);
-        write_name(sheet->stream, benchmark->system);
-        write_name(sheet->stream, benchmark->name);
-        fprintf(sheet->stream, "%zu", run + 1);
-        write_value(sheet->stream, runs->series[0].values[run]);
-        if (sheet->has_rounds)
-            write_value(sheet->stream, runs->rounds[run] == RUN_NO_ROUND ? NAN : (double)runs->rounds[run]);
-        for (guint i = 1; i <= sheet->headers->len; i++)
-            write_value(sheet->stream, columns[i] ? columns[i][run] : NAN);
-        fputc('\n', sheet->stream);
-    }
+    for (guint i = 0; i < source->metrics->len; i++)
+        sheet->cells[i] = NAN;
+    for (size_t i = 0; good && i < run->reading_count; i++)
+        sheet->cells[run_source_position(source, &run->readings[i])] = run->readings[i].value;
+    for (guint i = 0; i < source->metrics->len; i++)
+        write_value(stream, sheet->cells[i]);
+    fputc('\n', stream);
 }
 
-bool csv_write_runs(Store *store, const GPtrArray *campaigns, FILE *stream, GError **error)
+bool csv_write_runs(const RunSource *source, FILE *stream, GError **error)
 {
-    g_autoptr(GPtrArray) headers = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) positions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Sheet sheet = {
-        .stream = stream, .has_campaigns = campaigns->len > 1, .headers = headers, .positions = positions};
-    if (!visit_benchmarks(store, campaigns, collect_columns, &sheet, error))
-        return false;
-    write_header(&sheet);
-    return visit_benchmarks(store, campaigns, write_rows, &sheet, error);
+    g_autofree double *cells = g_new(double, source->metrics->len);
+    write_header(source, stream);
+    return run_source_each(source, write_row, &(Sheet){source, stream, cells}, error);
 }

@@ -4,17 +4,16 @@
 
 /* In the order in which they are tried. */
 static const Format *const formats[] = {
-    &format_jmh,   &format_pyperf, &format_google_benchmark, &format_hyperfine, &format_go, &format_perf_stat,
-    &format_sharp, &format_csv,    &format_number_list,
+    &format_json,      &format_jmh,   &format_pyperf, &format_google_benchmark, &format_hyperfine, &format_go,
+    &format_perf_stat, &format_sharp, &format_csv,    &format_number_list,
 };
 
 /* A line for each format. */
-static char *list_formats(bool to_write)
+static char *list_formats(void)
 {
     GString *list = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (!to_write || formats[i]->write)
-            g_string_append_printf(list, "\n  %s: %s", formats[i]->name, _(formats[i]->description));
+        g_string_append_printf(list, "\n  %s: %s", formats[i]->name, _(formats[i]->description));
     return g_string_free(list, FALSE);
 }
 
@@ -27,18 +26,8 @@ const Format *format_recognise(Input *input, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (formats[i]->recognise(input))
             return formats[i];
-    g_autofree char *list = list_formats(false);
+    g_autofree char *list = list_formats();
     error_set(error, ERROR_INPUT, _("%s: no runs were recognised in it; these formats can be read:%s"),
               input->name, list);
-    return NULL;
-}
-
-const Format *format_find(const char *name, GError **error)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (formats[i]->write && g_ascii_strcasecmp(formats[i]->name, name) == 0)
-            return formats[i];
-    g_autofree char *list = list_formats(true);
-    error_set(error, ERROR_INPUT, _("unknown format \"%s\"; these can be written:%s"), name, list);
     return NULL;
 }

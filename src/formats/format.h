@@ -1,4 +1,5 @@
-/* The formats of raw runs. Each has a file of its own, and a line in the table in format.c. */
+/* The formats that can be read; report/export.h has those that can be written. Each has a file of its own,
+ * and a line in the table in format.c. */
 #pragma once
 
 #include "formats/importer.h"
@@ -8,9 +9,6 @@ typedef struct {
     const char *description; /* marked with N_ */
     bool (*recognise)(Input *input);
     bool (*read)(Importer *importer, GError **error);
-    /* Writes the good runs of `campaigns` (of Campaign). The caller checks the stream for errors. NULL if it
-     * is only read. */
-    bool (*write)(Store *store, const GPtrArray *campaigns, FILE *stream, GError **error);
 } Format;
 
 extern const Format format_csv;
@@ -18,11 +16,11 @@ extern const Format format_go;
 extern const Format format_google_benchmark;
 extern const Format format_hyperfine;
 extern const Format format_jmh;
+extern const Format format_json;
 extern const Format format_number_list;
 extern const Format format_perf_stat;
 extern const Format format_pyperf;
 extern const Format format_sharp;
 
-/* The error says what can be read, or written. */
+/* The error says what can be read. */
 const Format *format_recognise(Input *input, GError **error);
-const Format *format_find(const char *name, GError **error);

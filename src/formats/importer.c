@@ -66,17 +66,15 @@ static char *default_name(const Importer *importer)
     return given ? g_utf8_make_valid(given, -1) : paths_stem(importer->input->name);
 }
 
-static StoreId find_campaign(Importer *importer, const char *name_in_file, GError **error)
+StoreId importer_declare_campaign(Importer *importer, const char *name_in_file, bool is_alone,
+                                  Campaign campaign, GError **error)
 {
-    const StoreId *known = g_hash_table_lookup(importer->campaigns, name_in_file);
-    if (known)
-        return *known;
     g_autofree char *own_name = default_name(importer);
-    g_autofree char *name = !*name_in_file            ? g_strdup(own_name)
+    g_autofree char *name = !*name_in_file || (is_alone && importer->options->name) ? g_strdup(own_name)
                             : importer->options->name ? g_strjoin("-", own_name, name_in_file, NULL)
                                                       : g_strdup(name_in_file);
-    const Campaign campaign = {
-        .name = name, .state = CAMPAIGN_DONE, .rule = importer->options->rule, .seed = 1};
+    campaign.name = name;
+    campaign.state = CAMPAIGN_DONE;
     const StoreId id = store_add_campaign(importer->store, &campaign, "", error);
     if (id) {
         g_hash_table_insert(importer->campaigns, g_strdup(name_in_file), g_memdup2(&id, sizeof id));
@@ -85,18 +83,27 @@ static StoreId find_campaign(Importer *importer, const char *name_in_file, GErro
     return id;
 }
 
-static StoreId add_benchmark(Importer *importer, const RunOrigin *origin, GError **error)
+static StoreId find_campaign(Importer *importer, const char *name_in_file, GError **error)
+{
+    const StoreId *known = g_hash_table_lookup(importer->campaigns, name_in_file);
+    return known ? *known
+                 : importer_declare_campaign(importer, name_in_file, false,
+                                             (Campaign){.rule = importer->options->rule, .seed = 1}, error);
+}
+
+static bool add_benchmark(Importer *importer, const RunOrigin *origin, Benchmark *benchmark, GError **error)
 {
     g_autofree char *name = *origin->benchmark ? g_strdup(origin->benchmark) : default_name(importer);
     g_autofree char *system = g_utf8_make_valid(origin->system, -1);
-    const Benchmark benchmark = {.campaign = find_campaign(importer, origin->campaign, error),
-                                 .name = name,
-                                 .system = system,
-                                 .stop = STOP_IMPORTED};
-    return benchmark.campaign ? store_add_benchmark(importer->store, &benchmark, error) : 0;
+    benchmark->campaign = find_campaign(importer, origin->campaign, error);
+    Benchmark named = *benchmark;
+    named.name = name;
+    named.system = system;
+    benchmark->id = named.campaign ? store_add_benchmark(importer->store, &named, error) : 0;
+    return benchmark->id != 0;
 }
 
-static Target *add_target(Importer *importer, const RunOrigin *origin, GError **error)
+static Target *add_target(Importer *importer, const RunOrigin *origin, Benchmark *benchmark, GError **error)
 {
     const size_t size = strlen(origin->campaign) + strlen(origin->system) + strlen(origin->benchmark) + 3;
     if (g_hash_table_size(importer->targets) == MAX_BENCHMARKS) {
@@ -106,15 +113,14 @@ static Target *add_target(Importer *importer, const RunOrigin *origin, GError **
                   importer->input->name, MAX_BENCHMARKS);
         return NULL;
     }
-    const StoreId benchmark = add_benchmark(importer, origin, error);
-    if (!benchmark)
+    if (!add_benchmark(importer, origin, benchmark, error))
         return NULL;
     Target *target = g_malloc(sizeof(Target) + size);
     char *system = g_stpcpy(target->names, origin->campaign) + 1;
     char *name = g_stpcpy(system, origin->system) + 1;
     g_stpcpy(name, origin->benchmark);
     target->origin = (RunOrigin){target->names, system, name};
-    target->queue = run_loader_add_benchmark(importer->loader, benchmark);
+    target->queue = run_loader_add_benchmark(importer->loader, benchmark->id);
     g_hash_table_add(importer->targets, target);
     return target;
 }
@@ -134,15 +140,30 @@ const char *importer_default_system(const ImportOptions *options)
     return options->system ? options->system : "imported";
 }
 
+static RunOrigin with_system(const Importer *importer, RunOrigin origin)
+{
+    origin.system = *origin.system ? origin.system : importer_default_system(importer->options);
+    return origin;
+}
+
+bool importer_declare_benchmark(Importer *importer, const RunOrigin *origin, Benchmark *benchmark,
+                                GError **error)
+{
+    const RunOrigin named = with_system(importer, *origin);
+    if (g_hash_table_contains(importer->targets, &named))
+        return error_set(error, ERROR_INPUT,
+                         _("%s: two benchmarks on one system are named \"%s\"; rename one"),
+                         importer->input->name, named.benchmark);
+    return add_target(importer, &named, benchmark, error) != NULL;
+}
+
 bool importer_add_run(Importer *importer, const RunOrigin *origin, gint64 number, const Run *run,
                       GError **error)
 {
-    RunOrigin named = *origin;
-    if (!*named.system)
-        named.system = importer_default_system(importer->options);
+    const RunOrigin named = with_system(importer, *origin);
     Target *target = g_hash_table_lookup(importer->targets, &named);
     if (!target)
-        target = add_target(importer, &named, error);
+        target = add_target(importer, &named, &(Benchmark){.stop = STOP_IMPORTED}, error);
     return target && run_loader_add(importer->loader, target->queue, number, run, error) &&
            (++importer->run_count % RUNS_BETWEEN_REPORTS != 0 || report_progress(importer, error));
 }
@@ -206,7 +227,7 @@ bool importer_seal_campaign(Store *store, StoreId campaign, const char *digest, 
     g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign, error);
     for (guint i = 0; benchmarks && i < benchmarks->len; i++) {
         Benchmark *benchmark = benchmarks->pdata[i];
-        if (benchmark->failed_runs <= benchmark->good_runs)
+        if (benchmark->failed_runs <= benchmark->good_runs || benchmark->stop == STOP_FAILED)
             continue;
         g_autoptr(RunTable) runs = store_load_runs(store, benchmark->id, LOAD_TIME_ONLY, error);
         if (!runs)

@@ -34,6 +34,17 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Importer, importer_clear)
 bool importer_add_run(Importer *importer, const RunOrigin *origin, gint64 number, const Run *run,
                       GError **error);
 
+/* For a file that describes its campaigns and benchmarks before their runs. */
+
+/* Takes the date, rule and seed from `campaign`. --name replaces the name of one that `is_alone` in its file.
+ * Returns its id, or 0. */
+StoreId importer_declare_campaign(Importer *importer, const char *name_in_file, bool is_alone,
+                                  Campaign campaign, GError **error);
+
+/* Takes all but the names from `benchmark`, and sets its id and campaign. */
+bool importer_declare_benchmark(Importer *importer, const RunOrigin *origin, Benchmark *benchmark,
+                                GError **error);
+
 /* Gathers a reading for the next importer_add_read_run. NaN is missing, and is left out. */
 bool importer_add_reading(Importer *importer, const char *metric, const char *unit, Direction better,
                           double value, double coverage, GError **error);

@@ -1,7 +1,7 @@
 libvarscope_a_SOURCES += \
 	src/formats/csv_columns.c src/formats/csv_columns.h \
 	src/formats/csv_read.c \
-	src/formats/csv_write.c src/formats/csv_write.h \
+	src/formats/csv_write.c \
 	src/formats/format.c src/formats/format.h \
 	src/formats/import.c src/formats/import.h \
 	src/formats/importer.c src/formats/importer.h
@@ -14,3 +14,5 @@ libvarscope_a_SOURCES += src/formats/hyperfine.c src/formats/jmh.c src/formats/j
 libvarscope_a_SOURCES += src/formats/live_import.c src/formats/live_import.h src/formats/number_list.c
 libvarscope_a_SOURCES += src/formats/perf_stat.c src/formats/pyperf.c src/formats/sharp.c
 script_tests += tests/cli/formats.sh
+libvarscope_a_SOURCES += src/formats/run_source.c src/formats/run_source.h src/formats/go_write.c src/formats/json_write.c
+libvarscope_a_SOURCES += src/formats/json_read.c src/formats/json_runs.h src/formats/json_stream.c src/formats/json_stream.h

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "report/comparisons.h"
+#include "report/markdown.h"
 #include "report/table.h"
 
 #include <math.h>
@@ -137,33 +138,21 @@ void comparisons_write_text(const Comparisons *comparisons, ComparisonsLayout la
 }
 
 /* Appends `before`, then `text` so that it stays text, then `after`. */
-static void append_markdown(GString *out, const char *before, const char *text, const char *after)
-{
-    g_autofree char *safe = text_safe(text);
-    g_string_append(out, before);
-    for (const char *at = safe; *at; at++) {
-        if (strchr("\\`*_[]<>|&~#$@", *at))
-            g_string_append_c(out, '\\');
-        g_string_append_c(out, *at);
-    }
-    g_string_append(out, after);
-}
-
 void comparisons_write_markdown(const Comparisons *comparisons, GString *out)
 {
     g_autofree char *metric = describe_metric(comparisons);
-    append_markdown(out, "- **A:** ", comparisons->labels[SIDE_A], "\n");
-    append_markdown(out, "- **B:** ", comparisons->labels[SIDE_B], "\n\n");
-    append_markdown(out, "", metric, "\n\n");
+    markdown_append(out, "- **A:** ", comparisons->labels[SIDE_A], "\n");
+    markdown_append(out, "- **B:** ", comparisons->labels[SIDE_B], "\n\n");
+    markdown_append(out, "", metric, "\n\n");
     for (size_t i = 0; i < CELL_COUNT; i++)
-        append_markdown(out, "| ", _(columns[i].title), i + 1 < CELL_COUNT ? " " : " |\n");
+        markdown_append(out, "| ", _(columns[i].title), i + 1 < CELL_COUNT ? " " : " |\n");
     for (size_t i = 0; i < CELL_COUNT; i++)
         g_string_append(out, columns[i].kind == COLUMN_NUMBER ? "|---:" : "|---");
     g_string_append(out, "|\n");
     for (guint i = 0; i < comparisons->rows->len; i++) {
         g_auto(GStrv) cells = cells_of(comparisons->rows->pdata[i]);
         for (char **cell = cells; *cell; cell++)
-            append_markdown(out, "| ", *cell, cell[1] ? " " : " |\n");
+            markdown_append(out, "| ", *cell, cell[1] ? " " : " |\n");
     }
 
     const ComparisonRow *first = comparisons->rows->pdata[0];
@@ -171,9 +160,9 @@ void comparisons_write_markdown(const Comparisons *comparisons, GString *out)
                                     ? comparison_answer(first->comparison, first->timed)
                                     : comparisons_overview(comparisons);
     g_autofree char *differences = comparisons_describe_differences(comparisons);
-    append_markdown(out, "\n", overview, "\n");
+    markdown_append(out, "\n", overview, "\n");
     for (guint i = 0; i < comparisons->warnings->len; i++)
-        append_markdown(out, "\n> ", comparisons->warnings->pdata[i], "\n");
+        markdown_append(out, "\n> ", comparisons->warnings->pdata[i], "\n");
     if (differences)
-        append_markdown(out, "\n> ", differences, "\n");
+        markdown_append(out, "\n> ", differences, "\n");
 }

@@ -1,5 +1,6 @@
 #include "report/details.h"
 
+#include "analysis/explain.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -104,6 +105,14 @@ static void write_modes(const Modes *modes, const char *unit, GString *out, size
     text_paragraph_write(out, "  ", text, width);
 }
 
+static void write_clues(const RunTable *runs, const Summary *time, GString *out, size_t width)
+{
+    const Explanation explanation = explain_slow_runs(runs, time);
+    g_autofree char *text = explanation_text(&explanation);
+    if (text)
+        text_paragraph_write(out, "  · ", text, width);
+}
+
 void details_write_failure(const RunTable *runs, GString *out, size_t width)
 {
     if (!runs->last_failure || runs->last_failure->outcome == RUN_NOT_STARTED)
@@ -118,8 +127,10 @@ void details_write_failure(const RunTable *runs, GString *out, size_t width)
         g_string_append_printf(out, "    │ %s\n", lines[i]);
 }
 
-void details_write(const Result *result, const Summary *summary, const char *unit, GString *out, size_t width)
+void details_write(const Result *result, const Summary *summary, const Series *series, GString *out,
+                   size_t width)
 {
+    const char *unit = series->unit;
     const Benchmark *benchmark = result->benchmark;
     const bool named = benchmark->command && !g_str_equal(benchmark->command, benchmark->name);
     g_autofree char *title =
@@ -137,5 +148,7 @@ void details_write(const Result *result, const Summary *summary, const char *uni
         g_strdup_printf("  %s ", verdict_symbol(verdict_of_benchmark(benchmark, summary)));
     g_autofree char *reason = verdict_reason(benchmark, summary, result->campaign->state == CAMPAIGN_RUNNING);
     text_paragraph_write(out, lead, reason, width);
+    if (series == result->runs->series)
+        write_clues(result->runs, summary, out, width);
     g_string_append_c(out, '\n');
 }

@@ -3,8 +3,8 @@
 
 #include "report/results.h"
 
-/* `summary` is of the chosen metric, whose unit is `unit`. */
-void details_write(const Result *result, const Summary *summary, const char *unit, GString *out,
+/* `summary` is of `series`, the chosen metric. */
+void details_write(const Result *result, const Summary *summary, const Series *series, GString *out,
                    size_t width);
 
 /* The end of what the benchmark's last failed run printed, if there is one. */

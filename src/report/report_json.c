@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "analysis/explain.h"
 #include "report/json.h"
 #include "report/stability.h"
 
@@ -55,19 +56,37 @@ static void add_shape(json_object *object, const Summary *summary)
 
 static json_object *describe_failure(const Failure *failure)
 {
-    static const char *const outcomes[] = {[RUN_BAD_EXIT] = "exit",
-                                           [RUN_SIGNALLED] = "signal",
-                                           [RUN_TIMED_OUT] = "timeout",
-                                           [RUN_NOT_STARTED] = "not_started",
-                                           [RUN_REPORTED] = "reported"};
     if (!failure)
         return NULL;
     const bool has_status = failure->outcome == RUN_BAD_EXIT || failure->outcome == RUN_SIGNALLED;
     json_object *object = json_object_new_object();
-    json_set_text(object, "outcome",
-                  failure->outcome < G_N_ELEMENTS(outcomes) ? outcomes[failure->outcome] : NULL);
+    json_set_text(object, "outcome", run_outcome_name(failure->outcome));
     json_set_number(object, "status", has_status ? (double)failure->status : NAN);
     json_set_text(object, "output", failure->output);
+    return object;
+}
+
+static json_object *describe_slow_runs(const RunTable *runs, const Summary *time)
+{
+    const Explanation explanation = explain_slow_runs(runs, time);
+    if (explanation.slow_runs == 0)
+        return NULL;
+    json_object *object = json_object_new_object();
+    g_autofree char *text = explanation_text(&explanation);
+    json_set_text(object, "text", text);
+    json_set_count(object, "slow_runs", explanation.slow_runs);
+    json_set_number(object, "slow_above", explanation.slow_above_s);
+    json_set_text(object, "extra_time", extra_time_name(explanation.extra_time));
+    json_set_count(object, "counters_tried", explanation.counters_tried);
+    json_object *counters = json_set_array(object, "counters");
+    for (const Clue *clue = explanation.clues; clue < explanation.clues + explanation.clue_count; clue++) {
+        json_object *counter = json_append_object(counters);
+        json_set_text(counter, "metric", clue->series->name);
+        json_set_number(counter, "slow", clue->slow);
+        json_set_number(counter, "others", clue->others);
+        json_set_number(counter, "ratio", clue->ratio);
+        json_set_number(counter, "p", exp(clue->log_p));
+    }
     return object;
 }
 
@@ -92,6 +111,7 @@ static void add_series(const JsonReport *report, const Result *result, const Ser
     json_set_text(object, "stop_reason", stop_reason_name(benchmark->stop));
     stability_chance_to_json(object, is_time ? &result->prediction : &(StabilityChance){.chance = NAN});
     add_shape(object, summary);
+    json_object_object_add(object, "explanation", is_time ? describe_slow_runs(result->runs, summary) : NULL);
     json_object_object_add(object, "last_failure",
                            describe_failure(is_time ? result->runs->last_failure : NULL));
 }

@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "analysis/explain.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -122,11 +123,8 @@ static void add_failure(const TextReport *report, const Result *result)
     if (benchmark->stop == STOP_FAILED) {
         text = g_strdup_printf(_("%s failed: %s"), name, benchmark->failure ? benchmark->failure : "");
     } else {
-        g_autofree char *cause = failure_describe(runs->last_failure);
-        text = g_strdup_printf(ngettext("%s: %zu run of %zu failed and is left out: %s",
-                                        "%s: %zu runs of %zu failed and are left out; the last: %s",
-                                        runs->failed),
-                               name, runs->failed, runs->failed + runs->count, cause);
+        g_autofree char *failures = results_describe_failures(runs);
+        text = g_strdup_printf("%s: %s", name, failures);
     }
     text_paragraph_write(report->failures, "  ✗ ", text, report->width);
     details_write_failure(runs, report->failures, report->width);
@@ -141,8 +139,8 @@ static void add_benchmark(const Result *result, void *data)
     g_autoptr(Summary) summary = results_summarise(result, series, report->options, report->with_details);
     add_row(report, result, summary, unit);
     explain_risk(report, &result->prediction);
-    if (report->with_details && summary->n > 0)
-        details_write(result, summary, unit, report->out, report->width);
+    if (report->with_details && series && summary->n > 0)
+        details_write(result, summary, series, report->out, report->width);
     if (benchmark->stop == STOP_FAILED || result->runs->last_failure)
         add_failure(report, result);
     if (benchmark->stop == STOP_FAILED)
@@ -151,6 +149,11 @@ static void add_benchmark(const Result *result, void *data)
         g_autofree char *text = g_strdup_printf(_("Stopped because %s."), stop_reason_label(benchmark->stop));
         add_remark(report->stops, benchmark, text);
     }
+    const bool explains = !report->with_details && series == result->runs->series; /* else the details do */
+    const Explanation explanation = explains ? explain_slow_runs(result->runs, summary) : (Explanation){0};
+    g_autofree char *clues = explanation_found(&explanation) ? explanation_text(&explanation) : NULL;
+    if (clues)
+        add_remark(report->remarks, benchmark, clues);
     g_autofree char *advice = report->with_details ? verdict_advice(benchmark, summary) : NULL;
     if (advice)
         add_remark(report->remarks, benchmark, advice);
@@ -187,15 +190,6 @@ static bool write_machine(Store *store, const Benchmark *benchmark, const TextRe
     return true;
 }
 
-static bool has_several_systems(const GPtrArray *benchmarks)
-{
-    for (guint i = 1; i < benchmarks->len; i++)
-        if (!g_str_equal(((const Benchmark *)benchmarks->pdata[i])->system,
-                         ((const Benchmark *)benchmarks->pdata[0])->system))
-            return true;
-    return false;
-}
-
 static bool has_risks(const Campaign *campaign, const GPtrArray *benchmarks, const ResultOptions *options)
 {
     const StabilityRule rule = results_rule(campaign, options);
@@ -222,7 +216,7 @@ bool report_write_text(Store *store, const Campaign *campaign, const ResultOptio
                          .out = out,
                          .width = width,
                          .with_details = depth == REPORT_DETAILED || (depth == REPORT_USUAL && few),
-                         .with_systems = has_several_systems(benchmarks),
+                         .with_systems = benchmarks_span_systems(benchmarks),
                          .with_risks = has_risks(campaign, benchmarks, options),
                          .stops = stops,
                          .remarks = remarks,

@@ -1,5 +1,7 @@
 #include "report/results.h"
 
+#include "base/error.h"
+
 enum { RUNS_THAT_NEED_NO_PREDICTION = 30 };
 
 StabilityRule results_rule(const Campaign *campaign, const ResultOptions *options)
@@ -55,4 +57,14 @@ Summary *results_summarise(const Result *result, const Series *series, const Res
                              .with_modes = true,
                              .processes = result->runs->processes};
     return summary_new(series ? series->values : NULL, series ? result->runs->count : 0, &wanted);
+}
+
+char *results_describe_failures(const RunTable *runs)
+{
+    if (!runs->last_failure)
+        return NULL;
+    g_autofree char *cause = failure_describe(runs->last_failure);
+    return g_strdup_printf(ngettext("%zu run of %zu failed and is left out: %s",
+                                    "%zu runs of %zu failed and are left out; the last: %s", runs->failed),
+                           runs->failed, runs->failed + runs->count, cause);
 }

@@ -37,3 +37,6 @@ const char *results_chosen_metric(const ResultOptions *options);
 /* `series` is one of result->runs, or NULL for a metric that the benchmark lacks. */
 Summary *results_summarise(const Result *result, const Series *series, const ResultOptions *options,
                            bool with_bootstrap);
+
+/* How many runs failed, and why the last did; NULL if none did. The caller frees it. */
+char *results_describe_failures(const RunTable *runs);

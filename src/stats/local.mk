@@ -20,3 +20,4 @@ bench_programs += tests/bench/stats_drift tests/bench/stats_modes tests/bench/st
 libvarscope_a_SOURCES += src/stats/hypothesis.c src/stats/hypothesis.h src/stats/scott_knott.c src/stats/scott_knott.h
 unit_tests += tests/unit/stats_hypothesis
 libvarscope_a_SOURCES += src/stats/estimate.c src/stats/estimate.h src/stats/groups.c src/stats/groups.h
+libvarscope_a_SOURCES += src/stats/separation.c src/stats/separation.h

@@ -25,6 +25,14 @@ const char *stop_reason_name(StopReason reason)
     return stop_reasons[reason].name;
 }
 
+StopReason stop_reason_from_name(const char *name)
+{
+    for (StopReason reason = 0; reason < G_N_ELEMENTS(stop_reasons); reason++)
+        if (g_strcmp0(name, stop_reasons[reason].name) == 0)
+            return reason;
+    return STOP_NONE;
+}
+
 const char *stop_reason_label(StopReason reason)
 {
     return _(stop_reasons[reason].label);
@@ -47,6 +55,15 @@ const Benchmark *benchmarks_find(const GPtrArray *benchmarks, StoreId id)
     return NULL;
 }
 
+bool benchmarks_span_systems(const GPtrArray *benchmarks)
+{
+    for (guint i = 1; i < benchmarks->len; i++)
+        if (!g_str_equal(((const Benchmark *)benchmarks->pdata[i])->system,
+                         ((const Benchmark *)benchmarks->pdata[0])->system))
+            return true;
+    return false;
+}
+
 static void read_benchmark(SqlRow *row, void *benchmarks)
 {
     Benchmark *benchmark = g_new(Benchmark, 1);
@@ -58,14 +75,12 @@ static void read_benchmark(SqlRow *row, void *benchmarks)
         .command = sql_column_text(row, 4),
         .min_runs = (size_t)sqlite3_column_int64(row, 5),
         .max_runs = (size_t)sqlite3_column_int64(row, 6),
+        .stop = stop_reason_from_name((const char *)sqlite3_column_text(row, 7)),
         .failure = sql_column_text(row, 8),
         .good_runs = (size_t)sqlite3_column_int64(row, 9),
         .failed_runs = (size_t)sqlite3_column_int64(row, 10),
         .entry = (size_t)sqlite3_column_int64(row, 11),
     };
-    for (StopReason reason = 0; reason < G_N_ELEMENTS(stop_reasons); reason++)
-        if (g_strcmp0((const char *)sqlite3_column_text(row, 7), stop_reasons[reason].name) == 0)
-            benchmark->stop = reason;
     g_ptr_array_add(benchmarks, benchmark);
 }
 

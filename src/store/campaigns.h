@@ -66,6 +66,9 @@ const char *campaign_state_name(CampaignState state);
 const char *campaign_state_label(CampaignState state);
 const char *stop_reason_name(StopReason reason);
 
+/* STOP_NONE for NULL, or a name that is not known. */
+StopReason stop_reason_from_name(const char *name);
+
 /* A clause such as "the time budget ran out". */
 const char *stop_reason_label(StopReason reason);
 
@@ -79,6 +82,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Benchmark, benchmark_free)
 
 /* The one with that id among the result of store_benchmarks, or NULL. */
 const Benchmark *benchmarks_find(const GPtrArray *benchmarks, StoreId id);
+
+/* Whether those of store_benchmarks ran on more than one system. */
+bool benchmarks_span_systems(const GPtrArray *benchmarks);
 
 /* Reading. Each returns NULL on an error; arrays own their elements, and are in the order of creation. */
 GPtrArray *store_campaigns(Store *store, GError **error);

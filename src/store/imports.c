@@ -3,13 +3,13 @@
 #include "store/readings.h"
 #include "store/sql.h"
 
-enum { HELD_BYTES = 32 << 20 };
+enum { HELD_BYTES = 32 << 20, MOST_OUTPUT_BYTES = 1 << 20 };
 
 typedef struct HeldRun {
     struct HeldRun *next; /* of the same benchmark */
     gint64 sequence;
     Run run;
-    guint8 readings[]; /* packed */
+    guint8 readings[]; /* packed, and followed by the output */
 } HeldRun;
 
 struct RunQueue {
@@ -111,7 +111,9 @@ static bool write_held_runs(RunLoader *loader, GError **error)
 
 bool run_loader_add(RunLoader *loader, RunQueue *queue, gint64 number, const Run *run, GError **error)
 {
-    const size_t words = (run->reading_count * READING_BYTES + sizeof(gint64) - 1) / sizeof(gint64);
+    const size_t reading_bytes = run->reading_count * READING_BYTES;
+    const size_t output_bytes = run->output ? strnlen(run->output, MOST_OUTPUT_BYTES) + 1 : 0;
+    const size_t words = (reading_bytes + output_bytes + sizeof(gint64) - 1) / sizeof(gint64);
     const size_t size = sizeof(HeldRun) + words * sizeof(gint64); /* keeps the next one aligned */
     g_assert(size <= HELD_BYTES);
     if (loader->held_bytes + size > HELD_BYTES && !write_held_runs(loader, error))
@@ -123,7 +125,10 @@ bool run_loader_add(RunLoader *loader, RunQueue *queue, gint64 number, const Run
     for (size_t i = 0; i < run->reading_count; i++)
         reading_pack(&run->readings[i], held->readings + i * READING_BYTES);
     held->run.readings = NULL;
-    held->run.output = NULL;
+    if (run->output) {
+        held->run.output = (char *)held->readings + reading_bytes;
+        g_strlcpy((char *)held->readings + reading_bytes, run->output, output_bytes);
+    }
 
     *(queue->first ? &queue->last->next : &queue->first) = held;
     queue->last = held;

@@ -22,8 +22,7 @@ RunQueue *run_loader_add_benchmark(RunLoader *loader, StoreId benchmark);
 
 #define RUN_NUMBER_MAX G_MAXINT32
 
-/* Runs are ordered by `number`, from 0 to RUN_NUMBER_MAX, and those with the same number as they came. The
- * run's output is not kept. */
+/* Runs are ordered by `number`, from 0 to RUN_NUMBER_MAX, and those with the same number as they came. */
 bool run_loader_add(RunLoader *loader, RunQueue *queue, gint64 number, const Run *run, GError **error);
 
 /* Must follow the last run. */

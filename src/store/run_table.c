@@ -1,6 +1,7 @@
 #include "store/runs.h"
 
 #include "base/units.h"
+#include "store/raw.h"
 #include "store/readings.h"
 #include "store/sql.h"
 
@@ -77,14 +78,6 @@ static void read_failure(SqlRow *row, void *table)
     ((RunTable *)table)->last_failure = failure;
 }
 
-static void read_metric(SqlRow *row, void *data)
-{
-    Series *series = data;
-    series->name = sql_column_text(row, 0);
-    series->unit = sql_column_text(row, 1);
-    series->better = sqlite3_column_int(row, 2) ? BETTER_HIGHER : BETTER_LOWER;
-}
-
 /* Hands the loader's values over to the table, even where `name_them` is false or naming fails. */
 static bool build_series(Store *store, const Loader *loader, bool name_them, GError **error)
 {
@@ -99,9 +92,7 @@ static bool build_series(Store *store, const Loader *loader, bool name_them, GEr
         const Column *column = &g_array_index(loader->columns, Column, i);
         Series series = {.values = column->values,
                          .coverage = column->coverage_sum / (double)column->present};
-        name_them =
-            name_them && sql_each(store, "SELECT name, unit, higher_is_better FROM metrics WHERE id = ?",
-                                  SQL_VALUES(sql_integer(column->metric)), read_metric, &series, error);
+        name_them = name_them && store_describe_metric(store, column->metric, &series, error);
         if (series.name)
             table->series[table->series_count++] = series;
         else

@@ -7,6 +7,23 @@
 
 enum { QUOTED_OUTPUT_COLUMNS = 120 };
 
+static const char *const outcome_names[] = {
+    [RUN_GOOD] = "good",         [RUN_BAD_EXIT] = "exit",           [RUN_SIGNALLED] = "signal",
+    [RUN_TIMED_OUT] = "timeout", [RUN_NOT_STARTED] = "not_started", [RUN_REPORTED] = "reported"};
+
+const char *run_outcome_name(RunOutcome outcome)
+{
+    return outcome < G_N_ELEMENTS(outcome_names) ? outcome_names[outcome] : NULL;
+}
+
+bool run_outcome_from_name(const char *name, RunOutcome *outcome)
+{
+    for (*outcome = 0; *outcome < G_N_ELEMENTS(outcome_names); ++*outcome)
+        if (g_strcmp0(outcome_names[*outcome], name) == 0)
+            return true;
+    return false;
+}
+
 StoreId store_metric(Store *store, const char *name, const char *unit, Direction better, GError **error)
 {
     const SqlValue *key = SQL_VALUES(sql_text(name), sql_text(unit), sql_integer(better == BETTER_HIGHER));

@@ -31,6 +31,10 @@ typedef enum {
     RUN_REPORTED = 6,    /* it said that it had failed; the first line of `output` is the cause */
 } RunOutcome;
 
+/* As in JSON: good, exit, signal and so on. A warm-up has no name, and gives NULL. */
+const char *run_outcome_name(RunOutcome outcome);
+bool run_outcome_from_name(const char *name, RunOutcome *outcome);
+
 typedef struct {
     StoreId metric; /* from store_metric */
     double value;

@@ -1,5 +1,6 @@
 #include "ui/data/detail.h"
 
+#include "analysis/explain.h"
 #include "report/sparkline.h"
 #include "stats/variability.h"
 
@@ -109,6 +110,11 @@ static void *answer_detail(const Inquiry *inquiry, GError **error)
     detail->phrase = verdict_phrase(benchmark, summary, is_running(inquiry));
     detail->reason = verdict_reason(benchmark, summary, is_running(inquiry));
     detail->advice = verdict_advice(benchmark, summary);
+    if (metric && detail->series == runs->series) {
+        const Explanation explanation = explain_slow_runs(runs, summary);
+        detail->clues = explanation_text(&explanation);
+        detail->has_clues = explanation_found(&explanation);
+    }
     detail->order = thin_order(detail->series->values, runs->count);
     /* A bootstrap for each point would take seconds, so the median's interval stands in for it. */
     detail->trail_measure = summary->rule.measure == MEASURE_RMAD ? MEASURE_RMAD : MEASURE_RCIW_MJ;
@@ -124,6 +130,7 @@ static void free_detail(void *data)
     g_free(detail->phrase);
     g_free(detail->reason);
     g_free(detail->advice);
+    g_free(detail->clues);
     g_clear_pointer(&detail->shape, shape_free);
     summary_free(detail->summary);
     run_table_unref(detail->runs);

@@ -25,8 +25,10 @@ typedef struct {
     Shape *shape; /* NULL without a value */
     Verdict verdict;
     char *phrase, *reason, *advice; /* there may be no advice */
-    GArray *order;                  /* Points: value by run number, thinned but with every extreme */
-    GArray *trail;                  /* Points: trail_measure by number of runs */
+    char *clues;    /* what sets the slow runs apart; NULL unless the time is on show, and there are some */
+    bool has_clues; /* false where `clues` only says that nothing does */
+    GArray *order;  /* Points: value by run number, thinned but with every extreme */
+    GArray *trail;  /* Points: trail_measure by number of runs */
     Measure trail_measure;
 } Detail;
 

@@ -1,7 +1,7 @@
 /* Plots with axes and legends, in the data's own units. */
 #pragma once
 
-#include "ui/draw/axis.h"
+#include "report/axis.h"
 #include "ui/draw/canvas.h"
 
 #define PEN_MEASURED ((Pen){STYLE_MEASURED, STROKE_SOLID})

@@ -54,6 +54,16 @@ static void draw_figures(const Portrait *portrait, Surface *surface, DetailLayou
     surface_hotspot(surface, rect_cut_top(&layout.figures, 1), (Input){.key = 'm'});
 }
 
+static void draw_clues(const Detail *detail, Surface *surface, Rect *body, int most_lines)
+{
+    if (!detail->clues)
+        return;
+    g_autoptr(Sheet) sheet = sheet_new();
+    sheet_paragraph(sheet, detail->has_clues ? STYLE_ACCENT : STYLE_FAINT, detail->clues);
+    const int lines = MIN(sheet_height(sheet, body->width - 2), most_lines);
+    sheet_draw(sheet, surface, rect_inset(rect_cut_top(body, lines), 1, 0));
+}
+
 static void draw(App *app, Surface *surface, Rect body)
 {
     if (portrait_draw_absence(app, surface, body))
@@ -65,6 +75,7 @@ static void draw(App *app, Surface *surface, Rect body)
         return;
     portrait_draw_outlook(&portrait, surface, &body);
     portrait_draw_verdict(&portrait, surface, rect_cut_top(&body, roomy && body.width < 160 ? 3 : 2));
+    draw_clues(portrait.detail, surface, &body, body.height >= 16 ? 3 : 2);
     rect_cut_top(&body, roomy);
     const DetailLayout layout = layout_detail(body);
     panels_draw(panels, G_N_ELEMENTS(panels), &app_memory(app)->views, &portrait, surface, layout.plots);

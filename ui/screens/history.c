@@ -1,7 +1,9 @@
 /* The other half of screen 1: every campaign in the store, newest first. */
 #include "base/error.h"
 #include "ui/app.h"
+#include "ui/filing.h"
 #include "ui/frame.h"
+#include "ui/screens/portrait.h"
 
 #include <math.h>
 
@@ -64,6 +66,8 @@ static void draw_row(App *app, Grid *grid)
 static void draw(App *app, Surface *surface, Rect body)
 {
     const GPtrArray *campaigns = app->snapshot->campaigns;
+    if (campaigns->len == 0 && portrait_draw_absence(app, surface, body))
+        return;
     int name_width = 0;
     for (guint i = 0; i < campaigns->len; i++)
         name_width = MAX(name_width, surface_measure(campaign_at(app, i)->name));
@@ -79,6 +83,7 @@ static void draw(App *app, Surface *surface, Rect body)
     };
     Cursor *cursor = &app_memory(app)->cursor;
     cursor->count = campaigns->len;
+    cursor->selected = MIN(cursor->selected, MAX(cursor->count, 1) - 1); /* the last may have been deleted */
     Grid grid = grid_begin(surface, body, columns, G_N_ELEMENTS(columns), cursor);
     while (grid_next_row(&grid))
         draw_row(app, &grid);
@@ -90,6 +95,26 @@ static void open_campaign(App *app, G_GNUC_UNUSED Input input)
     app_show_campaign(app, campaign ? campaign->id : 0);
 }
 
+static bool has_campaigns(const App *app)
+{
+    return app_campaign(app) != NULL;
+}
+
+static void file_campaign(App *app, Input input)
+{
+    const Campaign *campaign = campaign_at(app, app_memory(app)->cursor.selected);
+    if (!campaign)
+        return;
+    if (input.key == 'r')
+        filing_rename(app, campaign);
+    else if (input.key == 'a')
+        filing_rerun(app, campaign);
+    else if (input.key == 'e')
+        filing_export(app, campaign);
+    else
+        filing_delete(app, campaign);
+}
+
 static void go_back(App *app, G_GNUC_UNUSED Input input)
 {
     app->screen = &screen_campaign;
@@ -98,6 +123,15 @@ static void go_back(App *app, G_GNUC_UNUSED Input input)
 static const Action actions[] = {
     {{INPUT_ENTER}, N_("open"), N_("Show the campaign"), open_campaign, NULL, NULL},
     {{INPUT_ESCAPE, 'c'}, N_("back"), N_("Go back to the campaign that was on show"), go_back, NULL, NULL},
+    {{'r'}, N_("rename"), N_("Give the campaign another name"), file_campaign, has_campaigns, NULL},
+    {{'a'}, N_("run again"), N_("Measure it again, as a new campaign"), file_campaign, has_campaigns, NULL},
+    {{'d', INPUT_DELETE},
+     N_("delete"),
+     N_("Delete it and its runs, after asking"),
+     file_campaign,
+     has_campaigns,
+     "d"},
+    {{'e'}, N_("export"), N_("Write it to a file"), file_campaign, has_campaigns, NULL},
     {.run = NULL},
 };
 

@@ -57,6 +57,7 @@ typedef struct {
     const char *verb;
     void (*agreed)(void *data);
     void *data;
+    GDestroyNotify free_data;
 } Pager;
 
 static void draw_pager(Dialog *dialog, Surface *surface)
@@ -88,6 +89,8 @@ static void handle_pager(Dialog *dialog, Input input)
 static void free_pager(Dialog *dialog)
 {
     Pager *pager = (Pager *)dialog;
+    if (pager->free_data)
+        pager->free_data(pager->data);
     sheet_free(pager->sheet);
     g_free(pager->title);
     g_free(pager);
@@ -101,12 +104,13 @@ Dialog *dialog_pager(const char *title, Sheet *sheet)
 }
 
 Dialog *dialog_confirm(const char *title, const char *question, const char *verb, void (*agreed)(void *data),
-                       void *data)
+                       void *data, GDestroyNotify free_data)
 {
     Pager *pager = (Pager *)dialog_pager(title, sheet_new());
     sheet_paragraph(pager->sheet, STYLE_PLAIN, question);
     pager->verb = verb;
     pager->agreed = agreed;
     pager->data = data;
+    pager->free_data = free_data;
     return &pager->dialog;
 }

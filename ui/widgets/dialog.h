@@ -23,6 +23,6 @@ Rect dialog_box(Surface *surface, int width, int height, const char *title, cons
 /* Text to read and scroll. It takes the sheet. */
 Dialog *dialog_pager(const char *title, Sheet *sheet);
 
-/* Calls agreed(data) on y. `verb` is marked with N_, and says what y does. */
+/* Calls agreed(data) on y. `verb` is marked with N_, and says what y does. `free_data` may be NULL. */
 Dialog *dialog_confirm(const char *title, const char *question, const char *verb, void (*agreed)(void *data),
-                       void *data);
+                       void *data, GDestroyNotify free_data);

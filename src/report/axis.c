@@ -1,4 +1,4 @@
-#include "ui/draw/axis.h"
+#include "report/axis.h"
 
 #include <math.h>
 

@@ -1,0 +1,116 @@
+/* Go's benchmark data format (go.dev/design/14313-benchmark-format), which benchstat reads. */
+#include "base/text.h"
+#include "base/units.h"
+#include "formats/run_source.h"
+
+#include <math.h>
+
+typedef struct {
+    const RunSource *source;
+    FILE *stream;
+    bool with_systems;
+    GPtrArray *units;  /* one for each metric */
+    GHashTable *taken; /* the names so far, with their packages */
+    GRegex *go_name;
+    const Benchmark *benchmark; /* of the last line, whose package and name these are */
+    char *package, *name;
+} GoWriter;
+
+/* One field of a line. As in Go's own names, a space becomes "_" and a control character is spelled out. */
+static char *as_field(const char *text)
+{
+    g_autofree char *safe = text_safe(text);
+    GString *field = g_string_new(NULL);
+    for (const char *at = safe; *at; at = g_utf8_next_char(at))
+        g_string_append_unichar(field, g_unichar_isspace(g_utf8_get_char(at)) ? '_' : g_utf8_get_char(at));
+    return g_string_free(field, FALSE);
+}
+
+/* A metric has no name there but its unit: "B/op" stays, and max_rss becomes "max_rss-B/op". */
+static char *unit_of(const Series *metric)
+{
+    const char *name = metric->name, *unit = g_str_equal(metric->unit, UNIT_SECONDS) ? "sec" : metric->unit;
+    const bool from_go = g_str_equal(name, unit) || g_str_equal(name, "B/op");
+    g_autofree char *text =
+        from_go ? g_strdup(name)
+                : g_strconcat(name, *unit ? "-" : "", unit, strchr(unit, '/') ? "" : "/op", NULL);
+    return as_field(g_str_equal(text, "ns/op") ? "reported-ns/op" : text);
+}
+
+static void append_key(GString *name, const char *key, const char *value)
+{
+    g_autofree char *field = as_field(value);
+    g_string_append_printf(name, "/%s=%s", key, g_strdelimit(field, "/", '_'));
+}
+
+/* A Go benchmark keeps its package and name, and any other is a sub-benchmark of BenchmarkRun. Campaigns and
+ * systems are keys in the name, so that no reader pools them. */
+static void begin_benchmark(GoWriter *writer, const RunPlace *place)
+{
+    g_autofree char *field = as_field(place->benchmark->name);
+    g_autofree char *wrapped = g_strconcat("BenchmarkRun/", field, NULL);
+    const bool from_go = g_regex_match(writer->go_name, field, 0, NULL);
+    g_auto(GStrv) parts = g_regex_split(writer->go_name, from_go ? field : wrapped, 0);
+    const char *package = parts[1], *cpus = parts[3];
+    g_autoptr(GString) name = g_string_new(parts[2]);
+    if (writer->source->campaigns->len > 1)
+        append_key(name, "campaign", place->campaign->name);
+    if (writer->with_systems)
+        append_key(name, "system", place->benchmark->system);
+    const size_t length = name->len;
+    for (unsigned number = 1;
+         !g_hash_table_add(writer->taken, g_strjoin(" ", package, name->str, cpus, NULL)); number++)
+        g_string_append_printf(g_string_truncate(name, length), "#%02u", number);
+
+    if (!g_str_equal(package, writer->package))
+        fprintf(writer->stream, "pkg: %s\n", package);
+    g_free(writer->package);
+    g_free(writer->name);
+    writer->package = g_strdup(package);
+    writer->name = g_strconcat(name->str, cpus, NULL);
+    writer->benchmark = place->benchmark;
+}
+
+static void write_line(const RunPlace *place, const Run *run, void *data)
+{
+    GoWriter *writer = data;
+    if (run->outcome != RUN_GOOD || (isnan(run->time_s) && run->reading_count == 0))
+        return;
+    if (place->benchmark != writer->benchmark)
+        begin_benchmark(writer, place);
+    fprintf(writer->stream, "%s\t1", writer->name);
+    if (isfinite(run->time_s))
+        fprintf(writer->stream, "\t%.15g ns/op", run->time_s * 1e9);
+    for (size_t i = 0; i < run->reading_count; i++)
+        fprintf(writer->stream, "\t%.15g %s", run->readings[i].value,
+                (const char *)writer->units->pdata[run_source_position(writer->source, &run->readings[i])]);
+    fputc('\n', writer->stream);
+}
+
+static bool has_several_systems(const RunSource *source)
+{
+    for (guint i = 0; i < source->benchmarks->len; i++)
+        if (benchmarks_span_systems(source->benchmarks->pdata[i]))
+            return true;
+    return false;
+}
+
+bool go_write_runs(const RunSource *source, FILE *stream, GError **error)
+{
+    g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < source->metrics->len; i++) {
+        const Series *metric = &g_array_index(source->metrics, Series, i);
+        g_ptr_array_add(units, unit_of(metric));
+        if (metric->better == BETTER_HIGHER)
+            fprintf(stream, "Unit %s better=higher\n", (const char *)units->pdata[i]);
+    }
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GRegex) go_name =
+        g_regex_new("^(?|([-\\w./~]+?)\\.|())(Benchmark(?!\\p{Ll}).*?)((?:-[0-9]+)?)$", 0, 0, NULL);
+    GoWriter writer = {source, stream,  has_several_systems(source), units,
+                       taken,  go_name, .package = g_strdup("")};
+    const bool written = run_source_each(source, write_line, &writer, error);
+    g_free(writer.package);
+    g_free(writer.name);
+    return written;
+}

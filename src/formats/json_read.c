@@ -1,0 +1,265 @@
+/* varscope's own JSON, read a run at a time. */
+#include "base/error.h"
+#include "formats/format.h"
+#include "formats/json_runs.h"
+#include "formats/json_stream.h"
+
+#include <math.h>
+
+typedef struct {
+    Importer *importer;
+    JsonStream *stream;
+    GHashTable *machines; /* a GArray of StoreId for each campaign, by its name in the file */
+    GHashTable *metrics;  /* ids, by their keys */
+    GArray *readings;
+    GPtrArray *texts; /* copies that last until the next campaign or run */
+} Reader;
+
+/* NULL unless it is a string. */
+static char *text_or_null(Reader *reader, const json_object *object, const char *key)
+{
+    json_object *value = json_field(object, key);
+    if (!json_object_is_type(value, json_type_string))
+        return NULL;
+    char *text = g_utf8_make_valid(json_object_get_string(value), -1);
+    g_ptr_array_add(reader->texts, text);
+    return text;
+}
+
+static const char *text_of(Reader *reader, const json_object *object, const char *key)
+{
+    const char *text = text_or_null(reader, object, key);
+    return text ? text : "";
+}
+
+/* Leaves `value` alone if the key is missing or null. */
+static bool read_integer(const Reader *reader, const json_object *object, const char *key, gint64 most,
+                         gint64 *value, GError **error)
+{
+    const json_object *field = json_field(object, key);
+    const double number = json_number(field);
+    if (field && !(number >= 0 && number <= (double)most && number == floor(number)))
+        return json_stream_fail(reader->stream, error,
+                                _("\"%s\" is not a whole number from 0 to %ld; mend or remove it"), key,
+                                (long)most);
+    *value = field ? json_object_get_int64(field) : *value;
+    return true;
+}
+
+static bool add_notices(Reader *reader, const json_object *owner, StoreId campaign, StoreId benchmark,
+                        GError **error)
+{
+    const json_object *notices = json_field(owner, "notices");
+    for (size_t i = 0; i < json_length(notices); i++)
+        if (!store_add_notice(reader->importer->store, campaign, benchmark,
+                              text_of(reader, json_item(notices, i), "topic"),
+                              text_of(reader, json_item(notices, i), "text"), error))
+            return false;
+    return true;
+}
+
+static bool add_benchmark(Reader *reader, const char *campaign_name, const json_object *object,
+                          GError **error)
+{
+    gint64 min_runs = 0, max_runs = 0;
+    if (!read_integer(reader, object, "min_runs", G_MAXINT32, &min_runs, error) ||
+        !read_integer(reader, object, "max_runs", G_MAXINT32, &max_runs, error))
+        return false;
+    const StopReason stop = stop_reason_from_name(text_of(reader, object, "stop_reason"));
+    Benchmark benchmark = {.command = text_or_null(reader, object, "command"),
+                           .min_runs = (size_t)min_runs,
+                           .max_runs = (size_t)max_runs,
+                           .stop = stop == STOP_NONE ? STOP_IMPORTED : stop,
+                           .failure = text_or_null(reader, object, "failure")};
+    const RunOrigin origin = {campaign_name, text_of(reader, object, "system"),
+                              text_of(reader, object, "name")};
+    return importer_declare_benchmark(reader->importer, &origin, &benchmark, error) &&
+           add_notices(reader, object, benchmark.campaign, benchmark.id, error);
+}
+
+static bool add_machines(Reader *reader, const char *name, StoreId campaign, const json_object *machines,
+                         GError **error)
+{
+    GArray *ids = g_array_new(FALSE, FALSE, sizeof(StoreId));
+    g_hash_table_insert(reader->machines, g_strdup(name), ids);
+    for (size_t i = 0; i < json_length(machines); i++) {
+        const json_object *machine = json_item(machines, i);
+        const StoreId id = store_add_machine(
+            reader->importer->store, campaign, text_of(reader, machine, "system"),
+            text_of(reader, machine, "node"),
+            json_object_to_json_string_ext(json_field(machine, "record"), JSON_C_TO_STRING_PLAIN), error);
+        if (!id)
+            return false;
+        g_array_append_val(ids, id);
+    }
+    return true;
+}
+
+/* --measure and --threshold win over the file's, unless they give the default. */
+static StabilityRule rule_of(Reader *reader, const json_object *campaign)
+{
+    StabilityRule rule = reader->importer->options->rule;
+    const double threshold_percent = json_number(json_field(campaign, "threshold"));
+    if (rule.measure == STABILITY_RULE_DEFAULT.measure)
+        measure_from_name(text_of(reader, campaign, "measure"), &rule.measure);
+    if (rule.threshold_percent == STABILITY_RULE_DEFAULT.threshold_percent && threshold_percent > 0)
+        rule.threshold_percent = threshold_percent;
+    return rule;
+}
+
+static bool add_campaign(Reader *reader, const json_object *object, bool is_alone, GError **error)
+{
+    const char *name = text_of(reader, object, "name");
+    Campaign campaign = {.rule = rule_of(reader, object),
+                         .seed = json_object_get_uint64(json_field(object, "seed"))};
+    if (g_hash_table_contains(reader->machines, name))
+        return json_stream_fail(reader->stream, error, _("two campaigns are named \"%s\"; rename one"), name);
+    if (!read_integer(reader, object, "created_us", G_MAXINT64 / 2, &campaign.created_us, error))
+        return false;
+    const StoreId id = importer_declare_campaign(reader->importer, name, is_alone, campaign, error);
+    if (!id || !add_machines(reader, name, id, json_field(object, "machines"), error))
+        return false;
+    const json_object *benchmarks = json_field(object, "benchmarks");
+    for (size_t i = 0; i < json_length(benchmarks); i++)
+        if (!add_benchmark(reader, name, json_item(benchmarks, i), error))
+            return false;
+    return add_notices(reader, object, id, 0, error);
+}
+
+static bool add_metrics(Reader *reader, const json_object *metrics, GError **error)
+{
+    for (const struct lh_entry *entry = json_object_is_type(metrics, json_type_object)
+                                            ? lh_table_head(json_object_get_object(metrics))
+                                            : NULL;
+         entry; entry = lh_entry_next(entry)) {
+        const json_object *metric = lh_entry_v(entry);
+        const char *name = text_of(reader, metric, "name");
+        if (!*name || g_str_equal(name, METRIC_TIME))
+            return json_stream_fail(reader->stream, error,
+                                    _("the metric \"%s\" needs a name other than \"time\""),
+                                    (const char *)lh_entry_k(entry));
+        const Direction better =
+            g_str_equal(text_of(reader, metric, "better"), "higher") ? BETTER_HIGHER : BETTER_LOWER;
+        const StoreId id =
+            store_metric(reader->importer->store, name, text_of(reader, metric, "unit"), better, error);
+        if (!id)
+            return false;
+        g_hash_table_insert(reader->metrics, g_strdup(lh_entry_k(entry)), GSIZE_TO_POINTER((size_t)id));
+    }
+    return true;
+}
+
+static bool read_readings(Reader *reader, const json_object *object, Run *run, GError **error)
+{
+    const json_object *values = json_field(object, "metrics"), *coverages = json_field(object, "coverage");
+    g_array_set_size(reader->readings, 0);
+    for (const struct lh_entry *entry = json_object_is_type(values, json_type_object)
+                                            ? lh_table_head(json_object_get_object(values))
+                                            : NULL;
+         entry; entry = lh_entry_next(entry)) {
+        const char *key = lh_entry_k(entry);
+        const double coverage = json_number(json_field(coverages, key));
+        const Reading reading = {(StoreId)GPOINTER_TO_SIZE(g_hash_table_lookup(reader->metrics, key)),
+                                 json_number(lh_entry_v(entry)),
+                                 coverage >= 0 && coverage <= 1 ? coverage : 1};
+        if (!reading.metric)
+            return json_stream_fail(
+                reader->stream, error,
+                _("the metric \"%s\" is not among the \"metrics\" before the runs; add it there"), key);
+        if (isfinite(reading.value))
+            g_array_append_val(reader->readings, reading);
+        else if (lh_entry_v(entry))
+            return json_stream_fail(reader->stream, error, _("\"%s\" is not a number; mend or remove it"),
+                                    key);
+    }
+    run->readings = (const void *)reader->readings->data;
+    run->reading_count = reader->readings->len;
+    return true;
+}
+
+static bool read_outcome(Reader *reader, const json_object *object, Run *run, GError **error)
+{
+    const char *outcome = text_of(reader, object, "outcome");
+    gint64 status = 0;
+    run->time_s = json_number(json_field(object, "time"));
+    run->output = text_or_null(reader, object, "output");
+    if (json_field(object, "time") && !(run->time_s >= 0))
+        return json_stream_fail(reader->stream, error,
+                                _("\"time\" is not a number from 0 up; mend it, or make it null"));
+    if (!run_outcome_from_name(outcome, &run->outcome))
+        return json_stream_fail(reader->stream, error,
+                                _("\"%s\" is not an outcome of a run, such as \"good\""), outcome);
+    if (!read_integer(reader, object, "status", G_MAXINT32, &status, error))
+        return false;
+    run->status = (int)status;
+    return true;
+}
+
+static bool read_run(JsonStream *stream, G_GNUC_UNUSED const char *key, void *data, GError **error)
+{
+    Reader *reader = data;
+    g_autoptr(json_object) object = NULL;
+    if (!json_stream_value(stream, &object, error))
+        return false;
+    g_ptr_array_set_size(reader->texts, 0);
+    const RunOrigin origin = {text_of(reader, object, "campaign"), text_of(reader, object, "system"),
+                              text_of(reader, object, "benchmark")};
+    const GArray *machines = g_hash_table_lookup(reader->machines, origin.campaign);
+    if (!machines)
+        return json_stream_fail(
+            stream, error,
+            _("the campaign \"%s\" is not among the \"campaigns\" before the runs; add it there"),
+            origin.campaign);
+    Run run = {.round = RUN_NO_ROUND};
+    gint64 machine = 0;
+    if (!read_outcome(reader, object, &run, error) || !read_readings(reader, object, &run, error) ||
+        !read_integer(reader, object, "round", RUN_NUMBER_MAX, &run.round, error) ||
+        !read_integer(reader, object, "process", G_MAXINT64 / 2, &run.process, error) ||
+        !read_integer(reader, object, "started_us", G_MAXINT64 / 2, &run.started_us, error) ||
+        !read_integer(reader, object, "machine", machines->len, &machine, error))
+        return false;
+    run.machine = machine ? g_array_index(machines, StoreId, machine - 1) : 0;
+    return importer_add_run(reader->importer, &origin, 0, &run, error);
+}
+
+/* Keys that a later version may add are passed over. */
+static bool read_member(JsonStream *stream, const char *key, void *data, GError **error)
+{
+    Reader *reader = data;
+    if (g_str_equal(key, "runs"))
+        return json_stream_array(stream, read_run, reader, error);
+    g_autoptr(json_object) value = NULL;
+    if (!json_stream_value(stream, &value, error))
+        return false;
+    if (g_str_equal(key, "version") && json_number(value) != JSON_RUNS_VERSION)
+        return json_stream_fail(stream, error,
+                                _("this varscope reads only version %d of this format; upgrade it"),
+                                JSON_RUNS_VERSION);
+    for (size_t i = 0; g_str_equal(key, "campaigns") && i < json_length(value); i++)
+        if (!add_campaign(reader, json_item(value, i), json_length(value) == 1, error))
+            return false;
+    return !g_str_equal(key, "metrics") || add_metrics(reader, value, error);
+}
+
+static bool read_runs(Importer *importer, GError **error)
+{
+    g_autoptr(JsonStream) stream = json_stream_new(importer->input);
+    g_autoptr(GHashTable) machines =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) metrics = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    return json_stream_document(stream, read_member,
+                                &(Reader){importer, stream, machines, metrics, readings, texts}, error);
+}
+
+static bool recognise(Input *input)
+{
+    return json_file_has_key(input, "format") &&
+           g_regex_match_simple("\"format\"\\s*:\\s*\"" JSON_RUNS_FORMAT "\"", input->head, G_REGEX_RAW, 0);
+}
+
+const Format format_json = {.name = "json",
+                            .description = N_("the JSON of varscope export"),
+                            .recognise = recognise,
+                            .read = read_runs};

@@ -1,0 +1,40 @@
+/* What a format's writer takes its runs from. It has been through them once, so that a header can name every
+ * column, and it holds no run in memory. */
+#pragma once
+
+#include "store/raw.h"
+
+#include <stdio.h>
+
+typedef struct {
+    Store *store;
+    const GPtrArray *campaigns;
+    GPtrArray *benchmarks; /* an array of Benchmark for each campaign */
+    GArray *metrics;       /* of Series without values: all but `time`, as they first appear */
+    GHashTable *positions; /* see run_source_position */
+    bool has_rounds, has_processes, has_failures;
+} RunSource;
+
+RunSource *run_source_new(Store *store, const GPtrArray *campaigns, GError **error);
+void run_source_free(RunSource *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunSource, run_source_free)
+
+/* Of the reading's metric, in `metrics`. */
+size_t run_source_position(const RunSource *source, const Reading *reading);
+
+typedef struct {
+    const Campaign *campaign;
+    const Benchmark *benchmark;
+    size_t number; /* within the benchmark, from 1 */
+} RunPlace;
+
+typedef void (*PlacedRunVisitor)(const RunPlace *place, const Run *run, void *data);
+
+/* The good and the failed runs, a benchmark at a time. */
+bool run_source_each(const RunSource *source, PlacedRunVisitor visit, void *data, GError **error);
+
+/* The writers. The caller checks the stream for errors. */
+typedef bool (*RunWriter)(const RunSource *source, FILE *stream, GError **error);
+bool csv_write_runs(const RunSource *source, FILE *stream, GError **error);
+bool json_write_runs(const RunSource *source, FILE *stream, GError **error);
+bool go_write_runs(const RunSource *source, FILE *stream, GError **error);

@@ -1,0 +1,80 @@
+#include "store/history.h"
+
+#include "base/error.h"
+#include "store/campaigns.h"
+#include "store/sql.h"
+
+static bool rename_campaign(Store *store, StoreId id, const char *name, GError **error)
+{
+    g_autoptr(Campaign) campaign = store_campaign(store, id, error);
+    const SqlValue *values = SQL_VALUES(sql_text(name), sql_integer(id));
+    gint64 taken;
+    if (!campaign ||
+        !sql_get_integer(store, "SELECT 1 FROM campaigns WHERE name = ? AND id != ?", values, &taken, error))
+        return false;
+    if (taken)
+        return error_set(error, ERROR_INPUT, _("another campaign is named \"%s\"; choose a different name"),
+                         name);
+    return sql_run(store, "UPDATE campaigns SET name = ? WHERE id = ?", values, error);
+}
+
+bool store_rename_campaign(Store *store, StoreId campaign, const char *name, GError **error)
+{
+    g_autofree char *valid = g_strstrip(g_utf8_make_valid(name, -1));
+    if (!*valid)
+        return error_set(error, ERROR_INPUT, _("the new name is empty; give at least one character"));
+    return store_begin(store, error) &&
+           store_end(store, rename_campaign(store, campaign, valid, error), error);
+}
+
+bool store_check_deletable(Store *store, StoreId campaign, GError **error)
+{
+    g_autoptr(Campaign) found = store_campaign(store, campaign, error);
+    if (found && campaign_is_live(found))
+        return error_set(error, ERROR_INPUT, _("\"%s\" has not ended; stop it before deleting it"),
+                         found->name);
+    return found != NULL;
+}
+
+static void append_statement(SqlRow *row, void *script)
+{
+    g_string_append(script, (const char *)sqlite3_column_text(row, 0));
+}
+
+/* A row belongs to the row that it must refer to. Reading that from the schema means that a new table is
+ * never forgotten here. The deepest rows go first, while their owners can still be found. */
+static bool delete_rows(Store *store, StoreId campaign, GError **error)
+{
+    g_autoptr(GString) script = g_string_new(NULL);
+    return sql_each(
+               store,
+               "WITH RECURSIVE owned (name, test, depth) AS (SELECT 'campaigns', 'id = ' || ?, 0 UNION ALL"
+               "  SELECT tables.name, printf('\"%w\" IN (SELECT \"%w\" FROM \"%w\" WHERE %s)', link.\"from\","
+               "    ifnull(link.\"to\", 'rowid'), owned.name, test), depth + 1"
+               "  FROM owned, sqlite_schema AS tables, pragma_foreign_key_list(tables.name) AS link,"
+               "    pragma_table_info(tables.name) AS field"
+               "  WHERE tables.type = 'table' AND tables.name != owned.name AND link.\"table\" = owned.name"
+               "    AND field.name = link.\"from\" AND (field.\"notnull\" OR field.pk))"
+               " SELECT printf('DELETE FROM \"%w\" WHERE %s;', name, test) FROM owned ORDER BY depth DESC",
+               SQL_VALUES(sql_integer(campaign)), append_statement, script, error) &&
+           (sqlite3_exec(store->database, script->str, NULL, NULL, NULL) == SQLITE_OK ||
+            sql_fail(store, error));
+}
+
+/* The store no longer holds all of the file, so the file must not count as imported. */
+static bool forget_file(Store *store, StoreId campaign, GError **error)
+{
+    return sql_run(
+        store,
+        "UPDATE campaigns SET digest = NULL WHERE digest = (SELECT digest FROM campaigns WHERE id = ?)",
+        SQL_VALUES(sql_integer(campaign)), error);
+}
+
+bool store_delete_campaign(Store *store, StoreId campaign, GError **error)
+{
+    return store_begin(store, error) &&
+           store_end(store,
+                     store_check_deletable(store, campaign, error) && forget_file(store, campaign, error) &&
+                         delete_rows(store, campaign, error),
+                     error);
+}

@@ -1,0 +1,79 @@
+#include "store/raw.h"
+
+#include "store/readings.h"
+#include "store/sql.h"
+
+typedef struct {
+    RunVisitor visit;
+    void *data;
+    GArray *readings;
+} Walk;
+
+static void read_run(SqlRow *row, void *data)
+{
+    const Walk *walk = data;
+    const guint8 *bytes = sqlite3_column_blob(row, 7);
+    g_array_set_size(walk->readings, (guint)sqlite3_column_bytes(row, 7) / READING_BYTES);
+    for (size_t i = 0; i < walk->readings->len; i++)
+        g_array_index(walk->readings, Reading, i) = reading_unpack(bytes + i * READING_BYTES);
+    const Run run = {.round = sqlite3_column_int64(row, 0),
+                     .machine = sqlite3_column_int64(row, 1),
+                     .process = sqlite3_column_int64(row, 2),
+                     .started_us = sqlite3_column_int64(row, 3),
+                     .outcome = (RunOutcome)sqlite3_column_int(row, 4),
+                     .status = sqlite3_column_int(row, 5),
+                     .time_s = sql_column_real(row, 6),
+                     .readings = (const void *)walk->readings->data,
+                     .reading_count = walk->readings->len,
+                     .output = (const char *)sqlite3_column_text(row, 8)};
+    walk->visit(&run, walk->data);
+}
+
+bool store_each_run(Store *store, const Benchmark *benchmark, RunVisitor visit, void *data, GError **error)
+{
+    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
+    return sql_each(
+        store,
+        "SELECT ifnull(round, -1), machine, process, started_us, outcome, status, time_s, readings,"
+        " output FROM runs WHERE benchmark = ? AND outcome != ? AND good_so_far + failed_so_far <= ?"
+        " ORDER BY sequence",
+        SQL_VALUES(sql_integer(benchmark->id), sql_integer(RUN_WARMUP),
+                   sql_integer(benchmark->good_runs + benchmark->failed_runs)),
+        read_run, &(Walk){visit, data, readings}, error);
+}
+
+static void read_metric(SqlRow *row, void *data)
+{
+    Series *series = data;
+    series->name = sql_column_text(row, 0);
+    series->unit = sql_column_text(row, 1);
+    series->better = sqlite3_column_int(row, 2) ? BETTER_HIGHER : BETTER_LOWER;
+}
+
+bool store_describe_metric(Store *store, StoreId metric, Series *series, GError **error)
+{
+    return sql_each(store, "SELECT name, unit, higher_is_better FROM metrics WHERE id = ?",
+                    SQL_VALUES(sql_integer(metric)), read_metric, series, error);
+}
+
+static void read_machine(SqlRow *row, void *machines)
+{
+    const StoredMachine machine = {sqlite3_column_int64(row, 0), sql_column_text(row, 1),
+                                   sql_column_text(row, 2), sql_column_text(row, 3)};
+    g_ptr_array_add(machines, g_memdup2(&machine, sizeof machine));
+}
+
+static void free_machine(void *data)
+{
+    StoredMachine *machine = data;
+    g_free(machine->system);
+    g_free(machine->node);
+    g_free(machine->record);
+    g_free(machine);
+}
+
+GPtrArray *store_machines(Store *store, StoreId campaign, GError **error)
+{
+    return sql_collect(store, "SELECT id, system, node, record FROM machines WHERE campaign = ? ORDER BY id",
+                       SQL_VALUES(sql_integer(campaign)), read_machine, free_machine, error);
+}
