@@ -5,6 +5,7 @@
 #include "report/export.h"
 #include "store/history.h"
 #include "ui/data/result_file.h"
+#include "ui/folders.h"
 #include "ui/order.h"
 #include "ui/widgets/picker.h"
 
@@ -27,13 +28,6 @@ static void subject_free(void *data)
     g_free(subject->name);
     g_free(subject->path);
     g_free(subject);
-}
-
-char *filing_resolve(const char *folder, const char *typed)
-{
-    if (g_str_has_prefix(typed, "~/"))
-        return g_build_filename(g_get_home_dir(), typed + 1, NULL);
-    return g_path_is_absolute(typed) ? g_strdup(typed) : g_build_filename(folder, typed, NULL);
 }
 
 static StoreId run_rename(const Order *order, Store *store, GError **error)
@@ -160,7 +154,7 @@ static void list_files(void *data, const char *text, GPtrArray *choices)
         if (named && named != format)
             continue;
         g_autofree char *file = g_strconcat(typed, stem_end, named ? "" : format->extensions[0], NULL);
-        g_autofree char *path = filing_resolve("", file);
+        g_autofree char *path = folders_resolve("", file);
         choices_add(choices, file, _(format->description), path, 0);
     }
 }

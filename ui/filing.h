@@ -11,6 +11,3 @@ void filing_export(App *app, const Campaign *campaign);
 
 /* Once it is in the store, every dialog closes and its campaign is shown. */
 void filing_import(App *app, const char *path);
-
-/* With "~/" as the home folder, and else relative to `folder`. The caller frees it. */
-char *filing_resolve(const char *folder, const char *typed);

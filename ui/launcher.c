@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "campaign/go_packages.h"
+#include "ui/data/result_file.h"
+#include "ui/filing.h"
 #include "ui/folders.h"
 #include "ui/steering.h"
 #include "ui/widgets/picker.h"
@@ -9,14 +11,14 @@
 /* Where a newcomer should begin. */
 #define FIRST_EXAMPLE "tour.yaml"
 
-typedef enum { ENTRY_COMMANDS, ENTRY_GO, ENTRY_FILE, ENTRY_FOLDER } EntryKind;
+typedef enum { ENTRY_COMMANDS, ENTRY_GO, ENTRY_FILE, ENTRY_RESULTS, ENTRY_FOLDER } EntryKind;
 
 typedef struct {
     App *app;
     char *folder;  /* relative to the working directory where it can be, so that errors are short */
     char *go_root; /* of the Go project that the folder is in, or NULL */
-    GPtrArray *files, *folders, *examples; /* names, sorted */
-    GPtrArray *commands;                   /* those added with Tab */
+    GPtrArray *files, *results, *folders, *examples; /* names, sorted */
+    GPtrArray *commands;                             /* those added with Tab */
 } Launcher;
 
 static bool is_campaign_file(const char *name)
@@ -33,12 +35,12 @@ static int compare_names(const void *a, const void *b)
 }
 
 /* A folder that cannot be read has none. */
-static GPtrArray *list_campaign_files(const char *folder)
+static GPtrArray *list_files(const char *folder, bool (*is_wanted)(const char *name))
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));)
-        if (*name != '.' && is_campaign_file(name))
+        if (*name != '.' && is_wanted(name))
             g_ptr_array_add(names, g_strdup(name));
     g_ptr_array_sort(names, compare_names);
     return names;
@@ -47,6 +49,7 @@ static GPtrArray *list_campaign_files(const char *folder)
 static void leave_folder(Launcher *launcher)
 {
     g_clear_pointer(&launcher->files, g_ptr_array_unref);
+    g_clear_pointer(&launcher->results, g_ptr_array_unref);
     g_clear_pointer(&launcher->folders, g_ptr_array_unref);
     g_clear_pointer(&launcher->folder, g_free);
     g_clear_pointer(&launcher->go_root, g_free);
@@ -58,13 +61,23 @@ static void enter_folder(Launcher *launcher, const char *path)
     leave_folder(launcher);
     launcher->folder = folders_shorten(whole);
     launcher->go_root = go_project_root(whole);
-    launcher->files = list_campaign_files(whole);
+    launcher->files = list_files(whole, is_campaign_file);
+    launcher->results = list_files(whole, result_file_is_likely);
     launcher->folders = folders_list(whole);
 }
 
 static bool needs_shell(const char *command)
 {
     return strpbrk(command, "|&;<>$`*?~") != NULL;
+}
+
+/* A file that is no program, and is not named like one. */
+static bool holds_results(const char *typed, const char *path)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    g_autofree char *program = g_find_program_in_path(strchr(typed, '/') ? path : typed);
+    return !program || result_file_is_likely(typed);
 }
 
 static void offer_typed(const Launcher *launcher, const char *typed, GPtrArray *choices)
@@ -76,6 +89,9 @@ static void offer_typed(const Launcher *launcher, const char *typed, GPtrArray *
         (!strchr(typed, ' ') || g_file_test(path, G_FILE_TEST_EXISTS))) {
         if (choices->len == 0) /* else it is listed already */
             choices_add(choices, typed, _("campaign file"), path, ENTRY_FILE);
+    } else if (may_be_path && holds_results(typed, path)) {
+        if (strchr(typed, '/') || !result_file_is_likely(typed)) /* else it is listed */
+            choices_add(choices, typed, _("results to open"), path, ENTRY_RESULTS);
     } else if (may_be_path && strchr(typed, '/') && g_file_test(path, G_FILE_TEST_IS_DIR)) {
         choices_add(choices, typed, _("folder"), path, ENTRY_FOLDER);
     } else if (count > 0) {
@@ -132,6 +148,7 @@ static void list_entries(void *data, const char *text, GPtrArray *choices)
     offer_go(launcher, typed, choices);
     offer_names(choices, typed, launcher->app->sources->examples, launcher->examples, ENTRY_FILE,
                 _("example"));
+    offer_names(choices, typed, launcher->folder, launcher->results, ENTRY_RESULTS, _("results to open"));
     offer_names(choices, typed, launcher->folder, launcher->folders, ENTRY_FOLDER, _("folder"));
     if (!typed_first)
         offer_typed(launcher, typed, choices);
@@ -156,6 +173,8 @@ static PickerNext choose_entry(void *data, const Choice *choice)
     Launcher *launcher = data;
     if (choice->number == ENTRY_FOLDER)
         enter_folder(launcher, choice->value);
+    else if (choice->number == ENTRY_RESULTS)
+        filing_import(launcher->app, choice->value);
     else if (choice->number == ENTRY_FILE)
         steering_start_file(launcher->app, choice->value);
     else if (choice->number == ENTRY_GO)
@@ -182,10 +201,11 @@ static void introduce(void *data, Sheet *sheet)
     if (launcher->commands->len > 0)
         return;
     if (*launcher->folder)
-        sheet_print(sheet, STYLE_PLAIN, _("Type a command to measure, or choose a campaign file in %s."),
-                    launcher->folder);
+        sheet_print(sheet, STYLE_PLAIN,
+                    _("Type a command to measure, or choose a campaign or results in %s."), launcher->folder);
     else
-        sheet_paragraph(sheet, STYLE_PLAIN, _("Type a command to measure, or choose a campaign file."));
+        sheet_paragraph(sheet, STYLE_PLAIN,
+                        _("Type a command to measure, or choose a campaign file or results."));
 }
 
 static void free_launcher(void *data)
@@ -213,7 +233,7 @@ void launcher_open(App *app, G_GNUC_UNUSED Input input)
         .free = free_launcher,
     };
     Launcher *launcher = g_new(Launcher, 1);
-    *launcher = (Launcher){app, .examples = list_campaign_files(app->sources->examples),
+    *launcher = (Launcher){app, .examples = list_files(app->sources->examples, is_campaign_file),
                            .commands = g_ptr_array_new_with_free_func(g_free)};
     enter_folder(launcher, ".");
     app_open_dialog(app, dialog_picker(&type, launcher));

@@ -150,6 +150,22 @@ static bool takes_extra_time(const Groups *groups, const double *part_s)
            part.marked - part.others >= MOST_OF_THE_TIME * (groups->time.marked - groups->time.others);
 }
 
+/* Linux splits a run's CPU time in proportion to the clock ticks that fell on each side, so in a short run
+ * one stray tick gives the kernel half. The kernel's share must therefore have risen, or been most all along.
+ */
+static bool leans_on_kernel(const Groups *groups, const double *user_s, const double *system_s)
+{
+    const size_t count = groups->runs->count;
+    g_autofree double *shares = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        shares[i] = system_s[i] / (user_s[i] + system_s[i]);
+    g_autoptr(SortedSample) all = sample_sort(shares, count);
+    Separation share;
+    return sample_mean(all) >= MOST_OF_THE_TIME ||
+           (separation_find(shares, groups->slow, count, FEWEST_RUNS, &share) && share.a12 >= LEAST_A12 &&
+            share.log_p <= log(EXPLAIN_RISK));
+}
+
 static ExtraTime find_extra_time(const Groups *groups)
 {
     const RunTable *runs = groups->runs;
@@ -161,9 +177,11 @@ static ExtraTime find_extra_time(const Groups *groups)
     g_autofree double *waiting_s = g_new(double, runs->count);
     for (size_t i = 0; i < runs->count; i++)
         waiting_s[i] = runs->series[0].values[i] - user->values[i] - system->values[i];
-    return takes_extra_time(groups, waiting_s)        ? EXTRA_TIME_WAITING
-           : takes_extra_time(groups, system->values) ? EXTRA_TIME_KERNEL
-                                                      : EXTRA_TIME_UNKNOWN;
+    if (takes_extra_time(groups, waiting_s))
+        return EXTRA_TIME_WAITING;
+    return takes_extra_time(groups, system->values) && leans_on_kernel(groups, user->values, system->values)
+               ? EXTRA_TIME_KERNEL
+               : EXTRA_TIME_UNKNOWN;
 }
 
 Explanation explain_slow_runs(const RunTable *runs, const Summary *time)

@@ -43,7 +43,7 @@ static char *axis_title(const char *name, const Axis *axis, const Ticks *ticks)
 
 static void begin_chart(const Chart *chart, const char *title, const char *x_name, const char *y_name)
 {
-    const Ticks across = axis_ticks(&chart->x, 6), up = axis_ticks(&chart->y, 5);
+    const Ticks across = axis_ticks(&chart->x, 8), up = axis_ticks(&chart->y, 6);
     html_print(chart->out,
                "<figure><figcaption>%s</figcaption><svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s\">"
                "<path class=\"grid\" d=\"",
@@ -82,12 +82,12 @@ static Axis time_axis(const SortedSample *sample, size_t *outside)
     return axis;
 }
 
-/* The label stands in a row of its own, on whichever side of the line has more room. */
-static void mark_value(const Chart *chart, double value, double label_y, const char *label)
+/* A line from `top` down. Near the right edge, its label stands to its left. */
+static void mark_value(const Chart *chart, double value, double top, double label_y, const char *label)
 {
     const double x = x_of(chart, value);
     const bool leftwards = x > LEFT + 0.7 * (RIGHT - LEFT);
-    g_string_append_printf(chart->out, "<path class=\"mark\" d=\"M%.1f %.0fV%d\"/>", x, label_y - 9, BOTTOM);
+    g_string_append_printf(chart->out, "<path class=\"mark\" d=\"M%.1f %.0fV%d\"/>", x, top, BOTTOM);
     write_label(chart, x + (leftwards ? -4 : 4), label_y, leftwards ? "end tag" : "tag", label);
 }
 
@@ -97,12 +97,13 @@ static void mark_modes(const Chart *chart, const Summary *summary)
     for (size_t i = 0; i < modes->count; i++) {
         const Mode *mode = &modes->items[i];
         const double value = modes->count == 1 ? summary->median : mode->location;
+        const double top = TOP - 6 + 13.0 * (double)i; /* each label has a row of its own */
         g_autofree char *label =
             modes->count == 1
                 ? g_strdup_printf(_("median %s"), units_format(value, UNIT_SECONDS).text)
                 : g_strdup_printf("%s, %.0f%%", units_format(value, UNIT_SECONDS).text, 100 * mode->share);
         if (value >= chart->x.low && value <= chart->x.high)
-            mark_value(chart, value, TOP + 3 + 13.0 * (double)i, label);
+            mark_value(chart, value, top, top + 9, label);
     }
 }
 
@@ -197,7 +198,7 @@ void svg_ecdf(GString *out, const Summary *summary)
     g_string_append_printf(out, "H%d\"/>", RIGHT);
     g_autofree char *label = g_strdup_printf("p95 %s", units_format(summary->p95, UNIT_SECONDS).text);
     if (summary->n >= 20)
-        mark_value(&chart, summary->p95, BOTTOM - 8, label);
+        mark_value(&chart, summary->p95, y_of(&chart, 95), BOTTOM - 8, label);
     end_chart(&chart, 0);
 }
 

@@ -23,6 +23,8 @@ static const Scene scenes[] = {
     {"campaign-filter", "/XZ", 80, 24, STORE_USUAL},
     {"campaign-awkward", "", 100, 30, STORE_AWKWARD},
     {"campaigns", "c", 80, 24, STORE_USUAL},
+    {"campaigns-delete", "cjd", 80, 24, STORE_USUAL},
+    {"export", "e", 80, 24, STORE_USUAL},
     {"benchmark", "jj\n", 80, 24, STORE_USUAL},
     {"benchmark-log", "jj\nl", 80, 24, STORE_USUAL},
     {"benchmark-memory", "2mrss\nv", 80, 24, STORE_USUAL},

@@ -158,6 +158,24 @@ static void test_time_is_no_explanation_of_itself(void)
     expect_text(simulation, "Most * waiting, off the CPU. No counter *");
 }
 
+/* Slow runs are only a third longer, and about half of all runs catch one tick in the kernel. */
+static void test_stray_ticks_do_not_blame_the_kernel(void)
+{
+    size_t blamed = 0;
+    for (guint64 seed = 0; seed < 100; seed++) {
+        g_autofree Simulation *simulation = simulate(seed, 300, 0.07, 0);
+        double *times = simulation->values[0], *user = add_series(simulation, METRIC_USER_TIME, UNIT_SECONDS);
+        double *system = add_series(simulation, METRIC_SYSTEM_TIME, UNIT_SECONDS);
+        for (size_t i = 0; i < simulation->table.count; i++) {
+            times[i] *= simulation->slow[i] ? 0.67 : 1;
+            system[i] = random_uniform(&simulation->random) < 0.45 ? times[i] / 2 : 0;
+            user[i] = times[i] - system[i];
+        }
+        blamed += explain(simulation).extra_time == EXTRA_TIME_KERNEL;
+    }
+    g_assert_cmpuint(blamed, <=, 1);
+}
+
 static void test_a_tail_and_a_plain_shape(void)
 {
     g_autofree Simulation *simulation = simulate(3, MOST_RUNS, 0, 0);
@@ -197,6 +215,7 @@ int main(int argc, char **argv)
     g_test_add_func("/explain/planted", test_a_planted_cause_is_caught);
     g_test_add_func("/explain/words", test_words);
     g_test_add_func("/explain/time-again", test_time_is_no_explanation_of_itself);
+    g_test_add_func("/explain/ticks", test_stray_ticks_do_not_blame_the_kernel);
     g_test_add_func("/explain/tail", test_a_tail_and_a_plain_shape);
     g_test_add_func("/explain/fisher", test_fisher);
     return g_test_run();

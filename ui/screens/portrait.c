@@ -245,6 +245,7 @@ void portrait_explain(const Portrait *portrait)
                 detail->phrase);
     sheet_paragraph(sheet, STYLE_PLAIN, detail->reason);
     sheet_paragraph(sheet, STYLE_PLAIN, detail->advice);
+    sheet_paragraph(sheet, STYLE_PLAIN, detail->clues);
     const Outlook *outlook = ask_outlook(portrait);
     if (outlook)
         add_outlook(outlook, sheet, true);
