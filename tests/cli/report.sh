@@ -48,7 +48,8 @@ test_wrong_choices_are_named() {
 
 test_decimal_commas_never_reach_json_or_the_store() {
     localedef -i de_DE -f UTF-8 ./de_DE.UTF-8 2>/dev/null || skip "no German locale source"
-    german() { env LOCPATH="$SCRATCH" LC_ALL=de_DE.UTF-8 "$@"; }
+    # glibc leaks its copy of LOCPATH.
+    german() { env ASAN_OPTIONS=detect_leaks=0 LOCPATH="$SCRATCH" LC_ALL=de_DE.UTF-8 "$@"; }
     expect_equal "$(german locale decimal_point)" ,
     expect_status 0 german varscope run --runs 5 --timeout 10.5s --threshold 2.5% --json 'sleep 0.01'
     expect_json out '.series[0] | .threshold == 2.5 and .min >= 0.01'

@@ -20,7 +20,8 @@ static char *scratch_path(void)
 
 static StoreId add_campaign(Store *store, const char *name, CampaignState state)
 {
-    const Campaign campaign = {.name = (char *)name, .state = state, .rule = {MEASURE_RMAD, 5}, .seed = 7};
+    const Campaign campaign = {
+        .name = (char *)name, .state = state, .host = "lab", .rule = {MEASURE_RMAD, 5}, .seed = 7};
     return store_add_campaign(store, &campaign, "text", NULL);
 }
 
