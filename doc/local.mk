@@ -13,3 +13,4 @@ dist_doc_DATA += doc/architecture.md
 dist_doc_DATA += doc/compare.md
 dist_doc_DATA += doc/export.md
 dist_doc_DATA += doc/explain.md
+dist_doc_DATA += doc/systems.md

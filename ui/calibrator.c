@@ -79,7 +79,7 @@ typedef struct {
 static void run_judging(void *data, Store *store, Progress *progress, GError **error)
 {
     Judging *judging = data;
-    g_autoptr(Calibration) calibration =
+    g_autoptr(GPtrArray) calibration =
         calibrating_finish(store, judging->campaign, judging->seed, progress, error);
     judging->outcome = calibration ? calibrating_outcome(store, judging->campaign) : NULL;
 }

@@ -17,3 +17,4 @@ script_tests += tests/cli/compare.sh
 bench_scripts += tests/bench/compare_real.sh
 libvarscope_a_SOURCES += src/analysis/explain.c src/analysis/explain.h
 unit_tests += tests/unit/analysis_explain
+libvarscope_a_SOURCES += src/analysis/fleet.c src/analysis/fleet.h

@@ -11,14 +11,29 @@
 
 enum { ADVISED_RUNS = 100 };
 
-static StoreId start_suite(Store *store, const char *system, const SpecFlags *given, GError **error)
+static CampaignSpec *read_suite(const SpecFlags *given, GError **error)
 {
     SpecFlags flags = *given;
     flags.name = "calibration";
     flags.budget = given->budget ? given->budget : CALIBRATING_BUDGET;
     g_autofree char *path = paths_data("calibration/suite.yaml");
-    g_autoptr(CampaignSpec) spec = spec_from_file(path, &flags, error);
-    const StoreId campaign = spec ? control_start(store, spec, error) : 0;
+    return spec_from_file(path, &flags, error);
+}
+
+static char *name_systems(const CampaignSpec *spec)
+{
+    g_autoptr(MachineRecord) machine = machine_record_read(MACHINE_ROOT);
+    GString *names = g_string_new(NULL);
+    for (guint i = 0; i < spec->systems->len; i++) {
+        const char *name = ((const SystemSpec *)spec->systems->pdata[i])->name;
+        g_string_append_printf(names, "%s%s", i ? ", " : "", name ? name : machine->short_name);
+    }
+    return g_string_free(names, FALSE);
+}
+
+static StoreId start_suite(Store *store, const char *system, const CampaignSpec *spec, GError **error)
+{
+    const StoreId campaign = control_start(store, spec, error);
     return campaign && store_add_calibration(store, campaign, system, error) ? campaign : 0;
 }
 
@@ -36,13 +51,15 @@ static bool continue_suite(Store *store, const Campaign *campaign, GError **erro
 
 StoreId calibrating_open(Store *store, const SpecFlags *flags, bool restart, char **continued, GError **error)
 {
-    g_autoptr(MachineRecord) machine = machine_record_read(MACHINE_ROOT);
-    const char *system = machine->short_name;
+    g_autoptr(CampaignSpec) spec = read_suite(flags, error);
+    if (!spec)
+        return 0;
+    g_autofree char *system = name_systems(spec);
     StoreId id;
     if (!store_newest_calibration(store, system, false, &id, error))
         return 0;
     if (!id)
-        return start_suite(store, system, flags, error);
+        return start_suite(store, system, spec, error);
     g_autoptr(Campaign) unfinished = store_campaign(store, id, error);
     if (!unfinished)
         return 0;
@@ -50,7 +67,7 @@ StoreId calibrating_open(Store *store, const SpecFlags *flags, bool restart, cha
         *continued = g_strdup(unfinished->name);
         return continue_suite(store, unfinished, error) ? id : 0;
     }
-    const StoreId fresh = start_suite(store, system, flags, error); /* first, as its flags may be wrong */
+    const StoreId fresh = start_suite(store, system, spec, error);
     return fresh && abandon_suite(store, unfinished, error) ? fresh : 0;
 }
 
@@ -79,7 +96,7 @@ static bool explain_too_few(Store *store, const Campaign *campaign, GError **err
 static bool check_runs(Store *store, StoreId id, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Dataset) dataset = calibration_dataset(store, id, &cause);
+    g_autoptr(Dataset) dataset = calibration_dataset(store, id, NULL, NULL, &cause);
     if (dataset)
         return true;
     if (!g_error_matches(cause, VARSCOPE_ERROR, ERROR_INPUT)) {
@@ -92,6 +109,11 @@ static bool check_runs(Store *store, StoreId id, GError **error)
 
 static char *describe_outcome(const Calibration *calibration)
 {
+    if (calibration->to)
+        return g_strdup_printf(_("Predicting for %s from the runs on %s, the error (KS) is %.3f on held-out "
+                                 "benchmarks, against %.3f for those runs unchanged."),
+                               calibration->to, calibration->system, calibration->calibrated.ks,
+                               calibration->unchanged.ks);
     g_autofree char *scores =
         g_strdup_printf(_("Predicting from %zu runs, the model learned on %s has an error (KS) of %.3f on "
                           "held-out benchmarks, against %.3f for the default and %.3f for a normal fit."),
@@ -100,14 +122,18 @@ static char *describe_outcome(const Calibration *calibration)
     return g_strjoin(" ", scores, calibration_decision(calibration), NULL);
 }
 
-Calibration *calibrating_finish(Store *store, StoreId campaign, guint64 seed, Progress *progress,
-                                GError **error)
+GPtrArray *calibrating_finish(Store *store, StoreId campaign, guint64 seed, Progress *progress,
+                              GError **error)
 {
-    g_autoptr(Calibration) calibration =
+    g_autoptr(GPtrArray) calibrations =
         check_runs(store, campaign, error) ? calibration_judge(store, campaign, seed, progress, error) : NULL;
-    g_autofree char *outcome = calibration ? describe_outcome(calibration) : NULL;
-    return outcome && store_add_notice(store, campaign, 0, OUTCOME_TOPIC, outcome, error)
-               ? g_steal_pointer(&calibration)
+    g_autoptr(GString) outcome = g_string_new(NULL);
+    for (guint i = 0; calibrations && i < calibrations->len; i++) {
+        g_autofree char *sentences = describe_outcome(calibrations->pdata[i]);
+        g_string_append_printf(outcome, "%s%s", i ? " " : "", sentences);
+    }
+    return calibrations && store_add_notice(store, campaign, 0, OUTCOME_TOPIC, outcome->str, error)
+               ? g_steal_pointer(&calibrations)
                : NULL;
 }
 

@@ -45,6 +45,24 @@ static bool spawn_supervisor(const Store *store, StoreId campaign, int lock, GEr
            error_set(error, ERROR_FAILED, "%s", g_strchomp(text) + (complaint - text) + strlen("varscope: "));
 }
 
+static bool add_benchmarks(Store *store, StoreId campaign, const CampaignSpec *spec, char *system,
+                           GError **error)
+{
+    for (guint i = 0; i < spec->benchmarks->len; i++) {
+        const BenchmarkSpec *wanted = spec->benchmarks->pdata[i];
+        const Benchmark benchmark = {.campaign = campaign,
+                                     .name = wanted->name,
+                                     .system = system,
+                                     .command = wanted->display,
+                                     .entry = i,
+                                     .min_runs = wanted->min_runs,
+                                     .max_runs = wanted->max_runs};
+        if (!store_add_benchmark(store, &benchmark, error))
+            return false;
+    }
+    return true;
+}
+
 static StoreId add_campaign(Store *store, const CampaignSpec *spec, GError **error)
 {
     g_autoptr(MachineRecord) machine = machine_record_read(MACHINE_ROOT);
@@ -55,16 +73,9 @@ static StoreId add_campaign(Store *store, const CampaignSpec *spec, GError **err
                                .rule = spec->rule,
                                .seed = spec->seed};
     const StoreId id = store_add_campaign(store, &campaign, definition, error);
-    for (guint i = 0; id && i < spec->benchmarks->len; i++) {
-        const BenchmarkSpec *wanted = spec->benchmarks->pdata[i];
-        const Benchmark benchmark = {.campaign = id,
-                                     .name = wanted->name,
-                                     .system = machine->short_name,
-                                     .command = wanted->display,
-                                     .entry = i,
-                                     .min_runs = wanted->min_runs,
-                                     .max_runs = wanted->max_runs};
-        if (!store_add_benchmark(store, &benchmark, error))
+    for (guint i = 0; id && i < spec->systems->len; i++) {
+        char *name = ((const SystemSpec *)spec->systems->pdata[i])->name;
+        if (!add_benchmarks(store, id, spec, name ? name : machine->short_name, error))
             return 0;
     }
     return id;

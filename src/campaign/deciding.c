@@ -79,12 +79,12 @@ static bool finish_if_decided(Schedule *schedule, Entry *rival, size_t tests, GE
            (is_awaited(schedule, baseline) || schedule_finish(schedule, baseline, STOP_DECIDED, NULL, error));
 }
 
-bool deciding_look(Schedule *schedule, GError **error)
+bool deciding_look(Schedule *schedule, const Round *round, GError **error)
 {
-    if (!schedule->spec->until_decided || schedule->round % (1 + schedule->round / LOOKS_PER_DOUBLING) != 0)
+    if (!schedule->spec->until_decided || round->number % (1 + round->number / LOOKS_PER_DOUBLING) != 0)
         return true;
-    for (guint i = 0; i < schedule->due->len; i++)
-        if (is_measuring(schedule->due->pdata[i]))
+    for (guint i = 0; i < round->due->len; i++)
+        if (is_measuring(round->due->pdata[i]))
             return true;
     const size_t tests = count_rivals(schedule);
     for (guint i = 0; i < schedule->entries->len; i++)

@@ -9,4 +9,4 @@
 StopReason deciding_filter(const Schedule *schedule, const Entry *entry, StopReason reason);
 
 /* Call after each run. At the end of a round, it finishes the benchmarks that are decided. */
-bool deciding_look(Schedule *schedule, GError **error);
+bool deciding_look(Schedule *schedule, const Round *round, GError **error);

@@ -3,27 +3,22 @@
 #include "base/error.h"
 #include "campaign/go_binary.h"
 #include "campaign/go_packages.h"
-#include "campaign/go_source.h"
 #include "campaign/recorder.h"
 
 struct GoSurvey {
     Schedule *schedule;
-    const char *scratch;
     GoSource *source;
-    GHashTable *built; /* the binaries' paths */
     /* Of the package that is being probed: */
     StoreId probed;       /* its stand-in benchmark; 0 until its functions are listed */
     GPtrArray *functions; /* those left to probe */
     GPtrArray *paths;     /* those found so far */
 };
 
-GoSurvey *go_survey_new(Schedule *schedule, const char *scratch)
+GoSurvey *go_survey_new(Schedule *schedule, GoSource *source)
 {
     GoSurvey *survey = g_new(GoSurvey, 1);
     *survey = (GoSurvey){.schedule = schedule,
-                         .scratch = scratch,
-                         .source = go_source_new(),
-                         .built = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         .source = source,
                          .functions = g_ptr_array_new_with_free_func(g_free),
                          .paths = g_ptr_array_new_with_free_func(g_free)};
     return survey;
@@ -31,43 +26,20 @@ GoSurvey *go_survey_new(Schedule *schedule, const char *scratch)
 
 void go_survey_free(GoSurvey *survey)
 {
-    g_hash_table_unref(survey->built);
     g_ptr_array_unref(survey->functions);
     g_ptr_array_unref(survey->paths);
-    go_source_free(survey->source);
     g_free(survey);
 }
 
-/* Named after all that the build depends on, so that entries which differ in nothing else share it. */
-static char *binary_of(const GoSurvey *survey, const BenchmarkSpec *spec)
+char **go_survey_words(const GoSurvey *survey, const Entry *entry, const char *binary)
 {
-    g_autofree char *env = g_strjoinv("\n", spec->env);
-    g_autofree char *inputs = g_strjoin("\n", spec->cwd, env, spec->go.tags, NULL);
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, inputs, -1);
-    return g_strdup_printf("%s/%.16s.test", survey->scratch, digest);
-}
-
-char **go_survey_next(GoSurvey *survey, const Entry *entry, bool *runs_its_code)
-{
-    const BenchmarkSpec *spec = entry->spec;
-    g_autofree char *binary = binary_of(survey, spec);
-    g_autofree char *path = go_benchmark_path(spec, entry->benchmark);
-    *runs_its_code = g_hash_table_contains(survey->built, binary);
-    if (!*runs_its_code)
-        return go_build_words(spec, binary);
+    g_autofree char *path = go_benchmark_path(entry->spec, entry->benchmark);
     if (path)
-        return NULL;
+        return go_measure_words(entry->spec, binary, path);
     if (survey->probed != entry->benchmark->id)
         return go_list_words(binary);
-    g_autofree char *pattern = go_narrow_match(spec->go.match, survey->functions->pdata[0]);
+    g_autofree char *pattern = go_narrow_match(entry->spec->go.match, survey->functions->pdata[0]);
     return go_probe_words(binary, pattern);
-}
-
-char **go_survey_measure_words(const GoSurvey *survey, const Entry *entry)
-{
-    g_autofree char *binary = binary_of(survey, entry->spec);
-    g_autofree char *path = go_benchmark_path(entry->spec, entry->benchmark);
-    return go_measure_words(entry->spec, binary, path);
 }
 
 static bool fail_package(GoSurvey *survey, Entry *entry, const char *stage, const LaunchResult *result,
@@ -79,6 +51,11 @@ static bool fail_package(GoSurvey *survey, Entry *entry, const char *stage, cons
     const Failure failure = {explains ? RUN_REPORTED : recorder_outcome(result, NULL), result->status,
                              output};
     return schedule_fail(survey->schedule, entry, stage, &failure, error);
+}
+
+bool go_survey_fail_build(GoSurvey *survey, Entry *entry, const LaunchResult *build, GError **error)
+{
+    return fail_package(survey, entry, _("it does not build"), build, error);
 }
 
 static void take_functions(GoSurvey *survey, const Entry *entry, const LaunchResult *result)
@@ -132,13 +109,6 @@ static bool replace_package(GoSurvey *survey, Entry *entry, GError **error)
 bool go_survey_take(GoSurvey *survey, Entry *entry, const LaunchResult *result, GError **error)
 {
     const bool good = recorder_outcome(result, NULL) == RUN_GOOD;
-    g_autofree char *binary = binary_of(survey, entry->spec);
-    if (!g_hash_table_contains(survey->built, binary)) {
-        if (!good)
-            return fail_package(survey, entry, _("it does not build"), result, error);
-        g_hash_table_add(survey->built, g_steal_pointer(&binary));
-        return true;
-    }
     if (survey->probed == entry->benchmark->id)
         take_probe(survey, result);
     else if (good)

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/paths.h"
-#include "campaign/channel.h"
 #include "campaign/events.h"
+#include "campaign/link_parts.h"
 #include "campaign/reply.h"
 #include "runner/protocol.h"
 
@@ -15,8 +15,6 @@
 /* Some thirty years, which still fit in nanoseconds. */
 #define LONGEST_S 1e9
 
-enum { MAX_BANNER_LINES = 1000 };
-
 struct Link {
     Channel *channel;
     char *cpu; /* the runner's, as events_expand takes it */
@@ -26,37 +24,14 @@ struct Link {
     bool broken;
 };
 
-/* A line that is being written. */
-typedef struct {
-    FILE *stream;
-    char *bytes;
-    size_t length;
-} Message;
-
-static FILE *message_begin(Message *message, const char *verb)
+static bool send_line(Message *message, Link *link, GError **error)
 {
-    message->stream = open_memstream(&message->bytes, &message->length);
-    if (!message->stream)
-        g_error("out of memory");
-    fputs(verb, message->stream);
-    return message->stream;
-}
-
-/* Ends the line, sends it and frees it. */
-static bool message_send(Message *message, Link *link, GError **error)
-{
-    fputc('\n', message->stream);
-    fclose(message->stream);
-    const bool sent = message->length <= PROTOCOL_LINE_BYTES
-                          ? channel_write(link->channel, message->bytes, message->length, error)
-                          : error_set(error, ERROR_INPUT, _("the command and its environment exceed %d MiB"),
-                                      PROTOCOL_LINE_BYTES >> 20);
-    free(message->bytes);
+    const bool sent = message_send(message, link->channel, error);
     link->broken |= !sent;
     return sent;
 }
 
-static bool reject_reply(Link *link, GError **error)
+bool link_reject(Link *link, GError **error)
 {
     link->broken = true;
     return error_set(error, ERROR_FAILED,
@@ -65,7 +40,7 @@ static bool reject_reply(Link *link, GError **error)
 
 static bool read_line(Link *link, gint64 deadline_us, char **line, GError **error)
 {
-    const bool alive = channel_read(link->channel, deadline_us, line, error);
+    const bool alive = channel_await(link->channel, deadline_us, line, error);
     link->broken |= !alive;
     return alive;
 }
@@ -80,12 +55,12 @@ static char *await_answer(Link *link, GError **error)
     return line;
 }
 
-static bool read_greeting(Link *link, char *fields, GError **error)
+bool link_take_greeting(Link *link, char *fields, GError **error)
 {
     int64_t version = 0;
     for (Field field; protocol_next(&fields, &field);) {
         if (field_is(&field, "protocol") && !field_numbers(&field, &version, 1))
-            return reject_reply(link, error);
+            return link_reject(link, error);
         if (field_is(&field, "cpu") && !link->cpu)
             link->cpu = g_utf8_make_valid(field.value, -1);
     }
@@ -94,20 +69,28 @@ static bool read_greeting(Link *link, char *fields, GError **error)
                          _("the runner speaks protocol %lld, and this varscope speaks %d; install the same "
                            "version of both"),
                          (long long)version, PROTOCOL_VERSION);
-    return link->cpu || reject_reply(link, error);
+    return link->cpu || link_reject(link, error);
 }
 
 /* Whatever leads to the runner, such as a login shell, may print lines of its own first. */
 static bool await_greeting(Link *link, GError **error)
 {
-    for (size_t i = 0; i < MAX_BANNER_LINES; i++) {
+    for (size_t i = 0; i < LINK_BANNER_LINES; i++) {
         char *line = await_answer(link, error);
         if (!line)
             return false;
         if (g_str_equal(protocol_verb(&line), PROTOCOL_GREETING))
-            return read_greeting(link, line, error);
+            return link_take_greeting(link, line, error);
     }
-    return reject_reply(link, error);
+    return link_reject(link, error);
+}
+
+Link *link_new(Channel *channel)
+{
+    Link *link = g_new0(Link, 1);
+    link->channel = channel;
+    link->counters = counters_new(0);
+    return link;
 }
 
 Link *link_open_command(const char *const *argv, GError **error)
@@ -115,9 +98,7 @@ Link *link_open_command(const char *const *argv, GError **error)
     Channel *channel = channel_open(argv, error);
     if (!channel)
         return NULL;
-    g_autoptr(Link) link = g_new0(Link, 1);
-    link->channel = channel;
-    link->counters = counters_new(0);
+    g_autoptr(Link) link = link_new(channel);
     link->broken = !await_greeting(link, error);
     return link->broken ? NULL : g_steal_pointer(&link);
 }
@@ -147,7 +128,7 @@ void link_close(Link *link)
     g_free(link);
 }
 
-bool link_set_counters(Link *link, const char *const *names, GError **error)
+bool link_ask_counters(Link *link, const char *const *names, GError **error)
 {
     g_return_val_if_fail(!link->busy, false);
     g_autoptr(GPtrArray) events = events_expand(names, link->cpu, error);
@@ -162,14 +143,21 @@ bool link_set_counters(Link *link, const char *const *names, GError **error)
         counters->items[i].state = event->code ? COUNTER_UNKNOWN : COUNTER_OTHER_CPU;
         protocol_put_text(stream, "code", event->code ? event->code : "");
     }
-    char *line = message_send(&message, link, error) ? await_answer(link, error) : NULL;
-    if (!line)
-        return false;
-    if (!g_str_equal(protocol_verb(&line), "events") || !reply_read_events(line, counters))
-        return reject_reply(link, error);
     counters_free(link->counters);
     link->counters = g_steal_pointer(&counters);
-    return true;
+    return send_line(&message, link, error);
+}
+
+bool link_take_counters(Link *link, char *line, GError **error)
+{
+    return (g_str_equal(protocol_verb(&line), "events") && reply_read_events(line, link->counters)) ||
+           link_reject(link, error);
+}
+
+bool link_set_counters(Link *link, const char *const *names, GError **error)
+{
+    char *line = link_ask_counters(link, names, error) ? await_answer(link, error) : NULL;
+    return line && link_take_counters(link, line, error);
 }
 
 const Counters *link_counters(const Link *link)
@@ -231,13 +219,25 @@ bool link_send(Link *link, const Launch *launch, GError **error)
         protocol_put_number(stream, "rotation", (int64_t)(launch->rotation % link->counters->turns));
         put_duration(stream, "expected_ns", launch->expected_s);
     }
-    link->busy = message_send(&message, link, error);
+    link->busy = send_line(&message, link, error);
     return link->busy;
 }
 
 int link_fd(const Link *link)
 {
-    return channel_fd(link->channel);
+    struct pollfd watches[CHANNEL_WATCHES];
+    channel_watch(link->channel, watches);
+    return watches[0].fd;
+}
+
+LaunchResult *link_take_result(Link *link, char *line, GError **error)
+{
+    const bool expected = link->busy && g_str_equal(protocol_verb(&line), "done");
+    LaunchResult *result = expected ? reply_read_done(line, link->counters, &link->names) : NULL;
+    link->busy = false;
+    if (!result)
+        link_reject(link, error);
+    return result;
 }
 
 static bool receive(Link *link, gint64 deadline_us, LaunchResult **result, GError **error)
@@ -246,12 +246,7 @@ static bool receive(Link *link, gint64 deadline_us, LaunchResult **result, GErro
     char *line;
     if (!read_line(link, deadline_us, &line, error))
         return false;
-    if (!line)
-        return true;
-    if (link->busy && g_str_equal(protocol_verb(&line), "done"))
-        *result = reply_read_done(line, link->counters, &link->names);
-    link->busy = false;
-    return *result || reject_reply(link, error);
+    return !line || (*result = link_take_result(link, line, error));
 }
 
 bool link_receive(Link *link, LaunchResult **result, GError **error)
@@ -274,9 +269,6 @@ LaunchResult *link_run(Link *link, const Launch *launch, GError **error)
 
 void link_abort(Link *link)
 {
-    if (!link->busy)
-        return;
-    Message message;
-    message_begin(&message, "abort");
-    message_send(&message, link, NULL); /* a dead runner shows when the result is received */
+    if (link->busy)
+        channel_write(link->channel, PROTOCOL_ABORT);
 }

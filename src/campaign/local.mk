@@ -43,3 +43,15 @@ libvarscope_a_SOURCES += src/campaign/triage.c src/campaign/triage.h
 libvarscope_a_SOURCES += src/campaign/go_source.c src/campaign/go_source.h
 unit_tests += tests/unit/campaign_allot
 libvarscope_a_SOURCES += src/campaign/rerun.c src/campaign/rerun.h
+
+# Other machines
+libvarscope_a_SOURCES += src/campaign/cargo.c src/campaign/cargo.h src/campaign/connection.c src/campaign/connection.h
+libvarscope_a_SOURCES += src/campaign/far_machine.c src/campaign/far_machine.h src/campaign/link_parts.h
+libvarscope_a_SOURCES += src/campaign/go_builder.c src/campaign/go_builder.h src/campaign/spec_systems.c
+libvarscope_a_SOURCES += src/campaign/node.c src/campaign/node.h src/campaign/site.c src/campaign/site.h
+libvarscope_a_SOURCES += src/campaign/transport.c src/campaign/transport.h
+libvarscope_a_SOURCES += src/campaign/transport_slurm.c src/campaign/transport_ssh.c
+script_tests += tests/cli/slurm.sh tests/cli/ssh.sh
+EXTRA_DIST += tests/lab.sh
+test_helpers += tests/bench/simulated_host
+bench_scripts += tests/bench/many_runners.sh tests/bench/two_nodes.sh

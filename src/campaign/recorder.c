@@ -2,9 +2,7 @@
 
 #include "base/error.h"
 #include "base/units.h"
-#include "campaign/checkup.h"
 #include "campaign/go_binary.h"
-#include "machine/record.h"
 #include "stats/sample.h"
 
 #include <math.h>
@@ -12,7 +10,7 @@
 /* A time below this many launch costs is largely launch cost. No launch costs as much as the limit. */
 #define NEAR_LAUNCH_FACTOR 3
 #define NEAR_LAUNCH_LIMIT_S 0.02
-enum { RUNS_TO_JUDGE_SPEED = 5 };
+enum { RUNS_TO_JUDGE_SPEED = 5, PROBES = 11, PROBE_TIMEOUT_S = 10 };
 
 static const struct {
     const char *name, *unit;
@@ -31,18 +29,20 @@ enum { USAGE_COUNT = G_N_ELEMENTS(usage_metrics) };
 
 struct Recorder {
     Schedule *schedule;
-    Link *link;
+    const Connection *connection;
     StoreId machine;
-    StoreId *metrics[2];  /* the usage's, then the counters'; by whether they cover more than `time`. NULL
-                             until needed. */
-    GArray *readings;     /* of the run at hand */
-    GHashTable *noticed;  /* "BENCHMARK TOPIC" */
-    double launch_cost_s; /* 0 until it is needed */
+    StoreId *metrics[2]; /* the usage's, then the counters'; by whether they cover more than `time`. NULL
+                            until needed. */
+    GArray *readings;    /* of the run at hand */
+    GHashTable *noticed; /* "BENCHMARK TOPIC" */
+    GPtrArray *quick;    /* Entries whose time has yet to be held against the launch cost */
+    double probes_s[PROBES];
+    size_t probe_count;
 };
 
 static const StoreId *metric_ids(Recorder *recorder, bool whole_process, GError **error)
 {
-    const Counters *counters = link_counters(recorder->link);
+    const Counters *counters = connection_counters(recorder->connection);
     if (recorder->metrics[whole_process])
         return recorder->metrics[whole_process];
     g_autofree StoreId *ids = g_new0(StoreId, USAGE_COUNT + counters->count);
@@ -59,28 +59,47 @@ static const StoreId *metric_ids(Recorder *recorder, bool whole_process, GError 
     return recorder->metrics[whole_process] = g_steal_pointer(&ids);
 }
 
-static bool store_circumstances(Recorder *recorder, GError **error)
+/* About the whole campaign, or about one of its systems if that is another machine. */
+static bool store_system_notice(const Recorder *recorder, const char *topic, const char *text, GError **error)
 {
-    Store *store = recorder->schedule->store;
-    const Benchmark *any = ((const Entry *)recorder->schedule->entries->pdata[0])->benchmark;
-    const Counters *counters = link_counters(recorder->link);
-    g_autoptr(MachineRecord) machine = machine_record_read(MACHINE_ROOT);
-    g_autofree char *json = machine_record_to_json(machine, counters_scope(counters));
-    g_autofree char *missing = counters_explain(counters);
-    recorder->machine = store_add_machine(store, any->campaign, any->system, machine->host, json, error);
-    return recorder->machine &&
-           (!missing || store_add_notice(store, any->campaign, 0, "counters", missing, error));
+    const Schedule *schedule = recorder->schedule;
+    const bool is_far = connection_shipment(recorder->connection) != NULL;
+    g_autofree char *far_topic = g_strjoin(":", topic, schedule->system, NULL);
+    g_autofree char *far_text = g_strjoin(": ", schedule->system, text, NULL);
+    return !text || store_add_notice(schedule->store, schedule->campaign, 0, is_far ? far_topic : topic,
+                                     is_far ? far_text : text, error);
 }
 
-Recorder *recorder_new(Schedule *schedule, Link *link, GError **error)
+static bool store_circumstances(Recorder *recorder, GError **error)
+{
+    const Schedule *schedule = recorder->schedule;
+    const ConnectionStatus *status = connection_status(recorder->connection);
+    const Counters *counters = connection_counters(recorder->connection);
+    const Shipment *shipment = connection_shipment(recorder->connection);
+    const char *folder = shipment ? shipment_copied_folder(shipment) : NULL;
+    g_autofree char *json = machine_record_to_json(status->machine, counters_scope(counters));
+    g_autofree char *missing = counters_explain(counters);
+    g_autofree char *copied =
+        folder
+            ? g_strdup_printf(_("Commands run in a copy of %s that holds only the files which they name, or "
+                                "those listed under \"files\"."),
+                              folder)
+            : NULL;
+    recorder->machine =
+        store_add_machine(schedule->store, schedule->campaign, schedule->system, status->node, json, error);
+    return recorder->machine && store_system_notice(recorder, "counters", missing, error) &&
+           store_system_notice(recorder, "copy", copied, error);
+}
+
+Recorder *recorder_new(Schedule *schedule, const Connection *connection, GError **error)
 {
     g_autoptr(Recorder) recorder = g_new(Recorder, 1);
     *recorder = (Recorder){.schedule = schedule,
-                           .link = link,
+                           .connection = connection,
                            .readings = g_array_new(FALSE, FALSE, sizeof(Reading)),
-                           .noticed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    if (!link_set_counters(link, (const char *const *)schedule->spec->counters, error) ||
-        !store_begin(schedule->store, error) ||
+                           .noticed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                           .quick = g_ptr_array_new()};
+    if (!store_begin(schedule->store, error) ||
         !store_end(schedule->store, store_circumstances(recorder, error), error))
         return NULL;
     return g_steal_pointer(&recorder);
@@ -92,6 +111,7 @@ void recorder_free(Recorder *recorder)
     g_free(recorder->metrics[true]);
     g_array_unref(recorder->readings);
     g_hash_table_unref(recorder->noticed);
+    g_ptr_array_unref(recorder->quick);
     g_free(recorder);
 }
 
@@ -204,23 +224,56 @@ static bool gather_readings(Recorder *recorder, const Entry *entry, const Launch
     return true;
 }
 
-static bool check_launch_cost(Recorder *recorder, const Entry *entry, GError **error)
+static double median_of(const double *values, size_t count)
 {
-    const GArray *times = entry->stopping.times_s;
-    if (entry->spec->go.package || times->len == 0 ||
-        times->len != MIN(RUNS_TO_JUDGE_SPEED, entry->benchmark->max_runs))
-        return true;
-    g_autoptr(SortedSample) sample = sample_sort(&g_array_index(times, double, 0), times->len);
-    const double median_s = sample_quantile(sample, 0.5);
-    if (median_s < NEAR_LAUNCH_LIMIT_S && recorder->launch_cost_s == 0)
-        recorder->launch_cost_s = checkup_launch_cost(recorder->link);
-    if (!(median_s < NEAR_LAUNCH_FACTOR * recorder->launch_cost_s))
-        return true;
-    return recorder_notice(
-        recorder, entry, "launch_cost", error,
-        _("Its time is near the launch cost of any command here (%s), which is never subtracted. "
-          "Give it more work to do."),
-        units_format(recorder->launch_cost_s, UNIT_SECONDS).text);
+    g_autoptr(SortedSample) sample = sample_sort(values, count);
+    return sample_quantile(sample, 0.5);
+}
+
+static double median_time_s(const Entry *entry)
+{
+    return median_of(&g_array_index(entry->stopping.times_s, double, 0), entry->stopping.times_s->len);
+}
+
+static bool judge_quick(Recorder *recorder, GError **error)
+{
+    while (recorder->probe_count == PROBES && recorder->quick->len > 0) {
+        const Entry *entry = g_ptr_array_steal_index(recorder->quick, 0);
+        const double cost_s = median_of(recorder->probes_s, PROBES);
+        if (median_time_s(entry) < NEAR_LAUNCH_FACTOR * cost_s &&
+            !recorder_notice(
+                recorder, entry, "launch_cost", error,
+                _("Its time is near the launch cost of any command here (%s), which is never subtracted. "
+                  "Give it more work to do."),
+                units_format(cost_s, UNIT_SECONDS).text))
+            return false;
+    }
+    return true;
+}
+
+static bool check_launch_cost(Recorder *recorder, Entry *entry, GError **error)
+{
+    const guint count = entry->stopping.times_s->len;
+    if (!entry->spec->go.package && count > 0 &&
+        count == MIN(RUNS_TO_JUDGE_SPEED, entry->benchmark->max_runs) &&
+        median_time_s(entry) < NEAR_LAUNCH_LIMIT_S)
+        g_ptr_array_add(recorder->quick, entry);
+    return judge_quick(recorder, error);
+}
+
+const Launch *recorder_probe(const Recorder *recorder)
+{
+    static const char *const words[] = {"true", NULL};
+    static const Launch probe = {.argv = words, .timeout_s = PROBE_TIMEOUT_S};
+    return recorder->quick->len > 0 ? &probe : NULL;
+}
+
+bool recorder_take_probe(Recorder *recorder, const LaunchResult *result, GError **error)
+{
+    /* Where even `true` fails, no time is near its cost. */
+    recorder->probes_s[recorder->probe_count++] =
+        recorder_outcome(result, NULL) == RUN_GOOD ? result->time_s : 0;
+    return judge_quick(recorder, error);
 }
 
 /* A Go benchmark times itself, and says whether it failed: this mends `run` to match. */
@@ -255,10 +308,10 @@ static char *failure_output(const LaunchResult *result, RunOutcome outcome)
     return outcome == RUN_REPORTED ? go_explain_failure(printed) : g_steal_pointer(&printed);
 }
 
-bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, bool warmup, GError **error)
+bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, gint64 round, GError **error)
 {
     Run run = {
-        .round = warmup ? RUN_NO_ROUND : recorder->schedule->round,
+        .round = round,
         .machine = recorder->machine,
         .started_us = result->started_us,
         .outcome = recorder_outcome(result, entry->spec->expect_exit),
@@ -273,7 +326,7 @@ bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, 
     run.output = output;
     run.readings = (const void *)recorder->readings->data;
     run.reading_count = recorder->readings->len;
-    if (warmup && run.outcome == RUN_GOOD)
+    if (round == RUN_NO_ROUND && run.outcome == RUN_GOOD)
         run.outcome = RUN_WARMUP;
     if (result->leftovers && result->outcome != LAUNCH_TIMED_OUT &&
         !recorder_notice(recorder, entry, "leftovers", error,

@@ -1,13 +1,13 @@
 /* Turns what a runner reports into runs and notices for the store. */
 #pragma once
 
-#include "campaign/link.h"
+#include "campaign/connection.h"
 #include "campaign/schedule.h"
 
 typedef struct Recorder Recorder;
 
-/* Sets the link's counters, and stores the machine's record. `schedule` and `link` must outlive it. */
-Recorder *recorder_new(Schedule *schedule, Link *link, GError **error);
+/* Stores the machine's record. `schedule` and `connection`, which is running, must outlive it. */
+Recorder *recorder_new(Schedule *schedule, const Connection *connection, GError **error);
 void recorder_free(Recorder *recorder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recorder, recorder_free)
 
@@ -17,8 +17,12 @@ RunOutcome recorder_outcome(const LaunchResult *result, const GArray *expected_e
 /* What a launch printed, or why it did not start. The caller frees it. */
 char *recorder_output(const LaunchResult *result);
 
-/* Adds a run to the schedule. The link must be idle. */
-bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, bool warmup, GError **error);
+/* Adds a run to the schedule. A warm-up has RUN_NO_ROUND. */
+bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, gint64 round, GError **error);
+
+/* What to launch next, to learn the machine's launch cost; NULL if nothing needs that. */
+const Launch *recorder_probe(const Recorder *recorder);
+bool recorder_take_probe(Recorder *recorder, const LaunchResult *result, GError **error);
 
 /* Stores a notice about the benchmark, unless there has been one on that topic. */
 bool recorder_notice(Recorder *recorder, const Entry *entry, const char *topic, GError **error,

@@ -37,12 +37,15 @@ static bool load_entry(Schedule *schedule, Benchmark *benchmark, GError **error)
     return true;
 }
 
-/* Those of the campaign's benchmarks that were added after the one with the id `newest`. */
+/* Those of the system's benchmarks that were added after the one with the id `newest`. */
 static bool load_entries(Schedule *schedule, StoreId newest, GError **error)
 {
     g_autoptr(GPtrArray) benchmarks = store_benchmarks(schedule->store, schedule->campaign, error);
     for (guint i = 0; benchmarks && i < benchmarks->len;) {
-        if (((const Benchmark *)benchmarks->pdata[i])->id <= newest)
+        const Benchmark *benchmark = benchmarks->pdata[i];
+        if (!schedule->system)
+            schedule->system = g_strdup(benchmark->system);
+        if (benchmark->id <= newest || !g_str_equal(benchmark->system, schedule->system))
             i++;
         else if (!load_entry(schedule, g_ptr_array_steal_index(benchmarks, i), error))
             return false;
@@ -51,21 +54,24 @@ static bool load_entries(Schedule *schedule, StoreId newest, GError **error)
     return benchmarks != NULL;
 }
 
-Schedule *schedule_load(Store *store, StoreId campaign, const CampaignSpec *spec, GError **error)
+Schedule *schedule_load(Store *store, StoreId campaign, const char *system, const CampaignSpec *spec,
+                        GError **error)
 {
     g_autoptr(Schedule) schedule = g_new(Schedule, 1);
     *schedule = (Schedule){.store = store,
                            .campaign = campaign,
                            .spec = spec,
                            .entries = g_ptr_array_new_with_free_func(free_entry),
-                           .due = g_ptr_array_new()};
+                           .system = g_strdup(system),
+                           .replaced = g_ptr_array_new_with_free_func(free_entry)};
     return load_entries(schedule, 0, error) ? g_steal_pointer(&schedule) : NULL;
 }
 
 void schedule_free(Schedule *schedule)
 {
     g_ptr_array_unref(schedule->entries);
-    g_ptr_array_unref(schedule->due);
+    g_ptr_array_unref(schedule->replaced);
+    g_free(schedule->system);
     stability_model_free(schedule->model);
     g_free(schedule);
 }
@@ -76,37 +82,56 @@ static double budget_s(const Schedule *schedule)
     return seconds > 0 ? seconds : INFINITY;
 }
 
-static void start_round(Schedule *schedule)
+static bool wants_run(const Entry *entry)
 {
+    const Benchmark *benchmark = entry->benchmark;
+    return benchmark->stop == STOP_NONE &&
+           (entry->claims == 0 ||
+            benchmark->good_runs + benchmark->failed_runs + entry->claims < benchmark->max_runs);
+}
+
+static bool wants_any_run(const Schedule *schedule)
+{
+    for (guint i = 0; i < schedule->entries->len; i++)
+        if (wants_run(schedule->entries->pdata[i]))
+            return true;
+    return false;
+}
+
+static void start_round(Schedule *schedule, Round *round)
+{
+    round->number = ++schedule->round;
     const size_t count = schedule->entries->len;
     g_autofree size_t *order = g_new(size_t, count);
-    Random random = random_stream(schedule->spec->seed, (uint64_t)++schedule->round);
+    Random random = random_stream(schedule->spec->seed, (uint64_t)round->number);
     random_permutation(&random, order, count);
     for (size_t i = 0; i < count; i++) {
         Entry *entry = schedule->entries->pdata[order[i]];
-        if (entry->benchmark->stop == STOP_NONE)
-            g_ptr_array_add(schedule->due, entry);
+        if (wants_run(entry))
+            g_ptr_array_add(round->due, entry);
     }
     /* A comparison needs its benchmarks in the same rounds. */
     if (!schedule->spec->until_decided)
-        allot_round(schedule->due, budget_s(schedule) - schedule->elapsed_s);
+        allot_round(round->due, budget_s(schedule) - schedule->elapsed_s);
 }
 
-Entry *schedule_next(Schedule *schedule)
+Entry *schedule_claim(Schedule *schedule, Round *round)
 {
-    while (schedule->unfinished) {
-        if (schedule->due->len == 0)
-            start_round(schedule);
-        Entry *entry = g_ptr_array_steal_index(schedule->due, schedule->due->len - 1);
-        if (entry->benchmark->stop == STOP_NONE)
+    while (round->due->len > 0 || wants_any_run(schedule)) {
+        if (round->due->len == 0)
+            start_round(schedule, round);
+        Entry *entry = g_ptr_array_steal_index(round->due, round->due->len - 1);
+        if (wants_run(entry)) {
+            entry->claims++;
             return entry;
+        }
     }
     return NULL;
 }
 
-void schedule_end_round(Schedule *schedule)
+void schedule_release(Entry *entry)
 {
-    g_ptr_array_set_size(schedule->due, 0);
+    entry->claims--;
 }
 
 static bool set_stop(Schedule *schedule, Entry *entry, StopReason reason, const char *failure, GError **error)
@@ -161,7 +186,7 @@ static bool add_run(Schedule *schedule, Entry *entry, const Run *run, GError **e
         return schedule_finish(schedule, entry, STOP_FAILED, NULL, error);
     if (run->outcome == RUN_GOOD && !triage_by_runs(schedule, entry, error))
         return false;
-    return finish_if_enough(schedule, entry, error) && deciding_look(schedule, error);
+    return finish_if_enough(schedule, entry, error);
 }
 
 /* One commit, so that no crash can fall between a benchmark's last run and its being finished. */
@@ -206,9 +231,11 @@ bool schedule_replace(Schedule *schedule, Entry *entry, const GPtrArray *found, 
     if (!store_begin(store, error) ||
         !store_end(store, store_replacements(store, entry, found, error), error))
         return false;
-    schedule_end_round(schedule);
     schedule->unfinished -= entry->benchmark->stop == STOP_NONE;
-    g_ptr_array_remove(schedule->entries, entry);
+    entry->benchmark->stop = STOP_EXACT_RUNS;
+    guint index;
+    g_ptr_array_find(schedule->entries, entry, &index);
+    g_ptr_array_add(schedule->replaced, g_ptr_array_steal_index(schedule->entries, index));
     return load_entries(schedule, newest, error);
 }
 
@@ -282,7 +309,7 @@ bool schedule_was_stopped(const Schedule *schedule)
     return false;
 }
 
-double schedule_remaining_s(const Schedule *schedule, double elapsed_s)
+double schedule_remaining_s(const Schedule *schedule, double elapsed_s, size_t machines)
 {
     double wanted_s = 0, owed_s = 0;
     for (guint i = 0; i < schedule->entries->len; i++) {
@@ -296,5 +323,5 @@ double schedule_remaining_s(const Schedule *schedule, double elapsed_s)
         if (budget_spares(schedule, entry))
             owed_s += entry->turn_cost_s * (double)(benchmark->min_runs - benchmark->good_runs);
     }
-    return fmin(wanted_s, fmax(owed_s, budget_s(schedule) - elapsed_s));
+    return fmin(wanted_s / (double)machines, fmax(owed_s / (double)machines, budget_s(schedule) - elapsed_s));
 }

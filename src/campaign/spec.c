@@ -118,7 +118,7 @@ static bool read_counters(Loader *loader, const YamlNode *value, GError **error)
         const YamlNode *item = yaml_item(list, i);
         if (!value_is_text(item, error))
             return false;
-        if (!loader->stored && !events_check(item->text, error))
+        if (loader_checks_machine(loader) && !events_check(item->text, error))
             return yaml_locate(item, error);
         if (g_ascii_strcasecmp(item->text, EVENTS_NONE) != 0)
             g_strv_builder_add(names, item->text);
@@ -143,7 +143,7 @@ static bool read_cpu_range(Loader *loader, const YamlNode *value, cpu_set_t *cho
                           CPU_SETSIZE - 1, &last, error))
         return false;
     const size_t highest = (size_t)sysconf(_SC_NPROCESSORS_CONF) - 1;
-    if (last > highest && !loader->stored)
+    if (last > highest && loader_checks_machine(loader))
         return yaml_fail(value, error, _("this machine has no CPU %zu; choose from 0 to %zu"), last, highest);
     for (size_t cpu = first; cpu <= last; cpu++)
         CPU_SET(cpu, chosen);
@@ -176,11 +176,6 @@ static bool read_seed(Loader *loader, const YamlNode *value, GError **error)
             yaml_fail(value, error, _("\"%s\" is not a seed; write a whole number from 0 up"), value->text));
 }
 
-static bool read_systems(G_GNUC_UNUSED Loader *loader, const YamlNode *value, GError **error)
-{
-    return yaml_fail(value, error, _("\"systems\" is not supported yet; run varscope on each machine"));
-}
-
 static bool check_parameters(G_GNUC_UNUSED Loader *loader, const YamlNode *value, GError **error)
 {
     return parameters_check(value, error);
@@ -194,6 +189,7 @@ typedef struct {
 /* In the order in which they are read. The inherited keys of benchmark_keys may stand beside them. */
 static const CampaignKey campaign_keys[] = {
     {"name", read_name},
+    {"systems", loader_read_systems},
     {"budget", read_budget},
     {"stability", read_stability},
     {"margin", read_margin},
@@ -202,7 +198,6 @@ static const CampaignKey campaign_keys[] = {
     {"counters", read_counters},
     {"cpus", read_cpus},
     {"seed", read_seed},
-    {"systems", read_systems},
     {"parameters", check_parameters},
     {"benchmarks", loader_read_benchmarks},
     {"until_decided", read_until_decided},
@@ -291,6 +286,7 @@ static CampaignSpec *load(Loader loader, const SpecFlags *flags, GError **error)
         .cpus = g_array_new(FALSE, FALSE, sizeof(unsigned)),
         .seed = DEFAULT_SEED,
         .benchmarks = g_ptr_array_new_with_free_func((GDestroyNotify)benchmark_spec_free),
+        .systems = systems_new(),
     };
     loader.spec = spec;
     loader.flags = loader.root ? flags_to_nodes(flags, loader.tree, error) : NULL;
@@ -372,5 +368,6 @@ void spec_free(CampaignSpec *spec)
     g_strfreev(spec->counters);
     g_array_unref(spec->cpus);
     g_ptr_array_unref(spec->benchmarks);
+    g_ptr_array_unref(spec->systems);
     g_free(spec);
 }

@@ -38,6 +38,7 @@ typedef struct {
      * stdin_path and output_path be relative, to that folder. */
     char *cwd;
     char *stdin_path; /* or NULL */
+    char **files;     /* to copy to other machines; NULL for those that its command and its lines name */
     OutputSink output;
     char *output_path;         /* with OUTPUT_FILE */
     GArray *expect_exit;       /* of int; never empty */
@@ -46,6 +47,28 @@ typedef struct {
     size_t warmup;
     double timeout_s; /* 0 for none */
 } BenchmarkSpec;
+
+/* What srun is told. Each text may be NULL. */
+typedef struct {
+    char *partition, *account, *constraint;
+    char *time;     /* in Slurm's own notation */
+    char **options; /* more words for srun; never NULL */
+    size_t nodes;   /* 0 for one, or for all those of the allocation that varscope is in */
+} SlurmSpec;
+
+/* Where benchmarks run: this machine, if it has neither `ssh` nor `slurm`. */
+typedef struct {
+    char *name;         /* NULL only where a campaign names no systems */
+    char *ssh;          /* the host, or with `slurm` its login host; or NULL */
+    char **ssh_options; /* never NULL */
+    SlurmSpec *slurm;
+    char *runner;      /* its path over there; NULL to have one copied */
+    double patience_s; /* with a silent link */
+    int retries;       /* -1 for the transport's own number */
+} SystemSpec;
+
+/* Each takes three of the 1,024 descriptors that a process usually may have. */
+enum { SPEC_MAX_MACHINES = 300 };
 
 typedef struct {
     char *name;
@@ -60,6 +83,7 @@ typedef struct {
     GArray *cpus;          /* of unsigned; empty for any */
     guint64 seed;
     GPtrArray *benchmarks; /* of BenchmarkSpec; never empty, and the names differ */
+    GPtrArray *systems;    /* of SystemSpec; likewise */
 } CampaignSpec;
 
 /* The flags of `varscope run`, as typed; NULL where one was not given. They win over a file's keys. */
@@ -73,6 +97,9 @@ typedef struct {
     char **parameters;      /* each like "level=1,6,9" */
     char *margin;
     gboolean shell, until_decided;
+    char **ssh;     /* hosts */
+    char *systems;  /* a file whose `systems` are taken */
+    gboolean local; /* this machine, beside those */
 } SpecFlags;
 
 /* `flags` may be NULL. An error starts with FILE:LINE:COLUMN, or names the flag. */
@@ -86,6 +113,9 @@ CampaignSpec *spec_from_text(const char *text, GError **error);
 
 /* The budget once the campaign is known to have that many benchmarks, as a Go package may hold any number. */
 double spec_budget_s(const CampaignSpec *spec, size_t benchmark_count);
+
+bool system_is_local(const SystemSpec *system);
+bool spec_runs_here(const CampaignSpec *spec);
 
 void spec_free(CampaignSpec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CampaignSpec, spec_free)

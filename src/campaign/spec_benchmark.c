@@ -42,6 +42,7 @@ void benchmark_spec_free(BenchmarkSpec *spec)
         g_free(texts[i]);
     g_strfreev(spec->argv);
     g_strfreev(spec->env);
+    g_strfreev(spec->files);
     g_array_unref(spec->expect_exit);
     g_ptr_array_unref(spec->metrics);
     g_free(spec);
@@ -205,6 +206,25 @@ static bool read_stdin(Draft *draft, const YamlNode *value, GError **error)
     return read_file_path(draft, value, &draft->spec->stdin_path, error);
 }
 
+static bool read_files(Draft *draft, const YamlNode *value, GError **error)
+{
+    const YamlNode *list = value_as_list(value, draft->tree, error);
+    if (!list)
+        return false;
+    g_strfreev(draft->spec->files);
+    char **paths = draft->spec->files = g_new0(char *, yaml_count(list) + 1);
+    for (size_t i = 0; i < yaml_count(list); i++) {
+        const YamlNode *item = yaml_item(list, i);
+        if (!read_path(draft, item, &paths[i], error))
+            return false;
+        if (!g_path_is_absolute(paths[i]) || (!draft->loader->stored && access(paths[i], R_OK) != 0))
+            return yaml_fail(item, error,
+                             _("there is no readable file or folder \"%s\" to copy; mend the path"),
+                             item->text);
+    }
+    return true;
+}
+
 static bool read_output(Draft *draft, const YamlNode *value, GError **error)
 {
     BenchmarkSpec *spec = draft->spec;
@@ -275,6 +295,7 @@ const BenchmarkKey benchmark_keys[] = {
     {"env", read_env, EXPAND_LENIENT, true},
     {"cwd", read_cwd, EXPAND_STRICT, true},
     {"stdin", read_stdin, EXPAND_STRICT, true},
+    {"files", read_files, EXPAND_STRICT, true},
     {"output", read_output, EXPAND_STRICT, true},
     {"expect_exit", read_expect_exit, EXPAND_STRICT, true},
     {"metrics", draft_read_metrics, EXPAND_LENIENT, true},
@@ -337,5 +358,5 @@ bool draft_finish(Draft *draft, bool may_make_files, GError **error)
         return false;
     if (output_is_read)
         spec->output = OUTPUT_PIPE;
-    return draft->loader->stored || may_make_files || check_files(draft, error);
+    return !loader_checks_machine(draft->loader) || may_make_files || check_files(draft, error);
 }

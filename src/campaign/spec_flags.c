@@ -68,6 +68,39 @@ static bool add_parameters(YamlTree *tree, YamlNode *root, char *const *texts, G
     return true;
 }
 
+static bool add_file_systems(YamlTree *tree, YamlNode *list, const char *path, GError **error)
+{
+    const YamlNode *root = yaml_parse_file(tree, path, error);
+    if (!root)
+        return false;
+    const YamlNode *systems = yaml_get(root, "systems");
+    if (!systems || systems->kind != NODE_LIST)
+        return yaml_fail(systems ? systems : root, error,
+                         _("--systems needs a file with a list under the key \"systems\""));
+    for (size_t i = 0; i < yaml_count(systems); i++)
+        yaml_add(list, NULL, yaml_item(systems, i));
+    return true;
+}
+
+static bool add_systems(YamlTree *tree, YamlNode *root, const SpecFlags *flags, GError **error)
+{
+    if (!flags->local && !flags->ssh && !flags->systems)
+        return true;
+    YamlNode *list = yaml_new(tree, NODE_LIST, root->place);
+    if (flags->local)
+        yaml_add(list, NULL, yaml_new(tree, NODE_MAP, (YamlPlace){.source = "--local"}));
+    for (char **host = flags->ssh; host && *host; host++) {
+        YamlNode *system = yaml_new(tree, NODE_MAP, (YamlPlace){.source = "--ssh"});
+        if (!add_flag(tree, system, &(FlagValue){"--ssh", NULL, "ssh", *host}, error))
+            return false;
+        yaml_add(list, NULL, system);
+    }
+    if (flags->systems && !add_file_systems(tree, list, flags->systems, error))
+        return false;
+    yaml_set(tree, root, "systems", list);
+    return true;
+}
+
 const YamlNode *flags_to_nodes(const SpecFlags *flags, YamlTree *tree, GError **error)
 {
     const FlagValue values[] = {
@@ -101,7 +134,9 @@ const YamlNode *flags_to_nodes(const SpecFlags *flags, YamlTree *tree, GError **
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
         if (values[i].text && !add_flag(tree, root, &values[i], error))
             return NULL;
-    return add_parameters(tree, root, flags->parameters, error) ? root : NULL;
+    return add_parameters(tree, root, flags->parameters, error) && add_systems(tree, root, flags, error)
+               ? root
+               : NULL;
 }
 
 static const YamlNode *command_entry(YamlTree *tree, const char *command, const char *name, bool shell,

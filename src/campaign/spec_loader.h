@@ -61,6 +61,14 @@ void draft_choose_package(Draft *draft, const GoPackage *package);
 /* spec_entries.c: fills in loader->spec->benchmarks from the value of `benchmarks`. */
 bool loader_read_benchmarks(Loader *loader, const YamlNode *list, GError **error);
 
+/* spec_systems.c. A new list holds this machine alone. */
+GPtrArray *systems_new(void);
+bool loader_read_systems(Loader *loader, const YamlNode *list, GError **error);
+const YamlNode *systems_to_node(const GPtrArray *systems, YamlTree *tree);
+
+/* Whether CPUs, counters and folders must exist on this machine. */
+bool loader_checks_machine(const Loader *loader);
+
 /* spec.c: whether this key belongs at the top level alone. */
 bool campaign_key_exists(const char *name);
 

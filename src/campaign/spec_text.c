@@ -78,6 +78,16 @@ static const YamlNode *numbers_node(YamlTree *tree, const GArray *numbers)
     return list;
 }
 
+static const YamlNode *files_node(YamlTree *tree, char *const *paths)
+{
+    YamlNode *list = yaml_new(tree, NODE_LIST, NOWHERE);
+    for (; *paths; paths++) {
+        g_autofree char *escaped = parameters_escape(*paths);
+        yaml_add(list, NULL, yaml_new_text(tree, escaped, NOWHERE));
+    }
+    return list;
+}
+
 static void set_subject(YamlTree *tree, YamlNode *map, const BenchmarkSpec *spec)
 {
     if (spec->go.package) {
@@ -105,6 +115,8 @@ static const YamlNode *benchmark_node(YamlTree *tree, const BenchmarkSpec *spec)
     set_path(tree, map, "cwd", spec->cwd ? spec->cwd : "");
     if (spec->stdin_path)
         set_path(tree, map, "stdin", spec->stdin_path);
+    if (spec->files)
+        yaml_set(tree, map, "files", files_node(tree, spec->files));
     if (spec->output == OUTPUT_FILE)
         set_path(tree, map, "output", spec->output_path);
     else
@@ -146,6 +158,8 @@ char *spec_to_text(const CampaignSpec *spec)
     yaml_set(tree, root, "counters", counters);
     yaml_set(tree, root, "cpus", numbers_node(tree, spec->cpus));
     set_text(tree, root, "seed", seed);
+    if (((const SystemSpec *)spec->systems->pdata[0])->name)
+        yaml_set(tree, root, "systems", systems_to_node(spec->systems, tree));
     yaml_set(tree, root, "benchmarks", benchmarks);
     return yaml_to_text(root);
 }

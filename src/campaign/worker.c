@@ -1,57 +1,96 @@
 #include "campaign/worker.h"
 
 #include "base/error.h"
-#include "campaign/go_survey.h"
+#include "campaign/deciding.h"
+#include "campaign/go_binary.h"
 #include "campaign/recorder.h"
 
-enum { RUNNER_DEATHS_IN_A_ROW = 3 };
+/* So many runners in a row that die during one benchmark are its fault. A far one has more ways to die. */
+enum { DEATHS_HERE = 3, DEATHS_AFAR = 8 };
 
 /* The weight of the newest run in Entry.turn_cost_s. */
 #define COST_SMOOTHING 0.2
 
-typedef enum { STEP_NONE, STEP_SETUP, STEP_SURVEY, STEP_PREPARE, STEP_MEASURE, STEP_CLEANUP } Step;
+typedef enum {
+    STEP_NONE,
+    STEP_WAIT, /* never in progress: the choice must be made again later */
+    STEP_SETUP,
+    STEP_SURVEY,
+    STEP_PREPARE,
+    STEP_MEASURE,
+    STEP_PROBE, /* of the launch cost */
+    STEP_CLEANUP,
+} Step;
+
+/* Where a benchmark stands on this machine. */
+typedef struct {
+    size_t warmups_done, runner_deaths;
+} Standing;
 
 struct Worker {
+    Crew *crew;
     Schedule *schedule;
-    const char *scratch;
-    Link *link; /* NULL until it is needed */
+    Node *node;
+    Connection *connection; /* these two are NULL unless the node's has been ready, and is not yet closing */
     Recorder *recorder;
-    GoSurvey *survey;
+    GHashTable *standings;  /* by Entry */
     GHashTable *hooks_done; /* keys from hook_key */
     GHashTable *to_clean;   /* the BenchmarkSpecs whose setup has been reached */
     size_t revision;        /* of the schedule, when `ready` was last true to it */
     guint ready;            /* how many of its entries, from the first, need nothing more before they run */
-    Step step;              /* in progress */
-    Entry *subject;         /* of that step */
-    Entry *turn;            /* whose run of this round is not yet taken, or NULL */
-    bool prepared;
+    Round round;
+    Step step;      /* in progress */
+    Entry *subject; /* of that step */
+    Entry *turn;    /* whose run it has claimed, or NULL */
+    bool aborting, prepared, resting;
     gint64 turn_started_us;
 };
 
-Worker *worker_new(Schedule *schedule, const char *scratch)
+Worker *worker_new(Crew *crew, Node *node)
 {
     Worker *worker = g_new(Worker, 1);
-    *worker = (Worker){.schedule = schedule,
-                       .scratch = scratch,
-                       .survey = go_survey_new(schedule, scratch),
+    *worker = (Worker){.crew = crew,
+                       .schedule = crew->schedule,
+                       .node = node,
+                       .standings = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                        .hooks_done = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                       .to_clean = g_hash_table_new(NULL, NULL)};
+                       .to_clean = g_hash_table_new(NULL, NULL),
+                       .round.due = g_ptr_array_new()};
     return worker;
-}
-
-static void close_link(Worker *worker)
-{
-    g_clear_pointer(&worker->recorder, recorder_free);
-    g_clear_pointer(&worker->link, link_close);
 }
 
 void worker_free(Worker *worker)
 {
-    close_link(worker);
-    go_survey_free(worker->survey);
+    g_clear_pointer(&worker->recorder, recorder_free);
+    node_free(worker->node);
+    g_hash_table_unref(worker->standings);
     g_hash_table_unref(worker->hooks_done);
     g_hash_table_unref(worker->to_clean);
+    g_ptr_array_unref(worker->round.due);
     g_free(worker);
+}
+
+Node *worker_node(const Worker *worker)
+{
+    return worker->node;
+}
+
+bool worker_is_busy(const Worker *worker)
+{
+    return worker->step != STEP_NONE;
+}
+
+static Standing *standing_of(const Worker *worker, Entry *entry)
+{
+    Standing *standing = g_hash_table_lookup(worker->standings, entry);
+    if (!standing)
+        g_hash_table_insert(worker->standings, entry, standing = g_new0(Standing, 1));
+    return standing;
+}
+
+static bool takes_launches(const Worker *worker)
+{
+    return worker->connection && connection_status(worker->connection)->state == NODE_RUNNING;
 }
 
 static const char *hook_line(Step step, const BenchmarkSpec *spec)
@@ -74,11 +113,26 @@ static bool hook_is_due(const Worker *worker, Step step, const BenchmarkSpec *sp
     return !g_hash_table_contains(worker->hooks_done, key);
 }
 
-static bool needs_survey(Worker *worker, const Entry *entry)
+/* Its path on the worker's machine, which the caller frees. This starts the copy, if one is needed. */
+static char *bring_binary(const Worker *worker, const BenchmarkSpec *spec)
 {
-    g_auto(GStrv) words =
-        entry->spec->go.package ? go_survey_next(worker->survey, entry, &(bool){false}) : NULL;
-    return words != NULL;
+    g_autofree char *binary = go_builder_binary(worker->crew->builder, spec);
+    return g_strdup(connection_bring(worker->connection, binary));
+}
+
+/* A build that failed is a step of the survey too, though one that needs no command. */
+static Step choose_go_groundwork(Worker *worker, const Entry *entry)
+{
+    const LaunchResult *build = go_builder_want(worker->crew->builder, entry->spec);
+    if (!build)
+        return STEP_WAIT;
+    if (recorder_outcome(build, NULL) != RUN_GOOD)
+        return STEP_SURVEY;
+    g_free(bring_binary(worker, entry->spec));
+    g_autofree char *path = go_benchmark_path(entry->spec, entry->benchmark);
+    if (!takes_launches(worker) || (!path && worker->crew->surveyor))
+        return STEP_WAIT;
+    return path ? STEP_NONE : STEP_SURVEY;
 }
 
 /* What some unfinished benchmark needs before any runs. */
@@ -95,8 +149,9 @@ static Step choose_groundwork(Worker *worker)
         g_hash_table_add(worker->to_clean, (void *)entry->spec);
         if (hook_is_due(worker, STEP_SETUP, entry->spec))
             return STEP_SETUP;
-        if (needs_survey(worker, entry))
-            return STEP_SURVEY;
+        const Step step = entry->spec->go.package ? choose_go_groundwork(worker, entry) : STEP_NONE;
+        if (step != STEP_NONE)
+            return step;
     }
     return STEP_NONE;
 }
@@ -113,17 +168,25 @@ static Step choose_cleanup(Worker *worker)
     return STEP_NONE;
 }
 
-static Step choose_step(Worker *worker)
+static void end_turn(Worker *worker)
+{
+    if (worker->turn)
+        schedule_release(worker->turn);
+    worker->turn = NULL;
+    worker->prepared = false;
+}
+
+static Step choose_work(Worker *worker)
 {
     const Step groundwork = choose_groundwork(worker);
     if (groundwork != STEP_NONE)
         return groundwork;
     if (!worker->turn || worker->turn->benchmark->stop != STOP_NONE) {
-        worker->turn = schedule_next(worker->schedule);
-        worker->prepared = false;
+        end_turn(worker);
+        worker->turn = schedule_claim(worker->schedule, &worker->round);
     }
     if (!worker->turn)
-        return choose_cleanup(worker);
+        return STEP_WAIT;
     worker->subject = worker->turn;
     if (worker->prepared)
         return STEP_MEASURE;
@@ -131,89 +194,185 @@ static Step choose_step(Worker *worker)
     return worker->turn->spec->prepare ? STEP_PREPARE : STEP_MEASURE;
 }
 
-static bool send_step(Worker *worker, GError **error)
+/* NULL for the benchmark's own words. */
+static char **step_words(const Worker *worker)
+{
+    const Entry *entry = worker->subject;
+    if (worker->step != STEP_SURVEY && worker->step != STEP_MEASURE)
+        return g_strdupv((char *[]){"/bin/sh", "-c", (char *)hook_line(worker->step, entry->spec), NULL});
+    if (!entry->spec->go.package)
+        return NULL;
+    g_autofree char *binary = bring_binary(worker, entry->spec);
+    return go_survey_words(worker->crew->survey, entry, binary);
+}
+
+/* A path of the benchmark's on the worker's machine; with NULL, its folder. */
+static char *locate(const Worker *worker, const char *path)
+{
+    const BenchmarkSpec *spec = worker->subject->spec;
+    const Shipment *shipment = connection_shipment(worker->connection);
+    if (shipment)
+        return shipment_locate(shipment, spec, path);
+    return g_strdup(path ? path : spec->cwd ? spec->cwd : worker->crew->outfit->scratch);
+}
+
+static void launch_step(Worker *worker)
 {
     const Entry *entry = worker->subject;
     const BenchmarkSpec *spec = entry->spec;
-    bool runs_benchmark = worker->step == STEP_MEASURE;
-    g_auto(GStrv) words = NULL;
-    if (worker->step == STEP_SURVEY)
-        words = go_survey_next(worker->survey, entry, &runs_benchmark);
-    else if (worker->step != STEP_MEASURE)
-        words = g_strdupv((char *[]){"/bin/sh", "-c", (char *)hook_line(worker->step, spec), NULL});
-    else if (spec->go.package)
-        words = go_survey_measure_words(worker->survey, entry);
-
+    g_auto(GStrv) words = step_words(worker);
+    g_autofree char *cwd = locate(worker, NULL);
+    g_autofree char *stdin_path = spec->stdin_path ? locate(worker, spec->stdin_path) : NULL;
+    g_autofree char *output_path = spec->output_path ? locate(worker, spec->output_path) : NULL;
     Launch launch = {.argv = (const char *const *)(words ? words : spec->argv),
                      .env = (const char *const *)spec->env,
-                     .cwd = spec->cwd ? spec->cwd : worker->scratch,
-                     .output = worker->step == STEP_SURVEY ? OUTPUT_PIPE : OUTPUT_DISCARD,
+                     .cwd = cwd,
                      .keep_children = worker->step == STEP_SETUP,
                      .count = worker->step == STEP_MEASURE,
                      .rotation = entry->benchmark->good_runs,
                      .expected_s = entry->launch_s};
-    if (runs_benchmark) {
-        launch.stdin_path = spec->stdin_path;
+    if (worker->step == STEP_MEASURE || worker->step == STEP_SURVEY) {
+        launch.stdin_path = stdin_path;
         launch.output = spec->output;
-        launch.output_path = spec->output_path;
+        launch.output_path = output_path;
         launch.timeout_s = spec->timeout_s;
         launch.cpus = worker->schedule->spec->cpus;
     }
-    return link_send(worker->link, &launch, error);
+    connection_launch(worker->connection, &launch);
+}
+
+static bool start_step(Worker *worker, Step step, GError **error)
+{
+    Crew *crew = worker->crew;
+    if (step == STEP_SURVEY) {
+        const LaunchResult *build = go_builder_want(crew->builder, worker->subject->spec);
+        if (recorder_outcome(build, NULL) != RUN_GOOD)
+            return go_survey_fail_build(crew->survey, worker->subject, build, error);
+        crew->surveyor = worker;
+    }
+    worker->step = step;
+    if (step == STEP_PROBE)
+        connection_launch(worker->connection, recorder_probe(worker->recorder));
+    else
+        launch_step(worker);
+    return true;
+}
+
+static Step end_step(Worker *worker)
+{
+    const Step step = worker->step;
+    worker->step = STEP_NONE;
+    worker->aborting = false;
+    if (step == STEP_SURVEY)
+        worker->crew->surveyor = NULL;
+    return step;
 }
 
 /* After a break, caches are cold and the round is no longer one stretch of time. */
 static void start_afresh(Worker *worker)
 {
-    const GPtrArray *entries = worker->schedule->entries;
-    for (guint i = 0; i < entries->len; i++)
-        ((Entry *)entries->pdata[i])->warmups_done = 0;
-    worker->turn = NULL;
-    worker->step = STEP_NONE;
-    schedule_end_round(worker->schedule);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, worker->standings);
+    for (void *standing; g_hash_table_iter_next(&each, NULL, &standing);)
+        ((Standing *)standing)->warmups_done = 0;
+    end_turn(worker);
+    g_ptr_array_set_size(worker->round.due, 0);
 }
 
-/* The run in progress is lost, and is no failure of the benchmark's unless that keeps happening. Servers
- * died with the runner, so every setup is due again. */
-static bool mourn_runner(Worker *worker, const GError *cause, GError **error)
+/* Servers die with the runner, so every setup is due again. */
+static void leave_connection(Worker *worker)
 {
-    close_link(worker);
+    g_clear_pointer(&worker->recorder, recorder_free);
+    worker->connection = NULL;
     start_afresh(worker);
     g_hash_table_remove_all(worker->hooks_done);
     worker->ready = 0;
-    Entry *entry = worker->subject;
-    if (++entry->runner_deaths < RUNNER_DEATHS_IN_A_ROW)
-        return true;
-    entry->runner_deaths = 0;
-    return schedule_finish(worker->schedule, entry, STOP_FAILED, cause->message, error);
 }
 
-static bool open_link(Worker *worker, GError **error)
+/* The run in progress goes back to the schedule, and is no failure of the benchmark's unless that keeps
+ * happening. */
+static bool mourn_runner(Worker *worker, GError **error)
 {
-    worker->link = link_open(error);
-    worker->recorder = worker->link ? recorder_new(worker->schedule, worker->link, error) : NULL;
+    const char *cause = connection_status(worker->connection)->fault;
+    const Step step = end_step(worker);
+    leave_connection(worker);
+    if (step == STEP_NONE || step == STEP_PROBE || worker->subject->benchmark->stop != STOP_NONE)
+        return true;
+    Standing *standing = standing_of(worker, worker->subject);
+    if (++standing->runner_deaths < (system_is_local(worker->crew->system) ? DEATHS_HERE : DEATHS_AFAR))
+        return true;
+    standing->runner_deaths = 0;
+    return schedule_finish(worker->schedule, worker->subject, STOP_FAILED, cause, error);
+}
+
+static bool follow_connection(Worker *worker, GError **error)
+{
+    Connection *connection = node_connection(worker->node);
+    if (worker->connection)
+        return !connection_is_closing(connection) || mourn_runner(worker, error);
+    if (!connection || connection_status(connection)->state != NODE_RUNNING)
+        return true;
+    worker->recorder = recorder_new(worker->schedule, connection, error);
+    worker->connection = worker->recorder ? connection : NULL;
     return worker->recorder != NULL;
 }
 
-bool worker_start(Worker *worker, GError **error)
+static bool is_overtaken(const Worker *worker, bool may_measure)
 {
-    while (worker->step == STEP_NONE) {
-        const Step step = choose_step(worker);
-        if (step == STEP_NONE)
-            return true;
-        if (!worker->link && !open_link(worker, error))
+    if (worker->step == STEP_CLEANUP || worker->step == STEP_PROBE)
+        return false;
+    /* Others may share a setup. */
+    return !may_measure || (worker->step != STEP_SETUP && worker->subject->benchmark->stop != STOP_NONE);
+}
+
+static Step choose_step(Worker *worker, NodeState wish, bool leaving)
+{
+    if (wish != NODE_PAUSED && wish != NODE_WAITING && recorder_probe(worker->recorder))
+        return STEP_PROBE;
+    return leaving ? choose_cleanup(worker) : wish == NODE_RUNNING ? choose_work(worker) : STEP_WAIT;
+}
+
+static bool keep_busy(Worker *worker, NodeState wish, GError **error)
+{
+    const bool leaving =
+        wish == NODE_ENDED || (wish != NODE_RUNNING && transport_of(worker->crew->system)->holds_allocation);
+    if (wish != NODE_RUNNING && !worker->resting)
+        start_afresh(worker);
+    worker->resting = wish != NODE_RUNNING;
+    Step step = STEP_NONE;
+    while (!worker_is_busy(worker) && takes_launches(worker) &&
+           (step = choose_step(worker, wish, leaving)) > STEP_WAIT)
+        if (!start_step(worker, step, error))
             return false;
-        worker->step = step;
-        g_autoptr(GError) cause = NULL;
-        if (!send_step(worker, &cause) && !mourn_runner(worker, cause, error))
-            return false;
+    if (leaving && !worker_is_busy(worker) && node_connection(worker->node)) {
+        connection_close(node_connection(worker->node));
+        leave_connection(worker);
     }
     return true;
 }
 
-int worker_fd(const Worker *worker)
+/* On this machine a runner is soon back, so even one that has died leaves no cleanup undone. */
+static bool owes_cleanup_here(const Worker *worker)
 {
-    return worker->step == STEP_NONE ? -1 : link_fd(worker->link);
+    return !worker->connection && system_is_local(worker->crew->system) &&
+           g_hash_table_size(worker->to_clean) > 0 && node_status(worker->node)->state != NODE_FAILED;
+}
+
+bool worker_advance(Worker *worker, NodeState permit, GError **error)
+{
+    if (!follow_connection(worker, error))
+        return false;
+    const NodeState wish = worker->schedule->unfinished == 0 ? NODE_ENDED : permit;
+    if (wish == NODE_ENDED && owes_cleanup_here(worker))
+        return node_tend(worker->node, NODE_RUNNING, error);
+    if (!worker_is_busy(worker)) {
+        if (!keep_busy(worker, wish, error) || !follow_connection(worker, error))
+            return false;
+    } else if (!worker->aborting && is_overtaken(worker, wish == NODE_RUNNING)) {
+        connection_abort(worker->connection);
+        worker->aborting = true;
+    }
+    return node_tend(worker->node, wish, error);
 }
 
 static bool hook_failed(Worker *worker, Step step, const LaunchResult *result, GError **error)
@@ -222,7 +381,8 @@ static bool hook_failed(Worker *worker, Step step, const LaunchResult *result, G
     g_autofree char *output = recorder_output(result);
     const Failure failure = {recorder_outcome(result, NULL), result->status, output};
     if (step != STEP_CLEANUP)
-        return schedule_fail(worker->schedule, entry, step == STEP_SETUP ? "setup" : "prepare", &failure,
+        return entry->benchmark->stop != STOP_NONE ||
+               schedule_fail(worker->schedule, entry, step == STEP_SETUP ? "setup" : "prepare", &failure,
                              error);
     g_autofree char *cause = failure_describe(&failure);
     return recorder_notice(worker->recorder, entry, "cleanup", error, _("Its cleanup failed: %s."), cause);
@@ -242,53 +402,38 @@ static bool hook_ended(Worker *worker, Step step, const LaunchResult *result, GE
 static bool run_ended(Worker *worker, const LaunchResult *result, GError **error)
 {
     Entry *entry = worker->subject;
-    const bool warmup = entry->warmups_done < entry->spec->warmup;
-    entry->warmups_done += warmup;
-    entry->runner_deaths = 0;
+    Standing *standing = standing_of(worker, entry);
+    const bool warmup = standing->warmups_done < entry->spec->warmup;
+    standing->warmups_done += warmup;
+    standing->runner_deaths = 0;
     entry->launch_s = result->time_s > 0 ? result->time_s : 0;
     worker->prepared = false;
-    if (!warmup)
-        worker->turn = NULL;
+    if (!warmup) {
+        end_turn(worker);
+        node_note_progress(worker->node);
+    }
     const double cost_s = (double)(g_get_monotonic_time() - worker->turn_started_us) / G_USEC_PER_SEC;
     entry->turn_cost_s += (entry->turn_cost_s == 0 ? 1 : COST_SMOOTHING) * (cost_s - entry->turn_cost_s);
-    return recorder_add(worker->recorder, entry, result, warmup, error);
-}
-
-static bool step_ended(Worker *worker, const LaunchResult *result, GError **error)
-{
-    const Step step = worker->step;
-    worker->step = STEP_NONE;
-    if (result->outcome == LAUNCH_ABORTED)
-        return true;
-    if (step == STEP_SURVEY)
-        return go_survey_take(worker->survey, worker->subject, result, error);
-    return step == STEP_MEASURE ? run_ended(worker, result, error) : hook_ended(worker, step, result, error);
+    return recorder_add(worker->recorder, entry, result, warmup ? RUN_NO_ROUND : worker->round.number,
+                        error) &&
+           (warmup || deciding_look(worker->schedule, &worker->round, error));
 }
 
 bool worker_receive(Worker *worker, GError **error)
 {
-    g_autoptr(LaunchResult) result = NULL;
-    g_autoptr(GError) cause = NULL;
-    if (!link_receive(worker->link, &result, &cause))
-        return mourn_runner(worker, cause, error);
-    return !result || step_ended(worker, result, error);
-}
-
-bool worker_interrupt(Worker *worker, GError **error)
-{
-    if (worker->step != STEP_NONE) {
-        link_abort(worker->link);
-        g_autoptr(GError) cause = NULL;
-        g_autoptr(LaunchResult) result = link_wait(worker->link, &cause);
-        if (!(result ? step_ended(worker, result, error) : mourn_runner(worker, cause, error)))
-            return false;
-    }
-    start_afresh(worker);
-    return true;
-}
-
-bool worker_is_overtaken(const Worker *worker)
-{
-    return worker->step != STEP_NONE && worker->step != STEP_CLEANUP &&
-           worker->subject->benchmark->stop != STOP_NONE;
+    g_autoptr(LaunchResult) result = connection_pump(node_connection(worker->node));
+    if (!result)
+        return true;
+    const Step step = end_step(worker);
+    if (step == STEP_PROBE)
+        return recorder_take_probe(worker->recorder, result, error);
+    if (result->outcome == LAUNCH_ABORTED)
+        return true;
+    if (step != STEP_SURVEY && step != STEP_MEASURE)
+        return hook_ended(worker, step, result, error);
+    /* A benchmark's verdict is the one that stopped it, so a run that comes later is abandoned. */
+    if (worker->subject->benchmark->stop != STOP_NONE)
+        return true;
+    return step == STEP_SURVEY ? go_survey_take(worker->crew->survey, worker->subject, result, error)
+                               : run_ended(worker, result, error);
 }

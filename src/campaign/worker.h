@@ -1,27 +1,37 @@
-/* Leads one runner through a schedule: every setup, then the runs, then every cleanup. It never waits for a
- * command, so that its owner can attend to other things. A runner that dies is replaced. */
+/* Leads one machine through its system's schedule: every setup, then runs, then every cleanup. It never
+ * waits, so that its owner can attend to others. */
 #pragma once
 
-#include "campaign/schedule.h"
+#include "campaign/go_builder.h"
+#include "campaign/go_survey.h"
+#include "campaign/node.h"
 
 typedef struct Worker Worker;
 
-/* `scratch` is the folder for benchmarks that name none. It and `schedule` must outlive the worker. */
-Worker *worker_new(Schedule *schedule, const char *scratch);
+/* What the workers of one system share. */
+typedef struct {
+    const SystemSpec *system;
+    const Outfit *outfit;
+    Schedule *schedule;
+    GoBuilder *builder;
+    GoSource *source;
+    GoSurvey *survey;
+    const Worker *surveyor; /* the one whose command the survey is waiting for, or NULL */
+} Crew;
+
+/* Takes `node`. `crew` must outlive the worker. */
+Worker *worker_new(Crew *crew, Node *node);
 void worker_free(Worker *worker);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 
-/* Starts the next command, unless one is running or there is nothing left to do. */
-bool worker_start(Worker *worker, GError **error);
+Node *worker_node(const Worker *worker);
 
-/* To poll while a command is running; -1 otherwise. */
-int worker_fd(const Worker *worker);
+/* Does what is due. `permit` is NODE_RUNNING, NODE_WAITING or NODE_PAUSED; with the last two it aborts its
+ * command, and benchmarks warm up again afterwards. Once the schedule is finished it cleans up and closes,
+ * whatever the permit. */
+bool worker_advance(Worker *worker, NodeState permit, GError **error);
 
-/* Call when that descriptor is readable. */
+/* Call when its connection has something to do. */
 bool worker_receive(Worker *worker, GError **error);
 
-/* Kills the command in progress and waits for that. Benchmarks warm up again afterwards. */
-bool worker_interrupt(Worker *worker, GError **error);
-
-/* Whether the command in progress works for a benchmark that has been finished meanwhile. */
-bool worker_is_overtaken(const Worker *worker);
+/* Whether a command is running. */
+bool worker_is_busy(const Worker *worker);

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "campaign/calibrating.h"
 #include "cli/commands.h"
 #include "cli/learning.h"
@@ -5,22 +6,21 @@
 #include "report/table.h"
 #include "report/training.h"
 
-typedef Calibration *(*Judge)(Store *store, StoreId campaign, guint64 seed, Progress *progress,
-                              GError **error);
+typedef GPtrArray *(*Judge)(Store *store, StoreId campaign, guint64 seed, Progress *progress, GError **error);
 
 typedef struct {
     Judge judge;
     Store *store;
     StoreId campaign;
     guint64 seed;
-    Calibration *calibration;
+    GPtrArray *calibrations;
     GError **error;
 } Judging;
 
 static void do_judge(void *data, Progress *progress)
 {
     Judging *work = data;
-    work->calibration = work->judge(work->store, work->campaign, work->seed, progress, work->error);
+    work->calibrations = work->judge(work->store, work->campaign, work->seed, progress, work->error);
 }
 
 static void print_way_to_share(const Invocation *call, const char *campaign)
@@ -35,13 +35,14 @@ static bool judge(Invocation *call, Judge how, StoreId campaign, GError **error)
 {
     Judging work = {how, call->store, campaign, call->seed, NULL, error};
     cli_with_progress(_("Training"), do_judge, &work);
-    g_autoptr(Calibration) calibration = work.calibration;
-    if (!calibration)
+    g_autoptr(GPtrArray) calibrations = work.calibrations;
+    if (!calibrations)
         return false;
+    const Calibration *calibration = calibrations->pdata[0];
     if (call->json) {
-        cli_print_json(calibration_to_json(calibration));
+        cli_print_json(calibrations_to_json(calibrations));
     } else {
-        g_autofree char *text = calibration_to_text(calibration, cli_width());
+        g_autofree char *text = calibrations_to_text(calibrations, cli_width());
         cli_print("%s\n", text);
         print_way_to_share(call, calibration->campaign);
     }
@@ -84,6 +85,22 @@ static bool conclude(Invocation *call, const Campaign *campaign, GError **error)
     return true;
 }
 
+/* An unfinished calibration is found by its systems. */
+static char *command_again(const Invocation *call, const SpecFlags *flags)
+{
+    g_autofree char *plain = cli_command_line(call, "calibrate", NULL);
+    GString *line = g_string_new(plain);
+    g_string_append(line, flags->local ? " --local" : "");
+    for (char **host = flags->ssh; host && *host; host++) {
+        g_autofree char *quoted = text_quote_word(*host);
+        g_string_append_printf(line, " --ssh %s", quoted);
+    }
+    g_autofree char *file = flags->systems ? text_quote_word(flags->systems) : NULL;
+    if (file)
+        g_string_append_printf(line, " --systems %s", file);
+    return g_string_free(line, FALSE);
+}
+
 static bool calibrate(Invocation *call, const SpecFlags *flags, bool batch, bool restart, GError **error)
 {
     const StoreId id = open_suite(call->store, flags, restart, error);
@@ -92,7 +109,7 @@ static bool calibrate(Invocation *call, const SpecFlags *flags, bool batch, bool
         return false;
     if (campaign->state == CAMPAIGN_DONE)
         return conclude(call, campaign, error);
-    g_autofree char *again = cli_command_line(call, "calibrate", NULL);
+    g_autofree char *again = command_again(call, flags);
     if (campaign_is_live(campaign)) {
         cli_print(_("Return to the calibration, and train its model, with: %s\n"), again);
         return true;
@@ -107,8 +124,9 @@ static bool calibrate(Invocation *call, const SpecFlags *flags, bool batch, bool
 
 static ExitStatus run_calibrate(Invocation *call, GError **error)
 {
-    g_autofree char *budget = NULL, *runs = NULL, *counters = NULL, *cpus = NULL;
-    gboolean batch = FALSE, restart = FALSE;
+    g_autofree char *budget = NULL, *runs = NULL, *counters = NULL, *cpus = NULL, *systems = NULL;
+    g_auto(GStrv) ssh = NULL;
+    gboolean local = FALSE, batch = FALSE, restart = FALSE;
     const GOptionEntry options[] = {
         {"budget", 0, 0, G_OPTION_ARG_FILENAME, &budget, N_("Measure for at most this long (default 10m)"),
          N_("TIME")},
@@ -117,6 +135,7 @@ static ExitStatus run_calibrate(Invocation *call, GError **error)
         {"counters", 0, 0, G_OPTION_ARG_FILENAME, &counters, N_("Count these events, as with \"run\""),
          N_("SET")},
         {"cpus", 0, 0, G_OPTION_ARG_FILENAME, &cpus, N_("Run on these CPUs, as with \"run\""), N_("LIST")},
+        CLI_SYSTEM_OPTIONS(ssh, systems, local),
         {"batch", 0, 0, G_OPTION_ARG_NONE, &batch, N_("Wait, with no dashboard"), NULL},
         {"restart", 0, 0, G_OPTION_ARG_NONE, &restart, N_("Begin anew, though a calibration is unfinished"),
          NULL},
@@ -129,11 +148,17 @@ static ExitStatus run_calibrate(Invocation *call, GError **error)
         return EXIT_USAGE;
     if (call->argument_count == 0) {
         g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, call->seed);
-        const SpecFlags flags = {
-            .budget = budget, .runs = runs, .counters = counters, .cpus = cpus, .seed = seed};
+        const SpecFlags flags = {.budget = budget,
+                                 .runs = runs,
+                                 .counters = counters,
+                                 .cpus = cpus,
+                                 .seed = seed,
+                                 .ssh = ssh,
+                                 .systems = systems,
+                                 .local = local};
         return calibrate(call, &flags, batch, restart, error) ? EXIT_DONE : EXIT_FAILED;
     }
-    if (budget || runs || counters || cpus || restart) {
+    if (budget || runs || counters || cpus || restart || ssh || systems || local) {
         error_set(error, ERROR_INPUT,
                   _("with a campaign named, nothing is measured; leave out the name or the flags"));
         return EXIT_USAGE;
@@ -149,7 +174,8 @@ const Command command_calibrate = {
     .details =
         N_("The new model is used from then on if its error on held-out benchmarks is below the default's.\n"
            "Run again, it continues an unfinished calibration. With a campaign named, it measures nothing\n"
-           "and learns from that campaign's runs."),
+           "and learns from that campaign's runs. On several systems, as with --local --ssh lab1, it also\n"
+           "yields a model that predicts for each of them from runs on the first."),
     .max_arguments = 1,
     .prints_results = true,
     .seeded = true,

@@ -40,6 +40,16 @@ struct Command {
 
 #define CLI_ANY_NUMBER G_MAXSIZE
 
+/* The GOptionEntries for the members of SpecFlags that choose systems. */
+#define CLI_SYSTEM_OPTIONS(ssh, systems, local)                                                              \
+    {"ssh",     0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(ssh), N_("Run on this host; give it once for each"),    \
+     N_("HOST")},                                                                                            \
+        {"systems", 0, 0, G_OPTION_ARG_FILENAME, &(systems), N_("Run on the systems that this file lists"),  \
+         N_("FILE")},                                                                                        \
+    {                                                                                                        \
+        "local", 0, 0, G_OPTION_ARG_NONE, &(local), N_("Run on this machine as well as on those"), NULL      \
+    }
+
 /* Reads --store, --help, the command's own `options` (or NULL) and its arguments. */
 bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error);
 

@@ -103,6 +103,7 @@ static ExitStatus run(Invocation *call, GError **error)
         {"benchmark-name", 'n', 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.benchmark_names,
          N_("Name a benchmark; give one for each command"), N_("NAME")},
         TEXT("seed", 0, seed, N_("Seed the order of runs (default 1)"), "N"),
+        CLI_SYSTEM_OPTIONS(flags.ssh, flags.systems, flags.local),
         {"batch", 0, 0, G_OPTION_ARG_NONE, &batch, N_("No dashboard: wait, and print the report"), NULL},
         {"detach", 0, 0, G_OPTION_ARG_NONE, &detach, N_("Start the campaign, and return at once"), NULL},
         G_OPTION_ENTRY_NULL};

@@ -6,6 +6,29 @@
 
 #define CPU_FOLDER "sys/devices/system/cpu"
 
+const char *const machine_record_files[] = {
+    "proc/sys/kernel/hostname",
+    "proc/sys/kernel/osrelease",
+    "proc/sys/kernel/randomize_va_space",
+    "proc/sys/kernel/perf_event_paranoid",
+    "proc/cpuinfo",
+    "proc/meminfo",
+    "proc/loadavg",
+    "etc/os-release",
+    "sys/devices/system/cpu/online",
+    "sys/devices/system/cpu/smt/active",
+    "sys/devices/system/cpu/cpufreq/policy0/scaling_governor",
+    "sys/devices/system/cpu/cpufreq/boost",
+    "sys/devices/system/cpu/intel_pstate/no_turbo",
+    "sys/hypervisor/type",
+    "sys/class/dmi/id/sys_vendor",
+    "sys/kernel/mm/transparent_hugepage/enabled",
+    ".dockerenv",
+    "run/.containerenv",
+    "run/systemd/container",
+    NULL,
+};
+
 static Setting setting_of(double number)
 {
     return isnan(number) ? SETTING_UNKNOWN : number != 0 ? SETTING_ON : SETTING_OFF;

@@ -22,6 +22,9 @@ typedef struct {
     double load; /* over the last minute */
 } MachineRecord;
 
+/* The files below the root that a record is read from, and then NULL: for a runner to send from afar. */
+extern const char *const machine_record_files[];
+
 /* Takes about a millisecond, and cannot fail. */
 MachineRecord *machine_record_read(const char *root);
 void machine_record_free(MachineRecord *record);

@@ -15,12 +15,11 @@ char *calibration_model_name(const char *system)
     return g_strconcat("calibrated:", system, NULL);
 }
 
-void calibration_free(Calibration *calibration)
+static void calibration_free(Calibration *calibration)
 {
-    if (!calibration)
-        return;
     g_free(calibration->campaign);
     g_free(calibration->system);
+    g_free(calibration->to);
     g_free(calibration);
 }
 
@@ -30,23 +29,15 @@ const char *calibration_decision(const Calibration *calibration)
                                 : _("This system's model is no better, so the default is used.");
 }
 
-Dataset *calibration_dataset(Store *store, StoreId campaign, GError **error)
+Dataset *calibration_dataset(Store *store, StoreId campaign, const char *system, const char *to,
+                             GError **error)
 {
     g_autoptr(Campaign) found = store_campaign(store, campaign, error);
     if (!found)
         return NULL;
     g_autofree char *name = g_strconcat("campaign:", found->name, NULL);
     const char *const names[] = {name, NULL};
-    g_autoptr(Dataset) dataset = dataset_load(store, &(DatasetQuery){.campaigns = names}, error);
-    if (dataset && !dataset->from) {
-        error_set(
-            error, ERROR_INPUT,
-            _("the campaign \"%s\" ran on several systems, and a calibration is of one; learn from it with "
-              "\"varscope train distribution --from SYSTEM\""),
-            found->name);
-        return NULL;
-    }
-    return g_steal_pointer(&dataset);
+    return dataset_load(store, &(DatasetQuery){system, to, names}, error);
 }
 
 /* Takes over `holdout`. */
@@ -58,26 +49,37 @@ static CalibrationScore score_of(Holdout *holdout)
     return score;
 }
 
-/* All three are scored on the same draws. */
-static bool compare(Calibration *calibration, const Dataset *dataset, guint64 seed, Progress *progress,
-                    GError **error)
+static HoldoutPlan plan_for(const Calibration *calibration, guint64 seed)
 {
-    g_autoptr(Model) shipped = choice_default_model(error);
-    if (!shipped)
-        return false;
-    const HoldoutPlan plan = {
+    return (HoldoutPlan){
         .folds = FOLDS,
         .run_counts = &calibration->from_runs,
         .run_count_count = 1,
         .draw = DRAW_IN_A_ROW,
-        .repeats = REPEATS,
+        .repeats = calibration->to ? 1 : REPEATS,
         .seed = seed,
     };
-    progress_expect(progress, holdout_steps(calibration->method, dataset, &plan));
-    Holdout *held_out = holdout_run(calibration->method, dataset, &plan, progress, error);
+}
+
+static bool hold_out(const Method *method, const Dataset *dataset, const HoldoutPlan *plan,
+                     CalibrationScore *score, Progress *progress, GError **error)
+{
+    progress_expect(progress, holdout_steps(method, dataset, plan));
+    Holdout *held_out = holdout_run(method, dataset, plan, progress, error);
     if (!held_out)
         return false;
-    calibration->calibrated = score_of(held_out);
+    *score = score_of(held_out);
+    return true;
+}
+
+/* All three are scored on the same draws. */
+static bool compare(Calibration *calibration, const Dataset *dataset, guint64 seed, Progress *progress,
+                    GError **error)
+{
+    const HoldoutPlan plan = plan_for(calibration, seed);
+    g_autoptr(Model) shipped = choice_default_model(error);
+    if (!shipped || !hold_out(calibration->method, dataset, &plan, &calibration->calibrated, progress, error))
+        return false;
     calibration->by_default = score_of(holdout_score(shipped->method, shipped->state, dataset, &plan));
     calibration->normal_fit = score_of(holdout_score(&method_normal, NULL, dataset, &plan));
     calibration->adopted = calibration->calibrated.ks < calibration->by_default.ks;
@@ -92,29 +94,86 @@ static GBytes *train_on_all(const Calibration *calibration, const Dataset *datas
     return model ? model_to_bytes(model) : NULL;
 }
 
-Calibration *calibration_judge(Store *store, StoreId campaign, guint64 seed, Progress *progress,
-                               GError **error)
+typedef struct {
+    Store *store;
+    const Campaign *campaign;
+    guint64 seed;
+    Progress *progress;
+    GPtrArray *calibrations;
+} Trials;
+
+static Calibration *add_calibration(const Trials *trials, const Dataset *dataset)
 {
-    g_autoptr(Campaign) found = store_campaign(store, campaign, error);
-    g_autoptr(Dataset) dataset = found ? calibration_dataset(store, campaign, error) : NULL;
-    if (!dataset)
-        return NULL;
-    g_autoptr(Calibration) calibration = g_new(Calibration, 1);
+    Calibration *calibration = g_new(Calibration, 1);
     *calibration = (Calibration){
-        .campaign = g_strdup(found->name),
+        .campaign = g_strdup(trials->campaign->name),
         .system = g_strdup(dataset->from),
+        .to = g_strdup(dataset->to),
         .method = methods[0],
         .benchmark_count = dataset->count,
         .typical_runs = dataset_typical_runs(dataset),
-        .from_runs = MODEL_USUAL_RUNS,
+        .from_runs = dataset->to ? ALL_RUNS : MODEL_USUAL_RUNS,
     };
-    if (!compare(calibration, dataset, seed, progress, error))
-        return NULL;
+    g_ptr_array_add(trials->calibrations, calibration);
+    return calibration;
+}
 
-    g_autoptr(GBytes) model =
-        calibration->adopted ? train_on_all(calibration, dataset, seed, progress, error) : NULL;
-    if ((calibration->adopted && !model) ||
-        !store_judge_calibration(store, campaign, dataset->from, model, error))
+static bool judge_system(const Trials *trials, const Dataset *dataset, GError **error)
+{
+    Calibration *calibration = add_calibration(trials, dataset);
+    if (!compare(calibration, dataset, trials->seed, trials->progress, error))
+        return false;
+    g_autoptr(GBytes) model = calibration->adopted
+                                  ? train_on_all(calibration, dataset, trials->seed, trials->progress, error)
+                                  : NULL;
+    return (model || !calibration->adopted) &&
+           store_judge_calibration(trials->store, trials->campaign->id, dataset->from, model, error);
+}
+
+/* Nothing is kept: choice_model trains such a model from the runs whenever one is wanted. */
+static bool judge_pair(const Trials *trials, const char *from, const char *to, GError **error)
+{
+    g_autoptr(Dataset) dataset = calibration_dataset(trials->store, trials->campaign->id, from, to, error);
+    if (!dataset)
+        return false;
+    Calibration *pair = add_calibration(trials, dataset);
+    const HoldoutPlan plan = plan_for(pair, trials->seed);
+    return hold_out(pair->method, dataset, &plan, &pair->calibrated, trials->progress, error) &&
+           hold_out(&method_source, dataset, &plan, &pair->unchanged, trials->progress, error) &&
+           hold_out(&method_typical, dataset, &plan, &pair->typical, trials->progress, error);
+}
+
+/* In the campaign's own order. A system with too few runs is left out, unless all are. */
+static bool judge_systems(const Trials *trials, const GPtrArray *benchmarks, GError **error)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GError) shortage = NULL;
+    for (guint i = 0; i < benchmarks->len; i++) {
+        char *system = ((const Benchmark *)benchmarks->pdata[i])->system;
+        if (!g_hash_table_add(seen, system))
+            continue;
+        g_clear_error(&shortage);
+        g_autoptr(Dataset) dataset =
+            calibration_dataset(trials->store, trials->campaign->id, system, NULL, &shortage);
+        if (dataset && !judge_system(trials, dataset, error))
+            return false;
+    }
+    return trials->calibrations->len > 0 ||
+           error_set(error, shortage ? (ErrorKind)shortage->code : ERROR_INPUT, "%s",
+                     shortage ? shortage->message : _("the campaign has no benchmarks"));
+}
+
+GPtrArray *calibration_judge(Store *store, StoreId campaign, guint64 seed, Progress *progress, GError **error)
+{
+    g_autoptr(Campaign) found = store_campaign(store, campaign, error);
+    g_autoptr(GPtrArray) benchmarks = found ? store_benchmarks(store, campaign, error) : NULL;
+    g_autoptr(GPtrArray) calibrations = g_ptr_array_new_with_free_func((GDestroyNotify)calibration_free);
+    const Trials trials = {store, found, seed, progress, calibrations};
+    if (!benchmarks || !judge_systems(&trials, benchmarks, error))
         return NULL;
-    return g_steal_pointer(&calibration);
+    for (guint i = 1, systems = calibrations->len; i < systems; i++)
+        if (!judge_pair(&trials, ((const Calibration *)calibrations->pdata[0])->system,
+                        ((const Calibration *)calibrations->pdata[i])->system, error))
+            return NULL;
+    return g_steal_pointer(&calibrations);
 }

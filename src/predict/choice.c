@@ -62,7 +62,8 @@ static Dataset *dataset_for(Store *store, const ModelRequest *request, char **na
     if (!store_newest_calibration(store, request->system, true, &campaign, error))
         return NULL;
     *name = campaign ? calibration_model_name(request->system) : g_strdup("bundled-runs");
-    return campaign ? calibration_dataset(store, campaign, error) : bundled_dataset(error);
+    return campaign ? calibration_dataset(store, campaign, request->system, NULL, error)
+                    : bundled_dataset(error);
 }
 
 Model *choice_model(Store *store, const ModelRequest *request, Progress *progress, GError **error)

@@ -22,3 +22,4 @@ libvarscope_a_SOURCES += src/report/export.c src/report/export.h src/report/mark
 libvarscope_a_SOURCES += src/report/html.c src/report/html.h src/report/html_card.c src/report/html_comparisons.c
 libvarscope_a_SOURCES += src/report/html_style.c src/report/svg.c src/report/svg.h
 script_tests += tests/cli/export.sh
+libvarscope_a_SOURCES += src/report/fleet.c src/report/fleet.h

@@ -6,6 +6,7 @@
 #include "base/units.h"
 #include "machine/record.h"
 #include "report/details.h"
+#include "report/fleet.h"
 #include "report/sparkline.h"
 #include "report/status.h"
 #include "report/table.h"
@@ -190,6 +191,18 @@ static bool write_machine(Store *store, const Benchmark *benchmark, const TextRe
     return true;
 }
 
+static bool write_machines(Store *store, const GPtrArray *benchmarks, const TextReport *report,
+                           GError **error)
+{
+    g_autoptr(GHashTable) systems = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < benchmarks->len; i++) {
+        const Benchmark *benchmark = benchmarks->pdata[i];
+        if (g_hash_table_add(systems, benchmark->system) && !write_machine(store, benchmark, report, error))
+            return false;
+    }
+    return true;
+}
+
 static bool has_risks(const Campaign *campaign, const GPtrArray *benchmarks, const ResultOptions *options)
 {
     const StabilityRule rule = results_rule(campaign, options);
@@ -226,8 +239,7 @@ bool report_write_text(Store *store, const Campaign *campaign, const ResultOptio
     g_autofree char *headline = status_headline(campaign, benchmarks);
     g_autofree char *metric = text_safe(options->metric ? options->metric : "");
     g_string_append_printf(out, "%s%s%s\n\n", headline, *metric ? "   " : "", metric);
-    if (depth == REPORT_DETAILED && benchmarks->len &&
-        !write_machine(store, benchmarks->pdata[0], &report, error))
+    if (depth == REPORT_DETAILED && !write_machines(store, benchmarks, &report, error))
         return false;
     if (!results_visit(store, campaign, options, add_benchmark, &report, progress, error) ||
         !add_notices(store, campaign, benchmarks, &report, error))
@@ -237,5 +249,8 @@ bool report_write_text(Store *store, const Campaign *campaign, const ResultOptio
         g_string_append_printf(out, "\n%s", failures->str);
     write_remarks(&report, stops);
     write_remarks(&report, remarks);
-    return true;
+    g_autoptr(Fleet) fleet = fleet_load(store, campaign, error);
+    if (fleet)
+        fleet_write_text(fleet, false, out, width);
+    return fleet != NULL;
 }

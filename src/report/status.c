@@ -3,10 +3,13 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "report/fleet.h"
 #include "report/json.h"
 #include "report/table.h"
 
 #include <math.h>
+
+enum { NAMED_SYSTEMS = 2 };
 
 size_t status_count_runs(const GPtrArray *benchmarks)
 {
@@ -36,12 +39,26 @@ static double remaining_s(const Campaign *campaign)
     return campaign_is_live(campaign) ? campaign->remaining_s : NAN;
 }
 
+char *status_name_systems(const GPtrArray *benchmarks)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < benchmarks->len; i++) {
+        char *system = ((const Benchmark *)benchmarks->pdata[i])->system;
+        if (g_hash_table_add(seen, system))
+            g_string_append_printf(names, "%s%s", i ? ", " : "", system);
+    }
+    const guint count = g_hash_table_size(seen);
+    return count <= NAMED_SYSTEMS ? g_strdup(names->str)
+                                  : g_strdup_printf(ngettext("%u system", "%u systems", count), count);
+}
+
 char *status_headline(const Campaign *campaign, const GPtrArray *benchmarks)
 {
     g_autoptr(GString) line = g_string_new(campaign->name);
+    g_autofree char *systems = status_name_systems(benchmarks);
     if (campaign->host && benchmarks->len)
-        g_string_printf(line, _("%s on %s"), campaign->name,
-                        ((const Benchmark *)benchmarks->pdata[0])->system);
+        g_string_printf(line, _("%s on %s"), campaign->name, systems);
     g_string_append_printf(line, "   %s   ",
                            campaign->host ? campaign_state_label(campaign->state) : _("imported"));
     if (campaign->host)
@@ -76,6 +93,18 @@ static void write_interruption(const Campaign *campaign, GString *out, size_t wi
     text_paragraph_write(out, "  ", text, width);
 }
 
+static bool write_machines(Store *store, const Campaign *campaign, GString *out, size_t width, GError **error)
+{
+    g_autoptr(Fleet) fleet = fleet_load(store, campaign, error);
+    if (!fleet || fleet->machines->len == 0)
+        return fleet != NULL;
+    g_autofree char *title = g_strdup_printf(_("The machines of %s:"), campaign->name);
+    g_string_append_c(out, '\n');
+    text_paragraph_write(out, "  ", title, width);
+    fleet_write_text(fleet, campaign_is_live(campaign), out, width);
+    return true;
+}
+
 bool status_write_text(Store *store, const GPtrArray *campaigns, GString *out, size_t width, GError **error)
 {
     const TextColumn columns[] = {{_("CAMPAIGN"), COLUMN_NAME}, {_("STATE"), COLUMN_TEXT},
@@ -99,6 +128,9 @@ bool status_write_text(Store *store, const GPtrArray *campaigns, GString *out, s
         text_table_add(table, "%s", started);
         if (campaign->state == CAMPAIGN_INTERRUPTED)
             write_interruption(campaign, notes, width);
+        if ((campaign_is_live(campaign) || campaigns->len == 1) &&
+            !write_machines(store, campaign, notes, width, error))
+            return false;
     }
     text_table_write(table, out, width);
     g_string_append(out, notes->str);
@@ -134,7 +166,10 @@ static bool add_machines(Store *store, const Campaign *campaign, const GPtrArray
             return false;
         json_object_object_add(machines, system, json_tokener_parse(record));
     }
-    return true;
+    g_autoptr(Fleet) fleet = fleet_load(store, campaign, error);
+    if (fleet)
+        fleet_write_json(fleet, object);
+    return fleet != NULL;
 }
 
 bool status_write_json(Store *store, const GPtrArray *campaigns, json_object *root, GError **error)

@@ -14,5 +14,8 @@ bool status_write_json(Store *store, const GPtrArray *campaigns, json_object *ro
 /* Good runs over all of a campaign's Benchmarks. */
 size_t status_count_runs(const GPtrArray *benchmarks);
 
+/* "lab1", "lab1, lab2" or "5 systems". The caller frees it. */
+char *status_name_systems(const GPtrArray *benchmarks);
+
 /* One line: "compressors on lab3   running   3m12s   418 runs   about 1m40s left". The caller frees it. */
 char *status_headline(const Campaign *campaign, const GPtrArray *benchmarks);

@@ -1,6 +1,7 @@
 #include "report/training.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "predict/baselines.h"
 #include "report/json.h"
 #include "report/table.h"
@@ -57,19 +58,23 @@ static void add_score(TextTable *table, const char *label, CalibrationScore scor
     text_table_add(table, "%.3f", score.ks_seconds);
 }
 
-char *calibration_to_text(const Calibration *calibration, size_t width)
+static TextTable *new_score_table(void)
 {
-    GString *out = g_string_new(NULL);
+    return text_table_new((const TextColumn[]){{_("MODEL"), COLUMN_NAME},
+                                               {"KS", COLUMN_NUMBER},
+                                               {_("IN SECONDS"), COLUMN_NUMBER},
+                                               {NULL, COLUMN_TEXT}});
+}
+
+static void write_calibration(const Calibration *calibration, GString *out, size_t width)
+{
     write_paragraph(out,
                     g_strdup_printf(_("Calibration of %s: %zu benchmarks of about %zu runs. The error of a "
                                       "prediction from %zu runs in a row, from 0 (none) to 1:"),
                                     calibration->system, calibration->benchmark_count,
                                     calibration->typical_runs, calibration->from_runs),
                     width);
-    g_autoptr(TextTable) table = text_table_new((const TextColumn[]){{_("MODEL"), COLUMN_NAME},
-                                                                     {"KS", COLUMN_NUMBER},
-                                                                     {_("IN SECONDS"), COLUMN_NUMBER},
-                                                                     {NULL, COLUMN_TEXT}});
+    g_autoptr(TextTable) table = new_score_table();
     add_score(table, _("this system's, on held-out benchmarks"), calibration->calibrated);
     add_score(table, _("the default"), calibration->by_default);
     add_score(table, _(method_normal.summary), calibration->normal_fit);
@@ -78,6 +83,36 @@ char *calibration_to_text(const Calibration *calibration, size_t width)
     g_string_append_c(out, '\n');
 
     text_paragraph_write(out, "", calibration_decision(calibration), width);
+}
+
+static void write_pair(const Calibration *pair, GString *out, size_t width)
+{
+    write_paragraph(out,
+                    g_strdup_printf(_("From %s to %s: %zu benchmarks. The error of a prediction for the "
+                                      "second system from all the runs on the first:"),
+                                    pair->system, pair->to, pair->benchmark_count),
+                    width);
+    g_autoptr(TextTable) table = new_score_table();
+    add_score(table, _("this pair's, on held-out benchmarks"), pair->calibrated);
+    add_score(table, _(method_source.summary), pair->unchanged);
+    add_score(table, _(method_typical.summary), pair->typical);
+    g_string_append_c(out, '\n');
+    text_table_write(table, out, width);
+    g_string_append_c(out, '\n');
+    g_autofree char *quoted = text_quote_word(pair->to);
+    write_paragraph(
+        out, g_strdup_printf(_("\"varscope predict --to %s\" and screen 4 use this pair's model."), quoted),
+        width);
+}
+
+char *calibrations_to_text(const GPtrArray *calibrations, size_t width)
+{
+    GString *out = g_string_new(NULL);
+    for (guint i = 0; i < calibrations->len; i++) {
+        const Calibration *calibration = calibrations->pdata[i];
+        g_string_append(out, i ? "\n" : "");
+        (calibration->to ? write_pair : write_calibration)(calibration, out, width);
+    }
     return g_string_free(out, FALSE);
 }
 
@@ -88,7 +123,7 @@ static void set_score(json_object *root, const char *key, CalibrationScore score
     json_set_number(object, "ks_seconds", score.ks_seconds);
 }
 
-json_object *calibration_to_json(const Calibration *calibration)
+static json_object *calibration_to_json(const Calibration *calibration)
 {
     json_object *root = json_object_new_object();
     json_set_text(root, "campaign", calibration->campaign);
@@ -101,5 +136,29 @@ json_object *calibration_to_json(const Calibration *calibration)
     set_score(root, "default", calibration->by_default);
     set_score(root, "normal", calibration->normal_fit);
     json_object_object_add(root, "adopted", json_object_new_boolean(calibration->adopted));
+    return root;
+}
+
+static void set_pair(json_object *object, const Calibration *pair)
+{
+    json_set_text(object, "from_system", pair->system);
+    json_set_text(object, "system", pair->to);
+    json_set_count(object, "benchmarks", pair->benchmark_count);
+    set_score(object, "calibrated", pair->calibrated);
+    set_score(object, "source", pair->unchanged);
+    set_score(object, "typical", pair->typical);
+}
+
+json_object *calibrations_to_json(const GPtrArray *calibrations)
+{
+    json_object *root = calibration_to_json(calibrations->pdata[0]);
+    json_object *others = json_set_array(root, "other_systems"), *pairs = json_set_array(root, "pairs");
+    for (guint i = 1; i < calibrations->len; i++) {
+        const Calibration *calibration = calibrations->pdata[i];
+        if (calibration->to)
+            set_pair(json_append_object(pairs), calibration);
+        else
+            json_object_array_add(others, calibration_to_json(calibration));
+    }
     return root;
 }

@@ -9,5 +9,6 @@
 char *training_to_text(const Model *model, size_t width);
 json_object *training_to_json(const Model *model);
 
-char *calibration_to_text(const Calibration *calibration, size_t width);
-json_object *calibration_to_json(const Calibration *calibration);
+/* For the result of calibration_judge. */
+char *calibrations_to_text(const GPtrArray *calibrations, size_t width);
+json_object *calibrations_to_json(const GPtrArray *calibrations);

@@ -1,5 +1,6 @@
 #include "runner/keeper.h"
 
+#include "runner/input.h"
 #include "runner/lookup.h"
 #include "runner/process.h"
 #include "runner/tree.h"
@@ -39,7 +40,9 @@ static int keep(void *data)
 
     static Bench bench; /* with rings of its own, and nothing to count */
     bench.out = bench.err = CAPTURE_INIT;
+    input_look_back();
     run_command(&bench, errand->request);
+    input_look_away();
     close(STDIN_FILENO);
     close(STDOUT_FILENO);
     if (!process_take_signals() && write(errand->answered_fd, "", 1) == 1)
@@ -78,7 +81,9 @@ bool keeper_run(const Request *request)
     if (keeper < 0)
         run_refuse(STEP_RESOURCES, errno);
     close(ends[1]);
+    input_look_away();
     const bool answered = keeper < 0 || await_answer(ends[0]);
+    input_look_back();
     close(ends[0]);
     return answered;
 }

@@ -8,6 +8,7 @@ varscope_runner_SOURCES = \
 	src/runner/codes.h \
 	src/runner/encode.c src/runner/encode.h \
 	src/runner/host.c src/runner/host.h \
+	src/runner/input.c src/runner/input.h \
 	src/runner/keeper.c src/runner/keeper.h \
 	src/runner/lookup.c src/runner/lookup.h \
 	src/runner/main.c \
@@ -19,7 +20,8 @@ varscope_runner_SOURCES = \
 	src/runner/run.c src/runner/run.h \
 	src/runner/serve.c src/runner/serve.h \
 	src/runner/spawn.c src/runner/spawn.h \
-	src/runner/tree.c src/runner/tree.h
+	src/runner/tree.c src/runner/tree.h \
+	src/runner/visit.c src/runner/visit.h
 
 # The other end of the line reads the same protocol, and checks event names before anything runs.
 libvarscope_a_SOURCES += src/runner/encode.c src/runner/protocol.c

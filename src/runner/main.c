@@ -8,6 +8,7 @@
 #include "runner/protocol.h"
 #include "runner/serve.h"
 #include "runner/tree.h"
+#include "runner/visit.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,7 @@ static int be_runner(pid_t guard)
     process_adopt_orphans(guard);
     const bool served = serve();
     tree_end(TREE_WHOLE, 0);
+    visit_end();
     return served ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -41,6 +43,7 @@ static int be_guard(pid_t runner)
     while (waitpid(runner, &status, WNOHANG) == 0 && !process_await_signal(-1))
         continue;
     tree_end(TREE_WHOLE, 0);
+    visit_end();
     return status == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -51,7 +54,7 @@ int main(int argc, char **argv)
                PROTOCOL_GREETING, PACKAGE_VERSION, PROTOCOL_VERSION);
         return argc == 2 && strcmp(argv[1], "--version") == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
     }
-    if (!process_reset())
+    if (!process_reset() || !visit_prepare())
         return EXIT_FAILURE;
     setsid(); /* out of reach of the supervisor's terminal, and of signals to its group */
     prctl(PR_SET_CHILD_SUBREAPER, 1);

@@ -10,6 +10,21 @@
 #define PROTOCOL_VERSION 1
 #define PROTOCOL_GREETING "varscope-runner"
 
+/* Whole lines, and the only ones that may be sent during a run. The first byte of each says all. */
+#define PROTOCOL_PING "?\n"
+#define PROTOCOL_ABORT "!\n"
+
+/* The answer to a ping. It may come before any other line. */
+#define PROTOCOL_ALIVE "alive"
+
+/* Within a runner's own folder on another machine. */
+#define VISIT_SCRATCH "scratch"
+#define VISIT_HELPERS "helpers"
+#define VISIT_COPIES "copies"
+
+/* How much it sends of each file that describes the machine. */
+#define VISIT_FACT_BYTES 4096
+
 /* The longest line that either end accepts. */
 #define PROTOCOL_LINE_BYTES 4194304
 

@@ -1,15 +1,20 @@
 #include "runner/run.h"
 
+#include "runner/input.h"
 #include "runner/process.h"
 #include "runner/protocol.h"
 #include "runner/spawn.h"
 #include "runner/tree.h"
+#include "runner/visit.h"
 
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { EVICTION_WAIT_MS = 250, SHELL_SIGNAL_BASE = 128 };
 
 typedef struct {
     LaunchOutcome outcome;
@@ -52,7 +57,7 @@ static Ending watch(Bench *bench, const Spawn *spawn, int64_t timeout_ns)
         const bool asked_to_end = fds[SIGNALS].revents && process_take_signals();
         if ((fds[SIGNALS].revents || overdue) && reap_command(spawn->pid, &ending))
             break;
-        if (overdue || asked_to_end || fds[INPUT].revents) {
+        if (overdue || asked_to_end || (fds[INPUT].revents && input_aborts_run())) {
             ending.outcome = overdue ? LAUNCH_TIMED_OUT : LAUNCH_ABORTED;
             break;
         }
@@ -128,6 +133,18 @@ void run_skip(void)
     end_reply();
 }
 
+/* Slurm ends a job by signalling each of its processes, and may reach the command a moment before the runner.
+ * Such a run is cut short, and no failure of the command's. */
+static bool was_evicted(const Ending *ending)
+{
+    const int number = ending->status - (ending->outcome == LAUNCH_EXITED ? SHELL_SIGNAL_BASE : 0);
+    const bool suspect = number == SIGTERM || number == SIGKILL;
+    const int64_t deadline_ns = process_now_ns() + (suspect ? EVICTION_WAIT_MS * NS_PER_MS : 0);
+    while (!process_take_signals() && process_now_ns() < deadline_ns)
+        process_await_signal(EVICTION_WAIT_MS);
+    return process_must_end();
+}
+
 static void follow(Bench *bench, const Request *request, const Spawn *spawn, struct timeval started)
 {
     const Ending ending = watch(bench, spawn, request->timeout_ns);
@@ -142,7 +159,7 @@ static void follow(Bench *bench, const Request *request, const Spawn *spawn, str
     size_t leftovers = request->keep_children && ended_itself ? 0 : tree_end(TREE_SPARE_KEEPERS, spawn->pid);
     if (!ended_itself && leftovers > 0)
         leftovers--; /* the command itself */
-    if (!ended_itself && process_must_end())
+    if (ended_itself ? visit_has_begun() && was_evicted(&ending) : process_must_end())
         return; /* nobody asked for this abort: the supervisor must see a runner that died */
 
     begin_reply(ending.outcome);

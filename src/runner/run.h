@@ -11,8 +11,7 @@ typedef struct {
     Capture out, err;
 } Bench;
 
-/* Anything that arrives on stdin meanwhile, be it `abort` or the end of file, ends the run and stays unread.
- * The captures are left open for the caller to close. */
+/* An abort on stdin, or its end, ends the run. The captures are left open for the caller to close. */
 void run_command(Bench *bench, const Request *request);
 
 /* Answers for a command that was not started. */

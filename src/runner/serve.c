@@ -1,71 +1,13 @@
 #include "runner/serve.h"
 
 #include "runner/host.h"
+#include "runner/input.h"
 #include "runner/keeper.h"
 #include "runner/process.h"
 #include "runner/protocol.h"
+#include "runner/visit.h"
 
-#include <poll.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-enum {
-    READ_BYTES = 16384,
-    /* The next request usually follows a reply at once, and waking an idle CPU for it costs some 40 µs. */
-    STAY_AWAKE_NS = 300000,
-};
-
-typedef struct {
-    char *bytes;
-    size_t length, capacity;
-    size_t taken; /* by the line that was last returned */
-} Input;
-
-/* False if a signal says to stop. */
-static bool await_input(void)
-{
-    struct pollfd fds[] = {{.fd = STDIN_FILENO, .events = POLLIN},
-                           {.fd = process_signal_fd(), .events = POLLIN}};
-    const int64_t sleep_ns = process_now_ns() + STAY_AWAKE_NS;
-    while (!fds[0].revents) {
-        if (poll(fds, sizeof fds / sizeof *fds, process_now_ns() < sleep_ns ? 0 : -1) == 0)
-            sched_yield();
-        if (fds[1].revents && process_take_signals())
-            return false;
-    }
-    return true;
-}
-
-static bool read_more(Input *input)
-{
-    if (input->length > PROTOCOL_LINE_BYTES)
-        return false;
-    if (input->length + READ_BYTES > input->capacity) {
-        input->capacity = 2 * input->length + READ_BYTES;
-        input->bytes = process_resize(input->bytes, input->capacity, 1);
-    }
-    if (!await_input())
-        return false;
-    const ssize_t length = read(STDIN_FILENO, input->bytes + input->length, READ_BYTES);
-    input->length += length > 0 ? (size_t)length : 0;
-    return length > 0;
-}
-
-/* Valid until the next call; NULL when there will be no more. */
-static char *next_line(Input *input)
-{
-    input->length -= input->taken;
-    if (input->length > 0)
-        memmove(input->bytes, input->bytes + input->taken, input->length);
-    char *end;
-    while (!(end = input->length > 0 ? memchr(input->bytes, '\n', input->length) : NULL))
-        if (!read_more(input))
-            return NULL;
-    *end = '\0';
-    input->taken = (size_t)(end - input->bytes) + 1;
-    return input->bytes;
-}
 
 static void greet(void)
 {
@@ -104,12 +46,11 @@ static bool answer_events(Meter *meter, char *fields)
     return true;
 }
 
-/* `aborted`: more input came with the request, and only `abort` may follow one. */
-static bool answer_run(Bench *bench, char *fields, bool aborted)
+static bool answer_run(Bench *bench, char *fields)
 {
     Request request;
     bool served = request_parse(&request, fields);
-    if (served && aborted)
+    if (served && input_holds_abort())
         run_skip();
     else if (served && request.keep_children)
         served = keeper_run(&request);
@@ -126,18 +67,20 @@ bool serve(void)
 {
     static Bench bench;
     bench.out = bench.err = CAPTURE_INIT;
-    Input input = {0};
     bool served = true;
     greet();
-    for (char *line; served && !ferror(stdout) && !process_must_end() && (line = next_line(&input));) {
+    for (char *line; served && !ferror(stdout) && !process_must_end() && (line = input_line());) {
         const char *verb = protocol_verb(&line);
         if (strcmp(verb, "run") == 0)
-            served = answer_run(&bench, line, input.length > input.taken);
+            served = answer_run(&bench, line);
         else if (strcmp(verb, "events") == 0)
             served = answer_events(&bench.meter, line);
-        else /* by now an abort has done its work, or came too late */
-            served = strcmp(verb, "abort") == 0;
+        else if (strcmp(verb, "enter") == 0)
+            served = visit_answer_enter(line);
+        else if (strcmp(verb, "look") == 0)
+            served = visit_answer_look(line);
+        else
+            served = strcmp(verb, "put") == 0 && visit_answer_put(line);
     }
-    free(input.bytes);
     return served;
 }

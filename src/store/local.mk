@@ -17,3 +17,5 @@ unit_tests += tests/unit/store
 libvarscope_a_SOURCES += src/store/studies.c src/store/studies.h
 libvarscope_a_SOURCES += src/store/features.c src/store/features.h
 libvarscope_a_SOURCES += src/store/history.c src/store/history.h src/store/raw.c src/store/raw.h
+libvarscope_a_SOURCES += src/store/nodes.c src/store/nodes.h
+libvarscope_a_SOURCES += src/store/residence.c src/store/residence.h

@@ -7,7 +7,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-/* Each lock is one byte of the file: a campaign's is at its id, and the hosts' start here. */
+/* Each lock is one byte of the file: that of open handles is the first, a campaign's is at its id, and the
+ * hosts' start here. */
 #define FIRST_TURN_BYTE ((off_t)1 << 40)
 
 static char *lock_path(const Store *store)
@@ -47,4 +48,24 @@ bool store_campaign_is_locked(Store *store, StoreId campaign)
     }
     struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = campaign, .l_len = 1};
     return fcntl(store->lock_fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+static bool set_presence(int fd, int command, short type)
+{
+    return fcntl(fd, command, &(struct flock){.l_type = type, .l_whence = SEEK_SET, .l_len = 1}) == 0;
+}
+
+int store_share_presence(const Store *store)
+{
+    g_autofree char *path = lock_path(store);
+    const int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    while (fd >= 0 && !set_presence(fd, F_OFD_SETLKW, F_RDLCK) && errno == EINTR)
+        continue;
+    return fd;
+}
+
+/* In two steps, so that of two that leave together one is the last. */
+bool store_is_last_present(int fd)
+{
+    return set_presence(fd, F_OFD_SETLK, F_UNLCK) && set_presence(fd, F_OFD_SETLK, F_WRLCK);
 }

@@ -13,3 +13,9 @@ int store_lock_campaign(const Store *store, StoreId campaign, GError **error);
 int store_lock_turn(const Store *store, const char *host, GError **error);
 
 bool store_campaign_is_locked(Store *store, StoreId campaign);
+
+/* Shared by every open handle; -1 where the file cannot be made. */
+int store_share_presence(const Store *store);
+
+/* Gives up that share. If it was the last, others wait to open the store until `fd` is closed. */
+bool store_is_last_present(int fd);

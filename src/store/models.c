@@ -33,6 +33,7 @@ bool store_judge_calibration(Store *store, StoreId campaign, const char *system,
     if (!store_begin(store, error))
         return false;
     const bool written =
+        store_drop_calibration(store, campaign, error) &&
         sql_run(store, "DELETE FROM calibrations WHERE system = ? AND judged", SQL_VALUES(sql_text(system)),
                 error) &&
         sql_run(store, "REPLACE INTO calibrations (campaign, system, judged, model) VALUES (?, ?, 1, ?)",

@@ -3,7 +3,8 @@
 
 #include "store/store.h"
 
-/* Marks a campaign as a calibration of `system` that has yet to be judged. */
+/* Marks a campaign as a calibration of `system`, or of several with commas between, that has yet to be
+ * judged. */
 bool store_add_calibration(Store *store, StoreId campaign, const char *system, GError **error);
 
 /* The campaign of the system's newest calibration among those that have, or have not, been judged; else 0. */

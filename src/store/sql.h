@@ -16,6 +16,7 @@ struct Store {
     char *path;
     GHashTable *statements; /* by the address of their text */
     int lock_fd;            /* see locks.h; -1 until it is needed */
+    int residence_fd;       /* from store_share_presence, or -1 */
     unsigned depth;         /* of store_begin */
     RunTally tally;
 };

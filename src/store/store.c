@@ -1,6 +1,7 @@
 #include "store/store.h"
 
 #include "base/error.h"
+#include "store/residence.h"
 #include "store/schema.h"
 #include "store/sql.h"
 
@@ -80,10 +81,11 @@ static void finalize_statement(void *statement)
 Store *store_open(const char *path, GError **error)
 {
     g_autoptr(Store) store = g_new0(Store, 1);
-    store->lock_fd = -1;
+    store->lock_fd = store->residence_fd = -1;
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
     store->path = g_str_equal(path, STORE_IN_MEMORY) ? g_strdup(path) : prepare_file(path, error);
-    if (!store->path)
+    if (!store->path ||
+        (!g_str_equal(path, STORE_IN_MEMORY) && !residence_enter(store, is_on_network(store->path), error)))
         return NULL;
     if (sqlite3_open_v2(store->path, &store->database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
         SQLITE_OK) {
@@ -100,6 +102,7 @@ void store_close(Store *store)
 {
     g_hash_table_unref(store->statements);
     sqlite3_close(store->database);
+    residence_leave(store);
     if (store->lock_fd >= 0)
         close(store->lock_fd);
     g_free(store->path);

@@ -28,9 +28,12 @@ static Outcome simulate(const char *budget, double seconds, guint64 seed)
     g_autofree char *text = g_strdup_printf("{budget: %s, benchmarks: [{command: x}]}", budget);
     g_autoptr(CampaignSpec) spec = spec_from_text(text, NULL);
     g_autoptr(Store) store = store_open(STORE_IN_MEMORY, NULL);
-    g_autoptr(Schedule) schedule = schedule_load(store, add_campaign(store, spec), spec, NULL);
+    g_autoptr(Schedule) schedule = schedule_load(store, add_campaign(store, spec), NULL, spec, NULL);
+    g_autoptr(GPtrArray) due = g_ptr_array_new();
+    Round round = {.due = due};
     Entry *entry;
-    for (double clock_s = 0; clock_s < seconds && (entry = schedule_next(schedule));) {
+    for (double clock_s = 0; clock_s < seconds && (entry = schedule_claim(schedule, &round));) {
+        schedule_release(entry);
         const guint64 index = g_ascii_strtoull(entry->benchmark->name, NULL, 10);
         Random random = random_stream(seed * BENCHMARKS + index, entry->benchmark->good_runs);
         const Run run = {.round = schedule->round,

@@ -108,6 +108,39 @@ static void test_every_key(void)
     g_assert_cmpstr(benchmark(spec, 1)->output_path, ==, output);
 }
 
+static void test_systems(void)
+{
+    g_autoptr(CampaignSpec) spec = from_file(
+        "benchmarks: [{command: a, files: [.]}, {command: b, files: []}, {command: c}]\n"
+        "systems:\n"
+        "  - {ssh: me@lab1.example.org, ssh_options: -p 22 -i 'my key', patience: 1.5s, retries: 0}\n"
+        "  - {ssh: 10.0.0.1, runner: ~/runner}\n"
+        "  - {slurm: {partition: short, constraint: a&b, time: 90s, nodes: 4, options: [--qos=x]}}\n"
+        "  - {name: centre, ssh: login, slurm: {time: 1-12}}\n",
+        NULL);
+    const SystemSpec *lab = spec->systems->pdata[0], *numbered = spec->systems->pdata[1],
+                     *cluster = spec->systems->pdata[2], *centre = spec->systems->pdata[3];
+    g_autofree char *key = g_canonicalize_filename("my key", NULL);
+    g_assert_cmpstr(lab->name, ==, "lab1");
+    g_assert_cmpstrv(lab->ssh_options, ((const char *[]){"-p", "22", "-i", key, NULL}));
+    g_assert_true(lab->patience_s == 1.5 && lab->retries == 0 && numbered->retries == -1);
+    g_assert_cmpstr(numbered->name, ==, "10.0.0.1");
+    g_assert_cmpstr(numbered->runner, ==, "~/runner");
+    g_assert_cmpstr(cluster->name, ==, "short");
+    g_assert_cmpstr(cluster->slurm->time, ==, "2");
+    g_assert_cmpstr(cluster->slurm->constraint, ==, "a&b");
+    g_assert_true(cluster->slurm->nodes == 4 && g_strv_length(cluster->slurm->options) == 1);
+    g_assert_cmpstr(centre->slurm->time, ==, "1-12");
+    g_assert_false(spec_runs_here(spec));
+    g_assert_true(benchmark(spec, 0)->files[0] && !benchmark(spec, 1)->files[0] &&
+                  !benchmark(spec, 2)->files);
+
+    g_autoptr(CampaignSpec) flagged = from_file("{benchmarks: [{command: a}], systems: [{ssh: replaced}]}",
+                                                &(SpecFlags){.local = TRUE, .ssh = (char *[]){"lab2", NULL}});
+    g_assert_true(flagged->systems->len == 2 && system_is_local(flagged->systems->pdata[0]));
+    g_assert_cmpstr(((const SystemSpec *)flagged->systems->pdata[1])->ssh, ==, "lab2");
+}
+
 static void test_layers(void)
 {
     const char *text = "x-slow: &slow {timeout: 9s, warmup: 9}\n.more: &more {warmup: 8, cleanup: z}\n"
@@ -258,6 +291,7 @@ int main(int argc, char **argv)
     g_test_add_func("/spec/defaults", test_defaults);
     g_test_add_func("/spec/every-key", test_every_key);
     g_test_add_func("/spec/layers", test_layers);
+    g_test_add_func("/spec/systems", test_systems);
     g_test_add_func("/spec/runs-and-budget", test_runs_and_budget);
     g_test_add_func("/spec/parameters", test_parameters);
     g_test_add_func("/spec/other-braces-survive", test_other_braces_survive);

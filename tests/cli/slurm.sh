@@ -1,0 +1,133 @@
+#!/usr/bin/env bash
+# Campaigns on a real two-node Slurm.
+# shellcheck disable=SC2016 # the benchmarks' own shells expand these
+# shellcheck source=tests/lab.sh
+. "$VARSCOPE_SOURCE/tests/lab.sh"
+lab_requires ssh sshd munged slurmctld slurmd srun
+lab_open
+lab_start_sshd 2201
+lab_ssh_host login 2201
+lab_start_slurm
+
+# campaign RUNS SHELL_LINE SYSTEM_KEYS
+campaign() {
+    wait_for nodes_are_idle
+    printf 'name: c\nruns: %s\nwarmup: 0\nbenchmarks: [{name: b, shell: %s}]\nsystems: [{name: cluster, %s}]\n' \
+        "$1" "'$2'" "$3" >c.yaml
+}
+
+# No run ends until both nodes have one.
+MEET='touch $SLURMD_NODENAME; until [ -e n1 ] && [ -e n2 ]; do sleep 0.02; done'
+HOLD='echo >>started; until [ -e go ]; do sleep 0.02; done'
+LOGIN="ssh: login, ssh_options: [-F, $LAB/ssh.conf]"
+
+no_jobs() {
+    [ -z "$(squeue --noheader --states=pending,running "$@")" ]
+}
+
+has_started() {
+    [ "$(wc -l <started)" -ge "$1" ]
+}
+
+job() {
+    varscope status --json c | jq -r '.campaigns[0].nodes[0].job'
+}
+
+test_nodes_share_the_runs_and_a_slow_one_is_flagged() {
+    campaign 40 "$MEET"'; [ $SLURMD_NODENAME = n1 ] && sleep 0.03 || sleep 0.06' 'slurm: {partition: short, nodes: 2}'
+    expect_status 0 varscope run c.yaml
+    expect_text out 'The node n2 of cluster stands apart'
+    expect_each_run_once 40
+    campaign_has c '[.nodes[] | [.node, .stands_apart]] | sort == [["n1", false], ["n2", true]]'
+    campaign_has c '[.nodes[].runs] | add == 40'
+    no_jobs
+    nothing_is_left
+}
+
+test_settings_reach_slurm_through_a_login_host() {
+    campaign 1 'scontrol show job $SLURM_JOB_ID >job' \
+        "$LOGIN, slurm: {partition: urgent, account: 'a b; touch $PWD/injected', constraint: old|new, time: 90s}"
+    expect_status 0 varscope run c.yaml
+    local setting
+    for setting in Partition=urgent 'Account=a b; touch' 'Features=old|new' TimeLimit=00:02:00 OverSubscribe=NO NumNodes=1; do
+        expect_text job "$setting"
+    done
+    [ ! -e injected ]
+    no_jobs
+}
+
+test_a_refused_job_says_why() {
+    campaign 1 true 'slurm: {partition: --help}'
+    expect_status 3 varscope run c.yaml
+    node_has c cluster '.losses == 1 and (.fault | test("Slurm refuses the job.*nvalid partition"))'
+}
+
+test_inside_an_allocation() {
+    campaign 6 "$MEET"'; echo $SLURM_JOB_ID >>jobs' 'slurm: {}'
+    expect_status 0 salloc --nodes=2 sh -c 'varscope run c.yaml && squeue -h -j $SLURM_JOB_ID -o "%i %T" >after'
+    expect_each_run_once 6
+    expect_equal "$(sort -u jobs) RUNNING" "$(cat after)"
+}
+
+test_queued_jobs_show_and_never_stay_behind() {
+    local route
+    for route in '' "$LOGIN, "; do
+        campaign 3 true "${route}slurm: {nodes: 2, options: [--begin=now+3600]}"
+        varscope run --detach c.yaml >/dev/null
+        wait_for campaign_has c '[.nodes[] | [.state, .reason]] == [range(2) | ["queued", "BeginTime"]]'
+        expect_status 0 varscope status
+        expect_text out 'queued: BeginTime'
+        kill -9 "$(varscope status --json | jq '.campaigns[0].pid')"
+        wait_for no_jobs
+        varscope resume c >/dev/null
+        wait_for node_has c cluster '.job != null'
+        expect_status 0 varscope stop
+        wait_for no_jobs
+        wait_for nothing_is_left
+        rm store.db*
+    done
+}
+
+test_pause_gives_the_nodes_back_and_stop_cancels() {
+    campaign 4 "$HOLD" 'slurm: {nodes: 2}'
+    varscope run --detach --cleanup 'echo >>cleaned' c.yaml >/dev/null
+    wait_for has_started 2
+    expect_status 0 varscope pause
+    wait_for no_jobs
+    varscope resume >/dev/null
+    wait_for has_started 4
+    expect_status 0 varscope stop
+    no_jobs
+    nothing_is_left
+    expect_equal "$(wc -l <cleaned)" 4
+}
+
+test_a_cancelled_or_preempted_job_is_submitted_again() {
+    campaign 5 "$HOLD" 'slurm: {}'
+    varscope run --detach c.yaml >/dev/null
+    wait_for has_started 1
+    scancel "$(job)"
+    wait_for node_has c cluster '.losses == 1 and (.fault | test("job was cancelled"))'
+    wait_for has_started 2
+    srun --quiet --partition=urgent --nodes=2 --exclusive true
+    wait_for node_has c cluster '.losses == 2 and (.fault | test("pre-empted"))'
+    touch go
+    expect_status 0 varscope resume c --batch
+    expect_each_run_once 5
+    wait_for nothing_is_left
+}
+
+test_jobs_are_submitted_only_so_often() {
+    campaign 5 "$HOLD" 'slurm: {}, retries: 1'
+    varscope run --detach c.yaml >/dev/null
+    wait_for has_started 1
+    kill -9 "$(pgrep -o -x srun)"
+    wait_for has_started 2
+    scancel "$(job)"
+    wait_for campaign_has c '.state == "interrupted" and (.error | test("cluster: the job was cancelled"))'
+    expect_equal "$(query 'SELECT count(*) FROM runs')" 0
+    no_jobs
+    wait_for nothing_is_left
+}
+
+run_tests
