@@ -84,7 +84,7 @@ Input *input_from_stream(FILE *stream, const char *name, GError **error)
 Input *input_open(const char *path, GError **error)
 {
     if (g_str_equal(path, "-"))
-        return input_from_stream(stdin, _("standard input"), error);
+        return input_from_stream(stdin, INPUT_STANDARD_NAME, error);
     g_autoptr(Input) input = input_new(fopen(path, "re"), path);
     struct stat status;
     if (!input->stream || fstat(fileno(input->stream), &status) != 0) {

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+/* Not translated, as campaigns are named after it. */
+#define INPUT_STANDARD_NAME "stdin"
+
 typedef struct {
     FILE *stream;
     char *name;       /* for messages */

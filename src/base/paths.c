@@ -27,6 +27,12 @@ char *paths_helper(const char *name)
     return g_build_filename(build ? build : PKGLIBEXECDIR, name, NULL);
 }
 
+char *paths_catalogues(void)
+{
+    g_autofree char *build = build_folder();
+    return build ? g_build_filename(build, "po", NULL) : g_strdup(LOCALEDIR);
+}
+
 char *paths_program(void)
 {
     const char *build = g_getenv("VARSCOPE_BUILD");

@@ -9,6 +9,9 @@ char *paths_data(const char *relative_path);
 /* A helper program, such as "varscope-runner". */
 char *paths_helper(const char *name);
 
+/* The folder of the message catalogues. */
+char *paths_catalogues(void);
+
 /* The varscope program itself. */
 char *paths_program(void);
 

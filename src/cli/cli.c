@@ -6,6 +6,7 @@
 #include "base/units.h"
 #include "report/glyphs.h"
 
+#include <locale.h>
 #include <poll.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -55,6 +56,8 @@ bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse(context, &call->argc, &call->argv, &cause))
         return error_set(error, ERROR_INPUT, _("%s; see \"%s --help\""), cause->message, g_get_prgname());
+    if (call->json) /* JSON holds some messages, and is the same in every locale */
+        setlocale(LC_MESSAGES, "C");
     if (!call->arguments)
         call->arguments = g_new0(char *, 1);
     call->argument_count = g_strv_length(call->arguments);

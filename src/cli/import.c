@@ -61,7 +61,7 @@ static bool show_results(const Invocation *call, const GPtrArray *results, GErro
     json_object *imports = call->json ? json_set_array(root, "imports") : NULL;
     bool shown = true;
     for (guint i = 0; shown && i < results->len; i++) {
-        const char *file = g_str_equal(call->arguments[i], "-") ? _("standard input") : call->arguments[i];
+        const char *file = g_str_equal(call->arguments[i], "-") ? INPUT_STANDARD_NAME : call->arguments[i];
         shown = show_result(call->store, file, results->pdata[i], imports, error);
     }
     if (shown && imports)

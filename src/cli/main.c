@@ -1,3 +1,4 @@
+#include "base/paths.h"
 #include "base/text.h"
 #include "cli/commands.h"
 
@@ -127,7 +128,8 @@ int main(int argc, char **argv)
 {
     setlocale(LC_ALL, "");
     setlocale(LC_NUMERIC, "C"); /* files and JSON never depend on the locale */
-    bindtextdomain(GETTEXT_PACKAGE, LOCALEDIR);
+    g_autofree char *catalogues = paths_catalogues();
+    bindtextdomain(GETTEXT_PACKAGE, catalogues);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
     gsl_set_error_handler_off(); /* it aborts; callers check results instead */

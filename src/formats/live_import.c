@@ -33,7 +33,7 @@ static bool receive(LiveImport *import, GError **error)
     const ssize_t size = read(import->fd, block, sizeof block);
     if (size < 0)
         return errno == EINTR || error_set(error, ERROR_INPUT, _("%s: cannot read it: %s"),
-                                           _("standard input"), g_strerror(errno));
+                                           INPUT_STANDARD_NAME, g_strerror(errno));
     g_string_append_len(import->unread, block, size);
     g_checksum_update(import->checksum, (const guchar *)block, size);
     import->ended = size == 0;
@@ -55,7 +55,7 @@ static ssize_t read_onwards(void *cookie, char *buffer, size_t size)
 static bool import_whole(LiveImport *import, GError **error)
 {
     FILE *stream = fopencookie(import, "r", (cookie_io_functions_t){.read = read_onwards});
-    g_autoptr(Input) input = input_from_stream(stream, _("standard input"), error);
+    g_autoptr(Input) input = input_from_stream(stream, INPUT_STANDARD_NAME, error);
     fclose(stream);
     g_autoptr(ImportResult) result =
         input ? import_input(import->store, input, import->options, NULL, error) : NULL;

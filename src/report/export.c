@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -47,10 +48,14 @@ bool export_to_stream(const ExportFormat *format, const ExportRequest *request, 
         return source && format->write_runs(source, stream, error);
     }
     g_autoptr(GString) report = g_string_new(NULL);
-    if (!format->write_report(request, report, error))
-        return false;
-    fputs(report->str, stream);
-    return true;
+    /* A file is the same in every locale. */
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), own = uselocale(plain);
+    const bool made = format->write_report(request, report, error);
+    uselocale(own);
+    freelocale(plain);
+    if (made)
+        fputs(report->str, stream);
+    return made;
 }
 
 static bool fail_to_write(const char *path, ErrorKind kind, GError **error)

@@ -102,7 +102,7 @@ test_a_file_is_not_doubled() {
     printf 'time_s\n1\n2\n' >a.csv
     expect_status 0 varscope import a.csv --threshold '5 %' --measure rmad
     varscope import --json - <a.csv >out
-    expect_json out '.imports == [{file: "standard input", campaign: "a", benchmarks: 1, runs: 2, already_imported: true}]'
+    expect_json out '.imports == [{file: "stdin", campaign: "a", benchmarks: 1, runs: 2, already_imported: true}]'
     expect_status 0 varscope report --json
     expect_json out '[.series[] | [.n, .threshold, .measure]] == [[2, 5, "rmad"]] and .campaigns[0].state == "done"'
 }
