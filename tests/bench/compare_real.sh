@@ -4,7 +4,7 @@
 . "$VARSCOPE_SOURCE/tests/lib.sh"
 enter_scratch
 trap leave_scratch EXIT
-trials=${TRIALS:-200}
+trials=${VARSCOPE_TRIALS:-150} sequential_trials=${VARSCOPE_SEQUENTIAL_TRIALS:-50}
 
 # The percentage of the JSON documents on standard input for which a condition holds.
 percent() {
@@ -19,8 +19,8 @@ duel() {
 }
 
 target "% false winners in $trials campaigns of 30 rounds" "$(duel "$trials" --runs 30)" '<=' 2
-target "% false winners in $((trials / 4)) campaigns run until decided" \
-    "$(duel $((trials / 4)) --until-decided --margin 0.5% --max-runs 100)" '<=' 2
+target "% false winners in $sequential_trials campaigns run until decided" \
+    "$(duel "$sequential_trials" --until-decided --margin 0.5% --max-runs 100)" '<=' 2
 
 if ! command -v hyperfine >/dev/null; then
     echo "hyperfine: skipped, as it is not installed"

@@ -189,6 +189,14 @@ static bool has_contrast(const App *app)
     return ask_contrast((App *)app).value != NULL;
 }
 
+/* For the actions that apply only if has_contrast. */
+static const Contrast *shown_contrast(App *app)
+{
+    const Contrast *contrast = ask_contrast(app).value;
+    g_assert(contrast);
+    return contrast;
+}
+
 static void choose(App *app, Input input)
 {
     const Roster *roster = ask_roster(app);
@@ -202,7 +210,7 @@ static void choose(App *app, Input input)
 
 static void swap_sides(App *app, G_GNUC_UNUSED Input input)
 {
-    const Contrast *contrast = ask_contrast(app).value;
+    const Contrast *contrast = shown_contrast(app);
     const ComparisonRow *row = selected_pair(app, contrast).row;
     ContrastRequest *request = request_of(app);
     if (!contrast->comparisons->against_first) {
@@ -222,7 +230,7 @@ static void swap_sides(App *app, G_GNUC_UNUSED Input input)
 
 static void change_margin(App *app, Input input)
 {
-    const double now = 10 * ((const Contrast *)ask_contrast(app).value)->comparisons->margin_percent;
+    const double now = 10 * shown_contrast(app)->comparisons->margin_percent;
     const size_t count = G_N_ELEMENTS(margins_permille);
     for (size_t i = 0; i < count; i++) {
         const int next = margins_permille[input.key == ']' ? i : count - 1 - i];
@@ -241,7 +249,7 @@ static void reset(App *app, G_GNUC_UNUSED Input input)
 
 static void explain(App *app, G_GNUC_UNUSED Input input)
 {
-    const Contrast *contrast = ask_contrast(app).value;
+    const Contrast *contrast = shown_contrast(app);
     const ComparisonRow *row = selected_pair(app, contrast).row;
     const Comparison *comparison = row->comparison;
     Sheet *sheet = sheet_new();
