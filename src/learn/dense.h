@@ -4,8 +4,9 @@
 
 #include "learn/matrix.h"
 
-/* Compiles a function for each width of vector; the loader picks one. */
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+/* Compiles a function for each width of vector; the loader picks one. Clang 14 leaves such a function
+ * without the name that other files call it by. */
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define DENSE_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define DENSE_VECTORISED
