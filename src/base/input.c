@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BLOCK_SIZE = 1 << 16, MAX_GIBIBYTES = 8 };
+enum { BLOCK_SIZE = 1 << 16, MAX_GIBIBYTES = 8, MAX_LINE_MEBIBYTES = 64, MAX_VISITED_MEBIBYTES = 16 };
 #define MAX_BYTES ((off_t)MAX_GIBIBYTES << 30)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -29,12 +29,41 @@ static bool check_size(const char *name, off_t size, GError **error)
            error_set(error, ERROR_INPUT, _("%s: this is larger than %d GiB; split it"), name, MAX_GIBIBYTES);
 }
 
+static bool check_line(const char *name, size_t size, int mebibytes, GError **error)
+{
+    return size <= (size_t)mebibytes << 20 ||
+           error_set(error, ERROR_INPUT, _("%s: a line is longer than %d MiB; split it, or remove it"), name,
+                     mebibytes);
+}
+
+static bool is_line_break(guchar byte)
+{
+    return byte == '\n' || byte == '\r';
+}
+
+/* Carries the length of the unfinished line over a block. Lines within one block are too short to matter. */
+static void measure_lines(Input *input, const guchar *block, size_t size, size_t *unfinished)
+{
+    size_t first = 0, last = size;
+    if (!memchr(block, '\n', size) && !memchr(block, '\r', size))
+        first = size;
+    while (first < size && !is_line_break(block[first]))
+        first++;
+    while (last > first && !is_line_break(block[last - 1]))
+        last--;
+    *unfinished += first;
+    input->longest_line = MAX(input->longest_line, *unfinished);
+    if (first < size)
+        *unfinished = size - last;
+}
+
 /* Sets the digest and the extent of the text, and fills input->stream unless that is `source`. */
 static bool scan(Input *input, FILE *source, GError **error)
 {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autofree guchar *block = g_malloc(BLOCK_SIZE);
     const size_t mark_size = strlen(BYTE_ORDER_MARK);
+    size_t unfinished = 0;
     for (size_t size; (size = fread(block, 1, BLOCK_SIZE, source)) > 0;) {
         if (memchr(block, 0, size))
             return error_set(error, ERROR_INPUT,
@@ -46,7 +75,9 @@ static bool scan(Input *input, FILE *source, GError **error)
         if (input->end == 0)
             input->head = g_utf8_make_valid((const char *)block + input->start, (gssize)size - input->start);
         input->end += (off_t)size;
-        if (!check_size(input->name, input->end, error))
+        measure_lines(input, block, size, &unfinished);
+        if (!check_size(input->name, input->end, error) ||
+            !check_line(input->name, input->longest_line, MAX_LINE_MEBIBYTES, error))
             return false;
         g_checksum_update(checksum, block, (gssize)size);
         if (source != input->stream &&
@@ -104,6 +135,8 @@ void input_rewind(Input *input)
 
 bool input_each_line(Input *input, LineVisitor visit, void *data, GError **error)
 {
+    if (!check_line(input->name, input->longest_line, MAX_VISITED_MEBIBYTES, error))
+        return false;
     g_autofree char *bytes = NULL;
     size_t capacity = 0;
     const char line_end = strchr(input->head, '\r') && !strchr(input->head, '\n') ? '\r' : '\n';
@@ -113,7 +146,8 @@ bool input_each_line(Input *input, LineVisitor visit, void *data, GError **error
         if (!visit(g_strchomp(text), line, data, error))
             return false;
     }
-    return !ferror(input->stream) || fail_to_read(input->name, error);
+    /* A lack of memory ends getdelim too, and sets neither flag. */
+    return feof(input->stream) || fail_to_read(input->name, error);
 }
 
 void input_close(Input *input)

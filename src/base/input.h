@@ -11,10 +11,11 @@
 
 typedef struct {
     FILE *stream;
-    char *name;       /* for messages */
-    char *digest;     /* SHA-256 of the content, in hexadecimal */
-    char *head;       /* the start of the text, as valid UTF-8: enough to recognise its format */
-    off_t start, end; /* of the text in `stream`, which leaves out a byte-order mark */
+    char *name;          /* for messages */
+    char *digest;        /* SHA-256 of the content, in hexadecimal */
+    char *head;          /* the start of the text, as valid UTF-8: enough to recognise its format */
+    off_t start, end;    /* of the text in `stream`, which leaves out a byte-order mark */
+    size_t longest_line; /* in bytes; too low if that is under 64 KiB */
 } Input;
 
 /* "-" is standard input. */

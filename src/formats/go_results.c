@@ -74,7 +74,9 @@ static Stream *find_stream(GoResults *results, const char *package)
 
 static void note_parents(GoResults *results, const char *name, size_t package_length)
 {
-    for (const char *slash = name + package_length; (slash = strchr(slash + 1, '/'));)
+    enum { MAX_LEVELS = 32 }; /* each takes a copy of the name */
+    const char *slash = name + package_length;
+    for (int level = 0; level < MAX_LEVELS && (slash = strchr(slash + 1, '/')); level++)
         g_hash_table_add(results->parents, g_strndup(name, (size_t)(slash - name)));
 }
 
@@ -113,19 +115,23 @@ static bool read_printed_line(GoResults *results, GoOutput *output, const char *
 static bool read_event(GoResults *results, const json_object *event, GError **error)
 {
     Stream *stream = find_stream(results, json_text(json_field(event, "Package")));
+    const size_t searched = stream->unfinished_line->len;
     GString *pending = g_string_append(stream->unfinished_line, json_text(json_field(event, "Output")));
-    for (char *end; (end = strchr(pending->str, '\n')); g_string_erase(pending, 0, end + 1 - pending->str)) {
-        *end = '\0';
-        if (!read_printed_line(results, &stream->output, pending->str, error))
+    char *line = pending->str;
+    for (char *end = line + searched; (end = strchr(end, '\n')); line = end) {
+        *end++ = '\0';
+        if (!read_printed_line(results, &stream->output, line, error))
             return false;
     }
+    if (line > pending->str)
+        g_string_erase(pending, 0, line - pending->str);
     return true;
 }
 
 bool go_results_read(const char *text, G_GNUC_UNUSED size_t line, void *data, GError **error)
 {
     GoResults *results = data;
-    g_autoptr(json_object) event = *text == '{' ? json_tokener_parse(text) : NULL;
+    g_autoptr(json_object) event = *text == '{' ? json_line_read(text) : NULL;
     if (json_field(event, "Action"))
         return read_event(results, event, error);
     return read_printed_line(results, &find_stream(results, "")->output, text, error);

@@ -19,11 +19,24 @@ static int compare_labels(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+/* For each method, its one mode, or NULL if it has several. The strings belong to `results`. */
+static GHashTable *sole_modes(const json_object *results)
+{
+    GHashTable *modes = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < json_length(results); i++) {
+        const char *method = json_text(json_field(json_item(results, i), "benchmark"));
+        const char *mode = json_text(json_field(json_item(results, i), "mode"));
+        const bool alike =
+            !g_hash_table_contains(modes, method) || g_strcmp0(g_hash_table_lookup(modes, method), mode) == 0;
+        g_hash_table_insert(modes, (char *)method, alike ? (char *)mode : NULL);
+    }
+    return modes;
+}
+
 /* The method, then what tells its results apart: the parameters, and the mode if the file has several for it.
  */
-static char *name_result(const json_object *results, size_t index)
+static char *name_result(const json_object *result, GHashTable *modes)
 {
-    const json_object *result = json_item(results, index);
     const char *method = json_text(json_field(result, "benchmark")),
                *mode = json_text(json_field(result, "mode"));
     g_autoptr(GPtrArray) labels = g_ptr_array_new_null_terminated(1, g_free, TRUE);
@@ -36,14 +49,8 @@ static char *name_result(const json_object *results, size_t index)
         }
     }
     g_ptr_array_sort(labels, compare_labels);
-    for (size_t i = 0; i < json_length(results); i++) {
-        const json_object *other = json_item(results, i);
-        if (g_str_equal(json_text(json_field(other, "benchmark")), method) &&
-            !g_str_equal(json_text(json_field(other, "mode")), mode)) {
-            g_ptr_array_add(labels, g_strdup(mode));
-            break;
-        }
-    }
+    if (!g_hash_table_lookup(modes, method))
+        g_ptr_array_add(labels, g_strdup(mode));
     g_autofree char *joined = g_strjoinv(", ", (char **)labels->pdata);
     return *joined ? g_strdup_printf("%s (%s)", method, joined) : g_strdup(method);
 }
@@ -121,8 +128,9 @@ static bool read_result(Importer *importer, const json_object *result, const cha
 static bool read_runs(Importer *importer, GError **error)
 {
     g_autoptr(json_object) results = json_file_read(importer->input, error);
+    g_autoptr(GHashTable) modes = sole_modes(results);
     for (size_t i = 0; i < json_length(results); i++) {
-        g_autofree char *wanted = name_result(results, i);
+        g_autofree char *wanted = name_result(json_item(results, i), modes);
         g_autofree char *name = importer_unique_name(importer, wanted);
         if (!read_result(importer, json_item(results, i), name, error))
             return false;

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-/* A parsed file takes up to twenty times its size in memory. */
-enum { MAX_MEBIBYTES = 64 };
+/* json-c takes some 130 bytes for a value, three times that for a list, and seven times for an object. */
+enum { MAX_MEBIBYTES = 64, MAX_VALUES = 2500000, LIST_VALUES = 3, OBJECT_VALUES = 7 };
 
 #define SPACE " \t\r\n"
 
@@ -14,6 +14,24 @@ bool json_file_has_key(const Input *input, const char *key)
     const char first = input->head[strspn(input->head, SPACE)];
     g_autofree char *quoted = g_strdup_printf("\"%s\"", key);
     return (first == '{' || first == '[') && strstr(input->head, quoted);
+}
+
+bool json_has_room(const char *text, size_t size, size_t *values)
+{
+    for (const char *at = text; at < text + size; at++)
+        *values += *at == '{' ? OBJECT_VALUES : *at == '[' ? LIST_VALUES : *at == ',';
+    return *values <= MAX_VALUES;
+}
+
+bool json_refuse_values(const Input *input, GError **error)
+{
+    return error_set(error, ERROR_INPUT,
+                     _("%s: this JSON has too many values; split it, or save the runs as CSV"), input->name);
+}
+
+json_object *json_line_read(const char *text)
+{
+    return json_has_room(text, strlen(text), &(size_t){0}) ? json_tokener_parse(text) : NULL;
 }
 
 static size_t line_at(const char *text, size_t offset)
@@ -37,6 +55,11 @@ json_object *json_file_read(Input *input, GError **error)
     input_rewind(input);
     g_autofree char *text = g_utf8_make_valid(bytes, (gssize)fread(bytes, 1, (size_t)size, input->stream));
     const size_t length = strlen(text);
+    g_clear_pointer(&bytes, g_free);
+    if (!json_has_room(text, length, &(size_t){0})) {
+        json_refuse_values(input, error);
+        return NULL;
+    }
 
     json_tokener *tokener = json_tokener_new();
     g_autoptr(json_object) root = json_tokener_parse_ex(tokener, text, (int)length + 1);

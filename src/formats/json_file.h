@@ -13,6 +13,15 @@ bool json_file_has_key(const Input *input, const char *key);
 /* An error gives the line. */
 json_object *json_file_read(Input *input, GError **error);
 
+/* NULL if it is not JSON, or has too many values. */
+json_object *json_line_read(const char *text);
+
+/* Adds the values in a piece of JSON to `values`, and says whether so many may be parsed into memory. */
+bool json_has_room(const char *text, size_t size, size_t *values);
+
+/* Returns false. */
+bool json_refuse_values(const Input *input, GError **error);
+
 json_object *json_field(const json_object *object, const char *key);
 size_t json_length(const json_object *array);
 json_object *json_item(const json_object *array, size_t index);

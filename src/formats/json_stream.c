@@ -1,6 +1,7 @@
 #include "formats/json_stream.h"
 
 #include "base/error.h"
+#include "formats/json_file.h"
 
 enum { CHUNK_BYTES = 1 << 16, MAX_VALUE_MEBIBYTES = 64 };
 
@@ -80,16 +81,19 @@ bool json_stream_value(JsonStream *stream, json_object **value, GError **error)
     peek(stream);
     stream->value_line = stream->line;
     json_tokener_reset(stream->tokener);
-    for (size_t size = 0; has_more(stream); size += CHUNK_BYTES) {
+    for (size_t size = 0, values = 0; has_more(stream); size += CHUNK_BYTES) {
         if (size > (size_t)MAX_VALUE_MEBIBYTES << 20)
             return json_stream_fail(stream, error, _("this value is larger than %d MiB; split the campaign"),
                                     MAX_VALUE_MEBIBYTES);
-        *value = json_tokener_parse_ex(stream->tokener, stream->chunk + stream->used,
-                                       (int)(stream->filled - stream->used));
+        const char *piece = stream->chunk + stream->used;
+        const size_t piece_size = stream->filled - stream->used;
+        *value = json_tokener_parse_ex(stream->tokener, piece, (int)piece_size);
         advance(stream, json_tokener_get_parse_end(stream->tokener));
         const enum json_tokener_error state = json_tokener_get_error(stream->tokener);
         if (state != json_tokener_continue)
             return state == json_tokener_success || fail_as_invalid(stream, error);
+        if (!json_has_room(piece, piece_size, &values))
+            return json_refuse_values(stream->input, error);
     }
     return fail_as_invalid(stream, error);
 }

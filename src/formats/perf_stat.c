@@ -86,7 +86,7 @@ static bool fail_at(const Reader *reader, size_t line, GError **error)
 
 static bool read_json_line(Reader *reader, const char *text, size_t line, GError **error)
 {
-    g_autoptr(json_object) row = json_tokener_parse(text);
+    g_autoptr(json_object) row = json_line_read(text);
     if (!row || json_field(row, "cpu") || json_field(row, "aggregate-number") || json_field(row, "thread"))
         return fail_at(reader, line, error);
     const Count count = {.event = json_text(json_field(row, "event")),

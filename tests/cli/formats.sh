@@ -161,6 +161,11 @@ test_numbers() {
     expect_refused 'in:2: "-1" is not a time' <<<$'1\n-1'
 }
 
+test_what_would_exhaust_memory() {
+    { echo 1 && head -c 17M /dev/zero | tr '\0' 1; } | expect_refused 'a line is longer than 16 MiB'
+    { echo '{"results": [{"command": "a", "times": [' && printf '{},%.0s' $(seq 400000); } | expect_refused 'too many values'
+}
+
 test_what_is_not_results() {
     echo 'benchmarks: [true]' >c.yaml
     expect_status 2 varscope c.yaml
