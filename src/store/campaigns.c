@@ -93,6 +93,8 @@ Campaign *store_campaign(Store *store, StoreId id, GError **error)
         /* An import that was streaming in cannot be resumed. */
         campaign->state = campaign->host ? CAMPAIGN_INTERRUPTED : CAMPAIGN_STOPPED;
         campaign->pid = 0;
+        if (!campaign->error) /* a supervisor has no way to record this cause */
+            campaign->error = sql_describe_full_disk(store);
     }
     return campaign;
 }

@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 
+#include <errno.h>
 #include <math.h>
+#include <sys/statvfs.h>
 
 static const char *explain(int code)
 {
@@ -26,9 +28,31 @@ static const char *explain(int code)
     }
 }
 
+static bool disk_is_full(const Store *store)
+{
+    enum { LEAST_BYTES = 1 << 16 }; /* the log's index alone takes half of this */
+    struct statvfs disk;
+    return statvfs(store->path, &disk) == 0 && disk.f_blocks > 0 && !(disk.f_flag & ST_RDONLY) &&
+           disk.f_bavail * disk.f_frsize < LEAST_BYTES;
+}
+
+char *sql_describe_full_disk(const Store *store)
+{
+    return disk_is_full(store) ? g_strdup_printf(_("the disk that holds %s is full"), store->path) : NULL;
+}
+
+int sql_cause(const Store *store)
+{
+    const int code = sqlite3_errcode(store->database), cause = sqlite3_system_errno(store->database);
+    if (code == SQLITE_READONLY && store->hindrance == SQLITE_FULL)
+        return SQLITE_FULL;
+    const bool from_system = code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
+    return from_system && (cause == ENOSPC || cause == EDQUOT || disk_is_full(store)) ? SQLITE_FULL : code;
+}
+
 bool sql_fail(const Store *store, GError **error)
 {
-    const int code = sqlite3_errcode(store->database);
+    const int code = sql_cause(store);
     const char *cause = explain(code);
     return error_set(error, code == SQLITE_NOTADB ? ERROR_INPUT : ERROR_FAILED, "%s: %s", store->path,
                      cause ? cause : sqlite3_errmsg(store->database));

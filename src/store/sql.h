@@ -18,6 +18,7 @@ struct Store {
     int lock_fd;            /* see locks.h; -1 until it is needed */
     int residence_fd;       /* from store_share_presence, or -1 */
     unsigned depth;         /* of store_begin */
+    int hindrance;          /* SQLite's code for why only a snapshot could be opened, or 0 */
     RunTally tally;
 };
 
@@ -78,3 +79,9 @@ enum { RUN_COLUMNS = 13 };
 
 /* The values for the run that follows those in `tally`, which then counts it. */
 void run_to_row(RunTally *tally, const Run *run, const guint8 *packed_readings, SqlValue row[RUN_COLUMNS]);
+
+/* SQLite's code for the last failure, or SQLITE_FULL for any of the ways in which a lack of room shows. */
+int sql_cause(const Store *store);
+
+/* A translated sentence if the store's disk is full, else NULL. The caller frees it. */
+char *sql_describe_full_disk(const Store *store);

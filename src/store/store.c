@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -78,6 +79,51 @@ static void finalize_statement(void *statement)
     sqlite3_finalize(statement);
 }
 
+static bool open_database(Store *store, const char *name, int flags, GError **error)
+{
+    if (sqlite3_open_v2(name, &store->database, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
+        return sql_fail(store, error);
+    sqlite3_busy_timeout(store->database, BUSY_TIMEOUT_MS);
+    return schema_check(store, error) && choose_journal(store, error) && schema_upgrade(store, error);
+}
+
+/* SQLite gives these the store's permissions, and a reader of a read-only store leaves them behind. They
+ * would keep it read-only once it has been made writable. */
+static void restore_side_files(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || access(path, W_OK) != 0)
+        return;
+    for (const char *const *suffix = (const char *const[]){"-wal", "-shm", NULL}; *suffix; suffix++) {
+        g_autofree char *side = g_strconcat(path, *suffix, NULL);
+        if (access(side, W_OK) != 0 && errno == EACCES)
+            fchmodat(AT_FDCWD, side, status.st_mode & ACCESSPERMS, AT_SYMLINK_NOFOLLOW);
+    }
+}
+
+static bool has_content(const char *path, const char *suffix)
+{
+    g_autofree char *side = g_strconcat(path, suffix, NULL);
+    struct stat status;
+    return stat(side, &status) == 0 && status.st_size > 0;
+}
+
+/* Even reading needs side files, which a full or read-only disk does not allow. While there is no log, the
+ * store alone holds everything, and can be read as it stands. */
+static bool open_snapshot(Store *store)
+{
+    const int cause = sql_cause(store);
+    if ((cause != SQLITE_FULL && cause != SQLITE_READONLY && cause != SQLITE_CANTOPEN) ||
+        has_content(store->path, "-wal") || has_content(store->path, "-journal"))
+        return false;
+    g_hash_table_remove_all(store->statements);
+    sqlite3_close(store->database);
+    store->hindrance = cause;
+    g_autofree char *escaped = g_uri_escape_string(store->path, "/", FALSE);
+    g_autofree char *uri = g_strconcat("file:", escaped, "?immutable=1", NULL);
+    return open_database(store, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL);
+}
+
 Store *store_open(const char *path, GError **error)
 {
     g_autoptr(Store) store = g_new0(Store, 1);
@@ -87,14 +133,12 @@ Store *store_open(const char *path, GError **error)
     if (!store->path ||
         (!g_str_equal(path, STORE_IN_MEMORY) && !residence_enter(store, is_on_network(store->path), error)))
         return NULL;
-    if (sqlite3_open_v2(store->path, &store->database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
-        SQLITE_OK) {
-        sql_fail(store, error);
+    restore_side_files(store->path);
+    g_autoptr(GError) cause = NULL;
+    if (!open_database(store, store->path, SQLITE_OPEN_READWRITE, &cause) && !open_snapshot(store)) {
+        g_propagate_error(error, g_steal_pointer(&cause));
         return NULL;
     }
-    sqlite3_busy_timeout(store->database, BUSY_TIMEOUT_MS);
-    if (!schema_check(store, error) || !choose_journal(store, error) || !schema_upgrade(store, error))
-        return NULL;
     return g_steal_pointer(&store);
 }
 

@@ -175,6 +175,20 @@ static void test_strange_files_are_left_alone(void)
     expect_refusal(path, "not a varscope store");
 }
 
+static void test_a_locked_store_says_so(void)
+{
+    g_autofree char *path = scratch_path();
+    g_autoptr(Store) holder = store_open(path, NULL);
+    g_autoptr(Store) store = store_open(path, NULL);
+    g_autoptr(GError) error = NULL;
+    store_set_patience(store, 0);
+    g_assert_true(store_begin(holder, NULL));
+    g_assert_false(store_begin(store, &error));
+    g_assert_nonnull(strstr(error->message, "keeps the store locked; try again"));
+    g_assert_true(store_end(holder, true, NULL));
+    g_assert_cmpint(add_campaign(store, "c", CAMPAIGN_DONE), ==, 1);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -184,6 +198,7 @@ int main(int argc, char **argv)
     g_test_add_func("/store/lock-shows-life", test_lock_shows_life);
     g_test_add_func("/store/other-handles-see-writes", test_other_handles_see_writes);
     g_test_add_func("/store/strange-files-are-left-alone", test_strange_files_are_left_alone);
+    g_test_add_func("/store/a-locked-store-says-so", test_a_locked_store_says_so);
     const int status = g_test_run();
     if (fake_root)
         fake_root_remove();
