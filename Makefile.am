@@ -50,6 +50,7 @@ include ui/local.mk
 include src/cli/local.mk
 include data/local.mk
 include tests/local.mk
+include tests/proof/local.mk
 include po/local.mk
 include doc/local.mk
 
