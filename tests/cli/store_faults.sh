@@ -89,23 +89,23 @@ test_the_disk_is_full_already() {
     stopped_campaign
     fill_disk
     expect_readable
-    seq 1000 >times
-    for command in 'run true' 'resume c' 'import times' 'import times --store disk/new.db'; do
+    seq 1000 >numbers
+    for command in 'run true' 'resume c' 'import numbers' 'import numbers --store disk/new.db'; do
         # shellcheck disable=SC2086
         expect_status 3 varscope $command
         expect_text err 'disk is full'
     done
     rm disk/ballast
     expect_resumes
-    expect_status 0 varscope import times --store disk/new.db
+    expect_status 0 varscope import numbers --store disk/new.db
 }
 
 test_an_import_that_fills_the_disk_leaves_nothing() {
     use_small_disk
     stopped_campaign
     head -c 7500000 /dev/zero >disk/ballast
-    seq 50000 >times
-    expect_status 3 varscope import times
+    seq 50000 >numbers
+    expect_status 3 varscope import numbers
     expect_text err 'disk is full'
     expect_equal "$(query 'SELECT count(*) FROM campaigns')" 1
     expect_resumes

@@ -48,7 +48,7 @@ static void read_machine(char *line)
     g_autofree char *far_folder = NULL;
     g_autoptr(MachineRecord) record = far_machine_take_answer(line, scratch, &far_folder, NULL);
     g_assert_cmpint(rmdir(scratch), ==, 0);
-    g_autofree char *json = record ? machine_record_to_json(record) : NULL;
+    g_autofree char *json = record ? machine_record_to_json(record, "user") : NULL;
     g_assert_true(!json || g_utf8_validate(json, -1, NULL));
 }
 
