@@ -51,13 +51,16 @@ include src/cli/local.mk
 include data/local.mk
 include tests/local.mk
 include tests/proof/local.mk
+include tests/proof/install.mk
+include data/completions/local.mk
+include doc/man/local.mk
 include po/local.mk
 include doc/local.mk
 
 # This link tells an uninstalled varscope to take its data and helpers from here (see src/base/paths.h).
 all-local: varscope-data
 varscope-data:
-	$(AM_V_GEN)$(LN_S) $(abs_srcdir)/data $@
+	$(AM_V_GEN)$(LN_S) '$(abs_srcdir)/data' $@
 
 install-data-local:
 	for file in $(dist_data_files); do \
@@ -67,6 +70,11 @@ install-data-local:
 
 uninstall-local:
 	for file in $(dist_data_files); do rm -f "$(DESTDIR)$(pkgdatadir)/$${file#data/}"; done
+
+uninstall-hook:
+	for folder in "$(DESTDIR)$(pkgdatadir)" "$(DESTDIR)$(pkglibexecdir)" "$(DESTDIR)$(docdir)"; do \
+	    test ! -d "$$folder" || find "$$folder" -type d -empty -delete; \
+	done
 
 # clang-tidy on FILES, or on every C file. The analyser's budget for each function is lowered to keep CI short.
 FILES = $(shell cd $(srcdir) && find src ui data tests -name '*.c')

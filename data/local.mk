@@ -18,3 +18,4 @@ varscope_workload_CFLAGS = $(SOURCE_CFLAGS)
 varscope_workload_LDADD = -lm
 
 unit_tests += tests/unit/data_campaigns
+dist_data_files += data/campaign.schema.json

@@ -26,13 +26,20 @@ static bool check_argument_count(const Invocation *call, GError **error)
     return true;
 }
 
+static void append_flags(GArray *flags, const GOptionEntry *entries)
+{
+    for (; entries && entries->long_name; entries++)
+        g_array_append_vals(flags, entries, 1);
+}
+
 bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
 {
     const Command *command = call->command;
     g_autofree char *seed = NULL;
-    const GOptionEntry common[] = {
-        {"store", 0, 0, G_OPTION_ARG_FILENAME, &call->store_path, N_("Use this store of results"),
-         N_("FILE")},
+    const GOptionEntry common[] = {{"store", 0, 0, G_OPTION_ARG_FILENAME, &call->store_path,
+                                    N_("Use this store of results"), N_("FILE")},
+                                   G_OPTION_ENTRY_NULL};
+    const GOptionEntry remaining[] = {
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->arguments, NULL, NULL},
         G_OPTION_ENTRY_NULL};
     const GOptionEntry json[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &call->json, N_("Print JSON"), NULL},
@@ -41,17 +48,21 @@ bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, N_("Seed the random numbers (default 1)"), "N"},
         G_OPTION_ENTRY_NULL};
 
+    g_autoptr(GArray) flags =
+        call->flags ? g_array_ref(call->flags) : g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
+    append_flags(flags, options);
+    append_flags(flags, command->prints_results ? json : NULL);
+    append_flags(flags, command->seeded ? seeded : NULL);
+    append_flags(flags, common);
+    if (call->flags)
+        return error_set(error, ERROR_INPUT, "only the flags were asked for");
+
     g_autoptr(GOptionContext) context = g_option_context_new(command->usage);
     g_option_context_set_translation_domain(context, GETTEXT_PACKAGE);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, command->details);
-    if (options)
-        g_option_context_add_main_entries(context, options, GETTEXT_PACKAGE);
-    if (command->prints_results)
-        g_option_context_add_main_entries(context, json, GETTEXT_PACKAGE);
-    if (command->seeded)
-        g_option_context_add_main_entries(context, seeded, GETTEXT_PACKAGE);
-    g_option_context_add_main_entries(context, common, GETTEXT_PACKAGE);
+    g_option_context_add_main_entries(context, (const void *)flags->data, GETTEXT_PACKAGE);
+    g_option_context_add_main_entries(context, remaining, GETTEXT_PACKAGE);
 
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse(context, &call->argc, &call->argv, &cause))
@@ -67,6 +78,15 @@ bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
     if (seed && !g_ascii_string_to_unsigned(seed, 10, 0, G_MAXINT64, &call->seed, NULL))
         return error_set(error, ERROR_INPUT, _("--seed takes a whole number from 0 up, not \"%s\""), seed);
     return check_argument_count(call, error);
+}
+
+/* A command's table of flags points into its local variables, so it is started, and stops in cli_parse. */
+GArray *cli_flags(const Command *command)
+{
+    Invocation call = {.command = command, .flags = g_array_new(TRUE, FALSE, sizeof(GOptionEntry))};
+    g_autoptr(GError) stopped = NULL;
+    command->run(&call, &stopped);
+    return call.flags;
 }
 
 bool cli_parse_rule(const char *measure, const char *threshold, StabilityRule *rule, GError **error)

@@ -17,6 +17,7 @@ typedef struct {
     const Command *command;
     int argc;
     char **argv;
+    GArray *flags; /* see cli_flags; otherwise NULL */
     /* The rest is set by cli_parse. */
     char **arguments; /* what is not an option; never NULL */
     size_t argument_count;
@@ -28,13 +29,15 @@ typedef struct {
 
 struct Command {
     const char *name;
-    const char *usage;   /* its arguments */
-    const char *summary; /* marked with N_; NULL hides the command */
-    const char *details; /* marked with N_, for its --help; or NULL */
+    const char *usage;              /* its arguments */
+    const char *summary;            /* marked with N_; NULL hides the command */
+    const char *details;            /* marked with N_, for its --help; or NULL */
+    const Command *const *subjects; /* its second words, as in "train stability"; ends in NULL, or is NULL */
     size_t min_arguments, max_arguments;
     bool prints_results; /* takes --json */
     bool seeded;         /* takes --seed */
-    /* With `error` set, main prints it and takes the exit status from its kind. */
+    /* It calls cli_parse before it does anything else.
+     * With `error` set, main prints it and takes the exit status from its kind. */
     ExitStatus (*run)(Invocation *call, GError **error);
 };
 
@@ -52,6 +55,10 @@ struct Command {
 
 /* Reads --store, --help, the command's own `options` (or NULL) and its arguments. */
 bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error);
+
+/* The GOptionEntry of each flag that a command without subjects takes, but for --help. Their arg_data is
+ * void. */
+GArray *cli_flags(const Command *command);
 
 /* Changes `rule` by the values of --measure and --threshold, either of which may be NULL. */
 bool cli_parse_rule(const char *measure, const char *threshold, StabilityRule *rule, GError **error);

@@ -26,3 +26,4 @@ varscope_SOURCES += src/cli/compare.c src/cli/gates.c src/cli/gates.h
 varscope_SOURCES += src/cli/import_flags.c src/cli/import_flags.h
 varscope_SOURCES += src/cli/history.c
 script_tests += tests/cli/history.sh
+varscope_SOURCES += src/cli/complete.c src/cli/complete.h src/cli/manual.c src/cli/manual.h

@@ -1,6 +1,8 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/complete.h"
+#include "cli/manual.h"
 
 #include <errno.h>
 #include <gsl/gsl_errno.h>
@@ -91,6 +93,20 @@ static bool opens_files(int argc, char *const *argv, int position)
     return false;
 }
 
+/* Only a warning, since what is in the store can still be read. */
+static void warn_if_moved(void)
+{
+    g_autofree char *data = paths_data("");
+    g_autofree char *helpers = paths_helper("");
+    const char *missing = !g_file_test(data, G_FILE_TEST_IS_DIR)      ? data
+                          : !g_file_test(helpers, G_FILE_TEST_IS_DIR) ? helpers
+                                                                      : NULL;
+    if (missing)
+        cli_warn(_("cannot find its own files in %s; an installed varscope works only under the --prefix "
+                   "that it was configured with, so put it there, or build and install it again"),
+                 missing);
+}
+
 static ExitStatus dispatch(int argc, char **argv, GError **error)
 {
     const char *first = argc > 1 ? argv[1] : "";
@@ -102,7 +118,16 @@ static ExitStatus dispatch(int argc, char **argv, GError **error)
         puts(PACKAGE_STRING);
         return EXIT_DONE;
     }
+    if (g_str_equal(first, "--complete") && argc > 2) {
+        complete_print(commands, argv + 2, (size_t)argc - 2);
+        return EXIT_DONE;
+    }
+    if (g_str_equal(first, "--manual")) {
+        manual_print_commands(commands);
+        return EXIT_DONE;
+    }
 
+    warn_if_moved();
     int position = command_position(argc, argv);
     if (position && opens_files(argc, argv, position))
         position = 0;

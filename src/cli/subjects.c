@@ -41,8 +41,9 @@ static ExitStatus list_subjects(const Invocation *call, const Command *const *su
     return EXIT_USAGE;
 }
 
-static ExitStatus run_subject(Invocation *call, const Command *const *subjects, GError **error)
+static ExitStatus run_subject(Invocation *call, GError **error)
 {
+    const Command *const *subjects = call->command->subjects;
     const int position = find_subject(call, subjects, &call->command);
     if (!position)
         return list_subjects(call, subjects, error);
@@ -53,18 +54,12 @@ static ExitStatus run_subject(Invocation *call, const Command *const *subjects, 
     return call->command->run(call, error);
 }
 
-static ExitStatus run_train(Invocation *call, GError **error)
-{
-    return run_subject(call, train_subjects, error);
-}
+const Command command_train = {.name = "train",
+                               .summary = N_("Learn a model from measured benchmarks"),
+                               .subjects = train_subjects,
+                               .run = run_subject};
 
-static ExitStatus run_study(Invocation *call, GError **error)
-{
-    return run_subject(call, study_subjects, error);
-}
-
-const Command command_train = {
-    .name = "train", .summary = N_("Learn a model from measured benchmarks"), .run = run_train};
-
-const Command command_study = {
-    .name = "study", .summary = N_("Compare models on held-out benchmarks"), .run = run_study};
+const Command command_study = {.name = "study",
+                               .summary = N_("Compare models on held-out benchmarks"),
+                               .subjects = study_subjects,
+                               .run = run_subject};
