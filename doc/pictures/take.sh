@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Measures the tour campaign in a real terminal, and captures its screens. `make pictures` runs this.
+set -euo pipefail
+# shellcheck source=tests/proof/terminal.sh
+. "$(dirname "$0")/../../tests/proof/terminal.sh"
+
+need varscope tmux python3
+export VARSCOPE_STORE=${PICTURES_STORE:-$WORK/store.db} LC_ALL=C.UTF-8
+unset NO_COLOR VARSCOPE_GLYPHS
+pictures=$VARSCOPE_SOURCE/doc/pictures
+
+# take NAME PATTERN KEY...: once the keys have brought that onto the screen, and its analysis has had time.
+take() {
+    terminal send-keys "${@:3}"
+    terminal_wait "$2"
+    sleep 1.5
+    terminal_text -e -N | python3 "$pictures/draw.py" >"$pictures/$1.svg"
+}
+
+[ -e "$VARSCOPE_STORE" ] || varscope run --batch --budget 40s "$VARSCOPE_SOURCE/data/examples/tour.yaml" >/dev/null
+terminal_start varscope
+terminal_wait polling
+take campaign 'predicted from' End
+terminal_text >"$VARSCOPE_SOURCE/doc/screen.txt"
+
+terminal resize-window -x 120 -y 36
+take benchmark 'ECDF' 2
+take predict 'KS' Up 4
+terminal resize-window -x 100 -y 30
+take compare 'gzip-5' 1 Home 3
