@@ -4,6 +4,7 @@ set -euo pipefail
 # shellcheck source=tests/proof/terminal.sh
 . "$(dirname "$0")/../../tests/proof/terminal.sh"
 
+PATIENCE=10
 need varscope tmux python3
 export VARSCOPE_STORE=${PICTURES_STORE:-$WORK/store.db} LC_ALL=C.UTF-8
 unset NO_COLOR VARSCOPE_GLYPHS
@@ -19,7 +20,7 @@ take() {
 
 [ -e "$VARSCOPE_STORE" ] || varscope run --batch --budget 40s "$VARSCOPE_SOURCE/data/examples/tour.yaml" >/dev/null
 terminal_start varscope
-terminal_wait polling
+terminal_wait gzip-1
 take campaign 'predicted from' End
 terminal_text >"$VARSCOPE_SOURCE/doc/screen.txt"
 
