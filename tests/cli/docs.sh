@@ -14,8 +14,8 @@ test_yaml_examples_load() {
     done
     for file in study-*.yaml; do
         # With no data it cannot start, but a mistake in the file would be named first, with its line.
-        varscope study "$(grep -q '^draw:' "$file" && echo distribution || echo stability)" "$file" --estimate >out 2>&1 || true
-        ! grep -E "$file:[0-9]" out || fail "$file does not load"
+        varscope study "$(sed -n 's/^study: *//p' "$file")" "$file" --estimate >out 2>&1 || true
+        ! grep -E "$file:[0-9]|subjects" out || fail "$file does not load"
     done
 }
 
