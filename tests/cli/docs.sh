@@ -97,8 +97,8 @@ shorten_tour() {
 case $* in
 '') set -- report ;;
 doctor) set -- "$@" --quick ;;
-run*./...*) set -- "${@/100ms/10x}" --runs 10 ;;
-run*) set -- "$@" --runs 10 ;;
+'run '*./...*) set -- "${@/100ms/10x}" --runs 10 ;;
+'run '*) set -- "$@" --runs 10 ;;
 esac
 exec "$VARSCOPE_BUILD/varscope" "$@"
 END
@@ -111,6 +111,7 @@ END
     chmod +x bin/*
     export GOCACHE=$VARSCOPE_BUILD/tests/go-cache/go-build XDG_CACHE_HOME=$VARSCOPE_BUILD/tests/go-cache
     export VARSCOPE_BUILD=$SCRATCH/build PATH=$SCRATCH/bin:$PATH
+    # shellcheck disable=SC2016 # Markdown
     sed -n '/^```sh/,/^```/{/^```/!p}' "$VARSCOPE_SOURCE/doc/tour.md" |
         sed 's/^seq 200000/seq 2000/; s/ -count 10/ -vet off -benchtime 10x&/' >tour.sh
 }

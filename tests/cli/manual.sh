@@ -1,5 +1,6 @@
 #!/bin/bash
 # The man pages, the JSON Schema and doc/campaigns.md, held against what the program itself takes.
+# shellcheck disable=SC2016 # backticks are Markdown here
 # shellcheck source=tests/lib.sh
 . "$VARSCOPE_SOURCE/tests/lib.sh"
 # shellcheck source=tests/manual.sh
@@ -96,7 +97,7 @@ test_the_man_page_and_completion_have_what_help_has() {
 }
 
 test_the_man_pages_format_without_warnings() {
-    command -v groff >/dev/null && command -v man >/dev/null || skip "man is not installed"
+    command -v man >/dev/null || skip "man is not installed"
     local page
     for page in varscope.1 varscope-campaign.5; do
         MANWIDTH=80 expect_status 0 man --warnings=all --local-file "$PAGES/$page"
@@ -122,14 +123,16 @@ test_a_validator_agrees_with_the_program() {
     /usr/bin/python3 -c 'import jsonschema, yaml' || skip "python3-jsonschema or python3-yaml is not installed"
     local number=10 text file
     for text in 'benchmarks: []' 'name: a' 'benchmarks: [{name: a}]' 'benchmarks: [{comand: a}]' \
-        'benchmarks: [{command: a, shell: b}]' 'benchmarks: [[a]]' \
+        'benchmarks: [{command: a, shell: b}]' 'benchmarks: [[[a]]]' \
         'benchmarks: [a]'$'\n'{'runs: 0','runs: many','runs: {least: 1}','warmup: -1','timeout: soon','command: a','cpus: [one]'} \
         'benchmarks: [a]'$'\n'{'stability: {measure: cv}','env: [A]','metrics: {m: {unit: s}}','systems: [{host: a}]'}; do
-        echo "$text" >"wrong$((number++)).yaml"
+        echo "$text" >"wrong$number.yaml"
+        number=$((number + 1))
     done
     for text in 'runs: "1 000"' 'stability: 5 %' 'budget: auto' 'timeout: 1.5' 'expect_exit: 0, 1' 'env: [A=1]' 'x-a: [1]' \
         'until_decided: yes' 'metrics: {m: (a)}' $'parameters: {n: [1, 2]}\nruns: "{n}"'; do
-        printf 'benchmarks: [a, no]\n%s\n' "$text" >"right$((number++)).yaml"
+        printf 'benchmarks: [a, no, [b, c]]\n%s\n' "$text" >"right$number.yaml"
+        number=$((number + 1))
     done
     for file in wrong*; do ! campaign_loads "$file" || fail "varscope takes $(cat "$file")"; done
     for file in right*; do campaign_loads "$file" || fail "$(cat err)"; done

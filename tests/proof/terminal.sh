@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 
 VARSCOPE_SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+export VARSCOPE_SOURCE
 WORK=$(mktemp -d)
 trap 'terminal_stop; rm -rf --one-file-system "$WORK"' EXIT
 
