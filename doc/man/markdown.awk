@@ -49,6 +49,7 @@ in_code { print "\\&" escape($0); next }
 /^$/ { in_block = 0; next }
 /^# / { next }
 sub(/^##+ /, "") { print ".SH " toupper($0); next }
+/^    / && !in_block { print ".PP\n.RS 4\n.EX\n\\&" escape(substr($0, 5)) "\n.EE\n.RE"; next }
 /^\|/ { row(); in_block = 1; next }
 sub(/^- /, "") { print ".IP \\(bu 2"; in_block = 1 }
 !in_block { print ".PP"; in_block = 1 }

@@ -5,6 +5,7 @@
 #include "campaign/events.h"
 #include "campaign/spec.h"
 #include "cli/commands.h"
+#include "report/export.h"
 #include "store/campaigns.h"
 
 #include <stdio.h>
@@ -99,7 +100,10 @@ static void complete_value(Line *line, const GOptionEntry *flag)
         offer_each(line, measure_names);
     } else if (g_str_equal(flag->long_name, "predicted-unstable")) {
         offer_each(line, triage_names);
-    } else if (mentions(placeholder, "CAMPAIGN")) {
+    } else if (mentions(placeholder, "FORMAT")) {
+        for (const ExportFormat *format = export_formats; format->name; format++)
+            offer(line, format->name, "");
+    } else if (g_str_equal(flag->long_name, "in")) {
         offer_campaigns(line);
     }
 }

@@ -128,7 +128,7 @@ test_the_tour_runs() {
     expect_text out "B: xz-1"
     expect_text out "These are predictions"
     expect_status 0 varscope status --json
-    expect_json out '[.campaigns[] | select(.state == "done").name] | contains(["packers", "calibration", "levels"])'
+    expect_json out '[.campaigns[] | select(.state == "done").name] | contains(["packers", "calibration", "levels", "both"])'
     expect_json out '.campaigns | any(.name == "nightly")'
 }
 
