@@ -58,32 +58,47 @@ static size_t rounded_runs(double runs)
     return (size_t)(ceil(runs / step) * step);
 }
 
-/* Until it is stable or reaches its maximum; 0 where that cannot be said, or the end is near. */
-static size_t runs_to_go(const Benchmark *benchmark, const Summary *summary)
+/* Until it is stable and has its minimum; NaN where that cannot be said. */
+static double runs_wanted(const Benchmark *benchmark, const Summary *summary)
 {
-    const double left = (double)benchmark->max_runs - (double)benchmark->good_runs;
-    const double wanted = fmax(summary->runs_needed - (double)summary->n,
-                               (double)benchmark->min_runs - (double)benchmark->good_runs);
-    if (isnan(summary->runs_needed) || left <= 0)
-        return 0;
-    return MIN(rounded_runs(fmin(wanted, left)), (size_t)left);
+    const double owed = (double)benchmark->min_runs - (double)benchmark->good_runs;
+    if (benchmark->min_runs == benchmark->max_runs)
+        return owed;
+    return isnan(summary->runs_needed) ? NAN : fmax(summary->runs_needed - (double)summary->n, owed);
 }
 
-static char *measuring_phrase(const Benchmark *benchmark, const Summary *summary)
+static char *runs_to_go_phrase(size_t more, bool exact, bool brief)
 {
-    if (benchmark->good_runs == 0)
-        return g_strdup(_("starting"));
-    if (benchmark->min_runs == benchmark->max_runs && benchmark->good_runs < benchmark->max_runs) {
-        const size_t left = benchmark->max_runs - benchmark->good_runs;
-        return g_strdup_printf(ngettext("measuring, %zu more run", "measuring, %zu more runs", left), left);
-    }
-    if (summary->drift.found)
-        return g_strdup(_("measuring, may be drifting"));
-    const size_t more = runs_to_go(benchmark, summary);
     if (more == 0)
         return g_strdup(_("measuring"));
-    return g_strdup_printf(ngettext("measuring, about %zu more run", "measuring, about %zu more runs", more),
-                           more);
+    if (exact)
+        return g_strdup_printf(brief ? ngettext("%zu more run", "%zu more runs", more)
+                                     : ngettext("measuring, %zu more run", "measuring, %zu more runs", more),
+                               more);
+    return g_strdup_printf(
+        brief ? ngettext("about %zu more run", "about %zu more runs", more)
+              : ngettext("measuring, about %zu more run", "measuring, about %zu more runs", more),
+        more);
+}
+
+char *verdict_measuring_phrase(const Benchmark *benchmark, const Summary *summary, double affordable_runs,
+                               bool brief)
+{
+    const size_t most = benchmark->max_runs, left = most - MIN(most, benchmark->good_runs);
+    const bool exact = benchmark->min_runs == most;
+    const double wanted = runs_wanted(benchmark, summary);
+    if (benchmark->good_runs == 0)
+        return g_strdup(_("starting"));
+    if (summary->drift.found && !exact)
+        return g_strdup(brief ? _("may be drifting") : _("measuring, may be drifting"));
+    if (wanted > (double)left)
+        return g_strdup_printf(
+            brief ? ngettext("may need >%zu run", "may need >%zu runs", most)
+                  : ngettext("measuring, may need over %zu run", "measuring, may need over %zu runs", most),
+            most);
+    if (wanted > affordable_runs)
+        return g_strdup(brief ? _("may outlast budget") : _("measuring, may outlast the budget"));
+    return runs_to_go_phrase(exact ? left : MIN(rounded_runs(wanted), left), exact, brief);
 }
 
 static bool has_enough_runs(const Benchmark *benchmark, const Summary *summary)
@@ -95,7 +110,8 @@ static bool has_enough_runs(const Benchmark *benchmark, const Summary *summary)
 static char *pending_phrase(const Benchmark *benchmark, const Summary *summary, bool running)
 {
     if (benchmark->stop == STOP_NONE)
-        return running ? measuring_phrase(benchmark, summary) : g_strdup(_("pending, unfinished"));
+        return running ? verdict_measuring_phrase(benchmark, summary, INFINITY, false)
+                       : g_strdup(_("pending, unfinished"));
     if (benchmark->stop == STOP_PREDICTED_UNSTABLE)
         return g_strdup(_("skipped on a prediction"));
     return g_strdup(has_enough_runs(benchmark, summary) ? _("pending, centred on 0")

@@ -31,6 +31,11 @@ Verdict verdict_of_benchmark(const Benchmark *benchmark, const Summary *summary)
 /* For a table cell, without the symbol: "stable, 2 modes", "measuring, about 180 more runs". */
 char *verdict_phrase(const Benchmark *benchmark, const Summary *summary, bool running);
 
+/* That phrase for a benchmark that is being measured, where the budget leaves it `affordable_runs` more (or
+ * INFINITY). The brief form takes about 20 columns. */
+char *verdict_measuring_phrase(const Benchmark *benchmark, const Summary *summary, double affordable_runs,
+                               bool brief);
+
 /* One or two sentences that give the evidence. */
 char *verdict_reason(const Benchmark *benchmark, const Summary *summary, bool running);
 

@@ -119,6 +119,28 @@ static void test_the_chance_of_a_pending_benchmark(void)
     assert_shows(session, "Predicted from 5 runs");
 }
 
+static void test_no_runs_are_promised_past_the_budget(void)
+{
+    g_autoptr(Session) session = session_new(STORE_USUAL, 80, 24);
+    assert_shows(session, "… about 260 more runs");
+    g_autoptr(Campaign) campaign = store_campaign(session->store, session->running, NULL);
+    campaign->remaining_s = 300 - campaign->elapsed_s;
+    g_assert_true(store_update_campaign(session->store, campaign, NULL));
+    session_poll(session);
+    session_resize(session, 160, 48, TIER_BRAILLE);
+    assert_shows(session, "… measuring, may outlast the budget");
+}
+
+static void test_the_tabs_fit(void)
+{
+    for (int width = LAYOUT_MIN_WIDTH; width <= 80; width += 20) {
+        g_autoptr(Session) session = session_new(STORE_USUAL, width, 24);
+        assert_shows(session, width == 80 ? "2 Benchmark" : "1 Campaign");
+        assert_shows(session, width == 80 ? "7 System" : "7 Sy");
+        assert_shows(session, "4/5 finished");
+    }
+}
+
 static void test_verdicts_arrive_beside_the_risk(void)
 {
     g_autoptr(Session) session = session_new(STORE_USUAL, 100, 30);
@@ -192,6 +214,8 @@ int main(int argc, char **argv)
     g_test_add_func("/calibrate/adopted", test_a_finished_calibration_is_adopted);
     g_test_add_func("/calibrate/too-short", test_a_short_calibration_is_given_up);
     g_test_add_func("/outlook/pending", test_the_chance_of_a_pending_benchmark);
+    g_test_add_func("/campaign/budget", test_no_runs_are_promised_past_the_budget);
+    g_test_add_func("/campaign/tabs", test_the_tabs_fit);
     g_test_add_func("/source/verdicts", test_verdicts_arrive_beside_the_risk);
     g_test_add_func("/source/working-directory", test_the_working_directory_is_offered);
     g_test_add_func("/source/without-go", test_without_go);

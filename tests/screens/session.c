@@ -68,7 +68,7 @@ static StoreId add_campaign(Store *store, const char *name, CampaignState state)
                          .elapsed_s = 192,
                          .remaining_s = 100,
                          .rule = STABILITY_RULE_DEFAULT};
-    campaign.id = store_add_campaign(store, &campaign, "", NULL);
+    campaign.id = store_add_campaign(store, &campaign, "{budget: 300s, benchmarks: [{command: x}]}", NULL);
     g_assert_true(store_update_campaign(store, &campaign, NULL));
     return campaign.id;
 }

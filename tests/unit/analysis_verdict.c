@@ -114,9 +114,13 @@ static void test_unfinished(void)
     g_autoptr(Summary) noisy = shape_summary((Shape){"", SHAPE_NORMAL, 20}, 100, 1, true);
     Benchmark benchmark = benchmark_of(noisy, STOP_NONE);
     benchmark.max_runs = 225;
-    assert_words(benchmark, noisy, VERDICT_PENDING, "measuring, about 125 more runs", "over the limit");
+    assert_words(benchmark, noisy, VERDICT_PENDING, "measuring, may need over 225 runs", "over the limit");
     benchmark.min_runs = 225;
     assert_words(benchmark, noisy, VERDICT_PENDING, "measuring, 125 more runs", "goes on");
+    g_autofree char *brief = verdict_measuring_phrase(&benchmark, noisy, 125, true);
+    g_assert_cmpstr(brief, ==, "125 more runs");
+    g_autofree char *short_of_time = verdict_measuring_phrase(&benchmark, noisy, 124, false);
+    g_assert_cmpstr(short_of_time, ==, "measuring, may outlast the budget");
     g_autofree char *paused = verdict_phrase(&benchmark, noisy, false);
     g_assert_cmpstr(paused, ==, "pending, unfinished");
 }

@@ -4,6 +4,8 @@
 #include "report/sparkline.h"
 #include "stats/variability.h"
 
+#define BUDGET_TOLERANCE_S 0.1
+
 enum { ORDER_BUCKETS = 1000, STEP_DIVISOR = 8 };
 
 Interval honest_interval(const Summary *summary)
@@ -28,6 +30,25 @@ static bool is_running(const Inquiry *inquiry)
     return inquiry->campaign->state == CAMPAIGN_RUNNING;
 }
 
+/* At the benchmark's pace so far, where it is the budget that will end the campaign. */
+static double affordable_runs(const Inquiry *inquiry)
+{
+    const Campaign *campaign = inquiry->campaign;
+    const Benchmark *benchmark = inquiry->question.benchmark;
+    const double budget_s = inquiry->snapshot->budget_s;
+    if (!(fabs(campaign->elapsed_s + campaign->remaining_s - budget_s) < BUDGET_TOLERANCE_S))
+        return INFINITY;
+    return (double)benchmark->good_runs / campaign->elapsed_s * campaign->remaining_s;
+}
+
+static char *make_phrase(const Inquiry *inquiry, const Summary *summary, bool brief)
+{
+    const Benchmark *benchmark = inquiry->question.benchmark;
+    if (benchmark->stop == STOP_NONE && is_running(inquiry))
+        return verdict_measuring_phrase(benchmark, summary, affordable_runs(inquiry), brief);
+    return brief ? NULL : verdict_phrase(benchmark, summary, false);
+}
+
 static void *answer_brief(const Inquiry *inquiry, GError **error)
 {
     const Benchmark *benchmark = inquiry->question.benchmark;
@@ -37,7 +58,8 @@ static void *answer_brief(const Inquiry *inquiry, GError **error)
     g_autoptr(Summary) summary = summarise(inquiry, runs, runs->series);
     const Brief brief = {
         .verdict = verdict_of_benchmark(benchmark, summary),
-        .phrase = verdict_phrase(benchmark, summary, is_running(inquiry)),
+        .phrase = make_phrase(inquiry, summary, false),
+        .short_phrase = make_phrase(inquiry, summary, true),
         .sparkline = sparkline_new(summary->sample, (size_t)inquiry->question.option),
         .median_s = summary->median,
         .p95_s = summary->p95,
@@ -52,6 +74,7 @@ static void free_brief(void *data)
 {
     Brief *brief = data;
     g_free(brief->phrase);
+    g_free(brief->short_phrase);
     g_free(brief->sparkline);
     g_free(brief);
 }
@@ -107,7 +130,7 @@ static void *answer_detail(const Inquiry *inquiry, GError **error)
     const Summary *summary = detail->summary = summarise(inquiry, runs, detail->series);
     detail->shape = summary->n > 0 ? shape_new(summary->sample) : NULL;
     detail->verdict = verdict_of_benchmark(benchmark, summary);
-    detail->phrase = verdict_phrase(benchmark, summary, is_running(inquiry));
+    detail->phrase = make_phrase(inquiry, summary, false);
     detail->reason = verdict_reason(benchmark, summary, is_running(inquiry));
     detail->advice = verdict_advice(benchmark, summary);
     if (metric && detail->series == runs->series) {

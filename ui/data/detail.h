@@ -11,6 +11,7 @@
 typedef struct {
     Verdict verdict;
     char *phrase, *sparkline;
+    char *short_phrase; /* for a narrow column; NULL if there is no shorter one */
     double median_s, p95_s, p99_s, variability_percent;
     Interval interval_s;
 } Brief;

@@ -1,5 +1,9 @@
 #include "ui/data/feed.h"
 
+#include "campaign/spec.h"
+
+#include <math.h>
+
 struct Feed {
     Workers *workers;
     FeedListener listener;
@@ -78,6 +82,20 @@ static bool fill_snapshot(Snapshot *snapshot, Store *store, StoreId wanted, GErr
     return snapshot->notices != NULL;
 }
 
+/* Reading the definition is slow for a poll, so the snapshot before answers where it can. */
+static double find_budget(Store *store, const Snapshot *snapshot, const Snapshot *before)
+{
+    const Campaign *campaign = snapshot->campaign, *earlier = before ? before->campaign : NULL;
+    if (!campaign || campaign->state != CAMPAIGN_RUNNING)
+        return NAN;
+    if (earlier && earlier->id == campaign->id && earlier->state == campaign->state &&
+        before->benchmarks->len == snapshot->benchmarks->len)
+        return before->budget_s;
+    g_autofree char *definition = store_campaign_definition(store, campaign->id, NULL);
+    g_autoptr(CampaignSpec) spec = definition ? spec_from_text(definition, NULL) : NULL;
+    return spec && spec->budget_s > 0 ? spec_budget_s(spec, snapshot->benchmarks->len) : NAN;
+}
+
 /* A supervisor that is killed writes nothing, so the version alone would miss it. */
 static bool lost_supervisor(Store *store, const Snapshot *snapshot)
 {
@@ -104,7 +122,9 @@ static void run_poll(void *data, Store *shared, G_GNUC_UNUSED Progress *progress
     if (!poll->before || version != feed->version || lost_supervisor(feed->store, poll->before)) {
         feed->version = version;
         poll->after = g_atomic_rc_box_new0(Snapshot);
-        if (!fill_snapshot(poll->after, feed->store, poll->wanted, error))
+        if (fill_snapshot(poll->after, feed->store, poll->wanted, error))
+            poll->after->budget_s = find_budget(feed->store, poll->after, poll->before);
+        else
             g_clear_pointer(&poll->after, snapshot_unref);
     }
     poll->cost_us = thread_cpu_us() - started_us;

@@ -11,6 +11,7 @@ typedef struct {
     const Campaign *campaign;        /* the one on show; NULL if there is none */
     GPtrArray *benchmarks, *notices; /* its own; empty if there is none */
     size_t runs, finished;           /* good runs, and benchmarks that take no more */
+    double budget_s;                 /* of a running campaign; else, or without one, NaN */
     bool several_systems;
     bool anything_runs; /* any campaign of the store */
     gint64 ended;       /* changes when a campaign ends, or is imported or deleted */

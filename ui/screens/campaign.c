@@ -7,6 +7,9 @@
 
 enum { NAME, SYSTEM, RUNS, MEDIAN, INTERVAL, P95, P99, MEASURE, SHAPE, VERDICT, COLUMN_COUNT };
 
+/* Below this, every row takes its short phrase, so that the column reads alike. */
+enum { LONG_PHRASE_WIDTH = 32 };
+
 static void draw_row(App *app, Grid *grid)
 {
     const Benchmark *benchmark = app->rows->pdata[grid->row];
@@ -30,8 +33,11 @@ static void draw_row(App *app, Grid *grid)
               units_format_percent(brief->variability_percent).text);
     grid_cell(grid, STYLE_BARS, brief->sparkline);
     Rect verdict = grid_next_cell(grid);
-    surface_print(grid->surface, &verdict, verdict_style(brief->verdict), "%s %s",
-                  verdict_symbol(brief->verdict), brief->phrase);
+    surface_print(grid->surface, &verdict, verdict_style(brief->verdict), "%s ",
+                  verdict_symbol(brief->verdict));
+    const bool narrow = verdict.width < MAX(LONG_PHRASE_WIDTH, surface_measure(brief->phrase));
+    surface_write(grid->surface, &verdict, verdict_style(brief->verdict),
+                  narrow && brief->short_phrase ? brief->short_phrase : brief->phrase);
 }
 
 static void draw_table(App *app, Surface *surface, Rect area)
