@@ -64,6 +64,7 @@ static void look(Stopping *stopping, const Benchmark *benchmark, StabilityRule r
         stopping->leaning_since = count;
     stopping->leaning = leaning;
     stopping->runs_needed = summary->runs_needed;
+    stopping->drifting = summary->drift.found;
     stopping->next_look = count + 1 + count / LOOKS_PER_DOUBLING;
 }
 
@@ -90,7 +91,11 @@ double stopping_runs_left(const Stopping *stopping, const Benchmark *benchmark)
     const double count = stopping->times_s->len;
     double total = (double)benchmark->min_runs;
     if (count >= SUMMARY_MIN_RUNS) {
-        total = fmax(total, isnan(stopping->runs_needed) ? INFINITY : stopping->runs_needed);
+        /* One that leans towards stopping will soon, and one that drifts goes on to its maximum. */
+        if (stopping->leaning != STOP_NONE)
+            total = fmax(total, (double)(stopping->leaning_since + RUNS_TO_HOLD));
+        else
+            total = fmax(total, stopping->drifting || isnan(stopping->runs_needed) ? INFINITY : stopping->runs_needed);
         total = fmax(total, count * SHORTEST_SPAN_S / stopping->span_s);
     }
     const double allowed =

@@ -11,6 +11,7 @@ typedef struct {
     StopReason leaning;   /* what the last look suggested */
     size_t leaning_since; /* the number of runs at which it first did */
     double runs_needed;   /* the last look's forecast of runs in all, or NaN */
+    bool drifting;        /* at the last look */
     size_t failures_in_row;
 } Stopping;
 

@@ -79,7 +79,8 @@ ListLayout layout_list(Rect body, int rows)
     const int most = MAX(4, body.height * (body.height < 30 ? 37 : 42) / 100);
     const int breathing_room = body.height >= 30;
     ListLayout list = {.detail = body};
-    list.table = rect_cut_top(&list.detail, MIN(MAX(rows, 1) + 1, most));
+    /* One row more is better than scrolling for one. */
+    list.table = rect_cut_top(&list.detail, rows <= most ? MAX(rows, 1) + 1 : most);
     rect_cut_top(&list.detail, breathing_room);
     return list;
 }

@@ -144,7 +144,7 @@ static void add_outlook(const Outlook *outlook, Sheet *sheet, bool with_basis)
                     outlook->iterations, basis);
     else
         sheet_print(sheet, STYLE_PREDICTED,
-                    _("Predicted from %d runs: %s chance of being unstable after %zu."), EARLY_RUNS,
+                    _("Predicted from %d runs: %s chance of being unstable after %zu runs."), EARLY_RUNS,
                     chance.text, outlook->iterations);
 }
 
