@@ -73,6 +73,19 @@ test_resizing() {
     wait_for shows "q quit"
 }
 
+test_the_summary_has_no_remains_of_the_dashboard() {
+    import_runs
+    open_shell
+    in_tmux set-option -g -w alternate-screen off # the worst case: it is drawn over the shell
+    open_dashboard
+    in_tmux resize-window -x 160 -y 48
+    wait_for shows "Run order"
+    in_tmux send-keys q
+    wait_for shows "Plots and figures"
+    expect_no_text screen '│'
+    grep -q '^runs ' screen || fail "the summary does not start a line"
+}
+
 test_hostile_and_wide_names_and_the_mouse() {
     import_runs
     open_shell

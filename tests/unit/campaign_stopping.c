@@ -4,6 +4,7 @@
 typedef struct {
     StopReason reason;
     size_t runs;
+    double last_guess; /* of the runs left, ten before the maximum */
 } Ending;
 
 /* Feeds normal times around `time_s`, which rise by `slope` with each run, until the rule says stop. */
@@ -14,7 +15,7 @@ static Ending measure(size_t min_runs, size_t max_runs, double time_s, double no
     stopping_init(&stopping);
     Benchmark benchmark = {.min_runs = min_runs, .max_runs = max_runs};
     Random random = random_stream(seed, 0);
-    double clock_s = 0;
+    double clock_s = 0, last_guess = NAN;
     for (;;) {
         const double run_s = time_s * (1 + slope * benchmark.good_runs) * exp(noise * random_normal(&random));
         stopping_add_run(&stopping, run_s, (gint64)(clock_s * G_USEC_PER_SEC));
@@ -22,7 +23,9 @@ static Ending measure(size_t min_runs, size_t max_runs, double time_s, double no
         benchmark.good_runs++;
         const StopReason reason = stopping_decide(&stopping, &benchmark, STABILITY_RULE_DEFAULT, seed);
         if (reason != STOP_NONE)
-            return (Ending){reason, benchmark.good_runs};
+            return (Ending){reason, benchmark.good_runs, last_guess};
+        if (benchmark.good_runs + 10 == max_runs)
+            last_guess = stopping_runs_left(&stopping, &benchmark);
         g_assert_cmpfloat(stopping_runs_left(&stopping, &benchmark), >=, 1);
         g_assert_cmpfloat(stopping_runs_left(&stopping, &benchmark), <=, max_runs - benchmark.good_runs);
     }
@@ -64,6 +67,9 @@ static void test_unstable_goes_on_unless_hopeless(void)
 static void test_drift_never_ends_early(void)
 {
     expect(measure(50, 200, 1, 0.002, 0.004, 1), STOP_MAX_RUNS, 200, 200);
+    const Ending ending = measure(100, 200, 1, 0.001, 0.0005, 1);
+    expect(ending, STOP_MAX_RUNS, 200, 200);
+    g_assert_cmpfloat(ending.last_guess, ==, 10);
 }
 
 static void test_failures(void)

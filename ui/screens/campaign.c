@@ -10,13 +10,22 @@ enum { NAME, SYSTEM, RUNS, MEDIAN, INTERVAL, P95, P99, MEASURE, SHAPE, VERDICT, 
 /* Below this, every row takes its short phrase, so that the column reads alike. */
 enum { LONG_PHRASE_WIDTH = 32 };
 
+/* A Go benchmark's name that is too long loses its import path, down to the package. */
+static const char *fit_name(const char *name, int width)
+{
+    const char *function = surface_measure(name) > width ? strstr(name, ".Benchmark") : NULL;
+    const char *slash = function ? g_strrstr_len(name, function - name, "/") : NULL;
+    return slash ? slash + 1 : name;
+}
+
 static void draw_row(App *app, Grid *grid)
 {
     const Benchmark *benchmark = app->rows->pdata[grid->row];
     const Answer answer = app_ask(app, &brief_query, (Question){benchmark, .option = grid->widths[SHAPE]});
     const Brief *brief = answer.value;
     g_autofree char *runs = g_strdup_printf("%zu", benchmark->good_runs);
-    grid_cell(grid, grid->row == app->cursor.selected ? STYLE_STRONG : STYLE_PLAIN, benchmark->name);
+    grid_cell(grid, grid->row == app->cursor.selected ? STYLE_STRONG : STYLE_PLAIN,
+              fit_name(benchmark->name, grid->widths[NAME]));
     grid_cell(grid, STYLE_PLAIN, benchmark->system);
     grid_cell(grid, STYLE_PLAIN, runs);
     if (!brief) {
@@ -143,7 +152,9 @@ static void draw_selected(App *app, Surface *surface, Rect area)
                                 (ForecastChoice){.runs = MODEL_USUAL_RUNS}, &training);
     portrait.forecast = forecast.value;
 
-    g_autofree char *title = text_shorten(portrait.benchmark->name, (size_t)MAX(16, area.width - 66));
+    const int title_width = MAX(16, area.width - 66);
+    g_autofree char *title =
+        text_shorten(fit_name(portrait.benchmark->name, title_width), (size_t)title_width);
     Rect legend = panel_rule(surface, &area, title);
     if (portrait_draw_obstacle(&portrait, surface, area))
         return;
