@@ -13,17 +13,17 @@ void import_flags_clear(ImportFlags *flags)
 
 static bool parse_flags(Invocation *call, ImportFlags *flags, GError **error)
 {
-    const GOptionEntry entries[] = {{"name", 0, 0, G_OPTION_ARG_FILENAME, &flags->name,
-                                     N_("Name the campaign (default: after the file)"), N_("NAME")},
-                                    {"system", 0, 0, G_OPTION_ARG_FILENAME, &flags->system,
-                                     N_("The system of runs that name none (default: imported)"), N_("NAME")},
-                                    {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &flags->threshold,
-                                     N_("Call a benchmark stable below this variability (default 3%)"),
-                                     N_("PERCENT")},
-                                    {"measure", 0, 0, G_OPTION_ARG_FILENAME, &flags->measure,
-                                     N_("Judge by rciw_mj (the default), rciw_boot or rmad"), N_("MEASURE")},
-                                    IMPORT_TABLE_OPTIONS(*flags),
-                                    G_OPTION_ENTRY_NULL};
+    const GOptionEntry entries[] = {
+        {"name", 0, 0, G_OPTION_ARG_FILENAME, &flags->name, N_("Name the campaign (default: after the file)"),
+         N_("NAME")},
+        {"system", 0, 0, G_OPTION_ARG_FILENAME, &flags->system,
+         N_("Name the runs' system (default: as in the file, or imported)"), N_("NAME")},
+        {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &flags->threshold,
+         N_("Call a benchmark stable below this variability (default 3%)"), N_("PERCENT")},
+        {"measure", 0, 0, G_OPTION_ARG_FILENAME, &flags->measure,
+         N_("Judge by rciw_mj (the default), rciw_boot or rmad"), N_("MEASURE")},
+        IMPORT_TABLE_OPTIONS(*flags),
+        G_OPTION_ENTRY_NULL};
     return cli_parse(call, entries, error);
 }
 

@@ -8,7 +8,7 @@
 
 typedef struct ImportOptions {
     const char *name;   /* of the campaign; NULL for the file's */
-    const char *system; /* for runs that name none; NULL for "imported" */
+    const char *system; /* for all the runs; NULL for the one that they name, or else "imported" */
     StabilityRule rule;
     /* These settle what a table leaves open. */
     const char *time_unit; /* one that units_seconds_in knows, or NULL */

@@ -58,6 +58,7 @@ void importer_clear(Importer *importer)
     g_hash_table_unref(importer->names);
     g_array_unref(importer->readings);
     run_loader_free(importer->loader);
+    g_free(importer->first_system);
 }
 
 static char *default_name(const Importer *importer)
@@ -140,16 +141,31 @@ const char *importer_default_system(const ImportOptions *options)
     return options->system ? options->system : "imported";
 }
 
-static RunOrigin with_system(const Importer *importer, RunOrigin origin)
+const char *importer_system(const Importer *importer, const char *named)
 {
-    origin.system = *origin.system ? origin.system : importer_default_system(importer->options);
-    return origin;
+    return *named && !importer->options->system ? named : importer_default_system(importer->options);
+}
+
+/* One name for the runs of two systems would mix them. */
+static bool name_system(Importer *importer, RunOrigin *origin, GError **error)
+{
+    if (!importer->first_system)
+        importer->first_system = g_strdup(origin->system);
+    if (importer->options->system && !g_str_equal(origin->system, importer->first_system))
+        return error_set(error, ERROR_INPUT,
+                         _("%s: --system would give one name to the systems \"%s\" and \"%s\"; leave it out, "
+                           "or export each by itself"),
+                         importer->input->name, importer->first_system, origin->system);
+    origin->system = importer_system(importer, origin->system);
+    return true;
 }
 
 bool importer_declare_benchmark(Importer *importer, const RunOrigin *origin, Benchmark *benchmark,
                                 GError **error)
 {
-    const RunOrigin named = with_system(importer, *origin);
+    RunOrigin named = *origin;
+    if (!name_system(importer, &named, error))
+        return false;
     if (g_hash_table_contains(importer->targets, &named))
         return error_set(error, ERROR_INPUT,
                          _("%s: two benchmarks on one system are named \"%s\"; rename one"),
@@ -160,7 +176,9 @@ bool importer_declare_benchmark(Importer *importer, const RunOrigin *origin, Ben
 bool importer_add_run(Importer *importer, const RunOrigin *origin, gint64 number, const Run *run,
                       GError **error)
 {
-    const RunOrigin named = with_system(importer, *origin);
+    RunOrigin named = *origin;
+    if (!name_system(importer, &named, error))
+        return false;
     Target *target = g_hash_table_lookup(importer->targets, &named);
     if (!target)
         target = add_target(importer, &named, &(Benchmark){.stop = STOP_IMPORTED}, error);

@@ -18,6 +18,7 @@ typedef struct {
     GArray *readings;      /* gathered for the next run */
     size_t run_count;
     off_t reported_bytes;
+    char *first_system; /* as the file names it */
 } Importer;
 
 /* Whose run it is. What the file does not say is "", and gets a default. */
@@ -66,6 +67,9 @@ ImportResult *importer_finish(Importer *importer, const char *digest, GError **e
 /* The rest also serves live_import.h. */
 
 const char *importer_default_system(const ImportOptions *options);
+
+/* The system that runs are stored under, from the one that the file names, or "". */
+const char *importer_system(const Importer *importer, const char *named);
 
 /* Of the content's digest and the options that change what it means: a file that was read in the wrong unit,
  * or for the wrong system, can be imported again. */

@@ -85,7 +85,8 @@ static bool add_machines(Reader *reader, const char *name, StoreId campaign, con
     for (size_t i = 0; i < json_length(machines); i++) {
         const json_object *machine = json_item(machines, i);
         const StoreId id = store_add_machine(
-            reader->importer->store, campaign, text_of(reader, machine, "system"),
+            reader->importer->store, campaign,
+            importer_system(reader->importer, text_of(reader, machine, "system")),
             text_of(reader, machine, "node"),
             json_object_to_json_string_ext(json_field(machine, "record"), JSON_C_TO_STRING_PLAIN), error);
         if (!id)

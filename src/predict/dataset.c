@@ -128,7 +128,7 @@ bool dataset_check_system(char *const *systems, const char *system, GError **err
     g_autofree char *known = g_strjoinv(", ", (char **)systems);
     return error_set(error, ERROR_INPUT,
                      _("there are no runs from a system \"%s\", only from: %s; import that system's "
-                       "calibration with \"varscope import FILE\""),
+                       "calibration with \"varscope import FILE --system NAME\""),
                      system, known);
 }
 

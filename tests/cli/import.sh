@@ -36,6 +36,13 @@ test_tables_as_people_save_them() {
     done
 }
 
+test_a_system_can_be_renamed_but_not_merged() {
+    expect_equal "$(rows_of 'system,time_s\na,1\n' --name x --system y | sed 1d)" y,x,1,1
+    printf 'system,time_s\na,1\nb,2\n' >two.csv
+    expect_status 2 varscope import two.csv --system y
+    expect_text err '"a" and "b"'
+}
+
 test_only_times_are_needed() {
     expect_equal "$(rows_of 'time_ns\n141\n0\n')" $'system,benchmark,run,time_s\nimported,in,1,1.41e-07\nimported,in,2,0'
     expect_equal "$(rows_of 'time_s\n1\n' --name x --system y | sed 1d)" y,x,1,1
