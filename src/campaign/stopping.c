@@ -95,7 +95,8 @@ double stopping_runs_left(const Stopping *stopping, const Benchmark *benchmark)
         if (stopping->leaning != STOP_NONE)
             total = fmax(total, (double)(stopping->leaning_since + RUNS_TO_HOLD));
         else
-            total = fmax(total, stopping->drifting || isnan(stopping->runs_needed) ? INFINITY : stopping->runs_needed);
+            total = fmax(total, stopping->drifting || isnan(stopping->runs_needed) ? INFINITY
+                                                                                   : stopping->runs_needed);
         total = fmax(total, count * SHORTEST_SPAN_S / stopping->span_s);
     }
     const double allowed =

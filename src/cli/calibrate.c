@@ -5,6 +5,7 @@
 #include "cli/watch.h"
 #include "report/table.h"
 #include "report/training.h"
+#include "ui/dashboard.h"
 
 typedef GPtrArray *(*Judge)(Store *store, StoreId campaign, guint64 seed, Progress *progress, GError **error);
 
@@ -69,7 +70,9 @@ static Campaign *watch_suite(Invocation *call, StoreId id, bool batch, GError **
         return g_steal_pointer(&before);
     if (batch || call->json || !watch_has_terminal())
         return watch_until_ended(call->store, id, error);
-    return watch_in_dashboard(call, id, error) == EXIT_DONE ? store_campaign(call->store, id, error) : NULL;
+    StoreId shown; /* no summary follows: the suite's verdicts would bury the outcome */
+    return dashboard_run(store_path(call->store), id, &shown, error) ? store_campaign(call->store, id, error)
+                                                                     : NULL;
 }
 
 /* The dashboard judges a calibration that ends while it is open. */
@@ -78,7 +81,7 @@ static bool conclude(Invocation *call, const Campaign *campaign, GError **error)
     g_autofree char *outcome = calibrating_outcome(call->store, campaign->id);
     if (!outcome)
         return judge(call, calibrating_finish, campaign->id, error);
-    g_autoptr(GString) text = g_string_new("\n");
+    g_autoptr(GString) text = g_string_new(NULL);
     text_paragraph_write(text, "", outcome, cli_width());
     cli_print("%s\n", text->str);
     print_way_to_share(call, campaign->name);
@@ -111,7 +114,9 @@ static bool calibrate(Invocation *call, const SpecFlags *flags, bool batch, bool
         return conclude(call, campaign, error);
     g_autofree char *again = command_again(call, flags);
     if (campaign_is_live(campaign)) {
-        cli_print(_("Return to the calibration, and train its model, with: %s\n"), again);
+        cli_print(
+            _("The calibration goes on in the background. Return to it, and train its model, with:\n  %s\n"),
+            again);
         return true;
     }
     if (campaign->error)

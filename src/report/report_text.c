@@ -14,6 +14,9 @@
 enum { FEW_BENCHMARKS = 12, SHAPE_COLUMNS = 14, NAMES_LISTED = 6, NAME_COLUMNS = 40 };
 
 /* Something said of several benchmarks, to be said once. */
+/* Below this width, a row takes the short forms of its shape and its verdict. */
+enum { WIDE_COLUMNS = 100, SHORT_SHAPE_COLUMNS = 10 };
+
 typedef struct {
     char *text;
     GString *names;
@@ -89,8 +92,11 @@ static void add_row(const TextReport *report, const Result *result, const Summar
 {
     const Benchmark *benchmark = result->benchmark;
     const Verdict verdict = verdict_of_benchmark(benchmark, summary);
-    g_autofree char *shape = sparkline_new(summary->sample, SHAPE_COLUMNS);
-    g_autofree char *phrase = verdict_phrase(benchmark, summary, result->campaign->state == CAMPAIGN_RUNNING);
+    const bool narrow = report->width < WIDE_COLUMNS, running = result->campaign->state == CAMPAIGN_RUNNING;
+    g_autofree char *shape = sparkline_new(summary->sample, narrow ? SHORT_SHAPE_COLUMNS : SHAPE_COLUMNS);
+    g_autofree char *phrase = running && benchmark->stop == STOP_NONE
+                                  ? verdict_measuring_phrase(benchmark, summary, INFINITY, narrow)
+                                  : verdict_phrase(benchmark, summary, running);
     if (report->with_systems)
         text_table_add(report->table, "%s", benchmark->system);
     text_table_add(report->table, "%s", benchmark->name);
