@@ -13,6 +13,11 @@ enum { POLL_US = 500000, POLL_REST_FACTOR = 200, SLOWEST_POLL_US = 5000000, BYTE
 /* A frame waits this long for the analysis that it asked for, rather than flash without it. */
 enum { KEY_PATIENCE_US = 20000, PATIENCE_US = 150000 };
 
+/* ssh takes in megabytes without a sign of how slow its link is. So through it, frames beyond a first burst
+ * are held to what 64 kbit/s carries: keys are handled at once, and the frames between them are never sent.
+ */
+enum { LINK_BYTES_PER_SECOND = 7000, LINK_BURST_US = 600000 };
+
 #define NEVER G_MAXINT64
 
 typedef struct {
@@ -23,6 +28,8 @@ typedef struct {
     gint64 polled_us;
     size_t bytes; /* sent unasked since that poll */
     bool asked;   /* the next frame answers a key */
+    bool is_remote;
+    gint64 drained_us; /* when a slow link would have carried all that was sent */
 } Loop;
 
 static void draw(Loop *loop)
@@ -44,12 +51,19 @@ static void read_inputs(Loop *loop)
     }
 }
 
+static gint64 next_frame_us(const Loop *loop)
+{
+    return loop->is_remote ? loop->drained_us - LINK_BURST_US : 0;
+}
+
 static void update_screen(Loop *loop)
 {
     const bool changed = app_collect(loop->app);
     const gint64 now_us = g_get_monotonic_time();
     if (changed)
         loop->show_us = MIN(loop->show_us, now_us + PATIENCE_US);
+    if (now_us < next_frame_us(loop))
+        return;
     const bool overdue = now_us >= loop->show_us;
     if (changed && (overdue || app_idle(loop->app) || (loop->asked && loop->app->changed)))
         draw(loop);
@@ -57,6 +71,7 @@ static void update_screen(Loop *loop)
         return;
     const size_t bytes = terminal_show(loop->terminal, g_steal_pointer(&loop->frame));
     loop->bytes += loop->asked ? 0 : bytes;
+    loop->drained_us = MAX(loop->drained_us, now_us) + (gint64)bytes * G_USEC_PER_SEC / LINK_BYTES_PER_SECOND;
     loop->asked = false;
     loop->show_us = NEVER;
 }
@@ -75,7 +90,8 @@ static bool store_is_unusable(const App *app)
 
 static void run_loop(App *app, Terminal *terminal)
 {
-    Loop loop = {app, terminal, .show_us = NEVER, .polled_us = g_get_monotonic_time()};
+    Loop loop = {app, terminal, .is_remote = g_getenv("SSH_CONNECTION") != NULL, .show_us = NEVER,
+                 .polled_us = g_get_monotonic_time()};
     const int wake_fd = pool_wake_fd(workers_pool(app->workers));
     do {
         read_inputs(&loop);
@@ -85,9 +101,10 @@ static void run_loop(App *app, Terminal *terminal)
             loop.bytes = 0;
             feed_poll(app->feed);
         }
-    } while (
-        !app->quitting && !store_is_unusable(app) &&
-        terminal_wait(terminal, wake_fd, MIN(loop.show_us, next_poll_us(&loop)) - g_get_monotonic_time()));
+    } while (!app->quitting && !store_is_unusable(app) &&
+             terminal_wait(terminal, wake_fd,
+                           MIN(MAX(loop.show_us, next_frame_us(&loop)), next_poll_us(&loop)) -
+                               g_get_monotonic_time()));
     g_clear_pointer(&loop.frame, surface_free);
 }
 

@@ -1,6 +1,7 @@
 #include "ui/frame.h"
 
 #include "base/error.h"
+#include "report/status.h"
 #include "ui/actions.h"
 
 #include <math.h>
@@ -25,6 +26,7 @@ static char *describe_progress(const Snapshot *snapshot)
     if (campaign->state == CAMPAIGN_RUNNING && campaign->remaining_s >= 1)
         g_string_append_printf(g_string_append(text, "   "), _("about %s left"),
                                units_format_clock(campaign->remaining_s).text);
+    status_append_machines(text, campaign);
     return g_string_free(text, FALSE);
 }
 
@@ -36,7 +38,8 @@ static void draw_header(const App *app, Surface *surface, Rect line)
         return;
     const char *state = campaign->host ? campaign_state_label(campaign->state) : _("imported");
     g_autofree char *progress = describe_progress(app->snapshot);
-    g_autofree char *place = campaign->host ? g_strdup_printf(_("on %s"), campaign->host) : g_strdup("");
+    g_autofree char *systems = status_name_systems(app->snapshot->benchmarks);
+    g_autofree char *place = campaign->host ? g_strdup_printf(_("on %s"), systems) : g_strdup("");
 
     Rect title = line;
     title.width = MAX(8, line.width - surface_measure(state) - surface_measure(progress) - 4);

@@ -62,3 +62,6 @@ libui_a_SOURCES += ui/filing.c ui/filing.h ui/order.c ui/order.h
 libui_a_SOURCES += ui/data/result_file.c ui/data/result_file.h
 unit_tests += tests/screens/filing
 tests_screens_filing_SOURCES = tests/screens/filing.c tests/screens/session.c tests/screens/project.c
+libui_a_SOURCES += ui/screens/machines.c ui/screens/machines.h
+test_helpers += tests/screens/slow_link
+script_tests += tests/screens/elsewhere.sh

@@ -7,8 +7,6 @@
 #include "machine/record.h"
 #include "store/models.h"
 
-#define OUTCOME_TOPIC "calibration"
-
 enum { ADVISED_RUNS = 100 };
 
 static CampaignSpec *read_suite(const SpecFlags *given, GError **error)
@@ -132,7 +130,7 @@ GPtrArray *calibrating_finish(Store *store, StoreId campaign, guint64 seed, Prog
         g_autofree char *sentences = describe_outcome(calibrations->pdata[i]);
         g_string_append_printf(outcome, "%s%s", i ? " " : "", sentences);
     }
-    return calibrations && store_add_notice(store, campaign, 0, OUTCOME_TOPIC, outcome->str, error)
+    return calibrations && store_add_notice(store, campaign, 0, CALIBRATING_TOPIC, outcome->str, error)
                ? g_steal_pointer(&calibrations)
                : NULL;
 }
@@ -142,7 +140,7 @@ char *calibrating_outcome(Store *store, StoreId campaign)
     g_autoptr(GPtrArray) notices = store_notices(store, campaign, NULL);
     for (guint i = 0; notices && i < notices->len; i++) {
         const Notice *notice = notices->pdata[i];
-        if (g_str_equal(notice->topic, OUTCOME_TOPIC))
+        if (g_str_equal(notice->topic, CALIBRATING_TOPIC))
             return g_strdup(notice->text);
     }
     return NULL;

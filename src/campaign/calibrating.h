@@ -7,6 +7,9 @@
 
 #define CALIBRATING_BUDGET "10m"
 
+/* Of the notice that holds the outcome. */
+#define CALIBRATING_TOPIC "calibration"
+
 /* The unfinished calibration of the systems in `flags`, set going again, or else a new one; 0 on an error. In
  * the first case `flags` are not used, and `*continued` is set to its name, which the caller frees. */
 StoreId calibrating_open(Store *store, const SpecFlags *flags, bool restart, char **continued,

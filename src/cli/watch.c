@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "campaign/control.h"
 #include "cli/show.h"
+#include "report/fleet.h"
 #include "report/status.h"
 #include "ui/dashboard.h"
 
@@ -44,6 +45,21 @@ static void wait_a_while(const Campaign *campaign)
         close(supervisor.fd);
 }
 
+/* `told` holds what has been said already. */
+static void warn_of_faults(Store *store, const Campaign *campaign, GHashTable *told)
+{
+    g_autoptr(GPtrArray) nodes = campaign->machines.troubled ? store_nodes(store, campaign, NULL) : NULL;
+    for (guint i = 0; nodes && i < nodes->len; i++) {
+        const NodeStatus *node = nodes->pdata[i];
+        const bool cause_is_known = node->retry_us || node->state == NODE_FAILED;
+        char *text = cause_is_known ? fleet_fault_text(node) : NULL;
+        if (text && g_hash_table_add(told, text)) {
+            cli_show_progress(NULL);
+            cli_warn("%s", text);
+        }
+    }
+}
+
 Campaign *watch_until_ended(Store *store, StoreId id, GError **error)
 {
     /* A second signal ends this process at once. */
@@ -52,6 +68,7 @@ Campaign *watch_until_ended(Store *store, StoreId id, GError **error)
     sigaction(SIGINT, &once, &on_interrupt);
     sigaction(SIGTERM, &once, &on_terminate);
     bool stopping = false, told_of_waiting = false;
+    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Campaign *campaign;
     while ((campaign = store_campaign(store, id, error)) && campaign_is_live(campaign)) {
         if (campaign->state == CAMPAIGN_WAITING && !told_of_waiting) {
@@ -60,6 +77,7 @@ Campaign *watch_until_ended(Store *store, StoreId id, GError **error)
         }
         if (asked_to_stop && !stopping)
             stopping = control_stop(store, id, NULL);
+        warn_of_faults(store, campaign, told);
         show_progress(store, campaign);
         wait_a_while(campaign);
         campaign_free(campaign);

@@ -53,6 +53,18 @@ char *status_name_systems(const GPtrArray *benchmarks)
                                   : g_strdup_printf(ngettext("%u system", "%u systems", count), count);
 }
 
+void status_append_machines(GString *line, const Campaign *campaign)
+{
+    const MachineTally *tally = &campaign->machines;
+    if (campaign_is_live(campaign) && tally->troubled > 0)
+        g_string_append_printf(g_string_append(line, "   "),
+                               ngettext("%zu machine lost", "%zu machines lost", tally->troubled),
+                               tally->troubled);
+    if (campaign_is_live(campaign) && tally->queued > 0)
+        g_string_append_printf(g_string_append(line, "   "),
+                               ngettext("%zu job queued", "%zu jobs queued", tally->queued), tally->queued);
+}
+
 char *status_headline(const Campaign *campaign, const GPtrArray *benchmarks)
 {
     g_autoptr(GString) line = g_string_new(campaign->name);
@@ -70,6 +82,7 @@ char *status_headline(const Campaign *campaign, const GPtrArray *benchmarks)
         g_string_append_printf(line, _("about %s left"),
                                units_format_clock(ceil(campaign->remaining_s)).text);
     }
+    status_append_machines(line, campaign);
     return text_safe(line->str);
 }
 

@@ -17,5 +17,8 @@ size_t status_count_runs(const GPtrArray *benchmarks);
 /* "lab1", "lab1, lab2" or "5 systems". The caller frees it. */
 char *status_name_systems(const GPtrArray *benchmarks);
 
+/* Such as "   1 machine lost   2 jobs queued"; mostly nothing. */
+void status_append_machines(GString *line, const Campaign *campaign);
+
 /* One line: "compressors on lab3   running   3m12s   418 runs   about 1m40s left". The caller frees it. */
 char *status_headline(const Campaign *campaign, const GPtrArray *benchmarks);

@@ -50,6 +50,8 @@ static void read_campaign(SqlRow *row, void *campaigns)
         .remaining_s = sql_column_real(row, 8),
         .rule.threshold_percent = sql_column_real(row, 10),
         .seed = (guint64)sqlite3_column_int64(row, 11),
+        .machines = {(size_t)sqlite3_column_int64(row, 12), (size_t)sqlite3_column_int64(row, 13),
+                     sqlite3_column_int(row, 14) != 0, g_str_hash(sqlite3_column_text(row, 15))},
     };
     for (CampaignState state = 0; state < G_N_ELEMENTS(state_names); state++)
         if (g_strcmp0((const char *)sqlite3_column_text(row, 2), state_names[state]) == 0)
@@ -63,7 +65,12 @@ static GPtrArray *read_campaigns(Store *store, StoreId first, StoreId last, GErr
     return sql_collect(
         store,
         "SELECT id, name, state, host, pid, error, created_us, elapsed_s, remaining_s, measure,"
-        " threshold_percent, seed FROM campaigns WHERE id BETWEEN ? AND ? ORDER BY id",
+        " threshold_percent, seed, queued, troubled, elsewhere, ifnull(states, '') FROM campaigns LEFT JOIN ("
+        "  SELECT campaign, sum(state = 'queued') AS queued, sum(state IN ('lost', 'failed')) AS troubled,"
+        "  min(transport != 'local' OR state = 'ended') AS elsewhere,"
+        "  group_concat(state || losses || ifnull(job, '') || ifnull(reason, '')) AS states"
+        "  FROM nodes WHERE campaign BETWEEN ?1 AND ?2 GROUP BY campaign"
+        " ) ON campaign = id WHERE id BETWEEN ?1 AND ?2 ORDER BY id",
         SQL_VALUES(sql_integer(first), sql_integer(last)), read_campaign, (GDestroyNotify)campaign_free,
         error);
 }

@@ -13,6 +13,13 @@ typedef enum {
     CAMPAIGN_INTERRUPTED, /* unfinished, and its supervisor is gone */
 } CampaignState;
 
+/* A campaign's machines in brief; store/nodes.h has each. The counts hold while it is live. */
+typedef struct {
+    size_t queued, troubled; /* the latter are lost or have failed */
+    bool all_elsewhere;      /* it has some, and none of those with work left is the supervisor's own */
+    guint version;           /* changes when the state of any does */
+} MachineTally;
+
 typedef struct {
     StoreId id;
     char *name;
@@ -25,6 +32,7 @@ typedef struct {
     double remaining_s; /* the supervisor's estimate, or NaN */
     StabilityRule rule;
     guint64 seed;
+    MachineTally machines;
 } Campaign;
 
 /* Why a benchmark takes no more runs. */

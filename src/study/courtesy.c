@@ -12,7 +12,7 @@ static bool find_busy_campaign(Store *store, char **name, GError **error)
     for (size_t i = 0; campaigns && i < campaigns->len && !*name; i++) {
         const Campaign *campaign = campaigns->pdata[i];
         if ((campaign->state == CAMPAIGN_RUNNING || campaign->state == CAMPAIGN_WAITING) &&
-            g_strcmp0(campaign->host, g_get_host_name()) == 0)
+            !campaign->machines.all_elsewhere && g_strcmp0(campaign->host, g_get_host_name()) == 0)
             *name = g_strdup(campaign->name);
     }
     return campaigns != NULL;

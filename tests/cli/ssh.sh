@@ -167,6 +167,38 @@ test_reconnection_backs_off_until_the_host_is_up() {
     awk 'NR > 1 && $1 - last < 2 ^ (NR - 2) { exit 1 } { last = $1 } END { if (NR < 3) exit 1 }' tries
 }
 
+in_tmux() {
+    tmux -u -f /dev/null -S "$SCRATCH/tmux" "$@"
+}
+
+shows() {
+    in_tmux capture-pane -p | grep -E -- "$1" >/dev/null
+}
+
+test_a_calibration_of_two_systems_on_screen() {
+    command -v tmux >/dev/null || skip "tmux is not installed"
+    mkdir -p build/varscope-data/calibration
+    ln -s "$VARSCOPE_BUILD"/varscope{,-runner,-workload} build/
+    ln -s "$VARSCOPE_SOURCE"/data/{models,events} build/varscope-data/
+    echo '{runs: 20, cwd: "scratch:", benchmarks: [{command: "varscope-workload make-text {n}", parameters: {n: [1, 2, 3, 4, 5, 6]}}]}' \
+        >build/varscope-data/calibration/suite.yaml
+    export VARSCOPE_BUILD=$SCRATCH/build
+    echo "systems: [$(system lab1), $(system chatty)]" >hosts.yaml
+    expect_status 0 varscope calibrate --systems hosts.yaml --json
+    expect_json out '[.system, .other_systems[].system] == ["lab1", "chatty"]'
+    expect_json out '.pairs | map([.from_system, .system, .benchmarks, .calibrated.ks > 0]) == [["lab1", "chatty", 6, true]]'
+
+    trap 'in_tmux kill-server 2>/dev/null || true' EXIT
+    in_tmux new-session -d -x 120 -y 40 'TERM=screen-256color varscope'
+    wait_for shows 'calibration on lab1, chatty'
+    in_tmux send-keys 7
+    wait_for shows 'chatty .* ended +120 +6/6 +[0-9.]+%'
+    in_tmux send-keys 2
+    wait_for shows 'lab1   .* chatty'
+    in_tmux send-keys 4
+    wait_for shows 'measured on chatty'
+}
+
 test_a_cut_link() {
     start_hanging_campaign
     kill -9 "$SSH"

@@ -6,6 +6,7 @@
 
 typedef struct {
     const char *metric; /* interned; NULL until one is chosen */
+    bool alone;         /* without the other systems */
 } State;
 
 static const Panel panels[] = {
@@ -23,7 +24,10 @@ static State *state_of(App *app)
 static Portrait ask(App *app)
 {
     const char *metric = state_of(app)->metric;
-    return portrait_ask(app, metric ? metric : g_intern_static_string(METRIC_TIME));
+    metric = metric ? metric : g_intern_static_string(METRIC_TIME);
+    Portrait portrait = portrait_ask(app, metric);
+    portrait.twins_metric = app->snapshot->several_systems && !state_of(app)->alone ? metric : NULL;
+    return portrait;
 }
 
 static void add_notices(const Portrait *portrait, Sheet *sheet)
@@ -138,7 +142,23 @@ static bool has_failed_run(const App *app)
     return app_benchmark(app) && app_benchmark(app)->failed_runs > 0;
 }
 
+static void toggle_twins(App *app, G_GNUC_UNUSED Input input)
+{
+    state_of(app)->alone = !state_of(app)->alone;
+}
+
+static bool has_several_systems(const App *app)
+{
+    return app_benchmark(app) && app->snapshot->several_systems;
+}
+
 static const Action actions[] = {
+    {{'a'},
+     N_("systems"),
+     N_("Show or hide this benchmark on the other systems"),
+     toggle_twins,
+     has_several_systems,
+     NULL},
     {{'o'}, N_("output"), N_("Show what the last failed run printed"), open_text, has_failed_run, NULL},
     ACTION_VIEWS,
     {{'m'},

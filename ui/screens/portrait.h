@@ -11,6 +11,8 @@ typedef struct {
     const Detail *detail;     /* NULL until it has been worked out */
     const Forecast *forecast; /* NULL where none is shown */
     const char *error;        /* why there is no detail */
+    const char
+        *twins_metric; /* interned: plots show this for the benchmark on the other systems too; or NULL */
 } Portrait;
 
 /* Of the selected benchmark, which must exist. `metric` is as in Question. */

@@ -30,13 +30,38 @@ static char *label_predicted(const Prediction *prediction)
                            from);
 }
 
+/* As many as there are pens, which differ in their strokes as far as those go. */
+static void add_twins(const Portrait *portrait, Overlay *overlay)
+{
+    static const Pen pens[LAYERS_MAX] = {{0},
+                                         {STYLE_WARNING, STROKE_DASHED},
+                                         {STYLE_GOOD, STROKE_DOTTED},
+                                         {STYLE_BAD, STROKE_POINTS},
+                                         {STYLE_STRONG, STROKE_DASHED},
+                                         {STYLE_FAINT, STROKE_DOTTED}};
+    const GPtrArray *benchmarks = portrait->app->snapshot->benchmarks;
+    for (guint i = 0; i < benchmarks->len && overlay->count < LAYERS_MAX; i++) {
+        const Benchmark *twin = benchmarks->pdata[i];
+        if (twin == portrait->benchmark || !g_str_equal(twin->name, portrait->benchmark->name))
+            continue;
+        const Detail *detail =
+            app_ask(portrait->app, &detail_query, (Question){twin, .metric = portrait->twins_metric}).value;
+        if (!detail || !detail->shape || !g_str_equal(detail->series->name, portrait->detail->series->name))
+            continue;
+        overlay->layers[0].legend.label = portrait->benchmark->system;
+        overlay->layers[overlay->count] = (Layer){detail->shape, {pens[overlay->count], twin->system}};
+        overlay->count++;
+        overlay->peers = true;
+    }
+}
+
 static void draw_overlay(const Portrait *portrait, Surface *surface, Rect *legend, Rect area, bool cumulative)
 {
     const Detail *detail = portrait->detail;
     const Forecast *forecast = portrait->forecast;
     g_autofree char *measured = label_measured(portrait);
     g_autofree char *predicted = forecast ? label_predicted(forecast->prediction) : NULL;
-    const Overlay overlay = {
+    Overlay overlay = {
         .layers = {{forecast && forecast->there ? forecast->there_shape : detail->shape,
                     {PEN_MEASURED, measured}},
                    {forecast ? forecast->shape : NULL, {PEN_PREDICTED, predicted}}},
@@ -46,6 +71,8 @@ static void draw_overlay(const Portrait *portrait, Surface *surface, Rect *legen
         .steady_x = app_steady_axis(portrait->app, "value"),
         .steady_y = app_steady_axis(portrait->app, "density"),
     };
+    if (portrait->twins_metric)
+        add_twins(portrait, &overlay);
     if (!cumulative) {
         plot_densities(&overlay, surface, legend, area);
         return;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "campaign/calibrating.h"
 #include "ui/widgets/picker.h"
 
 static const size_t run_counts[] = {1, 2, 3, 5, MODEL_USUAL_RUNS, 20, 50, 100, ALL_RUNS};
@@ -14,9 +15,29 @@ static PredictChoices *choices_of(App *app)
     return app_state(app);
 }
 
+/* A calibration of several systems was made to predict for the second, so that is what it opens on. */
+static const char *usual_target(const Snapshot *snapshot)
+{
+    bool is_calibration = false;
+    for (guint i = 0; i < snapshot->notices->len; i++)
+        is_calibration |=
+            g_str_equal(((const Notice *)snapshot->notices->pdata[i])->topic, CALIBRATING_TOPIC);
+    for (guint i = 1; is_calibration && i < snapshot->benchmarks->len; i++) {
+        const Benchmark *first = snapshot->benchmarks->pdata[0], *other = snapshot->benchmarks->pdata[i];
+        if (other->good_runs > 0 && !g_str_equal(other->system, first->system))
+            return g_intern_string(other->system);
+    }
+    return NULL;
+}
+
+static const char *target_of(App *app)
+{
+    return choices_of(app)->target_is_chosen ? choices_of(app)->target : usual_target(app->snapshot);
+}
+
 static Use use_of(App *app)
 {
-    const char *target = choices_of(app)->target;
+    const char *target = target_of(app);
     return target && !g_str_equal(target, app_benchmark(app)->system) ? USE_ACROSS_SYSTEMS : USE_FEW_RUNS;
 }
 
@@ -30,7 +51,7 @@ ForecastChoice predict_choice(App *app)
     const PredictChoices *choices = choices_of(app);
     const Use use = use_of(app);
     return (ForecastChoice){.method = method_serves(methods[choices->method], use) ? choices->method : 0,
-                            .target = use == USE_ACROSS_SYSTEMS ? choices->target : NULL,
+                            .target = use == USE_ACROSS_SYSTEMS ? target_of(app) : NULL,
                             .runs = run_counts[runs_of(app)],
                             .traced = true};
 }
@@ -163,6 +184,7 @@ static void list_targets(void *data, const char *typed, GPtrArray *choices)
 static PickerNext choose_target(void *data, const Choice *choice)
 {
     ((Menu *)data)->choices->target = g_intern_string(choice->value);
+    ((Menu *)data)->choices->target_is_chosen = true;
     return PICKER_CLOSE;
 }
 

@@ -8,7 +8,8 @@
 typedef struct {
     size_t method;      /* in `methods` */
     const char *target; /* interned, or NULL */
-    int runs_shift[2];  /* from the usual number of runs, by Use */
+    bool target_is_chosen;
+    int runs_shift[2]; /* from the usual number of runs, by Use */
 } PredictChoices;
 
 /* The choices as they apply to the selected benchmark, which must exist. */

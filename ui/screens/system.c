@@ -1,6 +1,6 @@
-/* Screen 7: is this machine fit to measure on? */
+/* Screen 7: how are the campaign's machines doing, and is this one fit to measure on? */
 #include "base/error.h"
-#include "ui/app.h"
+#include "ui/screens/machines.h"
 
 enum { TWO_COLUMNS = 110, COLUMN_GAP = 3 };
 
@@ -102,6 +102,8 @@ static void draw(App *app, Surface *surface, Rect body)
     ScreenMemory *memory = app_memory(app);
     const gint64 look = 2 * ((const State *)app_state(app))->generation;
     const bool running = app->snapshot->anything_runs;
+    g_autoptr(Sheet) findings = sheet_new();
+    machines_draw(app, surface, &body, findings);
     const Checkup *checkup = app_ask(app, &checkup_query, (Question){.option = look}).value;
     if (!checkup) {
         panel_message(surface, body, _("Checking this machine…"), NULL);
@@ -111,7 +113,6 @@ static void draw(App *app, Surface *surface, Rect body)
         running ? NULL : app_ask(app, &checkup_query, (Question){.option = look + 1}).value;
     checkup = measured ? measured : checkup;
 
-    g_autoptr(Sheet) findings = sheet_new();
     g_autoptr(Sheet) machine = sheet_new();
     add_checkup(findings, checkup, running);
     add_notices(findings, app->snapshot);
@@ -124,6 +125,7 @@ static void draw(App *app, Surface *surface, Rect body)
     } else {
         add_machine(findings, checkup);
     }
+    machines_add_records(app, findings);
     sheet_draw_scrolled(findings, surface, body, &memory->cursor);
 }
 
