@@ -153,8 +153,8 @@ static void write_dots(const Chart *chart, const double *times_s, size_t count, 
         for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
             const double time_s = times_s[kept[i]];
             if (isfinite(time_s) && (i == 0 || kept[i] != first))
-                g_string_append_printf(time_s > slow_above_s ? slow : usual, "M%.0f %.0fh0",
-                                       x_of(chart, (double)kept[i] + 1), y_of(chart, time_s));
+                g_string_append_printf(time_s > fmin(slow_above_s, chart->y.high) ? slow : usual,
+                                       "M%.0f %.0fh0", x_of(chart, (double)kept[i] + 1), y_of(chart, time_s));
         }
     }
     g_string_append_printf(
