@@ -221,6 +221,7 @@ static void explain_words(Sheet *sheet)
         const char *word, *meaning;
     } words[] = {
         {N_("RCIW"),
+         /* xgettext:no-c-format */
          N_("The width of the 99% confidence interval, relative to the median. More runs narrow it.")},
         {N_("RMAD"), N_("How far runs typically lie from the median. More runs do not change it.")},
         {N_("stable"), N_("The campaign's measure, usually RCIW, is under its limit.")},

@@ -210,6 +210,7 @@ bool html_write_report(const ExportRequest *request, GString *out, GError **erro
             return false;
     html_print(
         out, "</main>\n<footer><p>%s %s %s</p><p>%s</p></footer>\n</body>\n</html>\n",
+        /* xgettext:no-c-format */
         _("RCIW is the width of the 99% confidence interval, relative to the median; more runs narrow it."),
         _("RMAD is how far runs typically lie from the median."),
         _("In the run order, slow runs are orange, the dashed line is the median, and runs beyond the axis "

@@ -11,6 +11,7 @@ static void write_figures(GString *out, const Summary *summary)
     const Measure measure = summary->rule.measure == MEASURE_RCIW_BOOT ? MEASURE_RCIW_BOOT : MEASURE_RCIW_MJ;
     html_print(out, "<dl class=\"figures\"><div><dt>%s</dt><dd>%zu</dd></div>", _("runs"), summary->n);
     html_fact(out, _("median"), units_format(summary->median, UNIT_SECONDS).text);
+    /* xgettext:no-c-format */
     html_fact(out, _("99% interval"), units_format_range(interval.low, interval.high, UNIT_SECONDS).text);
     html_fact(out, _("mean"), units_format(summary->mean, UNIT_SECONDS).text);
     html_fact(out, _("min to max"), units_format_range(summary->min, summary->max, UNIT_SECONDS).text);

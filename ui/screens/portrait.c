@@ -203,6 +203,7 @@ void portrait_add_figures(const Portrait *portrait, Sheet *sheet, int rows)
     const char *unit = detail->series->unit;
     const Interval interval = honest_interval(summary);
     sheet_fact(sheet, _("median"), STYLE_STRONG, "%s", units_format(summary->median, unit).text);
+    /* xgettext:no-c-format */
     sheet_fact(sheet, _("99% CI"), STYLE_PLAIN, "%s",
                units_format_range(interval.low, interval.high, unit).text);
     add_value(sheet, detail, _("mean"), summary->mean);
