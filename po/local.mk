@@ -1,5 +1,6 @@
 # The catalogues are compiled into po/LANGUAGE/LC_MESSAGES, where an uninstalled varscope finds them too.
 LANGUAGES =
+LANGUAGES += de
 catalogues = $(LANGUAGES:%=po/%/LC_MESSAGES/$(PACKAGE).mo)
 noinst_DATA = $(catalogues)
 

@@ -9,7 +9,7 @@ SH_LOG_COMPILER = bash
 # The public data sets and other tools' sample files; what needs them is skipped where they are absent.
 SHARED = $(abs_top_srcdir)/../shared
 AM_TESTS_ENVIRONMENT = export VARSCOPE_BUILD='$(abs_builddir)' VARSCOPE_SOURCE='$(abs_top_srcdir)' \
-	VARSCOPE_SHARED='$(SHARED)' LC_ALL=C.UTF-8 G_SLICE=always-malloc;
+	VARSCOPE_SHARED='$(SHARED)' LC_ALL=C.UTF-8 LANGUAGE= G_SLICE=always-malloc;
 
 # Speed and accuracy targets. `make bench BENCHES=tests/bench/NAME` runs one.
 EXTRA_PROGRAMS = $(bench_programs)
