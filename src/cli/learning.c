@@ -102,9 +102,9 @@ static GPtrArray *load_pooled(Store *store, const DatasetQuery *query, GError **
     return datasets;
 }
 
-GPtrArray *learning_datasets(Invocation *call, const char *from, const char *to, bool pooled, GError **error)
+GPtrArray *learning_datasets(Invocation *call, char *const *sources, const char *from, const char *to,
+                             bool pooled, GError **error)
 {
-    char *const *sources = call->arguments;
     g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(Store) scratch = NULL;
     if (!import_files(call, sources, &scratch, notices, error))

@@ -16,9 +16,10 @@ bool learning_parse_runs(const char *text, size_t *runs, GError **error);
 /* Without the "system:" that may stand before it. NULL stays NULL. */
 const char *learning_system(const char *name);
 
-/* The datasets (see dataset_load_each) that the arguments mean: campaigns, or files, or
+/* The datasets (see dataset_load_each) that `sources` mean: campaigns, or files, or
  * nothing for the whole store. With `pooled`, there is one, of all systems together. */
-GPtrArray *learning_datasets(Invocation *call, const char *from, const char *to, bool pooled, GError **error);
+GPtrArray *learning_datasets(Invocation *call, char *const *sources, const char *from, const char *to,
+                             bool pooled, GError **error);
 
 /* Prints an array of sentences on stderr. */
 void learning_warn(const GPtrArray *notices);

@@ -27,3 +27,4 @@ varscope_SOURCES += src/cli/import_flags.c src/cli/import_flags.h
 varscope_SOURCES += src/cli/history.c
 script_tests += tests/cli/history.sh
 varscope_SOURCES += src/cli/complete.c src/cli/complete.h src/cli/manual.c src/cli/manual.h
+varscope_SOURCES += src/cli/studying.c src/cli/studying.h

@@ -1,190 +1,131 @@
 #include "cli/commands.h"
 #include "cli/learning.h"
+#include "cli/studying.h"
 #include "predict/model.h"
 #include "report/distribution_study.h"
-#include "study/courtesy.h"
+#include "study/adoption.h"
+#include "study/distribution_advice.h"
 
-enum { DEFAULT_REPEATS = 10, MAX_REPEATS = 1000, MAX_FOLDS = 1000000 };
+static const KeyedFlag keyed_flags[] = {
+    {"from", N_("Use only the runs on this system"), N_("SYSTEM")},
+    {"to", N_("Predict for this other system"), N_("SYSTEM")},
+    {"models", N_("Only these beside the baselines, such as knn,rf+pearson or paper"), N_("LIST")},
+    {"runs", N_("Predict from so many runs, such as 1,2,3,5,10,20 (default 10; all with --to)"), N_("LIST")},
+    {"draw", N_("Take them at random (default), in a row, or both"), "random,row"},
+    {"repeats", N_("Draws for each benchmark (default 10)"), "N"},
+    {"folds", N_("Retrain only so many times (default: once for each benchmark)"), "N"},
+    {"threads", N_("Use this many threads (default: all CPUs)"), "N"},
+    {"seed", N_("Seed the random numbers (default 1)"), "N"},
+    {NULL, NULL, NULL},
+};
 
 typedef struct {
-    char *models, *runs, *draw, *folds, *repeats, *threads, *from, *to;
-    gboolean per_benchmark;
-} Flags;
+    Store *store;
+    const DistributionPlan *plan;
+    const Dataset *dataset;
+    const Method *method; /* NULL goes back to the usual model */
+    size_t runs;
+} Wish;
 
-static void flags_clear(Flags *flags)
+static char *grant(void *data, Progress *progress, GError **error)
 {
-    char *const texts[] = {flags->models,  flags->runs,    flags->draw, flags->folds,
-                           flags->repeats, flags->threads, flags->from, flags->to};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(texts[i]);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
-
-static bool parse_flags(Invocation *call, Flags *flags, GError **error)
-{
-    const GOptionEntry options[] = {
-        {"models", 0, 0, G_OPTION_ARG_FILENAME, &flags->models,
-         N_("Only these beside the baselines, such as knn,rf+pearson or paper"), N_("LIST")},
-        {"runs", 0, 0, G_OPTION_ARG_FILENAME, &flags->runs,
-         N_("Predict from so many runs, such as 1,2,3,5,10,20 (default 10; all with --to)"), N_("LIST")},
-        {"draw", 0, 0, G_OPTION_ARG_FILENAME, &flags->draw,
-         N_("Take them at random (default), in a row, or both"), "random,row"},
-        {"repeats", 0, 0, G_OPTION_ARG_FILENAME, &flags->repeats, N_("Draws for each benchmark (default 10)"),
-         "N"},
-        {"folds", 0, 0, G_OPTION_ARG_FILENAME, &flags->folds,
-         N_("Retrain only so many times (default: once for each benchmark)"), "N"},
-        {"from", 0, 0, G_OPTION_ARG_FILENAME, &flags->from, N_("Use only the runs on this system"),
-         N_("SYSTEM")},
-        {"to", 0, 0, G_OPTION_ARG_FILENAME, &flags->to, N_("Predict for this other system"), N_("SYSTEM")},
-        {"per-benchmark", 0, 0, G_OPTION_ARG_NONE, &flags->per_benchmark, N_("Also list each benchmark's KS"),
-         NULL},
-        {"threads", 0, 0, G_OPTION_ARG_FILENAME, &flags->threads,
-         N_("Use this many threads (default: all CPUs)"), "N"},
-        G_OPTION_ENTRY_NULL};
-    return cli_parse(call, options, error);
+    const Wish *wish = data;
+    if (!wish->method)
+        return adoption_undo_method(wish->store, learning_system(wish->plan->from),
+                                    learning_system(wish->plan->to), error);
+    return adoption_of_method(wish->store, wish->method, wish->dataset, wish->runs, wish->plan->seed,
+                              progress, error);
 }
 
-/* Never empty: a list of nothing is one empty item, for its parser to refuse. */
-static char **split_list(const char *list)
+static ExitStatus undo_default(const Invocation *call, const DistributionPlan *plan, GError **error)
 {
-    char **items = *list ? g_strsplit(list, ",", -1) : g_strdupv((char *[]){"", NULL});
-    for (char **item = items; *item; item++)
-        g_strstrip(*item);
-    return items;
+    if (plan->to && !plan->from) {
+        error_set(error, ERROR_INPUT,
+                  _("a pair of systems has its own default; name it with --from and --to"));
+        return EXIT_USAGE;
+    }
+    return studying_adopt(call, grant, &(Wish){.store = call->store, .plan = plan}, error);
 }
 
-static bool parse_run_counts(const char *list, Use use, GArray *counts, GError **error)
+/* Before the study, so that a slip costs no time. It leaves the method NULL for the recommended one. */
+static bool read_wish(const StudyFlags *flags, const GPtrArray *datasets, Wish *wish, GError **error)
 {
-    size_t runs = model_usual_runs(use);
-    if (!list) {
-        g_array_append_val(counts, runs);
+    if (datasets->len > 1)
+        return error_set(error, ERROR_INPUT,
+                         _("--make-default trains on one system, and there are %u; choose one with --from"),
+                         datasets->len);
+    wish->dataset = datasets->pdata[0];
+    if (studying_default_is(flags, "recommended"))
         return true;
-    }
-    g_auto(GStrv) items = split_list(list);
-    for (char **item = items; *item; item++) {
-        if (!learning_parse_runs(*item, &runs, error))
-            return false;
-        if (runs == ALL_RUNS && use == USE_FEW_RUNS)
-            return error_set(
-                error, ERROR_INPUT,
-                _("--runs all leaves nothing to predict on the same system; give numbers, such as "
-                  "--runs 1,2,3,5,10,20"));
-        g_array_append_val(counts, runs);
-    }
-    return true;
+    wish->method = method_find(flags->make_default, wish->dataset->use, error);
+    return wish->method != NULL;
 }
 
-static bool parse_draws(const char *list, GArray *draws, GError **error)
+/* Of several numbers of runs, the usual one counts, or else the last. */
+static ExitStatus make_default(const Invocation *call, const DistributionGrid *grid, Wish *wish,
+                               GError **error)
 {
-    g_auto(GStrv) items = split_list(g_strcmp0(list, "both") == 0 ? "random,row" : list ? list : "random");
-    for (char **item = items; *item; item++) {
-        Draw draw = DRAW_RANDOM;
-        while (draw_names[draw] && g_ascii_strcasecmp(*item, draw_names[draw]) != 0)
-            draw++;
-        if (!draw_names[draw])
-            return error_set(error, ERROR_INPUT, _("--draw takes random, row or both, not \"%s\""), *item);
-        g_array_append_val(draws, draw);
-    }
-    return true;
+    size_t column = 0;
+    while (column + 1 < grid->columns &&
+           distribution_cell(grid, 0, column)->runs != model_usual_runs(wish->dataset->use))
+        column++;
+    wish->runs = distribution_cell(grid, 0, column)->runs;
+    g_autoptr(DistributionAdvice) advice = distribution_advise(grid, column);
+    if (!wish->method && advice->kind < ADVICE_TIED)
+        return studying_decline();
+    wish->method = wish->method ? wish->method : advice->leader->method;
+    return studying_adopt(call, grant, wish, error);
 }
 
-static bool parse_numbers(const Flags *flags, HoldoutPlan *plan, GError **error)
+static void print_grids(const Invocation *call, const GPtrArray *grids, bool per_benchmark)
 {
-    return learning_parse_count("--folds", flags->folds, 2, MAX_FOLDS, &plan->folds, error) &&
-           learning_parse_count("--repeats", flags->repeats, 1, MAX_REPEATS, &plan->repeats, error) &&
-           learning_parse_count("--threads", flags->threads, 1, LEARNING_MAX_THREADS, &plan->threads, error);
-}
-
-/* A prediction is scored against all the runs, the drawn ones among them. */
-static void warn_of_overlap(const DistributionStudyPlan *plan)
-{
-    size_t most = 0;
-    for (size_t i = 0; i < plan->holdout.run_count_count; i++)
-        most = MAX(most, plan->holdout.run_counts[i]);
-    for (size_t i = 0; i < plan->datasets->len; i++) {
-        const Dataset *dataset = plan->datasets->pdata[i];
-        const size_t typical = dataset_typical_runs(dataset);
-        if (dataset->use == USE_FEW_RUNS && 2 * most > typical)
-            cli_warn(_("%zu runs are most of the %zu that a benchmark on \"%s\" has, which flatters the "
-                       "methods that "
-                       "follow the runs closely"),
-                     most, typical, dataset->from);
-    }
-}
-
-/* While one thread waits for a campaign, the others wait for the lock. */
-static bool give_way(void *store, const Progress *progress, GError **error)
-{
-    static GMutex store_lock;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&store_lock);
-    return courtesy_wait(store, progress, learning_report_wait, NULL, error);
-}
-
-typedef struct {
-    const DistributionStudyPlan *plan;
-    GPtrArray *results;
-    GError **error;
-} Studying;
-
-static void do_study(void *data, Progress *progress)
-{
-    Studying *work = data;
-    work->results = distribution_study_run(work->plan, progress, work->error);
-}
-
-static bool print_study(const Invocation *call, const DistributionStudyPlan *plan, bool per_benchmark,
-                        GError **error)
-{
-    Studying work = {.plan = plan, .error = error};
-    warn_of_overlap(plan);
-    cli_with_progress(_("Holding out benchmarks"), do_study, &work);
-    g_autoptr(GPtrArray) results = work.results;
-    if (!results)
-        return false;
     if (call->json) {
-        cli_print_json(distribution_study_to_json(results));
+        cli_print_json(distribution_study_to_json(grids));
     } else {
-        g_autofree char *text = distribution_study_to_text(plan, results, per_benchmark, cli_width());
+        g_autofree char *text = distribution_study_to_text(grids, per_benchmark, cli_width());
         cli_print("%s", text);
     }
-    return true;
 }
 
 static ExitStatus run_study(Invocation *call, GError **error)
 {
-    g_auto(Flags) flags = {0};
-    if (!parse_flags(call, &flags, error))
+    gboolean per_benchmark = FALSE;
+    const GOptionEntry options[] = {
+        {"per-benchmark", 0, 0, G_OPTION_ARG_NONE, &per_benchmark, N_("Also list each benchmark's KS"), NULL},
+        G_OPTION_ENTRY_NULL};
+    g_auto(StudyFlags) flags = {0};
+    g_autoptr(DistributionPlan) plan = distribution_plan_new();
+    if (!studying_parse(call, keyed_flags, options, distribution_keys, plan, &flags, error) ||
+        !cli_store(call, error))
         return EXIT_USAGE;
-    const Use use = flags.to ? USE_ACROSS_SYSTEMS : USE_FEW_RUNS;
-    g_autoptr(GArray) run_counts = g_array_new(FALSE, FALSE, sizeof(size_t));
-    g_autoptr(GArray) draws = g_array_new(FALSE, FALSE, sizeof(Draw));
-    g_autoptr(GPtrArray) chosen = distribution_study_methods(flags.models, use, error);
-    HoldoutPlan holdout = {.repeats = DEFAULT_REPEATS, .seed = call->seed};
-    if (!chosen || !parse_run_counts(flags.runs, use, run_counts, error) ||
-        !parse_draws(flags.draw, draws, error) || !parse_numbers(&flags, &holdout, error))
-        return EXIT_USAGE;
-    holdout.run_counts = &g_array_index(run_counts, size_t, 0);
-    holdout.run_count_count = run_counts->len;
+    if (studying_default_is(&flags, "none"))
+        return undo_default(call, plan, error);
 
-    g_autoptr(GPtrArray) datasets = learning_datasets(call, flags.from, flags.to, false, error);
-    if (!datasets)
+    const GPtrArray *sources = flags.arguments->len > 0 ? flags.arguments : plan->sources;
+    g_autoptr(GPtrArray) datasets =
+        learning_datasets(call, (char *const *)sources->pdata, plan->from, plan->to, false, error);
+    g_autoptr(DistributionStudy) study = datasets ? distribution_study_new(plan, datasets, error) : NULL;
+    Wish wish = {.store = call->store, .plan = plan};
+    if (!study || (flags.make_default && !read_wish(&flags, datasets, &wish, error)))
         return EXIT_USAGE;
-    /* A study of files creates no store, but heeds the campaigns in one that is there. */
-    holdout.turn_data = g_file_test(call->store_path, G_FILE_TEST_EXISTS) ? cli_store(call, NULL) : NULL;
-    holdout.take_turn = holdout.turn_data ? give_way : NULL;
-    const DistributionStudyPlan plan = {datasets, chosen, draws, holdout};
-    return print_study(call, &plan, flags.per_benchmark, error) ? EXIT_DONE : EXIT_FAILED;
+    if (!studying_run(call, &flags, distribution_study_runner(study), error))
+        return EXIT_FAILED;
+    if (flags.estimate)
+        return EXIT_DONE;
+    g_autoptr(GPtrArray) grids = distribution_study_grids(study);
+    print_grids(call, grids, per_benchmark);
+    return flags.make_default ? make_default(call, grids->pdata[0], &wish, error) : EXIT_DONE;
 }
 
 const Command command_study_distribution = {
     .name = "study distribution",
-    .usage = "[CAMPAIGN...|FILE...]",
+    .usage = "[CAMPAIGN...|FILE...] [STUDY.yaml]",
     .summary = N_("Compare the methods of prediction on held-out benchmarks"),
     .details =
         N_("Studies the whole store, or the named campaigns or files of runs; each system by itself, unless\n"
-           "--from and --to name a pair. The result for one seed is the same with any number of threads."),
+           "--from and --to name a pair. The result for one seed is the same with any number of threads.\n"
+           "Finished folds are kept in the store, so the same command resumes an interrupted study."),
     .max_arguments = CLI_ANY_NUMBER,
     .prints_results = true,
-    .seeded = true,
     .run = run_study,
 };

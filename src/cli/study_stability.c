@@ -1,17 +1,11 @@
-#include "base/units.h"
 #include "cli/commands.h"
-#include "cli/learning.h"
-#include "report/json.h"
+#include "cli/studying.h"
 #include "report/stability_study.h"
+#include "study/adoption.h"
+#include "study/stability_advice.h"
 #include "study/stability_study.h"
 
-/* A study that is expected to take this long says so. */
-static const double long_study_s = 5;
-
-/* The flags that are also keys of a study's file. */
-static const struct {
-    const char *key, *help, *value;
-} keyed_flags[] = {
+static const KeyedFlag keyed_flags[] = {
     {"models", N_("Only these beside the baselines, such as rf,lr; also all, paper, own, or quick (default)"),
      N_("LIST")},
     {"measure", N_("rciw_mj (default), rciw_boot, rmad, or all"), N_("LIST")},
@@ -25,154 +19,120 @@ static const struct {
     {"shuffles", N_("With --importance, shuffles of each feature in each fold (default 5)"), "N"},
     {"threads", N_("Use this many threads (default: all CPUs)"), "N"},
     {"seed", N_("Seed the random numbers (default 1)"), "N"},
+    {NULL, NULL, NULL},
 };
 
-typedef struct {
-    char *values[G_N_ELEMENTS(keyed_flags)];
-    gboolean importance, tests, fresh, estimate;
-} Flags;
-
-static void flags_clear(Flags *flags)
+/* Tables on the command line win over those of a study's file. */
+static void take_tables(const StudyFlags *flags, StabilityPlan *plan)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(flags->values); i++)
-        g_free(flags->values[i]);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
-
-static bool parse_flags(Invocation *call, Flags *flags, GError **error)
-{
-    GOptionEntry options[] = {
-        [G_N_ELEMENTS(keyed_flags)] = {"importance", 0, 0, G_OPTION_ARG_NONE, &flags->importance,
-                                       N_("Also rank the features and their 13 categories"), NULL},
-        {"tests", 0, 0, G_OPTION_ARG_NONE, &flags->tests,
-         N_("Show the hypothesis tests for a whole grid too"), NULL},
-        {"estimate", 0, 0, G_OPTION_ARG_NONE, &flags->estimate,
-         N_("Only check the data and estimate the time"), NULL},
-        {"fresh", 0, 0, G_OPTION_ARG_NONE, &flags->fresh,
-         N_("Compute again the folds that the store has kept"), NULL},
-        G_OPTION_ENTRY_NULL};
-    for (size_t i = 0; i < G_N_ELEMENTS(keyed_flags); i++)
-        options[i] = (GOptionEntry){.long_name = keyed_flags[i].key,
-                                    .arg = G_OPTION_ARG_FILENAME,
-                                    .arg_data = &flags->values[i],
-                                    .description = keyed_flags[i].help,
-                                    .arg_description = keyed_flags[i].value};
-    return cli_parse(call, options, error);
-}
-
-static bool is_yaml(const char *path)
-{
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    return g_str_has_suffix(lower, ".yaml") || g_str_has_suffix(lower, ".yml");
-}
-
-/* Tables and flags on the command line win over a study's file. */
-static bool fill_plan(const Invocation *call, const Flags *flags, StabilityPlan *plan, GError **error)
-{
-    g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func(g_free);
-    const char *study_file = NULL;
-    for (char *const *argument = call->arguments; *argument; argument++) {
-        const char *path = *argument + (g_str_has_prefix(*argument, "file:") ? strlen("file:") : 0);
-        if (!is_yaml(path))
-            g_ptr_array_add(tables, g_strdup(path));
-        else if (study_file)
-            return error_set(error, ERROR_INPUT, _("%s and %s are both studies; name one at a time"),
-                             study_file, path);
-        else
-            study_file = path;
+    if (flags->arguments->len > 0)
+        g_ptr_array_set_size(plan->files, 0);
+    for (size_t i = 0; i < flags->arguments->len; i++) {
+        const char *name = flags->arguments->pdata[i];
+        g_ptr_array_add(plan->files,
+                        g_strdup(name + (g_str_has_prefix(name, "file:") ? strlen("file:") : 0)));
     }
-    if (study_file && !stability_plan_read(plan, study_file, error))
-        return false;
-    if (tables->len > 0) {
-        g_ptr_array_unref(plan->files);
-        plan->files = g_steal_pointer(&tables);
-    }
-    plan->importance |= flags->importance != FALSE;
-    for (size_t i = 0; i < G_N_ELEMENTS(keyed_flags); i++)
-        if (flags->values[i] && !stability_plan_set(plan, keyed_flags[i].key, flags->values[i], error))
-            return false;
-    return true;
-}
-
-static void print_estimate(const Invocation *call, StabilityStudy *study)
-{
-    g_autoptr(StabilityFindings) findings = stability_study_findings(study);
-    const double seconds = stability_study_seconds_left(study);
-    const size_t left = findings->fold_count - findings->folds_done;
-    if (call->json) {
-        json_object *root = json_object_new_object();
-        json_set_count(root, "folds_kept", findings->folds_done);
-        json_set_count(root, "folds_left", left);
-        json_set_number(root, "estimate_s", seconds);
-        cli_print_json(root);
-        return;
-    }
-    cli_print(_("There is enough data. Folds kept in the store: %zu. Folds to compute: %zu, in about %s.\n"),
-              findings->folds_done, left, units_format_clock(seconds).text);
-}
-
-static void announce(StabilityStudy *study)
-{
-    g_autoptr(StabilityFindings) findings = stability_study_findings(study);
-    const double seconds = stability_study_seconds_left(study);
-    if (findings->folds_done > 0)
-        cli_warn(ngettext("resuming with %zu fold that the store has kept; --fresh computes it again",
-                          "resuming with %zu folds that the store has kept; --fresh computes them again",
-                          findings->folds_done),
-                 findings->folds_done);
-    if (seconds >= long_study_s)
-        cli_warn(_("this will take about %s; if it is interrupted, the same command resumes it"),
-                 units_format_clock(seconds).text);
 }
 
 typedef struct {
-    StabilityStudy *study;
     Store *store;
-    GError **error;
-    bool done;
-} Studying;
+    const StabilityFindings *findings;
+    const StabilityResult *result; /* NULL goes back to the model that ships */
+} Wish;
 
-static void do_study(void *data, Progress *progress)
+static char *grant(void *data, Progress *progress, GError **error)
 {
-    Studying *work = data;
-    work->done =
-        stability_study_run(work->study, work->store, progress, learning_report_wait, NULL, work->error);
+    const Wish *wish = data;
+    return wish->result ? adoption_of_result(wish->store, wish->findings, wish->result, progress, error)
+                        : adoption_undo_result(wish->store, error);
 }
 
-static bool print_study(const Invocation *call, StabilityStudy *study, bool with_all_tests, GError **error)
+static const StabilityResult *find_named(const StabilityFindings *findings, const char *name, GError **error)
 {
-    announce(study);
-    Studying work = {study, call->store, error, false};
-    cli_with_progress(_("Cross-validating"), do_study, &work);
-    if (!work.done)
-        return false;
+    g_autoptr(GString) known = g_string_new(NULL);
+    const GPtrArray *results = findings->results[PURPOSE_LEADERBOARD];
+    for (size_t i = 0; i < results->len; i += findings->plan->splits->len) {
+        const StabilityResult *result = results->pdata[i];
+        g_autofree char *its_name = findings_model_name(result);
+        if (result->of.candidate->baseline)
+            continue;
+        if (g_ascii_strcasecmp(name, its_name) == 0)
+            return result;
+        g_string_append_printf(known, ", %s", its_name);
+    }
+    error_set(error, ERROR_INPUT,
+              _("--make-default: \"%s\" is no model of this study; choose from: recommended%s"), name,
+              known->str);
+    return NULL;
+}
+
+/* Before the study, so that a slip costs no time. */
+static bool check_wish(const StudyFlags *flags, StabilityStudy *study, GError **error)
+{
     g_autoptr(StabilityFindings) findings = stability_study_findings(study);
+    if (findings->settings->len > 1)
+        return error_set(error, ERROR_INPUT,
+                         _("--make-default takes one setting, and there are %u; give one --measure, one "
+                           "--threshold and one --iterations"),
+                         findings->settings->len);
+    return studying_default_is(flags, "recommended") || find_named(findings, flags->make_default, error);
+}
+
+/* A scan is mostly of a project that is new, so folds by project count where the study has them. */
+static ExitStatus make_default(const Invocation *call, const StudyFlags *flags,
+                               const StabilityFindings *findings, GError **error)
+{
+    const GArray *splits = findings->plan->splits;
+    g_autoptr(StabilityAdvice) advice =
+        stability_advise(findings, findings->settings->pdata[0],
+                         splits->len > 1 ? FOLDS_BY_PROJECT : (FoldSplit)plan_item(splits, 0));
+    const bool named = !studying_default_is(flags, "recommended");
+    if (!named && advice->kind < ADVICE_TIED)
+        return studying_decline();
+    Wish wish = {call->store, findings,
+                 named ? find_named(findings, flags->make_default, NULL) : advice->leader};
+    return studying_adopt(call, grant, &wish, error);
+}
+
+static void print_findings(const Invocation *call, const StabilityFindings *findings, bool with_all_tests)
+{
     if (call->json) {
         cli_print_json(stability_study_to_json(findings));
     } else {
         g_autofree char *text = stability_study_to_text(findings, with_all_tests, cli_width());
         cli_print("%s", text);
     }
-    return true;
 }
 
 static ExitStatus run_study(Invocation *call, GError **error)
 {
-    g_auto(Flags) flags = {0};
+    gboolean importance = FALSE, tests = FALSE;
+    const GOptionEntry options[] = {{"importance", 0, 0, G_OPTION_ARG_NONE, &importance,
+                                     N_("Also rank the features and their 13 categories"), NULL},
+                                    {"tests", 0, 0, G_OPTION_ARG_NONE, &tests,
+                                     N_("Show the hypothesis tests for a whole grid too"), NULL},
+                                    G_OPTION_ENTRY_NULL};
+    g_auto(StudyFlags) flags = {0};
     g_autoptr(StabilityPlan) plan = stability_plan_new();
-    if (!parse_flags(call, &flags, error) || !fill_plan(call, &flags, plan, error) || !cli_store(call, error))
+    if (!studying_parse(call, keyed_flags, options, stability_keys, plan, &flags, error) ||
+        !cli_store(call, error))
         return EXIT_USAGE;
+    if (studying_default_is(&flags, "none"))
+        return studying_adopt(call, grant, &(Wish){.store = call->store}, error);
+
+    take_tables(&flags, plan);
+    plan->importance |= importance != FALSE;
     g_autoptr(StabilityData) data = stability_plan_load(plan, call->store, error);
     g_autoptr(StabilityStudy) study = data ? stability_study_new(plan, data, error) : NULL;
-    if (!study)
+    if (!study || (flags.make_default && !check_wish(&flags, study, error)))
         return EXIT_USAGE;
-    /* An estimate discards nothing. */
-    if (!(flags.estimate && flags.fresh) && !stability_study_resume(study, call->store, flags.fresh, error))
+    if (!studying_run(call, &flags, stability_study_runner(study), error))
         return EXIT_FAILED;
-    if (!flags.estimate)
-        return print_study(call, study, flags.tests, error) ? EXIT_DONE : EXIT_FAILED;
-    print_estimate(call, study);
-    return EXIT_DONE;
+    if (flags.estimate)
+        return EXIT_DONE;
+    g_autoptr(StabilityFindings) findings = stability_study_findings(study);
+    print_findings(call, findings, tests);
+    return flags.make_default ? make_default(call, &flags, findings, error) : EXIT_DONE;
 }
 
 const Command command_study_stability = {

@@ -64,7 +64,7 @@ static ExitStatus run_train(Invocation *call, GError **error)
         !learning_parse_count("--threads", threads, 1, LEARNING_MAX_THREADS, &work.options.threads, error) ||
         !model_check_destination(output, error))
         return EXIT_USAGE;
-    g_autoptr(GPtrArray) datasets = learning_datasets(call, from, to, true, error);
+    g_autoptr(GPtrArray) datasets = learning_datasets(call, call->arguments, from, to, true, error);
     if (!datasets)
         return EXIT_USAGE;
     work.dataset = datasets->pdata[0];

@@ -126,7 +126,9 @@ static bool judge_system(const Trials *trials, const Dataset *dataset, GError **
     g_autoptr(GBytes) model = calibration->adopted
                                   ? train_on_all(calibration, dataset, trials->seed, trials->progress, error)
                                   : NULL;
-    return (model || !calibration->adopted) &&
+    /* A study's default would hide the new model. */
+    return (!calibration->adopted ||
+            (model && choice_make_default(trials->store, NULL, NULL, NULL, error))) &&
            store_judge_calibration(trials->store, trials->campaign->id, dataset->from, model, error);
 }
 

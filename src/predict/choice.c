@@ -30,7 +30,7 @@ static Model *usual_model(Store *store, const char *system, GError **error)
     return model;
 }
 
-static Dataset *bundled_dataset(GError **error)
+Dataset *choice_bundled_dataset(GError **error)
 {
     g_autofree char *path = paths_data("calibration/runs.csv.xz");
     g_autoptr(Store) store = store_open(STORE_IN_MEMORY, error);
@@ -63,11 +63,44 @@ static Dataset *dataset_for(Store *store, const ModelRequest *request, char **na
         return NULL;
     *name = campaign ? calibration_model_name(request->system) : g_strdup("bundled-runs");
     return campaign ? calibration_dataset(store, campaign, request->system, NULL, error)
-                    : bundled_dataset(error);
+                    : choice_bundled_dataset(error);
+}
+
+static char *default_subject(const char *from, const char *to)
+{
+    return to ? g_strdup_printf("distribution:%s>%s", from, to) : g_strdup("distribution");
+}
+
+bool choice_make_default(Store *store, const char *from, const char *to, const Model *model, GError **error)
+{
+    g_autofree char *subject = default_subject(from, to);
+    g_autoptr(GBytes) bytes = model ? model_to_bytes(model) : NULL;
+    return store_set_default_model(store, subject, bytes, error);
+}
+
+/* Sets `*model` to the store's default, or to NULL. */
+static bool find_chosen(Store *store, const ModelRequest *request, Model **model, GError **error)
+{
+    g_autofree char *subject = default_subject(request->system, request->to);
+    g_autoptr(GBytes) bytes = NULL;
+    g_autoptr(GError) cause = NULL;
+    if (!store_default_model(store, subject, &bytes, error))
+        return false;
+    *model = bytes ? model_from_bytes(bytes, "chosen-in-study", &cause) : NULL;
+    return !cause ||
+           error_set(
+               error, ERROR_INPUT,
+               _("%s (it is kept in %s, and \"varscope study distribution --make-default none\" drops it)"),
+               cause->message, store_path(store));
 }
 
 Model *choice_model(Store *store, const ModelRequest *request, Progress *progress, GError **error)
 {
+    g_autoptr(Model) chosen = NULL;
+    if (!find_chosen(store, request, &chosen, error))
+        return NULL;
+    if (chosen && !request->without && (!request->method || request->method == chosen->method))
+        return g_steal_pointer(&chosen);
     if (!request->to) {
         g_autoptr(Model) usual = usual_model(store, request->system, error);
         if (!usual || !request->method || request->method == usual->method)
@@ -75,7 +108,9 @@ Model *choice_model(Store *store, const ModelRequest *request, Progress *progres
     }
 
     const Use use = request->to ? USE_ACROSS_SYSTEMS : USE_FEW_RUNS;
-    const Method *method = request->method ? method_find(request->method->name, use, error) : methods[0];
+    const Method *method = request->method ? method_find(request->method->name, use, error)
+                           : chosen        ? chosen->method
+                                           : methods[0];
     g_autofree char *name = NULL;
     g_autoptr(Dataset) dataset = method ? dataset_for(store, request, &name, error) : NULL;
     if (!dataset)

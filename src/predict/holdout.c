@@ -46,24 +46,41 @@ static Trial judge(const Estimate *estimate, const SortedSample *truth)
     return trial;
 }
 
-static void try_example(const Work *work, const void *state, size_t index, size_t count_index)
+void holdout_try(const Method *method, const void *state, const Dataset *dataset, const HoldoutPlan *plan,
+                 size_t index, size_t count_index, Trial *trials, Distribution *predicted)
 {
-    const HoldoutPlan *plan = work->plan;
-    const Example *example = work->dataset->examples[index];
+    const Example *example = dataset->examples[index];
     const size_t runs = plan->run_counts[count_index];
-    Trial *trials = work->holdout->trials + first_trial(work->holdout, index, count_index);
     const Draw draw = plan->draws ? plan->draws[count_index] : plan->draw;
     Random random = random_stream(plan->seed, ((guint64)(index + 1) << 32) + runs);
+    Estimate estimate;
     for (size_t repeat = 0; repeat < plan->repeats; repeat++) {
         if (repeat > 0 && (runs == ALL_RUNS || runs >= example->runs->count)) {
             trials[repeat] = trials[0];
-            continue;
+        } else {
+            g_autoptr(Observed) drawn = observed_draw(example->runs, runs, draw, &random);
+            method_estimate(method, state, drawn, &estimate);
+            trials[repeat] = judge(&estimate, example->truth);
         }
-        g_autoptr(Observed) drawn = observed_draw(example->runs, runs, draw, &random);
-        Estimate estimate;
-        method_estimate(work->method, state, drawn, &estimate);
-        trials[repeat] = judge(&estimate, example->truth);
+        if (predicted)
+            predicted[repeat] = estimate.distribution;
     }
+}
+
+static void try_example(const Work *work, const void *state, size_t index, size_t count_index)
+{
+    holdout_try(work->method, state, work->dataset, work->plan, index, count_index,
+                work->holdout->trials + first_trial(work->holdout, index, count_index), NULL);
+}
+
+void *holdout_train(const Method *method, const Dataset *dataset, const size_t *fold_of, size_t fold,
+                    const TrainOptions *options, const Progress *progress, GError **error)
+{
+    g_autofree bool *keep = g_new(bool, dataset->count);
+    for (size_t i = 0; i < dataset->count; i++)
+        keep[i] = fold_of[i] != fold;
+    g_autoptr(Dataset) rest = dataset_subset(dataset, keep);
+    return method->train(method, rest, options, progress, error);
 }
 
 /* The first of the plan's numbers of runs that the same training serves. */
@@ -82,25 +99,22 @@ static void run_task(size_t task, void *data)
     const HoldoutPlan *plan = work->plan;
     const size_t fold = task / plan->run_count_count, training = task % plan->run_count_count;
     if (training_for(work->method, plan, training) != training ||
-        progress_cancelled(work->progress, &work->errors[task]) ||
-        (plan->take_turn && !plan->take_turn(plan->turn_data, work->progress, &work->errors[task])))
+        progress_cancelled(work->progress, &work->errors[task]))
         return;
 
-    g_autofree bool *keep = g_new(bool, work->dataset->count);
-    for (size_t i = 0; i < work->dataset->count; i++)
-        keep[i] = work->fold_of[i] != fold;
-    g_autoptr(Dataset) rest = dataset_subset(work->dataset, keep);
     const TrainOptions options = {
         .runs = plan->trained_runs ? *plan->trained_runs : plan->run_counts[training],
         .seed = plan->seed,
         .threads = 1,
     };
-    void *state = work->method->train(work->method, rest, &options, work->progress, &work->errors[task]);
+    void *state = holdout_train(work->method, work->dataset, work->fold_of, fold, &options, work->progress,
+                                &work->errors[task]);
     if (!state)
         return;
 
     for (size_t i = 0; i < work->dataset->count; i++)
-        for (size_t count_index = 0; !keep[i] && count_index < plan->run_count_count; count_index++)
+        for (size_t count_index = 0; work->fold_of[i] == fold && count_index < plan->run_count_count;
+             count_index++)
             if (training_for(work->method, plan, count_index) == training)
                 try_example(work, state, i, count_index);
     work->method->free(state);

@@ -14,9 +14,6 @@ typedef struct {
     size_t threads;    /* 0 for one for each CPU; the result does not depend on it */
     /* A method that is tied to a number of runs is retrained for each, unless this points to the only one. */
     const size_t *trained_runs;
-    /* Or NULL. Called before each training, from any thread; it may wait, or end the work with an error. */
-    bool (*take_turn)(void *turn_data, const Progress *progress, GError **error);
-    void *turn_data;
 } HoldoutPlan;
 
 /* One prediction of one held-out benchmark. */
@@ -38,6 +35,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Holdout, g_free)
 Holdout *holdout_run(const Method *method, const Dataset *dataset, const HoldoutPlan *plan,
                      Progress *progress, GError **error);
 size_t holdout_steps(const Method *method, const Dataset *dataset, const HoldoutPlan *plan);
+
+/* Its two steps, for work that goes fold by fold. The first trains without the examples of one fold. The
+ * second fills the plan's `repeats` trials of one example and, unless that is NULL, what each `predicted`. */
+void *holdout_train(const Method *method, const Dataset *dataset, const size_t *fold_of, size_t fold,
+                    const TrainOptions *options, const Progress *progress, GError **error);
+void holdout_try(const Method *method, const void *state, const Dataset *dataset, const HoldoutPlan *plan,
+                 size_t index, size_t count_index, Trial *trials, Distribution *predicted);
 
 /* Scores a state that is already trained, on the same draws as holdout_run. */
 Holdout *holdout_score(const Method *method, const void *state, const Dataset *dataset,

@@ -53,3 +53,4 @@ bench_programs += tests/bench/stability_levels
 EXTRA_DIST += tests/stability_published.h
 unit_tests += tests/unit/predict_stability
 script_tests += tests/cli/stability.sh
+libvarscope_a_SOURCES += src/predict/chosen_classifier.c src/predict/chosen_classifier.h

@@ -44,6 +44,7 @@ void stability_model_free(StabilityModel *model)
     g_free(model->name);
     source_model_free(model->source);
     peer_model_free(model->peers);
+    chosen_classifier_free(model->chosen);
     g_clear_pointer(&model->early, forest_free);
     g_free(model);
 }
@@ -101,6 +102,8 @@ static GBytes *to_bytes(const StabilityModel *model)
     bytes_put_size(bytes, model->early != NULL);
     if (model->early)
         forest_write(model->early, bytes);
+    if (model->chosen)
+        chosen_classifier_write(model->chosen, bytes);
     return envelope_seal(bytes);
 }
 
@@ -123,6 +126,7 @@ static bool read_body(StabilityModel *model, ByteReader *reader)
     model->source = bytes_get_size(reader, 1) ? source_model_read(reader) : NULL;
     model->peers = bytes_get_size(reader, 1) ? peer_model_read(reader) : NULL;
     model->early = bytes_get_size(reader, 1) ? early_model_read(reader) : NULL;
+    model->chosen = !reader->failed && reader->left > 0 ? chosen_classifier_read(reader) : NULL;
     return !reader->failed && reader->left == 0 && model->iterations > 0 &&
            measure_from_name(measure, &model->measure);
 }

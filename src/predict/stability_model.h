@@ -2,6 +2,7 @@
  * methods. A model never changes once it is trained or loaded, so threads may share it. */
 #pragma once
 
+#include "predict/chosen_classifier.h"
 #include "predict/stability_early.h"
 #include "predict/stability_peers.h"
 #include "store/store.h"
@@ -34,6 +35,7 @@ typedef struct {
     SourceModel *source; /* each of these is NULL if there was too little to learn it from */
     PeerModel *peers;
     Forest *early;
+    ChosenClassifier *chosen; /* or NULL; it judges source in place of the first two */
     HeldOutScore scores[LEVEL_COUNT][LADDER_RUNGS];
 } StabilityModel;
 

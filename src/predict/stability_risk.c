@@ -196,6 +196,18 @@ static int compare_risks(const void *first, const void *second)
     return (a->benchmark > b->benchmark) - (a->benchmark < b->benchmark);
 }
 
+static void defer_to_chosen(RiskRanking *ranking, const ChosenClassifier *chosen)
+{
+    g_autoptr(Matrix) features = matrix_new(ranking->count, FEATURE_COUNT);
+    for (size_t i = 0; i < ranking->count; i++)
+        memcpy(matrix_edit_row(features, i), ranking->scan->benchmarks[i].features,
+               FEATURE_COUNT * sizeof(double));
+    g_autofree double *chances = chosen_classifier_predict(chosen, ranking->rule.threshold_percent, features);
+    for (size_t i = 0; i < ranking->count; i++)
+        ranking->risks[i].prediction = (StabilityChance){
+            chances[i], LEVEL_SOURCE, {chosen->auc, chosen->mcc, NAN, NAN, NAN}, chosen->scored_percent};
+}
+
 RiskRanking *risk_rank(const Scan *scan, const StabilityModel *model, Store *store, double threshold_percent,
                        GError **error)
 {
@@ -221,6 +233,8 @@ RiskRanking *risk_rank(const Scan *scan, const StabilityModel *model, Store *sto
         ranking->risks[i] = assess(&history, functions[i]);
         ranking->risks[i].benchmark = &scan->benchmarks[i];
     }
+    if (model->chosen)
+        defer_to_chosen(ranking, model->chosen);
     qsort(ranking->risks, ranking->count, sizeof(Risk), compare_risks);
     return g_steal_pointer(&ranking);
 }

@@ -3,18 +3,7 @@
 #include "base/error.h"
 #include "report/json.h"
 #include "report/table.h"
-
-/* The results for one dataset and one way of drawing: a row for each method, a column for each number of
- * runs. */
-typedef struct {
-    const DistributionResult *const *results;
-    size_t rows, columns;
-} Grid;
-
-static const DistributionResult *cell(const Grid *grid, size_t row, size_t column)
-{
-    return grid->results[row * grid->columns + column];
-}
+#include "study/distribution_advice.h"
 
 static char *runs_label(size_t runs)
 {
@@ -32,9 +21,9 @@ static TextTable *table_of(const char *first, char *const *titles)
     return text_table_new(columns);
 }
 
-static void write_heading(GString *out, const Grid *grid, size_t width)
+static void write_heading(GString *out, const DistributionGrid *grid, size_t width)
 {
-    const DistributionResult *first = cell(grid, 0, 0);
+    const DistributionResult *first = distribution_cell(grid, 0, 0);
     const Dataset *dataset = first->dataset;
     g_autofree char *title = dataset->to
                                  ? g_strdup_printf(_("From %s to %s: %zu benchmarks, held out in %zu folds."),
@@ -48,40 +37,40 @@ static void write_heading(GString *out, const Grid *grid, size_t width)
     text_paragraph_write(out, "", heading, width);
 }
 
-static void write_benchmarks(GString *out, const Grid *grid, size_t column, size_t width)
+static void write_benchmarks(GString *out, const DistributionGrid *grid, size_t column, size_t width)
 {
-    g_autofree char *runs = runs_label(cell(grid, 0, column)->runs);
+    g_autofree char *runs = runs_label(distribution_cell(grid, 0, column)->runs);
     g_auto(GStrv) titles = g_new0(char *, grid->rows + 1);
     for (size_t row = 0; row < grid->rows; row++)
         titles[row] = g_strdup_printf("%zu", row + 1);
     g_autoptr(TextTable) table = table_of(runs, titles);
-    for (size_t i = 0; i < cell(grid, 0, column)->dataset->count; i++) {
-        text_table_add(table, "%s", cell(grid, 0, column)->benchmarks[i].name);
+    for (size_t i = 0; i < distribution_cell(grid, 0, column)->dataset->count; i++) {
+        text_table_add(table, "%s", distribution_cell(grid, 0, column)->benchmarks[i].name);
         for (size_t row = 0; row < grid->rows; row++)
-            text_table_add(table, "%.2f", cell(grid, row, column)->benchmarks[i].ks);
+            text_table_add(table, "%.2f", distribution_cell(grid, row, column)->benchmarks[i].ks);
     }
     g_string_append_c(out, '\n');
     text_table_write(table, out, width);
 }
 
-static void add_method(TextTable *table, const Grid *grid, size_t row)
+static void add_method(TextTable *table, const DistributionGrid *grid, size_t row)
 {
-    const Method *method = cell(grid, row, 0)->method;
+    const Method *method = distribution_cell(grid, row, 0)->method;
     text_table_add(table, method->kind == METHOD_BASELINE ? _("%2zu %s (baseline)") : "%2zu %s", row + 1,
                    method->name);
 }
 
 /* For a single number of runs there is room for both scales, and to say what the methods are. */
-static void write_one_column(GString *out, const Grid *grid, size_t width)
+static void write_one_column(GString *out, const DistributionGrid *grid, size_t width)
 {
-    g_autofree char *runs = runs_label(cell(grid, 0, 0)->runs);
+    g_autofree char *runs = runs_label(distribution_cell(grid, 0, 0)->runs);
     g_autoptr(TextTable) table = text_table_new((const TextColumn[]){{runs, COLUMN_TEXT},
                                                                      {"KS", COLUMN_NUMBER},
                                                                      {_("in seconds"), COLUMN_NUMBER},
                                                                      {"", COLUMN_NAME},
                                                                      {NULL, COLUMN_TEXT}});
     for (size_t row = 0; row < grid->rows; row++) {
-        const DistributionResult *result = cell(grid, row, 0);
+        const DistributionResult *result = distribution_cell(grid, row, 0);
         add_method(table, grid, row);
         text_table_add(table, "%.3f", result->ks);
         text_table_add(table, "%.3f", result->ks_seconds);
@@ -91,16 +80,16 @@ static void write_one_column(GString *out, const Grid *grid, size_t width)
     text_table_write(table, out, width);
 }
 
-static void write_columns(GString *out, const Grid *grid, Scale scale, size_t width)
+static void write_columns(GString *out, const DistributionGrid *grid, Scale scale, size_t width)
 {
     g_auto(GStrv) titles = g_new0(char *, grid->columns + 1);
     for (size_t column = 0; column < grid->columns; column++)
-        titles[column] = runs_label(cell(grid, 0, column)->runs);
+        titles[column] = runs_label(distribution_cell(grid, 0, column)->runs);
     g_autoptr(TextTable) table = table_of(scale == SCALE_RELATIVE ? "KS" : _("KS in seconds"), titles);
     for (size_t row = 0; row < grid->rows; row++) {
         add_method(table, grid, row);
         for (size_t column = 0; column < grid->columns; column++) {
-            const DistributionResult *result = cell(grid, row, column);
+            const DistributionResult *result = distribution_cell(grid, row, column);
             text_table_add(table, "%.3f", scale == SCALE_RELATIVE ? result->ks : result->ks_seconds);
         }
     }
@@ -108,50 +97,38 @@ static void write_columns(GString *out, const Grid *grid, Scale scale, size_t wi
     text_table_write(table, out, width);
 }
 
-/* NULL if there is none of that sort. */
-static const DistributionResult *best_of(const Grid *grid, size_t column, bool baseline)
+static void write_advice(GString *out, const DistributionGrid *grid, size_t column, size_t width)
 {
-    const DistributionResult *best = NULL;
-    for (size_t row = 0; row < grid->rows; row++) {
-        const DistributionResult *result = cell(grid, row, column);
-        if ((result->method->kind == METHOD_BASELINE) == baseline && (!best || result->ks < best->ks))
-            best = result;
-    }
-    return best;
-}
-
-static void write_finding(GString *out, const Grid *grid, size_t column, size_t width)
-{
-    const DistributionResult *leader = best_of(grid, column, false), *baseline = best_of(grid, column, true);
-    if (!leader || !baseline)
-        return;
-    const char *format = _("%s does best, but its lead over the baseline \"%s\" could be chance.");
-    if (leader->ks >= baseline->ks)
-        format = _("Even %s, the best of those that learn, does no better than the baseline \"%s\".");
-    else if (distribution_study_leads_clearly(leader, baseline))
-        format = _("%s does best, and clearly beats the baseline \"%s\".");
-    g_autofree char *finding = g_strdup_printf(format, leader->method->name, baseline->method->name);
-    g_autofree char *runs = runs_label(leader->runs);
+    g_autoptr(DistributionAdvice) advice = distribution_advise(grid, column);
+    g_autofree char *runs = runs_label(distribution_cell(grid, 0, column)->runs);
     g_autofree char *lead = g_strdup_printf("  %s: ", runs);
-    text_paragraph_write(out, lead, finding, width);
+    text_paragraph_write(out, lead, advice->text, width);
 }
 
-static void write_failures(GString *out, const Grid *grid, size_t row, size_t width)
+static GPtrArray *cautions_of(const DistributionGrid *grid)
+{
+    size_t most_runs = 0;
+    for (size_t column = 0; column < grid->columns; column++)
+        most_runs = MAX(most_runs, distribution_cell(grid, 0, column)->runs);
+    return distribution_cautions(distribution_cell(grid, 0, 0)->dataset, most_runs);
+}
+
+static void write_failures(GString *out, const DistributionGrid *grid, size_t row, size_t width)
 {
     size_t failed = 0, trials = 0;
     for (size_t column = 0; column < grid->columns; column++) {
-        failed += cell(grid, row, column)->approximate_trials;
-        trials += cell(grid, row, column)->trials;
+        failed += distribution_cell(grid, row, column)->approximate_trials;
+        trials += distribution_cell(grid, row, column)->trials;
     }
     if (failed == 0)
         return;
     g_autofree char *note = g_strdup_printf(
         _("The solver of %s did not converge in %zu of %zu predictions; a simpler shape stood in."),
-        cell(grid, row, 0)->method->name, failed, trials);
+        distribution_cell(grid, row, 0)->method->name, failed, trials);
     text_paragraph_write(out, "  ", note, width);
 }
 
-static void write_grid(GString *out, const Grid *grid, bool per_benchmark, size_t width)
+static void write_grid(GString *out, const DistributionGrid *grid, bool per_benchmark, size_t width)
 {
     write_heading(out, grid, width);
     for (size_t column = 0; per_benchmark && column < grid->columns; column++)
@@ -164,21 +141,20 @@ static void write_grid(GString *out, const Grid *grid, bool per_benchmark, size_
     }
     g_string_append_c(out, '\n');
     for (size_t column = 0; column < grid->columns; column++)
-        write_finding(out, grid, column, width);
+        write_advice(out, grid, column, width);
     for (size_t row = 0; row < grid->rows; row++)
         write_failures(out, grid, row, width);
+    g_autoptr(GPtrArray) cautions = cautions_of(grid);
+    for (size_t i = 0; i < cautions->len; i++)
+        text_paragraph_write(out, "  ", cautions->pdata[i], width);
     g_string_append_c(out, '\n');
 }
 
-char *distribution_study_to_text(const DistributionStudyPlan *plan, const GPtrArray *results,
-                                 bool per_benchmark, size_t width)
+char *distribution_study_to_text(const GPtrArray *grids, bool per_benchmark, size_t width)
 {
     GString *out = g_string_new(NULL);
-    Grid grid = {.rows = plan->methods->len, .columns = plan->holdout.run_count_count};
-    for (size_t first = 0; first < results->len; first += grid.rows * grid.columns) {
-        grid.results = (const DistributionResult *const *)results->pdata + first;
-        write_grid(out, &grid, per_benchmark, width);
-    }
+    for (size_t i = 0; i < grids->len; i++)
+        write_grid(out, grids->pdata[i], per_benchmark, width);
     text_paragraph_write(
         out, "",
         _("KS is the largest gap between the predicted and the measured distribution, from 0 to 1, "
@@ -186,6 +162,18 @@ char *distribution_study_to_text(const DistributionStudyPlan *plan, const GPtrAr
           "their place counts too. --per-benchmark and --json give it for each benchmark."),
         width);
     return g_string_free(out, FALSE);
+}
+
+static void describe_setting(json_object *object, const DistributionResult *result)
+{
+    const Dataset *dataset = result->dataset;
+    json_set_text(object, "system", dataset->to ? dataset->to : dataset->from);
+    json_set_text(object, "from_system", dataset->from);
+    if (result->runs == ALL_RUNS)
+        json_set_text(object, "from_runs", NULL);
+    else
+        json_set_count(object, "from_runs", result->runs);
+    json_set_text(object, "draw", result->runs == ALL_RUNS ? NULL : draw_names[result->draw]);
 }
 
 static void describe_result(json_object *object, const DistributionResult *result)
@@ -198,13 +186,7 @@ static void describe_result(json_object *object, const DistributionResult *resul
                            json_object_new_boolean(result->method->kind == METHOD_BASELINE));
     json_set_text(object, "split", "benchmark");
     json_set_count(object, "folds", result->folds);
-    json_set_text(object, "system", dataset->to ? dataset->to : dataset->from);
-    json_set_text(object, "from_system", dataset->from);
-    if (result->runs == ALL_RUNS)
-        json_set_text(object, "from_runs", NULL);
-    else
-        json_set_count(object, "from_runs", result->runs);
-    json_set_text(object, "draw", result->runs == ALL_RUNS ? NULL : draw_names[result->draw]);
+    describe_setting(object, result);
     json_set_number(object, "ks", result->ks);
     json_set_number(object, "ks_seconds", result->ks_seconds);
     json_set_count(object, "predictions", result->trials);
@@ -222,11 +204,38 @@ static void describe_result(json_object *object, const DistributionResult *resul
     }
 }
 
-json_object *distribution_study_to_json(const GPtrArray *results)
+static const char *name_of(const DistributionResult *result)
+{
+    return result ? result->method->name : NULL;
+}
+
+static void describe_advice(json_object *object, const DistributionGrid *grid, size_t column)
+{
+    g_autoptr(DistributionAdvice) advice = distribution_advise(grid, column);
+    describe_setting(object, distribution_cell(grid, 0, column));
+    json_set_text(object, "verdict", advice_names[advice->kind]);
+    json_set_text(object, "leader", name_of(advice->leader));
+    json_set_text(object, "runner_up", name_of(advice->runner_up));
+    json_set_text(object, "baseline", name_of(advice->baseline));
+    json_set_number(object, "runner_up_p", advice->runner_up_p);
+    json_set_number(object, "baseline_p", advice->baseline_p);
+    json_set_text(object, "text", advice->text);
+    json_object *list = json_set_array(object, "cautions");
+    g_autoptr(GPtrArray) cautions = cautions_of(grid);
+    for (size_t i = 0; i < cautions->len; i++)
+        json_object_array_add(list, json_object_new_string(cautions->pdata[i]));
+}
+
+json_object *distribution_study_to_json(const GPtrArray *grids)
 {
     json_object *root = json_object_new_object();
-    json_object *array = json_set_array(root, "results");
-    for (size_t i = 0; i < results->len; i++)
-        describe_result(json_append_object(array), results->pdata[i]);
+    json_object *results = json_set_array(root, "results"), *advice = json_set_array(root, "recommendations");
+    for (size_t i = 0; i < grids->len; i++) {
+        const DistributionGrid *grid = grids->pdata[i];
+        for (size_t place = 0; place < grid->rows * grid->columns; place++)
+            describe_result(json_append_object(results), grid->cells[place]);
+        for (size_t column = 0; column < grid->columns; column++)
+            describe_advice(json_append_object(advice), grid, column);
+    }
     return root;
 }

@@ -1,4 +1,4 @@
-/* The results of distribution_study_run, as text and as JSON. */
+/* The grids of a study of distributions, as text and as JSON. */
 #pragma once
 
 #include "study/distribution.h"
@@ -6,7 +6,6 @@
 #include <json.h>
 
 /* Safe for a terminal; the caller frees it. */
-char *distribution_study_to_text(const DistributionStudyPlan *plan, const GPtrArray *results,
-                                 bool per_benchmark, size_t width);
+char *distribution_study_to_text(const GPtrArray *grids, bool per_benchmark, size_t width);
 
-json_object *distribution_study_to_json(const GPtrArray *results);
+json_object *distribution_study_to_json(const GPtrArray *grids);

@@ -72,6 +72,21 @@ static void write_reasons(const RiskRanking *ranking, const Risk *risk, GString 
     }
 }
 
+static void write_origin(const StabilityModel *model, GString *out, size_t width)
+{
+    if (!g_str_equal(model->name, "store"))
+        return;
+    g_autofree char *origin =
+        model->chosen
+            ? g_strdup_printf(_("The model is this store's default, %s, which a study trained on %zu "
+                                "benchmarks. The reasons come from a linear model of the same data."),
+                              model->chosen->classifier->name, model->benchmark_count)
+            : g_strdup_printf(
+                  _("The model is this store's default, which a study trained on %zu benchmarks."),
+                  model->benchmark_count);
+    text_paragraph_write(out, "", origin, width);
+}
+
 static void write_legend(const RiskRanking *ranking, GString *out, size_t width)
 {
     g_autofree char *meaning =
@@ -83,6 +98,7 @@ static void write_legend(const RiskRanking *ranking, GString *out, size_t width)
                         ranking->count, measure_names[ranking->rule.measure], ranking->rule.threshold_percent,
                         ranking->model->iterations);
     text_paragraph_write(out, "", meaning, width);
+    write_origin(ranking->model, out, width);
     bool told[LEVEL_COUNT] = {false};
     for (const Risk *risk = ranking->risks; risk < ranking->risks + ranking->count; risk++) {
         g_autofree char *basis =
@@ -91,7 +107,7 @@ static void write_legend(const RiskRanking *ranking, GString *out, size_t width)
             text_paragraph_write(out, "", basis, width);
         told[risk->prediction.level] = true;
     }
-    if (!told[LEVEL_PROJECT])
+    if (!told[LEVEL_PROJECT] && !ranking->model->chosen)
         text_paragraph_write(
             out, "",
             _("A few runs say far more: \"varscope run ./...\" measures, and later scans learn from it."),
@@ -197,6 +213,8 @@ json_object *scan_to_json(const RiskRanking *ranking)
     json_object *root = json_object_new_object();
     json_set_text(root, "go_version", ranking->scan->go_version);
     json_set_text(root, "model", ranking->model->name);
+    json_set_text(root, "classifier",
+                  ranking->model->chosen ? ranking->model->chosen->classifier->name : NULL);
     json_set_text(root, "measure", measure_names[ranking->rule.measure]);
     json_set_number(root, "threshold", ranking->rule.threshold_percent);
     json_set_count(root, "iterations", ranking->model->iterations);

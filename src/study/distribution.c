@@ -1,135 +1,148 @@
 #include "study/distribution.h"
 
 #include "base/error.h"
-#include "stats/moments.h"
+#include "predict/model.h"
+#include "study/distribution_job.h"
 
-#include <gsl/gsl_cdf.h>
+#include <string.h>
 
-static void count_trials(DistributionResult *result, const Holdout *holdout, size_t count_index)
+/* With fewer benchmarks than this, only a very large lead is told from chance. */
+enum { FEW_BENCHMARKS = 15 };
+
+struct DistributionStudy {
+    FoldRunner *runner;
+    size_t grid_count, rows, columns;
+};
+
+static void digest_values(GChecksum *sum, const double *values, size_t count)
 {
-    result->trials = holdout->example_count * holdout->repeats;
-    for (size_t example = 0; example < holdout->example_count; example++) {
-        const Trial *trials = holdout_trials(holdout, example, count_index);
-        for (const Trial *trial = trials; trial < trials + holdout->repeats; trial++) {
-            result->approximate_trials += trial->approximate;
-            for (size_t i = 0; i < PERCENTILE_COUNT; i++)
-                result->ranges_held[i] +=
-                    trial->ranges[i].low_s <= trial->true_s[i] && trial->true_s[i] <= trial->ranges[i].high_s;
+    g_checksum_update(sum, (const guchar *)&count, sizeof count);
+    g_checksum_update(sum, (const guchar *)values, (gssize)(count * sizeof(double)));
+}
+
+static char *digest_of(const Dataset *dataset)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(sum, (const guchar *)&dataset->use, sizeof dataset->use);
+    for (size_t i = 0; i < dataset->count; i++) {
+        const Example *example = dataset->examples[i];
+        const Observed *runs = example->runs;
+        g_checksum_update(sum, (const guchar *)example->name, -1);
+        digest_values(sum, example->truth->values, example->truth->count);
+        digest_values(sum, runs->times, runs->count);
+        for (size_t j = 0; j < runs->counter_count; j++) {
+            g_checksum_update(sum, (const guchar *)runs->counters[j].key, -1);
+            digest_values(sum, runs->counters[j].values, runs->count);
         }
     }
-    for (size_t i = 0; i < PERCENTILE_COUNT; i++)
-        result->ranges_held[i] =
-            result->method->assesses_itself ? result->ranges_held[i] / (double)result->trials : NAN;
+    return g_strdup(g_checksum_get_string(sum));
 }
 
-static DistributionResult *summarise(const Dataset *dataset, const Method *method, const HoldoutPlan *plan,
-                                     const Holdout *holdout, size_t count_index)
+/* The draws share their trainings, and so do the numbers of runs unless the method is tied to one. */
+static void add_jobs(DistributionStudy *study, const DistributionPlan *plan, const Dataset *dataset,
+                     const char *digest, const Method *method, size_t row)
 {
-    DistributionResult *result = g_malloc(sizeof *result + dataset->count * sizeof(BenchmarkScore));
-    *result = (DistributionResult){
-        .dataset = dataset,
-        .method = method,
-        .draw = plan->draws[count_index],
-        .runs = plan->run_counts[count_index],
-        .folds = plan->folds,
-        .ks = holdout_mean_ks(holdout, count_index, SCALE_RELATIVE),
-        .ks_seconds = holdout_mean_ks(holdout, count_index, SCALE_SECONDS),
-    };
-    g_free(dataset_folds(dataset, &result->folds, plan->seed));
-    count_trials(result, holdout, count_index);
-    for (size_t i = 0; i < dataset->count; i++)
-        result->benchmarks[i] = (BenchmarkScore){dataset->examples[i]->name,
-                                                 holdout_example_ks(holdout, i, count_index, SCALE_RELATIVE),
-                                                 holdout_example_ks(holdout, i, count_index, SCALE_SECONDS)};
-    return result;
-}
-
-/* `crossed` has every number of runs for every draw, so that the draws share their trainings. */
-static bool study_dataset(const DistributionStudyPlan *plan, const HoldoutPlan *crossed,
-                          const Dataset *dataset, GPtrArray *results, Progress *progress, GError **error)
-{
-    g_autoptr(GPtrArray) holdouts = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < plan->methods->len; i++) {
-        g_ptr_array_add(holdouts, holdout_run(plan->methods->pdata[i], dataset, crossed, progress, error));
-        if (!holdouts->pdata[i])
-            return false;
+    DistributionJob *job = NULL;
+    for (size_t column = 0; column < study->columns; column++) {
+        const size_t runs =
+            plan->run_counts->len ? plan_item(plan->run_counts, column) : model_usual_runs(dataset->use);
+        job = job ? job : distribution_job_new(plan, dataset, digest, method);
+        for (size_t draw = 0; draw < plan->draws->len; draw++)
+            distribution_job_add_result(job, (Draw)plan_item(plan->draws, draw), runs,
+                                        ((study->grid_count + draw) * study->rows + row) * study->columns +
+                                            column);
+        if (method->tied_to_runs || column + 1 == study->columns)
+            distribution_job_submit(g_steal_pointer(&job), study->runner);
     }
-    const size_t counts = plan->holdout.run_count_count;
-    for (size_t draw = 0; draw < plan->draws->len; draw++)
-        for (size_t i = 0; i < plan->methods->len; i++)
-            for (size_t count = 0; count < counts; count++)
-                g_ptr_array_add(results, summarise(dataset, plan->methods->pdata[i], crossed,
-                                                   holdouts->pdata[i], draw * counts + count));
-    return true;
 }
 
-GPtrArray *distribution_study_run(const DistributionStudyPlan *plan, Progress *progress, GError **error)
+DistributionStudy *distribution_study_new(const DistributionPlan *plan, const GPtrArray *datasets,
+                                          GError **error)
 {
-    HoldoutPlan crossed = plan->holdout;
-    crossed.run_count_count *= plan->draws->len;
-    g_autofree size_t *run_counts = g_new(size_t, crossed.run_count_count);
-    g_autofree Draw *draws = g_new(Draw, crossed.run_count_count);
-    for (size_t i = 0; i < crossed.run_count_count; i++) {
-        run_counts[i] = plan->holdout.run_counts[i % plan->holdout.run_count_count];
-        draws[i] = g_array_index(plan->draws, Draw, i / plan->holdout.run_count_count);
+    g_autoptr(GPtrArray) chosen = distribution_plan_methods(plan, error);
+    if (!chosen)
+        return NULL;
+    DistributionStudy *study = g_new(DistributionStudy, 1);
+    *study = (DistributionStudy){fold_runner_new(&distribution_job_type, plan->threads), 0, chosen->len,
+                                 MAX(1, plan->run_counts->len)};
+    for (size_t i = 0; i < datasets->len; i++) {
+        g_autofree char *digest = digest_of(datasets->pdata[i]);
+        for (size_t row = 0; row < chosen->len; row++)
+            add_jobs(study, plan, datasets->pdata[i], digest, chosen->pdata[row], row);
+        study->grid_count += plan->draws->len;
     }
-    crossed.run_counts = run_counts;
-    crossed.draws = draws;
-
-    for (size_t i = 0; i < plan->datasets->len; i++)
-        for (size_t j = 0; j < plan->methods->len; j++)
-            progress_expect(progress,
-                            holdout_steps(plan->methods->pdata[j], plan->datasets->pdata[i], &crossed));
-    g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < plan->datasets->len; i++)
-        if (!study_dataset(plan, &crossed, plan->datasets->pdata[i], results, progress, error))
-            return NULL;
-    return g_steal_pointer(&results);
+    return study;
 }
 
-bool distribution_study_leads_clearly(const DistributionResult *leader, const DistributionResult *other)
+void distribution_study_free(DistributionStudy *study)
 {
-    const size_t count = leader->dataset->count;
-    g_autofree double *leads = g_new(double, count);
-    for (size_t i = 0; i < count; i++)
-        leads[i] = other->benchmarks[i].ks - leader->benchmarks[i].ks;
-    const Moments moments = moments_of(leads, count);
-    const double freedom = (double)count - 1;
-    return moments.mean > gsl_cdf_tdist_Pinv(0.975, freedom) * moments.sd / sqrt(freedom);
+    fold_runner_free(study->runner);
+    g_free(study);
 }
 
-static bool is_family_of(const Method *method, const char *item)
+FoldRunner *distribution_study_runner(const DistributionStudy *study)
 {
-    return g_ascii_strcasecmp(item, method->learner) == 0 ||
-           g_ascii_strcasecmp(item, method->representation) == 0 ||
-           (method->kind == METHOD_PAPER && g_ascii_strcasecmp(item, "paper") == 0);
+    return study->runner;
 }
 
-static bool add_named(GPtrArray *named, const char *item, Use use, GError **error)
+static void free_grid(void *data)
 {
-    const size_t before = named->len;
-    for (const Method *const *method = methods; *method; method++)
-        if (method_serves(*method, use) && is_family_of(*method, item))
-            g_ptr_array_add(named, (Method *)*method);
-    if (named->len > before)
-        return true;
-    const Method *method = method_find(item, use, error);
-    g_ptr_array_add(named, (Method *)method);
-    return method != NULL;
+    DistributionGrid *grid = data;
+    for (size_t i = 0; i < grid->rows * grid->columns; i++)
+        g_free(grid->cells[i]);
+    g_free(grid);
 }
 
-GPtrArray *distribution_study_methods(const char *list, Use use, GError **error)
+GPtrArray *distribution_study_grids(const DistributionStudy *study)
 {
-    g_autoptr(GPtrArray) named = g_ptr_array_new();
-    g_auto(GStrv) items = g_strsplit(list ? list : "", ",", -1);
-    for (char **item = items; *item; item++)
-        if (!add_named(named, g_strstrip(*item), use, error))
-            return NULL;
+    const size_t cells = study->rows * study->columns;
+    g_autofree DistributionResult **results = g_new(DistributionResult *, study->grid_count * cells);
+    fold_runner_visit(study->runner, distribution_job_snapshot, results);
+    GPtrArray *grids = g_ptr_array_new_with_free_func(free_grid);
+    for (size_t i = 0; i < study->grid_count; i++) {
+        DistributionGrid *grid = g_malloc(sizeof *grid + cells * sizeof(void *));
+        grid->rows = study->rows;
+        grid->columns = study->columns;
+        memcpy(grid->cells, results + i * cells, cells * sizeof(void *));
+        g_ptr_array_add(grids, grid);
+    }
+    return grids;
+}
 
-    GPtrArray *chosen = g_ptr_array_new();
-    for (const Method *const *method = methods; *method; method++)
-        if (method_serves(*method, use) &&
-            (!list || (*method)->kind == METHOD_BASELINE || g_ptr_array_find(named, *method, NULL)))
-            g_ptr_array_add(chosen, (Method *)*method);
-    return chosen;
+GPtrArray *distribution_cautions(const Dataset *dataset, size_t most_runs)
+{
+    GPtrArray *cautions = g_ptr_array_new_with_free_func(g_free);
+    const size_t typical = dataset_typical_runs(dataset);
+    if (dataset->count < FEW_BENCHMARKS)
+        g_ptr_array_add(
+            cautions, g_strdup_printf(_("With only %zu benchmarks there is little to learn from, and only a "
+                                        "large lead can be told from chance."),
+                                      dataset->count));
+    /* A prediction is scored against all the runs, the drawn ones among them. */
+    if (dataset->use == USE_FEW_RUNS && 2 * most_runs > typical)
+        g_ptr_array_add(cautions,
+                        g_strdup_printf(_("%zu runs are most of the %zu that a benchmark has, which flatters "
+                                          "the methods that follow the runs closely."),
+                                        most_runs, typical));
+    return cautions;
+}
+
+double distribution_fold_seconds(const Method *method, const Dataset *dataset, size_t folds,
+                                 size_t predictions)
+{
+    /* Training for each benchmark learned from, and one prediction, on the machine of doc/figures.md. */
+    static const struct {
+        const char *learner;
+        double training_s, prediction_s;
+    } costs[] = {{"varscope", 0.03, 0.0005},
+                 {"xgboost", 0.005, 0.001},
+                 {"rf", 0.002, 0.0005},
+                 {"knn", 0.0003, 0.0005},
+                 {NULL, 0.00001, 0.0001}};
+    size_t kind = 0;
+    while (costs[kind].learner && !g_str_equal(costs[kind].learner, method->learner))
+        kind++;
+    const double held_out = (double)dataset->count / (double)folds;
+    return costs[kind].training_s * ((double)dataset->count - held_out) +
+           costs[kind].prediction_s * held_out * (double)predictions;
 }

@@ -5,13 +5,8 @@
 
 #include <math.h>
 
-static const double significance = 0.05;
-
 /* Below this AUC a model that does beat the baselines is still wrong too often to rely on. */
 static const double weak_auc = 0.7;
-
-const char *const advice_names[] = {"unknown", "no_better_than_baseline", "no_better_than_runner_up",
-                                    "clear"};
 
 static double auc_of(const StabilityResult *result)
 {
@@ -27,7 +22,7 @@ static bool beats(const StabilityResult *leader, const StabilityResult *other, s
         differences[fold] = matrix_row(leader->folds, fold)[SCORE_AUC] - 0.5;
     const TestResult test = hypothesis_corrected_t(differences, leader->folds->rows, folds);
     *p = test.p;
-    return auc_of(leader) > auc_of(other) && test.statistic > 0 && test.p < significance;
+    return auc_of(leader) > auc_of(other) && test.statistic > 0 && test.p < ADVICE_SIGNIFICANCE;
 }
 
 /* Among the models that look at no more than `most_runs` runs. */
@@ -67,25 +62,9 @@ static char *phrase(const StabilityAdvice *advice)
     g_autofree char *leader = introduce(advice->leader);
     g_autofree char *runner_up = introduce(advice->runner_up);
     g_autofree char *baseline = introduce(advice->baseline);
-    if (!leader)
-        return g_strdup(_("There are only baselines, so there is no model to recommend."));
-    switch (advice->kind) {
-    case ADVICE_UNKNOWN:
-        return g_strdup(_("Too few folds hold both stable and unstable benchmarks to recommend a model. Use "
-                          "fewer folds, or more benchmarks."));
-    case ADVICE_NO_MODEL:
-        return g_strdup_printf(_("Trust none of these models. The leader, %s, is no better than the baseline "
-                                 "%s, as far as these folds can tell."),
-                               leader, baseline);
-    case ADVICE_TIED:
-        return g_strdup_printf(_("Use %s. It beats the baselines, but is no better than the runner-up, %s, "
-                                 "as far as these folds can tell."),
-                               leader, runner_up);
-    default:
-        return runner_up ? g_strdup_printf(_("Use %s. It beats the baselines and the runner-up, %s."), leader,
-                                           runner_up)
-                         : g_strdup_printf(_("Use %s. It beats the baselines."), leader);
-    }
+    return advice_phrase(advice->kind, leader, runner_up, baseline,
+                         _("Too few folds hold both stable and unstable benchmarks to recommend a model. Use "
+                           "fewer folds, or more benchmarks."));
 }
 
 static void add_verdict(GStrvBuilder *sentences, const StabilityAdvice *advice)

@@ -1,17 +1,8 @@
 /* Which model to trust, in plain words. */
 #pragma once
 
+#include "study/advice.h"
 #include "study/stability_findings.h"
-
-typedef enum {
-    ADVICE_UNKNOWN,  /* too few folds have an AUC */
-    ADVICE_NO_MODEL, /* the leader is no better than a baseline */
-    ADVICE_TIED,     /* it beats the baselines, but is no better than the runner-up */
-    ADVICE_CLEAR,
-} AdviceKind;
-
-/* As in JSON, by AdviceKind. */
-extern const char *const advice_names[];
 
 typedef struct {
     AdviceKind kind;

@@ -22,7 +22,6 @@ void findings_free(StabilityFindings *findings)
 {
     for (size_t purpose = 0; purpose < PURPOSE_COUNT; purpose++)
         g_ptr_array_unref(findings->results[purpose]);
-    g_free(findings->waiting_for);
     g_free(findings);
 }
 

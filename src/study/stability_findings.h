@@ -33,8 +33,6 @@ typedef struct {
     const GPtrArray *settings; /* of StabilitySetting */
     GPtrArray
         *results[PURPOSE_COUNT]; /* of StabilityResult; by setting, then candidate, preprocessing and split */
-    size_t folds_done, fold_count;
-    char *waiting_for; /* the campaign that holds the study up, or NULL */
 } StabilityFindings;
 
 /* With no results. */

@@ -30,7 +30,6 @@ StabilityJob *job_new(const StabilityPlan *plan, Purpose purpose, const Configur
         .purpose = purpose,
         .result = {.of = *configuration,
                    .folds = unknown_matrix(folds, purpose == PURPOSE_FEATURES ? FEATURE_COUNT : SCORE_COUNT)},
-        .done = g_new0(bool, folds),
         .poolings = g_new0(Pooling, plan->repeats),
         .repeats = unknown_matrix(plan->repeats, SCORE_COUNT),
     };
@@ -38,19 +37,20 @@ StabilityJob *job_new(const StabilityPlan *plan, Purpose purpose, const Configur
     return job;
 }
 
-void job_free(StabilityJob *job)
+static void job_free(void *data)
 {
+    StabilityJob *job = data;
     for (size_t repeat = 0; repeat < job->repeats->rows; repeat++)
         g_free(job->poolings[repeat].chances);
     g_free(job->poolings);
     g_free(job->result.folds);
-    g_free(job->done);
     g_free(job->repeats);
     g_free(job);
 }
 
-char *job_describe(const StabilityJob *job)
+static char *job_describe(const void *data)
 {
+    const StabilityJob *job = data;
     const Configuration *of = &job->result.of;
     return g_strdup_printf("stability model=%s measure=%s threshold=%s iterations=%zu preprocess=%s split=%s "
                            "folds=%zu seed=%" G_GUINT64_FORMAT " without=%s shuffles=%zu",
@@ -60,8 +60,12 @@ char *job_describe(const StabilityJob *job)
                            job->plan->seed, of->without ? of->without->name : "none", shuffles_of(job));
 }
 
-char *job_key(const StabilityJob *job)
+/* It leaves out the repeats, so more can be added later. */
+static char *job_key(const void *data)
 {
+    const StabilityJob *job = data;
+    if (job->result.of.candidate->baseline) /* it is quicker to compute than to read */
+        return NULL;
     g_autofree char *description = job_describe(job);
     g_autofree char *everything = g_strdup_printf("%s %d %s %s", PACKAGE_VERSION, REVISION,
                                                   job->result.of.setting->digest, description);
@@ -73,8 +77,10 @@ static bool *hold_out(const StabilityJob *job, size_t number)
     return stability_setting_hold_out(job->result.of.setting, job->plan, job->result.of.split, number);
 }
 
-double *job_compute(const StabilityJob *job, size_t number, const Progress *progress, size_t *count)
+static double *job_compute(const void *data, size_t number, const Progress *progress, size_t *count,
+                           GError **error G_GNUC_UNUSED)
 {
+    const StabilityJob *job = data;
     g_autofree bool *held_out = hold_out(job, number);
     const uint64_t seed = random_stream(~job->plan->seed, number).state; /* unrelated to the folds' streams */
     const Trial trial = {&job->result.of, held_out, seed, progress};
@@ -134,14 +140,16 @@ static bool record_importances(StabilityJob *job, size_t number, const double *i
     return count == FEATURE_COUNT;
 }
 
-void job_record(StabilityJob *job, size_t number, const double *values, size_t count)
+static bool job_record(void *data, size_t number, const double *values, size_t count)
 {
-    if (number >= job->result.folds->rows || job->done[number])
-        return;
-    job->done[number] = job->purpose == PURPOSE_FEATURES ? record_importances(job, number, values, count)
-                                                         : record_chances(job, number, values, count);
-    job->result.folds_done += job->done[number];
+    StabilityJob *job = data;
+    const bool recorded = job->purpose == PURPOSE_FEATURES ? record_importances(job, number, values, count)
+                                                           : record_chances(job, number, values, count);
+    job->result.folds_done += recorded;
+    return recorded;
 }
+
+const FoldJobType stability_job_type = {job_compute, job_record, job_describe, job_key, job_free};
 
 StabilityResult *job_snapshot(const StabilityJob *job)
 {

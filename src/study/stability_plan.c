@@ -6,21 +6,9 @@
 #include "learn/preprocess.h"
 #include "predict/stability_store.h"
 
-#include <string.h>
-
-enum { DEFAULT_FOLDS = 10, DEFAULT_REPEATS = 3, DEFAULT_SHUFFLES = 5, DEFAULT_SEED = 1 };
-enum { MAX_ITEMS = 100, MAX_FOLDS = 100000, MAX_REPEATS = 1000, MAX_ITERATIONS = 1000000, MAX_THREADS = 256 };
+enum { DEFAULT_FOLDS = 10, DEFAULT_REPEATS = 3, DEFAULT_SHUFFLES = 5, MAX_ITERATIONS = 1000000 };
 
 const char *const fold_split_names[] = {"random", "project", NULL};
-
-static void add_once(GArray *list, const void *item)
-{
-    const size_t size = g_array_get_element_size(list);
-    for (size_t i = 0; i < list->len; i++)
-        if (memcmp(list->data + i * size, item, size) == 0)
-            return;
-    g_array_append_vals(list, item, 1);
-}
 
 static void add_candidate(GPtrArray *list, const Candidate *candidate)
 {
@@ -39,17 +27,18 @@ static bool add_choice(GArray *list, const YamlNode *node, const char *const *wo
     size_t index = 0;
     if (is_word(node, "all")) {
         for (; words[index]; index++)
-            add_once(list, &index);
+            plan_add_once(list, &index);
         return true;
     }
     if (!value_read_choice(node, words, &index, error))
         return false;
-    add_once(list, &index);
+    plan_add_once(list, &index);
     return true;
 }
 
-static bool read_model(StabilityPlan *plan, const YamlNode *node, GError **error)
+static bool read_model(void *data, const YamlNode *node, GError **error)
 {
+    StabilityPlan *plan = data;
     static const char *const groups[] = {"all", "quick", "paper", "own"};
     const Candidate *all = candidates_all();
     g_autoptr(GPtrArray) words = g_ptr_array_new_null_terminated(0, NULL, TRUE);
@@ -74,71 +63,80 @@ static bool read_model(StabilityPlan *plan, const YamlNode *node, GError **error
     return true;
 }
 
-static bool read_measure(StabilityPlan *plan, const YamlNode *node, GError **error)
+static bool read_measure(void *data, const YamlNode *node, GError **error)
 {
+    StabilityPlan *plan = data;
     return add_choice(plan->measures, node, measure_names, error);
 }
 
-static bool read_preprocessing(StabilityPlan *plan, const YamlNode *node, GError **error)
+static bool read_preprocessing(void *data, const YamlNode *node, GError **error)
 {
+    StabilityPlan *plan = data;
     return add_choice(plan->preprocessings, node, preprocess_names, error);
 }
 
-static bool read_split(StabilityPlan *plan, const YamlNode *node, GError **error)
+static bool read_split(void *data, const YamlNode *node, GError **error)
 {
+    StabilityPlan *plan = data;
     return add_choice(plan->splits, is_word(node, "both") ? &(YamlNode){.text = "all"} : node,
                       fold_split_names, error);
 }
 
-static bool read_threshold(StabilityPlan *plan, const YamlNode *node, GError **error)
+static bool read_threshold(void *data, const YamlNode *node, GError **error)
 {
+    StabilityPlan *plan = data;
     double percent;
     if (!value_is_text(node, error))
         return false;
     if (!units_parse_percent(node->text, &percent, error))
         return yaml_locate(node, error);
-    add_once(plan->thresholds, &percent);
+    plan_add_once(plan->thresholds, &percent);
     return percent > 0 || yaml_fail(node, error, _("a threshold must be above 0; write one such as 3%%"));
 }
 
-static bool read_iterations(StabilityPlan *plan, const YamlNode *node, GError **error)
+static bool read_iterations(void *data, const YamlNode *node, GError **error)
 {
+    StabilityPlan *plan = data;
     size_t iterations;
     if (!value_read_whole(node, 1, MAX_ITERATIONS, &iterations, error))
         return false;
-    add_once(plan->iterations, &iterations);
+    plan_add_once(plan->iterations, &iterations);
     return true;
 }
 
-static bool read_folds(StabilityPlan *plan, const YamlNode *node, GError **error)
+static bool read_folds(void *data, const YamlNode *node, GError **error)
 {
-    return value_read_whole(node, 2, MAX_FOLDS, &plan->folds, error);
+    StabilityPlan *plan = data;
+    return value_read_whole(node, 2, PLAN_MAX_FOLDS, &plan->folds, error);
 }
 
-static bool read_repeats(StabilityPlan *plan, const YamlNode *node, GError **error)
+static bool read_repeats(void *data, const YamlNode *node, GError **error)
 {
-    return value_read_whole(node, 1, MAX_REPEATS, &plan->repeats, error);
+    StabilityPlan *plan = data;
+    return value_read_whole(node, 1, PLAN_MAX_REPEATS, &plan->repeats, error);
 }
 
-static bool read_shuffles(StabilityPlan *plan, const YamlNode *node, GError **error)
+static bool read_shuffles(void *data, const YamlNode *node, GError **error)
 {
-    return value_read_whole(node, 0, MAX_REPEATS, &plan->shuffles, error);
+    StabilityPlan *plan = data;
+    return value_read_whole(node, 0, PLAN_MAX_REPEATS, &plan->shuffles, error);
 }
 
-static bool read_threads(StabilityPlan *plan, const YamlNode *node, GError **error)
+static bool read_threads(void *data, const YamlNode *node, GError **error)
 {
-    return value_read_whole(node, 1, MAX_THREADS, &plan->threads, error);
+    StabilityPlan *plan = data;
+    return value_read_whole(node, 1, PLAN_MAX_THREADS, &plan->threads, error);
 }
 
-static bool read_seed(StabilityPlan *plan, const YamlNode *node, GError **error)
+static bool read_seed(void *data, const YamlNode *node, GError **error)
 {
-    return value_is_text(node, error) &&
-           (g_ascii_string_to_unsigned(node->text, 10, 0, G_MAXINT64, &plan->seed, NULL) ||
-            yaml_fail(node, error, _("a seed is a whole number from 0 up, not \"%s\""), node->text));
+    StabilityPlan *plan = data;
+    return plan_read_seed(node, &plan->seed, error);
 }
 
-static bool read_importance(StabilityPlan *plan, const YamlNode *node, GError **error)
+static bool read_importance(void *data, const YamlNode *node, GError **error)
 {
+    StabilityPlan *plan = data;
     size_t index;
     if (!value_read_choice(node, (const char *const[]){"no", "yes", "false", "true", NULL}, &index, error))
         return false;
@@ -146,119 +144,73 @@ static bool read_importance(StabilityPlan *plan, const YamlNode *node, GError **
     return true;
 }
 
-static bool read_subject(StabilityPlan *plan G_GNUC_UNUSED, const YamlNode *node, GError **error)
+static bool read_subject(void *plan G_GNUC_UNUSED, const YamlNode *node, GError **error)
 {
     size_t index;
     return value_read_choice(node, (const char *const[]){"stability", NULL}, &index, error);
 }
 
-/* A file's paths are relative to it. */
-static char *path_of(const YamlNode *node)
+static bool read_file(void *data, const YamlNode *node, GError **error)
 {
-    if (node->place.line == 0 || g_path_is_absolute(node->text))
-        return g_strdup(node->text);
-    g_autofree char *folder = g_path_get_dirname(node->place.source);
-    return g_build_filename(folder, node->text, NULL);
-}
-
-static bool read_file(StabilityPlan *plan, const YamlNode *node, GError **error)
-{
+    StabilityPlan *plan = data;
     if (!value_is_text(node, error))
         return false;
-    g_ptr_array_add(plan->files, path_of(node));
+    g_ptr_array_add(plan->files, plan_path_of(node));
     return true;
 }
 
-static bool read_runs_file(StabilityPlan *plan, const YamlNode *node, GError **error)
+static bool read_runs_file(void *data, const YamlNode *node, GError **error)
 {
+    StabilityPlan *plan = data;
     if (!value_is_text(node, error))
         return false;
     g_free(plan->runs_file);
-    plan->runs_file = path_of(node);
+    plan->runs_file = plan_path_of(node);
     return true;
 }
 
-typedef struct {
-    const char *name;
-    bool (*read)(StabilityPlan *plan, const YamlNode *node, GError **error);
-    bool is_list;       /* `read` then adds one item */
-    size_t grid_offset; /* of its GArray in the plan, or 0 */
-} Key;
-
-#define GRID(field) true, offsetof(StabilityPlan, field)
-
-static const Key keys[] = {
-    {"study", read_subject, false, 0},
-    {"data", read_file, true, 0},
-    {"runs", read_runs_file, false, 0},
-    {"models", read_model, true, 0},
-    {"measure", read_measure, GRID(measures)},
-    {"threshold", read_threshold, GRID(thresholds)},
-    {"iterations", read_iterations, GRID(iterations)},
-    {"preprocess", read_preprocessing, GRID(preprocessings)},
-    {"split", read_split, GRID(splits)},
-    {"folds", read_folds, false, 0},
-    {"repeats", read_repeats, false, 0},
-    {"importance", read_importance, false, 0},
-    {"shuffles", read_shuffles, false, 0},
-    {"seed", read_seed, false, 0},
-    {"threads", read_threads, false, 0},
-};
-
-static void empty_list(StabilityPlan *plan, const Key *key)
+static void empty_list(void *data, const char *key)
 {
-    if (key->grid_offset) {
-        g_array_set_size(G_STRUCT_MEMBER(GArray *, plan, key->grid_offset), 0);
-    } else if (key->read == read_model) {
+    StabilityPlan *plan = data;
+    const struct {
+        const char *key;
+        GArray *list;
+    } grid[] = {{"measure", plan->measures},
+                {"threshold", plan->thresholds},
+                {"iterations", plan->iterations},
+                {"preprocess", plan->preprocessings},
+                {"split", plan->splits}};
+    for (size_t i = 0; i < G_N_ELEMENTS(grid); i++)
+        if (g_str_equal(key, grid[i].key))
+            g_array_set_size(grid[i].list, 0);
+    if (g_str_equal(key, "models")) {
         g_ptr_array_set_size(plan->named, 0);
         g_ptr_array_set_size(plan->optional, 0);
     }
 }
 
-static bool read_value(StabilityPlan *plan, const Key *key, const YamlNode *node, YamlTree *tree,
-                       GError **error)
-{
-    if (!key->is_list)
-        return key->read(plan, node, error);
-    const YamlNode *list = value_as_list(node, tree, error);
-    if (!list)
-        return false;
-    if (yaml_count(list) == 0 || yaml_count(list) > MAX_ITEMS)
-        return yaml_fail(node, error, _("this list has %zu values; give from 1 to %d"), yaml_count(list),
-                         MAX_ITEMS);
-    empty_list(plan, key);
-    for (size_t i = 0; i < yaml_count(list); i++)
-        if (!key->read(plan, yaml_item(list, i), error))
-            return false;
-    return true;
-}
-
-bool stability_plan_read(StabilityPlan *plan, const char *path, GError **error)
-{
-    const char *names[G_N_ELEMENTS(keys) + 1] = {NULL};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        names[i] = keys[i].name;
-    g_autoptr(YamlTree) tree = yaml_tree_new();
-    const YamlNode *root = yaml_parse_file(tree, path, error);
-    if (!root || !value_has_keys(root, names, error))
-        return false;
-    for (const Key *key = keys; key < keys + G_N_ELEMENTS(keys); key++) {
-        const YamlNode *node = yaml_get(root, key->name);
-        if (node && !read_value(plan, key, node, tree, error))
-            return false;
-    }
-    return true;
-}
+const PlanKey stability_keys[] = {
+    {"study", read_subject, NULL},
+    {"data", read_file, empty_list},
+    {"runs", read_runs_file, NULL},
+    {"models", read_model, empty_list},
+    {"measure", read_measure, empty_list},
+    {"threshold", read_threshold, empty_list},
+    {"iterations", read_iterations, empty_list},
+    {"preprocess", read_preprocessing, empty_list},
+    {"split", read_split, empty_list},
+    {"folds", read_folds, NULL},
+    {"repeats", read_repeats, NULL},
+    {"importance", read_importance, NULL},
+    {"shuffles", read_shuffles, NULL},
+    {"seed", read_seed, NULL},
+    {"threads", read_threads, NULL},
+    {NULL, NULL, NULL},
+};
 
 bool stability_plan_set(StabilityPlan *plan, const char *key, const char *text, GError **error)
 {
-    const Key *found = keys;
-    while (!g_str_equal(found->name, key))
-        found++;
-    g_autofree char *flag = g_strconcat("--", key, NULL);
-    g_autofree char *valid = found->read == read_runs_file ? g_strdup(text) : g_utf8_make_valid(text, -1);
-    g_autoptr(YamlTree) tree = yaml_tree_new();
-    return read_value(plan, found, yaml_new_text(tree, valid, (YamlPlace){.source = flag}), tree, error);
+    return plan_keys_set(stability_keys, plan, key, text, error);
 }
 
 StabilityPlan *stability_plan_new(void)
@@ -275,10 +227,10 @@ StabilityPlan *stability_plan_new(void)
                             .folds = DEFAULT_FOLDS,
                             .repeats = DEFAULT_REPEATS,
                             .shuffles = DEFAULT_SHUFFLES,
-                            .seed = DEFAULT_SEED};
+                            .seed = PLAN_DEFAULT_SEED};
     const StabilityRule rule = STABILITY_RULE_DEFAULT;
-    add_once(plan->measures, &(size_t){rule.measure});
-    add_once(plan->thresholds, &rule.threshold_percent);
+    plan_add_once(plan->measures, &(size_t){rule.measure});
+    plan_add_once(plan->thresholds, &rule.threshold_percent);
     stability_plan_set(plan, "models", "quick", NULL);
     stability_plan_set(plan, "preprocess", "none", NULL);
     stability_plan_set(plan, "split", "all", NULL);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "store/store.h"
+#include "study/plan_keys.h"
 #include "study/stability_candidates.h"
 
 typedef enum { FOLDS_RANDOM, FOLDS_BY_PROJECT } FoldSplit;
@@ -31,17 +32,10 @@ StabilityPlan *stability_plan_new(void);
 void stability_plan_free(StabilityPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StabilityPlan, stability_plan_free)
 
-/* Replaces what the file has keys for. An error starts with FILE:LINE:COLUMN. */
-bool stability_plan_read(StabilityPlan *plan, const char *path, GError **error);
+extern const PlanKey stability_keys[];
 
-/* Replaces one of the keys, such as "models" with "rf,lr". An error names the key's flag. */
+/* plan_keys_set, with those keys. */
 bool stability_plan_set(StabilityPlan *plan, const char *key, const char *text, GError **error);
 
 /* The plan's files or, without any, the store's benchmarks. */
 StabilityData *stability_plan_load(const StabilityPlan *plan, Store *store, GError **error);
-
-/* An item of one of the lists of size_t. */
-static inline size_t plan_item(const GArray *list, size_t index)
-{
-    return g_array_index(list, size_t, index);
-}

@@ -2,7 +2,7 @@
  * results depend on the data, the seed and its number alone, so threads and interruptions change nothing. */
 #pragma once
 
-#include "study/courtesy.h"
+#include "study/fold_runner.h"
 #include "study/stability_findings.h"
 
 typedef struct StabilityStudy StabilityStudy;
@@ -12,16 +12,8 @@ StabilityStudy *stability_study_new(const StabilityPlan *plan, const StabilityDa
 void stability_study_free(StabilityStudy *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StabilityStudy, stability_study_free)
 
-/* Takes in the folds that the store has kept or, if `afresh`, discards them. Call it before running; without
- * it nothing is kept. */
-bool stability_study_resume(StabilityStudy *study, Store *store, bool afresh, GError **error);
+/* For resuming, running and watching it. */
+FoldRunner *stability_study_runner(const StabilityStudy *study);
 
-/* Computes the remaining folds and keeps each in `store`, which nothing else may use meanwhile. Between folds
- * it waits for this machine's campaigns, and tells `report`, which may be NULL. */
-bool stability_study_run(StabilityStudy *study, Store *store, Progress *progress, WaitReporter report,
-                         void *data, GError **error);
-
-/* Any thread may call these two at any time. The estimate is rough at first, and follows the pace of the run.
- */
-StabilityFindings *stability_study_findings(StabilityStudy *study);
-double stability_study_seconds_left(StabilityStudy *study);
+/* Any thread may ask at any time. */
+StabilityFindings *stability_study_findings(const StabilityStudy *study);

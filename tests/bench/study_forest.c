@@ -40,8 +40,9 @@ static Outcome study_forest(const StabilityData *data, const char *const *keys)
     g_autoptr(Store) store = store_open(STORE_IN_MEMORY, NULL);
     g_autoptr(GTimer) timer = g_timer_new();
     outcome.study = stability_study_new(outcome.plan, data, NULL);
-    g_assert_true(outcome.study && stability_study_resume(outcome.study, store, false, NULL) &&
-                  stability_study_run(outcome.study, store, NULL, NULL, NULL, NULL));
+    g_assert_true(outcome.study &&
+                  fold_runner_resume(stability_study_runner(outcome.study), store, false, NULL) &&
+                  fold_runner_run(stability_study_runner(outcome.study), store, NULL, NULL, NULL, NULL));
     outcome.findings = stability_study_findings(outcome.study);
     outcome.seconds = g_timer_elapsed(timer, NULL);
     return outcome;

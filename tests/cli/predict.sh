@@ -129,9 +129,9 @@ test_study_gives_the_grid_and_the_baselines() {
     expect_json out '.results | map(select(.baseline).model) == ["runs", "normal"] and all(.split == "benchmark" and
         .ks > 0 and .ks < 1 and (.benchmarks | length == 6) and (.ks - (.benchmarks | map(.ks) | add / 6) | fabs) < 1e-6)'
     mv out one-thread.json
-    expect_status 0 varscope study distribution runs.csv --folds 2 --repeats 2 --threads 3 --json
+    expect_status 0 varscope study distribution runs.csv --folds 2 --repeats 2 --threads 3 --fresh --json
     cmp out one-thread.json
-    [ ! -e store.db ]
+    expect_equal "$(query 'SELECT count(*) FROM campaigns')" 0
 }
 
 test_study_by_runs_draw_and_direction() {

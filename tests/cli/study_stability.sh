@@ -212,4 +212,29 @@ test_waits_for_a_campaign() {
     expect_text result Recommendation
 }
 
+test_scan_uses_the_default() {
+    command -v go >/dev/null || skip "Go is not installed"
+    export XDG_CACHE_HOME=$VARSCOPE_BUILD/tests/go-cache
+    table 30 source >t.csv
+    refused 'no model of this study' t.csv --models dt --make-default prior
+    study t.csv --models dt --make-default recommended
+    expect_text out 'Scans in this store now use dt'
+    echo 'module example.com/m' >go.mod
+    printf '%s\n' 'package m' 'func BenchmarkShort(b *testing.B) {}' >short_test.go
+    {
+        printf '%s\n' 'package m' 'func BenchmarkLong(b *testing.B) {'
+        for _ in {1..90}; do echo '_ = 1'; done
+        echo '}'
+    } >long_test.go
+    # The table's first feature is the lines of the file, and a full tree is sure of itself.
+    expect_status 0 varscope scan . --json
+    expect_json out '.classifier == "dt" and (.benchmarks | map([.name, .p_unstable])) ==
+        [["BenchmarkLong", 1], ["BenchmarkShort", 0]]'
+    expect_status 0 varscope scan .
+    expect_text out "this store's default, dt"
+    study --make-default none
+    expect_status 0 varscope scan . --json
+    expect_json out '.model == "default" and .classifier == null'
+}
+
 run_tests

@@ -39,8 +39,9 @@ static void spy(const StabilityTrial *trial, double *chances)
             g_assert_cmpstr(row->project, !=, trial->training->rows[j].project);
         chances[i] = row->features[0] / 6;
     }
-    g_autoptr(StabilityFindings) findings = stability_study_findings(watched);
-    g_assert_cmpuint(findings->folds_done, <, findings->fold_count);
+    findings_free(stability_study_findings(watched));
+    const FoldStatus status = fold_runner_status(stability_study_runner(watched));
+    g_assert_cmpuint(status.folds_done, <, status.fold_count);
     if (--trials_left == 0)
         progress_cancel((Progress *)trial->progress);
 }
@@ -64,16 +65,16 @@ static void test_cancel_and_resume(void)
     plan->threads = 1;
     g_autoptr(Store) store = store_open(STORE_IN_MEMORY, NULL);
     g_autoptr(StabilityStudy) first = watched = stability_study_new(plan, data, NULL);
-    const double whole_s = stability_study_seconds_left(first);
+    const double whole_s = fold_runner_status(stability_study_runner(first)).seconds_left;
     g_autoptr(GError) error = NULL;
     trials_left = 3;
-    g_assert_true(stability_study_resume(first, store, false, NULL));
-    g_assert_false(stability_study_run(first, store, &(Progress){0}, NULL, NULL, &error));
+    g_assert_true(fold_runner_resume(stability_study_runner(first), store, false, NULL));
+    g_assert_false(fold_runner_run(stability_study_runner(first), store, &(Progress){0}, NULL, NULL, &error));
     g_assert_error(error, VARSCOPE_ERROR, ERROR_CANCELLED);
 
     g_autoptr(StabilityStudy) second = watched = stability_study_new(plan, data, NULL);
-    g_assert_true(stability_study_resume(second, store, false, NULL));
-    g_assert_cmpfloat(stability_study_seconds_left(second), <, whole_s);
+    g_assert_true(fold_runner_resume(stability_study_runner(second), store, false, NULL));
+    g_assert_cmpfloat(fold_runner_status(stability_study_runner(second)).seconds_left, <, whole_s);
     g_autoptr(StabilityFindings) partial = stability_study_findings(second);
     g_assert_cmpuint(result_at(partial, 0)->folds_done, ==, 3);
     g_assert_cmpuint(result_at(partial, 1)->folds_done, ==, 2); /* the cancelled fold is not kept */
@@ -81,10 +82,10 @@ static void test_cancel_and_resume(void)
 
     Progress progress = {0};
     trials_left = 100;
-    g_assert_true(stability_study_run(second, store, &progress, NULL, NULL, NULL));
+    g_assert_true(fold_runner_run(stability_study_runner(second), store, &progress, NULL, NULL, NULL));
     g_assert_cmpuint(trials_left, ==, 100 - 7);
     g_assert_cmpfloat(progress_fraction(&progress), ==, 1);
-    g_assert_cmpfloat(stability_study_seconds_left(second), ==, 0);
+    g_assert_cmpfloat(fold_runner_status(stability_study_runner(second)).seconds_left, ==, 0);
     g_autoptr(StabilityFindings) whole = stability_study_findings(second);
     const Predictions *pooled = &result_at(whole, 1)->pooled;
     g_assert_cmpuint(pooled->count, ==, BENCHMARKS);
