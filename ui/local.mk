@@ -65,3 +65,11 @@ tests_screens_filing_SOURCES = tests/screens/filing.c tests/screens/session.c te
 libui_a_SOURCES += ui/screens/machines.c ui/screens/machines.h
 test_helpers += tests/screens/slow_link
 script_tests += tests/screens/elsewhere.sh
+
+libui_a_SOURCES += ui/data/material.c ui/data/material.h ui/data/standings.c ui/data/standings.h
+libui_a_SOURCES += ui/draw/score_plots.c ui/draw/score_plots.h
+libui_a_SOURCES += ui/screens/models.c ui/screens/models.h ui/screens/models_board.c ui/screens/models_setup.c
+libui_a_SOURCES += ui/screens/models_distribution.c ui/screens/models_stability.c ui/screens/models_files.c
+libui_a_SOURCES += ui/screens/models_experiment.c ui/screens/models_experiment.h
+unit_tests += tests/screens/models
+tests_screens_models_SOURCES = tests/screens/models.c tests/screens/session.c tests/screens/project.c

@@ -40,6 +40,7 @@ typedef struct {
     X(screen_compare)                                                                                        \
     X(screen_predict)                                                                                        \
     X(screen_source)                                                                                         \
+    X(screen_models)                                                                                         \
     X(screen_system)
 
 #define DECLARE_SCREEN(name) extern const Screen name;

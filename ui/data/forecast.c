@@ -178,7 +178,7 @@ static Answer ask_model(Queries *queries, Snapshot *snapshot, const Benchmark *b
 {
     Question question = {.option = (gint64)choice.method,
                          .names = {g_intern_string(benchmark->system), choice.target},
-                         .version = choice.target ? snapshot->ended : snapshot->calibration.version};
+                         .version = snapshot->calibration.version + (choice.target ? snapshot->ended : 0)};
     if (choice.target) {
         const Answer twin = queries_ask(
             queries, snapshot, &twin_query,

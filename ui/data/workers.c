@@ -2,8 +2,8 @@
 
 #include <time.h>
 
-/* Enough that two long analyses leave one thread for polling and steering. */
-enum { THREADS = 3 };
+/* Enough that a study and two long analyses leave one thread for polling and steering. */
+enum { THREADS = 4 };
 
 struct Workers {
     Pool *pool;
