@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Measures the tour campaign in a real terminal, and captures its screens. `make pictures` runs this.
+# With PICTURES_STORE=FILE the runs are kept there, and used again the next time.
 set -euo pipefail
 # shellcheck source=tests/proof/terminal.sh
 . "$(dirname "$0")/../../tests/proof/terminal.sh"
@@ -18,13 +19,13 @@ take() {
     terminal_text -e -N | python3 "$pictures/draw.py" >"$pictures/$1.svg"
 }
 
-[ -e "$VARSCOPE_STORE" ] || varscope run --batch --budget 40s "$VARSCOPE_SOURCE/data/examples/tour.yaml" >/dev/null
+[ -e "$VARSCOPE_STORE" ] || varscope run --batch --budget 35s "$VARSCOPE_SOURCE/data/examples/tour.yaml" >/dev/null
 terminal_start varscope
 terminal_wait gzip-1
 take campaign 'predicted from' End
 terminal_text >"$VARSCOPE_SOURCE/doc/screen.txt"
 
-terminal resize-window -x 120 -y 36
+terminal resize-window -x 120 -y 40
 take benchmark 'ECDF' 2
 take predict 'KS' Up 4
 terminal resize-window -x 100 -y 30
