@@ -84,5 +84,5 @@ target "Failed integrity checks" "$damaged" '<=' 0
 target "Stored runs that later vanished or changed" "$vanished" '<=' 0
 target "Runs doubled or failed, of $stored" $((stored - serials)) '<=' 0
 target "Rounds in which a benchmark ran twice" "$(query 'SELECT count(*) - count(DISTINCT benchmark || " " || round) FROM runs')" '<=' 0
-target "Runs that ended just as they were killed, and were taken again" $(($(wc -l <launches) - stored)) '<=' $((KILLS - killed[dashboard] + 1))
+target "Runs in progress that were killed, and taken again" $(($(wc -l <launches) - stored)) '<=' $((KILLS - killed[dashboard] + 1))
 exit "$MISSED"

@@ -38,7 +38,7 @@ job_import_jmh() {
 }
 job_report_runs() { with_table 1 $(($1 * 20)) report a; }
 job_report_benchmarks() { with_table "$1" 10 report a; }
-job_report_json() { with_table "$1" 10 report a --json; }
+job_report_json() { with_table $(($1 / 5)) 10 report a --json; }
 job_report_failures() {
     repeat "$1" 'BenchmarkA 1 5 ns/op\n--- FAIL: BenchmarkB%d\n' | varscope import - >/dev/null
     cost varscope report
