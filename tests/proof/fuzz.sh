@@ -12,7 +12,8 @@ seed_model() {
         varscope train distribution runs.csv --method "$method" --threads 1 --output "$1/$method" >/dev/null
     done
     varscope train distribution runs.csv --from s0 --to s1 --threads 1 --output "$1/across" >/dev/null
-    cp "$VARSCOPE_SOURCE/data/models/stability.model" "$1"
+    cat "$VARSCOPE_SOURCE/data/models/stability.model" >"$1/stability"
+    cat "$VARSCOPE_SOURCE/tests/fixtures/v1/stability.model" >"$1/small-stability"
 }
 
 seed_campaign() {

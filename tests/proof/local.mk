@@ -16,3 +16,6 @@ tests_fuzz_fuzzer_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
 EXTRA_DIST += tests/fuzz/inputs tests/proof/costs.sh $(proofs:proof-%=tests/proof/%.sh)
 .PHONY: $(proofs)
 script_tests += tests/cli/store_faults.sh
+script_tests += tests/cli/fixtures.sh
+unit_tests += tests/unit/predict_fixture
+EXTRA_DIST += tests/fixtures
