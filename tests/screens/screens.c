@@ -186,76 +186,34 @@ static void assert_sound(const Surface *surface)
     }
 }
 
-/* VARSCOPE_MONKEY_STEPS asks for a longer run. */
-static void test_monkey(const void *contents)
+static Key random_key(const App *app, Random *random)
 {
-    static const Key keys[] = {'1',
-                               '2',
-                               '4',
-                               '7',
-                               '2',
-                               '4',
-                               '3',
-                               '5',
-                               '5',
-                               'f',
-                               't',
-                               'C',
-                               'a',
-                               ' ',
-                               'R',
-                               'j',
-                               'j',
-                               'k',
-                               'g',
-                               'G',
-                               'v',
-                               'v',
-                               'l',
-                               'm',
-                               'o',
-                               '[',
-                               ']',
-                               'c',
-                               'n',
-                               'p',
-                               's',
-                               'y',
-                               '+',
-                               '/',
-                               '?',
-                               'r',
-                               U'圧',
-                               INPUT_ENTER,
-                               INPUT_ESCAPE,
-                               INPUT_ESCAPE,
-                               INPUT_ESCAPE,
-                               INPUT_ESCAPE,
-                               INPUT_TAB,
-                               INPUT_BACK_TAB,
-                               INPUT_LEFT,
-                               INPUT_DOWN,
-                               INPUT_PAGE_DOWN,
-                               INPUT_BACKSPACE,
-                               INPUT_DELETE,
-                               INPUT_HOME,
-                               INPUT_CLICK,
-                               INPUT_CLICK,
-                               INPUT_CLICK};
-    const char *asked = g_getenv("VARSCOPE_MONKEY_STEPS");
-    const guint64 steps = asked ? g_ascii_strtoull(asked, NULL, 10) : 1000;
-    g_autoptr(Session) session = session_new(GPOINTER_TO_INT(contents), 80, 24);
-    Random random = random_stream(1, GPOINTER_TO_UINT(contents));
-    for (guint64 step = 0; step < steps; step++) {
+    static const Key typed[] = U"1223445567ftCa RjjkgGvvlmo[]cnpsy+/?redxbi圧";
+    static const Key special[] = {
+        INPUT_ENTER,  INPUT_ENTER,    INPUT_ESCAPE, INPUT_ESCAPE, INPUT_ESCAPE,    INPUT_ESCAPE,
+        INPUT_TAB,    INPUT_BACK_TAB, INPUT_LEFT,   INPUT_DOWN,   INPUT_PAGE_DOWN, INPUT_BACKSPACE,
+        INPUT_DELETE, INPUT_HOME,     INPUT_CLICK,  INPUT_CLICK,  INPUT_CLICK};
+    const Key key = random_below(random, 3) ? typed[random_below(random, G_N_ELEMENTS(typed) - 1)]
+                                            : special[random_below(random, G_N_ELEMENTS(special))];
+    /* In the name of a file to write, a slash could lead out of the session's folder. */
+    return key == '/' && app->dialogs->len > 0 ? 'j' : key;
+}
+
+static void play_monkey(Contents contents, guint64 seed)
+{
+    enum { STEPS = 1000 };
+    g_autoptr(Session) session = session_new(contents, 80, 24);
+    Random random = random_stream(seed, contents);
+    for (size_t step = 0; step < STEPS; step++) {
         const Surface *surface = session->surface;
-        app_handle(session->app, (Input){keys[random_below(&random, G_N_ELEMENTS(keys))],
-                                         (int)random_below(&random, (size_t)surface->width),
-                                         (int)random_below(&random, (size_t)surface->height)});
+        const Key key = random_key(session->app, &random);
+        const int column = (int)random_below(&random, (size_t)surface->width);
+        app_handle(session->app, (Input){key, column, (int)random_below(&random, (size_t)surface->height)});
         if (step % 20 == 0) {
             const int width =
                 step % 100 ? 55 + (int)random_below(&random, 130) : 1 + (int)random_below(&random, 60);
-            session_resize(session, width, 1 + (int)random_below(&random, 55),
-                           (GlyphTier)random_below(&random, 3));
+            const int height = 1 + (int)random_below(&random, 55);
+            session_resize(session, width, height, (GlyphTier)random_below(&random, 3));
         } else if (step % 2) {
             session_poll(session);
         } else { /* the next key comes while jobs are under way */
@@ -263,6 +221,13 @@ static void test_monkey(const void *contents)
         }
         assert_sound(session->surface);
     }
+}
+
+/* VARSCOPE_MONKEY_SEED gives other keys. */
+static void test_monkey(const void *contents)
+{
+    const char *seed = g_getenv("VARSCOPE_MONKEY_SEED");
+    play_monkey(GPOINTER_TO_INT(contents), seed ? g_ascii_strtoull(seed, NULL, 10) : 1);
 }
 
 int main(int argc, char **argv)
