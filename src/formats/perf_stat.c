@@ -66,8 +66,8 @@ static bool add_count(Reader *reader, const Count *count, size_t line, GError **
         return true;
     }
     /* perf has scaled a multiplexed count already. */
-    return importer_add_reading(reader->importer, count->event, seconds ? UNIT_SECONDS : count->unit,
-                                BETTER_LOWER, units_rescale(count->value, seconds ? seconds : 1),
+    return importer_add_reading(reader->importer, count->event, seconds > 0 ? UNIT_SECONDS : count->unit,
+                                BETTER_LOWER, units_rescale(count->value, seconds > 0 ? seconds : 1),
                                 count->coverage_percent / 100, error);
 }
 

@@ -1,5 +1,6 @@
 /* Campaign files and study files. */
 #include "campaign/spec.h"
+#include "study/distribution_plan.h"
 #include "study/stability_plan.h"
 #include "tests/fuzz/target.h"
 
@@ -22,7 +23,9 @@ static void feed(const uint8_t *data, size_t size)
     if (fuzz_outcome(spec != NULL, &error))
         check_round_trip(spec);
     g_autoptr(StabilityPlan) plan = stability_plan_new();
-    fuzz_outcome(stability_plan_read(plan, path, &error), &error);
+    fuzz_outcome(plan_keys_read(stability_keys, plan, path, &error), &error);
+    g_autoptr(DistributionPlan) other_plan = distribution_plan_new();
+    fuzz_outcome(plan_keys_read(distribution_keys, other_plan, path, &error), &error);
 }
 
 const FuzzTarget fuzz_campaign = {"campaign", feed};
