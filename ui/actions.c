@@ -205,7 +205,7 @@ static void explain_actions(Sheet *sheet, const char *heading, const Action *tab
 {
     sheet_heading(sheet, heading);
     for (const Action *action = table; action->run; action++) {
-        g_autoptr(GString) keys = g_string_new(action->shown_keys);
+        g_autoptr(GString) keys = g_string_new(action->shown_keys ? _(action->shown_keys) : NULL);
         for (const Key *key = action->keys; *key && !action->shown_keys; key++) {
             g_autofree char *name = key_name(*key);
             g_string_append_printf(keys, "%s%s", keys->len ? " " : "", name);

@@ -191,7 +191,7 @@ static const Action actions[] = {
      N_("Select a candidate, or leave it out"),
      setup_toggle,
      is_selecting,
-     "Space"},
+     N_("Space")},
     {{'a'}, N_("all"), N_("Select every candidate, or none"), setup_toggle_all, is_selecting, NULL},
     {{INPUT_RIGHT, INPUT_LEFT, INPUT_PICK_VIEW},
      N_("threshold"),

@@ -30,7 +30,7 @@ char *key_name(Key key)
 
 static char *shown_keys(const Hint *hint)
 {
-    return hint->keys ? g_strdup(hint->keys) : key_name(hint->key);
+    return hint->keys ? g_strdup(_(hint->keys)) : key_name(hint->key);
 }
 
 int hint_width(const Hint *hint)
