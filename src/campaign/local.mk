@@ -55,3 +55,4 @@ script_tests += tests/cli/slurm.sh tests/cli/ssh.sh
 EXTRA_DIST += tests/lab.sh
 test_helpers += tests/bench/simulated_host
 bench_scripts += tests/bench/many_runners.sh tests/bench/two_nodes.sh
+unit_tests += tests/unit/campaign_transport

@@ -195,6 +195,8 @@ test_a_calibration_of_two_systems_on_screen() {
     wait_for shows 'chatty .* ended +120 +6/6 +[0-9.]+%'
     in_tmux send-keys 2
     wait_for shows 'lab1   .* chatty'
+    in_tmux send-keys 3
+    wait_for shows 'A .*lab1 +B .*chatty'
     in_tmux send-keys 4
     wait_for shows 'measured on chatty'
 }

@@ -67,6 +67,22 @@ static Contrast *contrast_with_earlier(const Inquiry *inquiry, ContrastRequest r
     return contrast;
 }
 
+/* The first two systems of a campaign that ran on several, or NULL. */
+static Contrast *contrast_of_systems(const Inquiry *inquiry, const GPtrArray *benchmarks,
+                                     ContrastRequest request)
+{
+    for (guint i = 1; inquiry->campaign->host && i < benchmarks->len; i++) {
+        const Benchmark *first = benchmarks->pdata[0], *other = benchmarks->pdata[i];
+        if (other->good_runs == 0 || g_str_equal(other->system, first->system))
+            continue;
+        request.names[SIDE_A] = contrast_name(SIDE_SYSTEM, first->system);
+        request.names[SIDE_B] = contrast_name(SIDE_SYSTEM, other->system);
+        request.within = contrast_name(SIDE_CAMPAIGN, inquiry->campaign->name);
+        return contrast_new(inquiry, &request, NULL);
+    }
+    return NULL;
+}
+
 static void *answer_contrast(const Inquiry *inquiry, GError **error)
 {
     ContrastRequest request = request_of(&inquiry->question);
@@ -75,9 +91,9 @@ static void *answer_contrast(const Inquiry *inquiry, GError **error)
     g_autoptr(GPtrArray) benchmarks = store_benchmarks(inquiry->store, inquiry->campaign->id, error);
     if (!benchmarks)
         return NULL;
-    Contrast *contrast = inquiry->campaign->host && pairs_are_rivals(benchmarks)
-                             ? NULL
-                             : contrast_with_earlier(inquiry, request);
+    Contrast *contrast = contrast_of_systems(inquiry, benchmarks, request);
+    if (!contrast && !(inquiry->campaign->host && pairs_are_rivals(benchmarks)))
+        contrast = contrast_with_earlier(inquiry, request);
     request.names[SIDE_A] = contrast_name(SIDE_CAMPAIGN, inquiry->campaign->name);
     return contrast ? contrast : contrast_new(inquiry, &request, error);
 }

@@ -65,7 +65,7 @@ static bool fill_snapshot(Snapshot *snapshot, Store *store, StoreId wanted, GErr
         return false;
     for (guint i = 0; i < snapshot->campaigns->len; i++) {
         const Campaign *each = snapshot->campaigns->pdata[i];
-        snapshot->anything_runs |= each->state == CAMPAIGN_RUNNING;
+        snapshot->anything_runs |= each->state == CAMPAIGN_RUNNING && !each->machines.all_elsewhere;
         snapshot->ended += campaign_is_live(each) ? 0 : each->id;
     }
     const Campaign *campaign = snapshot->campaign = choose_campaign(snapshot->campaigns, wanted);

@@ -13,7 +13,7 @@ typedef struct {
     size_t runs, finished;           /* good runs, and benchmarks that take no more */
     double budget_s;                 /* of a running campaign; else, or without one, NaN */
     bool several_systems;
-    bool anything_runs; /* any campaign of the store */
+    bool anything_runs; /* any campaign of the store, on this machine */
     gint64 ended;       /* changes when a campaign ends, or is imported or deleted */
     CalibrationStatus calibration;
 } Snapshot;
