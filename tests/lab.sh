@@ -113,7 +113,7 @@ nodes_are_idle() {
 
 # Only this lab's processes are visible here.
 leftovers() {
-    ps -e -o stat= -o comm= | grep -v '^Z' | grep -E 'varscope-|srun|ssh$' || true
+    pgrep --list-name --runstates D,R,S,T 'varscope-|^srun$|^ssh$' || true
     find "$LAB/tmp" "$LAB/far-tmp" -maxdepth 1 -name 'varscope-on-*'
 }
 

@@ -22,7 +22,7 @@ HOLD='echo >>started; until [ -e go ]; do sleep 0.02; done'
 LOGIN="ssh: login, ssh_options: [-F, $LAB/ssh.conf]"
 
 no_jobs() {
-    [ -z "$(squeue --noheader --states=pending,running "$@")" ]
+    [ -z "$(squeue --noheader --states=pending,running)" ]
 }
 
 has_started() {

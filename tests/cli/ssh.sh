@@ -194,7 +194,7 @@ test_a_calibration_of_two_systems_on_screen() {
     in_tmux send-keys 7
     wait_for shows 'chatty .* ended +120 +6/6 +[0-9.]+%'
     in_tmux send-keys 2
-    wait_for shows 'lab1   .* chatty'
+    wait_for shows '⠒ ⠒ chatty'
     in_tmux send-keys 3
     wait_for shows 'A .*lab1 +B .*chatty'
     in_tmux send-keys 4
