@@ -54,7 +54,6 @@ static bool read_wish(const StudyFlags *flags, const GPtrArray *datasets, Wish *
         return error_set(error, ERROR_INPUT,
                          _("--make-default trains on one system, and there are %u; choose one with --from"),
                          datasets->len);
-    wish->dataset = datasets->pdata[0];
     if (studying_default_is(flags, "recommended"))
         return true;
     wish->method = method_find(flags->make_default, wish->dataset->use, error);
@@ -105,8 +104,10 @@ static ExitStatus run_study(Invocation *call, GError **error)
     g_autoptr(GPtrArray) datasets =
         learning_datasets(call, (char *const *)sources->pdata, plan->from, plan->to, false, error);
     g_autoptr(DistributionStudy) study = datasets ? distribution_study_new(plan, datasets, error) : NULL;
-    Wish wish = {.store = call->store, .plan = plan};
-    if (!study || (flags.make_default && !read_wish(&flags, datasets, &wish, error)))
+    if (!study)
+        return EXIT_USAGE;
+    Wish wish = {.store = call->store, .plan = plan, .dataset = datasets->pdata[0]};
+    if (flags.make_default && !read_wish(&flags, datasets, &wish, error))
         return EXIT_USAGE;
     if (!studying_run(call, &flags, distribution_study_runner(study), error))
         return EXIT_FAILED;

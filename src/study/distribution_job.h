@@ -19,4 +19,4 @@ void distribution_job_add_result(DistributionJob *job, Draw draw, size_t runs, s
 void distribution_job_submit(DistributionJob *job, FoldRunner *runner);
 
 /* A visitor for the runner: puts a copy of each result in its place in an array of DistributionResult *. */
-void distribution_job_snapshot(const void *job, void *results);
+void distribution_job_snapshot(const void *data, void *results);

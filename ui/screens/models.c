@@ -8,6 +8,7 @@ Guide *guide_of(const App *app)
     Guide *guide = app_state((App *)app);
     if (!guide->app) {
         guide->app = (App *)app;
+        guide->cursors[STEP_QUESTION].count = TOPIC_COUNT; /* keys may come before the first frame */
         guide->extras = g_ptr_array_new_with_free_func((GDestroyNotify)experiment_drop);
     }
     return guide;

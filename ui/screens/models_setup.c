@@ -71,7 +71,6 @@ static void draw_question(Guide *guide, Surface *surface, Rect body)
         _("A study trains each model without some of your benchmarks, tests it on those, and sets "
           "simple baselines beside it. It ends in a recommendation."));
     const GridColumn columns[] = {{.width = 14}, {.width = 30, .widest = WIDEST}};
-    guide->cursors[STEP_QUESTION].count = TOPIC_COUNT;
     Grid grid = grid_begin(surface, draw_note(note, surface, body, TOPIC_COUNT), columns,
                            G_N_ELEMENTS(columns), &guide->cursors[STEP_QUESTION]);
     while (grid_next_row(&grid)) {
