@@ -3,6 +3,7 @@
 # shellcheck shell=bash
 
 export PATH="$VARSCOPE_BUILD:$PATH"
+export SHELL=/bin/sh # for tmux: a build account may have no login shell
 
 fail() {
     echo "failed: $*" >&2
