@@ -36,7 +36,8 @@ static void read_done(char *fields, const Counters *counters)
         return;
     g_assert_true(g_utf8_validate(result->stdout_text, -1, NULL) &&
                   g_utf8_validate(result->stderr_text, -1, NULL));
-    g_assert_true(result->outcome == LAUNCH_NOT_STARTED ? result->cause != NULL : result->time_s >= 0);
+    g_assert_true(result->outcome != LAUNCH_NOT_STARTED || result->cause);
+    g_assert_true(result->outcome != LAUNCH_EXITED || result->time_s > 0);
     for (size_t i = 0; i < result->reading_count; i++)
         g_assert_true(result->readings[i].counter < COUNTERS && result->readings[i].coverage > 0);
 }

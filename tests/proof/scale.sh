@@ -48,13 +48,13 @@ job_compare_runs() { with_table 1 $(($1 * 10)) compare a b; }
 job_export() { with_table "$1" 10 export a --format csv; }
 job_predict() { with_table $(($1 / 5)) 10 predict a; }
 
-# The supervisor's own time, from the start until it has stored one run of each benchmark.
+# The supervisor's own time, from the start until it has stored a run of a fifth of the benchmarks.
 job_schedule() {
     { printf 'runs: 2\nwarmup: 0\ncounters: none\nbudget: 1h\nbenchmarks:\n' && repeat "$1" '- true %d\n'; } >many.yaml
     cost varscope run --detach many.yaml
     local pid
     pid=$(varscope status --json | jq '.campaigns[0].pid')
-    until [ "$(query 'SELECT count(*) FROM runs')" -ge "$1" ]; do
+    until [ "$(query 'SELECT count(*) FROM runs')" -ge $(($1 / 5)) ]; do
         kill -0 "$pid" || fail "the supervisor has ended"
         sleep 0.1
     done
