@@ -1,7 +1,5 @@
 # The catalogues are compiled into po/LANGUAGE/LC_MESSAGES, where an uninstalled varscope finds them too.
-LANGUAGES =
-LANGUAGES += de
-LANGUAGES += fr
+LANGUAGES = de fr
 catalogues = $(LANGUAGES:%=po/%/LC_MESSAGES/$(PACKAGE).mo)
 noinst_DATA = $(catalogues)
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Measures the tour campaign in a real terminal, and captures its screens. `make pictures` runs this.
+# Measures the tour campaign in a real terminal, and captures its screens for the manual and the README.
+# `make pictures` runs this.
 # With PICTURES_STORE=FILE the runs are kept there, and used again the next time.
 set -euo pipefail
 # shellcheck source=tests/proof/terminal.sh
@@ -23,7 +24,8 @@ take() {
 terminal_start varscope
 terminal_wait gzip-1
 take campaign 'predicted from' End
-terminal_text >"$VARSCOPE_SOURCE/doc/screen.txt"
+terminal_text | sed 's/^./    &/' >"$WORK/screen"
+sed -i -e "/^     varscope  tour/,/q quit/{/q quit/r $WORK/screen" -e 'd}' "$VARSCOPE_SOURCE/README"
 
 terminal resize-window -x 120 -y 40
 take benchmark 'ECDF' 2

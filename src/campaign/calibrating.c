@@ -81,11 +81,11 @@ static bool explain_too_few(Store *store, const Campaign *campaign, GError **err
         return error_set(
             error, ERROR_FAILED,
             _("too few benchmarks got the %d good runs that it takes to learn from them; \"varscope "
-              "report %s\" says whether they failed or need a larger --budget"),
+              "report %s\" says whether they failed or need a larger budget"),
             DATASET_MIN_RUNS, campaign->name);
     return error_set(error, ERROR_FAILED,
                      _("too few runs to learn from: it takes %d of each benchmark, and they got up to %zu; a "
-                       "--budget of %s would give about %d"),
+                       "budget of %s would give about %d"),
                      DATASET_MIN_RUNS, most,
                      units_format_clock(ceil(campaign->elapsed_s * ADVISED_RUNS / (double)most)).text,
                      ADVISED_RUNS);

@@ -15,6 +15,14 @@ import_runs() {
     varscope import runs.csv >/dev/null
 }
 
+test_catalogues_are_complete() {
+    MAKEFLAGS='' make -s -C "$VARSCOPE_BUILD" pot POT="$SCRATCH/all.pot"
+    [ "$(grep -c '^msgid' all.pot)" -gt 1000 ] || fail "too few messages were found"
+    for language in $LANGUAGES; do
+        msgcmp "$VARSCOPE_SOURCE/po/$language.po" all.pot
+    done
+}
+
 test_commands_speak_the_language_with_its_plurals() {
     local one='%zu row has no time.' many='%zu rows have no time.' form forms
     for language in $LANGUAGES; do
