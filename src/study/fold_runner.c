@@ -62,7 +62,7 @@ void fold_runner_add(FoldRunner *runner, void *job, size_t folds, double fold_s)
 static void record_fold(size_t number, const double *values, size_t count, void *data)
 {
     Entry *entry = data;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&entry->runner->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&entry->runner->lock);
     if (number >= entry->folds || entry->done[number])
         return;
     entry->done[number] = entry->runner->type->record(entry->job, number, values, count);
@@ -104,21 +104,21 @@ static void note_wait(const char *campaign, void *data)
     const Shift *shift = data;
     if (shift->report)
         shift->report(campaign, shift->report_data);
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shift->runner->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shift->runner->lock);
     shift->runner->waiting_for = g_intern_string(campaign);
 }
 
 /* While one thread waits for a campaign, the others wait for the lock. */
 static bool take_turn(Shift *shift)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shift->store_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shift->store_lock);
     return !shift->error && courtesy_wait(shift->store, shift->progress, note_wait, shift, &shift->error);
 }
 
 static bool keep_fold(Shift *shift, const Entry *entry, size_t number, const double *values, size_t count,
                       const GError *failure)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shift->store_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shift->store_lock);
     if (failure && !shift->error)
         shift->error = g_error_copy(failure);
     return !shift->error && !progress_cancelled(shift->progress, &shift->error) &&
@@ -148,7 +148,7 @@ static void run_fold(size_t index, void *data)
     if (!keep_fold(shift, entry, number, values, count, failure))
         return;
     record_fold(number, values, count, entry);
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&runner->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&runner->lock);
     runner->expected_s += entry->fold_s;
     runner->spent_s += spent_s;
     progress_advance(shift->progress, progress_steps(entry));
@@ -174,7 +174,7 @@ bool fold_runner_run(FoldRunner *runner, Store *store, Progress *progress, WaitR
 
 FoldStatus fold_runner_status(FoldRunner *runner)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&runner->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&runner->lock);
     FoldStatus status = {.waiting_for = runner->waiting_for};
     double left_s = 0, whole_s = 0;
     for (size_t i = 0; i < runner->entries->len; i++) {
@@ -196,7 +196,7 @@ FoldStatus fold_runner_status(FoldRunner *runner)
 
 void fold_runner_visit(FoldRunner *runner, void (*visit)(const void *job, void *data), void *data)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&runner->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&runner->lock);
     for (size_t i = 0; i < runner->entries->len; i++)
         visit(((const Entry *)runner->entries->pdata[i])->job, data);
 }
