@@ -25,9 +25,9 @@ is_gone() {
 }
 
 expect_recovery() {
-    local pid pids
-    read -ra pids <pids
-    for pid in "${pids[@]}"; do
+    local pid started
+    read -ra started <pids
+    for pid in "${started[@]}"; do
         wait_for is_gone "$pid"
     done
     expect_status 0 varscope resume c --batch --json

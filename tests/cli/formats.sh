@@ -71,6 +71,7 @@ test_go_streams_in() {
 test_the_dashboard_opens_on_a_stream_and_on_files() {
     go_output >go.txt
     tmux() { command tmux -S tmux.socket "$@"; }
+    # shellcheck disable=SC2317 # wait_for calls it
     screen_shows() { tmux capture-pane -p | grep -qF "$1"; }
     trap 'command tmux -S tmux.socket kill-server' EXIT
     tmux new-session -d -x 120 -y 30 \
@@ -152,10 +153,10 @@ test_numbers() {
         printf '%b' "$text" | read_file
         expect_times 'map([.n, .min, .max])' '[[2, 0.5, 1.5]]'
     done
-    echo 1,500 >times
-    read_file --unit ms times --decimal point
+    echo 1,500 >numbers
+    read_file --unit ms numbers --decimal point
     expect_times 'map(.max)' '[1.5]'
-    expect_refused 'in:1: "1,500" may have decimals or thousands' <times
+    expect_refused 'in:1: "1,500" may have decimals or thousands' <numbers
     expect_refused 'in:2: "oops" is not a time' <<<$'1\noops'
     expect_refused 'in:1: this line holds more than one time' <<<$'1\t0.5\n2\t0.7'
     expect_refused 'in:2: "-1" is not a time' <<<$'1\n-1'
