@@ -130,9 +130,10 @@ static Step choose_go_groundwork(Worker *worker, const Entry *entry)
         return STEP_SURVEY;
     g_free(bring_binary(worker, entry->spec));
     g_autofree char *path = go_benchmark_path(entry->spec, entry->benchmark);
-    if (!takes_launches(worker) || (!path && worker->crew->surveyor))
-        return STEP_WAIT;
-    return path ? STEP_NONE : STEP_SURVEY;
+    if (path)
+        return takes_launches(worker) ? STEP_NONE : STEP_WAIT;
+    const bool scanned = go_source_want(worker->crew->source, entry->spec);
+    return scanned && takes_launches(worker) && !worker->crew->surveyor ? STEP_SURVEY : STEP_WAIT;
 }
 
 /* What some unfinished benchmark needs before any runs. */
@@ -363,6 +364,8 @@ bool worker_advance(Worker *worker, NodeState permit, GError **error)
     if (!follow_connection(worker, error))
         return false;
     const NodeState wish = worker->schedule->unfinished == 0 ? NODE_ENDED : permit;
+    if (permit == NODE_PAUSED)
+        go_source_rest(worker->crew->source);
     if (wish == NODE_ENDED && owes_cleanup_here(worker))
         return node_tend(worker->node, NODE_RUNNING, error);
     if (!worker_is_busy(worker)) {

@@ -152,6 +152,31 @@ YAML
     expect_equal "$(times '[.[].n]')" '[3,3,3,3,3]'
 }
 
+# The scan's "go build" of the parser hangs until the file "release" exists.
+test_a_scan_can_be_paused_and_stopped() {
+    write_tests a <<<'func BenchmarkOne(b *testing.B) {}'
+    mkdir bin
+    cat >bin/go <<END
+#!/bin/sh
+[ "\$1" != build ] || [ -e "$PWD/release" ] || { echo \$\$ >"$PWD/builder"; exec sleep 600; }
+exec "$(command -v go)" "\$@"
+END
+    chmod +x bin/go
+    export PATH=$PWD/bin:$PATH XDG_CACHE_HOME=$PWD/cache
+    varscope run m/... --name c --runs 2 --benchtime 1x --detach >/dev/null
+    local order
+    for order in pause stop; do
+        wait_for test -s builder
+        expect_status 0 varscope "$order" c
+        wait_for test ! -e "/proc/$(cat builder)"
+        rm builder
+        [ "$order" = pause ] || touch release
+        expect_status 0 varscope resume c
+    done
+    wait_for campaign_has c '.state == "done" and .runs == 2'
+    expect_equal "$(query 'SELECT function FROM sources')" BenchmarkOne
+}
+
 test_a_project_without_a_module() {
     write_tests old <<<'func BenchmarkOld(b *testing.B) {}'
     rm m/go.mod
