@@ -13,8 +13,8 @@ StabilityRule results_rule(const Campaign *campaign, const ResultOptions *option
 
 bool results_predict(const Benchmark *benchmark)
 {
-    return benchmark->good_runs >= EARLY_RUNS && benchmark->stop != STOP_FAILED &&
-           (benchmark->stop == STOP_NONE || benchmark->good_runs < RUNS_THAT_NEED_NO_PREDICTION);
+    return benchmark->good_runs >= EARLY_RUNS && benchmark->good_runs < RUNS_THAT_NEED_NO_PREDICTION &&
+           benchmark->stop != STOP_FAILED;
 }
 
 bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *options, ResultVisitor visit,

@@ -29,7 +29,7 @@ bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *
 
 StabilityRule results_rule(const Campaign *campaign, const ResultOptions *options);
 
-/* Whether a benchmark has five runs, and is unfinished or has fewer than 30. */
+/* Whether a benchmark has five runs, and not yet the 30 whose verdict is predicted. */
 bool results_predict(const Benchmark *benchmark);
 
 const char *results_chosen_metric(const ResultOptions *options);

@@ -97,6 +97,9 @@ test_report_predicts_only_from_few_runs() {
     expect_text out 'RISK is a prediction'
     expect_status 0 varscope report runs-2
     expect_no_text out RISK
+    query 'UPDATE benchmarks SET stop_reason = NULL'
+    expect_status 0 varscope report runs-2 --json
+    expect_json out '.series[0] | .stop_reason == null and .p_unstable == null'
 }
 
 test_train_from_the_store() {

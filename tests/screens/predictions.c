@@ -113,7 +113,12 @@ static void test_the_chance_of_a_pending_benchmark(void)
 {
     g_autoptr(Session) session = session_new(STORE_USUAL, 80, 24);
     g_assert_false(session_shows(session, "chance of being unstable"));
-    session_type(session, "jj");
+    session_type(session, "jj"); /* unfinished, but past the 30 runs that the chance is about */
+    assert_shows(session, "measured (86 runs)");
+    g_assert_false(session_shows(session, "chance of being unstable"));
+    add_runs(session, (Benchmark){.campaign = session->running, .name = "young", .system = "lab3"}, 0.1, 29);
+    session_poll(session);
+    session_type(session, "/young\n");
     assert_shows(session, "Predicted from 5 runs");
     session_type(session, "2");
     assert_shows(session, "Predicted from 5 runs");

@@ -1,6 +1,6 @@
 #include "ui/data/risks.h"
 
-#include "store/runs.h"
+#include "report/results.h"
 
 /* A scan takes seconds, so it is kept while other screens are in use. */
 enum { SCAN_KEPT_FRAMES = 100000 };
@@ -101,7 +101,7 @@ static void *answer_outlook(const Inquiry *inquiry, GError **error)
 const Outlook *risks_ask_outlook(Queries *queries, Snapshot *snapshot, const Benchmark *benchmark)
 {
     static const QueryType type = {answer_outlook, g_free, JOB_NORMAL, .kept_frames = 1000};
-    if (benchmark->stop != STOP_NONE || benchmark->good_runs < EARLY_RUNS)
+    if (benchmark->stop != STOP_NONE || !results_predict(benchmark))
         return NULL;
     return queries_ask(queries, snapshot, &type,
                        (Question){.option = benchmark->id, .version = snapshot->calibration.version})
