@@ -142,6 +142,9 @@ static bool post_request(Store *store, StoreId id, const Request *request, int *
         return false;
     if (!campaign->host)
         return error_set(error, ERROR_INPUT, _("\"%s\" was imported, so it cannot be run"), campaign->name);
+    /* It may have finished since the caller looked. */
+    if (request->kind == REQUEST_RESUME && campaign->state == CAMPAIGN_DONE)
+        return true;
     if (!control_applies(campaign, request->kind))
         return error_set(error, ERROR_INPUT, _("\"%s\" is not running: its state is \"%s\""), campaign->name,
                          campaign_state_label(campaign->state));
@@ -168,11 +171,6 @@ bool control_request(Store *store, StoreId campaign, const Request *request, GEr
     return commit_and_spawn(store, posted, campaign, lock, error);
 }
 
-bool control_pause(Store *store, StoreId campaign, GError **error)
-{
-    return control_request(store, campaign, &(Request){.kind = REQUEST_PAUSE}, error);
-}
-
 bool control_stop(Store *store, StoreId campaign, GError **error)
 {
     return control_request(store, campaign, &(Request){.kind = REQUEST_STOP}, error);
@@ -181,9 +179,4 @@ bool control_stop(Store *store, StoreId campaign, GError **error)
 bool control_resume(Store *store, StoreId campaign, GError **error)
 {
     return control_request(store, campaign, &(Request){.kind = REQUEST_RESUME}, error);
-}
-
-bool control_more_runs(Store *store, StoreId campaign, StoreId benchmark, size_t count, GError **error)
-{
-    return control_request(store, campaign, &(Request){REQUEST_MORE_RUNS, benchmark, count}, error);
 }

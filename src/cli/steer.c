@@ -23,7 +23,8 @@ static Campaign *choose_campaign(Invocation *call, RequestKind kind, GError **er
     g_autoptr(GPtrArray) campaigns = show_select_campaigns(call, error);
     if (!campaigns)
         return NULL;
-    if (call->argument_count)
+    /* A lone campaign may have recovered and finished by itself, which is what `resume` is asked for. */
+    if (call->argument_count || (kind == REQUEST_RESUME && campaigns->len == 1))
         return g_ptr_array_steal_index(campaigns, 0);
     for (size_t tier = 0; tier < G_N_ELEMENTS(candidates[kind]); tier++) {
         g_autoptr(GString) names = g_string_new(NULL);
@@ -133,8 +134,7 @@ static ExitStatus run_resume(Invocation *call, GError **error)
     if (!campaign ||
         (benchmark && !find_benchmark(call->store, campaign, benchmark, &request.benchmark, error)))
         return EXIT_FAILED;
-    const bool nothing_left = !more && campaign->host && campaign->state == CAMPAIGN_DONE;
-    if (!nothing_left && !send(call, campaign, &request, error))
+    if (!send(call, campaign, &request, error))
         return EXIT_FAILED;
     if (more && campaign->state == CAMPAIGN_PAUSED &&
         !send(call, campaign, &(Request){.kind = REQUEST_RESUME}, error))

@@ -78,6 +78,7 @@ test_more_runs_outlast_the_budget() {
     expect_status 0 varscope resume c --more 2 --batch
     campaign_has c ".runs == $runs + 7"
     expect_status 0 varscope resume c --batch
+    expect_status 0 varscope resume --batch
     campaign_has c ".runs == $runs + 7"
     expect_status 2 varscope resume c --more 2 --benchmark z
 }
