@@ -164,8 +164,10 @@ static bool read_path(const Draft *draft, const YamlNode *value, char **path, GE
     if (!value_is_text(value, error))
         return false;
     const char *text = value->text;
-    if (!*text)
-        return yaml_fail(value, error, _("a path cannot be empty; write one, or leave it out"));
+    if (!*text) {
+        yaml_fail(value, error, _("a path cannot be empty; write one, or leave it out"));
+        return false;
+    }
     g_free(*path);
     if (g_str_has_prefix(text, SCRATCH_PREFIX)) {
         const char *rest = text + strlen(SCRATCH_PREFIX);
