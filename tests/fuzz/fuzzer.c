@@ -5,7 +5,7 @@
 
 static const FuzzTarget *chosen;
 
-int LLVMFuzzerInitialize(const int *argc, char ***argv)
+int LLVMFuzzerInitialize(G_GNUC_UNUSED const int *argc, G_GNUC_UNUSED char ***argv)
 {
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
     gsl_set_error_handler_off();

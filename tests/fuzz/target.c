@@ -17,13 +17,3 @@ const char *fuzz_file(const void *data, size_t size)
                   pwrite(descriptor, data, size, 0) == (ssize_t)size);
     return path;
 }
-
-gboolean fuzz_outcome(gboolean succeeded, GError **error)
-{
-    if (succeeded)
-        g_assert_no_error(*error);
-    else
-        g_assert_true(*error && *(*error)->message);
-    g_clear_error(error);
-    return succeeded;
-}

@@ -19,4 +19,12 @@ extern const FuzzTarget *const fuzz_targets[];
 const char *fuzz_file(const void *data, size_t size);
 
 /* Asserts that there is a message exactly if the call failed, and clears it. Returns `succeeded`. */
-gboolean fuzz_outcome(gboolean succeeded, GError **error);
+static inline gboolean fuzz_outcome(gboolean succeeded, GError **error)
+{
+    if (succeeded)
+        g_assert_no_error(*error);
+    else
+        g_assert_true(*error && *(*error)->message);
+    g_clear_error(error);
+    return succeeded;
+}
