@@ -52,7 +52,7 @@ test_too_short_a_budget_is_explained_and_given_up() {
     expect_status 2 varscope calibrate --runs 5
     expect_status 2 varscope calibrate --budget soon
     expect_status 3 varscope calibrate --budget 1ms
-    expect_text err '--budget'
+    expect_text err 'larger budget'
     expect_status 0 varscope calibrate
     expect_no_text err continuing
     expect_text out 'varscope export'
