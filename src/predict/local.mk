@@ -43,6 +43,7 @@ libvarscope_a_SOURCES += src/predict/envelope.c src/predict/envelope.h
 libvarscope_a_SOURCES += src/predict/stability_early.c src/predict/stability_early.h
 libvarscope_a_SOURCES += src/predict/stability_ladder.c src/predict/stability_ladder.h
 libvarscope_a_SOURCES += src/predict/stability_model.c src/predict/stability_model.h
+libvarscope_a_SOURCES += src/predict/stability_names.c src/predict/stability_names.h
 libvarscope_a_SOURCES += src/predict/stability_peers.c src/predict/stability_peers.h
 libvarscope_a_SOURCES += src/predict/stability_risk.c src/predict/stability_risk.h
 libvarscope_a_SOURCES += src/predict/stability_rungs.c src/predict/stability_rungs.h

@@ -5,55 +5,50 @@
 #include <gsl/gsl_linalg.h>
 #include <string.h>
 
-enum { NEAREST = 24, CALIBRATION_INPUTS = 3, WORD_BITS = 64 };
+enum { NEAREST = 24, CALIBRATION_INPUTS = 3 };
 
-/* The covariance of two benchmarks of one project, term by term. These maximise the marginal likelihood on
- * the development projects (doc/stability.md). */
-#define SAME_PROJECT 0.04
-#define SAME_FILE 0.03
-#define LIKE_NAME 0.06
-#define LIKE_CODE 0.47
-#define LIKE_CODE_AND_NAME 0.24
-#define CODE_DISTANCE 13.0
-#define NOISE 0.28
+/* The covariance of two benchmarks of one project, term by term. These are close to the greatest marginal
+ * likelihood on the development projects (doc/stability.md), but for a floor under the noise. */
+#define SAME_PROJECT 0.02
+#define SAME_FILE 0.06
+#define LIKE_CODE 0.44
+#define LIKE_CODE_DISTANCE 16.0
+#define TWIN_CODE_AND_WORDS 0.22
+#define TWIN_CODE_DISTANCE 3.5
+#define SAME_FAMILY 0.27
+#define SIZE_DISTANCE 2.3
+#define NOISE 0.1
 
 #define LABEL_SHARPNESS 3.0
+
+/* A few stray runs leave the median's interval narrow, but show what may befall a similar benchmark. The
+ * mean's interval sees them, so it has this share in a peer's label. */
+#define MEAN_WIDTH_SHARE 0.3
+
+/* Once there are peers, only this share of what the source says of a benchmark is believed. */
+#define SOURCE_SHARE 0.5
 
 /* Estimates are spread out below this, where most of them lie. */
 #define SMALL_ESTIMATE 0.1
 
 #define CALIBRATION_PRIOR_ROWS 5.0
 
-static void describe_name(Peer *peer, const char *name)
-{
-    const char *extension = strstr(name, ".go/");
-    const char *function = extension ? extension + strlen(".go/") : name;
-    const size_t length = strcspn(function, "/ ");
-    g_autofree char *file = g_strndup(name, (gsize)(function - name));
-    g_autofree char *whole = g_strndup(name, (gsize)(function - name) + length);
-    peer->file = g_str_hash(file);
-    peer->function = g_str_hash(whole);
-
-    const size_t skipped = g_str_has_prefix(function, "Benchmark") ? strlen("Benchmark") : 0;
-    uint64_t window = '^';
-    for (size_t i = skipped; i <= length; i++) {
-        window = (window << 8 | (guchar)(i < length ? g_ascii_tolower(function[i]) : '$')) & 0xffffff;
-        const size_t bit = random_below(&(Random){window}, (size_t)PEER_NAME_WORDS * WORD_BITS);
-        peer->trigrams[bit / WORD_BITS] |= UINT64_C(1) << bit % WORD_BITS;
-    }
-    for (size_t i = 0; i < PEER_NAME_WORDS; i++)
-        peer->trigram_count += __builtin_popcountll(peer->trigrams[i]);
-}
-
 Peer peer_describe(const SourceModel *source, const StabilityRow *row, Measure measure)
 {
-    Peer peer = {.row = row, .from_source = source_model_predict(source, row->features)};
-    describe_name(&peer, row->name);
+    Peer peer = {.row = row,
+                 .name = name_traits_of(row->name),
+                 .from_source = source_model_predict(source, row->features)};
     for (size_t i = 0; i < FEATURE_KINDS; i++)
         peer.code[i] = log1pf(fmaxf((float)row->features[i], 0));
-    for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
-        peer.surprise.of[rung] =
-            ladder_soft_label(row->percent[measure], rung, LABEL_SHARPNESS) - peer.from_source.of[rung];
+    const double percent = row->percent[measure], of_mean = row->percent[MEASURE_RCIW_BOOT];
+    const double second = measure == MEASURE_RCIW_MJ && !isnan(of_mean) ? of_mean : percent;
+    for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
+        const double label = (1 - MEAN_WIDTH_SHARE) * ladder_soft_label(percent, rung, LABEL_SHARPNESS) +
+                             MEAN_WIDTH_SHARE * ladder_soft_label(second, rung, LABEL_SHARPNESS);
+        peer.prior.of[rung] =
+            SOURCE_SHARE * peer.from_source.of[rung] + (1 - SOURCE_SHARE) * source_model_usual(source, rung);
+        peer.surprise.of[rung] = label - peer.prior.of[rung];
+    }
     return peer;
 }
 
@@ -62,13 +57,13 @@ static double covariance(const Peer *a, const Peer *b)
     float distance = 0;
     for (size_t i = 0; i < FEATURE_KINDS; i++)
         distance += fabsf(a->code[i] - b->code[i]);
-    int shared = 0;
-    for (size_t i = 0; i < PEER_NAME_WORDS; i++)
-        shared += __builtin_popcountll(a->trigrams[i] & b->trigrams[i]);
-    const double code = exp(-distance / CODE_DISTANCE),
-                 name = shared / sqrt(a->trigram_count * b->trigram_count);
-    return SAME_PROJECT + SAME_FILE * (a->file == b->file) + LIKE_NAME * name +
-           code * (LIKE_CODE + LIKE_CODE_AND_NAME * name);
+    const NameTraits *first = &a->name, *second = &b->name;
+    const double family =
+        first->family == second->family ? exp(-fabs(first->log_size - second->log_size) / SIZE_DISTANCE) : 0;
+    return SAME_PROJECT + SAME_FILE * (first->file == second->file) + SAME_FAMILY * family +
+           LIKE_CODE * exp(-distance / LIKE_CODE_DISTANCE) +
+           TWIN_CODE_AND_WORDS * exp(-distance / TWIN_CODE_DISTANCE) *
+               name_traits_shared_words(first, second);
 }
 
 /* The most similar come first. */
@@ -107,10 +102,10 @@ static void solve_weights(const Nearest *nearest, double *weights)
 
 PeerOpinion peers_consult(const Peer *const *peers, size_t count, const Peer *subject)
 {
-    PeerOpinion opinion = {.estimate = subject->from_source};
+    PeerOpinion opinion = {.estimate = subject->prior};
     Nearest nearest = {0};
     for (size_t i = 0; i < count; i++) {
-        if (peers[i]->function == subject->function)
+        if (peers[i]->name.function == subject->name.function)
             continue;
         offer(&nearest, peers[i], covariance(peers[i], subject));
         opinion.count++;

@@ -3,24 +3,22 @@
  * the user's runs. */
 #pragma once
 
+#include "predict/stability_names.h"
 #include "predict/stability_rungs.h"
 #include "predict/stability_source.h"
-
-enum { PEER_NAME_WORDS = 8 };
 
 /* A benchmark, made ready for comparing with others. */
 typedef struct {
     const StabilityRow *row;
-    guint file, function;               /* hashes */
-    float code[FEATURE_KINDS];          /* logarithms of the code_ features */
-    uint64_t trigrams[PEER_NAME_WORDS]; /* a bit for each run of three letters in its name */
-    double trigram_count;
+    NameTraits name;
+    float code[FEATURE_KINDS]; /* logarithms of the code_ features */
     Ladder from_source;
+    Ladder prior;    /* what is expected of it until its peers are heard */
     Ladder surprise; /* how much less stable it was measured to be */
 } Peer;
 
 /* The row has features, is named FILE.go/FUNCTION as in the published data, and must outlive the result. It
- * needs the measure only to be learned from. */
+ * needs the measure only to be learned from; rciw_boot, unless it is NaN, then adds to rciw_mj. */
 Peer peer_describe(const SourceModel *source, const StabilityRow *row, Measure measure);
 
 typedef struct {

@@ -4,8 +4,10 @@
 #include "base/error.h"
 #include "base/units.h"
 #include "predict/stability_store.h"
+#include "stats/moments.h"
 #include "store/runs.h"
 
+#include <gsl/gsl_cdf.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -109,6 +111,14 @@ static double percent_after_iterations(const History *history, const RunTable *r
     return runs_forecast_percent(&runs_forecast_published, &so_far, (double)iterations);
 }
 
+/* What rciw_boot would be after the model's iterations, by the normal law: a bootstrap is too slow here. */
+static double mean_width_percent(const History *history, const RunTable *runs)
+{
+    const size_t iterations = history->model->iterations;
+    const Moments moments = moments_of(runs->series[0].values, MIN(runs->count, iterations));
+    return 100 * 2 * gsl_cdf_ugaussian_Pinv(0.995) * moments.sd / sqrt((double)iterations) / moments.mean;
+}
+
 static bool add_measured(const StoredBenchmark *stored, void *data, GError **error)
 {
     History *history = data;
@@ -134,6 +144,7 @@ static bool add_measured(const StoredBenchmark *stored, void *data, GError **err
     measured->row =
         function ? function->row
                  : make_row(history, source->package, source->file, source->function, source->features);
+    measured->row.percent[MEASURE_RCIW_BOOT] = mean_width_percent(history, runs);
     measured->row.percent[history->rule.measure] = percent;
     measured->peer = peer_describe(history->model->source, &measured->row, history->rule.measure);
     g_ptr_array_add(history->peers, measured);

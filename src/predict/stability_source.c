@@ -104,6 +104,11 @@ Ladder source_model_predict(const SourceModel *model, const double *features)
     return ladder_sorted(ladder);
 }
 
+double source_model_usual(const SourceModel *model, size_t rung)
+{
+    return logistic(model->rungs[rung]->intercept);
+}
+
 void source_model_effects(const SourceModel *model, const double *features, size_t rung,
                           SourceEffect effects[FEATURE_COUNT])
 {

@@ -15,6 +15,9 @@ void source_model_free(SourceModel *model);
 
 Ladder source_model_predict(const SourceModel *model, const double *features);
 
+/* The chance of the average benchmark that was learned from. */
+double source_model_usual(const SourceModel *model, size_t rung);
+
 /* What one feature adds to the log-odds, beside the average benchmark that was learned from. */
 typedef struct {
     double log_odds;

@@ -131,6 +131,52 @@ static void test_function_names(void)
     g_assert_null(stability_function_of("gzip -1"));
 }
 
+static void test_traits_of_names(void)
+{
+    const NameTraits small = name_traits_of("a.org/nats.go/a_test.go/BenchmarkHTTPSum16"),
+                     large = name_traits_of("a.org/nats.go/b_test.go/BenchmarkHttpSum_1024/x=3 (lab)"),
+                     sibling = name_traits_of("a.org/nats.go/a_test.go/BenchmarkHTTPRead"),
+                     abroad = name_traits_of("a.org/other/a_test.go/BenchmarkHTTPSum16"),
+                     bare = name_traits_of("a_test.go/Benchmark");
+    g_assert_cmpuint(small.family, ==, large.family);
+    g_assert_cmpuint(small.family, !=, sibling.family);
+    g_assert_cmpuint(small.family, !=, abroad.family);
+    g_assert_cmpuint(small.file, ==, sibling.file);
+    g_assert_cmpuint(small.file, !=, large.file);
+    g_assert_cmpuint(small.function, !=, sibling.function);
+    g_assert_cmpfloat_with_epsilon(large.log_size, log(1025), 1e-12);
+    g_assert_cmpfloat_with_epsilon(name_traits_shared_words(&small, &large), 2.0 / 3, 1e-12);
+    g_assert_cmpfloat(name_traits_shared_words(&small, &bare), ==, 0);
+    g_assert_cmpfloat(name_traits_shared_words(&bare, &bare), ==, 1);
+}
+
+/* All have the same code. The small sizes were stable and the large ones were not. */
+static double chance_among_sizes(const char *name, double small_boot_percent)
+{
+    g_autoptr(StabilityModel) model = stability_model_choose(NULL, NULL, NULL);
+    const StabilityRow rows[] = {{.name = "a_test.go/BenchmarkSum8", .percent = {0.5, small_boot_percent}},
+                                 {.name = "a_test.go/BenchmarkSum1000000", .percent = {9, NAN}},
+                                 {.name = name}};
+    Peer peers[G_N_ELEMENTS(rows)];
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        peers[i] = peer_describe(model->source, &rows[i], MEASURE_RCIW_MJ);
+    const PeerOpinion opinion = peers_consult((const Peer *[]){&peers[0], &peers[1]}, 2, &peers[2]);
+    return peer_model_predict(model->peers, &opinion).of[1];
+}
+
+static void test_peers_of_a_near_size_count_most(void)
+{
+    g_assert_cmpfloat(chance_among_sizes("a_test.go/BenchmarkSum500000", NAN), >,
+                      chance_among_sizes("a_test.go/BenchmarkSum16", NAN) + 0.2);
+}
+
+static void test_stray_runs_of_a_peer_count(void)
+{
+    const char *name = "a_test.go/BenchmarkSum16";
+    g_assert_cmpfloat(chance_among_sizes(name, 0.5), ==, chance_among_sizes(name, NAN));
+    g_assert_cmpfloat(chance_among_sizes(name, 9), >, chance_among_sizes(name, 0.5) + 0.1);
+}
+
 /* On normal runs, which it was not fitted to, the forecast's odds come true about as often as they say. */
 static void test_forecast_holds_for_long_series(void)
 {
@@ -165,6 +211,9 @@ int main(int argc, char **argv)
     g_test_add_func("/stability/ladder", test_ladder);
     g_test_add_func("/stability/calibration-error", test_calibration_error);
     g_test_add_func("/stability/function-names", test_function_names);
+    g_test_add_func("/stability/traits-of-names", test_traits_of_names);
+    g_test_add_func("/stability/peers-of-a-near-size-count-most", test_peers_of_a_near_size_count_most);
+    g_test_add_func("/stability/stray-runs-of-a-peer-count", test_stray_runs_of_a_peer_count);
     g_test_add_func("/stability/forecast-holds-for-long-series", test_forecast_holds_for_long_series);
     return g_test_run();
 }
