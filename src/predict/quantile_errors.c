@@ -43,6 +43,22 @@ static double miss_unit(const Guess *guess, Use use)
     return use == USE_FEW_RUNS ? log_width(guess, 0.05, 0.95) / 4 : 0.1;
 }
 
+/* The sign test's interval, by the normal approximation. */
+void guess_note_median(Guess *guess, const SortedSample *times)
+{
+    const double z_90 = 1.645, reach = fmin(0.5, z_90 * 0.5 / sqrt((double)times->count));
+    guess->runs_median_s = sample_quantile(times, 0.5);
+    guess->runs_median_range =
+        (Range){sample_quantile(times, 0.5 - reach), sample_quantile(times, 0.5 + reach)};
+}
+
+/* How far a time lies from the predicted median, on a scale that narrows as the median's error does. */
+static double median_offset(const Guess *guess, double time_s)
+{
+    const double unit = miss_unit(guess, USE_FEW_RUNS) * 2 / sqrt((double)guess->runs);
+    return asinh(log_ratio(time_s, quantile_at(guess, 0.5)) / unit);
+}
+
 static void find_clues(const Guess *guess, size_t runs, Use use, float *clues)
 {
     const double width = log_width(guess, 0.05, 0.95);
@@ -63,6 +79,9 @@ static void find_clues(const Guess *guess, size_t runs, Use use, float *clues)
         log(log_width(guess, 0.4, 0.6) / width) + 2,
         log(log_width(guess, 0.5, 0.95) / width) + 0.5,
         log(log_width(guess, 0.95, 0.99) / width) + 1,
+        median_offset(guess, guess->runs_median_range.low_s),
+        median_offset(guess, guess->runs_median_s),
+        median_offset(guess, guess->runs_median_range.high_s),
     };
     /* Between systems a benchmark makes one and the same mistake whatever its runs, and the other clues would
      * only tell the network which benchmark it is. */
@@ -123,6 +142,15 @@ ErrorModel errors_learn(const Mistake *mistakes, size_t count, size_t benchmark_
     return errors;
 }
 
+/* Ranges fitted to few benchmarks are too narrow for a new one, as a normal interval is beside Student's. On
+ * one system the median's miss depends more on the draw than on the benchmark, so its range settles sooner.
+ */
+static double widening(const ErrorModel *errors, Use use, Percentile percentile)
+{
+    const double count = (double)errors->benchmark_count;
+    return 1 + (use == USE_FEW_RUNS && percentile == PERCENTILE_50 ? 16 / (count * count) : 3 / count);
+}
+
 void errors_estimate(const ErrorModel *errors, const Guess *guess, Use use, Estimate *estimate)
 {
     const size_t runs = MIN(guess->runs, errors->most_runs);
@@ -132,10 +160,8 @@ void errors_estimate(const ErrorModel *errors, const Guess *guess, Use use, Esti
 
     /* Past the most runs that were tried, errors on one system fall as those of independent runs do. */
     const double shrink = use == USE_FEW_RUNS ? sqrt((double)runs / (double)guess->runs) : 1;
-    /* Ranges fitted to few benchmarks are too narrow for a new one, as a normal interval is beside Student's.
-     */
-    const double unit = miss_unit(guess, use) * shrink * (1 + 3 / (double)errors->benchmark_count);
     for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
+        const double unit = miss_unit(guess, use) * shrink * widening(errors, use, (Percentile)i);
         const double time_s = guess->distribution.quantiles_s[percentile_indexes[i]];
         const double low = unit * sinhf(outputs[OUTPUT_LOW + i]),
                      high = unit * sinhf(outputs[OUTPUT_HIGH + i]);

@@ -13,9 +13,14 @@ typedef struct {
     float view_inputs[INPUT_PROFILE];
     float usual_spread;
     double counter_variation; /* see profile_variation */
+    double runs_median_s;
+    Range runs_median_range; /* which would hold the true median 90% of the time, were the runs independent */
 } Guess;
 
-enum { ERROR_CLUES = 15, ERROR_MOST_RUNS = 256 };
+/* Sets what the runs say of the median by themselves. */
+void guess_note_median(Guess *guess, const SortedSample *times);
+
+enum { ERROR_CLUES = 18, ERROR_MOST_RUNS = 256 };
 
 /* One guess at a held-out benchmark, from at most ERROR_MOST_RUNS runs. */
 typedef struct {

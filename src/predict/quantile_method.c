@@ -13,7 +13,8 @@ enum { MOST_MEMBERS = 5 };
  * times are taken at their word. */
 enum { RUNS_BEFORE_BLEND = 16, RUNS_TO_TRUST = 200, EQUAL_RUNS_TO_TRUST = 5 };
 
-enum { MISTAKES_PER_EXAMPLE = 64, MOST_MISTAKES = 16000 };
+/* Between systems a benchmark's mistakes are much alike, so fewer will do. */
+enum { MISTAKES_PER_EXAMPLE = 192, MISTAKES_PER_PAIR = 64, MOST_MISTAKES = 16000 };
 
 static const double least_counter_share = 0.1;
 
@@ -54,9 +55,8 @@ static double measured_share(size_t runs, bool constant)
     return CLAMP(share, 0, 1);
 }
 
-static void blend_with_runs(Distribution *distribution, const Observed *runs, double share)
+static void blend_with_runs(Distribution *distribution, const SortedSample *times, double share)
 {
-    g_autoptr(SortedSample) times = sample_sort(runs->times, runs->count);
     Distribution measured;
     distribution_from_sample(&measured, times);
     distribution->mean_s = (1 - share) * distribution->mean_s + share * measured.mean_s;
@@ -112,6 +112,8 @@ static void consult(const Ensemble *ensemble, const Member *members, size_t coun
     scaler_apply(ensemble->scaler, profile);
     view_profile(profile, ensemble->scaler->columns, inputs);
     const View view = view_times(logs->times, logs->count, ensemble->usual_spread, inputs);
+    g_autoptr(SortedSample) times = sample_sort(runs->times, runs->count);
+    guess_note_median(guess, times);
     guess->runs = runs->count;
     guess->counter_variation = profile_variation(profile, logs->counter_count);
     guess->usual_spread = ensemble->usual_spread;
@@ -125,7 +127,7 @@ static void consult(const Ensemble *ensemble, const Member *members, size_t coun
         return;
     }
     distribution_from_relative(&guess->distribution, relative, mean_s);
-    blend_with_runs(&guess->distribution, runs, measured_share(runs->count, view.constant));
+    blend_with_runs(&guess->distribution, times, measured_share(runs->count, view.constant));
 }
 
 static void predict(const void *state, const Observed *runs, Estimate *estimate)
@@ -211,7 +213,8 @@ static void *train(const Method *method G_GNUC_UNUSED, const Dataset *dataset, c
         g_memdup2(course->scaler, sizeof(Scaler) + course->scaler->columns * sizeof course->scaler->of[0]);
     ensemble->usual_spread = course->usual_spread;
 
-    const size_t mistakes_each = CLAMP(MOST_MISTAKES / dataset->count, 2, MISTAKES_PER_EXAMPLE);
+    const size_t wanted = dataset->use == USE_FEW_RUNS ? MISTAKES_PER_EXAMPLE : MISTAKES_PER_PAIR;
+    const size_t mistakes_each = CLAMP(MOST_MISTAKES / dataset->count, 2, wanted);
     g_autofree Mistake *mistakes = g_new(Mistake, dataset->count * mistakes_each);
     pool_for_each(folds, options->threads, train_member,
                   &(Training){ensemble, course, fold_of, options->seed, progress, mistakes_each, mistakes});

@@ -47,7 +47,7 @@ test_exported_json() {
 test_distribution_models() {
     expect_status 0 varscope import "$V1/runs.json"
     expect_status 0 varscope predict imported --model "$V1/distribution.model" --json
-    expect_json out '.predictions[0] | .method == "quantiles" and (.p95.value / 0.019708 - 1 | fabs) < 0.01'
+    expect_json out '.predictions[0] | .method == "quantiles" and (.p95.value / 0.022481 - 1 | fabs) < 0.01'
     expect_status 0 varscope predict imported --model "$V1/knn+pearson.model" --json
     expect_json out '.predictions[0] | .method == "knn+pearson" and (.p95.value / 0.014823 - 1 | fabs) < 0.01'
 }

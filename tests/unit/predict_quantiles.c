@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "predict/baselines.h"
 #include "predict/holdout.h"
+#include "predict/quantile_errors.h"
 #include "predict/quantile_method.h"
 #include "predict/quantile_mixture.h"
 #include "tests/suite.h"
@@ -95,6 +96,24 @@ static void test_knows_its_errors(void)
         expected += estimate.expected_ks / (double)dataset->count;
     }
     g_assert_cmpfloat_with_epsilon(expected, holdout_mean_ks(holdout, 0, SCALE_RELATIVE), 0.04);
+}
+
+/* By hand: the levels are 0.5 ± 1.645 / (2 √101), among the times 1 to 101. One run is its own range. */
+static void test_notes_how_runs_pin_the_median(void)
+{
+    double times[101];
+    for (size_t i = 0; i < G_N_ELEMENTS(times); i++)
+        times[i] = (double)i + 1;
+    g_autoptr(SortedSample) many = sample_sort(times, G_N_ELEMENTS(times));
+    g_autoptr(SortedSample) one = sample_sort(times, 1);
+    Guess guess;
+    guess_note_median(&guess, many);
+    g_assert_cmpfloat(guess.runs_median_s, ==, 51);
+    g_assert_cmpfloat_with_epsilon(guess.runs_median_range.low_s, 42.82, 0.01);
+    g_assert_cmpfloat_with_epsilon(guess.runs_median_range.high_s, 59.18, 0.01);
+    guess_note_median(&guess, one);
+    g_assert_cmpfloat(guess.runs_median_range.low_s, ==, 1);
+    g_assert_cmpfloat(guess.runs_median_range.high_s, ==, 1);
 }
 
 /* One run says nothing of the spread, but in this suite its counters do. */
@@ -239,6 +258,7 @@ int main(int argc, char **argv)
     g_test_add_func("/quantiles/converges", test_tends_to_the_measured_distribution);
     g_test_add_func("/quantiles/modes", test_shows_two_modes);
     g_test_add_func("/quantiles/errors", test_knows_its_errors);
+    g_test_add_func("/quantiles/notes-how-runs-pin-the-median", test_notes_how_runs_pin_the_median);
     g_test_add_func("/quantiles/counters", test_uses_counters_and_does_without);
     g_test_add_func("/quantiles/across", test_finds_the_speed_of_another_system);
     g_test_add_func("/quantiles/tails", test_tails_stay_in_reach);
