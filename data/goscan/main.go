@@ -1,10 +1,10 @@
 // Goscan parses and type-checks a Go project, and prints the counts and call edges from which varscope
 // sums its source features. It only reads files. It must build with Go 1.18 and its standard library alone.
 //
-// Usage: goscan FOLDER TAGS
+// Usage: goscan FOLDER TAGS [list]
 //
 // GOROOT, GOPATH, GOMODCACHE and GOFLAGS must be set as `go env` has them. Each line of output is one JSON
-// record; src/gosource/parse.c reads them.
+// record; src/gosource/parse.c reads them. With "list" it prints the packages instead; see listPackages.
 package main
 
 import (
@@ -80,9 +80,22 @@ func allowGenericAliases() {
 	}
 }
 
+// listPackages prints a line for each package in and below the scanned folder: its import path, its folder
+// and its test files, with tabs between. src/campaign/go_packages.c reads them.
+func listPackages(p *project, context *build.Context) {
+	for _, folder := range p.folders {
+		if within(folder, p.scanned) {
+			found, _ := context.ImportDir(folder, 0) // the compiler will say what is wrong
+			fields := append([]string{p.importPath(folder), folder}, found.TestGoFiles...)
+			fmt.Println(strings.Join(append(fields, found.XTestGoFiles...), "\t"))
+		}
+	}
+}
+
 func main() {
-	if len(os.Args) != 3 {
-		exitOn(fmt.Errorf("usage: %s FOLDER TAGS", os.Args[0]))
+	listing := len(os.Args) == 4 && os.Args[3] == "list"
+	if len(os.Args) != 3 && !listing {
+		exitOn(fmt.Errorf("usage: %s FOLDER TAGS [list]", os.Args[0]))
 	}
 	debug.SetGCPercent(200) // nearly all that is allocated stays in use
 	allowGenericAliases()
@@ -91,6 +104,10 @@ func main() {
 	project := findProject(realPath(os.Args[1]), &context)
 	if project == nil {
 		report("empty", "", "")
+		return
+	}
+	if listing {
+		listPackages(project, &context)
 		return
 	}
 	emit(record{Project: project.name()})

@@ -56,13 +56,15 @@ char **go_measure_words(const BenchmarkSpec *spec, const char *binary, const cha
 {
     g_autofree char *pattern = exact_pattern(path);
     return words((const char *[]){binary, "-test.run", "^$", "-test.bench", pattern, "-test.benchmem",
-                                  spec->go.benchtime ? "-test.benchtime" : NULL, spec->go.benchtime, NULL});
+                                  "-test.paniconexit0", spec->go.benchtime ? "-test.benchtime" : NULL,
+                                  spec->go.benchtime, NULL});
 }
 
 char **go_probe_words(const char *binary, const char *pattern)
 {
     return words((const char *[]){binary, "-test.run", "^$", "-test.bench", pattern, "-test.benchmem",
-                                  "-test.benchtime", "1x", "-test.cpu", PROBE_CPUS, NULL});
+                                  "-test.paniconexit0", "-test.benchtime", "1x", "-test.cpu", PROBE_CPUS,
+                                  NULL});
 }
 
 /* Whether one of `paths` is `path`, or lies below it. */
@@ -124,7 +126,10 @@ char *go_explain_failure(const char *printed)
     static const char *const telling[] = {"((?:panic|fatal error): .*)", "--- FAIL: .*\n\\s+(\\S.*)",
                                           "^(\\S+\\.go:\\d+.*)",
                                           "^(?:go: )?((?!#|goos:|goarch:|pkg:|cpu:|PASS|FAIL)\\S.*)"};
-    for (size_t i = 0; i < G_N_ELEMENTS(telling); i++) {
+    /* What a binary prints on its way to a PASS is no cause. */
+    const bool passed =
+        !strstr(printed, "--- FAIL") && g_regex_match_simple("^PASS$", printed, G_REGEX_MULTILINE, 0);
+    for (size_t i = 0; !passed && i < G_N_ELEMENTS(telling); i++) {
         g_autoptr(GRegex) pattern = g_regex_new(telling[i], G_REGEX_MULTILINE, 0, NULL);
         g_autoptr(GMatchInfo) found = NULL;
         if (g_regex_match(pattern, printed, 0, &found)) {
@@ -132,5 +137,8 @@ char *go_explain_failure(const char *printed)
             return g_strconcat(line, "\n", printed, NULL);
         }
     }
-    return g_strconcat(_("it printed no result"), "\n", printed, NULL);
+    return g_strconcat(
+        passed ? _("it printed no result; it may have skipped itself, or its name changes from run to run")
+               : _("it printed no result"),
+        "\n", printed, NULL);
 }

@@ -1,6 +1,12 @@
 #include "campaign/go_builder.h"
 
+#include "base/error.h"
 #include "campaign/go_binary.h"
+#include "campaign/go_packages.h"
+#include "gosource/toolchain.h"
+
+#include <errno.h>
+#include <unistd.h>
 
 struct GoBuilder {
     const char *scratch;
@@ -51,19 +57,61 @@ static void finish(GoBuilder *builder, LaunchResult *result, const GError *cause
     go_builder_rest(builder);
 }
 
+/* A folder for GOPATH in which the package lies at its import path: the tree that it is in, such as Debian's
+ * /usr/share/gocode, or else a new one at `spare`, with a link to the project. */
+static char *provide_tree(const BenchmarkSpec *spec, const char *spare, GError **error)
+{
+    g_autofree char *folder = g_strdup(spec->cwd), *path = g_strdup(spec->go.package);
+    while (go_path_go_up(folder, path))
+        continue;
+    if (!*path && g_str_has_suffix(folder, "/src"))
+        return g_path_get_dirname(folder);
+    g_autofree char *link = g_build_filename(spare, "src", path, NULL), *parent = g_path_get_dirname(link);
+    if (g_mkdir_with_parents(parent, 0700) == 0 && (symlink(folder, link) == 0 || errno == EEXIST))
+        return g_strdup(spare);
+    error_set(error, ERROR_FAILED, "%s: %s", link, g_strerror(errno));
+    return NULL;
+}
+
+/* Without go.mod, a project finds its own packages only through GOPATH. Returns the folder to build in. */
+static char *enter_go_path(const BenchmarkSpec *spec, const char *binary, char ***env, GError **error)
+{
+    g_autofree char *spare = g_strconcat(binary, ".gopath", NULL);
+    g_autoptr(Toolchain) toolchain = toolchain_find(error);
+    g_autofree char *tree = toolchain ? provide_tree(spec, spare, error) : NULL;
+    if (!tree)
+        return NULL;
+    const char *usual = g_environ_getenv(*env, "GOPATH");
+    g_autofree char *trees =
+        g_strjoin(":", tree, usual ? usual : g_environ_getenv(toolchain->environment, "GOPATH"), NULL);
+    char *folder = g_build_filename(tree, "src", spec->go.package, NULL);
+    *env = g_environ_setenv(g_environ_setenv(*env, "GOPATH", trees, TRUE), "PWD", folder, TRUE);
+    return folder;
+}
+
+static bool start_build(GoBuilder *builder, const BenchmarkSpec *spec, GError **error)
+{
+    g_auto(GStrv) env = g_strdupv(spec->env);
+    g_autofree char *module = go_module_root(spec->cwd);
+    g_autofree char *folder = module || !go_path_has_host(spec->go.package)
+                                  ? g_strdup(spec->cwd)
+                                  : enter_go_path(spec, builder->binary, &env, error);
+    g_auto(GStrv) words = go_build_words(spec, builder->binary);
+    const Launch launch = {.argv = (const char *const *)words,
+                           .env = (const char *const *)env,
+                           .cwd = folder,
+                           .output = OUTPUT_PIPE};
+    builder->link = folder ? link_open(error) : NULL;
+    return builder->link && link_send(builder->link, &launch, error);
+}
+
 const LaunchResult *go_builder_want(GoBuilder *builder, const BenchmarkSpec *spec)
 {
     g_autofree char *binary = go_builder_binary(builder, spec);
     if (!builder->binary && !g_hash_table_contains(builder->results, binary)) {
-        g_auto(GStrv) words = go_build_words(spec, binary);
-        const Launch launch = {.argv = (const char *const *)words,
-                               .env = (const char *const *)spec->env,
-                               .cwd = spec->cwd,
-                               .output = OUTPUT_PIPE};
         g_autoptr(GError) cause = NULL;
         builder->binary = g_strdup(binary);
-        builder->link = link_open(&cause);
-        if (!builder->link || !link_send(builder->link, &launch, &cause))
+        if (!start_build(builder, spec, &cause))
             finish(builder, NULL, cause);
     }
     return g_hash_table_lookup(builder->results, binary);

@@ -1,7 +1,9 @@
 #include "campaign/go_packages.h"
 
 #include "base/error.h"
-#include "gosource/toolchain.h"
+#include "gosource/helper.h"
+
+#include <stdlib.h>
 
 #define ALL_BELOW "..."
 
@@ -13,6 +15,7 @@ typedef struct {
     const char *match;
     GRegex *declaration;
     GPtrArray *packages;
+    const char *only_folder; /* or NULL for any */
 } Search;
 
 bool go_is_pattern(const char *word)
@@ -29,14 +32,43 @@ static bool has_file(const char *folder, const char *name)
     return g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
-char *go_project_root(const char *folder)
+/* The nearest folder, from this one up, that has a file of either name; or NULL. */
+static char *find_above(const char *folder, const char *name, const char *other_name)
 {
     g_autofree char *root = g_canonicalize_filename(folder, NULL);
     for (char *end = root + strlen(root); end && end > root; end = strrchr(root, '/')) {
         *end = '\0';
-        if (has_file(root, "go.mod") || has_file(root, "go.work"))
+        if (has_file(root, name) || has_file(root, other_name))
             return g_steal_pointer(&root);
     }
+    return NULL;
+}
+
+char *go_module_root(const char *folder)
+{
+    return find_above(folder, "go.mod", "go.mod");
+}
+
+bool go_path_has_host(const char *import_path)
+{
+    return import_path[strcspn(import_path, "./")] == '.';
+}
+
+bool go_path_go_up(char *folder, char *import_path)
+{
+    char *folder_end = strrchr(folder, '/'), *path_end = strrchr(import_path, '/');
+    if (!folder_end || folder_end == folder || !*import_path ||
+        !g_str_equal(folder_end + 1, path_end ? path_end + 1 : import_path))
+        return false;
+    *folder_end = *(path_end ? path_end : import_path) = '\0';
+    return true;
+}
+
+char *go_project_root(const char *folder)
+{
+    char *root = find_above(folder, "go.mod", "go.work");
+    if (root)
+        return root;
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));)
         if (g_str_has_suffix(name, "_test.go"))
@@ -108,6 +140,8 @@ static void read_package(const char *line, void *data)
     Search *search = data;
     g_auto(GStrv) fields = g_strsplit(line, "\t", -1);
     const guint count = g_utf8_validate(line, -1, NULL) ? g_strv_length(fields) : 0;
+    if (count > 1 && search->only_folder && !g_str_equal(fields[1], search->only_folder))
+        return;
     for (guint i = 2; i < count; i++) {
         if (mentions_benchmark(search, fields[1], fields[i])) {
             g_ptr_array_add(
@@ -116,6 +150,20 @@ static void read_package(const char *line, void *data)
             return;
         }
     }
+}
+
+/* Outside a module "go list" sees none of the modules below, and names packages after their folders. The
+ * parser finds them all, and names them as a scan does. */
+static bool list_outside_module(const Toolchain *toolchain, const char *folder, bool recursive,
+                                const char *tags, Search search, GError **error)
+{
+    g_autofree char *helper = helper_provide(toolchain, NULL, error), *real = realpath(folder, NULL);
+    search.only_folder = recursive ? NULL : real;
+    const ToolchainCommand command = {.program = helper,
+                                      .arguments = (const char *[]){folder, tags ? tags : "", "list", NULL},
+                                      .read_line = read_package,
+                                      .data = &search};
+    return helper && toolchain_run(toolchain, &command, NULL, error);
 }
 
 static bool list_packages(const BenchmarkSpec *spec, Search *search, GError **error)
@@ -137,6 +185,9 @@ static bool list_packages(const BenchmarkSpec *spec, Search *search, GError **er
     const bool is_folder = g_file_test(folder, G_FILE_TEST_IS_DIR);
     if (!is_folder && (pattern[0] == '.' || pattern[0] == '/'))
         return error_set(error, ERROR_INPUT, _("there is no folder %s; mend the path"), folder);
+    g_autofree char *module = is_folder ? go_module_root(folder) : NULL;
+    if (is_folder && !module)
+        return list_outside_module(toolchain, folder, recursive, spec->go.tags, *search, error);
     if (is_folder)
         pattern = recursive ? "./" ALL_BELOW : ".";
     g_autofree char *tags = spec->go.tags ? g_strconcat("-tags=", spec->go.tags, NULL) : g_strdup("-e");
@@ -153,7 +204,7 @@ GPtrArray *go_packages_find(const BenchmarkSpec *spec, GError **error)
     g_autoptr(GRegex) declaration =
         g_regex_new("\\bfunc\\s+(Benchmark[^\\s(]*)\\s*\\(", G_REGEX_RAW, 0, NULL);
     g_autoptr(GPtrArray) packages = g_ptr_array_new_with_free_func(free_package);
-    if (!list_packages(spec, &(Search){spec->go.match, declaration, packages}, error))
+    if (!list_packages(spec, &(Search){spec->go.match, declaration, packages, NULL}, error))
         return NULL;
     if (packages->len > 0)
         return g_steal_pointer(&packages);

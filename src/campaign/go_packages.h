@@ -1,4 +1,4 @@
-/* From the value of `go` to the packages that have benchmarks. This builds and runs nothing. */
+/* From the value of `go` to the packages that have benchmarks. This builds and runs none of their code. */
 #pragma once
 
 #include "campaign/spec.h"
@@ -13,6 +13,15 @@ bool go_is_pattern(const char *word);
 /* The whole path of the module or workspace that `folder` is in; without one, of the folder if it has Go
  * tests; else NULL. The caller frees it. */
 char *go_project_root(const char *folder);
+
+/* The whole path of the module that `folder` is in, or NULL. The caller frees it. */
+char *go_module_root(const char *folder);
+
+/* Whether it starts with a host's name, as example.org/x does. */
+bool go_path_has_host(const char *import_path);
+
+/* Cuts the last part off both, if that is the same; else returns false. */
+bool go_path_go_up(char *folder, char *import_path);
 
 /* The GoPackages that spec->go.package means in spec->cwd. Finding none is an error. */
 GPtrArray *go_packages_find(const BenchmarkSpec *spec, GError **error);

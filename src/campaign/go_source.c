@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/pool.h"
+#include "campaign/go_packages.h"
 #include "campaign/triage.h"
 #include "predict/stability_store.h"
 
@@ -47,21 +48,21 @@ void go_source_free(GoSource *source)
     g_free(source);
 }
 
-/* The root of the package's module. Outside a module it is the package's folder, and so it is in the standard
- * library, where the path from the root is the whole import path. */
+/* The root of the package's module; but in the standard library, where the path from the root is the whole
+ * import path, the package's folder. Outside a module it is a folder from which a scan arrives at the same
+ * import path. */
 static char *folder_to_scan(const BenchmarkSpec *package)
 {
-    g_autofree char *folder = g_strdup(package->cwd);
-    while (strlen(folder) > 1) {
-        g_autofree char *manifest = g_build_filename(folder, "go.mod", NULL);
-        g_autofree char *if_standard = g_build_filename(folder, package->go.package, NULL);
-        if (g_file_test(manifest, G_FILE_TEST_IS_REGULAR))
-            return g_strdup(g_str_equal(if_standard, package->cwd) ? package->cwd : folder);
-        char *parent = g_path_get_dirname(folder);
-        g_free(folder);
-        folder = parent;
+    g_autofree char *root = go_module_root(package->cwd);
+    if (root) {
+        g_autofree char *if_standard = g_build_filename(root, package->go.package, NULL);
+        return g_strdup(g_str_equal(if_standard, package->cwd) ? package->cwd : root);
     }
-    return g_strdup(package->cwd);
+    char *folder = g_strdup(package->cwd);
+    g_autofree char *path = g_strdup(package->go.package);
+    while (!go_path_has_host(path) && strchr(path, '/') && go_path_go_up(folder, path))
+        continue;
+    return folder;
 }
 
 static char *scan_key(const char *folder, const char *tags)

@@ -177,11 +177,64 @@ END
     expect_equal "$(query 'SELECT function FROM sources')" BenchmarkOne
 }
 
+# expect_scan_to_know FOLDER NAMES: a run below the folder measures these, and a scan finds them measured.
+expect_scan_to_know() {
+    expect_status 0 varscope run "$1/..." --runs 5 --warmup 0 --benchtime 1x --json
+    expect_equal "$(times 'keys | join(" ")')" "\"$2\""
+    expect_equal "$(query "SELECT package || '.' || function FROM sources ORDER BY 1" | xargs)" "$2"
+    expect_status 0 varscope scan "$1" --json
+    expect_json out '.benchmarks | length > 0 and all(.measured.n == 5)'
+    rm store.db*
+}
+
 test_a_project_without_a_module() {
     write_tests old <<<'func BenchmarkOld(b *testing.B) {}'
+    write_tests inner <<<'func BenchmarkInner(b *testing.B) {}'
     rm m/go.mod
+    mv m/inner m/old
+    expect_scan_to_know m/old 'old.BenchmarkOld old/inner.BenchmarkInner'
     expect_status 0 varscope run ./m/old --runs 1 --benchtime 1x --json
-    expect_json out '.series[0] | (.benchmark | endswith("/old.BenchmarkOld")) and .n == 1'
+    expect_equal "$(times keys)" '["old.BenchmarkOld"]'
+}
+
+test_a_project_without_a_module_imports_itself() {
+    write_tests old <<<$'import "example.org/u/old/part"\nfunc BenchmarkOld(b *testing.B) { part.Do() }'
+    rm m/go.mod
+    mkdir -p m/old/part gocode/src/example.org/u
+    printf 'package part\nfunc Do() {}\n' >m/old/part/part.go
+    cp -r m/old gocode/src/example.org/u
+    mv m/old old-1.0
+    expect_scan_to_know gocode/src/example.org/u/old example.org/u/old.BenchmarkOld
+    expect_scan_to_know old-1.0 example.org/u/old.BenchmarkOld
+    expect_equal "$(find old-1.0 -type f | wc -l)" 2
+}
+
+test_a_workspace() {
+    local name
+    for name in a b; do
+        write_tests $name <<<'func BenchmarkOne(b *testing.B) {}'
+        printf 'module example.org/%s\ngo 1.19\n' $name >m/$name/go.mod
+    done
+    rm m/go.mod
+    printf 'go 1.19\nuse ./a\nuse ./b\n' >m/go.work
+    expect_scan_to_know m 'example.org/a.BenchmarkOne example.org/b.BenchmarkOne'
+}
+
+test_a_benchmark_without_a_result_says_why() {
+    write_tests a <<'GO'
+import "fmt"
+import "os"
+
+func init() { fmt.Println("setting up") }
+
+func BenchmarkLeaves(b *testing.B) { os.Exit(0) }
+
+func BenchmarkFickle(b *testing.B) { b.Run(fmt.Sprint(os.Getpid()), func(b *testing.B) {}) }
+GO
+    expect_status 3 varscope run m/... --runs 1 --benchtime 1x
+    tr -s ' \n' ' ' <out >flat
+    expect_text flat 'BenchmarkLeaves failed: panic: unexpected call to os.Exit(0)'
+    expect_text flat 'failed: it printed no result; it may have skipped itself, or its name changes'
 }
 
 test_nothing_to_run() {
