@@ -18,7 +18,7 @@ lab_requires() {
         exit 0
     }
     local folder status=0
-    folder=$(mktemp -d)
+    folder=$(mktemp -d) || exit
     LAB_ENTERED=$folder "${namespaces[@]}" bash "$0" || status=$?
     rmdir "$folder"
     exit "$status"

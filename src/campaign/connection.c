@@ -48,6 +48,8 @@ struct Connection {
     Phase phase;
     ConnectionStatus status;
     size_t early_lines;
+    char *early_words;     /* the last of them, unless it was empty */
+    char *old_complaints;  /* what was on stderr by the greeting, such as a banner; NULL before it */
     bool cause_is_unknown; /* but for what the command says as it ends */
     gint64 opened_us, spoke_us;
     gint64 launched_us; /* since 1970 */
@@ -93,11 +95,24 @@ static void fail(Connection *connection, const char *cause, bool is_final)
     status->state = NODE_LOST;
 }
 
+/* For a link that has ended, where its command's complaints do not say why. */
+static char *describe_cut(const Connection *connection, const char *cause_here)
+{
+    if (connection->phase != PHASE_GREETING || !connection->system->ssh)
+        return g_strdup(connection->transport->is_far ? _("the link was cut, or the runner was killed")
+                                                      : cause_here);
+    if (connection->early_words)
+        return g_strdup_printf(_("the session ended with \"%s\" before a runner started; check that ssh can "
+                                 "run commands there"),
+                               connection->early_words);
+    return g_strdup(_("the session ended before a runner started; check \"ssh_options\" and \"runner\""));
+}
+
 static void fail_as_cut(Connection *connection, const char *cause_here)
 {
+    g_autofree char *cause = describe_cut(connection, cause_here);
     connection->cause_is_unknown = true;
-    fail(connection,
-         connection->transport->is_far ? _("the link was cut, or the runner was killed") : cause_here, false);
+    fail(connection, cause, false);
 }
 
 Connection *connection_open(const Route *route, const Outfit *outfit)
@@ -132,6 +147,8 @@ void connection_free(Connection *connection)
     g_free(connection->status.job);
     g_free(connection->status.reason);
     g_free(connection->status.fault);
+    g_free(connection->early_words);
+    g_free(connection->old_complaints);
     g_free(connection);
 }
 
@@ -182,6 +199,7 @@ static bool take_greeting(Connection *connection, char *fields, GError **error)
         return ask_counters(connection, error);
     }
     enter(connection, PHASE_MACHINE);
+    connection->old_complaints = channel_complaints(connection->channel);
     const double patience_s = connection->system->patience_s;
     return far_machine_ask(connection->channel, patience_s + patience_s / PINGS_IN_PATIENCE, error);
 }
@@ -221,6 +239,7 @@ static void take_start(Connection *connection, char *words)
 /* Whatever leads to the runner, such as a login shell, may print lines of its own among the scripts'. */
 static bool take_early_line(Connection *connection, char *line, GError **error)
 {
+    g_autofree char *whole = g_strstrip(g_strdup(line));
     const char *verb = protocol_verb(&line);
     const bool may_queue = connection->system->slurm && !connection->status.node;
     if (g_str_equal(verb, PROTOCOL_GREETING))
@@ -234,12 +253,16 @@ static bool take_early_line(Connection *connection, char *line, GError **error)
                            " there, or build its varscope-runner there and set \"runner\" to its path"),
                          kind, PACKAGE_VERSION);
     }
-    if (may_queue && g_str_equal(verb, TRANSPORT_QUEUED))
+    if (may_queue && g_str_equal(verb, TRANSPORT_QUEUED)) {
         take_queue_news(connection, line);
-    else if (may_queue && g_str_equal(verb, TRANSPORT_STARTED))
+    } else if (may_queue && g_str_equal(verb, TRANSPORT_STARTED)) {
         take_start(connection, line);
-    else
+    } else {
+        /* The scripts start with an empty line, so whatever came before one did not keep them from running.
+         */
+        keep_words(&connection->early_words, whole);
         return ++connection->early_lines < LINK_BANNER_LINES;
+    }
     return true;
 }
 
@@ -311,7 +334,8 @@ static void await_end(Connection *connection)
     status->has_ended = true;
     g_autofree char *complaints = channel_complaints(connection->channel);
     char *cause = connection->cause_is_unknown
-                      ? transport_explain(connection->system, complaints, &status->fault_is_final)
+                      ? transport_explain(connection->system, complaints, connection->old_complaints,
+                                          &status->fault_is_final)
                       : NULL;
     if (cause) {
         g_free(status->fault);

@@ -107,9 +107,13 @@ static char *diagnose(const Symptom *symptom, char *const *lines, bool *is_final
     return NULL;
 }
 
-char *transport_explain(const SystemSpec *system, const char *complaints, bool *is_final)
+char *transport_explain(const SystemSpec *system, const char *complaints, const char *harmless,
+                        bool *is_final)
 {
     g_auto(GStrv) lines = g_strsplit_set(complaints, "\r\n", -1);
+    for (char **line = lines; harmless && *line; line++)
+        if (strstr(harmless, *line))
+            **line = '\0';
     char *cause = diagnose(transport_of(system)->symptoms, lines, is_final);
     if (!cause && system->ssh && system->slurm)
         cause = diagnose(transport_ssh.symptoms, lines, is_final);

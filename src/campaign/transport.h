@@ -45,8 +45,10 @@ extern const Transport transport_local, transport_ssh, transport_slurm;
 
 const Transport *transport_of(const SystemSpec *system);
 
-/* The cause of a lost link, from what its command wrote to stderr; NULL if that says nothing. */
-char *transport_explain(const SystemSpec *system, const char *complaints, bool *is_final);
+/* The cause of a lost link, from what its command wrote to stderr; NULL if that says nothing. Lines that are
+ * also in `harmless`, which may be NULL, do not count. */
+char *transport_explain(const SystemSpec *system, const char *complaints, const char *harmless,
+                        bool *is_final);
 
 /* For the transports themselves. */
 

@@ -12,6 +12,11 @@ printf '#!/bin/sh\necho Linux riscv64\n' >"$LAB/foreign/uname"
 chmod +x "$LAB/foreign/uname"
 lab_start_sshd 2203 "ForceCommand PATH=$LAB/foreign:/usr/bin:/bin exec \$SSH_ORIGINAL_COMMAND"
 lab_start_sshd 2204 'AuthorizedKeysFile none'
+printf 'mkdir: use /scratch for that\nSee our command-line guide.\n' >"$LAB/banner"
+lab_start_sshd 2206 "Banner $LAB/banner"
+lab_start_sshd 2207 'ForceCommand echo This account is currently not available.'
+lab_ssh_host wordy 2206
+lab_ssh_host shut 2207
 lab_ssh_host lab1 2201
 lab_ssh_host lab2 2201 'RequestTTY force' 'ProxyJump lab1'
 lab_ssh_host chatty 2202
@@ -26,7 +31,7 @@ campaign() {
     printf '  - %s\n' "${@:3}" >>c.yaml
 }
 
-# The sixth run hangs, with a child in a session of its own.
+# start_hanging_campaign [KEYS [HOST]]: the sixth run hangs, with a child in a session of its own.
 start_hanging_campaign() {
     cat >hang.sh <<'SCRIPT'
 echo >>count
@@ -35,7 +40,7 @@ setsid sleep 99 &
 echo $! >sleeper
 wait
 SCRIPT
-    campaign 12 'command: sh hang.sh' "$(system lab1 "${1:-}")"
+    campaign 12 'command: sh hang.sh' "$(system "${2:-lab1}" "${1:-}")"
     varscope run --detach c.yaml >/dev/null
     wait_for test -s sleeper
     SUPERVISOR=$(varscope status --json | jq '.campaigns[0].pid')
@@ -206,6 +211,24 @@ test_a_cut_link() {
     kill -9 "$SSH"
     expect_recovery
     node_has c lab1 '.losses == 1 and (.fault | test("was cut"))'
+}
+
+test_a_banner_is_not_taken_for_the_cause_of_a_cut() {
+    start_hanging_campaign '' wordy
+    kill -9 "$SSH"
+    expect_recovery
+    node_has c wordy '.losses == 1 and (.fault | test("was cut"))'
+}
+
+test_a_session_that_starts_no_runner() {
+    local options="ssh: lab1, retries: 0, ssh_options: [-F, $LAB/ssh.conf"
+    campaign 1 'command: "true"' "$(system shut 'retries: 0')" "$(system lab1 'retries: 0, runner: /bin/true')" \
+        "{name: unknown, $options, -o, Nonsense=1]}" "{name: unfit, $options, -o, Compression=perhaps]}" \
+        "{name: letter, $options, -Z]}"
+    expect_status 3 varscope run c.yaml
+    node_has c shut '.fault | test("ended with \"This account is currently not available.\" before a runner")'
+    node_has c lab1 '.fault | test("ended before a runner started")'
+    campaign_has c '.nodes[2:] | all(.fault | test("ssh refuses an option"))'
 }
 
 test_a_frozen_link() {

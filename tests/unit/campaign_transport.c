@@ -5,7 +5,7 @@ static void assert_explains(const SystemSpec *system, const char *complaints, co
                             bool is_final)
 {
     bool found_final = false;
-    g_autofree char *cause = transport_explain(system, complaints, &found_final);
+    g_autofree char *cause = transport_explain(system, complaints, NULL, &found_final);
     g_assert_nonnull(cause);
     g_assert_true(g_pattern_match_simple(pattern, cause));
     g_assert_cmpint(found_final, ==, is_final);
@@ -31,7 +31,7 @@ static void test_other_words_are_quoted_safely(void)
 {
     const SystemSpec lab = {.ssh = "lab"};
     assert_explains(&lab, "first\n\033[2J%s%n\n\n", "* \"\\x1b[2J%s%n\"", false);
-    g_assert_null(transport_explain(&lab, " \n", &(bool){false}));
+    g_assert_null(transport_explain(&lab, " \n", NULL, &(bool){false}));
 }
 
 int main(int argc, char **argv)
