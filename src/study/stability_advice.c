@@ -25,6 +25,15 @@ static bool beats(const StabilityResult *leader, const StabilityResult *other, s
     return auc_of(leader) > auc_of(other) && test.statistic > 0 && test.p < ADVICE_SIGNIFICANCE;
 }
 
+/* In a project that is new, "project" has no measured benchmark to draw on, and is "source" by another name.
+ */
+static bool is_twin(const StabilityResult *leader, const StabilityResult *other)
+{
+    const Candidate *first = leader->of.candidate, *second = other->of.candidate;
+    return first == second || (leader->of.split == FOLDS_BY_PROJECT && first->learner && second->learner &&
+                               first->first_runs == 0 && second->first_runs == 0);
+}
+
 /* Among the models that look at no more than `most_runs` runs. */
 static StabilityAdvice judge(const GPtrArray *leaderboard, size_t folds, size_t most_runs)
 {
@@ -36,7 +45,7 @@ static StabilityAdvice judge(const GPtrArray *leaderboard, size_t folds, size_t 
                                         : advice.leader     ? &advice.runner_up
                                                             : &advice.leader;
         if (!*place && candidate->first_runs <= most_runs &&
-            !(advice.leader && advice.leader->of.candidate == candidate))
+            !(advice.leader && is_twin(advice.leader, result)))
             *place = result;
     }
     if (!advice.leader || !advice.baseline)
@@ -88,7 +97,9 @@ StabilityAdvice *stability_advise(const StabilityFindings *findings, const Stabi
     add_verdict(sentences, &advice);
     const StabilityAdvice unmeasured = judge(leaderboard, findings->plan->folds, 0);
     if (unmeasured.leader && unmeasured.leader != advice.leader && advice.kind >= ADVICE_TIED) {
-        g_strv_builder_add(sentences, _("That model needs a benchmark's first runs. Before there are any:"));
+        g_autofree char *need = g_strdup_printf(_("%s needs a benchmark's first runs. Before there are any:"),
+                                                advice.leader->of.candidate->name);
+        g_strv_builder_add(sentences, need);
         add_verdict(sentences, &unmeasured);
     }
     g_auto(GStrv) parts = g_strv_builder_end(sentences);

@@ -26,20 +26,26 @@ static void write_runs(const char *path, size_t benchmarks)
     g_assert_true(g_file_set_contents(path, text->str, -1, NULL));
 }
 
-/* The first feature decides the variability, and the second is noise. */
-static void write_table(const char *path, size_t iterations)
+/* The variability starts at `least_percent`. The first feature decides it, but for up to `blur` rows, and the
+ * second is noise. */
+static void write_rows(const char *path, size_t iterations, size_t rows, double least_percent, size_t blur)
 {
     g_autoptr(GString) text = g_string_new("project_name,function,executions,rciw99mjhd");
     for (size_t feature = 0; feature < FEATURE_COUNT; feature++)
         g_string_append_printf(text, ",%s", features_name(feature));
     Random random = random_stream(2, 0);
-    for (size_t row = 0; row < 80; row++) {
+    for (size_t row = 0; row < rows; row++) {
         g_string_append_printf(text, "\np%zu,Benchmark%zu,%zu,%.2f,%zu", row % 3, row, iterations,
-                               0.1 * (double)row + 0.05, row);
+                               0.1 * (double)row + least_percent, row + row * 37 % (blur + 1));
         for (size_t feature = 1; feature < FEATURE_COUNT; feature++)
             g_string_append_printf(text, ",%zu", feature == 1 ? (size_t)random_below(&random, 50) : 0);
     }
     g_assert_true(g_file_set_contents(path, text->str, -1, NULL));
+}
+
+static void write_table(const char *path, size_t iterations)
+{
+    write_rows(path, iterations, 80, 0.05, 0);
 }
 
 static void choose_file(Session *session, const char *name)
@@ -73,7 +79,7 @@ static void visit_views_at_every_size(Session *session)
         session_resize(session, sizes[i][0], sizes[i][1], (GlyphTier)(i % 3));
         for (const char *key = "vvvjvvvGvvvvvvgvvv"; *key; key++) {
             session_press(session, (Key)*key);
-            expect(session, "is better");
+            g_assert_true(session_shows(session, "is better") || session_shows(session, " ↑↓ "));
         }
     }
 }
@@ -97,6 +103,47 @@ static void test_too_little_data_is_refused(void)
     session_type(session, "j\n");
     choose_file(session, "few");
     expect(session, "Laaber");
+}
+
+static void test_a_table_of_one_class_is_read_again_when_mended(void)
+{
+    g_autoptr(Session) session = session_new(STORE_EMPTY, 80, 24);
+    g_assert_cmpint(g_mkdir_with_parents("far", 0700), ==, 0);
+    write_rows("far/table.csv", 30, 14, 40, 0);
+    session_type(session, "6j\n");
+    choose_file(session, "far/table");
+    expect(session, "it takes 20, and there are 14");
+    write_rows("far/table.csv", 30, 30, 40, 0);
+    choose_file(session, "table"); /* the dialog opens where it was left */
+    expect(session, "only one class");
+    g_assert_false(session_shows(session, "--threshold"));
+}
+
+static void test_a_table_has_its_runs_alone_and_with_its_siblings(void)
+{
+    g_autoptr(Session) session = session_new(STORE_EMPTY, 80, 24);
+    write_rows("table_10.csv", 10, 80, 0.05, 50);
+    write_table("table_30.csv", 30);
+    g_autoptr(GString) runs = g_string_new("benchmark,time_s\n");
+    for (size_t run = 0; run < 400; run++)
+        g_string_append_printf(runs, "p%zu:Benchmark%zu,%zu\n", run / 5 % 3, run / 5, 1000 + run % 5 * run);
+    g_assert_true(g_file_set_contents("runs.csv", runs->str, -1, NULL));
+    session_type(session, "6j\n");
+    choose_file(session, "table_10");
+    session_type(session, "j\n");
+    expect(session, "on 80 benchmarks in 3 projects");
+    expect(session, "after 10 runs");
+    expect(session, "[✓]  first_runs");
+
+    /* The whole of a long recommendation shows, and "project" is no rival to "source" in a new project. */
+    session_type(session, "aaGk k \n");
+    expect(session, "Use source");
+    g_assert_false(session_shows(session, "runner-up"));
+    session_press(session, INPUT_ESCAPE);
+    session_type(session, "G \n");
+    expect(session, "first_runs needs a");
+    expect(session, "Use source");
+    g_assert_false(session_shows(session, "…"));
 }
 
 static void test_distributions(void)
@@ -133,7 +180,10 @@ static void test_stability(void)
     expect(session, "table_*.csv");
     session_type(session, "\naajj \n");
     expect(session, "Use lr");
+    expect(session, "limit 3%");
+    g_assert_false(session_shows(session, "-0.00"));
     session_type(session, "v");
+    expect(session, "↑↓ lr");
     expect(session, "falsely flagged");
     session_type(session, "vv");
     expect(session, "risk of 50%");
@@ -207,6 +257,8 @@ int main(int argc, char **argv)
 {
     session_init(&argc, &argv);
     g_test_add_func("/models/too-little-data", test_too_little_data_is_refused);
+    g_test_add_func("/models/one-class", test_a_table_of_one_class_is_read_again_when_mended);
+    g_test_add_func("/models/siblings", test_a_table_has_its_runs_alone_and_with_its_siblings);
     g_test_add_func("/models/distributions", test_distributions);
     g_test_add_func("/models/stability", test_stability);
     g_test_add_func("/models/waits", test_it_waits_cancels_and_resumes);

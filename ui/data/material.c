@@ -171,6 +171,32 @@ static void add_candidates(Material *material, const StabilitySetting *setting)
     }
 }
 
+static size_t most_rows(const StabilityData *data)
+{
+    size_t most = 0;
+    for (size_t i = 0; i < stability_data_table_count(data); i++)
+        most = MAX(most, stability_data_table(data, i)->count);
+    return most;
+}
+
+/* The study's own message would send the user to --threshold, where all that the screen offers were tried. */
+static char *explain_no_setting(const StabilityData *data, const GError *error)
+{
+    const StabilityTable *table = stability_data_table(data, stability_data_table_count(data) - 1);
+    double low = NAN, high = NAN;
+    for (size_t row = 0; row < table->count; row++) {
+        low = fmin(low, table->rows[row].percent[MEASURE_RCIW_MJ]);
+        high = fmax(high, table->rows[row].percent[MEASURE_RCIW_MJ]);
+    }
+    for (size_t i = 0; i < MATERIAL_THRESHOLDS; i++)
+        if (isnan(low) || (low < material_thresholds[i] && material_thresholds[i] <= high))
+            return g_strdup(error->message);
+    return g_strdup_printf(
+        _("there is only one class: every RCIW after %zu runs is from %.3g%% to %.3g%%, so no "
+          "limit of 1, 3, 5 or 10%% parts them; it takes both stable and unstable benchmarks"),
+        table->iterations, low, high);
+}
+
 /* Takes the data. */
 static void add_tables(GPtrArray *materials, const char *label, StabilityData *data, const GError *problem)
 {
@@ -181,14 +207,16 @@ static void add_tables(GPtrArray *materials, const char *label, StabilityData *d
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) settings = find_setting(material, &error);
     const StabilitySetting *setting = settings ? settings->pdata[0] : NULL;
-    if (!setting || setting->count < STABILITY_MIN_ROWS) {
+    const size_t count = setting ? setting->count : most_rows(data);
+    if (count < STABILITY_MIN_ROWS)
         material->problem =
-            setting ? g_strdup_printf(_("too few benchmarks to learn from: it takes %d, and there are %zu; "
-                                        "measure more, or choose a file"),
-                                      STABILITY_MIN_ROWS, setting->count)
-                    : g_strdup(error->message);
+            g_strdup_printf(_("too few benchmarks to learn from: it takes %d, and there are %zu; "
+                              "measure more, or choose a file"),
+                            STABILITY_MIN_ROWS, count);
+    else if (!setting)
+        material->problem = explain_no_setting(data, error);
+    if (!setting || material->problem)
         return;
-    }
     material->iterations = setting->iterations;
     material->by_project = setting->project_count >= LEAST_PROJECTS;
     material->folds =
@@ -211,15 +239,36 @@ static void read_runs_beside(StabilityData *data, const char *table)
     }
 }
 
+/* The rows of `data`, with the runs that the same benchmarks have in `donor`. */
+static StabilityData *with_runs_of(const StabilityData *data, const StabilityData *donor)
+{
+    StabilityData *joined = stability_data_new();
+    for (size_t i = 0; i < stability_data_table_count(data); i++) {
+        const StabilityTable *table = stability_data_table(data, i);
+        const StabilityTable *known = stability_data_find(donor, table->iterations);
+        /* A file's rows are all there, in their order. */
+        for (size_t row = 0, at = 0; known && row < table->count && at < known->count; at++) {
+            if (g_str_equal(table->rows[row].name, known->rows[at].name) &&
+                g_str_equal(table->rows[row].project, known->rows[at].project)) {
+                stability_data_add(joined, table->iterations, table->source, &known->rows[at]);
+                row++;
+            }
+        }
+    }
+    return joined;
+}
+
+/* The runs take longest to read, so a table gets them from the offer that it is part of, if there is one. */
 static void add_files(GPtrArray *materials, const char *label, char *const *paths, size_t count)
 {
     g_autoptr(GError) problem = NULL;
-    StabilityData *data = stability_data_new();
+    g_autoptr(StabilityData) data = stability_data_new();
     for (size_t i = 0; i < count && !problem; i++)
         stability_data_read(data, paths[i], &problem);
-    if (!problem)
+    const Material *whole = materials->len > 0 && !problem ? materials->pdata[0] : NULL;
+    if (!whole && !problem)
         read_runs_beside(data, paths[0]);
-    add_tables(materials, label, data, problem);
+    add_tables(materials, label, whole ? with_runs_of(data, whole->data) : g_steal_pointer(&data), problem);
 }
 
 /* The published data has a file for each number of iterations, so files whose names differ only in numbers
@@ -232,7 +281,8 @@ static void add_siblings(GPtrArray *materials, const char *path, const char *nam
     g_autofree char *pattern = g_build_filename(folder, label, NULL);
     glob_t found = {0};
     /* NOLINTNEXTLINE(concurrency-mt-unsafe): it is unsafe only where it expands "~" */
-    if (glob(pattern, 0, NULL, &found) == 0 && found.gl_pathc > 1)
+    if (glob(pattern, 0, NULL, &found) == 0 && found.gl_pathc > 1 &&
+        g_strv_contains((const char *const *)found.gl_pathv, path))
         add_files(materials, label, found.gl_pathv, found.gl_pathc);
     globfree(&found);
     if (materials->len > 0 && ((const Material *)materials->pdata[0])->problem)
@@ -284,5 +334,6 @@ const QueryType store_material_query = {answer_store, (GDestroyNotify)g_ptr_arra
                                         .kept_frames = 0};
 const QueryType bundled_material_query = {answer_bundled, (GDestroyNotify)g_ptr_array_unref, JOB_NORMAL,
                                           .kept_frames = 50};
+/* Reading takes seconds, so going back a step should find it still there. */
 const QueryType file_material_query = {answer_file, (GDestroyNotify)g_ptr_array_unref, JOB_NORMAL,
-                                       .kept_frames = 0};
+                                       .kept_frames = 2000};

@@ -11,6 +11,7 @@ typedef struct {
     Cursor cursors[STEP_COUNT];
 
     const char *files[TOPIC_COUNT]; /* that the user chose; interned, or NULL */
+    gint64 file_choices;            /* how often; choosing a file again reads it again */
     GPtrArray *offers;              /* the Material in each row of the last frame; NULL in other rows */
     bool offer_picked;              /* else the cursor goes to the first that has enough */
 

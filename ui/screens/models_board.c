@@ -4,7 +4,10 @@
 #include "ui/screens/models.h"
 
 /* With this many rows to spare, the views lie beneath the leaderboard rather than behind it. */
-enum { VIEW_ROWS = 16, ADVICE_ROWS = 4, BAR_WIDTH = 30 };
+enum { VIEW_ROWS = 16, BAR_WIDTH = 30 };
+
+/* The recommendation may take all but this many rows from the leaderboard, and never has fewer than those. */
+enum { LEAST_BOARD_ROWS = 10, LEAST_ADVICE_ROWS = 4 };
 
 const Board *guide_board(const Guide *guide)
 {
@@ -119,9 +122,16 @@ static Axis box_axis(const Guide *guide, const Board *board)
     return (Axis){floor(low * 10) / 10, ceil(high * 10) / 10, .unit = ""};
 }
 
+/* Never "-0.00". */
+static char *format_score(double score, int digits)
+{
+    const bool is_zero = fabs(score) < pow(10, -digits) / 2;
+    return isnan(score) ? g_strdup("–") : g_strdup_printf("%.*f", digits, is_zero ? 0 : score);
+}
+
 static void draw_score(Grid *grid, Style style, double score, int digits)
 {
-    g_autofree char *text = isnan(score) ? g_strdup("–") : g_strdup_printf("%.*f", digits, score);
+    g_autofree char *text = format_score(score, digits);
     grid_cell(grid, style, text);
 }
 
@@ -154,7 +164,7 @@ static void draw_leaderboard(const void *data, Surface *surface, G_GNUC_UNUSED R
     const bool stability = is_of_stability(guide);
     const GridColumn columns[] = {
         {_("MODEL"), .width = stability ? 13 : 17},
-        {"", stability ? 26 : 44, .optional = 2},
+        {"", stability ? 37 : 44, .optional = 2},
         {stability ? "AUC" : "KS", 5, .right = true},
         {stability ? "MCC" : _("IN SECONDS"), 5, .right = true, .optional = 1},
         [BOX_COLUMN] = {"", 24, .widest = 90},
@@ -178,29 +188,40 @@ static void add_advice(const Board *board, Sheet *sheet)
     sheet_print(sheet, useful ? STYLE_STRONG : STYLE_WARNING, "%s %s", useful ? "✓" : "!", board->advice);
 }
 
-/* Takes its rows off the bottom of `area`. */
-static void draw_outcome(const Guide *guide, Surface *surface, Rect *area, int most_rows)
+static Sheet *advice_sheet(const Guide *guide)
 {
-    const Board *board = guide_board(guide);
-    g_autoptr(Sheet) sheet = sheet_new();
+    Sheet *sheet = sheet_new();
     if (guide->adopting)
         sheet_print(sheet, STYLE_ACCENT,
                     _("… Training %s on all this data, to make it the default. A campaign on this machine "
                       "goes first."),
                     guide->adopting);
-    else if (board->advice)
-        add_advice(board, sheet);
-    const int rows = board->advice ? MIN(sheet_height(sheet, area->width - 2), most_rows) : 2;
-    Rect outcome = rect_cut_bottom(area, rows + 1);
-    panel_rule(surface, &outcome, board->advice ? _("Recommendation") : _("Study"));
-    if (board->advice)
-        sheet_draw(sheet, surface, rect_inset(outcome, 1, 0));
     else
-        draw_progress(guide->study, surface, rect_inset(outcome, 1, 0));
+        add_advice(guide_board(guide), sheet);
+    return sheet;
 }
 
-static void draw_title(const Guide *guide, Surface *surface, Rect line)
+/* With its rule. */
+static int outcome_rows(const Guide *guide, int width, int most_rows)
 {
+    g_autoptr(Sheet) sheet = guide_board(guide)->advice ? advice_sheet(guide) : NULL;
+    return 1 + (sheet ? MIN(sheet_height(sheet, width - 2), most_rows) : 2);
+}
+
+static void draw_outcome(const Guide *guide, Surface *surface, Rect area)
+{
+    g_autoptr(Sheet) sheet = guide_board(guide)->advice ? advice_sheet(guide) : NULL;
+    panel_rule(surface, &area, sheet ? _("Recommendation") : _("Study"));
+    if (sheet)
+        sheet_draw(sheet, surface, rect_inset(area, 1, 0));
+    else
+        draw_progress(guide->study, surface, rect_inset(area, 1, 0));
+}
+
+/* `hidden` is the selected model while a view covers the leaderboard, and else NULL. */
+static void draw_title(const Guide *guide, const Standing *hidden, Surface *surface, Rect line)
+{
+    enum { LEAST_LABEL_COLUMNS = 16 };
     line = rect_inset(line, 1, 0);
     const char *const splits[] = {_("measured projects"), _("new projects")};
     for (size_t i = G_N_ELEMENTS(splits); guide->material->by_project && i-- > 0;) {
@@ -209,11 +230,19 @@ static void draw_title(const Guide *guide, Surface *surface, Rect line)
         surface_print(surface, &tab, i == guide->split ? STYLE_TAB : STYLE_FAINT, " %s ", splits[i]);
     }
     rect_cut_right(&line, 1);
-    surface_write(surface, &line, STYLE_STRONG,
-                  is_of_stability(guide) ? _("Higher AUC is better") : _("Lower KS is better"));
-    g_autofree char *data = g_strdup_printf("  %s, %s", guide->material->label, guide->material->size);
-    g_autofree char *brief = g_strdup_printf("  %s", guide->material->label);
-    surface_write(surface, &line, STYLE_FAINT, surface_measure(data) <= line.width ? data : brief);
+    if (hidden)
+        surface_print(surface, &line, STYLE_STRONG, "↑↓ %s", hidden->name);
+    else
+        surface_write(surface, &line, STYLE_STRONG,
+                      is_of_stability(guide) ? _("Higher AUC is better") : _("Lower KS is better"));
+    rect_cut_left(&line, 2);
+    if (is_of_stability(guide))
+        surface_print(surface, &line, STYLE_FAINT, _("limit %g%%"), guide->study->recipe.threshold_percent);
+    g_autofree char *data = g_strdup_printf("%s, %s", guide->material->label, guide->material->size);
+    rect_cut_left(&line, is_of_stability(guide) ? 2 : 0);
+    if (line.width >= LEAST_LABEL_COLUMNS)
+        surface_write_name(surface, &line, STYLE_FAINT,
+                           surface_measure(data) <= line.width ? data : guide->material->label);
 }
 
 static void draw_side_by_side(const Focus *focus, const Panel *views, size_t count, Surface *surface,
@@ -221,9 +250,9 @@ static void draw_side_by_side(const Focus *focus, const Panel *views, size_t cou
 {
     Guide *guide = focus->guide;
     rect_cut_top(&body, 1);
-    Rect top = rect_cut_top(&body, (int)guide_board(guide)->rows->len + 5);
-    draw_outcome(guide, surface, &top, 2);
-    draw_leaderboard(focus, surface, NULL, top);
+    draw_leaderboard(focus, surface, NULL, rect_cut_top(&body, (int)guide_board(guide)->rows->len + 2));
+    const int most_rows = MAX(2, body.height - VIEW_ROWS - 2);
+    draw_outcome(guide, surface, rect_cut_top(&body, MAX(3, outcome_rows(guide, body.width, most_rows))));
     rect_cut_top(&body, 1);
     panels_draw(views, count, &guide->views, focus, surface, body);
 }
@@ -235,8 +264,9 @@ static void draw_in_turn(const Focus *focus, const Panel *views, size_t count, S
     Panel panels[1 + MAX((int)DISTRIBUTION_VIEWS, (int)STABILITY_VIEWS)] = {
         {N_("Leaderboard"), N_("Leaderboard"), draw_leaderboard}};
     memcpy(panels + 1, views, count * sizeof *views);
+    const int most_rows = MAX(LEAST_ADVICE_ROWS, body.height - LEAST_BOARD_ROWS);
     if (guide->views.open == 0 || !guide_board(guide)->advice || guide->adopting)
-        draw_outcome(guide, surface, &body, ADVICE_ROWS);
+        draw_outcome(guide, surface, rect_cut_bottom(&body, outcome_rows(guide, body.width, most_rows)));
     panels_draw(panels, count + 1, &guide->views, focus, surface, body);
 }
 
@@ -251,8 +281,9 @@ void board_draw(Guide *guide, Surface *surface, Rect body)
     const Board *board = guide_board(guide);
     guide->cursors[STEP_RESULTS].count = board->rows->len;
     guide->cursors[STEP_RESULTS].selected = (size_t)(focus.standing - board_row(board, 0));
-    draw_title(guide, surface, rect_cut_top(&body, 1));
+    const Rect title = rect_cut_top(&body, 1);
     const bool roomy = body.height >= (int)board->rows->len + 7 + VIEW_ROWS;
+    draw_title(guide, !roomy && guide->views.open > 0 ? focus.standing : NULL, surface, title);
     (roomy ? draw_side_by_side
            : draw_in_turn)(&focus, is_of_stability(guide) ? stability_views : distribution_views,
                            is_of_stability(guide) ? STABILITY_VIEWS : DISTRIBUTION_VIEWS, surface, body);
@@ -260,10 +291,16 @@ void board_draw(Guide *guide, Surface *surface, Rect body)
 
 static void explain_score(Sheet *sheet, const char *name, double score, const char *meaning)
 {
-    if (isnan(score))
-        sheet_fact(sheet, name, STYLE_PLAIN, "–  %s", meaning);
-    else
-        sheet_fact(sheet, name, STYLE_PLAIN, "%.3f  %s", score, meaning);
+    g_autofree char *text = format_score(score, 3);
+    sheet_fact(sheet, name, STYLE_PLAIN, "%s  %s", text, meaning);
+}
+
+/* `format` has a %s for it. */
+static void explain_p(Sheet *sheet, const char *format, double p)
+{
+    g_autofree char *text = p < 0.001 ? g_strdup_printf("<%.3f", 0.001) : format_score(p, 3);
+    if (!isnan(p))
+        sheet_print(sheet, STYLE_PLAIN, format, text);
 }
 
 static void explain_scores(const Standing *standing, Sheet *sheet)
@@ -303,10 +340,8 @@ void board_explain(App *app, G_GNUC_UNUSED Input input)
     if (board->advice) {
         add_advice(board, sheet);
         sheet_gap(sheet);
-        if (!isnan(board->baseline_p))
-            sheet_print(sheet, STYLE_PLAIN, _("Against the best baseline, p is %.2g."), board->baseline_p);
-        if (!isnan(board->runner_up_p))
-            sheet_print(sheet, STYLE_PLAIN, _("Against the runner-up, p is %.2g."), board->runner_up_p);
+        explain_p(sheet, _("Against the best baseline, p is %s."), board->baseline_p);
+        explain_p(sheet, _("Against the runner-up, p is %s."), board->runner_up_p);
         sheet_paragraph(sheet, STYLE_FAINT,
                         _("A lead counts where p, the chance of so large a one by luck, is "
                           "below 0.05."));

@@ -58,6 +58,7 @@ static PickerNext choose_entry(void *data, const Choice *choice)
         return PICKER_RESTART;
     }
     browser->guide->files[browser->topic] = g_intern_string(choice->value);
+    browser->guide->file_choices++;
     browser->guide->cursors[STEP_DATA].selected = 0;
     browser->guide->offer_picked = true;
     g_clear_pointer(&browser->guide->offers, g_ptr_array_unref);
@@ -87,6 +88,7 @@ void files_open_picker(Guide *guide, Topic topic)
                                     .choose = choose_entry,
                                     .introduce = introduce,
                                     .free = free_browser};
-    const Browser browser = {guide, topic, g_get_current_dir()};
+    const Browser browser = {
+        guide, topic, guide->files[topic] ? g_path_get_dirname(guide->files[topic]) : g_get_current_dir()};
     app_open_dialog(guide->app, dialog_picker(&type, g_memdup2(&browser, sizeof browser)));
 }

@@ -89,7 +89,9 @@ static void release_offer(void *material)
 static void ask_for_offers(Guide *guide, const QueryType *type, const char *path, const char *label,
                            GPtrArray *labels)
 {
-    const gint64 version = type == &store_material_query ? (gint64)guide->app->snapshot->ended : 0;
+    const gint64 version = type == &store_material_query  ? (gint64)guide->app->snapshot->ended
+                           : type == &file_material_query ? guide->file_choices
+                                                          : 0;
     const Question question = {.option = topic_of(guide), .names = {path}, .version = version};
     const GPtrArray *materials = app_ask(guide->app, type, question).value;
     for (guint i = 0; i < (materials ? materials->len : 1); i++) {
@@ -165,8 +167,12 @@ static void draw_data(Guide *guide, Surface *surface, Rect body)
             continue;
         }
         const Material *material = guide->offers->pdata[grid.row];
-        grid_cell(&grid, material && !material->problem ? STYLE_STRONG : STYLE_PLAIN,
-                  labels->pdata[grid.row]);
+        /* A pair follows the rows of its systems, which say where it is from. */
+        const Dataset *pair =
+            material && material->dataset && material->dataset->to ? material->dataset : NULL;
+        g_autofree char *label = pair ? g_strdup_printf(_("  from %s to %s"), pair->from, pair->to)
+                                      : g_strdup(labels->pdata[grid.row]);
+        grid_cell(&grid, material && !material->problem ? STYLE_STRONG : STYLE_PLAIN, label);
         Rect cell = grid_next_cell(&grid);
         if (!material)
             surface_print(surface, &cell, STYLE_FAINT, "… %s", _("checking"));
