@@ -18,7 +18,8 @@ static void do_scan(void *data, Progress *progress)
 
 static void print_nothing_found(const Scan *scan, const char *match)
 {
-    g_autofree char *folder = text_safe(scan->folder);
+    g_autofree char *whole = g_canonicalize_filename(scan->folder, NULL); /* "." reads badly in a sentence */
+    g_autofree char *folder = text_safe(g_str_has_suffix(scan->folder, ".") ? whole : scan->folder);
     if (match) {
         g_autofree char *pattern = text_safe(match);
         cli_print(_("No Go benchmark in %s matches \"%s\".\n"), folder, pattern);

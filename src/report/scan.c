@@ -23,6 +23,14 @@ char *scan_measured_phrase(const RiskMeasured *measured)
                            units_format_percent(measured->percent).text);
 }
 
+const char *scan_peer_name(const Risk *risk)
+{
+    const char *peer = risk->nearest_peer, *package = risk->benchmark->package;
+    const bool is_beside =
+        g_str_has_prefix(peer, package) && g_str_has_prefix(peer + strlen(package), ".Benchmark");
+    return is_beside ? peer + strlen(package) + 1 : peer;
+}
+
 static void write_table(const RiskRanking *ranking, GString *out, size_t width)
 {
     bool any_measured = false;
@@ -58,7 +66,7 @@ static void write_reasons(const RiskRanking *ranking, const Risk *risk, GString 
     text_paragraph_write(out, "", title, width);
     if (risk->nearest_peer) {
         g_autofree char *peer = g_strdup_printf(
-            _("the most similar measured benchmark is %s, at about %s after %zu runs"), risk->nearest_peer,
+            _("the most similar measured benchmark is %s, at about %s after %zu runs"), scan_peer_name(risk),
             units_format_percent(risk->nearest_percent).text, ranking->model->iterations);
         text_paragraph_write(out, "  · ", peer, width);
     }

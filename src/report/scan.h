@@ -18,5 +18,8 @@ json_object *scan_to_json(const RiskRanking *ranking);
 /* Such as "code_sync is high (12)". */
 char *scan_reason_phrase(const RiskReason *reason);
 
+/* Its nearest peer, which it must have, without the package if that is its own. */
+const char *scan_peer_name(const Risk *risk);
+
 /* Such as "✓ stable, 1.2%"; "" if it has not been measured. */
 char *scan_measured_phrase(const RiskMeasured *measured);

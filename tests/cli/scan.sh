@@ -240,6 +240,8 @@ test_nothing_to_scan() {
     mkdir empty
     expect_status 0 varscope scan p
     expect_text out 'no Go benchmarks in p'
+    (cd p && varscope scan) >out
+    expect_text out "no Go benchmarks in $PWD/p."
     expect_status 0 varscope scan p --match Absent
     expect_text out 'matches "Absent"'
     expect_status 2 varscope scan empty

@@ -179,6 +179,19 @@ static void test_the_working_directory_is_offered(void)
     assert_shows(session, "All the Go benchmarks of");
 }
 
+static void test_the_scan_starts_when_the_campaign_ends(void)
+{
+    g_autoptr(Session) session = session_new(STORE_USUAL, 80, 24);
+    g_assert_cmpint(g_rename("shop/go.mod", "go.mod"), ==, 0);
+    session_type(session, "5");
+    assert_shows(session, "running campaign");
+    g_autoptr(Campaign) campaign = store_campaign(session->store, session->running, NULL);
+    campaign->state = CAMPAIGN_DONE;
+    g_assert_true(store_update_campaign(session->store, campaign, NULL));
+    session_poll(session);
+    assert_shows(session, "Queue.Drain  queue.go:24");
+}
+
 static void test_without_go(void)
 {
     g_autofree char *path = g_strdup(g_getenv("PATH"));
@@ -223,6 +236,7 @@ int main(int argc, char **argv)
     g_test_add_func("/campaign/tabs", test_the_tabs_fit);
     g_test_add_func("/source/verdicts", test_verdicts_arrive_beside_the_risk);
     g_test_add_func("/source/working-directory", test_the_working_directory_is_offered);
+    g_test_add_func("/source/after-the-campaign", test_the_scan_starts_when_the_campaign_ends);
     g_test_add_func("/source/without-go", test_without_go);
     g_test_add_func("/source/run", test_the_marked_benchmarks_are_run);
     return g_test_run();

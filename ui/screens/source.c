@@ -96,7 +96,7 @@ static void add_reason(Sheet *sheet, const RiskReason *reason, bool roomy)
                                reason->places[i].file, reason->places[i].line);
     if (roomy) {
         g_autofree char *meaning = features_describe(reason->feature);
-        sheet_term(sheet, STYLE_PREDICTED, phrase, meaning);
+        sheet_print(sheet, STYLE_PREDICTED, "%s: %s", phrase, meaning);
         if (places->len > 0)
             sheet_fact(sheet, "", STYLE_STRONG, "%s", places->str);
     } else {
@@ -114,8 +114,9 @@ static void add_reasons(const View *view, size_t place, Sheet *sheet, bool roomy
         sheet_paragraph(sheet, STYLE_FAINT, _("Nothing in its source raises the risk."));
     sheet_gap(sheet);
     if (risk->nearest_peer)
-        sheet_print(sheet, STYLE_PLAIN, _("Most like it: %s, measured at about %s."), risk->nearest_peer,
-                    units_format_percent(risk->nearest_percent).text);
+        sheet_print(sheet, STYLE_PLAIN, _("Most like it: %s, at about %s after %zu runs."),
+                    scan_peer_name(risk), units_format_percent(risk->nearest_percent).text,
+                    view->ranking->model->iterations);
     if (roomy && risk->measured.runs > 0)
         sheet_print(sheet, STYLE_PLAIN, _("Measured: %s, in the campaign \"%s\"."), risk->measured.benchmark,
                     risk->measured.campaign);
@@ -155,6 +156,11 @@ static void draw_title(const View *view, Surface *surface, Rect line)
     line = rect_inset(line, 1, 0);
     surface_write_right(surface, &line, STYLE_WARNING, warnings ? warned : "");
     surface_write_right(surface, &line, STYLE_FAINT, counts->str);
+    const StabilityModel *model = view->ranking->model;
+    g_autofree char *origin =
+        model->chosen ? g_strdup_printf(_("  model %s, from a study"), model->chosen->classifier->name)
+                      : g_strdup(g_str_equal(model->name, "store") ? _("  model from a study") : "");
+    surface_write_right(surface, &line, STYLE_ACCENT, origin);
     surface_write_name(surface, &line, STYLE_STRONG, scan->project);
 }
 

@@ -14,7 +14,6 @@ SourceState *source_state(App *app)
     g_autofree char *root = go_project_root(".");
     *state = (SourceState){.opened = true,
                            .here_is_go = root != NULL,
-                           .folder = root && !app->snapshot->anything_runs ? g_intern_string(".") : NULL,
                            .rung = ladder_nearest(STABILITY_RULE_DEFAULT.threshold_percent),
                            .marked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                            .started = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
@@ -52,7 +51,9 @@ static size_t find_place(const RiskRanking *ranked, const char *wanted)
 
 Answer source_ask(App *app, Answer *project)
 {
-    const SourceState *state = source_state(app);
+    SourceState *state = source_state(app);
+    if (!state->folder && state->here_is_go && !app->snapshot->anything_runs)
+        state->folder = g_intern_string(".");
     *project = state->folder
                    ? risks_ask_project(app->queries, app->snapshot, state->folder, state->generation)
                    : (Answer){0};
