@@ -73,35 +73,35 @@ static char *provide_tree(const BenchmarkSpec *spec, const char *spare, GError *
     return NULL;
 }
 
-/* Without go.mod, a project finds its own packages only through GOPATH. Returns the folder to build in. */
-static char *enter_go_path(const BenchmarkSpec *spec, const char *binary, char ***env, GError **error)
+/* Without go.mod, a project finds its own packages only through GOPATH. Sets that and PWD in `env`. */
+static bool enter_go_path(const BenchmarkSpec *spec, const char *binary, char ***env, GError **error)
 {
     g_autofree char *spare = g_strconcat(binary, ".gopath", NULL);
     g_autoptr(Toolchain) toolchain = toolchain_find(error);
     g_autofree char *tree = toolchain ? provide_tree(spec, spare, error) : NULL;
     if (!tree)
-        return NULL;
+        return false;
     const char *usual = g_environ_getenv(*env, "GOPATH");
     g_autofree char *trees =
         g_strjoin(":", tree, usual ? usual : g_environ_getenv(toolchain->environment, "GOPATH"), NULL);
-    char *folder = g_build_filename(tree, "src", spec->go.package, NULL);
+    g_autofree char *folder = g_build_filename(tree, "src", spec->go.package, NULL);
     *env = g_environ_setenv(g_environ_setenv(*env, "GOPATH", trees, TRUE), "PWD", folder, TRUE);
-    return folder;
+    return true;
 }
 
 static bool start_build(GoBuilder *builder, const BenchmarkSpec *spec, GError **error)
 {
     g_auto(GStrv) env = g_strdupv(spec->env);
     g_autofree char *module = go_module_root(spec->cwd);
-    g_autofree char *folder = module || !go_path_has_host(spec->go.package)
-                                  ? g_strdup(spec->cwd)
-                                  : enter_go_path(spec, builder->binary, &env, error);
+    const bool in_go_path = !module && go_path_has_host(spec->go.package);
+    if (in_go_path && !enter_go_path(spec, builder->binary, &env, error))
+        return false;
     g_auto(GStrv) words = go_build_words(spec, builder->binary);
     const Launch launch = {.argv = (const char *const *)words,
                            .env = (const char *const *)env,
-                           .cwd = folder,
+                           .cwd = in_go_path ? g_environ_getenv(env, "PWD") : spec->cwd,
                            .output = OUTPUT_PIPE};
-    builder->link = folder ? link_open(error) : NULL;
+    builder->link = link_open(error);
     return builder->link && link_send(builder->link, &launch, error);
 }
 
