@@ -12,13 +12,15 @@ struct CsvRows {
     Input *input;
     struct csv_parser parser;
     char block[BLOCK_SIZE + 1]; /* ends in a zero */
-    const char *next;           /* in `block` */
+    char *next;                 /* in `block` */
     bool after_return;          /* the last byte parsed was a carriage return */
     size_t line, next_line;
-    GString *text;  /* the row's cells, each followed by a zero */
-    GArray *starts; /* of size_t: where each cell is in `text` */
-    size_t filled_width;
-    bool complete;
+    char separator;
+    GString *parsed;  /* the cells from the parser, each followed by a zero */
+    const char *text; /* where the row's cells are: in `parsed` or in `block` */
+    size_t *starts;   /* of each cell in `text` */
+    size_t width, capacity, filled_width;
+    bool complete, ascii;
 };
 
 static int is_space(unsigned char byte)
@@ -32,8 +34,8 @@ CsvRows *csv_rows_new(Input *input, char separator)
     rows->input = input;
     rows->next = rows->block;
     rows->next_line = 1;
-    rows->text = g_string_new(NULL);
-    rows->starts = g_array_new(FALSE, FALSE, sizeof(size_t));
+    rows->parsed = g_string_new(NULL);
+    rows->separator = separator;
     csv_init(&rows->parser, CSV_REPALL_NL);
     csv_set_delim(&rows->parser, (unsigned char)separator);
     csv_set_blk_size(&rows->parser, BLOCK_SIZE);
@@ -46,20 +48,29 @@ CsvRows *csv_rows_new(Input *input, char separator)
 void csv_rows_free(CsvRows *rows)
 {
     csv_free(&rows->parser);
-    g_string_free(rows->text, TRUE);
-    g_array_unref(rows->starts);
+    g_string_free(rows->parsed, TRUE);
+    g_free(rows->starts);
     g_free(rows);
+}
+
+static void add_cell(CsvRows *rows, size_t start, bool filled)
+{
+    if (rows->width == rows->capacity) {
+        rows->capacity = 2 * rows->capacity + 16;
+        rows->starts = g_renew(size_t, rows->starts, rows->capacity);
+    }
+    rows->starts[rows->width++] = start;
+    if (filled)
+        rows->filled_width = rows->width;
 }
 
 static void on_cell(void *bytes, size_t size, void *data)
 {
     CsvRows *rows = data;
-    g_array_append_val(rows->starts, rows->text->len);
-    if (size > 0) {
-        g_string_append_len(rows->text, bytes, (gssize)size);
-        rows->filled_width = rows->starts->len;
-    }
-    g_string_append_c(rows->text, '\0');
+    add_cell(rows, rows->parsed->len, size > 0);
+    g_string_append_len(rows->parsed, bytes, (gssize)size);
+    g_string_append_c(rows->parsed, '\0');
+    rows->text = rows->parsed->str;
 }
 
 static void on_row(G_GNUC_UNUSED int terminator, void *data)
@@ -98,13 +109,47 @@ static size_t parse_line(CsvRows *rows)
     return size;
 }
 
+static void add_plain_cell(CsvRows *rows, char *start, char *end)
+{
+    while (start < end && (*start == ' ' || *start == '\t'))
+        start++;
+    while (start < end && (end[-1] == ' ' || end[-1] == '\t'))
+        end--;
+    *end = '\0';
+    add_cell(rows, (size_t)(start - rows->block), start < end);
+}
+
+/* Nearly every row has no quotation marks, and lies within the block. Such a row is split where it lies, in
+ * a fifth of the parser's time and with the same result. */
+static bool split_plain_row(CsvRows *rows)
+{
+    char *const line_end = rows->next + strcspn(rows->next, "\"\r\n");
+    if (line_end == rows->next || (*line_end != '\r' && *line_end != '\n'))
+        return false;
+    const bool both_ends = line_end[0] == '\r' && line_end[1] == '\n';
+    rows->after_return = line_end[0] == '\r' && !both_ends;
+    unsigned char bits = 0;
+    const char separator = rows->separator;
+    for (char *start = rows->next, *end = start; start <= line_end; start = ++end) {
+        for (; end < line_end && *end != separator; end++)
+            bits |= (unsigned char)*end;
+        add_plain_cell(rows, start, end);
+    }
+    rows->ascii = bits <= SCHAR_MAX;
+    rows->text = rows->block;
+    rows->next = line_end + 1 + both_ends;
+    rows->next_line++;
+    return true;
+}
+
 static bool read_row(CsvRows *rows, GError **error)
 {
-    g_string_truncate(rows->text, 0);
-    g_array_set_size(rows->starts, 0);
-    rows->filled_width = 0;
-    rows->complete = false;
+    rows->width = rows->filled_width = 0;
     rows->line = rows->next_line;
+    if (split_plain_row(rows))
+        return true;
+    g_string_truncate(rows->parsed, 0);
+    rows->complete = rows->ascii = false;
     for (size_t size = 0; !rows->complete; size += parse_line(rows)) {
         if (size > MAX_ROW_MEBIBYTES << 20) {
             g_autofree char *cause = g_strdup_printf(
@@ -128,7 +173,7 @@ bool csv_rows_next(CsvRows *rows, GError **error)
         if (!read_row(rows, error))
             return false;
     } while (rows->filled_width == 0);
-    for (size_t i = 0; i < rows->filled_width; i++)
+    for (size_t i = 0; !rows->ascii && i < rows->filled_width; i++)
         if (!g_utf8_validate(csv_rows_cell(rows, i), -1, NULL))
             return fail(rows, _("this row is not UTF-8 text; save the file as UTF-8"), error);
     return true;
@@ -136,7 +181,7 @@ bool csv_rows_next(CsvRows *rows, GError **error)
 
 size_t csv_rows_width(const CsvRows *rows)
 {
-    return rows->starts->len;
+    return rows->width;
 }
 
 size_t csv_rows_filled_width(const CsvRows *rows)
@@ -146,7 +191,7 @@ size_t csv_rows_filled_width(const CsvRows *rows)
 
 const char *csv_rows_cell(const CsvRows *rows, size_t column)
 {
-    return column < rows->starts->len ? rows->text->str + g_array_index(rows->starts, size_t, column) : "";
+    return column < rows->width ? rows->text + rows->starts[column] : "";
 }
 
 size_t csv_rows_line(const CsvRows *rows)

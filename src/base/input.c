@@ -60,7 +60,7 @@ static void measure_lines(Input *input, const guchar *block, size_t size, size_t
 /* Sets the digest and the extent of the text, and fills input->stream unless that is `source`. */
 static bool scan(Input *input, FILE *source, GError **error)
 {
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autoptr(GChecksum) checksum = g_checksum_new(INPUT_CHECKSUM);
     g_autofree guchar *block = g_malloc(BLOCK_SIZE);
     const size_t mark_size = strlen(BYTE_ORDER_MARK);
     size_t unfinished = 0;

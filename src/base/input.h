@@ -9,10 +9,13 @@
 /* Not translated, as campaigns are named after it. */
 #define INPUT_STANDARD_NAME "stdin"
 
+/* It only tells a user's own files apart. GLib's SHA-256 would take a quarter of an import's time. */
+#define INPUT_CHECKSUM G_CHECKSUM_MD5
+
 typedef struct {
     FILE *stream;
     char *name;          /* for messages */
-    char *digest;        /* SHA-256 of the content, in hexadecimal */
+    char *digest;        /* of the content, in hexadecimal */
     char *head;          /* the start of the text, as valid UTF-8: enough to recognise its format */
     off_t start, end;    /* of the text in `stream`, which leaves out a byte-order mark */
     size_t longest_line; /* in bytes; too low if that is under 64 KiB */

@@ -4,12 +4,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_DIGITS = 100, GROUP_SIZE = 3 };
+enum { MAX_DIGITS = 100, WHOLE_DIGITS = 19, GROUP_SIZE = 3 };
 
 /* A run of digits, and the marks between them. */
 typedef struct {
     char digits[MAX_DIGITS];
     size_t count;
+    guint64 whole; /* their value, while it fits */
     struct {
         char sign;       /* '.', ',', or ' ' for one that can only part thousands */
         size_t position; /* digits before it */
@@ -27,6 +28,11 @@ static bool means_missing(const char *text)
     return false;
 }
 
+static bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
 /* The length of a space, of any width, at the start of `text`; or 0. */
 static size_t space_length(const char *text)
 {
@@ -39,20 +45,25 @@ static size_t space_length(const char *text)
 
 static const char *take_digits(const char *text, Digits *digits)
 {
-    digits->count = digits->mark_count = 0;
-    while (*text && digits->count < MAX_DIGITS && digits->mark_count < MAX_DIGITS) {
-        if (g_ascii_isdigit(*text)) {
-            digits->digits[digits->count++] = *text++;
-            continue;
+    size_t count = 0;
+    guint64 whole = 0;
+    for (digits->mark_count = 0; digits->mark_count < MAX_DIGITS;) {
+        for (char digit; is_digit(digit = *text) && count < MAX_DIGITS; text++) {
+            digits->digits[count++] = digit;
+            whole = whole * 10 + (guint64)(digit - '0');
         }
+        if (!*text || count == MAX_DIGITS)
+            break;
         const bool may_be_decimal = *text == '.' || *text == ',';
         const size_t length = may_be_decimal || *text == '\'' ? 1 : space_length(text);
-        if (length == 0 || (!may_be_decimal && !g_ascii_isdigit(text[length])))
+        if (length == 0 || (!may_be_decimal && !is_digit(text[length])))
             break;
         digits->marks[digits->mark_count].sign = may_be_decimal ? *text : ' ';
-        digits->marks[digits->mark_count++].position = digits->count;
+        digits->marks[digits->mark_count++].position = count;
         text += length;
     }
+    digits->count = count;
+    digits->whole = whole;
     return text;
 }
 
@@ -95,49 +106,56 @@ static NumberStatus place_decimal(const Digits *digits, bool has_exponent, Decim
 
 static bool starts_exponent(const char *text)
 {
-    return g_ascii_tolower(text[0]) == 'e' && g_ascii_isdigit(text[text[1] == '+' || text[1] == '-' ? 2 : 1]);
+    return (text[0] == 'e' || text[0] == 'E') && is_digit(text[text[1] == '+' || text[1] == '-' ? 2 : 1]);
 }
 
-/* The digits, as a whole number, times a power of ten; correctly rounded. */
-static double scale_digits(const Digits *digits, long power)
+/* The digits, as a whole number, times a power of ten. The quotient is correctly rounded. */
+static Fraction scale_digits(const Digits *digits, long power)
 {
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     /* Clinger (1990): where both factors are exact doubles, one operation rounds correctly. */
-    if (digits->count <= DBL_DIG && labs(power) <= DBL_DIG) {
-        double whole = 0, factor = 1;
-        for (size_t i = 0; i < digits->count; i++)
-            whole = whole * 10 + (digits->digits[i] - '0');
-        for (long i = 0; i < labs(power); i++)
-            factor *= 10;
-        return power < 0 ? whole / factor : whole * factor;
-    }
-    char plain[MAX_DIGITS + 32];
-    g_snprintf(plain, sizeof plain, "%.*se%ld", (int)digits->count, digits->digits, power);
-    return g_ascii_strtod(plain, NULL);
+    if (digits->count <= WHOLE_DIGITS && digits->whole < G_GUINT64_CONSTANT(1) << DBL_MANT_DIG &&
+        labs(power) < (long)G_N_ELEMENTS(powers))
+        return (Fraction){(double)digits->whole * powers[MAX(power, 0)], powers[MAX(-power, 0)]};
+    char plain[MAX_DIGITS + sizeof "e-00000"];
+    char *end = mempcpy(plain, digits->digits, digits->count);
+    end = stpcpy(end, power < 0 ? "e-" : "e");
+    for (long place = 10000; place > 0; place /= 10) /* printf would take longer than strtod */
+        *end++ = (char)('0' + labs(power) / place % 10);
+    *end = '\0';
+    return (Fraction){g_ascii_strtod(plain, NULL), 1};
 }
 
 Number number_parse(const char *text, DecimalSign decimal)
 {
-    Number number = {.status = NUMBER_INVALID, .value = NAN, .unit = ""};
-    const size_t minus_length = *text == '-' ? 1 : g_str_has_prefix(text, "−") ? strlen("−") : 0;
+    const size_t minus_length = *text == '-'                                      ? 1
+                                : !is_digit(*text) && g_str_has_prefix(text, "−") ? strlen("−")
+                                                                                  : 0;
     Digits digits;
     const char *rest = take_digits(text + minus_length + (*text == '+'), &digits);
-    if (digits.count == 0) {
-        number.status = means_missing(text) ? NUMBER_MISSING : NUMBER_INVALID;
-        return number;
-    }
+    if (digits.count == 0)
+        return (Number){
+            means_missing(text) ? NUMBER_MISSING : NUMBER_INVALID, NAN, DECIMAL_UNKNOWN, "", {NAN, 1}};
     const bool has_exponent = starts_exponent(rest);
     const long exponent = has_exponent ? strtol(rest + 1, (char **)&rest, 10) : 0;
     size_t whole;
-    number.status = place_decimal(&digits, has_exponent, decimal, &whole, &number.decimal);
-    number.unit = rest + space_length(rest);
-    if (number.status != NUMBER_VALID)
-        return number;
-    const double size = scale_digits(&digits, CLAMP(exponent, -9999, 9999) - (long)(digits.count - whole));
-    if (isfinite(size))
-        number.value = minus_length ? -size : size;
-    else
-        number.status = NUMBER_INVALID;
-    return number;
+    DecimalSign proven = DECIMAL_UNKNOWN;
+    const NumberStatus status = place_decimal(&digits, has_exponent, decimal, &whole, &proven);
+    const char *unit = rest + space_length(rest);
+    if (status != NUMBER_VALID)
+        return (Number){status, NAN, proven, unit, {NAN, 1}};
+    Fraction exact = scale_digits(&digits, CLAMP(exponent, -9999, 9999) - (long)(digits.count - whole));
+    if (!isfinite(exact.numerator))
+        return (Number){NUMBER_INVALID, NAN, proven, unit, {NAN, 1}};
+    exact.numerator = minus_length ? -exact.numerator : exact.numerator;
+    return (Number){NUMBER_VALID, exact.numerator / exact.denominator, proven, unit, exact};
+}
+
+double number_rescale(const Number *number, double factor)
+{
+    return factor < 1 ? number->exact.numerator / (number->exact.denominator * round(1 / factor))
+                      : number->value * factor;
 }
 
 NumberText number_format(double value)

@@ -13,14 +13,23 @@ typedef enum {
 } NumberStatus;
 
 typedef struct {
+    double numerator, denominator;
+} Fraction;
+
+typedef struct {
     NumberStatus status;
     double value;        /* finite if valid, else NaN */
     DecimalSign decimal; /* the sign that this text proves to be in use, if any */
     const char *unit;    /* what follows the digits, within the text; "" if nothing does */
+    Fraction exact;      /* the value before it was rounded, if its digits fit */
 } Number;
 
 /* `decimal` only settles what would otherwise be ambiguous. `text` has no spaces at its ends. */
 Number number_parse(const char *text, DecimalSign decimal);
+
+/* The value times `factor`, the size of its unit. It is rounded once: 2.1 ms gives the same double as 0.0021
+ * s. */
+double number_rescale(const Number *number, double factor);
 
 typedef struct {
     char text[32];

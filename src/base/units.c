@@ -10,22 +10,21 @@
 double units_seconds_in(const char *unit)
 {
     static const struct {
-        const char *names;
+        const char *names[7];
         double seconds;
     } units[] = {
-        {" ns nsec nanosecond nanoseconds ", 1e-9},
-        {" us µs μs usec microsecond microseconds ", 1e-6},
-        {" ms msec millisecond milliseconds ", 1e-3},
-        {" s sec secs second seconds ", 1},
-        {" m min mins minute minutes ", 60},
-        {" h hr hrs hour hours ", 3600},
-        {" d day days ", 86400},
+        {{"ms", "msec", "millisecond", "milliseconds"}, 1e-3},
+        {{"s", "sec", "secs", "second", "seconds"}, 1},
+        {{"ns", "nsec", "nanosecond", "nanoseconds"}, 1e-9},
+        {{"us", "µs", "μs", "usec", "microsecond", "microseconds"}, 1e-6},
+        {{"m", "min", "mins", "minute", "minutes"}, 60},
+        {{"h", "hr", "hrs", "hour", "hours"}, 3600},
+        {{"d", "day", "days"}, 86400},
     };
-    g_autofree char *lower = g_ascii_strdown(unit, -1);
-    g_autofree char *word = g_strconcat(" ", lower, " ", NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(units) && !strchr(unit, ' '); i++)
-        if (strstr(units[i].names, word))
-            return units[i].seconds;
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+        for (const char *const *name = units[i].names; *name; name++)
+            if (g_ascii_strcasecmp(unit, *name) == 0)
+                return units[i].seconds;
     return 0;
 }
 

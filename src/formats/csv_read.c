@@ -180,7 +180,7 @@ static bool read_time(Reader *reader, double *time_s, GError **error)
               "the header, as in time_ms"),
             error);
     if (number.status == NUMBER_VALID && unit > 0)
-        *time_s = units_rescale(number.value, unit);
+        *time_s = number_rescale(&number, unit);
     else if (!*number.unit || !units_parse_duration(csv_text(reader->table, column), time_s, NULL))
         *time_s = NAN;
     return (*time_s >= 0 && isfinite(*time_s)) ||
@@ -217,12 +217,12 @@ static bool read_ordinal(Reader *reader, ColumnRole role, gint64 *value, GError 
 static double counter_value(const ColumnMeaning *meaning, const Number *number)
 {
     if (!*number->unit || g_str_equal(number->unit, meaning->unit))
-        return *number->unit ? number->value : units_rescale(number->value, meaning->scale);
+        return *number->unit ? number->value : number_rescale(number, meaning->scale);
     const char *suffix = strrchr(meaning->metric, '_');
     if (!*meaning->unit && suffix && g_ascii_strcasecmp(suffix + 1, number->unit) == 0)
         return number->value;
     const double size = column_unit_size(number->unit, meaning->unit);
-    return size > 0 ? units_rescale(number->value, size) : NAN;
+    return size > 0 ? number_rescale(number, size) : NAN;
 }
 
 static bool read_counter(Reader *reader, size_t index, Run *run, GError **error)

@@ -92,7 +92,7 @@ LiveImport *live_import_start(const char *store_path, int fd, const ImportOption
                            .fd = fd,
                            .lock = -1,
                            .unread = g_string_new(NULL),
-                           .checksum = g_checksum_new(G_CHECKSUM_SHA256),
+                           .checksum = g_checksum_new(INPUT_CHECKSUM),
                            .benchmarks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     if (!import->store)
         return NULL;

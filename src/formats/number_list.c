@@ -55,7 +55,7 @@ static bool add_time(Reader *reader, const char *text, size_t line, GError **err
     }
     const double unit_s = *number.unit ? units_seconds_in(number.unit) : reader->unit_s;
     reader->assumed_seconds |= unit_s == 0;
-    Run run = {.round = RUN_NO_ROUND, .time_s = units_rescale(number.value, unit_s > 0 ? unit_s : 1)};
+    Run run = {.round = RUN_NO_ROUND, .time_s = number_rescale(&number, unit_s > 0 ? unit_s : 1)};
     return importer_add_timed_run(reader->importer, &(RunOrigin){"", "", ""}, &run, error);
 }
 

@@ -60,11 +60,15 @@ static bool is_on_network(const char *path)
     return false;
 }
 
+/* Only a new store heeds it. A row of over a quarter page spills into a page of its own, as a run with the 64
+ * counters of a bundled set would at 4 KiB; larger pages would slow each run's commit. */
+#define PAGE_SIZE_SETTING "PRAGMA page_size = 8192;"
+
 static bool choose_journal(Store *store, GError **error)
 {
     const char *settings = is_on_network(store->path)
-                               ? "PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL"
-                               : "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL";
+                               ? PAGE_SIZE_SETTING "PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL"
+                               : PAGE_SIZE_SETTING "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL";
     /* SQLite does not wait for a change of journal, as two that open a new store together would deadlock. */
     const gint64 deadline_us = g_get_monotonic_time() + BUSY_TIMEOUT_MS * G_TIME_SPAN_MILLISECOND;
     int code;

@@ -173,4 +173,33 @@ test_sandmark() {
     expect_json out '.imports[0] | .runs == 14976 and .benchmarks == 104'
 }
 
+test_a_unit_does_not_change_the_digits() {
+    expect_times 'time_ms\n967.18\n2.1\n4100 us\n' '0.96718 0.0021 0.0041'
+    expect_times '2.1 ms\n967.18 ms\n' '0.0021 0.96718'
+}
+
+# Rows without quotation marks are split apart from the parser, unless they straddle two blocks of the file.
+test_plain_and_quoted_rows_read_alike() {
+    local ending
+    for ending in '\n' '\r\n' '\r'; do
+        awk -v e="$ending" 'BEGIN { printf "benchmark,time_s,n%s", e
+            for (i = 1; i <= 20000; i++) printf " \tgröße %d\t , %d.5,%s%s", i % 7, i, i % 3 ? i : " ", i % 50 ? e : e e }' >plain.csv
+        sed 's/größe [0-9]/"&"/g' plain.csv >quoted.csv
+        rm -f store.db*
+        varscope import plain.csv quoted.csv
+        varscope export plain >plain.out
+        varscope export quoted | cmp - plain.out
+        expect_equal "$(grep -c '^imported,größe [0-6],' plain.out)" 20000
+        printf 'x,oops' >>plain.csv
+        expect_status 2 varscope import plain.csv
+        expect_text err plain.csv:20402:
+    done
+}
+
+test_a_run_with_many_counters_takes_no_page_of_its_own() {
+    { echo "time_s,$(seq -s, -f c%g 71)" && yes "1,$(seq -s, 71)" || true; } | head -1001 >wide.csv
+    varscope import wide.csv
+    [ "$(stat -c %s store.db)" -lt 2000000 ] || fail "$(ls -l store.db)"
+}
+
 run_tests

@@ -156,9 +156,10 @@ test_a_locked_store() {
 test_a_damaged_store() {
     stopped_campaign
     cp store.db whole
-    local page
+    local page size
+    size=$(query 'PRAGMA page_size')
     page=$(query "SELECT rootpage - 1 FROM sqlite_schema WHERE name = 'runs'")
-    for damage in 'truncate -s 9000 store.db' "dd if=/dev/zero of=store.db bs=4096 seek=$page count=1 conv=notrunc"; do
+    for damage in 'truncate -s 9000 store.db' "dd if=/dev/zero of=store.db bs=$size seek=$page count=1 conv=notrunc"; do
         $damage
         for command in report resume; do
             expect_status 3 varscope "$command" c
