@@ -21,6 +21,12 @@ typedef struct {
     size_t width;
 } Layout;
 
+/* What marks the header: a key that passes `test`, or else this very `key`. */
+typedef struct {
+    CsvKeyTest test;
+    const char *key;
+} Wanted;
+
 struct CsvTable {
     Input *input;
     CsvRows *rows;
@@ -30,8 +36,9 @@ struct CsvTable {
     DecimalSign seen_decimal; /* in any column that has been read as numbers */
 };
 
-char *csv_key(const char *header)
+char *csv_key(const char *text)
 {
+    g_autofree char *header = g_utf8_make_valid(text, -1);
     GString *key = g_string_new(NULL);
     bool parted = false;
     for (const char *at = header; *at; at = g_utf8_next_char(at)) {
@@ -50,23 +57,23 @@ char *csv_key(const char *header)
 }
 
 /* How many cells of the row are text, if it could be the header; else 0. */
-static size_t count_header_words(const CsvRows *rows, CsvKeyTest is_wanted)
+static size_t count_header_words(const CsvRows *rows, Wanted wanted)
 {
     size_t words = 0;
-    bool wanted = false;
+    bool found = false;
     for (size_t i = 0; i < csv_rows_filled_width(rows); i++) {
         const char *cell = csv_rows_cell(rows, i);
         g_autofree char *key = csv_key(cell);
-        wanted = wanted || is_wanted(key);
+        found = found || (wanted.test ? wanted.test(key) : g_str_equal(key, wanted.key));
         words += number_parse(cell, DECIMAL_POINT).status == NUMBER_INVALID;
     }
-    return wanted ? words : 0;
+    return found ? words : 0;
 }
 
 /* A title or a row of data may also hold a wanted word, but the header has the most words. A single column
  * gets the first separator, which leaves its decimal commas alone. Sets `error` only if there is no header.
  */
-static Layout find_layout(Input *input, CsvKeyTest is_wanted, GError **error)
+static Layout find_layout(Input *input, Wanted wanted, GError **error)
 {
     Layout best = {0};
     g_autoptr(GError) cause = NULL;
@@ -74,7 +81,7 @@ static Layout find_layout(Input *input, CsvKeyTest is_wanted, GError **error)
         g_autoptr(CsvRows) rows = csv_rows_new(input, *separator);
         g_clear_error(&cause);
         for (size_t i = 0; i < HEADER_SEARCH_ROWS && csv_rows_next(rows, &cause); i++) {
-            const Layout layout = {*separator, csv_rows_line(rows), count_header_words(rows, is_wanted),
+            const Layout layout = {*separator, csv_rows_line(rows), count_header_words(rows, wanted),
                                    csv_rows_width(rows)};
             if (layout.words > best.words ||
                 (layout.words == best.words && layout.line == best.line && layout.width > best.width))
@@ -91,7 +98,12 @@ static Layout find_layout(Input *input, CsvKeyTest is_wanted, GError **error)
 
 bool csv_has_header(Input *input, CsvKeyTest is_wanted)
 {
-    return find_layout(input, is_wanted, NULL).words > 0;
+    return find_layout(input, (Wanted){.test = is_wanted}, NULL).words > 0;
+}
+
+bool csv_has_key(Input *input, const char *key)
+{
+    return find_layout(input, (Wanted){.key = key}, NULL).words > 0;
 }
 
 static void move_to_header(CsvTable *table)
@@ -112,9 +124,9 @@ static void find_decimal_signs(CsvTable *table)
                     number_parse(csv_rows_cell(table->rows, i), DECIMAL_UNKNOWN).decimal;
 }
 
-CsvTable *csv_open(Input *input, CsvKeyTest is_wanted, DecimalSign decimal, GError **error)
+static CsvTable *open_table(Input *input, Wanted wanted, DecimalSign decimal, GError **error)
 {
-    const Layout layout = find_layout(input, is_wanted, error);
+    const Layout layout = find_layout(input, wanted, error);
     if (layout.words == 0)
         return NULL;
     if (layout.width > MAX_COLUMNS) {
@@ -131,6 +143,16 @@ CsvTable *csv_open(Input *input, CsvKeyTest is_wanted, DecimalSign decimal, GErr
     find_decimal_signs(table);
     move_to_header(table);
     return table;
+}
+
+CsvTable *csv_open(Input *input, CsvKeyTest is_wanted, DecimalSign decimal, GError **error)
+{
+    return open_table(input, (Wanted){.test = is_wanted}, decimal, error);
+}
+
+CsvTable *csv_open_at_key(Input *input, const char *key, DecimalSign decimal, GError **error)
+{
+    return open_table(input, (Wanted){.key = key}, decimal, error);
 }
 
 void csv_close(CsvTable *table)

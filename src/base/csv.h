@@ -11,13 +11,15 @@ typedef struct CsvTable CsvTable;
 typedef bool (*CsvKeyTest)(const char *key);
 
 /* A header in lower case, with "_" between its words: "Time (ms)" and "TimeMs" give "time_ms". */
-char *csv_key(const char *header);
+char *csv_key(const char *text);
 
 /* Whether one of the first rows is a header with such a key. */
 bool csv_has_header(Input *input, CsvKeyTest is_wanted);
+bool csv_has_key(Input *input, const char *key);
 
 /* With DECIMAL_UNKNOWN the cells decide, and an ambiguous one is an error that names the flag --decimal. */
 CsvTable *csv_open(Input *input, CsvKeyTest is_wanted, DecimalSign decimal, GError **error);
+CsvTable *csv_open_at_key(Input *input, const char *key, DecimalSign decimal, GError **error);
 void csv_close(CsvTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsvTable, csv_close)
 

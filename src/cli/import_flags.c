@@ -4,11 +4,12 @@
 
 void import_flags_clear(ImportFlags *flags)
 {
-    char *const texts[] = {flags->name,    flags->system, flags->threshold,
-                           flags->measure, flags->unit,   flags->decimal};
+    char *const texts[] = {flags->name, flags->system,  flags->threshold,  flags->measure,
+                           flags->unit, flags->decimal, flags->time_column};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(flags->ignore);
+    g_strfreev(flags->benchmark_columns);
 }
 
 static bool parse_flags(Invocation *call, ImportFlags *flags, GError **error)
@@ -40,7 +41,11 @@ bool import_flags_read(const ImportFlags *flags, ImportOptions *options, GError 
     *options = (ImportOptions){.name = flags->name,
                                .system = flags->system,
                                .rule = STABILITY_RULE_DEFAULT,
+                               .measure_given = flags->measure != NULL,
+                               .threshold_given = flags->threshold != NULL,
                                .time_unit = flags->unit,
+                               .time_column = flags->time_column,
+                               .benchmark_columns = (const char *const *)flags->benchmark_columns,
                                .ignored_columns = (const char *const *)flags->ignore};
     if ((flags->name && !*flags->name) || (flags->system && !*flags->system))
         return error_set(error, ERROR_INPUT, _("--name and --system take a name that is not empty"));

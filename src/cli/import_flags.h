@@ -6,8 +6,8 @@
 
 /* As typed; NULL where one was not given. */
 typedef struct {
-    char *name, *system, *threshold, *measure, *unit, *decimal;
-    char **ignore;
+    char *name, *system, *threshold, *measure, *unit, *decimal, *time_column;
+    char **ignore, **benchmark_columns;
 } ImportFlags;
 
 void import_flags_clear(ImportFlags *flags);
@@ -20,6 +20,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ImportFlags, import_flags_clear)
      N_("The unit of times that have none: s, ms, us or ns"), N_("UNIT")}, \
     {"decimal", 0, 0, G_OPTION_ARG_FILENAME, &(flags).decimal, \
      N_("The decimal sign in numbers like 1,234: point or comma"), N_("SIGN")}, \
+    {"time-column", 0, 0, G_OPTION_ARG_FILENAME, &(flags).time_column, \
+     N_("Take a table's times from this column"), N_("COLUMN")}, \
+    {"benchmark-column", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(flags).benchmark_columns, \
+     N_("Name benchmarks by this column; may be repeated"), N_("COLUMN")}, \
     {"ignore", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(flags).ignore, \
      N_("Leave this column out; may be repeated"), N_("COLUMN")}
 // clang-format on

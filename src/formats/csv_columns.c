@@ -9,7 +9,8 @@
 static const char *const role_keys[ROLE_COUNTER][14] = {
     [ROLE_CAMPAIGN] = {"campaign"},
     [ROLE_SYSTEM] = {"system", "host", "hostname", "machine"},
-    [ROLE_BENCHMARK] = {"benchmark", "benchmark_name", "bench", "name", "command", "test", "workload"},
+    [ROLE_BENCHMARK] = {"benchmark", "benchmark_name", "bench", "name", "command", "test", "workload",
+                        "test_name", "test_case", "cmd", "program", "algorithm", "implementation"},
     [ROLE_RUN] = {"run", "run_number", "repeat", "repetition", "trial"},
     [ROLE_ROUND] = {"round"},
     [ROLE_PROCESS] = {COLUMN_PROCESS},
@@ -83,6 +84,28 @@ bool column_is_time(const char *key)
     size_t rank;
     double size;
     return match_key(key, role_keys[ROLE_TIME], UNIT_SECONDS, &rank, &size);
+}
+
+double column_time_unit(const char *header)
+{
+    static const char *const runs[] = {"op", "iter", "iteration", "call", "run", NULL};
+    g_autofree char *key = csv_key(header);
+    g_auto(GStrv) words = g_strsplit(key, "_", -1);
+    guint count = g_strv_length(words);
+    const bool divides = strchr(header, '/') || (count > 1 && g_str_equal(words[count - 2], "per"));
+    if (count > 1 && g_strv_contains(runs, words[count - 1]))
+        count -= 1 + g_str_equal(words[count - 2], "per");
+    else if (divides)
+        return 0;
+    const double seconds = count > 0 ? units_seconds_in(words[count - 1]) : 0;
+    /* Minutes, hours and days are left out: "size_m" and "run_min" are seldom times. */
+    return seconds <= 1 ? seconds : 0;
+}
+
+bool column_may_be_time(const char *header)
+{
+    g_autofree char *key = csv_key(header);
+    return column_time_unit(header) > 0 || g_str_has_suffix(key, "_time") || g_str_has_suffix(key, "latency");
 }
 
 static void find_role(ColumnMeaning *meaning, const char *key)

@@ -36,6 +36,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ColumnMeaning, column_clear)
 /* Whether a key (base/csv.h) names a column of times. */
 bool column_is_time(const char *key);
 
+/* For a table that has no such column. The unit at the end of a header, in seconds, as in "latency_ms" or
+ * "ns/op"; 0 if there is none, or it is that of a rate. */
+double column_time_unit(const char *header);
+
+/* Whether a header, or its key, has such a unit or ends like "sort_time". */
+bool column_may_be_time(const char *header);
+
 /* How many seconds or bytes one `unit` is, for the `base` UNIT_SECONDS or UNIT_BYTES; 0 for another kind. */
 double column_unit_size(const char *unit, const char *base);
 

@@ -27,6 +27,8 @@ typedef struct {
     double time_unit; /* in seconds; 0 if each cell must give its own */
     Reading *readings;
     size_t rows_without_time;
+    GArray *name_columns; /* of size_t: those of --benchmark-column */
+    GString *name;        /* made from them */
 } Reader;
 
 static void reader_clear(Reader *reader)
@@ -37,22 +39,106 @@ static void reader_clear(Reader *reader)
     }
     g_free(reader->columns);
     g_free(reader->readings);
+    g_array_unref(reader->name_columns);
+    g_string_free(reader->name, TRUE);
     g_clear_pointer(&reader->table, csv_close);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
 
-static bool ignore_column(Reader *reader, const char *name, GError **error)
+/* The first column from `start` on that has this name, however it is spelled; or NO_COLUMN. */
+static size_t find_column(const Reader *reader, const char *name, size_t start)
 {
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
-    g_autofree char *wanted = csv_key(valid);
-    bool found = false;
-    for (size_t i = 0; i < reader->count; i++) {
+    g_autofree char *wanted = csv_key(name);
+    for (size_t i = start; i < reader->count; i++) {
         g_autofree char *key = csv_key(csv_header(reader->table, i));
         if (g_str_equal(key, wanted))
-            found = reader->columns[i].ignored = true;
+            return i;
     }
-    return found ||
-           csv_fail(reader->table, error, _("--ignore names \"%s\", which is not in this header"), name);
+    return NO_COLUMN;
+}
+
+static bool find_named_column(const Reader *reader, const char *flag, const char *name, size_t *column,
+                              GError **error)
+{
+    *column = find_column(reader, name, 0);
+    return *column != NO_COLUMN ||
+           csv_fail(reader->table, error, _("%s names \"%s\", which is not in this header"), flag, name);
+}
+
+static bool ignore_column(Reader *reader, const char *name, GError **error)
+{
+    size_t column;
+    if (!find_named_column(reader, "--ignore", name, &column, error))
+        return false;
+    for (; column != NO_COLUMN; column = find_column(reader, name, column + 1))
+        reader->columns[column].ignored = true;
+    return true;
+}
+
+/* The columns that had the role by their names become counters. */
+static void free_role(Reader *reader, ColumnRole role)
+{
+    for (size_t i = 0; i < reader->count; i++)
+        if (reader->columns[i].meaning.role == role)
+            reader->columns[i].meaning.role = ROLE_COUNTER;
+}
+
+static void take_times_from(Reader *reader, size_t column)
+{
+    ColumnMeaning *meaning = &reader->columns[column].meaning;
+    if (meaning->role != ROLE_TIME)
+        meaning->time_unit = column_time_unit(csv_header(reader->table, column));
+    free_role(reader, ROLE_TIME);
+    meaning->role = ROLE_TIME;
+}
+
+static bool heed_flags(Reader *reader, GError **error)
+{
+    const ImportOptions *options = reader->importer->options;
+    size_t column;
+    for (const char *const *name = options->ignored_columns; name && *name; name++)
+        if (!ignore_column(reader, *name, error))
+            return false;
+    for (const char *const *name = options->benchmark_columns; name && *name; name++) {
+        if (!find_named_column(reader, "--benchmark-column", *name, &column, error))
+            return false;
+        free_role(reader, ROLE_BENCHMARK);
+        reader->columns[column].ignored = true;
+        g_array_append_val(reader->name_columns, column);
+    }
+    if (!options->time_column)
+        return true;
+    if (!find_named_column(reader, "--time-column", options->time_column, &column, error))
+        return false;
+    take_times_from(reader, column);
+    return true;
+}
+
+/* Where no column has a usual name for times: the one that has a unit of time, or else ends like one. */
+static bool guess_time_column(Reader *reader, GError **error)
+{
+    for (int with_unit = true; with_unit >= 0; with_unit--) {
+        size_t found = NO_COLUMN;
+        for (size_t i = 0; i < reader->count; i++) {
+            const char *header = csv_header(reader->table, i);
+            if (reader->columns[i].ignored || !column_may_be_time(header) ||
+                (column_time_unit(header) > 0) != with_unit)
+                continue;
+            if (found != NO_COLUMN)
+                return csv_fail(
+                    reader->table, error,
+                    _("the times may be in \"%s\" or in \"%s\"; name the column with --time-column"),
+                    csv_header(reader->table, found), header);
+            found = i;
+        }
+        if (found != NO_COLUMN) {
+            take_times_from(reader, found);
+            importer_add_notice(reader->importer, _("The times are from the column \"%s\"."),
+                                csv_header(reader->table, found));
+            return true;
+        }
+    }
+    return csv_fail(reader->table, error, _("no column seems to hold times; name one with --time-column"));
 }
 
 static bool fail_as_twins(const Reader *reader, size_t first, size_t second, GError **error)
@@ -134,7 +220,7 @@ static bool choose_time_unit(Reader *reader, GError **error)
                     csv_header(reader->table, column), given);
 }
 
-static bool read_header(Reader *reader, GError **error)
+static bool read_header(Reader *reader, bool guesses, GError **error)
 {
     reader->count = csv_column_count(reader->table);
     reader->columns = g_new0(Column, reader->count);
@@ -143,9 +229,8 @@ static bool read_header(Reader *reader, GError **error)
         const char *header = csv_header(reader->table, i);
         reader->columns[i] = (Column){.meaning = column_interpret(header), .ignored = !*header};
     }
-    for (const char *const *name = reader->importer->options->ignored_columns; name && *name; name++)
-        if (!ignore_column(reader, *name, error))
-            return false;
+    if (!heed_flags(reader, error) || (guesses && !guess_time_column(reader, error)))
+        return false;
     for (ColumnRole role = 0; role < ROLE_COUNTER; role++)
         if (!assign_role(reader, role, error))
             return false;
@@ -259,6 +344,27 @@ static const char *read_name(const Reader *reader, ColumnRole role)
     return reader->by_role[role] == NO_COLUMN ? "" : csv_text(reader->table, reader->by_role[role]);
 }
 
+/* Of several columns, as in "quick (size=10, threads=2)". */
+static const char *read_benchmark(const Reader *reader)
+{
+    const GArray *columns = reader->name_columns;
+    if (columns->len == 0)
+        return read_name(reader, ROLE_BENCHMARK);
+    g_string_assign(reader->name, csv_text(reader->table, g_array_index(columns, size_t, 0)));
+    for (guint i = 1; i < columns->len && reader->name->len > 0; i++) {
+        const size_t column = g_array_index(columns, size_t, i);
+        g_string_append_printf(reader->name, "%s%s=%s%s", i == 1 ? " (" : ", ",
+                               csv_header(reader->table, column), csv_text(reader->table, column),
+                               i + 1 == columns->len ? ")" : "");
+    }
+    return reader->name->str;
+}
+
+static bool names_benchmarks(const Reader *reader)
+{
+    return reader->by_role[ROLE_BENCHMARK] != NO_COLUMN || reader->name_columns->len > 0;
+}
+
 static bool read_row(Reader *reader, GError **error)
 {
     Run run = {.round = RUN_NO_ROUND, .outcome = RUN_GOOD, .readings = reader->readings};
@@ -279,8 +385,8 @@ static bool read_row(Reader *reader, GError **error)
         return true;
 
     const RunOrigin origin = {read_name(reader, ROLE_CAMPAIGN), read_name(reader, ROLE_SYSTEM),
-                              read_name(reader, ROLE_BENCHMARK)};
-    if (!*origin.benchmark && reader->by_role[ROLE_BENCHMARK] != NO_COLUMN)
+                              read_benchmark(reader)};
+    if (!*origin.benchmark && names_benchmarks(reader))
         return csv_fail(reader->table, error,
                         _("this row names no benchmark; fill the name in, or remove the row"));
     gint64 number = 0;
@@ -294,7 +400,11 @@ static void add_notices(const Reader *reader)
 {
     for (size_t i = 0; i < reader->count; i++)
         if (reader->columns[i].first_text)
-            importer_add_notice(reader->importer, _("The column \"%s\" holds text, and was left out."),
+            importer_add_notice(reader->importer,
+                                names_benchmarks(reader)
+                                    ? _("The column \"%s\" holds text, and was left out.")
+                                    : _("The column \"%s\" holds text, and was left out. If it tells "
+                                        "benchmarks apart, name it with --benchmark-column."),
                                 csv_header(reader->table, i));
     const size_t count = reader->rows_without_time;
     if (count > 0)
@@ -302,11 +412,14 @@ static void add_notices(const Reader *reader)
                             ngettext("%zu row has no time.", "%zu rows have no time.", count), count);
 }
 
-static bool read_runs(Importer *importer, GError **error)
+/* Takes over `table`, which is NULL after an error. */
+static bool read_table(Importer *importer, CsvTable *table, bool guesses, GError **error)
 {
-    g_auto(Reader) reader = {.importer = importer};
-    reader.table = csv_open(importer->input, column_is_time, importer->options->decimal, error);
-    if (!reader.table || !read_header(&reader, error))
+    g_auto(Reader) reader = {.importer = importer,
+                             .table = table,
+                             .name_columns = g_array_new(FALSE, FALSE, sizeof(size_t)),
+                             .name = g_string_new(NULL)};
+    if (!table || !read_header(&reader, guesses, error))
         return false;
     GError *cause = NULL;
     while (csv_next(reader.table, &cause) && read_row(&reader, &cause))
@@ -317,6 +430,12 @@ static bool read_runs(Importer *importer, GError **error)
     }
     add_notices(&reader);
     return true;
+}
+
+static bool read_runs(Importer *importer, GError **error)
+{
+    return read_table(importer, csv_open(importer->input, column_is_time, importer->options->decimal, error),
+                      false, error);
 }
 
 static bool recognise(Input *input)
@@ -330,4 +449,28 @@ const Format format_csv = {
         N_("a table with a row for each run, and a column named time_s, time_ms, time_us or time_ns"),
     .recognise = recognise,
     .read = read_runs,
+};
+
+static bool read_other_runs(Importer *importer, GError **error)
+{
+    const ImportOptions *options = importer->options;
+    g_autofree char *key = options->time_column ? csv_key(options->time_column) : NULL;
+    CsvTable *table = key && csv_has_key(importer->input, key)
+                          ? csv_open_at_key(importer->input, key, options->decimal, error)
+                          : csv_open(importer->input, column_may_be_time, options->decimal, error);
+    return read_table(importer, table, !key, error);
+}
+
+/* "Latency, in ms" above single numbers is the title of a list. */
+static bool recognise_other(Input *input)
+{
+    g_autoptr(CsvTable) table = csv_open(input, column_may_be_time, DECIMAL_UNKNOWN, NULL);
+    return table && csv_column_count(table) > 1 && csv_next(table, NULL) && !csv_row_lacks(table, 1);
+}
+
+const Format format_table = {
+    .name = "table",
+    .description = N_("any other table of runs, if --time-column names its column of times"),
+    .recognise = recognise_other,
+    .read = read_other_runs,
 };

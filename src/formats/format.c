@@ -1,11 +1,13 @@
 #include "formats/format.h"
 
+#include "base/csv.h"
 #include "base/error.h"
 
 /* In the order in which they are tried. */
 static const Format *const formats[] = {
-    &format_json,      &format_jmh,   &format_pyperf, &format_google_benchmark, &format_hyperfine, &format_go,
-    &format_perf_stat, &format_sharp, &format_csv,    &format_number_list,
+    &format_json,      &format_jmh,   &format_pyperf,      &format_google_benchmark,
+    &format_hyperfine, &format_go,    &format_perf_stat,   &format_sharp,
+    &format_csv,       &format_table, &format_number_list,
 };
 
 /* A line for each format. */
@@ -17,12 +19,15 @@ static char *list_formats(void)
     return g_string_free(list, FALSE);
 }
 
-const Format *format_recognise(Input *input, GError **error)
+const Format *format_recognise(Input *input, const ImportOptions *options, GError **error)
 {
     if (input->start == input->end) {
         error_set(error, ERROR_INPUT, _("%s: it is empty"), input->name);
         return NULL;
     }
+    g_autofree char *key = options->time_column ? csv_key(options->time_column) : NULL;
+    if (key && csv_has_key(input, key))
+        return &format_table;
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (formats[i]->recognise(input))
             return formats[i];

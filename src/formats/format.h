@@ -21,6 +21,7 @@ extern const Format format_number_list;
 extern const Format format_perf_stat;
 extern const Format format_pyperf;
 extern const Format format_sharp;
+extern const Format format_table;
 
 /* The error says what can be read. */
-const Format *format_recognise(Input *input, GError **error);
+const Format *format_recognise(Input *input, const ImportOptions *options, GError **error);

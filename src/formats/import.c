@@ -17,7 +17,7 @@ static ImportResult *import_once(Importer *importer, const Format *format, GErro
 ImportResult *import_input(Store *store, Input *input, const ImportOptions *options, Progress *progress,
                            GError **error)
 {
-    const Format *format = format_recognise(input, error);
+    const Format *format = format_recognise(input, options, error);
     if (!format || !store_begin(store, error))
         return NULL;
     g_auto(Importer) importer;

@@ -10,10 +10,12 @@ typedef struct ImportOptions {
     const char *name;   /* of the campaign; NULL for the file's */
     const char *system; /* for all the runs; NULL for the one that they name, or else "imported" */
     StabilityRule rule;
+    bool measure_given, threshold_given; /* so that they win over a file's own */
     /* These settle what a table leaves open. */
     const char *time_unit; /* one that units_seconds_in knows, or NULL */
     DecimalSign decimal;
-    const char *const *ignored_columns; /* or NULL */
+    const char *time_column; /* or NULL, like the next two */
+    const char *const *ignored_columns, *const *benchmark_columns;
 } ImportOptions;
 
 #define IMPORT_OPTIONS_DEFAULT ((ImportOptions){.rule = STABILITY_RULE_DEFAULT})

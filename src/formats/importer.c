@@ -234,9 +234,12 @@ void importer_add_notice(Importer *importer, const char *format, ...)
 
 char *importer_digest(const char *content_digest, const ImportOptions *options)
 {
-    g_autofree char *meaning = g_strdup_printf("%s %g %d %s", content_digest,
-                                               options->time_unit ? units_seconds_in(options->time_unit) : 0,
-                                               options->decimal, options->system ? options->system : "");
+    g_autofree char *names =
+        options->benchmark_columns ? g_strjoinv("\n", (char **)options->benchmark_columns) : NULL;
+    g_autofree char *meaning = g_strdup_printf(
+        "%s %g %d %s\n%s\n%s", content_digest, options->time_unit ? units_seconds_in(options->time_unit) : 0,
+        options->decimal, options->system ? options->system : "",
+        options->time_column ? options->time_column : "", names ? names : "");
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, meaning, -1);
 }
 

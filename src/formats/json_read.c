@@ -96,14 +96,15 @@ static bool add_machines(Reader *reader, const char *name, StoreId campaign, con
     return true;
 }
 
-/* --measure and --threshold win over the file's, unless they give the default. */
+/* --measure and --threshold win over the file's. */
 static StabilityRule rule_of(Reader *reader, const json_object *campaign)
 {
-    StabilityRule rule = reader->importer->options->rule;
+    const ImportOptions *options = reader->importer->options;
+    StabilityRule rule = options->rule;
     const double threshold_percent = json_number(json_field(campaign, "threshold"));
-    if (rule.measure == STABILITY_RULE_DEFAULT.measure)
+    if (!options->measure_given)
         measure_from_name(text_of(reader, campaign, "measure"), &rule.measure);
-    if (rule.threshold_percent == STABILITY_RULE_DEFAULT.threshold_percent && threshold_percent > 0)
+    if (!options->threshold_given && threshold_percent > 0)
         rule.threshold_percent = threshold_percent;
     return rule;
 }

@@ -202,4 +202,44 @@ test_a_run_with_many_counters_takes_no_page_of_its_own() {
     [ "$(stat -c %s store.db)" -lt 2000000 ] || fail "$(ls -l store.db)"
 }
 
+test_a_column_of_times_by_any_name() {
+    local header
+    for header in latency_ms exec_time_ms 'Response time [ms]' 'Zeit (ms)' ms ms/op 'ms per call'; do
+        expect_times "id,$header,MB/s,items_per_second\n1,5,2,3\n2,7,2,3\n" '0.005 0.007'
+        expect_text err "The times are from the column \"$header\""
+    done
+    expect_times 'start_time,sort_time_us\n17,5\n' 5e-06
+    expect_times 'name,latency\na,5 ms\n' 0.005
+    expect_times 'Latency, in ms\n5\n7\n' '0.005 0.007'
+    expect_refused 'id,MB/s\n1,2\n' 'name one with --time-column'
+    expect_refused 'gzip (ms);xz (ms)\n1;2\n' 'in.csv:1: the times may be in "gzip (ms)" or in "xz (ms)"; name the column with --time-column'
+    expect_times 'gzip (ms);xz (ms)\n1;2\n' 0.002 --time-column 'XZ ms'
+    expect_status 0 varscope import in.csv --time-column 'gzip (ms)'
+    expect_no_text out already
+    expect_times 'Title\nid,value\n1,5\n' 0.005 --time-column value --unit ms
+    expect_times 'time_s,inner_ms\n1,5\n' 0.005 --time-column inner_ms
+    expect_refused 'time_s\n1\n' 'in.csv:1: --time-column names "x"' --time-column x
+}
+
+test_any_columns_can_name_the_benchmarks() {
+    local table='kind,size,time_s\nquick,10,1\nmerge,10,2\nquick,20,3\nquick,10,4\n'
+    rows_of "$table" >/dev/null
+    expect_text err 'name it with --benchmark-column'
+    expect_equal "$(rows_of "$table" --benchmark-column Kind --benchmark-column size | cut -d, -f2-)" \
+        $'benchmark,run,time_s\nquick (size=10),1,1\nquick (size=10),2,4\nmerge (size=10),1,2\nquick (size=20),1,3'
+    expect_equal "$(rows_of 'algorithm,time_s\nquick,1\n' | sed 1d)" imported,quick,1,1
+    expect_refused 'kind,time_s\n,1\n' 'in.csv:2: this row names no benchmark' --benchmark-column kind
+}
+
+test_flags_win_over_the_rule_in_our_json() {
+    rows_of 'time_s\n1\n' --measure rmad --threshold 7 >/dev/null
+    varscope export --output runs.json
+    varscope import --store own.db runs.json
+    expect_status 0 varscope report --store own.db --json
+    expect_json out '.series[0] | .measure == "rmad" and .threshold == 7'
+    varscope import --store given.db runs.json --measure rciw_mj --threshold 3%
+    expect_status 0 varscope report --store given.db --json
+    expect_json out '.series[0] | .measure == "rciw_mj" and .threshold == 3'
+}
+
 run_tests
