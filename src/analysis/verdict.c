@@ -212,8 +212,9 @@ static char *remark(const Benchmark *benchmark, const Summary *summary, bool run
                                         "The runs fall into %zu groups, which one number hides.", modes),
                                modes);
     if (isfinite(summary->drift.size_percent))
-        return g_strdup_printf(_("The level moves with time, but only by %s."),
-                               units_format_percent(summary->drift.size_percent).text);
+        return g_strdup_printf(
+            _("The level moves with time, but only by %s. The interval shown allows for that."),
+            units_format_percent(summary->drift.size_percent).text);
     return NULL;
 }
 

@@ -1,4 +1,5 @@
 libvarscope_a_SOURCES += \
+	src/base/abbreviate.c src/base/abbreviate.h \
 	src/base/bytes.c src/base/bytes.h \
 	src/base/csv.c src/base/csv.h \
 	src/base/csv_rows.c src/base/csv_rows.h \
@@ -15,5 +16,4 @@ libvarscope_a_SOURCES += \
 	src/base/yaml_parse.c
 
 unit_tests += tests/unit/base_bytes tests/unit/base_pool tests/unit/base_text tests/unit/base_units
-unit_tests += tests/unit/base_pool tests/unit/base_text tests/unit/base_units
-unit_tests += tests/unit/base_number
+unit_tests += tests/unit/base_abbreviate tests/unit/base_number

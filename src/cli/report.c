@@ -40,7 +40,7 @@ static ExitStatus run(Invocation *call, GError **error)
         {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Show this metric instead of time"), N_("NAME")},
         {"benchmark", 0, 0, G_OPTION_ARG_FILENAME, &benchmark, N_("Show only this benchmark"), N_("NAME")},
         {"details", 0, 0, G_OPTION_ARG_NONE, &details,
-         N_("Plot every benchmark, however many, and list the machine"), NULL},
+         N_("Plot every benchmark, however many, and list the counters and the machine"), NULL},
         {"measure", 0, 0, G_OPTION_ARG_FILENAME, &measure, N_("Judge by rciw_mj, rciw_boot or rmad instead"),
          N_("NAME")},
         {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &threshold, N_("Judge by this threshold instead"),

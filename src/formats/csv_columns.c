@@ -94,7 +94,7 @@ double column_time_unit(const char *header)
     guint count = g_strv_length(words);
     const bool divides = strchr(header, '/') || (count > 1 && g_str_equal(words[count - 2], "per"));
     if (count > 1 && g_strv_contains(runs, words[count - 1]))
-        count -= 1 + g_str_equal(words[count - 2], "per");
+        count -= g_str_equal(words[count - 2], "per") ? 2 : 1;
     else if (divides)
         return 0;
     const double seconds = count > 0 ? units_seconds_in(words[count - 1]) : 0;

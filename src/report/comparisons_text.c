@@ -8,10 +8,10 @@
 
 #include <math.h>
 
-enum { CELL_COUNT = 7, BAR_COLUMNS = 12 };
+enum { CELL_A = 1, CELL_B = 2, CELL_EFFECT = 5, CELL_COUNT = 7, BAR_COLUMNS = 12 };
 
 static const TextColumn columns[CELL_COUNT] = {
-    {N_("BENCHMARK"), COLUMN_NAME},
+    {N_("BENCHMARK"), COLUMN_BENCHMARK},
     {"A", COLUMN_NUMBER},
     {"B", COLUMN_NUMBER},
     {N_("B ÷ A"), COLUMN_NUMBER},
@@ -96,6 +96,9 @@ static void write_table(const Comparisons *comparisons, GString *out, size_t wid
     for (size_t i = 0; i < CELL_COUNT; i++)
         translated[i] = (TextColumn){_(columns[i].title), columns[i].kind};
     g_autoptr(TextTable) table = text_table_new(translated);
+    text_table_make_optional(table, CELL_EFFECT, 1);
+    text_table_make_optional(table, CELL_A, 2);
+    text_table_make_optional(table, CELL_B, 2);
     for (guint i = 0; i < comparisons->rows->len; i++) {
         g_auto(GStrv) cells = cells_of(comparisons->rows->pdata[i]);
         for (char **cell = cells; *cell; cell++)
@@ -137,7 +140,6 @@ void comparisons_write_text(const Comparisons *comparisons, ComparisonsLayout la
         text_paragraph_write(out, "  ! ", differences, width);
 }
 
-/* Appends `before`, then `text` so that it stays text, then `after`. */
 void comparisons_write_markdown(const Comparisons *comparisons, GString *out)
 {
     g_autofree char *metric = describe_metric(comparisons);

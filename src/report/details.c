@@ -127,16 +127,44 @@ void details_write_failure(const RunTable *runs, GString *out, size_t width)
         g_string_append_printf(out, "    │ %s\n", lines[i]);
 }
 
-void details_write(const Result *result, const Summary *summary, const Series *series, GString *out,
-                   size_t width)
+static void write_heading(const Benchmark *benchmark, GString *out, size_t width)
 {
-    const char *unit = series->unit;
-    const Benchmark *benchmark = result->benchmark;
     const bool named = benchmark->command && !g_str_equal(benchmark->command, benchmark->name);
     g_autofree char *title =
         g_strdup_printf("%s (%s)", benchmark->name, named ? benchmark->command : benchmark->system);
     g_autofree char *heading = text_shorten(named || !benchmark->command ? title : benchmark->name, width);
     g_string_append_printf(out, "%s\n", heading);
+}
+
+void details_write_metrics(const Result *result, bool with_heading, GString *out, size_t width)
+{
+    const RunTable *runs = result->runs;
+    if (runs->series_count < 2)
+        return;
+    if (with_heading)
+        write_heading(result->benchmark, out, width);
+    g_autoptr(TextTable) table = text_table_new((const TextColumn[]){{_("METRIC"), COLUMN_NAME},
+                                                                     {_("RUNS"), COLUMN_NUMBER},
+                                                                     {_("MEDIAN"), COLUMN_NUMBER},
+                                                                     {_("COUNTED"), COLUMN_NUMBER},
+                                                                     {NULL, COLUMN_TEXT}});
+    for (const Series *series = runs->series + 1; series < runs->series + runs->series_count; series++) {
+        g_autoptr(SortedSample) sample = sample_sort(series->values, runs->count);
+        text_table_add(table, "%s", series->name);
+        text_table_add(table, "%zu", sample->count);
+        text_table_add(table, "%s", units_format(sample_quantile(sample, 0.5), series->unit).text);
+        text_table_add(table, "%s", units_format_percent(100 * series->coverage).text);
+    }
+    text_table_write(table, out, width);
+    g_string_append_c(out, '\n');
+}
+
+void details_write(const Result *result, const Summary *summary, const Series *series, GString *out,
+                   size_t width)
+{
+    const char *unit = series->unit;
+    const Benchmark *benchmark = result->benchmark;
+    write_heading(benchmark, out, width);
     if (summary->n >= SUMMARY_MIN_RUNS && summary->min < summary->max)
         write_plot(summary->sample, unit, out, width);
     if (summary->n > 0)
@@ -144,10 +172,13 @@ void details_write(const Result *result, const Summary *summary, const Series *s
     if (summary->modes.count > 1)
         write_modes(&summary->modes, unit, out, width);
 
-    g_autofree char *lead =
-        g_strdup_printf("  %s ", verdict_symbol(verdict_of_benchmark(benchmark, summary)));
+    const Verdict verdict = verdict_of_benchmark(benchmark, summary);
+    g_autofree char *lead = g_strdup_printf("  %s ", verdict_symbol(verdict));
+    g_autofree char *advice = verdict == VERDICT_UNSTABLE ? verdict_advice(benchmark, summary) : NULL;
     g_autofree char *reason = verdict_reason(benchmark, summary, result->campaign->state == CAMPAIGN_RUNNING);
     text_paragraph_write(out, lead, reason, width);
+    if (advice)
+        text_paragraph_write(out, "    ", advice, width);
     if (series == result->runs->series)
         write_clues(result->runs, summary, out, width);
     g_string_append_c(out, '\n');

@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "analysis/explain.h"
+#include "base/abbreviate.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -13,10 +14,10 @@
 
 enum { FEW_BENCHMARKS = 12, SHAPE_COLUMNS = 14, NAMES_LISTED = 6, NAME_COLUMNS = 40 };
 
-/* Something said of several benchmarks, to be said once. */
 /* Below this width, a row takes the short forms of its shape and its verdict. */
 enum { WIDE_COLUMNS = 100, SHORT_SHAPE_COLUMNS = 10 };
 
+/* Something said of several benchmarks, to be said once. */
 typedef struct {
     char *text;
     GString *names;
@@ -27,8 +28,9 @@ typedef struct {
     const ResultOptions *options;
     GString *out;
     size_t width;
-    bool with_details, with_systems, with_risks;
+    bool with_details, with_metrics, with_systems, with_risks;
     TextTable *table;
+    Abbreviator *names;
     GPtrArray *stops, *remarks; /* of Remark */
     GString *failures;
 } TextReport;
@@ -46,8 +48,14 @@ static gboolean remark_says(const void *remark, const void *text)
     return g_str_equal(((const Remark *)remark)->text, text);
 }
 
+static char *fit_name(const TextReport *report, const Benchmark *benchmark)
+{
+    return abbreviator_fit(report->names, benchmark->name, NAME_COLUMNS);
+}
+
 /* `benchmark` is NULL for a remark on the whole campaign. */
-static void add_remark(GPtrArray *remarks, const Benchmark *benchmark, const char *text)
+static void add_remark(const TextReport *report, GPtrArray *remarks, const Benchmark *benchmark,
+                       const char *text)
 {
     guint index = remarks->len;
     if (!g_ptr_array_find_with_equal_func(remarks, text, remark_says, &index))
@@ -55,7 +63,7 @@ static void add_remark(GPtrArray *remarks, const Benchmark *benchmark, const cha
     Remark *remark = remarks->pdata[index];
     if (!benchmark || ++remark->count > NAMES_LISTED)
         return;
-    g_autofree char *name = text_shorten(benchmark->name, NAME_COLUMNS);
+    g_autofree char *name = fit_name(report, benchmark);
     g_string_append_printf(remark->names, "%s%s", remark->names->len ? ", " : "", name);
 }
 
@@ -77,7 +85,7 @@ static TextTable *new_table(const TextReport *report, const Campaign *campaign)
 {
     const Measure measure = results_rule(campaign, report->options).measure;
     const TextColumn columns[] = {{_("SYSTEM"), COLUMN_TEXT},
-                                  {_("BENCHMARK"), COLUMN_NAME},
+                                  {_("BENCHMARK"), COLUMN_BENCHMARK},
                                   {_("RUNS"), COLUMN_NUMBER},
                                   {_("MEDIAN"), COLUMN_NUMBER},
                                   {measure == MEASURE_RMAD ? "RMAD" : "RCIW", COLUMN_NUMBER},
@@ -85,7 +93,19 @@ static TextTable *new_table(const TextReport *report, const Campaign *campaign)
                                   {_("VERDICT"), COLUMN_TEXT},
                                   {report->with_risks ? _("RISK") : NULL, COLUMN_NUMBER},
                                   {NULL, COLUMN_TEXT}};
-    return text_table_new(report->with_systems ? columns : columns + 1);
+    enum { SHAPE = 5 };
+    const size_t first = report->with_systems ? 0 : 1;
+    TextTable *table = text_table_new(columns + first);
+    text_table_make_optional(table, SHAPE - first, 2);
+    return table;
+}
+
+/* Once a benchmark has ended with twice the runs that the prediction knows, its own verdict says more. */
+static bool shows_risk(const Benchmark *benchmark)
+{
+    return results_predict(benchmark) &&
+           (benchmark->stop == STOP_NONE || benchmark->stop == STOP_PREDICTED_UNSTABLE ||
+            benchmark->good_runs < 2 * (size_t)EARLY_RUNS);
 }
 
 static void add_row(const TextReport *report, const Result *result, const Summary *summary, const char *unit)
@@ -108,7 +128,9 @@ static void add_row(const TextReport *report, const Result *result, const Summar
     text_table_add(report->table, "%s %s", verdict_symbol(verdict),
                    verdict == VERDICT_FAILED ? verdict_label(verdict) : phrase);
     if (report->with_risks)
-        text_table_add(report->table, "%s", units_format_percent(100 * result->prediction.chance).text);
+        text_table_add(
+            report->table, "%s",
+            units_format_percent(shows_risk(benchmark) ? 100 * result->prediction.chance : NAN).text);
 }
 
 static void explain_risk(const TextReport *report, const StabilityChance *prediction)
@@ -118,14 +140,14 @@ static void explain_risk(const TextReport *report, const StabilityChance *predic
     g_autofree char *basis = stability_chance_basis(prediction);
     g_autofree char *text = g_strdup_printf(
         _("RISK is a prediction, not a measurement: the chance of being unstable after 30 runs. %s"), basis);
-    add_remark(report->remarks, NULL, text);
+    add_remark(report, report->remarks, NULL, text);
 }
 
 static void add_failure(const TextReport *report, const Result *result)
 {
     const Benchmark *benchmark = result->benchmark;
     const RunTable *runs = result->runs;
-    g_autofree char *name = text_shorten(benchmark->name, NAME_COLUMNS);
+    g_autofree char *name = fit_name(report, benchmark);
     g_autofree char *text = NULL;
     if (benchmark->stop == STOP_FAILED) {
         text = g_strdup_printf(_("%s failed: %s"), name, benchmark->failure ? benchmark->failure : "");
@@ -148,22 +170,27 @@ static void add_benchmark(const Result *result, void *data)
     explain_risk(report, &result->prediction);
     if (report->with_details && series && summary->n > 0)
         details_write(result, summary, series, report->out, report->width);
+    const bool has_only_counters = series == result->runs->series && summary->n == 0;
+    if (report->with_metrics || (report->with_details && has_only_counters))
+        details_write_metrics(result, !series || summary->n == 0, report->out, report->width);
     if (benchmark->stop == STOP_FAILED || result->runs->last_failure)
         add_failure(report, result);
     if (benchmark->stop == STOP_FAILED)
         return;
     if (benchmark->stop != STOP_NONE && benchmark->stop != STOP_IMPORTED) {
         g_autofree char *text = g_strdup_printf(_("Stopped because %s."), stop_reason_label(benchmark->stop));
-        add_remark(report->stops, benchmark, text);
+        add_remark(report, report->stops, benchmark, text);
     }
     const bool explains = !report->with_details && series == result->runs->series; /* else the details do */
     const Explanation explanation = explains ? explain_slow_runs(result->runs, summary) : (Explanation){0};
     g_autofree char *clues = explanation_found(&explanation) ? explanation_text(&explanation) : NULL;
     if (clues)
-        add_remark(report->remarks, benchmark, clues);
-    g_autofree char *advice = report->with_details ? verdict_advice(benchmark, summary) : NULL;
+        add_remark(report, report->remarks, benchmark, clues);
+    /* It is the same for all; the details hold the advice for an unstable one. */
+    const bool drifts = verdict_of_benchmark(benchmark, summary) == VERDICT_DRIFTING;
+    g_autofree char *advice = report->with_details && drifts ? verdict_advice(benchmark, summary) : NULL;
     if (advice)
-        add_remark(report->remarks, benchmark, advice);
+        add_remark(report, report->remarks, benchmark, advice);
 }
 
 static bool add_notices(Store *store, const Campaign *campaign, const GPtrArray *benchmarks,
@@ -175,7 +202,7 @@ static bool add_notices(Store *store, const Campaign *campaign, const GPtrArray 
         const Benchmark *benchmark = benchmarks_find(benchmarks, notice->benchmark);
         if (!benchmark || !report->options->benchmark ||
             g_str_equal(benchmark->name, report->options->benchmark))
-            add_remark(report->remarks, benchmark, notice->text);
+            add_remark(report, report->remarks, benchmark, notice->text);
     }
     return notices != NULL;
 }
@@ -216,7 +243,7 @@ static bool has_risks(const Campaign *campaign, const GPtrArray *benchmarks, con
         !ladder_covers(rule.threshold_percent))
         return false;
     for (guint i = 0; i < benchmarks->len; i++)
-        if (results_predict(benchmarks->pdata[i]))
+        if (shows_risk(benchmarks->pdata[i]))
             return true;
     return false;
 }
@@ -230,11 +257,16 @@ bool report_write_text(Store *store, const Campaign *campaign, const ResultOptio
     g_autoptr(GPtrArray) stops = g_ptr_array_new_with_free_func(free_remark);
     g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(free_remark);
     g_autoptr(GString) failures = g_string_new(NULL);
+    g_autoptr(Abbreviator) names = abbreviator_new();
+    for (guint i = 0; i < benchmarks->len; i++)
+        abbreviator_add(names, ((const Benchmark *)benchmarks->pdata[i])->name);
     const bool few = options->benchmark || benchmarks->len <= FEW_BENCHMARKS;
     TextReport report = {.options = options,
                          .out = out,
                          .width = width,
                          .with_details = depth == REPORT_DETAILED || (depth == REPORT_USUAL && few),
+                         .with_metrics = depth == REPORT_DETAILED,
+                         .names = names,
                          .with_systems = benchmarks_span_systems(benchmarks),
                          .with_risks = has_risks(campaign, benchmarks, options),
                          .stops = stops,
@@ -250,7 +282,7 @@ bool report_write_text(Store *store, const Campaign *campaign, const ResultOptio
     if (!results_visit(store, campaign, options, add_benchmark, &report, progress, error) ||
         !add_notices(store, campaign, benchmarks, &report, error))
         return false;
-    text_table_write(table, out, width);
+    text_table_write(table, out, options->whole_names ? G_MAXINT : width);
     if (failures->len || stops->len || remarks->len)
         g_string_append_printf(out, "\n%s", failures->str);
     write_remarks(&report, stops);

@@ -12,6 +12,7 @@ typedef struct {
     const Measure *measure; /* these two replace the campaign's own unless NULL */
     const double *threshold_percent;
     guint64 seed;
+    bool whole_names; /* in a text report, however wide that makes its table */
 } ResultOptions;
 
 /* Valid during the visit. */

@@ -1,12 +1,14 @@
 #include "report/table.h"
 
+#include "base/abbreviate.h"
 #include "base/text.h"
 
-enum { GAP = 2, SHORTEST_NAME = 24 };
+enum { GAP = 2, SHORTEST_NAME = 24, SHORTEST_BENCHMARK = 16, OPTIONAL_LEVELS = 2 };
 
 typedef struct {
     TextColumnKind kind;
     size_t width;
+    unsigned optional; /* its level, or 0 */
 } ColumnState;
 
 struct TextTable {
@@ -50,22 +52,35 @@ void text_table_add(TextTable *table, const char *format, ...)
     g_ptr_array_add(table->cells, safe);
 }
 
-static size_t *fit_columns(const TextTable *table, size_t width)
+void text_table_make_optional(TextTable *table, size_t column, unsigned level)
 {
-    size_t *widths = g_new0(size_t, table->column_count);
+    table->columns[column].optional = level;
+}
+
+static bool is_left_out(const ColumnState *column, unsigned level)
+{
+    return column->optional > 0 && column->optional <= level;
+}
+
+/* Fills `widths`, with names shortened as far as is needed and allowed. Returns whether they fit. */
+static bool fit_columns(const TextTable *table, unsigned level, size_t width, size_t *widths)
+{
     size_t total = 0;
     for (size_t i = 0; i < table->column_count; i++) {
         widths[i] = table->columns[i].width;
-        total += GAP + widths[i];
+        total += is_left_out(&table->columns[i], level) ? 0 : GAP + widths[i];
     }
     for (size_t i = 0; i < table->column_count && total > width; i++) {
-        if (table->columns[i].kind != COLUMN_NAME || widths[i] <= SHORTEST_NAME)
+        const TextColumnKind kind = table->columns[i].kind;
+        const size_t shortest =
+            kind == COLUMN_BENCHMARK && level == OPTIONAL_LEVELS ? SHORTEST_BENCHMARK : SHORTEST_NAME;
+        if ((kind != COLUMN_NAME && kind != COLUMN_BENCHMARK) || widths[i] <= shortest)
             continue;
-        const size_t cut = MIN(total - width, widths[i] - SHORTEST_NAME);
+        const size_t cut = MIN(total - width, widths[i] - shortest);
         widths[i] -= cut;
         total -= cut;
     }
-    return widths;
+    return total <= width;
 }
 
 static void end_line(GString *out)
@@ -77,14 +92,25 @@ static void end_line(GString *out)
 
 void text_table_write(const TextTable *table, GString *out, size_t width)
 {
-    g_autofree size_t *widths = fit_columns(table, width);
+    g_autofree size_t *widths = g_new0(size_t, table->column_count);
+    unsigned level = 0;
+    while (!fit_columns(table, level, width, widths) && level < OPTIONAL_LEVELS)
+        level++;
+    g_autoptr(Abbreviator) names = abbreviator_new();
+    for (size_t i = table->column_count; i < table->cells->len; i++)
+        if (table->columns[i % table->column_count].kind == COLUMN_BENCHMARK)
+            abbreviator_add(names, table->cells->pdata[i]);
     for (size_t i = table->titled ? 0 : table->column_count; i < table->cells->len; i++) {
         const size_t column = i % table->column_count;
-        g_autofree char *cell = text_shorten(table->cells->pdata[i], widths[column]);
+        const TextColumnKind kind = table->columns[column].kind;
+        g_autofree char *cell = kind == COLUMN_BENCHMARK
+                                    ? abbreviator_fit(names, table->cells->pdata[i], widths[column])
+                                    : text_shorten(table->cells->pdata[i], widths[column]);
         const int padding = (int)(widths[column] - text_width(cell));
-        const bool right = table->columns[column].kind == COLUMN_NUMBER;
-        g_string_append_printf(out, "%*s%s%*s", GAP + (right ? padding : 0), "", cell, right ? 0 : padding,
-                               "");
+        const bool right = kind == COLUMN_NUMBER;
+        if (!is_left_out(&table->columns[column], level))
+            g_string_append_printf(out, "%*s%s%*s", GAP + (right ? padding : 0), "", cell,
+                                   right ? 0 : padding, "");
         if (column + 1 == table->column_count)
             end_line(out);
     }

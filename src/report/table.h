@@ -4,9 +4,10 @@
 #include <glib.h>
 
 typedef enum {
-    COLUMN_TEXT,   /* aligned left */
-    COLUMN_NUMBER, /* aligned right */
-    COLUMN_NAME,   /* aligned left, and shortened where the table is too wide */
+    COLUMN_TEXT,      /* aligned left */
+    COLUMN_NUMBER,    /* aligned right */
+    COLUMN_NAME,      /* aligned left, and shortened where the table is too wide */
+    COLUMN_BENCHMARK, /* likewise, but by the words that the column's names share; one to a table */
 } TextColumnKind;
 
 typedef struct {
@@ -23,6 +24,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextTable, text_table_free)
 
 /* Fills the next cell, row by row. */
 void text_table_add(TextTable *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Lets a column be left out where the table is too wide: those of level 1 first, then those of level 2. */
+void text_table_make_optional(TextTable *table, size_t column, unsigned level);
 
 /* Appends the table, indented by two columns. */
 void text_table_write(const TextTable *table, GString *out, size_t width);

@@ -144,4 +144,17 @@ test_run_until_decided() {
     expect_json out '.comparisons == []'
 }
 
+test_the_table_fits_a_terminal() {
+    local name
+    for name in short example.com/some/long/path.BenchmarkEncode; do
+        awk -v n="$name" 'BEGIN { print "benchmark,time_ms"; for (i = 0; i < 36; i++) print n i % 3 "," 100 + i * 7 % 31 }' >runs.csv
+        script -qec 'stty cols 80; varscope compare runs.csv' /dev/null </dev/null | tr -d '\r' >screen
+        expect_text screen '? undecided, ~'
+        expect_equal "$(LC_ALL=C.UTF-8 grep -cE '^  .{79}' screen)" 0
+    done
+    expect_text screen Encode2
+    expect_status 0 varscope compare runs.csv
+    expect_text out EFFECT
+}
+
 run_tests

@@ -197,7 +197,7 @@ test_plain_and_quoted_rows_read_alike() {
 }
 
 test_a_run_with_many_counters_takes_no_page_of_its_own() {
-    { echo "time_s,$(seq -s, -f c%g 71)" && yes "1,$(seq -s, 71)" || true; } | head -1001 >wide.csv
+    { echo "time_s,$(seq -s, -f c%g 71)" && seq -f "%g,$(seq -s, 71)" 1000; } >wide.csv
     varscope import wide.csv
     [ "$(stat -c %s store.db)" -lt 2000000 ] || fail "$(ls -l store.db)"
 }

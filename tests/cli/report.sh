@@ -56,4 +56,34 @@ test_decimal_commas_never_reach_json_or_the_store() {
     expect_equal "$(german varscope report --json)" "$(varscope report --json)"
 }
 
+test_long_names_still_differ_on_a_terminal() {
+    local method
+    for method in insert remove; do
+        seq -f "org.example.collections.CacheBenchmark.$method (concurrencyLevel=default),%g" 3
+    done | sed '1i benchmark,time_s' >runs.csv
+    varscope import runs.csv
+    script -qec 'stty cols 80; varscope report' /dev/null </dev/null | tr -d '\r' | grep 'too few runs' >screen
+    expect_equal "$(grep -oE 'insert|remove' screen | xargs)" 'insert remove'
+    expect_equal "$(LC_ALL=C.UTF-8 grep -cE '^.{81}' screen)" 0
+    varscope report | grep -q 'CacheBenchmark.insert (concurrencyLevel=default) .*too few runs'
+}
+
+test_counters_are_listed_if_asked_for_or_alone() {
+    printf 'time_s,cycles\n1,7\n2,7\n' >timed.csv
+    printf '7,,cycles,1000,12.00,,\n' >untimed.csv
+    varscope import timed.csv untimed.csv
+    expect_status 0 varscope report timed
+    expect_no_text out cycles
+    varscope report timed --details | grep -qE 'cycles +2 +7 +100%'
+    varscope report untimed | grep -qE 'cycles +1 +7 +12%'
+}
+
+test_a_verdict_replaces_the_risk_and_brings_its_advice() {
+    printf '%s\n' time_s 1 1 1 1 1.001 2 3 2 1 3 1 2 >runs.csv
+    varscope import runs.csv
+    expect_status 0 varscope report
+    expect_no_text out RISK
+    grep -A2 '^  ! ' out | grep -q '^    About [0-9]* runs'
+}
+
 run_tests

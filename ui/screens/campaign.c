@@ -1,6 +1,6 @@
 /* Screen 1: how far along is the campaign, and what can be trusted already? */
+#include "base/abbreviate.h"
 #include "base/error.h"
-#include "base/text.h"
 #include "ui/actions.h"
 #include "ui/launcher.h"
 #include "ui/screens/portrait.h"
@@ -10,22 +10,14 @@ enum { NAME, SYSTEM, RUNS, MEDIAN, INTERVAL, P95, P99, MEASURE, SHAPE, VERDICT, 
 /* Below this, every row takes its short phrase, so that the column reads alike. */
 enum { LONG_PHRASE_WIDTH = 32 };
 
-/* A Go benchmark's name that is too long loses its import path, down to the package. */
-static const char *fit_name(const char *name, int width)
-{
-    const char *function = surface_measure(name) > width ? strstr(name, ".Benchmark") : NULL;
-    const char *slash = function ? g_strrstr_len(name, function - name, "/") : NULL;
-    return slash ? slash + 1 : name;
-}
-
-static void draw_row(App *app, Grid *grid)
+static void draw_row(App *app, Abbreviator *names, Grid *grid)
 {
     const Benchmark *benchmark = app->rows->pdata[grid->row];
     const Answer answer = app_ask(app, &brief_query, (Question){benchmark, .option = grid->widths[SHAPE]});
     const Brief *brief = answer.value;
     g_autofree char *runs = g_strdup_printf("%zu", benchmark->good_runs);
-    grid_cell(grid, grid->row == app->cursor.selected ? STYLE_STRONG : STYLE_PLAIN,
-              fit_name(benchmark->name, grid->widths[NAME]));
+    g_autofree char *name = abbreviator_fit(names, benchmark->name, (size_t)grid->widths[NAME]);
+    grid_cell(grid, grid->row == app->cursor.selected ? STYLE_STRONG : STYLE_PLAIN, name);
     grid_cell(grid, STYLE_PLAIN, benchmark->system);
     grid_cell(grid, STYLE_PLAIN, runs);
     if (!brief) {
@@ -49,7 +41,7 @@ static void draw_row(App *app, Grid *grid)
                   narrow && brief->short_phrase ? brief->short_phrase : brief->phrase);
 }
 
-static void draw_table(App *app, Surface *surface, Rect area)
+static void draw_table(App *app, Abbreviator *names, Surface *surface, Rect area)
 {
     int name_width = 0, system_width = 0;
     for (guint i = 0; i < app->rows->len; i++) {
@@ -82,7 +74,7 @@ static void draw_table(App *app, Surface *surface, Rect area)
     };
     Grid grid = grid_begin(surface, area, columns, COLUMN_COUNT, &app->cursor);
     while (grid_next_row(&grid))
-        draw_row(app, &grid);
+        draw_row(app, names, &grid);
 }
 
 static void add_prediction(const Portrait *portrait, const char *error, Sheet *sheet, bool roomy)
@@ -142,7 +134,7 @@ static void draw_plots(const Portrait *portrait, Surface *surface, Rect *legend,
     }
 }
 
-static void draw_selected(App *app, Surface *surface, Rect area)
+static void draw_selected(App *app, Abbreviator *names, Surface *surface, Rect area)
 {
     Portrait portrait = portrait_ask(app, NULL);
     Answer forecast = {0};
@@ -153,8 +145,7 @@ static void draw_selected(App *app, Surface *surface, Rect area)
     portrait.forecast = forecast.value;
 
     const int title_width = MAX(16, area.width - 66);
-    g_autofree char *title =
-        text_shorten(fit_name(portrait.benchmark->name, title_width), (size_t)title_width);
+    g_autofree char *title = abbreviator_fit(names, portrait.benchmark->name, (size_t)title_width);
     Rect legend = panel_rule(surface, &area, title);
     if (portrait_draw_obstacle(&portrait, surface, area))
         return;
@@ -172,8 +163,11 @@ static void draw(App *app, Surface *surface, Rect body)
     if (portrait_draw_absence(app, surface, body))
         return;
     const ListLayout layout = layout_list(body, (int)app->rows->len);
-    draw_selected(app, surface, layout.detail);
-    draw_table(app, surface, layout.table);
+    g_autoptr(Abbreviator) names = abbreviator_new();
+    for (guint i = 0; i < app->rows->len; i++)
+        abbreviator_add(names, ((const Benchmark *)app->rows->pdata[i])->name);
+    draw_selected(app, names, surface, layout.detail);
+    draw_table(app, names, surface, layout.table);
 }
 
 static void open_benchmark(App *app, G_GNUC_UNUSED Input input)

@@ -1,5 +1,6 @@
 /* Screen 3: is B slower than A? */
 #include "analysis/comparison_words.h"
+#include "base/abbreviate.h"
 #include "base/error.h"
 #include "ui/actions.h"
 #include "ui/draw/gauge.h"
@@ -77,10 +78,12 @@ static void draw_table(App *app, const Comparisons *comparisons, Surface *surfac
 {
     Gauge gauge = gauge_new(comparisons->margin_percent);
     int longest_name = 0;
+    g_autoptr(Abbreviator) names = abbreviator_new();
     for (guint i = 0; i < comparisons->rows->len; i++) {
         const ComparisonRow *row = comparisons->rows->pdata[i];
         gauge_include(&gauge, row->comparison->ratio, row->comparison->interval);
         longest_name = MAX(longest_name, surface_measure(row->title));
+        abbreviator_add(names, row->title);
     }
     const GridColumn columns[] = {
         {_("BENCHMARK"), MIN(longest_name, 18), .widest = MIN(longest_name, 48)},
@@ -97,7 +100,8 @@ static void draw_table(App *app, const Comparisons *comparisons, Surface *surfac
         const Style style = outcome_style(comparison->outcome);
         g_autofree char *phrase = comparison_phrase(comparison, row->timed);
         g_autofree char *verdict = g_strjoin(" ", outcome_symbol(comparison->outcome), phrase, NULL);
-        grid_cell(&grid, STYLE_PLAIN, row->title);
+        g_autofree char *name = abbreviator_fit(names, row->title, (size_t)grid.widths[0]);
+        grid_cell(&grid, STYLE_PLAIN, name);
         for (SideName side = 0; side < SIDE_COUNT; side++)
             grid_cell(&grid, STYLE_PLAIN, units_format(comparison->medians[side], row->unit).text);
         grid_cell(&grid, style, ratio_format_change(comparison->ratio).text);

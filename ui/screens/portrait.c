@@ -86,6 +86,9 @@ bool portrait_draw_obstacle(const Portrait *portrait, Surface *surface, Rect are
         return false;
     else if (detail->verdict == VERDICT_FAILED || detail->runs->last_failure)
         draw_failure(portrait, surface, rect_inset(area, 1, 0));
+    else if (detail->runs->count > 0)
+        panel_message(surface, area, _("These runs have counters, but no times"),
+                      _("To see a counter, open the benchmark and press m."));
     else if (app_campaign(portrait->app)->state == CAMPAIGN_RUNNING)
         panel_message(surface, area, _("Waiting for the first run…"), portrait->benchmark->command);
     else
