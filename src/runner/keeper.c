@@ -4,6 +4,7 @@
 #include "runner/lookup.h"
 #include "runner/process.h"
 #include "runner/tree.h"
+#include "runner/tripwire.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -37,6 +38,7 @@ static int keep(void *data)
     const Errand *errand = data;
     prctl(PR_SET_NAME, "varscope-keeper");
     process_adopt_orphans(errand->runner);
+    tripwire_lay();
 
     static Bench bench; /* with rings of its own, and nothing to count */
     bench.out = bench.err = CAPTURE_INIT;

@@ -21,6 +21,7 @@ varscope_runner_SOURCES = \
 	src/runner/serve.c src/runner/serve.h \
 	src/runner/spawn.c src/runner/spawn.h \
 	src/runner/tree.c src/runner/tree.h \
+	src/runner/tripwire.c src/runner/tripwire.h \
 	src/runner/visit.c src/runner/visit.h
 
 # The other end of the line reads the same protocol, and checks event names before anything runs.

@@ -8,6 +8,7 @@
 #include "runner/protocol.h"
 #include "runner/serve.h"
 #include "runner/tree.h"
+#include "runner/tripwire.h"
 #include "runner/visit.h"
 
 #include <stdlib.h>
@@ -22,6 +23,7 @@ static int be_runner(pid_t guard)
 {
     setpgid(0, 0); /* so that no signal to a group takes both */
     process_adopt_orphans(guard);
+    tripwire_lay();
     const bool served = serve();
     tree_end(TREE_WHOLE, 0);
     visit_end();

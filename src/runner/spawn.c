@@ -2,6 +2,7 @@
 
 #include "runner/lookup.h"
 #include "runner/process.h"
+#include "runner/tripwire.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -85,7 +86,9 @@ static bool enter_surroundings(Spawn *spawn)
     /* The guard's session has no terminal, and only its leader could give it one. A session for each run
      * would add nothing, and makes the scheduler build a new autogroup each time. */
     setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL); /* for when the runner and its guard are killed together */
+    /* These two are for when the runner and its guard are killed together. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    tripwire_aim_at_own_group();
     if (spawn->cwd_fd >= 0 && fchdir(spawn->cwd_fd) != 0)
         return fail(spawn, STEP_CWD, errno);
     if (spawn->request->pinned && !pin(spawn->request))
