@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 /* These bound the cost, which the dashboard pays for each frame. */
 enum { MOST_NAMES_COUNTED = 100, MOST_WORDS = 48 };
@@ -94,12 +95,22 @@ static void count_words(Abbreviator *abbreviator)
     }
 }
 
-static void weigh(const Abbreviator *abbreviator, Words *words)
+/* Where the last part of a Go benchmark's import path starts; else the name's start. */
+static const char *find_package(const char *name)
 {
+    const char *function = strstr(name, ".Benchmark");
+    const char *slash = function ? g_strrstr_len(name, function - name, "/") : NULL;
+    return slash ? slash + 1 : name;
+}
+
+static void weigh(const Abbreviator *abbreviator, const char *name, Words *words)
+{
+    const char *package = find_package(name);
     for (Word *word = words->items; word < words->items + words->count; word++) {
         g_autofree char *key = g_strndup(word->start, word->letters);
         g_autofree char *whole = g_strndup(word->start, word->size);
         word->count = MAX(1, GPOINTER_TO_SIZE(g_hash_table_lookup(abbreviator->counts, key)));
+        word->count += word->start < package; /* so that the path can go even if no other name has it */
         word->width = text_width(whole);
     }
     for (size_t i = 0; i < words->count; i++) {
@@ -161,7 +172,7 @@ char *abbreviator_fit(Abbreviator *abbreviator, const char *name, size_t width)
         count_words(abbreviator);
     Words words;
     split(safe, &words);
-    weigh(abbreviator, &words);
+    weigh(abbreviator, safe, &words);
     drop_until_fit(&words, width);
     g_autoptr(GString) rest = g_string_new(NULL);
     for (size_t i = 0; i < words.count; i++) {

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_DIGITS = 100, WHOLE_DIGITS = 19, GROUP_SIZE = 3 };
+enum { MAX_DIGITS = 100, WHOLE_DIGITS = 19, EXACT_POWER = 22, GROUP_SIZE = 3 };
 
 /* A run of digits, and the marks between them. */
 typedef struct {
@@ -112,11 +112,12 @@ static bool starts_exponent(const char *text)
 /* The digits, as a whole number, times a power of ten. The quotient is correctly rounded. */
 static Fraction scale_digits(const Digits *digits, long power)
 {
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    static const double powers[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     /* Clinger (1990): where both factors are exact doubles, one operation rounds correctly. */
     if (digits->count <= WHOLE_DIGITS && digits->whole < G_GUINT64_CONSTANT(1) << DBL_MANT_DIG &&
-        labs(power) < (long)G_N_ELEMENTS(powers))
+        power >= -EXACT_POWER && power <= EXACT_POWER)
         return (Fraction){(double)digits->whole * powers[MAX(power, 0)], powers[MAX(-power, 0)]};
     char plain[MAX_DIGITS + sizeof "e-00000"];
     char *end = mempcpy(plain, digits->digits, digits->count);

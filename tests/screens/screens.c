@@ -1,6 +1,7 @@
 /* Sends keys, waits until the dashboard is idle, and checks the screen. */
 #include "store/requests.h"
 #include "tests/screens/session.h"
+#include "ui/data/result_file.h"
 
 #include <unistd.h>
 
@@ -76,6 +77,36 @@ static void test_orders_reach_the_store(void)
         g_assert_cmpint(request.benchmark, ==, expected[i].benchmark);
         g_assert_cmpuint(request.count, ==, expected[i].count);
     }
+}
+
+static Session *session_with_import(const char *content)
+{
+    Session *session = session_new(STORE_EMPTY, 80, 24);
+    g_assert_true(g_file_set_contents("runs.csv", content, -1, NULL));
+    g_assert_cmpint(result_file_import(session->store, "runs.csv", NULL), !=, 0);
+    unlink("runs.csv");
+    session_poll(session);
+    return session;
+}
+
+static void test_long_names_still_differ(void)
+{
+    g_autoptr(Session) session =
+        session_with_import("benchmark,time_s\n"
+                            "org.example.CacheBenchmark.lookUp (concurrencyLevel=default),1\n"
+                            "org.example.CacheBenchmark.insert (concurrencyLevel=default),1\n"
+                            "org.example.CacheBenchmark.remove (concurrencyLevel=default),1\n");
+    g_assert_true(session_shows(session, "insert") && session_shows(session, "remove"));
+    session_type(session, "3");
+    g_assert_true(session_shows(session, "insert") && session_shows(session, "remove"));
+}
+
+static void test_counters_without_times(void)
+{
+    g_autoptr(Session) session = session_with_import("7654,,cycles,1000,100.00,,\n");
+    g_assert_true(session_shows(session, "counters, but no times"));
+    session_type(session, "\nmcycles\n");
+    g_assert_true(session_shows(session, "metric  cycles"));
 }
 
 static void test_a_dead_supervisor_is_noticed(void)
@@ -238,6 +269,8 @@ int main(int argc, char **argv)
         g_test_add_data_func(path, &scenes[i], test_scene);
     }
     g_test_add_func("/screens/orders", test_orders_reach_the_store);
+    g_test_add_func("/screens/long-names", test_long_names_still_differ);
+    g_test_add_func("/screens/only-counters", test_counters_without_times);
     g_test_add_func("/screens/dead-supervisor", test_a_dead_supervisor_is_noticed);
     g_test_add_func("/screens/tenth-run", test_the_prediction_comes_with_the_tenth_run);
     g_test_add_func("/screens/no-change", test_nothing_is_redone_without_a_change);

@@ -30,6 +30,8 @@ static void test_shared_words_go(void)
 static void test_alone_it_keeps_both_ends(void)
 {
     expect_first((const char *[]){"one two three four five", NULL}, 11, "one t… five");
+    expect_first((const char *[]){"example.com/deep/text.BenchmarkEncode-8", NULL}, 24,
+                 "…text.BenchmarkEncode-8");
 }
 
 static void test_names_still_differ(void)
