@@ -1,4 +1,4 @@
-# Long trials, which neither `make check` nor `make bench` runs; doc/figures.md has their results.
+# Long trials, which neither `make check` nor `make bench` runs; doc/installing.md says what each needs.
 proofs = proof-endurance proof-fuzz proof-kills proof-limits proof-monkey proof-scale
 $(proofs): all
 	@$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/proof/$(@:proof-%=%).sh
