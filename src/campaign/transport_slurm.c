@@ -121,6 +121,8 @@ const Transport transport_slurm = {
             {"Force Terminated", N_("the job was cancelled (%s)"), false},
             {"Unable to contact", N_("Slurm cannot be reached (%s)"), false},
             {"timed out on send", N_("Slurm cannot be reached (%s)"), false},
+            {"Expired or invalid job",
+             N_("the allocation has ended (%s); resume in a new one, or outside any"), true},
             {"Unable to allocate", N_("Slurm refuses the job (%s); mend the keys under \"slurm\""), true},
             {"unrecognized option", N_("Slurm refuses the job (%s); mend the keys under \"slurm\""), true},
             {"srun: not found", N_("Slurm is not installed (%s); name its login host with \"ssh\""), true},

@@ -112,10 +112,12 @@ void machines_draw(App *app, Surface *surface, Rect *body, Sheet *sheet)
     Grid grid = grid_begin(surface, rect_cut_top(body, (int)shown + 2), columns, G_N_ELEMENTS(columns), NULL);
     while (grid_next_row(&grid) && grid.row < shown)
         draw_row(&grid, machine_at(machines, grid.row));
+    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < count; i++) {
         g_autofree char *apart = fleet_apart_text(machine_at(machines, i));
         g_autofree char *fault = fleet_fault_text(&machine_at(machines, i)->status);
-        sheet_paragraph(sheet, STYLE_WARNING, fault);
+        if (fault && g_hash_table_add(told, g_strdup(fault))) /* a system's nodes often fail alike */
+            sheet_paragraph(sheet, STYLE_WARNING, fault);
         sheet_paragraph(sheet, STYLE_WARNING, apart);
     }
     if (shown < count)
