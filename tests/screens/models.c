@@ -158,6 +158,11 @@ static void test_distributions(void)
     expect(session, "histogram    –");
     session_type(session, "v");
     expect(session, "Enter computes this");
+    session_press(session, INPUT_LEFT);
+    if (app_collect(session->app))
+        session_draw(session);
+    g_assert_false(session_shows(session, "Enter compute"));
+    session_press(session, INPUT_RIGHT);
     session_type(session, "\n");
     expect(session, "normal");
 

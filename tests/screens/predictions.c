@@ -221,6 +221,8 @@ static void test_the_marked_benchmarks_are_run(void)
     g_autofree char *definition = store_campaign_definition(session->store, campaign->id, NULL);
     g_assert_nonnull(strstr(definition, "^BenchmarkQueue$|^BenchmarkCache$"));
     g_assert_true(session->app->screen == &screen_source);
+    session_press(session, INPUT_ESCAPE); /* no supervisor can start here */
+    assert_shows(session, "risk of BenchmarkQueue");
 }
 
 int main(int argc, char **argv)

@@ -34,12 +34,14 @@ Experiment *guide_running(const Guide *guide)
 static void draw(App *app, Surface *surface, Rect body)
 {
     Guide *guide = guide_of(app);
+    const bool had_offer = guide->offered != NULL;
     guide->offered = NULL;
     if (guide->study)
         experiment_watch(guide->study);
     for (guint i = 0; i < guide->extras->len; i++)
         experiment_watch(guide->extras->pdata[i]);
     (guide->step == STEP_RESULTS ? board_draw : setup_draw)(guide, surface, body);
+    app->changed |= had_offer != (guide->offered != NULL); /* the bar of keys was drawn first */
 }
 
 static bool is_choosing(const App *app)

@@ -167,7 +167,7 @@ static void draw_leaderboard(const void *data, Surface *surface, G_GNUC_UNUSED R
         {"", stability ? 37 : 44, .optional = 2},
         {stability ? "AUC" : "KS", 5, .right = true},
         {stability ? "MCC" : _("IN SECONDS"), 5, .right = true, .optional = 1},
-        [BOX_COLUMN] = {"", 24, .widest = 90},
+        [BOX_COLUMN] = {"", area.width < 70 ? 20 : 24, .widest = 90},
         {"", .width = 10},
     };
     Grid grid = grid_begin(surface, area, columns, G_N_ELEMENTS(columns), &guide->cursors[STEP_RESULTS]);
@@ -235,14 +235,14 @@ static void draw_title(const Guide *guide, const Standing *hidden, Surface *surf
     else
         surface_write(surface, &line, STYLE_STRONG,
                       is_of_stability(guide) ? _("Higher AUC is better") : _("Lower KS is better"));
+    g_autofree char *limit = g_strdup_printf(_("limit %g%%"), guide->study->recipe.threshold_percent);
+    if (is_of_stability(guide) && surface_measure(limit) + 2 <= line.width)
+        surface_print(surface, &line, STYLE_FAINT, "  %s", limit);
+    const char *label = guide->material->label;
+    g_autofree char *data = g_strdup_printf("%s, %s", label, guide->material->size);
     rect_cut_left(&line, 2);
-    if (is_of_stability(guide))
-        surface_print(surface, &line, STYLE_FAINT, _("limit %g%%"), guide->study->recipe.threshold_percent);
-    g_autofree char *data = g_strdup_printf("%s, %s", guide->material->label, guide->material->size);
-    rect_cut_left(&line, is_of_stability(guide) ? 2 : 0);
-    if (line.width >= LEAST_LABEL_COLUMNS)
-        surface_write_name(surface, &line, STYLE_FAINT,
-                           surface_measure(data) <= line.width ? data : guide->material->label);
+    if (line.width >= MIN(LEAST_LABEL_COLUMNS, surface_measure(label)))
+        surface_write_name(surface, &line, STYLE_FAINT, surface_measure(data) <= line.width ? data : label);
 }
 
 static void draw_side_by_side(const Focus *focus, const Panel *views, size_t count, Surface *surface,

@@ -272,7 +272,6 @@ void source_run(App *app, G_GNUC_UNUSED Input input)
     if (!ranked || app->orders > 0)
         return;
     SourceState *state = source_state(app);
-    select_key(state, source_key(selected_in(app, ranked)));
     bool any_marked = false;
     for (size_t i = 0; i < ranked->count; i++)
         any_marked |= source_among(state->marked, ranked->risks[i].benchmark);
@@ -284,6 +283,9 @@ void source_run(App *app, G_GNUC_UNUSED Input input)
         const ScanBenchmark *benchmark = ranked->risks[i].benchmark;
         if (any_marked ? !source_among(state->marked, benchmark) : benchmark != selected_in(app, ranked))
             continue;
+        /* Their runs change the ranking, and the list follows the selection. */
+        if (folders->len == 0)
+            select_key(state, source_key(benchmark));
         add_to_run(ranked->scan, benchmark, folders, matches);
         g_hash_table_add(state->started, source_key(benchmark));
     }
