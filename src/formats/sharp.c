@@ -18,28 +18,62 @@ typedef struct {
     double rank;
 } Row;
 
-static bool read_cell(Importer *importer, CsvTable *table, size_t column, Row *row, GError **error)
+typedef enum { KIND_METRIC, KIND_TASK, KIND_TIME, KIND_REPEAT, KIND_RANK, KIND_BOOKKEEPING } ColumnKind;
+
+typedef struct {
+    char *key;
+    ColumnKind kind;
+} Column;
+
+static void clear_column(void *column)
 {
-    static const char *const bookkeeping[] = {"", "launch_id", "concurrency", "start", NULL};
-    g_autofree char *key = csv_key(csv_header(table, column));
-    if (g_str_equal(key, "task"))
+    g_free(((Column *)column)->key);
+}
+
+static GArray *read_header(const CsvTable *table)
+{
+    static const Column known[] = {{"task", KIND_TASK},
+                                   {"outer_time", KIND_TIME},
+                                   {"repeat", KIND_REPEAT},
+                                   {"rank", KIND_RANK},
+                                   {"", KIND_BOOKKEEPING},
+                                   {"launch_id", KIND_BOOKKEEPING},
+                                   {"concurrency", KIND_BOOKKEEPING},
+                                   {"start", KIND_BOOKKEEPING}};
+    GArray *columns = g_array_new(FALSE, FALSE, sizeof(Column));
+    g_array_set_clear_func(columns, clear_column);
+    for (size_t i = 0; i < csv_column_count(table); i++) {
+        Column column = {csv_key(csv_header(table, i)), KIND_METRIC};
+        for (size_t j = 0; j < G_N_ELEMENTS(known); j++)
+            if (g_str_equal(known[j].key, column.key))
+                column.kind = known[j].kind;
+        g_array_append_val(columns, column);
+    }
+    return columns;
+}
+
+static bool read_cell(Importer *importer, CsvTable *table, size_t column, Column meaning, Row *row,
+                      GError **error)
+{
+    const char *key = meaning.key;
+    if (meaning.kind == KIND_TASK)
         row->task = csv_text(table, column);
-    if (g_str_equal(key, "task") || g_strv_contains(bookkeeping, key))
+    if (meaning.kind == KIND_TASK || meaning.kind == KIND_BOOKKEEPING)
         return true;
     Number number;
     if (!csv_number(table, column, &number, error))
         return false;
     const double value = *number.unit ? NAN : number.value;
-    if (is_outer_time(key)) {
+    if (meaning.kind == KIND_TIME) {
         row->run.time_s = value;
         return value >= 0 ||
                csv_fail(table, error,
                         _("outer_time is not a number of seconds here; mend or remove the row"));
     }
-    if (g_str_equal(key, "repeat"))
+    if (meaning.kind == KIND_REPEAT)
         return value >= 0 ||
                csv_fail(table, error, _("this row has no number of a repeat; mend or remove it"));
-    if (g_str_equal(key, "rank")) {
+    if (meaning.kind == KIND_RANK) {
         row->rank = value;
         return true;
     }
@@ -47,11 +81,12 @@ static bool read_cell(Importer *importer, CsvTable *table, size_t column, Row *r
                                 BETTER_LOWER, value, 1, error);
 }
 
-static bool read_row(Importer *importer, CsvTable *table, gint64 *repeat, GError **error)
+static bool read_row(Importer *importer, CsvTable *table, const GArray *columns, gint64 *repeat,
+                     GError **error)
 {
     Row row = {.run.round = RUN_NO_ROUND, .task = "", .rank = NAN};
     for (size_t column = 0; column < csv_column_count(table); column++)
-        if (!read_cell(importer, table, column, &row, error))
+        if (!read_cell(importer, table, column, g_array_index(columns, Column, column), &row, error))
             return false;
     /* The copies of one repeat ran side by side, so they are no more independent than the runs of one
      * process. */
@@ -63,9 +98,10 @@ static bool read_row(Importer *importer, CsvTable *table, gint64 *repeat, GError
 static bool read_runs(Importer *importer, GError **error)
 {
     g_autoptr(CsvTable) table = csv_open(importer->input, is_outer_time, importer->options->decimal, error);
+    g_autoptr(GArray) columns = table ? read_header(table) : NULL;
     GError *cause = NULL;
     gint64 repeat = 0;
-    while (table && csv_next(table, &cause) && read_row(importer, table, &repeat, &cause))
+    while (table && csv_next(table, &cause) && read_row(importer, table, columns, &repeat, &cause))
         continue;
     if (cause)
         g_propagate_error(error, cause);

@@ -137,16 +137,16 @@ bool run_loader_add(RunLoader *loader, RunQueue *queue, gint64 number, const Run
     return true;
 }
 
-/* Mends the counts so far, which were taken in the order of writing. */
-static bool recount(Store *store, StoreId benchmark, GError **error)
+/* The counts so far were taken in the order of writing. Those of the last run must be the totals; the others
+ * need only be no higher. */
+static bool put_totals_last(Store *store, const RunTally *totals, GError **error)
 {
-    return sql_run(store,
-                   "UPDATE runs SET good_so_far = good, failed_so_far = failed FROM ("
-                   "  SELECT sequence AS counted, sum(outcome = ?2) OVER so_far AS good,"
-                   "    sum(outcome > ?3) OVER so_far AS failed FROM runs WHERE benchmark = ?1"
-                   "  WINDOW so_far AS (ORDER BY sequence ROWS UNBOUNDED PRECEDING))"
-                   " WHERE benchmark = ?1 AND sequence = counted",
-                   SQL_VALUES(sql_integer(benchmark), sql_integer(RUN_GOOD), sql_integer(RUN_WARMUP)), error);
+    return sql_run(
+        store,
+        "UPDATE runs SET good_so_far = ?2, failed_so_far = ?3 WHERE benchmark = ?1"
+        " AND sequence = (SELECT max(sequence) FROM runs WHERE benchmark = ?1)",
+        SQL_VALUES(sql_integer(totals->benchmark), sql_integer(totals->good), sql_integer(totals->failed)),
+        error);
 }
 
 bool run_loader_finish(RunLoader *loader, GError **error)
@@ -155,7 +155,7 @@ bool run_loader_finish(RunLoader *loader, GError **error)
         return false;
     for (guint i = 0; i < loader->queues->len; i++) {
         const RunQueue *queue = loader->queues->pdata[i];
-        if (queue->out_of_order && !recount(loader->store, queue->tally.benchmark, error))
+        if (queue->out_of_order && !put_totals_last(loader->store, &queue->tally, error))
             return false;
     }
     return true;

@@ -24,7 +24,8 @@ bool run_outcome_from_name(const char *name, RunOutcome *outcome)
     return false;
 }
 
-StoreId store_metric(Store *store, const char *name, const char *unit, Direction better, GError **error)
+static StoreId find_or_add_metric(Store *store, const char *name, const char *unit, Direction better,
+                                  GError **error)
 {
     const SqlValue *key = SQL_VALUES(sql_text(name), sql_text(unit), sql_integer(better == BETTER_HIGHER));
     StoreId id;
@@ -37,6 +38,29 @@ StoreId store_metric(Store *store, const char *name, const char *unit, Direction
                                 " ON CONFLICT DO UPDATE SET name = name RETURNING id",
                                 key, &id, error))
         return 0;
+    return id;
+}
+
+typedef struct {
+    StoreId id;
+    Direction better;
+    char unit[];
+} KnownMetric;
+
+/* Importers ask again for every run. */
+StoreId store_metric(Store *store, const char *name, const char *unit, Direction better, GError **error)
+{
+    KnownMetric *known = g_hash_table_lookup(store->metrics, name);
+    if (known && known->better == better && g_str_equal(known->unit, unit))
+        return known->id;
+    const StoreId id = find_or_add_metric(store, name, unit, better, error);
+    if (id) {
+        known = g_malloc(sizeof *known + strlen(unit) + 1);
+        known->id = id;
+        known->better = better;
+        g_stpcpy(known->unit, unit);
+        g_hash_table_insert(store->metrics, g_strdup(name), known);
+    }
     return id;
 }
 

@@ -133,6 +133,7 @@ Store *store_open(const char *path, GError **error)
     g_autoptr(Store) store = g_new0(Store, 1);
     store->lock_fd = store->residence_fd = -1;
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
+    store->metrics = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     store->path = g_str_equal(path, STORE_IN_MEMORY) ? g_strdup(path) : prepare_file(path, error);
     if (!store->path ||
         (!g_str_equal(path, STORE_IN_MEMORY) && !residence_enter(store, is_on_network(store->path), error)))
@@ -149,6 +150,7 @@ Store *store_open(const char *path, GError **error)
 void store_close(Store *store)
 {
     g_hash_table_unref(store->statements);
+    g_hash_table_unref(store->metrics);
     sqlite3_close(store->database);
     residence_leave(store);
     if (store->lock_fd >= 0)
@@ -187,6 +189,7 @@ bool store_end(Store *store, bool keep, GError **error)
     if (keep && sql_run(store, nested ? "RELEASE nested" : "COMMIT", NULL, error))
         return true;
     store->tally.benchmark = 0;
+    g_hash_table_remove_all(store->metrics);
     /* This fails, harmlessly, where the error has already undone the transaction. */
     sqlite3_exec(store->database, nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK", NULL, NULL,
                  NULL);

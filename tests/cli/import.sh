@@ -242,4 +242,10 @@ test_flags_win_over_the_rule_in_our_json() {
     expect_json out '.series[0] | .measure == "rciw_mj" and .threshold == 3'
 }
 
+test_runs_out_of_order_are_all_counted() {
+    expect_equal "$(rows_of 'run,time_s,run_failure\n4,4,\n1,1,\n2,,exit 1\n3,3,\n' | cut -d, -f4 | xargs)" 'time_s 1 3 4'
+    expect_status 0 varscope report --json
+    expect_json out '.campaigns[0].runs == 3 and (.series[0] | .n == 3 and .failed == 1)'
+}
+
 run_tests
