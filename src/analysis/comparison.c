@@ -299,7 +299,9 @@ static double forecast_runs(const Comparison *comparison, const Gap *gap, Interv
         if (interval.low > 0 || interval.high < 0 || (interval.low >= -margin && interval.high <= margin))
             break;
     }
-    return (double)total;
+    /* It is rough, so it is given to two digits. */
+    const double step = fmax(1, pow(10, floor(log10((double)total)) - 1));
+    return ceil((double)total / step) * step;
 }
 
 Comparison *comparison_new(const ComparedRuns *a, const ComparedRuns *b, const ComparisonOptions *options)

@@ -24,6 +24,7 @@ typedef struct {
     GPtrArray *items; /* see yaml_item */
     GPtrArray *keys;  /* see yaml_key */
     size_t weight;    /* about the bytes that a copy would take, with aliases expanded */
+    bool aliased;     /* an alias stands for it elsewhere */
 } YamlNode;
 
 /* Owns nodes. An alias makes one node part of several others. */

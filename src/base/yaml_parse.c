@@ -111,6 +111,7 @@ static const YamlNode *read_alias(Parser *parser, size_t depth, GError **error)
             name);
         return NULL;
     }
+    ((YamlNode *)anchor->node)->aliased = true; /* the tree is still being built */
     return admit(parser, anchor->node->weight, depth + anchor->height, error) ? anchor->node : NULL;
 }
 

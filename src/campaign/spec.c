@@ -211,7 +211,16 @@ bool campaign_key_exists(const char *name)
     return false;
 }
 
-static bool check_key(const YamlNode *key, GError **error)
+/* As does `defaults: &defaults {...}`, or a map of several such. */
+static bool holds_anchors(const YamlNode *value)
+{
+    bool all = yaml_count(value) > 0;
+    for (size_t i = 0; i < yaml_count(value); i++)
+        all = all && yaml_item(value, i)->aliased;
+    return value->aliased || all;
+}
+
+static bool check_key(const YamlNode *key, const YamlNode *value, GError **error)
 {
     const BenchmarkKey *setting = benchmark_key_find(key->text);
     const bool spare = g_str_has_prefix(key->text, "x-") || key->text[0] == '.';
@@ -227,13 +236,15 @@ static bool check_key(const YamlNode *key, GError **error)
     for (setting = benchmark_keys; setting->name; setting++)
         if (setting->inherited && !campaign_key_exists(setting->name))
             g_ptr_array_add(known, (void *)setting->name);
-    return value_fail_unknown_key(key, (const char *const *)known->pdata, error);
+    const char *const *names = (const char *const *)known->pdata;
+    return (holds_anchors(value) && !text_suggest(key->text, names)) ||
+           value_fail_unknown_key(key, names, error);
 }
 
 static bool check_root(const YamlNode *root, GError **error)
 {
     for (size_t i = 0; root->kind == NODE_MAP && i < yaml_count(root); i++)
-        if (!check_key(yaml_key(root, i), error))
+        if (!check_key(yaml_key(root, i), yaml_item(root, i), error))
             return false;
     return yaml_get(root, "benchmarks") ||
            yaml_fail(root, error,

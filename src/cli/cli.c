@@ -75,6 +75,7 @@ bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
     if (!call->store_path)
         call->store_path = paths_default_store();
     call->seed = DEFAULT_SEED;
+    call->seed_given = seed != NULL;
     if (seed && !g_ascii_string_to_unsigned(seed, 10, 0, G_MAXINT64, &call->seed, NULL))
         return error_set(error, ERROR_INPUT, _("--seed takes a whole number from 0 up, not \"%s\""), seed);
     return check_argument_count(call, error);

@@ -24,6 +24,7 @@ typedef struct {
     char *store_path;
     gboolean json;
     guint64 seed;
+    bool seed_given;
     Store *store; /* see cli_store */
 } Invocation;
 

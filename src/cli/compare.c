@@ -88,6 +88,7 @@ static ExitStatus run(Invocation *call, GError **error)
         .metric = metric,
         .benchmark = benchmark,
         .margin_percent = margin ? &margin_percent : NULL,
+        .seed = call->seed_given ? &call->seed : NULL,
     };
     Work work = {open_store(call, error), &request, NULL, error};
     if (work.store)
@@ -113,5 +114,6 @@ const Command command_compare = {
            "  varscope compare --in runs.csv system:lab1 system:lab2"),
     .max_arguments = 2,
     .prints_results = true,
+    .seeded = true,
     .run = run,
 };

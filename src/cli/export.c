@@ -35,8 +35,13 @@ static bool write_standard_output(const ExportFormat *format, const ExportReques
     return complete;
 }
 
-static const ExportFormat *choose_format(const char *name, const char *path, GError **error)
+static const ExportFormat *choose_format(const char *name, bool json, const char *path, GError **error)
 {
+    if (json && name && g_ascii_strcasecmp(name, "json") != 0) {
+        error_set(error, ERROR_INPUT, _("give only one of --json and --format"));
+        return NULL;
+    }
+    name = json ? "json" : name;
     const ExportFormat *guessed = path && !name ? export_format_of_path(path) : NULL;
     return guessed ? guessed : export_format_find(name ? name : "csv", error);
 }
@@ -50,14 +55,15 @@ static ExitStatus run(Invocation *call, GError **error)
                                      N_("Write to this file, not standard output"), N_("FILE")},
                                     G_OPTION_ENTRY_NULL};
     const ExportFormat *format =
-        cli_parse(call, entries, error) ? choose_format(format_name, output, error) : NULL;
+        cli_parse(call, entries, error) ? choose_format(format_name, call->json, output, error) : NULL;
     g_autoptr(GPtrArray) campaigns = format ? show_select_campaigns(call, error) : NULL;
     if (campaigns && campaigns->len == 0)
         error_set(error, ERROR_INPUT, _("the store has no campaigns; run or import one first"));
     if (!campaigns || campaigns->len == 0)
         return EXIT_USAGE;
     const ExportRequest request = {call->store, campaigns,
-                                   .as_rivals = call->argument_count > 0 && campaigns->len == 2};
+                                   .as_rivals = call->argument_count > 0 && campaigns->len == 2,
+                                   .seed = call->seed_given ? &call->seed : NULL};
     if (!output || g_str_equal(output, "-"))
         return write_standard_output(format, &request, error) ? EXIT_DONE : EXIT_FAILED;
     FileWork work = {format, request, output, error, false};
@@ -76,5 +82,7 @@ const Command command_export = {
                   "With no name, every campaign is written. A report of two that are named compares them.\n"
                   "Without --format, the extension of --output decides, and else it is csv."),
     .max_arguments = CLI_ANY_NUMBER,
+    .prints_results = true,
+    .seeded = true,
     .run = run,
 };

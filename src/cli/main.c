@@ -109,6 +109,10 @@ static void warn_if_moved(void)
 
 static ExitStatus dispatch(int argc, char **argv, GError **error)
 {
+    if (argc == 3 && g_str_equal(argv[1], "help")) {
+        argv[1] = argv[2];
+        argv[2] = "--help";
+    }
     const char *first = argc > 1 ? argv[1] : "";
     if (g_str_equal(first, "--help") || g_str_equal(first, "-h") || g_str_equal(first, "help")) {
         print_help();

@@ -69,7 +69,9 @@ static Contender *load_contender(const Builder *builder, const Side *side, const
     const ComparedRuns runs = compared_runs(contender->runs, series);
     g_autoptr(Summary) summary = summary_new(
         runs.values, runs.count,
-        &(SummaryOptions){.rule = campaign->rule, .seed = campaign->seed, .processes = runs.processes});
+        &(SummaryOptions){.rule = campaign->rule,
+                          .seed = builder->request->seed ? *builder->request->seed : campaign->seed,
+                          .processes = runs.processes});
     contender->stability = verdict_of_benchmark(benchmark, summary);
     contender->series = summary->n > 0 && benchmark->stop != STOP_FAILED ? series : NULL;
     return contender;

@@ -13,6 +13,7 @@ typedef struct {
     const char *metric;           /* NULL for `time` */
     const char *benchmark;        /* only the pairs with one of this name; NULL for all */
     const double *margin_percent; /* NULL for that of B's campaign, or the default */
+    const guint64 *seed;          /* for the verdicts on stability; NULL for each campaign's */
     bool may_be_empty;            /* having nothing to compare is no error */
 } ComparisonsRequest;
 

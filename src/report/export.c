@@ -131,7 +131,7 @@ bool export_compare(const ExportRequest *request, const Campaign *campaign, Comp
     g_autofree char *a = g_strconcat(side_prefixes[SIDE_CAMPAIGN], first->name, NULL);
     g_autofree char *b =
         request->as_rivals ? g_strconcat(side_prefixes[SIDE_CAMPAIGN], campaign->name, NULL) : NULL;
-    const ComparisonsRequest wanted = {.sides.names = {a, b}, .may_be_empty = true};
+    const ComparisonsRequest wanted = {.sides.names = {a, b}, .seed = request->seed, .may_be_empty = true};
     g_autoptr(Comparisons) found = comparisons_new(request->store, &wanted, request->progress, error);
     if (!found)
         return false;

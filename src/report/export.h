@@ -9,6 +9,7 @@ typedef struct {
     const GPtrArray *campaigns; /* of Campaign; at least one */
     bool as_rivals;             /* there are two, and a report compares the second with the first */
     Progress *progress;
+    const guint64 *seed; /* for a report; NULL for each campaign's */
 } ExportRequest;
 
 typedef struct {

@@ -16,6 +16,7 @@ typedef struct {
     bool with_systems;
     GString *rows, *cards;
     size_t count, verdicts[VERDICT_COUNT];
+    guint64 seed;
 } Chapter;
 
 void html_print(GString *out, const char *format, ...)
@@ -78,8 +79,8 @@ static void add_row(const Chapter *chapter, const Result *result, const Summary 
 static void add_benchmark(const Result *result, void *data)
 {
     Chapter *chapter = data;
-    g_autoptr(Summary) summary = results_summarise(result, result->runs->series,
-                                                   &(ResultOptions){.seed = result->campaign->seed}, false);
+    g_autoptr(Summary) summary =
+        results_summarise(result, result->runs->series, &(ResultOptions){.seed = chapter->seed}, false);
     add_row(chapter, result, summary);
     if (chapter->count++ < MOST_CARDS)
         html_card(chapter->cards, result, summary, chapter->notices, chapter->with_systems);
@@ -167,7 +168,8 @@ static bool write_campaign(const ExportRequest *request, const Campaign *campaig
         return false;
     g_autoptr(GString) rows = g_string_new(NULL);
     g_autoptr(GString) cards = g_string_new(NULL);
-    Chapter chapter = {notices, benchmarks_span_systems(benchmarks), rows, .cards = cards};
+    Chapter chapter = {notices, benchmarks_span_systems(benchmarks), rows, .cards = cards,
+                       .seed = request->seed ? *request->seed : campaign->seed};
     if (!results_visit(store, campaign, &(ResultOptions){0}, add_benchmark, &chapter, request->progress,
                        error))
         return false;

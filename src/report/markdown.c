@@ -13,6 +13,7 @@ enum { SHAPE_COLUMNS = 10 };
 typedef struct {
     GString *out, *notes;
     bool with_systems;
+    guint64 seed;
 } MarkdownReport;
 
 void markdown_append(GString *out, const char *before, const char *text, const char *after)
@@ -40,8 +41,8 @@ static void add_benchmark(const Result *result, void *data)
     const MarkdownReport *report = data;
     const Benchmark *benchmark = result->benchmark;
     GString *out = report->out;
-    g_autoptr(Summary) summary = results_summarise(result, result->runs->series,
-                                                   &(ResultOptions){.seed = result->campaign->seed}, false);
+    g_autoptr(Summary) summary =
+        results_summarise(result, result->runs->series, &(ResultOptions){.seed = report->seed}, false);
     g_autofree char *shape = g_strdelimit(sparkline_new(summary->sample, SHAPE_COLUMNS), " ", '_');
     g_autofree char *phrase = verdict_phrase(benchmark, summary, result->campaign->state == CAMPAIGN_RUNNING);
     const Interval interval = summary->drift.interval;
@@ -53,7 +54,7 @@ static void add_benchmark(const Result *result, void *data)
                            units_format_range(interval.low, interval.high, UNIT_SECONDS).text,
                            units_format(summary->p95, UNIT_SECONDS).text,
                            units_format_percent(summary->variability_percent).text);
-    if (summary->n > 0)
+    if (summary->n > 1)
         g_string_append_printf(out, "`%s`", shape);
     markdown_append(out, " | ", verdict_symbol(verdict_of_benchmark(benchmark, summary)), "");
     markdown_append(out, " ", phrase, " |\n");
@@ -89,7 +90,8 @@ static bool write_campaign(const ExportRequest *request, const Campaign *campaig
     if (!notices || !export_compare(request, campaign, &comparisons, error))
         return false;
     g_autoptr(GString) notes = g_string_new(NULL);
-    MarkdownReport report = {out, notes, benchmarks_span_systems(benchmarks)};
+    MarkdownReport report = {out, notes, benchmarks_span_systems(benchmarks),
+                             request->seed ? *request->seed : campaign->seed};
     write_header(&report, campaign);
     if (!results_visit(request->store, campaign, &(ResultOptions){0}, add_benchmark, &report,
                        request->progress, error))

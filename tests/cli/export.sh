@@ -183,4 +183,18 @@ END
     expect_json report.json '.series[0].explanation | all(.counters[]; .metric | test("time|clock|cycles") | not)'
 }
 
+test_json_and_seed_flags() {
+    echo 11 15 4 19 6 8 9 14 1 10 13 2 7 18 12 5 3 17 16 20 | varscope import - --measure rciw_boot --threshold 62
+    expect_equal "$(varscope export --json)" "$(varscope export --format json)"
+    expect_status 2 varscope export --json --format csv
+    local seed verdict
+    for seed in 1 2 3 4 5 6 7 8; do
+        verdict=$(varscope report --json --seed "$seed" | jq -r '.series[0].verdict')
+        varscope export --format markdown --seed "$seed" | tee -a all.md | grep " $verdict "
+        expect_equal "$(varscope compare campaign:stdin campaign:stdin --json --seed "$seed" | jq -r '.comparisons[0].a.stability')" "$verdict"
+    done
+    expect_text all.md '✓ stable'
+    expect_text all.md '! unstable'
+}
+
 run_tests

@@ -139,4 +139,21 @@ test_bad_input_runs_nothing() {
     [ ! -e ran ] || fail "a benchmark ran"
 }
 
+test_any_key_can_hold_anchors_that_are_used() {
+    printf '%s\n' 'defaults: &d {runs: 2}' 'templates: {quick: &q {command: "true"}}' 'benchmarks: [{<<: [*d, *q]}]' >c.yaml
+    expect_status 0 varscope run c.yaml --json
+    expect_json out '.series[0].n == 2'
+    printf '%s\n' 'defaults: &d {runs: 2}' 'benchmarks: ["true"]' >c.yaml
+    expect_status 2 varscope run c.yaml
+    expect_text err 'c.yaml:1:1: unknown key "defaults"'
+    printf '%s\n' 'bugdet: &t 1s' 'benchmarks: [{command: "true", timeout: *t}]' >c.yaml
+    expect_status 2 varscope run c.yaml
+    expect_text err 'did you mean "budget"'
+}
+
+test_help_takes_a_command() {
+    expect_equal "$(varscope help run)" "$(varscope run --help)"
+    expect_status 2 varscope help nothing
+}
+
 run_tests

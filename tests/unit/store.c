@@ -93,6 +93,18 @@ static void test_undone_runs_are_not_counted(void)
     g_assert_cmpfloat(table->series[0].values[1], ==, 3);
 }
 
+static void test_undone_metrics_are_forgotten(void)
+{
+    g_autoptr(Store) store = store_open(STORE_IN_MEMORY, NULL);
+    g_assert_true(store_begin(store, NULL));
+    store_metric(store, "undone", "", BETTER_LOWER, NULL);
+    store_end(store, false, NULL);
+    const StoreId next = store_metric(store, "next", "", BETTER_LOWER, NULL);
+    g_assert_cmpint(store_metric(store, "undone", "", BETTER_LOWER, NULL), !=, next);
+    g_assert_cmpint(store_metric(store, "next", "B", BETTER_LOWER, NULL), !=, next);
+    g_assert_cmpint(store_metric(store, "next", "", BETTER_LOWER, NULL), ==, next);
+}
+
 static void test_repeated_names_get_numbers(void)
 {
     g_autoptr(Store) store = store_open(STORE_IN_MEMORY, NULL);
@@ -194,6 +206,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/store/runs-come-back", test_runs_come_back);
     g_test_add_func("/store/undone-runs-are-not-counted", test_undone_runs_are_not_counted);
+    g_test_add_func("/store/undone-metrics-are-forgotten", test_undone_metrics_are_forgotten);
     g_test_add_func("/store/repeated-names-get-numbers", test_repeated_names_get_numbers);
     g_test_add_func("/store/lock-shows-life", test_lock_shows_life);
     g_test_add_func("/store/other-handles-see-writes", test_other_handles_see_writes);
