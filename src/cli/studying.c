@@ -5,6 +5,8 @@
 #include "cli/learning.h"
 #include "report/json.h"
 
+#include <math.h>
+
 /* A study that is expected to take this long says so. */
 static const double long_study_s = 5;
 
@@ -91,7 +93,7 @@ static void print_estimate(const Invocation *call, FoldStatus status)
         return;
     }
     cli_print(_("There is enough data. Folds kept in the store: %zu. Folds to compute: %zu, in about %s.\n"),
-              status.folds_done, left, units_format_clock(status.seconds_left).text);
+              status.folds_done, left, units_format_clock(left > 0 ? fmax(1, status.seconds_left) : 0).text);
 }
 
 static void announce(FoldStatus status)

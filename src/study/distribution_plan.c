@@ -55,8 +55,7 @@ GPtrArray *distribution_plan_methods(const DistributionPlan *plan, GError **erro
 
 static bool read_subject(void *plan G_GNUC_UNUSED, const YamlNode *node, GError **error)
 {
-    size_t index;
-    return value_read_choice(node, (const char *const[]){"distribution", NULL}, &index, error);
+    return plan_read_subject(node, "distribution", error);
 }
 
 static bool read_source(void *data, const YamlNode *node, GError **error)

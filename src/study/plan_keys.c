@@ -56,6 +56,16 @@ bool plan_keys_set(const PlanKey *keys, void *plan, const char *name, const char
     return read_value(keys, plan, yaml_new_text(tree, valid, (YamlPlace){.source = flag}), tree, error);
 }
 
+bool plan_read_subject(const YamlNode *node, const char *subject, GError **error)
+{
+    static const char *const subjects[] = {"distribution", "stability", NULL};
+    size_t index;
+    return value_read_choice(node, subjects, &index, error) &&
+           (g_str_equal(subjects[index], subject) ||
+            yaml_fail(node, error, _("this is the other study; run it with \"varscope study %s\""),
+                      subjects[index]));
+}
+
 bool plan_read_seed(const YamlNode *node, guint64 *seed, GError **error)
 {
     return value_is_text(node, error) &&

@@ -18,6 +18,7 @@ bool plan_keys_set(const PlanKey *keys, void *plan, const char *name, const char
 
 /* For the keys that both studies have. */
 enum { PLAN_MAX_FOLDS = 100000, PLAN_MAX_REPEATS = 1000, PLAN_MAX_THREADS = 256, PLAN_DEFAULT_SEED = 1 };
+bool plan_read_subject(const YamlNode *node, const char *subject, GError **error);
 bool plan_read_seed(const YamlNode *node, guint64 *seed, GError **error);
 
 /* A file's paths are relative to it. The caller frees the result. */

@@ -146,8 +146,7 @@ static bool read_importance(void *data, const YamlNode *node, GError **error)
 
 static bool read_subject(void *plan G_GNUC_UNUSED, const YamlNode *node, GError **error)
 {
-    size_t index;
-    return value_read_choice(node, (const char *const[]){"stability", NULL}, &index, error);
+    return plan_read_subject(node, "stability", error);
 }
 
 static bool read_file(void *data, const YamlNode *node, GError **error)

@@ -43,6 +43,9 @@ test_a_study_can_be_a_file() {
     study in/s.yaml --runs 3,4 --json
     expect_json out '[.results[] | select(.baseline | not) | [.from_runs, .draw]] == [[3, "row"], [4, "row"]]'
     expect_status 2 varscope study stability in/s.yaml
+    expect_text err 'run it with "varscope study distribution"'
+    study in/s.yaml --estimate
+    expect_no_text out 'about 0s'
     echo 'models: [knn, svm]' >bad.yaml
     expect_status 2 varscope study distribution bad.yaml
     expect_text err 'bad.yaml:1:15:'
