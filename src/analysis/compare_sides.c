@@ -124,6 +124,26 @@ static bool fail_unknown(const SideSource *source, const char *name, SideKind ki
     return error_set(error, ERROR_INPUT, _("%s; \"varscope report\" lists what has been measured"), cause);
 }
 
+/* A file of bare times, or a single command, gives its campaign and its benchmark one name. Then the name
+ * means the campaign, unless some benchmark of that name has others beside it. */
+static bool is_named_after_its_benchmark(const SideSource *source, const char *name)
+{
+    g_autoptr(GHashTable) holders = g_hash_table_new(g_int64_hash, g_int64_equal);
+    bool holds = false;
+    for (guint i = 0; i < source->benchmarks->len; i++) {
+        Benchmark *benchmark = source->benchmarks->pdata[i];
+        if (g_str_equal(benchmark->name, name)) {
+            g_hash_table_add(holders, &benchmark->campaign);
+            holds = holds || g_str_equal(name_as(source, benchmark, SIDE_CAMPAIGN), name);
+        }
+    }
+    for (guint i = 0; holds && i < source->benchmarks->len; i++) {
+        const Benchmark *benchmark = source->benchmarks->pdata[i];
+        holds = g_str_equal(benchmark->name, name) || !g_hash_table_contains(holders, &benchmark->campaign);
+    }
+    return holds;
+}
+
 static bool identify(const SideSource *source, const char *text, Side *side, GError **error)
 {
     for (SideKind kind = 0; kind < SIDE_KIND_COUNT; kind++) {
@@ -136,7 +156,8 @@ static bool identify(const SideSource *source, const char *text, Side *side, GEr
     g_autoptr(GString) choices = g_string_new(NULL);
     size_t meanings = 0;
     for (SideKind kind = 0; kind < SIDE_KIND_COUNT; kind++) {
-        if (!name_exists(source, text, kind))
+        if (!name_exists(source, text, kind) ||
+            (kind == SIDE_BENCHMARK && is_named_after_its_benchmark(source, text)))
             continue;
         g_autofree char *prefixed = g_strconcat(side_prefixes[kind], text, NULL);
         g_autofree char *quoted = text_quote_word(prefixed);

@@ -70,7 +70,9 @@ static ExitStatus open_files(Invocation *call, const ImportOptions *options, GEr
     }
     if (!isatty(STDIN_FILENO))
         close(take_keyboard());
-    return wants_dashboard(call) ? watch_in_dashboard(call, g_array_index(ids, StoreId, 0), error)
+    /* With the last file on show, screen 3 compares it with the one before. */
+    const GArray *last = ((const ImportResult *)results->pdata[results->len - 1])->campaigns;
+    return wants_dashboard(call) ? watch_in_dashboard(call, g_array_index(last, StoreId, 0), error)
                                  : print_report(call, (const void *)ids->data, ids->len, error);
 }
 

@@ -157,4 +157,16 @@ test_the_table_fits_a_terminal() {
     expect_text out EFFECT
 }
 
+test_a_campaign_named_after_its_benchmark_is_not_ambiguous() {
+    printf '%s\n' 1 1 1 1 1 >old.txt
+    printf '%s\n' 2 2 2 2 2 >new.txt
+    varscope import old.txt new.txt
+    expect_status 0 varscope compare old new --json
+    expect_json out '.comparisons[0] | .ratio == 2 and .a.campaign == "old"'
+    printf 'benchmark,time_s\nold,1\nother,1\n' >both.csv
+    varscope import both.csv
+    expect_status 2 varscope compare old new
+    expect_text err 'write one of: campaign:old, benchmark:old'
+}
+
 run_tests

@@ -75,13 +75,16 @@ test_the_dashboard_opens_on_a_stream_and_on_files() {
     screen_shows() { tmux capture-pane -p | grep -qF "$1"; }
     trap 'command tmux -S tmux.socket kill-server' EXIT
     tmux new-session -d -x 120 -y 30 \
-        '{ head -n 3 go.txt; until [ -e more ]; do sleep 0.05; done; tail -n +4 go.txt; } | varscope; varscope times.txt; sleep 99'
+        '{ head -n 3 go.txt; until [ -e more ]; do sleep 0.05; done; tail -n +4 go.txt; } | varscope; varscope old.txt times.txt; sleep 99'
     wait_for screen_shows '2.00 µs'
     touch more
     wait_for screen_shows BenchmarkBroken
     echo 0.25 >times.txt
+    echo 0.5 >old.txt
     tmux send-keys q
     wait_for screen_shows '250 ms'
+    tmux send-keys 3
+    wait_for screen_shows 'A 500 ms'
 }
 
 test_hyperfine() {

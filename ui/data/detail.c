@@ -1,6 +1,7 @@
 #include "ui/data/detail.h"
 
 #include "analysis/explain.h"
+#include "base/error.h"
 #include "report/sparkline.h"
 #include "stats/variability.h"
 
@@ -46,6 +47,9 @@ static char *make_phrase(const Inquiry *inquiry, const Summary *summary, bool br
     const Benchmark *benchmark = inquiry->question.benchmark;
     if (benchmark->stop == STOP_NONE && is_running(inquiry))
         return verdict_measuring_phrase(benchmark, summary, affordable_runs(inquiry), brief);
+    if (brief && benchmark->stop != STOP_NONE && benchmark->stop != STOP_PREDICTED_UNSTABLE &&
+        verdict_of_benchmark(benchmark, summary) == VERDICT_PENDING && summary->n < SUMMARY_MIN_RUNS)
+        return g_strdup(_("too few runs"));
     return brief ? NULL : verdict_phrase(benchmark, summary, false);
 }
 
