@@ -17,6 +17,7 @@ void go_output_init(GoOutput *output)
     *output = (GoOutput){.package = g_string_new(NULL),
                          .name = g_string_new(NULL),
                          .values = g_array_new(FALSE, FALSE, sizeof(GoValue)),
+                         .directions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                          .awaited = g_string_new(NULL)};
     g_array_set_clear_func(output->values, clear_value);
 }
@@ -27,6 +28,7 @@ void go_output_clear(GoOutput *output)
     g_string_free(output->name, TRUE);
     g_string_free(output->awaited, TRUE);
     g_array_unref(output->values);
+    g_hash_table_unref(output->directions);
 }
 
 static void take_word(GString *word, const char *text)
@@ -92,10 +94,30 @@ static const char *read_name(GoOutput *output, const char *line)
     return end + 1;
 }
 
+static void read_direction(GoOutput *output, const char *text)
+{
+    text += strspn(text, BLANKS);
+    const bool higher = strstr(text, "better=higher") != NULL;
+    if (higher || strstr(text, "better=lower"))
+        g_hash_table_insert(output->directions, g_strndup(text, strcspn(text, BLANKS)),
+                            GINT_TO_POINTER(higher ? BETTER_HIGHER : BETTER_LOWER));
+}
+
+/* Unless the output says otherwise, higher is better only for a rate. */
+static Direction direction_of(const GoOutput *output, const char *unit)
+{
+    void *stated;
+    if (g_hash_table_lookup_extended(output->directions, unit, NULL, &stated))
+        return (Direction)GPOINTER_TO_INT(stated);
+    return g_str_has_suffix(unit, "/s") || g_str_has_suffix(unit, "/sec") ? BETTER_HIGHER : BETTER_LOWER;
+}
+
 GoLine go_output_read(GoOutput *output, const char *line)
 {
     if (g_str_has_prefix(line, "pkg: "))
         take_word(output->package, line + strlen("pkg: "));
+    if (g_str_has_prefix(line, "Unit "))
+        read_direction(output, line + strlen("Unit "));
     const char *rest = read_name(output, line);
     const char *failure = strstr(line, FAILURE_MARK "Benchmark");
     output->announced = true;
@@ -121,9 +143,7 @@ bool go_output_readings(const GoOutput *output, Store *store, GArray *readings, 
     for (guint i = 0; i < output->values->len; i++) {
         const GoValue *value = &g_array_index(output->values, GoValue, i);
         const char *unit = g_str_equal(value->unit, "B/op") ? UNIT_BYTES : value->unit;
-        const Direction better = g_str_has_suffix(value->unit, "/s") || g_str_has_suffix(value->unit, "/sec")
-                                     ? BETTER_HIGHER
-                                     : BETTER_LOWER;
+        const Direction better = direction_of(output, value->unit);
         const Reading reading = {store_metric(store, value->unit, unit, better, error), value->value, 1};
         if (!reading.metric)
             return false;

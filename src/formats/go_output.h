@@ -12,12 +12,13 @@ typedef struct {
 } GoValue;
 
 typedef struct {
-    GString *package; /* from the last "pkg:" line */
-    GString *name;    /* of the result or failure, as printed */
-    bool announced;   /* that name came from a benchmark's own line, so it has any -N suffix */
-    double time_s;    /* of the result; NaN without ns/op */
-    GArray *values;   /* the result's other GoValues */
-    GString *awaited; /* the name whose result has yet to come */
+    GString *package;       /* from the last "pkg:" line */
+    GString *name;          /* of the result or failure, as printed */
+    bool announced;         /* that name came from a benchmark's own line, so it has any -N suffix */
+    double time_s;          /* of the result; NaN without ns/op */
+    GArray *values;         /* the result's other GoValues */
+    GHashTable *directions; /* by unit, from lines such as "Unit hits better=higher" */
+    GString *awaited;       /* the name whose result has yet to come */
 } GoOutput;
 
 void go_output_init(GoOutput *output);

@@ -96,9 +96,12 @@ static char *list_unmatched(const Side *side, SideName name, const GArray *pairs
     for (guint i = 0; i < pairs->len; i++)
         g_hash_table_add(matched, (void *)g_array_index(pairs, BenchmarkPair, i).members[name]);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint i = 0; i < side->members->len; i++)
-        if (!g_hash_table_contains(matched, side->members->pdata[i]))
-            g_ptr_array_add(names, ((const Benchmark *)side->members->pdata[i])->name);
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < side->members->len; i++) {
+        const Benchmark *member = side->members->pdata[i];
+        if (!g_hash_table_contains(matched, member) && g_hash_table_add(listed, member->name))
+            g_ptr_array_add(names, member->name);
+    }
     return names->len ? list_names(names) : NULL;
 }
 
@@ -255,7 +258,9 @@ static char *describe_side(const Builder *builder, SideName name)
                                                : g_strdup(first->name);
     if (side->kind == SIDE_SYSTEM)
         return g_strdup_printf(_("the system %s"), side->name);
-    if (side->kind == SIDE_BENCHMARK || single)
+    /* A benchmark that only has its campaign's or its file's name adds nothing to that. */
+    if ((side->kind == SIDE_BENCHMARK || single) &&
+        !g_str_equal(first->name, side_campaign(side, first)->name))
         return g_strdup_printf(_("%s, in %s"), first->name,
                                side->kind == SIDE_FILE ? side->name : side_campaign(side, first)->name);
     return g_strdup(side->name);

@@ -163,6 +163,10 @@ test_a_campaign_named_after_its_benchmark_is_not_ambiguous() {
     varscope import old.txt new.txt
     expect_status 0 varscope compare old new --json
     expect_json out '.comparisons[0] | .ratio == 2 and .a.campaign == "old"'
+    expect_equal "$(varscope compare old.txt new | grep '^[AB]: ' | xargs)" 'A: old.txt B: new'
+    printf 'system,benchmark,time_s\nx,p,1\nx,q,1\ny,p,1\ny,q,1\n' >systems.csv
+    expect_status 2 varscope compare systems.csv new
+    expect_text err 'The first has p, q;'
     printf 'benchmark,time_s\nold,1\nother,1\n' >both.csv
     varscope import both.csv
     expect_status 2 varscope compare old new

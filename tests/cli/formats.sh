@@ -213,4 +213,10 @@ TABLE
     done
 }
 
+test_go_output_can_state_a_direction() {
+    printf 'Unit hits better=higher\nUnit misses/s better=lower\nBenchmarkA\t1\t5 ns/op\t1 hits\t2 misses/s\t3 MB/s\n' | varscope import -
+    expect_status 0 varscope report --json
+    expect_json out '[.series[] | {(.metric): .better}] | add == {time: "lower", hits: "higher", "misses/s": "lower", "MB/s": "higher"}'
+}
+
 run_tests
