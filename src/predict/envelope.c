@@ -76,6 +76,8 @@ static bool is_replaceable(const Envelope *envelope, const char *path)
 
 bool envelope_check_destination(const Envelope *envelope, const char *path, GError **error)
 {
+    if (g_str_equal(path, "-"))
+        return error_set(error, ERROR_INPUT, _("a model cannot go to standard output; name a file"));
     g_autofree char *folder = g_path_get_dirname(path);
     if (g_access(folder, W_OK | X_OK) != 0)
         return error_set(error, ERROR_INPUT, _("%s: cannot write the model: %s"), path, g_strerror(errno));

@@ -162,8 +162,8 @@ static void explain_nothing(const Forecaster *forecaster, GError **error)
     else if (forecaster->request.to)
         error_set(error, ERROR_INPUT,
                   _("there are no runs from another system to predict \"%s\" from; run \"varscope "
-                    "calibrate\" here, "
-                    "then measure your own benchmarks"),
+                    "calibrate\" here, then measure your own benchmarks. If two machines have that name, "
+                    "import the other's runs with --system NAME"),
                   forecaster->request.to);
     else
         error_set(

@@ -22,6 +22,14 @@ static const double least_counter_share = 0.1;
  * than this factor beyond the runs' central 90%. */
 static const double greatest_reach = 5;
 
+/* KS does not see how far off a share lies, so a network hedges with times far below any run, which no
+ * program could reach. They are drawn in to so many usual spreads, plus so many times the runs' faster half.
+ */
+static const double floor_usual_spreads = 4, floor_faster_halves = 3;
+
+/* The networks have seen few runs that are tighter than usual by more than this factor. */
+static const float greatest_tightness = 40;
+
 typedef struct {
     Use use;
     const char **counters;
@@ -76,10 +84,26 @@ static double speed_ratio(const Member *members, size_t count, const double *pro
     return exp(sum / (double)count);
 }
 
-static double within_reach(const View *view, double log_time)
+/* The room below the runs shrinks as `level` rises, or what is drawn in would pile up as a false mode. */
+static double within_reach(const View *view, double log_time, double level)
 {
-    const double reach = log(greatest_reach);
-    return CLAMP(log_time, view->anchors[0] - reach, view->anchors[VIEW_ANCHORS - 1] + reach);
+    const double reach = log(greatest_reach), fastest = view->anchors[0];
+    if (log_time >= fastest)
+        return fmin(log_time, view->anchors[VIEW_ANCHORS - 1] + reach);
+    const double depth =
+        floor_usual_spreads * view->usual_spread + floor_faster_halves * (view->median - fastest);
+    const double room = fmin(depth, reach) * pow(1 - level, 3);
+    return fastest - room * tanh((fastest - log_time) / room);
+}
+
+/* Runs that are tighter still get the same prediction, on their own scale. */
+static View view_runs(const Ensemble *ensemble, const LogRuns *logs, float *inputs)
+{
+    const View view = view_times(logs->times, logs->count, ensemble->usual_spread, inputs);
+    const float widest = greatest_tightness * view.core_spread;
+    return ensemble->use == USE_FEW_RUNS && widest < view.usual_spread
+               ? view_times(logs->times, logs->count, widest, inputs)
+               : view;
 }
 
 /* Sets the quantiles relative to the mean, and returns the mean relative to the runs' median. */
@@ -94,10 +118,10 @@ static double predict_shape(const Member *members, size_t count, const View *vie
         mixture_decode(&mixtures[i], view, outputs);
         log_mean += mixtures[i].log_mean / (double)count;
     }
-    log_mean = within_reach(view, log_mean);
+    log_mean = within_reach(view, log_mean, 0);
     mixture_quantiles(mixtures, count, relative);
     for (size_t i = 0; i < QUANTILE_COUNT; i++)
-        relative[i] = exp(within_reach(view, relative[i]) - log_mean);
+        relative[i] = exp(within_reach(view, relative[i], distribution_level(i)) - log_mean);
     return exp(log_mean);
 }
 
@@ -111,12 +135,12 @@ static void consult(const Ensemble *ensemble, const Member *members, size_t coun
     log_runs_profile(logs, NULL, logs->count, profile);
     scaler_apply(ensemble->scaler, profile);
     view_profile(profile, ensemble->scaler->columns, inputs);
-    const View view = view_times(logs->times, logs->count, ensemble->usual_spread, inputs);
+    const View view = view_runs(ensemble, logs, inputs);
     g_autoptr(SortedSample) times = sample_sort(runs->times, runs->count);
     guess_note_median(guess, times);
     guess->runs = runs->count;
     guess->counter_variation = profile_variation(profile, logs->counter_count);
-    guess->usual_spread = ensemble->usual_spread;
+    guess->usual_spread = view.usual_spread;
     memcpy(guess->view_inputs, inputs, sizeof guess->view_inputs);
 
     double relative[QUANTILE_COUNT];

@@ -85,6 +85,8 @@ test_bad_models_are_refused_by_name() {
     cp known.csv before.csv
     expect_status 2 varscope train distribution --output known.csv
     cmp known.csv before.csv
+    expect_status 2 varscope train distribution --output -
+    [ ! -e - ]
 }
 
 test_too_little_data_is_explained() {
@@ -103,6 +105,37 @@ test_too_little_data_is_explained() {
     expect_status 2 varscope predict --method typical
     expect_text err 'knn+pearson'
     expect_status 2 varscope predict --runs 0
+}
+
+test_constant_times_teach_nothing() {
+    make_runs lab b 6 20 1 faults | awk -F , -v OFS=, 'NR > 1 { $4 = substr($2, 2) } 1' >flat.csv
+    expect_status 2 varscope train distribution flat.csv --output m
+    expect_text err 'constant times'
+    expect_status 0 varscope import flat.csv
+    expect_status 2 varscope calibrate flat
+    expect_text err 'constant times'
+}
+
+test_likely_slips_get_their_cure() {
+    import_runs there lab b 6 20 1 faults
+    expect_status 2 varscope predict there.csv
+    expect_text err 'varscope import there.csv'
+    expect_status 2 varscope predict --to lab
+    expect_text err 'with --system NAME'
+}
+
+# Nine runs lie within 2% of a second, and one takes three; the other benchmark is steady to 0.01%.
+test_no_time_is_predicted_far_below_the_runs() {
+    {
+        echo benchmark,time_s
+        printf 'stray,%s\n' 1 1.01 0.99 1.02 3 1 0.98 1.01 0.99 1
+        printf 'steady,1.0000%s\n' 1 5 3 9 2 4 7 0 6 5
+    } | varscope import -
+    expect_status 0 varscope predict --json
+    expect_sound
+    expect_json out '.predictions[0] | .quantiles[0] > 0.8 and .quantiles[39] > .quantiles[9] + 0.01'
+    expect_json out '.predictions[1] | .quantiles[0] > 0.998 and .p99.value < 1.002'
+    expect_json out '.predictions | all([.p50, .p95, .p99] | (map(.low) | . == sort) and (map(.high) | . == sort))'
 }
 
 test_a_calibration_travels_as_one_file() {
