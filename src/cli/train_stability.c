@@ -8,6 +8,7 @@ typedef struct {
     const char *path;
     const StabilityTable *table;
     Measure measure;
+    const Classifier *classifier; /* or NULL */
     guint64 seed;
     StabilityModel *model;
     GError **error;
@@ -17,6 +18,27 @@ static void do_training(void *data, Progress *progress)
 {
     Training *work = data;
     work->model = stability_train(work->path, work->table, work->measure, work->seed, progress, work->error);
+    if (work->model && work->classifier &&
+        !stability_train_classifier(work->model, work->classifier, work->table, work->seed, progress,
+                                    work->error))
+        g_clear_pointer(&work->model, stability_model_free);
+}
+
+/* Leaves `*found` NULL for varscope's own method. */
+static bool parse_method(const char *name, const Classifier **found, GError **error)
+{
+    if (!name || g_ascii_strcasecmp(name, "own") == 0)
+        return true;
+    g_autoptr(GString) known = g_string_new("own");
+    for (const Classifier *const *classifier = classifiers; *classifier; classifier++) {
+        if ((*classifier)->baseline)
+            continue;
+        if (g_ascii_strcasecmp(name, (*classifier)->name) == 0)
+            *found = *classifier;
+        g_string_append_printf(known, ", %s", (*classifier)->name);
+    }
+    return *found || error_set(error, ERROR_INPUT,
+                               _("no method \"%s\" predicts stability; choose one of: %s"), name, known->str);
 }
 
 static StabilityData *read_data(Invocation *call, const char *runs_path, GError **error)
@@ -57,9 +79,12 @@ static const StabilityTable *choose_table(const StabilityData *data, size_t iter
 
 static ExitStatus run_train(Invocation *call, GError **error)
 {
-    g_autofree char *output = NULL, *runs_path = NULL, *measure = NULL, *iterations_text = NULL;
+    g_autofree char *output = NULL, *method = NULL, *runs_path = NULL, *measure = NULL,
+                    *iterations_text = NULL;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("Write the model to this file"), N_("FILE")},
+        {"method", 0, 0, G_OPTION_ARG_FILENAME, &method,
+         N_("Judge source by one of the paper's classifiers, such as rf"), N_("NAME")},
         {"runs", 0, 0, G_OPTION_ARG_FILENAME, &runs_path, N_("The raw runs of the CSV file's benchmarks"),
          N_("FILE")},
         {"measure", 0, 0, G_OPTION_ARG_FILENAME, &measure, N_("Predict rciw_mj (default), rciw_boot or rmad"),
@@ -69,7 +94,9 @@ static ExitStatus run_train(Invocation *call, GError **error)
         G_OPTION_ENTRY_NULL};
     StabilityRule rule = STABILITY_RULE_DEFAULT;
     size_t iterations = 0;
+    const Classifier *classifier = NULL;
     if (!cli_parse(call, options, error) || !cli_parse_rule(measure, NULL, &rule, error) ||
+        !parse_method(method, &classifier, error) ||
         !learning_parse_count("--iterations", iterations_text, 1, LEARNING_MAX_RUNS, &iterations, error))
         return EXIT_USAGE;
     if (!output) {
@@ -78,8 +105,10 @@ static ExitStatus run_train(Invocation *call, GError **error)
     }
     g_autoptr(StabilityData) data =
         stability_model_check_destination(output, error) ? read_data(call, runs_path, error) : NULL;
-    Training work = {
-        output, data ? choose_table(data, iterations, error) : NULL, rule.measure, call->seed, NULL, error};
+    Training work = {output,       data ? choose_table(data, iterations, error) : NULL,
+                     rule.measure, classifier,
+                     call->seed,   NULL,
+                     error};
     if (!work.table)
         return EXIT_USAGE;
 

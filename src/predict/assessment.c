@@ -115,6 +115,7 @@ void assessment_complete(const Assessment *assessment, size_t runs, Estimate *es
             estimate->ranges[i] =
                 (Range){value * exp(scale * look_up(assessment, runs, COLUMN_LOW + i)), value * exp(high)};
     }
+    estimate_reconcile_ranges(estimate, assessment->use);
 }
 
 void assessment_write(const Assessment *assessment, GByteArray *bytes)

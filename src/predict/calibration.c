@@ -121,7 +121,8 @@ static Calibration *add_calibration(const Trials *trials, const Dataset *dataset
 static bool judge_system(const Trials *trials, const Dataset *dataset, GError **error)
 {
     Calibration *calibration = add_calibration(trials, dataset);
-    if (!compare(calibration, dataset, trials->seed, trials->progress, error))
+    if (!dataset_check_spread(dataset, error) ||
+        !compare(calibration, dataset, trials->seed, trials->progress, error))
         return false;
     g_autoptr(GBytes) model = calibration->adopted
                                   ? train_on_all(calibration, dataset, trials->seed, trials->progress, error)

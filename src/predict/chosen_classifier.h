@@ -1,5 +1,5 @@
-/* One of the paper's classifiers, which a study has made the judge of source. It keeps the benchmarks that it
- * learns from, and is fitted when it is used, for the threshold that is asked for. */
+/* One of the paper's classifiers, which a study or --method has made the judge of source. It keeps the
+ * benchmarks that it learns from, and is fitted when it is used, for the threshold that is asked for. */
 #pragma once
 
 #include "base/bytes.h"

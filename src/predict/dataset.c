@@ -291,6 +291,19 @@ GPtrArray *dataset_load_each(Store *store, const DatasetQuery *query, GPtrArray 
 
 /* Using them */
 
+bool dataset_check_spread(const Dataset *dataset, GError **error)
+{
+    for (size_t i = 0; i < dataset->count; i++) {
+        const SortedSample *truth = dataset->examples[i]->truth;
+        if (truth->values[0] < truth->values[truth->count - 1])
+            return true;
+    }
+    return error_set(
+        error, ERROR_INPUT,
+        _("every benchmark has constant times, so there is no spread to learn; measure with a finer "
+          "clock, or keep more digits"));
+}
+
 size_t *dataset_folds(const Dataset *dataset, size_t *folds, guint64 seed)
 {
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -57,6 +57,9 @@ Dataset *dataset_subset(const Dataset *dataset, const bool *keep);
 void dataset_free(Dataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_free)
 
+/* Refuses examples whose times are all constant: a model of them would be sure of every prediction. */
+bool dataset_check_spread(const Dataset *dataset, GError **error);
+
 /* Deals the examples into at most `*folds` folds (0: one for each benchmark), sets `*folds` to their number
  * and returns each example's fold. One benchmark's examples, on whatever system, share a fold. Free with
  * g_free. */

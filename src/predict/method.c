@@ -61,6 +61,18 @@ static void estimate_reset(Estimate *estimate)
         estimate->ranges[i] = (Range){NAN, NAN};
 }
 
+void estimate_reconcile_ranges(Estimate *estimate, Use use)
+{
+    const double greatest_surprise = 10; /* on one system, as a factor above the whole prediction */
+    const double ceiling_s = greatest_surprise * estimate->distribution.quantiles_s[QUANTILE_COUNT - 1];
+    Range *ranges = estimate->ranges;
+    for (size_t i = 0; i < PERCENTILE_COUNT && use == USE_FEW_RUNS; i++)
+        ranges[i].high_s = fmin(ranges[i].high_s, ceiling_s);
+    for (size_t i = 1; i < PERCENTILE_COUNT; i++)
+        ranges[i] =
+            (Range){fmax(ranges[i].low_s, ranges[i - 1].low_s), fmax(ranges[i].high_s, ranges[i - 1].high_s)};
+}
+
 void method_estimate(const Method *method, const void *state, const Observed *runs, Estimate *estimate)
 {
     estimate_reset(estimate);

@@ -16,6 +16,9 @@ typedef struct {
     double novelty; /* above 1 if the benchmark is unlike anything that was learned */
 } Estimate;
 
+/* Each end of a range is learned by itself, so after a wild run they can contradict each other, or soar. */
+void estimate_reconcile_ranges(Estimate *estimate, Use use);
+
 typedef struct {
     size_t runs; /* how many runs predictions will start from; see `tied_to_runs` */
     guint64 seed;

@@ -1,7 +1,5 @@
 #include "predict/model.h"
 
-#include "base/error.h"
-
 static void model_clear(void *data)
 {
     Model *model = data;
@@ -37,24 +35,10 @@ size_t model_usual_runs(Use use)
     return use == USE_FEW_RUNS ? MODEL_USUAL_RUNS : ALL_RUNS;
 }
 
-/* A model of such benchmarks would be sure of every prediction. */
-static bool check_spread(const Dataset *dataset, GError **error)
-{
-    for (size_t i = 0; i < dataset->count; i++) {
-        const SortedSample *truth = dataset->examples[i]->truth;
-        if (truth->values[0] < truth->values[truth->count - 1])
-            return true;
-    }
-    return error_set(
-        error, ERROR_INPUT,
-        _("every benchmark has constant times, so there is no spread to learn; measure with a finer "
-          "clock, or keep more digits"));
-}
-
 Model *model_train(const char *name, const Method *method, const Dataset *dataset,
                    const TrainOptions *options, Progress *progress, GError **error)
 {
-    if (!check_spread(dataset, error))
+    if (!dataset_check_spread(dataset, error))
         return NULL;
     g_autoptr(Model) model = model_new(name);
     model->method = method;

@@ -20,9 +20,6 @@ static const float tail_outside = 0.035F;
 
 static const double least_width = 1e-5, greatest_log_error = 20;
 
-/* On one system, no range ends more than this factor above the whole prediction. */
-static const double greatest_surprise = 10;
-
 static double quantile_at(const Guess *guess, double level)
 {
     return guess->distribution.quantiles_s[lround(level * (QUANTILE_COUNT + 1)) - 1];
@@ -154,17 +151,6 @@ static double widening(const ErrorModel *errors, Use use, Percentile percentile)
     return 1 + (use == USE_FEW_RUNS && percentile == PERCENTILE_50 ? 16 / (count * count) : 3 / count);
 }
 
-/* Each end is learned by itself, and after a wild run they can contradict each other. */
-static void reconcile(const Guess *guess, Use use, Range *ranges)
-{
-    const double ceiling_s = greatest_surprise * guess->distribution.quantiles_s[QUANTILE_COUNT - 1];
-    for (size_t i = 0; i < PERCENTILE_COUNT && use == USE_FEW_RUNS; i++)
-        ranges[i].high_s = fmin(ranges[i].high_s, ceiling_s);
-    for (size_t i = 1; i < PERCENTILE_COUNT; i++)
-        ranges[i] =
-            (Range){fmax(ranges[i].low_s, ranges[i - 1].low_s), fmax(ranges[i].high_s, ranges[i - 1].high_s)};
-}
-
 void errors_estimate(const ErrorModel *errors, const Guess *guess, Use use, Estimate *estimate)
 {
     const size_t runs = MIN(guess->runs, errors->most_runs);
@@ -182,7 +168,7 @@ void errors_estimate(const ErrorModel *errors, const Guess *guess, Use use, Esti
         estimate->ranges[i] = (Range){time_s * exp(CLAMP(low, -greatest_log_error, 0)),
                                       time_s * exp(CLAMP(high, 0, greatest_log_error))};
     }
-    reconcile(guess, use, estimate->ranges);
+    estimate_reconcile_ranges(estimate, use);
     estimate->expected_ks = shrink * logistic(outputs[OUTPUT_KS + SCALE_RELATIVE]);
     estimate->expected_ks_seconds = shrink * logistic(outputs[OUTPUT_KS + SCALE_SECONDS]);
 }

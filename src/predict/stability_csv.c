@@ -50,9 +50,11 @@ static bool is_measure(size_t field)
     return field >= FIELD_MEASURES && field < FIELD_PROJECT;
 }
 
+/* A file of runs passes too, so that it is told which columns it lacks. */
 static bool marks_header(const char *key)
 {
-    return g_str_equal(key, "project_name") || g_str_equal(key, "executions") || g_str_equal(key, "code_loc");
+    return g_str_equal(key, "project_name") || g_str_equal(key, "executions") ||
+           g_str_equal(key, "code_loc") || g_str_equal(key, "benchmark");
 }
 
 static bool find_column(Reader *reader, GStrv keys, size_t field, GError **error)

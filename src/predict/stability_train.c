@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "learn/folds.h"
+#include "learn/preprocess.h"
 
 enum { FOLDS = 10, CALIBRATION_BINS = 10 };
 
@@ -237,4 +238,71 @@ StabilityModel *stability_train(const char *name, const StabilityTable *table, M
     if (model)
         model->name = g_strdup(name);
     return model;
+}
+
+/* Sets the chances of the rows in `fold`, from a classifier that learned from the others. */
+static void classify_fold(const ChosenClassifier *chosen, const size_t *folds, size_t fold, double *chances)
+{
+    const size_t count = chosen->features->rows;
+    g_autoptr(Matrix) training = matrix_new(count, FEATURE_COUNT);
+    g_autoptr(Matrix) test = matrix_new(count, FEATURE_COUNT);
+    g_autofree double *percents = g_new(double, count);
+    training->rows = test->rows = 0;
+    for (size_t row = 0; row < count; row++) {
+        Matrix *part = folds[row] == fold ? test : training;
+        if (part == training)
+            percents[part->rows] = chosen->percents[row];
+        memcpy(matrix_edit_row(part, part->rows++), matrix_row(chosen->features, row),
+               FEATURE_COUNT * sizeof(double));
+    }
+    ChosenClassifier rest = *chosen;
+    rest.features = training;
+    rest.percents = percents;
+    g_autofree double *found = chosen_classifier_predict(&rest, chosen->scored_percent, test);
+    for (size_t row = 0, next = 0; row < count; row++)
+        if (folds[row] == fold)
+            chances[row] = found[next++];
+}
+
+/* A table of one project leaves the scores NaN. */
+static void score_classifier(ChosenClassifier *chosen, const StabilityTable *table, Progress *progress)
+{
+    size_t project_count;
+    g_autofree size_t *projects = stability_table_projects(table, &project_count);
+    if (project_count < 2)
+        return;
+    Random random = random_stream(chosen->seed, 0);
+    g_autofree size_t *folds = folds_by_group(projects, table->count, FOLDS, &random);
+    g_autofree double *chances = g_new0(double, table->count);
+    g_autofree bool *labels = g_new(bool, table->count);
+    for (size_t row = 0; row < table->count; row++)
+        labels[row] = chosen->percents[row] >= chosen->scored_percent;
+    progress_expect(progress, FOLDS);
+    for (size_t fold = 0; fold < FOLDS && !progress_cancelled(progress, NULL); fold++) {
+        classify_fold(chosen, folds, fold, chances);
+        progress_advance(progress, 1);
+    }
+    const Scores scores = scores_of(&(Predictions){chances, labels, table->count}, SCORES_CUT_OFF);
+    chosen->auc = scores.of[SCORE_AUC];
+    chosen->mcc = scores.of[SCORE_MCC];
+}
+
+bool stability_train_classifier(StabilityModel *model, const Classifier *classifier,
+                                const StabilityTable *table, uint64_t seed, Progress *progress,
+                                GError **error)
+{
+    if (!model->source)
+        return error_set(error, ERROR_INPUT,
+                         _("%s: \"%s\" learns from the source of at least %d Go benchmarks, which this data "
+                           "lacks; leave out --method"),
+                         table->source, classifier->name, STABILITY_MIN_ROWS);
+    const StabilityRule rule = {model->measure, STABILITY_RULE_DEFAULT.threshold_percent};
+    StabilityTable part = empty_part(table);
+    for (const StabilityRow *row = table->rows; row < table->rows + table->count; row++)
+        if (has_source(row) && !isnan(row->percent[rule.measure]))
+            part.rows[part.count++] = *row;
+    model->chosen = chosen_classifier_new(classifier, PREPROCESS_NONE, seed, &part, rule, NAN, NAN);
+    score_classifier(model->chosen, &part, progress);
+    g_free(part.rows);
+    return !progress_cancelled(progress, error);
 }

@@ -12,6 +12,12 @@ enum { STABILITY_MIN_ROWS = 20 };
 StabilityModel *stability_train(const char *name, const StabilityTable *table, Measure measure, uint64_t seed,
                                 Progress *progress, GError **error);
 
+/* Makes one of the paper's classifiers the model's judge of source, scored at the default threshold in ten
+ * folds by project. `table` is what the model was trained on. */
+bool stability_train_classifier(StabilityModel *model, const Classifier *classifier,
+                                const StabilityTable *table, uint64_t seed, Progress *progress,
+                                GError **error);
+
 /* What was predicted for one row while it was held out; NaN for a level that could not be tried. */
 typedef struct {
     Ladder levels[LEVEL_COUNT];

@@ -42,6 +42,19 @@ static void write_scores(const StabilityModel *model, GString *out, size_t width
     text_table_write(table, out, width);
 }
 
+static void write_classifier(const ChosenClassifier *chosen, GString *out, size_t width)
+{
+    const char *name = chosen->classifier->name;
+    g_autofree char *text = isnan(chosen->auc)
+                                ? g_strdup_printf(_("A scan takes its risks from %s instead, which had too "
+                                                    "little data for a held-out score."),
+                                                  name)
+                                : g_strdup_printf(_("A scan takes its risks from %s instead. On held-out "
+                                                    "projects at %g%%, its AUC is %.3f and its MCC %.3f."),
+                                                  name, chosen->scored_percent, chosen->auc, chosen->mcc);
+    text_paragraph_write(out, "", text, width);
+}
+
 char *stability_model_to_text(const StabilityModel *model, size_t width)
 {
     GString *out = g_string_new(NULL);
@@ -56,6 +69,8 @@ char *stability_model_to_text(const StabilityModel *model, size_t width)
     g_string_append_c(out, '\n');
     write_scores(model, out, width);
     g_string_append_c(out, '\n');
+    if (model->chosen)
+        write_classifier(model->chosen, out, width);
     if (!model->early)
         text_paragraph_write(out, "",
                              _("It cannot predict from first runs: that needs more than five iterations and, "
@@ -67,6 +82,11 @@ char *stability_model_to_text(const StabilityModel *model, size_t width)
                                           "of no use to \"varscope scan\"."),
                         model->name);
     text_paragraph_write(out, "", tail, width);
+    if (!model->source)
+        text_paragraph_write(out, "",
+                             _("For campaigns and reports to use such a model, run \"varscope study "
+                               "stability --split random --models first_runs --make-default first_runs\"."),
+                             width);
     return g_string_free(out, FALSE);
 }
 
@@ -88,6 +108,9 @@ json_object *stability_model_to_json(const StabilityModel *model)
     json_set_count(root, "iterations", model->iterations);
     json_set_count(root, "benchmarks", model->benchmark_count);
     json_set_count(root, "projects", model->project_count);
+    json_set_text(root, "classifier", model->chosen ? model->chosen->classifier->name : NULL);
+    json_set_number(root, "classifier_auc", model->chosen ? model->chosen->auc : NAN);
+    json_set_number(root, "classifier_mcc", model->chosen ? model->chosen->mcc : NAN);
     json_object *scores = json_set_array(root, "held_out");
     for (StabilityLevel level = 0; level < LEVEL_COUNT; level++)
         for (size_t rung = 0; rung < LADDER_RUNGS && has_level(model, level); rung++) {

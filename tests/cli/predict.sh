@@ -136,6 +136,8 @@ test_no_time_is_predicted_far_below_the_runs() {
     expect_json out '.predictions[0] | .quantiles[0] > 0.8 and .quantiles[39] > .quantiles[9] + 0.01'
     expect_json out '.predictions[1] | .quantiles[0] > 0.998 and .p99.value < 1.002'
     expect_json out '.predictions | all([.p50, .p95, .p99] | (map(.low) | . == sort) and (map(.high) | . == sort))'
+    expect_status 0 varscope predict --method runs --json
+    expect_json out '.predictions[0] | .p50.low <= .p99.low and .p99.high <= 30.1'
 }
 
 test_a_calibration_travels_as_one_file() {

@@ -114,6 +114,13 @@ test_train_from_the_store() {
     expect_json out '.benchmarks == 31 and (.held_out | all(.level == "first_runs"))'
     expect_status 2 varscope scan --model model
     expect_text err 'no source features'
+    expect_status 2 varscope train stability --method rf --output model
+    expect_text err 'leave out --method'
+    expect_status 2 varscope train stability runs.csv --output model
+    expect_text err 'the table needs project_name'
+    expect_status 0 varscope train stability --output model
+    expect_text out make-default
+    expect_status 0 varscope study stability --split random --models first_runs --make-default first_runs
 }
 
 test_train_from_published_layout() {
@@ -125,6 +132,14 @@ test_train_from_published_layout() {
     expect_text out 'Trained on 149 benchmarks'
     expect_status 0 varscope scan m --model model --json
     expect_json out '.model == "model" and .benchmarks[0].p_unstable > 0'
+
+    # A tree is right about all that it has seen, so a high score would not be a held-out one.
+    expect_status 0 varscope train stability table.csv --method dt --output model --json
+    expect_json out '.classifier == "dt" and .classifier_auc > 0 and .classifier_auc < 0.8'
+    expect_status 0 varscope scan m --model model --json
+    expect_json out '.classifier == "dt"'
+    expect_status 2 varscope train stability table.csv --method prior --output model
+    expect_text err 'choose one of: own, nb'
 }
 
 # Its runs take 10, 40, 70... ms longer in turn.
