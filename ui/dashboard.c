@@ -4,6 +4,7 @@
 #include "ui/app.h"
 #include "ui/terminal.h"
 
+#include <malloc.h>
 #include <signal.h>
 
 /* The store is polled at most twice a second, and more seldom where that would cost a running benchmark too
@@ -17,6 +18,10 @@ enum { KEY_PATIENCE_US = 20000, PATIENCE_US = 150000 };
  * are held to what 64 kbit/s carries: keys are handled at once, and the frames between them are never sent.
  */
 enum { LINK_BYTES_PER_SECOND = 7000, LINK_BURST_US = 600000 };
+
+/* Left to itself, malloc raises this limit, and each thread's heap then keeps room for its largest samples.
+ */
+enum { RETURNED_BLOCK_BYTES = 65536 };
 
 #define NEVER G_MAXINT64
 
@@ -111,6 +116,7 @@ static void run_loop(App *app, Terminal *terminal)
 bool dashboard_run(const char *store_path, StoreId campaign, StoreId *last_shown, GError **error)
 {
     *last_shown = 0;
+    mallopt(M_MMAP_THRESHOLD, RETURNED_BLOCK_BYTES);
     Terminal *terminal = terminal_open(error);
     if (!terminal)
         return false;
