@@ -103,6 +103,8 @@ static char **slurm_command(const Route *route, char **opening, GError **error)
                               : g_steal_pointer(&words);
 }
 
+#define REFUSED N_("Slurm refuses the job (%s); if the keys under \"slurm\" are wrong, start a new campaign")
+
 const Transport transport_slurm = {
     .name = "slurm",
     .is_far = true,
@@ -123,8 +125,8 @@ const Transport transport_slurm = {
             {"timed out on send", N_("Slurm cannot be reached (%s)"), false},
             {"Expired or invalid job",
              N_("the allocation has ended (%s); resume in a new one, or outside any"), true},
-            {"Unable to allocate", N_("Slurm refuses the job (%s); mend the keys under \"slurm\""), true},
-            {"unrecognized option", N_("Slurm refuses the job (%s); mend the keys under \"slurm\""), true},
+            {"Unable to allocate", REFUSED, true},
+            {"unrecognized option", REFUSED, true},
             {"srun: not found", N_("Slurm is not installed (%s); name its login host with \"ssh\""), true},
             {"srun: command not found", N_("Slurm is not installed (%s); name its login host with \"ssh\""),
              true},

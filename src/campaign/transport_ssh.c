@@ -47,6 +47,8 @@ static char *ssh_place(const SystemSpec *system)
     return g_strchomp(g_strjoin(" ", at ? at + 1 : system->ssh, options, NULL));
 }
 
+#define BAD_OPTION N_("ssh refuses an option (%s); mend \"ssh_options\", and start a new campaign")
+
 const Transport transport_ssh = {
     .name = "ssh",
     .is_far = true,
@@ -62,9 +64,9 @@ const Transport transport_ssh = {
              true},
             {"Host key verification failed",
              N_("the host's key is not trusted (%s); log in once with ssh to check it"), true},
-            {"command-line: line", N_("ssh refuses an option (%s); mend \"ssh_options\""), true},
-            {"command-line line", N_("ssh refuses an option (%s); mend \"ssh_options\""), true},
-            {"unknown option --", N_("ssh refuses an option (%s); mend \"ssh_options\""), true},
+            {"command-line: line", BAD_OPTION, true},
+            {"command-line line", BAD_OPTION, true},
+            {"unknown option --", BAD_OPTION, true},
             {"Could not resolve", N_("the host cannot be reached (%s)"), false},
             {"connect to host", N_("the host cannot be reached (%s)"), false},
             {"not responding", N_("the link is frozen (%s)"), false},

@@ -66,6 +66,7 @@ void fleet_write_text(const Fleet *fleet, bool with_faults, GString *out, size_t
         {NULL, COLUMN_TEXT}};
     g_autoptr(TextTable) table = text_table_new(columns);
     g_autoptr(GString) notes = g_string_new(NULL);
+    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < fleet->machines->len; i++) {
         const FleetMachine *machine = &g_array_index(fleet->machines, FleetMachine, i);
         g_autofree char *node = fleet_node_text(&machine->status),
@@ -77,7 +78,7 @@ void fleet_write_text(const Fleet *fleet, bool with_faults, GString *out, size_t
         text_table_add(table, "%zu", machine->runs);
         text_table_add(table, "%zu/%zu", machine->system_finished, machine->system_benchmarks);
         text_table_add(table, "%s", units_format_percent(machine->noise_percent).text);
-        if (fault && with_faults)
+        if (fault && with_faults && g_hash_table_add(told, g_strdup(fault)))
             text_paragraph_write(notes, "  ! ", fault, width);
         if (apart)
             text_paragraph_write(notes, "  ! ", apart, width);
