@@ -168,6 +168,8 @@ static ExitStatus run_calibrate(Invocation *call, GError **error)
                   _("with a campaign named, nothing is measured; leave out the name or the flags"));
         return EXIT_USAGE;
     }
+    if (!learning_check_not_a_file(call, call->arguments[0], error))
+        return EXIT_USAGE;
     g_autoptr(Campaign) campaign = store_find_campaign(call->store, call->arguments[0], error);
     return campaign && judge(call, calibration_judge, campaign->id, error) ? EXIT_DONE : EXIT_FAILED;
 }

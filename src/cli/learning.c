@@ -59,6 +59,15 @@ static bool is_campaign(Invocation *call, const char *name)
     return campaign != NULL;
 }
 
+bool learning_check_not_a_file(Invocation *call, const char *name, GError **error)
+{
+    if (!name || !g_file_test(name, G_FILE_TEST_IS_REGULAR) || is_campaign(call, name))
+        return true;
+    g_autofree char *import = cli_command_line(call, "import", name);
+    return error_set(error, ERROR_INPUT, _("\"%s\" is a file, not a campaign; load it first with: %s"), name,
+                     import);
+}
+
 static bool names_file(Invocation *call, const char *name, bool *is_file, GError **error)
 {
     *is_file = g_str_has_prefix(name, "file:") || g_str_equal(name, "-");

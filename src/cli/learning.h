@@ -26,3 +26,6 @@ void learning_warn(const GPtrArray *notices);
 
 /* A WaitReporter (study/courtesy.h) that writes on stderr. */
 void learning_report_wait(const char *campaign, void *data);
+
+/* For a command that takes only a campaign where "train" also takes a file. `name` may be NULL. */
+bool learning_check_not_a_file(Invocation *call, const char *name, GError **error);

@@ -18,21 +18,10 @@ static void do_forecast(void *data, Progress *progress)
     work->forecast = forecast_make(work->store, &work->request, progress, work->error);
 }
 
-/* "train" takes files of runs, so it is natural to try one here. */
-static bool check_not_a_file(Invocation *call, const char *name, GError **error)
-{
-    if (!name || !g_file_test(name, G_FILE_TEST_IS_REGULAR))
-        return true;
-    g_autoptr(Campaign) campaign = store_find_campaign(call->store, name, NULL);
-    g_autofree char *import = cli_command_line(call, "import", name);
-    return campaign || error_set(error, ERROR_INPUT,
-                                 _("\"%s\" is a file, not a campaign; load it first with: %s"), name, import);
-}
-
 static bool print_forecast(Invocation *call, const ForecastRequest *request, GError **error)
 {
     Forecasting work = {.store = cli_store(call, error), .request = *request, .error = error};
-    if (work.store && check_not_a_file(call, request->campaign, error))
+    if (work.store && learning_check_not_a_file(call, request->campaign, error))
         cli_with_progress(_("Predicting"), do_forecast, &work);
     g_autoptr(Forecast) forecast = work.forecast;
     if (!forecast)

@@ -159,6 +159,11 @@ static void explain_nothing(const Forecaster *forecaster, GError **error)
     const GPtrArray *notices = forecaster->forecast->notices;
     if (notices->len > 0)
         error_set(error, ERROR_INPUT, "%s", (const char *)notices->pdata[0]);
+    else if (forecaster->request.campaign && forecaster->request.from)
+        error_set(error, ERROR_INPUT,
+                  _("the campaign \"%s\" has no runs on \"%s\", which the prediction starts from; name "
+                    "another campaign, or another system with --from"),
+                  forecaster->request.campaign, forecaster->request.from);
     else if (forecaster->request.to)
         error_set(error, ERROR_INPUT,
                   _("there are no runs from another system to predict \"%s\" from; run \"varscope "

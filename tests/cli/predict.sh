@@ -122,6 +122,11 @@ test_likely_slips_get_their_cure() {
     expect_text err 'varscope import there.csv'
     expect_status 2 varscope predict --to lab
     expect_text err 'with --system NAME'
+    expect_status 2 varscope calibrate there.csv
+    expect_text err 'varscope import there.csv'
+    import_runs other far b 1 5 1 faults
+    expect_status 2 varscope predict other --from lab
+    expect_text err 'has no runs on "lab"'
 }
 
 # Nine runs lie within 2% of a second, and one takes three; the other benchmark is steady to 0.01%.
