@@ -8,6 +8,9 @@
 
 enum { HEADER_SEARCH_ROWS = 100, DECIMAL_SEARCH_ROWS = 1000, MAX_COLUMNS = 10000 };
 
+/* These keep a large file that is no table from being refused slowly. */
+enum { HEADER_SEARCH_CELLS = 3 * MAX_COLUMNS, LONGEST_WANTED_HEADER = 256 };
+
 typedef struct {
     char *header;
     DecimalSign decimal; /* as its own cells prove */
@@ -61,10 +64,12 @@ static size_t count_header_words(const CsvRows *rows, Wanted wanted)
 {
     size_t words = 0;
     bool found = false;
-    for (size_t i = 0; i < csv_rows_filled_width(rows); i++) {
+    for (size_t i = 0; i < MIN(csv_rows_filled_width(rows), HEADER_SEARCH_CELLS); i++) {
         const char *cell = csv_rows_cell(rows, i);
-        g_autofree char *key = csv_key(cell);
-        found = found || (wanted.test ? wanted.test(key) : g_str_equal(key, wanted.key));
+        if (!found && strnlen(cell, LONGEST_WANTED_HEADER) < LONGEST_WANTED_HEADER) {
+            g_autofree char *key = csv_key(cell);
+            found = wanted.test ? wanted.test(key) : g_strcmp0(key, wanted.key) == 0;
+        }
         words += number_parse(cell, DECIMAL_POINT).status == NUMBER_INVALID;
     }
     return found ? words : 0;
@@ -80,7 +85,9 @@ static Layout find_layout(Input *input, Wanted wanted, GError **error)
     for (const char *separator = ";,\t|"; *separator; separator++) {
         g_autoptr(CsvRows) rows = csv_rows_new(input, *separator);
         g_clear_error(&cause);
-        for (size_t i = 0; i < HEADER_SEARCH_ROWS && csv_rows_next(rows, &cause); i++) {
+        for (size_t i = 0, cells = 0;
+             i < HEADER_SEARCH_ROWS && cells < HEADER_SEARCH_CELLS && csv_rows_next(rows, &cause); i++) {
+            cells += csv_rows_filled_width(rows);
             const Layout layout = {*separator, csv_rows_line(rows), count_header_words(rows, wanted),
                                    csv_rows_width(rows)};
             if (layout.words > best.words ||

@@ -52,6 +52,7 @@ import_refused 'JSON with 100,000 brackets' 'nesting too deep' < <(echo '{"resul
 import_refused 'a line of 200 MiB' 'longer than' < <(echo 1 && letters 200 1)
 import_refused 'a Go line of 17 MiB' 'longer than' < <(echo 'BenchmarkA 1 5 ns/op' && letters 17 a)
 import_refused 'an unclosed quotation' 'longer than' < <(printf 'benchmark,time_s\na,1\n"' && repeat 1000000 'a,1\n')
+import_refused 'long rows that are no table' 'no runs were recognised' < <(for _ in $(seq 20); do repeat 200000 ab, && echo; done)
 import_refused '100,000 columns' 'columns' < <(echo "time_s$(repeat 100000 ',c%d')" && echo "1$(repeat 100000 ,1)")
 truncate -s 9G in
 refused 'Import: 9 GiB' 'larger than 8 GiB' import in
