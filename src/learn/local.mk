@@ -34,3 +34,4 @@ unit_tests += tests/unit/learn_regressors
 bench_programs += tests/bench/learn_classifiers
 EXTRA_DIST += tests/bench/learn_classifiers.py tests/bench/sklearn.h
 unit_tests += tests/unit/learn_classifiers
+libvarscope_a_SOURCES += src/learn/percentiles.c src/learn/percentiles.h

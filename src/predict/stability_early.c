@@ -3,7 +3,7 @@
 #include "stats/moments.h"
 #include "stats/variability.h"
 
-enum { SPREADS = 8, INPUT_COUNT = SPREADS + EARLY_RUNS - 1, TREES = 100, LEAF_ROWS = 8 };
+enum { SPREADS = 8, INPUT_COUNT = SPREADS + EARLY_RUNS - 1, TREES = 300, LEAF_ROWS = 8 };
 
 /* Soft enough to rank the benchmarks that are far from a threshold, and sharp enough to stay calibrated. */
 #define LABEL_SHARPNESS 6.0

@@ -1,15 +1,12 @@
 #include "predict/stability_source.h"
 
-#include "learn/scaler.h"
+#include "learn/percentiles.h"
 #include "predict/stability_rungs.h"
 
 #include <string.h>
 
 /* The inputs are the features, then the density of each code_ feature. */
 enum { INPUT_COUNT = FEATURE_COUNT + FEATURE_KINDS, TOP_RUNG = LADDER_RUNGS - 1 };
-
-/* In deviations. A library that few projects call would otherwise decide alone. */
-#define INPUT_LIMIT 4.0
 
 /* Keeps a density from soaring in a benchmark of a few lines. */
 #define EXTRA_LINES 10.0
@@ -27,30 +24,22 @@ static Linear *fit_rung(const Matrix *inputs, const double *percents, size_t run
 }
 
 struct SourceModel {
-    Scaler *scaler;
+    Percentiles *percentiles;
     Linear *rungs[LADDER_RUNGS];
 };
 
 static void raw_inputs(const double *features, double *inputs)
 {
     const double lines = features[features_find("code_loc")] + EXTRA_LINES;
-    for (size_t i = 0; i < FEATURE_COUNT; i++)
-        inputs[i] = log1p(features[i]);
+    memcpy(inputs, features, FEATURE_COUNT * sizeof *features);
     for (size_t i = 0; i < FEATURE_KINDS; i++)
-        inputs[FEATURE_COUNT + i] = features_summed(i) ? log1p(100 * features[i] / lines) : 0;
-}
-
-static void limit_inputs(double *inputs)
-{
-    for (size_t i = 0; i < INPUT_COUNT; i++)
-        inputs[i] = isnan(inputs[i]) ? 0 : CLAMP(inputs[i], -INPUT_LIMIT, INPUT_LIMIT);
+        inputs[FEATURE_COUNT + i] = features_summed(i) ? features[i] / lines : 0;
 }
 
 static void scaled_inputs(const SourceModel *model, const double *features, double *inputs)
 {
     raw_inputs(features, inputs);
-    scaler_apply(model->scaler, inputs);
-    limit_inputs(inputs);
+    percentiles_apply(model->percentiles, inputs);
 }
 
 /* So few benchmarks pass 10% that this rung does without the densities, which it erases, and takes half its
@@ -75,9 +64,9 @@ SourceModel *source_model_fit(const StabilityTable *table, Measure measure)
         percents[row] = table->rows[row].percent[measure];
     }
     SourceModel *model = g_new(SourceModel, 1);
-    model->scaler = scaler_standardise(inputs);
+    model->percentiles = percentiles_fit(inputs);
     for (size_t row = 0; row < table->count; row++)
-        limit_inputs(matrix_edit_row(inputs, row));
+        percentiles_apply(model->percentiles, matrix_edit_row(inputs, row));
     for (size_t rung = 0; rung < TOP_RUNG; rung++)
         model->rungs[rung] = fit_rung(inputs, percents, rung);
     model->rungs[TOP_RUNG] = fit_top_rung(inputs, percents);
@@ -90,7 +79,7 @@ void source_model_free(SourceModel *model)
         return;
     for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
         g_free(model->rungs[rung]);
-    g_free(model->scaler);
+    g_free(model->percentiles);
     g_free(model);
 }
 
@@ -126,7 +115,7 @@ void source_model_effects(const SourceModel *model, const double *features, size
 
 void source_model_write(const SourceModel *model, GByteArray *bytes)
 {
-    scaler_write(model->scaler, bytes);
+    percentiles_write(model->percentiles, bytes);
     for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
         rung_write(model->rungs[rung], bytes);
 }
@@ -134,7 +123,7 @@ void source_model_write(const SourceModel *model, GByteArray *bytes)
 SourceModel *source_model_read(ByteReader *reader)
 {
     SourceModel *model = g_new(SourceModel, 1);
-    model->scaler = scaler_read(reader, INPUT_COUNT);
+    model->percentiles = percentiles_read(reader, INPUT_COUNT);
     for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
         model->rungs[rung] = rung_read(reader, INPUT_COUNT);
     return model;

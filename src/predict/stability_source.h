@@ -1,6 +1,6 @@
 /* Instability from source features alone. A forest learns to recognise projects, which is of no use on a new
- * one; this is a heavily penalised logistic regression instead, on each count's logarithm and on its density
- * in the code that is reached. */
+ * one; this is a heavily penalised logistic regression instead, on the percentile of each count and of its
+ * density in the code that is reached. */
 #pragma once
 
 #include "base/bytes.h"
@@ -21,7 +21,7 @@ double source_model_usual(const SourceModel *model, size_t rung);
 /* What one feature adds to the log-odds, beside the average benchmark that was learned from. */
 typedef struct {
     double log_odds;
-    bool high; /* it does so by being above that average, in count or in density; else by being below */
+    bool high; /* it does so by being above the median, in count or in density; else by being below */
 } SourceEffect;
 
 void source_model_effects(const SourceModel *model, const double *features, size_t rung,

@@ -3,10 +3,12 @@
 #include "learn/folds.h"
 #include "predict/stability_train.h"
 #include "stats/moments.h"
+#include "stats/sample.h"
 #include "tests/bench/target.h"
 #include "tests/stability_published.h"
 
-enum { FOLDS = 10, SEED = 1, AT_3 = 1, AT_10 = 3 };
+/* Scores move with the folds by more than some targets' margins, so each is a mean over REPEATS seeds. */
+enum { FOLDS = 10, REPEATS = 10, SEED = 1, AT_3 = 1, AT_10 = 3 };
 
 /* The paper's forest on the raw features, or with no folds the relative standard deviation of five runs. */
 static void print_baseline(const char *label, const StabilityTable *table, const size_t *folds, size_t rung)
@@ -83,24 +85,60 @@ static bool check_calibration(StabilityLevel level, const HeldOutScore *scores)
     return target_print(second, ratio, "< ", 1, ratio < 1) && calibrated;
 }
 
+typedef struct {
+    HeldOutScore mean, outside; /* over the seeds: on all projects, and outside the development ones */
+    Interval auc, mcc;          /* their least and greatest */
+} Tally;
+
+static void add_share(HeldOutScore *mean, HeldOutScore score)
+{
+    mean->auc += score.auc / REPEATS;
+    mean->mcc += score.mcc / REPEATS;
+    mean->ece += score.ece / REPEATS;
+    mean->brier += score.brier / REPEATS;
+    mean->base_brier += score.base_brier / REPEATS;
+}
+
+static Interval widened(Interval range, double value, bool is_first)
+{
+    return is_first ? (Interval){value, value} : (Interval){fmin(range.low, value), fmax(range.high, value)};
+}
+
+static void add_repeat(const StabilityTable *table, uint64_t seed, Tally tallies[LEVEL_COUNT][LADDER_RUNGS])
+{
+    g_autofree HeldOutRow *held_out = stability_hold_out(table, MEASURE_RCIW_MJ, seed, NULL);
+    g_autofree HeldOutRow *rest = outside_development(table, held_out);
+    for (StabilityLevel level = 0; level < LEVEL_COUNT; level++)
+        for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
+            Tally *tally = &tallies[level][rung];
+            const HeldOutScore score = stability_score(table, MEASURE_RCIW_MJ, held_out, level, rung);
+            add_share(&tally->mean, score);
+            add_share(&tally->outside, stability_score(table, MEASURE_RCIW_MJ, rest, level, rung));
+            tally->auc = widened(tally->auc, score.auc, seed == SEED);
+            tally->mcc = widened(tally->mcc, score.mcc, seed == SEED);
+        }
+}
+
 int main(void)
 {
     g_autoptr(StabilityData) data = published_stability_data();
     if (!data)
         return 0;
     const StabilityTable *table = stability_data_table(data, 0);
-    g_autofree HeldOutRow *held_out = stability_hold_out(table, MEASURE_RCIW_MJ, SEED, NULL);
-    g_autofree HeldOutRow *rest = outside_development(table, held_out);
+    Tally tallies[LEVEL_COUNT][LADDER_RUNGS] = {0};
+    for (uint64_t seed = SEED; seed < SEED + REPEATS; seed++)
+        add_repeat(table, seed, tallies);
     HeldOutScore scores[LEVEL_COUNT][LADDER_RUNGS];
     for (StabilityLevel level = 0; level < LEVEL_COUNT; level++)
         for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
-            const HeldOutScore all = scores[level][rung] =
-                stability_score(table, MEASURE_RCIW_MJ, held_out, level, rung);
-            const HeldOutScore unseen = stability_score(table, MEASURE_RCIW_MJ, rest, level, rung);
-            printf("%-12s %2g%%  AUC %.3f  MCC %.3f  ECE %.3f  Brier %.4f (base rate %.4f)  outside "
-                   "development: AUC %.3f  MCC %.3f\n",
-                   stability_level_name(level), ladder_percents[rung], all.auc, all.mcc, all.ece, all.brier,
-                   all.base_brier, unseen.auc, unseen.mcc);
+            const Tally *tally = &tallies[level][rung];
+            const HeldOutScore all = scores[level][rung] = tally->mean;
+            printf(
+                "%-12s %2g%%  AUC %.3f (%.3f to %.3f)  MCC %.3f (%.3f to %.3f)  ECE %.3f  Brier %.4f (base "
+                "rate %.4f)  outside development: AUC %.3f  MCC %.3f\n",
+                stability_level_name(level), ladder_percents[rung], all.auc, tally->auc.low, tally->auc.high,
+                all.mcc, tally->mcc.low, tally->mcc.high, all.ece, all.brier, all.base_brier,
+                tally->outside.auc, tally->outside.mcc);
         }
     print_baselines(table);
 

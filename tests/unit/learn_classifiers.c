@@ -1,5 +1,6 @@
 /* Expected values are scikit-learn 1.2's and SciPy 1.10's, on the examples of `wave` below. */
 #include "learn/folds.h"
+#include "learn/percentiles.h"
 #include "learn/permutation.h"
 #include "learn/preprocess.h"
 #include "learn/scores.h"
@@ -234,6 +235,23 @@ static void test_permutation_importance(void)
     classifier_lr.free(model);
 }
 
+/* SciPy's percentileofscore, with kind="mean", gives 37.5, 75 and 100 for 0, 1 and 7 in the first column, and
+ * 12.5 and 50 for 1 and 2.5 in the second. */
+static void test_percentiles(void)
+{
+    g_autoptr(Matrix) training = matrix_new(4, 2);
+    memcpy(training->values, (double[]){0, 4, 5, 2, 0, 1, 0, 3}, 8 * sizeof(double));
+    g_autoptr(Percentiles) percentiles = percentiles_fit(training);
+    double rows[][2] = {{0, 1}, {1, 2.5}, {7, NAN}};
+    const double expected[][2] = {{37.5, 12.5}, {75, 50}, {100, 50}};
+    for (size_t row = 0; row < G_N_ELEMENTS(rows); row++) {
+        percentiles_apply(percentiles, rows[row]);
+        for (size_t column = 0; column < 2; column++)
+            g_assert_cmpfloat_with_epsilon(50 + 100 * rows[row][column] / sqrt(12), expected[row][column],
+                                           1e-9);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -247,6 +265,7 @@ int main(int argc, char **argv)
     g_test_add_func("/classifiers/spearman", test_spearman_with_ties);
     g_test_add_func("/classifiers/autospearman", test_autospearman);
     g_test_add_func("/classifiers/no-leak", test_preprocessing_ignores_held_out_rows);
+    g_test_add_func("/classifiers/percentiles", test_percentiles);
     g_test_add_func("/classifiers/smote", test_smote);
     g_test_add_func("/classifiers/permutation", test_permutation_importance);
     return g_test_run();
