@@ -111,7 +111,8 @@ static char *describe_doubt(const Comparison *comparison)
     if (isnan(comparison->runs_needed))
         return g_strdup(
             _("Undecided: the level drifts by more than the sides differ, so more runs of this kind "
-              "will not settle it. Measure both in one campaign, where drift cancels."));
+              "will not settle it. Drift cancels only between benchmarks that take turns on one machine, in "
+              "one campaign."));
     if (isnan(comparison->interval.low))
         return g_strdup_printf(
             _("Undecided: these runs give no interval for the ratio. Take at least %.0f of each."),

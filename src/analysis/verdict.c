@@ -88,7 +88,7 @@ char *verdict_measuring_phrase(const Benchmark *benchmark, const Summary *summar
     const bool exact = benchmark->min_runs == most;
     const double wanted = runs_wanted(benchmark, summary);
     if (benchmark->good_runs == 0)
-        return g_strdup(_("starting"));
+        return g_strdup(_("no runs yet"));
     if (summary->drift.found && !exact)
         return g_strdup(brief ? _("may be drifting") : _("measuring, may be drifting"));
     if (wanted > (double)left)

@@ -155,6 +155,22 @@ static const YamlNode *command_entry(YamlTree *tree, const char *command, const 
     return entry;
 }
 
+static bool check_go_flags(const char *const *commands, const SpecFlags *flags, GError **error)
+{
+    const char *flag = flags->match       ? "--match"
+                       : flags->benchtime ? "--benchtime"
+                       : flags->tags      ? "--tags"
+                                          : NULL;
+    for (size_t i = 0; commands[i]; i++)
+        if (go_is_pattern(commands[i]))
+            return true;
+    return !flag ||
+           error_set(
+               error, ERROR_INPUT,
+               _("%s is for Go benchmarks, and \"%s\" is a command; name packages like ./... or ./folder"),
+               flag, commands[0]);
+}
+
 const YamlNode *commands_to_nodes(const char *const *commands, const SpecFlags *flags, YamlTree *tree,
                                   GError **error)
 {
@@ -166,6 +182,8 @@ const YamlNode *commands_to_nodes(const char *const *commands, const SpecFlags *
                              : _("there are more benchmark names than commands; give at most one for each"));
         return NULL;
     }
+    if (!check_go_flags(commands, flags, error))
+        return NULL;
     const YamlPlace place = {.source = _("the command line")};
     YamlNode *list = yaml_new(tree, NODE_LIST, place);
     for (size_t i = 0; i < count; i++) {

@@ -144,7 +144,10 @@ bool go_output_readings(const GoOutput *output, Store *store, GArray *readings, 
         const GoValue *value = &g_array_index(output->values, GoValue, i);
         const char *unit = g_str_equal(value->unit, "B/op") ? UNIT_BYTES : value->unit;
         const Direction better = direction_of(output, value->unit);
-        const Reading reading = {store_metric(store, value->unit, unit, better, error), value->value, 1};
+        const bool taken = g_str_equal(value->unit, METRIC_TIME) || g_str_equal(value->unit, METRIC_MAX_RSS);
+        g_autofree char *own = taken ? g_strconcat("reported-", value->unit, NULL) : NULL;
+        const Reading reading = {store_metric(store, taken ? own : value->unit, unit, better, error),
+                                 value->value, 1};
         if (!reading.metric)
             return false;
         g_array_append_val(readings, reading);

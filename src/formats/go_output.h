@@ -28,5 +28,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GoOutput, go_output_clear)
 /* `line` is UTF-8, without its line break. One failure may be reported on several lines. */
 GoLine go_output_read(GoOutput *output, const char *line);
 
-/* Appends the last result's values to an array of Reading. Each metric is named by its unit. */
+/* Appends the last result's values to an array of Reading. Each metric is named by its unit, with "reported-"
+ * before one that varscope measures itself. */
 bool go_output_readings(const GoOutput *output, Store *store, GArray *readings, GError **error);

@@ -127,12 +127,16 @@ void details_write_failure(const RunTable *runs, GString *out, size_t width)
         g_string_append_printf(out, "    │ %s\n", lines[i]);
 }
 
-static void write_heading(const Benchmark *benchmark, GString *out, size_t width)
+static void write_heading(const Result *result, GString *out, size_t width)
 {
-    const bool named = benchmark->command && !g_str_equal(benchmark->command, benchmark->name);
-    g_autofree char *title =
-        g_strdup_printf("%s (%s)", benchmark->name, named ? benchmark->command : benchmark->system);
-    g_autofree char *heading = text_shorten(named || !benchmark->command ? title : benchmark->name, width);
+    const Benchmark *benchmark = result->benchmark;
+    g_autoptr(GString) title = g_string_new(benchmark->name);
+    if (result->among_systems)
+        g_string_printf(title, _("%s on %s"), benchmark->name, benchmark->system);
+    const char *detail = benchmark->command || result->among_systems ? benchmark->command : benchmark->system;
+    if (detail && !g_str_equal(detail, benchmark->name))
+        g_string_append_printf(title, " (%s)", detail);
+    g_autofree char *heading = text_shorten(title->str, width);
     g_string_append_printf(out, "%s\n", heading);
 }
 
@@ -142,7 +146,7 @@ void details_write_metrics(const Result *result, bool with_heading, GString *out
     if (runs->series_count < 2)
         return;
     if (with_heading)
-        write_heading(result->benchmark, out, width);
+        write_heading(result, out, width);
     g_autoptr(TextTable) table = text_table_new((const TextColumn[]){{_("METRIC"), COLUMN_NAME},
                                                                      {_("RUNS"), COLUMN_NUMBER},
                                                                      {_("MEDIAN"), COLUMN_NUMBER},
@@ -164,7 +168,7 @@ void details_write(const Result *result, const Summary *summary, const Series *s
 {
     const char *unit = series->unit;
     const Benchmark *benchmark = result->benchmark;
-    write_heading(benchmark, out, width);
+    write_heading(result, out, width);
     if (summary->n >= SUMMARY_MIN_RUNS && summary->min < summary->max)
         write_plot(summary->sample, unit, out, width);
     if (summary->n > 0)

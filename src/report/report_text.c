@@ -50,7 +50,9 @@ static gboolean remark_says(const void *remark, const void *text)
 
 static char *fit_name(const TextReport *report, const Benchmark *benchmark)
 {
-    return abbreviator_fit(report->names, benchmark->name, NAME_COLUMNS);
+    g_autofree char *name = abbreviator_fit(report->names, benchmark->name, NAME_COLUMNS);
+    return report->with_systems ? g_strdup_printf(_("%s on %s"), name, benchmark->system)
+                                : g_steal_pointer(&name);
 }
 
 /* `benchmark` is NULL for a remark on the whole campaign. */
@@ -183,7 +185,7 @@ static void add_benchmark(const Result *result, void *data)
     }
     const bool explains = !report->with_details && series == result->runs->series; /* else the details do */
     const Explanation explanation = explains ? explain_slow_runs(result->runs, summary) : (Explanation){0};
-    g_autofree char *clues = explanation_found(&explanation) ? explanation_text(&explanation) : NULL;
+    g_autofree char *clues = explanation.clue_count > 0 ? explanation_text(&explanation) : NULL;
     if (clues)
         add_remark(report, report->remarks, benchmark, clues);
     /* It is the same for all; the details hold the advice for an unstable one. */

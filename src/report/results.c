@@ -23,6 +23,7 @@ bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *
     g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
     if (!benchmarks)
         return false;
+    const bool among_systems = benchmarks_span_systems(benchmarks);
     g_autoptr(StabilityModel) model = NULL;
     progress_expect(progress, benchmarks->len);
     for (guint i = 0; i < benchmarks->len; i++, progress_advance(progress, 1)) {
@@ -38,7 +39,7 @@ bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *
         const StabilityChance prediction =
             stability_from_runs(results_predict(benchmark) ? model : NULL, runs->series[0].values,
                                 runs->count, results_rule(campaign, options));
-        visit(&(Result){campaign, benchmark, runs, prediction}, data);
+        visit(&(Result){campaign, benchmark, runs, among_systems, prediction}, data);
     }
     return true;
 }

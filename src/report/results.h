@@ -20,6 +20,7 @@ typedef struct {
     const Campaign *campaign;
     const Benchmark *benchmark;
     const RunTable *runs;
+    bool among_systems;         /* its campaign has several, so that its name alone is not enough */
     StabilityChance prediction; /* for its time, from the first five runs; NaN unless results_predict it */
 } Result;
 

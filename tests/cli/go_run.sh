@@ -20,6 +20,17 @@ times() {
         | from_entries | $1" out
 }
 
+test_a_custom_metric_keeps_apart_from_the_time() {
+    write_tests a <<<'func BenchmarkA(b *testing.B) { b.ReportMetric(1e9, "ns/op"); b.ReportMetric(7, "time") }'
+    expect_status 0 varscope run m/... --runs 2 --benchtime 1x --json
+    expect_json out '[.series[] | select(.metric | test("^(reported-)?time$")) | [.metric, .max]] == [["time", 1], ["reported-time", 7]]'
+}
+
+test_go_flags_need_a_package() {
+    expect_status 2 varscope run strings --match Index
+    expect_text err '--match is for Go benchmarks, and "strings" is a command'
+}
+
 test_a_module() {
     write_tests a <<'GO'
 import "fmt"

@@ -86,4 +86,11 @@ test_a_verdict_replaces_the_risk_and_brings_its_advice() {
     grep -A2 '^  ! ' out | grep -q '^    About [0-9]* runs'
 }
 
+test_several_systems_are_told_apart() {
+    printf 'system,benchmark,time_s\nnear,sort,1\nnear,sort,2\nfar,sort,3\nfar,sort,4\n' >runs.csv
+    varscope import runs.csv >/dev/null
+    expect_status 0 varscope report
+    expect_equal "$(grep -c '^sort on \(near\|far\)$' out)" 2
+}
+
 run_tests
