@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "campaign/rerun.h"
+#include "formats/import.h"
 #include "report/export.h"
 #include "store/history.h"
-#include "ui/data/result_file.h"
 #include "ui/folders.h"
 #include "ui/order.h"
 #include "ui/widgets/picker.h"
@@ -189,7 +189,8 @@ void filing_export(App *app, const Campaign *campaign)
 
 static StoreId run_import(const Order *order, Store *store, GError **error)
 {
-    return result_file_import(store, order->path, error);
+    g_autoptr(ImportResult) result = import_file(store, order->path, &IMPORT_OPTIONS_DEFAULT, NULL, error);
+    return result ? g_array_index(result->campaigns, StoreId, 0) : 0;
 }
 
 void filing_import(App *app, const char *path)

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "campaign/go_packages.h"
-#include "ui/data/result_file.h"
 #include "ui/filing.h"
 #include "ui/folders.h"
 #include "ui/steering.h"
@@ -20,6 +19,14 @@ typedef struct {
     GPtrArray *files, *results, *folders, *examples; /* names, sorted */
     GPtrArray *commands;                             /* those added with Tab */
 } Launcher;
+
+static bool names_results(const char *name)
+{
+    static const char *const extensions[] = {".csv", ".tsv", ".json", ".jsonl", ".txt", ".bench", NULL};
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    const char *extension = strrchr(lower, '.');
+    return extension && g_strv_contains(extensions, extension);
+}
 
 static bool is_campaign_file(const char *name)
 {
@@ -62,7 +69,7 @@ static void enter_folder(Launcher *launcher, const char *path)
     launcher->folder = folders_shorten(whole);
     launcher->go_root = go_project_root(whole);
     launcher->files = list_files(whole, is_campaign_file);
-    launcher->results = list_files(whole, result_file_is_likely);
+    launcher->results = list_files(whole, names_results);
     launcher->folders = folders_list(whole);
 }
 
@@ -77,7 +84,7 @@ static bool holds_results(const char *typed, const char *path)
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return false;
     g_autofree char *program = g_find_program_in_path(strchr(typed, '/') ? path : typed);
-    return !program || result_file_is_likely(typed);
+    return !program || names_results(typed);
 }
 
 static void offer_typed(const Launcher *launcher, const char *typed, GPtrArray *choices)
@@ -90,7 +97,7 @@ static void offer_typed(const Launcher *launcher, const char *typed, GPtrArray *
         if (choices->len == 0) /* else it is listed already */
             choices_add(choices, typed, _("campaign file"), path, ENTRY_FILE);
     } else if (may_be_path && holds_results(typed, path)) {
-        if (strchr(typed, '/') || !result_file_is_likely(typed)) /* else it is listed */
+        if (strchr(typed, '/') || !names_results(typed)) /* else it is listed */
             choices_add(choices, typed, _("results to open"), path, ENTRY_RESULTS);
     } else if (may_be_path && strchr(typed, '/') && g_file_test(path, G_FILE_TEST_IS_DIR)) {
         choices_add(choices, typed, _("folder"), path, ENTRY_FOLDER);

@@ -35,7 +35,7 @@ void bytes_put_doubles(GByteArray *bytes, const double *values, size_t count)
         bytes_put_double(bytes, values[i]);
 }
 
-void bytes_put_block(GByteArray *bytes, const void *data, size_t size)
+static void bytes_put_block(GByteArray *bytes, const void *data, size_t size)
 {
     bytes_put_size(bytes, size);
     g_byte_array_append(bytes, data, (guint)size);
@@ -117,7 +117,8 @@ void bytes_get_doubles(ByteReader *reader, double *values, size_t count)
         values[i] = bytes_get_double(reader);
 }
 
-const uint8_t *bytes_get_block(ByteReader *reader, size_t *size)
+/* Points into the reader's data. NULL, with a size of 0, on failure. */
+static const uint8_t *bytes_get_block(ByteReader *reader, size_t *size)
 {
     *size = bytes_get_count(reader, 1);
     return take(reader, *size);

@@ -11,7 +11,6 @@ void bytes_put_size(GByteArray *bytes, size_t value);
 void bytes_put_float(GByteArray *bytes, float value);
 void bytes_put_double(GByteArray *bytes, double value);
 void bytes_put_doubles(GByteArray *bytes, const double *values, size_t count);
-void bytes_put_block(GByteArray *bytes, const void *data, size_t size);
 void bytes_put_string(GByteArray *bytes, const char *text);
 
 /* A read that cannot be done sets `failed`, and from then on every read gives zero, so one check at the end
@@ -34,9 +33,6 @@ size_t bytes_get_count(ByteReader *reader, size_t item_size);
 float bytes_get_float(ByteReader *reader);
 double bytes_get_double(ByteReader *reader);
 void bytes_get_doubles(ByteReader *reader, double *values, size_t count);
-
-/* Points into the reader's data. NULL, with a size of 0, on failure. */
-const uint8_t *bytes_get_block(ByteReader *reader, size_t *size);
 
 /* Valid UTF-8, and empty on failure. Free with g_free. */
 char *bytes_get_string(ByteReader *reader);

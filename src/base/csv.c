@@ -31,7 +31,7 @@ typedef struct {
 } Wanted;
 
 struct CsvTable {
-    Input *input;
+    InputFile *input;
     CsvRows *rows;
     Layout layout;
     Column *columns;
@@ -78,7 +78,7 @@ static size_t count_header_words(const CsvRows *rows, Wanted wanted)
 /* A title or a row of data may also hold a wanted word, but the header has the most words. A single column
  * gets the first separator, which leaves its decimal commas alone. Sets `error` only if there is no header.
  */
-static Layout find_layout(Input *input, Wanted wanted, GError **error)
+static Layout find_layout(InputFile *input, Wanted wanted, GError **error)
 {
     Layout best = {0};
     g_autoptr(GError) cause = NULL;
@@ -103,12 +103,12 @@ static Layout find_layout(Input *input, Wanted wanted, GError **error)
     return best;
 }
 
-bool csv_has_header(Input *input, CsvKeyTest is_wanted)
+bool csv_has_header(InputFile *input, CsvKeyTest is_wanted)
 {
     return find_layout(input, (Wanted){.test = is_wanted}, NULL).words > 0;
 }
 
-bool csv_has_key(Input *input, const char *key)
+bool csv_has_key(InputFile *input, const char *key)
 {
     return find_layout(input, (Wanted){.key = key}, NULL).words > 0;
 }
@@ -131,7 +131,7 @@ static void find_decimal_signs(CsvTable *table)
                     number_parse(csv_rows_cell(table->rows, i), DECIMAL_UNKNOWN).decimal;
 }
 
-static CsvTable *open_table(Input *input, Wanted wanted, DecimalSign decimal, GError **error)
+static CsvTable *open_table(InputFile *input, Wanted wanted, DecimalSign decimal, GError **error)
 {
     const Layout layout = find_layout(input, wanted, error);
     if (layout.words == 0)
@@ -152,12 +152,12 @@ static CsvTable *open_table(Input *input, Wanted wanted, DecimalSign decimal, GE
     return table;
 }
 
-CsvTable *csv_open(Input *input, CsvKeyTest is_wanted, DecimalSign decimal, GError **error)
+CsvTable *csv_open(InputFile *input, CsvKeyTest is_wanted, DecimalSign decimal, GError **error)
 {
     return open_table(input, (Wanted){.test = is_wanted}, decimal, error);
 }
 
-CsvTable *csv_open_at_key(Input *input, const char *key, DecimalSign decimal, GError **error)
+CsvTable *csv_open_at_key(InputFile *input, const char *key, DecimalSign decimal, GError **error)
 {
     return open_table(input, (Wanted){.key = key}, decimal, error);
 }

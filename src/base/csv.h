@@ -14,12 +14,12 @@ typedef bool (*CsvKeyTest)(const char *key);
 char *csv_key(const char *text);
 
 /* Whether one of the first rows is a header with such a key. */
-bool csv_has_header(Input *input, CsvKeyTest is_wanted);
-bool csv_has_key(Input *input, const char *key);
+bool csv_has_header(InputFile *input, CsvKeyTest is_wanted);
+bool csv_has_key(InputFile *input, const char *key);
 
 /* With DECIMAL_UNKNOWN the cells decide, and an ambiguous one is an error that names the flag --decimal. */
-CsvTable *csv_open(Input *input, CsvKeyTest is_wanted, DecimalSign decimal, GError **error);
-CsvTable *csv_open_at_key(Input *input, const char *key, DecimalSign decimal, GError **error);
+CsvTable *csv_open(InputFile *input, CsvKeyTest is_wanted, DecimalSign decimal, GError **error);
+CsvTable *csv_open_at_key(InputFile *input, const char *key, DecimalSign decimal, GError **error);
 void csv_close(CsvTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsvTable, csv_close)
 

@@ -9,7 +9,7 @@
 enum { BLOCK_SIZE = 1 << 16, MAX_ROW_MEBIBYTES = 1 };
 
 struct CsvRows {
-    Input *input;
+    InputFile *input;
     struct csv_parser parser;
     char block[BLOCK_SIZE + 1]; /* ends in a zero */
     char *next;                 /* in `block` */
@@ -28,7 +28,7 @@ static int is_space(unsigned char byte)
     return byte == ' ';
 }
 
-CsvRows *csv_rows_new(Input *input, char separator)
+CsvRows *csv_rows_new(InputFile *input, char separator)
 {
     CsvRows *rows = g_new0(CsvRows, 1);
     rows->input = input;

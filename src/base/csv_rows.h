@@ -8,7 +8,7 @@
 typedef struct CsvRows CsvRows;
 
 /* Starts at the beginning of `input`, which serves one CsvRows at a time. */
-CsvRows *csv_rows_new(Input *input, char separator);
+CsvRows *csv_rows_new(InputFile *input, char separator);
 void csv_rows_free(CsvRows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsvRows, csv_rows_free)
 

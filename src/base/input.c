@@ -42,7 +42,7 @@ static bool is_line_break(guchar byte)
 }
 
 /* Carries the length of the unfinished line over a block. Lines within one block are too short to matter. */
-static void measure_lines(Input *input, const guchar *block, size_t size, size_t *unfinished)
+static void measure_lines(InputFile *input, const guchar *block, size_t size, size_t *unfinished)
 {
     size_t first = 0, last = size;
     if (!memchr(block, '\n', size) && !memchr(block, '\r', size))
@@ -58,7 +58,7 @@ static void measure_lines(Input *input, const guchar *block, size_t size, size_t
 }
 
 /* Sets the digest and the extent of the text, and fills input->stream unless that is `source`. */
-static bool scan(Input *input, FILE *source, GError **error)
+static bool scan(InputFile *input, FILE *source, GError **error)
 {
     g_autoptr(GChecksum) checksum = g_checksum_new(INPUT_CHECKSUM);
     g_autofree guchar *block = g_malloc(BLOCK_SIZE);
@@ -91,15 +91,15 @@ static bool scan(Input *input, FILE *source, GError **error)
     return true;
 }
 
-static Input *input_new(FILE *stream, const char *name)
+static InputFile *input_new(FILE *stream, const char *name)
 {
-    Input *input = g_new0(Input, 1);
+    InputFile *input = g_new0(InputFile, 1);
     input->stream = stream;
     input->name = g_strdup(name);
     return input;
 }
 
-Input *input_from_stream(FILE *stream, const char *name, GError **error)
+InputFile *input_from_stream(FILE *stream, const char *name, GError **error)
 {
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "varscope-XXXXXX", NULL);
     const int descriptor = g_mkstemp(path);
@@ -108,15 +108,15 @@ Input *input_from_stream(FILE *stream, const char *name, GError **error)
         return NULL;
     }
     unlink(path);
-    g_autoptr(Input) input = input_new(fdopen(descriptor, "w+"), name);
+    g_autoptr(InputFile) input = input_new(fdopen(descriptor, "w+"), name);
     return scan(input, stream, error) ? g_steal_pointer(&input) : NULL;
 }
 
-Input *input_open(const char *path, GError **error)
+InputFile *input_open(const char *path, GError **error)
 {
     if (g_str_equal(path, "-"))
         return input_from_stream(stdin, INPUT_STANDARD_NAME, error);
-    g_autoptr(Input) input = input_new(fopen(path, "re"), path);
+    g_autoptr(InputFile) input = input_new(fopen(path, "re"), path);
     struct stat status;
     if (!input->stream || fstat(fileno(input->stream), &status) != 0) {
         fail_to_read(path, error);
@@ -128,12 +128,12 @@ Input *input_open(const char *path, GError **error)
     return usable ? g_steal_pointer(&input) : NULL;
 }
 
-void input_rewind(Input *input)
+void input_rewind(InputFile *input)
 {
     fseeko(input->stream, input->start, SEEK_SET);
 }
 
-bool input_each_line(Input *input, LineVisitor visit, void *data, GError **error)
+bool input_each_line(InputFile *input, LineVisitor visit, void *data, GError **error)
 {
     if (!check_line(input->name, input->longest_line, MAX_VISITED_MEBIBYTES, error))
         return false;
@@ -150,7 +150,7 @@ bool input_each_line(Input *input, LineVisitor visit, void *data, GError **error
     return feof(input->stream) || fail_to_read(input->name, error);
 }
 
-void input_close(Input *input)
+void input_close(InputFile *input)
 {
     if (input->stream)
         fclose(input->stream);

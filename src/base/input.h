@@ -19,21 +19,21 @@ typedef struct {
     char *head;          /* the start of the text, as valid UTF-8: enough to recognise its format */
     off_t start, end;    /* of the text in `stream`, which leaves out a byte-order mark */
     size_t longest_line; /* in bytes; too low if that is under 64 KiB */
-} Input;
+} InputFile;
 
 /* "-" is standard input. */
-Input *input_open(const char *path, GError **error);
+InputFile *input_open(const char *path, GError **error);
 
 /* Reads `stream` to its end, and leaves it open. */
-Input *input_from_stream(FILE *stream, const char *name, GError **error);
+InputFile *input_from_stream(FILE *stream, const char *name, GError **error);
 
-void input_rewind(Input *input);
+void input_rewind(InputFile *input);
 
 /* `text` is valid UTF-8, without its line break or blanks at its end. `line` counts from 1. */
 typedef bool (*LineVisitor)(const char *text, size_t line, void *data, GError **error);
 
 /* From the start, until `visit` returns false. */
-bool input_each_line(Input *input, LineVisitor visit, void *data, GError **error);
+bool input_each_line(InputFile *input, LineVisitor visit, void *data, GError **error);
 
-void input_close(Input *input);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_close)
+void input_close(InputFile *input);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(InputFile, input_close)

@@ -15,5 +15,10 @@ libvarscope_a_SOURCES += \
 	src/base/yaml.c src/base/yaml.h \
 	src/base/yaml_parse.c
 
-unit_tests += tests/unit/base_bytes tests/unit/base_pool tests/unit/base_text tests/unit/base_units
-unit_tests += tests/unit/base_abbreviate tests/unit/base_number
+unit_tests += \
+	tests/unit/base_abbreviate \
+	tests/unit/base_bytes \
+	tests/unit/base_number \
+	tests/unit/base_pool \
+	tests/unit/base_text \
+	tests/unit/base_units

@@ -33,7 +33,8 @@ static bool time_runs(Link *link, const char *const *argv, double *times_s, size
     return true;
 }
 
-double checkup_launch_cost(Link *link)
+/* The median time of a few runs of `true` over an idle link, in seconds; NaN if that fails. Some 5 ms. */
+static double checkup_launch_cost(Link *link)
 {
     double times_s[COST_RUNS];
     if (!time_runs(link, (const char *[]){"true", NULL}, times_s, COST_RUNS))

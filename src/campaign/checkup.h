@@ -24,6 +24,3 @@ typedef struct {
 Checkup *checkup_run(CheckupDepth depth, const char *const *counter_names);
 void checkup_free(Checkup *checkup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checkup, checkup_free)
-
-/* The median time of a few runs of `true` over an idle link, in seconds; NaN if that fails. Some 5 ms. */
-double checkup_launch_cost(Link *link);

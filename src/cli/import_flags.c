@@ -64,7 +64,7 @@ bool import_flags_parse(Invocation *call, ImportFlags *flags, ImportOptions *opt
 typedef struct {
     Invocation *call;
     const ImportOptions *options;
-    GPtrArray *inputs;  /* of Input, one for each argument */
+    GPtrArray *inputs;  /* of InputFile, one for each argument */
     GPtrArray *results; /* of ImportResult, likewise */
     GError **error;
     bool stored;
@@ -93,7 +93,7 @@ GPtrArray *import_arguments(Invocation *call, const ImportOptions *options, GErr
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)import_result_free);
     /* Pipes are read to their end before the store is locked. */
     for (char **path = call->arguments; *path; path++) {
-        Input *input = input_open(*path, error);
+        InputFile *input = input_open(*path, error);
         if (!input)
             return NULL;
         g_ptr_array_add(inputs, input);

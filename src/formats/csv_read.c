@@ -438,7 +438,7 @@ static bool read_runs(Importer *importer, GError **error)
                       false, error);
 }
 
-static bool recognise(Input *input)
+static bool recognise(InputFile *input)
 {
     return csv_has_header(input, column_is_time);
 }
@@ -462,7 +462,7 @@ static bool read_other_runs(Importer *importer, GError **error)
 }
 
 /* "Latency, in ms" above single numbers is the title of a list. */
-static bool recognise_other(Input *input)
+static bool recognise_other(InputFile *input)
 {
     g_autoptr(CsvTable) table = csv_open(input, column_may_be_time, DECIMAL_UNKNOWN, NULL);
     return table && csv_column_count(table) > 1 && csv_next(table, NULL) && !csv_row_lacks(table, 1);

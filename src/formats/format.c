@@ -19,7 +19,7 @@ static char *list_formats(void)
     return g_string_free(list, FALSE);
 }
 
-const Format *format_recognise(Input *input, const ImportOptions *options, GError **error)
+const Format *format_recognise(InputFile *input, const ImportOptions *options, GError **error)
 {
     if (input->start == input->end) {
         error_set(error, ERROR_INPUT, _("%s: it is empty"), input->name);

@@ -7,7 +7,7 @@
 typedef struct {
     const char *name;        /* as --format takes it */
     const char *description; /* marked with N_ */
-    bool (*recognise)(Input *input);
+    bool (*recognise)(InputFile *input);
     bool (*read)(Importer *importer, GError **error);
 } Format;
 
@@ -24,4 +24,4 @@ extern const Format format_sharp;
 extern const Format format_table;
 
 /* The error says what can be read. */
-const Format *format_recognise(Input *input, const ImportOptions *options, GError **error);
+const Format *format_recognise(InputFile *input, const ImportOptions *options, GError **error);

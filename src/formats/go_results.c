@@ -148,7 +148,7 @@ static bool read_runs(Importer *importer, GError **error)
     return input_each_line(importer->input, go_results_read, results, error);
 }
 
-static bool recognise(Input *input)
+static bool recognise(InputFile *input)
 {
     return go_results_recognise(input->head);
 }

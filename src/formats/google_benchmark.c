@@ -69,7 +69,7 @@ static bool read_runs(Importer *importer, GError **error)
     return root != NULL;
 }
 
-static bool recognise(Input *input)
+static bool recognise(InputFile *input)
 {
     return json_file_has_key(input, "benchmarks") &&
            (json_file_has_key(input, "real_time") || json_file_has_key(input, "context"));

@@ -38,7 +38,7 @@ static bool read_runs(Importer *importer, GError **error)
     return root != NULL;
 }
 
-static bool recognise(Input *input)
+static bool recognise(InputFile *input)
 {
     return json_file_has_key(input, "results") &&
            (json_file_has_key(input, "command") || json_file_has_key(input, "times"));

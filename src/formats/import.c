@@ -14,7 +14,7 @@ static ImportResult *import_once(Importer *importer, const Format *format, GErro
     return g_memdup2(&known, sizeof known);
 }
 
-ImportResult *import_input(Store *store, Input *input, const ImportOptions *options, Progress *progress,
+ImportResult *import_input(Store *store, InputFile *input, const ImportOptions *options, Progress *progress,
                            GError **error)
 {
     const Format *format = format_recognise(input, options, error);
@@ -29,7 +29,7 @@ ImportResult *import_input(Store *store, Input *input, const ImportOptions *opti
 ImportResult *import_file(Store *store, const char *path, const ImportOptions *options, Progress *progress,
                           GError **error)
 {
-    g_autoptr(Input) input = input_open(path, error);
+    g_autoptr(InputFile) input = input_open(path, error);
     return input ? import_input(store, input, options, progress, error) : NULL;
 }
 

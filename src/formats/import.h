@@ -27,7 +27,7 @@ typedef struct {
 } ImportResult;
 
 /* Recognises the format by content. Stores all of the file, or nothing. `progress` may be NULL. */
-ImportResult *import_input(Store *store, Input *input, const ImportOptions *options, Progress *progress,
+ImportResult *import_input(Store *store, InputFile *input, const ImportOptions *options, Progress *progress,
                            GError **error);
 
 /* The same, for a path or "-". */

@@ -30,7 +30,7 @@ static gboolean origins_equal(const void *first, const void *second)
            g_str_equal(a->campaign, b->campaign);
 }
 
-void importer_init(Importer *importer, Store *store, Input *input, const ImportOptions *options,
+void importer_init(Importer *importer, Store *store, InputFile *input, const ImportOptions *options,
                    Progress *progress)
 {
     *importer = (Importer){

@@ -6,7 +6,7 @@
 
 typedef struct {
     Store *store;
-    Input *input;
+    InputFile *input;
     const ImportOptions *options;
     /* The rest is private. */
     Progress *progress;
@@ -26,7 +26,7 @@ typedef struct {
     const char *campaign, *system, *benchmark;
 } RunOrigin;
 
-void importer_init(Importer *importer, Store *store, Input *input, const ImportOptions *options,
+void importer_init(Importer *importer, Store *store, InputFile *input, const ImportOptions *options,
                    Progress *progress);
 void importer_clear(Importer *importer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Importer, importer_clear)

@@ -138,7 +138,7 @@ static bool read_runs(Importer *importer, GError **error)
     return results != NULL;
 }
 
-static bool recognise(Input *input)
+static bool recognise(InputFile *input)
 {
     return json_file_has_key(input, "primaryMetric");
 }

@@ -9,7 +9,7 @@ enum { MAX_MEBIBYTES = 64, MAX_VALUES = 2500000, LIST_VALUES = 3, OBJECT_VALUES 
 
 #define SPACE " \t\r\n"
 
-bool json_file_has_key(const Input *input, const char *key)
+bool json_file_has_key(const InputFile *input, const char *key)
 {
     const char first = input->head[strspn(input->head, SPACE)];
     g_autofree char *quoted = g_strdup_printf("\"%s\"", key);
@@ -23,7 +23,7 @@ bool json_has_room(const char *text, size_t size, size_t *values)
     return *values <= MAX_VALUES;
 }
 
-bool json_refuse_values(const Input *input, GError **error)
+bool json_refuse_values(const InputFile *input, GError **error)
 {
     return error_set(error, ERROR_INPUT,
                      _("%s: this JSON has too many values; split it, or save the runs as CSV"), input->name);
@@ -42,7 +42,7 @@ static size_t line_at(const char *text, size_t offset)
     return line;
 }
 
-json_object *json_file_read(Input *input, GError **error)
+json_object *json_file_read(InputFile *input, GError **error)
 {
     const off_t size = input->end - input->start;
     if (size > (off_t)MAX_MEBIBYTES << 20) {

@@ -8,10 +8,10 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
 /* Whether the input starts like JSON and soon has that key. */
-bool json_file_has_key(const Input *input, const char *key);
+bool json_file_has_key(const InputFile *input, const char *key);
 
 /* An error gives the line. */
-json_object *json_file_read(Input *input, GError **error);
+json_object *json_file_read(InputFile *input, GError **error);
 
 /* NULL if it is not JSON, or has too many values. */
 json_object *json_line_read(const char *text);
@@ -20,7 +20,7 @@ json_object *json_line_read(const char *text);
 bool json_has_room(const char *text, size_t size, size_t *values);
 
 /* Returns false. */
-bool json_refuse_values(const Input *input, GError **error);
+bool json_refuse_values(const InputFile *input, GError **error);
 
 json_object *json_field(const json_object *object, const char *key);
 size_t json_length(const json_object *array);

@@ -255,7 +255,7 @@ static bool read_runs(Importer *importer, GError **error)
                                 &(Reader){importer, stream, machines, metrics, readings, texts}, error);
 }
 
-static bool recognise(Input *input)
+static bool recognise(InputFile *input)
 {
     return json_file_has_key(input, "format") &&
            g_regex_match_simple("\"format\"\\s*:\\s*\"" JSON_RUNS_FORMAT "\"", input->head, G_REGEX_RAW, 0);

@@ -6,14 +6,14 @@
 enum { CHUNK_BYTES = 1 << 16, MAX_VALUE_MEBIBYTES = 64 };
 
 struct JsonStream {
-    Input *input;
+    InputFile *input;
     json_tokener *tokener;
     size_t line, value_line;
     size_t used, filled; /* of `chunk` */
     char chunk[CHUNK_BYTES];
 };
 
-JsonStream *json_stream_new(Input *input)
+JsonStream *json_stream_new(InputFile *input)
 {
     JsonStream *stream = g_new0(JsonStream, 1);
     stream->input = input;

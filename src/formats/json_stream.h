@@ -6,7 +6,7 @@
 
 typedef struct JsonStream JsonStream;
 
-JsonStream *json_stream_new(Input *input);
+JsonStream *json_stream_new(InputFile *input);
 void json_stream_free(JsonStream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(JsonStream, json_stream_free)
 

@@ -55,7 +55,7 @@ static ssize_t read_onwards(void *cookie, char *buffer, size_t size)
 static bool import_whole(LiveImport *import, GError **error)
 {
     FILE *stream = fopencookie(import, "r", (cookie_io_functions_t){.read = read_onwards});
-    g_autoptr(Input) input = input_from_stream(stream, INPUT_STANDARD_NAME, error);
+    g_autoptr(InputFile) input = input_from_stream(stream, INPUT_STANDARD_NAME, error);
     fclose(stream);
     g_autoptr(ImportResult) result =
         input ? import_input(import->store, input, import->options, NULL, error) : NULL;

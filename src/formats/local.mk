@@ -3,16 +3,25 @@ libvarscope_a_SOURCES += \
 	src/formats/csv_read.c \
 	src/formats/csv_write.c \
 	src/formats/format.c src/formats/format.h \
+	src/formats/go_output.c src/formats/go_output.h \
+	src/formats/go_results.c src/formats/go_results.h \
+	src/formats/go_write.c \
+	src/formats/google_benchmark.c \
+	src/formats/hyperfine.c \
 	src/formats/import.c src/formats/import.h \
-	src/formats/importer.c src/formats/importer.h
-libvarscope_a_SOURCES += src/formats/go_output.c src/formats/go_output.h
+	src/formats/importer.c src/formats/importer.h \
+	src/formats/jmh.c \
+	src/formats/json_file.c src/formats/json_file.h \
+	src/formats/json_read.c \
+	src/formats/json_runs.h \
+	src/formats/json_stream.c src/formats/json_stream.h \
+	src/formats/json_write.c \
+	src/formats/live_import.c src/formats/live_import.h \
+	src/formats/number_list.c \
+	src/formats/perf_stat.c \
+	src/formats/pyperf.c \
+	src/formats/run_source.c src/formats/run_source.h \
+	src/formats/sharp.c
 
-script_tests += tests/cli/import.sh
+script_tests += tests/cli/formats.sh tests/cli/import.sh
 bench_scripts += tests/bench/import.sh
-libvarscope_a_SOURCES += src/formats/go_results.c src/formats/go_results.h src/formats/google_benchmark.c
-libvarscope_a_SOURCES += src/formats/hyperfine.c src/formats/jmh.c src/formats/json_file.c src/formats/json_file.h
-libvarscope_a_SOURCES += src/formats/live_import.c src/formats/live_import.h src/formats/number_list.c
-libvarscope_a_SOURCES += src/formats/perf_stat.c src/formats/pyperf.c src/formats/sharp.c
-script_tests += tests/cli/formats.sh
-libvarscope_a_SOURCES += src/formats/run_source.c src/formats/run_source.h src/formats/go_write.c src/formats/json_write.c
-libvarscope_a_SOURCES += src/formats/json_read.c src/formats/json_runs.h src/formats/json_stream.c src/formats/json_stream.h

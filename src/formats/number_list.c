@@ -120,7 +120,7 @@ static bool read_runs(Importer *importer, GError **error)
     return true;
 }
 
-static bool recognise(Input *input)
+static bool recognise(InputFile *input)
 {
     g_auto(GStrv) lines = g_strsplit_set(input->head, "\r\n", -1);
     size_t titles = 0;

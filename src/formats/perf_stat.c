@@ -147,7 +147,7 @@ static bool read_runs(Importer *importer, GError **error)
     return true;
 }
 
-static bool recognise(Input *input)
+static bool recognise(InputFile *input)
 {
     return g_str_has_prefix(input->head, START_MARK) || strstr(input->head, "\"counter-value\"") ||
            strstr(input->head, " Performance counter stats for ") ||

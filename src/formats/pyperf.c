@@ -53,7 +53,7 @@ static bool read_runs(Importer *importer, GError **error)
     return root != NULL;
 }
 
-static bool recognise(Input *input)
+static bool recognise(InputFile *input)
 {
     return json_file_has_key(input, "benchmarks") && json_file_has_key(input, "runs") &&
            (json_file_has_key(input, "values") || json_file_has_key(input, "warmups"));

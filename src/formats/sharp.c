@@ -108,7 +108,7 @@ static bool read_runs(Importer *importer, GError **error)
     return table && !cause;
 }
 
-static bool recognise(Input *input)
+static bool recognise(InputFile *input)
 {
     return csv_has_header(input, is_outer_time);
 }

@@ -6,6 +6,16 @@ libvarscope_a_SOURCES += \
 	src/gosource/scan.c src/gosource/scan.h \
 	src/gosource/toolchain.c src/gosource/toolchain.h
 
+unit_tests += tests/unit/gosource_scan
+script_tests += tests/cli/scan.sh
+bench_programs += tests/bench/gosource_scan
+EXTRA_DIST += \
+	tests/gosource/rules/calls.go \
+	tests/gosource/rules/calls_test.go \
+	tests/gosource/rules/counts_test.go \
+	tests/gosource/rules/go.mod \
+	tests/gosource/rules/shapes/shapes.go
+
 dist_data_files += \
 	data/goscan/counts.go \
 	data/goscan/edges.go \
@@ -18,16 +28,6 @@ dist_data_files += \
 	data/goscan/modules.go \
 	data/goscan/nomodule.go \
 	data/goscan/project.go
-
-bench_programs += tests/bench/gosource_scan
-unit_tests += tests/unit/gosource_scan
-script_tests += tests/cli/scan.sh
-EXTRA_DIST += \
-	tests/gosource/rules/calls.go \
-	tests/gosource/rules/calls_test.go \
-	tests/gosource/rules/counts_test.go \
-	tests/gosource/rules/go.mod \
-	tests/gosource/rules/shapes/shapes.go
 
 # The tests share one cache, so that the Go parser is built once.
 clean-local: clean-go-cache

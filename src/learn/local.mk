@@ -1,37 +1,34 @@
 libvarscope_a_SOURCES += \
-	src/learn/forest.c src/learn/forest.h \
-	src/learn/matrix.c src/learn/matrix.h \
-	src/learn/network.c src/learn/network.h \
-	src/learn/ranks.c src/learn/ranks.h \
-	src/learn/tree.c src/learn/tree.h src/learn/tree_grow.c \
-	src/learn/tree_split.c src/learn/tree_split.h
-unit_tests += tests/unit/learn_network tests/unit/learn_trees
-
-libvarscope_a_SOURCES += \
-	src/learn/neighbours.c src/learn/neighbours.h \
-	src/learn/scaler.c src/learn/scaler.h \
-	src/learn/xgboost.c src/learn/xgboost.h
-
-libvarscope_a_SOURCES += \
 	src/learn/bayes.c \
 	src/learn/boosting.c \
 	src/learn/classifier.c src/learn/classifier.h \
+	src/learn/dense.c src/learn/dense.h \
 	src/learn/discriminant.c \
 	src/learn/dummies.c \
+	src/learn/folds.c src/learn/folds.h \
+	src/learn/forest.c src/learn/forest.h \
+	src/learn/linear.c src/learn/linear.h \
+	src/learn/logistic.c \
+	src/learn/matrix.c src/learn/matrix.h \
 	src/learn/nearest.c src/learn/nearest.h \
+	src/learn/neighbours.c src/learn/neighbours.h \
+	src/learn/network.c src/learn/network.h \
+	src/learn/percentiles.c src/learn/percentiles.h \
 	src/learn/perceptron.c \
 	src/learn/permutation.c src/learn/permutation.h \
 	src/learn/preprocess.c src/learn/preprocess.h \
+	src/learn/ranks.c src/learn/ranks.h \
+	src/learn/scaler.c src/learn/scaler.h \
+	src/learn/scores.c src/learn/scores.h \
 	src/learn/smote.c src/learn/smote.h \
 	src/learn/spearman.c src/learn/spearman.h \
 	src/learn/svm.c \
-	src/learn/dense.c src/learn/dense.h \
-	src/learn/folds.c src/learn/folds.h \
-	src/learn/linear.c src/learn/linear.h src/learn/logistic.c \
-	src/learn/scores.c src/learn/scores.h \
-	src/learn/tree_classifiers.c
-unit_tests += tests/unit/learn_regressors
+	src/learn/tree.c src/learn/tree.h \
+	src/learn/tree_classifiers.c \
+	src/learn/tree_grow.c \
+	src/learn/tree_split.c src/learn/tree_split.h \
+	src/learn/xgboost.c src/learn/xgboost.h
+
+unit_tests += tests/unit/learn_classifiers tests/unit/learn_network tests/unit/learn_regressors tests/unit/learn_trees
 bench_programs += tests/bench/learn_classifiers
 EXTRA_DIST += tests/bench/learn_classifiers.py tests/bench/sklearn.h
-unit_tests += tests/unit/learn_classifiers
-libvarscope_a_SOURCES += src/learn/percentiles.c src/learn/percentiles.h

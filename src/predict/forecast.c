@@ -16,7 +16,7 @@ static void entry_free(void *data)
     ForecastEntry *entry = data;
     g_free(entry->campaign);
     benchmark_free(entry->benchmark);
-    prediction_unref(entry->prediction);
+    prediction_free(entry->prediction);
     g_free(entry);
 }
 

@@ -167,7 +167,7 @@ const Trial *holdout_trials(const Holdout *holdout, size_t example, size_t count
     return holdout->trials + first_trial(holdout, example, count_index);
 }
 
-double holdout_example_ks(const Holdout *holdout, size_t example, size_t count_index, Scale scale)
+static double holdout_example_ks(const Holdout *holdout, size_t example, size_t count_index, Scale scale)
 {
     const Trial *trials = holdout_trials(holdout, example, count_index);
     double sum = 0;

@@ -50,6 +50,5 @@ Holdout *holdout_score(const Method *method, const void *state, const Dataset *d
 /* The `repeats` trials of one example, from run_counts[count_index] runs. */
 const Trial *holdout_trials(const Holdout *holdout, size_t example, size_t count_index);
 
-/* Over one example's repeats, and over all examples. */
-double holdout_example_ks(const Holdout *holdout, size_t example, size_t count_index, Scale scale);
+/* Over every example's repeats. */
 double holdout_mean_ks(const Holdout *holdout, size_t count_index, Scale scale);

@@ -32,20 +32,11 @@ const char *warning_text(Warning warning)
     return _(warnings[warning].text);
 }
 
-static void prediction_clear(void *prediction)
-{
-    model_unref(((Prediction *)prediction)->model);
-}
-
-Prediction *prediction_ref(Prediction *prediction)
-{
-    return g_atomic_rc_box_acquire(prediction);
-}
-
-void prediction_unref(Prediction *prediction)
+void prediction_free(Prediction *prediction)
 {
     if (prediction)
-        g_atomic_rc_box_release_full(prediction, prediction_clear);
+        model_unref(prediction->model);
+    g_free(prediction);
 }
 
 /* Where a method has failed to give a number and nothing was held out, the prediction claims the least. */
@@ -99,7 +90,7 @@ Prediction *prediction_new(Model *model, const Benchmark *benchmark, const RunTa
     if (model->assessment)
         assessment_complete(model->assessment, observed->count, &estimate);
 
-    Prediction *prediction = g_atomic_rc_box_new0(Prediction);
+    Prediction *prediction = g_new0(Prediction, 1);
     prediction->model = model_ref(model);
     prediction->from_runs = observed->count;
     prediction->similar_count = catalogue_similar(model->catalogue, observed, prediction->similar);

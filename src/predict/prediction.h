@@ -1,4 +1,4 @@
-/* What a model says about one benchmark. It is reference-counted and never changes, so threads may share it.
+/* What a model says about one benchmark. It never changes, so threads may share it.
  */
 #pragma once
 
@@ -33,9 +33,8 @@ typedef struct {
 Prediction *prediction_new(Model *model, const Benchmark *benchmark, const RunTable *runs, size_t count,
                            GError **error);
 
-Prediction *prediction_ref(Prediction *prediction);
-void prediction_unref(Prediction *prediction);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prediction, prediction_unref)
+void prediction_free(Prediction *prediction);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prediction, prediction_free)
 
 /* The name is as in JSON; the text is a translated sentence. */
 const char *warning_name(Warning warning);

@@ -5,7 +5,7 @@
 
 #include <sys/wait.h>
 
-static Input *unpack(const char *path, GError **error)
+static InputFile *unpack(const char *path, GError **error)
 {
     const char *const argv[] = {"xz", "--decompress", "--stdout", "--quiet", "--quiet", "--", path, NULL};
     GPid child;
@@ -17,7 +17,7 @@ static Input *unpack(const char *path, GError **error)
         return NULL;
     }
     FILE *stream = fdopen(output, "r");
-    g_autoptr(Input) input = input_from_stream(stream, path, &cause);
+    g_autoptr(InputFile) input = input_from_stream(stream, path, &cause);
     fclose(stream);
     waitpid(child, &status, 0);
     if (WIFEXITED(status) && WEXITSTATUS(status) != 0)
@@ -32,7 +32,7 @@ static Input *unpack(const char *path, GError **error)
 bool runs_file_import(Store *store, const char *path, GPtrArray *notices, GError **error)
 {
     const bool packed = g_str_has_suffix(path, ".xz") && g_file_test(path, G_FILE_TEST_EXISTS);
-    g_autoptr(Input) input = packed ? unpack(path, error) : input_open(path, error);
+    g_autoptr(InputFile) input = packed ? unpack(path, error) : input_open(path, error);
     g_autoptr(ImportResult) result =
         input ? import_input(store, input, &IMPORT_OPTIONS_DEFAULT, NULL, error) : NULL;
     for (size_t i = 0; result && notices && i < result->notices->len; i++)

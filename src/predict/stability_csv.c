@@ -171,7 +171,7 @@ static bool read_row(const Reader *reader, const char *source, StabilityData *da
 
 bool stability_data_read(StabilityData *data, const char *path, GError **error)
 {
-    g_autoptr(Input) input = input_open(path, error);
+    g_autoptr(InputFile) input = input_open(path, error);
     g_autoptr(CsvTable) table = input ? csv_open(input, marks_header, DECIMAL_UNKNOWN, error) : NULL;
     Reader reader = {.table = table};
     if (!table || !find_columns(&reader, error))

@@ -27,6 +27,8 @@ varscope_runner_SOURCES = \
 # The other end of the line reads the same protocol, and checks event names before anything runs.
 libvarscope_a_SOURCES += src/runner/encode.c src/runner/protocol.c
 
+tests_unit_runner_meter_SOURCES = tests/unit/runner_meter.c src/runner/host.c src/runner/meter.c
+
 unit_tests += \
 	tests/unit/campaign_events \
 	tests/unit/runner_counters \
@@ -34,6 +36,5 @@ unit_tests += \
 	tests/unit/runner_meter \
 	tests/unit/runner_processes \
 	tests/unit/runner_replies
-tests_unit_runner_meter_SOURCES = tests/unit/runner_meter.c src/runner/host.c src/runner/meter.c
 bench_programs += tests/bench/launch
-EXTRA_DIST += tests/unit/link_support.h tests/unit/fake_root.h
+EXTRA_DIST += tests/unit/fake_root.h tests/unit/link_support.h

@@ -19,7 +19,7 @@ static bool is_known_column(const char *key)
     return g_str_equal(key, "benchmark") || g_str_equal(key, "function");
 }
 
-static CsvTable *open_table(Input *input)
+static CsvTable *open_table(InputFile *input)
 {
     g_assert_nonnull(input);
     CsvTable *table = csv_open(input, is_known_column, DECIMAL_UNKNOWN, NULL);
@@ -36,7 +36,7 @@ static GHashTable *read_runs(const char *path)
                  &text, NULL, NULL, &error);
     g_assert_no_error(error);
     FILE *stream = fmemopen(text, strlen(text), "r");
-    g_autoptr(Input) input = input_from_stream(stream, path, NULL);
+    g_autoptr(InputFile) input = input_from_stream(stream, path, NULL);
     fclose(stream);
 
     g_autoptr(CsvTable) table = open_table(input);
@@ -63,7 +63,7 @@ static bool check_first_runs(GHashTable *runs, size_t count)
     g_autofree char *name = g_strdup_printf("data/go-stability/variabilities_%zu_iterations.csv", count);
     g_autofree char *path = shared_file(name);
     g_assert_nonnull(path);
-    g_autoptr(Input) input = input_open(path, NULL);
+    g_autoptr(InputFile) input = input_open(path, NULL);
     g_autoptr(CsvTable) table = open_table(input);
     double rciw_gap = 0, rmad_gap = 0;
     size_t rows = 0;

@@ -1,3 +1,7 @@
+unit_tests += tests/fuzz/replay tests/unit/predict_fixture
+script_tests += tests/cli/fixtures.sh tests/cli/store_faults.sh
+EXTRA_DIST += tests/fixtures
+
 # Long trials, which neither `make check` nor `make bench` runs; doc/installing.md says what each needs.
 proofs = proof-endurance proof-fuzz proof-kills proof-limits proof-monkey proof-scale
 $(proofs): all
@@ -7,7 +11,6 @@ proof-monkey: tests/screens/screens
 
 fuzz_sources = tests/fuzz/target.c tests/fuzz/target.h tests/fuzz/campaign.c tests/fuzz/import.c tests/fuzz/model.c \
 	tests/fuzz/protocol.c src/runner/request.c src/runner/process.c
-unit_tests += tests/fuzz/replay
 tests_fuzz_replay_SOURCES = tests/fuzz/replay.c $(fuzz_sources)
 EXTRA_PROGRAMS += tests/fuzz/fuzzer
 tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c $(fuzz_sources)
@@ -15,7 +18,3 @@ tests_fuzz_fuzzer_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
 
 EXTRA_DIST += tests/fuzz/inputs tests/proof/costs.sh $(proofs:proof-%=tests/proof/%.sh)
 .PHONY: $(proofs)
-script_tests += tests/cli/store_faults.sh
-script_tests += tests/cli/fixtures.sh
-unit_tests += tests/unit/predict_fixture
-EXTRA_DIST += tests/fixtures

@@ -162,7 +162,7 @@ static void free_forecast(void *data)
     g_clear_pointer(&forecast->there, summary_free);
     shape_free(forecast->shape);
     g_free(forecast->quantiles);
-    prediction_unref(forecast->prediction);
+    prediction_free(forecast->prediction);
     g_free(forecast);
 }
 

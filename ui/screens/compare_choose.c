@@ -47,7 +47,8 @@ static bool is_on_show(const App *app, const char *prefixed)
     return false;
 }
 
-void compare_set_sides(const App *app, const char *a, const char *b, ContrastRequest *request)
+/* Keeps two benchmarks of the campaign on show within it, where a newer campaign has the same names. */
+static void compare_set_sides(const App *app, const char *a, const char *b, ContrastRequest *request)
 {
     request->names[SIDE_A] = a;
     request->names[SIDE_B] = b;

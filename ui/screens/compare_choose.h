@@ -10,6 +10,3 @@
 void compare_choose_sides(App *app, const Roster *roster, SideName first, const Contrast *shown,
                           ContrastRequest *request);
 void compare_choose_metric(App *app, const Roster *roster, ContrastRequest *request);
-
-/* Keeps two benchmarks of the campaign on show within it, where a newer campaign has the same names. */
-void compare_set_sides(const App *app, const char *a, const char *b, ContrastRequest *request);
