@@ -1,7 +1,7 @@
 /* Sends keys, waits until the dashboard is idle, and checks the screen. */
+#include "formats/import.h"
 #include "store/requests.h"
 #include "tests/screens/session.h"
-#include "ui/data/result_file.h"
 
 #include <unistd.h>
 
@@ -83,7 +83,9 @@ static Session *session_with_import(const char *content)
 {
     Session *session = session_new(STORE_EMPTY, 80, 24);
     g_assert_true(g_file_set_contents("runs.csv", content, -1, NULL));
-    g_assert_cmpint(result_file_import(session->store, "runs.csv", NULL), !=, 0);
+    g_autoptr(ImportResult) result =
+        import_file(session->store, "runs.csv", &IMPORT_OPTIONS_DEFAULT, NULL, NULL);
+    g_assert_nonnull(result);
     unlink("runs.csv");
     session_poll(session);
     return session;
