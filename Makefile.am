@@ -76,11 +76,12 @@ uninstall-hook:
 	    test ! -d "$$folder" || find "$$folder" -type d -empty -delete; \
 	done
 
-# clang-tidy on FILES, or on every C file. The analyser's budget for each function is lowered to keep CI short.
+# clang-tidy on FILES, or on every C file, with clang's own warnings. The analyser's budget for each function is
+# lowered to keep CI short.
 FILES = $(shell cd $(srcdir) && find src ui data tests -name '*.c')
 tidy:
 	@cd $(srcdir) && printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- \
 	    -Xclang -analyzer-config -Xclang max-nodes=20000 \
-	    -std=c11 -fno-caret-diagnostics -I$(abs_builddir) -Isrc -I. $(AM_CPPFLAGS)
+	    -std=c11 $(filter-out -Werror,$(WARNINGS)) -fno-caret-diagnostics -I$(abs_builddir) -Isrc -I. $(AM_CPPFLAGS)
 
 .PHONY: tidy

@@ -10,7 +10,7 @@ EXTRA_DIST += tests/proof/terminal.sh tests/proof/install.sh tests/proof/debian.
 
 # Whether the tarball would hold every tracked file, but for the dot files that only developers need.
 check-distributed: distdir
-	@missing=$$(git -C $(srcdir) ls-files | grep -v '^\.' | while read -r file; do \
+	@missing=$$(git -C $(srcdir) ls-files | grep -vE '(^|/)\.' | while read -r file; do \
 	    test -e "$(distdir)/$$file" || echo "$$file"; done); \
 	rm -rf "$(distdir)"; \
 	test -z "$$missing" || { echo "These are in no local.mk, so the tarball lacks them:"; echo "$$missing"; exit 1; }

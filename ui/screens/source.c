@@ -74,13 +74,13 @@ static void draw_table(const View *view, Surface *surface, Rect area)
             MAX(place_width, surface_measure(ranked->risks[i].benchmark->file) + (int)strlen(":1000"));
     }
     const GridColumn columns[COLUMN_COUNT] = {
-        [MARK] = {"", 1},
+        [MARK] = {"", .width = 1},
         [RISK] = {_("RISK"), 5, .right = true},
         [BAR] = {"", area.width >= WIDE_COLUMNS ? 16 : 0, .optional = 3},
         [NAME] = {_("BENCHMARK"), MIN(name_width, area.width / 3), .widest = name_width},
         [PLACE] = {_("PLACE"), MIN(place_width, area.width / 5), .widest = place_width, .optional = 1},
         [LEVEL] = {_("PREDICTED FROM"), 21, .optional = 2},
-        [MEASURED] = {_("MEASURED"), 22},
+        [MEASURED] = {_("MEASURED"), .width = 22},
     };
     Grid grid = grid_begin(surface, area, columns, COLUMN_COUNT, &app_memory(view->app)->cursor);
     while (grid_next_row(&grid))
