@@ -10,6 +10,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { DEFAULT_SEED = 1, DEFAULT_WIDTH = 100, PROGRESS_INTERVAL_MS = 200 };
@@ -172,7 +173,9 @@ static size_t terminal_width(int fd)
 
 size_t cli_width(void)
 {
-    return terminal_width(STDOUT_FILENO);
+    struct stat output;
+    const bool piped = fstat(STDOUT_FILENO, &output) == 0 && S_ISFIFO(output.st_mode);
+    return terminal_width(piped ? STDERR_FILENO : STDOUT_FILENO);
 }
 
 void cli_show_progress(const char *line)

@@ -79,7 +79,7 @@ void cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Prints and releases `root`. */
 void cli_print_json(json_object *root);
 
-/* Columns to fill on stdout: the terminal's, else 100. */
+/* Columns to fill on stdout: the terminal's, also through a pipe to a pager; else 100. */
 size_t cli_width(void);
 
 /* Shows a line of safe text in place of the last, if stderr is a terminal; NULL erases it. */

@@ -6,7 +6,7 @@
 #include "report/sparkline.h"
 #include "report/table.h"
 
-enum { SHAPE_WIDTH = 12, WIDTH_FOR_SHAPE = 100 };
+enum { SHAPE_WIDTH = 12, SHAPE_COLUMN = 6 };
 
 static const ForecastEntry *entry_at(const Forecast *forecast, size_t index)
 {
@@ -31,7 +31,7 @@ static char warning_mark(Warning warning)
     return (char)('a' + warning);
 }
 
-static void add_values(TextTable *table, const ForecastEntry *entry, bool with_shape)
+static void add_values(TextTable *table, const ForecastEntry *entry)
 {
     const Prediction *prediction = entry->prediction;
     text_table_add(table, "%s", entry->benchmark->name);
@@ -43,14 +43,12 @@ static void add_values(TextTable *table, const ForecastEntry *entry, bool with_s
         if (prediction->warnings[warning])
             g_string_append_c(marks, warning_mark(warning));
     text_table_add(table, "%.2f %s", prediction->expected_ks, marks->str);
-    if (with_shape) {
-        g_autoptr(SortedSample) quantiles = sample_sort(prediction->distribution.quantiles_s, QUANTILE_COUNT);
-        g_autofree char *shape = sparkline_new(quantiles, SHAPE_WIDTH);
-        text_table_add(table, "%s", shape);
-    }
+    g_autoptr(SortedSample) quantiles = sample_sort(prediction->distribution.quantiles_s, QUANTILE_COUNT);
+    g_autofree char *shape = sparkline_new(quantiles, SHAPE_WIDTH);
+    text_table_add(table, "%s", shape);
 }
 
-static void add_ranges(TextTable *table, const ForecastEntry *entry, bool with_shape)
+static void add_ranges(TextTable *table, const ForecastEntry *entry)
 {
     const Prediction *prediction = entry->prediction;
     text_table_add(table, _("  like %s"), prediction->similar_count ? prediction->similar[0].name : "–");
@@ -61,14 +59,12 @@ static void add_ranges(TextTable *table, const ForecastEntry *entry, bool with_s
         text_table_add(table, "%s", "");
     else
         text_table_add(table, "(%.2f)", entry->ks);
-    if (with_shape)
-        text_table_add(table, "%s", "");
+    text_table_add(table, "%s", "");
 }
 
 /* Writes the entries from `first` that share its campaign and system, and returns the next. */
 static size_t write_group(GString *out, const Forecast *forecast, size_t first, size_t width)
 {
-    const bool with_shape = width >= WIDTH_FOR_SHAPE;
     const TextColumn columns[] = {
         {_("BENCHMARK"), COLUMN_NAME},
         {_("RUNS"), COLUMN_NUMBER},
@@ -76,10 +72,11 @@ static size_t write_group(GString *out, const Forecast *forecast, size_t first, 
         {"P95", COLUMN_NUMBER},
         {"P99", COLUMN_NUMBER},
         {"KS", COLUMN_TEXT},
-        {with_shape ? _("SHAPE") : NULL, COLUMN_TEXT},
+        [SHAPE_COLUMN] = {_("SHAPE"), COLUMN_TEXT},
         {NULL, COLUMN_TEXT},
     };
     g_autoptr(TextTable) table = text_table_new(columns);
+    text_table_make_optional(table, SHAPE_COLUMN, 1);
     const Benchmark *leader = entry_at(forecast, first)->benchmark;
     size_t next = first;
     for (; next < forecast->entries->len; next++) {
@@ -87,8 +84,8 @@ static size_t write_group(GString *out, const Forecast *forecast, size_t first, 
         if (entry->benchmark->campaign != leader->campaign ||
             !g_str_equal(entry->benchmark->system, leader->system))
             break;
-        add_values(table, entry, with_shape);
-        add_ranges(table, entry, with_shape);
+        add_values(table, entry);
+        add_ranges(table, entry);
     }
     write_heading(out, entry_at(forecast, first), width);
     text_table_write(table, out, width);

@@ -3,7 +3,7 @@
 #include "base/abbreviate.h"
 #include "base/text.h"
 
-enum { GAP = 2, SHORTEST_NAME = 24, SHORTEST_BENCHMARK = 16, OPTIONAL_LEVELS = 2 };
+enum { GAP = 2, SHORTEST_NAME = 24, SQUEEZED_NAME = 12, OPTIONAL_LEVELS = 2 };
 
 typedef struct {
     TextColumnKind kind;
@@ -72,8 +72,7 @@ static bool fit_columns(const TextTable *table, unsigned level, size_t width, si
     }
     for (size_t i = 0; i < table->column_count && total > width; i++) {
         const TextColumnKind kind = table->columns[i].kind;
-        const size_t shortest =
-            kind == COLUMN_BENCHMARK && level == OPTIONAL_LEVELS ? SHORTEST_BENCHMARK : SHORTEST_NAME;
+        const size_t shortest = level == OPTIONAL_LEVELS ? SQUEEZED_NAME : SHORTEST_NAME;
         if ((kind != COLUMN_NAME && kind != COLUMN_BENCHMARK) || widths[i] <= shortest)
             continue;
         const size_t cut = MIN(total - width, widths[i] - shortest);

@@ -152,4 +152,12 @@ test_an_unknown_terminal_gets_a_plain_error() {
     expect_text screen 'terminal of type "no-such-type"'
 }
 
+test_a_pager_gets_the_width_of_the_terminal() {
+    import_runs
+    open_shell
+    in_tmux send-keys 'varscope predict | cat >paged; varscope predict >filed; touch ended' Enter
+    wait_for test -e ended
+    [[ $(wc -L <paged) -le 80 && $(wc -L <filed) -gt 80 ]] || fail "$(cat paged filed)"
+}
+
 run_tests

@@ -43,7 +43,7 @@ static char *describe_measured(const View *view, const Risk *risk, Style *style)
     if (fewest_runs == G_MAXSIZE)
         return scan_measured_phrase(&risk->measured);
     if (fewest_runs == 0)
-        return g_strdup_printf(_("%s starting"), verdict_symbol(VERDICT_PENDING));
+        return g_strdup_printf("%s %s", verdict_symbol(VERDICT_PENDING), _("no runs yet"));
     return g_strdup_printf(ngettext("%s measuring, %zu run", "%s measuring, %zu runs", fewest_runs),
                            verdict_symbol(VERDICT_PENDING), fewest_runs);
 }
