@@ -69,6 +69,21 @@ wait_for() {
     done
 }
 
+# is_gone PID: ended, though perhaps not yet reaped.
+is_gone() {
+    ! ps -o stat= -p "$1" | grep -qv Z
+}
+
+# tmux, with a server of the test's own.
+in_tmux() {
+    tmux -u -f /dev/null -S "$SCRATCH/tmux" "$@"
+}
+
+# shows TEXT: on the screen of that tmux, which is left in the file screen.
+shows() {
+    in_tmux capture-pane -p >screen && grep -qF -- "$1" screen
+}
+
 # query SQL: on the test's store.
 query() {
     sqlite3 -cmd '.timeout 10000' "$VARSCOPE_STORE" "$1"

@@ -1,9 +1,6 @@
 #include "ui/folders.h"
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
+#include "base/text.h"
 
 GPtrArray *folders_list(const char *folder)
 {
@@ -14,7 +11,7 @@ GPtrArray *folders_list(const char *folder)
         if (*name != '.' && g_file_test(path, G_FILE_TEST_IS_DIR))
             g_ptr_array_add(names, g_strdup(name));
     }
-    g_ptr_array_sort(names, compare_names);
+    text_sort(names);
     g_ptr_array_add(names, g_strdup(".."));
     return names;
 }

@@ -1,6 +1,7 @@
 #include "ui/launcher.h"
 
 #include "base/error.h"
+#include "base/yaml.h"
 #include "campaign/go_packages.h"
 #include "ui/filing.h"
 #include "ui/folders.h"
@@ -26,12 +27,6 @@ static bool names_results(const char *name)
     g_autofree char *lower = g_ascii_strdown(name, -1);
     const char *extension = strrchr(lower, '.');
     return extension && g_strv_contains(extensions, extension);
-}
-
-static bool is_campaign_file(const char *name)
-{
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    return g_str_has_suffix(lower, ".yaml") || g_str_has_suffix(lower, ".yml");
 }
 
 static int compare_names(const void *a, const void *b)
@@ -68,7 +63,7 @@ static void enter_folder(Launcher *launcher, const char *path)
     leave_folder(launcher);
     launcher->folder = folders_shorten(whole);
     launcher->go_root = go_project_root(whole);
-    launcher->files = list_files(whole, is_campaign_file);
+    launcher->files = list_files(whole, yaml_has_extension);
     launcher->results = list_files(whole, names_results);
     launcher->folders = folders_list(whole);
 }
@@ -92,7 +87,7 @@ static void offer_typed(const Launcher *launcher, const char *typed, GPtrArray *
     g_autofree char *path = folders_resolve(launcher->folder, typed);
     const guint count = launcher->commands->len + (*typed != '\0');
     const bool may_be_path = *typed && launcher->commands->len == 0;
-    if (may_be_path && is_campaign_file(typed) &&
+    if (may_be_path && yaml_has_extension(typed) &&
         (!strchr(typed, ' ') || g_file_test(path, G_FILE_TEST_EXISTS))) {
         if (choices->len == 0) /* else it is listed already */
             choices_add(choices, typed, _("campaign file"), path, ENTRY_FILE);
@@ -240,7 +235,7 @@ void launcher_open(App *app, G_GNUC_UNUSED Input input)
         .free = free_launcher,
     };
     Launcher *launcher = g_new(Launcher, 1);
-    *launcher = (Launcher){app, .examples = list_files(app->sources->examples, is_campaign_file),
+    *launcher = (Launcher){app, .examples = list_files(app->sources->examples, yaml_has_extension),
                            .commands = g_ptr_array_new_with_free_func(g_free)};
     enter_folder(launcher, ".");
     app_open_dialog(app, dialog_picker(&type, launcher));

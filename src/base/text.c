@@ -148,3 +148,13 @@ const char *text_suggest(const char *word, const char *const *known)
     }
     return best;
 }
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void text_sort(GPtrArray *texts)
+{
+    g_ptr_array_sort(texts, compare_texts);
+}

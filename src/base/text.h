@@ -26,3 +26,6 @@ char *text_quote_word(const char *word);
 
 /* The entry of a NULL-terminated list that `word` is most likely a misspelling of, or NULL. */
 const char *text_suggest(const char *word, const char *const *known);
+
+/* Sorts an array of strings by their bytes, so alike in every locale. */
+void text_sort(GPtrArray *texts);

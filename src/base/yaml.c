@@ -156,3 +156,9 @@ char *yaml_to_text(const YamlNode *root)
     yaml_emitter_delete(&emitter);
     return g_string_free(text, FALSE);
 }
+
+bool yaml_has_extension(const char *path)
+{
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    return g_str_has_suffix(lower, ".yaml") || g_str_has_suffix(lower, ".yml");
+}

@@ -64,3 +64,6 @@ void yaml_set(YamlTree *tree, YamlNode *map, const char *key, const YamlNode *va
 
 /* A document that parses to the same nodes. */
 char *yaml_to_text(const YamlNode *root);
+
+/* Whether a path ends in .yaml or .yml, in any letter case. */
+bool yaml_has_extension(const char *path);

@@ -36,11 +36,6 @@ static bool same_name(const char *a, const char *b)
     return g_ascii_strcasecmp(a, b) == 0;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 char **events_set_names(void)
 {
     g_autofree char *path = paths_data(SET_FOLDER);
@@ -48,7 +43,7 @@ char **events_set_names(void)
     GPtrArray *names = g_ptr_array_new();
     for (const char *name; folder && (name = g_dir_read_name(folder));)
         g_ptr_array_add(names, g_strdup(name));
-    g_ptr_array_sort(names, compare_names);
+    text_sort(names);
     g_ptr_array_add(names, NULL);
     return (char **)g_ptr_array_free(names, false);
 }

@@ -1,5 +1,6 @@
 /* varscope with no command: the dashboard, on the store, on files, or on what is piped in. */
 #include "base/pool.h"
+#include "base/yaml.h"
 #include "cli/commands.h"
 #include "cli/import_flags.h"
 #include "cli/show.h"
@@ -53,8 +54,7 @@ static ExitStatus print_report(Invocation *call, const StoreId *ids, size_t coun
 static ExitStatus open_files(Invocation *call, const ImportOptions *options, GError **error)
 {
     for (char **path = call->arguments; *path; path++) {
-        if (g_str_has_suffix(*path, ".yaml") || g_str_has_suffix(*path, ".yml") ||
-            g_str_has_suffix(*path, "/...")) {
+        if (yaml_has_extension(*path) || g_str_has_suffix(*path, "/...")) {
             g_autofree char *line = cli_command_line(call, "run", *path);
             error_set(error, ERROR_INPUT, _("%s holds no results; to measure it, use: %s"), *path, line);
             return EXIT_USAGE;

@@ -24,12 +24,6 @@ static Campaign *choose_campaign(Invocation *call, const char *name, GError **er
     return campaigns && campaigns->len == 1 ? g_ptr_array_steal_index(campaigns, 0) : NULL;
 }
 
-static ExitStatus show_campaign(Invocation *call, StoreId campaign, GError **error)
-{
-    g_autoptr(GPtrArray) campaigns = show_select_one(call->store, campaign, error);
-    return campaigns && show_status(call, campaigns, error) ? EXIT_DONE : EXIT_FAILED;
-}
-
 static ExitStatus run_rename(Invocation *call, GError **error)
 {
     if (!cli_parse(call, NULL, error))

@@ -1,3 +1,4 @@
+#include "base/yaml.h"
 #include "campaign/control.h"
 #include "cli/commands.h"
 #include "cli/show.h"
@@ -6,8 +7,7 @@
 /* "cat x.yaml" is a command; "my file.yaml" is a campaign file if it exists. */
 static bool names_campaign_file(const char *argument)
 {
-    g_autofree char *lower = g_ascii_strdown(argument, -1);
-    return (g_str_has_suffix(lower, ".yaml") || g_str_has_suffix(lower, ".yml")) &&
+    return yaml_has_extension(argument) &&
            (!strchr(argument, ' ') || g_file_test(argument, G_FILE_TEST_EXISTS));
 }
 

@@ -106,3 +106,9 @@ bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptio
                       work.made && (!call->json || status_write_json(call->store, campaigns, root, error)),
                       text, root);
 }
+
+ExitStatus show_campaign(Invocation *call, StoreId campaign, GError **error)
+{
+    g_autoptr(GPtrArray) campaigns = show_select_one(call->store, campaign, error);
+    return campaigns && show_status(call, campaigns, error) ? EXIT_DONE : EXIT_FAILED;
+}

@@ -15,3 +15,6 @@ bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptio
 
 /* An array of that one Campaign, as it is now. */
 GPtrArray *show_select_one(Store *store, StoreId campaign, GError **error);
+
+/* Prints that one campaign's status, as a command's last act. */
+ExitStatus show_campaign(Invocation *call, StoreId campaign, GError **error);

@@ -61,12 +61,6 @@ static bool await_obedience(Store *store, StoreId id, RequestKind kind, GError *
     }
 }
 
-static ExitStatus show_outcome(Invocation *call, StoreId campaign, GError **error)
-{
-    g_autoptr(GPtrArray) campaigns = show_select_one(call->store, campaign, error);
-    return campaigns && show_status(call, campaigns, error) ? EXIT_DONE : EXIT_FAILED;
-}
-
 static bool send(Invocation *call, const Campaign *campaign, const Request *request, GError **error)
 {
     return control_request(call->store, campaign->id, request, error) &&
@@ -78,7 +72,7 @@ static ExitStatus steer(Invocation *call, RequestKind kind, GError **error)
     g_autoptr(Campaign) campaign = cli_parse(call, NULL, error) ? choose_campaign(call, kind, error) : NULL;
     if (!campaign || !send(call, campaign, &(Request){.kind = kind}, error))
         return EXIT_FAILED;
-    return show_outcome(call, campaign->id, error);
+    return show_campaign(call, campaign->id, error);
 }
 
 static ExitStatus run_pause(Invocation *call, GError **error)
@@ -140,7 +134,7 @@ static ExitStatus run_resume(Invocation *call, GError **error)
         !send(call, campaign, &(Request){.kind = REQUEST_RESUME}, error))
         return EXIT_FAILED;
     return batch ? watch_in_batch(call, campaign->id, (Gates){0}, error)
-                 : show_outcome(call, campaign->id, error);
+                 : show_campaign(call, campaign->id, error);
 }
 
 const Command command_pause = {

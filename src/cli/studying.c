@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "base/yaml.h"
 #include "cli/learning.h"
 #include "report/json.h"
 
@@ -16,19 +17,13 @@ void study_flags_clear(StudyFlags *flags)
     g_clear_pointer(&flags->arguments, g_ptr_array_unref);
 }
 
-static bool is_yaml(const char *path)
-{
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    return g_str_has_suffix(lower, ".yaml") || g_str_has_suffix(lower, ".yml");
-}
-
 static bool read_arguments(const Invocation *call, const PlanKey *keys, void *plan, GPtrArray *others,
                            GError **error)
 {
     const char *study_file = NULL;
     for (char *const *argument = call->arguments; *argument; argument++) {
         const char *path = *argument + (g_str_has_prefix(*argument, "file:") ? strlen("file:") : 0);
-        if (!is_yaml(path) || g_str_has_prefix(*argument, "campaign:"))
+        if (!yaml_has_extension(path) || g_str_has_prefix(*argument, "campaign:"))
             g_ptr_array_add(others, g_strdup(*argument));
         else if (study_file)
             return error_set(error, ERROR_INPUT, _("%s and %s are both studies; name one at a time"),

@@ -1,5 +1,6 @@
 /* JMH's JSON: each measured iteration is a run, and its fork is its process. */
 #include "base/error.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "formats/format.h"
 #include "formats/json_file.h"
@@ -13,11 +14,6 @@ typedef struct {
     bool is_rate;
     double unit_s; /* of the time in the score */
 } Reader;
-
-static int compare_labels(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
 
 /* For each method, its one mode, or NULL if it has several. The strings belong to `results`. */
 static GHashTable *sole_modes(const json_object *results)
@@ -48,7 +44,7 @@ static char *name_result(const json_object *result, GHashTable *modes)
                             g_strdup_printf("%s=%s", key, value ? json_object_get_string(value) : ""));
         }
     }
-    g_ptr_array_sort(labels, compare_labels);
+    text_sort(labels);
     if (!g_hash_table_lookup(modes, method))
         g_ptr_array_add(labels, g_strdup(mode));
     g_autofree char *joined = g_strjoinv(", ", (char **)labels->pdata);

@@ -2,17 +2,13 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <string.h>
 
 enum { HASH_DIGITS = 24 };
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
 
 /* Adds every file of the folder to the checksum, in the order of their names. */
 static bool hash_source(GChecksum *checksum, const char *source, GError **error)
@@ -23,7 +19,7 @@ static bool hash_source(GChecksum *checksum, const char *source, GError **error)
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (const char *name; (name = g_dir_read_name(folder));)
         g_ptr_array_add(paths, g_build_filename(source, name, NULL));
-    g_ptr_array_sort(paths, compare_names);
+    text_sort(paths);
     for (size_t i = 0; i < paths->len; i++) {
         g_autofree char *text = NULL;
         if (!g_file_get_contents(paths->pdata[i], &text, NULL, error))

@@ -331,11 +331,6 @@ size_t *dataset_folds(const Dataset *dataset, size_t *folds, guint64 seed)
     return fold_of;
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 const char **dataset_counters(const Dataset *dataset, double share)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
@@ -351,7 +346,7 @@ const char **dataset_counters(const Dataset *dataset, double share)
                 g_ptr_array_add(keys, key);
         }
     }
-    g_ptr_array_sort(keys, compare_keys);
+    text_sort(keys);
     g_ptr_array_add(keys, NULL);
     return (const char **)g_ptr_array_free(keys, FALSE);
 }

@@ -5,18 +5,14 @@
 
 COMPLETIONS=$VARSCOPE_SOURCE/data/completions
 
-in_tmux() {
-    tmux -u -f /dev/null -S "$SCRATCH/tmux" "$@"
-}
-
-shows() {
+shows_line() {
     in_tmux capture-pane -p | grep -xF -- "$1"
 }
 
 # expect_completed TYPED WORDS: after TYPED and Tab, the shell has these words, each followed by a comma.
 expect_completed() {
     in_tmux send-keys -l "varscope $1" \; send-keys Tab C-a \; send-keys -l 'printf %s, ' \; send-keys C-e '; echo' Enter
-    (wait_for shows "varscope,$2") || fail "$(in_tmux capture-pane -p)"
+    (wait_for shows_line "varscope,$2") || fail "$(in_tmux capture-pane -p)"
 }
 
 # try_shell COMMAND SETUP
@@ -29,7 +25,7 @@ try_shell() {
     varscope import results.csv --store other.db --name 'my: $(echo run)'
     in_tmux new-session -d -x 120 -y 50 "exec $1"
     in_tmux send-keys "PS1=; $2; echo ready" Enter
-    wait_for shows ready
+    wait_for shows_line ready
 
     expect_completed cali calibrate,
     expect_completed 'train stab' train,stability,

@@ -20,10 +20,6 @@ SCRIPT
     RUNNER=$(pgrep -P "$GUARD")
 }
 
-is_gone() {
-    ! ps -o stat= -p "$1" | grep -qv Z
-}
-
 expect_recovery() {
     local pid started
     read -ra started <pids

@@ -69,20 +69,15 @@ test_inside_an_allocation() {
     expect_equal "$(sort -u jobs) RUNNING" "$(cat after)"
 }
 
-shows() {
-    tmux -S "$SCRATCH/tmux" capture-pane -p >screen
-    grep -qF -- "$1" screen
-}
-
 test_an_allocation_that_has_ended() {
     campaign 2 true 'slurm: {nodes: 2}'
     SLURM_JOB_ID=$(salloc --quiet --nodes=2 printenv SLURM_JOB_ID) SLURM_JOB_NUM_NODES=2 expect_status 3 varscope run c.yaml
     campaign_has c '.nodes | all(.losses == 1 and (.fault | test("allocation has ended")))'
     if command -v tmux >/dev/null; then
-        trap 'tmux -S "$SCRATCH/tmux" kill-server 2>/dev/null || true' EXIT
-        tmux -u -f /dev/null -S "$SCRATCH/tmux" new-session -d -x 200 -y 50 'TERM=screen-256color varscope'
+        trap 'in_tmux kill-server 2>/dev/null || true' EXIT
+        in_tmux new-session -d -x 200 -y 50 'TERM=screen-256color varscope'
         wait_for shows '7 System'
-        tmux -S "$SCRATCH/tmux" send-keys 7
+        in_tmux send-keys 7
         wait_for shows 'this dashboard runs on'
         expect_equal "$(sed '/this dashboard runs on/q' screen | grep -c 'On cluster, the allocation has ended')" 1
     fi

@@ -172,11 +172,7 @@ test_reconnection_backs_off_until_the_host_is_up() {
     awk 'NR > 1 && $1 - last < 2 ^ (NR - 2) { exit 1 } { last = $1 } END { if (NR < 3) exit 1 }' tries
 }
 
-in_tmux() {
-    tmux -u -f /dev/null -S "$SCRATCH/tmux" "$@"
-}
-
-shows() {
+shows_pattern() {
     in_tmux capture-pane -p | grep -E -- "$1" >/dev/null
 }
 
@@ -195,15 +191,15 @@ test_a_calibration_of_two_systems_on_screen() {
 
     trap 'in_tmux kill-server 2>/dev/null || true' EXIT
     in_tmux new-session -d -x 120 -y 40 'TERM=screen-256color varscope'
-    wait_for shows 'calibration on lab1, chatty'
+    wait_for shows_pattern 'calibration on lab1, chatty'
     in_tmux send-keys 7
-    wait_for shows 'chatty .* ended +120 +6/6 +[0-9.]+%'
+    wait_for shows_pattern 'chatty .* ended +120 +6/6 +[0-9.]+%'
     in_tmux send-keys 2
-    wait_for shows '⠒ ⠒ chatty'
+    wait_for shows_pattern '⠒ ⠒ chatty'
     in_tmux send-keys 3
-    wait_for shows 'A .*lab1 +B .*chatty'
+    wait_for shows_pattern 'A .*lab1 +B .*chatty'
     in_tmux send-keys 4
-    wait_for shows 'measured on chatty'
+    wait_for shows_pattern 'measured on chatty'
 }
 
 test_a_cut_link() {

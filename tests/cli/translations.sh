@@ -65,14 +65,6 @@ test_json_and_files_are_the_same_in_every_language() {
     done
 }
 
-in_tmux() {
-    tmux -u -f /dev/null -S "$SCRATCH/tmux" "$@"
-}
-
-shows() {
-    in_tmux capture-pane -p >screen && grep -qF -- "$1" screen
-}
-
 # expect_screen KEY MESSAGE [COLUMN]...: the message tells that the key's screen has been drawn.
 expect_screen() {
     local tabs=(Campaign Benchmark Compare Predict Source Models System) title

@@ -9,10 +9,6 @@ MINUTES=${MINUTES:-30}
 CACHE_KB=2048
 DASHBOARD_BYTES_A_RUN=400
 
-in_tmux() {
-    tmux -u -f /dev/null -S "$SCRATCH/tmux" "$@"
-}
-
 # Visits every screen, and ends on the first.
 tour() {
     for key in 2 v v j 3 4 5 6 7 1 j; do

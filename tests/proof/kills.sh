@@ -7,10 +7,6 @@
 KILLS=${KILLS:-200}
 RANDOM=${SEED:-1}
 
-in_tmux() {
-    tmux -u -f /dev/null -S "$SCRATCH/tmux" "$@"
-}
-
 open_dashboard() {
     DASHBOARD=$(in_tmux new-window -P -F '#{pane_pid}' 'exec env TERM=screen-256color varscope')
 }
@@ -22,10 +18,6 @@ find_victim() {
     VICTIM=$(varscope status --json | jq -e '.campaigns[0].pid') || return
     [ "$1" = supervisor ] || VICTIM=$(pgrep -nP "$VICTIM") || return
     [ "$1" != runner ] || VICTIM=$(pgrep -nP "$VICTIM")
-}
-
-is_gone() {
-    ! ps -o stat= -p "$1" | grep -qv Z
 }
 
 stored_runs() {

@@ -2,19 +2,15 @@
 # shellcheck shell=bash source=tests/lib.sh
 . "$VARSCOPE_SOURCE/tests/lib.sh"
 
-in_tmux() {
-    tmux -u -f /dev/null -S "$SCRATCH/tmux" "$@"
-}
-
 # open_window NAME COMMAND
 open_window() {
     command -v tmux >/dev/null || skip "tmux is not installed"
     trap 'in_tmux kill-server 2>/dev/null || true' EXIT
     in_tmux new-session -d -s "$1" -x 160 -y 48 "TERM=screen-256color; export TERM; $2"
-    wait_for shows "$1" 'q quit'
+    wait_for pane_shows "$1" 'q quit'
 }
 
-shows() {
+pane_shows() {
     in_tmux capture-pane -p -t "$1" | grep -F -- "$2" >/dev/null
 }
 
@@ -27,7 +23,7 @@ test_a_slow_link_drops_frames_and_no_keys() {
         in_tmux send-keys -t slow j
         sleep 0.03
     done
-    wait_for shows slow b60-end
+    wait_for pane_shows slow b60-end
     in_tmux send-keys -t slow q
     wait_for test -s waiting
     # Three seconds' worth. Sending a frame for each key would leave ten times as much.
@@ -39,7 +35,7 @@ test_several_dashboards_watch_and_steer_one_campaign() {
     open_window one varscope
     open_window two varscope
     in_tmux send-keys -t one p
-    wait_for shows two 'p resume'
+    wait_for pane_shows two 'p resume'
     in_tmux send-keys -t one q
     in_tmux send-keys -t two p
     wait_for campaign_has c '.state == "running"'

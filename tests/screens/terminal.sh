@@ -2,14 +2,6 @@
 # shellcheck shell=bash source=tests/lib.sh
 . "$VARSCOPE_SOURCE/tests/lib.sh"
 
-in_tmux() {
-    tmux -u -f /dev/null -S "$SCRATCH/tmux" "$@"
-}
-
-shows() {
-    in_tmux capture-pane -p >screen && grep -qF -- "$1" screen
-}
-
 import_runs() {
     {
         echo benchmark,time_ms

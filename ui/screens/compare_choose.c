@@ -1,6 +1,7 @@
 #include "ui/screens/compare_choose.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "ui/widgets/picker.h"
 
 /* Choices that are no side; the others are numbered by their SideKind. */
@@ -64,11 +65,6 @@ static void offer(GPtrArray *choices, const char *typed, const char *name, SideK
         choices_add(choices, name, _(notes[kind]), name, kind);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* What is typed may be a path, whose last part then filters its folder. */
 static void offer_files(const Chooser *chooser, const char *typed, GPtrArray *choices)
 {
@@ -82,7 +78,7 @@ static void offer_files(const Chooser *chooser, const char *typed, GPtrArray *ch
     for (const char *name; entries && (name = g_dir_read_name(entries));)
         if (*name != '.' && typed_matches(filter, name))
             g_ptr_array_add(names, g_strconcat(folder, name, NULL));
-    g_ptr_array_sort(names, compare_names);
+    text_sort(names);
     if (entries && typed_matches(filter, ".."))
         g_ptr_array_add(names, g_strconcat(folder, "..", NULL));
     for (guint i = 0; i < names->len; i++) {
