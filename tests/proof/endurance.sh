@@ -7,13 +7,13 @@
 MINUTES=${MINUTES:-30}
 # Allowed growth: SQLite's page cache fills with the samples, and the dashboard holds and sorts each run's metrics.
 CACHE_KB=2048
-DASHBOARD_BYTES_A_RUN=400
+DASHBOARD_BYTES_A_RUN=250
 
-# Visits every screen, and ends on the first.
+# tour SECONDS: visits every screen for that long, and ends on the first.
 tour() {
     for key in 2 v v j 3 4 5 6 7 1 j; do
         in_tmux send-keys "$key"
-        sleep 1
+        sleep "$1"
     done
 }
 
@@ -23,14 +23,17 @@ sample() {
     echo "$minute $runs ${#descriptors[@]} $(awk '/^RssAnon/ { print $2 }' "/proc/$2/status")" >>"$1.samples"
 }
 
-# judge NAME BYTES_A_RUN SLACK_KB: compares the least of the last three samples with that of minutes 3 to 5, as a
-# sample may fall within a run or a job.
+# middle NAME COLUMN MINUTE: the median of the three samples up to that minute, as one may fall within a run or a job.
+middle() {
+    awk -v column="$2" -v last="$3" '$1 > last - 3 && $1 <= last { print $column }' "$1.samples" | sort -n | sed -n 2p
+}
+
+# judge NAME BYTES_A_RUN SLACK_KB: compares the last three samples with those of minutes 3 to 5.
 judge() {
-    local growth
-    read -ra growth < <(awk -v last="$MINUTES" '
-        function keep(side, column) { if (!((side, column) in least) || $column < least[side, column]) least[side, column] = $column }
-        { for (column = 2; column <= 4; column++) { if ($1 >= 3 && $1 <= 5) keep(0, column); if ($1 > last - 3) keep(1, column) } }
-        NF == 4 && $1 == last { for (column = 2; column <= 4; column++) printf "%d ", least[1, column] - least[0, column] }' "$1.samples")
+    local growth=() column
+    for column in 2 3 4; do
+        growth+=($(($(middle "$1" "$column" "$MINUTES") - $(middle "$1" "$column" 5))))
+    done
     sed "s/^/# $1: /" "$1.samples"
     target "$1: growth in descriptors" "${growth[1]}" '<=' 0
     target "$1: growth in kB over ${growth[0]} runs" "${growth[2]}" '<=' $((growth[0] * $2 / 1024 + $3))
@@ -48,8 +51,12 @@ pids[supervisor]=$(varscope status --json | jq '.campaigns[0].pid')
 pids[runner]=$(pgrep -P "$(pgrep -P "${pids[supervisor]}")")
 
 start=$SECONDS
+# Each thread of the dashboard's pool connects to the store when it is first needed. Quick keys need them all.
+for _ in $(seq 30); do
+    tour 0.1
+done
 for minute in $(seq "$MINUTES"); do
-    tour
+    tour 1
     sleep $((start + minute * 60 - SECONDS))
     runs=$(query 'SELECT count(*) FROM runs')
     for name in "${!pids[@]}"; do
