@@ -6,17 +6,18 @@
 #include <string.h>
 #include <yaml.h>
 
-enum { MAX_FILE_MEBIBYTES = 4, MAX_EXPANDED_MEBIBYTES = 128, MAX_DEPTH = 32 };
+enum { MAX_FILE_MEBIBYTES = 4, MAX_EXPANDED_MEBIBYTES = 128, MAX_DEPTH = 32, MAX_FILE_NODES = 500000 };
 
 typedef struct {
     YamlTree *tree;
     const char *source, *text;
     size_t size;
     yaml_parser_t parser;
-    yaml_event_t event;  /* the current one */
-    GHashTable *anchors; /* of Anchor, by name */
-    size_t weight;       /* of everything so far */
-    size_t deepest;      /* level reached within the node being read, aliases included */
+    yaml_event_t event;       /* the current one */
+    GHashTable *anchors;      /* of Anchor, by name */
+    size_t weight;            /* of everything so far */
+    size_t nodes, most_nodes; /* as written, so an alias is one */
+    size_t deepest;           /* level reached within the node being read, aliases included */
 } Parser;
 
 typedef struct {
@@ -89,6 +90,9 @@ static bool admit(Parser *parser, size_t weight, size_t depth, GError **error)
     if (depth > MAX_DEPTH)
         return yaml_fail(at(parser, parser->event.start_mark), error,
                          _("lists and maps are nested more than %d deep; flatten them"), MAX_DEPTH);
+    if (++parser->nodes > parser->most_nodes)
+        return yaml_fail(at(parser, parser->event.start_mark), error,
+                         _("the file holds more than %zu keys and values; split it"), parser->most_nodes);
     if (parser->weight > (size_t)MAX_EXPANDED_MEBIBYTES << 20)
         return yaml_fail(
             at(parser, parser->event.start_mark), error,
@@ -261,16 +265,22 @@ static const YamlNode *read_documents(Parser *parser, GError **error)
     return NULL;
 }
 
-const YamlNode *yaml_parse(YamlTree *tree, const char *source, const char *text, size_t size, GError **error)
+static const YamlNode *parse(Parser parser, GError **error)
 {
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Parser parser = {.tree = tree, .source = source, .text = text, .size = size, .anchors = anchors};
+    parser.anchors = anchors;
     yaml_parser_initialize(&parser.parser);
-    yaml_parser_set_input_string(&parser.parser, (const unsigned char *)text, size);
+    yaml_parser_set_input_string(&parser.parser, (const unsigned char *)parser.text, parser.size);
     const YamlNode *root = read_documents(&parser, error);
     yaml_event_delete(&parser.event);
     yaml_parser_delete(&parser.parser);
     return root;
+}
+
+const YamlNode *yaml_parse(YamlTree *tree, const char *source, const char *text, size_t size, GError **error)
+{
+    return parse(
+        (Parser){.tree = tree, .source = source, .text = text, .size = size, .most_nodes = G_MAXSIZE}, error);
 }
 
 const YamlNode *yaml_parse_file(YamlTree *tree, const char *path, GError **error)
@@ -287,5 +297,7 @@ const YamlNode *yaml_parse_file(YamlTree *tree, const char *path, GError **error
     else if (size > limit)
         error_set(error, ERROR_INPUT, _("%s: this is larger than %d MiB; split it"), path,
                   MAX_FILE_MEBIBYTES);
-    return cause || size > limit ? NULL : yaml_parse(tree, path, text, size, error);
+    const Parser parser = {
+        .tree = tree, .source = path, .text = text, .size = size, .most_nodes = MAX_FILE_NODES};
+    return cause || size > limit ? NULL : parse(parser, error);
 }

@@ -31,7 +31,7 @@ bomb() {
 }
 
 campaign_refused '5 MiB' 'larger than 4 MiB' < <(letters 5 a)
-campaign_refused '4 MB of tiny nodes' '10000' < <(echo "benchmarks: [$(repeat 2000000 'a,')]")
+campaign_refused '4 MB of tiny nodes' 'keys and values' < <(echo "benchmarks: [$(repeat 2000000 'a,')]")
 campaign_refused '4 MB of benchmarks' '10000' < <(echo benchmarks: && repeat 270000 '- echo %d\n')
 campaign_refused 'a million brackets' 'nested more than' < <(letters 1 '[')
 campaign_refused 'aliases for 9^13 nodes' 'use fewer aliases' < <(bomb)

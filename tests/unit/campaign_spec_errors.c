@@ -170,6 +170,11 @@ static void test_limits(void)
         "    parameters: {a: *t, b: *t, c: *t, d: *t, e: *t}\n",
         "3:5: this makes 100000 benchmarks");
 
+    g_autoptr(GString) crowd = g_string_new("benchmarks: [");
+    for (int i = 0; i < 500000; i++)
+        g_string_append(crowd, "a,");
+    assert_file_refused(crowd->str, "*more than 500000 keys and values");
+
     g_autofree char *word = g_strnfill(70000, 'w');
     g_autofree char *twice = g_strdup_printf("benchmarks: ['a {w}{w}']\nparameters: {w: %s}", word);
     assert_file_refused(twice, "1:14: *longer than 128 KiB");
