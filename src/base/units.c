@@ -74,6 +74,25 @@ bool units_parse_duration(const char *text, double *seconds, GError **error)
                      _("\"%s\" is not a duration; write it like 30s, 1.5m, 250ms or 1m30s"), text);
 }
 
+bool units_parse_elapsed(const char *text, double *seconds)
+{
+    static const char digits[] = "0123456789";
+    const char *mark = text + strspn(text, digits);
+    if (mark == text || (*mark != 'm' && *mark != ':'))
+        return false;
+    const char *start = mark + 1;
+    const size_t whole = strspn(start, digits);
+    const size_t decimals =
+        start[whole] == '.' || start[whole] == ',' ? strspn(start + whole + 1, digits) : 0;
+    const size_t length = whole + (decimals > 0) + decimals;
+    if (*mark == 'm' ? whole == 0 || !g_str_equal(start + length, "s")
+                     : whole != 2 || *start > '5' || decimals < 2 || start[length])
+        return false;
+    g_autofree char *part = g_strdelimit(g_strndup(start, length), ",", '.');
+    *seconds = 60 * g_ascii_strtod(text, NULL) + g_ascii_strtod(part, NULL);
+    return isfinite(*seconds);
+}
+
 bool units_parse_percent(const char *text, double *percent, GError **error)
 {
     const char *rest = text;

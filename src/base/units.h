@@ -11,6 +11,10 @@
 /* "30s", "30 s", "1m30s", "1.5 min", "250ms"; a bare number is in seconds. */
 bool units_parse_duration(const char *text, double *seconds, GError **error);
 
+/* As time(1) prints it: "0m1.250s" or "0:01.25", with either decimal sign. "12:30" and "1:02:03" are left
+ * out, since they may be times of day. */
+bool units_parse_elapsed(const char *text, double *seconds);
+
 /* "3%", "3 %" or "3". */
 bool units_parse_percent(const char *text, double *percent, GError **error);
 

@@ -266,7 +266,8 @@ static bool read_time(Reader *reader, double *time_s, GError **error)
             error);
     if (number.status == NUMBER_VALID && unit > 0)
         *time_s = number_rescale(&number, unit);
-    else if (!*number.unit || !units_parse_duration(csv_text(reader->table, column), time_s, NULL))
+    else if (!*number.unit || !(units_parse_elapsed(csv_text(reader->table, column), time_s) ||
+                                units_parse_duration(csv_text(reader->table, column), time_s, NULL)))
         *time_s = NAN;
     return (*time_s >= 0 && isfinite(*time_s)) ||
            fail_in_cell(

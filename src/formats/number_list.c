@@ -23,9 +23,11 @@ static bool is_comment(const char *text)
     return !*text || *text == '#';
 }
 
-static bool is_time(const Number *number)
+static bool is_time(const char *text, DecimalSign decimal)
 {
-    return number->status != NUMBER_INVALID && (!*number->unit || units_seconds_in(number->unit) > 0);
+    const Number number = number_parse(text, decimal);
+    return (number.status != NUMBER_INVALID && (!*number.unit || units_seconds_in(number.unit) > 0)) ||
+           units_parse_elapsed(text, &(double){0});
 }
 
 static bool find_decimal_sign(const char *text, G_GNUC_UNUSED size_t line, void *decimal,
@@ -38,8 +40,8 @@ static bool find_decimal_sign(const char *text, G_GNUC_UNUSED size_t line, void 
 static bool add_time(Reader *reader, const char *text, size_t line, GError **error)
 {
     const char *file = reader->importer->input->name;
-    const Number number =
-        number_parse(text, reader->decimal || strchr(text, ',') ? reader->decimal : DECIMAL_POINT);
+    const DecimalSign decimal = reader->decimal || strchr(text, ',') ? reader->decimal : DECIMAL_POINT;
+    const Number number = number_parse(text, decimal);
     if (number.status == NUMBER_MISSING)
         return true;
     if (number.status == NUMBER_AMBIGUOUS)
@@ -47,15 +49,18 @@ static bool add_time(Reader *reader, const char *text, size_t line, GError **err
                          _("%s:%zu: \"%s\" may have decimals or thousands; settle it with --decimal comma or "
                            "--decimal point"),
                          file, line, text);
-    if (!is_time(&number) || number.value < 0) {
+    if (!is_time(text, decimal) || number.value < 0) {
         g_autofree char *shown = text_shorten(text, 60);
         return error_set(error, ERROR_INPUT,
                          _("%s:%zu: \"%s\" is not a time; mend the line, or start it with #"), file, line,
                          shown);
     }
-    const double unit_s = *number.unit ? units_seconds_in(number.unit) : reader->unit_s;
-    reader->assumed_seconds |= unit_s == 0;
-    Run run = {.round = RUN_NO_ROUND, .time_s = number_rescale(&number, unit_s > 0 ? unit_s : 1)};
+    Run run = {.round = RUN_NO_ROUND};
+    if (!units_parse_elapsed(text, &run.time_s)) {
+        const double unit_s = *number.unit ? units_seconds_in(number.unit) : reader->unit_s;
+        reader->assumed_seconds |= unit_s == 0;
+        run.time_s = number_rescale(&number, unit_s > 0 ? unit_s : 1);
+    }
     return importer_add_timed_run(reader->importer, &(RunOrigin){"", "", ""}, &run, error);
 }
 
@@ -84,8 +89,8 @@ static bool read_line(const char *text, size_t line, void *data, GError **error)
         read_title(reader, text);
         return true;
     }
-    const Number whole = number_parse(text, reader->decimal);
-    if (!is_time(&whole) && starts_with_number(text) && strpbrk(text, " \t,;") && !reader->crowded_line)
+    if (strpbrk(text, " \t,;") && starts_with_number(text) && !is_time(text, reader->decimal) &&
+        !reader->crowded_line)
         reader->crowded_line = line;
     if (++reader->lines_with_times > 1 && reader->crowded_line)
         return error_set(error, ERROR_INPUT,
@@ -128,9 +133,9 @@ static bool recognise(InputFile *input)
     for (char **line = lines; *line && titles <= TITLE_LINES; line++) {
         const char *text = g_strstrip(*line);
         if (starts_with_number(text)) {
-            const Number first = number_parse(text, DECIMAL_UNKNOWN);
             /* Below "a,b", "1,2" is a row of a table. */
-            return titles == 0 || (is_time(&first) && !(strchr(title, ',') && strchr(text, ',')));
+            return titles == 0 ||
+                   (is_time(text, DECIMAL_UNKNOWN) && !(strchr(title, ',') && strchr(text, ',')));
         }
         if (!is_comment(text)) {
             title = text;

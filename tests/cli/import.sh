@@ -48,6 +48,7 @@ test_only_times_are_needed() {
     expect_equal "$(rows_of 'time_s\n1\n' --name x --system y | sed 1d)" y,x,1,1
     expect_times 'time_s\n1,5\n2,25\n' '1.5 2.25'
     expect_times 'time\n1m30s\n2 min\n' '90 120'
+    expect_times 'name;time\na;0m1,250s\na;1:01.50\n' '1.25 61.5'
 }
 
 test_flags_settle_what_is_ambiguous() {

@@ -21,6 +21,25 @@ static void test_durations(void)
         g_assert_false(units_parse_duration(bad[i], &(double){0}, NULL));
 }
 
+static void test_elapsed_times(void)
+{
+    const struct {
+        const char *text;
+        double seconds;
+    } good[] = {
+        {"0m1.250s", 1.25}, {"2m1,250s", 121.25}, {"1m30s", 90}, {"0:01.25", 1.25}, {"75:00,50", 4500.5}};
+    for (size_t i = 0; i < G_N_ELEMENTS(good); i++) {
+        double seconds;
+        g_assert_true(units_parse_elapsed(good[i].text, &seconds));
+        g_assert_cmpfloat(seconds, ==, good[i].seconds);
+    }
+    const char *const bad[] = {"",         "1.5",    "5ms",         "1m",      "1m30",
+                               "1m.5s",    "12:30",  "1:02:03",     "30:05.1", "0:61.00",
+                               "0:01.25x", "0:1.25", "12:30:05.25", "-0:01.25"};
+    for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
+        g_assert_false(units_parse_elapsed(bad[i], &(double){0}));
+}
+
 static void test_percentages(void)
 {
     const char *const good[] = {"3", "3%", "3 %", " 3.0% "};
@@ -57,6 +76,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/units/durations", test_durations);
+    g_test_add_func("/units/elapsed-times", test_elapsed_times);
     g_test_add_func("/units/percentages", test_percentages);
     g_test_add_func("/units/formats", test_formats);
     return g_test_run();
