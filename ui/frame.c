@@ -36,7 +36,7 @@ static void draw_header(const App *app, Surface *surface, Rect line)
     const Campaign *campaign = app_campaign(app);
     if (!campaign)
         return;
-    const char *state = campaign->host ? campaign_state_label(campaign->state) : _("imported");
+    const char *state = campaign_state_label(campaign);
     g_autofree char *progress = describe_progress(app->snapshot);
     g_autofree char *systems = status_name_systems(app->snapshot->benchmarks);
     g_autofree char *place = campaign->host ? g_strdup_printf(_("on %s"), systems) : g_strdup("");

@@ -147,7 +147,7 @@ static bool post_request(Store *store, StoreId id, const Request *request, int *
         return true;
     if (!control_applies(campaign, request->kind))
         return error_set(error, ERROR_INPUT, _("\"%s\" is not running: its state is \"%s\""), campaign->name,
-                         campaign_state_label(campaign->state));
+                         campaign_state_label(campaign));
     if (campaign_is_live(campaign))
         return store_add_request(store, id, request, error);
 

@@ -96,7 +96,7 @@ static void write_heading(GString *out, const Campaign *campaign, const GPtrArra
     g_autofree char *rule = g_strdup_printf(_("%s under %g%%"), measure_names[campaign->rule.measure],
                                             campaign->rule.threshold_percent);
     html_text(out, "<h1>", campaign->name, "</h1>\n<dl class=\"facts\">");
-    html_fact(out, _("state"), campaign->host ? campaign_state_label(campaign->state) : _("imported"));
+    html_fact(out, _("state"), campaign_state_label(campaign));
     html_fact(out, _("date"), date);
     if (benchmarks->len > 0 && !chapter->with_systems)
         html_fact(out, _("system"), ((const Benchmark *)benchmarks->pdata[0])->system);

@@ -71,8 +71,7 @@ char *status_headline(const Campaign *campaign, const GPtrArray *benchmarks)
     g_autofree char *systems = status_name_systems(benchmarks);
     if (campaign->host && benchmarks->len)
         g_string_printf(line, _("%s on %s"), campaign->name, systems);
-    g_string_append_printf(line, "   %s   ",
-                           campaign->host ? campaign_state_label(campaign->state) : _("imported"));
+    g_string_append_printf(line, "   %s   ", campaign_state_label(campaign));
     if (campaign->host)
         g_string_append_printf(line, "%s   ", units_format_clock(campaign->elapsed_s).text);
     const size_t runs = status_count_runs(benchmarks);
@@ -133,7 +132,7 @@ bool status_write_text(Store *store, const GPtrArray *campaigns, GString *out, s
             return false;
         g_autofree char *started = format_date(campaign->created_us, "%F %R");
         text_table_add(table, "%s", campaign->name);
-        text_table_add(table, "%s", campaign_state_label(campaign->state));
+        text_table_add(table, "%s", campaign_state_label(campaign));
         text_table_add(table, "%zu", status_count_runs(benchmarks));
         text_table_add(table, "%zu/%u", count_finished(benchmarks), benchmarks->len);
         text_table_add(table, "%s", units_format_clock(elapsed_s(campaign)).text);

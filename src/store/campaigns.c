@@ -16,9 +16,9 @@ const char *campaign_state_name(CampaignState state)
     return state_names[state];
 }
 
-const char *campaign_state_label(CampaignState state)
+const char *campaign_state_label(const Campaign *campaign)
 {
-    return _(state_names[state]);
+    return campaign->host || campaign_is_live(campaign) ? _(state_names[campaign->state]) : _("imported");
 }
 
 bool campaign_is_live(const Campaign *campaign)

@@ -69,15 +69,17 @@ typedef struct {
     char *text;
 } Notice;
 
-/* Names are as in JSON (NULL for STOP_NONE); labels are translated. */
+/* Names are as in JSON (NULL for STOP_NONE). */
 const char *campaign_state_name(CampaignState state);
-const char *campaign_state_label(CampaignState state);
 const char *stop_reason_name(StopReason reason);
 
 /* STOP_NONE for NULL, or a name that is not known. */
 StopReason stop_reason_from_name(const char *name);
 
-/* A clause such as "the time budget ran out". */
+/* Its state, translated; "imported" for an import that has ended. */
+const char *campaign_state_label(const Campaign *campaign);
+
+/* A translated clause such as "the time budget ran out". */
 const char *stop_reason_label(StopReason reason);
 
 /* Waiting, running or paused. */

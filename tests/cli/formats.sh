@@ -77,8 +77,10 @@ test_the_dashboard_opens_on_a_stream_and_on_files() {
     tmux new-session -d -x 120 -y 30 \
         '{ head -n 3 go.txt; until [ -e more ]; do sleep 0.05; done; tail -n +4 go.txt; } | varscope; varscope old.txt times.txt; sleep 99'
     wait_for screen_shows '2.00 µs'
+    screen_shows '  running  '
     touch more
     wait_for screen_shows BenchmarkBroken
+    wait_for screen_shows '  imported  '
     echo 0.25 >times.txt
     echo 0.5 >old.txt
     tmux send-keys q
@@ -152,7 +154,8 @@ test_sharp() {
 test_numbers() {
     local text
     for text in '0.5\n\n1.5\n' '0.5\r1.5\r' '\xef\xbb\xbf0,5\r\n1,5' '0.5 1.5' '0.5,1.5' '[0.5, 1.5]' '0,5;1,5' '500 ms\n1.5s' \
-        '# note\nMy times\n 0.5\n 1.500\n' 'latency (ms)\n500\n1500'; do
+        '# note\nMy times\n 0.5\n 1.500\n' 'latency (ms)\n500\n1500' '0m0.500s\n0m1.500s' '0m0,500s\n0m1,500s' \
+        'elapsed\n0:00.50\n0:01.50' '0:00.50 0:01.50' '0.5s 1.5s'; do
         printf '%b' "$text" | read_file
         expect_times 'map([.n, .min, .max])' '[[2, 0.5, 1.5]]'
     done
@@ -162,6 +165,7 @@ test_numbers() {
     expect_refused 'in:1: "1,500" may have decimals or thousands' <numbers
     expect_refused 'in:2: "oops" is not a time' <<<$'1\noops'
     expect_refused 'in:1: this line holds more than one time' <<<$'1\t0.5\n2\t0.7'
+    expect_refused 'in:1: "12:30" is not a time' <<<$'12:30\n12:31'
     expect_refused 'in:2: "-1" is not a time' <<<$'1\n-1'
 }
 

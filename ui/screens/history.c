@@ -49,7 +49,7 @@ static void draw_row(App *app, Grid *grid)
     const bool shown = campaign == app_campaign(app);
     grid_cell(grid, shown ? STYLE_STRONG : STYLE_PLAIN, campaign->name);
     grid_cell(grid, campaign->state == CAMPAIGN_DONE ? STYLE_PLAIN : campaign_state_style(campaign->state),
-              campaign->host ? campaign_state_label(campaign->state) : _("imported"));
+              campaign_state_label(campaign));
     grid_cell(grid, STYLE_PLAIN, date);
     grid_cell(grid, STYLE_PLAIN, campaign->host ? campaign->host : "–");
     grid_cell(grid, STYLE_PLAIN, units_format_clock(campaign->host ? campaign->elapsed_s : NAN).text);
