@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "report/glyphs.h"
+#include "report/table.h"
 
 #include <locale.h>
 #include <poll.h>
@@ -66,6 +67,7 @@ bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
     g_option_context_add_main_entries(context, remaining, GETTEXT_PACKAGE);
 
     g_autoptr(GError) cause = NULL;
+    g_set_print_handler(cli_print_help); /* the parser prints --help with g_print, and exits */
     if (!g_option_context_parse(context, &call->argc, &call->argv, &cause))
         return error_set(error, ERROR_INPUT, _("%s; see \"%s --help\""), cause->message, g_get_prgname());
     if (call->json) /* JSON holds some messages, and is the same in every locale */
@@ -176,6 +178,26 @@ size_t cli_width(void)
     struct stat output;
     const bool piped = fstat(STDOUT_FILENO, &output) == 0 && S_ISFIFO(output.st_mode);
     return terminal_width(piped ? STDERR_FILENO : STDOUT_FILENO);
+}
+
+void cli_print_help(const char *text)
+{
+    const size_t width = isatty(STDOUT_FILENO) ? terminal_width(STDOUT_FILENO) : G_MAXSIZE;
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_autoptr(GString) out = g_string_new(NULL);
+    for (char **line = lines; *line; line++) {
+        if (text_width(*line) <= width) {
+            g_string_append_printf(out, "%s%s", *line, line[1] ? "\n" : "");
+            continue;
+        }
+        const char *gap = g_strrstr(*line, "  ");
+        g_autofree char *lead = g_strndup(*line, gap ? (size_t)(gap - *line) + 2 : 0);
+        g_autoptr(GString) paragraph = g_string_new(*line + strlen(lead));
+        while (!gap && line[1] && *line[1] && *line[1] != ' ')
+            g_string_append_printf(paragraph, " %s", *++line);
+        text_paragraph_write(out, lead, paragraph->str, width);
+    }
+    write_text(stdout, out->str);
 }
 
 void cli_show_progress(const char *line)

@@ -82,6 +82,9 @@ void cli_print_json(json_object *root);
 /* Columns to fill on stdout: the terminal's, also through a pipe to a pager; else 100. */
 size_t cli_width(void);
 
+/* On a terminal, a row that is too long goes on below its last column, and prose is filled anew. */
+void cli_print_help(const char *text);
+
 /* Shows a line of safe text in place of the last, if stderr is a terminal; NULL erases it. */
 void cli_show_progress(const char *line);
 

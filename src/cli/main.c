@@ -38,18 +38,20 @@ static const Command *const commands[] = {
 
 static void print_help(void)
 {
-    cli_print(_("Measure whole run-time distributions, and know whether to trust them.\n\n"
-                "Usage:\n"
-                "  varscope                       open the dashboard\n"
-                "  varscope FILE...               open other tools' results in it\n"
-                "  varscope run 'CMD' ['CMD'...]  measure commands\n"
-                "  varscope run FILE.yaml         measure a campaign\n\n"
-                "Commands:\n"));
+    g_autoptr(GString) help =
+        g_string_new(_("Measure whole run-time distributions, and know whether to trust them.\n\n"
+                       "Usage:\n"
+                       "  varscope                       open the dashboard\n"
+                       "  varscope FILE...               open other tools' results in it\n"
+                       "  varscope run 'CMD' ['CMD'...]  measure commands\n"
+                       "  varscope run FILE.yaml         measure a campaign\n\n"
+                       "Commands:\n"));
     for (const Command *const *command = commands; *command; command++)
         if ((*command)->summary)
-            cli_print("  %-10s %s\n", (*command)->name, _((*command)->summary));
-    cli_print(_("\nEvery command takes --help and --store FILE.\n"
-                "Exit status: 0 done, 1 a gate did not hold, 2 bad usage or input, 3 failed.\n"));
+            g_string_append_printf(help, "  %-9s  %s\n", (*command)->name, _((*command)->summary));
+    g_string_append(help, _("\nEvery command takes --help and --store FILE.\n"
+                            "Exit status: 0 done, 1 a gate did not hold, 2 bad usage or input, 3 failed.\n"));
+    cli_print_help(help->str);
 }
 
 static const Command *find_command(const char *name, GError **error)
@@ -131,13 +133,14 @@ static ExitStatus dispatch(int argc, char **argv, GError **error)
         return EXIT_DONE;
     }
 
-    warn_if_moved();
     int position = command_position(argc, argv);
     if (position && opens_files(argc, argv, position))
         position = 0;
     Invocation call = {.command = position ? find_command(argv[position], error) : &command_dashboard};
     if (!call.command)
         return EXIT_USAGE;
+    if (call.command != &command_supervise) /* whoever started it has warned */
+        warn_if_moved();
     g_autofree char **words = g_new0(char *, (size_t)argc + 1);
     for (int i = 0; i < argc; i++)
         if (i == 0 || i != position)

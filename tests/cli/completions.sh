@@ -65,6 +65,8 @@ test_a_moved_installation_names_what_it_misses() {
     ! grep -q software out || skip "varscope is installed under this prefix"
     expect_status 0 env -u VARSCOPE_BUILD moved/bin/varscope status
     grep -q 'cannot find its own files in /.*/varscope; .*--prefix' err || fail "$(cat err)"
+    env -u VARSCOPE_BUILD moved/bin/varscope run --runs 2 true >out 2>err || true
+    expect_equal "$(grep -c 'cannot find its own files' err)" 1
 }
 
 run_tests
