@@ -1,8 +1,5 @@
-dist_data_files += data/events/amd-zen3 data/events/default data/events/intel-icelake data/events/software
 include data/models/local.mk
 
-dist_data_files += data/calibration/runs.csv.xz
-dist_data_files += data/calibration/suite.yaml data/examples/every-key.yaml data/examples/tour.yaml
 pkglibexec_PROGRAMS += varscope-workload
 varscope_workload_SOURCES = \
 	data/calibration/workloads/compute.c \
@@ -17,5 +14,28 @@ varscope_workload_SOURCES = \
 varscope_workload_CFLAGS = $(SOURCE_CFLAGS)
 varscope_workload_LDADD = -lm
 
-unit_tests += tests/unit/data_campaigns
-dist_data_files += data/campaign.schema.json
+
+dist_data_files += \
+	data/calibration/runs.csv.xz \
+	data/calibration/suite.yaml \
+	data/campaign.schema.json \
+	data/events/amd-zen3 \
+	data/events/default \
+	data/events/intel-icelake \
+	data/events/software \
+	data/examples/every-key.yaml \
+	data/examples/tour.yaml \
+	data/goscan/counts.go \
+	data/goscan/edges.go \
+	data/goscan/files.go \
+	data/goscan/go.mod \
+	data/goscan/graph.go \
+	data/goscan/hubs.go \
+	data/goscan/load.go \
+	data/goscan/main.go \
+	data/goscan/modules.go \
+	data/goscan/nomodule.go \
+	data/goscan/project.go \
+	data/models/distribution.model \
+	data/models/stability.model \
+	data/models/stability.txt

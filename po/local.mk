@@ -33,6 +33,5 @@ update-po: pot
 	done
 
 EXTRA_DIST += $(LANGUAGES:%=po/%.po)
-script_tests += tests/cli/translations.sh
 CLEANFILES += $(POT) $(catalogues)
 .PHONY: pot update-po install-catalogues uninstall-catalogues

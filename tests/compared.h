@@ -1,8 +1,8 @@
 /* Seeded pairs of series, for the tests and benchmarks of comparisons. */
 #pragma once
 
-#include "analysis/comparison.h"
 #include "base/random.h"
+#include "results/comparison.h"
 
 typedef enum {
     MACHINE_STEADY,

@@ -1,4 +1,4 @@
-# Every test speaks TAP. Each folder's local.mk lists its own tests and benchmarks.
+# Every test speaks TAP. The local.mk of each folder below lists its tests.
 check_PROGRAMS = $(unit_tests) $(test_helpers)
 TESTS = $(unit_tests) $(script_tests)
 TEST_EXTENSIONS = .sh
@@ -21,6 +21,22 @@ bench: all
 	    case $$bench in *.sh) bash $(srcdir)/$$bench ;; *) ./$$bench ;; esac || missed="$$missed $$bench"; \
 	done; test -z "$$missed" || { echo "Targets missed in:$$missed"; exit 1; }
 
-EXTRA_DIST += tests/lib.sh tests/support.h tests/bench/target.h $(script_tests) $(bench_scripts)
+EXTRA_DIST += \
+	tests/compared.h \
+	tests/fixtures \
+	tests/gosource \
+	tests/lab.sh \
+	tests/lib.sh \
+	tests/manual.sh \
+	tests/shapes.h \
+	tests/stability_published.h \
+	tests/suite.h \
+	tests/support.h
+
+# The tests share one cache, so that the Go parser is built once.
+clean-local:
+	rm -rf tests/go-cache
+
+EXTRA_DIST += $(script_tests) $(bench_scripts)
 CLEANFILES += $(bench_programs)
 .PHONY: bench

@@ -1,8 +1,8 @@
 /* Seeded series of known shape, for the tests and benchmarks of the statistics. All lie near 100. */
 #pragma once
 
-#include "analysis/verdict.h"
 #include "base/random.h"
+#include "results/verdict.h"
 
 #define SORTED(...)                                                                                          \
     sample_sort((const double[]){__VA_ARGS__}, sizeof((const double[]){__VA_ARGS__}) / sizeof(double))

@@ -2,7 +2,7 @@
  * prediction. */
 #pragma once
 
-#include "predict/stability_data.h"
+#include "predict/instability/data.h"
 #include "tests/support.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Made-up suites of benchmarks, for the tests and benchmarks of the learned-quantiles method. */
 #pragma once
 
-#include "predict/dataset.h"
+#include "predict/distribution/dataset.h"
 #include "store/campaigns.h"
 
 typedef struct {

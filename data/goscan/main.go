@@ -4,7 +4,7 @@
 // Usage: goscan FOLDER TAGS [list]
 //
 // GOROOT, GOPATH, GOMODCACHE and GOFLAGS must be set as `go env` has them. Each line of output is one JSON
-// record; src/gosource/parse.c reads them. With "list" it prints the packages instead; see listPackages.
+// record; src/golang/parse.c reads them. With "list" it prints the packages instead; see listPackages.
 package main
 
 import (
@@ -81,7 +81,7 @@ func allowGenericAliases() {
 }
 
 // listPackages prints a line for each package in and below the scanned folder: its import path, its folder
-// and its test files, with tabs between. src/campaign/go_packages.c reads them.
+// and its test files, with tabs between. src/golang/packages.c reads them.
 func listPackages(p *project, context *build.Context) {
 	for _, folder := range p.folders {
 		if within(folder, p.scanned) {

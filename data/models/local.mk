@@ -1,5 +1,3 @@
-dist_data_files += data/models/distribution.model
-
 # `make default-model DATA_DIR=FOLDER` rebuilds the model that ships. doc/prediction.md says what FOLDER holds.
 DATA_DIR = $(SHARED)/data
 default-model: all
@@ -8,8 +6,6 @@ default-model: all
 	    --store :memory: --output $(srcdir)/data/models/distribution.model
 
 .PHONY: default-model
-
-dist_data_files += data/models/stability.model data/models/stability.txt
 
 # `make stability-model DATA_DIR=FOLDER` does the same for stability; see doc/stability.md.
 stability-model: all

@@ -15,5 +15,3 @@ doc/man/varscope-campaign.5: doc/man/varscope-campaign.5.in doc/man/markdown.awk
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && { cat $(srcdir)/doc/campaigns.md; echo; \
 	    sed -n '1,/^## SSH/{s/^# .*/## Systems/; s/^## Keys/& of a system/; /^## SSH/!p;}' $(srcdir)/doc/systems.md; } | \
 	    $(AWK) -f $(srcdir)/doc/man/markdown.awk >$@.body && $(FILL_PAGE)
-
-script_tests += tests/cli/manual.sh

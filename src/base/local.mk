@@ -5,6 +5,7 @@ libvarscope_a_SOURCES += \
 	src/base/csv_rows.c src/base/csv_rows.h \
 	src/base/error.c src/base/error.h \
 	src/base/input.c src/base/input.h \
+	src/base/json.c src/base/json.h \
 	src/base/number.c src/base/number.h \
 	src/base/paths.c src/base/paths.h \
 	src/base/pool.c src/base/pool.h \
@@ -14,11 +15,3 @@ libvarscope_a_SOURCES += \
 	src/base/units.c src/base/units.h \
 	src/base/yaml.c src/base/yaml.h \
 	src/base/yaml_parse.c
-
-unit_tests += \
-	tests/unit/base_abbreviate \
-	tests/unit/base_bytes \
-	tests/unit/base_number \
-	tests/unit/base_pool \
-	tests/unit/base_text \
-	tests/unit/base_units

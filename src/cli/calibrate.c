@@ -1,11 +1,11 @@
+#include "measure/calibrate.h"
 #include "base/text.h"
-#include "campaign/calibrating.h"
 #include "cli/commands.h"
 #include "cli/learning.h"
 #include "cli/watch.h"
-#include "report/table.h"
-#include "report/training.h"
-#include "ui/dashboard.h"
+#include "render/text_table.h"
+#include "ui/core/dashboard.h"
+#include "view/training.h"
 
 typedef GPtrArray *(*Judge)(Store *store, StoreId campaign, guint64 seed, Progress *progress, GError **error);
 

@@ -4,8 +4,8 @@
 #include "base/pool.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "report/glyphs.h"
-#include "report/table.h"
+#include "render/glyphs.h"
+#include "render/text_table.h"
 
 #include <locale.h>
 #include <poll.h>

@@ -2,11 +2,11 @@
 
 #include "base/paths.h"
 #include "base/text.h"
-#include "campaign/events.h"
-#include "campaign/spec.h"
 #include "cli/commands.h"
-#include "report/export.h"
+#include "spec/events.h"
+#include "spec/spec.h"
 #include "store/campaigns.h"
+#include "view/export.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
+#include "measure/doctor.h"
+#include "base/json.h"
 #include "base/text.h"
-#include "campaign/checkup.h"
-#include "campaign/events.h"
 #include "cli/commands.h"
-#include "report/json.h"
-#include "report/table.h"
+#include "render/text_table.h"
+#include "spec/events.h"
 #include "store/campaigns.h"
 
 /* Below this many columns for the text, it goes under its topic. */

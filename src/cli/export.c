@@ -1,4 +1,4 @@
-#include "report/export.h"
+#include "view/export.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/show.h"

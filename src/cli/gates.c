@@ -1,6 +1,6 @@
 #include "cli/gates.h"
 
-#include "analysis/comparison_words.h"
+#include "view/comparison_words.h"
 
 static bool passes_stability(const char *benchmark, const char *campaign, Verdict verdict)
 {

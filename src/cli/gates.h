@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "report/comparisons.h"
-#include "report/results.h"
+#include "results/comparisons.h"
+#include "results/result.h"
 
 typedef struct {
     gboolean regression, unstable;

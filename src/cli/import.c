@@ -1,7 +1,7 @@
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/import_flags.h"
-#include "report/json.h"
 
 #include <unistd.h>
 

@@ -8,11 +8,11 @@ varscope_SOURCES += \
 	src/cli/doctor.c \
 	src/cli/export.c \
 	src/cli/gates.c src/cli/gates.h \
-	src/cli/history.c \
 	src/cli/import.c \
 	src/cli/import_flags.c src/cli/import_flags.h \
 	src/cli/learning.c src/cli/learning.h \
 	src/cli/main.c \
+	src/cli/manage.c \
 	src/cli/manual.c src/cli/manual.h \
 	src/cli/predict.c \
 	src/cli/report.c \
@@ -29,5 +29,3 @@ varscope_SOURCES += \
 	src/cli/train_distribution.c \
 	src/cli/train_stability.c \
 	src/cli/watch.c src/cli/watch.h
-
-script_tests += tests/cli/history.sh tests/cli/report.sh

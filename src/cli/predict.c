@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/learning.h"
-#include "predict/model_file.h"
-#include "report/forecast.h"
+#include "predict/distribution/model_file.h"
+#include "view/forecast.h"
 
 #include <stdio.h>
 

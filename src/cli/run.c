@@ -1,8 +1,8 @@
 #include "base/yaml.h"
-#include "campaign/control.h"
 #include "cli/commands.h"
 #include "cli/show.h"
 #include "cli/watch.h"
+#include "measure/control.h"
 
 /* "cat x.yaml" is a command; "my file.yaml" is a campaign file if it exists. */
 static bool names_campaign_file(const char *argument)

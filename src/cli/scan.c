@@ -1,4 +1,4 @@
-#include "report/scan.h"
+#include "view/scan.h"
 #include "base/text.h"
 #include "cli/commands.h"
 

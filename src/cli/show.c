@@ -1,7 +1,7 @@
 #include "cli/show.h"
 
-#include "report/json.h"
-#include "report/status.h"
+#include "base/json.h"
+#include "view/status.h"
 
 #include <unistd.h>
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "report/comparisons.h"
-#include "report/report.h"
+#include "results/comparisons.h"
+#include "view/report.h"
 
 /* The campaigns that the arguments name, each once; or all if there is no argument. An array of Campaign. */
 GPtrArray *show_select_campaigns(Invocation *call, GError **error);

@@ -1,8 +1,8 @@
 /* pause, resume and stop: one request each to a campaign's supervisor. */
-#include "campaign/control.h"
 #include "cli/commands.h"
 #include "cli/show.h"
 #include "cli/watch.h"
+#include "measure/control.h"
 
 enum { OBEY_POLL_US = 20000, MOST_EXTRA_RUNS = 10000000 };
 

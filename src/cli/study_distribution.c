@@ -1,10 +1,10 @@
 #include "cli/commands.h"
 #include "cli/learning.h"
 #include "cli/studying.h"
-#include "predict/model.h"
-#include "report/distribution_study.h"
+#include "predict/distribution/model.h"
 #include "study/adoption.h"
 #include "study/distribution_advice.h"
+#include "view/distribution_study.h"
 
 static const KeyedFlag keyed_flags[] = {
     {"from", N_("Use only the runs on this system"), N_("SYSTEM")},

@@ -1,9 +1,9 @@
 #include "cli/commands.h"
 #include "cli/studying.h"
-#include "report/stability_study.h"
 #include "study/adoption.h"
 #include "study/stability_advice.h"
 #include "study/stability_study.h"
+#include "view/stability_study.h"
 
 static const KeyedFlag keyed_flags[] = {
     {"models", N_("Only these beside the baselines, such as rf,lr; also all, paper, own, or quick (default)"),

@@ -1,10 +1,10 @@
 #include "cli/studying.h"
 
+#include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "base/yaml.h"
 #include "cli/learning.h"
-#include "report/json.h"
 
 #include <math.h>
 

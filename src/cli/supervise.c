@@ -1,5 +1,5 @@
-#include "campaign/supervisor.h"
 #include "cli/commands.h"
+#include "measure/supervisor.h"
 
 static ExitStatus run(Invocation *call, GError **error)
 {

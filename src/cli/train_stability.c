@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 #include "cli/learning.h"
-#include "predict/stability_store.h"
-#include "predict/stability_train.h"
-#include "report/stability.h"
+#include "predict/instability/store.h"
+#include "predict/instability/train.h"
+#include "view/stability.h"
 
 typedef struct {
     const char *path;

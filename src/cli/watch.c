@@ -1,11 +1,11 @@
 #include "cli/watch.h"
 
 #include "base/text.h"
-#include "campaign/control.h"
 #include "cli/show.h"
-#include "report/fleet.h"
-#include "report/status.h"
-#include "ui/dashboard.h"
+#include "measure/control.h"
+#include "ui/core/dashboard.h"
+#include "view/fleet.h"
+#include "view/status.h"
 
 #include <poll.h>
 #include <signal.h>

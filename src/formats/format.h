@@ -1,4 +1,4 @@
-/* The formats that can be read; report/export.h has those that can be written. Each has a file of its own,
+/* The formats that can be read; view/export.h has those that can be written. Each has a file of its own,
  * and a line in the table in format.c. */
 #pragma once
 

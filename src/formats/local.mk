@@ -22,6 +22,3 @@ libvarscope_a_SOURCES += \
 	src/formats/pyperf.c \
 	src/formats/run_source.c src/formats/run_source.h \
 	src/formats/sharp.c
-
-script_tests += tests/cli/formats.sh tests/cli/import.sh
-bench_scripts += tests/bench/import.sh

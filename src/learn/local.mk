@@ -28,7 +28,3 @@ libvarscope_a_SOURCES += \
 	src/learn/tree_grow.c \
 	src/learn/tree_split.c src/learn/tree_split.h \
 	src/learn/xgboost.c src/learn/xgboost.h
-
-unit_tests += tests/unit/learn_classifiers tests/unit/learn_network tests/unit/learn_regressors tests/unit/learn_trees
-bench_programs += tests/bench/learn_classifiers
-EXTRA_DIST += tests/bench/learn_classifiers.py tests/bench/sklearn.h

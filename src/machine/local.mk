@@ -3,6 +3,3 @@ libvarscope_a_SOURCES += \
 	src/machine/facts.c src/machine/facts.h \
 	src/machine/record.c src/machine/record.h \
 	src/machine/record_json.c
-
-unit_tests += tests/unit/machine_doctor
-script_tests += tests/cli/doctor.sh

@@ -26,15 +26,3 @@ varscope_runner_SOURCES = \
 
 # The other end of the line reads the same protocol, and checks event names before anything runs.
 libvarscope_a_SOURCES += src/runner/encode.c src/runner/protocol.c
-
-tests_unit_runner_meter_SOURCES = tests/unit/runner_meter.c src/runner/host.c src/runner/meter.c
-
-unit_tests += \
-	tests/unit/campaign_events \
-	tests/unit/runner_counters \
-	tests/unit/runner_launch \
-	tests/unit/runner_meter \
-	tests/unit/runner_processes \
-	tests/unit/runner_replies
-bench_programs += tests/bench/launch
-EXTRA_DIST += tests/unit/fake_root.h tests/unit/link_support.h

@@ -12,18 +12,10 @@ libvarscope_a_SOURCES += \
 	src/stats/measure.c src/stats/measure.h \
 	src/stats/modes.c src/stats/modes.h \
 	src/stats/moments.c src/stats/moments.h \
+	src/stats/runs_forecast.c src/stats/runs_forecast.h \
 	src/stats/sample.c src/stats/sample.h \
 	src/stats/scott_knott.c src/stats/scott_knott.h \
 	src/stats/separation.c src/stats/separation.h \
 	src/stats/ties.c src/stats/ties.h \
 	src/stats/valley.c src/stats/valley.h \
 	src/stats/variability.c src/stats/variability.h
-
-unit_tests += \
-	tests/unit/stats_density \
-	tests/unit/stats_drift \
-	tests/unit/stats_hypothesis \
-	tests/unit/stats_modes \
-	tests/unit/stats_variability
-bench_programs += tests/bench/stats_drift tests/bench/stats_modes tests/bench/stats_published tests/bench/stats_speed
-EXTRA_DIST += tests/shapes.h

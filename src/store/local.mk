@@ -4,6 +4,7 @@ libvarscope_a_SOURCES += \
 	src/store/context.c \
 	src/store/features.c src/store/features.h \
 	src/store/history.c src/store/history.h \
+	src/store/host_lock.c src/store/host_lock.h \
 	src/store/imports.c src/store/imports.h \
 	src/store/locks.c src/store/locks.h \
 	src/store/models.c src/store/models.h \
@@ -11,12 +12,9 @@ libvarscope_a_SOURCES += \
 	src/store/raw.c src/store/raw.h \
 	src/store/readings.h \
 	src/store/requests.c src/store/requests.h \
-	src/store/residence.c src/store/residence.h \
 	src/store/run_table.c \
 	src/store/runs.c src/store/runs.h \
 	src/store/schema.c src/store/schema.h \
 	src/store/sql.c src/store/sql.h \
 	src/store/store.c src/store/store.h \
 	src/store/studies.c src/store/studies.h
-
-unit_tests += tests/unit/store

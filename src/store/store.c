@@ -1,7 +1,7 @@
 #include "store/store.h"
 
 #include "base/error.h"
-#include "store/residence.h"
+#include "store/host_lock.h"
 #include "store/schema.h"
 #include "store/sql.h"
 

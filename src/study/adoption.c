@@ -1,9 +1,9 @@
 #include "study/adoption.h"
 
 #include "base/error.h"
-#include "predict/choice.h"
-#include "predict/stability_train.h"
-#include "study/courtesy.h"
+#include "predict/distribution/choice.h"
+#include "predict/instability/train.h"
+#include "study/idle.h"
 
 #include <math.h>
 

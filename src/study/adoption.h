@@ -2,7 +2,7 @@
  * function returns a translated sentence on what has changed, which the caller frees. */
 #pragma once
 
-#include "predict/method.h"
+#include "predict/distribution/method.h"
 #include "study/stability_findings.h"
 
 /* For `predict` and the dashboard: on every system, or for the dataset's pair of systems. */

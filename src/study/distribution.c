@@ -1,7 +1,7 @@
 #include "study/distribution.h"
 
 #include "base/error.h"
-#include "predict/model.h"
+#include "predict/distribution/model.h"
 #include "study/distribution_job.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "study/distribution_job.h"
 
-#include "predict/holdout.h"
-#include "predict/model.h"
+#include "predict/distribution/holdout.h"
+#include "predict/distribution/model.h"
 
 #include <string.h>
 

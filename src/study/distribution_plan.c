@@ -1,7 +1,7 @@
 #include "study/distribution_plan.h"
 
 #include "base/error.h"
-#include "campaign/spec_values.h"
+#include "spec/spec_values.h"
 
 enum { DEFAULT_REPEATS = 10, MAX_RUNS = 1000000000 };
 

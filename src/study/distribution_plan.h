@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "predict/method.h"
+#include "predict/distribution/method.h"
 #include "study/plan_keys.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
  * finish, and not computed again. A fold's values must depend on its job and its number alone. */
 #pragma once
 
-#include "study/courtesy.h"
+#include "study/idle.h"
 
 typedef struct {
     /* Called from any thread, with no lock held; it must not change the job. Free the values with g_free.

@@ -1,7 +1,7 @@
 #include "study/plan_keys.h"
 
 #include "base/error.h"
-#include "campaign/spec_values.h"
+#include "spec/spec_values.h"
 
 #include <string.h>
 

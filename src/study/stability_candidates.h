@@ -2,7 +2,7 @@
 #pragma once
 
 #include "learn/classifier.h"
-#include "predict/stability_learner.h"
+#include "predict/instability/learner.h"
 
 typedef struct {
     const char *name;                /* as in flags and JSON */

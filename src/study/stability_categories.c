@@ -1,7 +1,7 @@
 #include "study/stability_categories.h"
 
 #include "base/error.h"
-#include "gosource/features.h"
+#include "golang/features.h"
 
 #include <string.h>
 

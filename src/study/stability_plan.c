@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/units.h"
-#include "campaign/spec_values.h"
 #include "learn/preprocess.h"
-#include "predict/stability_store.h"
+#include "predict/instability/store.h"
+#include "spec/spec_values.h"
 
 enum { DEFAULT_FOLDS = 10, DEFAULT_REPEATS = 3, DEFAULT_SHUFFLES = 5, MAX_ITERATIONS = 1000000 };
 

@@ -1,7 +1,7 @@
 /* How often a comparison names a winner, rightly and wrongly: on simulated machines, and between the halves
  * of real drifting series. */
-#include "analysis/summary.h"
-#include "predict/runs_file.h"
+#include "predict/distribution/runs_file.h"
+#include "results/summary.h"
 #include "store/campaigns.h"
 #include "tests/bench/target.h"
 #include "tests/compared.h"

@@ -1,8 +1,8 @@
 /* Source features against those that Laaber et al. published, and the time to scan net/http.
  * $VARSCOPE_GO_PROJECTS names a folder that holds OWNER/NAME for each project, at the commits in doc/go.md.
  */
-#include "gosource/scan.h"
-#include "gosource/toolchain.h"
+#include "golang/scan.h"
+#include "golang/toolchain.h"
 #include "tests/bench/target.h"
 #include "tests/support.h"
 

@@ -1,5 +1,5 @@
 /* 2,000 runs of `true` through a link, beside hyperfine. The two alternate, and the middle round counts. */
-#include "campaign/link.h"
+#include "remote/link.h"
 #include "tests/bench/target.h"
 
 #include <glib/gstdio.h>

@@ -4,7 +4,7 @@
 #include "learn/folds.h"
 #include "learn/preprocess.h"
 #include "learn/scores.h"
-#include "predict/stability_data.h"
+#include "predict/instability/data.h"
 #include "stats/sample.h"
 #include "tests/bench/sklearn.h"
 #include "tests/bench/target.h"

@@ -1,11 +1,11 @@
 /* The accuracy of the default method of prediction, beside its baselines. Every benchmark is scored by a
  * model that was trained without it. */
 #include "base/paths.h"
-#include "predict/baselines.h"
-#include "predict/holdout.h"
-#include "predict/paper.h"
-#include "predict/quantile_method.h"
-#include "predict/runs_file.h"
+#include "predict/distribution/baselines.h"
+#include "predict/distribution/holdout.h"
+#include "predict/distribution/paper.h"
+#include "predict/distribution/quantile_method.h"
+#include "predict/distribution/runs_file.h"
 #include "tests/bench/target.h"
 #include "tests/support.h"
 

@@ -1,7 +1,7 @@
 /* Replays the published runs. From the fifth run on, a benchmark stops once the forecast is sure enough of
  * its verdict after 30. The forecast's constants, and the two cut-offs of each method, come from the other
  * projects' benchmarks alone. */
-#include "analysis/runs_forecast.h"
+#include "stats/runs_forecast.h"
 #include "learn/folds.h"
 #include "stats/variability.h"
 #include "tests/bench/target.h"

@@ -1,7 +1,7 @@
 /* The three levels of stability prediction on the published data, beside simple baselines. doc/stability.md
  * says what is held out. */
 #include "learn/folds.h"
-#include "predict/stability_train.h"
+#include "predict/instability/train.h"
 #include "stats/moments.h"
 #include "stats/sample.h"
 #include "tests/bench/target.h"

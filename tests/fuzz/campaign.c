@@ -1,5 +1,5 @@
 /* Campaign files and study files. */
-#include "campaign/spec.h"
+#include "spec/spec.h"
 #include "study/distribution_plan.h"
 #include "study/stability_plan.h"
 #include "tests/fuzz/target.h"

@@ -1,9 +1,9 @@
 /* Every format of results, with a report on whatever is stored; and the tables that stability is learned
  * from. */
 #include "formats/import.h"
-#include "predict/stability_data.h"
-#include "report/report.h"
+#include "predict/instability/data.h"
 #include "tests/fuzz/target.h"
+#include "view/report.h"
 
 static void report(Store *store, StoreId id)
 {

@@ -1,7 +1,7 @@
 /* Lines between a supervisor and a runner, each read as either end would. Requests are never carried out. */
 #include "runner/protocol.h"
-#include "campaign/far_machine.h"
-#include "campaign/reply.h"
+#include "remote/far_machine.h"
+#include "remote/reply.h"
 #include "runner/request.h"
 #include "tests/fuzz/target.h"
 

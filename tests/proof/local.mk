@@ -1,6 +1,4 @@
-unit_tests += tests/fuzz/replay tests/unit/predict_fixture
-script_tests += tests/cli/fixtures.sh tests/cli/store_faults.sh
-EXTRA_DIST += tests/fixtures
+unit_tests += tests/fuzz/replay
 
 # Long trials, which neither `make check` nor `make bench` runs; doc/installing.md says what each needs.
 proofs = proof-endurance proof-fuzz proof-kills proof-limits proof-monkey proof-scale

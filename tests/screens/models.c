@@ -1,6 +1,6 @@
 /* Screen 6, on small synthetic data. Times vary from run to run, so these tests look for text. */
 #include "ui/screens/models.h"
-#include "gosource/features.h"
+#include "golang/features.h"
 #include "store/locks.h"
 #include "tests/screens/session.h"
 

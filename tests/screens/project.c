@@ -1,6 +1,6 @@
 #include "tests/screens/project.h"
 
-#include "gosource/graph.h"
+#include "golang/graph.h"
 
 #include <math.h>
 

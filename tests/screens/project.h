@@ -1,7 +1,7 @@
 /* A Go project that needs no Go, and a stability model that is the same everywhere. */
 #pragma once
 
-#include "ui/data/sources.h"
+#include "ui/core/sources.h"
 
 /* example.com/shop for a folder with a go.mod; the real scan for any other. */
 Scan *project_scan(const ScanRequest *request, Progress *progress, GError **error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "store/runs.h"
-#include "ui/app.h"
+#include "ui/core/app.h"
 
 typedef struct {
     char *folder; /* holds the store, and is the working directory */

@@ -1,6 +1,6 @@
 #include "base/text.h"
-#include "report/glyphs.h"
-#include "report/table.h"
+#include "render/glyphs.h"
+#include "render/text_table.h"
 
 static void expect(char *got, const char *expected)
 {

@@ -1,7 +1,7 @@
 /* Shared by the tests of campaign files, which run in an empty folder of their own. */
 #pragma once
 
-#include "campaign/spec.h"
+#include "spec/spec.h"
 
 #include <glib/gstdio.h>
 

@@ -1,6 +1,6 @@
 /* The bundled campaign files are sound, and each of their benchmarks runs in an empty scratch folder. */
 #include "base/paths.h"
-#include "campaign/spec.h"
+#include "spec/spec.h"
 
 #include <fcntl.h>
 #include <sys/wait.h>

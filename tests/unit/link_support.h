@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/paths.h"
-#include "campaign/link.h"
+#include "remote/link.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

@@ -1,6 +1,6 @@
 /* A stability model in the first version of its format; tests/cli/fixtures.sh has the other formats. The
  * expected chances are those that it gave when it was written. */
-#include "predict/stability_model.h"
+#include "predict/instability/model.h"
 
 static void test_first_version(void)
 {

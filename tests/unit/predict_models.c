@@ -1,10 +1,10 @@
 /* From runs in a store to predictions: datasets, holding out, every method, and model files. */
 #include "base/error.h"
-#include "predict/baselines.h"
-#include "predict/holdout.h"
-#include "predict/model_file.h"
-#include "predict/paper.h"
-#include "predict/prediction.h"
+#include "predict/distribution/baselines.h"
+#include "predict/distribution/holdout.h"
+#include "predict/distribution/model_file.h"
+#include "predict/distribution/paper.h"
+#include "predict/distribution/prediction.h"
 
 enum { BENCHMARKS = 8, RUNS = 24, DIGEST_SIZE = 16 };
 

@@ -1,10 +1,10 @@
 /* The learned-quantiles method, trained on one made-up suite and tried on another. */
 #include "base/error.h"
-#include "predict/baselines.h"
-#include "predict/holdout.h"
-#include "predict/quantile_errors.h"
-#include "predict/quantile_method.h"
-#include "predict/quantile_mixture.h"
+#include "predict/distribution/baselines.h"
+#include "predict/distribution/holdout.h"
+#include "predict/distribution/quantile_errors.h"
+#include "predict/distribution/quantile_method.h"
+#include "predict/distribution/quantile_mixture.h"
 #include "tests/suite.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The Pearson system and the maximum-entropy solver. */
-#include "predict/maxent.h"
+#include "predict/distribution/maxent.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,7 +1,7 @@
-#include "analysis/runs_forecast.h"
 #include "base/random.h"
-#include "predict/stability_store.h"
-#include "predict/stability_train.h"
+#include "predict/instability/store.h"
+#include "predict/instability/train.h"
+#include "stats/runs_forecast.h"
 #include "stats/variability.h"
 
 enum { PROJECTS = 6, PER_PROJECT = 20, RUNS = 30 };

@@ -1,7 +1,7 @@
 #include "base/random.h"
 #include "base/text.h"
-#include "report/sparkline.h"
-#include "ui/draw/plot.h"
+#include "render/sparkline.h"
+#include "ui/widgets/plot.h"
 #include "ui/widgets/prompt.h"
 
 static void assert_tiled(Rect whole, const Rect *parts, size_t count)

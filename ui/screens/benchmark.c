@@ -1,7 +1,7 @@
 /* Screen 2: what does one benchmark look like? */
 #include "base/error.h"
-#include "ui/actions.h"
-#include "ui/screens/portrait.h"
+#include "ui/core/actions.h"
+#include "ui/screens/benchmark_panel.h"
 #include "ui/widgets/picker.h"
 
 typedef struct {

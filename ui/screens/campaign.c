@@ -1,9 +1,9 @@
 /* Screen 1: how far along is the campaign, and what can be trusted already? */
 #include "base/abbreviate.h"
 #include "base/error.h"
-#include "ui/actions.h"
-#include "ui/launcher.h"
-#include "ui/screens/portrait.h"
+#include "ui/core/actions.h"
+#include "ui/dialogs/new_campaign.h"
+#include "ui/screens/benchmark_panel.h"
 
 enum { NAME, SYSTEM, RUNS, MEDIAN, INTERVAL, P95, P99, MEASURE, SHAPE, VERDICT, COLUMN_COUNT };
 

@@ -1,12 +1,12 @@
 /* Screen 3: is B slower than A? */
-#include "analysis/comparison_words.h"
 #include "base/abbreviate.h"
 #include "base/error.h"
-#include "ui/actions.h"
-#include "ui/draw/gauge.h"
+#include "ui/core/actions.h"
 #include "ui/screens/compare_choose.h"
 #include "ui/screens/compare_plots.h"
+#include "ui/widgets/gauge.h"
 #include "ui/widgets/hint.h"
+#include "view/comparison_words.h"
 
 #include <math.h>
 

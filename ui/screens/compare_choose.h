@@ -1,8 +1,8 @@
 /* The dialogs in which the user chooses what the Compare screen compares. */
 #pragma once
 
-#include "ui/app.h"
-#include "ui/data/contrast.h"
+#include "ui/core/app.h"
+#include "ui/screens/compare_query.h"
 
 /* These change `request`, which must outlive the dialog, once the choice is complete. */
 

@@ -1,9 +1,9 @@
 #include "ui/screens/compare_plots.h"
 
-#include "analysis/comparison_words.h"
 #include "base/error.h"
-#include "ui/draw/distribution_plot.h"
-#include "ui/draw/gauge.h"
+#include "ui/widgets/distribution_plot.h"
+#include "ui/widgets/gauge.h"
+#include "view/comparison_words.h"
 
 #include <math.h>
 

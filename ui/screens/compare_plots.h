@@ -1,8 +1,8 @@
 /* What the Compare screen draws of one pair of benchmarks. */
 #pragma once
 
-#include "ui/app.h"
-#include "ui/data/contrast.h"
+#include "ui/core/app.h"
+#include "ui/screens/compare_query.h"
 
 typedef struct {
     App *app;

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/units.h"
 #include "machine/record.h"
-#include "report/fleet.h"
+#include "view/fleet.h"
 
 typedef struct {
     Fleet *fleet;

@@ -1,7 +1,7 @@
 /* The top of screen 7, for a campaign that uses other machines: each one's state, progress and noise. */
 #pragma once
 
-#include "ui/app.h"
+#include "ui/core/app.h"
 
 /* Takes what room it needs off the top of `body`, which is none for a campaign on this machine alone. What
  * does not fit in its table is added to `sheet`. */

@@ -1,7 +1,7 @@
 /* Screen 6 once a study has started: the leaderboard, the recommendation, and the frame around the views. */
 #include "base/error.h"
-#include "ui/draw/score_plots.h"
 #include "ui/screens/models.h"
+#include "ui/widgets/score_plots.h"
 
 /* With this many rows to spare, the views lie beneath the leaderboard rather than behind it. */
 enum { VIEW_ROWS = 16, BAR_WIDTH = 30 };

@@ -1,8 +1,8 @@
 /* The views of a study of distributions. */
 #include "base/error.h"
-#include "ui/draw/distribution_plot.h"
-#include "ui/draw/score_plots.h"
 #include "ui/screens/models.h"
+#include "ui/widgets/distribution_plot.h"
+#include "ui/widgets/score_plots.h"
 
 /* The place of a title among those so far, which is added if it is new. */
 static size_t place_of(UnitText *titles, size_t *count, const char *title)

@@ -2,9 +2,9 @@
  * Only the UI thread calls these functions. */
 #pragma once
 
-#include "ui/app.h"
-#include "ui/data/material.h"
-#include "ui/data/standings.h"
+#include "ui/core/app.h"
+#include "ui/screens/models_dataset.h"
+#include "ui/screens/models_standings.h"
 
 typedef enum {
     AIM_LEADERBOARD,

@@ -1,8 +1,8 @@
 /* The views of a study of stability. */
 #include "base/error.h"
 #include "study/stability_importance.h"
-#include "ui/draw/score_plots.h"
 #include "ui/screens/models.h"
+#include "ui/widgets/score_plots.h"
 
 /* The cut-off moves in twentieths. */
 enum { CUT_OFF_STEPS = 20, MOST_STEPS = CUT_OFF_STEPS / 2 - 1 };

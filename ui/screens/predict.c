@@ -1,8 +1,8 @@
 /* Screen 4: what would many runs look like, judging by the first few, here or on another system? */
 #include "base/error.h"
-#include "ui/actions.h"
-#include "ui/calibrator.h"
-#include "ui/screens/portrait.h"
+#include "ui/core/actions.h"
+#include "ui/dialogs/calibrate.h"
+#include "ui/screens/benchmark_panel.h"
 #include "ui/screens/predict_choices.h"
 
 #define PEN_BASELINE ((Pen){STYLE_FAINT, STROKE_DOTTED})

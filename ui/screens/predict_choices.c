@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "campaign/calibrating.h"
+#include "measure/calibrate.h"
 #include "ui/widgets/picker.h"
 
 static const size_t run_counts[] = {1, 2, 3, 5, MODEL_USUAL_RUNS, 20, 50, 100, ALL_RUNS};

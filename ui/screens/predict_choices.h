@@ -1,8 +1,8 @@
 /* What screen 4 predicts with: the method, the system to predict for, and the number of runs. */
 #pragma once
 
-#include "ui/app.h"
-#include "ui/data/forecast.h"
+#include "ui/core/app.h"
+#include "ui/screens/predict_query.h"
 
 /* The screen's state. Zeros are the usual choices. */
 typedef struct {

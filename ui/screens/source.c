@@ -1,9 +1,9 @@
 /* Screen 5: which Go benchmarks will be unstable, and why? */
 #include "base/error.h"
 #include "base/text.h"
-#include "report/scan.h"
-#include "ui/screens/portrait.h"
+#include "ui/screens/benchmark_panel.h"
 #include "ui/screens/source_state.h"
+#include "view/scan.h"
 
 enum { MARK, RISK, BAR, NAME, PLACE, LEVEL, MEASURED, COLUMN_COUNT };
 enum { ROOMY_ROWS = 30, WIDE_COLUMNS = 110 };

@@ -1,9 +1,9 @@
 #include "ui/screens/source_state.h"
 
 #include "base/error.h"
-#include "campaign/go_packages.h"
-#include "ui/folders.h"
-#include "ui/steering.h"
+#include "golang/packages.h"
+#include "ui/dialogs/folders.h"
+#include "ui/dialogs/steering.h"
 #include "ui/widgets/picker.h"
 
 SourceState *source_state(App *app)

@@ -1,8 +1,8 @@
 /* What screen 5 remembers, and the keys that change it. */
 #pragma once
 
-#include "ui/app.h"
-#include "ui/data/risks.h"
+#include "ui/core/app.h"
+#include "ui/screens/source_query.h"
 
 typedef struct {
     bool opened;

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "ui/draw/surface.h"
+#include "ui/widgets/surface.h"
 
 typedef struct {
     size_t selected, count;

@@ -1,0 +1,131 @@
+#include "golang/builder.h"
+
+#include "base/error.h"
+#include "golang/binary.h"
+#include "golang/packages.h"
+#include "golang/toolchain.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+struct GoBuilder {
+    const char *scratch;
+    GHashTable *results; /* by the binary's path */
+    Link *link;          /* these two are NULL between builds */
+    char *binary;
+};
+
+GoBuilder *go_builder_new(const char *scratch)
+{
+    GoBuilder *builder = g_new(GoBuilder, 1);
+    *builder = (GoBuilder){.scratch = scratch,
+                           .results = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                            (GDestroyNotify)launch_result_free)};
+    return builder;
+}
+
+void go_builder_rest(GoBuilder *builder)
+{
+    g_clear_pointer(&builder->link, link_close);
+    g_clear_pointer(&builder->binary, g_free);
+}
+
+void go_builder_free(GoBuilder *builder)
+{
+    go_builder_rest(builder);
+    g_hash_table_unref(builder->results);
+    g_free(builder);
+}
+
+/* Named after all that the build depends on, so that entries which differ in nothing else share it. */
+char *go_builder_binary(const GoBuilder *builder, const BenchmarkSpec *spec)
+{
+    g_autofree char *env = g_strjoinv("\n", spec->env);
+    g_autofree char *inputs = g_strjoin("\n", spec->cwd, env, spec->go.tags, NULL);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, inputs, -1);
+    return g_strdup_printf("%s/%.16s.test", builder->scratch, digest);
+}
+
+/* Takes `result`, which is NULL where the runner itself has failed. */
+static void finish(GoBuilder *builder, LaunchResult *result, const GError *cause)
+{
+    if (!result) {
+        result = g_new(LaunchResult, 1);
+        *result = (LaunchResult){.outcome = LAUNCH_NOT_STARTED, .cause = g_strdup(cause->message)};
+    }
+    g_hash_table_insert(builder->results, g_steal_pointer(&builder->binary), result);
+    go_builder_rest(builder);
+}
+
+/* A folder for GOPATH in which the package lies at its import path: the tree that it is in, such as Debian's
+ * /usr/share/gocode, or else a new one at `spare`, with a link to the project. */
+static char *provide_tree(const BenchmarkSpec *spec, const char *spare, GError **error)
+{
+    g_autofree char *folder = g_strdup(spec->cwd), *path = g_strdup(spec->go.package);
+    while (go_path_go_up(folder, path))
+        continue;
+    if (!*path && g_str_has_suffix(folder, "/src"))
+        return g_path_get_dirname(folder);
+    g_autofree char *link = g_build_filename(spare, "src", path, NULL), *parent = g_path_get_dirname(link);
+    if (g_mkdir_with_parents(parent, 0700) == 0 && (symlink(folder, link) == 0 || errno == EEXIST))
+        return g_strdup(spare);
+    error_set(error, ERROR_FAILED, "%s: %s", link, g_strerror(errno));
+    return NULL;
+}
+
+/* Without go.mod, a project finds its own packages only through GOPATH. Sets that and PWD in `env`. */
+static bool enter_go_path(const BenchmarkSpec *spec, const char *binary, char ***env, GError **error)
+{
+    g_autofree char *spare = g_strconcat(binary, ".gopath", NULL);
+    g_autoptr(Toolchain) toolchain = toolchain_find(error);
+    g_autofree char *tree = toolchain ? provide_tree(spec, spare, error) : NULL;
+    if (!tree)
+        return false;
+    const char *usual = g_environ_getenv(*env, "GOPATH");
+    g_autofree char *trees =
+        g_strjoin(":", tree, usual ? usual : g_environ_getenv(toolchain->environment, "GOPATH"), NULL);
+    g_autofree char *folder = g_build_filename(tree, "src", spec->go.package, NULL);
+    *env = g_environ_setenv(g_environ_setenv(*env, "GOPATH", trees, TRUE), "PWD", folder, TRUE);
+    return true;
+}
+
+static bool start_build(GoBuilder *builder, const BenchmarkSpec *spec, GError **error)
+{
+    g_auto(GStrv) env = g_strdupv(spec->env);
+    g_autofree char *module = go_module_root(spec->cwd);
+    const bool in_go_path = !module && go_path_has_host(spec->go.package);
+    if (in_go_path && !enter_go_path(spec, builder->binary, &env, error))
+        return false;
+    g_auto(GStrv) words = go_build_words(spec, builder->binary);
+    const Launch launch = {.argv = (const char *const *)words,
+                           .env = (const char *const *)env,
+                           .cwd = in_go_path ? g_environ_getenv(env, "PWD") : spec->cwd,
+                           .output = OUTPUT_PIPE};
+    builder->link = link_open(error);
+    return builder->link && link_send(builder->link, &launch, error);
+}
+
+const LaunchResult *go_builder_want(GoBuilder *builder, const BenchmarkSpec *spec)
+{
+    g_autofree char *binary = go_builder_binary(builder, spec);
+    if (!builder->binary && !g_hash_table_contains(builder->results, binary)) {
+        g_autoptr(GError) cause = NULL;
+        builder->binary = g_strdup(binary);
+        if (!start_build(builder, spec, &cause))
+            finish(builder, NULL, cause);
+    }
+    return g_hash_table_lookup(builder->results, binary);
+}
+
+int go_builder_fd(const GoBuilder *builder)
+{
+    return builder->link ? link_fd(builder->link) : -1;
+}
+
+void go_builder_receive(GoBuilder *builder)
+{
+    LaunchResult *result;
+    g_autoptr(GError) cause = NULL;
+    if (!link_receive(builder->link, &result, &cause) || result)
+        finish(builder, result, cause);
+}

@@ -1,0 +1,24 @@
+/* Builds Go test binaries on this machine, one at a time and each once, for all of a campaign's systems. */
+#pragma once
+
+#include "remote/link.h"
+
+typedef struct GoBuilder GoBuilder;
+
+/* Binaries go into the folder `scratch`, which must outlive the builder. */
+GoBuilder *go_builder_new(const char *scratch);
+void go_builder_free(GoBuilder *builder);
+
+/* How the package's build ended; the builder owns that. NULL until then: it starts if no other is running, so
+ * ask again. */
+const LaunchResult *go_builder_want(GoBuilder *builder, const BenchmarkSpec *spec);
+
+/* Where that binary is put. The caller frees it. */
+char *go_builder_binary(const GoBuilder *builder, const BenchmarkSpec *spec);
+
+/* To poll, or -1. When it is readable, call go_builder_receive. */
+int go_builder_fd(const GoBuilder *builder);
+void go_builder_receive(GoBuilder *builder);
+
+/* Kills the build in progress, if there is one. */
+void go_builder_rest(GoBuilder *builder);

@@ -1,0 +1,147 @@
+#include "measure/calibrate.h"
+
+#include "base/error.h"
+#include "base/paths.h"
+#include "base/units.h"
+#include "machine/record.h"
+#include "measure/control.h"
+#include "store/models.h"
+
+enum { ADVISED_RUNS = 100 };
+
+static CampaignSpec *read_suite(const SpecFlags *given, GError **error)
+{
+    SpecFlags flags = *given;
+    flags.name = "calibration";
+    flags.budget = given->budget ? given->budget : CALIBRATING_BUDGET;
+    g_autofree char *path = paths_data("calibration/suite.yaml");
+    return spec_from_file(path, &flags, error);
+}
+
+static char *name_systems(const CampaignSpec *spec)
+{
+    g_autoptr(MachineRecord) machine = machine_record_read(MACHINE_ROOT);
+    GString *names = g_string_new(NULL);
+    for (guint i = 0; i < spec->systems->len; i++) {
+        const char *name = ((const SystemSpec *)spec->systems->pdata[i])->name;
+        g_string_append_printf(names, "%s%s", i ? ", " : "", name ? name : machine->short_name);
+    }
+    return g_string_free(names, FALSE);
+}
+
+static StoreId start_suite(Store *store, const char *system, const CampaignSpec *spec, GError **error)
+{
+    const StoreId campaign = control_start(store, spec, error);
+    return campaign && store_add_calibration(store, campaign, system, error) ? campaign : 0;
+}
+
+static bool abandon_suite(Store *store, const Campaign *campaign, GError **error)
+{
+    return (!campaign_is_live(campaign) || control_stop(store, campaign->id, error)) &&
+           store_drop_calibration(store, campaign->id, error);
+}
+
+static bool continue_suite(Store *store, const Campaign *campaign, GError **error)
+{
+    return campaign->state == CAMPAIGN_DONE || campaign->state == CAMPAIGN_RUNNING ||
+           campaign->state == CAMPAIGN_WAITING || control_resume(store, campaign->id, error);
+}
+
+StoreId calibrating_open(Store *store, const SpecFlags *flags, bool restart, char **continued, GError **error)
+{
+    g_autoptr(CampaignSpec) spec = read_suite(flags, error);
+    if (!spec)
+        return 0;
+    g_autofree char *system = name_systems(spec);
+    StoreId id;
+    if (!store_newest_calibration(store, system, false, &id, error))
+        return 0;
+    if (!id)
+        return start_suite(store, system, spec, error);
+    g_autoptr(Campaign) unfinished = store_campaign(store, id, error);
+    if (!unfinished)
+        return 0;
+    if (!restart) {
+        *continued = g_strdup(unfinished->name);
+        return continue_suite(store, unfinished, error) ? id : 0;
+    }
+    const StoreId fresh = start_suite(store, system, spec, error);
+    return fresh && abandon_suite(store, unfinished, error) ? fresh : 0;
+}
+
+static bool explain_too_few(Store *store, const Campaign *campaign, GError **error)
+{
+    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
+    if (!benchmarks)
+        return false;
+    size_t most = 0;
+    for (size_t i = 0; i < benchmarks->len; i++)
+        most = MAX(most, ((const Benchmark *)benchmarks->pdata[i])->good_runs);
+    if (most == 0 || most >= DATASET_MIN_RUNS)
+        return error_set(
+            error, ERROR_FAILED,
+            _("too few benchmarks got the %d good runs that it takes to learn from them; \"varscope "
+              "report %s\" says whether they failed or need a larger budget"),
+            DATASET_MIN_RUNS, campaign->name);
+    return error_set(error, ERROR_FAILED,
+                     _("too few runs to learn from: it takes %d of each benchmark, and they got up to %zu; a "
+                       "budget of %s would give about %d"),
+                     DATASET_MIN_RUNS, most,
+                     units_format_clock(ceil(campaign->elapsed_s * ADVISED_RUNS / (double)most)).text,
+                     ADVISED_RUNS);
+}
+
+static bool check_runs(Store *store, StoreId id, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Dataset) dataset = calibration_dataset(store, id, NULL, NULL, &cause);
+    if (dataset)
+        return true;
+    if (!g_error_matches(cause, VARSCOPE_ERROR, ERROR_INPUT)) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    g_autoptr(Campaign) campaign = store_campaign(store, id, error);
+    return campaign && store_drop_calibration(store, id, error) && explain_too_few(store, campaign, error);
+}
+
+static char *describe_outcome(const Calibration *calibration)
+{
+    if (calibration->to)
+        return g_strdup_printf(_("Predicting for %s from the runs on %s, the error (KS) is %.3f on held-out "
+                                 "benchmarks, against %.3f for those runs unchanged."),
+                               calibration->to, calibration->system, calibration->calibrated.ks,
+                               calibration->unchanged.ks);
+    g_autofree char *scores =
+        g_strdup_printf(_("Predicting from %zu runs, the model learned on %s has an error (KS) of %.3f on "
+                          "held-out benchmarks, against %.3f for the default and %.3f for a normal fit."),
+                        calibration->from_runs, calibration->system, calibration->calibrated.ks,
+                        calibration->by_default.ks, calibration->normal_fit.ks);
+    return g_strjoin(" ", scores, calibration_decision(calibration), NULL);
+}
+
+GPtrArray *calibrating_finish(Store *store, StoreId campaign, guint64 seed, Progress *progress,
+                              GError **error)
+{
+    g_autoptr(GPtrArray) calibrations =
+        check_runs(store, campaign, error) ? calibration_judge(store, campaign, seed, progress, error) : NULL;
+    g_autoptr(GString) outcome = g_string_new(NULL);
+    for (guint i = 0; calibrations && i < calibrations->len; i++) {
+        g_autofree char *sentences = describe_outcome(calibrations->pdata[i]);
+        g_string_append_printf(outcome, "%s%s", i ? " " : "", sentences);
+    }
+    return calibrations && store_add_notice(store, campaign, 0, CALIBRATING_TOPIC, outcome->str, error)
+               ? g_steal_pointer(&calibrations)
+               : NULL;
+}
+
+char *calibrating_outcome(Store *store, StoreId campaign)
+{
+    g_autoptr(GPtrArray) notices = store_notices(store, campaign, NULL);
+    for (guint i = 0; notices && i < notices->len; i++) {
+        const Notice *notice = notices->pdata[i];
+        if (g_str_equal(notice->topic, CALIBRATING_TOPIC))
+            return g_strdup(notice->text);
+    }
+    return NULL;
+}

@@ -1,0 +1,152 @@
+#include "measure/doctor.h"
+
+#include "base/error.h"
+#include "base/units.h"
+#include "spec/events.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+enum { COST_RUNS = 11, NOISE_RUNS = 40 };
+
+/* Beside the default threshold of 3% for a stable result. */
+#define NOTABLE_NOISE_PERCENT 3.0
+#define HIGH_NOISE_PERCENT 10.0
+
+/* Some 10 ms of arithmetic that any POSIX shell can do. */
+#define FIXED_WORK "i=0; while [ $i -lt 8000 ]; do i=$((i + 1)); done"
+#define PROBE_TIMEOUT_S 10
+
+/* Fills in `count` sorted times, after one warm-up. */
+static bool time_runs(Link *link, const char *const *argv, double *times_s, size_t count)
+{
+    const Launch launch = {.argv = argv, .timeout_s = PROBE_TIMEOUT_S};
+    for (size_t i = 0; i <= count; i++) {
+        g_autoptr(LaunchResult) result = link_run(link, &launch, NULL);
+        if (!result || result->outcome != LAUNCH_EXITED || result->status != 0)
+            return false;
+        if (i > 0)
+            times_s[i - 1] = result->time_s;
+    }
+    gsl_sort(times_s, 1, count);
+    return true;
+}
+
+/* The median time of a few runs of `true` over an idle link, in seconds; NaN if that fails. Some 5 ms. */
+static double checkup_launch_cost(Link *link)
+{
+    double times_s[COST_RUNS];
+    if (!time_runs(link, (const char *[]){"true", NULL}, times_s, COST_RUNS))
+        return NAN;
+    return gsl_stats_median_from_sorted_data(times_s, 1, COST_RUNS);
+}
+
+static double measure_noise_percent(Link *link)
+{
+    double times_s[NOISE_RUNS];
+    if (!time_runs(link, (const char *[]){"/bin/sh", "-c", FIXED_WORK, NULL}, times_s, NOISE_RUNS))
+        return NAN;
+    const double spread_s = gsl_stats_quantile_from_sorted_data(times_s, 1, NOISE_RUNS, 0.75) -
+                            gsl_stats_quantile_from_sorted_data(times_s, 1, NOISE_RUNS, 0.25);
+    return 100 * spread_s / gsl_stats_median_from_sorted_data(times_s, 1, NOISE_RUNS);
+}
+
+static void judge_counters(Checkup *checkup)
+{
+    const Counters *counters = checkup->counters;
+    size_t available = 0;
+    for (size_t i = 0; i < counters->count; i++)
+        available += counters->items[i].state == COUNTER_AVAILABLE;
+    g_autofree char *seen = g_strdup_printf(
+        ngettext("%zu of %zu event can be counted", "%zu of %zu events can be counted", counters->count),
+        available, counters->count);
+    g_autofree char *trouble = counters_explain(counters);
+    findings_add(checkup->findings, "counters", _("Counters"), trouble ? FINDING_NOTE : FINDING_OK, seen,
+                 trouble ? _("Time, CPU time, peak memory, faults and switches are measured in any case.")
+                         : NULL,
+                 trouble);
+    if (counters->turns == 1)
+        return;
+    g_autofree char *turns = g_strdup_printf(
+        ngettext("%zu run covers all events", "%zu runs cover all events", counters->turns), counters->turns);
+    findings_add(checkup->findings, "rotation", _("Rotation"), FINDING_OK, turns,
+                 _("The events outnumber the CPU's counters, so short runs count them in turns."), NULL);
+}
+
+static void judge_timing(Checkup *checkup)
+{
+    if (!isnan(checkup->launch_cost_s))
+        findings_add(checkup->findings, "launch_cost", _("Launch cost"), FINDING_OK,
+                     units_format(checkup->launch_cost_s, UNIT_SECONDS).text,
+                     _("Every time includes about this much for starting a program; nothing is subtracted."),
+                     NULL);
+    const double noise = checkup->noise_percent;
+    if (isnan(noise))
+        return;
+    g_autofree char *seen =
+        g_strdup_printf(_("%s between the quartiles of equal runs"), units_format_percent(noise).text);
+    if (noise < NOTABLE_NOISE_PERCENT)
+        findings_add(checkup->findings, "noise", _("Noise"), FINDING_OK, seen, NULL, NULL);
+    else
+        findings_add(checkup->findings, "noise", _("Noise"),
+                     noise < HIGH_NOISE_PERCENT ? FINDING_NOTE : FINDING_WARNING, seen,
+                     _("Stable results take more runs, and small differences stay hidden."),
+                     _("Mend the other findings, and pin benchmarks to a CPU with \"cpus\"."));
+}
+
+static void examine_runner(Checkup *checkup, CheckupDepth depth, const char *const *counter_names)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Link) link = link_open(&error);
+    if (!link || !link_set_counters(link, counter_names, &error)) {
+        checkup->counters = counters_new(0);
+        findings_add(checkup->findings, "runner", _("Runner"), FINDING_WARNING, _("does not work"),
+                     _("Nothing can be measured without it."), error->message);
+        return;
+    }
+    checkup->counters = counters_copy(link_counters(link));
+    judge_counters(checkup);
+    if (depth == CHECKUP_MEASURE) {
+        checkup->launch_cost_s = checkup_launch_cost(link);
+        checkup->noise_percent = measure_noise_percent(link);
+        judge_timing(checkup);
+    }
+}
+
+static void sum_up(Checkup *checkup)
+{
+    static const char *const summaries[] = {
+        [FINDING_OK] = N_("This machine is fit to measure on."),
+        [FINDING_NOTE] = N_("This machine is fit to measure on, within the limits noted."),
+        [FINDING_WARNING] = N_("Mend the warnings before you trust small differences on this machine."),
+    };
+    for (size_t i = 0; i < checkup->findings->len; i++) {
+        const Finding *finding = checkup->findings->pdata[i];
+        checkup->level = MAX(checkup->level, finding->level);
+    }
+    checkup->summary = _(summaries[checkup->level]);
+}
+
+Checkup *checkup_run(CheckupDepth depth, const char *const *counter_names)
+{
+    static const char *const default_names[] = {EVENTS_DEFAULT, NULL};
+    g_autoptr(MachineRecord) record = machine_record_read(MACHINE_ROOT);
+    Checkup *checkup = g_new(Checkup, 1);
+    *checkup = (Checkup){
+        .findings = doctor_examine(MACHINE_ROOT, record), .launch_cost_s = NAN, .noise_percent = NAN};
+    examine_runner(checkup, depth, counter_names ? counter_names : default_names);
+    checkup->machine_json = machine_record_to_json(record, counters_scope(checkup->counters));
+    sum_up(checkup);
+    return checkup;
+}
+
+void checkup_free(Checkup *checkup)
+{
+    if (!checkup)
+        return;
+    g_free(checkup->machine_json);
+    g_ptr_array_unref(checkup->findings);
+    counters_free(checkup->counters);
+    g_free(checkup);
+}

@@ -1,0 +1,17 @@
+libvarscope_a_SOURCES += \
+	src/measure/budget.c src/measure/budget.h \
+	src/measure/calibrate.c src/measure/calibrate.h \
+	src/measure/control.c src/measure/control.h \
+	src/measure/counters.c src/measure/counters.h \
+	src/measure/doctor.c src/measure/doctor.h \
+	src/measure/node.c src/measure/node.h \
+	src/measure/recorder.c src/measure/recorder.h \
+	src/measure/rerun.c src/measure/rerun.h \
+	src/measure/schedule.c src/measure/schedule.h \
+	src/measure/scratch.c src/measure/scratch.h \
+	src/measure/stop_decided.c src/measure/stop_decided.h \
+	src/measure/stop_predicted.c src/measure/stop_predicted.h \
+	src/measure/stop_stable.c src/measure/stop_stable.h \
+	src/measure/supervisor.c src/measure/supervisor.h \
+	src/measure/system_state.c src/measure/system_state.h \
+	src/measure/worker.c src/measure/worker.h

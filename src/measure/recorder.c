@@ -1,0 +1,338 @@
+#include "measure/recorder.h"
+
+#include "base/error.h"
+#include "base/units.h"
+#include "golang/binary.h"
+#include "stats/sample.h"
+
+#include <math.h>
+
+/* A time below this many launch costs is largely launch cost. No launch costs as much as the limit. */
+#define NEAR_LAUNCH_FACTOR 3
+#define NEAR_LAUNCH_LIMIT_S 0.02
+enum { RUNS_TO_JUDGE_SPEED = 5, PROBES = 11, PROBE_TIMEOUT_S = 10 };
+
+static const struct {
+    const char *name, *unit;
+    size_t offset;
+} usage_metrics[] = {
+    {METRIC_USER_TIME, UNIT_SECONDS, offsetof(LaunchUsage, user_s)},
+    {METRIC_SYSTEM_TIME, UNIT_SECONDS, offsetof(LaunchUsage, system_s)},
+    {METRIC_MAX_RSS, UNIT_BYTES, offsetof(LaunchUsage, max_rss_bytes)},
+    {METRIC_MINOR_FAULTS, "", offsetof(LaunchUsage, minor_faults)},
+    {METRIC_MAJOR_FAULTS, "", offsetof(LaunchUsage, major_faults)},
+    {METRIC_VOLUNTARY_SWITCHES, "", offsetof(LaunchUsage, voluntary_switches)},
+    {METRIC_INVOLUNTARY_SWITCHES, "", offsetof(LaunchUsage, involuntary_switches)},
+};
+
+enum { USAGE_COUNT = G_N_ELEMENTS(usage_metrics) };
+
+struct Recorder {
+    Schedule *schedule;
+    const Connection *connection;
+    StoreId machine;
+    StoreId *metrics[2]; /* the usage's, then the counters'; by whether they cover more than `time`. NULL
+                            until needed. */
+    GArray *readings;    /* of the run at hand */
+    GHashTable *noticed; /* "BENCHMARK TOPIC" */
+    GPtrArray *quick;    /* Entries whose time has yet to be held against the launch cost */
+    double probes_s[PROBES];
+    size_t probe_count;
+};
+
+static const StoreId *metric_ids(Recorder *recorder, bool whole_process, GError **error)
+{
+    const Counters *counters = connection_counters(recorder->connection);
+    if (recorder->metrics[whole_process])
+        return recorder->metrics[whole_process];
+    g_autofree StoreId *ids = g_new0(StoreId, USAGE_COUNT + counters->count);
+    for (size_t i = 0; i < USAGE_COUNT + counters->count; i++) {
+        const char *name = i < USAGE_COUNT ? usage_metrics[i].name : counters->items[i - USAGE_COUNT].name;
+        const char *unit = i < USAGE_COUNT ? usage_metrics[i].unit : counters->items[i - USAGE_COUNT].unit;
+        /* Peak memory is of a whole process in any case. */
+        const bool marked = whole_process && !g_str_equal(name, METRIC_MAX_RSS);
+        g_autofree char *label = g_strconcat(marked ? METRIC_PROCESS_PREFIX : "", name, NULL);
+        ids[i] = store_metric(recorder->schedule->store, label, unit, BETTER_LOWER, error);
+        if (!ids[i])
+            return NULL;
+    }
+    return recorder->metrics[whole_process] = g_steal_pointer(&ids);
+}
+
+/* About the whole campaign, or about one of its systems if that is another machine. */
+static bool store_system_notice(const Recorder *recorder, const char *topic, const char *text, GError **error)
+{
+    const Schedule *schedule = recorder->schedule;
+    const bool is_far = connection_shipment(recorder->connection) != NULL;
+    g_autofree char *far_topic = g_strjoin(":", topic, schedule->system, NULL);
+    g_autofree char *far_text = g_strjoin(": ", schedule->system, text, NULL);
+    return !text || store_add_notice(schedule->store, schedule->campaign, 0, is_far ? far_topic : topic,
+                                     is_far ? far_text : text, error);
+}
+
+static bool store_circumstances(Recorder *recorder, GError **error)
+{
+    const Schedule *schedule = recorder->schedule;
+    const ConnectionStatus *status = connection_status(recorder->connection);
+    const Counters *counters = connection_counters(recorder->connection);
+    const Shipment *shipment = connection_shipment(recorder->connection);
+    const char *folder = shipment ? shipment_copied_folder(shipment) : NULL;
+    g_autofree char *json = machine_record_to_json(status->machine, counters_scope(counters));
+    g_autofree char *missing = counters_explain(counters);
+    g_autofree char *copied =
+        folder
+            ? g_strdup_printf(_("Commands run in a copy of %s that holds only the files which they name, or "
+                                "those listed under \"files\"."),
+                              folder)
+            : NULL;
+    recorder->machine =
+        store_add_machine(schedule->store, schedule->campaign, schedule->system, status->node, json, error);
+    return recorder->machine && store_system_notice(recorder, "counters", missing, error) &&
+           store_system_notice(recorder, "copy", copied, error);
+}
+
+Recorder *recorder_new(Schedule *schedule, const Connection *connection, GError **error)
+{
+    g_autoptr(Recorder) recorder = g_new(Recorder, 1);
+    *recorder = (Recorder){.schedule = schedule,
+                           .connection = connection,
+                           .readings = g_array_new(FALSE, FALSE, sizeof(Reading)),
+                           .noticed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                           .quick = g_ptr_array_new()};
+    if (!store_begin(schedule->store, error) ||
+        !store_end(schedule->store, store_circumstances(recorder, error), error))
+        return NULL;
+    return g_steal_pointer(&recorder);
+}
+
+void recorder_free(Recorder *recorder)
+{
+    g_free(recorder->metrics[false]);
+    g_free(recorder->metrics[true]);
+    g_array_unref(recorder->readings);
+    g_hash_table_unref(recorder->noticed);
+    g_ptr_array_unref(recorder->quick);
+    g_free(recorder);
+}
+
+bool recorder_notice(Recorder *recorder, const Entry *entry, const char *topic, GError **error,
+                     const char *format, ...)
+{
+    const Benchmark *benchmark = entry->benchmark;
+    if (!g_hash_table_add(recorder->noticed,
+                          g_strdup_printf("%" G_GINT64_FORMAT " %s", benchmark->id, topic)))
+        return true;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return store_add_notice(recorder->schedule->store, benchmark->campaign, benchmark->id, topic, text,
+                            error);
+}
+
+RunOutcome recorder_outcome(const LaunchResult *result, const GArray *expected_exits)
+{
+    switch (result->outcome) {
+    case LAUNCH_EXITED:
+        for (guint i = 0; expected_exits && i < expected_exits->len; i++)
+            if (g_array_index(expected_exits, int, i) == result->status)
+                return RUN_GOOD;
+        return !expected_exits && result->status == 0 ? RUN_GOOD : RUN_BAD_EXIT;
+    case LAUNCH_SIGNALLED:
+        return RUN_SIGNALLED;
+    case LAUNCH_TIMED_OUT:
+        return RUN_TIMED_OUT;
+    default:
+        return RUN_NOT_STARTED;
+    }
+}
+
+char *recorder_output(const LaunchResult *result)
+{
+    if (result->cause)
+        return g_strdup(result->cause);
+    const size_t length = strlen(result->stdout_text);
+    const char *tail =
+        length > LINK_STDERR_BYTES
+            ? g_utf8_next_char(g_utf8_prev_char(result->stdout_text + length - LINK_STDERR_BYTES))
+            : result->stdout_text;
+    return g_strconcat(tail, *tail && !g_str_has_suffix(tail, "\n") ? "\n" : "", result->stderr_text, NULL);
+}
+
+static void add_reading(Recorder *recorder, StoreId metric, double value, double coverage)
+{
+    const Reading reading = {metric, value, coverage};
+    if (isfinite(value))
+        g_array_append_val(recorder->readings, reading);
+}
+
+/* The pattern's first group in its last match, since results follow progress reports; NULL if none. */
+static char *last_capture(const GRegex *pattern, const char *text)
+{
+    char *capture = NULL;
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(pattern, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_free(capture);
+        capture = g_match_info_fetch(match, 1);
+    }
+    return capture;
+}
+
+static bool add_printed_metric(Recorder *recorder, const Entry *entry, const MetricSpec *metric,
+                               const LaunchResult *result, GError **error)
+{
+    g_autofree char *capture = last_capture(metric->pattern, result->stdout_text);
+    if (!capture)
+        capture = last_capture(metric->pattern, result->stderr_text);
+    g_autofree char *topic = g_strconcat("metric:", metric->name, NULL);
+    if (!capture)
+        return recorder_notice(
+            recorder, entry, topic, error,
+            _("The pattern of the metric \"%s\" matched nothing in a run's output, so it is missing there."),
+            metric->name);
+    char *end;
+    const double value = g_ascii_strtod(g_strstrip(capture), &end);
+    if (end == capture || *end || !isfinite(value))
+        return recorder_notice(
+            recorder, entry, topic, error,
+            _("The pattern of the metric \"%s\" caught \"%.40s\", which is not a number, so it is "
+              "missing there. Its first group must hold the number alone."),
+            metric->name, capture);
+    const StoreId id =
+        store_metric(recorder->schedule->store, metric->name, metric->unit, metric->better, error);
+    add_reading(recorder, id, value, 1);
+    return id != 0;
+}
+
+static bool gather_readings(Recorder *recorder, const Entry *entry, const LaunchResult *result,
+                            GError **error)
+{
+    const StoreId *metrics = metric_ids(recorder, entry->spec->go.package != NULL, error);
+    if (!metrics)
+        return false;
+    for (size_t i = 0; i < USAGE_COUNT; i++)
+        add_reading(recorder, metrics[i],
+                    G_STRUCT_MEMBER(const double, &result->usage, usage_metrics[i].offset), 1);
+    for (size_t i = 0; i < result->reading_count; i++) {
+        const CounterReading *reading = &result->readings[i];
+        add_reading(recorder, metrics[USAGE_COUNT + reading->counter], reading->value, reading->coverage);
+    }
+    for (guint i = 0; i < entry->spec->metrics->len; i++)
+        if (!add_printed_metric(recorder, entry, entry->spec->metrics->pdata[i], result, error))
+            return false;
+    return true;
+}
+
+static double median_of(const double *values, size_t count)
+{
+    g_autoptr(SortedSample) sample = sample_sort(values, count);
+    return sample_quantile(sample, 0.5);
+}
+
+static double median_time_s(const Entry *entry)
+{
+    return median_of(&g_array_index(entry->stopping.times_s, double, 0), entry->stopping.times_s->len);
+}
+
+static bool judge_quick(Recorder *recorder, GError **error)
+{
+    while (recorder->probe_count == PROBES && recorder->quick->len > 0) {
+        const Entry *entry = g_ptr_array_steal_index(recorder->quick, 0);
+        const double cost_s = median_of(recorder->probes_s, PROBES);
+        if (median_time_s(entry) < NEAR_LAUNCH_FACTOR * cost_s &&
+            !recorder_notice(
+                recorder, entry, "launch_cost", error,
+                _("Its time is near the launch cost of any command here (%s), which is never subtracted. "
+                  "Give it more work to do."),
+                units_format(cost_s, UNIT_SECONDS).text))
+            return false;
+    }
+    return true;
+}
+
+static bool check_launch_cost(Recorder *recorder, Entry *entry, GError **error)
+{
+    const guint count = entry->stopping.times_s->len;
+    if (!entry->spec->go.package && count > 0 &&
+        count == MIN(RUNS_TO_JUDGE_SPEED, entry->benchmark->max_runs) &&
+        median_time_s(entry) < NEAR_LAUNCH_LIMIT_S)
+        g_ptr_array_add(recorder->quick, entry);
+    return judge_quick(recorder, error);
+}
+
+const Launch *recorder_probe(const Recorder *recorder)
+{
+    static const char *const words[] = {"true", NULL};
+    static const Launch probe = {.argv = words, .timeout_s = PROBE_TIMEOUT_S};
+    return recorder->quick->len > 0 ? &probe : NULL;
+}
+
+bool recorder_take_probe(Recorder *recorder, const LaunchResult *result, GError **error)
+{
+    /* Where even `true` fails, no time is near its cost. */
+    recorder->probes_s[recorder->probe_count++] =
+        recorder_outcome(result, NULL) == RUN_GOOD ? result->time_s : 0;
+    return judge_quick(recorder, error);
+}
+
+/* A Go benchmark times itself, and says whether it failed: this mends `run` to match. */
+static bool read_go_benchmark(Recorder *recorder, const Entry *entry, const LaunchResult *result, Run *run,
+                              GError **error)
+{
+    Store *store = recorder->schedule->store;
+    g_autofree char *path = go_benchmark_path(entry->spec, entry->benchmark);
+    g_auto(GoOutput) output;
+    go_output_init(&output);
+    run->time_s = NAN;
+    if (run->outcome == RUN_BAD_EXIT ||
+        (run->outcome == RUN_GOOD && !go_read_measurement(result, path, &output)))
+        run->outcome = RUN_REPORTED;
+    if (run->outcome != RUN_GOOD)
+        return true;
+    run->time_s = output.time_s;
+    const StoreId wall =
+        store_metric(store, METRIC_PROCESS_PREFIX METRIC_TIME, UNIT_SECONDS, BETTER_LOWER, error);
+    if (!wall || !go_output_readings(&output, store, recorder->readings, error))
+        return false;
+    add_reading(recorder, wall, result->time_s, 1);
+    return recorder_notice(
+        recorder, entry, "whole_process", error,
+        _("Its time is Go's ns/op. Peak memory and the metrics named process_… cover the whole test "
+          "process, not one operation."));
+}
+
+static char *failure_output(const LaunchResult *result, RunOutcome outcome)
+{
+    g_autofree char *printed = outcome == RUN_GOOD ? NULL : recorder_output(result);
+    return outcome == RUN_REPORTED ? go_explain_failure(printed) : g_steal_pointer(&printed);
+}
+
+bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, gint64 round, GError **error)
+{
+    Run run = {
+        .round = round,
+        .machine = recorder->machine,
+        .started_us = result->started_us,
+        .outcome = recorder_outcome(result, entry->spec->expect_exit),
+        .status = result->status,
+        .time_s = result->time_s,
+    };
+    g_array_set_size(recorder->readings, 0);
+    if ((entry->spec->go.package && !read_go_benchmark(recorder, entry, result, &run, error)) ||
+        (run.outcome == RUN_GOOD && !gather_readings(recorder, entry, result, error)))
+        return false;
+    g_autofree char *output = failure_output(result, run.outcome);
+    run.output = output;
+    run.readings = (const void *)recorder->readings->data;
+    run.reading_count = recorder->readings->len;
+    if (round == RUN_NO_ROUND && run.outcome == RUN_GOOD)
+        run.outcome = RUN_WARMUP;
+    if (result->leftovers && result->outcome != LAUNCH_TIMED_OUT &&
+        !recorder_notice(recorder, entry, "leftovers", error,
+                         _("It left processes running, which were killed before the next run. Their work is "
+                           "not in its time.")))
+        return false;
+    return schedule_add_run(recorder->schedule, entry, &run, error) &&
+           check_launch_cost(recorder, entry, error);
+}

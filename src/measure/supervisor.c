@@ -1,0 +1,355 @@
+#include "measure/supervisor.h"
+
+#include "base/error.h"
+#include "base/paths.h"
+#include "measure/scratch.h"
+#include "measure/system_state.h"
+#include "store/requests.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <unistd.h>
+
+enum {
+    LISTEN_INTERVAL_MS = 100,
+    SAVE_INTERVAL_US = G_USEC_PER_SEC,
+    PAUSE_PATIENCE_US = 3 * G_USEC_PER_SEC, /* with a run that a frozen link cannot abort */
+    STORE_PATIENCE_S = 3600, /* a long import may hold the store, and nobody is there to try again */
+    /* With this many machines, replies gather for a moment, as each wake-up costs a look at all of them. */
+    CROWD = 32,
+    GATHER_US = 1000,
+};
+
+typedef struct {
+    Store *store;
+    Campaign *campaign;
+    CampaignSpec *spec;
+    char *scratch;
+    Cargo *cargo;
+    Outfit outfit;
+    GoBuilder *builder;
+    GoSource *source;
+    GPtrArray *sites;
+    GPtrArray *workers;     /* of all sites, which own them */
+    struct pollfd *watches; /* CHANNEL_WATCHES for each of those, then the builder's */
+    gint64 store_version;
+    gint64 ticked_us, listened_us, saved_us;
+    gint64 paused_us; /* when that was asked for; else 0 */
+} Supervisor;
+
+static Site *site_at(const Supervisor *supervisor, guint index)
+{
+    return supervisor->sites->pdata[index];
+}
+
+static bool any_site(const Supervisor *supervisor, bool (*holds)(const Site *))
+{
+    for (guint i = 0; i < supervisor->sites->len; i++)
+        if (holds(site_at(supervisor, i)))
+            return true;
+    return false;
+}
+
+static void tick(Supervisor *supervisor)
+{
+    const gint64 now_us = g_get_monotonic_time();
+    const double seconds = (double)(now_us - supervisor->ticked_us) / G_USEC_PER_SEC;
+    supervisor->ticked_us = now_us;
+    if (supervisor->campaign->state != CAMPAIGN_RUNNING)
+        return;
+    supervisor->campaign->elapsed_s += seconds;
+    for (guint i = 0; i < supervisor->sites->len; i++)
+        site_add_time(site_at(supervisor, i), seconds);
+}
+
+static bool write_progress(Supervisor *supervisor, GError **error)
+{
+    Campaign *campaign = supervisor->campaign;
+    const bool live = campaign_is_live(campaign);
+    campaign->pid = live ? getpid() : 0;
+    campaign->remaining_s = live ? 0 : NAN;
+    for (guint i = 0; i < supervisor->sites->len; i++) {
+        const double remaining_s = site_remaining_s(site_at(supervisor, i));
+        if (isnan(remaining_s) || remaining_s > campaign->remaining_s)
+            campaign->remaining_s = remaining_s;
+        if (!site_save_time(site_at(supervisor, i), error))
+            return false;
+    }
+    return store_update_campaign(supervisor->store, campaign, error);
+}
+
+static bool enter_state(Supervisor *supervisor, CampaignState state, GError **error)
+{
+    supervisor->campaign->state = state;
+    supervisor->saved_us = supervisor->ticked_us;
+    return store_begin(supervisor->store, error) &&
+           store_end(supervisor->store, write_progress(supervisor, error), error);
+}
+
+static bool obey_at(Site *site, const Request *request, GError **error)
+{
+    Schedule *schedule = site->crew.schedule;
+    if (request->kind == REQUEST_STOP)
+        return schedule_stop(schedule, error);
+    for (guint i = 0; i < site->workers->len; i++)
+        node_revive(worker_node(site->workers->pdata[i]));
+    return request->kind == REQUEST_RESUME
+               ? schedule_continue(schedule, error)
+               : schedule_extend(schedule, request->benchmark, request->count, error);
+}
+
+static bool obey(Supervisor *supervisor, const Request *request, GError **error)
+{
+    if (request->kind == REQUEST_PAUSE || request->kind == REQUEST_RESUME)
+        supervisor->paused_us = request->kind == REQUEST_PAUSE ? supervisor->ticked_us : 0;
+    for (guint i = 0; request->kind != REQUEST_PAUSE && i < supervisor->sites->len; i++)
+        if (!obey_at(site_at(supervisor, i), request, error))
+            return false;
+    return true;
+}
+
+static bool was_stopped(const Site *site)
+{
+    return schedule_was_stopped(site->crew.schedule);
+}
+
+/* A system that was given up keeps its benchmarks unfinished, so that `resume` tries it again. */
+static bool end_campaign(Supervisor *supervisor, GError **error)
+{
+    g_autoptr(GString) faults = g_string_new(NULL);
+    for (guint i = 0; i < supervisor->sites->len; i++) {
+        const Site *site = site_at(supervisor, i);
+        if (site_fault(site))
+            g_string_append_printf(faults, "%s%s: %s", faults->len ? ". " : "", site->crew.schedule->system,
+                                   site_fault(site));
+    }
+    if (faults->len == 0)
+        return enter_state(supervisor, any_site(supervisor, was_stopped) ? CAMPAIGN_STOPPED : CAMPAIGN_DONE,
+                           error);
+    supervisor->campaign->error = g_strdup(faults->str);
+    return enter_state(supervisor, CAMPAIGN_INTERRUPTED, error);
+}
+
+/* Reading the requests and ending are one transaction, so that a request either is obeyed or finds the
+ * campaign ended. */
+static bool obey_requests(Supervisor *supervisor, bool may_end, GError **error)
+{
+    Store *store = supervisor->store;
+    g_autoptr(GArray) requests = store_requests(store, supervisor->campaign->id, error);
+    if (!requests)
+        return false;
+    if (requests->len == 0 && may_end)
+        return end_campaign(supervisor, error);
+    for (guint i = 0; i < requests->len; i++)
+        if (!obey(supervisor, &g_array_index(requests, Request, i), error))
+            return false;
+    return store_clear_requests(store, supervisor->campaign->id, error);
+}
+
+static bool listen_to_store(Supervisor *supervisor, bool may_end, GError **error)
+{
+    Store *store = supervisor->store;
+    const gint64 version = store_version(store);
+    if (version == supervisor->store_version && !may_end)
+        return true;
+    supervisor->store_version = version;
+    return store_begin(store, error) && store_end(store, obey_requests(supervisor, may_end, error), error);
+}
+
+/* Done between runs where they are short, so that it does not disturb them. */
+static bool keep_house(Supervisor *supervisor, GError **error)
+{
+    tick(supervisor);
+    if (supervisor->ticked_us - supervisor->listened_us < LISTEN_INTERVAL_MS * G_TIME_SPAN_MILLISECOND)
+        return true;
+    supervisor->listened_us = supervisor->ticked_us;
+    for (guint i = 0; i < supervisor->workers->len; i++) {
+        Connection *connection = node_connection(worker_node(supervisor->workers->pdata[i]));
+        if (connection)
+            connection_tick(connection);
+    }
+    if (!listen_to_store(supervisor, false, error))
+        return false;
+    for (guint i = 0; !supervisor->paused_us && i < supervisor->sites->len; i++) {
+        Site *site = site_at(supervisor, i);
+        if (!site->has_turn && site_has_work(site) && !site_try_to_take_turn(site, supervisor->sites, error))
+            return false;
+    }
+    return true;
+}
+
+static bool is_measuring(const Site *site)
+{
+    return site->has_turn && (site_has_work(site) || site_is_connected(site));
+}
+
+static CampaignState present_state(const Supervisor *supervisor)
+{
+    const CampaignState state = supervisor->campaign->state;
+    if (!any_site(supervisor, site_has_work))
+        return state;
+    if (!supervisor->paused_us)
+        return any_site(supervisor, is_measuring) ? CAMPAIGN_RUNNING : CAMPAIGN_WAITING;
+    const bool is_aborting = any_site(supervisor, site_is_busy) &&
+                             supervisor->ticked_us - supervisor->paused_us < PAUSE_PATIENCE_US;
+    return is_aborting ? state : CAMPAIGN_PAUSED;
+}
+
+/* Turns pass on only afterwards, so that two campaigns never show as running on one machine. */
+static bool publish_state(Supervisor *supervisor, GError **error)
+{
+    const CampaignState state = present_state(supervisor);
+    const bool is_stale =
+        state == CAMPAIGN_RUNNING && supervisor->ticked_us - supervisor->saved_us >= SAVE_INTERVAL_US;
+    if ((state != supervisor->campaign->state || is_stale) && !enter_state(supervisor, state, error))
+        return false;
+    for (guint i = 0; i < supervisor->sites->len; i++)
+        if (state == CAMPAIGN_PAUSED || !is_measuring(site_at(supervisor, i)))
+            site_give_up_turn(site_at(supervisor, i));
+    return true;
+}
+
+static bool do_what_is_due(Supervisor *supervisor, GError **error)
+{
+    if (!keep_house(supervisor, error))
+        return false;
+    for (guint i = 0; i < supervisor->sites->len; i++)
+        if (!site_advance(site_at(supervisor, i), supervisor->paused_us != 0, error))
+            return false;
+    if (supervisor->paused_us || !any_site(supervisor, site_has_work))
+        go_builder_rest(supervisor->builder);
+    return true;
+}
+
+static bool receive(Supervisor *supervisor, GError **error)
+{
+    const size_t count = supervisor->workers->len;
+    struct pollfd *watches = supervisor->watches, *build = &watches[count * CHANNEL_WATCHES];
+    for (size_t i = 0; i < count; i++) {
+        const Connection *connection = node_connection(worker_node(supervisor->workers->pdata[i]));
+        struct pollfd *own = &watches[i * CHANNEL_WATCHES];
+        own[0] = own[1] = (struct pollfd){.fd = -1};
+        if (connection)
+            connection_watch(connection, own);
+    }
+    *build = (struct pollfd){.fd = go_builder_fd(supervisor->builder), .events = POLLIN};
+    if (count >= CROWD)
+        g_usleep(GATHER_US);
+    if (poll(watches, count * CHANNEL_WATCHES + 1, LISTEN_INTERVAL_MS) <= 0)
+        return true;
+    if (build->revents)
+        go_builder_receive(supervisor->builder);
+    for (size_t i = 0; i < count; i++) {
+        const struct pollfd *own = &watches[i * CHANNEL_WATCHES];
+        if ((own[0].revents || own[1].revents) && !worker_receive(supervisor->workers->pdata[i], error))
+            return false;
+    }
+    return true;
+}
+
+static bool advance(Supervisor *supervisor, GError **error)
+{
+    if (!do_what_is_due(supervisor, error))
+        return false;
+    /* Servers that a setup started, and jobs, are gone before anybody hears that the campaign has ended. */
+    if (!any_site(supervisor, site_has_work) && !any_site(supervisor, site_is_connected))
+        return listen_to_store(supervisor, true, error);
+    return publish_state(supervisor, error) && receive(supervisor, error);
+}
+
+static void export_environment(const char *scratch)
+{
+    g_autofree char *helpers = paths_helper("");
+    const char *path = g_getenv("PATH");
+    g_autofree char *longer = g_strjoin(":", path ? path : "/usr/bin:/bin", helpers, NULL);
+    g_setenv("PATH", longer, TRUE);
+    g_setenv("VARSCOPE_SCRATCH", scratch, TRUE);
+}
+
+static bool add_site(Supervisor *supervisor, const SystemSpec *system, GError **error)
+{
+    if (!system_is_local(system) && !supervisor->cargo &&
+        !(supervisor->outfit.cargo = supervisor->cargo = cargo_new(supervisor->spec, error)))
+        return false;
+    const Crew crew = {.system = system,
+                       .outfit = &supervisor->outfit,
+                       .builder = supervisor->builder,
+                       .source = supervisor->source};
+    Site *site = site_new(supervisor->store, supervisor->campaign, &crew, error);
+    if (!site)
+        return false;
+    g_ptr_array_add(supervisor->sites, site);
+    g_ptr_array_extend(supervisor->workers, site->workers, NULL, NULL);
+    return true;
+}
+
+static bool take_over(Supervisor *supervisor, GError **error)
+{
+    Campaign *campaign = supervisor->campaign;
+    g_autofree char *definition = store_campaign_definition(supervisor->store, campaign->id, error);
+    supervisor->spec = definition ? spec_from_text(definition, error) : NULL;
+    supervisor->scratch = supervisor->spec ? scratch_create(campaign, error) : NULL;
+    if (!supervisor->scratch || !store_clear_nodes(supervisor->store, campaign->id, error))
+        return false;
+    export_environment(supervisor->scratch);
+    supervisor->outfit = (Outfit){.spec = supervisor->spec, .scratch = supervisor->scratch};
+    supervisor->source = go_source_new();
+    supervisor->builder = go_builder_new(supervisor->scratch);
+    for (guint i = 0; i < supervisor->spec->systems->len; i++)
+        if (!add_site(supervisor, supervisor->spec->systems->pdata[i], error))
+            return false;
+    supervisor->watches = g_new(struct pollfd, (size_t)supervisor->workers->len * CHANNEL_WATCHES + 1);
+    g_clear_pointer(&campaign->error, g_free);
+    campaign->state = CAMPAIGN_WAITING;
+    if (!do_what_is_due(supervisor, error) || !enter_state(supervisor, present_state(supervisor), error))
+        return false;
+    store_set_patience(supervisor->store, STORE_PATIENCE_S);
+    dup2(STDOUT_FILENO, STDERR_FILENO);
+    return true;
+}
+
+static void supervisor_clear(Supervisor *supervisor)
+{
+    for (guint i = 0; i < supervisor->workers->len; i++) { /* so that they all close at once */
+        Connection *connection = node_connection(worker_node(supervisor->workers->pdata[i]));
+        if (connection)
+            connection_close(connection);
+    }
+    g_ptr_array_unref(supervisor->workers);
+    g_ptr_array_unref(supervisor->sites);
+    g_free(supervisor->watches);
+    g_clear_pointer(&supervisor->builder, go_builder_free);
+    g_clear_pointer(&supervisor->source, go_source_free);
+    g_clear_pointer(&supervisor->cargo, cargo_free);
+    if (supervisor->scratch)
+        scratch_remove(supervisor->scratch);
+    g_free(supervisor->scratch);
+    g_clear_pointer(&supervisor->spec, spec_free);
+    g_clear_pointer(&supervisor->campaign, campaign_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Supervisor, supervisor_clear)
+
+bool supervisor_run(Store *store, StoreId campaign, GError **error)
+{
+    fcntl(SUPERVISOR_LOCK_FD, F_SETFD, FD_CLOEXEC);
+    g_auto(Supervisor) supervisor = {.store = store,
+                                     .campaign = store_campaign(store, campaign, error),
+                                     .sites = g_ptr_array_new_with_free_func((GDestroyNotify)site_free),
+                                     .workers = g_ptr_array_new(),
+                                     .store_version = -1};
+    if (!supervisor.campaign)
+        return false;
+    GError *cause = NULL;
+    bool working = take_over(&supervisor, &cause);
+    while (working && campaign_is_live(supervisor.campaign))
+        working = advance(&supervisor, &cause);
+    if (working)
+        return true;
+
+    g_free(supervisor.campaign->error);
+    supervisor.campaign->error = g_strdup(cause->message);
+    enter_state(&supervisor, CAMPAIGN_INTERRUPTED, NULL);
+    g_propagate_error(error, cause);
+    return false;
+}

@@ -1,0 +1,169 @@
+#include "measure/system_state.h"
+
+#include "base/error.h"
+#include "store/locks.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+Site *site_new(Store *store, const Campaign *campaign, const Crew *crew, GError **error)
+{
+    double elapsed_s = 0;
+    g_autoptr(Schedule) schedule =
+        schedule_load(store, campaign->id, crew->system->name, crew->outfit->spec, error);
+    if (!schedule || !store_system_time(store, campaign->id, schedule->system, &elapsed_s, error))
+        return NULL;
+    const char *name = schedule->system;
+    Site *site = g_new(Site, 1);
+    *site = (Site){.crew = *crew,
+                   .workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_free),
+                   .turn_lock = -1,
+                   .elapsed_s = elapsed_s,
+                   .saved_s = elapsed_s};
+    site->crew.survey = go_survey_new(schedule, crew->source);
+    site->crew.schedule = g_steal_pointer(&schedule);
+    const size_t count = transport_of(crew->system)->count_machines(crew->system);
+    for (size_t slot = 0; slot < count; slot++) {
+        Node *node =
+            node_new(store, campaign, name, &(Route){.system = crew->system, .slot = slot}, crew->outfit);
+        g_ptr_array_add(site->workers, worker_new(&site->crew, node));
+        site->place = node_status(node)->place;
+    }
+    return site;
+}
+
+void site_free(Site *site)
+{
+    g_ptr_array_unref(site->workers);
+    site_give_up_turn(site);
+    go_survey_free(site->crew.survey);
+    schedule_free(site->crew.schedule);
+    g_free(site);
+}
+
+/* Two systems of one campaign that are one machine were asked for together, so neither waits for the other.
+ */
+static bool share_turn(Site *site, const Site *holder, GError **error)
+{
+    const Schedule *schedule = site->crew.schedule;
+    site->turn_lock = fcntl(holder->turn_lock, F_DUPFD_CLOEXEC, 0);
+    site->has_turn = site->turn_lock >= 0;
+    g_autofree char *text =
+        g_strdup_printf(_("%s and %s are one machine, so their runs may disturb each other."),
+                        holder->crew.schedule->system, schedule->system);
+    return store_add_notice(schedule->store, schedule->campaign, 0, "same_machine", text, error);
+}
+
+/* Campaigns at one place take their turns oldest first. */
+bool site_try_to_take_turn(Site *site, const GPtrArray *sites, GError **error)
+{
+    const Schedule *schedule = site->crew.schedule;
+    site->has_turn = !site->place;
+    if (site->has_turn)
+        return true;
+    for (guint i = 0; i < sites->len; i++) {
+        const Site *other = sites->pdata[i];
+        if (other->turn_lock >= 0 && g_str_equal(other->place, site->place))
+            return share_turn(site, other, error);
+    }
+    bool awaited;
+    if (!store_turn_is_awaited(schedule->store, schedule->campaign, site->place, &awaited, error))
+        return false;
+    GError *cause = NULL;
+    site->turn_lock = awaited ? -1 : store_lock_turn(schedule->store, site->place, &cause);
+    site->has_turn = site->turn_lock >= 0;
+    if (cause)
+        g_propagate_error(error, cause);
+    return !cause;
+}
+
+void site_give_up_turn(Site *site)
+{
+    if (site->turn_lock >= 0)
+        close(site->turn_lock);
+    site->turn_lock = -1;
+    site->has_turn = false;
+}
+
+static const NodeStatus *status_of(const Site *site, guint slot)
+{
+    return node_status(worker_node(site->workers->pdata[slot]));
+}
+
+static size_t count_in_state(const Site *site, NodeState state)
+{
+    size_t count = 0;
+    for (guint i = 0; i < site->workers->len; i++)
+        count += status_of(site, i)->state == state;
+    return count;
+}
+
+static size_t count_busy(const Site *site)
+{
+    size_t count = 0;
+    for (guint i = 0; i < site->workers->len; i++)
+        count += worker_is_busy(site->workers->pdata[i]);
+    return count;
+}
+
+bool site_advance(Site *site, bool paused, GError **error)
+{
+    Schedule *schedule = site->crew.schedule;
+    /* The default budget waits for a run to end; one that the user set does not. */
+    const bool budget_applies =
+        site->has_turn && !paused &&
+        (!schedule->spec->budget_spares_minimum || count_busy(site) < count_in_state(site, NODE_RUNNING));
+    if (budget_applies && !schedule_apply_budget(schedule, site->elapsed_s, error))
+        return false;
+    const NodeState permit = paused ? NODE_PAUSED : site->has_turn ? NODE_RUNNING : NODE_WAITING;
+    for (guint i = 0; i < site->workers->len; i++)
+        if (!worker_advance(site->workers->pdata[i], permit, error))
+            return false;
+    return true;
+}
+
+void site_add_time(Site *site, double seconds)
+{
+    if (count_in_state(site, NODE_RUNNING) > 0)
+        site->elapsed_s += seconds;
+}
+
+bool site_save_time(Site *site, GError **error)
+{
+    const Schedule *schedule = site->crew.schedule;
+    const bool changed = site->elapsed_s > site->saved_s;
+    site->saved_s = site->elapsed_s;
+    return !changed || store_set_system_time(schedule->store, schedule->campaign, schedule->system,
+                                             site->elapsed_s, error);
+}
+
+const char *site_fault(const Site *site)
+{
+    const bool stuck = site->crew.schedule->unfinished > 0 && status_of(site, 0)->state == NODE_FAILED &&
+                       count_in_state(site, NODE_FAILED) == site->workers->len;
+    return stuck ? status_of(site, 0)->fault : NULL;
+}
+
+bool site_has_work(const Site *site)
+{
+    return site->crew.schedule->unfinished > 0 && !site_fault(site);
+}
+
+bool site_is_busy(const Site *site)
+{
+    return count_busy(site) > 0;
+}
+
+bool site_is_connected(const Site *site)
+{
+    for (guint i = 0; i < site->workers->len; i++)
+        if (node_connection(worker_node(site->workers->pdata[i])))
+            return true;
+    return false;
+}
+
+double site_remaining_s(const Site *site)
+{
+    const size_t machines = MAX(count_in_state(site, NODE_RUNNING), 1);
+    return site_has_work(site) ? schedule_remaining_s(site->crew.schedule, site->elapsed_s, machines) : 0;
+}

@@ -1,0 +1,37 @@
+/* Leads one machine through its system's schedule: every setup, then runs, then every cleanup. It never
+ * waits, so that its owner can attend to others. */
+#pragma once
+
+#include "golang/builder.h"
+#include "golang/discovery.h"
+#include "measure/node.h"
+
+typedef struct Worker Worker;
+
+/* What the workers of one system share. */
+typedef struct {
+    const SystemSpec *system;
+    const Outfit *outfit;
+    Schedule *schedule;
+    GoBuilder *builder;
+    GoSource *source;
+    GoSurvey *survey;
+    const Worker *surveyor; /* the one whose command the survey is waiting for, or NULL */
+} Crew;
+
+/* Takes `node`. `crew` must outlive the worker. */
+Worker *worker_new(Crew *crew, Node *node);
+void worker_free(Worker *worker);
+
+Node *worker_node(const Worker *worker);
+
+/* Does what is due. `permit` is NODE_RUNNING, NODE_WAITING or NODE_PAUSED; with the last two it aborts its
+ * command, and benchmarks warm up again afterwards. Once the schedule is finished it cleans up and closes,
+ * whatever the permit. */
+bool worker_advance(Worker *worker, NodeState permit, GError **error);
+
+/* Call when its connection has something to do. */
+bool worker_receive(Worker *worker, GError **error);
+
+/* Whether a command is running. */
+bool worker_is_busy(const Worker *worker);

@@ -1,0 +1,35 @@
+/* Learning a system's own model from a campaign, and deciding whether it should replace the default. */
+#pragma once
+
+#include "predict/distribution/model.h"
+
+/* Mean KS over the campaign's benchmarks, predicted from `from_runs` runs in a row. */
+typedef struct {
+    double ks, ks_seconds;
+} CalibrationScore;
+
+typedef struct {
+    char *campaign, *system;
+    char *to; /* for a model across systems, which predicts from all the runs; else NULL */
+    const Method *method;
+    size_t benchmark_count, typical_runs, from_runs;
+    CalibrationScore calibrated;             /* each benchmark held out from training */
+    CalibrationScore by_default, normal_fit; /* these three are of one system */
+    bool adopted;
+    CalibrationScore unchanged, typical; /* the baselines across systems */
+} Calibration;
+
+/* A Calibration for each of the campaign's systems that has enough runs, and then one from the first of those
+ * to each other. A system's new model is kept in the store if it does better than the default. */
+GPtrArray *calibration_judge(Store *store, StoreId campaign, guint64 seed, Progress *progress,
+                             GError **error);
+
+/* A translated sentence on which model is now used. */
+const char *calibration_decision(const Calibration *calibration);
+
+/* The campaign's benchmarks on `system` (NULL for all), or with `to` those that both have. */
+Dataset *calibration_dataset(Store *store, StoreId campaign, const char *system, const char *to,
+                             GError **error);
+
+/* The caller frees it. */
+char *calibration_model_name(const char *system);

@@ -1,0 +1,29 @@
+/* Which model to use for a system, or for a pair of systems. */
+#pragma once
+
+#include "predict/distribution/model.h"
+
+typedef struct {
+    const char *system;   /* that the runs were taken on */
+    const char *to;       /* the system to predict for; NULL for the same one */
+    const Method *method; /* NULL for the default */
+    guint64 seed;
+    const char *without; /* with `to`: a benchmark to hold out of training if enough are left; or NULL */
+} ModelRequest;
+
+/* The store's default comes first, if a study has made one. Else, for one system: its calibrated model if the
+ * store has one, else the one that ships. Another method than theirs is trained now, on the system's
+ * calibration or else on the calibration runs that ship. For a pair of systems a model is trained now, on the
+ * benchmarks that both have in the store. Loading takes milliseconds and training seconds, so keep the
+ * result. Errors say what to do. */
+Model *choice_model(Store *store, const ModelRequest *request, Progress *progress, GError **error);
+
+/* The model that ships. */
+Model *choice_default_model(GError **error);
+
+/* Makes `model` the store's default for the pair of systems or, without `to`, for predicting from a few runs
+ * on any system. NULL undoes that. */
+bool choice_make_default(Store *store, const char *from, const char *to, const Model *model, GError **error);
+
+/* The calibration runs that ship. */
+Dataset *choice_bundled_dataset(GError **error);

@@ -1,0 +1,34 @@
+/* A trained method, with what it learned from and how well it did. It is reference-counted and never changes,
+ * so threads may share it. */
+#pragma once
+
+#include "predict/distribution/assessment.h"
+#include "predict/distribution/catalogue.h"
+
+typedef struct {
+    char *name; /* where it came from: "default", "calibrated:lab3", a file's path ... */
+    const Method *method;
+    Use use;
+    char *from, *to;        /* as in Dataset */
+    size_t benchmark_count; /* that it learned from */
+    size_t trained_runs;    /* the number of runs that it is tied to, or ALL_RUNS */
+    void *state;            /* the method's */
+    Assessment *assessment; /* NULL if the method assesses itself */
+    Catalogue *catalogue;
+} Model;
+
+/* The number of runs at which the paper reports its errors. */
+enum { MODEL_USUAL_RUNS = 10 };
+
+Model *model_train(const char *name, const Method *method, const Dataset *dataset,
+                   const TrainOptions *options, Progress *progress, GError **error);
+
+/* What to put in TrainOptions.runs unless the user says otherwise. */
+size_t model_usual_runs(Use use);
+
+/* With every other field empty, for model_file.c to fill. */
+Model *model_new(const char *name);
+
+Model *model_ref(Model *model);
+void model_unref(Model *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_unref)

@@ -1,0 +1,6 @@
+/* Learned quantiles, varscope's own method and its default. doc/method.md explains it. */
+#pragma once
+
+#include "predict/distribution/method.h"
+
+extern const Method method_quantiles;

@@ -1,0 +1,48 @@
+/* Instability from the other measured benchmarks of a project. A Gaussian process (Rasmussen and Williams,
+ * 2006, chapter 2) over the most similar of them corrects the chances from source, so nothing is trained on
+ * the user's runs. */
+#pragma once
+
+#include "predict/instability/names.h"
+#include "predict/instability/source.h"
+#include "predict/instability/threshold_models.h"
+
+/* A benchmark, made ready for comparing with others. */
+typedef struct {
+    const StabilityRow *row;
+    NameTraits name;
+    float code[FEATURE_KINDS]; /* logarithms of the code_ features */
+    Ladder from_source;
+    Ladder prior;    /* what is expected of it until its peers are heard */
+    Ladder surprise; /* how much less stable it was measured to be */
+} Peer;
+
+/* The row has features, is named FILE.go/FUNCTION as in the published data, and must outlive the result. It
+ * needs the measure only to be learned from; rciw_boot, unless it is NaN, then adds to rciw_mj. */
+Peer peer_describe(const SourceModel *source, const StabilityRow *row, Measure measure);
+
+typedef struct {
+    size_t count; /* of the peers that it could draw on; with none, the rest is of no use */
+    const Peer *nearest;
+    Ladder estimate; /* near the chances, but not yet calibrated */
+    double doubt;    /* its standard deviation, in the kernel's units */
+} PeerOpinion;
+
+/* Never draws on the subject's own function, nor on that function's sub-benchmarks. */
+PeerOpinion peers_consult(const Peer *const *peers, size_t count, const Peer *subject);
+
+/* Turns opinions into chances. */
+typedef struct {
+    Linear *rungs[LADDER_RUNGS];
+} PeerModel;
+
+/* Learns from how well each row is foretold by the rest of its project. NULL if no project has two functions.
+ */
+PeerModel *peer_model_fit(const SourceModel *source, const StabilityTable *table, Measure measure,
+                          uint64_t seed);
+void peer_model_free(PeerModel *model);
+
+Ladder peer_model_predict(const PeerModel *model, const PeerOpinion *opinion);
+
+void peer_model_write(const PeerModel *model, GByteArray *bytes);
+PeerModel *peer_model_read(ByteReader *reader);

@@ -1,0 +1,130 @@
+#include "predict/instability/source.h"
+
+#include "learn/percentiles.h"
+#include "predict/instability/threshold_models.h"
+
+#include <string.h>
+
+/* The inputs are the features, then the density of each code_ feature. */
+enum { INPUT_COUNT = FEATURE_COUNT + FEATURE_KINDS, TOP_RUNG = LADDER_RUNGS - 1 };
+
+/* Keeps a density from soaring in a benchmark of a few lines. */
+#define EXTRA_LINES 10.0
+
+/* Benchmarks of one project are far from independent, hence so much. At 1% the source says least. */
+static const double full_prior_rows[LADDER_RUNGS] = {6000, 1200, 1200, 1200};
+
+/* A smaller table gets a smaller penalty, or nothing would be learned from it. */
+#define FULL_TABLE_ROWS 2500.0
+
+static Linear *fit_rung(const Matrix *inputs, const double *percents, size_t rung)
+{
+    return rung_fit(inputs, percents, rung,
+                    full_prior_rows[rung] * fmin(1, (double)inputs->rows / FULL_TABLE_ROWS));
+}
+
+struct SourceModel {
+    Percentiles *percentiles;
+    Linear *rungs[LADDER_RUNGS];
+};
+
+static void raw_inputs(const double *features, double *inputs)
+{
+    const double lines = features[features_find("code_loc")] + EXTRA_LINES;
+    memcpy(inputs, features, FEATURE_COUNT * sizeof *features);
+    for (size_t i = 0; i < FEATURE_KINDS; i++)
+        inputs[FEATURE_COUNT + i] = features_summed(i) ? features[i] / lines : 0;
+}
+
+static void scaled_inputs(const SourceModel *model, const double *features, double *inputs)
+{
+    raw_inputs(features, inputs);
+    percentiles_apply(model->percentiles, inputs);
+}
+
+/* So few benchmarks pass 10% that this rung does without the densities, which it erases, and takes half its
+ * weights from those that pass 5%. */
+static Linear *fit_top_rung(Matrix *inputs, const double *percents)
+{
+    for (size_t row = 0; row < inputs->rows; row++)
+        memset(matrix_edit_row(inputs, row) + FEATURE_COUNT, 0, FEATURE_KINDS * sizeof(double));
+    Linear *top = fit_rung(inputs, percents, TOP_RUNG);
+    g_autoptr(Linear) below = fit_rung(inputs, percents, TOP_RUNG - 1);
+    for (size_t i = 0; i < INPUT_COUNT; i++)
+        top->weights[i] = (top->weights[i] + below->weights[i]) / 2;
+    return top;
+}
+
+SourceModel *source_model_fit(const StabilityTable *table, Measure measure)
+{
+    g_autoptr(Matrix) inputs = matrix_new(table->count, INPUT_COUNT);
+    g_autofree double *percents = g_new(double, table->count);
+    for (size_t row = 0; row < table->count; row++) {
+        raw_inputs(table->rows[row].features, matrix_edit_row(inputs, row));
+        percents[row] = table->rows[row].percent[measure];
+    }
+    SourceModel *model = g_new(SourceModel, 1);
+    model->percentiles = percentiles_fit(inputs);
+    for (size_t row = 0; row < table->count; row++)
+        percentiles_apply(model->percentiles, matrix_edit_row(inputs, row));
+    for (size_t rung = 0; rung < TOP_RUNG; rung++)
+        model->rungs[rung] = fit_rung(inputs, percents, rung);
+    model->rungs[TOP_RUNG] = fit_top_rung(inputs, percents);
+    return model;
+}
+
+void source_model_free(SourceModel *model)
+{
+    if (!model)
+        return;
+    for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
+        g_free(model->rungs[rung]);
+    g_free(model->percentiles);
+    g_free(model);
+}
+
+Ladder source_model_predict(const SourceModel *model, const double *features)
+{
+    double inputs[INPUT_COUNT];
+    scaled_inputs(model, features, inputs);
+    Ladder ladder;
+    for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
+        ladder.of[rung] = logistic(linear_log_odds(model->rungs[rung], inputs));
+    return ladder_sorted(ladder);
+}
+
+double source_model_usual(const SourceModel *model, size_t rung)
+{
+    return logistic(model->rungs[rung]->intercept);
+}
+
+void source_model_effects(const SourceModel *model, const double *features, size_t rung,
+                          SourceEffect effects[FEATURE_COUNT])
+{
+    double inputs[INPUT_COUNT];
+    scaled_inputs(model, features, inputs);
+    const double *weights = model->rungs[rung]->weights;
+    for (size_t i = 0; i < FEATURE_COUNT; i++) {
+        const size_t density = FEATURE_COUNT + i;
+        const double by_count = weights[i] * inputs[i];
+        const double by_density = i < FEATURE_KINDS ? weights[density] * inputs[density] : 0;
+        const bool density_leads = i < FEATURE_KINDS && by_density > by_count;
+        effects[i] = (SourceEffect){by_count + by_density, inputs[density_leads ? density : i] > 0};
+    }
+}
+
+void source_model_write(const SourceModel *model, GByteArray *bytes)
+{
+    percentiles_write(model->percentiles, bytes);
+    for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
+        rung_write(model->rungs[rung], bytes);
+}
+
+SourceModel *source_model_read(ByteReader *reader)
+{
+    SourceModel *model = g_new(SourceModel, 1);
+    model->percentiles = percentiles_read(reader, INPUT_COUNT);
+    for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
+        model->rungs[rung] = rung_read(reader, INPUT_COUNT);
+    return model;
+}

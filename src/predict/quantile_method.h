@@ -1,6 +1,0 @@
-/* Learned quantiles, varscope's own method and its default. doc/method.md explains it. */
-#pragma once
-
-#include "predict/method.h"
-
-extern const Method method_quantiles;

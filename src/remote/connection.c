@@ -1,0 +1,438 @@
+#include "remote/connection.h"
+
+#include "base/error.h"
+#include "base/paths.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "remote/far_machine.h"
+#include "remote/link_parts.h"
+#include "runner/protocol.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+enum {
+    PINGS_IN_PATIENCE = 4,
+    OPENING_PATIENCES = 3,     /* a login, through jump hosts, takes longer than a ping */
+    INSTALLING_PATIENCES = 30, /* ssh takes in megabytes at once, and says nothing as they trickle through */
+    WORD_COLUMNS = 120,
+};
+
+/* Longer than a runner tries to kill a command. */
+#define ABORT_PATIENCE_US (10 * G_TIME_SPAN_SECOND)
+
+/* Slurm's controller is asked about a queued job less and less often. */
+#define FIRST_QUEUE_LOOK_US (200 * G_TIME_SPAN_MILLISECOND)
+#define LONGEST_QUEUE_LOOK_US (20 * G_TIME_SPAN_SECOND)
+
+/* What it waits for. */
+typedef enum {
+    PHASE_GREETING,
+    PHASE_QUEUE,
+    PHASE_INSTALLATION,
+    PHASE_MACHINE,
+    PHASE_COUNTERS,
+    PHASE_SHIPMENT,
+    PHASE_LAUNCHES,
+    PHASE_END,
+} Phase;
+
+struct Connection {
+    const SystemSpec *system;
+    const Transport *transport;
+    const Outfit *outfit;
+    Link *link;       /* NULL if the command did not start */
+    Channel *channel; /* the link's */
+    Shipment *shipment;
+    Phase phase;
+    ConnectionStatus status;
+    size_t early_lines;
+    char *early_words;     /* the last of them, unless it was empty */
+    char *old_complaints;  /* what was on stderr by the greeting, such as a banner; NULL before it */
+    bool cause_is_unknown; /* but for what the command says as it ends */
+    gint64 opened_us, spoke_us;
+    gint64 launched_us; /* since 1970 */
+    /* 0 for none: since when it owes a sign of life; when an abort is overdue; when to look at the queue. */
+    gint64 silent_us, abort_due_us, look_due_us;
+};
+
+static void enter(Connection *connection, Phase phase)
+{
+    static const NodeState states[] = {[PHASE_GREETING] = NODE_CONNECTING,  [PHASE_QUEUE] = NODE_QUEUED,
+                                       [PHASE_INSTALLATION] = NODE_COPYING, [PHASE_MACHINE] = NODE_CONNECTING,
+                                       [PHASE_COUNTERS] = NODE_CONNECTING,  [PHASE_SHIPMENT] = NODE_COPYING,
+                                       [PHASE_LAUNCHES] = NODE_RUNNING,     [PHASE_END] = NODE_ENDED};
+    connection->phase = phase;
+    connection->status.state = states[phase];
+    if (phase != PHASE_QUEUE)
+        g_clear_pointer(&connection->status.reason, g_free);
+}
+
+void connection_close(Connection *connection)
+{
+    if (connection->phase == PHASE_END)
+        return;
+    /* A queued job's script must hear the end of its input, and cancel; so must a runner, to leave in order.
+     */
+    const bool listens = connection->phase > PHASE_GREETING || !connection->system->ssh;
+    enter(connection, PHASE_END);
+    connection->status.has_ended = !connection->channel;
+    if (connection->channel)
+        channel_hang_up(connection->channel, listens);
+}
+
+static void fail(Connection *connection, const char *cause, bool is_final)
+{
+    ConnectionStatus *status = &connection->status;
+    /* One that never greeted on this machine is broken, not lost. */
+    status->fault_is_final =
+        is_final || (!connection->transport->is_far && connection->phase < PHASE_LAUNCHES);
+    status->fault = g_strdup(cause);
+    if (connection->channel)
+        channel_hang_up(connection->channel, connection->cause_is_unknown || connection->system->slurm);
+    connection_close(connection);
+    status->state = NODE_LOST;
+}
+
+/* For a link that has ended, where its command's complaints do not say why. */
+static char *describe_cut(const Connection *connection, const char *cause_here)
+{
+    if (connection->phase != PHASE_GREETING || !connection->system->ssh)
+        return g_strdup(connection->transport->is_far ? _("the link was cut, or the runner was killed")
+                                                      : cause_here);
+    if (connection->early_words)
+        return g_strdup_printf(_("the session ended with \"%s\" before a runner started; check that ssh can "
+                                 "run commands there"),
+                               connection->early_words);
+    return g_strdup(_("the session ended before a runner started; check \"ssh_options\" and \"runner\""));
+}
+
+static void fail_as_cut(Connection *connection, const char *cause_here)
+{
+    g_autofree char *cause = describe_cut(connection, cause_here);
+    connection->cause_is_unknown = true;
+    fail(connection, cause, false);
+}
+
+Connection *connection_open(const Route *route, const Outfit *outfit)
+{
+    Connection *connection = g_new0(Connection, 1);
+    connection->system = route->system;
+    connection->transport = transport_of(route->system);
+    connection->outfit = outfit;
+    connection->opened_us = connection->silent_us = g_get_monotonic_time();
+    enter(connection, PHASE_GREETING);
+
+    g_autoptr(GError) error = NULL;
+    g_autofree char *opening = NULL;
+    g_auto(GStrv) words = connection->transport->command(route, &opening, &error);
+    connection->channel = words ? channel_open((const char *const *)words, &error) : NULL;
+    if (!connection->channel) {
+        fail(connection, error->message, true);
+        return connection;
+    }
+    connection->link = link_new(connection->channel);
+    if (opening)
+        channel_write(connection->channel, opening);
+    return connection;
+}
+
+void connection_free(Connection *connection)
+{
+    link_close(connection->link);
+    g_clear_pointer(&connection->shipment, shipment_free);
+    machine_record_free(connection->status.machine);
+    g_free(connection->status.node);
+    g_free(connection->status.job);
+    g_free(connection->status.reason);
+    g_free(connection->status.fault);
+    g_free(connection->early_words);
+    g_free(connection->old_complaints);
+    g_free(connection);
+}
+
+const ConnectionStatus *connection_status(const Connection *connection)
+{
+    return &connection->status;
+}
+
+bool connection_is_closing(const Connection *connection)
+{
+    return connection->phase == PHASE_END;
+}
+
+const Counters *connection_counters(const Connection *connection)
+{
+    return link_counters(connection->link);
+}
+
+const Shipment *connection_shipment(const Connection *connection)
+{
+    return connection->shipment;
+}
+
+/* Replaces `*text` with what a far machine said, or with NULL if that is nothing. */
+static void keep_words(char **text, const char *said)
+{
+    g_free(*text);
+    *text = said && *said ? text_shorten(said, WORD_COLUMNS) : NULL;
+}
+
+static bool ask_counters(Connection *connection, GError **error)
+{
+    if (!connection->status.node)
+        keep_words(&connection->status.node, connection->status.machine->host);
+    enter(connection, PHASE_COUNTERS);
+    return link_ask_counters(connection->link, (const char *const *)connection->outfit->spec->counters,
+                             error);
+}
+
+static bool take_greeting(Connection *connection, char *fields, GError **error)
+{
+    if (!link_take_greeting(connection->link, fields, error)) {
+        (*error)->code = ERROR_INPUT; /* it would say the same again */
+        return false;
+    }
+    if (!connection->transport->is_far) {
+        connection->status.machine = machine_record_read(MACHINE_ROOT);
+        return ask_counters(connection, error);
+    }
+    enter(connection, PHASE_MACHINE);
+    connection->old_complaints = channel_complaints(connection->channel);
+    const double patience_s = connection->system->patience_s;
+    return far_machine_ask(connection->channel, patience_s + patience_s / PINGS_IN_PATIENCE, error);
+}
+
+static bool install_runner(Connection *connection, GError **error)
+{
+    g_autofree char *path = paths_helper("varscope-runner");
+    struct stat status;
+    const int fd = stat(path, &status) == 0 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return error_set(error, ERROR_INPUT, _("cannot read %s, to copy it: %s"), path, g_strerror(errno));
+    g_autofree char *size = g_strdup_printf("%zu\n", (size_t)status.st_size);
+    channel_write(connection->channel, size);
+    channel_write_file(connection->channel, fd, (size_t)status.st_size);
+    enter(connection, PHASE_INSTALLATION);
+    return true;
+}
+
+static void take_queue_news(Connection *connection, char *words)
+{
+    const gint64 now_us = g_get_monotonic_time();
+    enter(connection, PHASE_QUEUE);
+    keep_words(&connection->status.job, protocol_verb(&words));
+    keep_words(&connection->status.reason, g_strcmp0(words, "None") == 0 ? NULL : words);
+    connection->look_due_us =
+        now_us + CLAMP((now_us - connection->opened_us) / 2, FIRST_QUEUE_LOOK_US, LONGEST_QUEUE_LOOK_US);
+}
+
+static void take_start(Connection *connection, char *words)
+{
+    enter(connection, PHASE_GREETING);
+    keep_words(&connection->status.job, protocol_verb(&words));
+    keep_words(&connection->status.node, words);
+    channel_write(connection->channel, TRANSPORT_GO "\n");
+}
+
+/* Whatever leads to the runner, such as a login shell, may print lines of its own among the scripts'. */
+static bool take_early_line(Connection *connection, char *line, GError **error)
+{
+    g_autofree char *whole = g_strstrip(g_strdup(line));
+    const char *verb = protocol_verb(&line);
+    const bool may_queue = connection->system->slurm && !connection->status.node;
+    if (g_str_equal(verb, PROTOCOL_GREETING))
+        return take_greeting(connection, line, error);
+    if (g_str_equal(verb, TRANSPORT_ABSENT) && connection->phase == PHASE_GREETING)
+        return install_runner(connection, error);
+    if (g_str_equal(verb, TRANSPORT_FOREIGN)) {
+        g_autofree char *kind = text_shorten(line ? line : "", WORD_COLUMNS);
+        return error_set(error, ERROR_INPUT,
+                         _("this machine's runner cannot run on %s; install varscope %s"
+                           " there, or build its varscope-runner there and set \"runner\" to its path"),
+                         kind, PACKAGE_VERSION);
+    }
+    if (may_queue && g_str_equal(verb, TRANSPORT_QUEUED)) {
+        take_queue_news(connection, line);
+    } else if (may_queue && g_str_equal(verb, TRANSPORT_STARTED)) {
+        take_start(connection, line);
+    } else {
+        /* The scripts start with an empty line, so whatever came before one did not keep them from running.
+         */
+        keep_words(&connection->early_words, whole);
+        return ++connection->early_lines < LINK_BANNER_LINES;
+    }
+    return true;
+}
+
+static bool take_machine(Connection *connection, char *line, GError **error)
+{
+    g_autofree char *folder = NULL;
+    connection->status.machine = far_machine_take_answer(line, connection->outfit->scratch, &folder, error);
+    if (!connection->status.machine)
+        return false;
+    connection->shipment = shipment_new(connection->outfit->cargo, folder);
+    return ask_counters(connection, error);
+}
+
+static bool ship(Connection *connection, GError **error)
+{
+    const bool done = !connection->shipment || shipment_is_done(connection->shipment);
+    enter(connection, done ? PHASE_LAUNCHES : PHASE_SHIPMENT);
+    return done || shipment_send(connection->shipment, connection->channel, error);
+}
+
+const char *connection_bring(Connection *connection, const char *program)
+{
+    if (!connection->shipment)
+        return program;
+    const char *far_path = shipment_add_helper(connection->shipment, program);
+    g_autoptr(GError) error = NULL;
+    if (!ship(connection, &error))
+        fail(connection, error->message, true);
+    return far_path;
+}
+
+static bool take_result(Connection *connection, char *line, LaunchResult **result, GError **error)
+{
+    LaunchResult *taken = link_take_result(connection->link, line, error);
+    if (!taken)
+        return false;
+    if (connection->transport->is_far) /* one clock for all, so that runs from several nodes have an order */
+        taken->started_us = connection->launched_us;
+    connection->abort_due_us = 0;
+    *result = taken;
+    return true;
+}
+
+/* False with no error for a line that makes no sense. */
+static bool take_line(Connection *connection, char *line, LaunchResult **result, GError **error)
+{
+    if (connection->phase < PHASE_MACHINE)
+        return take_early_line(connection, line, error);
+    if (g_str_equal(line, PROTOCOL_ALIVE))
+        return true;
+    switch (connection->phase) {
+    case PHASE_MACHINE:
+        return take_machine(connection, line, error);
+    case PHASE_COUNTERS:
+        return link_take_counters(connection->link, line, error) && ship(connection, error);
+    case PHASE_SHIPMENT: /* no honest answer comes before the file has gone */
+        return !channel_is_sending(connection->channel) &&
+               shipment_take_answer(connection->shipment, line, error) && ship(connection, error);
+    default:
+        return take_result(connection, line, result, error);
+    }
+}
+
+static void await_end(Connection *connection)
+{
+    ConnectionStatus *status = &connection->status;
+    if (status->has_ended || !channel_has_ended(connection->channel))
+        return;
+    status->has_ended = true;
+    g_autofree char *complaints = channel_complaints(connection->channel);
+    char *cause = connection->cause_is_unknown
+                      ? transport_explain(connection->system, complaints, connection->old_complaints,
+                                          &status->fault_is_final)
+                      : NULL;
+    if (cause) {
+        g_free(status->fault);
+        status->fault = cause;
+    }
+}
+
+LaunchResult *connection_pump(Connection *connection)
+{
+    g_autoptr(GError) error = NULL;
+    LaunchResult *result = NULL;
+    if (connection->phase != PHASE_END && !channel_pump(connection->channel, &error)) {
+        if (channel_is_cut(connection->channel))
+            fail_as_cut(connection, error->message);
+        else
+            fail(connection, error->message, false);
+    }
+    for (char *line; connection->phase != PHASE_END && (line = channel_line(connection->channel));) {
+        if (g_str_has_suffix(line, TRANSPORT_ENDED)) {
+            fail_as_cut(connection, line);
+        } else if (!take_line(connection, line, &result, &error)) {
+            if (!error)
+                link_reject(connection->link, &error);
+            fail(connection, error->message, error->code == ERROR_INPUT);
+        }
+    }
+    if (connection->phase == PHASE_END)
+        await_end(connection);
+    else if (connection->transport->is_far)
+        connection->silent_us = connection->phase < PHASE_MACHINE ? g_get_monotonic_time() : 0;
+    else if (connection->phase == PHASE_LAUNCHES)
+        connection->silent_us = 0;
+    return result;
+}
+
+void connection_launch(Connection *connection, const Launch *launch)
+{
+    g_autoptr(GError) error = NULL;
+    connection->spoke_us = g_get_monotonic_time();
+    connection->launched_us = g_get_real_time();
+    if (!link_send(connection->link, launch, &error))
+        fail(connection, error->message, false);
+}
+
+void connection_abort(Connection *connection)
+{
+    link_abort(connection->link);
+    connection->abort_due_us = g_get_monotonic_time() + ABORT_PATIENCE_US;
+}
+
+void connection_watch(const Connection *connection, struct pollfd watches[CHANNEL_WATCHES])
+{
+    if (!connection->status.has_ended)
+        channel_watch(connection->channel, watches);
+}
+
+static void ping(Connection *connection, gint64 now_us)
+{
+    const gint64 interval_us = (gint64)(connection->system->patience_s * G_USEC_PER_SEC) / PINGS_IN_PATIENCE;
+    if (now_us - connection->spoke_us < interval_us)
+        return;
+    connection->spoke_us = now_us;
+    if (!connection->silent_us)
+        connection->silent_us = now_us;
+    if (!channel_is_sending(connection->channel)) /* a runner that is taking a file speaks unasked */
+        channel_write(connection->channel, PROTOCOL_PING);
+}
+
+static void check_silence(Connection *connection, gint64 now_us)
+{
+    const double patience_s =
+        connection->system->patience_s * (connection->phase == PHASE_INSTALLATION ? INSTALLING_PATIENCES
+                                          : connection->phase == PHASE_GREETING   ? OPENING_PATIENCES
+                                                                                  : 1);
+    if (connection->silent_us && (double)(now_us - connection->silent_us) > patience_s * G_USEC_PER_SEC) {
+        g_autofree char *cause = g_strdup_printf(_("the link is frozen: nothing has come through it for %s"),
+                                                 units_format(patience_s, UNIT_SECONDS).text);
+        fail(connection, cause, false);
+    } else if (connection->abort_due_us && now_us > connection->abort_due_us) {
+        fail(connection, _("the runner does not answer"), false);
+    }
+}
+
+void connection_tick(Connection *connection)
+{
+    if (connection->phase == PHASE_END) {
+        await_end(connection);
+        return;
+    }
+    const gint64 now_us = g_get_monotonic_time();
+    g_free(channel_complaints(connection->channel));
+    if (connection->phase != PHASE_QUEUE) {
+        if (connection->phase >= PHASE_MACHINE && connection->transport->is_far)
+            ping(connection, now_us);
+        check_silence(connection, now_us);
+    } else if (connection->look_due_us && now_us >= connection->look_due_us) {
+        connection->look_due_us = 0;
+        channel_write(connection->channel, PROTOCOL_PING);
+    }
+}

@@ -1,0 +1,242 @@
+#include "remote/reply.h"
+
+#include "base/error.h"
+#include "base/units.h"
+#include "runner/protocol.h"
+
+#include <errno.h>
+#include <math.h>
+
+enum { MAX_STATUS = 255, MAX_ERRNO = 4095 };
+
+static bool in_range(int64_t number, int64_t highest)
+{
+    return number >= 0 && number <= highest;
+}
+
+static bool read_natural(const Field *field, int64_t highest, int64_t *number)
+{
+    return field_numbers(field, number, 1) && in_range(*number, highest);
+}
+
+static bool read_naturals(const Field *field, int64_t *numbers, size_t count)
+{
+    bool valid = field_numbers(field, numbers, count);
+    for (size_t i = 0; valid && i < count; i++)
+        valid = numbers[i] >= 0;
+    return valid;
+}
+
+static bool read_event(const Field *field, Counter *counter)
+{
+    enum { STATE, SCOPE, IS_CLOCK, NUMBERS };
+    int64_t numbers[NUMBERS];
+    if (!field_numbers(field, numbers, NUMBERS) || !in_range(numbers[STATE], COUNTER_UNKNOWN) ||
+        !in_range(numbers[SCOPE], SCOPE_FROM_USAGE))
+        return false;
+    if (counter->state != COUNTER_OTHER_CPU)
+        counter->state = (CounterState)numbers[STATE];
+    counter->scope = (CounterScope)numbers[SCOPE];
+    counter->unit = numbers[IS_CLOCK] ? UNIT_SECONDS : "";
+    return true;
+}
+
+bool reply_read_events(char *fields, Counters *counters)
+{
+    size_t answered = 0;
+    int64_t turns = 0, paranoid = 0;
+    bool valid = true;
+    for (Field field; valid && protocol_next(&fields, &field);) {
+        if (field_is(&field, "event"))
+            valid = answered < counters->count && read_event(&field, &counters->items[answered++]);
+        else if (field_is(&field, "turns"))
+            valid = read_natural(&field, EVENTS_MAX, &turns);
+        else if (field_is(&field, "paranoid"))
+            valid = field_numbers(&field, &paranoid, 1);
+    }
+    counters->turns = (size_t)turns;
+    counters->paranoid = (int)CLAMP(paranoid, G_MININT, G_MAXINT);
+    return valid && turns > 0 && answered == counters->count;
+}
+
+static char *explain_lookup(const char *program, int error_number)
+{
+    if (error_number == ENOENT && !strchr(program, '/'))
+        return g_strdup_printf(_("%s: command not found; check its spelling and PATH, or use \"shell\" for a "
+                                 "shell's own commands"),
+                               program);
+    if (error_number == ENOENT)
+        return g_strdup_printf(_("%s: command not found; check the path, which starts at \"cwd\""), program);
+    if (error_number == EACCES)
+        return g_strdup_printf(_("%s: permission denied; make it executable with chmod +x"), program);
+    return g_strdup_printf(_("cannot run %s: %s"), program, g_strerror(error_number));
+}
+
+static char *explain_exec(const char *program, int error_number)
+{
+    if (error_number == ENOENT) /* the file itself was just seen */
+        return g_strdup_printf(
+            _("%s: its interpreter was not found; check its #! line, and that the file has "
+              "Unix line ends"),
+            program);
+    if (error_number == ENOEXEC)
+        return g_strdup_printf(_("%s is not a program for this machine; a script needs a #! line"), program);
+    return g_strdup_printf(_("cannot run %s: %s"), program, g_strerror(error_number));
+}
+
+static char *explain_failure(LaunchStep step, int error_number, const LaunchNames *names)
+{
+    const char *reason = g_strerror(error_number);
+    switch (step) {
+    case STEP_CWD:
+        return g_strdup_printf(_("cannot enter the folder %s: %s; check \"cwd\""), names->cwd, reason);
+    case STEP_STDIN:
+        return g_strdup_printf(_("cannot read %s: %s; check \"stdin\""), names->stdin_path, reason);
+    case STEP_OUTPUT:
+        return g_strdup_printf(_("cannot write %s: %s; check \"output\""), names->output_path, reason);
+    case STEP_CPUS:
+        return g_strdup(_("a CPU in \"cpus\" is not on this machine, or may not be used; they count from 0"));
+    case STEP_LOOKUP:
+        return explain_lookup(names->program, error_number);
+    case STEP_EXEC:
+        return explain_exec(names->program, error_number);
+    case STEP_RESOURCES:
+        break;
+    }
+    return g_strdup_printf(_("cannot start a process for %s: %s"), names->program, reason);
+}
+
+static bool read_usage(const Field *field, LaunchUsage *usage)
+{
+    enum { USER_US, SYSTEM_US, MAX_RSS_KIB, MINOR, MAJOR, VOLUNTARY, INVOLUNTARY, NUMBERS };
+    int64_t numbers[NUMBERS];
+    if (!read_naturals(field, numbers, NUMBERS))
+        return false;
+    *usage = (LaunchUsage){.user_s = (double)numbers[USER_US] / 1e6,
+                           .system_s = (double)numbers[SYSTEM_US] / 1e6,
+                           .max_rss_bytes = (double)numbers[MAX_RSS_KIB] * 1024,
+                           .minor_faults = (double)numbers[MINOR],
+                           .major_faults = (double)numbers[MAJOR],
+                           .voluntary_switches = (double)numbers[VOLUNTARY],
+                           .involuntary_switches = (double)numbers[INVOLUNTARY]};
+    return true;
+}
+
+/* Readings come in the counters' order, so there are never more of them than counters. */
+static bool read_reading(const Field *field, const Counters *counters, LaunchResult *result)
+{
+    enum { INDEX, COUNT, ENABLED_NS, RUNNING_NS, NUMBERS };
+    int64_t numbers[NUMBERS];
+    if (!read_naturals(field, numbers, NUMBERS) || numbers[INDEX] >= (int64_t)counters->count)
+        return false;
+    const size_t index = (size_t)numbers[INDEX];
+    if (counters->items[index].state != COUNTER_AVAILABLE ||
+        (result->reading_count > 0 && index <= result->readings[result->reading_count - 1].counter))
+        return false;
+    if (numbers[RUNNING_NS] == 0) /* it never had a counter: missing, not 0 */
+        return true;
+
+    const double coverage =
+        (double)numbers[RUNNING_NS] / (double)MAX(numbers[ENABLED_NS], numbers[RUNNING_NS]);
+    const double per_unit = g_str_equal(counters->items[index].unit, UNIT_SECONDS) ? 1e9 : 1;
+    result->readings[result->reading_count++] = (CounterReading){
+        .counter = index, .value = (double)numbers[COUNT] / coverage / per_unit, .coverage = coverage};
+    return true;
+}
+
+/* Zero bytes and broken characters become U+FFFD. */
+static bool read_output(const Field *field, size_t limit_bytes, char **text)
+{
+    if (*text || field->length > limit_bytes)
+        return false;
+    *text = g_utf8_make_valid(field->value, (gssize)field->length);
+    return true;
+}
+
+typedef enum {
+    DONE_OUTCOME,
+    DONE_STATUS,
+    DONE_STEP,
+    DONE_ERRNO,
+    DONE_STARTED_US,
+    DONE_TIME_NS,
+    DONE_LEFTOVERS,
+    DONE_STDOUT_BYTES,
+    DONE_NUMBERS
+} DoneNumber;
+
+static bool read_done_number(const Field *field, int64_t numbers[DONE_NUMBERS])
+{
+    static const struct {
+        const char *key;
+        int64_t highest;
+    } known[DONE_NUMBERS] = {
+        [DONE_OUTCOME] = {"outcome", LAUNCH_NOT_STARTED},
+        [DONE_STATUS] = {"status", MAX_STATUS},
+        [DONE_STEP] = {"step", STEP_EXEC},
+        [DONE_ERRNO] = {"errno", MAX_ERRNO},
+        [DONE_STARTED_US] = {"started_us", INT64_MAX},
+        [DONE_TIME_NS] = {"time_ns", INT64_MAX},
+        [DONE_LEFTOVERS] = {"leftovers", INT32_MAX},
+        [DONE_STDOUT_BYTES] = {"stdout_bytes", INT64_MAX},
+    };
+    for (size_t i = 0; i < DONE_NUMBERS; i++)
+        if (field_is(field, known[i].key))
+            return read_natural(field, known[i].highest, &numbers[i]);
+    return true;
+}
+
+static bool read_done_fields(char *fields, const Counters *counters, LaunchResult *result, int64_t *numbers)
+{
+    bool valid = true;
+    for (Field field; valid && protocol_next(&fields, &field);) {
+        if (field_is(&field, "usage"))
+            valid = read_usage(&field, &result->usage);
+        else if (field_is(&field, "reading"))
+            valid = read_reading(&field, counters, result);
+        else if (field_is(&field, "stdout"))
+            valid = read_output(&field, LINK_STDOUT_BYTES, &result->stdout_text);
+        else if (field_is(&field, "stderr"))
+            valid = read_output(&field, LINK_STDERR_BYTES, &result->stderr_text);
+        else
+            valid = read_done_number(&field, numbers);
+    }
+    return valid;
+}
+
+LaunchResult *reply_read_done(char *fields, const Counters *counters, const LaunchNames *names)
+{
+    g_autoptr(LaunchResult) result = g_new0(LaunchResult, 1);
+    result->usage = (LaunchUsage){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    result->readings = g_new(CounterReading, counters->count);
+    int64_t numbers[DONE_NUMBERS] = {[DONE_OUTCOME] = -1};
+    if (!read_done_fields(fields, counters, result, numbers) || numbers[DONE_OUTCOME] < 0)
+        return NULL;
+
+    result->outcome = (LaunchOutcome)numbers[DONE_OUTCOME];
+    result->status = (int)numbers[DONE_STATUS];
+    result->started_us = numbers[DONE_STARTED_US];
+    result->time_s = numbers[DONE_TIME_NS] > 0 ? (double)numbers[DONE_TIME_NS] / 1e9 : NAN;
+    result->leftovers = (size_t)numbers[DONE_LEFTOVERS];
+    result->stdout_cut = numbers[DONE_STDOUT_BYTES] > LINK_STDOUT_BYTES;
+    if (!result->stdout_text)
+        result->stdout_text = g_strdup("");
+    if (!result->stderr_text)
+        result->stderr_text = g_strdup("");
+    if (result->outcome == LAUNCH_NOT_STARTED)
+        result->cause = explain_failure((LaunchStep)numbers[DONE_STEP], (int)numbers[DONE_ERRNO], names);
+    if (result->outcome == LAUNCH_EXITED && (isnan(result->time_s) || isnan(result->usage.user_s)))
+        return NULL;
+    return g_steal_pointer(&result);
+}
+
+void launch_result_free(LaunchResult *result)
+{
+    if (!result)
+        return;
+    g_free(result->cause);
+    g_free(result->readings);
+    g_free(result->stdout_text);
+    g_free(result->stderr_text);
+    g_free(result);
+}

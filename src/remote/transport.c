@@ -1,0 +1,126 @@
+#include "remote/transport.h"
+
+#include "base/error.h"
+#include "base/paths.h"
+#include "base/text.h"
+#include "store/nodes.h"
+
+#include <sys/utsname.h>
+
+enum { QUOTED_COLUMNS = 200 };
+
+/* Takes the kind of machine that our runner suits, that runner's digest, and its size. The first echo ends a
+ * banner's last line. A copy gets its name only when it is whole, as several nodes may share the folder. */
+#define BOOT_SCRIPT                                                                                          \
+    "echo\n"                                                                                                 \
+    "if [ \"$(uname -sm)\" != %s ]; then\n"                                                                  \
+    "  for runner in \"$(command -v varscope-runner)\" /usr/local/libexec/varscope/varscope-runner \\\n"     \
+    "      /usr/libexec/varscope/varscope-runner; do\n"                                                      \
+    "    [ -x \"$runner\" ] && exec \"$runner\"\n"                                                           \
+    "  done\n"                                                                                               \
+    "  echo \"" TRANSPORT_FOREIGN " $(uname -sm)\"\n"                                                        \
+    "  exit\n"                                                                                               \
+    "fi\n"                                                                                                   \
+    "cache=${XDG_CACHE_HOME:-$HOME/.cache}/varscope\n"                                                       \
+    "runner=$cache/runner-%.16s/varscope-runner\n"                                                           \
+    "is_whole() { [ -x \"$1\" ] && [ \"$(wc -c <\"$1\")\" -eq %zu ]; }\n"                                    \
+    "if ! is_whole \"$runner\"; then\n"                                                                      \
+    "  mkdir -p \"${runner%%/*}\" && part=$(mktemp \"$runner.XXXXXX\") || exit\n"                            \
+    "  trap 'rm -f \"$part\"' EXIT\n"                                                                        \
+    "  trap exit HUP TERM PIPE\n"                                                                            \
+    "  echo " TRANSPORT_ABSENT "\n"                                                                          \
+    "  read -r size && head -c \"$size\" >\"$part\" && chmod 700 \"$part\" && is_whole \"$part\" &&\n"       \
+    "    mv -f \"$part\" \"$runner\" || exit\n"                                                              \
+    "fi\n"                                                                                                   \
+    "exec \"$runner\"\n"
+
+static char *script_for_own_runner(GError **error)
+{
+    g_autofree char *path = paths_helper("varscope-runner");
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    if (!file)
+        return NULL;
+    const size_t size = g_mapped_file_get_length(file);
+    g_autofree char *digest = g_compute_checksum_for_data(
+        G_CHECKSUM_SHA256, (const guchar *)g_mapped_file_get_contents(file), size);
+    struct utsname here;
+    uname(&here);
+    g_autofree char *kind = g_strjoin(" ", here.sysname, here.machine, NULL);
+    g_autofree char *quoted = g_shell_quote(kind);
+    return g_strdup_printf(BOOT_SCRIPT, quoted, digest, size);
+}
+
+char *transport_boot_script(const SystemSpec *system, GError **error)
+{
+    if (system->runner) {
+        const bool at_home = g_str_has_prefix(system->runner, "~/");
+        g_autofree char *quoted = g_shell_quote(system->runner + at_home);
+        return g_strdup_printf("echo\nexec %s%s\n", at_home ? "\"$HOME\"" : "", quoted);
+    }
+    static char *script; /* the digest is worth keeping for hundreds of machines */
+    if (!script)
+        script = script_for_own_runner(error);
+    return g_strdup(script);
+}
+
+size_t transport_count_one(G_GNUC_UNUSED const SystemSpec *system)
+{
+    return 1;
+}
+
+static char *local_place(G_GNUC_UNUSED const SystemSpec *system)
+{
+    return g_strdup(g_get_host_name());
+}
+
+static char **local_command(G_GNUC_UNUSED const Route *route, G_GNUC_UNUSED char **opening,
+                            G_GNUC_UNUSED GError **error)
+{
+    g_autofree char *runner = paths_helper("varscope-runner");
+    return g_strdupv((char *[]){runner, NULL});
+}
+
+const Transport transport_local = {
+    .name = NODE_TRANSPORT_LOCAL,
+    .count_machines = transport_count_one,
+    .place = local_place,
+    .command = local_command,
+    .symptoms = (const Symptom[]){{0}},
+};
+
+const Transport *transport_of(const SystemSpec *system)
+{
+    return system->slurm ? &transport_slurm : system->ssh ? &transport_ssh : &transport_local;
+}
+
+static char *diagnose(const Symptom *symptom, char *const *lines, bool *is_final)
+{
+    for (; symptom->sign; symptom++) {
+        for (char *const *line = lines; *line; line++) {
+            if (!strstr(*line, symptom->sign))
+                continue;
+            g_autofree char *quoted = text_shorten(*line, QUOTED_COLUMNS);
+            *is_final = symptom->is_final;
+            return g_strdup_printf(_(symptom->meaning), quoted);
+        }
+    }
+    return NULL;
+}
+
+char *transport_explain(const SystemSpec *system, const char *complaints, const char *harmless,
+                        bool *is_final)
+{
+    g_auto(GStrv) lines = g_strsplit_set(complaints, "\r\n", -1);
+    for (char **line = lines; harmless && *line; line++)
+        if (strstr(harmless, *line))
+            **line = '\0';
+    char *cause = diagnose(transport_of(system)->symptoms, lines, is_final);
+    if (!cause && system->ssh && system->slurm)
+        cause = diagnose(transport_ssh.symptoms, lines, is_final);
+    for (guint i = g_strv_length(lines); !cause && i-- > 0;) {
+        g_autofree char *quoted = text_shorten(g_strstrip(lines[i]), QUOTED_COLUMNS);
+        if (*quoted)
+            cause = g_strdup_printf(_("the link ended, and its last message was \"%s\""), quoted);
+    }
+    return cause;
+}

@@ -1,0 +1,351 @@
+#include "results/comparison.h"
+
+#include "results/comparison_shifts.h"
+#include "results/summary.h"
+#include "stats/dependence.h"
+#include "stats/estimate.h"
+#include "stats/groups.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+/* A forecast stops here, and says only that it takes at least as many. */
+#define MOST_RUNS_FORECAST 1e6
+
+/* Errors this much larger turn an even chance of deciding into four in five: (2.58 + 0.84) / 2.58. */
+#define FORECAST_CAUTION 1.33
+
+/* In standard errors; steady runs pass it by chance one time in 370. */
+#define TREND_EVIDENCE 3.0
+
+/* The values that count as one observation each: runs, rounds or processes. */
+typedef struct {
+    GArray *values; /* in order, with none missing */
+    SortedSample *sample;
+} Levels;
+
+static void levels_clear(Levels *levels)
+{
+    g_array_unref(levels->values);
+    g_free(levels->sample);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Levels, levels_clear)
+
+static Levels levels_new(const double *values, size_t count)
+{
+    GArray *kept = g_array_new(FALSE, FALSE, sizeof(double));
+    for (size_t i = 0; i < count; i++)
+        if (isfinite(values[i]))
+            g_array_append_val(kept, values[i]);
+    return (Levels){kept, sample_sort(values, count)};
+}
+
+static const double *levels_in_order(const Levels *levels)
+{
+    return (const double *)(const void *)levels->values->data;
+}
+
+static bool levels_vary(const Levels *levels)
+{
+    const SortedSample *sample = levels->sample;
+    return sample->count > 1 && sample->values[0] < sample->values[sample->count - 1];
+}
+
+static Drift levels_drift(const Levels *levels)
+{
+    const Variability variability = variability_of(levels->sample);
+    return drift_find(levels_in_order(levels), levels->sample->count, levels->sample, &variability, 0);
+}
+
+/* B less A, with what is needed to turn it into a ratio and a forecast. */
+typedef struct {
+    Estimate estimate;
+    bool logarithm;      /* as it is unless some value is 0 or less */
+    size_t observations; /* on the side with fewer */
+} Gap;
+
+/* A level that moved so far within one side may move as far again between the sides. */
+static double drift_allowance(const Levels *levels, bool logarithm)
+{
+    const Drift drift = levels_drift(levels);
+    if (drift.kind == DRIFT_NONE)
+        return 0;
+    const double median = fabs(variability_median(levels->sample));
+    const double moved =
+        fmax(median * drift.size_percent / 100, (drift.interval.high - drift.interval.low) / 2);
+    return logarithm ? moved / median : moved;
+}
+
+/* Dependence too faint to prove in a short series still widens the error, as it would for an AR(1) series
+ * whose correlation is one standard error less than the one seen. */
+static double faint_dependence_factor(const Levels *levels)
+{
+    if (!levels_vary(levels))
+        return 1;
+    const double count = (double)levels->sample->count;
+    const Dependence dependence = dependence_test(levels_in_order(levels), levels->sample);
+    const double correlation = CLAMP(dependence.lag_one + 1 / count - 1 / sqrt(count), 0, 0.9);
+    return sqrt((1 + correlation) / (1 - correlation));
+}
+
+/* Spearman's correlation of two series of one length; 0 if either is constant. */
+static double rank_correlation(const double *one, const double *other, size_t count)
+{
+    g_autofree double *work = g_new(double, 2 * count);
+    const double correlation = count > 1 ? gsl_stats_spearman(one, 1, other, 1, count, work) : 0;
+    return isfinite(correlation) ? correlation : 0;
+}
+
+/* A trend through both sides, which may be too faint to prove in either. Returns the allowance for it. */
+static double shared_trend(const Levels levels[SIDE_COUNT], bool logarithm)
+{
+    double evidence = 0, change = 0;
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        const SortedSample *sample = levels[side].sample;
+        g_autofree double *order = g_new(double, sample->count);
+        for (size_t i = 0; i < sample->count; i++)
+            order[i] = (double)i;
+        const double correlation = rank_correlation(order, levels_in_order(&levels[side]), sample->count);
+        evidence += correlation * sqrt((double)sample->count - 1) / M_SQRT2;
+        /* A line rises by sqrt(12) of its deviations, and a normal's quartiles are 1.349 of them apart. */
+        const double deviation = (sample_quantile(sample, 0.75) - sample_quantile(sample, 0.25)) / 1.349;
+        change += correlation * sqrt(12) * deviation / (logarithm ? sample_quantile(sample, 0.5) : 1);
+    }
+    return fabs(evidence) > TREND_EVIDENCE ? fabs(change) / M_SQRT2 : 0;
+}
+
+static Levels levels_apart(const ComparedRuns *runs, size_t *process_count)
+{
+    g_autoptr(Groups) processes = groups_of_processes(runs->values, runs->processes, runs->count);
+    *process_count = processes ? processes->count : 0;
+    return processes ? levels_new(processes->medians, processes->count)
+                     : levels_new(runs->values, runs->count);
+}
+
+static Estimate estimate_apart(const SortedSample *sample, const Levels *levels, bool logarithm)
+{
+    Estimate estimate = estimate_quantile(sample, 0.5, logarithm);
+    if (levels->sample->count < sample->count) {
+        const Estimate between = estimate_quantile(levels->sample, 0.5, logarithm);
+        estimate.below = fmax(estimate.below, between.below);
+        estimate.above = fmax(estimate.above, between.above);
+        estimate.freedom = between.freedom;
+    }
+    const double factor = faint_dependence_factor(levels);
+    estimate.below *= factor;
+    estimate.above *= factor;
+    estimate.allowance = drift_allowance(levels, logarithm);
+    return estimate;
+}
+
+static bool all_positive(const Comparison *comparison)
+{
+    return sample_quantile(comparison->samples[SIDE_A], 0) > 0 &&
+           sample_quantile(comparison->samples[SIDE_B], 0) > 0;
+}
+
+static Gap gap_apart(const ComparedRuns *const runs[SIDE_COUNT], Comparison *comparison)
+{
+    for (SideName side = 0; side < SIDE_COUNT; side++)
+        comparison->samples[side] = sample_sort(runs[side]->values, runs[side]->count);
+    const bool logarithm = all_positive(comparison);
+    Levels levels[SIDE_COUNT];
+    Estimate sides[SIDE_COUNT];
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        levels[side] = levels_apart(runs[side], &comparison->processes[side]);
+        sides[side] = estimate_apart(comparison->samples[side], &levels[side], logarithm);
+    }
+    Gap gap = {estimate_difference(&sides[SIDE_A], &sides[SIDE_B]), logarithm,
+               MIN(levels[SIDE_A].sample->count, levels[SIDE_B].sample->count)};
+    gap.estimate.allowance = fmax(gap.estimate.allowance, shared_trend(levels, logarithm));
+    levels_clear(&levels[SIDE_A]);
+    levels_clear(&levels[SIDE_B]);
+    return gap;
+}
+
+/* Leaves in each only the rounds that both have. */
+static void keep_common_rounds(Groups *a, Groups *b)
+{
+    size_t kept = 0;
+    for (size_t i = 0, j = 0; i < a->count && j < b->count;) {
+        const gint64 one = a->keys[i], other = b->keys[j];
+        if (one == other) {
+            a->medians[kept] = a->medians[i];
+            b->medians[kept++] = b->medians[j];
+        }
+        i += one <= other;
+        j += other <= one;
+    }
+    a->count = b->count = kept;
+}
+
+/* Whether the sides rise and fall together, by Spearman's correlation at 5%, or either of them drifts. */
+static bool level_moves(const Levels *a, const Levels *b)
+{
+    const size_t count = a->sample->count;
+    const double correlation = rank_correlation(levels_in_order(a), levels_in_order(b), count);
+    return correlation * sqrt((double)count - 1) > 1.645 || levels_drift(a).kind != DRIFT_NONE ||
+           levels_drift(b).kind != DRIFT_NONE;
+}
+
+static Estimate estimate_by_round(const Groups *a, const Groups *b, bool logarithm)
+{
+    g_autofree double *gaps = g_new(double, a->count);
+    for (size_t i = 0; i < a->count; i++)
+        gaps[i] = logarithm ? log(b->medians[i] / a->medians[i]) : b->medians[i] - a->medians[i];
+    g_auto(Levels) levels = levels_new(gaps, a->count);
+    Estimate estimate = estimate_quantile(levels.sample, 0.5, false);
+    /* What the machine does to one side alone does not cancel. */
+    const Drift drift = levels_drift(&levels);
+    if (drift.kind != DRIFT_NONE) {
+        estimate.below = fmax(estimate.below, (estimate.value - drift.interval.low) / NORMAL_99);
+        estimate.above = fmax(estimate.above, (drift.interval.high - estimate.value) / NORMAL_99);
+    }
+    return estimate;
+}
+
+/* Returns false, with nothing changed, if the sides share too few of their rounds. */
+static bool gap_paired(const ComparedRuns *const runs[SIDE_COUNT], Comparison *comparison, Gap *gap)
+{
+    if (!comparison->options.together || !runs[SIDE_A]->rounds || !runs[SIDE_B]->rounds)
+        return false;
+    g_autoptr(Groups) a = groups_new(runs[SIDE_A]->values, runs[SIDE_A]->rounds, runs[SIDE_A]->count, 0);
+    g_autoptr(Groups) b = groups_new(runs[SIDE_B]->values, runs[SIDE_B]->rounds, runs[SIDE_B]->count, 0);
+    const size_t fewer_rounds = MIN(a->count, b->count);
+    keep_common_rounds(a, b);
+    if (2 * a->count <= fewer_rounds ||
+        a->count < MIN(ESTIMATE_MIN_VALUES, MIN(runs[SIDE_A]->count, runs[SIDE_B]->count)))
+        return false;
+
+    g_auto(Levels) levels_a = levels_new(a->medians, a->count);
+    g_auto(Levels) levels_b = levels_new(b->medians, b->count);
+    comparison->samples[SIDE_A] = sample_sort(a->medians, a->count);
+    comparison->samples[SIDE_B] = sample_sort(b->medians, b->count);
+    comparison->paired = true;
+    comparison->by_round = level_moves(&levels_a, &levels_b);
+    *gap = (Gap){.logarithm = all_positive(comparison), .observations = a->count};
+    const Estimate first = estimate_quantile(levels_a.sample, 0.5, gap->logarithm);
+    const Estimate second = estimate_quantile(levels_b.sample, 0.5, gap->logarithm);
+    gap->estimate =
+        comparison->by_round ? estimate_by_round(a, b, gap->logarithm) : estimate_difference(&first, &second);
+    return true;
+}
+
+static double risk_after(const ComparisonOptions *options, double observations)
+{
+    const double risk = COMPARISON_RISK / (double)MAX(options->tests, 1); /* Bonferroni's correction */
+    return options->sequential ? estimate_risk_of_look(risk, fmax(observations, 1)) : risk;
+}
+
+/* The interval of the gap, or NaN where a few equal values would pass for certainty. */
+static Interval gap_interval(const Comparison *comparison, const Gap *gap)
+{
+    if (gap->estimate.below + gap->estimate.above == 0 && gap->observations < SUMMARY_MIN_RUNS)
+        return (Interval){NAN, NAN};
+    Interval interval = estimate_interval(&gap->estimate, comparison->risk);
+    /* Where the middle runs are tied, the weighted medians differ only by a trace of the other runs. */
+    if (!comparison->by_round && !isnan(interval.low) &&
+        sample_quantile(comparison->samples[SIDE_A], 0.5) ==
+            sample_quantile(comparison->samples[SIDE_B], 0.5))
+        interval = (Interval){fmin(interval.low, 0), fmax(interval.high, 0)};
+    return interval;
+}
+
+/* What a gap that is no logarithm is relative to; NaN where most of A's values are 0 or less. */
+static double gap_scale(const Comparison *comparison, const Gap *gap)
+{
+    if (gap->logarithm)
+        return 1;
+    return sample_quantile(comparison->samples[SIDE_A], 0.5) > 0 ? comparison->medians[SIDE_A] : NAN;
+}
+
+static double ratio_of(const Comparison *comparison, const Gap *gap, double difference)
+{
+    if (gap->logarithm)
+        return exp(difference);
+    const double ratio = difference == 0 ? 1 : 1 + difference / gap_scale(comparison, gap);
+    return ratio < 0 && sample_quantile(comparison->samples[SIDE_B], 0) >= 0 ? 0 : ratio;
+}
+
+static Outcome judge(const Comparison *comparison, Interval gap)
+{
+    const double margin = comparison->options.margin_percent / 100;
+    if (comparison->interval.low >= 1 - margin && comparison->interval.high <= 1 + margin)
+        return OUTCOME_EQUIVALENT;
+    if (!(gap.low > 0 || gap.high < 0))
+        return OUTCOME_UNDECIDED;
+    return (gap.low > 0) == (comparison->options.better == BETTER_LOWER) ? OUTCOME_SLOWER : OUTCOME_FASTER;
+}
+
+/* The runs at which the interval would exclude 1 or fit the margin, if the ratio stayed where it is. */
+static double forecast_runs(const Comparison *comparison, const Gap *gap, Interval now)
+{
+    const double runs = (double)MIN(comparison->samples[SIDE_A]->count, comparison->samples[SIDE_B]->count);
+    if (isnan(now.low))
+        return fmax(SUMMARY_MIN_RUNS, ceil(runs * SUMMARY_MIN_RUNS / (double)MAX(gap->observations, 1)));
+    const double margin = gap_scale(comparison, gap) * log1p(comparison->options.margin_percent / 100);
+    const double size = fabs(gap->estimate.value);
+    if (gap->estimate.allowance >= fmax(size, margin - size))
+        return NAN;
+    size_t total = (size_t)runs + 1;
+    for (; (double)total < MOST_RUNS_FORECAST; total += 1 + total / 20) {
+        const double growth = (double)total / runs;
+        Estimate later = gap->estimate;
+        later.below *= FORECAST_CAUTION / sqrt(growth);
+        later.above *= FORECAST_CAUTION / sqrt(growth);
+        later.freedom *= growth;
+        const Interval interval =
+            estimate_interval(&later, risk_after(&comparison->options, growth * (double)gap->observations));
+        if (interval.low > 0 || interval.high < 0 || (interval.low >= -margin && interval.high <= margin))
+            break;
+    }
+    /* It is rough, so it is given to two digits. */
+    const double step = fmax(1, pow(10, floor(log10((double)total)) - 1));
+    return ceil((double)total / step) * step;
+}
+
+Comparison *comparison_new(const ComparedRuns *a, const ComparedRuns *b, const ComparisonOptions *options)
+{
+    Comparison *comparison = g_new0(Comparison, 1);
+    comparison->options = *options;
+    const ComparedRuns *const runs[SIDE_COUNT] = {a, b};
+    Gap gap;
+    if (!gap_paired(runs, comparison, &gap))
+        gap = gap_apart(runs, comparison);
+    for (SideName side = 0; side < SIDE_COUNT; side++)
+        comparison->medians[side] = estimate_level(comparison->samples[side], 0.5);
+
+    comparison->risk = risk_after(options, (double)gap.observations);
+    const Interval interval = gap_interval(comparison, &gap);
+    const double difference = gap.logarithm || comparison->by_round
+                                  ? gap.estimate.value
+                                  : comparison->medians[SIDE_B] - comparison->medians[SIDE_A];
+    comparison->ratio = ratio_of(comparison, &gap, difference);
+    comparison->interval =
+        (Interval){ratio_of(comparison, &gap, interval.low), ratio_of(comparison, &gap, interval.high)};
+    comparison->drift_percent =
+        gap.estimate.allowance > 0 ? 100 * gap.estimate.allowance / gap_scale(comparison, &gap) : 0;
+    comparison->outcome = judge(comparison, interval);
+    comparison->runs_needed =
+        comparison->outcome == OUTCOME_UNDECIDED ? forecast_runs(comparison, &gap, interval) : NAN;
+
+    const double a12 = hypothesis_a12(comparison->samples[SIDE_B], comparison->samples[SIDE_A]);
+    comparison->cliffs_delta = 2 * a12 - 1;
+    comparison->effect = hypothesis_effect_size(a12);
+    if (!options->skip_shifts)
+        comparison_find_shifts(comparison);
+    return comparison;
+}
+
+void comparison_free(Comparison *comparison)
+{
+    g_free(comparison->samples[SIDE_A]);
+    g_free(comparison->samples[SIDE_B]);
+    g_free(comparison);
+}
+
+ComparedRuns compared_runs(const RunTable *table, const Series *series)
+{
+    return series ? (ComparedRuns){series->values, table->count, table->rounds, table->processes}
+                  : (ComparedRuns){0};
+}

@@ -1,0 +1,14 @@
+libvarscope_a_SOURCES += \
+	src/spec/events.c src/spec/events.h \
+	src/spec/parameters.c src/spec/parameters.h \
+	src/spec/spec.c src/spec/spec.h \
+	src/spec/spec_benchmark.c \
+	src/spec/spec_entries.c \
+	src/spec/spec_flags.c \
+	src/spec/spec_go.c \
+	src/spec/spec_loader.h \
+	src/spec/spec_metrics.c \
+	src/spec/spec_systems.c \
+	src/spec/spec_text.c \
+	src/spec/spec_values.c src/spec/spec_values.h \
+	src/spec/words.c src/spec/words.h

@@ -1,0 +1,248 @@
+#include "spec/parameters.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "spec/words.h"
+
+#include <string.h>
+
+/* The longest text is Linux's limit for one argument. */
+enum { MAX_PARAMETERS = 32, MAX_TEXT_KIBIBYTES = 128 };
+
+GArray *parameters_new(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(Parameter));
+}
+
+static size_t name_length(const char *text)
+{
+    size_t length = 0;
+    if (g_ascii_isalpha(*text) || *text == '_')
+        while (g_ascii_isalnum(text[length]) || text[length] == '_' || text[length] == '-')
+            length++;
+    return length;
+}
+
+/* The length of "{name}" at `at`, or 0. */
+static size_t braced_length(const char *at)
+{
+    const size_t length = *at == '{' ? name_length(at + 1) : 0;
+    return length > 0 && at[length + 1] == '}' ? length + 2 : 0;
+}
+
+/* The same, unless it is a shell's ${name}, or follows a backslash. */
+static size_t placeholder_length(const char *text, const char *at)
+{
+    return at > text && (at[-1] == '$' || at[-1] == '\\') ? 0 : braced_length(at);
+}
+
+/* The length of "{{name}}" at `at`, or 0. */
+static size_t escape_length(const char *at)
+{
+    const size_t length = *at == '{' ? braced_length(at + 1) : 0;
+    return length > 0 && at[length + 1] == '}' ? length + 2 : 0;
+}
+
+static bool check_values(const YamlNode *key, const YamlNode *values, GError **error)
+{
+    const YamlNode *wrong =
+        values->kind == NODE_TEXT || (values->kind == NODE_LIST && yaml_count(values) > 0) ? NULL : values;
+    for (size_t i = 0; !wrong && i < yaml_count(values); i++)
+        if (yaml_item(values, i)->kind != NODE_TEXT)
+            wrong = yaml_item(values, i);
+    return !wrong ||
+           yaml_fail(wrong, error, _("the parameter \"%s\" needs a list of values, such as [1, 6, 9]"),
+                     key->text);
+}
+
+bool parameters_check(const YamlNode *map, GError **error)
+{
+    if (map->kind != NODE_MAP)
+        return yaml_fail(map, error, _("parameters are a map of lists; write them like {level: [1, 6, 9]}"));
+    if (yaml_count(map) > MAX_PARAMETERS)
+        return yaml_fail(map, error, _("there are more than %d parameters; remove some"), MAX_PARAMETERS);
+    for (size_t i = 0; i < yaml_count(map); i++) {
+        const YamlNode *key = yaml_key(map, i);
+        if (!*key->text || key->text[name_length(key->text)])
+            return yaml_fail(key, error,
+                             _("\"%s\" cannot name a parameter; start with a letter, and use only a to z, "
+                               "digits, _ and -"),
+                             key->text);
+        if (!check_values(key, yaml_item(map, i), error))
+            return false;
+    }
+    return true;
+}
+
+void parameters_add(GArray *parameters, const YamlNode *map)
+{
+    for (size_t i = 0; i < yaml_count(map); i++) {
+        const Parameter parameter = {.key = yaml_key(map, i), .values = yaml_item(map, i)};
+        Parameter *earlier = parameters_find(parameters, parameter.key->text);
+        if (earlier)
+            *earlier = parameter;
+        else
+            g_array_append_val(parameters, parameter);
+    }
+}
+
+Parameter *parameters_find(const GArray *parameters, const char *name)
+{
+    for (guint i = 0; i < parameters->len; i++)
+        if (g_str_equal(g_array_index(parameters, Parameter, i).key->text, name))
+            return &g_array_index(parameters, Parameter, i);
+    return NULL;
+}
+
+size_t parameter_value_count(const Parameter *parameter)
+{
+    return parameter->values->kind == NODE_LIST ? yaml_count(parameter->values) : 1;
+}
+
+const char *parameter_value(const Parameter *parameter)
+{
+    const YamlNode *values = parameter->values;
+    return values->kind == NODE_LIST ? yaml_item(values, parameter->choice)->text : values->text;
+}
+
+bool parameter_is_in(const Parameter *parameter, const YamlNode *node)
+{
+    const char *name = parameter->key->text;
+    for (const char *at = strchr(node->text, '{'); at; at = strchr(at + MAX(escape_length(at), 1), '{'))
+        if (placeholder_length(node->text, at) == strlen(name) + 2 &&
+            strncmp(at + 1, name, strlen(name)) == 0)
+            return true;
+    for (size_t i = 0; i < yaml_count(node); i++)
+        if (parameter_is_in(parameter, yaml_item(node, i)))
+            return true;
+    return false;
+}
+
+bool parameters_advance(GArray *parameters)
+{
+    for (guint i = parameters->len; i-- > 0;) {
+        Parameter *parameter = &g_array_index(parameters, Parameter, i);
+        if (parameter->used && ++parameter->choice < parameter_value_count(parameter))
+            return true;
+        parameter->choice = 0;
+    }
+    return false;
+}
+
+static const char *suggest_parameter(const GArray *parameters, const char *name)
+{
+    g_autofree const char **names = g_new0(const char *, parameters->len + 1);
+    for (guint i = 0; i < parameters->len; i++)
+        names[i] = g_array_index(parameters, Parameter, i).key->text;
+    return text_suggest(name, names);
+}
+
+/* Decides whether a {name} that is no parameter may stay. */
+static bool check_unknown(const GArray *parameters, const YamlNode *node, const char *name, bool strict,
+                          GError **error)
+{
+    static const char *const awk_statements[] = {"print", "next", "exit", "getline", NULL};
+    if (!strict && (strlen(name) == 1 || g_strv_contains(awk_statements, name)))
+        return true;
+    const char *similar = suggest_parameter(parameters, name);
+    if (similar)
+        return yaml_fail(node, error,
+                         _("unknown parameter {%s}; did you mean {%s}? Write {{%s}} to keep the braces"),
+                         name, similar, name);
+    if (strict && node->place.line == 0)
+        return yaml_fail(node, error,
+                         _("unknown parameter {%s}; give its values with --parameter %s=A,B, or write {{%s}} "
+                           "to keep the braces"),
+                         name, name, name);
+    return !strict || yaml_fail(node, error,
+                                _("unknown parameter {%s}; list its values under \"parameters\", or write "
+                                  "{{%s}} to keep the braces"),
+                                name, name);
+}
+
+/* One text on its way through the expansion. */
+typedef struct {
+    const GArray *parameters;
+    const YamlNode *node;
+    Expansion expansion;
+    Quoting quoting;
+    GString *result;
+} Expander;
+
+static bool expand_placeholder(Expander *expander, const char *at, size_t length, GError **error)
+{
+    g_autofree char *name = g_strndup(at + 1, length - 2);
+    const Parameter *parameter = parameters_find(expander->parameters, name);
+    if (parameter && expander->expansion == EXPAND_LINE)
+        words_append_literal(expander->result, expander->quoting, parameter_value(parameter));
+    else if (parameter)
+        g_string_append(expander->result, parameter_value(parameter));
+    else
+        g_string_append_len(expander->result, at, (gssize)length);
+    /* As in git's HEAD^{tree} and @{upstream}, and curl's %{time_total}. */
+    const bool has_sigil = at > expander->node->text && strchr("^@%", at[-1]);
+    const bool strict = expander->expansion != EXPAND_LENIENT && !expander->quoting.quote && !has_sigil;
+    return parameter || check_unknown(expander->parameters, expander->node, name, strict, error);
+}
+
+bool parameters_check_length(const YamlNode *node, size_t length, GError **error)
+{
+    return length < MAX_TEXT_KIBIBYTES << 10 ||
+           yaml_fail(node, error, _("this text is longer than %d KiB; move it to a script"),
+                     MAX_TEXT_KIBIBYTES);
+}
+
+static bool expand_text(Expander *expander, GError **error)
+{
+    const char *text = expander->node->text;
+    for (const char *at = text; *at;) {
+        const size_t escape = escape_length(at), placeholder = placeholder_length(text, at);
+        if (escape > 0)
+            g_string_append_len(expander->result, at + 1, (gssize)escape - 2);
+        else if (placeholder == 0)
+            g_string_append_c(expander->result, *at);
+        else if (!expand_placeholder(expander, at, placeholder, error))
+            return false;
+        if (!parameters_check_length(expander->node, expander->result->len, error))
+            return false;
+        if (expander->expansion == EXPAND_LINE)
+            quoting_step(&expander->quoting, *at);
+        at += MAX(escape + placeholder, 1);
+    }
+    return true;
+}
+
+const YamlNode *parameters_expand(const GArray *parameters, const YamlNode *node, Expansion expansion,
+                                  YamlTree *tree, GError **error)
+{
+    if (node->kind == NODE_TEXT) {
+        g_autoptr(GString) result = g_string_new(NULL);
+        Expander expander = {
+            .parameters = parameters, .node = node, .expansion = expansion, .result = result};
+        return expand_text(&expander, error) ? yaml_new_text(tree, result->str, node->place) : NULL;
+    }
+    /* The words of a list reach the program as they are. */
+    const Expansion inner = expansion == EXPAND_LINE ? EXPAND_LENIENT : expansion;
+    YamlNode *copy = yaml_new(tree, node->kind, node->place);
+    for (size_t i = 0; i < yaml_count(node); i++) {
+        const YamlNode *item = parameters_expand(parameters, yaml_item(node, i), inner, tree, error);
+        if (!item)
+            return NULL;
+        yaml_add(copy, node->kind == NODE_MAP ? yaml_key(node, i) : NULL, item);
+    }
+    return copy;
+}
+
+char *parameters_escape(const char *text)
+{
+    GString *escaped = g_string_new(NULL);
+    for (const char *at = text; *at;) {
+        const size_t length = placeholder_length(text, at);
+        if (length > 0)
+            g_string_append_printf(escaped, "{%.*s}", (int)length, at);
+        else
+            g_string_append_c(escaped, *at);
+        at += MAX(length, 1);
+    }
+    return g_string_free(escaped, FALSE);
+}

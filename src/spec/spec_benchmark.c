@@ -1,0 +1,364 @@
+/* The keys of one benchmark. Each may be read up to three times: from the top level, from the benchmark, and
+ * from a flag. */
+#include "base/error.h"
+#include "spec/spec_loader.h"
+#include "spec/spec_values.h"
+#include "spec/words.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    DEFAULT_MIN_RUNS = 10,
+    DEFAULT_MAX_RUNS = 1000,
+    DEFAULT_WARMUP = 1,
+    MAX_EXIT_STATUS = 255,
+    MAX_VARIABLES = 1000
+};
+
+BenchmarkSpec *benchmark_spec_new(const char *folder)
+{
+    BenchmarkSpec *spec = g_new(BenchmarkSpec, 1);
+    *spec = (BenchmarkSpec){
+        .env = g_new0(char *, 1),
+        .cwd = g_strdup(folder),
+        .output = OUTPUT_DISCARD,
+        .expect_exit = g_array_new(FALSE, TRUE, sizeof(int)),
+        .metrics = g_ptr_array_new_with_free_func((GDestroyNotify)metric_spec_free),
+        .min_runs = DEFAULT_MIN_RUNS,
+        .max_runs = DEFAULT_MAX_RUNS,
+        .warmup = DEFAULT_WARMUP,
+    };
+    g_array_set_size(spec->expect_exit, 1);
+    return spec;
+}
+
+void benchmark_spec_free(BenchmarkSpec *spec)
+{
+    char *const texts[] = {spec->name,       spec->display,  spec->setup,        spec->prepare,
+                           spec->cleanup,    spec->cwd,      spec->stdin_path,   spec->output_path,
+                           spec->go.package, spec->go.match, spec->go.benchtime, spec->go.tags};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    g_strfreev(spec->argv);
+    g_strfreev(spec->env);
+    g_strfreev(spec->files);
+    g_array_unref(spec->expect_exit);
+    g_ptr_array_unref(spec->metrics);
+    g_free(spec);
+}
+
+static bool read_name(Draft *draft, const YamlNode *value, GError **error)
+{
+    return value_read_name(value, &draft->spec->name, error);
+}
+
+/* Replaces `*line`; a blank one gives NULL, which turns an inherited line off. */
+static bool read_line(const YamlNode *value, char **line, GError **error)
+{
+    if (!value_is_text(value, error))
+        return false;
+    g_free(*line);
+    *line = g_strstrip(g_strdup(value->text));
+    if (!**line)
+        g_clear_pointer(line, g_free);
+    return true;
+}
+
+static bool fail_as_empty(const YamlNode *value, GError **error)
+{
+    return yaml_fail(value, error, _("the command is empty; name a program to measure"));
+}
+
+static bool read_words(BenchmarkSpec *spec, const YamlNode *list, GError **error)
+{
+    spec->argv = g_new0(char *, yaml_count(list) + 1);
+    for (size_t i = 0; i < yaml_count(list); i++) {
+        if (!value_is_text(yaml_item(list, i), error))
+            return false;
+        spec->argv[i] = g_strdup(yaml_item(list, i)->text);
+    }
+    spec->display = words_join((const char *const *)spec->argv);
+    return parameters_check_length(list, strlen(spec->display), error);
+}
+
+static bool split_words(BenchmarkSpec *spec, const YamlNode *value, GError **error)
+{
+    g_autofree char *syntax = words_find_shell_syntax(spec->display);
+    if (syntax && value->place.line == 0)
+        return yaml_fail(
+            value, error,
+            _("\"%s\" needs a shell, and commands run without one; add --shell, give the standard "
+              "input (stdin) with --input FILE, or quote it to pass it on as it is"),
+            syntax);
+    if (syntax)
+        return yaml_fail(value, error,
+                         _("\"%s\" needs a shell, and \"command\" runs without one; use the key \"shell\" "
+                           "instead, give an input file with \"stdin\", or quote it to pass it on as it is"),
+                         syntax);
+    return g_shell_parse_argv(spec->display, NULL, &spec->argv, NULL) ||
+           yaml_fail(value, error,
+                     _("the command ends within quotation marks or after a backslash; complete it"));
+}
+
+static bool read_command(Draft *draft, const YamlNode *value, GError **error)
+{
+    BenchmarkSpec *spec = draft->spec;
+    const bool read = value->kind == NODE_LIST ? read_words(spec, value, error)
+                                               : read_line(value, &spec->display, error) &&
+                                                     (!spec->display || split_words(spec, value, error));
+    return read && ((spec->argv && spec->argv[0] && *spec->argv[0]) || fail_as_empty(value, error));
+}
+
+static bool read_shell(Draft *draft, const YamlNode *value, GError **error)
+{
+    BenchmarkSpec *spec = draft->spec;
+    if (!read_line(value, &spec->display, error))
+        return false;
+    spec->argv = g_strdupv((char *[]){"/bin/sh", "-c", spec->display, NULL});
+    return spec->display || fail_as_empty(value, error);
+}
+
+static bool read_setup(Draft *draft, const YamlNode *value, GError **error)
+{
+    return read_line(value, &draft->spec->setup, error);
+}
+
+static bool read_prepare(Draft *draft, const YamlNode *value, GError **error)
+{
+    return read_line(value, &draft->spec->prepare, error);
+}
+
+static bool read_cleanup(Draft *draft, const YamlNode *value, GError **error)
+{
+    return read_line(value, &draft->spec->cleanup, error);
+}
+
+static bool read_variable(BenchmarkSpec *spec, const YamlNode *key, const YamlNode *value, GError **error)
+{
+    if (value->kind != NODE_EMPTY && !value_is_text(value, error))
+        return false;
+    g_auto(GStrv) parts =
+        key ? g_strdupv((char *[]){key->text, value->text, NULL}) : g_strsplit(value->text, "=", 2);
+    if (g_strv_length(parts) != 2 || !*parts[0] || strchr(parts[0], '='))
+        return yaml_fail(key ? key : value, error, _("this sets no variable; write it like {NAME: value}"));
+    spec->env = g_environ_setenv(spec->env, parts[0], parts[1], TRUE);
+    return g_strv_length(spec->env) <= MAX_VARIABLES ||
+           yaml_fail(value, error, _("there are more than %d variables; remove some"), MAX_VARIABLES);
+}
+
+static bool read_env(Draft *draft, const YamlNode *value, GError **error)
+{
+    if (value->kind != NODE_MAP && value->kind != NODE_LIST)
+        return yaml_fail(value, error, _("\"env\" is a map of variables; write it like {NAME: value}"));
+    for (size_t i = 0; i < yaml_count(value); i++)
+        if (!read_variable(draft->spec, value->kind == NODE_MAP ? yaml_key(value, i) : NULL,
+                           yaml_item(value, i), error))
+            return false;
+    return true;
+}
+
+/* Replaces `*path`. One within the scratch folder stays relative, and that folder itself is "". */
+static bool read_path(const Draft *draft, const YamlNode *value, char **path, GError **error)
+{
+    if (!value_is_text(value, error))
+        return false;
+    const char *text = value->text;
+    if (!*text) {
+        yaml_fail(value, error, _("a path cannot be empty; write one, or leave it out"));
+        return false;
+    }
+    g_free(*path);
+    if (g_str_has_prefix(text, SCRATCH_PREFIX)) {
+        const char *rest = text + strlen(SCRATCH_PREFIX);
+        *path = g_strdup(rest + strspn(rest, "/"));
+    } else if (g_str_has_prefix(text, "~/") || g_str_equal(text, "~")) {
+        *path = g_build_filename(g_get_home_dir(), text + 1, NULL);
+    } else {
+        g_autofree char *base = value->place.line > 0 ? g_strdup(draft->loader->folder) : g_get_current_dir();
+        *path = g_path_is_absolute(text) ? g_strdup(text) : g_build_filename(base, text, NULL);
+    }
+    return g_utf8_validate(*path, -1, NULL) ||
+           yaml_fail(value, error, _("a folder on this path has a name that is not UTF-8; rename it"));
+}
+
+static bool read_file_path(const Draft *draft, const YamlNode *value, char **path, GError **error)
+{
+    return read_path(draft, value, path, error) &&
+           (g_strcmp0(*path, "") != 0 ||
+            yaml_fail(value, error, _("a file is needed here; write it like scratch:input.txt")));
+}
+
+static bool read_cwd(Draft *draft, const YamlNode *value, GError **error)
+{
+    char **cwd = &draft->spec->cwd;
+    draft->cwd = value;
+    if (!read_path(draft, value, cwd, error))
+        return false;
+    if (!**cwd)
+        g_clear_pointer(cwd, g_free);
+    return !*cwd || g_path_is_absolute(*cwd) ||
+           yaml_fail(value, error,
+                     _("the scratch folder starts with no folders in it; write \"scratch:\" alone"));
+}
+
+static bool read_stdin(Draft *draft, const YamlNode *value, GError **error)
+{
+    draft->input = value;
+    return read_file_path(draft, value, &draft->spec->stdin_path, error);
+}
+
+static bool read_files(Draft *draft, const YamlNode *value, GError **error)
+{
+    const YamlNode *list = value_as_list(value, draft->tree, error);
+    if (!list)
+        return false;
+    g_strfreev(draft->spec->files);
+    char **paths = draft->spec->files = g_new0(char *, yaml_count(list) + 1);
+    for (size_t i = 0; i < yaml_count(list); i++) {
+        const YamlNode *item = yaml_item(list, i);
+        if (!read_path(draft, item, &paths[i], error))
+            return false;
+        if (!g_path_is_absolute(paths[i]) || (!draft->loader->stored && access(paths[i], R_OK) != 0))
+            return yaml_fail(item, error,
+                             _("there is no readable file or folder \"%s\" to copy; mend the path"),
+                             item->text);
+    }
+    return true;
+}
+
+static bool read_output(Draft *draft, const YamlNode *value, GError **error)
+{
+    BenchmarkSpec *spec = draft->spec;
+    draft->output = value;
+    g_clear_pointer(&spec->output_path, g_free);
+    g_autofree char *word = g_ascii_strdown(value->text, -1);
+    const bool discards =
+        g_strv_contains((const char *[]){"discard", "null", "/dev/null", VALUE_NONE, NULL}, word);
+    spec->output = discards ? OUTPUT_DISCARD : g_str_equal(word, "pipe") ? OUTPUT_PIPE : OUTPUT_FILE;
+    return spec->output != OUTPUT_FILE || read_file_path(draft, value, &spec->output_path, error);
+}
+
+static bool read_expect_exit(Draft *draft, const YamlNode *value, GError **error)
+{
+    const YamlNode *list = value_as_list(value, draft->tree, error);
+    if (!list)
+        return false;
+    GArray *statuses = g_array_set_size(draft->spec->expect_exit, (guint)yaml_count(list));
+    for (guint i = 0; i < statuses->len; i++) {
+        size_t status;
+        if (!value_read_whole(yaml_item(list, i), 0, MAX_EXIT_STATUS, &status, error))
+            return false;
+        g_array_index(statuses, int, i) = (int)status;
+    }
+    return statuses->len > 0 || yaml_fail(value, error, _("no exit status would do; list at least one"));
+}
+
+static bool read_timeout(Draft *draft, const YamlNode *value, GError **error)
+{
+    return value_read_duration(value, &draft->spec->timeout_s, error);
+}
+
+static bool read_warmup(Draft *draft, const YamlNode *value, GError **error)
+{
+    return value_read_whole(value, 0, SPEC_MAX_RUNS, &draft->spec->warmup, error);
+}
+
+static bool read_runs(Draft *draft, const YamlNode *value, GError **error)
+{
+    BenchmarkSpec *spec = draft->spec;
+    const bool exact = value->kind == NODE_TEXT || value->kind == NODE_EMPTY;
+    if (!exact && !value_has_keys(value, (const char *[]){"min", "max", NULL}, error))
+        return false;
+    const YamlNode *min = exact ? value : yaml_get(value, "min"),
+                   *max = exact ? value : yaml_get(value, "max");
+    if ((min && !value_read_whole(min, 1, SPEC_MAX_RUNS, &spec->min_runs, error)) ||
+        (max && !value_read_whole(max, 1, SPEC_MAX_RUNS, &spec->max_runs, error)))
+        return false;
+    if (min && max && spec->min_runs > spec->max_runs)
+        return yaml_fail(max, error,
+                         _("the most runs, %zu, are fewer than the least, %zu; raise or swap them"),
+                         spec->max_runs, spec->min_runs);
+    if (max)
+        spec->min_runs = MIN(spec->min_runs, spec->max_runs);
+    spec->max_runs = MAX(spec->min_runs, spec->max_runs);
+    return true;
+}
+
+const BenchmarkKey benchmark_keys[] = {
+    {"name", read_name, EXPAND_STRICT, false},
+    {"command", read_command, EXPAND_LINE, false},
+    {"shell", read_shell, EXPAND_LINE, false},
+    {"go", draft_read_go, EXPAND_STRICT, false},
+    {"parameters", NULL, EXPAND_STRICT, true},
+    {"setup", read_setup, EXPAND_LINE, true},
+    {"prepare", read_prepare, EXPAND_LINE, true},
+    {"cleanup", read_cleanup, EXPAND_LINE, true},
+    {"env", read_env, EXPAND_LENIENT, true},
+    {"cwd", read_cwd, EXPAND_STRICT, true},
+    {"stdin", read_stdin, EXPAND_STRICT, true},
+    {"files", read_files, EXPAND_STRICT, true},
+    {"output", read_output, EXPAND_STRICT, true},
+    {"expect_exit", read_expect_exit, EXPAND_STRICT, true},
+    {"metrics", draft_read_metrics, EXPAND_LENIENT, true},
+    {"timeout", read_timeout, EXPAND_STRICT, true},
+    {"warmup", read_warmup, EXPAND_STRICT, true},
+    {"runs", read_runs, EXPAND_STRICT, true},
+    {"match", draft_read_match, EXPAND_LENIENT, true},
+    {"benchtime", draft_read_benchtime, EXPAND_STRICT, true},
+    {"tags", draft_read_tags, EXPAND_STRICT, true},
+    {0},
+};
+
+const BenchmarkKey *benchmark_key_find(const char *name)
+{
+    for (const BenchmarkKey *key = benchmark_keys; key->name; key++)
+        if (g_str_equal(key->name, name))
+            return key;
+    return NULL;
+}
+
+static bool check_files(const Draft *draft, GError **error)
+{
+    const BenchmarkSpec *spec = draft->spec;
+    if (draft->cwd && spec->cwd && !g_file_test(spec->cwd, G_FILE_TEST_IS_DIR))
+        return yaml_fail(draft->cwd, error, _("there is no folder %s; make it, or mend the path"), spec->cwd);
+    if (draft->input && !g_path_is_absolute(spec->stdin_path))
+        return yaml_fail(draft->input, error,
+                         _("the scratch folder starts empty; make this file in \"setup\""));
+    if (draft->input &&
+        (access(spec->stdin_path, R_OK) != 0 || g_file_test(spec->stdin_path, G_FILE_TEST_IS_DIR)))
+        return yaml_fail(draft->input, error, _("there is no readable file %s; make it, or mend the path"),
+                         spec->stdin_path);
+    return true;
+}
+
+static bool check_scratch_path(const BenchmarkSpec *spec, const YamlNode *value, const char *path,
+                               GError **error)
+{
+    return !path || g_path_is_absolute(path) || !spec->cwd ||
+           yaml_fail(
+               value, error,
+               _("a file in the scratch folder is for a benchmark that runs there; add cwd: \"scratch:\""));
+}
+
+bool draft_finish(Draft *draft, bool may_make_files, GError **error)
+{
+    BenchmarkSpec *spec = draft->spec;
+    const bool output_is_read = spec->metrics->len > 0 || spec->go.package;
+    if (spec->go.package && !spec->cwd)
+        return yaml_fail(draft->cwd, error,
+                         _("Go benchmarks run in their package's folder, not in the scratch folder"));
+    if (spec->output == OUTPUT_FILE && output_is_read)
+        return yaml_fail(
+            draft->output, error,
+            _("metrics are read from a pipe, so the output cannot go to a file; write \"pipe\""));
+    if (spec->output == OUTPUT_FILE && g_strcmp0(spec->output_path, spec->stdin_path) == 0)
+        return yaml_fail(draft->output, error, _("the output would erase the input; name another file"));
+    if (!check_scratch_path(spec, draft->input, spec->stdin_path, error) ||
+        !check_scratch_path(spec, draft->output, spec->output_path, error))
+        return false;
+    if (output_is_read)
+        spec->output = OUTPUT_PIPE;
+    return !loader_checks_machine(draft->loader) || may_make_files || check_files(draft, error);
+}

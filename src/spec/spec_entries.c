@@ -1,0 +1,274 @@
+/* From the entries of `benchmarks` to benchmarks: one for each combination of an entry's parameters. */
+#include "base/error.h"
+#include "base/text.h"
+#include "spec/spec_loader.h"
+#include "spec/spec_values.h"
+
+#include <string.h>
+
+enum { MAX_EXPANDED_MEBIBYTES = 32, DEFAULT_NAME_COLUMNS = 200 };
+
+/* Where a benchmark's keys come from. A later layer wins. */
+typedef enum { LAYER_TOP, LAYER_ENTRY, LAYER_FLAGS, LAYER_COUNT } Layer;
+
+typedef struct {
+    Loader *loader;
+    const YamlNode *layers[LAYER_COUNT];
+    GArray *parameters;          /* of the current entry */
+    GHashTable *names;           /* how many benchmarks have asked for each */
+    GHashTable *used_parameters; /* the names, over all entries */
+    size_t weight;               /* of all values read so far */
+    bool may_make_files;
+} Builder;
+
+static const YamlNode *layer_value(const Builder *builder, Layer layer, const BenchmarkKey *key)
+{
+    return layer == LAYER_ENTRY || key->inherited ? yaml_get(builder->layers[layer], key->name) : NULL;
+}
+
+static bool check_key(const YamlNode *key, GError **error)
+{
+    if (benchmark_key_find(key->text))
+        return true;
+    if (campaign_key_exists(key->text))
+        return yaml_fail(key, error, _("\"%s\" holds for the whole campaign; move it to the top level"),
+                         key->text);
+    g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    for (const BenchmarkKey *other = benchmark_keys; other->name; other++)
+        g_ptr_array_add(known, (void *)other->name);
+    return value_fail_unknown_key(key, (const char *const *)known->pdata, error);
+}
+
+static bool check_entry(const YamlNode *entry, GError **error)
+{
+    for (size_t i = 0; i < yaml_count(entry); i++)
+        if (!check_key(yaml_key(entry, i), error))
+            return false;
+    const YamlNode *command = yaml_get(entry, "command"), *shell = yaml_get(entry, "shell");
+    if (command && shell)
+        return yaml_fail(shell, error,
+                         _("a benchmark has \"command\" or \"shell\", not both; to use a shell, "
+                           "write the whole line after \"shell\""));
+    const YamlNode *go = yaml_get(entry, "go");
+    if (go && (command || shell))
+        return yaml_fail(go, error,
+                         _("a benchmark has \"go\" or a command, not both; start another entry with \"- \""));
+    if (!command && !shell && !go)
+        return yaml_fail(entry, error,
+                         _("this benchmark has nothing to run; add \"command\", \"shell\" or \"go\""));
+    for (const char *const *key = (const char *[]){"match", "benchtime", "tags", NULL}; *key && !go; key++)
+        if (yaml_get(entry, *key))
+            return yaml_fail(yaml_get(entry, *key), error,
+                             _("\"%s\" is for Go benchmarks; it goes with the key \"go\""), *key);
+    const YamlNode *parameters = yaml_get(entry, "parameters");
+    return !parameters || parameters_check(parameters, error);
+}
+
+static bool is_used(const Builder *builder, const Parameter *parameter)
+{
+    for (const BenchmarkKey *key = benchmark_keys; key->name; key++) {
+        for (Layer layer = 0; key->read && layer < LAYER_COUNT; layer++) {
+            const YamlNode *value = layer_value(builder, layer, key);
+            if (value && parameter_is_in(parameter, value))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool gather_parameters(Builder *builder, GError **error)
+{
+    g_array_set_size(builder->parameters, 0);
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+        const YamlNode *map = yaml_get(builder->layers[layer], "parameters");
+        if (map)
+            parameters_add(builder->parameters, map);
+    }
+    double combinations = 1;
+    for (guint i = 0; i < builder->parameters->len; i++) {
+        Parameter *parameter = &g_array_index(builder->parameters, Parameter, i);
+        parameter->used = is_used(builder, parameter);
+        if (parameter->used) {
+            combinations *= (double)parameter_value_count(parameter);
+            g_hash_table_add(builder->used_parameters, parameter->key->text);
+        }
+    }
+    const double total = builder->loader->spec->benchmarks->len + combinations;
+    return total <= SPEC_MAX_BENCHMARKS ||
+           yaml_fail(
+               builder->layers[LAYER_ENTRY], error,
+               _("this makes %.0f benchmarks, and the limit is %d; use fewer values, or split the campaign"),
+               total, SPEC_MAX_BENCHMARKS);
+}
+
+/* The entry's own parameters must be used in it, and the shared ones in any entry. */
+static bool check_parameters_used(const Builder *builder, Layer layer, GError **error)
+{
+    const YamlNode *map = yaml_get(builder->layers[layer], "parameters");
+    for (size_t i = 0; map && i < yaml_count(map); i++) {
+        const char *name = yaml_key(map, i)->text;
+        const bool used = layer == LAYER_ENTRY ? parameters_find(builder->parameters, name)->used
+                                               : g_hash_table_contains(builder->used_parameters, name);
+        if (!used)
+            return yaml_fail(
+                yaml_key(map, i), error,
+                _("the parameter \"%s\" is never used; write {%s} where its value belongs, or remove it"),
+                name, name);
+    }
+    return true;
+}
+
+static bool read_value(Builder *builder, Draft *draft, const BenchmarkKey *key, const YamlNode *written,
+                       GError **error)
+{
+    const YamlNode *value =
+        parameters_expand(builder->parameters, written, key->expansion, draft->tree, error);
+    if (!value)
+        return false;
+    builder->weight += MAX(value->weight, written->weight);
+    if (builder->weight > (size_t)MAX_EXPANDED_MEBIBYTES << 20 && !builder->loader->stored)
+        return yaml_fail(value, error,
+                         _("written out in full, the benchmarks take more than %d MiB; split the campaign"),
+                         MAX_EXPANDED_MEBIBYTES);
+    return key->read(draft, value, error);
+}
+
+static bool read_keys(Builder *builder, Draft *draft, GError **error)
+{
+    for (const BenchmarkKey *key = benchmark_keys; key->name; key++) {
+        for (Layer layer = 0; key->read && layer < LAYER_COUNT; layer++) {
+            const YamlNode *value = layer_value(builder, layer, key);
+            if (value && !read_value(builder, draft, key, value, error))
+                return false;
+        }
+    }
+    builder->may_make_files |= draft->spec->setup || draft->spec->prepare;
+    return draft_finish(draft, builder->may_make_files, error);
+}
+
+/* Adds the values that tell the combinations apart, unless they are in `source`, whence the name came. */
+static char *name_with_values(const GArray *parameters, const char *name, const YamlNode *source)
+{
+    g_autoptr(GString) values = g_string_new(NULL);
+    for (guint i = 0; i < parameters->len; i++) {
+        const Parameter *parameter = &g_array_index(parameters, Parameter, i);
+        if (!parameter->used || parameter_value_count(parameter) == 1 || parameter_is_in(parameter, source))
+            continue;
+        g_autofree char *value = text_shorten(parameter_value(parameter), DEFAULT_NAME_COLUMNS);
+        g_string_append_printf(values, "%s%s=%s", values->len > 0 ? ", " : "", parameter->key->text, value);
+    }
+    return values->len > 0 ? g_strdup_printf("%s (%s)", name, values->str) : g_strdup(name);
+}
+
+static size_t claim_name(Builder *builder, const char *name)
+{
+    const size_t claims = GPOINTER_TO_SIZE(g_hash_table_lookup(builder->names, name)) + 1;
+    g_hash_table_insert(builder->names, g_strdup(name), GSIZE_TO_POINTER(claims));
+    return claims;
+}
+
+/* A command without a name may be repeated, say to compare it with itself, and then gets a number. */
+static bool settle_name(Builder *builder, BenchmarkSpec *spec, GError **error)
+{
+    const YamlNode *entry = builder->layers[LAYER_ENTRY], *given = yaml_get(entry, "name");
+    const YamlNode *command = yaml_get(entry, spec->go.package           ? "go"
+                                              : yaml_get(entry, "shell") ? "shell"
+                                                                         : "command");
+    g_autofree char *base =
+        spec->name ? g_steal_pointer(&spec->name) : text_shorten(spec->display, DEFAULT_NAME_COLUMNS);
+    g_autofree char *name = name_with_values(builder->parameters, base, given ? given : command);
+    spec->name = g_strdup(name);
+    size_t number = claim_name(builder, name);
+    if (number > 1 && given)
+        return yaml_fail(given, error, _("two benchmarks are named \"%s\"; rename one"), name);
+    for (bool taken = number > 1; taken; taken = claim_name(builder, spec->name) > 1) {
+        g_free(spec->name);
+        spec->name = g_strdup_printf("%s #%zu", name, number++);
+    }
+    return true;
+}
+
+/* `package` is NULL except for each of those that an entry's `go` means. */
+static BenchmarkSpec *read_benchmark(Builder *builder, const GoPackage *package, GError **error)
+{
+    g_autoptr(YamlTree) tree = yaml_tree_new();
+    g_autoptr(BenchmarkSpec) spec = benchmark_spec_new(builder->loader->folder);
+    Draft draft = {.loader = builder->loader, .tree = tree, .spec = spec};
+    if (!read_keys(builder, &draft, error))
+        return NULL;
+    if (package)
+        draft_choose_package(&draft, package);
+    return g_steal_pointer(&spec);
+}
+
+/* Takes `spec`, which is NULL after an error. */
+static bool keep_benchmark(Builder *builder, BenchmarkSpec *spec, GError **error)
+{
+    if (spec)
+        g_ptr_array_add(builder->loader->spec->benchmarks, spec);
+    return spec && settle_name(builder, spec, error);
+}
+
+static bool add_benchmark(Builder *builder, GError **error)
+{
+    g_autoptr(BenchmarkSpec) spec = read_benchmark(builder, NULL, error);
+    if (!spec || !spec->go.package || builder->loader->stored)
+        return keep_benchmark(builder, g_steal_pointer(&spec), error);
+    g_autoptr(GPtrArray) packages = go_packages_find(spec, error);
+    if (!packages)
+        return yaml_locate(yaml_get(builder->layers[LAYER_ENTRY], "go"), error);
+    for (guint i = 0; i < packages->len; i++)
+        if (!keep_benchmark(builder, read_benchmark(builder, packages->pdata[i], error), error))
+            return false;
+    return true;
+}
+
+static bool read_entry(Builder *builder, const YamlNode *entry, GError **error)
+{
+    if (entry->kind != NODE_MAP) {
+        YamlNode *map = yaml_new(builder->loader->tree, NODE_MAP, entry->place);
+        yaml_set(builder->loader->tree, map, "command", entry);
+        entry = map;
+    }
+    builder->layers[LAYER_ENTRY] = entry;
+    if (!check_entry(entry, error) || !gather_parameters(builder, error))
+        return false;
+    do {
+        /* In this order, because a misspelt placeholder explains an unused parameter. */
+        if (!add_benchmark(builder, error) || !check_parameters_used(builder, LAYER_ENTRY, error))
+            return false;
+    } while (parameters_advance(builder->parameters));
+    return true;
+}
+
+/* The top level without its spare keys, which may be many, and are otherwise searched for every benchmark. */
+static const YamlNode *inherited_keys(const Loader *loader, const YamlNode *map)
+{
+    YamlNode *inherited = yaml_new(loader->tree, NODE_MAP, map->place);
+    for (size_t i = 0; i < yaml_count(map); i++)
+        if (benchmark_key_find(yaml_key(map, i)->text))
+            yaml_add(inherited, yaml_key(map, i), yaml_item(map, i));
+    return inherited;
+}
+
+bool loader_read_benchmarks(Loader *loader, const YamlNode *list, GError **error)
+{
+    if (list->kind != NODE_LIST || yaml_count(list) == 0)
+        return yaml_fail(list, error,
+                         _("\"benchmarks\" needs a list of at least one; start each with \"- \", as "
+                           "in: - command: gzip -c input.txt"));
+    g_autoptr(GArray) parameters = parameters_new();
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) used_parameters = g_hash_table_new(g_str_hash, g_str_equal);
+    Builder builder = {
+        .loader = loader,
+        .layers = {[LAYER_TOP] = inherited_keys(loader, loader->root), [LAYER_FLAGS] = loader->flags},
+        .parameters = parameters,
+        .names = names,
+        .used_parameters = used_parameters};
+    for (size_t i = 0; i < yaml_count(list); i++)
+        if (!read_entry(&builder, yaml_item(list, i), error))
+            return false;
+    return check_parameters_used(&builder, LAYER_TOP, error) &&
+           check_parameters_used(&builder, LAYER_FLAGS, error);
+}

@@ -1,0 +1,95 @@
+/* The key `metrics`: numbers that a benchmark prints. */
+#include "base/error.h"
+#include "spec/spec_loader.h"
+#include "spec/spec_values.h"
+
+enum { MAX_METRICS = 100 };
+
+void metric_spec_free(MetricSpec *metric)
+{
+    g_free(metric->name);
+    g_free(metric->unit);
+    g_clear_pointer(&metric->pattern, g_regex_unref);
+    g_free(metric);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MetricSpec, metric_spec_free)
+
+static bool read_name(MetricSpec *metric, const YamlNode *key, GError **error)
+{
+    static const char *const recorded[] = {METRIC_TIME,
+                                           METRIC_USER_TIME,
+                                           METRIC_SYSTEM_TIME,
+                                           METRIC_MAX_RSS,
+                                           METRIC_MINOR_FAULTS,
+                                           METRIC_MAJOR_FAULTS,
+                                           METRIC_VOLUNTARY_SWITCHES,
+                                           METRIC_INVOLUNTARY_SWITCHES,
+                                           NULL};
+    return value_read_name(key, &metric->name, error) &&
+           (!g_strv_contains(recorded, metric->name) ||
+            yaml_fail(key, error, _("varscope records \"%s\" itself; give this metric another name"),
+                      metric->name));
+}
+
+static bool read_pattern(MetricSpec *metric, const YamlNode *value, GError **error)
+{
+    if (!value_is_text(value, error))
+        return false;
+    g_autoptr(GError) cause = NULL;
+    metric->pattern = g_regex_new(value->text, G_REGEX_MULTILINE, 0, &cause);
+    if (!metric->pattern)
+        return yaml_fail(value, error, _("this is not a regular expression: %s"), cause->message);
+    return g_regex_get_capture_count(metric->pattern) > 0 ||
+           yaml_fail(value, error,
+                     _("the pattern does not say where the number is; put parentheses around "
+                       "it, as in 'rate=(\\S+)'"));
+}
+
+static bool read_details(MetricSpec *metric, const YamlNode *map, GError **error)
+{
+    if (!value_has_keys(map, (const char *[]){"pattern", "unit", "better", NULL}, error))
+        return false;
+    const YamlNode *pattern = yaml_get(map, "pattern"), *unit = yaml_get(map, "unit"),
+                   *better = yaml_get(map, "better");
+    if (!pattern)
+        return yaml_fail(map, error,
+                         _("the metric \"%s\" has no pattern; add one, such as pattern: 'rate=(\\S+)'"),
+                         metric->name);
+    static const char *const directions[] = {[BETTER_LOWER] = "lower", [BETTER_HIGHER] = "higher", NULL};
+    size_t direction = BETTER_LOWER;
+    if ((unit && !value_is_text(unit, error)) ||
+        (better && !value_read_choice(better, directions, &direction, error)))
+        return false;
+    metric->unit = unit ? g_strdup(unit->text) : NULL;
+    metric->better = (Direction)direction;
+    return read_pattern(metric, pattern, error);
+}
+
+static gboolean same_name(const void *first, const void *second)
+{
+    return g_str_equal(((const MetricSpec *)first)->name, ((const MetricSpec *)second)->name);
+}
+
+bool draft_read_metrics(Draft *draft, const YamlNode *value, GError **error)
+{
+    if (value->kind != NODE_MAP)
+        return yaml_fail(value, error,
+                         _("metrics are a map; write them like {rate: {pattern: 'rate=(\\S+)'}}"));
+    GPtrArray *metrics = draft->spec->metrics;
+    for (size_t i = 0; i < yaml_count(value); i++) {
+        const YamlNode *entry = yaml_item(value, i);
+        g_autoptr(MetricSpec) metric = g_new0(MetricSpec, 1);
+        if (!read_name(metric, yaml_key(value, i), error) ||
+            !(entry->kind == NODE_TEXT ? read_pattern : read_details)(metric, entry, error))
+            return false;
+        if (!metric->unit)
+            metric->unit = g_strdup("");
+        guint inherited;
+        if (g_ptr_array_find_with_equal_func(metrics, metric, same_name, &inherited))
+            g_ptr_array_remove_index(metrics, inherited);
+        if (metrics->len == MAX_METRICS)
+            return yaml_fail(value, error, _("there are more than %d metrics; remove some"), MAX_METRICS);
+        g_ptr_array_add(metrics, g_steal_pointer(&metric));
+    }
+    return true;
+}

@@ -1,0 +1,48 @@
+/* Handing results on: raw runs, or a report. doc/export.md describes the formats. */
+#pragma once
+
+#include "formats/run_source.h"
+#include "results/comparisons.h"
+
+typedef struct {
+    Store *store;
+    const GPtrArray *campaigns; /* of Campaign; at least one */
+    bool as_rivals;             /* there are two, and a report compares the second with the first */
+    Progress *progress;
+    const guint64 *seed; /* for a report; NULL for each campaign's */
+} ExportRequest;
+
+typedef struct {
+    const char *name;          /* as --format takes it */
+    const char *extensions[3]; /* with their dot, the usual one first */
+    const char *description;   /* marked with N_ */
+    /* It has one of these. */
+    RunWriter write_runs;
+    bool (*write_report)(const ExportRequest *request, GString *out, GError **error);
+} ExportFormat;
+
+/* Ends with a NULL name. */
+extern const ExportFormat export_formats[];
+
+/* By name or extension, in any letter case. The error lists the formats. */
+const ExportFormat *export_format_find(const char *name, GError **error);
+
+/* By its extension; NULL if that is none of theirs. */
+const ExportFormat *export_format_of_path(const char *path);
+
+/* The caller checks the stream for errors. */
+bool export_to_stream(const ExportFormat *format, const ExportRequest *request, FILE *stream, GError **error);
+
+/* A file that exists is replaced only by a complete export, and only with `may_replace`. */
+bool export_to_file(const ExportFormat *format, const ExportRequest *request, const char *path,
+                    bool may_replace, GError **error);
+
+/* The rest is for the reports. */
+
+/* The comparison that goes with a campaign: with the first campaign if it is its rival, else among its own
+ * benchmarks. Leaves `comparisons` NULL where there is none worth showing. */
+bool export_compare(const ExportRequest *request, const Campaign *campaign, Comparisons **comparisons,
+                    GError **error);
+
+bool markdown_write_report(const ExportRequest *request, GString *out, GError **error);
+bool html_write_report(const ExportRequest *request, GString *out, GError **error);

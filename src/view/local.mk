@@ -1,0 +1,21 @@
+libvarscope_a_SOURCES += \
+	src/view/comparison_words.c src/view/comparison_words.h \
+	src/view/comparisons.c \
+	src/view/details.c src/view/details.h \
+	src/view/distribution_study.c src/view/distribution_study.h \
+	src/view/export.c src/view/export.h \
+	src/view/fleet.c src/view/fleet.h \
+	src/view/forecast.c src/view/forecast.h \
+	src/view/html.c src/view/html.h \
+	src/view/html_card.c \
+	src/view/html_comparisons.c \
+	src/view/markdown.c src/view/markdown.h \
+	src/view/report.h \
+	src/view/report_text.c \
+	src/view/scan.c src/view/scan.h \
+	src/view/stability.c src/view/stability.h \
+	src/view/stability_study.h \
+	src/view/stability_study_text.c \
+	src/view/status.c src/view/status.h \
+	src/view/svg.c src/view/svg.h \
+	src/view/training.c src/view/training.h

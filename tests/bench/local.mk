@@ -1,0 +1,33 @@
+test_helpers += tests/bench/simulated_host
+
+bench_programs += \
+	tests/bench/compare_rates \
+	tests/bench/dashboard_cost \
+	tests/bench/dashboard_effect \
+	tests/bench/dashboard_scale \
+	tests/bench/gosource_scan \
+	tests/bench/launch \
+	tests/bench/learn_classifiers \
+	tests/bench/predict_accuracy \
+	tests/bench/predict_speed \
+	tests/bench/runs_forecast \
+	tests/bench/stability_levels \
+	tests/bench/stats_drift \
+	tests/bench/stats_modes \
+	tests/bench/stats_published \
+	tests/bench/stats_speed \
+	tests/bench/study_forest
+
+bench_scripts += \
+	tests/bench/compare_real.sh \
+	tests/bench/import.sh \
+	tests/bench/many_runners.sh \
+	tests/bench/overhead.sh \
+	tests/bench/predict_paper.sh \
+	tests/bench/two_nodes.sh
+
+EXTRA_DIST += \
+	tests/bench/dashboard.h \
+	tests/bench/learn_classifiers.py \
+	tests/bench/sklearn.h \
+	tests/bench/target.h

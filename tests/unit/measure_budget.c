@@ -1,0 +1,86 @@
+/* The schedule against plain round-robin, on simulated benchmarks with a simulated clock. */
+#include "base/random.h"
+#include "measure/schedule.h"
+
+enum { BENCHMARKS = 12, BUDGET_S = 500, MIN_RUNS = 10, SEEDS = 4 };
+
+typedef struct {
+    size_t stable, fewest_runs;
+} Outcome;
+
+static StoreId add_campaign(Store *store, const CampaignSpec *spec)
+{
+    const StoreId id =
+        store_add_campaign(store, &(Campaign){.name = "simulated", .rule = spec->rule}, "", NULL);
+    for (size_t i = 0; i < BENCHMARKS; i++) {
+        g_autofree char *name = g_strdup_printf("%zu", i);
+        const Benchmark benchmark = {
+            .campaign = id, .name = name, .system = "here", .min_runs = MIN_RUNS, .max_runs = 1000};
+        g_assert_true(store_add_benchmark(store, &benchmark, NULL));
+    }
+    return id;
+}
+
+/* Each run takes about a second. Half the benchmarks need some 50 runs, and the others thousands. A schedule
+ * without a budget of its own is round-robin. */
+static Outcome simulate(const char *budget, double seconds, guint64 seed)
+{
+    g_autofree char *text = g_strdup_printf("{budget: %s, benchmarks: [{command: x}]}", budget);
+    g_autoptr(CampaignSpec) spec = spec_from_text(text, NULL);
+    g_autoptr(Store) store = store_open(STORE_IN_MEMORY, NULL);
+    g_autoptr(Schedule) schedule = schedule_load(store, add_campaign(store, spec), NULL, spec, NULL);
+    g_autoptr(GPtrArray) due = g_ptr_array_new();
+    Round round = {.due = due};
+    Entry *entry;
+    for (double clock_s = 0; clock_s < seconds && (entry = schedule_claim(schedule, &round));) {
+        schedule_release(entry);
+        const guint64 index = g_ascii_strtoull(entry->benchmark->name, NULL, 10);
+        Random random = random_stream(seed * BENCHMARKS + index, entry->benchmark->good_runs);
+        const Run run = {.round = schedule->round,
+                         .started_us = (gint64)(clock_s * G_USEC_PER_SEC),
+                         .time_s = exp((index % 2 ? 0.035 : 0.25) * random_normal(&random))};
+        clock_s += run.time_s;
+        entry->turn_cost_s = 1;
+        g_assert_true(schedule_add_run(schedule, entry, &run, NULL) &&
+                      schedule_apply_budget(schedule, clock_s, NULL));
+    }
+    Outcome outcome = {0, G_MAXSIZE};
+    for (size_t i = 0; i < BENCHMARKS; i++) {
+        const Benchmark *benchmark = ((const Entry *)schedule->entries->pdata[i])->benchmark;
+        outcome.stable += benchmark->stop == STOP_STABLE;
+        outcome.fewest_runs = MIN(outcome.fewest_runs, benchmark->good_runs);
+    }
+    return outcome;
+}
+
+static void test_a_tight_budget_settles_more_than_round_robin(void)
+{
+    size_t allotted = 0, round_robin = 0;
+    for (guint64 seed = 0; seed < SEEDS; seed++) {
+        const Outcome outcome = simulate("500s", BUDGET_S, seed);
+        g_assert_cmpuint(outcome.fewest_runs, >=, MIN_RUNS);
+        allotted += outcome.stable;
+        round_robin += simulate("none", BUDGET_S, seed).stable;
+    }
+    g_test_message("settled %zu, and round-robin %zu, of the %d that can be", allotted, round_robin,
+                   SEEDS * BENCHMARKS / 2);
+    g_assert_cmpuint(2 * allotted, >=, 3 * round_robin);
+    g_assert_cmpuint(allotted, >=, SEEDS * BENCHMARKS / 3);
+}
+
+static void test_an_ample_budget_keeps_everyone_interleaved(void)
+{
+    const Outcome ample = simulate("1000h", 300, 1), round_robin = simulate("none", 300, 1);
+    g_assert_cmpuint(ample.fewest_runs, ==, round_robin.fewest_runs);
+    g_assert_cmpuint(ample.stable, ==, round_robin.stable);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/allot/a-tight-budget-settles-more-than-round-robin",
+                    test_a_tight_budget_settles_more_than_round_robin);
+    g_test_add_func("/allot/an-ample-budget-keeps-everyone-interleaved",
+                    test_an_ample_budget_keeps_everyone_interleaved);
+    return g_test_run();
+}

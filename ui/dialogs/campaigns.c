@@ -1,0 +1,200 @@
+#include "ui/dialogs/campaigns.h"
+
+#include "base/error.h"
+#include "formats/import.h"
+#include "measure/rerun.h"
+#include "store/history.h"
+#include "ui/core/task.h"
+#include "ui/dialogs/folders.h"
+#include "ui/widgets/picker.h"
+#include "view/export.h"
+
+/* What a dialog is about. The list may change beneath it, so it keeps its own copy. */
+typedef struct {
+    App *app;
+    StoreId campaign;
+    char *name;
+    char *path; /* the file that an export would replace */
+} Subject;
+
+static Subject *subject_new(App *app, const Campaign *campaign)
+{
+    return g_memdup2(&(Subject){app, campaign->id, .name = g_strdup(campaign->name)}, sizeof(Subject));
+}
+
+static void subject_free(void *data)
+{
+    Subject *subject = data;
+    g_free(subject->name);
+    g_free(subject->path);
+    g_free(subject);
+}
+
+static StoreId run_rename(const Order *order, Store *store, GError **error)
+{
+    store_rename_campaign(store, order->campaign, order->flags.name, error);
+    return 0;
+}
+
+static void list_names(void *data, const char *text, GPtrArray *choices)
+{
+    g_autofree char *typed = g_strstrip(g_strdup(text));
+    g_autofree char *label = g_strdup_printf(_("Rename \"%s\""), ((const Subject *)data)->name);
+    choices_add(choices, label, "", typed, 0);
+}
+
+static PickerNext choose_name(void *data, const Choice *choice)
+{
+    const Subject *subject = data;
+    if (*choice->value)
+        order_give_once(subject->app, _("Renaming…"),
+                        (Order){_("Cannot rename the campaign"), run_rename, subject->campaign,
+                                g_strdup_printf(_("Renamed to \"%s\"."), choice->value),
+                                .flags.name = g_strdup(choice->value)});
+    return PICKER_STAY;
+}
+
+void filing_rename(App *app, const Campaign *campaign)
+{
+    static const PickerType type = {.title = N_("Rename the campaign"),
+                                    .placeholder = N_("type its new name"),
+                                    .verb = N_("rename"),
+                                    .width = 56,
+                                    .rows = 1,
+                                    .list = list_names,
+                                    .choose = choose_name,
+                                    .free = subject_free};
+    app_open_dialog(app, dialog_picker(&type, subject_new(app, campaign)));
+}
+
+static StoreId run_rerun(const Order *order, Store *store, GError **error)
+{
+    return rerun_campaign(store, order->campaign, NULL, error);
+}
+
+static void rerun_now(void *data)
+{
+    const Subject *subject = data;
+    order_give_once(subject->app, _("Starting…"),
+                    (Order){_("Cannot start the campaign"), run_rerun, .campaign = subject->campaign});
+}
+
+void filing_rerun(App *app, const Campaign *campaign)
+{
+    if (!campaign->host) {
+        app_say(app, _("\"%s\" was imported, so it cannot be run."), campaign->name);
+        return;
+    }
+    g_autofree char *question = g_strdup_printf(
+        _("Measure \"%s\" again, as a new campaign with the same commands and settings?"), campaign->name);
+    app_open_dialog(app, dialog_confirm(_("Rerun the campaign"), question, N_("rerun"), rerun_now,
+                                        subject_new(app, campaign), subject_free));
+}
+
+static StoreId run_delete(const Order *order, Store *store, GError **error)
+{
+    store_delete_campaign(store, order->campaign, error);
+    return 0;
+}
+
+static void delete_now(void *data)
+{
+    const Subject *subject = data;
+    order_give_once(subject->app, _("Deleting…"),
+                    (Order){_("Cannot delete the campaign"), run_delete, subject->campaign,
+                            .news = g_strdup_printf(_("Deleted \"%s\"."), subject->name)});
+}
+
+void filing_delete(App *app, const Campaign *campaign)
+{
+    if (campaign_is_live(campaign)) {
+        app_say(app, _("\"%s\" has not ended; stop it before deleting it."), campaign->name);
+        return;
+    }
+    g_autofree char *question =
+        g_strdup_printf(_("Delete \"%s\" and all its runs? This cannot be undone."), campaign->name);
+    app_open_dialog(app, dialog_confirm(_("Delete the campaign"), question, N_("delete"), delete_now,
+                                        subject_new(app, campaign), subject_free));
+}
+
+static StoreId run_export(const Order *order, Store *store, GError **error)
+{
+    g_autoptr(Campaign) campaign = store_campaign(store, order->campaign, error);
+    g_autoptr(GPtrArray) campaigns = g_ptr_array_new();
+    g_ptr_array_add(campaigns, campaign);
+    if (campaign)
+        export_to_file(export_format_of_path(order->path),
+                       &(ExportRequest){.store = store, .campaigns = campaigns}, order->path,
+                       order->may_replace, error);
+    return 0;
+}
+
+static void export_now(const Subject *subject, const char *path, bool may_replace)
+{
+    order_give_once(subject->app, _("Exporting…"),
+                    (Order){_("Cannot export the campaign"), run_export, subject->campaign,
+                            g_strdup_printf(_("Wrote %s."), path), .path = g_strdup(path),
+                            .may_replace = may_replace});
+}
+
+static void replace_now(void *subject)
+{
+    export_now(subject, ((const Subject *)subject)->path, true);
+}
+
+/* A name with a known extension is one choice; any other gets each extension in turn. */
+static void list_files(void *data, const char *text, GPtrArray *choices)
+{
+    g_autofree char *typed = g_strstrip(g_strdup(text));
+    g_autofree char *own_name =
+        g_strdelimit(g_strdup(((const Subject *)data)->name), "/ \t\n\\'\"|<>*?$;&", '_');
+    const ExportFormat *named = export_format_of_path(typed);
+    const char *stem_end = !*typed || g_str_has_suffix(typed, "/") ? own_name : "";
+    for (const ExportFormat *format = export_formats; format->name; format++) {
+        if (named && named != format)
+            continue;
+        g_autofree char *file = g_strconcat(typed, stem_end, named ? "" : format->extensions[0], NULL);
+        g_autofree char *path = folders_resolve("", file);
+        choices_add(choices, file, _(format->description), path, 0);
+    }
+}
+
+static PickerNext choose_file(void *data, const Choice *choice)
+{
+    Subject *subject = data;
+    if (!g_file_test(choice->value, G_FILE_TEST_EXISTS)) {
+        export_now(subject, choice->value, false);
+        return PICKER_STAY;
+    }
+    g_free(subject->path);
+    subject->path = g_strdup(choice->value);
+    g_autofree char *question = g_strdup_printf(_("%s exists already. Replace it?"), choice->label);
+    app_open_dialog(subject->app, dialog_confirm(_("Replace the file"), question, N_("replace"), replace_now,
+                                                 subject, NULL));
+    return PICKER_STAY;
+}
+
+void filing_export(App *app, const Campaign *campaign)
+{
+    static const PickerType type = {.title = N_("Export the campaign"),
+                                    .placeholder = N_("type another file name"),
+                                    .verb = N_("write"),
+                                    .width = 70,
+                                    .rows = 5,
+                                    .list = list_files,
+                                    .choose = choose_file,
+                                    .free = subject_free};
+    app_open_dialog(app, dialog_picker(&type, subject_new(app, campaign)));
+}
+
+static StoreId run_import(const Order *order, Store *store, GError **error)
+{
+    g_autoptr(ImportResult) result = import_file(store, order->path, &IMPORT_OPTIONS_DEFAULT, NULL, error);
+    return result ? g_array_index(result->campaigns, StoreId, 0) : 0;
+}
+
+void filing_import(App *app, const char *path)
+{
+    order_give_once(app, _("Reading…"),
+                    (Order){_("Cannot open the file"), run_import, .path = g_strdup(path)});
+}

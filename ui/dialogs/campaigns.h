@@ -1,0 +1,13 @@
+/* Orders that file campaigns away, or bring them back: rename, rerun, delete, export and import. */
+#pragma once
+
+#include "ui/core/app.h"
+
+/* These ask first. */
+void filing_rename(App *app, const Campaign *campaign);
+void filing_rerun(App *app, const Campaign *campaign);
+void filing_delete(App *app, const Campaign *campaign);
+void filing_export(App *app, const Campaign *campaign);
+
+/* Once it is in the store, every dialog closes and its campaign is shown. */
+void filing_import(App *app, const char *path);

@@ -1,0 +1,6 @@
+/* The dialog that starts a campaign: from typed commands, a campaign file or a bundled example. */
+#pragma once
+
+#include "ui/core/app.h"
+
+void launcher_open(App *app, Input input);

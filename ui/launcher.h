@@ -1,6 +1,0 @@
-/* The dialog that starts a campaign: from typed commands, a campaign file or a bundled example. */
-#pragma once
-
-#include "ui/app.h"
-
-void launcher_open(App *app, Input input);

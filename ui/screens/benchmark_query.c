@@ -1,0 +1,167 @@
+#include "ui/screens/benchmark_query.h"
+
+#include "base/error.h"
+#include "render/sparkline.h"
+#include "results/explain.h"
+#include "stats/variability.h"
+
+#define BUDGET_TOLERANCE_S 0.1
+
+enum { ORDER_BUCKETS = 1000, STEP_DIVISOR = 8 };
+
+Interval honest_interval(const Summary *summary)
+{
+    return summary->drift.kind == DRIFT_NONE ? summary->interval : summary->drift.interval;
+}
+
+size_t trail_step(size_t runs, size_t last)
+{
+    return runs >= last ? last + 1 : MIN(last, runs + MAX(1, runs / STEP_DIVISOR));
+}
+
+static Summary *summarise(const Inquiry *inquiry, const RunTable *runs, const Series *series)
+{
+    const SummaryOptions options = {inquiry->campaign->rule, inquiry->campaign->seed, .with_modes = true,
+                                    .processes = runs->processes};
+    return summary_new(series->values, runs->count, &options);
+}
+
+static bool is_running(const Inquiry *inquiry)
+{
+    return inquiry->campaign->state == CAMPAIGN_RUNNING;
+}
+
+/* At the benchmark's pace so far, where it is the budget that will end the campaign. */
+static double affordable_runs(const Inquiry *inquiry)
+{
+    const Campaign *campaign = inquiry->campaign;
+    const Benchmark *benchmark = inquiry->question.benchmark;
+    const double budget_s = inquiry->snapshot->budget_s;
+    if (!(fabs(campaign->elapsed_s + campaign->remaining_s - budget_s) < BUDGET_TOLERANCE_S))
+        return INFINITY;
+    return (double)benchmark->good_runs / campaign->elapsed_s * campaign->remaining_s;
+}
+
+static char *make_phrase(const Inquiry *inquiry, const Summary *summary, bool brief)
+{
+    const Benchmark *benchmark = inquiry->question.benchmark;
+    if (benchmark->stop == STOP_NONE && is_running(inquiry))
+        return verdict_measuring_phrase(benchmark, summary, affordable_runs(inquiry), brief);
+    if (brief && benchmark->stop != STOP_NONE && benchmark->stop != STOP_PREDICTED_UNSTABLE &&
+        verdict_of_benchmark(benchmark, summary) == VERDICT_PENDING && summary->n < SUMMARY_MIN_RUNS)
+        return g_strdup(_("too few runs"));
+    return brief ? NULL : verdict_phrase(benchmark, summary, false);
+}
+
+static void *answer_brief(const Inquiry *inquiry, GError **error)
+{
+    const Benchmark *benchmark = inquiry->question.benchmark;
+    g_autoptr(RunTable) runs = store_load_runs(inquiry->store, benchmark->id, LOAD_TIME_ONLY, error);
+    if (!runs)
+        return NULL;
+    g_autoptr(Summary) summary = summarise(inquiry, runs, runs->series);
+    const Brief brief = {
+        .verdict = verdict_of_benchmark(benchmark, summary),
+        .phrase = make_phrase(inquiry, summary, false),
+        .short_phrase = make_phrase(inquiry, summary, true),
+        .sparkline = sparkline_new(summary->sample, (size_t)inquiry->question.option),
+        .median_s = summary->median,
+        .p95_s = summary->p95,
+        .p99_s = summary->p99,
+        .variability_percent = summary->variability_percent,
+        .interval_s = honest_interval(summary),
+    };
+    return g_memdup2(&brief, sizeof brief);
+}
+
+static void free_brief(void *data)
+{
+    Brief *brief = data;
+    g_free(brief->phrase);
+    g_free(brief->short_phrase);
+    g_free(brief->sparkline);
+    g_free(brief);
+}
+
+const QueryType brief_query = {answer_brief, free_brief, JOB_NORMAL, .kept_frames = 1000};
+
+/* Keeps the first, the lowest and the highest of each stretch of runs. */
+static GArray *thin_order(const double *values, size_t count)
+{
+    GArray *points = g_array_new(FALSE, FALSE, sizeof(Point));
+    const size_t stride = count / ORDER_BUCKETS + 1;
+    for (size_t first = 0; first < count; first += stride) {
+        size_t low = first, high = first;
+        for (size_t i = first; i < MIN(count, first + stride); i++) {
+            low = values[i] < values[low] || isnan(values[low]) ? i : low;
+            high = values[i] > values[high] || isnan(values[high]) ? i : high;
+        }
+        const size_t kept[] = {first, low, high};
+        for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
+            if (i == 0 || kept[i] != first)
+                g_array_append_vals(points, &(Point){(double)kept[i] + 1, values[kept[i]]}, 1);
+    }
+    return points;
+}
+
+static GArray *trace_measure(const Detail *detail, const Progress *progress)
+{
+    GArray *points = g_array_new(FALSE, FALSE, sizeof(Point));
+    const size_t last = detail->runs->count;
+    for (size_t runs = SUMMARY_MIN_RUNS; runs <= last && !progress_cancelled(progress, NULL);
+         runs = trail_step(runs, last)) {
+        g_autoptr(SortedSample) sample = sample_sort(detail->series->values, runs);
+        const Point point = {(double)runs, detail->trail_measure == MEASURE_RMAD
+                                               ? variability_rmad(sample)
+                                               : variability_rciw_mj(sample)};
+        g_array_append_val(points, point);
+    }
+    return points;
+}
+
+static void *answer_detail(const Inquiry *inquiry, GError **error)
+{
+    const Benchmark *benchmark = inquiry->question.benchmark;
+    const char *metric = inquiry->question.metric;
+    RunTable *runs =
+        store_load_runs(inquiry->store, benchmark->id, metric ? LOAD_ALL_METRICS : LOAD_TIME_ONLY, error);
+    if (!runs)
+        return NULL;
+    Detail *detail = g_new0(Detail, 1);
+    const Series *chosen = metric ? run_table_series(runs, metric) : NULL;
+    detail->runs = runs;
+    detail->series = chosen ? chosen : runs->series;
+    const Summary *summary = detail->summary = summarise(inquiry, runs, detail->series);
+    detail->shape = summary->n > 0 ? shape_new(summary->sample) : NULL;
+    detail->verdict = verdict_of_benchmark(benchmark, summary);
+    detail->phrase = make_phrase(inquiry, summary, false);
+    detail->reason = verdict_reason(benchmark, summary, is_running(inquiry));
+    detail->advice = verdict_advice(benchmark, summary);
+    if (metric && detail->series == runs->series) {
+        const Explanation explanation = explain_slow_runs(runs, summary);
+        detail->clues = explanation_text(&explanation);
+        detail->has_clues = explanation_found(&explanation);
+    }
+    detail->order = thin_order(detail->series->values, runs->count);
+    /* A bootstrap for each point would take seconds, so the median's interval stands in for it. */
+    detail->trail_measure = summary->rule.measure == MEASURE_RMAD ? MEASURE_RMAD : MEASURE_RCIW_MJ;
+    detail->trail = trace_measure(detail, inquiry->progress);
+    return detail;
+}
+
+static void free_detail(void *data)
+{
+    Detail *detail = data;
+    g_array_unref(detail->trail);
+    g_array_unref(detail->order);
+    g_free(detail->phrase);
+    g_free(detail->reason);
+    g_free(detail->advice);
+    g_free(detail->clues);
+    g_clear_pointer(&detail->shape, shape_free);
+    summary_free(detail->summary);
+    run_table_unref(detail->runs);
+    g_free(detail);
+}
+
+const QueryType detail_query = {answer_detail, free_detail, JOB_URGENT, .kept_frames = 8};
