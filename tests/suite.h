@@ -13,7 +13,7 @@ typedef struct {
 /* Benchmarks take from 10 ms to 1 s, and vary by 0.5% to 5%. Every other one has a second mode, ten
  * deviations slower, with 40% of its runs. On the system "fast", a time is from a half to a quarter of that
  * on "slow": the more spread, the less. */
-static inline void suite_add_benchmark(Store *store, const Suite *suite, const Benchmark *benchmark,
+static inline void suite_add_benchmark(Store *store, const Suite *suite, const Series *benchmark,
                                        size_t index, Reading *readings)
 {
     const bool fast = g_str_equal(benchmark->system, "fast");
@@ -21,7 +21,7 @@ static inline void suite_add_benchmark(Store *store, const Suite *suite, const B
     const double kind = random_uniform(&random), deviation = 0.005 * pow(10, kind);
     const double base_s = pow(100, -random_uniform(&random)) * (fast ? pow(2, -1 - kind) : 1);
     random = random_stream(random_next(&random), fast);
-    const StoreId id = store_add_benchmark(store, benchmark, NULL);
+    const StoreId id = store_add_series(store, benchmark, NULL);
     for (size_t run = 0; run < suite->runs; run++) {
         const double mode = index % 2 && random_uniform(&random) < 0.4 ? 10 : 0;
         const double time_s = base_s * exp(deviation * (mode + random_normal(&random)));
@@ -46,7 +46,7 @@ static inline Dataset *suite_dataset(Suite suite, Use use)
     }
     for (size_t i = 0; i < suite.benchmarks; i++) {
         g_autofree char *name = g_strdup_printf("b%03zu", i);
-        Benchmark benchmark = {.campaign = campaign, .name = name, .system = "slow"};
+        Series benchmark = {.campaign = campaign, .name = name, .system = "slow"};
         suite_add_benchmark(store, &suite, &benchmark, i, readings);
         benchmark.system = "fast";
         if (use == USE_ACROSS_SYSTEMS)

@@ -106,13 +106,13 @@ UnitScale units_scale(double typical_value, const char *unit)
     typedef struct {
         double first, step;
         const char *labels[6];
-    } Ladder;
-    static const Ladder seconds = {1e-9, 1000, {"ns", "µs", "ms", "s"}};
-    static const Ladder bytes = {1, 1024, {"B", "KiB", "MiB", "GiB", "TiB"}};
-    static const Ladder others = {1, 1000, {"", "k", "M", "G", "T"}};
-    const Ladder *ladder = g_str_equal(unit, UNIT_SECONDS) ? &seconds
-                           : g_str_equal(unit, UNIT_BYTES) ? &bytes
-                                                           : &others;
+    } Thresholds;
+    static const Thresholds seconds = {1e-9, 1000, {"ns", "µs", "ms", "s"}};
+    static const Thresholds bytes = {1, 1024, {"B", "KiB", "MiB", "GiB", "TiB"}};
+    static const Thresholds others = {1, 1000, {"", "k", "M", "G", "T"}};
+    const Thresholds *ladder = g_str_equal(unit, UNIT_SECONDS) ? &seconds
+                               : g_str_equal(unit, UNIT_BYTES) ? &bytes
+                                                               : &others;
 
     const double size = typical_value == 0 || !isfinite(typical_value) ? 1 : fabs(typical_value);
     UnitScale scale = {.divisor = ladder->first};

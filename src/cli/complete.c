@@ -99,7 +99,7 @@ static void complete_value(Line *line, const GOptionEntry *flag)
     } else if (g_str_equal(flag->long_name, "measure")) {
         offer_each(line, measure_names);
     } else if (g_str_equal(flag->long_name, "predicted-unstable")) {
-        offer_each(line, triage_names);
+        offer_each(line, stop_predicted_names);
     } else if (mentions(placeholder, "FORMAT")) {
         for (const ExportFormat *format = export_formats; format->name; format++)
             offer(line, format->name, "");

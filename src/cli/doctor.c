@@ -53,7 +53,7 @@ static void add_counters_json(json_object *list, const Counters *counters)
     }
 }
 
-static void print_json(const Checkup *checkup)
+static void print_json(const DoctorReport *checkup)
 {
     json_object *root = json_object_new_object();
     json_set_text(root, "level", finding_level_name(checkup->level));
@@ -108,7 +108,7 @@ static void write_finding(GString *out, const Finding *finding, size_t topic_wid
         text_paragraph_write(out, arrow, finding->cure, width);
 }
 
-static void print_text(const Checkup *checkup, bool campaign_measures)
+static void print_text(const DoctorReport *checkup, bool campaign_measures)
 {
     const size_t width = cli_width();
     g_autoptr(GString) out = g_string_new(NULL);
@@ -160,8 +160,8 @@ static ExitStatus run_doctor(Invocation *call, GError **error)
         return EXIT_USAGE;
 
     const bool campaign_measures = !quick && campaign_is_measuring(call);
-    g_autoptr(Checkup) checkup =
-        checkup_run(quick || campaign_measures ? CHECKUP_LOOK : CHECKUP_MEASURE, (const char *const *)names);
+    g_autoptr(DoctorReport) checkup =
+        doctor_run(quick || campaign_measures ? DOCTOR_LOOK : DOCTOR_MEASURE, (const char *const *)names);
     if (call->json)
         print_json(checkup);
     else

@@ -39,7 +39,7 @@ typedef struct {
 static void check_result(const Result *result, void *data)
 {
     StabilityCheck *check = data;
-    const Series *series = run_table_series(result->runs, results_chosen_metric(check->options));
+    const MetricColumn *series = run_table_metric(result->runs, results_chosen_metric(check->options));
     g_autoptr(Summary) summary = results_summarise(result, series, check->options, false);
     check->passed &= passes_stability(result->benchmark->name, result->campaign->name,
                                       verdict_of_benchmark(result->benchmark, summary));

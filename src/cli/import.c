@@ -41,12 +41,12 @@ static bool show_result(Store *store, const char *file, const ImportResult *resu
     for (guint i = 0; i < result->campaigns->len; i++) {
         g_autoptr(Campaign) campaign =
             store_campaign(store, g_array_index(result->campaigns, StoreId, i), error);
-        g_autoptr(GPtrArray) benchmarks = campaign ? store_benchmarks(store, campaign->id, error) : NULL;
+        g_autoptr(GPtrArray) benchmarks = campaign ? store_series(store, campaign->id, error) : NULL;
         if (!benchmarks)
             return false;
         Summary summary = {file, campaign->name, benchmarks->len, 0, result};
         for (guint j = 0; j < benchmarks->len; j++)
-            summary.runs += ((const Benchmark *)benchmarks->pdata[j])->good_runs;
+            summary.runs += ((const Series *)benchmarks->pdata[j])->good_runs;
         if (imports)
             append_summary(imports, &summary);
         else

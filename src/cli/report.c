@@ -4,8 +4,8 @@
 
 static void note_metrics(const Result *result, void *names)
 {
-    for (size_t i = 0; i < result->runs->series_count; i++)
-        g_hash_table_add(names, g_strdup(result->runs->series[i].name));
+    for (size_t i = 0; i < result->runs->metric_count; i++)
+        g_hash_table_add(names, g_strdup(result->runs->metrics[i].name));
 }
 
 /* Keeps the campaigns that have the chosen benchmark and metric. */

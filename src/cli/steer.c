@@ -88,9 +88,9 @@ static ExitStatus run_stop(Invocation *call, GError **error)
 static bool find_benchmark(Store *store, const Campaign *campaign, const char *name, StoreId *id,
                            GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
     for (guint i = 0; benchmarks && i < benchmarks->len; i++) {
-        const Benchmark *benchmark = benchmarks->pdata[i];
+        const Series *benchmark = benchmarks->pdata[i];
         if (g_str_equal(benchmark->name, name)) {
             *id = benchmark->id;
             return true;

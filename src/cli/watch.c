@@ -31,7 +31,7 @@ static void note_signal(G_GNUC_UNUSED int number)
 
 static void show_progress(Store *store, const Campaign *campaign)
 {
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, NULL);
+    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, NULL);
     g_autofree char *headline = benchmarks ? status_headline(campaign, benchmarks) : NULL;
     cli_show_progress(headline);
 }
@@ -136,10 +136,10 @@ static ExitStatus judge_ending(const Invocation *call, const Campaign *campaign,
                   campaign->error ? campaign->error : _("the campaign was cut short"), resume);
         return EXIT_FAILED;
     }
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(call->store, campaign->id, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(call->store, campaign->id, error);
     size_t failed = 0;
     for (guint i = 0; benchmarks && i < benchmarks->len; i++)
-        failed += ((const Benchmark *)benchmarks->pdata[i])->stop == STOP_FAILED;
+        failed += ((const Series *)benchmarks->pdata[i])->stop == STOP_FAILED;
     if (failed)
         error_set(error, ERROR_FAILED, ngettext("%zu benchmark failed", "%zu benchmarks failed", failed),
                   failed);

@@ -169,14 +169,14 @@ void column_clear(ColumnMeaning *meaning)
     g_free(meaning->unit);
 }
 
-static bool reads_back(const char *header, const Series *series)
+static bool reads_back(const char *header, const MetricColumn *series)
 {
     g_auto(ColumnMeaning) meaning = column_interpret(header);
     return meaning.role == ROLE_COUNTER && meaning.scale == 1 && meaning.better == series->better &&
            g_str_equal(meaning.metric, series->name) && g_str_equal(meaning.unit, series->unit);
 }
 
-char *column_header(const Series *series)
+char *column_header(const MetricColumn *series)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(known_metrics); i++)
         if (reads_back(known_metrics[i].header, series))

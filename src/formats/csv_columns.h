@@ -47,7 +47,7 @@ bool column_may_be_time(const char *header);
 double column_unit_size(const char *unit, const char *base);
 
 /* The simplest header that column_interpret turns back into this metric. */
-char *column_header(const Series *series);
+char *column_header(const MetricColumn *series);
 
 /* A failed run as a cell: "exit 2", "timeout", "not_started: CAUSE". The caller frees it. */
 char *column_format_failure(const Run *run);

@@ -17,7 +17,7 @@ static void write_header(const RunSource *source, FILE *stream)
             source->has_rounds ? ",round" : "", source->has_processes ? "," COLUMN_PROCESS : "",
             source->has_failures ? "," COLUMN_FAILURE : "");
     for (guint i = 0; i < source->metrics->len; i++) {
-        g_autofree char *header = column_header(&g_array_index(source->metrics, Series, i));
+        g_autofree char *header = column_header(&g_array_index(source->metrics, MetricColumn, i));
         fputc(',', stream);
         csv_write_text(stream, header);
     }

@@ -12,7 +12,7 @@ typedef struct {
     GPtrArray *units;  /* one for each metric */
     GHashTable *taken; /* the names so far, with their packages */
     GRegex *go_name;
-    const Benchmark *benchmark; /* of the last line, whose package and name these are */
+    const Series *benchmark; /* of the last line, whose package and name these are */
     char *package, *name;
 } GoWriter;
 
@@ -27,7 +27,7 @@ static char *as_field(const char *text)
 }
 
 /* A metric has no name there but its unit: "B/op" stays, and max_rss becomes "max_rss-B/op". */
-static char *unit_of(const Series *metric)
+static char *unit_of(const MetricColumn *metric)
 {
     const char *name = metric->name, *unit = g_str_equal(metric->unit, UNIT_SECONDS) ? "sec" : metric->unit;
     const bool from_go = g_str_equal(name, unit) || g_str_equal(name, "B/op");
@@ -90,7 +90,7 @@ static void write_line(const RunPlace *place, const Run *run, void *data)
 static bool has_several_systems(const RunSource *source)
 {
     for (guint i = 0; i < source->benchmarks->len; i++)
-        if (benchmarks_span_systems(source->benchmarks->pdata[i]))
+        if (series_span_systems(source->benchmarks->pdata[i]))
             return true;
     return false;
 }
@@ -99,7 +99,7 @@ bool go_write_runs(const RunSource *source, FILE *stream, GError **error)
 {
     g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < source->metrics->len; i++) {
-        const Series *metric = &g_array_index(source->metrics, Series, i);
+        const MetricColumn *metric = &g_array_index(source->metrics, MetricColumn, i);
         g_ptr_array_add(units, unit_of(metric));
         if (metric->better == BETTER_HIGHER)
             fprintf(stream, "Unit %s better=higher\n", (const char *)units->pdata[i]);

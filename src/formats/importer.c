@@ -92,19 +92,19 @@ static StoreId find_campaign(Importer *importer, const char *name_in_file, GErro
                                              (Campaign){.rule = importer->options->rule, .seed = 1}, error);
 }
 
-static bool add_benchmark(Importer *importer, const RunOrigin *origin, Benchmark *benchmark, GError **error)
+static bool add_benchmark(Importer *importer, const RunOrigin *origin, Series *benchmark, GError **error)
 {
     g_autofree char *name = *origin->benchmark ? g_strdup(origin->benchmark) : default_name(importer);
     g_autofree char *system = g_utf8_make_valid(origin->system, -1);
     benchmark->campaign = find_campaign(importer, origin->campaign, error);
-    Benchmark named = *benchmark;
+    Series named = *benchmark;
     named.name = name;
     named.system = system;
-    benchmark->id = named.campaign ? store_add_benchmark(importer->store, &named, error) : 0;
+    benchmark->id = named.campaign ? store_add_series(importer->store, &named, error) : 0;
     return benchmark->id != 0;
 }
 
-static Target *add_target(Importer *importer, const RunOrigin *origin, Benchmark *benchmark, GError **error)
+static Target *add_target(Importer *importer, const RunOrigin *origin, Series *benchmark, GError **error)
 {
     const size_t size = strlen(origin->campaign) + strlen(origin->system) + strlen(origin->benchmark) + 3;
     if (g_hash_table_size(importer->targets) == MAX_BENCHMARKS) {
@@ -160,7 +160,7 @@ static bool name_system(Importer *importer, RunOrigin *origin, GError **error)
     return true;
 }
 
-bool importer_declare_benchmark(Importer *importer, const RunOrigin *origin, Benchmark *benchmark,
+bool importer_declare_benchmark(Importer *importer, const RunOrigin *origin, Series *benchmark,
                                 GError **error)
 {
     RunOrigin named = *origin;
@@ -181,7 +181,7 @@ bool importer_add_run(Importer *importer, const RunOrigin *origin, gint64 number
         return false;
     Target *target = g_hash_table_lookup(importer->targets, &named);
     if (!target)
-        target = add_target(importer, &named, &(Benchmark){.stop = STOP_IMPORTED}, error);
+        target = add_target(importer, &named, &(Series){.stop = STOP_IMPORTED}, error);
     return target && run_loader_add(importer->loader, target->queue, number, run, error) &&
            (++importer->run_count % RUNS_BETWEEN_REPORTS != 0 || report_progress(importer, error));
 }
@@ -245,9 +245,9 @@ char *importer_digest(const char *content_digest, const ImportOptions *options)
 
 bool importer_seal_campaign(Store *store, StoreId campaign, const char *digest, GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign, error);
     for (guint i = 0; benchmarks && i < benchmarks->len; i++) {
-        Benchmark *benchmark = benchmarks->pdata[i];
+        Series *benchmark = benchmarks->pdata[i];
         if (benchmark->failed_runs <= benchmark->good_runs || benchmark->stop == STOP_FAILED)
             continue;
         g_autoptr(RunTable) runs = store_load_runs(store, benchmark->id, LOAD_TIME_ONLY, error);
@@ -256,7 +256,7 @@ bool importer_seal_campaign(Store *store, StoreId campaign, const char *digest, 
         benchmark->stop = STOP_FAILED;
         g_free(benchmark->failure);
         benchmark->failure = failure_describe(runs->last_failure);
-        if (!store_update_benchmark(store, benchmark, error))
+        if (!store_update_series(store, benchmark, error))
             return false;
     }
     return benchmarks && store_set_digest(store, campaign, digest, error);

@@ -43,7 +43,7 @@ StoreId importer_declare_campaign(Importer *importer, const char *name_in_file, 
                                   Campaign campaign, GError **error);
 
 /* Takes all but the names from `benchmark`, and sets its id and campaign. */
-bool importer_declare_benchmark(Importer *importer, const RunOrigin *origin, Benchmark *benchmark,
+bool importer_declare_benchmark(Importer *importer, const RunOrigin *origin, Series *benchmark,
                                 GError **error);
 
 /* Gathers a reading for the next importer_add_read_run. NaN is missing, and is left out. */

@@ -66,11 +66,11 @@ static bool add_benchmark(Reader *reader, const char *campaign_name, const json_
         !read_integer(reader, object, "max_runs", G_MAXINT32, &max_runs, error))
         return false;
     const StopReason stop = stop_reason_from_name(text_of(reader, object, "stop_reason"));
-    Benchmark benchmark = {.command = text_or_null(reader, object, "command"),
-                           .min_runs = (size_t)min_runs,
-                           .max_runs = (size_t)max_runs,
-                           .stop = stop == STOP_NONE ? STOP_IMPORTED : stop,
-                           .failure = text_or_null(reader, object, "failure")};
+    Series benchmark = {.command = text_or_null(reader, object, "command"),
+                        .min_runs = (size_t)min_runs,
+                        .max_runs = (size_t)max_runs,
+                        .stop = stop == STOP_NONE ? STOP_IMPORTED : stop,
+                        .failure = text_or_null(reader, object, "failure")};
     const RunOrigin origin = {campaign_name, text_of(reader, object, "system"),
                               text_of(reader, object, "name")};
     return importer_declare_benchmark(reader->importer, &origin, &benchmark, error) &&

@@ -54,7 +54,7 @@ static void write_benchmarks(FILE *stream, const GPtrArray *benchmarks, const GP
 {
     fputs(",\n   \"benchmarks\": [", stream);
     for (guint i = 0; i < benchmarks->len; i++) {
-        const Benchmark *benchmark = benchmarks->pdata[i];
+        const Series *benchmark = benchmarks->pdata[i];
         write_text(stream, i ? ",\n    {\"name\": " : "\n    {\"name\": ", benchmark->name);
         write_text(stream, ", \"system\": ", benchmark->system);
         write_text(stream, ", \"command\": ", benchmark->command);
@@ -109,7 +109,7 @@ static void write_metrics(const JsonWriter *writer)
 {
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < writer->source->metrics->len; i++) {
-        const Series *metric = &g_array_index(writer->source->metrics, Series, i);
+        const MetricColumn *metric = &g_array_index(writer->source->metrics, MetricColumn, i);
         g_autoptr(GString) key = g_string_new(metric->name);
         for (unsigned number = 2; !g_hash_table_add(taken, g_strdup(key->str)); number++)
             g_string_printf(key, "%s #%u", metric->name, number);

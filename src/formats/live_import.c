@@ -117,11 +117,11 @@ static bool store_run(const char *name, const Run *run, void *data, GError **err
 {
     LiveImport *import = data;
     const StoreId *known = g_hash_table_lookup(import->benchmarks, name);
-    const Benchmark benchmark = {.campaign = import->campaign.id,
-                                 .name = (char *)name,
-                                 .system = (char *)importer_default_system(import->options),
-                                 .stop = STOP_IMPORTED};
-    const StoreId id = known ? *known : store_add_benchmark(import->store, &benchmark, error);
+    const Series benchmark = {.campaign = import->campaign.id,
+                              .name = (char *)name,
+                              .system = (char *)importer_default_system(import->options),
+                              .stop = STOP_IMPORTED};
+    const StoreId id = known ? *known : store_add_series(import->store, &benchmark, error);
     if (!known)
         g_hash_table_insert(import->benchmarks, g_strdup(name), g_memdup2(&id, sizeof id));
     return id && store_add_run(import->store, id, run, error);

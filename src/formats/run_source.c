@@ -21,7 +21,7 @@ bool run_source_each(const RunSource *source, PlacedRunVisitor visit, void *data
         const GPtrArray *benchmarks = source->benchmarks->pdata[i];
         for (guint j = 0; j < benchmarks->len; j++) {
             Walk walk = {{source->campaigns->pdata[i], benchmarks->pdata[j], 0}, visit, data};
-            const Benchmark *benchmark = walk.place.benchmark;
+            const Series *benchmark = walk.place.benchmark;
             if (!store_each_run(source->store, benchmark, place_run, &walk, error))
                 return false;
             if (walk.place.number != benchmark->good_runs + benchmark->failed_runs)
@@ -58,7 +58,7 @@ static bool describe_metrics(RunSource *source, GError **error)
     GHashTableIter entries;
     g_hash_table_iter_init(&entries, source->positions);
     for (void *metric, *position; g_hash_table_iter_next(&entries, &metric, &position);) {
-        Series *series = &g_array_index(source->metrics, Series, GPOINTER_TO_SIZE(position));
+        MetricColumn *series = &g_array_index(source->metrics, MetricColumn, GPOINTER_TO_SIZE(position));
         if (!store_describe_metric(source->store, (StoreId)GPOINTER_TO_SIZE(metric), series, error))
             return false;
         if (!series->name)
@@ -70,19 +70,19 @@ static bool describe_metrics(RunSource *source, GError **error)
 
 static void clear_metric(void *series)
 {
-    g_free(((Series *)series)->name);
-    g_free(((Series *)series)->unit);
+    g_free(((MetricColumn *)series)->name);
+    g_free(((MetricColumn *)series)->unit);
 }
 
 RunSource *run_source_new(Store *store, const GPtrArray *campaigns, GError **error)
 {
     g_autoptr(RunSource) source = g_new(RunSource, 1);
-    *source =
-        (RunSource){store, campaigns, g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
-                    g_array_new(FALSE, TRUE, sizeof(Series)), .positions = g_hash_table_new(NULL, NULL)};
+    *source = (RunSource){store, campaigns, g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+                          g_array_new(FALSE, TRUE, sizeof(MetricColumn)),
+                          .positions = g_hash_table_new(NULL, NULL)};
     g_array_set_clear_func(source->metrics, clear_metric);
     for (guint i = 0; i < campaigns->len; i++) {
-        GPtrArray *benchmarks = store_benchmarks(store, ((const Campaign *)campaigns->pdata[i])->id, error);
+        GPtrArray *benchmarks = store_series(store, ((const Campaign *)campaigns->pdata[i])->id, error);
         if (!benchmarks)
             return NULL;
         g_ptr_array_add(source->benchmarks, benchmarks);

@@ -9,8 +9,8 @@
 typedef struct {
     Store *store;
     const GPtrArray *campaigns;
-    GPtrArray *benchmarks; /* an array of Benchmark for each campaign */
-    GArray *metrics;       /* of Series without values: all but `time`, as they first appear */
+    GPtrArray *benchmarks; /* an array of Series for each campaign */
+    GArray *metrics;       /* of MetricColumn without values: all but `time`, as they first appear */
     GHashTable *positions; /* see run_source_position */
     bool has_rounds, has_processes, has_failures;
 } RunSource;
@@ -24,7 +24,7 @@ size_t run_source_position(const RunSource *source, const Reading *reading);
 
 typedef struct {
     const Campaign *campaign;
-    const Benchmark *benchmark;
+    const Series *benchmark;
     size_t number; /* within the benchmark, from 1 */
 } RunPlace;
 

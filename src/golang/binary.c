@@ -12,7 +12,7 @@ char *go_benchmark_name(const BenchmarkSpec *spec, const char *path)
     return g_strdup_printf("%s.%s%s", spec->go.package, path, spec->name + strlen(spec->go.package));
 }
 
-char *go_benchmark_path(const BenchmarkSpec *spec, const Benchmark *benchmark)
+char *go_benchmark_path(const BenchmarkSpec *spec, const Series *benchmark)
 {
     if (g_str_equal(benchmark->name, spec->name))
         return NULL;

@@ -10,7 +10,7 @@
 char *go_benchmark_name(const BenchmarkSpec *spec, const char *path);
 
 /* NULL for the benchmark that stands for a whole package until its own have been found. */
-char *go_benchmark_path(const BenchmarkSpec *spec, const Benchmark *benchmark);
+char *go_benchmark_path(const BenchmarkSpec *spec, const Series *benchmark);
 
 /* The `go test` line that runs the same, for people to read. */
 char *go_benchmark_command(const BenchmarkSpec *spec, const char *path);

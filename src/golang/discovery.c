@@ -94,9 +94,9 @@ static bool replace_package(GoSurvey *survey, Entry *entry, GError **error)
     if (survey->paths->len == 0 && survey->schedule->entries->len == 1)
         return schedule_finish(survey->schedule, entry, STOP_FAILED,
                                _("its benchmarks were all skipped, or none matches"), error);
-    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)benchmark_free);
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)series_free);
     for (guint i = 0; i < survey->paths->len; i++) {
-        Benchmark *benchmark = g_new0(Benchmark, 1);
+        Series *benchmark = g_new0(Series, 1);
         benchmark->name = go_benchmark_name(entry->spec, survey->paths->pdata[i]);
         benchmark->command = go_benchmark_command(entry->spec, survey->paths->pdata[i]);
         g_ptr_array_add(found, benchmark);

@@ -126,7 +126,7 @@ bool go_source_keep(GoSource *source, Schedule *schedule, const BenchmarkSpec *p
         return true;
     if (scanning->scan)
         return stability_keep_source(schedule->store, schedule->campaign, scanning->scan, error) &&
-               triage_by_source(schedule, error);
+               stop_predicted_by_source(schedule, error);
     g_autofree char *notice = g_strdup_printf(
         _("The source could not be scanned, so nothing is predicted from it: %s"), scanning->error->message);
     return store_add_notice(schedule->store, schedule->campaign, 0, "scan", notice, error);

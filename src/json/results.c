@@ -90,9 +90,9 @@ static json_object *describe_slow_runs(const RunTable *runs, const Summary *time
     return object;
 }
 
-static void add_series(const JsonReport *report, const Result *result, const Series *series)
+static void add_series(const JsonReport *report, const Result *result, const MetricColumn *series)
 {
-    const Benchmark *benchmark = result->benchmark;
+    const Series *benchmark = result->benchmark;
     const bool is_time = g_str_equal(series->name, METRIC_TIME);
     const bool chosen = g_str_equal(series->name, results_chosen_metric(report->options));
     g_autoptr(Summary) summary = results_summarise(result, series, report->options, is_time || chosen);
@@ -118,8 +118,8 @@ static void add_series(const JsonReport *report, const Result *result, const Ser
 
 static void add_benchmark(const Result *result, void *report)
 {
-    for (size_t i = 0; i < result->runs->series_count; i++)
-        add_series(report, result, &result->runs->series[i]);
+    for (size_t i = 0; i < result->runs->metric_count; i++)
+        add_series(report, result, &result->runs->metrics[i]);
 }
 
 bool report_write_json(Store *store, const Campaign *campaign, const ResultOptions *options,

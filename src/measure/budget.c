@@ -35,7 +35,7 @@ static double dearest_admitted_s(double *costs_s, size_t count, double budget_le
     return SAFETY_FACTOR * total_s <= budget_left_s ? INFINITY : dearest_s;
 }
 
-void allot_round(GPtrArray *round, double budget_left_s)
+void budget_plan_round(GPtrArray *round, double budget_left_s)
 {
     if (round->len < 2 || !isfinite(budget_left_s))
         return;

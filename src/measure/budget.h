@@ -5,4 +5,4 @@
 
 /* Takes out of `round`, an array of unfinished entries, those that should wait. The rest, never none, keep
  * their order. */
-void allot_round(GPtrArray *round, double budget_left_s);
+void budget_plan_round(GPtrArray *round, double budget_left_s);

@@ -71,12 +71,12 @@ StoreId calibrating_open(Store *store, const SpecFlags *flags, bool restart, cha
 
 static bool explain_too_few(Store *store, const Campaign *campaign, GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
     if (!benchmarks)
         return false;
     size_t most = 0;
     for (size_t i = 0; i < benchmarks->len; i++)
-        most = MAX(most, ((const Benchmark *)benchmarks->pdata[i])->good_runs);
+        most = MAX(most, ((const Series *)benchmarks->pdata[i])->good_runs);
     if (most == 0 || most >= DATASET_MIN_RUNS)
         return error_set(
             error, ERROR_FAILED,

@@ -50,14 +50,14 @@ static bool add_benchmarks(Store *store, StoreId campaign, const CampaignSpec *s
 {
     for (guint i = 0; i < spec->benchmarks->len; i++) {
         const BenchmarkSpec *wanted = spec->benchmarks->pdata[i];
-        const Benchmark benchmark = {.campaign = campaign,
-                                     .name = wanted->name,
-                                     .system = system,
-                                     .command = wanted->display,
-                                     .entry = i,
-                                     .min_runs = wanted->min_runs,
-                                     .max_runs = wanted->max_runs};
-        if (!store_add_benchmark(store, &benchmark, error))
+        const Series benchmark = {.campaign = campaign,
+                                  .name = wanted->name,
+                                  .system = system,
+                                  .command = wanted->display,
+                                  .entry = i,
+                                  .min_runs = wanted->min_runs,
+                                  .max_runs = wanted->max_runs};
+        if (!store_add_series(store, &benchmark, error))
             return false;
     }
     return true;

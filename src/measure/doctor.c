@@ -34,7 +34,7 @@ static bool time_runs(Link *link, const char *const *argv, double *times_s, size
 }
 
 /* The median time of a few runs of `true` over an idle link, in seconds; NaN if that fails. Some 5 ms. */
-static double checkup_launch_cost(Link *link)
+static double doctor_launch_cost(Link *link)
 {
     double times_s[COST_RUNS];
     if (!time_runs(link, (const char *[]){"true", NULL}, times_s, COST_RUNS))
@@ -52,7 +52,7 @@ static double measure_noise_percent(Link *link)
     return 100 * spread_s / gsl_stats_median_from_sorted_data(times_s, 1, NOISE_RUNS);
 }
 
-static void judge_counters(Checkup *checkup)
+static void judge_counters(DoctorReport *checkup)
 {
     const Counters *counters = checkup->counters;
     size_t available = 0;
@@ -74,7 +74,7 @@ static void judge_counters(Checkup *checkup)
                  _("The events outnumber the CPU's counters, so short runs count them in turns."), NULL);
 }
 
-static void judge_timing(Checkup *checkup)
+static void judge_timing(DoctorReport *checkup)
 {
     if (!isnan(checkup->launch_cost_s))
         findings_add(checkup->findings, "launch_cost", _("Launch cost"), FINDING_OK,
@@ -95,7 +95,7 @@ static void judge_timing(Checkup *checkup)
                      _("Mend the other findings, and pin benchmarks to a CPU with \"cpus\"."));
 }
 
-static void examine_runner(Checkup *checkup, CheckupDepth depth, const char *const *counter_names)
+static void examine_runner(DoctorReport *checkup, DoctorDepth depth, const char *const *counter_names)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Link) link = link_open(&error);
@@ -107,14 +107,14 @@ static void examine_runner(Checkup *checkup, CheckupDepth depth, const char *con
     }
     checkup->counters = counters_copy(link_counters(link));
     judge_counters(checkup);
-    if (depth == CHECKUP_MEASURE) {
-        checkup->launch_cost_s = checkup_launch_cost(link);
+    if (depth == DOCTOR_MEASURE) {
+        checkup->launch_cost_s = doctor_launch_cost(link);
         checkup->noise_percent = measure_noise_percent(link);
         judge_timing(checkup);
     }
 }
 
-static void sum_up(Checkup *checkup)
+static void sum_up(DoctorReport *checkup)
 {
     static const char *const summaries[] = {
         [FINDING_OK] = N_("This machine is fit to measure on."),
@@ -128,12 +128,12 @@ static void sum_up(Checkup *checkup)
     checkup->summary = _(summaries[checkup->level]);
 }
 
-Checkup *checkup_run(CheckupDepth depth, const char *const *counter_names)
+DoctorReport *doctor_run(DoctorDepth depth, const char *const *counter_names)
 {
     static const char *const default_names[] = {EVENTS_DEFAULT, NULL};
     g_autoptr(MachineRecord) record = machine_record_read(MACHINE_ROOT);
-    Checkup *checkup = g_new(Checkup, 1);
-    *checkup = (Checkup){
+    DoctorReport *checkup = g_new(DoctorReport, 1);
+    *checkup = (DoctorReport){
         .findings = doctor_examine(MACHINE_ROOT, record), .launch_cost_s = NAN, .noise_percent = NAN};
     examine_runner(checkup, depth, counter_names ? counter_names : default_names);
     checkup->machine_json = machine_record_to_json(record, counters_scope(checkup->counters));
@@ -141,7 +141,7 @@ Checkup *checkup_run(CheckupDepth depth, const char *const *counter_names)
     return checkup;
 }
 
-void checkup_free(Checkup *checkup)
+void doctor_free(DoctorReport *checkup)
 {
     if (!checkup)
         return;

@@ -5,9 +5,9 @@
 #include "remote/link.h"
 
 typedef enum {
-    CHECKUP_LOOK,    /* launches no command, so it may be used while a campaign measures; some 20 ms */
-    CHECKUP_MEASURE, /* also times launches and a fixed piece of work; about half a second */
-} CheckupDepth;
+    DOCTOR_LOOK,    /* launches no command, so it may be used while a campaign measures; some 20 ms */
+    DOCTOR_MEASURE, /* also times launches and a fixed piece of work; about half a second */
+} DoctorDepth;
 
 /* It never changes, so threads may share it. */
 typedef struct {
@@ -18,9 +18,9 @@ typedef struct {
     Counters *counters;   /* never NULL; empty if the runner did not start, which is a finding */
     double launch_cost_s; /* NaN unless measured */
     double noise_percent; /* the spread between the quartiles of equal work, over its median; or NaN */
-} Checkup;
+} DoctorReport;
 
 /* `counter_names` are sets and events to try; NULL for the default set. It blocks, and cannot fail. */
-Checkup *checkup_run(CheckupDepth depth, const char *const *counter_names);
-void checkup_free(Checkup *checkup);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checkup, checkup_free)
+DoctorReport *doctor_run(DoctorDepth depth, const char *const *counter_names);
+void doctor_free(DoctorReport *checkup);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DoctorReport, doctor_free)

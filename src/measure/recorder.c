@@ -118,7 +118,7 @@ void recorder_free(Recorder *recorder)
 bool recorder_notice(Recorder *recorder, const Entry *entry, const char *topic, GError **error,
                      const char *format, ...)
 {
-    const Benchmark *benchmark = entry->benchmark;
+    const Series *benchmark = entry->benchmark;
     if (!g_hash_table_add(recorder->noticed,
                           g_strdup_printf("%" G_GINT64_FORMAT " %s", benchmark->id, topic)))
         return true;

@@ -9,13 +9,13 @@
 static void free_entry(void *data)
 {
     Entry *entry = data;
-    benchmark_free(entry->benchmark);
+    series_free(entry->benchmark);
     stopping_clear(&entry->stopping);
     g_free(entry);
 }
 
 /* Takes `benchmark`. */
-static bool load_entry(Schedule *schedule, Benchmark *benchmark, GError **error)
+static bool load_entry(Schedule *schedule, Series *benchmark, GError **error)
 {
     Entry *entry = g_new(Entry, 1);
     *entry = (Entry){.benchmark = benchmark};
@@ -32,7 +32,7 @@ static bool load_entry(Schedule *schedule, Benchmark *benchmark, GError **error)
     if (!runs || !store_last_round(schedule->store, benchmark->id, &last_round, error))
         return false;
     for (size_t i = 0; i < runs->count; i++)
-        stopping_add_run(&entry->stopping, runs->series[0].values[i], runs->started_us[i]);
+        stopping_add_run(&entry->stopping, runs->metrics[0].values[i], runs->started_us[i]);
     schedule->round = MAX(schedule->round, last_round);
     return true;
 }
@@ -40,9 +40,9 @@ static bool load_entry(Schedule *schedule, Benchmark *benchmark, GError **error)
 /* Those of the system's benchmarks that were added after the one with the id `newest`. */
 static bool load_entries(Schedule *schedule, StoreId newest, GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(schedule->store, schedule->campaign, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(schedule->store, schedule->campaign, error);
     for (guint i = 0; benchmarks && i < benchmarks->len;) {
-        const Benchmark *benchmark = benchmarks->pdata[i];
+        const Series *benchmark = benchmarks->pdata[i];
         if (!schedule->system)
             schedule->system = g_strdup(benchmark->system);
         if (benchmark->id <= newest || !g_str_equal(benchmark->system, schedule->system))
@@ -84,7 +84,7 @@ static double budget_s(const Schedule *schedule)
 
 static bool wants_run(const Entry *entry)
 {
-    const Benchmark *benchmark = entry->benchmark;
+    const Series *benchmark = entry->benchmark;
     return benchmark->stop == STOP_NONE &&
            (entry->claims == 0 ||
             benchmark->good_runs + benchmark->failed_runs + entry->claims < benchmark->max_runs);
@@ -112,7 +112,7 @@ static void start_round(Schedule *schedule, Round *round)
     }
     /* A comparison needs its benchmarks in the same rounds. */
     if (!schedule->spec->until_decided)
-        allot_round(round->due, budget_s(schedule) - schedule->elapsed_s);
+        budget_plan_round(round->due, budget_s(schedule) - schedule->elapsed_s);
 }
 
 Entry *schedule_claim(Schedule *schedule, Round *round)
@@ -136,19 +136,19 @@ void schedule_release(Entry *entry)
 
 static bool set_stop(Schedule *schedule, Entry *entry, StopReason reason, const char *failure, GError **error)
 {
-    Benchmark *benchmark = entry->benchmark;
+    Series *benchmark = entry->benchmark;
     schedule->revision += reason == STOP_NONE;
     schedule->unfinished += reason == STOP_NONE;
     schedule->unfinished -= benchmark->stop == STOP_NONE;
     benchmark->stop = reason;
     g_free(benchmark->failure);
     benchmark->failure = g_strdup(failure);
-    return store_update_benchmark(schedule->store, benchmark, error);
+    return store_update_series(schedule->store, benchmark, error);
 }
 
 bool schedule_finish(Schedule *schedule, Entry *entry, StopReason reason, const char *failure, GError **error)
 {
-    const Benchmark *benchmark = entry->benchmark;
+    const Series *benchmark = entry->benchmark;
     /* The minority of runs that worked says little about a command. */
     const bool mostly_failed = benchmark->failed_runs > benchmark->good_runs && reason != STOP_USER;
     if (failure || (reason != STOP_FAILED && !mostly_failed))
@@ -164,7 +164,7 @@ static bool finish_if_enough(Schedule *schedule, Entry *entry, GError **error)
 {
     if (entry->benchmark->stop != STOP_NONE)
         return true;
-    const StopReason reason = deciding_filter(
+    const StopReason reason = stop_decided_filter(
         schedule, entry,
         stopping_decide(&entry->stopping, entry->benchmark, schedule->spec->rule, schedule->spec->seed));
     return reason == STOP_NONE || schedule_finish(schedule, entry, reason, NULL, error);
@@ -172,7 +172,7 @@ static bool finish_if_enough(Schedule *schedule, Entry *entry, GError **error)
 
 static bool add_run(Schedule *schedule, Entry *entry, const Run *run, GError **error)
 {
-    Benchmark *benchmark = entry->benchmark;
+    Series *benchmark = entry->benchmark;
     if (!store_add_run(schedule->store, benchmark->id, run, error))
         return false;
     if (run->outcome == RUN_GOOD) {
@@ -184,7 +184,7 @@ static bool add_run(Schedule *schedule, Entry *entry, const Run *run, GError **e
     }
     if (run->outcome == RUN_NOT_STARTED && benchmark->good_runs == 0)
         return schedule_finish(schedule, entry, STOP_FAILED, NULL, error);
-    if (run->outcome == RUN_GOOD && !triage_by_runs(schedule, entry, error))
+    if (run->outcome == RUN_GOOD && !stop_predicted_by_runs(schedule, entry, error))
         return false;
     return finish_if_enough(schedule, entry, error);
 }
@@ -214,13 +214,13 @@ bool schedule_fail(Schedule *schedule, Entry *entry, const char *stage, const Fa
 static bool store_replacements(Store *store, const Entry *entry, const GPtrArray *found, GError **error)
 {
     for (guint i = 0; i < found->len; i++) {
-        Benchmark benchmark = *entry->benchmark;
-        benchmark.name = ((const Benchmark *)found->pdata[i])->name;
-        benchmark.command = ((const Benchmark *)found->pdata[i])->command;
-        if (!store_add_benchmark(store, &benchmark, error))
+        Series benchmark = *entry->benchmark;
+        benchmark.name = ((const Series *)found->pdata[i])->name;
+        benchmark.command = ((const Series *)found->pdata[i])->command;
+        if (!store_add_series(store, &benchmark, error))
             return false;
     }
-    return store_remove_benchmark(store, entry->benchmark->id, error);
+    return store_remove_series(store, entry->benchmark->id, error);
 }
 
 bool schedule_replace(Schedule *schedule, Entry *entry, const GPtrArray *found, GError **error)
@@ -242,8 +242,8 @@ bool schedule_replace(Schedule *schedule, Entry *entry, const GPtrArray *found, 
 /* Runs that the user asked for afterwards, which changed the limits, are owed whatever the budget. */
 static bool budget_spares(const Schedule *schedule, const Entry *entry)
 {
-    const Benchmark *benchmark = entry->benchmark;
-    const bool extended = !triage_limits_are_planned(schedule, entry);
+    const Series *benchmark = entry->benchmark;
+    const bool extended = !stop_predicted_limits_are_planned(schedule, entry);
     return (extended || schedule->spec->budget_spares_minimum) && benchmark->good_runs < benchmark->min_runs;
 }
 
@@ -285,7 +285,7 @@ bool schedule_extend(Schedule *schedule, StoreId id, size_t runs, GError **error
 {
     for (guint i = 0; i < schedule->entries->len; i++) {
         Entry *entry = schedule->entries->pdata[i];
-        Benchmark *benchmark = entry->benchmark;
+        Series *benchmark = entry->benchmark;
         if (id ? benchmark->id != id : benchmark->stop == STOP_FAILED)
             continue;
         if (benchmark->stop == STOP_NONE) {
@@ -314,7 +314,7 @@ double schedule_remaining_s(const Schedule *schedule, double elapsed_s, size_t m
     double wanted_s = 0, owed_s = 0;
     for (guint i = 0; i < schedule->entries->len; i++) {
         const Entry *entry = schedule->entries->pdata[i];
-        const Benchmark *benchmark = entry->benchmark;
+        const Series *benchmark = entry->benchmark;
         if (benchmark->stop != STOP_NONE)
             continue;
         if (entry->turn_cost_s == 0)

@@ -8,7 +8,7 @@
 
 /* A benchmark being measured. */
 typedef struct {
-    Benchmark *benchmark;
+    Series *benchmark;
     const BenchmarkSpec *spec;
     Stopping stopping;
     double turn_cost_s; /* what a run takes with its preparation, smoothed; 0 before the first */

@@ -37,7 +37,7 @@ static bool is_awaited(const Schedule *schedule, const Entry *entry)
     return false;
 }
 
-StopReason deciding_filter(const Schedule *schedule, const Entry *entry, StopReason reason)
+StopReason stop_decided_filter(const Schedule *schedule, const Entry *entry, StopReason reason)
 {
     const bool by_choice = reason == STOP_STABLE || reason == STOP_OUT_OF_REACH;
     return schedule->spec->until_decided && by_choice && is_awaited(schedule, entry) ? STOP_NONE : reason;
@@ -66,7 +66,7 @@ static bool finish_if_decided(Schedule *schedule, Entry *rival, size_t tests, GE
         a ? store_load_runs(schedule->store, rival->benchmark->id, LOAD_TIME_ONLY, error) : NULL;
     if (!b)
         return false;
-    const ComparedRuns runs_a = compared_runs(a, a->series), runs_b = compared_runs(b, b->series);
+    const ComparedRuns runs_a = compared_runs(a, a->metrics), runs_b = compared_runs(b, b->metrics);
     const ComparisonOptions options = {.margin_percent = schedule->spec->margin_percent,
                                        .together = true,
                                        .sequential = true,
@@ -79,7 +79,7 @@ static bool finish_if_decided(Schedule *schedule, Entry *rival, size_t tests, GE
            (is_awaited(schedule, baseline) || schedule_finish(schedule, baseline, STOP_DECIDED, NULL, error));
 }
 
-bool deciding_look(Schedule *schedule, const Round *round, GError **error)
+bool stop_decided_look(Schedule *schedule, const Round *round, GError **error)
 {
     if (!schedule->spec->until_decided || round->number % (1 + round->number / LOOKS_PER_DOUBLING) != 0)
         return true;

@@ -6,7 +6,7 @@
 
 /* `reason` is what stopping_decide gave. Being stable, or never to be, ends nothing while a comparison waits.
  */
-StopReason deciding_filter(const Schedule *schedule, const Entry *entry, StopReason reason);
+StopReason stop_decided_filter(const Schedule *schedule, const Entry *entry, StopReason reason);
 
 /* Call after each run. At the end of a round, it finishes the benchmarks that are decided. */
-bool deciding_look(Schedule *schedule, const Round *round, GError **error);
+bool stop_decided_look(Schedule *schedule, const Round *round, GError **error);

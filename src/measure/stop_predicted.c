@@ -12,7 +12,7 @@ static bool limits_are(const Entry *entry, size_t factor)
            entry->benchmark->max_runs == factor * entry->spec->max_runs;
 }
 
-bool triage_limits_are_planned(const Schedule *schedule, const Entry *entry)
+bool stop_predicted_limits_are_planned(const Schedule *schedule, const Entry *entry)
 {
     return limits_are(entry, 1) ||
            (schedule->spec->predicted_unstable == TRIAGE_MORE && limits_are(entry, MORE_RUNS_FACTOR));
@@ -36,7 +36,7 @@ static bool act(Schedule *schedule, Entry *entry, const StabilityChance *chance,
 {
     if (!(chance->chance > schedule->spec->max_risk))
         return true;
-    Benchmark *benchmark = entry->benchmark;
+    Series *benchmark = entry->benchmark;
     const bool skip = schedule->spec->predicted_unstable == TRIAGE_SKIP;
     g_autofree char *basis = stability_chance_basis(chance);
     g_autofree char *notice = g_strdup_printf(
@@ -49,10 +49,10 @@ static bool act(Schedule *schedule, Entry *entry, const StabilityChance *chance,
         return schedule_finish(schedule, entry, STOP_PREDICTED_UNSTABLE, NULL, error);
     benchmark->min_runs *= MORE_RUNS_FACTOR;
     benchmark->max_runs *= MORE_RUNS_FACTOR;
-    return store_update_benchmark(schedule->store, benchmark, error);
+    return store_update_series(schedule->store, benchmark, error);
 }
 
-bool triage_by_source(Schedule *schedule, GError **error)
+bool stop_predicted_by_source(Schedule *schedule, GError **error)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     g_autoptr(GPtrArray) benchmarks = g_ptr_array_new();
@@ -76,7 +76,7 @@ bool triage_by_source(Schedule *schedule, GError **error)
     return true;
 }
 
-bool triage_by_runs(Schedule *schedule, Entry *entry, GError **error)
+bool stop_predicted_by_runs(Schedule *schedule, Entry *entry, GError **error)
 {
     const GArray *times = entry->stopping.times_s;
     /* With no runs left there is nothing to skip. */

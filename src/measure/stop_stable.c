@@ -48,7 +48,7 @@ static bool is_out_of_reach(const Summary *summary, size_t max_runs)
                                   summary->rule.threshold_percent) < -log(OUT_OF_REACH_ODDS);
 }
 
-static void look(Stopping *stopping, const Benchmark *benchmark, StabilityRule rule, guint64 seed)
+static void look(Stopping *stopping, const Series *benchmark, StabilityRule rule, guint64 seed)
 {
     const size_t count = stopping->times_s->len;
     g_autoptr(Summary) summary = summary_new(&g_array_index(stopping->times_s, double, 0), count,
@@ -68,7 +68,7 @@ static void look(Stopping *stopping, const Benchmark *benchmark, StabilityRule r
     stopping->next_look = count + 1 + count / LOOKS_PER_DOUBLING;
 }
 
-StopReason stopping_decide(Stopping *stopping, const Benchmark *benchmark, StabilityRule rule, guint64 seed)
+StopReason stopping_decide(Stopping *stopping, const Series *benchmark, StabilityRule rule, guint64 seed)
 {
     const size_t count = stopping->times_s->len;
     const bool exact = benchmark->min_runs == benchmark->max_runs;
@@ -86,7 +86,7 @@ StopReason stopping_decide(Stopping *stopping, const Benchmark *benchmark, Stabi
                                                                                        : STOP_NONE;
 }
 
-double stopping_runs_left(const Stopping *stopping, const Benchmark *benchmark)
+double stopping_runs_left(const Stopping *stopping, const Series *benchmark)
 {
     const double count = stopping->times_s->len;
     double total = (double)benchmark->min_runs;

@@ -22,7 +22,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stopping, stopping_clear)
 void stopping_add_run(Stopping *stopping, double time_s, gint64 started_us);
 
 /* STOP_NONE to go on. `benchmark` gives the limits and the counts of runs. The budget is not considered. */
-StopReason stopping_decide(Stopping *stopping, const Benchmark *benchmark, StabilityRule rule, guint64 seed);
+StopReason stopping_decide(Stopping *stopping, const Series *benchmark, StabilityRule rule, guint64 seed);
 
 /* A guess at the runs still to come. */
-double stopping_runs_left(const Stopping *stopping, const Benchmark *benchmark);
+double stopping_runs_left(const Stopping *stopping, const Series *benchmark);

@@ -25,7 +25,7 @@ typedef struct {
     Campaign *campaign;
     CampaignSpec *spec;
     char *scratch;
-    Cargo *cargo;
+    Manifest *manifest;
     Outfit outfit;
     GoBuilder *builder;
     GoSource *source;
@@ -37,15 +37,15 @@ typedef struct {
     gint64 paused_us; /* when that was asked for; else 0 */
 } Supervisor;
 
-static Site *site_at(const Supervisor *supervisor, guint index)
+static SystemState *system_state_at(const Supervisor *supervisor, guint index)
 {
     return supervisor->sites->pdata[index];
 }
 
-static bool any_site(const Supervisor *supervisor, bool (*holds)(const Site *))
+static bool any_site(const Supervisor *supervisor, bool (*holds)(const SystemState *))
 {
     for (guint i = 0; i < supervisor->sites->len; i++)
-        if (holds(site_at(supervisor, i)))
+        if (holds(system_state_at(supervisor, i)))
             return true;
     return false;
 }
@@ -59,7 +59,7 @@ static void tick(Supervisor *supervisor)
         return;
     supervisor->campaign->elapsed_s += seconds;
     for (guint i = 0; i < supervisor->sites->len; i++)
-        site_add_time(site_at(supervisor, i), seconds);
+        system_state_add_time(system_state_at(supervisor, i), seconds);
 }
 
 static bool write_progress(Supervisor *supervisor, GError **error)
@@ -69,10 +69,10 @@ static bool write_progress(Supervisor *supervisor, GError **error)
     campaign->pid = live ? getpid() : 0;
     campaign->remaining_s = live ? 0 : NAN;
     for (guint i = 0; i < supervisor->sites->len; i++) {
-        const double remaining_s = site_remaining_s(site_at(supervisor, i));
+        const double remaining_s = system_state_remaining_s(system_state_at(supervisor, i));
         if (isnan(remaining_s) || remaining_s > campaign->remaining_s)
             campaign->remaining_s = remaining_s;
-        if (!site_save_time(site_at(supervisor, i), error))
+        if (!system_state_save_time(system_state_at(supervisor, i), error))
             return false;
     }
     return store_update_campaign(supervisor->store, campaign, error);
@@ -86,7 +86,7 @@ static bool enter_state(Supervisor *supervisor, CampaignState state, GError **er
            store_end(supervisor->store, write_progress(supervisor, error), error);
 }
 
-static bool obey_at(Site *site, const Request *request, GError **error)
+static bool obey_at(SystemState *site, const Request *request, GError **error)
 {
     Schedule *schedule = site->crew.schedule;
     if (request->kind == REQUEST_STOP)
@@ -103,12 +103,12 @@ static bool obey(Supervisor *supervisor, const Request *request, GError **error)
     if (request->kind == REQUEST_PAUSE || request->kind == REQUEST_RESUME)
         supervisor->paused_us = request->kind == REQUEST_PAUSE ? supervisor->ticked_us : 0;
     for (guint i = 0; request->kind != REQUEST_PAUSE && i < supervisor->sites->len; i++)
-        if (!obey_at(site_at(supervisor, i), request, error))
+        if (!obey_at(system_state_at(supervisor, i), request, error))
             return false;
     return true;
 }
 
-static bool was_stopped(const Site *site)
+static bool was_stopped(const SystemState *site)
 {
     return schedule_was_stopped(site->crew.schedule);
 }
@@ -118,10 +118,10 @@ static bool end_campaign(Supervisor *supervisor, GError **error)
 {
     g_autoptr(GString) faults = g_string_new(NULL);
     for (guint i = 0; i < supervisor->sites->len; i++) {
-        const Site *site = site_at(supervisor, i);
-        if (site_fault(site))
+        const SystemState *site = system_state_at(supervisor, i);
+        if (system_state_fault(site))
             g_string_append_printf(faults, "%s%s: %s", faults->len ? ". " : "", site->crew.schedule->system,
-                                   site_fault(site));
+                                   system_state_fault(site));
     }
     if (faults->len == 0)
         return enter_state(supervisor, any_site(supervisor, was_stopped) ? CAMPAIGN_STOPPED : CAMPAIGN_DONE,
@@ -171,26 +171,27 @@ static bool keep_house(Supervisor *supervisor, GError **error)
     if (!listen_to_store(supervisor, false, error))
         return false;
     for (guint i = 0; !supervisor->paused_us && i < supervisor->sites->len; i++) {
-        Site *site = site_at(supervisor, i);
-        if (!site->has_turn && site_has_work(site) && !site_try_to_take_turn(site, supervisor->sites, error))
+        SystemState *site = system_state_at(supervisor, i);
+        if (!site->has_turn && system_state_has_work(site) &&
+            !system_state_try_to_take_turn(site, supervisor->sites, error))
             return false;
     }
     return true;
 }
 
-static bool is_measuring(const Site *site)
+static bool is_measuring(const SystemState *site)
 {
-    return site->has_turn && (site_has_work(site) || site_is_connected(site));
+    return site->has_turn && (system_state_has_work(site) || system_state_is_connected(site));
 }
 
 static CampaignState present_state(const Supervisor *supervisor)
 {
     const CampaignState state = supervisor->campaign->state;
-    if (!any_site(supervisor, site_has_work))
+    if (!any_site(supervisor, system_state_has_work))
         return state;
     if (!supervisor->paused_us)
         return any_site(supervisor, is_measuring) ? CAMPAIGN_RUNNING : CAMPAIGN_WAITING;
-    const bool is_aborting = any_site(supervisor, site_is_busy) &&
+    const bool is_aborting = any_site(supervisor, system_state_is_busy) &&
                              supervisor->ticked_us - supervisor->paused_us < PAUSE_PATIENCE_US;
     return is_aborting ? state : CAMPAIGN_PAUSED;
 }
@@ -204,8 +205,8 @@ static bool publish_state(Supervisor *supervisor, GError **error)
     if ((state != supervisor->campaign->state || is_stale) && !enter_state(supervisor, state, error))
         return false;
     for (guint i = 0; i < supervisor->sites->len; i++)
-        if (state == CAMPAIGN_PAUSED || !is_measuring(site_at(supervisor, i)))
-            site_give_up_turn(site_at(supervisor, i));
+        if (state == CAMPAIGN_PAUSED || !is_measuring(system_state_at(supervisor, i)))
+            system_state_give_up_turn(system_state_at(supervisor, i));
     return true;
 }
 
@@ -214,9 +215,9 @@ static bool do_what_is_due(Supervisor *supervisor, GError **error)
     if (!keep_house(supervisor, error))
         return false;
     for (guint i = 0; i < supervisor->sites->len; i++)
-        if (!site_advance(site_at(supervisor, i), supervisor->paused_us != 0, error))
+        if (!system_state_advance(system_state_at(supervisor, i), supervisor->paused_us != 0, error))
             return false;
-    if (supervisor->paused_us || !any_site(supervisor, site_has_work))
+    if (supervisor->paused_us || !any_site(supervisor, system_state_has_work))
         go_builder_rest(supervisor->builder);
     return true;
 }
@@ -252,7 +253,7 @@ static bool advance(Supervisor *supervisor, GError **error)
     if (!do_what_is_due(supervisor, error))
         return false;
     /* Servers that a setup started, and jobs, are gone before anybody hears that the campaign has ended. */
-    if (!any_site(supervisor, site_has_work) && !any_site(supervisor, site_is_connected))
+    if (!any_site(supervisor, system_state_has_work) && !any_site(supervisor, system_state_is_connected))
         return listen_to_store(supervisor, true, error);
     return publish_state(supervisor, error) && receive(supervisor, error);
 }
@@ -268,14 +269,14 @@ static void export_environment(const char *scratch)
 
 static bool add_site(Supervisor *supervisor, const SystemSpec *system, GError **error)
 {
-    if (!system_is_local(system) && !supervisor->cargo &&
-        !(supervisor->outfit.cargo = supervisor->cargo = cargo_new(supervisor->spec, error)))
+    if (!system_is_local(system) && !supervisor->manifest &&
+        !(supervisor->outfit.manifest = supervisor->manifest = manifest_new(supervisor->spec, error)))
         return false;
-    const Crew crew = {.system = system,
-                       .outfit = &supervisor->outfit,
-                       .builder = supervisor->builder,
-                       .source = supervisor->source};
-    Site *site = site_new(supervisor->store, supervisor->campaign, &crew, error);
+    const CampaignContext crew = {.system = system,
+                                  .outfit = &supervisor->outfit,
+                                  .builder = supervisor->builder,
+                                  .source = supervisor->source};
+    SystemState *site = system_state_new(supervisor->store, supervisor->campaign, &crew, error);
     if (!site)
         return false;
     g_ptr_array_add(supervisor->sites, site);
@@ -320,7 +321,7 @@ static void supervisor_clear(Supervisor *supervisor)
     g_free(supervisor->watches);
     g_clear_pointer(&supervisor->builder, go_builder_free);
     g_clear_pointer(&supervisor->source, go_source_free);
-    g_clear_pointer(&supervisor->cargo, cargo_free);
+    g_clear_pointer(&supervisor->manifest, manifest_free);
     if (supervisor->scratch)
         scratch_remove(supervisor->scratch);
     g_free(supervisor->scratch);
@@ -335,7 +336,8 @@ bool supervisor_run(Store *store, StoreId campaign, GError **error)
     fcntl(SUPERVISOR_LOCK_FD, F_SETFD, FD_CLOEXEC);
     g_auto(Supervisor) supervisor = {.store = store,
                                      .campaign = store_campaign(store, campaign, error),
-                                     .sites = g_ptr_array_new_with_free_func((GDestroyNotify)site_free),
+                                     .sites =
+                                         g_ptr_array_new_with_free_func((GDestroyNotify)system_state_free),
                                      .workers = g_ptr_array_new(),
                                      .store_version = -1};
     if (!supervisor.campaign)

@@ -6,7 +6,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-Site *site_new(Store *store, const Campaign *campaign, const Crew *crew, GError **error)
+SystemState *system_state_new(Store *store, const Campaign *campaign, const CampaignContext *crew,
+                              GError **error)
 {
     double elapsed_s = 0;
     g_autoptr(Schedule) schedule =
@@ -14,12 +15,12 @@ Site *site_new(Store *store, const Campaign *campaign, const Crew *crew, GError 
     if (!schedule || !store_system_time(store, campaign->id, schedule->system, &elapsed_s, error))
         return NULL;
     const char *name = schedule->system;
-    Site *site = g_new(Site, 1);
-    *site = (Site){.crew = *crew,
-                   .workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_free),
-                   .turn_lock = -1,
-                   .elapsed_s = elapsed_s,
-                   .saved_s = elapsed_s};
+    SystemState *site = g_new(SystemState, 1);
+    *site = (SystemState){.crew = *crew,
+                          .workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_free),
+                          .turn_lock = -1,
+                          .elapsed_s = elapsed_s,
+                          .saved_s = elapsed_s};
     site->crew.survey = go_survey_new(schedule, crew->source);
     site->crew.schedule = g_steal_pointer(&schedule);
     const size_t count = transport_of(crew->system)->count_machines(crew->system);
@@ -32,10 +33,10 @@ Site *site_new(Store *store, const Campaign *campaign, const Crew *crew, GError 
     return site;
 }
 
-void site_free(Site *site)
+void system_state_free(SystemState *site)
 {
     g_ptr_array_unref(site->workers);
-    site_give_up_turn(site);
+    system_state_give_up_turn(site);
     go_survey_free(site->crew.survey);
     schedule_free(site->crew.schedule);
     g_free(site);
@@ -43,7 +44,7 @@ void site_free(Site *site)
 
 /* Two systems of one campaign that are one machine were asked for together, so neither waits for the other.
  */
-static bool share_turn(Site *site, const Site *holder, GError **error)
+static bool share_turn(SystemState *site, const SystemState *holder, GError **error)
 {
     const Schedule *schedule = site->crew.schedule;
     site->turn_lock = fcntl(holder->turn_lock, F_DUPFD_CLOEXEC, 0);
@@ -55,14 +56,14 @@ static bool share_turn(Site *site, const Site *holder, GError **error)
 }
 
 /* Campaigns at one place take their turns oldest first. */
-bool site_try_to_take_turn(Site *site, const GPtrArray *sites, GError **error)
+bool system_state_try_to_take_turn(SystemState *site, const GPtrArray *sites, GError **error)
 {
     const Schedule *schedule = site->crew.schedule;
     site->has_turn = !site->place;
     if (site->has_turn)
         return true;
     for (guint i = 0; i < sites->len; i++) {
-        const Site *other = sites->pdata[i];
+        const SystemState *other = sites->pdata[i];
         if (other->turn_lock >= 0 && g_str_equal(other->place, site->place))
             return share_turn(site, other, error);
     }
@@ -77,7 +78,7 @@ bool site_try_to_take_turn(Site *site, const GPtrArray *sites, GError **error)
     return !cause;
 }
 
-void site_give_up_turn(Site *site)
+void system_state_give_up_turn(SystemState *site)
 {
     if (site->turn_lock >= 0)
         close(site->turn_lock);
@@ -85,12 +86,12 @@ void site_give_up_turn(Site *site)
     site->has_turn = false;
 }
 
-static const NodeStatus *status_of(const Site *site, guint slot)
+static const NodeStatus *status_of(const SystemState *site, guint slot)
 {
     return node_status(worker_node(site->workers->pdata[slot]));
 }
 
-static size_t count_in_state(const Site *site, NodeState state)
+static size_t count_in_state(const SystemState *site, NodeState state)
 {
     size_t count = 0;
     for (guint i = 0; i < site->workers->len; i++)
@@ -98,7 +99,7 @@ static size_t count_in_state(const Site *site, NodeState state)
     return count;
 }
 
-static size_t count_busy(const Site *site)
+static size_t count_busy(const SystemState *site)
 {
     size_t count = 0;
     for (guint i = 0; i < site->workers->len; i++)
@@ -106,7 +107,7 @@ static size_t count_busy(const Site *site)
     return count;
 }
 
-bool site_advance(Site *site, bool paused, GError **error)
+bool system_state_advance(SystemState *site, bool paused, GError **error)
 {
     Schedule *schedule = site->crew.schedule;
     /* The default budget waits for a run to end; one that the user set does not. */
@@ -122,13 +123,13 @@ bool site_advance(Site *site, bool paused, GError **error)
     return true;
 }
 
-void site_add_time(Site *site, double seconds)
+void system_state_add_time(SystemState *site, double seconds)
 {
     if (count_in_state(site, NODE_RUNNING) > 0)
         site->elapsed_s += seconds;
 }
 
-bool site_save_time(Site *site, GError **error)
+bool system_state_save_time(SystemState *site, GError **error)
 {
     const Schedule *schedule = site->crew.schedule;
     const bool changed = site->elapsed_s > site->saved_s;
@@ -137,24 +138,24 @@ bool site_save_time(Site *site, GError **error)
                                              site->elapsed_s, error);
 }
 
-const char *site_fault(const Site *site)
+const char *system_state_fault(const SystemState *site)
 {
     const bool stuck = site->crew.schedule->unfinished > 0 && status_of(site, 0)->state == NODE_FAILED &&
                        count_in_state(site, NODE_FAILED) == site->workers->len;
     return stuck ? status_of(site, 0)->fault : NULL;
 }
 
-bool site_has_work(const Site *site)
+bool system_state_has_work(const SystemState *site)
 {
-    return site->crew.schedule->unfinished > 0 && !site_fault(site);
+    return site->crew.schedule->unfinished > 0 && !system_state_fault(site);
 }
 
-bool site_is_busy(const Site *site)
+bool system_state_is_busy(const SystemState *site)
 {
     return count_busy(site) > 0;
 }
 
-bool site_is_connected(const Site *site)
+bool system_state_is_connected(const SystemState *site)
 {
     for (guint i = 0; i < site->workers->len; i++)
         if (node_connection(worker_node(site->workers->pdata[i])))
@@ -162,8 +163,9 @@ bool site_is_connected(const Site *site)
     return false;
 }
 
-double site_remaining_s(const Site *site)
+double system_state_remaining_s(const SystemState *site)
 {
     const size_t machines = MAX(count_in_state(site, NODE_RUNNING), 1);
-    return site_has_work(site) ? schedule_remaining_s(site->crew.schedule, site->elapsed_s, machines) : 0;
+    return system_state_has_work(site) ? schedule_remaining_s(site->crew.schedule, site->elapsed_s, machines)
+                                       : 0;
 }

@@ -28,7 +28,7 @@ typedef struct {
 } Standing;
 
 struct Worker {
-    Crew *crew;
+    CampaignContext *crew;
     Schedule *schedule;
     Node *node;
     Connection *connection; /* these two are NULL unless the node's has been ready, and is not yet closing */
@@ -46,7 +46,7 @@ struct Worker {
     gint64 turn_started_us;
 };
 
-Worker *worker_new(Crew *crew, Node *node)
+Worker *worker_new(CampaignContext *crew, Node *node)
 {
     Worker *worker = g_new(Worker, 1);
     *worker = (Worker){.crew = crew,
@@ -244,7 +244,7 @@ static void launch_step(Worker *worker)
 
 static bool start_step(Worker *worker, Step step, GError **error)
 {
-    Crew *crew = worker->crew;
+    CampaignContext *crew = worker->crew;
     if (step == STEP_SURVEY) {
         const LaunchResult *build = go_builder_want(crew->builder, worker->subject->spec);
         if (recorder_outcome(build, NULL) != RUN_GOOD)
@@ -292,7 +292,7 @@ static void leave_connection(Worker *worker)
 
 /* The run in progress goes back to the schedule, and is no failure of the benchmark's unless that keeps
  * happening. */
-static bool mourn_runner(Worker *worker, GError **error)
+static bool runner_died(Worker *worker, GError **error)
 {
     const char *cause = connection_status(worker->connection)->fault;
     const Step step = end_step(worker);
@@ -310,7 +310,7 @@ static bool follow_connection(Worker *worker, GError **error)
 {
     Connection *connection = node_connection(worker->node);
     if (worker->connection)
-        return !connection_is_closing(connection) || mourn_runner(worker, error);
+        return !connection_is_closing(connection) || runner_died(worker, error);
     if (!connection || connection_status(connection)->state != NODE_RUNNING)
         return true;
     worker->recorder = recorder_new(worker->schedule, connection, error);
@@ -419,7 +419,7 @@ static bool run_ended(Worker *worker, const LaunchResult *result, GError **error
     entry->turn_cost_s += (entry->turn_cost_s == 0 ? 1 : COST_SMOOTHING) * (cost_s - entry->turn_cost_s);
     return recorder_add(worker->recorder, entry, result, warmup ? RUN_NO_ROUND : worker->round.number,
                         error) &&
-           (warmup || deciding_look(worker->schedule, &worker->round, error));
+           (warmup || stop_decided_look(worker->schedule, &worker->round, error));
 }
 
 bool worker_receive(Worker *worker, GError **error)

@@ -17,10 +17,10 @@ typedef struct {
     GoSource *source;
     GoSurvey *survey;
     const Worker *surveyor; /* the one whose command the survey is waiting for, or NULL */
-} Crew;
+} CampaignContext;
 
 /* Takes `node`. `crew` must outlive the worker. */
-Worker *worker_new(Crew *crew, Node *node);
+Worker *worker_new(CampaignContext *crew, Node *node);
 void worker_free(Worker *worker);
 
 Node *worker_node(const Worker *worker);

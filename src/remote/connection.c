@@ -272,7 +272,7 @@ static bool take_machine(Connection *connection, char *line, GError **error)
     connection->status.machine = far_machine_take_answer(line, connection->outfit->scratch, &folder, error);
     if (!connection->status.machine)
         return false;
-    connection->shipment = shipment_new(connection->outfit->cargo, folder);
+    connection->shipment = shipment_new(connection->outfit->manifest, folder);
     return ask_counters(connection, error);
 }
 

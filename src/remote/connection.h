@@ -13,8 +13,8 @@ typedef struct Connection Connection;
 /* What all of a campaign's connections share. */
 typedef struct {
     const CampaignSpec *spec;
-    const char *scratch; /* on this machine */
-    const Cargo *cargo;  /* NULL if all systems are local */
+    const char *scratch;      /* on this machine */
+    const Manifest *manifest; /* NULL if all systems are local */
 } Outfit;
 
 /* What is known of it. Each pointer is NULL until then. */

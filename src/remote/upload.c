@@ -22,7 +22,7 @@ typedef struct {
     GHashTable *paths; /* of files and folders on this machine, canonical */
 } Load;
 
-struct Cargo {
+struct Manifest {
     GPtrArray *loads;
     size_t count;
     bool needs_workload;
@@ -33,7 +33,7 @@ typedef struct {
 } Parcel;
 
 struct Shipment {
-    const Cargo *cargo;
+    const Manifest *manifest;
     char *far_folder;
     guint looked;        /* loads that the runner has been asked about */
     GHashTable *copied;  /* the Loads that it lacks, by their cwd */
@@ -47,51 +47,51 @@ static void free_load(void *load)
     g_free(load);
 }
 
-static void add_one(Cargo *cargo, Load *load, const char *path)
+static void add_one(Manifest *manifest, Load *load, const char *path)
 {
-    cargo->count += g_hash_table_add(load->paths, g_canonicalize_filename(path, NULL)) != FALSE;
+    manifest->count += g_hash_table_add(load->paths, g_canonicalize_filename(path, NULL)) != FALSE;
 }
 
-static void add_file(Cargo *cargo, Load *load, const char *path)
+static void add_file(Manifest *manifest, Load *load, const char *path)
 {
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        add_one(cargo, load, path);
+        add_one(manifest, load, path);
 }
 
 /* Links to folders are followed only at the top, so that no circle is. */
-static void add_tree(Cargo *cargo, Load *load, const char *top)
+static void add_tree(Manifest *manifest, Load *load, const char *top)
 {
     g_autoptr(GPtrArray) due = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(due, g_strdup(top));
-    while (due->len > 0 && cargo->count <= MAX_FILES) {
+    while (due->len > 0 && manifest->count <= MAX_FILES) {
         g_autofree char *path = g_ptr_array_steal_index(due, due->len - 1);
         const bool may_enter = g_str_equal(path, top) || !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
         g_autoptr(GDir) folder = may_enter ? g_dir_open(path, 0, NULL) : NULL;
         if (folder)
-            add_one(cargo, load, path);
+            add_one(manifest, load, path);
         else
-            add_file(cargo, load, path);
+            add_file(manifest, load, path);
         for (const char *name; folder && (name = g_dir_read_name(folder));)
             g_ptr_array_add(due, g_build_filename(path, name, NULL));
     }
 }
 
-static void add_words(Cargo *cargo, Load *load, char *const *words)
+static void add_words(Manifest *manifest, Load *load, char *const *words)
 {
     for (; words && *words; words++) {
         g_autofree char *path = g_build_filename(load->cwd, *words, NULL);
         if (!g_path_is_absolute(*words))
-            add_file(cargo, load, path);
+            add_file(manifest, load, path);
     }
 }
 
-static void add_named_files(Cargo *cargo, Load *load, const char *line)
+static void add_named_files(Manifest *manifest, Load *load, const char *line)
 {
     g_auto(GStrv) pieces = g_strsplit_set(line, NAME_BREAKS, -1);
     g_auto(GStrv) words = NULL; /* these keep quoted names whole */
     g_shell_parse_argv(line, NULL, &words, NULL);
-    add_words(cargo, load, pieces);
-    add_words(cargo, load, words);
+    add_words(manifest, load, pieces);
+    add_words(manifest, load, words);
 }
 
 static bool lies_within(const char *path, const char *folder)
@@ -99,31 +99,31 @@ static bool lies_within(const char *path, const char *folder)
     return *folder && g_str_has_prefix(path, folder) && path[strlen(folder)] == '/';
 }
 
-static void add_benchmark(Cargo *cargo, Load *load, const BenchmarkSpec *spec)
+static void add_benchmark(Manifest *manifest, Load *load, const BenchmarkSpec *spec)
 {
     const char *const lines[] = {spec->go.package ? NULL : spec->display, spec->setup, spec->prepare,
                                  spec->cleanup};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
-        cargo->needs_workload |= lines[i] && strstr(lines[i], WORKLOAD_HELPER);
+        manifest->needs_workload |= lines[i] && strstr(lines[i], WORKLOAD_HELPER);
         if (lines[i] && spec->cwd && !spec->files)
-            add_named_files(cargo, load, lines[i]);
+            add_named_files(manifest, load, lines[i]);
     }
     if (spec->stdin_path && g_path_is_absolute(spec->stdin_path))
-        add_file(cargo, load, spec->stdin_path);
+        add_file(manifest, load, spec->stdin_path);
     for (char **path = spec->files; path && *path; path++)
-        add_tree(cargo, load, *path);
+        add_tree(manifest, load, *path);
     g_autofree char *test_data = spec->go.package ? g_build_filename(spec->cwd, "testdata", NULL) : NULL;
     if (test_data)
-        add_tree(cargo, load, test_data);
+        add_tree(manifest, load, test_data);
     g_autofree char *outlet = spec->output_path ? g_path_get_dirname(spec->output_path) : NULL;
     if (outlet && lies_within(outlet, load->cwd) && g_file_test(outlet, G_FILE_TEST_IS_DIR))
-        add_one(cargo, load, outlet);
+        add_one(manifest, load, outlet);
 }
 
-Cargo *cargo_new(const CampaignSpec *spec, GError **error)
+Manifest *manifest_new(const CampaignSpec *spec, GError **error)
 {
-    Cargo *cargo = g_new0(Cargo, 1);
-    cargo->loads = g_ptr_array_new_with_free_func(free_load);
+    Manifest *manifest = g_new0(Manifest, 1);
+    manifest->loads = g_ptr_array_new_with_free_func(free_load);
     g_autoptr(GHashTable) loads = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < spec->benchmarks->len; i++) {
         const BenchmarkSpec *benchmark = spec->benchmarks->pdata[i];
@@ -132,16 +132,16 @@ Cargo *cargo_new(const CampaignSpec *spec, GError **error)
         if (!load) {
             load = g_new(Load, 1);
             *load = (Load){cwd, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-            g_ptr_array_add(cargo->loads, load);
+            g_ptr_array_add(manifest->loads, load);
             g_hash_table_insert(loads, (void *)cwd, load);
         }
         if (g_file_test(cwd, G_FILE_TEST_IS_DIR))
-            add_one(cargo, load, cwd);
-        add_benchmark(cargo, load, benchmark);
+            add_one(manifest, load, cwd);
+        add_benchmark(manifest, load, benchmark);
     }
-    if (cargo->count <= MAX_FILES)
-        return cargo;
-    cargo_free(cargo);
+    if (manifest->count <= MAX_FILES)
+        return manifest;
+    manifest_free(manifest);
     error_set(
         error, ERROR_INPUT,
         _("more than %d files would be copied; list fewer under \"files\", or an archive that \"setup\" "
@@ -150,10 +150,10 @@ Cargo *cargo_new(const CampaignSpec *spec, GError **error)
     return NULL;
 }
 
-void cargo_free(Cargo *cargo)
+void manifest_free(Manifest *manifest)
 {
-    g_ptr_array_unref(cargo->loads);
-    g_free(cargo);
+    g_ptr_array_unref(manifest->loads);
+    g_free(manifest);
 }
 
 static void free_parcel(void *data)
@@ -184,15 +184,15 @@ const char *shipment_add_helper(Shipment *shipment, const char *path)
     return far_path;
 }
 
-Shipment *shipment_new(const Cargo *cargo, const char *far_folder)
+Shipment *shipment_new(const Manifest *manifest, const char *far_folder)
 {
     Shipment *shipment = g_new(Shipment, 1);
-    *shipment = (Shipment){.cargo = cargo,
+    *shipment = (Shipment){.manifest = manifest,
                            .far_folder = g_strdup(far_folder),
                            .copied = g_hash_table_new(g_str_hash, g_str_equal),
                            .helpers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     g_autofree char *workload = paths_helper(WORKLOAD_HELPER);
-    if (cargo->needs_workload)
+    if (manifest->needs_workload)
         shipment_add_helper(shipment, workload);
     return shipment;
 }
@@ -209,7 +209,7 @@ void shipment_free(Shipment *shipment)
 /* NULL once the runner has been asked about all. */
 static const Load *load_in_question(const Shipment *shipment)
 {
-    const GPtrArray *loads = shipment->cargo->loads;
+    const GPtrArray *loads = shipment->manifest->loads;
     return shipment->looked < loads->len ? loads->pdata[shipment->looked] : NULL;
 }
 
@@ -311,7 +311,7 @@ char *shipment_locate(const Shipment *shipment, const BenchmarkSpec *spec, const
 
 const char *shipment_copied_folder(const Shipment *shipment)
 {
-    const GPtrArray *loads = shipment->cargo->loads;
+    const GPtrArray *loads = shipment->manifest->loads;
     for (guint i = 0; i < loads->len; i++) {
         const Load *load = loads->pdata[i];
         if (*load->cwd && g_hash_table_contains(shipment->copied, load->cwd))

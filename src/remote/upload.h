@@ -7,15 +7,15 @@
 #include "spec/spec.h"
 
 /* The list, made once for a campaign. */
-typedef struct Cargo Cargo;
+typedef struct Manifest Manifest;
 
-Cargo *cargo_new(const CampaignSpec *spec, GError **error);
-void cargo_free(Cargo *cargo);
+Manifest *manifest_new(const CampaignSpec *spec, GError **error);
+void manifest_free(Manifest *manifest);
 
 /* Its way to one runner, whose own folder is `far_folder`. */
 typedef struct Shipment Shipment;
 
-Shipment *shipment_new(const Cargo *cargo, const char *far_folder);
+Shipment *shipment_new(const Manifest *manifest, const char *far_folder);
 void shipment_free(Shipment *shipment);
 
 /* Adds a program, unless it was added before. Returns its path over there, which the shipment owns. */

@@ -344,7 +344,7 @@ void comparison_free(Comparison *comparison)
     g_free(comparison);
 }
 
-ComparedRuns compared_runs(const RunTable *table, const Series *series)
+ComparedRuns compared_runs(const RunTable *table, const MetricColumn *series)
 {
     return series ? (ComparedRuns){series->values, table->count, table->rounds, table->processes}
                   : (ComparedRuns){0};

@@ -74,4 +74,4 @@ void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
 /* `series` is one of the table's, or NULL for no runs. The table must outlive the result. */
-ComparedRuns compared_runs(const RunTable *table, const Series *series);
+ComparedRuns compared_runs(const RunTable *table, const MetricColumn *series);

@@ -13,7 +13,7 @@ typedef struct {
     const ComparisonsRequest *request;
     const Sides *sides;
     Comparisons *result;
-    GHashTable *contenders; /* by Benchmark */
+    GHashTable *contenders; /* by Series */
     GHashTable *specs;      /* by Campaign */
     GPtrArray *usable;      /* of Contender: A and B of each pair that has runs, in turn */
 } Builder;
@@ -46,7 +46,7 @@ static bool load_spec(const Builder *builder, Contender *contender, GError **err
     return definition != NULL;
 }
 
-static Contender *load_contender(const Builder *builder, const Side *side, const Benchmark *benchmark,
+static Contender *load_contender(const Builder *builder, const Side *side, const Series *benchmark,
                                  GError **error)
 {
     Contender *contender = g_hash_table_lookup(builder->contenders, benchmark);
@@ -65,7 +65,7 @@ static Contender *load_contender(const Builder *builder, const Side *side, const
         return NULL;
 
     const Campaign *campaign = side_campaign(side, benchmark);
-    const Series *series = run_table_series(contender->runs, metric);
+    const MetricColumn *series = run_table_metric(contender->runs, metric);
     const ComparedRuns runs = compared_runs(contender->runs, series);
     g_autoptr(Summary) summary = summary_new(
         runs.values, runs.count,
@@ -98,7 +98,7 @@ static char *list_unmatched(const Side *side, SideName name, const GArray *pairs
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < side->members->len; i++) {
-        const Benchmark *member = side->members->pdata[i];
+        const Series *member = side->members->pdata[i];
         if (!g_hash_table_contains(matched, member) && g_hash_table_add(listed, member->name))
             g_ptr_array_add(names, member->name);
     }
@@ -135,9 +135,9 @@ static bool fail_without_runs(const Builder *builder, GError **error)
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     for (const GList *item = contenders; item; item = item->next) {
         const RunTable *runs = ((const Contender *)item->data)->runs;
-        for (size_t i = 0; i < runs->series_count; i++)
-            if (!g_ptr_array_find_with_equal_func(names, runs->series[i].name, g_str_equal, NULL))
-                g_ptr_array_add(names, runs->series[i].name);
+        for (size_t i = 0; i < runs->metric_count; i++)
+            if (!g_ptr_array_find_with_equal_func(names, runs->metrics[i].name, g_str_equal, NULL))
+                g_ptr_array_add(names, runs->metrics[i].name);
     }
     if (g_ptr_array_find_with_equal_func(names, builder->result->metric, g_str_equal, NULL))
         return error_set(
@@ -155,7 +155,7 @@ static bool load_pairs(const Builder *builder, const GArray *pairs, Progress *pr
     const char *wanted = builder->request->benchmark;
     g_autoptr(GPtrArray) left_out = g_ptr_array_new();
     for (guint i = 0; i < pairs->len; i++) {
-        const Benchmark *const *members = g_array_index(pairs, BenchmarkPair, i).members;
+        const Series *const *members = g_array_index(pairs, BenchmarkPair, i).members;
         if (wanted && !g_str_equal(wanted, members[SIDE_A]->name) &&
             !g_str_equal(wanted, members[SIDE_B]->name))
             continue;
@@ -194,7 +194,7 @@ static void row_free(void *data)
 
 static ComparedSeries describe_series(const Contender *contender)
 {
-    const Benchmark *benchmark = contender->benchmark;
+    const Series *benchmark = contender->benchmark;
     return (ComparedSeries){g_strdup(side_campaign(contender->side, benchmark)->name),
                             g_strdup(benchmark->name), g_strdup(benchmark->system), contender->stability};
 }
@@ -249,7 +249,7 @@ static void find_geometric_mean(Comparisons *result)
 static char *describe_side(const Builder *builder, SideName name)
 {
     const Side *side = side_of(builder->sides, name);
-    const Benchmark *first = ((const Contender *)builder->usable->pdata[name])->benchmark;
+    const Series *first = ((const Contender *)builder->usable->pdata[name])->benchmark;
     const bool single = builder->usable->len == SIDE_COUNT;
     if (builder->sides->against_first && name == SIDE_B && !single)
         return g_strdup(_("each of the others"));

@@ -7,11 +7,11 @@
 /* A benchmark with what was read about it. */
 typedef struct {
     const Side *side;
-    const Benchmark *benchmark;
+    const Series *benchmark;
     const CampaignSpec *spec; /* NULL for an import */
     RunTable *runs;
-    const Series *series; /* the chosen metric, or NULL */
-    char *machine;        /* its record */
+    const MetricColumn *series; /* the chosen metric, or NULL */
+    char *machine;              /* its record */
     Verdict stability;
 } Contender;
 

@@ -61,7 +61,7 @@ static bool key_has_any(const char *metric, const char *const *parts)
 #define NAME_HAS(series, ...) key_has_any((series)->name, (const char *const[]){__VA_ARGS__, NULL})
 
 /* Clocks, cycles and rates: the time again, by another name. */
-static bool restates_time(const Series *series)
+static bool restates_time(const MetricColumn *series)
 {
     return NAME_HAS(series, METRIC_USER_TIME, METRIC_SYSTEM_TIME, "cpu_time", "real_time", "reported_time",
                     "clock", "elapsed", "duration", "per_sec", "iterations") ||
@@ -88,7 +88,7 @@ static bool is_large(const Separation *separation)
 }
 
 /* Counters that would repeat one another: the kernel's events, and the same from getrusage. */
-static bool tell_the_same(const Series *first, const Series *second)
+static bool tell_the_same(const MetricColumn *first, const MetricColumn *second)
 {
     return (NAME_HAS(first, "switches") && NAME_HAS(second, "context_switches")) ||
            (NAME_HAS(first, "_faults") && NAME_HAS(second, "page_faults")) ||
@@ -99,7 +99,7 @@ static bool tell_the_same(const Series *first, const Series *second)
 static bool is_echo(const GArray *clues, const Clue *clue)
 {
     for (guint i = 0; i < clues->len; i++) {
-        const Series *other = g_array_index(clues, Clue, i).series;
+        const MetricColumn *other = g_array_index(clues, Clue, i).series;
         if (other != clue->series && tell_the_same(other, clue->series) &&
             (other < clue->series || !tell_the_same(clue->series, other)))
             return true;
@@ -118,7 +118,8 @@ static void find_clues(const Groups *groups, Explanation *explanation)
 {
     const RunTable *runs = groups->runs;
     g_autoptr(GArray) clues = g_array_new(FALSE, FALSE, sizeof(Clue));
-    for (const Series *series = runs->series + 1; series < runs->series + runs->series_count; series++) {
+    for (const MetricColumn *series = runs->metrics + 1; series < runs->metrics + runs->metric_count;
+         series++) {
         Separation separation;
         if (restates_time(series) ||
             !separation_find(series->values, groups->slow, runs->count, FEWEST_RUNS, &separation))
@@ -169,14 +170,14 @@ static bool leans_on_kernel(const Groups *groups, const double *user_s, const do
 static ExtraTime find_extra_time(const Groups *groups)
 {
     const RunTable *runs = groups->runs;
-    const Series *user = run_table_series(runs, METRIC_USER_TIME);
-    const Series *system = run_table_series(runs, METRIC_SYSTEM_TIME);
+    const MetricColumn *user = run_table_metric(runs, METRIC_USER_TIME);
+    const MetricColumn *system = run_table_metric(runs, METRIC_SYSTEM_TIME);
     if (!user || !system || !g_str_equal(user->unit, UNIT_SECONDS) ||
         !g_str_equal(system->unit, UNIT_SECONDS))
         return EXTRA_TIME_UNKNOWN;
     g_autofree double *waiting_s = g_new(double, runs->count);
     for (size_t i = 0; i < runs->count; i++)
-        waiting_s[i] = runs->series[0].values[i] - user->values[i] - system->values[i];
+        waiting_s[i] = runs->metrics[0].values[i] - user->values[i] - system->values[i];
     if (takes_extra_time(groups, waiting_s))
         return EXTRA_TIME_WAITING;
     return takes_extra_time(groups, system->values) && leans_on_kernel(groups, user->values, system->values)
@@ -191,7 +192,7 @@ Explanation explain_slow_runs(const RunTable *runs, const Summary *time)
         return nothing;
     Explanation explanation = {.slow_above_s = slow_limit(time)};
     explanation.slow_runs = count_above(time->sample, explanation.slow_above_s);
-    const double *times_s = runs->series[0].values;
+    const double *times_s = runs->metrics[0].values;
     g_autofree bool *slow = g_new(bool, runs->count);
     for (size_t i = 0; i < runs->count; i++)
         slow[i] = times_s[i] > explanation.slow_above_s;

@@ -11,7 +11,7 @@
 enum { EXPLAIN_MOST_CLUES = 3 };
 
 typedef struct {
-    const Series *series;
+    const MetricColumn *series;
     double slow, others; /* the medians; or the means, where a median is 0 */
     double ratio;        /* slow ÷ others; NaN if `others` is 0, or either is negative */
     double log_p;        /* natural, and corrected for the number of counters tried */

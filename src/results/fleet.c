@@ -90,7 +90,7 @@ static SortedSample *sort_array(const GArray *values)
     return sample_sort((const void *)values->data, values->len);
 }
 
-static bool add_benchmark(Survey *survey, Store *store, const Benchmark *benchmark, GError **error)
+static bool add_benchmark(Survey *survey, Store *store, const Series *benchmark, GError **error)
 {
     g_autoptr(GHashTable) nodes = store_node_times(store, benchmark->id, error);
     if (!nodes)
@@ -121,7 +121,7 @@ static bool read_system(Survey *survey, Store *store, const GPtrArray *benchmark
 {
     g_autoptr(GPtrArray) own = g_ptr_array_new();
     for (guint i = 0; i < benchmarks->len; i++) {
-        Benchmark *benchmark = benchmarks->pdata[i];
+        Series *benchmark = benchmarks->pdata[i];
         if (!g_str_equal(benchmark->system, survey->system))
             continue;
         g_ptr_array_add(own, benchmark);
@@ -156,7 +156,7 @@ Fleet *fleet_load(Store *store, const Campaign *campaign, GError **error)
         return NULL;
     if (nodes->len == 0 || (nodes->len == 1 && node_is_local(nodes->pdata[0])))
         return g_steal_pointer(&fleet);
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
     for (guint i = 0; benchmarks && i < nodes->len;) {
         g_autoptr(GPtrArray) spreads = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
         Survey survey = {fleet, ((const NodeStatus *)nodes->pdata[i])->system, fleet->machines->len,

@@ -10,7 +10,7 @@ enum { MOST_RIVALS = 12 };
 /* What may be left out of names; any combination. */
 typedef enum { TRIM_SUFFIX_OF_A = 1, TRIM_SUFFIX_OF_B = 2, TRIM_PACKAGE = 4, TRIM_END = 8 } Trim;
 
-static const Benchmark *member(const Side *side, guint index)
+static const Series *member(const Side *side, guint index)
 {
     return side->members->pdata[index];
 }
@@ -69,11 +69,11 @@ static GHashTable *index_by_key(const Side *side, const GPtrArray *keys)
 }
 
 /* NULL unless exactly one of them is on that system. */
-static const Benchmark *only_on_system(const GPtrArray *benchmarks, const char *system)
+static const Series *only_on_system(const GPtrArray *benchmarks, const char *system)
 {
-    const Benchmark *found = NULL;
+    const Series *found = NULL;
     for (guint i = 0; i < benchmarks->len; i++) {
-        if (!g_str_equal(((const Benchmark *)benchmarks->pdata[i])->system, system))
+        if (!g_str_equal(((const Series *)benchmarks->pdata[i])->system, system))
             continue;
         if (found)
             return NULL;
@@ -90,13 +90,13 @@ static GArray *match_keys(const Side *a, const GPtrArray *keys_a, const Side *b,
     for (guint i = 0; i < keys_b->len; i++) {
         const GPtrArray *candidates = g_hash_table_lookup(index_a, keys_b->pdata[i]);
         const GPtrArray *namesakes = g_hash_table_lookup(index_b, keys_b->pdata[i]);
-        const Benchmark *second = member(b, i);
+        const Series *second = member(b, i);
         if (!candidates || !only_on_system(namesakes, second->system))
             continue;
-        const Benchmark *first =
+        const Series *first =
             candidates->len == 1 ? candidates->pdata[0] : only_on_system(candidates, second->system);
         /* A single A goes with B on its own system if there is one, and else with B on each system. */
-        const Benchmark *twin = first ? only_on_system(namesakes, first->system) : NULL;
+        const Series *twin = first ? only_on_system(namesakes, first->system) : NULL;
         if (first && (!twin || twin == second))
             g_array_append_vals(pairs, &(BenchmarkPair){{first, second}}, 1);
     }
@@ -110,7 +110,7 @@ static GArray *match_against_first(const Side *side)
     const bool across_systems = has_one_name(side);
     for (guint i = 0; i < side->members->len; i++) {
         char *system = across_systems ? "" : member(side, i)->system;
-        const Benchmark *first = g_hash_table_lookup(firsts, system);
+        const Series *first = g_hash_table_lookup(firsts, system);
         if (first)
             g_array_append_vals(pairs, &(BenchmarkPair){{first, member(side, i)}}, 1);
         else
@@ -143,5 +143,5 @@ GArray *pairs_match(const Sides *sides)
 bool pairs_are_rivals(const GPtrArray *benchmarks)
 {
     return benchmarks->len > 1 && benchmarks->len <= MOST_RIVALS &&
-           !strstr(((const Benchmark *)benchmarks->pdata[0])->name, GO_NAME_MARK);
+           !strstr(((const Series *)benchmarks->pdata[0])->name, GO_NAME_MARK);
 }

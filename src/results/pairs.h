@@ -4,7 +4,7 @@
 #include "results/sides.h"
 
 typedef struct {
-    const Benchmark *members[SIDE_COUNT];
+    const Series *members[SIDE_COUNT];
 } BenchmarkPair;
 
 /* An array of BenchmarkPair, in B's order; it is empty where nothing is in common.
@@ -16,6 +16,6 @@ typedef struct {
  * system. */
 GArray *pairs_match(const Sides *sides);
 
-/* Whether an array of Benchmark looks like a few ways of doing one job, rather than a suite or a Go project,
+/* Whether an array of Series looks like a few ways of doing one job, rather than a suite or a Go project,
  * where a comparison with the first would only be noise. */
 bool pairs_are_rivals(const GPtrArray *benchmarks);

@@ -11,7 +11,7 @@ StabilityRule results_rule(const Campaign *campaign, const ResultOptions *option
                                                       : campaign->rule.threshold_percent};
 }
 
-bool results_predict(const Benchmark *benchmark)
+bool results_predict(const Series *benchmark)
 {
     return benchmark->good_runs >= EARLY_RUNS && benchmark->good_runs < RUNS_THAT_NEED_NO_PREDICTION &&
            benchmark->stop != STOP_FAILED;
@@ -20,14 +20,14 @@ bool results_predict(const Benchmark *benchmark)
 bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *options, ResultVisitor visit,
                    void *data, Progress *progress, GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
     if (!benchmarks)
         return false;
-    const bool among_systems = benchmarks_span_systems(benchmarks);
+    const bool among_systems = series_span_systems(benchmarks);
     g_autoptr(StabilityModel) model = NULL;
     progress_expect(progress, benchmarks->len);
     for (guint i = 0; i < benchmarks->len; i++, progress_advance(progress, 1)) {
-        const Benchmark *benchmark = benchmarks->pdata[i];
+        const Series *benchmark = benchmarks->pdata[i];
         if (options->benchmark && !g_str_equal(options->benchmark, benchmark->name))
             continue;
         g_autoptr(RunTable) runs = store_load_runs(store, benchmark->id, LOAD_ALL_METRICS, error);
@@ -37,7 +37,7 @@ bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *
         if (!model && results_predict(benchmark))
             model = stability_model_choose(store, NULL, NULL);
         const StabilityChance prediction =
-            stability_from_runs(results_predict(benchmark) ? model : NULL, runs->series[0].values,
+            stability_from_runs(results_predict(benchmark) ? model : NULL, runs->metrics[0].values,
                                 runs->count, results_rule(campaign, options));
         visit(&(Result){campaign, benchmark, runs, among_systems, prediction}, data);
     }
@@ -49,7 +49,7 @@ const char *results_chosen_metric(const ResultOptions *options)
     return options->metric ? options->metric : METRIC_TIME;
 }
 
-Summary *results_summarise(const Result *result, const Series *series, const ResultOptions *options,
+Summary *results_summarise(const Result *result, const MetricColumn *series, const ResultOptions *options,
                            bool with_bootstrap)
 {
     SummaryOptions wanted = {.rule = results_rule(result->campaign, options),

@@ -18,7 +18,7 @@ typedef struct {
 /* Valid during the visit. */
 typedef struct {
     const Campaign *campaign;
-    const Benchmark *benchmark;
+    const Series *benchmark;
     const RunTable *runs;
     bool among_systems;         /* its campaign has several, so that its name alone is not enough */
     StabilityChance prediction; /* for its time, from the first five runs; NaN unless results_predict it */
@@ -32,12 +32,12 @@ bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *
 StabilityRule results_rule(const Campaign *campaign, const ResultOptions *options);
 
 /* Whether a benchmark has five runs, and not yet the 30 whose verdict is predicted. */
-bool results_predict(const Benchmark *benchmark);
+bool results_predict(const Series *benchmark);
 
 const char *results_chosen_metric(const ResultOptions *options);
 
 /* `series` is one of result->runs, or NULL for a metric that the benchmark lacks. */
-Summary *results_summarise(const Result *result, const Series *series, const ResultOptions *options,
+Summary *results_summarise(const Result *result, const MetricColumn *series, const ResultOptions *options,
                            bool with_bootstrap);
 
 /* How many runs failed, and why the last did; NULL if none did. The caller frees it. */

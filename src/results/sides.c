@@ -26,8 +26,7 @@ static void source_free(void *data)
 static SideSource *source_add(Sides *sides, Store *store, bool is_file)
 {
     SideSource *source = g_new(SideSource, 1);
-    *source =
-        (SideSource){store, is_file, NULL, g_ptr_array_new_with_free_func((GDestroyNotify)benchmark_free)};
+    *source = (SideSource){store, is_file, NULL, g_ptr_array_new_with_free_func((GDestroyNotify)series_free)};
     g_ptr_array_add(sides->sources, source);
     return source;
 }
@@ -37,7 +36,7 @@ static bool source_list(SideSource *source, GError **error)
     source->campaigns = store_campaigns(source->store, error);
     for (guint i = 0; source->campaigns && i < source->campaigns->len; i++) {
         GPtrArray *benchmarks =
-            store_benchmarks(source->store, ((const Campaign *)source->campaigns->pdata[i])->id, error);
+            store_series(source->store, ((const Campaign *)source->campaigns->pdata[i])->id, error);
         if (!benchmarks)
             return false;
         g_ptr_array_extend_and_steal(source->benchmarks, benchmarks);
@@ -68,12 +67,12 @@ static const Campaign *source_campaign(const SideSource *source, StoreId id)
     g_assert_not_reached();
 }
 
-const Campaign *side_campaign(const Side *side, const Benchmark *member)
+const Campaign *side_campaign(const Side *side, const Series *member)
 {
     return source_campaign(side->source, member->campaign);
 }
 
-static const char *name_as(const SideSource *source, const Benchmark *benchmark, SideKind kind)
+static const char *name_as(const SideSource *source, const Series *benchmark, SideKind kind)
 {
     return kind == SIDE_CAMPAIGN ? source_campaign(source, benchmark->campaign)->name
            : kind == SIDE_SYSTEM ? benchmark->system
@@ -131,14 +130,14 @@ static bool is_named_after_its_benchmark(const SideSource *source, const char *n
     g_autoptr(GHashTable) holders = g_hash_table_new(g_int64_hash, g_int64_equal);
     bool holds = false;
     for (guint i = 0; i < source->benchmarks->len; i++) {
-        Benchmark *benchmark = source->benchmarks->pdata[i];
+        Series *benchmark = source->benchmarks->pdata[i];
         if (g_str_equal(benchmark->name, name)) {
             g_hash_table_add(holders, &benchmark->campaign);
             holds = holds || g_str_equal(name_as(source, benchmark, SIDE_CAMPAIGN), name);
         }
     }
     for (guint i = 0; holds && i < source->benchmarks->len; i++) {
-        const Benchmark *benchmark = source->benchmarks->pdata[i];
+        const Series *benchmark = source->benchmarks->pdata[i];
         holds = g_str_equal(benchmark->name, name) || !g_hash_table_contains(holders, &benchmark->campaign);
     }
     return holds;
@@ -175,7 +174,7 @@ static StoreId newest_with(const SideSource *source, const char *one, const char
 {
     StoreId with_one = 0, with_other = 0, with_both = 0;
     for (guint i = 0; i < source->benchmarks->len; i++) {
-        const Benchmark *benchmark = source->benchmarks->pdata[i];
+        const Series *benchmark = source->benchmarks->pdata[i];
         with_one = g_str_equal(benchmark->name, one) ? benchmark->campaign : with_one;
         with_other = g_str_equal(benchmark->name, other) ? benchmark->campaign : with_other;
         with_both = with_one && with_one == with_other ? with_one : with_both;
@@ -189,7 +188,7 @@ static void gather(Side *side, StoreId campaign)
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     side->members = g_ptr_array_new();
     for (guint i = 0; i < side->source->benchmarks->len; i++) {
-        Benchmark *benchmark = side->source->benchmarks->pdata[i];
+        Series *benchmark = side->source->benchmarks->pdata[i];
         if ((campaign && benchmark->campaign != campaign) ||
             (side->kind != SIDE_FILE &&
              !g_str_equal(name_as(side->source, benchmark, side->kind), side->name)))
@@ -244,7 +243,7 @@ static bool choose_only_campaign(const SideSource *source, Side *side, GError **
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     for (guint i = 1; i < source->benchmarks->len; i++) {
-        const Benchmark *benchmark = source->benchmarks->pdata[i], *before = source->benchmarks->pdata[i - 1];
+        const Series *benchmark = source->benchmarks->pdata[i], *before = source->benchmarks->pdata[i - 1];
         const char *name = name_as(source, benchmark, SIDE_CAMPAIGN);
         if (benchmark->campaign == before->campaign && !g_ptr_array_find(names, name, NULL))
             g_ptr_array_add(names, (void *)name);

@@ -43,4 +43,4 @@ Sides *sides_find(Store *store, const SidesRequest *request, Progress *progress,
 void sides_free(Sides *sides);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sides, sides_free)
 
-const Campaign *side_campaign(const Side *side, const Benchmark *member);
+const Campaign *side_campaign(const Side *side, const Series *member);

@@ -39,7 +39,7 @@ Verdict verdict_of_summary(const Summary *summary)
     return stable ? VERDICT_STABLE : VERDICT_UNSTABLE;
 }
 
-Verdict verdict_of_benchmark(const Benchmark *benchmark, const Summary *summary)
+Verdict verdict_of_benchmark(const Series *benchmark, const Summary *summary)
 {
     if (benchmark->stop == STOP_FAILED)
         return VERDICT_FAILED;
@@ -59,7 +59,7 @@ static size_t rounded_runs(double runs)
 }
 
 /* Until it is stable and has its minimum; NaN where that cannot be said. */
-static double runs_wanted(const Benchmark *benchmark, const Summary *summary)
+static double runs_wanted(const Series *benchmark, const Summary *summary)
 {
     const double owed = (double)benchmark->min_runs - (double)benchmark->good_runs;
     if (benchmark->min_runs == benchmark->max_runs)
@@ -81,7 +81,7 @@ static char *runs_to_go_phrase(size_t more, bool exact, bool brief)
         more);
 }
 
-char *verdict_measuring_phrase(const Benchmark *benchmark, const Summary *summary, double affordable_runs,
+char *verdict_measuring_phrase(const Series *benchmark, const Summary *summary, double affordable_runs,
                                bool brief)
 {
     const size_t most = benchmark->max_runs, left = most - MIN(most, benchmark->good_runs);
@@ -101,13 +101,13 @@ char *verdict_measuring_phrase(const Benchmark *benchmark, const Summary *summar
     return runs_to_go_phrase(exact ? left : MIN(rounded_runs(wanted), left), exact, brief);
 }
 
-static bool has_enough_runs(const Benchmark *benchmark, const Summary *summary)
+static bool has_enough_runs(const Series *benchmark, const Summary *summary)
 {
     return summary->n >= SUMMARY_MIN_RUNS &&
            (benchmark->stop != STOP_USER || benchmark->good_runs >= benchmark->min_runs);
 }
 
-static char *pending_phrase(const Benchmark *benchmark, const Summary *summary, bool running)
+static char *pending_phrase(const Series *benchmark, const Summary *summary, bool running)
 {
     if (benchmark->stop == STOP_NONE)
         return running ? verdict_measuring_phrase(benchmark, summary, INFINITY, false)
@@ -118,7 +118,7 @@ static char *pending_phrase(const Benchmark *benchmark, const Summary *summary, 
                                                         : _("pending, too few runs"));
 }
 
-char *verdict_phrase(const Benchmark *benchmark, const Summary *summary, bool running)
+char *verdict_phrase(const Series *benchmark, const Summary *summary, bool running)
 {
     const Verdict verdict = verdict_of_benchmark(benchmark, summary);
     const size_t modes = summary->modes.count;
@@ -193,7 +193,7 @@ static char *evidence(const Summary *summary)
 }
 
 /* A second sentence, or NULL. */
-static char *remark(const Benchmark *benchmark, const Summary *summary, bool running)
+static char *remark(const Series *benchmark, const Summary *summary, bool running)
 {
     const size_t modes = summary->modes.count;
     if (benchmark->stop == STOP_NONE)
@@ -218,7 +218,7 @@ static char *remark(const Benchmark *benchmark, const Summary *summary, bool run
     return NULL;
 }
 
-char *verdict_reason(const Benchmark *benchmark, const Summary *summary, bool running)
+char *verdict_reason(const Series *benchmark, const Summary *summary, bool running)
 {
     if (benchmark->stop == STOP_FAILED)
         return benchmark->failure ? g_strdup_printf(_("The benchmark failed: %s."), benchmark->failure)
@@ -245,7 +245,7 @@ static char *unstable_advice(const Summary *summary)
                            needed);
 }
 
-char *verdict_advice(const Benchmark *benchmark, const Summary *summary)
+char *verdict_advice(const Series *benchmark, const Summary *summary)
 {
     const Verdict verdict = verdict_of_benchmark(benchmark, summary);
     if (verdict == VERDICT_DRIFTING)

@@ -20,7 +20,7 @@ enum { DEFAULT_SEED = 1, BUDGET_PER_BENCHMARK_S = 60, PROGRAMS_IN_NAME = 3, PROG
 
 #define DEFAULT_MAX_RISK 0.5
 
-const char *const triage_names[] = {"measure", "skip", "more", NULL};
+const char *const stop_predicted_names[] = {"measure", "skip", "more", NULL};
 
 static const SpecFlags no_flags;
 
@@ -89,12 +89,12 @@ static bool read_until_decided(Loader *loader, const YamlNode *value, GError **e
 static bool read_predicted_unstable(Loader *loader, const YamlNode *value, GError **error)
 {
     size_t choice;
-    if (!value_read_choice(value, triage_names, &choice, error))
+    if (!value_read_choice(value, stop_predicted_names, &choice, error))
         return false;
     loader->spec->predicted_unstable = (Triage)choice;
     const StabilityRule rule = loader->spec->rule;
     return choice == TRIAGE_MEASURE ||
-           (rule.measure == MEASURE_RCIW_MJ && ladder_covers(rule.threshold_percent)) ||
+           (rule.measure == MEASURE_RCIW_MJ && thresholds_covers(rule.threshold_percent)) ||
            yaml_fail(value, error,
                      _("instability is predicted only for rciw_mj at thresholds from 1%% to 10%%; use such a "
                        "rule, or leave this out"));

@@ -8,7 +8,7 @@
 /* What becomes of a benchmark that is predicted to be unstable. The names are as in files, and end in NULL.
  */
 typedef enum { TRIAGE_MEASURE, TRIAGE_SKIP, TRIAGE_MORE } Triage;
-extern const char *const triage_names[];
+extern const char *const stop_predicted_names[];
 
 typedef enum { OUTPUT_DISCARD, OUTPUT_PIPE, OUTPUT_FILE } OutputSink;
 

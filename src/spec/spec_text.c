@@ -152,7 +152,7 @@ char *spec_to_text(const CampaignSpec *spec)
     yaml_set(tree, root, "margin", number_node(tree, spec->margin_percent, "%"));
     set_text(tree, root, "until_decided", spec->until_decided ? "true" : "false");
     if (spec->predicted_unstable != TRIAGE_MEASURE) {
-        set_text(tree, root, "predicted_unstable", triage_names[spec->predicted_unstable]);
+        set_text(tree, root, "predicted_unstable", stop_predicted_names[spec->predicted_unstable]);
         yaml_set(tree, root, "max_risk", number_node(tree, 100 * spec->max_risk, "%"));
     }
     yaml_set(tree, root, "counters", counters);

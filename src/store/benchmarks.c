@@ -38,7 +38,7 @@ const char *stop_reason_label(StopReason reason)
     return _(stop_reasons[reason].label);
 }
 
-void benchmark_free(Benchmark *benchmark)
+void series_free(Series *benchmark)
 {
     g_free(benchmark->name);
     g_free(benchmark->system);
@@ -47,27 +47,27 @@ void benchmark_free(Benchmark *benchmark)
     g_free(benchmark);
 }
 
-const Benchmark *benchmarks_find(const GPtrArray *benchmarks, StoreId id)
+const Series *series_find(const GPtrArray *benchmarks, StoreId id)
 {
     for (guint i = 0; i < benchmarks->len; i++)
-        if (((const Benchmark *)benchmarks->pdata[i])->id == id)
+        if (((const Series *)benchmarks->pdata[i])->id == id)
             return benchmarks->pdata[i];
     return NULL;
 }
 
-bool benchmarks_span_systems(const GPtrArray *benchmarks)
+bool series_span_systems(const GPtrArray *benchmarks)
 {
     for (guint i = 1; i < benchmarks->len; i++)
-        if (!g_str_equal(((const Benchmark *)benchmarks->pdata[i])->system,
-                         ((const Benchmark *)benchmarks->pdata[0])->system))
+        if (!g_str_equal(((const Series *)benchmarks->pdata[i])->system,
+                         ((const Series *)benchmarks->pdata[0])->system))
             return true;
     return false;
 }
 
 static void read_benchmark(SqlRow *row, void *benchmarks)
 {
-    Benchmark *benchmark = g_new(Benchmark, 1);
-    *benchmark = (Benchmark){
+    Series *benchmark = g_new(Series, 1);
+    *benchmark = (Series){
         .id = sqlite3_column_int64(row, 0),
         .campaign = sqlite3_column_int64(row, 1),
         .name = sql_column_text(row, 2),
@@ -84,18 +84,17 @@ static void read_benchmark(SqlRow *row, void *benchmarks)
     g_ptr_array_add(benchmarks, benchmark);
 }
 
-GPtrArray *store_benchmarks(Store *store, StoreId campaign, GError **error)
+GPtrArray *store_series(Store *store, StoreId campaign, GError **error)
 {
     return sql_collect(store,
                        "SELECT id, campaign, name, system, command, min_runs, max_runs, stop_reason, failure,"
                        " good_so_far, failed_so_far, entry FROM benchmarks LEFT JOIN runs ON benchmark = id"
                        " AND sequence = (SELECT max(sequence) FROM runs WHERE benchmark = id)"
                        " WHERE campaign = ? ORDER BY id",
-                       SQL_VALUES(sql_integer(campaign)), read_benchmark, (GDestroyNotify)benchmark_free,
-                       error);
+                       SQL_VALUES(sql_integer(campaign)), read_benchmark, (GDestroyNotify)series_free, error);
 }
 
-StoreId store_add_benchmark(Store *store, const Benchmark *benchmark, GError **error)
+StoreId store_add_series(Store *store, const Series *benchmark, GError **error)
 {
     return sql_insert(store,
                       "INSERT INTO benchmarks (campaign, name, system, command, min_runs, max_runs, "
@@ -109,7 +108,7 @@ StoreId store_add_benchmark(Store *store, const Benchmark *benchmark, GError **e
                       error);
 }
 
-bool store_remove_benchmark(Store *store, StoreId benchmark, GError **error)
+bool store_remove_series(Store *store, StoreId benchmark, GError **error)
 {
     const SqlValue *key = SQL_VALUES(sql_integer(benchmark));
     return store_begin(store, error) &&
@@ -120,7 +119,7 @@ bool store_remove_benchmark(Store *store, StoreId benchmark, GError **error)
                      error);
 }
 
-bool store_update_benchmark(Store *store, const Benchmark *benchmark, GError **error)
+bool store_update_series(Store *store, const Series *benchmark, GError **error)
 {
     return sql_run(
         store, "UPDATE benchmarks SET min_runs = ?, max_runs = ?, stop_reason = ?, failure = ? WHERE id = ?",

@@ -60,7 +60,7 @@ typedef struct {
     StopReason stop;
     char *failure; /* with STOP_FAILED, the cause in a few words */
     size_t good_runs, failed_runs;
-} Benchmark;
+} Series;
 
 /* Something that the user should know about a campaign, such as counters that could not be read. */
 typedef struct {
@@ -87,19 +87,19 @@ bool campaign_is_live(const Campaign *campaign);
 
 void campaign_free(Campaign *campaign);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Campaign, campaign_free)
-void benchmark_free(Benchmark *benchmark);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Benchmark, benchmark_free)
+void series_free(Series *benchmark);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Series, series_free)
 
-/* The one with that id among the result of store_benchmarks, or NULL. */
-const Benchmark *benchmarks_find(const GPtrArray *benchmarks, StoreId id);
+/* The one with that id among the result of store_series, or NULL. */
+const Series *series_find(const GPtrArray *benchmarks, StoreId id);
 
-/* Whether those of store_benchmarks ran on more than one system. */
-bool benchmarks_span_systems(const GPtrArray *benchmarks);
+/* Whether those of store_series ran on more than one system. */
+bool series_span_systems(const GPtrArray *benchmarks);
 
 /* Reading. Each returns NULL on an error; arrays own their elements, and are in the order of creation. */
 GPtrArray *store_campaigns(Store *store, GError **error);
 Campaign *store_campaign(Store *store, StoreId id, GError **error);
-GPtrArray *store_benchmarks(Store *store, StoreId campaign, GError **error);
+GPtrArray *store_series(Store *store, StoreId campaign, GError **error);
 GPtrArray *store_notices(Store *store, StoreId campaign, GError **error);
 
 /* By name, with or without "campaign:" before it. The error suggests a similar name. */
@@ -121,13 +121,13 @@ StoreId store_add_campaign(Store *store, const Campaign *campaign, const char *d
 bool store_update_campaign(Store *store, const Campaign *campaign, GError **error);
 
 /* Takes everything from `benchmark` but its id and its counts of runs. */
-StoreId store_add_benchmark(Store *store, const Benchmark *benchmark, GError **error);
+StoreId store_add_series(Store *store, const Series *benchmark, GError **error);
 
 /* With its runs and notices. */
-bool store_remove_benchmark(Store *store, StoreId benchmark, GError **error);
+bool store_remove_series(Store *store, StoreId benchmark, GError **error);
 
 /* Saves min_runs, max_runs, stop and failure. */
-bool store_update_benchmark(Store *store, const Benchmark *benchmark, GError **error);
+bool store_update_series(Store *store, const Series *benchmark, GError **error);
 
 /* A later notice on the same topic and benchmark replaces the earlier one. */
 bool store_add_notice(Store *store, StoreId campaign, StoreId benchmark, const char *topic, const char *text,

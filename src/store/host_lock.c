@@ -48,11 +48,11 @@ static char *meet_marker(const char *path, const char *ours)
     return NULL;
 }
 
-bool residence_enter(Store *store, bool is_on_network, GError **error)
+bool host_lock_enter(Store *store, bool is_on_network, GError **error)
 {
     g_autofree char *path = marker_path(store);
     g_autofree char *ours = g_strconcat(g_get_host_name(), is_on_network ? "\n" : OWN_DISK, NULL);
-    store->residence_fd = store_share_presence(store);
+    store->host_lock_fd = store_share_presence(store);
     g_autofree char *theirs = meet_marker(path, ours);
     if (!theirs)
         return true;
@@ -61,9 +61,9 @@ bool residence_enter(Store *store, bool is_on_network, GError **error)
     theirs[strcspn(theirs, "\n")] = '\0';
     if (is_same_disk || g_str_equal(theirs, g_get_host_name()))
         return true;
-    if (store->residence_fd >= 0)
-        close(store->residence_fd);
-    store->residence_fd = -1;
+    if (store->host_lock_fd >= 0)
+        close(store->host_lock_fd);
+    store->host_lock_fd = -1;
     g_autofree char *host = text_safe(theirs);
     return error_set(
         error, ERROR_FAILED,
@@ -72,12 +72,12 @@ bool residence_enter(Store *store, bool is_on_network, GError **error)
         store->path, host, host, path);
 }
 
-void residence_leave(Store *store)
+void host_lock_leave(Store *store)
 {
-    if (store->residence_fd < 0)
+    if (store->host_lock_fd < 0)
         return;
     g_autofree char *path = marker_path(store);
-    if (store_is_last_present(store->residence_fd))
+    if (store_is_last_present(store->host_lock_fd))
         unlink(path);
-    close(store->residence_fd);
+    close(store->host_lock_fd);
 }

@@ -6,7 +6,7 @@
 #include "store/store.h"
 
 /* Before the database is touched. The error names the machine to use. */
-bool residence_enter(Store *store, bool is_on_network, GError **error);
+bool host_lock_enter(Store *store, bool is_on_network, GError **error);
 
 /* After it is closed. The last to leave removes the file. */
-void residence_leave(Store *store);
+void host_lock_leave(Store *store);

@@ -29,7 +29,7 @@ static void read_run(SqlRow *row, void *data)
     walk->visit(&run, walk->data);
 }
 
-bool store_each_run(Store *store, const Benchmark *benchmark, RunVisitor visit, void *data, GError **error)
+bool store_each_run(Store *store, const Series *benchmark, RunVisitor visit, void *data, GError **error)
 {
     g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
     return sql_each(
@@ -44,13 +44,13 @@ bool store_each_run(Store *store, const Benchmark *benchmark, RunVisitor visit, 
 
 static void read_metric(SqlRow *row, void *data)
 {
-    Series *series = data;
+    MetricColumn *series = data;
     series->name = sql_column_text(row, 0);
     series->unit = sql_column_text(row, 1);
     series->better = sqlite3_column_int(row, 2) ? BETTER_HIGHER : BETTER_LOWER;
 }
 
-bool store_describe_metric(Store *store, StoreId metric, Series *series, GError **error)
+bool store_describe_metric(Store *store, StoreId metric, MetricColumn *series, GError **error)
 {
     return sql_each(store, "SELECT name, unit, higher_is_better FROM metrics WHERE id = ?",
                     SQL_VALUES(sql_integer(metric)), read_metric, series, error);

@@ -9,10 +9,10 @@ typedef void (*RunVisitor)(const Run *run, void *data);
 
 /* The good and failed runs that `benchmark` counts, in order and one at a time. Later ones are left out, so
  * that two passes over a live campaign agree. */
-bool store_each_run(Store *store, const Benchmark *benchmark, RunVisitor visit, void *data, GError **error);
+bool store_each_run(Store *store, const Series *benchmark, RunVisitor visit, void *data, GError **error);
 
 /* Fills in the name, unit and direction. The caller frees the first two. */
-bool store_describe_metric(Store *store, StoreId metric, Series *series, GError **error);
+bool store_describe_metric(Store *store, StoreId metric, MetricColumn *series, GError **error);
 
 typedef struct {
     StoreId id;

@@ -83,18 +83,18 @@ static bool build_series(Store *store, const Loader *loader, bool name_them, GEr
 {
     RunTable *table = loader->table;
     const size_t columns = loader->columns ? loader->columns->len : 0;
-    table->series = g_new0(Series, columns + 1);
-    table->series[table->series_count++] = (Series){.name = g_strdup(METRIC_TIME),
-                                                    .unit = g_strdup(UNIT_SECONDS),
-                                                    .values = loader->times,
-                                                    .coverage = 1};
+    table->metrics = g_new0(MetricColumn, columns + 1);
+    table->metrics[table->metric_count++] = (MetricColumn){.name = g_strdup(METRIC_TIME),
+                                                           .unit = g_strdup(UNIT_SECONDS),
+                                                           .values = loader->times,
+                                                           .coverage = 1};
     for (size_t i = 0; i < columns; i++) {
         const Column *column = &g_array_index(loader->columns, Column, i);
-        Series series = {.values = column->values,
-                         .coverage = column->coverage_sum / (double)column->present};
+        MetricColumn series = {.values = column->values,
+                               .coverage = column->coverage_sum / (double)column->present};
         name_them = name_them && store_describe_metric(store, column->metric, &series, error);
         if (series.name)
-            table->series[table->series_count++] = series;
+            table->metrics[table->metric_count++] = series;
         else
             g_free(series.values);
     }
@@ -139,12 +139,12 @@ RunTable *run_table_ref(RunTable *table)
 static void clear_table(void *data)
 {
     RunTable *table = data;
-    for (size_t i = 0; i < table->series_count; i++) {
-        g_free(table->series[i].name);
-        g_free(table->series[i].unit);
-        g_free(table->series[i].values);
+    for (size_t i = 0; i < table->metric_count; i++) {
+        g_free(table->metrics[i].name);
+        g_free(table->metrics[i].unit);
+        g_free(table->metrics[i].values);
     }
-    g_free(table->series);
+    g_free(table->metrics);
     g_free(table->rounds);
     g_free(table->processes);
     g_free(table->started_us);
@@ -158,10 +158,10 @@ void run_table_unref(RunTable *table)
     g_atomic_rc_box_release_full(table, clear_table);
 }
 
-const Series *run_table_series(const RunTable *table, const char *metric)
+const MetricColumn *run_table_metric(const RunTable *table, const char *metric)
 {
-    for (size_t i = 0; i < table->series_count; i++)
-        if (g_str_equal(table->series[i].name, metric))
-            return &table->series[i];
+    for (size_t i = 0; i < table->metric_count; i++)
+        if (g_str_equal(table->metrics[i].name, metric))
+            return &table->metrics[i];
     return NULL;
 }

@@ -71,7 +71,7 @@ typedef struct {
     Direction better;
     double *values;  /* in run order; NaN where a run lacks the metric */
     double coverage; /* the mean over the runs that have it */
-} Series;
+} MetricColumn;
 
 typedef struct {
     RunOutcome outcome;
@@ -84,8 +84,8 @@ typedef struct {
 typedef struct {
     size_t count;
     gint64 *rounds, *processes, *started_us; /* one for each run, as in Run */
-    size_t series_count;
-    Series *series; /* the first is always `time` */
+    size_t metric_count;
+    MetricColumn *metrics; /* the first is always `time` */
     size_t failed;
     Failure *last_failure; /* NULL if none failed */
 } RunTable;
@@ -98,7 +98,7 @@ void run_table_unref(RunTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunTable, run_table_unref)
 
 /* NULL if no run has that metric. */
-const Series *run_table_series(const RunTable *table, const char *metric);
+const MetricColumn *run_table_metric(const RunTable *table, const char *metric);
 
 /* In a few words, such as: exit 2, "no such file". Safe for a terminal; the caller frees it. */
 char *failure_describe(const Failure *failure);

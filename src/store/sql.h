@@ -18,7 +18,7 @@ struct Store {
     GHashTable
         *metrics;     /* of KnownMetric, by name: the last that store_metric gave; forgotten on a rollback */
     int lock_fd;      /* see locks.h; -1 until it is needed */
-    int residence_fd; /* from store_share_presence, or -1 */
+    int host_lock_fd; /* from store_share_presence, or -1 */
     unsigned depth;   /* of store_begin */
     int hindrance;    /* SQLite's code for why only a snapshot could be opened, or 0 */
     RunTally tally;

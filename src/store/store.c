@@ -131,12 +131,12 @@ static bool open_snapshot(Store *store)
 Store *store_open(const char *path, GError **error)
 {
     g_autoptr(Store) store = g_new0(Store, 1);
-    store->lock_fd = store->residence_fd = -1;
+    store->lock_fd = store->host_lock_fd = -1;
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
     store->metrics = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     store->path = g_str_equal(path, STORE_IN_MEMORY) ? g_strdup(path) : prepare_file(path, error);
     if (!store->path ||
-        (!g_str_equal(path, STORE_IN_MEMORY) && !residence_enter(store, is_on_network(store->path), error)))
+        (!g_str_equal(path, STORE_IN_MEMORY) && !host_lock_enter(store, is_on_network(store->path), error)))
         return NULL;
     restore_side_files(store->path);
     g_autoptr(GError) cause = NULL;
@@ -152,7 +152,7 @@ void store_close(Store *store)
     g_hash_table_unref(store->statements);
     g_hash_table_unref(store->metrics);
     sqlite3_close(store->database);
-    residence_leave(store);
+    host_lock_leave(store);
     if (store->lock_fd >= 0)
         close(store->lock_fd);
     g_free(store->path);

@@ -14,7 +14,7 @@ static void ignore_wait(const char *campaign G_GNUC_UNUSED, void *data G_GNUC_UN
 char *adoption_of_method(Store *store, const Method *method, const Dataset *dataset, size_t runs,
                          guint64 seed, Progress *progress, GError **error)
 {
-    if (!courtesy_wait(store, progress, ignore_wait, NULL, error))
+    if (!wait_until_idle(store, progress, ignore_wait, NULL, error))
         return NULL;
     g_autoptr(Model) model =
         model_train("", method, dataset, &(TrainOptions){.runs = runs, .seed = seed}, progress, error);
@@ -101,7 +101,7 @@ char *adoption_of_result(Store *store, const StabilityFindings *findings, const 
                   _("\"%s\" is a baseline, which gives every benchmark the same risk; choose a model"), name);
         return NULL;
     }
-    if (!courtesy_wait(store, progress, ignore_wait, NULL, error))
+    if (!wait_until_idle(store, progress, ignore_wait, NULL, error))
         return NULL;
     g_autoptr(StabilityModel) model = train(findings, result, progress, error);
     if (!model || progress_cancelled(progress, error) || !stability_model_make_default(store, model, error))

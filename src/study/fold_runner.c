@@ -112,7 +112,7 @@ static void note_wait(const char *campaign, void *data)
 static bool take_turn(Shift *shift)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shift->store_lock);
-    return !shift->error && courtesy_wait(shift->store, shift->progress, note_wait, shift, &shift->error);
+    return !shift->error && wait_until_idle(shift->store, shift->progress, note_wait, shift, &shift->error);
 }
 
 static bool keep_fold(Shift *shift, const Entry *entry, size_t number, const double *values, size_t count,

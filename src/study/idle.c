@@ -18,7 +18,7 @@ static bool find_busy_campaign(Store *store, char **name, GError **error)
     return campaigns != NULL;
 }
 
-bool courtesy_wait(Store *store, const Progress *progress, WaitReporter report, void *data, GError **error)
+bool wait_until_idle(Store *store, const Progress *progress, WaitReporter report, void *data, GError **error)
 {
     g_autofree char *reported = NULL;
     for (;;) {

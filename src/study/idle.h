@@ -9,4 +9,4 @@ typedef void (*WaitReporter)(const char *campaign, void *data);
 
 /* Returns once no campaign of this store is running, or about to run, on this host. Returns false if
  * `progress` is cancelled first, or the store cannot be read. `report` is not called if there is no wait. */
-bool courtesy_wait(Store *store, const Progress *progress, WaitReporter report, void *data, GError **error);
+bool wait_until_idle(Store *store, const Progress *progress, WaitReporter report, void *data, GError **error);

@@ -62,7 +62,7 @@ static void add_value(TextTable *table, const char *label, const char *value)
 
 static UnitText median_of(const RunTable *runs, const char *metric)
 {
-    const Series *series = run_table_series(runs, metric);
+    const MetricColumn *series = run_table_metric(runs, metric);
     g_autoptr(SortedSample) sample = sample_sort(series ? series->values : NULL, series ? runs->count : 0);
     return units_format(sample_quantile(sample, 0.5), series ? series->unit : "");
 }
@@ -86,7 +86,7 @@ static void write_figures(const RunTable *runs, const Summary *summary, const ch
     add_value(table, "p99", units_format(summary->p99, unit).text);
     add_value(table, measure_names[MEASURE_RMAD],
               units_format_percent(summary->measures_percent[MEASURE_RMAD]).text);
-    if (run_table_series(runs, METRIC_USER_TIME)) {
+    if (run_table_metric(runs, METRIC_USER_TIME)) {
         add_value(table, _("user"), median_of(runs, METRIC_USER_TIME).text);
         add_value(table, _("system"), median_of(runs, METRIC_SYSTEM_TIME).text);
         add_value(table, _("memory"), median_of(runs, METRIC_MAX_RSS).text);
@@ -129,7 +129,7 @@ void details_write_failure(const RunTable *runs, GString *out, size_t width)
 
 static void write_heading(const Result *result, GString *out, size_t width)
 {
-    const Benchmark *benchmark = result->benchmark;
+    const Series *benchmark = result->benchmark;
     g_autoptr(GString) title = g_string_new(benchmark->name);
     if (result->among_systems)
         g_string_printf(title, _("%s on %s"), benchmark->name, benchmark->system);
@@ -143,7 +143,7 @@ static void write_heading(const Result *result, GString *out, size_t width)
 void details_write_metrics(const Result *result, bool with_heading, GString *out, size_t width)
 {
     const RunTable *runs = result->runs;
-    if (runs->series_count < 2)
+    if (runs->metric_count < 2)
         return;
     if (with_heading)
         write_heading(result, out, width);
@@ -152,7 +152,8 @@ void details_write_metrics(const Result *result, bool with_heading, GString *out
                                                                      {_("MEDIAN"), COLUMN_NUMBER},
                                                                      {_("COUNTED"), COLUMN_NUMBER},
                                                                      {NULL, COLUMN_TEXT}});
-    for (const Series *series = runs->series + 1; series < runs->series + runs->series_count; series++) {
+    for (const MetricColumn *series = runs->metrics + 1; series < runs->metrics + runs->metric_count;
+         series++) {
         g_autoptr(SortedSample) sample = sample_sort(series->values, runs->count);
         text_table_add(table, "%s", series->name);
         text_table_add(table, "%zu", sample->count);
@@ -163,11 +164,11 @@ void details_write_metrics(const Result *result, bool with_heading, GString *out
     g_string_append_c(out, '\n');
 }
 
-void details_write(const Result *result, const Summary *summary, const Series *series, GString *out,
+void details_write(const Result *result, const Summary *summary, const MetricColumn *series, GString *out,
                    size_t width)
 {
     const char *unit = series->unit;
-    const Benchmark *benchmark = result->benchmark;
+    const Series *benchmark = result->benchmark;
     write_heading(result, out, width);
     if (summary->n >= SUMMARY_MIN_RUNS && summary->min < summary->max)
         write_plot(summary->sample, unit, out, width);
@@ -183,7 +184,7 @@ void details_write(const Result *result, const Summary *summary, const Series *s
     text_paragraph_write(out, lead, reason, width);
     if (advice)
         text_paragraph_write(out, "    ", advice, width);
-    if (series == result->runs->series)
+    if (series == result->runs->metrics)
         write_clues(result->runs, summary, out, width);
     g_string_append_c(out, '\n');
 }

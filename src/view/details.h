@@ -4,7 +4,7 @@
 #include "results/result.h"
 
 /* `summary` is of `series`, the chosen metric. */
-void details_write(const Result *result, const Summary *summary, const Series *series, GString *out,
+void details_write(const Result *result, const Summary *summary, const MetricColumn *series, GString *out,
                    size_t width);
 
 /* The end of what the benchmark's last failed run printed, if there is one. */

@@ -77,7 +77,7 @@ static size_t write_group(GString *out, const Forecast *forecast, size_t first, 
     };
     g_autoptr(TextTable) table = text_table_new(columns);
     text_table_make_optional(table, SHAPE_COLUMN, 1);
-    const Benchmark *leader = entry_at(forecast, first)->benchmark;
+    const Series *leader = entry_at(forecast, first)->benchmark;
     size_t next = first;
     for (; next < forecast->entries->len; next++) {
         const ForecastEntry *entry = entry_at(forecast, next);

@@ -51,7 +51,7 @@ void html_badge(GString *out, Verdict verdict, const char *phrase)
 
 static void add_row(const Chapter *chapter, const Result *result, const Summary *summary)
 {
-    const Benchmark *benchmark = result->benchmark;
+    const Series *benchmark = result->benchmark;
     const Verdict verdict = verdict_of_benchmark(benchmark, summary);
     const Interval interval = summary->drift.interval;
     GString *out = chapter->rows;
@@ -80,7 +80,7 @@ static void add_benchmark(const Result *result, void *data)
 {
     Chapter *chapter = data;
     g_autoptr(Summary) summary =
-        results_summarise(result, result->runs->series, &(ResultOptions){.seed = chapter->seed}, false);
+        results_summarise(result, result->runs->metrics, &(ResultOptions){.seed = chapter->seed}, false);
     add_row(chapter, result, summary);
     if (chapter->count++ < MOST_CARDS)
         html_card(chapter->cards, result, summary, chapter->notices, chapter->with_systems);
@@ -99,7 +99,7 @@ static void write_heading(GString *out, const Campaign *campaign, const GPtrArra
     html_fact(out, _("state"), campaign_state_label(campaign));
     html_fact(out, _("date"), date);
     if (benchmarks->len > 0 && !chapter->with_systems)
-        html_fact(out, _("system"), ((const Benchmark *)benchmarks->pdata[0])->system);
+        html_fact(out, _("system"), ((const Series *)benchmarks->pdata[0])->system);
     if (campaign->host)
         html_fact(out, _("took"), units_format_clock(campaign->elapsed_s).text);
     html_fact(out, _("runs"), runs);
@@ -160,7 +160,7 @@ static bool write_campaign(const ExportRequest *request, const Campaign *campaig
                            GError **error)
 {
     Store *store = request->store;
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
     g_autoptr(GPtrArray) notices = benchmarks ? store_notices(store, campaign->id, error) : NULL;
     g_autoptr(GPtrArray) machines = notices ? store_machines(store, campaign->id, error) : NULL;
     g_autoptr(Comparisons) comparisons = NULL;
@@ -168,7 +168,7 @@ static bool write_campaign(const ExportRequest *request, const Campaign *campaig
         return false;
     g_autoptr(GString) rows = g_string_new(NULL);
     g_autoptr(GString) cards = g_string_new(NULL);
-    Chapter chapter = {notices, benchmarks_span_systems(benchmarks), rows, .cards = cards,
+    Chapter chapter = {notices, series_span_systems(benchmarks), rows, .cards = cards,
                        .seed = request->seed ? *request->seed : campaign->seed};
     if (!results_visit(store, campaign, &(ResultOptions){0}, add_benchmark, &chapter, request->progress,
                        error))

@@ -24,11 +24,12 @@ static void write_figures(GString *out, const Summary *summary)
 
 static void write_other_metrics(GString *out, const RunTable *runs)
 {
-    if (runs->series_count == 1)
+    if (runs->metric_count == 1)
         return;
     html_print(out, "<details><summary>%s</summary><dl class=\"figures\">",
                _("Medians of the other metrics"));
-    for (const Series *series = runs->series + 1; series < runs->series + runs->series_count; series++) {
+    for (const MetricColumn *series = runs->metrics + 1; series < runs->metrics + runs->metric_count;
+         series++) {
         g_autoptr(SortedSample) sample = sample_sort(series->values, runs->count);
         html_fact(out, series->name, units_format(sample_quantile(sample, 0.5), series->unit).text);
     }
@@ -41,7 +42,7 @@ static void write_plots(GString *out, const RunTable *runs, const Summary *summa
     g_autofree char *clues = explanation_text(&explanation);
     g_string_append(out, "<div class=\"plots\">\n");
     svg_histogram(out, summary);
-    svg_run_order(out, summary, runs->series[0].values, runs->count, explanation.slow_above_s);
+    svg_run_order(out, summary, runs->metrics[0].values, runs->count, explanation.slow_above_s);
     svg_ecdf(out, summary);
     g_string_append(out, "</div>\n");
     write_figures(out, summary);
@@ -63,7 +64,7 @@ static void write_failures(GString *out, const RunTable *runs)
 void html_card(GString *out, const Result *result, const Summary *summary, const GPtrArray *notices,
                bool with_system)
 {
-    const Benchmark *benchmark = result->benchmark;
+    const Series *benchmark = result->benchmark;
     const Verdict verdict = verdict_of_benchmark(benchmark, summary);
     g_autofree char *reason = verdict_reason(benchmark, summary, result->campaign->state == CAMPAIGN_RUNNING);
     g_autofree char *advice = verdict_advice(benchmark, summary);

@@ -29,7 +29,7 @@ void markdown_append(GString *out, const char *before, const char *text, const c
 }
 
 /* `benchmark` is NULL for a note on the whole campaign. */
-static void add_note(const MarkdownReport *report, const Benchmark *benchmark, const char *text)
+static void add_note(const MarkdownReport *report, const Series *benchmark, const char *text)
 {
     if (benchmark)
         markdown_append(report->notes, "- **", benchmark->name, "**: ");
@@ -39,10 +39,10 @@ static void add_note(const MarkdownReport *report, const Benchmark *benchmark, c
 static void add_benchmark(const Result *result, void *data)
 {
     const MarkdownReport *report = data;
-    const Benchmark *benchmark = result->benchmark;
+    const Series *benchmark = result->benchmark;
     GString *out = report->out;
     g_autoptr(Summary) summary =
-        results_summarise(result, result->runs->series, &(ResultOptions){.seed = report->seed}, false);
+        results_summarise(result, result->runs->metrics, &(ResultOptions){.seed = report->seed}, false);
     g_autofree char *shape = g_strdelimit(sparkline_new(summary->sample, SHAPE_COLUMNS), " ", '_');
     g_autofree char *phrase = verdict_phrase(benchmark, summary, result->campaign->state == CAMPAIGN_RUNNING);
     const Interval interval = summary->drift.interval;
@@ -84,13 +84,13 @@ static void write_header(const MarkdownReport *report, const Campaign *campaign)
 static bool write_campaign(const ExportRequest *request, const Campaign *campaign, GString *out,
                            GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(request->store, campaign->id, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(request->store, campaign->id, error);
     g_autoptr(GPtrArray) notices = benchmarks ? store_notices(request->store, campaign->id, error) : NULL;
     g_autoptr(Comparisons) comparisons = NULL;
     if (!notices || !export_compare(request, campaign, &comparisons, error))
         return false;
     g_autoptr(GString) notes = g_string_new(NULL);
-    MarkdownReport report = {out, notes, benchmarks_span_systems(benchmarks),
+    MarkdownReport report = {out, notes, series_span_systems(benchmarks),
                              request->seed ? *request->seed : campaign->seed};
     write_header(&report, campaign);
     if (!results_visit(request->store, campaign, &(ResultOptions){0}, add_benchmark, &report,
@@ -98,7 +98,7 @@ static bool write_campaign(const ExportRequest *request, const Campaign *campaig
         return false;
     for (guint i = 0; i < notices->len; i++) {
         const Notice *notice = notices->pdata[i];
-        add_note(&report, benchmarks_find(benchmarks, notice->benchmark), notice->text);
+        add_note(&report, series_find(benchmarks, notice->benchmark), notice->text);
     }
     g_string_append_printf(out, "%s%s", notes->len ? "\n" : "", notes->str);
     if (comparisons) {

@@ -48,7 +48,7 @@ static gboolean remark_says(const void *remark, const void *text)
     return g_str_equal(((const Remark *)remark)->text, text);
 }
 
-static char *fit_name(const TextReport *report, const Benchmark *benchmark)
+static char *fit_name(const TextReport *report, const Series *benchmark)
 {
     g_autofree char *name = abbreviator_fit(report->names, benchmark->name, NAME_COLUMNS);
     return report->with_systems ? g_strdup_printf(_("%s on %s"), name, benchmark->system)
@@ -56,7 +56,7 @@ static char *fit_name(const TextReport *report, const Benchmark *benchmark)
 }
 
 /* `benchmark` is NULL for a remark on the whole campaign. */
-static void add_remark(const TextReport *report, GPtrArray *remarks, const Benchmark *benchmark,
+static void add_remark(const TextReport *report, GPtrArray *remarks, const Series *benchmark,
                        const char *text)
 {
     guint index = remarks->len;
@@ -103,7 +103,7 @@ static TextTable *new_table(const TextReport *report, const Campaign *campaign)
 }
 
 /* Once a benchmark has ended with twice the runs that the prediction knows, its own verdict says more. */
-static bool shows_risk(const Benchmark *benchmark)
+static bool shows_risk(const Series *benchmark)
 {
     return results_predict(benchmark) &&
            (benchmark->stop == STOP_NONE || benchmark->stop == STOP_PREDICTED_UNSTABLE ||
@@ -112,7 +112,7 @@ static bool shows_risk(const Benchmark *benchmark)
 
 static void add_row(const TextReport *report, const Result *result, const Summary *summary, const char *unit)
 {
-    const Benchmark *benchmark = result->benchmark;
+    const Series *benchmark = result->benchmark;
     const Verdict verdict = verdict_of_benchmark(benchmark, summary);
     const bool narrow = report->width < WIDE_COLUMNS, running = result->campaign->state == CAMPAIGN_RUNNING;
     g_autofree char *shape = sparkline_new(summary->sample, narrow ? SHORT_SHAPE_COLUMNS : SHAPE_COLUMNS);
@@ -147,7 +147,7 @@ static void explain_risk(const TextReport *report, const StabilityChance *predic
 
 static void add_failure(const TextReport *report, const Result *result)
 {
-    const Benchmark *benchmark = result->benchmark;
+    const Series *benchmark = result->benchmark;
     const RunTable *runs = result->runs;
     g_autofree char *name = fit_name(report, benchmark);
     g_autofree char *text = NULL;
@@ -164,15 +164,15 @@ static void add_failure(const TextReport *report, const Result *result)
 static void add_benchmark(const Result *result, void *data)
 {
     const TextReport *report = data;
-    const Benchmark *benchmark = result->benchmark;
-    const Series *series = run_table_series(result->runs, results_chosen_metric(report->options));
+    const Series *benchmark = result->benchmark;
+    const MetricColumn *series = run_table_metric(result->runs, results_chosen_metric(report->options));
     const char *unit = series ? series->unit : "";
     g_autoptr(Summary) summary = results_summarise(result, series, report->options, report->with_details);
     add_row(report, result, summary, unit);
     explain_risk(report, &result->prediction);
     if (report->with_details && series && summary->n > 0)
         details_write(result, summary, series, report->out, report->width);
-    const bool has_only_counters = series == result->runs->series && summary->n == 0;
+    const bool has_only_counters = series == result->runs->metrics && summary->n == 0;
     if (report->with_metrics || (report->with_details && has_only_counters))
         details_write_metrics(result, !series || summary->n == 0, report->out, report->width);
     if (benchmark->stop == STOP_FAILED || result->runs->last_failure)
@@ -183,7 +183,7 @@ static void add_benchmark(const Result *result, void *data)
         g_autofree char *text = g_strdup_printf(_("Stopped because %s."), stop_reason_label(benchmark->stop));
         add_remark(report, report->stops, benchmark, text);
     }
-    const bool explains = !report->with_details && series == result->runs->series; /* else the details do */
+    const bool explains = !report->with_details && series == result->runs->metrics; /* else the details do */
     const Explanation explanation = explains ? explain_slow_runs(result->runs, summary) : (Explanation){0};
     g_autofree char *clues = explanation.clue_count > 0 ? explanation_text(&explanation) : NULL;
     if (clues)
@@ -201,7 +201,7 @@ static bool add_notices(Store *store, const Campaign *campaign, const GPtrArray 
     g_autoptr(GPtrArray) notices = store_notices(store, campaign->id, error);
     for (guint i = 0; notices && i < notices->len; i++) {
         const Notice *notice = notices->pdata[i];
-        const Benchmark *benchmark = benchmarks_find(benchmarks, notice->benchmark);
+        const Series *benchmark = series_find(benchmarks, notice->benchmark);
         if (!benchmark || !report->options->benchmark ||
             g_str_equal(benchmark->name, report->options->benchmark))
             add_remark(report, report->remarks, benchmark, notice->text);
@@ -209,7 +209,7 @@ static bool add_notices(Store *store, const Campaign *campaign, const GPtrArray 
     return notices != NULL;
 }
 
-static bool write_machine(Store *store, const Benchmark *benchmark, const TextReport *report, GError **error)
+static bool write_machine(Store *store, const Series *benchmark, const TextReport *report, GError **error)
 {
     g_autofree char *record = store_machine_record(store, benchmark->campaign, benchmark->system, error);
     if (!record)
@@ -231,7 +231,7 @@ static bool write_machines(Store *store, const GPtrArray *benchmarks, const Text
 {
     g_autoptr(GHashTable) systems = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < benchmarks->len; i++) {
-        const Benchmark *benchmark = benchmarks->pdata[i];
+        const Series *benchmark = benchmarks->pdata[i];
         if (g_hash_table_add(systems, benchmark->system) && !write_machine(store, benchmark, report, error))
             return false;
     }
@@ -242,7 +242,7 @@ static bool has_risks(const Campaign *campaign, const GPtrArray *benchmarks, con
 {
     const StabilityRule rule = results_rule(campaign, options);
     if (!g_str_equal(results_chosen_metric(options), METRIC_TIME) || rule.measure != MEASURE_RCIW_MJ ||
-        !ladder_covers(rule.threshold_percent))
+        !thresholds_covers(rule.threshold_percent))
         return false;
     for (guint i = 0; i < benchmarks->len; i++)
         if (shows_risk(benchmarks->pdata[i]))
@@ -253,7 +253,7 @@ static bool has_risks(const Campaign *campaign, const GPtrArray *benchmarks, con
 bool report_write_text(Store *store, const Campaign *campaign, const ResultOptions *options,
                        ReportDepth depth, GString *out, size_t width, Progress *progress, GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
     if (!benchmarks)
         return false;
     g_autoptr(GPtrArray) stops = g_ptr_array_new_with_free_func(free_remark);
@@ -261,7 +261,7 @@ bool report_write_text(Store *store, const Campaign *campaign, const ResultOptio
     g_autoptr(GString) failures = g_string_new(NULL);
     g_autoptr(Abbreviator) names = abbreviator_new();
     for (guint i = 0; i < benchmarks->len; i++)
-        abbreviator_add(names, ((const Benchmark *)benchmarks->pdata[i])->name);
+        abbreviator_add(names, ((const Series *)benchmarks->pdata[i])->name);
     const bool few = options->benchmark || benchmarks->len <= FEW_BENCHMARKS;
     TextReport report = {.options = options,
                          .out = out,
@@ -269,7 +269,7 @@ bool report_write_text(Store *store, const Campaign *campaign, const ResultOptio
                          .with_details = depth == REPORT_DETAILED || (depth == REPORT_USUAL && few),
                          .with_metrics = depth == REPORT_DETAILED,
                          .names = names,
-                         .with_systems = benchmarks_span_systems(benchmarks),
+                         .with_systems = series_span_systems(benchmarks),
                          .with_risks = has_risks(campaign, benchmarks, options),
                          .stops = stops,
                          .remarks = remarks,

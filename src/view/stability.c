@@ -35,7 +35,7 @@ static void write_scores(const StabilityModel *model, GString *out, size_t width
             const HeldOutScore *score = &model->scores[level][rung];
             const double figures[] = {score->auc, score->mcc, score->ece, score->brier, score->base_brier};
             text_table_add(table, "%s", rung ? "" : stability_level_label(level));
-            text_table_add(table, "%g%%", ladder_percents[rung]);
+            text_table_add(table, "%g%%", thresholds_percents[rung]);
             for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
                 add_figure(table, figures[i]);
         }
@@ -116,7 +116,7 @@ json_object *stability_model_to_json(const StabilityModel *model)
         for (size_t rung = 0; rung < LADDER_RUNGS && has_level(model, level); rung++) {
             json_object *score = json_append_object(scores);
             json_set_text(score, "level", stability_level_name(level));
-            describe_score(score, &model->scores[level][rung], ladder_percents[rung]);
+            describe_score(score, &model->scores[level][rung], thresholds_percents[rung]);
         }
     return root;
 }

@@ -15,7 +15,7 @@ size_t status_count_runs(const GPtrArray *benchmarks)
 {
     size_t runs = 0;
     for (guint i = 0; i < benchmarks->len; i++)
-        runs += ((const Benchmark *)benchmarks->pdata[i])->good_runs;
+        runs += ((const Series *)benchmarks->pdata[i])->good_runs;
     return runs;
 }
 
@@ -23,7 +23,7 @@ static size_t count_finished(const GPtrArray *benchmarks)
 {
     size_t finished = 0;
     for (guint i = 0; i < benchmarks->len; i++) {
-        const StopReason stop = ((const Benchmark *)benchmarks->pdata[i])->stop;
+        const StopReason stop = ((const Series *)benchmarks->pdata[i])->stop;
         finished += stop != STOP_NONE && stop != STOP_USER;
     }
     return finished;
@@ -44,7 +44,7 @@ char *status_name_systems(const GPtrArray *benchmarks)
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < benchmarks->len; i++) {
-        char *system = ((const Benchmark *)benchmarks->pdata[i])->system;
+        char *system = ((const Series *)benchmarks->pdata[i])->system;
         if (g_hash_table_add(seen, system))
             g_string_append_printf(names, "%s%s", i ? ", " : "", system);
     }
@@ -127,7 +127,7 @@ bool status_write_text(Store *store, const GPtrArray *campaigns, GString *out, s
     g_autoptr(GString) notes = g_string_new(NULL);
     for (guint i = 0; i < campaigns->len; i++) {
         const Campaign *campaign = campaigns->pdata[i];
-        g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
+        g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
         if (!benchmarks)
             return false;
         g_autofree char *started = format_date(campaign->created_us, "%F %R");
@@ -156,7 +156,7 @@ static bool add_notices(Store *store, const Campaign *campaign, const GPtrArray 
     json_object *array = json_set_array(object, "notices");
     for (guint i = 0; notices && i < notices->len; i++) {
         const Notice *notice = notices->pdata[i];
-        const Benchmark *benchmark = benchmarks_find(benchmarks, notice->benchmark);
+        const Series *benchmark = series_find(benchmarks, notice->benchmark);
         json_object *item = json_append_object(array);
         json_set_text(item, "benchmark", benchmark ? benchmark->name : NULL);
         json_set_text(item, "topic", notice->topic);
@@ -170,7 +170,7 @@ static bool add_machines(Store *store, const Campaign *campaign, const GPtrArray
 {
     json_object *machines = json_set_object(object, "machines");
     for (guint i = 0; i < benchmarks->len; i++) {
-        const char *system = ((const Benchmark *)benchmarks->pdata[i])->system;
+        const char *system = ((const Series *)benchmarks->pdata[i])->system;
         if (json_object_object_get_ex(machines, system, NULL))
             continue;
         g_autofree char *record = store_machine_record(store, campaign->id, system, error);
@@ -189,7 +189,7 @@ bool status_write_json(Store *store, const GPtrArray *campaigns, json_object *ro
     json_object *array = json_set_array(root, "campaigns");
     for (guint i = 0; i < campaigns->len; i++) {
         const Campaign *campaign = campaigns->pdata[i];
-        g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
+        g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
         if (!benchmarks)
             return false;
         g_autofree char *started = format_date(campaign->created_us, "%FT%T%:z");

@@ -118,9 +118,9 @@ static Outcome compare_halves(const RunTable *runs, double ratio)
     const size_t half = runs->count / 2;
     g_autofree double *later = g_new(double, half);
     for (size_t i = 0; i < half; i++)
-        later[i] = ratio * runs->series->values[half + i];
+        later[i] = ratio * runs->metrics->values[half + i];
     g_autoptr(Comparison) comparison =
-        comparison_new(&(ComparedRuns){runs->series->values, half}, &(ComparedRuns){later, half}, &usual);
+        comparison_new(&(ComparedRuns){runs->metrics->values, half}, &(ComparedRuns){later, half}, &usual);
     return comparison->outcome;
 }
 
@@ -134,13 +134,13 @@ static Halves count_real_halves(const char *name, const char *path)
     g_autoptr(Store) store = store_open(STORE_IN_MEMORY, NULL);
     g_assert_true(runs_file_import(store, path, NULL, NULL));
     g_autoptr(GPtrArray) campaigns = store_campaigns(store, NULL);
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, ((Campaign *)campaigns->pdata[0])->id, NULL);
+    g_autoptr(GPtrArray) benchmarks = store_series(store, ((Campaign *)campaigns->pdata[0])->id, NULL);
     Halves halves = {0};
     for (guint i = 0; i < benchmarks->len; i++) {
         g_autoptr(RunTable) runs =
-            store_load_runs(store, ((Benchmark *)benchmarks->pdata[i])->id, LOAD_TIME_ONLY, NULL);
-        g_autoptr(Summary) summary =
-            summary_new(runs->series->values, runs->count, &(SummaryOptions){.rule = STABILITY_RULE_DEFAULT});
+            store_load_runs(store, ((Series *)benchmarks->pdata[i])->id, LOAD_TIME_ONLY, NULL);
+        g_autoptr(Summary) summary = summary_new(runs->metrics->values, runs->count,
+                                                 &(SummaryOptions){.rule = STABILITY_RULE_DEFAULT});
         if (summary->drift.kind == DRIFT_NONE)
             continue;
         halves.drifting++;

@@ -34,7 +34,7 @@ static double median_between(const RunTable *runs, gint64 from_us, gint64 to_us)
         first += runs->started_us[i] < from_us;
         count += runs->started_us[i] >= from_us && runs->started_us[i] < to_us;
     }
-    g_autoptr(SortedSample) sample = sample_sort(runs->series->values + first, count);
+    g_autoptr(SortedSample) sample = sample_sort(runs->metrics->values + first, count);
     return variability_median(sample);
 }
 

@@ -11,12 +11,12 @@ static void fill(Store *store)
     g_assert_true(store_begin(store, NULL));
     const Campaign campaign = {
         .name = "large", .state = CAMPAIGN_DONE, .host = "lab", .rule = STABILITY_RULE_DEFAULT};
-    Benchmark benchmark = {
+    Series benchmark = {
         .campaign = store_add_campaign(store, &campaign, "", NULL), .system = "lab", .stop = STOP_EXACT_RUNS};
     StoreId ids[BENCHMARKS];
     for (int i = 0; i < BENCHMARKS; i++) {
         g_autofree char *name = benchmark.name = g_strdup_printf("benchmark-%d", i);
-        ids[i] = store_add_benchmark(store, &benchmark, NULL);
+        ids[i] = store_add_series(store, &benchmark, NULL);
     }
     Reading readings[METRICS];
     for (int i = 0; i < METRICS; i++) {

@@ -17,7 +17,7 @@ static void print_baseline(const char *label, const StabilityTable *table, const
     g_autofree bool *labels = g_new(bool, table->count), *training_labels = g_new(bool, table->count);
     for (size_t row = 0; row < table->count; row++) {
         const Moments moments = moments_of(table->rows[row].times_s, EARLY_RUNS);
-        labels[row] = table->rows[row].percent[MEASURE_RCIW_MJ] >= ladder_percents[rung];
+        labels[row] = table->rows[row].percent[MEASURE_RCIW_MJ] >= thresholds_percents[rung];
         chances[row] = moments.sd > 0 ? moments.sd / moments.mean : 0;
     }
     g_autoptr(Matrix) training = matrix_new(table->count, FEATURE_COUNT);
@@ -40,7 +40,7 @@ static void print_baseline(const char *label, const StabilityTable *table, const
         classifier_rf.free(forest);
     }
     const Scores scores = scores_of(&(Predictions){chances, labels, table->count}, SCORES_CUT_OFF);
-    printf("%-36s %2g%%  AUC %.3f", label, ladder_percents[rung], scores.of[SCORE_AUC]);
+    printf("%-36s %2g%%  AUC %.3f", label, thresholds_percents[rung], scores.of[SCORE_AUC]);
     if (folds)
         printf("  MCC %.3f", scores.of[SCORE_MCC]);
     putchar('\n');
@@ -67,7 +67,7 @@ static HeldOutRow *outside_development(const StabilityTable *table, const HeldOu
     HeldOutRow *rest = g_memdup2(held_out, table->count * sizeof *rest);
     for (size_t row = 0; row < table->count; row++)
         for (size_t level = 0; level < LEVEL_COUNT && development[row]; level++)
-            rest[row].levels[level] = (Ladder){{NAN, NAN, NAN, NAN}};
+            rest[row].levels[level] = (Thresholds){{NAN, NAN, NAN, NAN}};
     return rest;
 }
 
@@ -136,8 +136,8 @@ int main(void)
             printf(
                 "%-12s %2g%%  AUC %.3f (%.3f to %.3f)  MCC %.3f (%.3f to %.3f)  ECE %.3f  Brier %.4f (base "
                 "rate %.4f)  outside development: AUC %.3f  MCC %.3f\n",
-                stability_level_name(level), ladder_percents[rung], all.auc, tally->auc.low, tally->auc.high,
-                all.mcc, tally->mcc.low, tally->mcc.high, all.ece, all.brier, all.base_brier,
+                stability_level_name(level), thresholds_percents[rung], all.auc, tally->auc.low,
+                tally->auc.high, all.mcc, tally->mcc.low, tally->mcc.high, all.ece, all.brier, all.base_brier,
                 tally->outside.auc, tally->outside.mcc);
         }
     print_baselines(table);

@@ -13,8 +13,8 @@ static double times_s[RUNS] = {0.010, 0.011, 0.0102, 0.015, 0.0101, 0.0104};
 
 static void use_distribution_model(Model *model)
 {
-    Series series[] = {{"time", "s", BETTER_LOWER, times_s, 1},
-                       {"page-faults", "", BETTER_LOWER, (double[RUNS]){90, 91, 90, 99, 92, 90}, 1}};
+    MetricColumn series[] = {{"time", "s", BETTER_LOWER, times_s, 1},
+                             {"page-faults", "", BETTER_LOWER, (double[RUNS]){90, 91, 90, 99, 92, 90}, 1}};
     gint64 zeros[RUNS] = {0};
     const RunTable runs = {RUNS, zeros, zeros, zeros, G_N_ELEMENTS(series), series};
     for (size_t count = 1; count <= RUNS; count += RUNS - 1) {

@@ -12,9 +12,9 @@ static StoreId add_campaign(Session *session, const char *name, CampaignState st
 }
 
 /* A third of the runs take half as long again. */
-static StoreId add_runs(Session *session, Benchmark benchmark, double time_s, size_t runs)
+static StoreId add_runs(Session *session, Series benchmark, double time_s, size_t runs)
 {
-    const StoreId id = store_add_benchmark(session->store, &benchmark, NULL);
+    const StoreId id = store_add_series(session->store, &benchmark, NULL);
     g_assert_true(store_begin(session->store, NULL));
     for (size_t i = 0; i < runs; i++) {
         const Run run = {.round = (gint64)i,
@@ -30,10 +30,10 @@ static StoreId add_suite(Session *session, const char *system, double time_s, si
     const StoreId campaign = add_campaign(session, system, CAMPAIGN_DONE);
     for (size_t i = 1; i <= count; i++) {
         g_autofree char *name = g_strdup_printf("work-%zu", i);
-        add_runs(session,
-                 (Benchmark){
-                     .campaign = campaign, .name = name, .system = (char *)system, .stop = STOP_EXACT_RUNS},
-                 time_s * (double)i, runs);
+        add_runs(
+            session,
+            (Series){.campaign = campaign, .name = name, .system = (char *)system, .stop = STOP_EXACT_RUNS},
+            time_s * (double)i, runs);
     }
     return campaign;
 }
@@ -116,7 +116,7 @@ static void test_the_chance_of_a_pending_benchmark(void)
     session_type(session, "jj"); /* unfinished, but past the 30 runs that the chance is about */
     assert_shows(session, "measured (86 runs)");
     g_assert_false(session_shows(session, "chance of being unstable"));
-    add_runs(session, (Benchmark){.campaign = session->running, .name = "young", .system = "lab3"}, 0.1, 29);
+    add_runs(session, (Series){.campaign = session->running, .name = "young", .system = "lab3"}, 0.1, 29);
     session_poll(session);
     session_type(session, "/young\n");
     assert_shows(session, "Predicted from 5 runs");
@@ -151,14 +151,14 @@ static void test_verdicts_arrive_beside_the_risk(void)
     g_autoptr(Session) session = session_new(STORE_USUAL, 100, 30);
     session_type(session, "5fshop\n/sum\n");
     assert_shows(session, "risk of BenchmarkSum");
-    Benchmark benchmark = {
+    Series benchmark = {
         .campaign = session->running, .name = "example.com/shop.BenchmarkQueue/small", .system = "lab3"};
     benchmark.id = add_runs(session, benchmark, 1e-6, 6);
     session_poll(session);
     assert_shows(session, "measuring, 6 runs");
 
     benchmark.stop = STOP_MAX_RUNS;
-    g_assert_true(store_update_benchmark(session->store, &benchmark, NULL));
+    g_assert_true(store_update_series(session->store, &benchmark, NULL));
     session_poll(session);
     assert_shows(session, "! unstable");
     assert_shows(session, "risk of BenchmarkSum");

@@ -32,15 +32,15 @@ static StoreId add_benchmark(Store *store, StoreId campaign, const char *name, S
                              size_t runs)
 {
     g_autofree char *command = g_strconcat("./", name, " input.txt", NULL);
-    const Benchmark benchmark = {.campaign = campaign,
-                                 .name = (char *)name,
-                                 .system = "lab3",
-                                 .command = command,
-                                 .min_runs = 10,
-                                 .max_runs = 1000,
-                                 .stop = stop,
-                                 .failure = stop == STOP_FAILED ? "exit 2, \"no such file\"" : NULL};
-    const StoreId id = store_add_benchmark(store, &benchmark, NULL);
+    const Series benchmark = {.campaign = campaign,
+                              .name = (char *)name,
+                              .system = "lab3",
+                              .command = command,
+                              .min_runs = 10,
+                              .max_runs = 1000,
+                              .stop = stop,
+                              .failure = stop == STOP_FAILED ? "exit 2, \"no such file\"" : NULL};
+    const StoreId id = store_add_series(store, &benchmark, NULL);
     const StoreId memory = store_metric(store, METRIC_MAX_RSS, UNIT_BYTES, BETTER_LOWER, NULL);
     Random random = random_stream(7, (uint64_t)id);
     for (size_t i = 0; i < runs; i++) {
@@ -124,7 +124,7 @@ static void free_finding(void *data)
     g_free(finding);
 }
 
-static Checkup *check_machine(CheckupDepth depth, G_GNUC_UNUSED const char *const *counter_names)
+static DoctorReport *check_machine(DoctorDepth depth, G_GNUC_UNUSED const char *const *counter_names)
 {
     const MachineRecord record = {.host = "lab3",
                                   .short_name = "lab3",
@@ -134,13 +134,13 @@ static Checkup *check_machine(CheckupDepth depth, G_GNUC_UNUSED const char *cons
                                   .memory_bytes = 0x1p34,
                                   .governor = "powersave",
                                   .load = 0.02};
-    Checkup *checkup = g_new0(Checkup, 1);
+    DoctorReport *checkup = g_new0(DoctorReport, 1);
     checkup->machine_json = machine_record_to_json(&record, NULL);
     checkup->findings = g_ptr_array_new_with_free_func(free_finding);
     findings_add(checkup->findings, "load", "Load", FINDING_OK, "0.02 on 8 CPUs", NULL, NULL);
     findings_add(checkup->findings, "governor", "Governor", FINDING_WARNING, "powersave",
                  "The clock speed varies.", "Choose the performance governor.");
-    if (depth == CHECKUP_MEASURE)
+    if (depth == DOCTOR_MEASURE)
         findings_add(checkup->findings, "noise", "Noise", FINDING_OK, "0.3%", NULL, NULL);
     checkup->level = FINDING_WARNING;
     checkup->summary = "One thing makes this machine noisy.";

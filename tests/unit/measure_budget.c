@@ -14,9 +14,9 @@ static StoreId add_campaign(Store *store, const CampaignSpec *spec)
         store_add_campaign(store, &(Campaign){.name = "simulated", .rule = spec->rule}, "", NULL);
     for (size_t i = 0; i < BENCHMARKS; i++) {
         g_autofree char *name = g_strdup_printf("%zu", i);
-        const Benchmark benchmark = {
+        const Series benchmark = {
             .campaign = id, .name = name, .system = "here", .min_runs = MIN_RUNS, .max_runs = 1000};
-        g_assert_true(store_add_benchmark(store, &benchmark, NULL));
+        g_assert_true(store_add_series(store, &benchmark, NULL));
     }
     return id;
 }
@@ -46,7 +46,7 @@ static Outcome simulate(const char *budget, double seconds, guint64 seed)
     }
     Outcome outcome = {0, G_MAXSIZE};
     for (size_t i = 0; i < BENCHMARKS; i++) {
-        const Benchmark *benchmark = ((const Entry *)schedule->entries->pdata[i])->benchmark;
+        const Series *benchmark = ((const Entry *)schedule->entries->pdata[i])->benchmark;
         outcome.stable += benchmark->stop == STOP_STABLE;
         outcome.fewest_runs = MIN(outcome.fewest_runs, benchmark->good_runs);
     }

@@ -13,7 +13,7 @@ static Ending measure(size_t min_runs, size_t max_runs, double time_s, double no
 {
     g_auto(Stopping) stopping;
     stopping_init(&stopping);
-    Benchmark benchmark = {.min_runs = min_runs, .max_runs = max_runs};
+    Series benchmark = {.min_runs = min_runs, .max_runs = max_runs};
     Random random = random_stream(seed, 0);
     double clock_s = 0, last_guess = NAN;
     for (;;) {
@@ -76,7 +76,7 @@ static void test_failures(void)
 {
     g_auto(Stopping) stopping;
     stopping_init(&stopping);
-    const Benchmark benchmark = {.min_runs = 10, .max_runs = 100};
+    const Series benchmark = {.min_runs = 10, .max_runs = 100};
     stopping.failures_in_row = 3;
     g_assert_cmpint(stopping_decide(&stopping, &benchmark, STABILITY_RULE_DEFAULT, 1), ==, STOP_FAILED);
     stopping_add_run(&stopping, 1, 0);

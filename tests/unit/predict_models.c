@@ -17,8 +17,8 @@ static void add_system(Store *store, const char *system, size_t benchmarks, size
     Random random = random_stream(1, (uint64_t)id);
     for (size_t i = 0; i < benchmarks; i++) {
         g_autofree char *name = g_strdup_printf("b%02zu", i);
-        const StoreId benchmark = store_add_benchmark(
-            store, &(Benchmark){.campaign = id, .name = name, .system = (char *)system}, NULL);
+        const StoreId benchmark =
+            store_add_series(store, &(Series){.campaign = id, .name = name, .system = (char *)system}, NULL);
         for (size_t run = 0; run < runs; run++) {
             const double time_s =
                 slowness * (double)(i + 1) * exp((i % 2 ? 0.2 : 0.002) * random_normal(&random));
@@ -39,14 +39,14 @@ static Dataset *make_dataset(Use use, size_t benchmarks, size_t runs)
 
 static Prediction *predict_from(Model *model, const double *times, size_t count)
 {
-    Series series = {.name = METRIC_TIME, .unit = "s", .values = (double *)times};
-    return prediction_new(model, NULL, &(RunTable){.count = count, .series_count = 1, .series = &series},
+    MetricColumn series = {.name = METRIC_TIME, .unit = "s", .values = (double *)times};
+    return prediction_new(model, NULL, &(RunTable){.count = count, .metric_count = 1, .metrics = &series},
                           ALL_RUNS, NULL);
 }
 
 static void test_counters_match_across_spellings(void)
 {
-    Series series[] = {
+    MetricColumn series[] = {
         {METRIC_TIME, "s", .values = (double[]){1, NAN, 2}},
         {"CPU-Cycles:u", "", .values = (double[]){5, 6, 7}},
         {"task_clock_ms", "", .values = (double[]){1000, 0, 2000}},
@@ -54,7 +54,7 @@ static void test_counters_match_across_spellings(void)
         {METRIC_MAJOR_FAULTS, "", .values = (double[]){1, 0, 2}},
         {"never", "", .values = (double[]){NAN, 1, NAN}},
     };
-    const RunTable table = {.count = 3, .series_count = G_N_ELEMENTS(series), .series = series};
+    const RunTable table = {.count = 3, .metric_count = G_N_ELEMENTS(series), .metrics = series};
     g_autoptr(Observed) observed = observed_new(&table, ALL_RUNS);
     g_assert_cmpuint(observed->count, ==, 2);
     g_assert_cmpfloat(observed_counter(observed, g_intern_string("cycles"))[1], ==, 7);

@@ -105,12 +105,12 @@ static void test_five_runs_in_any_unit(void)
 
 static void test_ladder(void)
 {
-    const Ladder ladder = ladder_sorted((Ladder){{0.8, 0.2, 0.4, 0.1}});
-    g_assert_cmpfloat(ladder_chance(&ladder, 1), ==, 0.8);
-    g_assert_cmpfloat(ladder_chance(&ladder, 3), ==, 0.4);
-    g_assert_cmpfloat(ladder_chance(&ladder, 10), ==, 0.1);
-    g_assert_cmpfloat_with_epsilon(ladder_chance(&ladder, sqrt(3)), 0.6, 1e-12);
-    g_assert_cmpuint(ladder_nearest(2), ==, 1);
+    const Thresholds ladder = thresholds_sorted((Thresholds){{0.8, 0.2, 0.4, 0.1}});
+    g_assert_cmpfloat(thresholds_chance(&ladder, 1), ==, 0.8);
+    g_assert_cmpfloat(thresholds_chance(&ladder, 3), ==, 0.4);
+    g_assert_cmpfloat(thresholds_chance(&ladder, 10), ==, 0.1);
+    g_assert_cmpfloat_with_epsilon(thresholds_chance(&ladder, sqrt(3)), 0.6, 1e-12);
+    g_assert_cmpuint(thresholds_nearest(2), ==, 1);
 }
 
 /* By hand: the first bin's chances exceed its labels by 0.1, and the last bin's by 0.9. */

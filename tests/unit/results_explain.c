@@ -9,15 +9,16 @@ enum { MOST_RUNS = 400, MOST_SERIES = 21 };
 typedef struct {
     Random random;
     RunTable table;
-    Series series[MOST_SERIES];
+    MetricColumn series[MOST_SERIES];
     double values[MOST_SERIES][MOST_RUNS];
     bool slow[MOST_RUNS];
 } Simulation;
 
 static double *add_series(Simulation *simulation, const char *name, const char *unit)
 {
-    const size_t index = simulation->table.series_count++;
-    simulation->series[index] = (Series){(char *)name, (char *)unit, .values = simulation->values[index]};
+    const size_t index = simulation->table.metric_count++;
+    simulation->series[index] =
+        (MetricColumn){(char *)name, (char *)unit, .values = simulation->values[index]};
     return simulation->values[index];
 }
 
@@ -27,7 +28,7 @@ static Simulation *simulate(guint64 seed, size_t runs, double slow_share, double
     Simulation *simulation = g_new0(Simulation, 1);
     Random *random = &simulation->random;
     *random = random_stream(seed, runs);
-    simulation->table = (RunTable){.count = runs, .series = simulation->series};
+    simulation->table = (RunTable){.count = runs, .metrics = simulation->series};
     double *times = add_series(simulation, METRIC_TIME, UNIT_SECONDS);
     for (size_t i = 0; i < runs; i++) {
         const bool keeps = i > 0 && random_uniform(random) < stickiness;
@@ -133,7 +134,7 @@ static void test_words(void)
     add_levels(simulation, METRIC_INVOLUNTARY_SWITCHES, "", 2, 28);
     expect_text(simulation,
                 "Slow runs have 14 times the involuntary switches (2* against *). This is an association*");
-    simulation->table.series_count = 1;
+    simulation->table.metric_count = 1;
     add_levels(simulation, METRIC_MAJOR_FAULTS, "", 0, 5);
     expect_text(simulation, "Slow runs differ in major faults (* against 0). This*");
 }
@@ -149,11 +150,11 @@ static void test_time_is_no_explanation_of_itself(void)
     add_levels(simulation, METRIC_USER_TIME, UNIT_SECONDS, 0.008, 0.018);
     add_levels(simulation, METRIC_SYSTEM_TIME, UNIT_SECONDS, 0.001, 0.001);
     expect_text(simulation, "No counter sets apart the * runs over 10.* ms.");
-    simulation->table.series_count -= 2;
+    simulation->table.metric_count -= 2;
     add_levels(simulation, METRIC_USER_TIME, UNIT_SECONDS, 0.008, 0.008);
     add_levels(simulation, METRIC_SYSTEM_TIME, UNIT_SECONDS, 0.001, 0.011);
     expect_text(simulation, "Most * in the kernel. No counter *");
-    simulation->table.series_count--;
+    simulation->table.metric_count--;
     add_levels(simulation, METRIC_SYSTEM_TIME, UNIT_SECONDS, 0.001, 0.001);
     expect_text(simulation, "Most * waiting, off the CPU. No counter *");
 }

@@ -8,13 +8,13 @@ static Summary *summary_by(Measure measure, const double *values, size_t count)
     return summary_new(values, count, &(SummaryOptions){.rule = {measure, 3}, .with_modes = true});
 }
 
-static Benchmark benchmark_of(const Summary *summary, StopReason stop)
+static Series benchmark_of(const Summary *summary, StopReason stop)
 {
-    return (Benchmark){.min_runs = 10, .max_runs = 1000, .stop = stop, .good_runs = summary->n};
+    return (Series){.min_runs = 10, .max_runs = 1000, .stop = stop, .good_runs = summary->n};
 }
 
 /* `phrase` is a pattern, in which * stands for any text; `reason` is a part of the reason. */
-static void assert_words(Benchmark benchmark, const Summary *summary, Verdict verdict, const char *phrase,
+static void assert_words(Series benchmark, const Summary *summary, Verdict verdict, const char *phrase,
                          const char *reason)
 {
     g_autofree char *actual_phrase = verdict_phrase(&benchmark, summary, true);
@@ -97,7 +97,7 @@ static void test_final_verdicts(void)
     assert_words(benchmark_of(slight, STOP_STABLE), slight, VERDICT_STABLE, "stable",
                  "moves with time, but only");
 
-    Benchmark failed = benchmark_of(noisy, STOP_FAILED);
+    Series failed = benchmark_of(noisy, STOP_FAILED);
     failed.failure = "exit 2";
     assert_words(failed, noisy, VERDICT_FAILED, "failed: exit 2", "exit 2");
 }
@@ -112,7 +112,7 @@ static void test_unfinished(void)
     assert_words(benchmark_of(quiet, STOP_BUDGET), quiet, VERDICT_STABLE, "stable", "within");
 
     g_autoptr(Summary) noisy = shape_summary((Shape){"", SHAPE_NORMAL, 20}, 100, 1, true);
-    Benchmark benchmark = benchmark_of(noisy, STOP_NONE);
+    Series benchmark = benchmark_of(noisy, STOP_NONE);
     benchmark.max_runs = 225;
     assert_words(benchmark, noisy, VERDICT_PENDING, "measuring, may need over 225 runs", "over the limit");
     benchmark.min_runs = 225;

@@ -27,8 +27,8 @@ static StoreId add_campaign(Store *store, const char *name, CampaignState state)
 
 static StoreId add_benchmark(Store *store, StoreId campaign, const char *name)
 {
-    return store_add_benchmark(
-        store, &(Benchmark){.campaign = campaign, .name = (char *)name, .system = "lab"}, NULL);
+    return store_add_series(store, &(Series){.campaign = campaign, .name = (char *)name, .system = "lab"},
+                            NULL);
 }
 
 static void test_runs_come_back(void)
@@ -54,11 +54,11 @@ static void test_runs_come_back(void)
     g_autoptr(RunTable) table = store_load_runs(store, benchmark, LOAD_ALL_METRICS, NULL);
     g_assert_cmpuint(table->count, ==, 2);
     g_assert_cmpuint(table->failed, ==, 1);
-    g_assert_cmpfloat(table->series[0].values[0], ==, 1.5);
-    g_assert_true(isnan(table->series[0].values[1]));
+    g_assert_cmpfloat(table->metrics[0].values[0], ==, 1.5);
+    g_assert_true(isnan(table->metrics[0].values[1]));
     g_assert_cmpint(table->started_us[0], ==, 42);
     g_assert_cmpint(table->rounds[1], ==, RUN_NO_ROUND);
-    const Series *series = run_table_series(table, "rate");
+    const MetricColumn *series = run_table_metric(table, "rate");
     g_assert_true(isnan(series->values[0]));
     g_assert_cmpfloat(series->values[1], ==, 0.1);
     g_assert_cmpfloat(series->coverage, ==, 0.25);
@@ -66,8 +66,8 @@ static void test_runs_come_back(void)
     g_autofree char *cause = failure_describe(table->last_failure);
     g_assert_cmpstr(cause, ==, "exit 2, \"no such file\\x1b[2J\"");
 
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign, NULL);
-    const Benchmark *first = benchmarks->pdata[0], *second = benchmarks->pdata[1];
+    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign, NULL);
+    const Series *first = benchmarks->pdata[0], *second = benchmarks->pdata[1];
     g_assert_cmpstr(first->name, ==, "'); DROP TABLE runs; --");
     g_assert_cmpuint(first->good_runs, ==, 2);
     g_assert_cmpuint(first->failed_runs, ==, 1);
@@ -87,10 +87,10 @@ static void test_undone_runs_are_not_counted(void)
     store_add_run(store, benchmark, &(Run){.time_s = 3}, NULL);
     g_assert_true(store_end(store, true, NULL));
 
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign, NULL);
-    g_assert_cmpuint(((Benchmark *)benchmarks->pdata[0])->good_runs, ==, 2);
+    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign, NULL);
+    g_assert_cmpuint(((Series *)benchmarks->pdata[0])->good_runs, ==, 2);
     g_autoptr(RunTable) table = store_load_runs(store, benchmark, LOAD_TIME_ONLY, NULL);
-    g_assert_cmpfloat(table->series[0].values[1], ==, 3);
+    g_assert_cmpfloat(table->metrics[0].values[1], ==, 3);
 }
 
 static void test_undone_metrics_are_forgotten(void)

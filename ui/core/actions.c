@@ -74,7 +74,7 @@ static void list_campaigns(App *app, G_GNUC_UNUSED Input input)
 
 static void export_campaign(App *app, G_GNUC_UNUSED Input input)
 {
-    filing_export(app, app_campaign(app));
+    campaign_dialog_export(app, app_campaign(app));
 }
 
 static void quit(App *app, G_GNUC_UNUSED Input input)

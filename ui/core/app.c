@@ -18,7 +18,7 @@ const Campaign *app_campaign(const App *app)
     return app->snapshot ? app->snapshot->campaign : NULL;
 }
 
-const Benchmark *app_benchmark(const App *app)
+const Series *app_benchmark(const App *app)
 {
     return app->cursor.selected < app->rows->len ? app->rows->pdata[app->cursor.selected] : NULL;
 }
@@ -30,7 +30,7 @@ static void list_rows(App *app)
     g_ptr_array_set_size(app->rows, 0);
     app->cursor.selected = 0;
     for (guint i = 0; app->snapshot && i < app->snapshot->benchmarks->len; i++) {
-        Benchmark *benchmark = app->snapshot->benchmarks->pdata[i];
+        Series *benchmark = app->snapshot->benchmarks->pdata[i];
         const char *typed = app->filter.text->str;
         if (!typed_matches(typed, benchmark->name) &&
             !(app->snapshot->several_systems && typed_matches(typed, benchmark->system)))

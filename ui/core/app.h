@@ -58,7 +58,7 @@ bool app_idle(const App *app);
 
 /* Each is NULL if there is none. */
 const Campaign *app_campaign(const App *app);
-const Benchmark *app_benchmark(const App *app);
+const Series *app_benchmark(const App *app);
 
 Answer app_ask(App *app, const QueryType *type, Question question);
 

@@ -121,7 +121,7 @@ bool dashboard_run(const char *store_path, StoreId campaign, StoreId *last_shown
     if (!terminal)
         return false;
     g_autofree char *examples = paths_data("examples");
-    const Sources sources = {choice_model, checkup_run, examples, scan_project, stability_model_choose};
+    const Sources sources = {choice_model, doctor_run, examples, scan_project, stability_model_choose};
     App *app = app_new(store_path, campaign, &sources);
     run_loop(app, terminal);
     const int ending_signal = terminal_close(terminal);

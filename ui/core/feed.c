@@ -69,11 +69,11 @@ static bool fill_snapshot(Snapshot *snapshot, Store *store, StoreId wanted, GErr
         snapshot->ended += campaign_is_live(each) ? 0 : each->id;
     }
     const Campaign *campaign = snapshot->campaign = choose_campaign(snapshot->campaigns, wanted);
-    snapshot->benchmarks = campaign ? store_benchmarks(store, campaign->id, error) : g_ptr_array_new();
+    snapshot->benchmarks = campaign ? store_series(store, campaign->id, error) : g_ptr_array_new();
     if (!snapshot->benchmarks)
         return false;
     for (guint i = 0; i < snapshot->benchmarks->len; i++) {
-        const Benchmark *benchmark = snapshot->benchmarks->pdata[i], *first = snapshot->benchmarks->pdata[0];
+        const Series *benchmark = snapshot->benchmarks->pdata[i], *first = snapshot->benchmarks->pdata[0];
         snapshot->runs += benchmark->good_runs;
         snapshot->finished += benchmark->stop != STOP_NONE;
         snapshot->several_systems |= !g_str_equal(benchmark->system, first->system);

@@ -138,7 +138,7 @@ static void free_work(void *data)
 
 static Stamp stamp_of(const Snapshot *snapshot, const QueryType *type, const Question *question)
 {
-    const Benchmark *benchmark = question->benchmark;
+    const Series *benchmark = question->benchmark;
     const bool running = snapshot->campaign && snapshot->campaign->state == CAMPAIGN_RUNNING;
     if (type->follows_campaign)
         return (Stamp){snapshot->runs, snapshot->finished, STOP_NONE, running, question->version};

@@ -9,7 +9,7 @@
 
 typedef struct {
     Model *(*choose_model)(Store *store, const ModelRequest *request, Progress *progress, GError **error);
-    Checkup *(*check_machine)(CheckupDepth depth, const char *const *counter_names);
+    DoctorReport *(*check_machine)(DoctorDepth depth, const char *const *counter_names);
     const char *examples; /* the folder of bundled campaign files */
     Scan *(*scan)(const ScanRequest *request, Progress *progress, GError **error);
     StabilityModel *(*choose_stability_model)(Store *store, const char *path, GError **error);

@@ -54,7 +54,7 @@ static PickerNext choose_name(void *data, const Choice *choice)
     return PICKER_STAY;
 }
 
-void filing_rename(App *app, const Campaign *campaign)
+void campaign_dialog_rename(App *app, const Campaign *campaign)
 {
     static const PickerType type = {.title = N_("Rename the campaign"),
                                     .placeholder = N_("type its new name"),
@@ -79,7 +79,7 @@ static void rerun_now(void *data)
                     (Order){_("Cannot start the campaign"), run_rerun, .campaign = subject->campaign});
 }
 
-void filing_rerun(App *app, const Campaign *campaign)
+void campaign_dialog_rerun(App *app, const Campaign *campaign)
 {
     if (!campaign->host) {
         app_say(app, _("\"%s\" was imported, so it cannot be run."), campaign->name);
@@ -105,7 +105,7 @@ static void delete_now(void *data)
                             .news = g_strdup_printf(_("Deleted \"%s\"."), subject->name)});
 }
 
-void filing_delete(App *app, const Campaign *campaign)
+void campaign_dialog_delete(App *app, const Campaign *campaign)
 {
     if (campaign_is_live(campaign)) {
         app_say(app, _("\"%s\" has not ended; stop it before deleting it."), campaign->name);
@@ -174,7 +174,7 @@ static PickerNext choose_file(void *data, const Choice *choice)
     return PICKER_STAY;
 }
 
-void filing_export(App *app, const Campaign *campaign)
+void campaign_dialog_export(App *app, const Campaign *campaign)
 {
     static const PickerType type = {.title = N_("Export the campaign"),
                                     .placeholder = N_("type another file name"),
@@ -193,7 +193,7 @@ static StoreId run_import(const Order *order, Store *store, GError **error)
     return result ? g_array_index(result->campaigns, StoreId, 0) : 0;
 }
 
-void filing_import(App *app, const char *path)
+void campaign_dialog_import(App *app, const char *path)
 {
     order_give_once(app, _("Reading…"),
                     (Order){_("Cannot open the file"), run_import, .path = g_strdup(path)});

@@ -4,10 +4,10 @@
 #include "ui/core/app.h"
 
 /* These ask first. */
-void filing_rename(App *app, const Campaign *campaign);
-void filing_rerun(App *app, const Campaign *campaign);
-void filing_delete(App *app, const Campaign *campaign);
-void filing_export(App *app, const Campaign *campaign);
+void campaign_dialog_rename(App *app, const Campaign *campaign);
+void campaign_dialog_rerun(App *app, const Campaign *campaign);
+void campaign_dialog_delete(App *app, const Campaign *campaign);
+void campaign_dialog_export(App *app, const Campaign *campaign);
 
 /* Once it is in the store, every dialog closes and its campaign is shown. */
-void filing_import(App *app, const char *path);
+void campaign_dialog_import(App *app, const char *path);

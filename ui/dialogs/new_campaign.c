@@ -176,7 +176,7 @@ static PickerNext choose_entry(void *data, const Choice *choice)
     if (choice->number == ENTRY_FOLDER)
         enter_folder(launcher, choice->value);
     else if (choice->number == ENTRY_RESULTS)
-        filing_import(launcher->app, choice->value);
+        campaign_dialog_import(launcher->app, choice->value);
     else if (choice->number == ENTRY_FILE)
         steering_start_file(launcher->app, choice->value);
     else if (choice->number == ENTRY_GO)

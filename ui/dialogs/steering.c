@@ -77,7 +77,7 @@ void steering_stop(App *app, G_GNUC_UNUSED Input input)
 static void list_more_runs(void *data, const char *typed, GPtrArray *choices)
 {
     const App *app = data;
-    const Benchmark *benchmark = app_benchmark(app);
+    const Series *benchmark = app_benchmark(app);
     guint64 number = USUAL_MORE_RUNS;
     g_autofree char *digits = g_strstrip(g_strdup(typed));
     if (!benchmark || (*digits && !g_ascii_string_to_unsigned(digits, 10, 1, MOST_MORE_RUNS, &number, NULL)))

@@ -10,10 +10,10 @@ typedef struct {
 } State;
 
 static const Panel panels[] = {
-    {N_("Histogram"), N_("Histogram and density"), portrait_plot_density},
-    {N_("ECDF"), N_("ECDF"), portrait_plot_ecdf},
-    {N_("Run order"), N_("Run order"), portrait_plot_order},
-    {N_("RCIW"), N_("Variability against runs"), portrait_plot_trail},
+    {N_("Histogram"), N_("Histogram and density"), benchmark_panel_plot_density},
+    {N_("ECDF"), N_("ECDF"), benchmark_panel_plot_ecdf},
+    {N_("Run order"), N_("Run order"), benchmark_panel_plot_order},
+    {N_("RCIW"), N_("Variability against runs"), benchmark_panel_plot_trail},
 };
 
 static State *state_of(App *app)
@@ -21,16 +21,16 @@ static State *state_of(App *app)
     return app_state(app);
 }
 
-static Portrait ask(App *app)
+static BenchmarkPanel ask(App *app)
 {
     const char *metric = state_of(app)->metric;
     metric = metric ? metric : g_intern_static_string(METRIC_TIME);
-    Portrait portrait = portrait_ask(app, metric);
+    BenchmarkPanel portrait = benchmark_panel_ask(app, metric);
     portrait.twins_metric = app->snapshot->several_systems && !state_of(app)->alone ? metric : NULL;
     return portrait;
 }
 
-static void add_notices(const Portrait *portrait, Sheet *sheet)
+static void add_notices(const BenchmarkPanel *portrait, Sheet *sheet)
 {
     const GPtrArray *notices = portrait->app->snapshot->notices;
     for (guint i = 0; i < notices->len; i++) {
@@ -42,7 +42,7 @@ static void add_notices(const Portrait *portrait, Sheet *sheet)
     }
 }
 
-static void draw_figures(const Portrait *portrait, Surface *surface, DetailLayout layout)
+static void draw_figures(const BenchmarkPanel *portrait, Surface *surface, DetailLayout layout)
 {
     const Detail *detail = portrait->detail;
     const char *wanted = state_of(portrait->app)->metric;
@@ -52,9 +52,9 @@ static void draw_figures(const Portrait *portrait, Surface *surface, DetailLayou
         sheet_print(sheet, STYLE_WARNING, _("It has no %s."), wanted);
     sheet_fact(sheet, _("runs"), STYLE_PLAIN, "%zu", detail->summary->n);
     sheet_gap(sheet);
-    portrait_add_figures(portrait, sheet, layout.figures.height);
+    benchmark_panel_add_figures(portrait, sheet, layout.figures.height);
     add_notices(portrait, sheet);
-    portrait_draw_figures(sheet, surface, layout);
+    benchmark_panel_draw_figures(sheet, surface, layout);
     surface_hotspot(surface, rect_cut_top(&layout.figures, 1), (Input){.key = 'm'});
 }
 
@@ -70,15 +70,15 @@ static void draw_clues(const Detail *detail, Surface *surface, Rect *body, int m
 
 static void draw(App *app, Surface *surface, Rect body)
 {
-    if (portrait_draw_absence(app, surface, body))
+    if (benchmark_panel_draw_absence(app, surface, body))
         return;
-    const Portrait portrait = ask(app);
+    const BenchmarkPanel portrait = ask(app);
     const bool roomy = body.height >= 30;
-    portrait_draw_title(&portrait, surface, rect_cut_top(&body, 1));
-    if (portrait_draw_obstacle(&portrait, surface, body))
+    benchmark_panel_draw_title(&portrait, surface, rect_cut_top(&body, 1));
+    if (benchmark_panel_draw_obstacle(&portrait, surface, body))
         return;
-    portrait_draw_outlook(&portrait, surface, &body);
-    portrait_draw_verdict(&portrait, surface, rect_cut_top(&body, roomy && body.width < 160 ? 3 : 2));
+    benchmark_panel_draw_outlook(&portrait, surface, &body);
+    benchmark_panel_draw_verdict(&portrait, surface, rect_cut_top(&body, roomy && body.width < 160 ? 3 : 2));
     draw_clues(portrait.detail, surface, &body, body.height >= 16 ? 3 : 2);
     rect_cut_top(&body, roomy);
     const DetailLayout layout = layout_detail(body);
@@ -94,8 +94,8 @@ typedef struct {
 static void list_metrics(void *data, const char *typed, GPtrArray *choices)
 {
     const RunTable *runs = ((const MetricMenu *)data)->runs;
-    for (size_t i = 0; i < runs->series_count; i++) {
-        const Series *series = &runs->series[i];
+    for (size_t i = 0; i < runs->metric_count; i++) {
+        const MetricColumn *series = &runs->metrics[i];
         size_t last = runs->count;
         while (last > 0 && isnan(series->values[last - 1]))
             last--;
@@ -132,9 +132,9 @@ static void open_metrics(App *app, G_GNUC_UNUSED Input input)
 
 static void open_text(App *app, Input input)
 {
-    const Portrait portrait = ask(app);
+    const BenchmarkPanel portrait = ask(app);
     if (portrait.detail)
-        (input.key == 'o' ? portrait_show_output : portrait_explain)(&portrait);
+        (input.key == 'o' ? benchmark_panel_show_output : benchmark_panel_explain)(&portrait);
 }
 
 static bool has_failed_run(const App *app)

@@ -19,14 +19,14 @@ const char *measure_label(Measure measure)
     return measure == MEASURE_RMAD ? _("RMAD") : _("RCIW");
 }
 
-Portrait portrait_ask(App *app, const char *metric)
+BenchmarkPanel benchmark_panel_ask(App *app, const char *metric)
 {
-    const Benchmark *benchmark = app_benchmark(app);
+    const Series *benchmark = app_benchmark(app);
     const Answer answer = app_ask(app, &detail_query, (Question){benchmark, .metric = metric});
-    return (Portrait){app, benchmark, answer.value, .error = answer.error};
+    return (BenchmarkPanel){app, benchmark, answer.value, .error = answer.error};
 }
 
-bool portrait_draw_absence(const App *app, Surface *surface, Rect area)
+bool benchmark_panel_draw_absence(const App *app, Surface *surface, Rect area)
 {
     if (app_benchmark(app))
         return false;
@@ -57,7 +57,7 @@ static void add_output(Sheet *sheet, const Failure *failure)
 }
 
 /* The end of the output is what names the cause, so that is what stays in sight. */
-static void draw_failure(const Portrait *portrait, Surface *surface, Rect area)
+static void draw_failure(const BenchmarkPanel *portrait, Surface *surface, Rect area)
 {
     const Failure *failure = portrait->detail->runs->last_failure;
     g_autoptr(Sheet) cause = sheet_new();
@@ -75,7 +75,7 @@ static void draw_failure(const Portrait *portrait, Surface *surface, Rect area)
     sheet_draw_scrolled(output, surface, area, &(Cursor){.selected = G_MAXSIZE});
 }
 
-bool portrait_draw_obstacle(const Portrait *portrait, Surface *surface, Rect area)
+bool benchmark_panel_draw_obstacle(const BenchmarkPanel *portrait, Surface *surface, Rect area)
 {
     const Detail *detail = portrait->detail;
     if (portrait->error)
@@ -96,10 +96,10 @@ bool portrait_draw_obstacle(const Portrait *portrait, Surface *surface, Rect are
     return true;
 }
 
-void portrait_draw_title(const Portrait *portrait, Surface *surface, Rect line)
+void benchmark_panel_draw_title(const BenchmarkPanel *portrait, Surface *surface, Rect line)
 {
     const App *app = portrait->app;
-    const Benchmark *benchmark = portrait->benchmark;
+    const Series *benchmark = portrait->benchmark;
     line = rect_inset(line, 1, 0);
     if (app->rows->len > 1) {
         g_autofree char *place =
@@ -116,7 +116,7 @@ void portrait_draw_title(const Portrait *portrait, Surface *surface, Rect line)
         surface_write(surface, &line, STYLE_FAINT, benchmark->command);
 }
 
-void portrait_draw_verdict(const Portrait *portrait, Surface *surface, Rect area)
+void benchmark_panel_draw_verdict(const BenchmarkPanel *portrait, Surface *surface, Rect area)
 {
     const Detail *detail = portrait->detail;
     area = rect_inset(area, 1, 0);
@@ -133,7 +133,7 @@ void portrait_draw_verdict(const Portrait *portrait, Surface *surface, Rect area
     sheet_draw(sheet, surface, area);
 }
 
-static const Outlook *ask_outlook(const Portrait *portrait)
+static const Outlook *ask_outlook(const BenchmarkPanel *portrait)
 {
     return risks_ask_outlook(portrait->app->queries, portrait->app->snapshot, portrait->benchmark);
 }
@@ -151,7 +151,7 @@ static void add_outlook(const Outlook *outlook, Sheet *sheet, bool with_basis)
                     chance.text, outlook->iterations);
 }
 
-void portrait_draw_outlook(const Portrait *portrait, Surface *surface, Rect *area)
+void benchmark_panel_draw_outlook(const BenchmarkPanel *portrait, Surface *surface, Rect *area)
 {
     const Outlook *outlook = ask_outlook(portrait);
     if (!outlook)
@@ -199,7 +199,7 @@ static void add_modes(Sheet *sheet, const Detail *detail)
                    units_format_percent(100 * modes->items[i].share).text);
 }
 
-void portrait_add_figures(const Portrait *portrait, Sheet *sheet, int rows)
+void benchmark_panel_add_figures(const BenchmarkPanel *portrait, Sheet *sheet, int rows)
 {
     const Detail *detail = portrait->detail;
     const Summary *summary = detail->summary;
@@ -234,16 +234,16 @@ void portrait_add_figures(const Portrait *portrait, Sheet *sheet, int rows)
                    detail->runs->failed);
 }
 
-void portrait_draw_figures(const Sheet *sheet, Surface *surface, DetailLayout layout)
+void benchmark_panel_draw_figures(const Sheet *sheet, Surface *surface, DetailLayout layout)
 {
     surface_fill(surface, layout.divider, U'│', STYLE_RULE);
     sheet_draw(sheet, surface, layout.figures);
 }
 
-void portrait_explain(const Portrait *portrait)
+void benchmark_panel_explain(const BenchmarkPanel *portrait)
 {
     const Detail *detail = portrait->detail;
-    const Benchmark *benchmark = portrait->benchmark;
+    const Series *benchmark = portrait->benchmark;
     Sheet *sheet = sheet_new();
     sheet_print(sheet, verdict_style(detail->verdict), "%s %s", verdict_symbol(detail->verdict),
                 detail->phrase);
@@ -261,7 +261,7 @@ void portrait_explain(const Portrait *portrait)
     sheet_fact(sheet, _("system"), STYLE_PLAIN, "%s", benchmark->system);
     sheet_fact(sheet, _("metric"), STYLE_PLAIN, "%s", detail->series->name);
     sheet_fact(sheet, _("runs"), STYLE_PLAIN, "%zu", detail->summary->n);
-    portrait_add_figures(portrait, sheet, G_MAXINT);
+    benchmark_panel_add_figures(portrait, sheet, G_MAXINT);
     const GPtrArray *notices = portrait->app->snapshot->notices;
     for (guint i = 0; i < notices->len; i++) {
         const Notice *notice = notices->pdata[i];
@@ -273,7 +273,7 @@ void portrait_explain(const Portrait *portrait)
     app_open_dialog(portrait->app, dialog_pager(benchmark->name, sheet));
 }
 
-void portrait_show_output(const Portrait *portrait)
+void benchmark_panel_show_output(const BenchmarkPanel *portrait)
 {
     const Failure *failure = portrait->detail->runs->last_failure;
     if (!failure)

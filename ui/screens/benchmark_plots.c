@@ -10,7 +10,7 @@ Axis runs_axis(size_t last)
     return (Axis){0, axis_round_up((double)MAX(last, 10)), .whole = true, .unit = _("runs")};
 }
 
-static char *label_measured(const Portrait *portrait)
+static char *label_measured(const BenchmarkPanel *portrait)
 {
     const Forecast *forecast = portrait->forecast;
     const char *target = forecast ? forecast->prediction->model->to : NULL;
@@ -31,7 +31,7 @@ static char *label_predicted(const Prediction *prediction)
 }
 
 /* As many as there are pens, which differ in their strokes as far as those go. */
-static void add_twins(const Portrait *portrait, Overlay *overlay)
+static void add_twins(const BenchmarkPanel *portrait, Overlay *overlay)
 {
     static const Pen pens[LAYERS_MAX] = {{0},
                                          {STYLE_WARNING, STROKE_DASHED},
@@ -41,7 +41,7 @@ static void add_twins(const Portrait *portrait, Overlay *overlay)
                                          {STYLE_FAINT, STROKE_DOTTED}};
     const GPtrArray *benchmarks = portrait->app->snapshot->benchmarks;
     for (guint i = 0; i < benchmarks->len && overlay->count < LAYERS_MAX; i++) {
-        const Benchmark *twin = benchmarks->pdata[i];
+        const Series *twin = benchmarks->pdata[i];
         if (twin == portrait->benchmark || !g_str_equal(twin->name, portrait->benchmark->name))
             continue;
         const Detail *detail =
@@ -55,7 +55,8 @@ static void add_twins(const Portrait *portrait, Overlay *overlay)
     }
 }
 
-static void draw_overlay(const Portrait *portrait, Surface *surface, Rect *legend, Rect area, bool cumulative)
+static void draw_overlay(const BenchmarkPanel *portrait, Surface *surface, Rect *legend, Rect area,
+                         bool cumulative)
 {
     const Detail *detail = portrait->detail;
     const Forecast *forecast = portrait->forecast;
@@ -85,19 +86,19 @@ static void draw_overlay(const Portrait *portrait, Surface *surface, Rect *legen
     }
 }
 
-void portrait_plot_density(const void *data, Surface *surface, Rect *legend, Rect area)
+void benchmark_panel_plot_density(const void *data, Surface *surface, Rect *legend, Rect area)
 {
     draw_overlay(data, surface, legend, area, false);
 }
 
-void portrait_plot_ecdf(const void *data, Surface *surface, Rect *legend, Rect area)
+void benchmark_panel_plot_ecdf(const void *data, Surface *surface, Rect *legend, Rect area)
 {
     draw_overlay(data, surface, legend, area, true);
 }
 
-void portrait_plot_order(const void *data, Surface *surface, Rect *legend, Rect area)
+void benchmark_panel_plot_order(const void *data, Surface *surface, Rect *legend, Rect area)
 {
-    const Portrait *portrait = data;
+    const BenchmarkPanel *portrait = data;
     const Detail *detail = portrait->detail;
     const bool log = portrait->app->log_axis && detail->shape->log.density;
     const Interval range = shape_profile(detail->shape, log)->range;
@@ -119,9 +120,9 @@ void portrait_plot_order(const void *data, Surface *surface, Rect *legend, Rect 
     }
 }
 
-void portrait_plot_trail(const void *data, Surface *surface, Rect *legend, Rect area)
+void benchmark_panel_plot_trail(const void *data, Surface *surface, Rect *legend, Rect area)
 {
-    const Portrait *portrait = data;
+    const BenchmarkPanel *portrait = data;
     const Detail *detail = portrait->detail;
     const Point *points = (const Point *)detail->trail->data;
     const size_t count = detail->trail->len;

@@ -19,7 +19,7 @@ size_t trail_step(size_t runs, size_t last)
     return runs >= last ? last + 1 : MIN(last, runs + MAX(1, runs / STEP_DIVISOR));
 }
 
-static Summary *summarise(const Inquiry *inquiry, const RunTable *runs, const Series *series)
+static Summary *summarise(const Inquiry *inquiry, const RunTable *runs, const MetricColumn *series)
 {
     const SummaryOptions options = {inquiry->campaign->rule, inquiry->campaign->seed, .with_modes = true,
                                     .processes = runs->processes};
@@ -35,7 +35,7 @@ static bool is_running(const Inquiry *inquiry)
 static double affordable_runs(const Inquiry *inquiry)
 {
     const Campaign *campaign = inquiry->campaign;
-    const Benchmark *benchmark = inquiry->question.benchmark;
+    const Series *benchmark = inquiry->question.benchmark;
     const double budget_s = inquiry->snapshot->budget_s;
     if (!(fabs(campaign->elapsed_s + campaign->remaining_s - budget_s) < BUDGET_TOLERANCE_S))
         return INFINITY;
@@ -44,7 +44,7 @@ static double affordable_runs(const Inquiry *inquiry)
 
 static char *make_phrase(const Inquiry *inquiry, const Summary *summary, bool brief)
 {
-    const Benchmark *benchmark = inquiry->question.benchmark;
+    const Series *benchmark = inquiry->question.benchmark;
     if (benchmark->stop == STOP_NONE && is_running(inquiry))
         return verdict_measuring_phrase(benchmark, summary, affordable_runs(inquiry), brief);
     if (brief && benchmark->stop != STOP_NONE && benchmark->stop != STOP_PREDICTED_UNSTABLE &&
@@ -55,11 +55,11 @@ static char *make_phrase(const Inquiry *inquiry, const Summary *summary, bool br
 
 static void *answer_brief(const Inquiry *inquiry, GError **error)
 {
-    const Benchmark *benchmark = inquiry->question.benchmark;
+    const Series *benchmark = inquiry->question.benchmark;
     g_autoptr(RunTable) runs = store_load_runs(inquiry->store, benchmark->id, LOAD_TIME_ONLY, error);
     if (!runs)
         return NULL;
-    g_autoptr(Summary) summary = summarise(inquiry, runs, runs->series);
+    g_autoptr(Summary) summary = summarise(inquiry, runs, runs->metrics);
     const Brief brief = {
         .verdict = verdict_of_benchmark(benchmark, summary),
         .phrase = make_phrase(inquiry, summary, false),
@@ -121,23 +121,23 @@ static GArray *trace_measure(const Detail *detail, const Progress *progress)
 
 static void *answer_detail(const Inquiry *inquiry, GError **error)
 {
-    const Benchmark *benchmark = inquiry->question.benchmark;
+    const Series *benchmark = inquiry->question.benchmark;
     const char *metric = inquiry->question.metric;
     RunTable *runs =
         store_load_runs(inquiry->store, benchmark->id, metric ? LOAD_ALL_METRICS : LOAD_TIME_ONLY, error);
     if (!runs)
         return NULL;
     Detail *detail = g_new0(Detail, 1);
-    const Series *chosen = metric ? run_table_series(runs, metric) : NULL;
+    const MetricColumn *chosen = metric ? run_table_metric(runs, metric) : NULL;
     detail->runs = runs;
-    detail->series = chosen ? chosen : runs->series;
+    detail->series = chosen ? chosen : runs->metrics;
     const Summary *summary = detail->summary = summarise(inquiry, runs, detail->series);
     detail->shape = summary->n > 0 ? shape_new(summary->sample) : NULL;
     detail->verdict = verdict_of_benchmark(benchmark, summary);
     detail->phrase = make_phrase(inquiry, summary, false);
     detail->reason = verdict_reason(benchmark, summary, is_running(inquiry));
     detail->advice = verdict_advice(benchmark, summary);
-    if (metric && detail->series == runs->series) {
+    if (metric && detail->series == runs->metrics) {
         const Explanation explanation = explain_slow_runs(runs, summary);
         detail->clues = explanation_text(&explanation);
         detail->has_clues = explanation_found(&explanation);

@@ -20,8 +20,8 @@ extern const QueryType brief_query;
 
 /* One metric in full: the question's, or else the time. */
 typedef struct {
-    RunTable *runs;       /* with every metric only if the question names one */
-    const Series *series; /* the time, where the benchmark lacks that metric */
+    RunTable *runs;             /* with every metric only if the question names one */
+    const MetricColumn *series; /* the time, where the benchmark lacks that metric */
     Summary *summary;
     Shape *shape; /* NULL without a value */
     Verdict verdict;

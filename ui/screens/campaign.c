@@ -12,7 +12,7 @@ enum { LONG_PHRASE_WIDTH = 32 };
 
 static void draw_row(App *app, Abbreviator *names, Grid *grid)
 {
-    const Benchmark *benchmark = app->rows->pdata[grid->row];
+    const Series *benchmark = app->rows->pdata[grid->row];
     const Answer answer = app_ask(app, &brief_query, (Question){benchmark, .option = grid->widths[SHAPE]});
     const Brief *brief = answer.value;
     g_autofree char *runs = g_strdup_printf("%zu", benchmark->good_runs);
@@ -45,7 +45,7 @@ static void draw_table(App *app, Abbreviator *names, Surface *surface, Rect area
 {
     int name_width = 0, system_width = 0;
     for (guint i = 0; i < app->rows->len; i++) {
-        const Benchmark *benchmark = app->rows->pdata[i];
+        const Series *benchmark = app->rows->pdata[i];
         name_width = MAX(name_width, surface_measure(benchmark->name));
         if (app->snapshot->several_systems)
             system_width = MAX(system_width, surface_measure(benchmark->system));
@@ -77,7 +77,7 @@ static void draw_table(App *app, Abbreviator *names, Surface *surface, Rect area
         draw_row(app, names, &grid);
 }
 
-static void add_prediction(const Portrait *portrait, const char *error, Sheet *sheet, bool roomy)
+static void add_prediction(const BenchmarkPanel *portrait, const char *error, Sheet *sheet, bool roomy)
 {
     const Forecast *forecast = portrait->forecast;
     sheet_gap(sheet);
@@ -103,31 +103,31 @@ static void add_prediction(const Portrait *portrait, const char *error, Sheet *s
         sheet_fact(sheet, label, STYLE_PREDICTED, _("expected %.2f"), prediction->expected_ks_seconds);
 }
 
-static void draw_figures(const Portrait *portrait, const char *forecast_error, Surface *surface,
+static void draw_figures(const BenchmarkPanel *portrait, const char *forecast_error, Surface *surface,
                          DetailLayout layout)
 {
     enum { ROOMY_ROWS = 20, PREDICTION_ROWS = 5 };
     const bool roomy = layout.figures.height >= ROOMY_ROWS;
     g_autoptr(Sheet) figures = sheet_new();
     g_autoptr(Sheet) last_line = sheet_new();
-    portrait_add_figures(portrait, figures, layout.figures.height - (roomy ? PREDICTION_ROWS : 1));
+    benchmark_panel_add_figures(portrait, figures, layout.figures.height - (roomy ? PREDICTION_ROWS : 1));
     /* In a short column the prediction's error keeps the last line, so that it is never what gets cut. */
     add_prediction(portrait, forecast_error, roomy ? figures : last_line, roomy);
     sheet_draw(last_line, surface,
                rect_cut_bottom(&layout.figures, sheet_height(last_line, layout.figures.width)));
-    portrait_draw_figures(figures, surface, layout);
+    benchmark_panel_draw_figures(figures, surface, layout);
 }
 
-static void draw_plots(const Portrait *portrait, Surface *surface, Rect *legend, Rect area)
+static void draw_plots(const BenchmarkPanel *portrait, Surface *surface, Rect *legend, Rect area)
 {
-    static const Panel order = {.title = N_("Run order"), .draw = portrait_plot_order};
-    static const Panel trail = {.title = N_("Variability against runs"), .draw = portrait_plot_trail};
+    static const Panel order = {.title = N_("Run order"), .draw = benchmark_panel_plot_order};
+    static const Panel trail = {.title = N_("Variability against runs"), .draw = benchmark_panel_plot_trail};
     Rect more = {0};
     if (area.height >= 28) {
         more = rect_cut_bottom(&area, area.height * 2 / 5);
         rect_cut_bottom(&area, 1);
     }
-    portrait_plot_density(portrait, surface, legend, area);
+    benchmark_panel_plot_density(portrait, surface, legend, area);
     if (!rect_empty(more)) {
         panel_draw(&order, portrait, surface, layout_grid_cell(more, 2, 0));
         panel_draw(&trail, portrait, surface, layout_grid_cell(more, 2, 1));
@@ -136,7 +136,7 @@ static void draw_plots(const Portrait *portrait, Surface *surface, Rect *legend,
 
 static void draw_selected(App *app, Abbreviator *names, Surface *surface, Rect area)
 {
-    Portrait portrait = portrait_ask(app, NULL);
+    BenchmarkPanel portrait = benchmark_panel_ask(app, NULL);
     Answer forecast = {0};
     bool training;
     if (portrait.benchmark->good_runs >= MODEL_USUAL_RUNS)
@@ -147,11 +147,11 @@ static void draw_selected(App *app, Abbreviator *names, Surface *surface, Rect a
     const int title_width = MAX(16, area.width - 66);
     g_autofree char *title = abbreviator_fit(names, portrait.benchmark->name, (size_t)title_width);
     Rect legend = panel_rule(surface, &area, title);
-    if (portrait_draw_obstacle(&portrait, surface, area))
+    if (benchmark_panel_draw_obstacle(&portrait, surface, area))
         return;
-    portrait_draw_outlook(&portrait, surface, &area);
-    portrait_draw_verdict(&portrait, surface,
-                          rect_cut_bottom(&area, area.height >= 16 && area.width < 160 ? 3 : 2));
+    benchmark_panel_draw_outlook(&portrait, surface, &area);
+    benchmark_panel_draw_verdict(&portrait, surface,
+                                 rect_cut_bottom(&area, area.height >= 16 && area.width < 160 ? 3 : 2));
     rect_cut_bottom(&area, area.height >= 16);
     const DetailLayout layout = layout_detail(area);
     draw_plots(&portrait, surface, &legend, layout.plots);
@@ -160,12 +160,12 @@ static void draw_selected(App *app, Abbreviator *names, Surface *surface, Rect a
 
 static void draw(App *app, Surface *surface, Rect body)
 {
-    if (portrait_draw_absence(app, surface, body))
+    if (benchmark_panel_draw_absence(app, surface, body))
         return;
     const ListLayout layout = layout_list(body, (int)app->rows->len);
     g_autoptr(Abbreviator) names = abbreviator_new();
     for (guint i = 0; i < app->rows->len; i++)
-        abbreviator_add(names, ((const Benchmark *)app->rows->pdata[i])->name);
+        abbreviator_add(names, ((const Series *)app->rows->pdata[i])->name);
     draw_selected(app, names, surface, layout.detail);
     draw_table(app, names, surface, layout.table);
 }

@@ -13,13 +13,13 @@ typedef struct {
 
 static void *count_totals(const Inquiry *inquiry, GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(inquiry->store, inquiry->question.option, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(inquiry->store, inquiry->question.option, error);
     if (!benchmarks)
         return NULL;
     Totals *totals = g_new0(Totals, 1);
     totals->benchmarks = benchmarks->len;
     for (guint i = 0; i < benchmarks->len; i++) {
-        const Benchmark *benchmark = benchmarks->pdata[i];
+        const Series *benchmark = benchmarks->pdata[i];
         totals->runs += benchmark->good_runs;
         totals->failed += benchmark->stop == STOP_FAILED;
     }
@@ -66,7 +66,7 @@ static void draw_row(App *app, Grid *grid)
 static void draw(App *app, Surface *surface, Rect body)
 {
     const GPtrArray *campaigns = app->snapshot->campaigns;
-    if (campaigns->len == 0 && portrait_draw_absence(app, surface, body))
+    if (campaigns->len == 0 && benchmark_panel_draw_absence(app, surface, body))
         return;
     int name_width = 0;
     for (guint i = 0; i < campaigns->len; i++)
@@ -106,13 +106,13 @@ static void file_campaign(App *app, Input input)
     if (!campaign)
         return;
     if (input.key == 'r')
-        filing_rename(app, campaign);
+        campaign_dialog_rename(app, campaign);
     else if (input.key == 'a')
-        filing_rerun(app, campaign);
+        campaign_dialog_rerun(app, campaign);
     else if (input.key == 'e')
-        filing_export(app, campaign);
+        campaign_dialog_export(app, campaign);
     else
-        filing_delete(app, campaign);
+        campaign_dialog_delete(app, campaign);
 }
 
 static void go_back(App *app, G_GNUC_UNUSED Input input)

@@ -43,7 +43,7 @@ static bool is_on_show(const App *app, const char *prefixed)
     for (guint i = 0; prefixed && i < app->snapshot->benchmarks->len; i++)
         if (g_str_has_prefix(prefixed, side_prefixes[SIDE_BENCHMARK]) &&
             g_str_equal(prefixed + strlen(side_prefixes[SIDE_BENCHMARK]),
-                        ((const Benchmark *)app->snapshot->benchmarks->pdata[i])->name))
+                        ((const Series *)app->snapshot->benchmarks->pdata[i])->name))
             return true;
     return false;
 }

@@ -72,7 +72,7 @@ static Contrast *contrast_of_systems(const Inquiry *inquiry, const GPtrArray *be
                                      ContrastRequest request)
 {
     for (guint i = 1; inquiry->campaign->host && i < benchmarks->len; i++) {
-        const Benchmark *first = benchmarks->pdata[0], *other = benchmarks->pdata[i];
+        const Series *first = benchmarks->pdata[0], *other = benchmarks->pdata[i];
         if (other->good_runs == 0 || g_str_equal(other->system, first->system))
             continue;
         request.names[SIDE_A] = contrast_name(SIDE_SYSTEM, first->system);
@@ -88,7 +88,7 @@ static void *answer_contrast(const Inquiry *inquiry, GError **error)
     ContrastRequest request = request_of(&inquiry->question);
     if (request.names[SIDE_A])
         return contrast_new(inquiry, &request, error);
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(inquiry->store, inquiry->campaign->id, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(inquiry->store, inquiry->campaign->id, error);
     if (!benchmarks)
         return NULL;
     Contrast *contrast = contrast_of_systems(inquiry, benchmarks, request);
@@ -134,17 +134,17 @@ static void *answer_roster(const Inquiry *inquiry, G_GNUC_UNUSED GError **error)
     g_autoptr(GPtrArray) campaigns = store_campaigns(inquiry->store, NULL);
     for (guint i = campaigns ? campaigns->len : 0; i-- > 0;) {
         g_autoptr(GPtrArray) benchmarks =
-            store_benchmarks(inquiry->store, ((const Campaign *)campaigns->pdata[i])->id, NULL);
+            store_series(inquiry->store, ((const Campaign *)campaigns->pdata[i])->id, NULL);
         for (guint j = 0; benchmarks && j < benchmarks->len; j++) {
-            add_once(roster->benchmarks, seen_benchmarks, ((const Benchmark *)benchmarks->pdata[j])->name);
-            add_once(roster->systems, seen_systems, ((const Benchmark *)benchmarks->pdata[j])->system);
+            add_once(roster->benchmarks, seen_benchmarks, ((const Series *)benchmarks->pdata[j])->name);
+            add_once(roster->systems, seen_systems, ((const Series *)benchmarks->pdata[j])->system);
         }
     }
-    const Benchmark *benchmark = inquiry->question.benchmark;
+    const Series *benchmark = inquiry->question.benchmark;
     g_autoptr(RunTable) runs =
         benchmark ? store_load_runs(inquiry->store, benchmark->id, LOAD_ALL_METRICS, NULL) : NULL;
-    for (size_t i = 0; runs && i < runs->series_count; i++)
-        g_ptr_array_add(roster->metrics, g_strdup(runs->series[i].name));
+    for (size_t i = 0; runs && i < runs->metric_count; i++)
+        g_ptr_array_add(roster->metrics, g_strdup(runs->metrics[i].name));
     return roster;
 }
 

@@ -9,7 +9,7 @@
 
 static void plot_gaps(const void *data, Surface *surface, Rect *legend, Rect area)
 {
-    const Portrait *portrait = data;
+    const BenchmarkPanel *portrait = data;
     const Forecast *forecast = portrait->forecast;
     const size_t count = forecast->trail->len;
     if (count == 0) {
@@ -37,7 +37,7 @@ static void plot_gaps(const void *data, Surface *surface, Rect *legend, Rect are
 
 static void list_similar(const void *data, Surface *surface, G_GNUC_UNUSED Rect *legend, Rect area)
 {
-    const Prediction *prediction = ((const Portrait *)data)->forecast->prediction;
+    const Prediction *prediction = ((const BenchmarkPanel *)data)->forecast->prediction;
     const GridColumn columns[] = {
         {_("BENCHMARK"), 16, .widest = 36},
         {_("SYSTEM"), 8, .widest = 20, .optional = 2},
@@ -64,13 +64,13 @@ static void list_similar(const void *data, Surface *surface, G_GNUC_UNUSED Rect 
 }
 
 static const Panel panels[] = {
-    {N_("Density"), N_("Density"), portrait_plot_density},
-    {N_("ECDF"), N_("ECDF"), portrait_plot_ecdf},
+    {N_("Density"), N_("Density"), benchmark_panel_plot_density},
+    {N_("ECDF"), N_("ECDF"), benchmark_panel_plot_ecdf},
     {N_("KS"), N_("KS as runs arrive"), plot_gaps},
     {N_("Similar"), N_("Most similar known benchmarks"), list_similar},
 };
 
-static void add_percentiles(const Portrait *portrait, Sheet *sheet, bool roomy)
+static void add_percentiles(const BenchmarkPanel *portrait, Sheet *sheet, bool roomy)
 {
     static const char *const labels[PERCENTILE_COUNT] = {N_("median"), N_("p95"), N_("p99")};
     const Prediction *prediction = portrait->forecast->prediction;
@@ -97,7 +97,7 @@ static void add_percentiles(const Portrait *portrait, Sheet *sheet, bool roomy)
         sheet_fact(sheet, _(labels[i]), STYLE_PLAIN, "%s", units_format(measured[i], UNIT_SECONDS).text);
 }
 
-static void add_figures(const Portrait *portrait, Sheet *sheet, bool roomy)
+static void add_figures(const BenchmarkPanel *portrait, Sheet *sheet, bool roomy)
 {
     const Forecast *forecast = portrait->forecast;
     const Prediction *prediction = forecast->prediction;
@@ -156,15 +156,15 @@ static void draw_absence(App *app, Surface *surface, Rect area, Answer answer, b
 
 static void draw(App *app, Surface *surface, Rect body)
 {
-    if (portrait_draw_absence(app, surface, body))
+    if (benchmark_panel_draw_absence(app, surface, body))
         return;
-    Portrait portrait = portrait_ask(app, NULL);
+    BenchmarkPanel portrait = benchmark_panel_ask(app, NULL);
     bool training = false;
     const Answer answer = portrait.benchmark->good_runs > 0 ? ask_forecast(app, &training) : (Answer){0};
     portrait.forecast = answer.value;
     const bool roomy = body.height >= 30;
-    portrait_draw_title(&portrait, surface, rect_cut_top(&body, 1));
-    if (portrait_draw_obstacle(&portrait, surface, body))
+    benchmark_panel_draw_title(&portrait, surface, rect_cut_top(&body, 1));
+    if (benchmark_panel_draw_obstacle(&portrait, surface, body))
         return;
     predict_draw_choices(app, surface, rect_cut_top(&body, 1));
     if (!portrait.forecast) {
@@ -181,12 +181,12 @@ static void draw(App *app, Surface *surface, Rect body)
     panels_draw(panels, G_N_ELEMENTS(panels), &app_memory(app)->views, &portrait, surface, layout.plots);
     g_autoptr(Sheet) figures = sheet_new();
     add_figures(&portrait, figures, roomy);
-    portrait_draw_figures(figures, surface, layout);
+    benchmark_panel_draw_figures(figures, surface, layout);
 }
 
 static void explain(App *app, G_GNUC_UNUSED Input input)
 {
-    Portrait portrait = portrait_ask(app, NULL);
+    BenchmarkPanel portrait = benchmark_panel_ask(app, NULL);
     bool training;
     portrait.forecast = ask_forecast(app, &training).value;
     if (!portrait.detail || !portrait.forecast)

@@ -23,7 +23,7 @@ static const char *usual_target(const Snapshot *snapshot)
         is_calibration |=
             g_str_equal(((const Notice *)snapshot->notices->pdata[i])->topic, CALIBRATING_TOPIC);
     for (guint i = 1; is_calibration && i < snapshot->benchmarks->len; i++) {
-        const Benchmark *first = snapshot->benchmarks->pdata[0], *other = snapshot->benchmarks->pdata[i];
+        const Series *first = snapshot->benchmarks->pdata[0], *other = snapshot->benchmarks->pdata[i];
         if (other->good_runs > 0 && !g_str_equal(other->system, first->system))
             return g_intern_string(other->system);
     }

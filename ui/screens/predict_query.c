@@ -41,11 +41,11 @@ static bool find_twin(const Inquiry *inquiry, const char *system, StoreId *found
     *found = 0;
     for (guint i = inquiry->snapshot->campaigns->len; i-- > 0 && !*found;) {
         const Campaign *campaign = inquiry->snapshot->campaigns->pdata[i];
-        g_autoptr(GPtrArray) benchmarks = store_benchmarks(inquiry->store, campaign->id, error);
+        g_autoptr(GPtrArray) benchmarks = store_series(inquiry->store, campaign->id, error);
         if (!benchmarks)
             return false;
         for (guint j = 0; j < benchmarks->len; j++) {
-            const Benchmark *other = benchmarks->pdata[j];
+            const Series *other = benchmarks->pdata[j];
             if (other->good_runs > 0 && g_str_equal(other->system, system) &&
                 g_str_equal(other->name, inquiry->question.benchmark->name))
                 *found = other->id;
@@ -69,7 +69,7 @@ static void trace_gaps(Forecast *forecast, const SortedSample *seen, const RunTa
 {
     for (size_t count = first; count <= runs->count && !progress_cancelled(progress, NULL);
          count = trail_step(count, runs->count)) {
-        g_autoptr(SortedSample) sample = sample_sort(runs->series->values, count);
+        g_autoptr(SortedSample) sample = sample_sort(runs->metrics->values, count);
         if (sample->count == 0)
             continue;
         const Gap gap = distribution_gap(&forecast->prediction->distribution, sample, SCALE_SECONDS);
@@ -85,11 +85,11 @@ static void test_forecast(Forecast *forecast, const RunTable *runs, const RunTab
 {
     const Prediction *prediction = forecast->prediction;
     const size_t seen_of_truth = truth == runs ? prediction->from_runs : 0;
-    g_autoptr(SortedSample) measured = sample_sort(truth->series->values, truth->count);
+    g_autoptr(SortedSample) measured = sample_sort(truth->metrics->values, truth->count);
     forecast->tested = measured->count > seen_of_truth;
     if (!forecast->tested)
         return;
-    g_autoptr(SortedSample) seen = sample_sort(runs->series->values, prediction->from_runs);
+    g_autoptr(SortedSample) seen = sample_sort(runs->metrics->values, prediction->from_runs);
     forecast->gap = distribution_gap(&prediction->distribution, measured, SCALE_SECONDS);
     forecast->ks_shape = distribution_gap(&prediction->distribution, measured, SCALE_RELATIVE).ks;
     forecast->ks_baseline = ks_between_samples(seen, measured);
@@ -110,7 +110,7 @@ static bool load_twin(const Inquiry *inquiry, const char *system, RunTable **run
 static void describe_twin(Forecast *forecast, const RunTable *twin, StabilityRule rule)
 {
     g_autoptr(Summary) summary =
-        summary_new(twin->series->values, twin->count, &(SummaryOptions){.rule = rule});
+        summary_new(twin->metrics->values, twin->count, &(SummaryOptions){.rule = rule});
     if (summary->n == 0)
         return;
     forecast->there_shape = shape_new(summary->sample);
@@ -120,7 +120,7 @@ static void describe_twin(Forecast *forecast, const RunTable *twin, StabilityRul
 /* The question's basis is the model, and its option how many runs to predict from. */
 static Forecast *make_forecast(const Inquiry *inquiry, bool traced, GError **error)
 {
-    const Benchmark *benchmark = inquiry->question.benchmark;
+    const Series *benchmark = inquiry->question.benchmark;
     const char *target = inquiry->question.names[NAME_TARGET];
     g_autoptr(RunTable) runs = store_load_runs(inquiry->store, benchmark->id, LOAD_ALL_METRICS, error);
     g_autoptr(RunTable) twin = NULL;
@@ -173,8 +173,7 @@ static const QueryType traced_query = {answer_traced, free_forecast, JOB_URGENT,
 
 /* A benchmark that was measured on the target too is held out of training, so that the match means something.
  */
-static Answer ask_model(Queries *queries, Snapshot *snapshot, const Benchmark *benchmark,
-                        ForecastChoice choice)
+static Answer ask_model(Queries *queries, Snapshot *snapshot, const Series *benchmark, ForecastChoice choice)
 {
     Question question = {.option = (gint64)choice.method,
                          .names = {g_intern_string(benchmark->system), choice.target},
@@ -190,7 +189,7 @@ static Answer ask_model(Queries *queries, Snapshot *snapshot, const Benchmark *b
     return queries_ask(queries, snapshot, &model_query, question);
 }
 
-Answer forecast_ask(Queries *queries, Snapshot *snapshot, const Benchmark *benchmark, ForecastChoice choice,
+Answer forecast_ask(Queries *queries, Snapshot *snapshot, const Series *benchmark, ForecastChoice choice,
                     bool *training)
 {
     const Answer model = ask_model(queries, snapshot, benchmark, choice);

@@ -28,7 +28,7 @@ typedef struct {
 } ForecastChoice;
 
 /* The value is a Forecast. Until its model is there, `*training` is set and the answer is the model's. */
-Answer forecast_ask(Queries *queries, Snapshot *snapshot, const Benchmark *benchmark, ForecastChoice choice,
+Answer forecast_ask(Queries *queries, Snapshot *snapshot, const Series *benchmark, ForecastChoice choice,
                     bool *training);
 
 /* The names of the store's systems, ending in NULL; or NULL until they are known. */

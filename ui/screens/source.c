@@ -15,7 +15,7 @@ typedef struct {
 } View;
 
 /* Whether a campaign's benchmark is that function, or one of its sub-benchmarks. */
-static bool measures(const Benchmark *benchmark, const char *key)
+static bool measures(const Series *benchmark, const char *key)
 {
     return g_str_has_prefix(benchmark->name, key) && strchr("/ ", benchmark->name[strlen(key)]);
 }
@@ -27,7 +27,7 @@ static char *describe_measured(const View *view, const Risk *risk, Style *style)
     g_autofree char *key = source_key(risk->benchmark);
     size_t fewest_runs = G_MAXSIZE;
     for (guint i = 0; i < snapshot->benchmarks->len; i++) {
-        const Benchmark *benchmark = snapshot->benchmarks->pdata[i];
+        const Series *benchmark = snapshot->benchmarks->pdata[i];
         /* A package stands in for its benchmarks until it is built. */
         const bool unbuilt = g_str_equal(benchmark->name, risk->benchmark->package) &&
                              g_hash_table_contains(view->state->started, key);
@@ -134,12 +134,12 @@ static void draw_heading(const View *view, Surface *surface, Rect line)
     const StabilityModel *model = view->ranking->model;
     Rect options = rect_cut_right(&line, (int)strlen(" 1%  3%  5%  10%  "));
     for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
-        g_autofree char *label = g_strdup_printf("%g%%", ladder_percents[rung]);
+        g_autofree char *label = g_strdup_printf("%g%%", thresholds_percents[rung]);
         panel_option(surface, &options, label, rung, rung == view->state->rung);
     }
     rect_cut_left(&line, 1);
     surface_print(surface, &line, STYLE_PLAIN, _("Predicted risk that %s is %g%% or more after %zu runs"),
-                  measure_label(model->measure), ladder_percents[view->state->rung], model->iterations);
+                  measure_label(model->measure), thresholds_percents[view->state->rung], model->iterations);
 }
 
 static void draw_title(const View *view, Surface *surface, Rect line)

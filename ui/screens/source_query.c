@@ -34,7 +34,7 @@ static void *answer_ranking(const Inquiry *inquiry, GError **error)
     Project *project = (Project *)inquiry->question.basis;
     g_autoptr(StabilityModel) model = inquiry->sources->choose_stability_model(inquiry->store, NULL, error);
     RiskRanking *ranked = model ? risk_rank(project->scan, model, inquiry->store,
-                                            ladder_percents[inquiry->question.option], error)
+                                            thresholds_percents[inquiry->question.option], error)
                                 : NULL;
     if (!ranked)
         return NULL;
@@ -93,12 +93,12 @@ static void *answer_outlook(const Inquiry *inquiry, GError **error)
     if (!runs)
         return NULL;
     const Outlook outlook = {
-        stability_from_runs(model, runs->series->values, runs->count, inquiry->campaign->rule),
+        stability_from_runs(model, runs->metrics->values, runs->count, inquiry->campaign->rule),
         model->iterations};
     return isnan(outlook.prediction.chance) ? NULL : g_memdup2(&outlook, sizeof outlook);
 }
 
-const Outlook *risks_ask_outlook(Queries *queries, Snapshot *snapshot, const Benchmark *benchmark)
+const Outlook *risks_ask_outlook(Queries *queries, Snapshot *snapshot, const Series *benchmark)
 {
     static const QueryType type = {answer_outlook, g_free, JOB_NORMAL, .kept_frames = 1000};
     if (benchmark->stop != STOP_NONE || !results_predict(benchmark))

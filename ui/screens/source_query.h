@@ -11,7 +11,7 @@ typedef struct {
     Scan *scan;
 } Project;
 
-/* The value is a Ranking, for the threshold ladder_percents[rung]. It follows the runs of the campaign on
+/* The value is a Ranking, for the threshold thresholds_percents[rung]. It follows the runs of the campaign on
  * show. */
 Answer risks_ask_ranking(Queries *queries, Snapshot *snapshot, const Project *project, size_t rung);
 
@@ -35,4 +35,4 @@ typedef struct {
 } Outlook;
 
 /* NULL unless the benchmark is unfinished and its chance is known. */
-const Outlook *risks_ask_outlook(Queries *queries, Snapshot *snapshot, const Benchmark *benchmark);
+const Outlook *risks_ask_outlook(Queries *queries, Snapshot *snapshot, const Series *benchmark);

@@ -14,7 +14,7 @@ SourceState *source_state(App *app)
     g_autofree char *root = go_project_root(".");
     *state = (SourceState){.opened = true,
                            .here_is_go = root != NULL,
-                           .rung = ladder_nearest(STABILITY_RULE_DEFAULT.threshold_percent),
+                           .rung = thresholds_nearest(STABILITY_RULE_DEFAULT.threshold_percent),
                            .marked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                            .started = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return state;

@@ -11,12 +11,11 @@ typedef struct {
 /* The question's option is twice the generation, plus one to measure as well as look. */
 static void *check_machine(const Inquiry *inquiry, G_GNUC_UNUSED GError **error)
 {
-    return inquiry->sources->check_machine(inquiry->question.option % 2 ? CHECKUP_MEASURE : CHECKUP_LOOK,
-                                           NULL);
+    return inquiry->sources->check_machine(inquiry->question.option % 2 ? DOCTOR_MEASURE : DOCTOR_LOOK, NULL);
 }
 
-static const QueryType checkup_query = {check_machine, (GDestroyNotify)checkup_free, JOB_NORMAL,
-                                        .kept_frames = 100};
+static const QueryType doctor_query = {check_machine, (GDestroyNotify)doctor_free, JOB_NORMAL,
+                                       .kept_frames = 100};
 
 static const struct {
     const char *symbol;
@@ -41,7 +40,7 @@ static void add_finding(Sheet *sheet, const Finding *finding, bool advice)
 }
 
 /* The worst come first. */
-static void add_findings(Sheet *sheet, const Checkup *checkup, bool advice)
+static void add_findings(Sheet *sheet, const DoctorReport *checkup, bool advice)
 {
     for (int level = FINDING_WARNING; level >= FINDING_OK; level--) {
         for (guint i = 0; i < checkup->findings->len; i++) {
@@ -52,7 +51,7 @@ static void add_findings(Sheet *sheet, const Checkup *checkup, bool advice)
     }
 }
 
-static void add_checkup(Sheet *sheet, const Checkup *checkup, bool running)
+static void add_checkup(Sheet *sheet, const DoctorReport *checkup, bool running)
 {
     sheet_print(sheet, levels[checkup->level].style, "%s %s", levels[checkup->level].symbol,
                 checkup->summary);
@@ -65,7 +64,7 @@ static void add_checkup(Sheet *sheet, const Checkup *checkup, bool running)
     add_findings(sheet, checkup, true);
 }
 
-static void add_machine(Sheet *sheet, const Checkup *checkup)
+static void add_machine(Sheet *sheet, const DoctorReport *checkup)
 {
     sheet_heading(sheet, _("This machine"));
     g_autoptr(GPtrArray) rows = machine_record_rows(checkup->machine_json);
@@ -104,13 +103,13 @@ static void draw(App *app, Surface *surface, Rect body)
     const bool running = app->snapshot->anything_runs;
     g_autoptr(Sheet) findings = sheet_new();
     machines_draw(app, surface, &body, findings);
-    const Checkup *checkup = app_ask(app, &checkup_query, (Question){.option = look}).value;
+    const DoctorReport *checkup = app_ask(app, &doctor_query, (Question){.option = look}).value;
     if (!checkup) {
         panel_message(surface, body, _("Checking this machine…"), NULL);
         return;
     }
-    const Checkup *measured =
-        running ? NULL : app_ask(app, &checkup_query, (Question){.option = look + 1}).value;
+    const DoctorReport *measured =
+        running ? NULL : app_ask(app, &doctor_query, (Question){.option = look + 1}).value;
     checkup = measured ? measured : checkup;
 
     g_autoptr(Sheet) machine = sheet_new();

@@ -6,7 +6,7 @@
 
 enum { DOTS_ACROSS = 2, DOTS_DOWN = 4 };
 
-/* Series differ by stroke, so that colour is never needed to tell them apart. */
+/* MetricColumn differ by stroke, so that colour is never needed to tell them apart. */
 typedef enum { STROKE_SOLID, STROKE_DOTTED, STROKE_DASHED, STROKE_POINTS } Stroke;
 
 typedef struct {

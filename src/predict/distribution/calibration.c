@@ -152,7 +152,7 @@ static bool judge_systems(const Trials *trials, const GPtrArray *benchmarks, GEr
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GError) shortage = NULL;
     for (guint i = 0; i < benchmarks->len; i++) {
-        char *system = ((const Benchmark *)benchmarks->pdata[i])->system;
+        char *system = ((const Series *)benchmarks->pdata[i])->system;
         if (!g_hash_table_add(seen, system))
             continue;
         g_clear_error(&shortage);
@@ -169,7 +169,7 @@ static bool judge_systems(const Trials *trials, const GPtrArray *benchmarks, GEr
 GPtrArray *calibration_judge(Store *store, StoreId campaign, guint64 seed, Progress *progress, GError **error)
 {
     g_autoptr(Campaign) found = store_campaign(store, campaign, error);
-    g_autoptr(GPtrArray) benchmarks = found ? store_benchmarks(store, campaign, error) : NULL;
+    g_autoptr(GPtrArray) benchmarks = found ? store_series(store, campaign, error) : NULL;
     g_autoptr(GPtrArray) calibrations = g_ptr_array_new_with_free_func((GDestroyNotify)calibration_free);
     const Trials trials = {store, found, seed, progress, calibrations};
     if (!benchmarks || !judge_systems(&trials, benchmarks, error))

@@ -64,7 +64,7 @@ GPtrArray *dataset_campaigns(Store *store, const char *const *names, GError **er
     return g_steal_pointer(&campaigns);
 }
 
-static int compare_places(const Benchmark *a, const Benchmark *b)
+static int compare_places(const Series *a, const Series *b)
 {
     const int order = strcmp(a->system, b->system);
     return order ? order : strcmp(a->name, b->name);
@@ -72,7 +72,7 @@ static int compare_places(const Benchmark *a, const Benchmark *b)
 
 static int compare_newest_first(const void *a, const void *b)
 {
-    const Benchmark *first = *(Benchmark *const *)a, *second = *(Benchmark *const *)b;
+    const Series *first = *(Series *const *)a, *second = *(Series *const *)b;
     const int order = compare_places(first, second);
     return order ? order : (first->campaign < second->campaign) - (first->campaign > second->campaign);
 }
@@ -83,9 +83,9 @@ static GPtrArray *list_benchmarks(Store *store, const char *const *campaign_name
     g_autoptr(GPtrArray) campaigns = dataset_campaigns(store, campaign_names, error);
     if (!campaigns)
         return NULL;
-    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)benchmark_free);
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)series_free);
     for (size_t i = 0; i < campaigns->len; i++) {
-        GPtrArray *benchmarks = store_benchmarks(store, ((Campaign *)campaigns->pdata[i])->id, error);
+        GPtrArray *benchmarks = store_series(store, ((Campaign *)campaigns->pdata[i])->id, error);
         if (!benchmarks)
             return NULL;
         g_ptr_array_extend_and_steal(all, benchmarks);
@@ -99,7 +99,7 @@ static char **list_systems(const GPtrArray *benchmarks)
     g_autoptr(GStrvBuilder) systems = g_strv_builder_new();
     const char *last = NULL;
     for (size_t i = 0; i < benchmarks->len; i++) {
-        const Benchmark *benchmark = benchmarks->pdata[i];
+        const Series *benchmark = benchmarks->pdata[i];
         if (g_strcmp0(last, benchmark->system) != 0)
             g_strv_builder_add(systems, benchmark->system);
         last = benchmark->system;
@@ -138,7 +138,7 @@ static GPtrArray *newest_usable(const GPtrArray *benchmarks, const char *system)
 {
     GPtrArray *usable = g_ptr_array_new();
     for (size_t i = 0; i < benchmarks->len; i++) {
-        Benchmark *benchmark = benchmarks->pdata[i];
+        Series *benchmark = benchmarks->pdata[i];
         if (benchmark->good_runs >= DATASET_MIN_RUNS && (!system || g_str_equal(system, benchmark->system)) &&
             (usable->len == 0 || compare_places(usable->pdata[usable->len - 1], benchmark) != 0))
             g_ptr_array_add(usable, benchmark);
@@ -148,7 +148,7 @@ static GPtrArray *newest_usable(const GPtrArray *benchmarks, const char *system)
 
 /* Loading them */
 
-static Observed *load_observed(Store *store, const Benchmark *benchmark, RunLoad load, GError **error)
+static Observed *load_observed(Store *store, const Series *benchmark, RunLoad load, GError **error)
 {
     g_autoptr(RunTable) runs = store_load_runs(store, benchmark->id, load, error);
     return runs ? observed_new(runs, ALL_RUNS) : NULL;
@@ -160,7 +160,7 @@ static bool shows_distribution(const Observed *runs)
 }
 
 /* `target` is NULL for USE_FEW_RUNS. A benchmark whose times are missing or all 0 is passed over. */
-static bool add_example(Dataset *dataset, Store *store, const Benchmark *source, const Benchmark *target,
+static bool add_example(Dataset *dataset, Store *store, const Series *source, const Series *target,
                         GError **error)
 {
     g_autoptr(Observed) runs = load_observed(store, source, LOAD_ALL_METRICS, error);
@@ -183,7 +183,7 @@ static bool add_example(Dataset *dataset, Store *store, const Benchmark *source,
 
 static int compare_name(const void *name, const void *benchmark)
 {
-    return strcmp(name, (*(Benchmark *const *)benchmark)->name);
+    return strcmp(name, (*(Series *const *)benchmark)->name);
 }
 
 static bool add_examples(Dataset *dataset, Store *store, const GPtrArray *benchmarks, GError **error)
@@ -191,8 +191,8 @@ static bool add_examples(Dataset *dataset, Store *store, const GPtrArray *benchm
     g_autoptr(GPtrArray) sources = newest_usable(benchmarks, dataset->from);
     g_autoptr(GPtrArray) targets = dataset->to ? newest_usable(benchmarks, dataset->to) : NULL;
     for (size_t i = 0; i < sources->len; i++) {
-        const Benchmark *source = sources->pdata[i];
-        Benchmark *const *target =
+        const Series *source = sources->pdata[i];
+        Series *const *target =
             targets && targets->len > 0
                 ? bsearch(source->name, targets->pdata, targets->len, sizeof(void *), compare_name)
                 : NULL;

@@ -15,7 +15,7 @@ static void entry_free(void *data)
 {
     ForecastEntry *entry = data;
     g_free(entry->campaign);
-    benchmark_free(entry->benchmark);
+    series_free(entry->benchmark);
     prediction_free(entry->prediction);
     g_free(entry);
 }
@@ -96,7 +96,7 @@ static bool find_model(Forecaster *forecaster, const char *system, Model **model
 static void score_entry(ForecastEntry *entry, const RunTable *runs)
 {
     const Prediction *prediction = entry->prediction;
-    g_autoptr(SortedSample) measured = sample_sort(runs->series[0].values, runs->count);
+    g_autoptr(SortedSample) measured = sample_sort(runs->metrics[0].values, runs->count);
     const bool testable = prediction->model->use == USE_FEW_RUNS && prediction->from_runs < measured->count;
     entry->ks = testable ? distribution_gap(&prediction->distribution, measured, SCALE_RELATIVE).ks : NAN;
     entry->ks_seconds =
@@ -104,7 +104,7 @@ static void score_entry(ForecastEntry *entry, const RunTable *runs)
 }
 
 /* Takes over `*benchmark` if there is a prediction for it. */
-static bool add_benchmark(Forecaster *forecaster, const Campaign *campaign, Benchmark **benchmark,
+static bool add_benchmark(Forecaster *forecaster, const Campaign *campaign, Series **benchmark,
                           GError **error)
 {
     const ForecastRequest *request = &forecaster->request;
@@ -135,18 +135,18 @@ static bool add_benchmark(Forecaster *forecaster, const Campaign *campaign, Benc
 
 static int compare_systems(const void *a, const void *b)
 {
-    return strcmp((*(Benchmark *const *)a)->system, (*(Benchmark *const *)b)->system);
+    return strcmp((*(Series *const *)a)->system, (*(Series *const *)b)->system);
 }
 
 static bool add_campaign(Forecaster *forecaster, const Campaign *campaign, GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(forecaster->store, campaign->id, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(forecaster->store, campaign->id, error);
     if (!benchmarks)
         return false;
     g_ptr_array_sort(benchmarks, compare_systems); /* stable */
     progress_expect(forecaster->progress, 1);
     while (benchmarks->len > 0) {
-        g_autoptr(Benchmark) benchmark = g_ptr_array_steal_index(benchmarks, 0);
+        g_autoptr(Series) benchmark = g_ptr_array_steal_index(benchmarks, 0);
         if (!add_benchmark(forecaster, campaign, &benchmark, error))
             return false;
     }

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     char *campaign;
-    Benchmark *benchmark;
+    Series *benchmark;
     Prediction *prediction;
     /* The distance from all the measured runs. NaN unless they are of the same system, and some went unused.
      */

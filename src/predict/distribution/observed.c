@@ -41,7 +41,7 @@ static const struct {
 };
 
 /* The interned key of a series, and the factor that brings its values to seconds or bytes. */
-static const char *series_key(const Series *series, double *factor)
+static const char *series_key(const MetricColumn *series, double *factor)
 {
     g_autofree char *key = g_ascii_strdown(series->name, -1);
     char *modifiers = strrchr(key, ':'); /* perf's, as in "cycles:u" */
@@ -109,7 +109,7 @@ static int compare_counters(const void *a, const void *b)
 
 Observed *observed_new(const RunTable *runs, size_t count)
 {
-    const double *times = runs->series[0].values;
+    const double *times = runs->metrics[0].values;
     const size_t limit = count == ALL_RUNS ? runs->count : MIN(count, runs->count);
     g_autofree size_t *rows = g_new(size_t, limit);
     size_t found = 0;
@@ -117,13 +117,13 @@ Observed *observed_new(const RunTable *runs, size_t count)
         if (times[i] >= 0 && times[i] <= OBSERVED_MAX_TIME_S)
             rows[found++] = i;
 
-    Observed *observed = observed_allocate(found, runs->series_count + G_N_ELEMENTS(sums));
+    Observed *observed = observed_allocate(found, runs->metric_count + G_N_ELEMENTS(sums));
     for (size_t i = 0; i < found; i++)
         observed->times[i] = times[rows[i]];
-    for (size_t i = 1; i < runs->series_count; i++) {
+    for (size_t i = 1; i < runs->metric_count; i++) {
         double factor;
-        const char *key = series_key(&runs->series[i], &factor);
-        add_counter(observed, key, runs->series[i].values, rows, factor);
+        const char *key = series_key(&runs->metrics[i], &factor);
+        add_counter(observed, key, runs->metrics[i].values, rows, factor);
     }
     add_sums(observed);
     qsort(observed->counters, observed->counter_count, sizeof(ObservedCounter), compare_counters);

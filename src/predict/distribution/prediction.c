@@ -60,7 +60,7 @@ static void take_estimate(Prediction *prediction, const Estimate *estimate)
     prediction->expected_ks_seconds = fmax(0, fmin(estimate->expected_ks_seconds, 1));
 }
 
-static void find_warnings(Prediction *prediction, const Estimate *estimate, const Benchmark *benchmark,
+static void find_warnings(Prediction *prediction, const Estimate *estimate, const Series *benchmark,
                           const Observed *runs)
 {
     const Catalogue *catalogue = prediction->model->catalogue;
@@ -77,7 +77,7 @@ static void find_warnings(Prediction *prediction, const Estimate *estimate, cons
     found[WARNING_APPROXIMATE] = estimate->approximate;
 }
 
-Prediction *prediction_new(Model *model, const Benchmark *benchmark, const RunTable *runs, size_t count,
+Prediction *prediction_new(Model *model, const Series *benchmark, const RunTable *runs, size_t count,
                            GError **error)
 {
     g_autoptr(Observed) observed = observed_new(runs, count);

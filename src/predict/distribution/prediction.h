@@ -30,7 +30,7 @@ typedef struct {
 /* From the first `count` of `runs` (ALL_RUNS for all), loaded with LOAD_ALL_METRICS. `benchmark` may be NULL.
  * Fails only if no run has a time; otherwise every number is finite.
  * For the KS against measured times, pass its `distribution` to distribution_gap. */
-Prediction *prediction_new(Model *model, const Benchmark *benchmark, const RunTable *runs, size_t count,
+Prediction *prediction_new(Model *model, const Series *benchmark, const RunTable *runs, size_t count,
                            GError **error);
 
 void prediction_free(Prediction *prediction);

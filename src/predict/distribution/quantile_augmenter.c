@@ -30,7 +30,7 @@ typedef struct {
     Truth truth;
 } Variant;
 
-struct Lessons {
+struct Augmenter {
     const Course *course;
     double *profile;
     size_t count;
@@ -197,10 +197,10 @@ static void measure_other_system(const Example *example, Variant *variant)
     measure_variant(&(Variant){.first = other, .second = other, .first_weight = weight}, &variant->truth);
 }
 
-Lessons *lessons_new(const Course *course, const size_t *examples, size_t count, Random *random)
+Augmenter *lessons_new(const Course *course, const size_t *examples, size_t count, Random *random)
 {
     const size_t variants = count * CLAMP(MOST_VARIANTS / count, 1, VARIANTS_PER_EXAMPLE);
-    Lessons *lessons = g_malloc(sizeof *lessons + variants * sizeof(Variant));
+    Augmenter *lessons = g_malloc(sizeof *lessons + variants * sizeof(Variant));
     lessons->course = course;
     lessons->profile = g_new(double, course->scaler->columns);
     lessons->count = variants;
@@ -219,7 +219,7 @@ Lessons *lessons_new(const Course *course, const size_t *examples, size_t count,
     return lessons;
 }
 
-void lessons_free(Lessons *lessons)
+void lessons_free(Augmenter *lessons)
 {
     g_free(lessons->profile);
     g_free(lessons);
@@ -241,7 +241,7 @@ static size_t draw_rows(Use use, size_t total, Random *random, size_t *rows)
     return count;
 }
 
-const Truth *lessons_next(Lessons *lessons, Random *random, View *view, float *inputs)
+const Truth *lessons_next(Augmenter *lessons, Random *random, View *view, float *inputs)
 {
     const Course *course = lessons->course;
     const Variant *variant = &lessons->variants[random_below(random, lessons->count)];

@@ -25,12 +25,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_free)
 /* Makes a profile look, now and then, as if it had no counters, only rusage's, or all but a few. */
 void course_hide_counters(const Course *course, Random *random, double *profile);
 
-typedef struct Lessons Lessons;
+typedef struct Augmenter Augmenter;
 
 /* From the `count` examples whose indexes are listed. The course must outlive it. */
-Lessons *lessons_new(const Course *course, const size_t *examples, size_t count, Random *random);
-void lessons_free(Lessons *lessons);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lessons, lessons_free)
+Augmenter *lessons_new(const Course *course, const size_t *examples, size_t count, Random *random);
+void lessons_free(Augmenter *lessons);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Augmenter, lessons_free)
 
 /* Sets a network's inputs and their view, and returns the truth, which belongs to `lessons`. */
-const Truth *lessons_next(Lessons *lessons, Random *random, View *view, float *inputs);
+const Truth *lessons_next(Augmenter *lessons, Random *random, View *view, float *inputs);

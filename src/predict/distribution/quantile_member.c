@@ -22,7 +22,7 @@ static Network *learn_shape(const Course *course, const size_t *examples, size_t
     const NetworkShape shape = shape_for(course->scaler->columns);
     Network *network = network_new(&shape, random);
     g_autoptr(NetworkTrainer) trainer = network_trainer_new(network);
-    g_autoptr(Lessons) lessons = lessons_new(course, examples, count, random);
+    g_autoptr(Augmenter) lessons = lessons_new(course, examples, count, random);
     g_autofree float *inputs = g_new(float, shape.inputs);
 
     const size_t steps =

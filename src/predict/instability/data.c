@@ -109,13 +109,13 @@ bool stability_data_add(StabilityData *data, size_t iterations, const char *sour
     return true;
 }
 
-static bool give_times(StabilityData *data, Store *store, const Benchmark *benchmark, StabilityRow *row,
+static bool give_times(StabilityData *data, Store *store, const Series *benchmark, StabilityRow *row,
                        GError **error)
 {
     g_autoptr(RunTable) runs = store_load_runs(store, benchmark->id, LOAD_TIME_ONLY, error);
     if (!runs)
         return false;
-    row->times_s = keep_times(data, runs->series[0].values, runs->count);
+    row->times_s = keep_times(data, runs->metrics[0].values, runs->count);
     row->time_count = runs->count;
     return true;
 }
@@ -124,17 +124,17 @@ static bool give_times(StabilityData *data, Store *store, const Benchmark *bench
 static bool match_campaign(StabilityData *data, Store *store, const Campaign *campaign, size_t *matches,
                            GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
     if (!benchmarks)
         return false;
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < benchmarks->len; i++)
-        g_hash_table_insert(by_name, ((Benchmark *)benchmarks->pdata[i])->name, benchmarks->pdata[i]);
+        g_hash_table_insert(by_name, ((Series *)benchmarks->pdata[i])->name, benchmarks->pdata[i]);
     for (size_t i = 0; i < data->tables->len; i++) {
         const StabilityTable *table = stability_data_table(data, i);
         for (StabilityRow *row = table->rows; row < table->rows + table->count; row++) {
             g_autofree char *name = full_name(row);
-            const Benchmark *benchmark = g_hash_table_lookup(by_name, name);
+            const Series *benchmark = g_hash_table_lookup(by_name, name);
             if (benchmark && !give_times(data, store, benchmark, row, error))
                 return false;
             *matches += benchmark != NULL;

@@ -56,7 +56,7 @@ Forest *early_model_fit(const StabilityTable *table, Measure measure, uint64_t s
         describe_runs(table->rows[row].times_s, matrix_edit_row(inputs, row));
         for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
             matrix_edit_row(labels, row)[rung] =
-                ladder_soft_label(table->rows[row].percent[measure], rung, LABEL_SHARPNESS);
+                thresholds_soft_label(table->rows[row].percent[measure], rung, LABEL_SHARPNESS);
     }
     g_autoptr(RankedMatrix) ranks = ranks_new(inputs);
     const ForestOptions options = {
@@ -67,11 +67,11 @@ Forest *early_model_fit(const StabilityTable *table, Measure measure, uint64_t s
     return forest_grow(&(TrainingSet){ranks, labels, NULL}, &options, NULL);
 }
 
-Ladder early_model_predict(const Forest *model, const double *times_s)
+Thresholds early_model_predict(const Forest *model, const double *times_s)
 {
     double inputs[INPUT_COUNT];
     describe_runs(times_s, inputs);
-    Ladder ladder;
+    Thresholds ladder;
     forest_predict(model, inputs, ladder.of);
     for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
         ladder.of[rung] = LEAST_CHANCE + (1 - 2 * LEAST_CHANCE) * CLAMP(ladder.of[rung], 0, 1);

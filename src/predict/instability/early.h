@@ -15,7 +15,7 @@ bool early_runs_usable(const double *times_s, size_t count);
  */
 Forest *early_model_fit(const StabilityTable *table, Measure measure, uint64_t seed);
 
-Ladder early_model_predict(const Forest *model, const double *times_s);
+Thresholds early_model_predict(const Forest *model, const double *times_s);
 
 /* NULL, with the reader failed, unless the model is sound. */
 Forest *early_model_read(ByteReader *reader);

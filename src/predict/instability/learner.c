@@ -13,12 +13,12 @@ typedef struct {
 
 static Scaled scale_training(const StabilityTrial *trial)
 {
-    Scaled scaled = {*trial->training, ladder_nearest(trial->rule.threshold_percent)};
+    Scaled scaled = {*trial->training, thresholds_nearest(trial->rule.threshold_percent)};
     scaled.table.rows = g_memdup2(scaled.table.rows, scaled.table.count * sizeof(StabilityRow));
     for (size_t row = 0; row < scaled.table.count; row++)
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
             scaled.table.rows[row].percent[measure] *=
-                ladder_percents[scaled.rung] / trial->rule.threshold_percent;
+                thresholds_percents[scaled.rung] / trial->rule.threshold_percent;
     return scaled;
 }
 

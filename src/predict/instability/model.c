@@ -49,15 +49,15 @@ void stability_model_free(StabilityModel *model)
     g_free(model);
 }
 
-StabilityChance stability_chance_of(const StabilityModel *model, StabilityLevel level, const Ladder *ladder,
-                                    StabilityRule rule)
+StabilityChance stability_chance_of(const StabilityModel *model, StabilityLevel level,
+                                    const Thresholds *ladder, StabilityRule rule)
 {
-    const size_t rung = ladder_nearest(rule.threshold_percent);
+    const size_t rung = thresholds_nearest(rule.threshold_percent);
     return (StabilityChance){
-        .chance = rule.measure == model->measure ? ladder_chance(ladder, rule.threshold_percent) : NAN,
+        .chance = rule.measure == model->measure ? thresholds_chance(ladder, rule.threshold_percent) : NAN,
         .level = level,
         .score = model->scores[level][rung],
-        .scored_percent = ladder_percents[rung]};
+        .scored_percent = thresholds_percents[rung]};
 }
 
 StabilityChance stability_from_runs(const StabilityModel *model, const double *times_s, size_t count,
@@ -65,7 +65,7 @@ StabilityChance stability_from_runs(const StabilityModel *model, const double *t
 {
     if (!model || !model->early || !early_runs_usable(times_s, count))
         return (StabilityChance){NAN, LEVEL_FIRST_RUNS, {NAN, NAN, NAN, NAN, NAN}, NAN};
-    const Ladder ladder = early_model_predict(model->early, times_s);
+    const Thresholds ladder = early_model_predict(model->early, times_s);
     return stability_chance_of(model, LEVEL_FIRST_RUNS, &ladder, rule);
 }
 

@@ -49,8 +49,8 @@ typedef struct {
     double scored_percent; /* ...at this threshold, the nearest that it was scored at */
 } StabilityChance;
 
-StabilityChance stability_chance_of(const StabilityModel *model, StabilityLevel level, const Ladder *ladder,
-                                    StabilityRule rule);
+StabilityChance stability_chance_of(const StabilityModel *model, StabilityLevel level,
+                                    const Thresholds *ladder, StabilityRule rule);
 
 /* From the first five of any benchmark's times. It takes some 50 µs. `model` may be NULL. */
 StabilityChance stability_from_runs(const StabilityModel *model, const double *times_s, size_t count,

@@ -43,8 +43,8 @@ Peer peer_describe(const SourceModel *source, const StabilityRow *row, Measure m
     const double percent = row->percent[measure], of_mean = row->percent[MEASURE_RCIW_BOOT];
     const double second = measure == MEASURE_RCIW_MJ && !isnan(of_mean) ? of_mean : percent;
     for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
-        const double label = (1 - MEAN_WIDTH_SHARE) * ladder_soft_label(percent, rung, LABEL_SHARPNESS) +
-                             MEAN_WIDTH_SHARE * ladder_soft_label(second, rung, LABEL_SHARPNESS);
+        const double label = (1 - MEAN_WIDTH_SHARE) * thresholds_soft_label(percent, rung, LABEL_SHARPNESS) +
+                             MEAN_WIDTH_SHARE * thresholds_soft_label(second, rung, LABEL_SHARPNESS);
         peer.prior.of[rung] =
             SOURCE_SHARE * peer.from_source.of[rung] + (1 - SOURCE_SHARE) * source_model_usual(source, rung);
         peer.surprise.of[rung] = label - peer.prior.of[rung];
@@ -186,15 +186,15 @@ void peer_model_free(PeerModel *model)
     g_free(model);
 }
 
-Ladder peer_model_predict(const PeerModel *model, const PeerOpinion *opinion)
+Thresholds peer_model_predict(const PeerModel *model, const PeerOpinion *opinion)
 {
-    Ladder ladder;
+    Thresholds ladder;
     for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
         double inputs[CALIBRATION_INPUTS];
         calibration_inputs(opinion, rung, inputs);
         ladder.of[rung] = logistic(linear_log_odds(model->rungs[rung], inputs));
     }
-    return ladder_sorted(ladder);
+    return thresholds_sorted(ladder);
 }
 
 void peer_model_write(const PeerModel *model, GByteArray *bytes)

@@ -12,9 +12,9 @@ typedef struct {
     const StabilityRow *row;
     NameTraits name;
     float code[FEATURE_KINDS]; /* logarithms of the code_ features */
-    Ladder from_source;
-    Ladder prior;    /* what is expected of it until its peers are heard */
-    Ladder surprise; /* how much less stable it was measured to be */
+    Thresholds from_source;
+    Thresholds prior;    /* what is expected of it until its peers are heard */
+    Thresholds surprise; /* how much less stable it was measured to be */
 } Peer;
 
 /* The row has features, is named FILE.go/FUNCTION as in the published data, and must outlive the result. It
@@ -24,8 +24,8 @@ Peer peer_describe(const SourceModel *source, const StabilityRow *row, Measure m
 typedef struct {
     size_t count; /* of the peers that it could draw on; with none, the rest is of no use */
     const Peer *nearest;
-    Ladder estimate; /* near the chances, but not yet calibrated */
-    double doubt;    /* its standard deviation, in the kernel's units */
+    Thresholds estimate; /* near the chances, but not yet calibrated */
+    double doubt;        /* its standard deviation, in the kernel's units */
 } PeerOpinion;
 
 /* Never draws on the subject's own function, nor on that function's sub-benchmarks. */
@@ -42,7 +42,7 @@ PeerModel *peer_model_fit(const SourceModel *source, const StabilityTable *table
                           uint64_t seed);
 void peer_model_free(PeerModel *model);
 
-Ladder peer_model_predict(const PeerModel *model, const PeerOpinion *opinion);
+Thresholds peer_model_predict(const PeerModel *model, const PeerOpinion *opinion);
 
 void peer_model_write(const PeerModel *model, GByteArray *bytes);
 PeerModel *peer_model_read(ByteReader *reader);

@@ -101,7 +101,7 @@ static void note_verdict(History *history, const StoredBenchmark *stored, const 
 static double percent_after_iterations(const History *history, const RunTable *runs)
 {
     const size_t iterations = history->model->iterations;
-    g_autoptr(Summary) summary = summary_new(runs->series[0].values, MIN(runs->count, iterations),
+    g_autoptr(Summary) summary = summary_new(runs->metrics[0].values, MIN(runs->count, iterations),
                                              &(SummaryOptions){.rule = history->rule});
     if (summary->n < SUMMARY_MIN_RUNS)
         return NAN;
@@ -115,7 +115,7 @@ static double percent_after_iterations(const History *history, const RunTable *r
 static double mean_width_percent(const History *history, const RunTable *runs)
 {
     const size_t iterations = history->model->iterations;
-    const Moments moments = moments_of(runs->series[0].values, MIN(runs->count, iterations));
+    const Moments moments = moments_of(runs->metrics[0].values, MIN(runs->count, iterations));
     return 100 * 2 * gsl_cdf_ugaussian_Pinv(0.995) * moments.sd / sqrt((double)iterations) / moments.mean;
 }
 
@@ -134,7 +134,7 @@ static bool add_measured(const StoredBenchmark *stored, void *data, GError **err
         return true;
     if (function) {
         g_autoptr(Summary) summary =
-            summary_new(runs->series[0].values, runs->count,
+            summary_new(runs->metrics[0].values, runs->count,
                         &(SummaryOptions){.rule = history->rule, .seed = stored->campaign->seed});
         note_verdict(history, stored, summary, &function->measured);
     }
@@ -162,7 +162,7 @@ static Risk assess(const History *history, const Function *function)
         risk.prediction = stability_chance_of(model, LEVEL_SOURCE, &subject.from_source, history->rule);
         return risk;
     }
-    const Ladder ladder = peer_model_predict(model->peers, &opinion);
+    const Thresholds ladder = peer_model_predict(model->peers, &opinion);
     const bool most = 2 * history->unmeasured <= g_hash_table_size(history->functions);
     risk.prediction =
         stability_chance_of(model, most ? LEVEL_PROJECT : LEVEL_FEW_PEERS, &ladder, history->rule);
@@ -188,7 +188,7 @@ bool risk_parse_limit(const char *text, double *chance, GError **error)
 
 bool risk_check_request(const StabilityModel *model, double threshold_percent, GError **error)
 {
-    if (!ladder_covers(threshold_percent))
+    if (!thresholds_covers(threshold_percent))
         return error_set(
             error, ERROR_INPUT,
             _("chances are known only for thresholds from 1%% to 10%%, and %g%% is outside them"),
@@ -263,8 +263,8 @@ size_t risk_reasons(const RiskRanking *ranking, const Risk *risk, RiskReason *re
 {
     const double *features = risk->benchmark->features;
     SourceEffect effects[FEATURE_COUNT];
-    source_model_effects(ranking->model->source, features, ladder_nearest(ranking->rule.threshold_percent),
-                         effects);
+    source_model_effects(ranking->model->source, features,
+                         thresholds_nearest(ranking->rule.threshold_percent), effects);
     /* What is absent has no line to show, and a feature that repeats another is told once. */
     for (size_t i = 0; i < FEATURE_COUNT; i++) {
         const bool repeat = i < FEATURE_KINDS && !features_summed(i);
@@ -321,7 +321,7 @@ bool risk_of_campaign(Store *store, const StabilityModel *model, StoreId campaig
         return false;
     g_autofree const StoredSource **sources = g_new0(const StoredSource *, benchmarks->len);
     for (guint i = 0; i < benchmarks->len; i++) {
-        g_autofree char *function = stability_function_of(((const Benchmark *)benchmarks->pdata[i])->name);
+        g_autofree char *function = stability_function_of(((const Series *)benchmarks->pdata[i])->name);
         chances[i] = (StabilityChance){.chance = NAN};
         if (function && model->source && rule.measure == model->measure)
             sources[i] = g_hash_table_lookup(by_name, function);

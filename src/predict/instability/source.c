@@ -83,14 +83,14 @@ void source_model_free(SourceModel *model)
     g_free(model);
 }
 
-Ladder source_model_predict(const SourceModel *model, const double *features)
+Thresholds source_model_predict(const SourceModel *model, const double *features)
 {
     double inputs[INPUT_COUNT];
     scaled_inputs(model, features, inputs);
-    Ladder ladder;
+    Thresholds ladder;
     for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
         ladder.of[rung] = logistic(linear_log_odds(model->rungs[rung], inputs));
-    return ladder_sorted(ladder);
+    return thresholds_sorted(ladder);
 }
 
 double source_model_usual(const SourceModel *model, size_t rung)

@@ -13,7 +13,7 @@ typedef struct SourceModel SourceModel;
 SourceModel *source_model_fit(const StabilityTable *table, Measure measure);
 void source_model_free(SourceModel *model);
 
-Ladder source_model_predict(const SourceModel *model, const double *features);
+Thresholds source_model_predict(const SourceModel *model, const double *features);
 
 /* The chance of the average benchmark that was learned from. */
 double source_model_usual(const SourceModel *model, size_t rung);

@@ -43,13 +43,13 @@ GHashTable *stability_sources(Store *store, StoreId campaign, GError **error)
 /* The functions that the campaign measures and has no features of. */
 static GHashTable *functions_wanted(Store *store, StoreId campaign, GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign, error);
     g_autoptr(GHashTable) kept = benchmarks ? stability_sources(store, campaign, error) : NULL;
     if (!kept)
         return NULL;
     GHashTable *wanted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < benchmarks->len; i++) {
-        g_autofree char *function = stability_function_of(((const Benchmark *)benchmarks->pdata[i])->name);
+        g_autofree char *function = stability_function_of(((const Series *)benchmarks->pdata[i])->name);
         if (function && !g_hash_table_contains(kept, function))
             g_hash_table_add(wanted, g_steal_pointer(&function));
     }
@@ -80,12 +80,12 @@ bool stability_keep_source(Store *store, StoreId campaign, const Scan *scan, GEr
 static bool visit_campaign(Store *store, const Campaign *campaign, GHashTable *seen, StoredVisitor visit,
                            void *data, GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = store_benchmarks(store, campaign->id, error);
+    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
     g_autoptr(GHashTable) sources = benchmarks ? stability_sources(store, campaign->id, error) : NULL;
     if (!sources)
         return false;
     for (guint i = 0; i < benchmarks->len; i++) {
-        const Benchmark *benchmark = benchmarks->pdata[i];
+        const Series *benchmark = benchmarks->pdata[i];
         if (benchmark->good_runs < SUMMARY_MIN_RUNS || benchmark->stop == STOP_FAILED ||
             !g_hash_table_add(seen, g_strjoin("\n", benchmark->system, benchmark->name, NULL)))
             continue;
@@ -119,7 +119,7 @@ static bool add_rows(const StoredBenchmark *stored, void *data, GError **error)
 {
     const Gathering *gathering = data;
     const StoredSource *source = stored->source;
-    const Benchmark *benchmark = stored->benchmark;
+    const Series *benchmark = stored->benchmark;
     g_autoptr(RunTable) runs = store_load_runs(gathering->store, benchmark->id, LOAD_TIME_ONLY, error);
     if (!runs)
         return false;
@@ -129,7 +129,7 @@ static bool add_rows(const StoredBenchmark *stored, void *data, GError **error)
     g_autofree char *name = g_strdup_printf("%s (%s)", place, benchmark->system);
     StabilityRow row = {.project = source ? source->project : stored->campaign->name,
                         .name = name,
-                        .times_s = runs->series[0].values};
+                        .times_s = runs->metrics[0].values};
     for (size_t i = 0; i < FEATURE_COUNT; i++)
         row.features[i] = source ? source->features[i] : NAN;
 

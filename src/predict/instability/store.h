@@ -28,7 +28,7 @@ char *stability_row_name(const char *package, const char *file, const char *func
 /* Valid during the visit. */
 typedef struct {
     const Campaign *campaign;
-    const Benchmark *benchmark;
+    const Series *benchmark;
     const char *function;       /* see stability_function_of */
     const StoredSource *source; /* or NULL */
 } StoredBenchmark;

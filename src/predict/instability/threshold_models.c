@@ -8,7 +8,7 @@ Linear *rung_fit(const Matrix *inputs, const double *percents, size_t rung, doub
     g_autofree bool *labels = g_new(bool, inputs->rows);
     size_t unstable = 0;
     for (size_t row = 0; row < inputs->rows; row++) {
-        labels[row] = percents[row] >= ladder_percents[rung];
+        labels[row] = percents[row] >= thresholds_percents[rung];
         unstable += labels[row];
     }
     const double rate = ((double)unstable + 1) / ((double)inputs->rows + 2); /* Laplace's rule */

@@ -8,25 +8,25 @@
 enum { LADDER_RUNGS = 4 };
 
 /* 1, 3, 5 and 10. */
-extern const double ladder_percents[LADDER_RUNGS];
+extern const double thresholds_percents[LADDER_RUNGS];
 
 /* The chance of being unstable at each threshold. */
 typedef struct {
     double of[LADDER_RUNGS];
-} Ladder;
+} Thresholds;
 
-bool ladder_covers(double threshold_percent);
+bool thresholds_covers(double threshold_percent);
 
 /* On a logarithmic scale. */
-size_t ladder_nearest(double threshold_percent);
+size_t thresholds_nearest(double threshold_percent);
 
 /* Sorts the chances so that none rises with the threshold, which never adds to their error (Chernozhukov,
  * Fernández-Val and Galichon, 2009). */
-Ladder ladder_sorted(Ladder ladder);
+Thresholds thresholds_sorted(Thresholds ladder);
 
 /* NaN for a threshold that is not covered. */
-double ladder_chance(const Ladder *ladder, double threshold_percent);
+double thresholds_chance(const Thresholds *ladder, double threshold_percent);
 
 /* A label from 0 to 1 that is one half at the threshold, and nearer a step as `sharpness` grows. It lets a
  * model learn from near misses. */
-double ladder_soft_label(double percent, size_t rung, double sharpness);
+double thresholds_soft_label(double percent, size_t rung, double sharpness);

@@ -6,7 +6,7 @@
 
 enum { FOLDS = 10, CALIBRATION_BINS = 10 };
 
-static const Ladder unknown = {{NAN, NAN, NAN, NAN}};
+static const Thresholds unknown = {{NAN, NAN, NAN, NAN}};
 
 static bool has_source(const StabilityRow *row)
 {
@@ -63,8 +63,8 @@ typedef struct {
 } Trial;
 
 /* As in a scan, a benchmark with no measured peer gets the chances from its source. */
-static Ladder predict_from_peers(const Trial *trial, const StabilityModel *model, const Peer *peers,
-                                 size_t subject, StabilityLevel level)
+static Thresholds predict_from_peers(const Trial *trial, const StabilityModel *model, const Peer *peers,
+                                     size_t subject, StabilityLevel level)
 {
     const size_t own = trial->peer_folds[subject];
     g_autoptr(GPtrArray) known = g_ptr_array_new();
@@ -78,17 +78,17 @@ static Ladder predict_from_peers(const Trial *trial, const StabilityModel *model
     return opinion.count ? peer_model_predict(model->peers, &opinion) : peers[subject].from_source;
 }
 
-static Ladder base_rate(const StabilityTable *table, Measure measure)
+static Thresholds base_rate(const StabilityTable *table, Measure measure)
 {
-    Ladder rate = {0};
+    Thresholds rate = {0};
     for (size_t row = 0; row < table->count; row++)
         for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
             rate.of[rung] +=
-                (table->rows[row].percent[measure] >= ladder_percents[rung]) / (double)table->count;
+                (table->rows[row].percent[measure] >= thresholds_percents[rung]) / (double)table->count;
     return rate;
 }
 
-static void predict_fold(const Trial *trial, const StabilityModel *model, Ladder rate, size_t fold)
+static void predict_fold(const Trial *trial, const StabilityModel *model, Thresholds rate, size_t fold)
 {
     const StabilityTable *table = trial->table;
     const bool by_project = trial->project_count > 1;
@@ -171,7 +171,7 @@ HeldOutScore stability_score(const StabilityTable *table, Measure measure, const
         if (isnan(held_out[row].levels[level].of[rung]))
             continue;
         chances[count] = held_out[row].levels[level].of[rung];
-        labels[count] = table->rows[row].percent[measure] >= ladder_percents[rung];
+        labels[count] = table->rows[row].percent[measure] >= thresholds_percents[rung];
         squares += pow(chances[count] - labels[count], 2);
         base_squares += pow(held_out[row].base_rate.of[rung] - labels[count], 2);
         count++;
@@ -187,7 +187,7 @@ HeldOutScore stability_score(const StabilityTable *table, Measure measure, const
 
 static bool check_variety(const StabilityTable *table, Measure measure, GError **error)
 {
-    const Ladder rate = base_rate(table, measure);
+    const Thresholds rate = base_rate(table, measure);
     for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
         const size_t unstable = (size_t)lround(rate.of[rung] * (double)table->count);
         if (unstable > 0 && unstable < table->count)

@@ -20,8 +20,8 @@ bool stability_train_classifier(StabilityModel *model, const Classifier *classif
 
 /* What was predicted for one row while it was held out; NaN for a level that could not be tried. */
 typedef struct {
-    Ladder levels[LEVEL_COUNT];
-    Ladder base_rate;
+    Thresholds levels[LEVEL_COUNT];
+    Thresholds base_rate;
 } HeldOutRow;
 
 /* Ten folds by project, so that no part of a model has seen the project that it is scored on. For the project
