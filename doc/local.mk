@@ -1,28 +1,28 @@
 manual_pages = \
 	doc/architecture.md \
-	doc/campaigns.md \
-	doc/compare.md \
-	doc/dashboard.md \
-	doc/explain.md \
-	doc/export.md \
 	doc/figures.md \
-	doc/formats.md \
-	doc/go.md \
-	doc/installing.md \
-	doc/measuring.md \
-	doc/method.md \
+	doc/guide/compare.md \
+	doc/guide/dashboard.md \
+	doc/guide/go.md \
+	doc/guide/installing.md \
+	doc/guide/prediction.md \
+	doc/guide/running.md \
+	doc/guide/stability.md \
+	doc/guide/studies.md \
+	doc/guide/systems.md \
+	doc/guide/tour.md \
+	doc/guide/verdicts.md \
+	doc/methods/explain.md \
+	doc/methods/measuring.md \
+	doc/methods/models.md \
 	doc/pictures/benchmark.svg \
 	doc/pictures/campaign.svg \
 	doc/pictures/compare.svg \
 	doc/pictures/predict.svg \
-	doc/prediction.md \
-	doc/running.md \
-	doc/stability.md \
-	doc/store.md \
-	doc/studies.md \
-	doc/systems.md \
-	doc/tour.md \
-	doc/verdicts.md
+	doc/reference/campaigns.md \
+	doc/reference/export.md \
+	doc/reference/formats.md \
+	doc/reference/store.md
 EXTRA_DIST += $(manual_pages) doc/pictures/take.sh doc/pictures/draw.py
 
 # The pages are installed with their folders, so that the links between them hold.

@@ -1,7 +1,7 @@
 # Shared by the tests of the manual, after tests/lib.sh.
 # shellcheck shell=bash
 
-DOCUMENTS=("$VARSCOPE_SOURCE"/README* "$VARSCOPE_SOURCE"/doc/*.md)
+DOCUMENTS=("$VARSCOPE_SOURCE"/README* "$VARSCOPE_SOURCE"/doc/*.md "$VARSCOPE_SOURCE"/doc/*/*.md)
 
 # offers WORD...: the completions of the last word.
 offers() {

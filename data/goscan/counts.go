@@ -18,7 +18,7 @@ func (t tally) add(name string, amount, line int) {
 }
 
 // A counter counts one function as the published data of Laaber et al. does. Several rules look like
-// oversights, but a model trained on that data is valid only if they are kept. doc/go.md lists them.
+// oversights, but a model trained on that data is valid only if they are kept. doc/guide/go.md lists them.
 type counter struct {
 	*source
 	function *node

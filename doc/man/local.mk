@@ -11,7 +11,7 @@ FILL_PAGE = sed -e 's|@VERSION[@]|$(VERSION)|g' -e 's|@pkgdatadir[@]|$(pkgdatadi
 doc/man/varscope.1: doc/man/varscope.1.in varscope$(EXEEXT) Makefile
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && ./varscope --manual >$@.body && $(FILL_PAGE)
 
-doc/man/varscope-campaign.5: doc/man/varscope-campaign.5.in doc/man/markdown.awk doc/campaigns.md doc/systems.md Makefile
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && { cat $(srcdir)/doc/campaigns.md; echo; \
-	    sed -n '1,/^## SSH/{s/^# .*/## Systems/; s/^## Keys/& of a system/; /^## SSH/!p;}' $(srcdir)/doc/systems.md; } | \
+doc/man/varscope-campaign.5: doc/man/varscope-campaign.5.in doc/man/markdown.awk doc/reference/campaigns.md doc/guide/systems.md Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && { cat $(srcdir)/doc/reference/campaigns.md; echo; \
+	    sed -n '1,/^## SSH/{s/^# .*/## Systems/; s/^## Keys/& of a system/; /^## SSH/!p;}' $(srcdir)/doc/guide/systems.md; } | \
 	    $(AWK) -f $(srcdir)/doc/man/markdown.awk >$@.body && $(FILL_PAGE)

@@ -1,4 +1,4 @@
-/* Reads a file of results into a store. doc/formats.md describes the formats. */
+/* Reads a file of results into a store. doc/reference/formats.md describes the formats. */
 #pragma once
 
 #include "base/input.h"

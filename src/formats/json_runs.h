@@ -1,4 +1,4 @@
-/* varscope's own JSON of raw runs, which doc/export.md describes. */
+/* varscope's own JSON of raw runs, which doc/reference/export.md describes. */
 #pragma once
 
 #define JSON_RUNS_FORMAT "varscope-runs"

@@ -1,4 +1,4 @@
-/* Who runs in a round when the budget cannot settle every verdict. doc/running.md states the rule. */
+/* Who runs in a round when the budget cannot settle every verdict. doc/guide/running.md states the rule. */
 #pragma once
 
 #include "measure/schedule.h"

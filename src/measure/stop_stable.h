@@ -1,4 +1,4 @@
-/* When a benchmark has had enough runs. doc/running.md states the rule. */
+/* When a benchmark has had enough runs. doc/guide/running.md states the rule. */
 #pragma once
 
 #include "store/campaigns.h"

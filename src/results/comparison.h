@@ -1,4 +1,4 @@
-/* Whether B is slower than A. doc/compare.md gives the method. Immutable once made, on any thread. */
+/* Whether B is slower than A. doc/guide/compare.md gives the method. Immutable once made, on any thread. */
 #pragma once
 
 #include "stats/hypothesis.h"

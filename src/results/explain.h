@@ -1,5 +1,5 @@
 /* What sets a benchmark's slow runs apart from its others. It finds associations, and cannot tell causes.
- * doc/explain.md gives the method. */
+ * doc/methods/explain.md gives the method. */
 #pragma once
 
 #include "results/summary.h"

@@ -1,4 +1,4 @@
-/* The lines between a supervisor and a runner; doc/measuring.md lists them. Both ends use this file.
+/* The lines between a supervisor and a runner; doc/methods/measuring.md lists them. Both ends use this file.
  * A line is a verb, then fields written as " key=value". In a value, "%" and every byte that is not a visible
  * ASCII character is written as %XX. Numbers are whole and decimal, so that no locale can change them. */
 #pragma once

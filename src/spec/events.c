@@ -7,7 +7,7 @@
 
 #define SET_FOLDER "events"
 
-/* A line of a set's file. doc/measuring.md describes the format. */
+/* A line of a set's file. doc/methods/measuring.md describes the format. */
 typedef struct {
     char *set, *name, *code;
     char *cpu_pattern; /* the models that a raw code is for; NULL for any */

@@ -1,5 +1,5 @@
 /* What a campaign is to measure, from a campaign file or a command line, with parameters expanded, paths
- * absolute and defaults filled in. doc/campaigns.md describes the keys. */
+ * absolute and defaults filled in. doc/reference/campaigns.md describes the keys. */
 #pragma once
 
 #include "stats/measure.h"

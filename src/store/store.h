@@ -1,4 +1,4 @@
-/* The SQLite file that holds everything measured or imported. doc/store.md describes it.
+/* The SQLite file that holds everything measured or imported. doc/reference/store.md describes it.
  * A Store serves one thread at a time; other threads and processes open their own. */
 #pragma once
 

@@ -1,4 +1,5 @@
-/* What a study of stability is to compare, from flags or a YAML file. doc/studies.md describes the keys. */
+/* What a study of stability is to compare, from flags or a YAML file. doc/guide/studies.md describes the
+ * keys. */
 #pragma once
 
 #include "store/store.h"

@@ -1,4 +1,4 @@
-/* Handing results on: raw runs, or a report. doc/export.md describes the formats. */
+/* Handing results on: raw runs, or a report. doc/reference/export.md describes the formats. */
 #pragma once
 
 #include "formats/run_source.h"

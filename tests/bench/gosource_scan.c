@@ -1,5 +1,6 @@
 /* Source features against those that Laaber et al. published, and the time to scan net/http.
- * $VARSCOPE_GO_PROJECTS names a folder that holds OWNER/NAME for each project, at the commits in doc/go.md.
+ * $VARSCOPE_GO_PROJECTS names a folder that holds OWNER/NAME for each project, at the commits in
+ * doc/guide/go.md.
  */
 #include "golang/scan.h"
 #include "golang/toolchain.h"
@@ -140,8 +141,8 @@ static bool check_agreement(void)
     const char *root = g_getenv("VARSCOPE_GO_PROJECTS");
     g_autofree char *path = shared_file("data/go-stability/variabilities_5_iterations.csv");
     if (!root || !path) {
-        puts(
-            "skipped: comparing features needs the published data and $VARSCOPE_GO_PROJECTS (see doc/go.md)");
+        puts("skipped: comparing features needs the published data and $VARSCOPE_GO_PROJECTS (see "
+             "doc/guide/go.md)");
         return true;
     }
     const Published published = read_published(path);

@@ -112,7 +112,7 @@ END
     export GOCACHE=$VARSCOPE_BUILD/tests/go-cache/go-build XDG_CACHE_HOME=$VARSCOPE_BUILD/tests/go-cache
     export VARSCOPE_BUILD=$SCRATCH/build PATH=$SCRATCH/bin:$PATH
     # shellcheck disable=SC2016 # Markdown
-    sed -n '/^```sh/,/^```/{/^```/!p}' "$VARSCOPE_SOURCE/doc/tour.md" |
+    sed -n '/^```sh/,/^```/{/^```/!p}' "$VARSCOPE_SOURCE/doc/guide/tour.md" |
         sed 's/^seq 200000/seq 2000/; s/ -count 10/ -vet off -benchtime 10x&/' >tour.sh
 }
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# The man pages, the JSON Schema and doc/campaigns.md, held against what the program itself takes.
+# The man pages, the JSON Schema and doc/reference/campaigns.md, held against what the program itself takes.
 # shellcheck disable=SC2016 # backticks are Markdown here
 # shellcheck source=tests/lib.sh
 . "$VARSCOPE_SOURCE/tests/lib.sh"
@@ -55,9 +55,9 @@ test_the_campaign_page_has_the_programs_keys_and_choices() {
     # Only what is set in bold counts, as most keys are plain words too.
     grep -oP '\\fB\K.*?(?=\\fR)' "$PAGES/varscope-campaign.5" >bold
     while read -r word; do
-        grep -qw -- "$word" bold || fail "doc/campaigns.md, and so varscope-campaign(5), lacks \`$word\`"
+        grep -qw -- "$word" bold || fail "doc/reference/campaigns.md, and so varscope-campaign(5), lacks \`$word\`"
     done <taken
-    awk -F '|' '/^\| Key / { keys = 1 } /^$/ { keys = 0 } keys { print $2 }' "$VARSCOPE_SOURCE"/doc/{campaigns,systems}.md |
+    awk -F '|' '/^\| Key / { keys = 1 } /^$/ { keys = 0 } keys { print $2 }' "$VARSCOPE_SOURCE"/doc/{reference/campaigns,guide/systems}.md |
         grep -oP '`\K[a-z_]+(?=`)' >listed
     ! grep -vxFf taken listed || fail "those keys are in the manual, but not in the program"
 }
@@ -66,8 +66,8 @@ test_every_set_of_counters_is_listed() {
     (ls "$VARSCOPE_SOURCE/data/events" && echo none) >sets
     jq -r '.definitions.counter.examples[]' "$SCHEMA" >listed
     expect_same "the schema" sets listed
-    grep '^| .counters' "$VARSCOPE_SOURCE/doc/campaigns.md" | grep -oP '`\K[a-z0-9-]+(?=`)' | grep -vx counters >listed
-    expect_same doc/campaigns.md sets listed
+    grep '^| .counters' "$VARSCOPE_SOURCE/doc/reference/campaigns.md" | grep -oP '`\K[a-z0-9-]+(?=`)' | grep -vx counters >listed
+    expect_same doc/reference/campaigns.md sets listed
     offers run --counters '' >listed
     expect_same completion sets listed
 }

@@ -1,4 +1,4 @@
-# Proofs that take minutes, on the committed source. doc/installing.md says what each needs.
+# Proofs that take minutes, on the committed source. doc/guide/installing.md says what each needs.
 proof-install:
 	bash $(srcdir)/tests/proof/install.sh
 

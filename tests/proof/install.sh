@@ -41,7 +41,7 @@ use_installation() {
     local prefix=$1 file
     become_user
     for file in man/man1/varscope.1 man/man5/varscope-campaign.5 bash-completion/completions/varscope \
-        zsh/site-functions/_varscope varscope/campaign.schema.json doc/varscope/tour.md; do
+        zsh/site-functions/_varscope varscope/campaign.schema.json doc/varscope/guide/tour.md; do
         "${user[@]}" test -r "$prefix/share/$file" || fail "$file is not installed"
     done
 

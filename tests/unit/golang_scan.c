@@ -1,4 +1,5 @@
-/* Scans tests/gosource/rules. Expected values are counted from its source, by the rules in doc/go.md. */
+/* Scans tests/gosource/rules. Expected values are counted from its source, by the rules in doc/guide/go.md.
+ */
 #include "base/error.h"
 #include "golang/scan.h"
 #include "golang/toolchain.h"

@@ -26,7 +26,7 @@ static double width(const Comparison *comparison)
     return comparison->interval.high - comparison->interval.low;
 }
 
-/* The expected values follow doc/compare.md with SciPy 1.10's hdquantiles, t and mannwhitneyu. */
+/* The expected values follow doc/guide/compare.md with SciPy 1.10's hdquantiles, t and mannwhitneyu. */
 static void test_reference(void)
 {
     g_autoptr(Comparison) comparison =

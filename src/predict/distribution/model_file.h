@@ -1,4 +1,5 @@
-/* Models as bytes and files; doc/prediction.md gives the format. What is damaged or newer is refused by name.
+/* Models as bytes and files; doc/guide/prediction.md gives the format. What is damaged or newer is refused by
+ * name.
  */
 #pragma once
 

@@ -2,7 +2,7 @@
 
 #include <gsl/gsl_statistics_double.h>
 
-/* These settings were chosen on the development data that doc/method.md names. */
+/* These settings were chosen on the development data that doc/methods/models.md names. */
 enum { VARIANTS_PER_EXAMPLE = 24, MOST_VARIANTS = 4000, MOST_RUNS = 64 };
 static const double blended_share = 0.8, greatest_blend = 0.7, opposed_share = 0.15;
 static const double stretch_per_variety = 0.35;

@@ -2,7 +2,7 @@
 
 #include <gsl/gsl_statistics_double.h>
 
-/* These settings were chosen on the development data that doc/method.md names. */
+/* These settings were chosen on the development data that doc/methods/models.md names. */
 enum { HIDDEN_LAYERS = 2, HIDDEN_UNITS = 48, BATCH = 32 };
 enum { STEPS_PER_EXAMPLE = 26, STEPS_PER_PAIR = 12, LEAST_STEPS = 200, MOST_STEPS = 6000 };
 static const float peak_rate = 0.012F, weight_decay = 0.15F;

@@ -1,4 +1,4 @@
-/* Learned quantiles, varscope's own method and its default. doc/method.md explains it. */
+/* Learned quantiles, varscope's own method and its default. doc/methods/models.md explains it. */
 #pragma once
 
 #include "predict/distribution/method.h"
