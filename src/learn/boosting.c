@@ -53,7 +53,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Booster, booster_clear)
 /* Returns the new tree's leaves, for the caller to overwrite with log-odds. */
 static Matrix *add_tree(Booster *booster, Boosted *model)
 {
-    Tree *tree = tree_grow(&(TrainingSet){booster->ranked, booster->targets, booster->weights},
+    Tree *tree = tree_grow(&(TreeExamples){booster->ranked, booster->targets, booster->weights},
                            &(TreeOptions){.max_depth = DEPTH}, &booster->random);
     for (size_t row = 0; row < booster->targets->rows; row++)
         booster->leaves[row] = tree_leaf(tree, matrix_row(booster->examples->features, row));

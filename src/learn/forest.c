@@ -3,7 +3,7 @@
 #include "base/pool.h"
 
 typedef struct {
-    const TrainingSet *set;
+    const TreeExamples *set;
     const ForestOptions *options;
     Progress *progress;
     Forest *forest;
@@ -19,7 +19,7 @@ static Forest *forest_new(size_t feature_count, size_t output_count, size_t tree
 }
 
 /* Draws among the rows that have weight, so that a fold can be left out by weight alone. */
-static double *bootstrap_weights(const TrainingSet *set, Random *random)
+static double *bootstrap_weights(const TreeExamples *set, Random *random)
 {
     const size_t rows = set->targets->rows;
     g_autofree size_t *candidates = g_new(size_t, rows);
@@ -41,7 +41,7 @@ static void plant_tree(size_t index, void *data)
     if (progress_cancelled(planting->progress, NULL))
         return;
     Random random = random_stream(planting->options->seed, index);
-    TrainingSet set = *planting->set;
+    TreeExamples set = *planting->set;
     g_autofree double *drawn = planting->options->bootstrap ? bootstrap_weights(&set, &random) : NULL;
     if (drawn)
         set.weights = drawn;
@@ -49,7 +49,7 @@ static void plant_tree(size_t index, void *data)
     progress_advance(planting->progress, 1);
 }
 
-Forest *forest_grow(const TrainingSet *set, const ForestOptions *options, Progress *progress)
+Forest *forest_grow(const TreeExamples *set, const ForestOptions *options, Progress *progress)
 {
     g_autoptr(Forest) forest =
         forest_new(set->features->column_count, set->targets->columns, options->tree_count);

@@ -19,7 +19,7 @@ typedef struct {
 } Forest;
 
 /* Advances `progress` by one step for each tree; the caller expects them. NULL if it is cancelled. */
-Forest *forest_grow(const TrainingSet *set, const ForestOptions *options, Progress *progress);
+Forest *forest_grow(const TreeExamples *set, const ForestOptions *options, Progress *progress);
 void forest_free(Forest *forest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Forest, forest_free)
 

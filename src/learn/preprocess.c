@@ -6,12 +6,12 @@
 
 const char *const preprocess_names[PREPROCESS_COUNT + 1] = {"none", "autospearman", "smote", "both", NULL};
 
-static bool varies_in_training(const Holdout *holdout, size_t column)
+static bool varies_in_training(const FoldRows *split, size_t column)
 {
     const double *first = NULL;
-    for (size_t row = 0; row < holdout->features->rows; row++) {
-        const double *value = &matrix_row(holdout->features, row)[column];
-        if (holdout->held_out[row])
+    for (size_t row = 0; row < split->features->rows; row++) {
+        const double *value = &matrix_row(split->features, row)[column];
+        if (split->held_out[row])
             continue;
         if (first && *value != *first)
             return true;
@@ -20,29 +20,29 @@ static bool varies_in_training(const Holdout *holdout, size_t column)
     return false;
 }
 
-static Matrix *take_rows(const Holdout *holdout, bool held_out, const size_t *columns, size_t column_count)
+static Matrix *take_rows(const FoldRows *split, bool held_out, const size_t *columns, size_t column_count)
 {
     size_t count = 0;
-    for (size_t row = 0; row < holdout->features->rows; row++)
-        count += holdout->held_out[row] == held_out;
+    for (size_t row = 0; row < split->features->rows; row++)
+        count += split->held_out[row] == held_out;
     Matrix *taken = matrix_new(count, column_count);
     double *next = taken->values;
-    for (size_t row = 0; row < holdout->features->rows; row++)
-        for (size_t i = 0; i < column_count && holdout->held_out[row] == held_out; i++)
-            *next++ = matrix_row(holdout->features, row)[columns[i]];
+    for (size_t row = 0; row < split->features->rows; row++)
+        for (size_t i = 0; i < column_count && split->held_out[row] == held_out; i++)
+            *next++ = matrix_row(split->features, row)[columns[i]];
     return taken;
 }
 
 /* Fills `columns`, and returns how many they are. */
-static size_t choose_columns(const Holdout *holdout, Preprocessing steps, size_t *columns)
+static size_t choose_columns(const FoldRows *split, Preprocessing steps, size_t *columns)
 {
     size_t count = 0;
-    for (size_t i = 0; i < holdout->features->columns; i++)
-        if (!(holdout->unused_columns && holdout->unused_columns[i]) && varies_in_training(holdout, i))
+    for (size_t i = 0; i < split->features->columns; i++)
+        if (!(split->unused_columns && split->unused_columns[i]) && varies_in_training(split, i))
             columns[count++] = i;
     if (!(steps & PREPROCESS_AUTOSPEARMAN) || count == 0)
         return count;
-    g_autoptr(Matrix) training = take_rows(holdout, false, columns, count);
+    g_autoptr(Matrix) training = take_rows(split, false, columns, count);
     g_autofree bool *kept = g_new(bool, count);
     spearman_select(training, kept);
     size_t kept_count = 0;
@@ -60,17 +60,17 @@ static void balance(PreparedFold *fold, uint64_t seed)
     fold->training = smote_balance(&(Examples){features, labels, NULL}, &random, &fold->training_labels);
 }
 
-PreparedFold *preprocess_fold(const Holdout *holdout, Preprocessing steps, uint64_t seed)
+PreparedFold *preprocess_fold(const FoldRows *split, Preprocessing steps, uint64_t seed)
 {
     PreparedFold *fold = g_new(PreparedFold, 1);
-    fold->columns = g_new0(size_t, holdout->features->columns);
-    const size_t column_count = choose_columns(holdout, steps, fold->columns);
-    fold->training = take_rows(holdout, false, fold->columns, column_count);
-    fold->test = take_rows(holdout, true, fold->columns, column_count);
+    fold->columns = g_new0(size_t, split->features->columns);
+    const size_t column_count = choose_columns(split, steps, fold->columns);
+    fold->training = take_rows(split, false, fold->columns, column_count);
+    fold->test = take_rows(split, true, fold->columns, column_count);
     fold->training_labels = g_new(bool, fold->training->rows);
-    for (size_t row = 0, count = 0; row < holdout->features->rows; row++)
-        if (!holdout->held_out[row])
-            fold->training_labels[count++] = holdout->labels[row];
+    for (size_t row = 0, count = 0; row < split->features->rows; row++)
+        if (!split->held_out[row])
+            fold->training_labels[count++] = split->labels[row];
 
     g_autoptr(Scaler) scaler = scaler_standardise(fold->training);
     for (size_t row = 0; row < fold->test->rows; row++)

@@ -21,7 +21,7 @@ typedef struct {
     const bool *labels;
     const bool *held_out;       /* for each row; the others hold both classes */
     const bool *unused_columns; /* or NULL */
-} Holdout;
+} FoldRows;
 
 typedef struct {
     Matrix *training, *test; /* with no columns if no feature varies */
@@ -29,6 +29,6 @@ typedef struct {
     size_t *columns; /* where each of their columns came from */
 } PreparedFold;
 
-PreparedFold *preprocess_fold(const Holdout *holdout, Preprocessing steps, uint64_t seed);
+PreparedFold *preprocess_fold(const FoldRows *split, Preprocessing steps, uint64_t seed);
 void prepared_fold_free(PreparedFold *fold);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PreparedFold, prepared_fold_free)

@@ -58,36 +58,36 @@ Scores scores_of(const Predictions *predictions, double cut_off)
 typedef struct {
     double chance;
     bool label;
-} Guess;
+} Scored;
 
 static int by_falling_chance(const void *a, const void *b)
 {
-    const double first = ((const Guess *)a)->chance, second = ((const Guess *)b)->chance;
+    const double first = ((const Scored *)a)->chance, second = ((const Scored *)b)->chance;
     return (first < second) - (first > second);
 }
 
 Curve *scores_curve(const Predictions *predictions)
 {
     const size_t count = predictions->count;
-    g_autofree Guess *guesses = g_new(Guess, count);
+    g_autofree Scored *scored = g_new(Scored, count);
     size_t positives = 0;
     for (size_t i = 0; i < count; i++) {
-        guesses[i] = (Guess){predictions->chances[i], predictions->labels[i]};
+        scored[i] = (Scored){predictions->chances[i], predictions->labels[i]};
         positives += predictions->labels[i];
     }
     if (positives == 0 || positives == count)
         return NULL;
-    qsort(guesses, count, sizeof *guesses, by_falling_chance);
+    qsort(scored, count, sizeof *scored, by_falling_chance);
 
     Curve *curve = g_malloc(sizeof *curve + count * sizeof(CurvePoint));
     curve->count = 0;
     size_t hits = 0;
     for (size_t i = 0; i < count; i++) {
-        hits += guesses[i].label;
-        if (i + 1 < count && guesses[i + 1].chance == guesses[i].chance)
+        hits += scored[i].label;
+        if (i + 1 < count && scored[i + 1].chance == scored[i].chance)
             continue;
         curve->points[curve->count++] =
-            (CurvePoint){.chance = guesses[i].chance,
+            (CurvePoint){.chance = scored[i].chance,
                          .false_positive_rate = (double)(i + 1 - hits) / (double)(count - positives),
                          .recall = (double)hits / (double)positives,
                          .precision = (double)hits / (double)(i + 1)};

@@ -10,7 +10,7 @@ typedef struct {
     const RankedMatrix *features;
     const Matrix *targets; /* finite, one column for each output */
     const double *weights; /* NULL for all 1. A row of weight 0 is left out; at least one must not be. */
-} TrainingSet;
+} TreeExamples;
 
 typedef enum {
     SPLIT_BEST,   /* the best threshold of each feature tried */
@@ -38,7 +38,7 @@ typedef struct {
     Matrix *leaves;  /* each leaf's weighted mean targets; a booster may overwrite them */
 } Tree;
 
-Tree *tree_grow(const TrainingSet *set, const TreeOptions *options, Random *random);
+Tree *tree_grow(const TreeExamples *set, const TreeOptions *options, Random *random);
 void tree_free(Tree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)
 

@@ -11,7 +11,7 @@ static Forest *grow(const Examples *examples, const ForestOptions *options)
     g_autoptr(Matrix) targets = matrix_new(ranked->rows, 1);
     for (size_t row = 0; row < targets->rows; row++)
         targets->values[row] = examples->labels[row];
-    return forest_grow(&(TrainingSet){ranked, targets, examples->weights}, options, NULL);
+    return forest_grow(&(TreeExamples){ranked, targets, examples->weights}, options, NULL);
 }
 
 static void *fit_tree(const Examples *examples, const FitOptions *options)

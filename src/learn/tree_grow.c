@@ -14,7 +14,7 @@ typedef struct {
 #define NO_NODE SIZE_MAX
 
 typedef struct {
-    const TrainingSet *set;
+    const TreeExamples *set;
     const TreeOptions *options;
     Random *random;
     Splitter *splitter;
@@ -27,7 +27,7 @@ typedef struct {
 } Grower;
 
 /* Lists the rows that have weight in `rows`, and sets `count`. */
-static Matrix *tally_rows(const TrainingSet *set, uint32_t *rows, size_t *count)
+static Matrix *tally_rows(const TreeExamples *set, uint32_t *rows, size_t *count)
 {
     Matrix *tallies = matrix_new(set->targets->rows, TALLY_TARGETS + set->targets->columns);
     *count = 0;
@@ -169,7 +169,7 @@ static void grow_nodes(const Grower *grower, size_t row_count)
     }
 }
 
-Tree *tree_grow(const TrainingSet *set, const TreeOptions *options, Random *random)
+Tree *tree_grow(const TreeExamples *set, const TreeOptions *options, Random *random)
 {
     const size_t outputs = set->targets->columns;
     g_autofree uint32_t *rows = g_new0(uint32_t, 2 * set->targets->rows);

@@ -109,10 +109,10 @@ static char *key_of_job(const void *data)
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, everything, -1);
 }
 
-static Outcome sum_up(const Trial *trials, size_t count)
+static Outcome sum_up(const HoldoutTrial *trials, size_t count)
 {
     Outcome outcome = {0};
-    for (const Trial *trial = trials; trial < trials + count; trial++) {
+    for (const HoldoutTrial *trial = trials; trial < trials + count; trial++) {
         outcome.ks += trial->ks;
         outcome.ks_seconds += trial->ks_seconds;
         outcome.approximate += trial->approximate;
@@ -133,7 +133,7 @@ static void try_example(const DistributionJob *job, const void *state, const Col
                               .draw = column->draw,
                               .repeats = job->repeats,
                               .seed = job->seed};
-    g_autofree Trial *trials = g_new(Trial, job->repeats);
+    g_autofree HoldoutTrial *trials = g_new(HoldoutTrial, job->repeats);
     g_autofree Distribution *predicted = g_new(Distribution, job->repeats);
     holdout_try(job->method, state, job->dataset, &plan, example, 0, trials, predicted);
     const Outcome outcome = sum_up(trials, job->repeats);

@@ -58,7 +58,7 @@ static PreparedFold *prepare(const Trial *trial)
     bool unused[FEATURE_COUNT];
     for (size_t feature = 0; feature < FEATURE_COUNT; feature++)
         unused[feature] = configuration->without && category_holds(configuration->without, feature);
-    return preprocess_fold(&(Holdout){features, setting->labels, trial->held_out, unused},
+    return preprocess_fold(&(FoldRows){features, setting->labels, trial->held_out, unused},
                            configuration->preprocessing, trial->seed);
 }
 

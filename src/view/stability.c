@@ -31,11 +31,11 @@ static void write_scores(const StabilityModel *model, GString *out, size_t width
                                   {NULL, COLUMN_TEXT}};
     g_autoptr(TextTable) table = text_table_new(columns);
     for (StabilityLevel level = 0; level < LEVEL_COUNT; level++)
-        for (size_t rung = 0; rung < LADDER_RUNGS && has_level(model, level); rung++) {
-            const HeldOutScore *score = &model->scores[level][rung];
+        for (size_t threshold = 0; threshold < THRESHOLD_COUNT && has_level(model, level); threshold++) {
+            const HeldOutScore *score = &model->scores[level][threshold];
             const double figures[] = {score->auc, score->mcc, score->ece, score->brier, score->base_brier};
-            text_table_add(table, "%s", rung ? "" : stability_level_label(level));
-            text_table_add(table, "%g%%", thresholds_percents[rung]);
+            text_table_add(table, "%s", threshold ? "" : stability_level_label(level));
+            text_table_add(table, "%g%%", threshold_percents[threshold]);
             for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
                 add_figure(table, figures[i]);
         }
@@ -113,10 +113,10 @@ json_object *stability_model_to_json(const StabilityModel *model)
     json_set_number(root, "classifier_mcc", model->chosen ? model->chosen->mcc : NAN);
     json_object *scores = json_set_array(root, "held_out");
     for (StabilityLevel level = 0; level < LEVEL_COUNT; level++)
-        for (size_t rung = 0; rung < LADDER_RUNGS && has_level(model, level); rung++) {
+        for (size_t threshold = 0; threshold < THRESHOLD_COUNT && has_level(model, level); threshold++) {
             json_object *score = json_append_object(scores);
             json_set_text(score, "level", stability_level_name(level));
-            describe_score(score, &model->scores[level][rung], thresholds_percents[rung]);
+            describe_score(score, &model->scores[level][threshold], threshold_percents[threshold]);
         }
     return root;
 }

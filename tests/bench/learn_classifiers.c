@@ -27,7 +27,7 @@ static double fold_auc(const Classifier *classifier, const Examples *all, const 
             labels[count++] = all->labels[row];
     }
     g_autoptr(PreparedFold) fold =
-        preprocess_fold(&(Holdout){all->features, all->labels, held_out, NULL}, PREPROCESS_NONE, number);
+        preprocess_fold(&(FoldRows){all->features, all->labels, held_out, NULL}, PREPROCESS_NONE, number);
     void *model = classifier->fit(&(Examples){fold->training, fold->training_labels, NULL},
                                   &(FitOptions){.seed = number});
     g_autofree double *chances = g_new(double, rows);

@@ -30,9 +30,9 @@ static void *checked(void *result, GError **error)
     return result;
 }
 
-static void add_trials(const Trial *trials, double weight, double *figures)
+static void add_trials(const HoldoutTrial *trials, double weight, double *figures)
 {
-    for (const Trial *trial = trials; trial < trials + REPEATS; trial++) {
+    for (const HoldoutTrial *trial = trials; trial < trials + REPEATS; trial++) {
         figures[KS] += weight * trial->ks;
         figures[KS_SECONDS] += weight * trial->ks_seconds;
         figures[P50_ERROR] +=

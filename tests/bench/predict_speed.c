@@ -17,7 +17,7 @@ static double prediction_ms(const void *state, const Dataset *dataset, size_t co
     const gint64 start = g_get_monotonic_time();
     for (size_t i = 0; i < dataset->count; i++) {
         g_autoptr(Observed) runs = observed_draw(dataset->examples[i]->runs, count, DRAW_IN_A_ROW, &random);
-        Estimate estimate;
+        MethodOutput estimate;
         method_estimate(&method_quantiles, state, runs, &estimate);
     }
     return 1000 * seconds_since(start) / (double)dataset->count;

@@ -11,13 +11,13 @@
 enum { FOLDS = 10, REPEATS = 10, SEED = 1, AT_3 = 1, AT_10 = 3 };
 
 /* The paper's forest on the raw features, or with no folds the relative standard deviation of five runs. */
-static void print_baseline(const char *label, const StabilityTable *table, const size_t *folds, size_t rung)
+static void print_baseline(const char *label, const StabilityTable *table, const size_t *folds, size_t threshold)
 {
     g_autofree double *chances = g_new(double, table->count);
     g_autofree bool *labels = g_new(bool, table->count), *training_labels = g_new(bool, table->count);
     for (size_t row = 0; row < table->count; row++) {
         const Moments moments = moments_of(table->rows[row].times_s, EARLY_RUNS);
-        labels[row] = table->rows[row].percent[MEASURE_RCIW_MJ] >= thresholds_percents[rung];
+        labels[row] = table->rows[row].percent[MEASURE_RCIW_MJ] >= threshold_percents[threshold];
         chances[row] = moments.sd > 0 ? moments.sd / moments.mean : 0;
     }
     g_autoptr(Matrix) training = matrix_new(table->count, FEATURE_COUNT);
@@ -40,7 +40,7 @@ static void print_baseline(const char *label, const StabilityTable *table, const
         classifier_rf.free(forest);
     }
     const Scores scores = scores_of(&(Predictions){chances, labels, table->count}, SCORES_CUT_OFF);
-    printf("%-36s %2g%%  AUC %.3f", label, thresholds_percents[rung], scores.of[SCORE_AUC]);
+    printf("%-36s %2g%%  AUC %.3f", label, threshold_percents[threshold], scores.of[SCORE_AUC]);
     if (folds)
         printf("  MCC %.3f", scores.of[SCORE_MCC]);
     putchar('\n');
@@ -53,10 +53,10 @@ static void print_baselines(const StabilityTable *table)
     g_autofree size_t *projects = stability_table_projects(table, &project_count);
     g_autofree size_t *by_project = folds_by_group(projects, table->count, FOLDS, &random);
     g_autofree size_t *at_random = folds_random(table->count, FOLDS, &random);
-    for (size_t rung = AT_3; rung <= AT_10; rung += AT_10 - AT_3) {
-        print_baseline("the paper's forest, by project", table, by_project, rung);
-        print_baseline("the paper's forest, random folds", table, at_random, rung);
-        print_baseline("relative deviation of five runs", table, NULL, rung);
+    for (size_t threshold = AT_3; threshold <= AT_10; threshold += AT_10 - AT_3) {
+        print_baseline("the paper's forest, by project", table, by_project, threshold);
+        print_baseline("the paper's forest, random folds", table, at_random, threshold);
+        print_baseline("relative deviation of five runs", table, NULL, threshold);
     }
 }
 
@@ -74,9 +74,9 @@ static HeldOutRow *outside_development(const StabilityTable *table, const HeldOu
 static bool check_calibration(StabilityLevel level, const HeldOutScore *scores)
 {
     double ece = 0, ratio = 0;
-    for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
-        ece = fmax(ece, scores[rung].ece);
-        ratio = fmax(ratio, scores[rung].brier / scores[rung].base_brier);
+    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++) {
+        ece = fmax(ece, scores[threshold].ece);
+        ratio = fmax(ratio, scores[threshold].brier / scores[threshold].base_brier);
     }
     g_autofree char *first = g_strdup_printf("%s: worst calibration error", stability_level_name(level));
     g_autofree char *second =
@@ -104,16 +104,16 @@ static Interval widened(Interval range, double value, bool is_first)
     return is_first ? (Interval){value, value} : (Interval){fmin(range.low, value), fmax(range.high, value)};
 }
 
-static void add_repeat(const StabilityTable *table, uint64_t seed, Tally tallies[LEVEL_COUNT][LADDER_RUNGS])
+static void add_repeat(const StabilityTable *table, uint64_t seed, Tally tallies[LEVEL_COUNT][THRESHOLD_COUNT])
 {
     g_autofree HeldOutRow *held_out = stability_hold_out(table, MEASURE_RCIW_MJ, seed, NULL);
     g_autofree HeldOutRow *rest = outside_development(table, held_out);
     for (StabilityLevel level = 0; level < LEVEL_COUNT; level++)
-        for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
-            Tally *tally = &tallies[level][rung];
-            const HeldOutScore score = stability_score(table, MEASURE_RCIW_MJ, held_out, level, rung);
+        for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++) {
+            Tally *tally = &tallies[level][threshold];
+            const HeldOutScore score = stability_score(table, MEASURE_RCIW_MJ, held_out, level, threshold);
             add_share(&tally->mean, score);
-            add_share(&tally->outside, stability_score(table, MEASURE_RCIW_MJ, rest, level, rung));
+            add_share(&tally->outside, stability_score(table, MEASURE_RCIW_MJ, rest, level, threshold));
             tally->auc = widened(tally->auc, score.auc, seed == SEED);
             tally->mcc = widened(tally->mcc, score.mcc, seed == SEED);
         }
@@ -125,18 +125,18 @@ int main(void)
     if (!data)
         return 0;
     const StabilityTable *table = stability_data_table(data, 0);
-    Tally tallies[LEVEL_COUNT][LADDER_RUNGS] = {0};
+    Tally tallies[LEVEL_COUNT][THRESHOLD_COUNT] = {0};
     for (uint64_t seed = SEED; seed < SEED + REPEATS; seed++)
         add_repeat(table, seed, tallies);
-    HeldOutScore scores[LEVEL_COUNT][LADDER_RUNGS];
+    HeldOutScore scores[LEVEL_COUNT][THRESHOLD_COUNT];
     for (StabilityLevel level = 0; level < LEVEL_COUNT; level++)
-        for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
-            const Tally *tally = &tallies[level][rung];
-            const HeldOutScore all = scores[level][rung] = tally->mean;
+        for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++) {
+            const Tally *tally = &tallies[level][threshold];
+            const HeldOutScore all = scores[level][threshold] = tally->mean;
             printf(
                 "%-12s %2g%%  AUC %.3f (%.3f to %.3f)  MCC %.3f (%.3f to %.3f)  ECE %.3f  Brier %.4f (base "
                 "rate %.4f)  outside development: AUC %.3f  MCC %.3f\n",
-                stability_level_name(level), thresholds_percents[rung], all.auc, tally->auc.low,
+                stability_level_name(level), threshold_percents[threshold], all.auc, tally->auc.low,
                 tally->auc.high, all.mcc, tally->mcc.low, tally->mcc.high, all.ece, all.brier, all.base_brier,
                 tally->outside.auc, tally->outside.mcc);
         }

@@ -41,8 +41,8 @@ static void use_stability_model(const StabilityModel *model)
         source_model_effects(model->source, features, 1, effects);
     }
     if (model->peers) {
-        const PeerOpinion opinion = {.count = 3, .estimate = {{0.9, 0.5, 0.3, 0.1}}, .doubt = 0.5};
-        check_chance(peer_model_predict(model->peers, &opinion).of[0]);
+        const PeerEstimate estimate = {.count = 3, .estimate = {{0.9, 0.5, 0.3, 0.1}}, .doubt = 0.5};
+        check_chance(peer_model_predict(model->peers, &estimate).of[0]);
     }
 }
 

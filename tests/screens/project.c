@@ -61,7 +61,7 @@ StabilityModel *project_model(G_GNUC_UNUSED Store *store, G_GNUC_UNUSED const ch
     *model = (StabilityModel){g_strdup("test"), MEASURE_RCIW_MJ, table.iterations,
                               .source = source_model_fit(&table, MEASURE_RCIW_MJ),
                               .early = early_model_fit(&table, MEASURE_RCIW_MJ, 1)};
-    for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
+    for (size_t rung = 0; rung < THRESHOLD_COUNT; rung++) {
         model->scores[LEVEL_SOURCE][rung].auc = 0.66 + 0.01 * (double)rung;
         model->scores[LEVEL_FIRST_RUNS][rung].auc = 0.97;
     }

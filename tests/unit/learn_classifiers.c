@@ -188,7 +188,7 @@ static void test_preprocessing_ignores_held_out_rows(void)
         held_out[row] = row % 4 == 0;
         matrix_edit_row(features, row)[1] = 7;
     }
-    const Holdout holdout = {features, labels, held_out, NULL};
+    const FoldRows holdout = {features, labels, held_out, NULL};
     g_autoptr(PreparedFold) before = preprocess_fold(&holdout, PREPROCESS_BOTH, 1);
     for (size_t row = 0; row < ROWS; row += 4) {
         labels[row] = true;
@@ -213,7 +213,7 @@ static void test_smote(void)
         features->values[row] = (double)row;
     }
     g_autoptr(PreparedFold) fold =
-        preprocess_fold(&(Holdout){features, labels, held_out, NULL}, PREPROCESS_SMOTE, 1);
+        preprocess_fold(&(FoldRows){features, labels, held_out, NULL}, PREPROCESS_SMOTE, 1);
     g_assert_cmpfloat(examples_prior(&(Examples){fold->training, fold->training_labels, NULL}), ==, 0.5);
     const double *values = fold->training->values;
     for (size_t row = ROWS; row < fold->training->rows; row++)

@@ -23,8 +23,8 @@ static void test_learns_and_survives_bytes(void)
     for (size_t step = 0; step < STEPS; step++) {
         for (size_t i = 0; i < BATCH; i++) {
             draw_example(&random, x, y);
-            const float *guess = network_forward(trainer, x);
-            network_backward(trainer, (float[]){guess[0] - y[0], guess[1] - y[1], guess[2] - y[2]});
+            const float *raw = network_forward(trainer, x);
+            network_backward(trainer, (float[]){raw[0] - y[0], raw[1] - y[1], raw[2] - y[2]});
         }
         network_step(trainer, 0.02F * network_rate_share(step, STEPS), 0.01F);
     }

@@ -40,7 +40,7 @@ static Problem make_problem(size_t first, bool classes)
 
 static Forest *grow(const Problem *problem, const double *weights, ForestOptions options)
 {
-    return forest_grow(&(TrainingSet){problem->ranked, problem->targets, weights}, &options, NULL);
+    return forest_grow(&(TreeExamples){problem->ranked, problem->targets, weights}, &options, NULL);
 }
 
 static double squared_error(const Forest *forest, const Problem *problem)
@@ -108,7 +108,7 @@ static void test_missing_and_extreme_values(void)
     for (uint64_t seed = 0; seed < 20; seed++) {
         Random random = random_stream(seed, 0);
         const TreeOptions options = {seed % 2 ? SPLIT_BEST : SPLIT_RANDOM, .max_features = 1};
-        g_autoptr(Tree) tree = tree_grow(&(TrainingSet){ranked, targets}, &options, &random);
+        g_autoptr(Tree) tree = tree_grow(&(TreeExamples){ranked, targets}, &options, &random);
         for (size_t row = 0; row < features->rows; row++)
             g_assert_cmpfloat(tree->leaves->values[tree_leaf(tree, matrix_row(features, row))], ==,
                               targets->values[row]);
@@ -124,7 +124,7 @@ static void test_more_values_than_ranks(void)
     }
     g_autoptr(RankedMatrix) ranked = ranks_new(features);
     g_autoptr(Tree) stump =
-        tree_grow(&(TrainingSet){ranked, targets}, &(TreeOptions){.max_depth = 1}, &(Random){0});
+        tree_grow(&(TreeExamples){ranked, targets}, &(TreeOptions){.max_depth = 1}, &(Random){0});
     g_assert_cmpfloat_with_epsilon(stump->nodes[0].threshold, 70000, 2);
 }
 

@@ -134,7 +134,7 @@ static void *memorise(G_GNUC_UNUSED const Method *method, const Dataset *dataset
     return dataset_subset(dataset, all);
 }
 
-static void recall(const void *state, const Observed *runs, Estimate *estimate)
+static void recall(const void *state, const Observed *runs, MethodOutput *estimate)
 {
     const Dataset *dataset = state;
     for (size_t i = 0; i < dataset->count; i++)
@@ -169,7 +169,7 @@ static void test_holdout_hides_what_it_scores(void)
 static double spread_from_one_run(const Method *method, const void *state, double faults)
 {
     ObservedCounter counter = {g_intern_string("page_faults"), &faults};
-    Estimate estimate;
+    MethodOutput estimate;
     method_estimate(method, state, &(Observed){1, (double[]){1}, 1, &counter}, &estimate);
     return distribution_spread_s(&estimate.distribution);
 }

@@ -17,9 +17,9 @@ static const Method *const method = &method_quantiles;
 static void *states[2];
 static Dataset *unseen[2];
 
-static Estimate estimate_from(Use use, const double *times, size_t count)
+static MethodOutput estimate_from(Use use, const double *times, size_t count)
 {
-    Estimate estimate;
+    MethodOutput estimate;
     method_estimate(method, states[use], &(Observed){.count = count, .times = (double *)times}, &estimate);
     return estimate;
 }
@@ -40,7 +40,7 @@ static double share_in_range(const Holdout *holdout, Percentile percentile)
 {
     const size_t count = holdout->example_count * REPEATS;
     double held = 0;
-    for (const Trial *trial = holdout->trials; trial < holdout->trials + count; trial++)
+    for (const HoldoutTrial *trial = holdout->trials; trial < holdout->trials + count; trial++)
         held += trial->ranges[percentile].low_s <= trial->true_s[percentile] &&
                 trial->true_s[percentile] <= trial->ranges[percentile].high_s;
     return held / (double)count;
@@ -70,7 +70,7 @@ static void test_tends_to_the_measured_distribution(void)
 static void test_shows_two_modes(void)
 {
     const double times[] = {1.00, 1.21, 1.01, 0.99, 1.20, 1.02, 1.23, 0.98, 1.19, 1.00, 1.01, 1.22};
-    const Estimate estimate = estimate_from(USE_FEW_RUNS, times, G_N_ELEMENTS(times));
+    const MethodOutput estimate = estimate_from(USE_FEW_RUNS, times, G_N_ELEMENTS(times));
     g_autoptr(SortedSample) quantiles = sample_sort(estimate.distribution.quantiles_s, QUANTILE_COUNT);
     const size_t fast = sample_count_below(quantiles, 1.07),
                  slow = QUANTILE_COUNT - sample_count_below(quantiles, 1.14);
@@ -91,7 +91,7 @@ static void test_knows_its_errors(void)
     double expected = 0;
     for (size_t i = 0; i < dataset->count; i++) {
         g_autoptr(Observed) runs = observed_draw(dataset->examples[i]->runs, 10, DRAW_RANDOM, &random);
-        Estimate estimate;
+        MethodOutput estimate;
         method_estimate(method, states[USE_FEW_RUNS], runs, &estimate);
         expected += estimate.expected_ks / (double)dataset->count;
     }
@@ -106,14 +106,14 @@ static void test_notes_how_runs_pin_the_median(void)
         times[i] = (double)i + 1;
     g_autoptr(SortedSample) many = sample_sort(times, G_N_ELEMENTS(times));
     g_autoptr(SortedSample) one = sample_sort(times, 1);
-    Guess guess;
-    guess_note_median(&guess, many);
-    g_assert_cmpfloat(guess.runs_median_s, ==, 51);
-    g_assert_cmpfloat_with_epsilon(guess.runs_median_range.low_s, 42.82, 0.01);
-    g_assert_cmpfloat_with_epsilon(guess.runs_median_range.high_s, 59.18, 0.01);
-    guess_note_median(&guess, one);
-    g_assert_cmpfloat(guess.runs_median_range.low_s, ==, 1);
-    g_assert_cmpfloat(guess.runs_median_range.high_s, ==, 1);
+    RawPrediction raw;
+    raw_prediction_set_median(&raw, many);
+    g_assert_cmpfloat(raw.runs_median_s, ==, 51);
+    g_assert_cmpfloat_with_epsilon(raw.runs_median_range.low_s, 42.82, 0.01);
+    g_assert_cmpfloat_with_epsilon(raw.runs_median_range.high_s, 59.18, 0.01);
+    raw_prediction_set_median(&raw, one);
+    g_assert_cmpfloat(raw.runs_median_range.low_s, ==, 1);
+    g_assert_cmpfloat(raw.runs_median_range.high_s, ==, 1);
 }
 
 /* One run says nothing of the spread, but in this suite its counters do. */
@@ -124,7 +124,7 @@ static void test_uses_counters_and_does_without(void)
     for (size_t i = 0; i < dataset->count; i++) {
         Observed first = *dataset->examples[i]->runs;
         first.count = 1;
-        Estimate estimate;
+        MethodOutput estimate;
         method_estimate(method, states[USE_FEW_RUNS], &first, &estimate);
         with += distribution_gap(&estimate.distribution, dataset->examples[i]->truth, SCALE_RELATIVE).ks;
         estimate = estimate_from(USE_FEW_RUNS, first.times, 1);
@@ -140,7 +140,7 @@ static void test_finds_the_speed_of_another_system(void)
     g_autoptr(Holdout) holdout = score(method, USE_ACROSS_SYSTEMS, ALL_RUNS);
     double error = 0;
     for (size_t i = 0; i < holdout->example_count; i++) {
-        const Trial *trial = holdout_trials(holdout, i, 0);
+        const HoldoutTrial *trial = holdout_trials(holdout, i, 0);
         error += fabs(log(trial->predicted_s[PERCENTILE_50] / trial->true_s[PERCENTILE_50]));
     }
     g_assert_cmpfloat(error / (double)holdout->example_count, <, 0.1);
@@ -150,9 +150,9 @@ static void test_finds_the_speed_of_another_system(void)
 
 static void test_tails_stay_in_reach(void)
 {
-    const Estimate usual = estimate_from(USE_FEW_RUNS, (double[]){1, 1.02, 0.99}, 3);
+    const MethodOutput usual = estimate_from(USE_FEW_RUNS, (double[]){1, 1.02, 0.99}, 3);
     g_assert_cmpfloat(usual.distribution.quantiles_s[percentile_indexes[PERCENTILE_99]], <, 1.5);
-    const Estimate foreign = estimate_from(USE_FEW_RUNS, (double[]){1e-4, 1e-2}, 2);
+    const MethodOutput foreign = estimate_from(USE_FEW_RUNS, (double[]){1e-4, 1e-2}, 2);
     g_assert_cmpfloat(foreign.distribution.quantiles_s[QUANTILE_COUNT - 1], <, 0.051);
 }
 
@@ -166,13 +166,13 @@ static void test_odd_times(void)
     for (Use use = USE_FEW_RUNS; use <= USE_ACROSS_SYSTEMS; use++)
         for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
             for (size_t count = 1; count <= G_N_ELEMENTS(cases[i]); count++) {
-                const Estimate estimate = estimate_from(use, cases[i], count);
+                const MethodOutput estimate = estimate_from(use, cases[i], count);
                 g_assert_false(estimate.approximate);
                 g_assert_true(estimate.expected_ks >= 0 && estimate.expected_ks <= 1);
                 g_assert_true(estimate.ranges[PERCENTILE_99].low_s >= 0 &&
                               isfinite(estimate.ranges[PERCENTILE_99].high_s));
             }
-    const Estimate constant = estimate_from(USE_FEW_RUNS, cases[1], 5);
+    const MethodOutput constant = estimate_from(USE_FEW_RUNS, cases[1], 5);
     g_assert_cmpfloat(constant.distribution.quantiles_s[0], ==, 2);
     g_assert_cmpfloat(constant.distribution.quantiles_s[QUANTILE_COUNT - 1], ==, 2);
 }
@@ -191,7 +191,7 @@ static void test_reads_what_it_wrote_and_nothing_less(void)
         const size_t size = g_bytes_get_size(bytes);
         ByteReader reader = bytes_reader(g_bytes_get_data(bytes, NULL), size);
         void *copy = method->read(method, &reader);
-        Estimate before, after;
+        MethodOutput before, after;
         method_estimate(method, states[use], unseen[use]->examples[0]->runs, &before);
         method_estimate(method, copy, unseen[use]->examples[0]->runs, &after);
         g_assert_cmpmem(&before.distribution, sizeof(Distribution), &after.distribution,
@@ -227,7 +227,7 @@ static void test_threads_and_cancelling(void)
 static void test_slopes_lead_to_the_truth(void)
 {
     float inputs[INPUT_PROFILE], outputs[MIXTURE_OUTPUTS] = {0}, slopes[MIXTURE_OUTPUTS];
-    const View view = view_times((float[]){-0.02F, 0, 0.01F}, 3, 0.05F, inputs);
+    const TimesView view = view_times((float[]){-0.02F, 0, 0.01F}, 3, 0.05F, inputs);
     Truth even = {.log_mean = 0.05F};
     for (size_t i = 0; i < TRUTH_POINTS; i++)
         even.points[i] = 0.1F * (float)truth_level(i);

@@ -12,7 +12,7 @@ static const double checked_levels[CHECKED] = {0.005, 0.1, 0.5, 0.9, 0.995};
  * density was integrated with integrate.quad. */
 static const struct {
     PearsonType type;
-    Shape shape;
+    PearsonShape shape;
     double quantiles[CHECKED];
 } references[] = {
     {PEARSON_0, {0, 3}, {-2.57583, -1.28155, 0.00000, 1.28155, 2.57583}},                     /* norm() */
@@ -57,13 +57,13 @@ static void assert_near(const double *quantiles, const double *expected)
 static void test_pearson_matches_scipy(void)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(references); i++) {
-        const Shape shape = references[i].shape;
+        const PearsonShape shape = references[i].shape;
         double quantiles[CHECKED], mirrored[CHECKED];
         g_assert_cmpint(pearson_type(shape), ==, references[i].type);
         pearson_quantiles(shape, checked_levels, CHECKED, quantiles);
         assert_near(quantiles, references[i].quantiles);
 
-        pearson_quantiles((Shape){-shape.skewness, shape.kurtosis}, checked_levels, CHECKED, mirrored);
+        pearson_quantiles((PearsonShape){-shape.skewness, shape.kurtosis}, checked_levels, CHECKED, mirrored);
         for (size_t j = 0; j < CHECKED; j++)
             quantiles[j] = -mirrored[CHECKED - 1 - j];
         assert_near(quantiles, references[i].quantiles);
@@ -78,7 +78,7 @@ static void test_pearson_is_continuous_across_boundaries(void)
             continue;
         for (int exponent = -14; exponent <= -4; exponent++)
             for (int direction = 0; direction < 4; direction++) {
-                Shape shape = references[i].shape;
+                PearsonShape shape = references[i].shape;
                 *(direction < 2 ? &shape.skewness : &shape.kurtosis) +=
                     (direction % 2 ? 1 : -1) * pow(10, exponent);
                 double quantiles[CHECKED];
@@ -98,7 +98,7 @@ static const double *fine_levels(void)
 }
 
 /* Each moment up to `highest`, to within `tolerance` (relative, where it is above 1). */
-static void assert_moments(const double *quantiles, Shape shape, size_t highest, double tolerance)
+static void assert_moments(const double *quantiles, PearsonShape shape, size_t highest, double tolerance)
 {
     const double wanted[] = {0, 1, shape.skewness, shape.kurtosis}, *levels = fine_levels();
     double moments[4] = {0};
@@ -124,7 +124,7 @@ static void test_pearson_recovers_moments(void)
     for (size_t i = 0; i < G_N_ELEMENTS(skewnesses); i++)
         for (size_t j = 0; j < G_N_ELEMENTS(margins); j++) {
             const double square = skewnesses[i] * skewnesses[i];
-            const Shape shape = {skewnesses[i], square + 1 + margins[j]};
+            const PearsonShape shape = {skewnesses[i], square + 1 + margins[j]};
             /* In a tail near x^-5, much of the kurtosis lies beyond any level that a double can hold. */
             const bool heavy = 2 * shape.kurtosis - 3 * square - 6 > 6 * margins[j] / 4.5;
             pearson_quantiles(shape, fine_levels(), FINE, quantiles);
@@ -139,7 +139,7 @@ static void test_maxent_recovers_moments(void)
     static double quantiles[FINE];
     for (size_t i = 0; i < G_N_ELEMENTS(skewnesses); i++)
         for (size_t j = 0; j < G_N_ELEMENTS(margins); j++) {
-            const Shape shape = {skewnesses[i], skewnesses[i] * skewnesses[i] + 1 + margins[j]};
+            const PearsonShape shape = {skewnesses[i], skewnesses[i] * skewnesses[i] + 1 + margins[j]};
             if (maxent_quantiles(shape, fine_levels(), FINE, quantiles))
                 assert_moments(quantiles, shape, 4, 0.01);
             else if (margins[j] > 0.02 * shape.skewness * shape.skewness) /* else it is two spikes */
@@ -152,7 +152,7 @@ static void test_maxent_recovers_moments(void)
 static void test_maxent_finds_known_densities(void)
 {
     const struct {
-        Shape shape;
+        PearsonShape shape;
         double quantiles[CHECKED];
     } known[] = {
         {{0, 3}, {-2.57583, -1.28155, 0, 1.28155, 2.57583}},                         /* the normal */
@@ -170,7 +170,7 @@ static void test_maxent_finds_known_densities(void)
 static void test_maxent_admits_failure(void)
 {
     double quantiles[CHECKED] = {7};
-    g_assert_false(maxent_quantiles((Shape){30, 901}, checked_levels, CHECKED, quantiles));
+    g_assert_false(maxent_quantiles((PearsonShape){30, 901}, checked_levels, CHECKED, quantiles));
     g_assert_cmpfloat(quantiles[0], ==, 7);
 }
 
@@ -190,9 +190,9 @@ static void test_any_shape_gives_quantiles(void)
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
         for (size_t j = 0; j < G_N_ELEMENTS(values); j++) {
             double quantiles[CHECKED];
-            pearson_quantiles((Shape){values[i], values[j]}, checked_levels, CHECKED, quantiles);
+            pearson_quantiles((PearsonShape){values[i], values[j]}, checked_levels, CHECKED, quantiles);
             assert_plausible(quantiles);
-            if (maxent_quantiles((Shape){values[i], values[j]}, checked_levels, CHECKED, quantiles))
+            if (maxent_quantiles((PearsonShape){values[i], values[j]}, checked_levels, CHECKED, quantiles))
                 assert_plausible(quantiles);
         }
 }

@@ -103,13 +103,13 @@ static void test_five_runs_in_any_unit(void)
     g_assert_true(isnan(stability_from_runs(model, noisy, 5, (StabilityRule){MEASURE_RCIW_MJ, 0.5}).chance));
 }
 
-static void test_ladder(void)
+static void test_thresholds(void)
 {
-    const Thresholds ladder = thresholds_sorted((Thresholds){{0.8, 0.2, 0.4, 0.1}});
-    g_assert_cmpfloat(thresholds_chance(&ladder, 1), ==, 0.8);
-    g_assert_cmpfloat(thresholds_chance(&ladder, 3), ==, 0.4);
-    g_assert_cmpfloat(thresholds_chance(&ladder, 10), ==, 0.1);
-    g_assert_cmpfloat_with_epsilon(thresholds_chance(&ladder, sqrt(3)), 0.6, 1e-12);
+    const Thresholds by_threshold = thresholds_sorted((Thresholds){{0.8, 0.2, 0.4, 0.1}});
+    g_assert_cmpfloat(thresholds_chance(&by_threshold, 1), ==, 0.8);
+    g_assert_cmpfloat(thresholds_chance(&by_threshold, 3), ==, 0.4);
+    g_assert_cmpfloat(thresholds_chance(&by_threshold, 10), ==, 0.1);
+    g_assert_cmpfloat_with_epsilon(thresholds_chance(&by_threshold, sqrt(3)), 0.6, 1e-12);
     g_assert_cmpuint(thresholds_nearest(2), ==, 1);
 }
 
@@ -160,8 +160,8 @@ static double chance_among_sizes(const char *name, double small_boot_percent)
     Peer peers[G_N_ELEMENTS(rows)];
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         peers[i] = peer_describe(model->source, &rows[i], MEASURE_RCIW_MJ);
-    const PeerOpinion opinion = peers_consult((const Peer *[]){&peers[0], &peers[1]}, 2, &peers[2]);
-    return peer_model_predict(model->peers, &opinion).of[1];
+    const PeerEstimate estimate = peers_estimate((const Peer *[]){&peers[0], &peers[1]}, 2, &peers[2]);
+    return peer_model_predict(model->peers, &estimate).of[1];
 }
 
 static void test_peers_of_a_near_size_count_most(void)
@@ -208,7 +208,7 @@ int main(int argc, char **argv)
     g_test_add_func("/stability/scores-are-held-out", test_scores_are_held_out);
     g_test_add_func("/stability/the-store-keeps-a-default", test_the_store_keeps_a_default);
     g_test_add_func("/stability/five-runs-in-any-unit", test_five_runs_in_any_unit);
-    g_test_add_func("/stability/ladder", test_ladder);
+    g_test_add_func("/stability/ladder", test_thresholds);
     g_test_add_func("/stability/calibration-error", test_calibration_error);
     g_test_add_func("/stability/function-names", test_function_names);
     g_test_add_func("/stability/traits-of-names", test_traits_of_names);

@@ -133,13 +133,13 @@ static void draw_heading(const View *view, Surface *surface, Rect line)
 {
     const StabilityModel *model = view->ranking->model;
     Rect options = rect_cut_right(&line, (int)strlen(" 1%  3%  5%  10%  "));
-    for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
-        g_autofree char *label = g_strdup_printf("%g%%", thresholds_percents[rung]);
+    for (size_t rung = 0; rung < THRESHOLD_COUNT; rung++) {
+        g_autofree char *label = g_strdup_printf("%g%%", threshold_percents[rung]);
         panel_option(surface, &options, label, rung, rung == view->state->rung);
     }
     rect_cut_left(&line, 1);
     surface_print(surface, &line, STYLE_PLAIN, _("Predicted risk that %s is %g%% or more after %zu runs"),
-                  measure_label(model->measure), thresholds_percents[view->state->rung], model->iterations);
+                  measure_label(model->measure), threshold_percents[view->state->rung], model->iterations);
 }
 
 static void draw_title(const View *view, Surface *surface, Rect line)

@@ -34,7 +34,7 @@ static void *answer_ranking(const Inquiry *inquiry, GError **error)
     Project *project = (Project *)inquiry->question.basis;
     g_autoptr(StabilityModel) model = inquiry->sources->choose_stability_model(inquiry->store, NULL, error);
     RiskRanking *ranked = model ? risk_rank(project->scan, model, inquiry->store,
-                                            thresholds_percents[inquiry->question.option], error)
+                                            threshold_percents[inquiry->question.option], error)
                                 : NULL;
     if (!ranked)
         return NULL;

@@ -11,7 +11,7 @@ typedef struct {
     Scan *scan;
 } Project;
 
-/* The value is a Ranking, for the threshold thresholds_percents[rung]. It follows the runs of the campaign on
+/* The value is a Ranking, for the threshold threshold_percents[rung]. It follows the runs of the campaign on
  * show. */
 Answer risks_ask_ranking(Queries *queries, Snapshot *snapshot, const Project *project, size_t rung);
 

@@ -196,7 +196,7 @@ void source_choose_threshold(App *app, Input input)
     SourceState *state = source_state(app);
     const int step = input.key == '[' || input.key == '<' ? -1 : 1;
     const int rung = input.key == INPUT_PICK_OPTION ? (int)input.index : (int)state->rung + step;
-    state->rung = (size_t)CLAMP(rung, 0, LADDER_RUNGS - 1);
+    state->rung = (size_t)CLAMP(rung, 0, THRESHOLD_COUNT - 1);
 }
 
 static void list_benchmarks(void *app, const char *typed, GPtrArray *choices)

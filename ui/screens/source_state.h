@@ -9,7 +9,7 @@ typedef struct {
     bool here_is_go;    /* the working directory is in a Go project */
     const char *folder; /* interned; NULL until one is chosen */
     gint64 generation;  /* how often the user has asked for a scan */
-    size_t rung;        /* the threshold, in thresholds_percents */
+    size_t rung;        /* the threshold, in threshold_percents */
     /* Benchmarks go by "IMPORTPATH.BenchmarkName", which outlasts a new ranking and a new scan. */
     GHashTable *marked, *started;
     char *selected; /* NULL while the selection stays on top */

@@ -37,7 +37,7 @@ static void summarise(const Holdout *holdout, size_t count_index, Use use, doubl
     g_autofree double *errors = g_new(double, count);
     for (size_t percentile = 0; percentile < PERCENTILE_COUNT; percentile++) {
         for (size_t i = 0; i < count; i++) {
-            const Trial *trial =
+            const HoldoutTrial *trial =
                 holdout_trials(holdout, i / holdout->repeats, count_index) + i % holdout->repeats;
             errors[i] = log(trial->true_s[percentile] / trial->predicted_s[percentile]) /
                         error_scale(use, trial->spread_s, trial->predicted_s[PERCENTILE_50]);
@@ -98,7 +98,7 @@ static double look_up(const Assessment *assessment, size_t runs, size_t column)
     return (1 - share) * assessment->rows[above - 1][column] + share * assessment->rows[above][column];
 }
 
-void assessment_complete(const Assessment *assessment, size_t runs, Estimate *estimate)
+void assessment_complete(const Assessment *assessment, size_t runs, MethodOutput *estimate)
 {
     if (isnan(estimate->expected_ks))
         estimate->expected_ks = look_up(assessment, runs, COLUMN_KS);
@@ -115,7 +115,7 @@ void assessment_complete(const Assessment *assessment, size_t runs, Estimate *es
             estimate->ranges[i] =
                 (Range){value * exp(scale * look_up(assessment, runs, COLUMN_LOW + i)), value * exp(high)};
     }
-    estimate_reconcile_ranges(estimate, assessment->use);
+    reconcile_ranges(estimate, assessment->use);
 }
 
 void assessment_write(const Assessment *assessment, GByteArray *bytes)

@@ -11,7 +11,7 @@ Assessment *assessment_make(const Method *method, const Dataset *dataset, const 
                             Progress *progress, GError **error);
 
 /* Fills in what is still NaN of the ranges and expected KS of an estimate from so many runs. */
-void assessment_complete(const Assessment *assessment, size_t runs, Estimate *estimate);
+void assessment_complete(const Assessment *assessment, size_t runs, MethodOutput *estimate);
 
 void assessment_write(const Assessment *assessment, GByteArray *bytes);
 

@@ -42,20 +42,20 @@ static void *read_typical(G_GNUC_UNUSED const Method *method, ByteReader *reader
     return reader->failed ? NULL : g_memdup2(&typical, sizeof typical);
 }
 
-static void predict_typical(const void *state, const Observed *runs, Estimate *estimate)
+static void predict_typical(const void *state, const Observed *runs, MethodOutput *estimate)
 {
     const Typical *typical = state;
     distribution_from_relative(&estimate->distribution, typical->relative,
                                typical->ratio * observed_mean_s(runs));
 }
 
-static void predict_unchanged(G_GNUC_UNUSED const void *state, const Observed *runs, Estimate *estimate)
+static void predict_unchanged(G_GNUC_UNUSED const void *state, const Observed *runs, MethodOutput *estimate)
 {
     g_autoptr(SortedSample) times = sample_sort(runs->times, runs->count);
     distribution_from_sample(&estimate->distribution, times);
 }
 
-static void predict_normal(G_GNUC_UNUSED const void *state, const Observed *runs, Estimate *estimate)
+static void predict_normal(G_GNUC_UNUSED const void *state, const Observed *runs, MethodOutput *estimate)
 {
     const double mean = observed_mean_s(runs);
     const double sd = runs->count > 1 ? gsl_stats_sd_m(runs->times, 1, runs->count, mean) : 0;

@@ -17,7 +17,7 @@ typedef struct {
 static Holdout *holdout_new(const Dataset *dataset, const HoldoutPlan *plan)
 {
     Holdout *holdout =
-        g_malloc0(sizeof *holdout + dataset->count * plan->run_count_count * plan->repeats * sizeof(Trial));
+        g_malloc0(sizeof *holdout + dataset->count * plan->run_count_count * plan->repeats * sizeof(HoldoutTrial));
     holdout->example_count = dataset->count;
     holdout->run_count_count = plan->run_count_count;
     holdout->repeats = plan->repeats;
@@ -29,10 +29,10 @@ static size_t first_trial(const Holdout *holdout, size_t example, size_t count_i
     return (example * holdout->run_count_count + count_index) * holdout->repeats;
 }
 
-static Trial judge(const Estimate *estimate, const SortedSample *truth)
+static HoldoutTrial judge(const MethodOutput *estimate, const SortedSample *truth)
 {
     const Distribution *predicted = &estimate->distribution;
-    Trial trial = {
+    HoldoutTrial trial = {
         .ks = distribution_gap(predicted, truth, SCALE_RELATIVE).ks,
         .ks_seconds = distribution_gap(predicted, truth, SCALE_SECONDS).ks,
         .spread_s = distribution_spread_s(predicted),
@@ -47,13 +47,13 @@ static Trial judge(const Estimate *estimate, const SortedSample *truth)
 }
 
 void holdout_try(const Method *method, const void *state, const Dataset *dataset, const HoldoutPlan *plan,
-                 size_t index, size_t count_index, Trial *trials, Distribution *predicted)
+                 size_t index, size_t count_index, HoldoutTrial *trials, Distribution *predicted)
 {
     const Example *example = dataset->examples[index];
     const size_t runs = plan->run_counts[count_index];
     const Draw draw = plan->draws ? plan->draws[count_index] : plan->draw;
     Random random = random_stream(plan->seed, ((guint64)(index + 1) << 32) + runs);
-    Estimate estimate;
+    MethodOutput estimate;
     for (size_t repeat = 0; repeat < plan->repeats; repeat++) {
         if (repeat > 0 && (runs == ALL_RUNS || runs >= example->runs->count)) {
             trials[repeat] = trials[0];
@@ -162,14 +162,14 @@ Holdout *holdout_score(const Method *method, const void *state, const Dataset *d
     return work.holdout;
 }
 
-const Trial *holdout_trials(const Holdout *holdout, size_t example, size_t count_index)
+const HoldoutTrial *holdout_trials(const Holdout *holdout, size_t example, size_t count_index)
 {
     return holdout->trials + first_trial(holdout, example, count_index);
 }
 
 static double holdout_example_ks(const Holdout *holdout, size_t example, size_t count_index, Scale scale)
 {
-    const Trial *trials = holdout_trials(holdout, example, count_index);
+    const HoldoutTrial *trials = holdout_trials(holdout, example, count_index);
     double sum = 0;
     for (size_t i = 0; i < holdout->repeats; i++)
         sum += scale == SCALE_RELATIVE ? trials[i].ks : trials[i].ks_seconds;

@@ -23,11 +23,11 @@ typedef struct {
     double spread_s;                /* from the predicted 5% to 95% */
     Range ranges[PERCENTILE_COUNT]; /* the method's own, or NaN */
     bool approximate;
-} Trial;
+} HoldoutTrial;
 
 typedef struct {
     size_t example_count, run_count_count, repeats;
-    Trial trials[];
+    HoldoutTrial trials[];
 } Holdout;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Holdout, g_free)
 
@@ -41,14 +41,14 @@ size_t holdout_steps(const Method *method, const Dataset *dataset, const Holdout
 void *holdout_train(const Method *method, const Dataset *dataset, const size_t *fold_of, size_t fold,
                     const TrainOptions *options, const Progress *progress, GError **error);
 void holdout_try(const Method *method, const void *state, const Dataset *dataset, const HoldoutPlan *plan,
-                 size_t index, size_t count_index, Trial *trials, Distribution *predicted);
+                 size_t index, size_t count_index, HoldoutTrial *trials, Distribution *predicted);
 
 /* Scores a state that is already trained, on the same draws as holdout_run. */
 Holdout *holdout_score(const Method *method, const void *state, const Dataset *dataset,
                        const HoldoutPlan *plan);
 
 /* The `repeats` trials of one example, from run_counts[count_index] runs. */
-const Trial *holdout_trials(const Holdout *holdout, size_t example, size_t count_index);
+const HoldoutTrial *holdout_trials(const Holdout *holdout, size_t example, size_t count_index);
 
 /* Over every example's repeats. */
 double holdout_mean_ks(const Holdout *holdout, size_t count_index, Scale scale);

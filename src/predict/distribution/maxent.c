@@ -92,9 +92,9 @@ static bool descend(Problem *problem, double *weights, const double *step, doubl
     return false;
 }
 
-bool maxent_quantiles(Shape shape, const double *levels, size_t count, double *quantiles)
+bool maxent_quantiles(PearsonShape shape, const double *levels, size_t count, double *quantiles)
 {
-    shape = shape_feasible(shape);
+    shape = pearson_feasible(shape);
     Problem problem = {.moments = {0, 1, shape.skewness, shape.kurtosis}};
     /* A kurtosis of k needs some mass at sqrt(k) deviations or beyond. */
     const double reach = fmax(6, 2 * sqrt(shape.kurtosis));

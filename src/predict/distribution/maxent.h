@@ -6,4 +6,4 @@
 #include <stdbool.h>
 
 /* As pearson_quantiles. Returns false, and leaves `quantiles` alone, if the solver does not converge. */
-bool maxent_quantiles(Shape shape, const double *levels, size_t count, double *quantiles);
+bool maxent_quantiles(PearsonShape shape, const double *levels, size_t count, double *quantiles);

@@ -54,14 +54,14 @@ const Method *method_find(const char *name, Use use, GError **error)
     return NULL;
 }
 
-static void estimate_reset(Estimate *estimate)
+static void estimate_reset(MethodOutput *estimate)
 {
-    *estimate = (Estimate){.expected_ks = NAN, .expected_ks_seconds = NAN, .novelty = NAN};
+    *estimate = (MethodOutput){.expected_ks = NAN, .expected_ks_seconds = NAN, .novelty = NAN};
     for (size_t i = 0; i < PERCENTILE_COUNT; i++)
         estimate->ranges[i] = (Range){NAN, NAN};
 }
 
-void estimate_reconcile_ranges(Estimate *estimate, Use use)
+void reconcile_ranges(MethodOutput *estimate, Use use)
 {
     const double greatest_surprise = 10; /* on one system, as a factor above the whole prediction */
     const double ceiling_s = greatest_surprise * estimate->distribution.quantiles_s[QUANTILE_COUNT - 1];
@@ -73,7 +73,7 @@ void estimate_reconcile_ranges(Estimate *estimate, Use use)
             (Range){fmax(ranges[i].low_s, ranges[i - 1].low_s), fmax(ranges[i].high_s, ranges[i - 1].high_s)};
 }
 
-void method_estimate(const Method *method, const void *state, const Observed *runs, Estimate *estimate)
+void method_estimate(const Method *method, const void *state, const Observed *runs, MethodOutput *estimate)
 {
     estimate_reset(estimate);
     method->predict(state, runs, estimate);

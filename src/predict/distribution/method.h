@@ -14,10 +14,10 @@ typedef struct {
     Range ranges[PERCENTILE_COUNT]; /* each should hold the true percentile 90% of the time */
     double expected_ks, expected_ks_seconds;
     double novelty; /* above 1 if the benchmark is unlike anything that was learned */
-} Estimate;
+} MethodOutput;
 
 /* Each end of a range is learned by itself, so after a wild run they can contradict each other, or soar. */
-void estimate_reconcile_ranges(Estimate *estimate, Use use);
+void reconcile_ranges(MethodOutput *estimate, Use use);
 
 typedef struct {
     size_t runs; /* how many runs predictions will start from; see `tied_to_runs` */
@@ -45,7 +45,7 @@ struct Method {
 
     /* From at least one run, whose times may be equal or 0 and whose counters may be missing. Many threads
      * may call it at once. */
-    void (*predict)(const void *state, const Observed *runs, Estimate *estimate);
+    void (*predict)(const void *state, const Observed *runs, MethodOutput *estimate);
 
     /* `read` trusts nothing. It returns NULL, with the reader failed, for what makes no sense. */
     void (*write)(const void *state, GByteArray *bytes);
@@ -62,4 +62,4 @@ const Method *method_find(const char *name, Use use, GError **error);
 bool method_serves(const Method *method, Use use);
 
 /* Calls `predict` and tidies its answer. If that is not finite, the runs stand in, marked `approximate`. */
-void method_estimate(const Method *method, const void *state, const Observed *runs, Estimate *estimate);
+void method_estimate(const Method *method, const void *state, const Observed *runs, MethodOutput *estimate);

@@ -92,7 +92,7 @@ static void *pipeline_train(const Method *method, const Dataset *dataset, const 
     return pipeline->fitted ? g_steal_pointer(&pipeline) : NULL;
 }
 
-static void pipeline_predict(const void *state, const Observed *runs, Estimate *estimate)
+static void pipeline_predict(const void *state, const Observed *runs, MethodOutput *estimate)
 {
     const Pipeline *pipeline = state;
     g_autofree double *input = g_new0(double, pipeline->inputs->columns);

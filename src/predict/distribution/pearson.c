@@ -69,12 +69,12 @@ static double fourth_type_density(const Curve *curve, double u)
     return -curve->a * log(cosh(u)) + curve->b * atan(sinh(u));
 }
 
-Shape shape_feasible(Shape shape)
+PearsonShape pearson_feasible(PearsonShape shape)
 {
     if (isnan(shape.skewness) || isnan(shape.kurtosis))
-        return (Shape){0, 3};
+        return (PearsonShape){0, 3};
     const double skewness = CLAMP(shape.skewness, -max_skewness, max_skewness);
-    return (Shape){skewness, CLAMP(shape.kurtosis, skewness * skewness + 1 + feasible_margin, max_kurtosis)};
+    return (PearsonShape){skewness, CLAMP(shape.kurtosis, skewness * skewness + 1 + feasible_margin, max_kurtosis)};
 }
 
 /* What decides the type. */
@@ -85,7 +85,7 @@ typedef struct {
     double discriminant; /* 0 on the line of type V, and positive towards type IV */
 } Criteria;
 
-static Criteria criteria_of(Shape shape)
+static Criteria criteria_of(PearsonShape shape)
 {
     const double skewness = fabs(shape.skewness) < symmetric_below ? 0 : fabs(shape.skewness);
     const double above_gamma = 2 * shape.kurtosis - 3 * skewness * skewness - 6;
@@ -107,9 +107,9 @@ static PearsonType type_of(const Criteria *criteria)
     return symmetric ? PEARSON_VII : PEARSON_IV;
 }
 
-PearsonType pearson_type(Shape shape)
+PearsonType pearson_type(PearsonShape shape)
 {
-    const Criteria criteria = criteria_of(shape_feasible(shape));
+    const Criteria criteria = criteria_of(pearson_feasible(shape));
     return type_of(&criteria);
 }
 
@@ -179,9 +179,9 @@ static void curve_quantiles(const Curve *curve, double sign, const double *level
         quantiles[i] = sign * curve->scale * (curve->transform(sign * quantiles[i]) - curve->shift);
 }
 
-void pearson_quantiles(Shape shape, const double *levels, size_t count, double *quantiles)
+void pearson_quantiles(PearsonShape shape, const double *levels, size_t count, double *quantiles)
 {
-    shape = shape_feasible(shape);
+    shape = pearson_feasible(shape);
     const Criteria criteria = criteria_of(shape);
     const Curve curve = curve_of(&criteria);
     curve_quantiles(&curve, shape.skewness < 0 ? -1 : 1, levels, count, quantiles);

@@ -17,14 +17,14 @@ typedef enum {
 /* A normal's kurtosis is 3. */
 typedef struct {
     double skewness, kurtosis;
-} Shape;
+} PearsonShape;
 
 /* No distribution has kurtosis below skewness^2 + 1, but a predicted shape may: this raises it to just above.
  * It also reins in what no sample could have, and turns NaN into a normal's shape. */
-Shape shape_feasible(Shape shape);
+PearsonShape pearson_feasible(PearsonShape shape);
 
-/* These two take any shape through shape_feasible. */
-PearsonType pearson_type(Shape shape);
+/* These two take any shape through pearson_feasible. */
+PearsonType pearson_type(PearsonShape shape);
 
 /* `levels` ascend, strictly between 0 and 1. The work is the same for every shape: there is no search. */
-void pearson_quantiles(Shape shape, const double *levels, size_t count, double *quantiles);
+void pearson_quantiles(PearsonShape shape, const double *levels, size_t count, double *quantiles);

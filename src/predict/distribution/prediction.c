@@ -40,7 +40,7 @@ void prediction_free(Prediction *prediction)
 }
 
 /* Where a method has failed to give a number and nothing was held out, the prediction claims the least. */
-static void take_estimate(Prediction *prediction, const Estimate *estimate)
+static void take_estimate(Prediction *prediction, const MethodOutput *estimate)
 {
     const Distribution *distribution = &estimate->distribution;
     const double *quantiles = distribution->quantiles_s;
@@ -60,7 +60,7 @@ static void take_estimate(Prediction *prediction, const Estimate *estimate)
     prediction->expected_ks_seconds = fmax(0, fmin(estimate->expected_ks_seconds, 1));
 }
 
-static void find_warnings(Prediction *prediction, const Estimate *estimate, const Series *benchmark,
+static void find_warnings(Prediction *prediction, const MethodOutput *estimate, const Series *benchmark,
                           const Observed *runs)
 {
     const Catalogue *catalogue = prediction->model->catalogue;
@@ -85,7 +85,7 @@ Prediction *prediction_new(Model *model, const Series *benchmark, const RunTable
         error_set(error, ERROR_INPUT, _("a prediction takes at least one good run with a time"));
         return NULL;
     }
-    Estimate estimate;
+    MethodOutput estimate;
     method_estimate(model->method, model->state, observed, &estimate);
     if (model->assessment)
         assessment_complete(model->assessment, observed->count, &estimate);

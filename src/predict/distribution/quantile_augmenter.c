@@ -31,7 +31,7 @@ typedef struct {
 } Variant;
 
 struct Augmenter {
-    const Course *course;
+    const TrainingSet *training;
     double *profile;
     size_t count;
     Variant variants[];
@@ -46,24 +46,24 @@ static double true_spread(const SortedSample *truth)
     return fmax(sum / (double)truth->count, 1e-5);
 }
 
-static void measure_spreads(Course *course)
+static void measure_spreads(TrainingSet *training)
 {
-    const size_t count = course->dataset->count;
+    const size_t count = training->dataset->count;
     g_autofree double *logs = g_new(double, count);
     for (size_t i = 0; i < count; i++)
-        logs[i] = log(true_spread(course->dataset->examples[i]->truth));
-    course->spread_variety = gsl_stats_sd(logs, 1, count);
-    course->usual_spread = (float)exp(gsl_stats_median(logs, 1, count));
+        logs[i] = log(true_spread(training->dataset->examples[i]->truth));
+    training->spread_variety = gsl_stats_sd(logs, 1, count);
+    training->usual_spread = (float)exp(gsl_stats_median(logs, 1, count));
 }
 
-static Scaler *fit_profiles(const Course *course, Random *random)
+static Scaler *fit_profiles(const TrainingSet *training, Random *random)
 {
     enum { DRAWS = 10, RUNS = 10 };
-    const size_t count = course->dataset->count;
+    const size_t count = training->dataset->count;
     g_autoptr(Matrix) profiles =
-        matrix_new(DRAWS * count, profile_width(counter_keys_count(course->counters)));
+        matrix_new(DRAWS * count, profile_width(counter_keys_count(training->counters)));
     for (size_t i = 0; i < profiles->rows; i++) {
-        const LogRuns *runs = course->runs[i % count];
+        const LogRuns *runs = training->runs[i % count];
         size_t rows[RUNS];
         observed_draw_rows(runs->count, RUNS, i / count % 2 ? DRAW_IN_A_ROW : DRAW_RANDOM, random, rows);
         log_runs_profile(runs, rows, RUNS, matrix_edit_row(profiles, i));
@@ -71,7 +71,7 @@ static Scaler *fit_profiles(const Course *course, Random *random)
     return scaler_standardise(profiles);
 }
 
-Course *course_new(const Dataset *dataset, const char *const *counters, Random *random)
+TrainingSet *training_set_new(const Dataset *dataset, const char *const *counters, Random *random)
 {
     static const char *const plain[] = {METRIC_USER_TIME,
                                         METRIC_SYSTEM_TIME,
@@ -84,28 +84,28 @@ Course *course_new(const Dataset *dataset, const char *const *counters, Random *
                                         "page_faults",
                                         "context_switches",
                                         NULL};
-    Course *course = g_new(Course, 1);
-    course->dataset = dataset;
-    course->counters = counters;
-    course->counter_is_plain = g_new(bool, counter_keys_count(counters));
+    TrainingSet *training = g_new(TrainingSet, 1);
+    training->dataset = dataset;
+    training->counters = counters;
+    training->counter_is_plain = g_new(bool, counter_keys_count(counters));
     for (size_t i = 0; counters[i]; i++)
-        course->counter_is_plain[i] = g_strv_contains(plain, counters[i]);
-    course->runs = g_new(LogRuns *, dataset->count);
+        training->counter_is_plain[i] = g_strv_contains(plain, counters[i]);
+    training->runs = g_new(LogRuns *, dataset->count);
     for (size_t i = 0; i < dataset->count; i++)
-        course->runs[i] = log_runs_new(dataset->examples[i]->runs, counters);
-    course->scaler = fit_profiles(course, random);
-    measure_spreads(course);
-    return course;
+        training->runs[i] = log_runs_new(dataset->examples[i]->runs, counters);
+    training->scaler = fit_profiles(training, random);
+    measure_spreads(training);
+    return training;
 }
 
-void course_free(Course *course)
+void training_set_free(TrainingSet *training)
 {
-    for (size_t i = 0; i < course->dataset->count; i++)
-        log_runs_free(course->runs[i]);
-    g_free(course->runs);
-    g_free(course->scaler);
-    g_free(course->counter_is_plain);
-    g_free(course);
+    for (size_t i = 0; i < training->dataset->count; i++)
+        log_runs_free(training->runs[i]);
+    g_free(training->runs);
+    g_free(training->scaler);
+    g_free(training->counter_is_plain);
+    g_free(training);
 }
 
 static bool happens(Random *random, double chance)
@@ -113,11 +113,11 @@ static bool happens(Random *random, double chance)
     return random_uniform(random) < chance;
 }
 
-void course_hide_counters(const Course *course, Random *random, double *profile)
+void training_set_hide_counters(const TrainingSet *training, Random *random, double *profile)
 {
     const double lot = random_uniform(random);
-    for (size_t i = 0; course->counters[i]; i++) {
-        const double chance = no_counters_share + (course->counter_is_plain[i] ? 0 : plain_counters_share);
+    for (size_t i = 0; training->counters[i]; i++) {
+        const double chance = no_counters_share + (training->counter_is_plain[i] ? 0 : plain_counters_share);
         if (lot < chance || happens(random, lost_counter_share))
             profile[profile_width(i)] = profile[profile_width(i) + 1] = NAN;
     }
@@ -159,24 +159,24 @@ static float stretch_within_reason(const LogRuns *runs, double stretch)
 }
 
 /* A few variants are much wider or narrower than any example, so that the network has seen such runs. */
-static Variant vary(const Course *course, size_t first, size_t second, Random *random)
+static Variant vary(const TrainingSet *training, size_t first, size_t second, Random *random)
 {
     const double deviation =
-        happens(random, foreign_share) ? foreign_stretch : stretch_per_variety * course->spread_variety;
+        happens(random, foreign_share) ? foreign_stretch : stretch_per_variety * training->spread_variety;
     const double stretch = exp(deviation * random_normal(random));
     /* The runs on another system are known only as a distribution, which cannot be added to another. */
-    const bool blends = course->dataset->use == USE_FEW_RUNS && happens(random, blended_share);
+    const bool blends = training->dataset->use == USE_FEW_RUNS && happens(random, blended_share);
     const float blend = blends ? (float)(greatest_blend * random_uniform(random)) : 0;
     return (Variant){
-        .first = course->runs[first],
-        .second = course->runs[second],
-        .first_weight = (1 - blend) * stretch_within_reason(course->runs[first], stretch),
+        .first = training->runs[first],
+        .second = training->runs[second],
+        .first_weight = (1 - blend) * stretch_within_reason(training->runs[first], stretch),
         .second_weight = (happens(random, opposed_share) ? -blend : blend) *
-                         stretch_within_reason(course->runs[second], stretch),
+                         stretch_within_reason(training->runs[second], stretch),
     };
 }
 
-/* Modes that take turns at random are common, and a course may have none. */
+/* Modes that take turns at random are common, and a training set may have none. */
 static void add_mode(Variant *variant, Random *random)
 {
     const float *points = variant->truth.points;
@@ -197,32 +197,32 @@ static void measure_other_system(const Example *example, Variant *variant)
     measure_variant(&(Variant){.first = other, .second = other, .first_weight = weight}, &variant->truth);
 }
 
-Augmenter *lessons_new(const Course *course, const size_t *examples, size_t count, Random *random)
+Augmenter *augmenter_new(const TrainingSet *training, const size_t *examples, size_t count, Random *random)
 {
     const size_t variants = count * CLAMP(MOST_VARIANTS / count, 1, VARIANTS_PER_EXAMPLE);
-    Augmenter *lessons = g_malloc(sizeof *lessons + variants * sizeof(Variant));
-    lessons->course = course;
-    lessons->profile = g_new(double, course->scaler->columns);
-    lessons->count = variants;
+    Augmenter *augmenter = g_malloc(sizeof *augmenter + variants * sizeof(Variant));
+    augmenter->training = training;
+    augmenter->profile = g_new(double, training->scaler->columns);
+    augmenter->count = variants;
     for (size_t i = 0; i < variants; i++) {
         const size_t example = examples[i % count];
-        Variant *variant = &lessons->variants[i];
-        *variant = vary(course, example, examples[random_below(random, count)], random);
-        if (course->dataset->use == USE_ACROSS_SYSTEMS) {
-            measure_other_system(course->dataset->examples[example], variant);
+        Variant *variant = &augmenter->variants[i];
+        *variant = vary(training, example, examples[random_below(random, count)], random);
+        if (training->dataset->use == USE_ACROSS_SYSTEMS) {
+            measure_other_system(training->dataset->examples[example], variant);
             continue;
         }
         measure_variant(variant, &variant->truth);
         if (happens(random, second_mode_share))
             add_mode(variant, random);
     }
-    return lessons;
+    return augmenter;
 }
 
-void lessons_free(Augmenter *lessons)
+void augmenter_free(Augmenter *augmenter)
 {
-    g_free(lessons->profile);
-    g_free(lessons);
+    g_free(augmenter->profile);
+    g_free(augmenter);
 }
 
 /* The network is never told how the runs were drawn. Returns how many there are. */
@@ -241,23 +241,23 @@ static size_t draw_rows(Use use, size_t total, Random *random, size_t *rows)
     return count;
 }
 
-const Truth *lessons_next(Augmenter *lessons, Random *random, View *view, float *inputs)
+const Truth *augmenter_next(Augmenter *augmenter, Random *random, TimesView *view, float *inputs)
 {
-    const Course *course = lessons->course;
-    const Variant *variant = &lessons->variants[random_below(random, lessons->count)];
+    const TrainingSet *training = augmenter->training;
+    const Variant *variant = &augmenter->variants[random_below(random, augmenter->count)];
     size_t rows[MOST_RUNS];
-    const size_t count = draw_rows(course->dataset->use, variant->first->count, random, rows);
+    const size_t count = draw_rows(training->dataset->use, variant->first->count, random, rows);
     float times[MOST_RUNS];
     for (size_t i = 0; i < count; i++)
         times[i] = variant_time(variant, rows[i]);
-    *view = view_times(times, count, course->usual_spread, inputs);
+    *view = view_times(times, count, training->usual_spread, inputs);
 
     /* Noise keeps a profile from naming its benchmark. A triangular law is cheaper than a normal one. */
-    log_runs_profile(variant->first, rows, count, lessons->profile);
-    scaler_apply(course->scaler, lessons->profile);
-    course_hide_counters(course, random, lessons->profile);
-    for (size_t i = 0; i < course->scaler->columns; i++)
-        lessons->profile[i] += profile_noise * sqrt(6) * (random_uniform(random) - random_uniform(random));
-    view_profile(lessons->profile, course->scaler->columns, inputs);
+    log_runs_profile(variant->first, rows, count, augmenter->profile);
+    scaler_apply(training->scaler, augmenter->profile);
+    training_set_hide_counters(training, random, augmenter->profile);
+    for (size_t i = 0; i < training->scaler->columns; i++)
+        augmenter->profile[i] += profile_noise * sqrt(6) * (random_uniform(random) - random_uniform(random));
+    view_profile(augmenter->profile, training->scaler->columns, inputs);
     return &variant->truth;
 }

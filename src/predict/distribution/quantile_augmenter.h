@@ -12,25 +12,25 @@ typedef struct {
     const char *const *counters;
     LogRuns **runs;         /* for each example */
     Scaler *scaler;         /* of profiles */
-    float usual_spread;     /* see View */
+    float usual_spread;     /* see TimesView */
     double spread_variety;  /* the deviation, among the examples, of the spread's logarithm */
     bool *counter_is_plain; /* it comes from rusage, so every system has it */
-} Course;
+} TrainingSet;
 
 /* `dataset` and `counters` must outlive it. */
-Course *course_new(const Dataset *dataset, const char *const *counters, Random *random);
-void course_free(Course *course);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_free)
+TrainingSet *training_set_new(const Dataset *dataset, const char *const *counters, Random *random);
+void training_set_free(TrainingSet *training);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrainingSet, training_set_free)
 
 /* Makes a profile look, now and then, as if it had no counters, only rusage's, or all but a few. */
-void course_hide_counters(const Course *course, Random *random, double *profile);
+void training_set_hide_counters(const TrainingSet *training, Random *random, double *profile);
 
 typedef struct Augmenter Augmenter;
 
-/* From the `count` examples whose indexes are listed. The course must outlive it. */
-Augmenter *lessons_new(const Course *course, const size_t *examples, size_t count, Random *random);
-void lessons_free(Augmenter *lessons);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Augmenter, lessons_free)
+/* From the `count` examples whose indexes are listed. The training set must outlive it. */
+Augmenter *augmenter_new(const TrainingSet *training, const size_t *examples, size_t count, Random *random);
+void augmenter_free(Augmenter *augmenter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Augmenter, augmenter_free)
 
-/* Sets a network's inputs and their view, and returns the truth, which belongs to `lessons`. */
-const Truth *lessons_next(Augmenter *lessons, Random *random, View *view, float *inputs);
+/* Sets a network's inputs and their view, and returns the truth, which belongs to `augmenter`. */
+const Truth *augmenter_next(Augmenter *augmenter, Random *random, TimesView *view, float *inputs);

@@ -8,7 +8,7 @@ enum {
 };
 enum { BATCH = 64, STEPS = 1500 };
 
-static const NetworkShape shape = {ERROR_CLUES, OUTPUTS, .hidden_layers = 1, .hidden_units = 16};
+static const NetworkShape shape = {ERROR_INPUTS, OUTPUTS, .hidden_layers = 1, .hidden_units = 16};
 static const float peak_rate = 0.03F, weight_decay = 0.03F;
 
 /* The share of misses to leave outside each end of a range. At 5% for both, the median's range would hold too
@@ -20,9 +20,9 @@ static const float tail_outside = 0.035F;
 
 static const double least_width = 1e-5, greatest_log_error = 20;
 
-static double quantile_at(const Guess *guess, double level)
+static double quantile_at(const RawPrediction *raw, double level)
 {
-    return guess->distribution.quantiles_s[lround(level * (QUANTILE_COUNT + 1)) - 1];
+    return raw->distribution.quantiles_s[lround(level * (QUANTILE_COUNT + 1)) - 1];
 }
 
 static double log_ratio(double time_s, double base_s)
@@ -31,39 +31,39 @@ static double log_ratio(double time_s, double base_s)
     return CLAMP(ratio, -greatest_log_error, greatest_log_error);
 }
 
-static double log_width(const Guess *guess, double low_level, double high_level)
+static double log_width(const RawPrediction *raw, double low_level, double high_level)
 {
-    return fabs(log_ratio(quantile_at(guess, high_level), quantile_at(guess, low_level))) + least_width;
+    return fabs(log_ratio(quantile_at(raw, high_level), quantile_at(raw, low_level))) + least_width;
 }
 
 /* A miss is asinh(log(true / predicted) / unit), which tames the wild ones. On one system the unit follows
  * the prediction's width; between systems the unknown speed outweighs that. */
-static double miss_unit(const Guess *guess, Use use)
+static double miss_unit(const RawPrediction *raw, Use use)
 {
-    return use == USE_FEW_RUNS ? log_width(guess, 0.05, 0.95) / 4 : 0.1;
+    return use == USE_FEW_RUNS ? log_width(raw, 0.05, 0.95) / 4 : 0.1;
 }
 
 /* The sign test's interval, by the normal approximation. */
-void guess_note_median(Guess *guess, const SortedSample *times)
+void raw_prediction_set_median(RawPrediction *raw, const SortedSample *times)
 {
     const double z_90 = 1.645, reach = fmin(0.5, z_90 * 0.5 / sqrt((double)times->count));
-    guess->runs_median_s = sample_quantile(times, 0.5);
-    guess->runs_median_range =
+    raw->runs_median_s = sample_quantile(times, 0.5);
+    raw->runs_median_range =
         (Range){sample_quantile(times, 0.5 - reach), sample_quantile(times, 0.5 + reach)};
 }
 
 /* How far a time lies from the predicted median, on a scale that narrows as the median's error does. */
-static double median_offset(const Guess *guess, double time_s)
+static double median_offset(const RawPrediction *raw, double time_s)
 {
-    const double unit = miss_unit(guess, USE_FEW_RUNS) * 2 / sqrt((double)guess->runs);
-    return asinh(log_ratio(time_s, quantile_at(guess, 0.5)) / unit);
+    const double unit = miss_unit(raw, USE_FEW_RUNS) * 2 / sqrt((double)raw->runs);
+    return asinh(log_ratio(time_s, quantile_at(raw, 0.5)) / unit);
 }
 
-static void find_clues(const Guess *guess, size_t runs, Use use, float *clues)
+static void find_clues(const RawPrediction *raw, size_t runs, Use use, float *inputs)
 {
-    const double width = log_width(guess, 0.05, 0.95);
-    const float *view = guess->view_inputs;
-    const double all[ERROR_CLUES] = {
+    const double width = log_width(raw, 0.05, 0.95);
+    const float *view = raw->view_inputs;
+    const double all[ERROR_INPUTS] = {
         log((double)runs / 10),
         view[INPUT_SPREAD + 2],
         view[INPUT_SPREAD],
@@ -73,35 +73,35 @@ static void find_clues(const Guess *guess, size_t runs, Use use, float *clues)
         view[INPUT_ORDER],
         view[INPUT_ORDER + 1],
         view[INPUT_ORDER + 3],
-        guess->counter_variation,
-        log(width / 4 / guess->usual_spread),
-        log(log_width(guess, 0.25, 0.75) / width) + 1,
-        log(log_width(guess, 0.4, 0.6) / width) + 2,
-        log(log_width(guess, 0.5, 0.95) / width) + 0.5,
-        log(log_width(guess, 0.95, 0.99) / width) + 1,
-        median_offset(guess, guess->runs_median_range.low_s),
-        median_offset(guess, guess->runs_median_s),
-        median_offset(guess, guess->runs_median_range.high_s),
+        raw->counter_variation,
+        log(width / 4 / raw->usual_spread),
+        log(log_width(raw, 0.25, 0.75) / width) + 1,
+        log(log_width(raw, 0.4, 0.6) / width) + 2,
+        log(log_width(raw, 0.5, 0.95) / width) + 0.5,
+        log(log_width(raw, 0.95, 0.99) / width) + 1,
+        median_offset(raw, raw->runs_median_range.low_s),
+        median_offset(raw, raw->runs_median_s),
+        median_offset(raw, raw->runs_median_range.high_s),
     };
-    /* Between systems a benchmark makes one and the same mistake whatever its runs, and the other clues would
+    /* Between systems a benchmark has one and the same residual whatever its runs, and the other inputs would
      * only tell the network which benchmark it is. */
-    const size_t used = use == USE_FEW_RUNS ? ERROR_CLUES : 2;
-    for (size_t i = 0; i < ERROR_CLUES; i++)
-        clues[i] = i < used ? (float)fmax(-5, fmin(all[i], 5)) : 0;
+    const size_t used = use == USE_FEW_RUNS ? ERROR_INPUTS : 2;
+    for (size_t i = 0; i < ERROR_INPUTS; i++)
+        inputs[i] = i < used ? (float)fmax(-5, fmin(all[i], 5)) : 0;
 }
 
-Mistake mistake_measure(const Guess *guess, Draw draw, const SortedSample *truth, Use use)
+Residual residual_measure(const RawPrediction *raw, Draw draw, const SortedSample *truth, Use use)
 {
-    Mistake mistake = {.runs = guess->runs, .draw = draw};
-    find_clues(guess, guess->runs, use, mistake.clues);
+    Residual residual = {.runs = raw->runs, .draw = draw};
+    find_clues(raw, raw->runs, use, residual.inputs);
     for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
         const double level = distribution_level(percentile_indexes[i]);
-        const double error = log_ratio(sample_quantile(truth, level), quantile_at(guess, level));
-        mistake.misses[i] = (float)asinh(error / miss_unit(guess, use));
+        const double error = log_ratio(sample_quantile(truth, level), quantile_at(raw, level));
+        residual.misses[i] = (float)asinh(error / miss_unit(raw, use));
     }
     for (Scale scale = SCALE_RELATIVE; scale <= SCALE_SECONDS; scale++)
-        mistake.ks[scale] = (float)distribution_gap(&guess->distribution, truth, scale).ks;
-    return mistake;
+        residual.ks[scale] = (float)distribution_gap(&raw->distribution, truth, scale).ks;
+    return residual;
 }
 
 static float logistic(float x)
@@ -111,30 +111,30 @@ static float logistic(float x)
 
 /* The ends of a range minimise the pinball loss (Koenker and Bassett, 1978), and the KS its cross-entropy,
  * whose minimum is the mean. */
-static void find_slopes(const Mistake *mistake, const float *outputs, float *slopes)
+static void find_slopes(const Residual *residual, const float *outputs, float *slopes)
 {
     for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
-        const float outside_share = i == PERCENTILE_50 ? median_outside[mistake->draw] : tail_outside;
+        const float outside_share = i == PERCENTILE_50 ? median_outside[residual->draw] : tail_outside;
         slopes[OUTPUT_LOW + i] =
-            mistake->misses[i] < outputs[OUTPUT_LOW + i] ? 1 - outside_share : -outside_share;
+            residual->misses[i] < outputs[OUTPUT_LOW + i] ? 1 - outside_share : -outside_share;
         slopes[OUTPUT_HIGH + i] =
-            mistake->misses[i] > outputs[OUTPUT_HIGH + i] ? outside_share - 1 : outside_share;
+            residual->misses[i] > outputs[OUTPUT_HIGH + i] ? outside_share - 1 : outside_share;
     }
     for (Scale scale = SCALE_RELATIVE; scale <= SCALE_SECONDS; scale++)
-        slopes[OUTPUT_KS + scale] = logistic(outputs[OUTPUT_KS + scale]) - mistake->ks[scale];
+        slopes[OUTPUT_KS + scale] = logistic(outputs[OUTPUT_KS + scale]) - residual->ks[scale];
 }
 
-ErrorModel errors_learn(const Mistake *mistakes, size_t count, size_t benchmark_count, Random *random)
+ErrorModel errors_learn(const Residual *residuals, size_t count, size_t benchmark_count, Random *random)
 {
     ErrorModel errors = {network_new(&shape, random), .benchmark_count = benchmark_count};
     for (size_t i = 0; i < count; i++)
-        errors.most_runs = MAX(errors.most_runs, mistakes[i].runs);
+        errors.most_runs = MAX(errors.most_runs, residuals[i].runs);
     g_autoptr(NetworkTrainer) trainer = network_trainer_new(errors.network);
     for (size_t step = 0; step < STEPS; step++) {
         for (size_t i = 0; i < BATCH; i++) {
-            const Mistake *mistake = &mistakes[random_below(random, count)];
+            const Residual *residual = &residuals[random_below(random, count)];
             float slopes[OUTPUTS];
-            find_slopes(mistake, network_forward(trainer, mistake->clues), slopes);
+            find_slopes(residual, network_forward(trainer, residual->inputs), slopes);
             network_backward(trainer, slopes);
         }
         network_step(trainer, peak_rate * network_rate_share(step, STEPS), weight_decay);
@@ -151,24 +151,24 @@ static double widening(const ErrorModel *errors, Use use, Percentile percentile)
     return 1 + (use == USE_FEW_RUNS && percentile == PERCENTILE_50 ? 16 / (count * count) : 3 / count);
 }
 
-void errors_estimate(const ErrorModel *errors, const Guess *guess, Use use, Estimate *estimate)
+void errors_estimate(const ErrorModel *errors, const RawPrediction *raw, Use use, MethodOutput *estimate)
 {
-    const size_t runs = MIN(guess->runs, errors->most_runs);
-    float clues[ERROR_CLUES], outputs[OUTPUTS];
-    find_clues(guess, runs, use, clues);
-    network_predict(errors->network, clues, outputs);
+    const size_t runs = MIN(raw->runs, errors->most_runs);
+    float inputs[ERROR_INPUTS], outputs[OUTPUTS];
+    find_clues(raw, runs, use, inputs);
+    network_predict(errors->network, inputs, outputs);
 
     /* Past the most runs that were tried, errors on one system fall as those of independent runs do. */
-    const double shrink = use == USE_FEW_RUNS ? sqrt((double)runs / (double)guess->runs) : 1;
+    const double shrink = use == USE_FEW_RUNS ? sqrt((double)runs / (double)raw->runs) : 1;
     for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
-        const double unit = miss_unit(guess, use) * shrink * widening(errors, use, (Percentile)i);
-        const double time_s = guess->distribution.quantiles_s[percentile_indexes[i]];
+        const double unit = miss_unit(raw, use) * shrink * widening(errors, use, (Percentile)i);
+        const double time_s = raw->distribution.quantiles_s[percentile_indexes[i]];
         const double low = unit * sinhf(outputs[OUTPUT_LOW + i]),
                      high = unit * sinhf(outputs[OUTPUT_HIGH + i]);
         estimate->ranges[i] = (Range){time_s * exp(CLAMP(low, -greatest_log_error, 0)),
                                       time_s * exp(CLAMP(high, 0, greatest_log_error))};
     }
-    estimate_reconcile_ranges(estimate, use);
+    reconcile_ranges(estimate, use);
     estimate->expected_ks = shrink * logistic(outputs[OUTPUT_KS + SCALE_RELATIVE]);
     estimate->expected_ks_seconds = shrink * logistic(outputs[OUTPUT_KS + SCALE_SECONDS]);
 }

@@ -15,34 +15,34 @@ typedef struct {
     double counter_variation; /* see profile_variation */
     double runs_median_s;
     Range runs_median_range; /* which would hold the true median 90% of the time, were the runs independent */
-} Guess;
+} RawPrediction;
 
 /* Sets what the runs say of the median by themselves. */
-void guess_note_median(Guess *guess, const SortedSample *times);
+void raw_prediction_set_median(RawPrediction *raw, const SortedSample *times);
 
-enum { ERROR_CLUES = 18, ERROR_MOST_RUNS = 256 };
+enum { ERROR_INPUTS = 18, ERROR_MOST_RUNS = 256 };
 
-/* One guess at a held-out benchmark, from at most ERROR_MOST_RUNS runs. */
+/* One prediction of a held-out benchmark, from at most ERROR_MOST_RUNS runs. */
 typedef struct {
     size_t runs;
     Draw draw;
-    float clues[ERROR_CLUES];
+    float inputs[ERROR_INPUTS];
     float misses[PERCENTILE_COUNT]; /* how far each true percentile lay from the predicted one */
     float ks[2];                    /* for each Scale */
-} Mistake;
+} Residual;
 
-Mistake mistake_measure(const Guess *guess, Draw draw, const SortedSample *truth, Use use);
+Residual residual_measure(const RawPrediction *raw, Draw draw, const SortedSample *truth, Use use);
 
 typedef struct {
     Network *network;
-    size_t most_runs;       /* among the mistakes */
+    size_t most_runs;       /* among the residuals */
     size_t benchmark_count; /* that they were made on */
 } ErrorModel;
 
-ErrorModel errors_learn(const Mistake *mistakes, size_t count, size_t benchmark_count, Random *random);
+ErrorModel errors_learn(const Residual *residuals, size_t count, size_t benchmark_count, Random *random);
 
 /* Sets the ranges and the expected KS. */
-void errors_estimate(const ErrorModel *errors, const Guess *guess, Use use, Estimate *estimate);
+void errors_estimate(const ErrorModel *errors, const RawPrediction *raw, Use use, MethodOutput *estimate);
 
 void errors_write(const ErrorModel *errors, GByteArray *bytes);
 

@@ -15,24 +15,24 @@ static NetworkShape shape_for(size_t profile_columns)
     return (NetworkShape){INPUT_PROFILE + profile_columns, MIXTURE_OUTPUTS, HIDDEN_LAYERS, HIDDEN_UNITS};
 }
 
-static Network *learn_shape(const Course *course, const size_t *examples, size_t count, Random *random,
+static Network *learn_shape(const TrainingSet *training, const size_t *examples, size_t count, Random *random,
                             const Progress *progress)
 {
-    const bool across = course->dataset->use == USE_ACROSS_SYSTEMS;
-    const NetworkShape shape = shape_for(course->scaler->columns);
+    const bool across = training->dataset->use == USE_ACROSS_SYSTEMS;
+    const NetworkShape shape = shape_for(training->scaler->columns);
     Network *network = network_new(&shape, random);
     g_autoptr(NetworkTrainer) trainer = network_trainer_new(network);
-    g_autoptr(Augmenter) lessons = lessons_new(course, examples, count, random);
+    g_autoptr(Augmenter) augmenter = augmenter_new(training, examples, count, random);
     g_autofree float *inputs = g_new(float, shape.inputs);
 
     const size_t steps =
         CLAMP(count * (across ? STEPS_PER_PAIR : STEPS_PER_EXAMPLE), LEAST_STEPS, MOST_STEPS);
     for (size_t step = 0; step < steps && !progress_cancelled(progress, NULL); step++) {
         for (size_t i = 0; i < BATCH; i++) {
-            View view;
+            TimesView view;
             Mixture mixture;
             float slopes[MIXTURE_OUTPUTS];
-            const Truth *truth = lessons_next(lessons, random, &view, inputs);
+            const Truth *truth = augmenter_next(augmenter, random, &view, inputs);
             mixture_decode(&mixture, &view, network_forward(trainer, inputs));
             /* Across systems the location is the speed forest's to find. */
             mixture_slopes(&mixture, truth, across ? 1 : relative_share, slopes);
@@ -59,17 +59,17 @@ static double *speed_ratios(const Dataset *dataset, const size_t *examples, size
     return ratios;
 }
 
-static Forest *learn_speed(const Course *course, const size_t *examples, size_t count, Random *random)
+static Forest *learn_speed(const TrainingSet *training, const size_t *examples, size_t count, Random *random)
 {
-    g_autofree double *ratios = speed_ratios(course->dataset, examples, count);
-    g_autoptr(Matrix) profiles = matrix_new(SPEED_ROWS_PER_EXAMPLE * count, course->scaler->columns);
+    g_autofree double *ratios = speed_ratios(training->dataset, examples, count);
+    g_autoptr(Matrix) profiles = matrix_new(SPEED_ROWS_PER_EXAMPLE * count, training->scaler->columns);
     g_autoptr(Matrix) targets = matrix_new(profiles->rows, 1);
     for (size_t row = 0; row < profiles->rows; row++) {
-        const LogRuns *runs = course->runs[examples[row % count]];
+        const LogRuns *runs = training->runs[examples[row % count]];
         double *profile = matrix_edit_row(profiles, row);
         log_runs_profile(runs, NULL, runs->count, profile);
-        scaler_apply(course->scaler, profile);
-        course_hide_counters(course, random, profile);
+        scaler_apply(training->scaler, profile);
+        training_set_hide_counters(training, random, profile);
         /* A counter's variation depends on how many runs there are, and says little of speed. */
         for (size_t i = 0; i < runs->counter_count; i++)
             profile[profile_width(i) + 1] = NAN;
@@ -84,16 +84,16 @@ static Forest *learn_speed(const Course *course, const size_t *examples, size_t 
         .seed = random_next(random),
         .threads = 1,
     };
-    return forest_grow(&(TrainingSet){.features = ranked, .targets = targets}, &options, NULL);
+    return forest_grow(&(TreeExamples){.features = ranked, .targets = targets}, &options, NULL);
 }
 
-Member member_train(const Course *course, const size_t *examples, size_t count, Random *random,
+Member member_train(const TrainingSet *training, const size_t *examples, size_t count, Random *random,
                     const Progress *progress)
 {
     g_assert(count > 0);
-    Member member = {.shape = learn_shape(course, examples, count, random, progress)};
-    if (course->dataset->use == USE_ACROSS_SYSTEMS)
-        member.speed = learn_speed(course, examples, count, random);
+    Member member = {.shape = learn_shape(training, examples, count, random, progress)};
+    if (training->dataset->use == USE_ACROSS_SYSTEMS)
+        member.speed = learn_speed(training, examples, count, random);
     return member;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
 } Member;
 
 /* From the `count` examples whose indexes are listed. Stops early if `progress` is cancelled. */
-Member member_train(const Course *course, const size_t *examples, size_t count, Random *random,
+Member member_train(const TrainingSet *training, const size_t *examples, size_t count, Random *random,
                     const Progress *progress);
 void member_clear(Member *member);
 

@@ -13,8 +13,8 @@ enum { MOST_MEMBERS = 5 };
  * times are taken at their word. */
 enum { RUNS_BEFORE_BLEND = 16, RUNS_TO_TRUST = 200, EQUAL_RUNS_TO_TRUST = 5 };
 
-/* Between systems a benchmark's mistakes are much alike, so fewer will do. */
-enum { MISTAKES_PER_EXAMPLE = 192, MISTAKES_PER_PAIR = 64, MOST_MISTAKES = 16000 };
+/* Between systems a benchmark's residuals are much alike, so fewer will do. */
+enum { RESIDUALS_PER_EXAMPLE = 192, RESIDUALS_PER_PAIR = 64, MOST_RESIDUALS = 16000 };
 
 static const double least_counter_share = 0.1;
 
@@ -85,7 +85,7 @@ static double speed_ratio(const Member *members, size_t count, const double *pro
 }
 
 /* The room below the runs shrinks as `level` rises, or what is drawn in would pile up as a false mode. */
-static double within_reach(const View *view, double log_time, double level)
+static double within_reach(const TimesView *view, double log_time, double level)
 {
     const double reach = log(greatest_reach), fastest = view->anchors[0];
     if (log_time >= fastest)
@@ -97,9 +97,9 @@ static double within_reach(const View *view, double log_time, double level)
 }
 
 /* Runs that are tighter still get the same prediction, on their own scale. */
-static View view_runs(const Ensemble *ensemble, const LogRuns *logs, float *inputs)
+static TimesView view_runs(const Ensemble *ensemble, const LogRuns *logs, float *inputs)
 {
-    const View view = view_times(logs->times, logs->count, ensemble->usual_spread, inputs);
+    const TimesView view = view_times(logs->times, logs->count, ensemble->usual_spread, inputs);
     const float widest = greatest_tightness * view.core_spread;
     return ensemble->use == USE_FEW_RUNS && widest < view.usual_spread
                ? view_times(logs->times, logs->count, widest, inputs)
@@ -107,7 +107,7 @@ static View view_runs(const Ensemble *ensemble, const LogRuns *logs, float *inpu
 }
 
 /* Sets the quantiles relative to the mean, and returns the mean relative to the runs' median. */
-static double predict_shape(const Member *members, size_t count, const View *view, const float *inputs,
+static double predict_shape(const Member *members, size_t count, const TimesView *view, const float *inputs,
                             double *relative)
 {
     Mixture mixtures[MOST_MEMBERS];
@@ -127,7 +127,7 @@ static double predict_shape(const Member *members, size_t count, const View *vie
 
 /* What `count` of the ensemble's members say together. */
 static void consult(const Ensemble *ensemble, const Member *members, size_t count, const Observed *runs,
-                    Guess *guess)
+                    RawPrediction *raw)
 {
     g_autoptr(LogRuns) logs = log_runs_new(runs, ensemble->counters);
     g_autofree double *profile = g_new(double, ensemble->scaler->columns);
@@ -135,44 +135,44 @@ static void consult(const Ensemble *ensemble, const Member *members, size_t coun
     log_runs_profile(logs, NULL, logs->count, profile);
     scaler_apply(ensemble->scaler, profile);
     view_profile(profile, ensemble->scaler->columns, inputs);
-    const View view = view_runs(ensemble, logs, inputs);
+    const TimesView view = view_runs(ensemble, logs, inputs);
     g_autoptr(SortedSample) times = sample_sort(runs->times, runs->count);
-    guess_note_median(guess, times);
-    guess->runs = runs->count;
-    guess->counter_variation = profile_variation(profile, logs->counter_count);
-    guess->usual_spread = view.usual_spread;
-    memcpy(guess->view_inputs, inputs, sizeof guess->view_inputs);
+    raw_prediction_set_median(raw, times);
+    raw->runs = runs->count;
+    raw->counter_variation = profile_variation(profile, logs->counter_count);
+    raw->usual_spread = view.usual_spread;
+    memcpy(raw->view_inputs, inputs, sizeof raw->view_inputs);
 
     double relative[QUANTILE_COUNT];
     const double mean_s = logs->median_s * predict_shape(members, count, &view, inputs, relative);
     if (ensemble->use == USE_ACROSS_SYSTEMS) {
-        distribution_from_relative(&guess->distribution, relative,
+        distribution_from_relative(&raw->distribution, relative,
                                    observed_mean_s(runs) * speed_ratio(members, count, profile));
         return;
     }
-    distribution_from_relative(&guess->distribution, relative, mean_s);
-    blend_with_runs(&guess->distribution, times, measured_share(runs->count, view.constant));
+    distribution_from_relative(&raw->distribution, relative, mean_s);
+    blend_with_runs(&raw->distribution, times, measured_share(runs->count, view.constant));
 }
 
-static void predict(const void *state, const Observed *runs, Estimate *estimate)
+static void predict(const void *state, const Observed *runs, MethodOutput *estimate)
 {
     const Ensemble *ensemble = state;
-    Guess guess;
-    consult(ensemble, ensemble->members, ensemble->member_count, runs, &guess);
-    estimate->distribution = guess.distribution;
-    errors_estimate(&ensemble->errors, &guess, ensemble->use, estimate);
+    RawPrediction raw;
+    consult(ensemble, ensemble->members, ensemble->member_count, runs, &raw);
+    estimate->distribution = raw.distribution;
+    errors_estimate(&ensemble->errors, &raw, ensemble->use, estimate);
 }
 
 /* Training */
 
 typedef struct {
     Ensemble *ensemble;
-    const Course *course;
+    const TrainingSet *training;
     const size_t *fold_of;
     guint64 seed;
     const Progress *progress;
-    size_t mistakes_each;
-    Mistake *mistakes; /* `mistakes_each` for each example */
+    size_t residuals_each;
+    Residual *residuals; /* `residuals_each` for each example */
 } Training;
 
 /* As likely to be from 1 to 10 as from 10 to 100. On one system the runs are part of the truth, so with more
@@ -187,22 +187,22 @@ static size_t runs_to_try(const Example *example, Use use, Random *random)
 static void try_held_out(const Training *training, const Member *member, size_t index, Random *random)
 {
     const Use use = training->ensemble->use;
-    const Example *example = training->course->dataset->examples[index];
-    for (size_t i = 0; i < training->mistakes_each; i++) {
+    const Example *example = training->training->dataset->examples[index];
+    for (size_t i = 0; i < training->residuals_each; i++) {
         const size_t count = runs_to_try(example, use, random);
         const Draw draw = i % 2 ? DRAW_RANDOM : DRAW_IN_A_ROW;
         g_autoptr(Observed) runs = observed_draw(example->runs, count, draw, random);
-        Guess guess;
-        consult(training->ensemble, member, 1, runs, &guess);
-        training->mistakes[index * training->mistakes_each + i] =
-            mistake_measure(&guess, draw, example->truth, use);
+        RawPrediction raw;
+        consult(training->ensemble, member, 1, runs, &raw);
+        training->residuals[index * training->residuals_each + i] =
+            residual_measure(&raw, draw, example->truth, use);
     }
 }
 
 static void train_member(size_t fold, void *data)
 {
     const Training *training = data;
-    const size_t total = training->course->dataset->count;
+    const size_t total = training->training->dataset->count;
     g_autofree size_t *examples = g_new(size_t, total);
     size_t count = 0;
     for (size_t i = 0; i < total; i++)
@@ -211,7 +211,7 @@ static void train_member(size_t fold, void *data)
 
     Random random = random_stream(training->seed, fold);
     Member *member = &training->ensemble->members[fold];
-    *member = member_train(training->course, examples, count, &random, training->progress);
+    *member = member_train(training->training, examples, count, &random, training->progress);
     for (size_t i = 0; i < total && !progress_cancelled(training->progress, NULL); i++)
         if (training->fold_of[i] == fold)
             try_held_out(training, member, i, &random);
@@ -232,19 +232,19 @@ static void *train(const Method *method G_GNUC_UNUSED, const Dataset *dataset, c
     ensemble->counters = dataset_counters(dataset, least_counter_share);
     ensemble->member_count = folds;
     Random random = random_stream(options->seed, MOST_MEMBERS);
-    g_autoptr(Course) course = course_new(dataset, ensemble->counters, &random);
+    g_autoptr(TrainingSet) training = training_set_new(dataset, ensemble->counters, &random);
     ensemble->scaler =
-        g_memdup2(course->scaler, sizeof(Scaler) + course->scaler->columns * sizeof course->scaler->of[0]);
-    ensemble->usual_spread = course->usual_spread;
+        g_memdup2(training->scaler, sizeof(Scaler) + training->scaler->columns * sizeof training->scaler->of[0]);
+    ensemble->usual_spread = training->usual_spread;
 
-    const size_t wanted = dataset->use == USE_FEW_RUNS ? MISTAKES_PER_EXAMPLE : MISTAKES_PER_PAIR;
-    const size_t mistakes_each = CLAMP(MOST_MISTAKES / dataset->count, 2, wanted);
-    g_autofree Mistake *mistakes = g_new(Mistake, dataset->count * mistakes_each);
+    const size_t wanted = dataset->use == USE_FEW_RUNS ? RESIDUALS_PER_EXAMPLE : RESIDUALS_PER_PAIR;
+    const size_t residuals_each = CLAMP(MOST_RESIDUALS / dataset->count, 2, wanted);
+    g_autofree Residual *residuals = g_new(Residual, dataset->count * residuals_each);
     pool_for_each(folds, options->threads, train_member,
-                  &(Training){ensemble, course, fold_of, options->seed, progress, mistakes_each, mistakes});
+                  &(Training){ensemble, training, fold_of, options->seed, progress, residuals_each, residuals});
     if (progress_cancelled(progress, error))
         return NULL;
-    ensemble->errors = errors_learn(mistakes, dataset->count * mistakes_each, dataset->count, &random);
+    ensemble->errors = errors_learn(residuals, dataset->count * residuals_each, dataset->count, &random);
     return g_steal_pointer(&ensemble);
 }
 

@@ -42,7 +42,7 @@ static void normalise(float *weights, size_t count)
 }
 
 /* A part on an observed time is the narrower, the closer the tightest three that it is one of. */
-static float anchored_width(const View *view, size_t anchor)
+static float anchored_width(const TimesView *view, size_t anchor)
 {
     float gap = INFINITY;
     for (size_t first = MAX(anchor, 2) - 2; first <= anchor && first + 2 < VIEW_ANCHORS; first++)
@@ -51,7 +51,7 @@ static float anchored_width(const View *view, size_t anchor)
 }
 
 /* A weighted mean of the anchors, plus a step on each of three scales. */
-static void decode_mean(Mixture *mixture, const View *view, const float *scales, const float *outputs)
+static void decode_mean(Mixture *mixture, const TimesView *view, const float *scales, const float *outputs)
 {
     float weights[VIEW_ANCHORS], centre = 0;
     for (size_t i = 0; i < VIEW_ANCHORS; i++)
@@ -70,7 +70,7 @@ static void decode_mean(Mixture *mixture, const View *view, const float *scales,
     }
 }
 
-void mixture_decode(Mixture *mixture, const View *view, const float *outputs)
+void mixture_decode(Mixture *mixture, const TimesView *view, const float *outputs)
 {
     const float scales[MIXTURE_MEAN_STEPS] = {
         view->core_spread, sqrtf(view->core_spread * view->usual_spread), view->usual_spread};

@@ -28,7 +28,7 @@ typedef struct {
     float ends[TAIL_COUNT];
 } Mixture;
 
-void mixture_decode(Mixture *mixture, const View *view, const float *outputs);
+void mixture_decode(Mixture *mixture, const TimesView *view, const float *outputs);
 
 /* The logarithmic quantiles of the average of `count` mixtures, at the levels of a Distribution.
  * The outer 5% on each side is an exponential tail through their average end. */

@@ -98,9 +98,9 @@ void view_sort(const float *values, size_t count, float *sorted)
     }
 }
 
-static View summarise(const float *sorted, size_t count, float usual_spread)
+static TimesView summarise(const float *sorted, size_t count, float usual_spread)
 {
-    View view = {
+    TimesView view = {
         .median = (sorted[count / 2] + sorted[(count - 1) / 2]) / 2,
         .usual_spread = usual_spread,
         .constant = sorted[0] == sorted[count - 1],
@@ -124,7 +124,7 @@ static View summarise(const float *sorted, size_t count, float usual_spread)
 }
 
 /* Here and below, the constants only centre an input and bring it to a size of about 1. */
-static void describe_shape(const View *view, float *inputs)
+static void describe_shape(const TimesView *view, float *inputs)
 {
     for (size_t i = 0; i < VIEW_ANCHORS; i++) {
         const float offset = (view->anchors[i] - view->median) / view->core_spread;
@@ -135,7 +135,7 @@ static void describe_shape(const View *view, float *inputs)
 }
 
 /* Steps that are small for the spread, or a trend, show that runs depend on their neighbours. */
-static void describe_order(const View *view, const float *times, size_t count, float *inputs)
+static void describe_order(const TimesView *view, const float *times, size_t count, float *inputs)
 {
     const size_t seen = MIN(count, MOST_RUNS_SEEN);
     const float n = (float)seen, first = (times[0] - view->median) / view->core_spread;
@@ -155,11 +155,11 @@ static void describe_order(const View *view, const float *times, size_t count, f
     inputs[5] = 0.3F * last;
 }
 
-View view_times(const float *times, size_t count, float usual_spread, float *inputs)
+TimesView view_times(const float *times, size_t count, float usual_spread, float *inputs)
 {
     g_autofree float *sorted = g_new(float, count);
     view_sort(times, count, sorted);
-    const View view = summarise(sorted, count, usual_spread);
+    const TimesView view = summarise(sorted, count, usual_spread);
     const float runs = view.constant ? 1 : (float)MIN(count, MOST_RUNS_SEEN);
 
     memset(inputs, 0, INPUT_PROFILE * sizeof *inputs);

@@ -48,10 +48,10 @@ typedef struct {
     float usual_spread; /* of a whole benchmark, among those learned from; stands in where all times are equal
                          */
     bool constant;
-} View;
+} TimesView;
 
 /* From at least one logarithmic time, in run order. Sets the inputs below INPUT_PROFILE. */
-View view_times(const float *times, size_t count, float usual_spread, float *inputs);
+TimesView view_times(const float *times, size_t count, float usual_spread, float *inputs);
 
 /* Sets the inputs from INPUT_PROFILE on, from a standardised profile. What is unknown counts as average. */
 void view_profile(const double *profile, size_t width, float *inputs);

@@ -41,7 +41,7 @@ static void *fit_forest(const Matrix *features, const Matrix *targets, const Tra
     g_autoptr(RankedMatrix) ranked = ranks_new(features);
     const ForestOptions forest = {
         .tree_count = FOREST_TREES, .bootstrap = true, .seed = options->seed, .threads = options->threads};
-    return forest_grow(&(TrainingSet){.features = ranked, .targets = targets}, &forest, NULL);
+    return forest_grow(&(TreeExamples){.features = ranked, .targets = targets}, &forest, NULL);
 }
 
 static void *fit_boosted(const Matrix *features, const Matrix *targets,

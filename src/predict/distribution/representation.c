@@ -54,9 +54,9 @@ static void describe_moments(G_GNUC_UNUSED const Bins *bins, const double *times
     numbers[MOMENT_KURTOSIS] = varies ? moments.kurtosis : 3;
 }
 
-static Shape shape_of(const double *numbers)
+static PearsonShape shape_of(const double *numbers)
 {
-    return (Shape){numbers[MOMENT_SKEWNESS], numbers[MOMENT_KURTOSIS]};
+    return (PearsonShape){numbers[MOMENT_SKEWNESS], numbers[MOMENT_KURTOSIS]};
 }
 
 static void to_relative(const double *numbers, double *quantiles)

@@ -55,7 +55,7 @@ static PreparedFold *prepare(const ChosenClassifier *chosen, double threshold_pe
     *base_rate = (double)unstable / (double)known;
     if (unstable == 0 || unstable == known || features->rows == 0)
         return NULL;
-    return preprocess_fold(&(Holdout){all, labels, held_out, NULL}, (Preprocessing)chosen->preprocessing,
+    return preprocess_fold(&(FoldRows){all, labels, held_out, NULL}, (Preprocessing)chosen->preprocessing,
                            chosen->seed);
 }
 

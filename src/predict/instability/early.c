@@ -51,12 +51,12 @@ static void describe_runs(const double *times_s, double *inputs)
 Forest *early_model_fit(const StabilityTable *table, Measure measure, uint64_t seed)
 {
     g_autoptr(Matrix) inputs = matrix_new(table->count, INPUT_COUNT);
-    g_autoptr(Matrix) labels = matrix_new(table->count, LADDER_RUNGS);
+    g_autoptr(Matrix) labels = matrix_new(table->count, THRESHOLD_COUNT);
     for (size_t row = 0; row < table->count; row++) {
         describe_runs(table->rows[row].times_s, matrix_edit_row(inputs, row));
-        for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
-            matrix_edit_row(labels, row)[rung] =
-                thresholds_soft_label(table->rows[row].percent[measure], rung, LABEL_SHARPNESS);
+        for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
+            matrix_edit_row(labels, row)[threshold] =
+                thresholds_soft_label(table->rows[row].percent[measure], threshold, LABEL_SHARPNESS);
     }
     g_autoptr(RankedMatrix) ranks = ranks_new(inputs);
     const ForestOptions options = {
@@ -64,21 +64,21 @@ Forest *early_model_fit(const StabilityTable *table, Measure measure, uint64_t s
         .tree = {.rule = SPLIT_RANDOM, .max_features = INPUT_COUNT / 2, .min_leaf_rows = LEAF_ROWS},
         .seed = seed,
         .threads = 1};
-    return forest_grow(&(TrainingSet){ranks, labels, NULL}, &options, NULL);
+    return forest_grow(&(TreeExamples){ranks, labels, NULL}, &options, NULL);
 }
 
 Thresholds early_model_predict(const Forest *model, const double *times_s)
 {
     double inputs[INPUT_COUNT];
     describe_runs(times_s, inputs);
-    Thresholds ladder;
-    forest_predict(model, inputs, ladder.of);
-    for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
-        ladder.of[rung] = LEAST_CHANCE + (1 - 2 * LEAST_CHANCE) * CLAMP(ladder.of[rung], 0, 1);
-    return ladder;
+    Thresholds by_threshold;
+    forest_predict(model, inputs, by_threshold.of);
+    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
+        by_threshold.of[threshold] = LEAST_CHANCE + (1 - 2 * LEAST_CHANCE) * CLAMP(by_threshold.of[threshold], 0, 1);
+    return by_threshold;
 }
 
 Forest *early_model_read(ByteReader *reader)
 {
-    return forest_read(reader, INPUT_COUNT, LADDER_RUNGS);
+    return forest_read(reader, INPUT_COUNT, THRESHOLD_COUNT);
 }

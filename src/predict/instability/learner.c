@@ -4,11 +4,11 @@
 #include "predict/instability/early.h"
 #include "predict/instability/peers.h"
 
-/* A study may ask for any threshold. Variabilities are scaled so that it falls on the nearest rung, whose
+/* A study may ask for any threshold. Variabilities are scaled so that it falls on the nearest threshold, whose
  * model is then trained for exactly that threshold. */
 typedef struct {
     StabilityTable table;
-    size_t rung;
+    size_t threshold;
 } Scaled;
 
 static Scaled scale_training(const StabilityTrial *trial)
@@ -18,7 +18,7 @@ static Scaled scale_training(const StabilityTrial *trial)
     for (size_t row = 0; row < scaled.table.count; row++)
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
             scaled.table.rows[row].percent[measure] *=
-                thresholds_percents[scaled.rung] / trial->rule.threshold_percent;
+                threshold_percents[scaled.threshold] / trial->rule.threshold_percent;
     return scaled;
 }
 
@@ -27,7 +27,7 @@ static void predict_from_source(const StabilityTrial *trial, double *chances)
     const Scaled training = scale_training(trial);
     SourceModel *source = source_model_fit(&training.table, trial->rule.measure);
     for (size_t row = 0; row < trial->test->count; row++)
-        chances[row] = source_model_predict(source, trial->test->rows[row].features).of[training.rung];
+        chances[row] = source_model_predict(source, trial->test->rows[row].features).of[training.threshold];
     source_model_free(source);
     g_free(training.table.rows);
 }
@@ -50,9 +50,9 @@ static void predict_from_project(const StabilityTrial *trial, double *chances)
         for (size_t i = 0; model && i < count; i++)
             if (g_str_equal(peers[i].row->project, subject.row->project))
                 known[known_count++] = &peers[i];
-        const PeerOpinion opinion = peers_consult(known, known_count, &subject);
+        const PeerEstimate estimate = peers_estimate(known, known_count, &subject);
         chances[row] =
-            (opinion.count ? peer_model_predict(model, &opinion) : subject.from_source).of[training.rung];
+            (estimate.count ? peer_model_predict(model, &estimate) : subject.from_source).of[training.threshold];
     }
     peer_model_free(model);
     source_model_free(source);
@@ -64,7 +64,7 @@ static void predict_from_runs(const StabilityTrial *trial, double *chances)
     const Scaled training = scale_training(trial);
     g_autoptr(Forest) model = early_model_fit(&training.table, trial->rule.measure, trial->seed);
     for (size_t row = 0; row < trial->test->count; row++)
-        chances[row] = early_model_predict(model, trial->test->rows[row].times_s).of[training.rung];
+        chances[row] = early_model_predict(model, trial->test->rows[row].times_s).of[training.threshold];
     g_free(training.table.rows);
 }
 

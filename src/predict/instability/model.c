@@ -50,14 +50,14 @@ void stability_model_free(StabilityModel *model)
 }
 
 StabilityChance stability_chance_of(const StabilityModel *model, StabilityLevel level,
-                                    const Thresholds *ladder, StabilityRule rule)
+                                    const Thresholds *by_threshold, StabilityRule rule)
 {
-    const size_t rung = thresholds_nearest(rule.threshold_percent);
+    const size_t threshold = thresholds_nearest(rule.threshold_percent);
     return (StabilityChance){
-        .chance = rule.measure == model->measure ? thresholds_chance(ladder, rule.threshold_percent) : NAN,
+        .chance = rule.measure == model->measure ? thresholds_chance(by_threshold, rule.threshold_percent) : NAN,
         .level = level,
-        .score = model->scores[level][rung],
-        .scored_percent = thresholds_percents[rung]};
+        .score = model->scores[level][threshold],
+        .scored_percent = threshold_percents[threshold]};
 }
 
 StabilityChance stability_from_runs(const StabilityModel *model, const double *times_s, size_t count,
@@ -65,8 +65,8 @@ StabilityChance stability_from_runs(const StabilityModel *model, const double *t
 {
     if (!model || !model->early || !early_runs_usable(times_s, count))
         return (StabilityChance){NAN, LEVEL_FIRST_RUNS, {NAN, NAN, NAN, NAN, NAN}, NAN};
-    const Thresholds ladder = early_model_predict(model->early, times_s);
-    return stability_chance_of(model, LEVEL_FIRST_RUNS, &ladder, rule);
+    const Thresholds by_threshold = early_model_predict(model->early, times_s);
+    return stability_chance_of(model, LEVEL_FIRST_RUNS, &by_threshold, rule);
 }
 
 char *stability_chance_basis(const StabilityChance *chance)
@@ -89,7 +89,7 @@ static GBytes *to_bytes(const StabilityModel *model)
     bytes_put_size(bytes, model->benchmark_count);
     bytes_put_size(bytes, model->project_count);
     for (size_t level = 0; level < LEVEL_COUNT; level++)
-        for (const HeldOutScore *score = model->scores[level]; score < model->scores[level] + LADDER_RUNGS;
+        for (const HeldOutScore *score = model->scores[level]; score < model->scores[level] + THRESHOLD_COUNT;
              score++)
             bytes_put_doubles(
                 bytes, (double[]){score->auc, score->mcc, score->ece, score->brier, score->base_brier}, 5);
@@ -121,8 +121,8 @@ static bool read_body(StabilityModel *model, ByteReader *reader)
     model->benchmark_count = bytes_get_size(reader, G_MAXINT32);
     model->project_count = bytes_get_size(reader, G_MAXINT32);
     for (size_t level = 0; level < LEVEL_COUNT; level++)
-        for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
-            model->scores[level][rung] = read_score(reader);
+        for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
+            model->scores[level][threshold] = read_score(reader);
     model->source = bytes_get_size(reader, 1) ? source_model_read(reader) : NULL;
     model->peers = bytes_get_size(reader, 1) ? peer_model_read(reader) : NULL;
     model->early = bytes_get_size(reader, 1) ? early_model_read(reader) : NULL;

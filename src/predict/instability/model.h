@@ -36,7 +36,7 @@ typedef struct {
     PeerModel *peers;
     Forest *early;
     ChosenClassifier *chosen; /* or NULL; it judges source in place of the first two */
-    HeldOutScore scores[LEVEL_COUNT][LADDER_RUNGS];
+    HeldOutScore scores[LEVEL_COUNT][THRESHOLD_COUNT];
 } StabilityModel;
 
 void stability_model_free(StabilityModel *model);
@@ -50,7 +50,7 @@ typedef struct {
 } StabilityChance;
 
 StabilityChance stability_chance_of(const StabilityModel *model, StabilityLevel level,
-                                    const Thresholds *ladder, StabilityRule rule);
+                                    const Thresholds *by_threshold, StabilityRule rule);
 
 /* From the first five of any benchmark's times. It takes some 50 µs. `model` may be NULL. */
 StabilityChance stability_from_runs(const StabilityModel *model, const double *times_s, size_t count,

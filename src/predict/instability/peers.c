@@ -42,12 +42,12 @@ Peer peer_describe(const SourceModel *source, const StabilityRow *row, Measure m
         peer.code[i] = log1pf(fmaxf((float)row->features[i], 0));
     const double percent = row->percent[measure], of_mean = row->percent[MEASURE_RCIW_BOOT];
     const double second = measure == MEASURE_RCIW_MJ && !isnan(of_mean) ? of_mean : percent;
-    for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
-        const double label = (1 - MEAN_WIDTH_SHARE) * thresholds_soft_label(percent, rung, LABEL_SHARPNESS) +
-                             MEAN_WIDTH_SHARE * thresholds_soft_label(second, rung, LABEL_SHARPNESS);
-        peer.prior.of[rung] =
-            SOURCE_SHARE * peer.from_source.of[rung] + (1 - SOURCE_SHARE) * source_model_usual(source, rung);
-        peer.surprise.of[rung] = label - peer.prior.of[rung];
+    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++) {
+        const double label = (1 - MEAN_WIDTH_SHARE) * thresholds_soft_label(percent, threshold, LABEL_SHARPNESS) +
+                             MEAN_WIDTH_SHARE * thresholds_soft_label(second, threshold, LABEL_SHARPNESS);
+        peer.prior.of[threshold] =
+            SOURCE_SHARE * peer.from_source.of[threshold] + (1 - SOURCE_SHARE) * source_model_usual(source, threshold);
+        peer.surprise.of[threshold] = label - peer.prior.of[threshold];
     }
     return peer;
 }
@@ -100,42 +100,42 @@ static void solve_weights(const Nearest *nearest, double *weights)
     gsl_linalg_cholesky_svx(&matrix.matrix, &vector.vector);
 }
 
-PeerOpinion peers_consult(const Peer *const *peers, size_t count, const Peer *subject)
+PeerEstimate peers_estimate(const Peer *const *peers, size_t count, const Peer *subject)
 {
-    PeerOpinion opinion = {.estimate = subject->prior};
+    PeerEstimate estimate = {.estimate = subject->prior};
     Nearest nearest = {0};
     for (size_t i = 0; i < count; i++) {
         if (peers[i]->name.function == subject->name.function)
             continue;
         offer(&nearest, peers[i], covariance(peers[i], subject));
-        opinion.count++;
+        estimate.count++;
     }
     if (nearest.count == 0)
-        return opinion;
+        return estimate;
 
     double weights[NEAREST], variance = covariance(subject, subject) + NOISE;
     solve_weights(&nearest, weights);
     for (size_t i = 0; i < nearest.count; i++) {
         variance -= weights[i] * nearest.covariances[i];
-        for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
-            opinion.estimate.of[rung] += weights[i] * nearest.peers[i]->surprise.of[rung];
+        for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
+            estimate.estimate.of[threshold] += weights[i] * nearest.peers[i]->surprise.of[threshold];
     }
-    opinion.nearest = nearest.peers[0];
-    opinion.doubt = sqrt(variance);
-    return opinion;
+    estimate.nearest = nearest.peers[0];
+    estimate.doubt = sqrt(variance);
+    return estimate;
 }
 
-static void calibration_inputs(const PeerOpinion *opinion, size_t rung, double *inputs)
+static void calibration_inputs(const PeerEstimate *estimate, size_t threshold, double *inputs)
 {
-    inputs[0] = asinh(opinion->estimate.of[rung] / SMALL_ESTIMATE);
-    inputs[1] = opinion->estimate.of[rung] / SMALL_ESTIMATE / opinion->doubt;
-    inputs[2] = opinion->doubt / SMALL_ESTIMATE;
+    inputs[0] = asinh(estimate->estimate.of[threshold] / SMALL_ESTIMATE);
+    inputs[1] = estimate->estimate.of[threshold] / SMALL_ESTIMATE / estimate->doubt;
+    inputs[2] = estimate->doubt / SMALL_ESTIMATE;
 }
 
 /* Each row is asked about twice, with all its project known and with a random share of it, since a user may
  * have measured any part. */
 static void gather_opinions(const Peer *peers, const StabilityTable *table, Measure measure, uint64_t seed,
-                            GArray *opinions, GArray *percents)
+                            GArray *estimates, GArray *percents)
 {
     size_t project_count;
     g_autofree size_t *projects = stability_table_projects(table, &project_count);
@@ -148,9 +148,9 @@ static void gather_opinions(const Peer *peers, const StabilityTable *table, Meas
         for (size_t row = 0; row < table->count; row++)
             if (projects[row] == projects[subject] && random_uniform(&random) < share)
                 known[count++] = &peers[row];
-        const PeerOpinion opinion = peers_consult(known, count, &peers[subject]);
-        if (opinion.count > 0) {
-            g_array_append_vals(opinions, &opinion, 1);
+        const PeerEstimate estimate = peers_estimate(known, count, &peers[subject]);
+        if (estimate.count > 0) {
+            g_array_append_vals(estimates, &estimate, 1);
             g_array_append_vals(percents, &table->rows[subject].percent[measure], 1);
         }
     }
@@ -162,51 +162,51 @@ PeerModel *peer_model_fit(const SourceModel *source, const StabilityTable *table
     g_autofree Peer *peers = g_new(Peer, table->count);
     for (size_t row = 0; row < table->count; row++)
         peers[row] = peer_describe(source, &table->rows[row], measure);
-    g_autoptr(GArray) opinions = g_array_new(FALSE, FALSE, sizeof(PeerOpinion));
+    g_autoptr(GArray) estimates = g_array_new(FALSE, FALSE, sizeof(PeerEstimate));
     g_autoptr(GArray) percents = g_array_new(FALSE, FALSE, sizeof(double));
-    gather_opinions(peers, table, measure, seed, opinions, percents);
-    if (opinions->len == 0)
+    gather_opinions(peers, table, measure, seed, estimates, percents);
+    if (estimates->len == 0)
         return NULL;
 
     PeerModel *model = g_new(PeerModel, 1);
-    g_autoptr(Matrix) inputs = matrix_new(opinions->len, CALIBRATION_INPUTS);
-    for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
-        for (size_t i = 0; i < opinions->len; i++)
-            calibration_inputs(&g_array_index(opinions, PeerOpinion, i), rung, matrix_edit_row(inputs, i));
-        model->rungs[rung] =
-            rung_fit(inputs, &g_array_index(percents, double, 0), rung, CALIBRATION_PRIOR_ROWS);
+    g_autoptr(Matrix) inputs = matrix_new(estimates->len, CALIBRATION_INPUTS);
+    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++) {
+        for (size_t i = 0; i < estimates->len; i++)
+            calibration_inputs(&g_array_index(estimates, PeerEstimate, i), threshold, matrix_edit_row(inputs, i));
+        model->models[threshold] =
+            threshold_model_fit(inputs, &g_array_index(percents, double, 0), threshold, CALIBRATION_PRIOR_ROWS);
     }
     return model;
 }
 
 void peer_model_free(PeerModel *model)
 {
-    for (size_t rung = 0; model && rung < LADDER_RUNGS; rung++)
-        g_free(model->rungs[rung]);
+    for (size_t threshold = 0; model && threshold < THRESHOLD_COUNT; threshold++)
+        g_free(model->models[threshold]);
     g_free(model);
 }
 
-Thresholds peer_model_predict(const PeerModel *model, const PeerOpinion *opinion)
+Thresholds peer_model_predict(const PeerModel *model, const PeerEstimate *estimate)
 {
-    Thresholds ladder;
-    for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
+    Thresholds by_threshold;
+    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++) {
         double inputs[CALIBRATION_INPUTS];
-        calibration_inputs(opinion, rung, inputs);
-        ladder.of[rung] = logistic(linear_log_odds(model->rungs[rung], inputs));
+        calibration_inputs(estimate, threshold, inputs);
+        by_threshold.of[threshold] = logistic(linear_log_odds(model->models[threshold], inputs));
     }
-    return thresholds_sorted(ladder);
+    return thresholds_sorted(by_threshold);
 }
 
 void peer_model_write(const PeerModel *model, GByteArray *bytes)
 {
-    for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
-        rung_write(model->rungs[rung], bytes);
+    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
+        threshold_model_write(model->models[threshold], bytes);
 }
 
 PeerModel *peer_model_read(ByteReader *reader)
 {
     PeerModel *model = g_new(PeerModel, 1);
-    for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
-        model->rungs[rung] = rung_read(reader, CALIBRATION_INPUTS);
+    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
+        model->models[threshold] = threshold_model_read(reader, CALIBRATION_INPUTS);
     return model;
 }

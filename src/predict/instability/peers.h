@@ -26,14 +26,14 @@ typedef struct {
     const Peer *nearest;
     Thresholds estimate; /* near the chances, but not yet calibrated */
     double doubt;        /* its standard deviation, in the kernel's units */
-} PeerOpinion;
+} PeerEstimate;
 
 /* Never draws on the subject's own function, nor on that function's sub-benchmarks. */
-PeerOpinion peers_consult(const Peer *const *peers, size_t count, const Peer *subject);
+PeerEstimate peers_estimate(const Peer *const *peers, size_t count, const Peer *subject);
 
-/* Turns opinions into chances. */
+/* Turns estimates into chances. */
 typedef struct {
-    Linear *rungs[LADDER_RUNGS];
+    Linear *models[THRESHOLD_COUNT];
 } PeerModel;
 
 /* Learns from how well each row is foretold by the rest of its project. NULL if no project has two functions.
@@ -42,7 +42,7 @@ PeerModel *peer_model_fit(const SourceModel *source, const StabilityTable *table
                           uint64_t seed);
 void peer_model_free(PeerModel *model);
 
-Thresholds peer_model_predict(const PeerModel *model, const PeerOpinion *opinion);
+Thresholds peer_model_predict(const PeerModel *model, const PeerEstimate *estimate);
 
 void peer_model_write(const PeerModel *model, GByteArray *bytes);
 PeerModel *peer_model_read(ByteReader *reader);

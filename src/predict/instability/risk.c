@@ -155,19 +155,19 @@ static Risk assess(const History *history, const Function *function)
 {
     const StabilityModel *model = history->model;
     const Peer subject = peer_describe(model->source, &function->row, model->measure);
-    const PeerOpinion opinion = peers_consult((const Peer *const *)history->peers->pdata,
+    const PeerEstimate estimate = peers_estimate((const Peer *const *)history->peers->pdata,
                                               model->peers ? history->peers->len : 0, &subject);
-    Risk risk = {.peer_count = opinion.count, .nearest_percent = NAN, .measured = function->measured};
-    if (opinion.count == 0) {
+    Risk risk = {.peer_count = estimate.count, .nearest_percent = NAN, .measured = function->measured};
+    if (estimate.count == 0) {
         risk.prediction = stability_chance_of(model, LEVEL_SOURCE, &subject.from_source, history->rule);
         return risk;
     }
-    const Thresholds ladder = peer_model_predict(model->peers, &opinion);
+    const Thresholds by_threshold = peer_model_predict(model->peers, &estimate);
     const bool most = 2 * history->unmeasured <= g_hash_table_size(history->functions);
     risk.prediction =
-        stability_chance_of(model, most ? LEVEL_PROJECT : LEVEL_FEW_PEERS, &ladder, history->rule);
-    risk.nearest_peer = ((const Measured *)opinion.nearest)->name;
-    risk.nearest_percent = opinion.nearest->row->percent[model->measure];
+        stability_chance_of(model, most ? LEVEL_PROJECT : LEVEL_FEW_PEERS, &by_threshold, history->rule);
+    risk.nearest_peer = ((const Measured *)estimate.nearest)->name;
+    risk.nearest_percent = estimate.nearest->row->percent[model->measure];
     return risk;
 }
 

@@ -6,26 +6,26 @@
 #include <string.h>
 
 /* The inputs are the features, then the density of each code_ feature. */
-enum { INPUT_COUNT = FEATURE_COUNT + FEATURE_KINDS, TOP_RUNG = LADDER_RUNGS - 1 };
+enum { INPUT_COUNT = FEATURE_COUNT + FEATURE_KINDS, TOP_THRESHOLD = THRESHOLD_COUNT - 1 };
 
 /* Keeps a density from soaring in a benchmark of a few lines. */
 #define EXTRA_LINES 10.0
 
 /* Benchmarks of one project are far from independent, hence so much. At 1% the source says least. */
-static const double full_prior_rows[LADDER_RUNGS] = {6000, 1200, 1200, 1200};
+static const double full_prior_rows[THRESHOLD_COUNT] = {6000, 1200, 1200, 1200};
 
 /* A smaller table gets a smaller penalty, or nothing would be learned from it. */
 #define FULL_TABLE_ROWS 2500.0
 
-static Linear *fit_rung(const Matrix *inputs, const double *percents, size_t rung)
+static Linear *fit_threshold(const Matrix *inputs, const double *percents, size_t threshold)
 {
-    return rung_fit(inputs, percents, rung,
-                    full_prior_rows[rung] * fmin(1, (double)inputs->rows / FULL_TABLE_ROWS));
+    return threshold_model_fit(inputs, percents, threshold,
+                    full_prior_rows[threshold] * fmin(1, (double)inputs->rows / FULL_TABLE_ROWS));
 }
 
 struct SourceModel {
     Percentiles *percentiles;
-    Linear *rungs[LADDER_RUNGS];
+    Linear *models[THRESHOLD_COUNT];
 };
 
 static void raw_inputs(const double *features, double *inputs)
@@ -42,14 +42,14 @@ static void scaled_inputs(const SourceModel *model, const double *features, doub
     percentiles_apply(model->percentiles, inputs);
 }
 
-/* So few benchmarks pass 10% that this rung does without the densities, which it erases, and takes half its
+/* So few benchmarks pass 10% that this threshold does without the densities, which it erases, and takes half its
  * weights from those that pass 5%. */
-static Linear *fit_top_rung(Matrix *inputs, const double *percents)
+static Linear *fit_top_threshold(Matrix *inputs, const double *percents)
 {
     for (size_t row = 0; row < inputs->rows; row++)
         memset(matrix_edit_row(inputs, row) + FEATURE_COUNT, 0, FEATURE_KINDS * sizeof(double));
-    Linear *top = fit_rung(inputs, percents, TOP_RUNG);
-    g_autoptr(Linear) below = fit_rung(inputs, percents, TOP_RUNG - 1);
+    Linear *top = fit_threshold(inputs, percents, TOP_THRESHOLD);
+    g_autoptr(Linear) below = fit_threshold(inputs, percents, TOP_THRESHOLD - 1);
     for (size_t i = 0; i < INPUT_COUNT; i++)
         top->weights[i] = (top->weights[i] + below->weights[i]) / 2;
     return top;
@@ -67,9 +67,9 @@ SourceModel *source_model_fit(const StabilityTable *table, Measure measure)
     model->percentiles = percentiles_fit(inputs);
     for (size_t row = 0; row < table->count; row++)
         percentiles_apply(model->percentiles, matrix_edit_row(inputs, row));
-    for (size_t rung = 0; rung < TOP_RUNG; rung++)
-        model->rungs[rung] = fit_rung(inputs, percents, rung);
-    model->rungs[TOP_RUNG] = fit_top_rung(inputs, percents);
+    for (size_t threshold = 0; threshold < TOP_THRESHOLD; threshold++)
+        model->models[threshold] = fit_threshold(inputs, percents, threshold);
+    model->models[TOP_THRESHOLD] = fit_top_threshold(inputs, percents);
     return model;
 }
 
@@ -77,8 +77,8 @@ void source_model_free(SourceModel *model)
 {
     if (!model)
         return;
-    for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
-        g_free(model->rungs[rung]);
+    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
+        g_free(model->models[threshold]);
     g_free(model->percentiles);
     g_free(model);
 }
@@ -87,23 +87,23 @@ Thresholds source_model_predict(const SourceModel *model, const double *features
 {
     double inputs[INPUT_COUNT];
     scaled_inputs(model, features, inputs);
-    Thresholds ladder;
-    for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
-        ladder.of[rung] = logistic(linear_log_odds(model->rungs[rung], inputs));
-    return thresholds_sorted(ladder);
+    Thresholds by_threshold;
+    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
+        by_threshold.of[threshold] = logistic(linear_log_odds(model->models[threshold], inputs));
+    return thresholds_sorted(by_threshold);
 }
 
-double source_model_usual(const SourceModel *model, size_t rung)
+double source_model_usual(const SourceModel *model, size_t threshold)
 {
-    return logistic(model->rungs[rung]->intercept);
+    return logistic(model->models[threshold]->intercept);
 }
 
-void source_model_effects(const SourceModel *model, const double *features, size_t rung,
+void source_model_effects(const SourceModel *model, const double *features, size_t threshold,
                           SourceEffect effects[FEATURE_COUNT])
 {
     double inputs[INPUT_COUNT];
     scaled_inputs(model, features, inputs);
-    const double *weights = model->rungs[rung]->weights;
+    const double *weights = model->models[threshold]->weights;
     for (size_t i = 0; i < FEATURE_COUNT; i++) {
         const size_t density = FEATURE_COUNT + i;
         const double by_count = weights[i] * inputs[i];
@@ -116,15 +116,15 @@ void source_model_effects(const SourceModel *model, const double *features, size
 void source_model_write(const SourceModel *model, GByteArray *bytes)
 {
     percentiles_write(model->percentiles, bytes);
-    for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
-        rung_write(model->rungs[rung], bytes);
+    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
+        threshold_model_write(model->models[threshold], bytes);
 }
 
 SourceModel *source_model_read(ByteReader *reader)
 {
     SourceModel *model = g_new(SourceModel, 1);
     model->percentiles = percentiles_read(reader, INPUT_COUNT);
-    for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
-        model->rungs[rung] = rung_read(reader, INPUT_COUNT);
+    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
+        model->models[threshold] = threshold_model_read(reader, INPUT_COUNT);
     return model;
 }

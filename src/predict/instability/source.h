@@ -16,7 +16,7 @@ void source_model_free(SourceModel *model);
 Thresholds source_model_predict(const SourceModel *model, const double *features);
 
 /* The chance of the average benchmark that was learned from. */
-double source_model_usual(const SourceModel *model, size_t rung);
+double source_model_usual(const SourceModel *model, size_t threshold);
 
 /* What one feature adds to the log-odds, beside the average benchmark that was learned from. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     bool high; /* it does so by being above the median, in count or in density; else by being below */
 } SourceEffect;
 
-void source_model_effects(const SourceModel *model, const double *features, size_t rung,
+void source_model_effects(const SourceModel *model, const double *features, size_t threshold,
                           SourceEffect effects[FEATURE_COUNT]);
 
 void source_model_write(const SourceModel *model, GByteArray *bytes);

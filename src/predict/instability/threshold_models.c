@@ -3,12 +3,12 @@
 /* No fit comes near this, and sums of such weights cannot overflow. */
 #define LARGEST_WEIGHT 1e6
 
-Linear *rung_fit(const Matrix *inputs, const double *percents, size_t rung, double prior_rows)
+Linear *threshold_model_fit(const Matrix *inputs, const double *percents, size_t threshold, double prior_rows)
 {
     g_autofree bool *labels = g_new(bool, inputs->rows);
     size_t unstable = 0;
     for (size_t row = 0; row < inputs->rows; row++) {
-        labels[row] = percents[row] >= thresholds_percents[rung];
+        labels[row] = percents[row] >= threshold_percents[threshold];
         unstable += labels[row];
     }
     const double rate = ((double)unstable + 1) / ((double)inputs->rows + 2); /* Laplace's rule */
@@ -19,7 +19,7 @@ Linear *rung_fit(const Matrix *inputs, const double *percents, size_t rung, doub
     return constant;
 }
 
-void rung_write(const Linear *linear, GByteArray *bytes)
+void threshold_model_write(const Linear *linear, GByteArray *bytes)
 {
     bytes_put_double(bytes, linear->intercept);
     bytes_put_doubles(bytes, linear->weights, linear->columns);
@@ -32,7 +32,7 @@ static double read_weight(ByteReader *reader)
     return weight;
 }
 
-Linear *rung_read(ByteReader *reader, size_t columns)
+Linear *threshold_model_read(ByteReader *reader, size_t columns)
 {
     Linear *linear = linear_new(columns);
     linear->intercept = read_weight(reader);

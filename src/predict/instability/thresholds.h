@@ -5,14 +5,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { LADDER_RUNGS = 4 };
+enum { THRESHOLD_COUNT = 4 };
 
 /* 1, 3, 5 and 10. */
-extern const double thresholds_percents[LADDER_RUNGS];
+extern const double threshold_percents[THRESHOLD_COUNT];
 
 /* The chance of being unstable at each threshold. */
 typedef struct {
-    double of[LADDER_RUNGS];
+    double of[THRESHOLD_COUNT];
 } Thresholds;
 
 bool thresholds_covers(double threshold_percent);
@@ -22,11 +22,11 @@ size_t thresholds_nearest(double threshold_percent);
 
 /* Sorts the chances so that none rises with the threshold, which never adds to their error (Chernozhukov,
  * Fernández-Val and Galichon, 2009). */
-Thresholds thresholds_sorted(Thresholds ladder);
+Thresholds thresholds_sorted(Thresholds by_threshold);
 
 /* NaN for a threshold that is not covered. */
-double thresholds_chance(const Thresholds *ladder, double threshold_percent);
+double thresholds_chance(const Thresholds *by_threshold, double threshold_percent);
 
 /* A label from 0 to 1 that is one half at the threshold, and nearer a step as `sharpness` grows. It lets a
  * model learn from near misses. */
-double thresholds_soft_label(double percent, size_t rung, double sharpness);
+double thresholds_soft_label(double percent, size_t threshold, double sharpness);

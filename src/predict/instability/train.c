@@ -60,68 +60,68 @@ typedef struct {
     const size_t *folds;      /* that keep rows from the model */
     const size_t *peer_folds; /* that keep rows of a project from each other */
     HeldOutRow *results;
-} Trial;
+} FoldWork;
 
 /* As in a scan, a benchmark with no measured peer gets the chances from its source. */
-static Thresholds predict_from_peers(const Trial *trial, const StabilityModel *model, const Peer *peers,
+static Thresholds predict_from_peers(const FoldWork *work, const StabilityModel *model, const Peer *peers,
                                      size_t subject, StabilityLevel level)
 {
-    const size_t own = trial->peer_folds[subject];
+    const size_t own = work->peer_folds[subject];
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (size_t row = 0; row < trial->table->count; row++) {
-        const size_t fold = trial->peer_folds[row];
-        if (peers[row].row && trial->projects[row] == trial->projects[subject] &&
+    for (size_t row = 0; row < work->table->count; row++) {
+        const size_t fold = work->peer_folds[row];
+        if (peers[row].row && work->projects[row] == work->projects[subject] &&
             (level == LEVEL_PROJECT ? fold != own : fold == (own + 1) % FOLDS))
             g_ptr_array_add(known, (Peer *)&peers[row]);
     }
-    const PeerOpinion opinion = peers_consult((const Peer *const *)known->pdata, known->len, &peers[subject]);
-    return opinion.count ? peer_model_predict(model->peers, &opinion) : peers[subject].from_source;
+    const PeerEstimate estimate = peers_estimate((const Peer *const *)known->pdata, known->len, &peers[subject]);
+    return estimate.count ? peer_model_predict(model->peers, &estimate) : peers[subject].from_source;
 }
 
 static Thresholds base_rate(const StabilityTable *table, Measure measure)
 {
     Thresholds rate = {0};
     for (size_t row = 0; row < table->count; row++)
-        for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
-            rate.of[rung] +=
-                (table->rows[row].percent[measure] >= thresholds_percents[rung]) / (double)table->count;
+        for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
+            rate.of[threshold] +=
+                (table->rows[row].percent[measure] >= threshold_percents[threshold]) / (double)table->count;
     return rate;
 }
 
-static void predict_fold(const Trial *trial, const StabilityModel *model, Thresholds rate, size_t fold)
+static void predict_fold(const FoldWork *work, const StabilityModel *model, Thresholds rate, size_t fold)
 {
-    const StabilityTable *table = trial->table;
-    const bool by_project = trial->project_count > 1;
+    const StabilityTable *table = work->table;
+    const bool by_project = work->project_count > 1;
     g_autofree Peer *peers = g_new0(Peer, table->count);
     for (size_t row = 0; model->source && row < table->count; row++)
-        if (has_source(&table->rows[row]) && (!by_project || trial->folds[row] == fold))
-            peers[row] = peer_describe(model->source, &table->rows[row], trial->measure);
+        if (has_source(&table->rows[row]) && (!by_project || work->folds[row] == fold))
+            peers[row] = peer_describe(model->source, &table->rows[row], work->measure);
 
     for (size_t row = 0; row < table->count; row++) {
-        if (trial->folds[row] != fold)
+        if (work->folds[row] != fold)
             continue;
-        HeldOutRow *result = &trial->results[row];
+        HeldOutRow *result = &work->results[row];
         *result = (HeldOutRow){{unknown, unknown, unknown, unknown}, rate};
         if (peers[row].row && by_project)
             result->levels[LEVEL_SOURCE] = peers[row].from_source;
         if (peers[row].row && model->peers && by_project)
-            result->levels[LEVEL_FEW_PEERS] = predict_from_peers(trial, model, peers, row, LEVEL_FEW_PEERS);
+            result->levels[LEVEL_FEW_PEERS] = predict_from_peers(work, model, peers, row, LEVEL_FEW_PEERS);
         if (peers[row].row && model->peers)
-            result->levels[LEVEL_PROJECT] = predict_from_peers(trial, model, peers, row, LEVEL_PROJECT);
+            result->levels[LEVEL_PROJECT] = predict_from_peers(work, model, peers, row, LEVEL_PROJECT);
         if (model->early && has_early_runs(&table->rows[row]))
             result->levels[LEVEL_FIRST_RUNS] = early_model_predict(model->early, table->rows[row].times_s);
     }
 }
 
-static void hold_out_fold(const Trial *trial, size_t fold)
+static void hold_out_fold(const FoldWork *work, size_t fold)
 {
-    StabilityTable training = empty_part(trial->table);
-    for (size_t row = 0; row < trial->table->count; row++)
-        if (trial->folds[row] != fold)
-            training.rows[training.count++] = trial->table->rows[row];
-    if (training.count < trial->table->count) {
-        g_autoptr(StabilityModel) model = fit_levels(&training, trial->measure, trial->seed, 1);
-        predict_fold(trial, model, base_rate(&training, trial->measure), fold);
+    StabilityTable training = empty_part(work->table);
+    for (size_t row = 0; row < work->table->count; row++)
+        if (work->folds[row] != fold)
+            training.rows[training.count++] = work->table->rows[row];
+    if (training.count < work->table->count) {
+        g_autoptr(StabilityModel) model = fit_levels(&training, work->measure, work->seed, 1);
+        predict_fold(work, model, base_rate(&training, work->measure), fold);
     }
     g_free(training.rows);
 }
@@ -135,14 +135,14 @@ HeldOutRow *stability_hold_out(const StabilityTable *table, Measure measure, uin
     g_autofree size_t *by_project = folds_by_group(projects, table->count, FOLDS, &random);
     g_autofree size_t *at_random = folds_random(table->count, FOLDS, &random);
     g_autofree HeldOutRow *results = g_new0(HeldOutRow, table->count);
-    const Trial trial = {table,         measure,  seed,
+    const FoldWork work = {table,         measure,  seed,
                          project_count, projects, project_count > 1 ? by_project : at_random,
                          at_random,     results};
     progress_expect(progress, FOLDS);
     for (size_t fold = 0; fold < FOLDS; fold++, progress_advance(progress, 1)) {
         if (progress_cancelled(progress, NULL))
             return NULL;
-        hold_out_fold(&trial, fold);
+        hold_out_fold(&work, fold);
     }
     return g_steal_pointer(&results);
 }
@@ -161,19 +161,19 @@ double stability_calibration_error(const Predictions *predictions)
 }
 
 HeldOutScore stability_score(const StabilityTable *table, Measure measure, const HeldOutRow *held_out,
-                             StabilityLevel level, size_t rung)
+                             StabilityLevel level, size_t threshold)
 {
     g_autofree double *chances = g_new(double, table->count);
     g_autofree bool *labels = g_new(bool, table->count);
     size_t count = 0;
     double squares = 0, base_squares = 0;
     for (size_t row = 0; row < table->count; row++) {
-        if (isnan(held_out[row].levels[level].of[rung]))
+        if (isnan(held_out[row].levels[level].of[threshold]))
             continue;
-        chances[count] = held_out[row].levels[level].of[rung];
-        labels[count] = table->rows[row].percent[measure] >= thresholds_percents[rung];
+        chances[count] = held_out[row].levels[level].of[threshold];
+        labels[count] = table->rows[row].percent[measure] >= threshold_percents[threshold];
         squares += pow(chances[count] - labels[count], 2);
-        base_squares += pow(held_out[row].base_rate.of[rung] - labels[count], 2);
+        base_squares += pow(held_out[row].base_rate.of[threshold] - labels[count], 2);
         count++;
     }
     if (count < STABILITY_MIN_ROWS)
@@ -188,8 +188,8 @@ HeldOutScore stability_score(const StabilityTable *table, Measure measure, const
 static bool check_variety(const StabilityTable *table, Measure measure, GError **error)
 {
     const Thresholds rate = base_rate(table, measure);
-    for (size_t rung = 0; rung < LADDER_RUNGS; rung++) {
-        const size_t unstable = (size_t)lround(rate.of[rung] * (double)table->count);
+    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++) {
+        const size_t unstable = (size_t)lround(rate.of[threshold] * (double)table->count);
         if (unstable > 0 && unstable < table->count)
             return true;
     }
@@ -218,8 +218,8 @@ static StabilityModel *train_on(const StabilityTable *table, Measure measure, ui
     if (progress_cancelled(progress, error))
         return NULL;
     for (StabilityLevel level = 0; level < LEVEL_COUNT; level++)
-        for (size_t rung = 0; rung < LADDER_RUNGS; rung++)
-            model->scores[level][rung] = stability_score(table, measure, held_out, level, rung);
+        for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
+            model->scores[level][threshold] = stability_score(table, measure, held_out, level, threshold);
     model->iterations = table->iterations;
     model->benchmark_count = table->count;
     g_free(stability_table_projects(table, &model->project_count));

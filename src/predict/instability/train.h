@@ -33,7 +33,7 @@ HeldOutRow *stability_hold_out(const StabilityTable *table, Measure measure, uin
 
 /* Over the rows that have a prediction, pooled. */
 HeldOutScore stability_score(const StabilityTable *table, Measure measure, const HeldOutRow *held_out,
-                             StabilityLevel level, size_t rung);
+                             StabilityLevel level, size_t threshold);
 
 /* The mean gap between chance and frequency, over ten bins of equal width weighted by their rows (Naeini,
  * Cooper and Hauskrecht, 2015). */
