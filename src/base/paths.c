@@ -1,6 +1,12 @@
 #include "base/paths.h"
 
+#include <ftw.h>
 #include <glib.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { OPEN_FOLDERS = 16 };
 
 #define DATA_LINK "varscope-data"
 
@@ -57,4 +63,18 @@ char *paths_stem(const char *path)
     if (extension && extension > name)
         *extension = '\0';
     return name;
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,
+                        G_GNUC_UNUSED struct FTW *place)
+{
+    remove(path);
+    return 0;
+}
+
+void paths_remove_tree(const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) == 0 && status.st_uid == geteuid())
+        nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }

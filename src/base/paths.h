@@ -20,3 +20,6 @@ char *paths_default_store(void);
 
 /* A file's name without its folder and extension, in UTF-8: what a campaign is named after. */
 char *paths_stem(const char *path);
+
+/* Removes a folder of the user's own, with all in it. Links are not followed. */
+void paths_remove_tree(const char *path);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "formats/go_output.h"
-#include "remote/link.h"
+#include "remote/launch.h"
 #include "store/campaigns.h"
 
 /* A benchmark's name is its package's import path, a dot, its path, and any label of the spec's. */

@@ -4,6 +4,7 @@
 #include "golang/binary.h"
 #include "golang/packages.h"
 #include "golang/toolchain.h"
+#include "remote/connection.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -11,7 +12,7 @@
 struct GoBuilder {
     const char *scratch;
     GHashTable *results; /* by the binary's path */
-    Link *link;          /* these two are NULL between builds */
+    Connection *runner;  /* these two are NULL between builds */
     char *binary;
 };
 
@@ -26,7 +27,7 @@ GoBuilder *go_builder_new(const char *scratch)
 
 void go_builder_rest(GoBuilder *builder)
 {
-    g_clear_pointer(&builder->link, link_close);
+    g_clear_pointer(&builder->runner, connection_free);
     g_clear_pointer(&builder->binary, g_free);
 }
 
@@ -47,11 +48,11 @@ char *go_builder_binary(const GoBuilder *builder, const BenchmarkSpec *spec)
 }
 
 /* Takes `result`, which is NULL where the runner itself has failed. */
-static void finish(GoBuilder *builder, LaunchResult *result, const GError *cause)
+static void finish(GoBuilder *builder, LaunchResult *result, const char *cause)
 {
     if (!result) {
         result = g_new(LaunchResult, 1);
-        *result = (LaunchResult){.outcome = LAUNCH_NOT_STARTED, .cause = g_strdup(cause->message)};
+        *result = (LaunchResult){.outcome = LAUNCH_NOT_STARTED, .cause = g_strdup(cause)};
     }
     g_hash_table_insert(builder->results, g_steal_pointer(&builder->binary), result);
     go_builder_rest(builder);
@@ -101,8 +102,10 @@ static bool start_build(GoBuilder *builder, const BenchmarkSpec *spec, GError **
                            .env = (const char *const *)env,
                            .cwd = in_go_path ? g_environ_getenv(env, "PWD") : spec->cwd,
                            .output = OUTPUT_PIPE};
-    builder->link = link_open(error);
-    return builder->link && link_send(builder->link, &launch, error);
+    builder->runner = connection_open_here(error);
+    if (builder->runner)
+        connection_launch(builder->runner, &launch);
+    return builder->runner != NULL;
 }
 
 const LaunchResult *go_builder_want(GoBuilder *builder, const BenchmarkSpec *spec)
@@ -112,20 +115,22 @@ const LaunchResult *go_builder_want(GoBuilder *builder, const BenchmarkSpec *spe
         g_autoptr(GError) cause = NULL;
         builder->binary = g_strdup(binary);
         if (!start_build(builder, spec, &cause))
-            finish(builder, NULL, cause);
+            finish(builder, NULL, cause->message);
     }
     return g_hash_table_lookup(builder->results, binary);
 }
 
 int go_builder_fd(const GoBuilder *builder)
 {
-    return builder->link ? link_fd(builder->link) : -1;
+    struct pollfd watches[CHANNEL_WATCHES] = {{.fd = -1}};
+    if (builder->runner)
+        connection_watch(builder->runner, watches);
+    return watches[0].fd;
 }
 
 void go_builder_receive(GoBuilder *builder)
 {
-    LaunchResult *result;
-    g_autoptr(GError) cause = NULL;
-    if (!link_receive(builder->link, &result, &cause) || result)
-        finish(builder, result, cause);
+    LaunchResult *result = connection_pump(builder->runner);
+    if (result || connection_is_closing(builder->runner))
+        finish(builder, result, connection_status(builder->runner)->fault);
 }

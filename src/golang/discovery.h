@@ -4,7 +4,7 @@
 
 #include "golang/stored_features.h"
 #include "measure/schedule.h"
-#include "remote/link.h"
+#include "remote/launch.h"
 
 typedef struct GoSurvey GoSurvey;
 

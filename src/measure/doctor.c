@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/units.h"
+#include "remote/connection.h"
 #include "spec/events.h"
 
 #include <gsl/gsl_sort_double.h>
@@ -19,11 +20,11 @@ enum { COST_RUNS = 11, NOISE_RUNS = 40 };
 #define PROBE_TIMEOUT_S 10
 
 /* Fills in `count` sorted times, after one warm-up. */
-static bool time_runs(Link *link, const char *const *argv, double *times_s, size_t count)
+static bool time_runs(Connection *runner, const char *const *argv, double *times_s, size_t count)
 {
     const Launch launch = {.argv = argv, .timeout_s = PROBE_TIMEOUT_S};
     for (size_t i = 0; i <= count; i++) {
-        g_autoptr(LaunchResult) result = link_run(link, &launch, NULL);
+        g_autoptr(LaunchResult) result = connection_run(runner, &launch, NULL);
         if (!result || result->outcome != LAUNCH_EXITED || result->status != 0)
             return false;
         if (i > 0)
@@ -33,28 +34,28 @@ static bool time_runs(Link *link, const char *const *argv, double *times_s, size
     return true;
 }
 
-/* The median time of a few runs of `true` over an idle link, in seconds; NaN if that fails. Some 5 ms. */
-static double doctor_launch_cost(Link *link)
+/* The median time of a few runs of `true` over an idle runner, in seconds; NaN if that fails. Some 5 ms. */
+static double doctor_launch_cost(Connection *runner)
 {
     double times_s[COST_RUNS];
-    if (!time_runs(link, (const char *[]){"true", NULL}, times_s, COST_RUNS))
+    if (!time_runs(runner, (const char *[]){"true", NULL}, times_s, COST_RUNS))
         return NAN;
     return gsl_stats_median_from_sorted_data(times_s, 1, COST_RUNS);
 }
 
-static double measure_noise_percent(Link *link)
+static double measure_noise_percent(Connection *runner)
 {
     double times_s[NOISE_RUNS];
-    if (!time_runs(link, (const char *[]){"/bin/sh", "-c", FIXED_WORK, NULL}, times_s, NOISE_RUNS))
+    if (!time_runs(runner, (const char *[]){"/bin/sh", "-c", FIXED_WORK, NULL}, times_s, NOISE_RUNS))
         return NAN;
     const double spread_s = gsl_stats_quantile_from_sorted_data(times_s, 1, NOISE_RUNS, 0.75) -
                             gsl_stats_quantile_from_sorted_data(times_s, 1, NOISE_RUNS, 0.25);
     return 100 * spread_s / gsl_stats_median_from_sorted_data(times_s, 1, NOISE_RUNS);
 }
 
-static void judge_counters(DoctorReport *checkup)
+static void judge_counters(DoctorReport *report)
 {
-    const Counters *counters = checkup->counters;
+    const Counters *counters = report->counters;
     size_t available = 0;
     for (size_t i = 0; i < counters->count; i++)
         available += counters->items[i].state == COUNTER_AVAILABLE;
@@ -62,7 +63,7 @@ static void judge_counters(DoctorReport *checkup)
         ngettext("%zu of %zu event can be counted", "%zu of %zu events can be counted", counters->count),
         available, counters->count);
     g_autofree char *trouble = counters_explain(counters);
-    findings_add(checkup->findings, "counters", _("Counters"), trouble ? FINDING_NOTE : FINDING_OK, seen,
+    findings_add(report->findings, "counters", _("Counters"), trouble ? FINDING_NOTE : FINDING_OK, seen,
                  trouble ? _("Time, CPU time, peak memory, faults and switches are measured in any case.")
                          : NULL,
                  trouble);
@@ -70,83 +71,83 @@ static void judge_counters(DoctorReport *checkup)
         return;
     g_autofree char *turns = g_strdup_printf(
         ngettext("%zu run covers all events", "%zu runs cover all events", counters->turns), counters->turns);
-    findings_add(checkup->findings, "rotation", _("Rotation"), FINDING_OK, turns,
+    findings_add(report->findings, "rotation", _("Rotation"), FINDING_OK, turns,
                  _("The events outnumber the CPU's counters, so short runs count them in turns."), NULL);
 }
 
-static void judge_timing(DoctorReport *checkup)
+static void judge_timing(DoctorReport *report)
 {
-    if (!isnan(checkup->launch_cost_s))
-        findings_add(checkup->findings, "launch_cost", _("Launch cost"), FINDING_OK,
-                     units_format(checkup->launch_cost_s, UNIT_SECONDS).text,
+    if (!isnan(report->launch_cost_s))
+        findings_add(report->findings, "launch_cost", _("Launch cost"), FINDING_OK,
+                     units_format(report->launch_cost_s, UNIT_SECONDS).text,
                      _("Every time includes about this much for starting a program; nothing is subtracted."),
                      NULL);
-    const double noise = checkup->noise_percent;
+    const double noise = report->noise_percent;
     if (isnan(noise))
         return;
     g_autofree char *seen =
         g_strdup_printf(_("%s between the quartiles of equal runs"), units_format_percent(noise).text);
     if (noise < NOTABLE_NOISE_PERCENT)
-        findings_add(checkup->findings, "noise", _("Noise"), FINDING_OK, seen, NULL, NULL);
+        findings_add(report->findings, "noise", _("Noise"), FINDING_OK, seen, NULL, NULL);
     else
-        findings_add(checkup->findings, "noise", _("Noise"),
+        findings_add(report->findings, "noise", _("Noise"),
                      noise < HIGH_NOISE_PERCENT ? FINDING_NOTE : FINDING_WARNING, seen,
                      _("Stable results take more runs, and small differences stay hidden."),
                      _("Mend the other findings, and pin benchmarks to a CPU with \"cpus\"."));
 }
 
-static void examine_runner(DoctorReport *checkup, DoctorDepth depth, const char *const *counter_names)
+static void examine_runner(DoctorReport *report, DoctorDepth depth, const char *const *counter_names)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Link) link = link_open(&error);
-    if (!link || !link_set_counters(link, counter_names, &error)) {
-        checkup->counters = counters_new(0);
-        findings_add(checkup->findings, "runner", _("Runner"), FINDING_WARNING, _("does not work"),
+    g_autoptr(Connection) runner = connection_open_here(&error);
+    if (!runner || !connection_set_counters(runner, counter_names, &error)) {
+        report->counters = counters_new(0);
+        findings_add(report->findings, "runner", _("Runner"), FINDING_WARNING, _("does not work"),
                      _("Nothing can be measured without it."), error->message);
         return;
     }
-    checkup->counters = counters_copy(link_counters(link));
-    judge_counters(checkup);
+    report->counters = counters_copy(connection_counters(runner));
+    judge_counters(report);
     if (depth == DOCTOR_MEASURE) {
-        checkup->launch_cost_s = doctor_launch_cost(link);
-        checkup->noise_percent = measure_noise_percent(link);
-        judge_timing(checkup);
+        report->launch_cost_s = doctor_launch_cost(runner);
+        report->noise_percent = measure_noise_percent(runner);
+        judge_timing(report);
     }
 }
 
-static void sum_up(DoctorReport *checkup)
+static void sum_up(DoctorReport *report)
 {
     static const char *const summaries[] = {
         [FINDING_OK] = N_("This machine is fit to measure on."),
         [FINDING_NOTE] = N_("This machine is fit to measure on, within the limits noted."),
         [FINDING_WARNING] = N_("Mend the warnings before you trust small differences on this machine."),
     };
-    for (size_t i = 0; i < checkup->findings->len; i++) {
-        const Finding *finding = checkup->findings->pdata[i];
-        checkup->level = MAX(checkup->level, finding->level);
+    for (size_t i = 0; i < report->findings->len; i++) {
+        const Finding *finding = report->findings->pdata[i];
+        report->level = MAX(report->level, finding->level);
     }
-    checkup->summary = _(summaries[checkup->level]);
+    report->summary = _(summaries[report->level]);
 }
 
 DoctorReport *doctor_run(DoctorDepth depth, const char *const *counter_names)
 {
     static const char *const default_names[] = {EVENTS_DEFAULT, NULL};
     g_autoptr(MachineRecord) record = machine_record_read(MACHINE_ROOT);
-    DoctorReport *checkup = g_new(DoctorReport, 1);
-    *checkup = (DoctorReport){
+    DoctorReport *report = g_new(DoctorReport, 1);
+    *report = (DoctorReport){
         .findings = doctor_examine(MACHINE_ROOT, record), .launch_cost_s = NAN, .noise_percent = NAN};
-    examine_runner(checkup, depth, counter_names ? counter_names : default_names);
-    checkup->machine_json = machine_record_to_json(record, counters_scope(checkup->counters));
-    sum_up(checkup);
-    return checkup;
+    examine_runner(report, depth, counter_names ? counter_names : default_names);
+    report->machine_json = machine_record_to_json(record, counters_scope(report->counters));
+    sum_up(report);
+    return report;
 }
 
-void doctor_free(DoctorReport *checkup)
+void doctor_free(DoctorReport *report)
 {
-    if (!checkup)
+    if (!report)
         return;
-    g_free(checkup->machine_json);
-    g_ptr_array_unref(checkup->findings);
-    counters_free(checkup->counters);
-    g_free(checkup);
+    g_free(report->machine_json);
+    g_ptr_array_unref(report->findings);
+    counters_free(report->counters);
+    g_free(report);
 }

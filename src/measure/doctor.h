@@ -2,7 +2,7 @@
 #pragma once
 
 #include "machine/doctor.h"
-#include "remote/link.h"
+#include "remote/launch.h"
 
 typedef enum {
     DOCTOR_LOOK,    /* launches no command, so it may be used while a campaign measures; some 20 ms */

@@ -2,7 +2,6 @@ libvarscope_a_SOURCES += \
 	src/measure/budget.c src/measure/budget.h \
 	src/measure/calibrate.c src/measure/calibrate.h \
 	src/measure/control.c src/measure/control.h \
-	src/measure/counters.c src/measure/counters.h \
 	src/measure/doctor.c src/measure/doctor.h \
 	src/measure/node.c src/measure/node.h \
 	src/measure/recorder.c src/measure/recorder.h \

@@ -16,7 +16,7 @@ struct Node {
     const Campaign *campaign;
     Route route;
     const Transport *transport;
-    const Outfit *outfit;
+    const ConnectionSetup *setup;
     Connection *connection;
     NodeStatus status;
     bool is_stored; /* as it is now */
@@ -27,7 +27,7 @@ struct Node {
 };
 
 Node *node_new(Store *store, const Campaign *campaign, const char *name, const Route *route,
-               const Outfit *outfit)
+               const ConnectionSetup *setup)
 {
     const Transport *transport = transport_of(route->system);
     Node *node = g_new(Node, 1);
@@ -35,7 +35,7 @@ Node *node_new(Store *store, const Campaign *campaign, const char *name, const R
                    .campaign = campaign,
                    .route = *route,
                    .transport = transport,
-                   .outfit = outfit,
+                   .setup = setup,
                    .status = {.system = g_strdup(name),
                               .slot = route->slot,
                               .transport = g_strdup(transport->name),
@@ -129,7 +129,7 @@ static void connect_if_due(Node *node)
     Route route = node->route;
     route.tag = node->tag;
     route.former_tag = former_tag;
-    node->connection = connection_open(&route, node->outfit);
+    node->connection = connection_open(&route, node->setup);
 }
 
 static NodeState present_state(const Node *node, const ConnectionStatus *seen, NodeState wish)

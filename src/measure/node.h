@@ -7,7 +7,7 @@ typedef struct Node Node;
 
 /* `name` is the system's. All that is passed must outlive the node. */
 Node *node_new(Store *store, const Campaign *campaign, const char *name, const Route *route,
-               const Outfit *outfit);
+               const ConnectionSetup *setup);
 void node_free(Node *node);
 
 /* NULL between attempts. */

@@ -63,7 +63,7 @@ static const StoreId *metric_ids(Recorder *recorder, bool whole_process, GError 
 static bool store_system_notice(const Recorder *recorder, const char *topic, const char *text, GError **error)
 {
     const Schedule *schedule = recorder->schedule;
-    const bool is_far = connection_shipment(recorder->connection) != NULL;
+    const bool is_far = connection_upload(recorder->connection) != NULL;
     g_autofree char *far_topic = g_strjoin(":", topic, schedule->system, NULL);
     g_autofree char *far_text = g_strjoin(": ", schedule->system, text, NULL);
     return !text || store_add_notice(schedule->store, schedule->campaign, 0, is_far ? far_topic : topic,
@@ -75,8 +75,8 @@ static bool store_circumstances(Recorder *recorder, GError **error)
     const Schedule *schedule = recorder->schedule;
     const ConnectionStatus *status = connection_status(recorder->connection);
     const Counters *counters = connection_counters(recorder->connection);
-    const Shipment *shipment = connection_shipment(recorder->connection);
-    const char *folder = shipment ? shipment_copied_folder(shipment) : NULL;
+    const Upload *upload = connection_upload(recorder->connection);
+    const char *folder = upload ? upload_copied_folder(upload) : NULL;
     g_autofree char *json = machine_record_to_json(status->machine, counters_scope(counters));
     g_autofree char *missing = counters_explain(counters);
     g_autofree char *copied =

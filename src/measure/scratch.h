@@ -6,5 +6,3 @@
 /* Makes it, empty, and returns its path. Its name depends on the campaign alone, so that what a crash left
  * behind goes when the campaign is resumed. */
 char *scratch_create(const Campaign *campaign, GError **error);
-
-void scratch_remove(const char *path);

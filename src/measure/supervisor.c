@@ -26,7 +26,7 @@ typedef struct {
     CampaignSpec *spec;
     char *scratch;
     Manifest *manifest;
-    Outfit outfit;
+    ConnectionSetup setup;
     GoBuilder *builder;
     GoSource *source;
     GPtrArray *sites;
@@ -270,10 +270,10 @@ static void export_environment(const char *scratch)
 static bool add_site(Supervisor *supervisor, const SystemSpec *system, GError **error)
 {
     if (!system_is_local(system) && !supervisor->manifest &&
-        !(supervisor->outfit.manifest = supervisor->manifest = manifest_new(supervisor->spec, error)))
+        !(supervisor->setup.manifest = supervisor->manifest = manifest_new(supervisor->spec, error)))
         return false;
     const CampaignContext crew = {.system = system,
-                                  .outfit = &supervisor->outfit,
+                                  .setup = &supervisor->setup,
                                   .builder = supervisor->builder,
                                   .source = supervisor->source};
     SystemState *site = system_state_new(supervisor->store, supervisor->campaign, &crew, error);
@@ -293,7 +293,7 @@ static bool take_over(Supervisor *supervisor, GError **error)
     if (!supervisor->scratch || !store_clear_nodes(supervisor->store, campaign->id, error))
         return false;
     export_environment(supervisor->scratch);
-    supervisor->outfit = (Outfit){.spec = supervisor->spec, .scratch = supervisor->scratch};
+    supervisor->setup = (ConnectionSetup){.spec = supervisor->spec, .scratch = supervisor->scratch};
     supervisor->source = go_source_new();
     supervisor->builder = go_builder_new(supervisor->scratch);
     for (guint i = 0; i < supervisor->spec->systems->len; i++)
@@ -323,7 +323,7 @@ static void supervisor_clear(Supervisor *supervisor)
     g_clear_pointer(&supervisor->source, go_source_free);
     g_clear_pointer(&supervisor->manifest, manifest_free);
     if (supervisor->scratch)
-        scratch_remove(supervisor->scratch);
+        paths_remove_tree(supervisor->scratch);
     g_free(supervisor->scratch);
     g_clear_pointer(&supervisor->spec, spec_free);
     g_clear_pointer(&supervisor->campaign, campaign_free);

@@ -11,7 +11,7 @@ SystemState *system_state_new(Store *store, const Campaign *campaign, const Camp
 {
     double elapsed_s = 0;
     g_autoptr(Schedule) schedule =
-        schedule_load(store, campaign->id, crew->system->name, crew->outfit->spec, error);
+        schedule_load(store, campaign->id, crew->system->name, crew->setup->spec, error);
     if (!schedule || !store_system_time(store, campaign->id, schedule->system, &elapsed_s, error))
         return NULL;
     const char *name = schedule->system;
@@ -26,7 +26,7 @@ SystemState *system_state_new(Store *store, const Campaign *campaign, const Camp
     const size_t count = transport_of(crew->system)->count_machines(crew->system);
     for (size_t slot = 0; slot < count; slot++) {
         Node *node =
-            node_new(store, campaign, name, &(Route){.system = crew->system, .slot = slot}, crew->outfit);
+            node_new(store, campaign, name, &(Route){.system = crew->system, .slot = slot}, crew->setup);
         g_ptr_array_add(site->workers, worker_new(&site->crew, node));
         site->place = node_status(node)->place;
     }

@@ -12,7 +12,7 @@ typedef struct {
     double elapsed_s, saved_s; /* while it had its turn and a machine to measure on */
 } SystemState;
 
-/* `crew` comes with its system, outfit, builder and source. These, and the rest, must outlive the site. */
+/* `crew` comes with its system, setup, builder and source. These, and the rest, must outlive the site. */
 SystemState *system_state_new(Store *store, const Campaign *campaign, const CampaignContext *crew,
                               GError **error);
 void system_state_free(SystemState *site);

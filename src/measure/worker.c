@@ -211,10 +211,10 @@ static char **step_words(const Worker *worker)
 static char *locate(const Worker *worker, const char *path)
 {
     const BenchmarkSpec *spec = worker->subject->spec;
-    const Shipment *shipment = connection_shipment(worker->connection);
-    if (shipment)
-        return shipment_locate(shipment, spec, path);
-    return g_strdup(path ? path : spec->cwd ? spec->cwd : worker->crew->outfit->scratch);
+    const Upload *upload = connection_upload(worker->connection);
+    if (upload)
+        return upload_locate(upload, spec, path);
+    return g_strdup(path ? path : spec->cwd ? spec->cwd : worker->crew->setup->scratch);
 }
 
 static void launch_step(Worker *worker)

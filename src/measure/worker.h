@@ -11,7 +11,7 @@ typedef struct Worker Worker;
 /* What the workers of one system share. */
 typedef struct {
     const SystemSpec *system;
-    const Outfit *outfit;
+    const ConnectionSetup *setup;
     Schedule *schedule;
     GoBuilder *builder;
     GoSource *source;

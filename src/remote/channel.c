@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CHUNK_BYTES = 65536, COMPLAINT_BYTES = 2048, CLOSE_POLL_MS = 100 };
+enum { CHUNK_BYTES = 65536, COMPLAINT_BYTES = 2048, WAIT_MS = 100 };
 
 /* Longer than a runner takes to kill a tree that ignores TERM. */
 #define CLOSE_PATIENCE_US (3 * G_TIME_SPAN_SECOND)
@@ -201,25 +201,11 @@ char *channel_line(Channel *channel)
     return line;
 }
 
-/* False if there is nothing to do after that long. */
-static bool await_event(const Channel *channel, int timeout_ms)
+void channel_wait(const Channel *channel)
 {
     struct pollfd watches[CHANNEL_WATCHES];
     channel_watch(channel, watches);
-    return poll(watches, CHANNEL_WATCHES, timeout_ms) != 0;
-}
-
-bool channel_await(Channel *channel, gint64 deadline_us, char **line, GError **error)
-{
-    while (!(*line = channel_line(channel))) {
-        const gint64 left_ms = (deadline_us - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND;
-        if (channel->from_fd >= 0 &&
-            !await_event(channel, deadline_us == CHANNEL_NO_DEADLINE ? -1 : (int)CLAMP(left_ms, 0, G_MAXINT)))
-            return true;
-        if (!channel_pump(channel, error))
-            return false;
-    }
-    return true;
+    poll(watches, CHANNEL_WATCHES, WAIT_MS);
 }
 
 static void take_complaints(Channel *channel)
@@ -272,11 +258,10 @@ bool channel_has_ended(Channel *channel)
     return false;
 }
 
-void channel_close(Channel *channel, bool trusted)
+void channel_close(Channel *channel)
 {
-    channel_hang_up(channel, trusted);
     while (!channel_has_ended(channel))
-        await_event(channel, CLOSE_POLL_MS);
+        channel_wait(channel);
     kill(-channel->pid,
          SIGKILL); /* it has closed its output, so it is already leaving, or else it is stuck */
     while (waitpid(channel->pid, NULL, 0) < 0 && errno == EINTR)

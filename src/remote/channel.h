@@ -1,5 +1,5 @@
 /* Lines to and from a child program's stdin and stdout. Its death is an error, never a SIGPIPE. Only
- * channel_await and channel_close wait. */
+ * channel_wait and channel_close wait. */
 #pragma once
 
 #include <glib.h>
@@ -8,8 +8,6 @@
 #include <stdio.h>
 
 typedef struct Channel Channel;
-
-#define CHANNEL_NO_DEADLINE G_MAXINT64
 
 enum { CHANNEL_WATCHES = 2 };
 
@@ -45,8 +43,8 @@ bool channel_is_cut(const Channel *channel);
 /* The next whole line without its end, or NULL. The caller may change it, and use it until channel_pump. */
 char *channel_line(Channel *channel);
 
-/* Sets `line` likewise, pumping until `deadline_us` on g_get_monotonic_time's clock. */
-bool channel_await(Channel *channel, gint64 deadline_us, char **line, GError **error);
+/* Returns when there is something to pump, or after a tenth of a second. */
+void channel_wait(const Channel *channel);
 
 /* The end of what it wrote to stderr, as valid UTF-8. Call it now and then, lest that pipe fill. */
 char *channel_complaints(Channel *channel);
@@ -55,5 +53,5 @@ char *channel_complaints(Channel *channel);
 void channel_hang_up(Channel *channel, bool trusted);
 bool channel_has_ended(Channel *channel);
 
-/* Hangs up if need be, and waits until it has gone. */
-void channel_close(Channel *channel, bool trusted);
+/* After channel_hang_up: waits until it has gone. */
+void channel_close(Channel *channel);

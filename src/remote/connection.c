@@ -4,12 +4,13 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "remote/far_machine.h"
-#include "remote/link_parts.h"
+#include "remote/reply.h"
 #include "runner/protocol.h"
+#include "spec/events.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <sys/stat.h>
 
 enum {
@@ -17,6 +18,7 @@ enum {
     OPENING_PATIENCES = 3,     /* a login, through jump hosts, takes longer than a ping */
     INSTALLING_PATIENCES = 30, /* ssh takes in megabytes at once, and says nothing as they trickle through */
     WORD_COLUMNS = 120,
+    BANNER_LINES = 1000, /* that may come before a runner's greeting */
 };
 
 /* Longer than a runner tries to kill a command. */
@@ -33,7 +35,7 @@ typedef enum {
     PHASE_INSTALLATION,
     PHASE_MACHINE,
     PHASE_COUNTERS,
-    PHASE_SHIPMENT,
+    PHASE_UPLOAD,
     PHASE_LAUNCHES,
     PHASE_END,
 } Phase;
@@ -41,10 +43,13 @@ typedef enum {
 struct Connection {
     const SystemSpec *system;
     const Transport *transport;
-    const Outfit *outfit;
-    Link *link;       /* NULL if the command did not start */
-    Channel *channel; /* the link's */
-    Shipment *shipment;
+    const ConnectionSetup *setup; /* NULL for one that belongs to no campaign */
+    Channel *channel;             /* NULL if the command did not start */
+    char *cpu;                    /* the runner's, as events_expand takes it */
+    Counters *counters;
+    LaunchNames names; /* of the last launch */
+    bool busy;         /* its result is still to come */
+    Upload *upload;
     Phase phase;
     ConnectionStatus status;
     size_t early_lines;
@@ -61,7 +66,7 @@ static void enter(Connection *connection, Phase phase)
 {
     static const NodeState states[] = {[PHASE_GREETING] = NODE_CONNECTING,  [PHASE_QUEUE] = NODE_QUEUED,
                                        [PHASE_INSTALLATION] = NODE_COPYING, [PHASE_MACHINE] = NODE_CONNECTING,
-                                       [PHASE_COUNTERS] = NODE_CONNECTING,  [PHASE_SHIPMENT] = NODE_COPYING,
+                                       [PHASE_COUNTERS] = NODE_CONNECTING,  [PHASE_UPLOAD] = NODE_COPYING,
                                        [PHASE_LAUNCHES] = NODE_RUNNING,     [PHASE_END] = NODE_ENDED};
     connection->phase = phase;
     connection->status.state = states[phase];
@@ -115,33 +120,50 @@ static void fail_as_cut(Connection *connection, const char *cause_here)
     fail(connection, cause, false);
 }
 
-Connection *connection_open(const Route *route, const Outfit *outfit)
+static Connection *connection_new(const SystemSpec *system, const ConnectionSetup *setup)
 {
     Connection *connection = g_new0(Connection, 1);
-    connection->system = route->system;
-    connection->transport = transport_of(route->system);
-    connection->outfit = outfit;
+    connection->system = system;
+    connection->transport = transport_of(system);
+    connection->setup = setup;
+    connection->counters = counters_new(0);
     connection->opened_us = connection->silent_us = g_get_monotonic_time();
     enter(connection, PHASE_GREETING);
+    return connection;
+}
 
+Connection *connection_open(const Route *route, const ConnectionSetup *setup)
+{
+    Connection *connection = connection_new(route->system, setup);
     g_autoptr(GError) error = NULL;
     g_autofree char *opening = NULL;
     g_auto(GStrv) words = connection->transport->command(route, &opening, &error);
     connection->channel = words ? channel_open((const char *const *)words, &error) : NULL;
-    if (!connection->channel) {
+    if (!connection->channel)
         fail(connection, error->message, true);
-        return connection;
-    }
-    connection->link = link_new(connection->channel);
-    if (opening)
+    else if (opening)
         channel_write(connection->channel, opening);
     return connection;
 }
 
+static void forget_names(LaunchNames *names)
+{
+    g_free(names->program);
+    g_free(names->cwd);
+    g_free(names->stdin_path);
+    g_free(names->output_path);
+}
+
 void connection_free(Connection *connection)
 {
-    link_close(connection->link);
-    g_clear_pointer(&connection->shipment, shipment_free);
+    if (!connection)
+        return;
+    connection_close(connection);
+    g_clear_pointer(&connection->channel, channel_close);
+    counters_free(connection->counters);
+    forget_names(&connection->names);
+    g_free(connection->cpu);
+    g_clear_pointer(&connection->upload, upload_free);
     machine_record_free(connection->status.machine);
     g_free(connection->status.node);
     g_free(connection->status.job);
@@ -164,12 +186,12 @@ bool connection_is_closing(const Connection *connection)
 
 const Counters *connection_counters(const Connection *connection)
 {
-    return link_counters(connection->link);
+    return connection->counters;
 }
 
-const Shipment *connection_shipment(const Connection *connection)
+const Upload *connection_upload(const Connection *connection)
 {
-    return connection->shipment;
+    return connection->upload;
 }
 
 /* Replaces `*text` with what a far machine said, or with NULL if that is nothing. */
@@ -179,29 +201,63 @@ static void keep_words(char **text, const char *said)
     *text = said && *said ? text_shorten(said, WORD_COLUMNS) : NULL;
 }
 
-static bool ask_counters(Connection *connection, GError **error)
+static bool ask_counters(Connection *connection, const char *const *names, GError **error)
 {
-    if (!connection->status.node)
-        keep_words(&connection->status.node, connection->status.machine->host);
+    g_autoptr(GPtrArray) events = events_expand(names, connection->cpu, error);
+    if (!events)
+        return false;
     enter(connection, PHASE_COUNTERS);
-    return link_ask_counters(connection->link, (const char *const *)connection->outfit->spec->counters,
-                             error);
+    counters_free(connection->counters);
+    connection->counters = counters_new(events->len);
+    Message message;
+    FILE *stream = message_begin(&message, "events");
+    for (size_t i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        connection->counters->items[i].name = g_strdup(event->name);
+        connection->counters->items[i].state = event->code ? COUNTER_UNKNOWN : COUNTER_OTHER_CPU;
+        protocol_put_text(stream, "code", event->code ? event->code : "");
+    }
+    return message_send(&message, connection->channel, error);
+}
+
+static bool know_machine(Connection *connection, MachineRecord *machine, GError **error)
+{
+    connection->status.machine = machine;
+    if (!connection->status.node)
+        keep_words(&connection->status.node, machine->host);
+    return ask_counters(connection, (const char *const *)connection->setup->spec->counters, error);
+}
+
+/* The runner makes its folder, and sends the files that describe its machine. */
+static bool ask_machine(Connection *connection, GError **error)
+{
+    enter(connection, PHASE_MACHINE);
+    connection->old_complaints = channel_complaints(connection->channel);
+    const double patience_s = connection->system->patience_s;
+    Message message;
+    FILE *stream = message_begin(&message, "enter");
+    protocol_put_number(stream, "patience_s", (int64_t)ceil(patience_s + patience_s / PINGS_IN_PATIENCE));
+    for (const char *const *file = machine_record_files; *file; file++) {
+        protocol_put_text(stream, "fact", "/");
+        protocol_append(stream, *file, strlen(*file));
+    }
+    return message_send(&message, connection->channel, error);
 }
 
 static bool take_greeting(Connection *connection, char *fields, GError **error)
 {
-    if (!link_take_greeting(connection->link, fields, error)) {
-        (*error)->code = ERROR_INPUT; /* it would say the same again */
+    connection->cpu = reply_read_greeting(fields, error);
+    if (!connection->cpu) {
+        if (*error)
+            (*error)->code = ERROR_INPUT; /* it would say the same again */
         return false;
     }
-    if (!connection->transport->is_far) {
-        connection->status.machine = machine_record_read(MACHINE_ROOT);
-        return ask_counters(connection, error);
-    }
-    enter(connection, PHASE_MACHINE);
-    connection->old_complaints = channel_complaints(connection->channel);
-    const double patience_s = connection->system->patience_s;
-    return far_machine_ask(connection->channel, patience_s + patience_s / PINGS_IN_PATIENCE, error);
+    if (connection->transport->is_far)
+        return ask_machine(connection, error);
+    if (connection->setup)
+        return know_machine(connection, machine_record_read(MACHINE_ROOT), error);
+    enter(connection, PHASE_LAUNCHES);
+    return true;
 }
 
 static bool install_runner(Connection *connection, GError **error)
@@ -261,44 +317,45 @@ static bool take_early_line(Connection *connection, char *line, GError **error)
         /* The scripts start with an empty line, so whatever came before one did not keep them from running.
          */
         keep_words(&connection->early_words, whole);
-        return ++connection->early_lines < LINK_BANNER_LINES;
+        return ++connection->early_lines < BANNER_LINES;
     }
     return true;
 }
 
-static bool take_machine(Connection *connection, char *line, GError **error)
+static bool take_machine(Connection *connection, char *fields, GError **error)
 {
     g_autofree char *folder = NULL;
-    connection->status.machine = far_machine_take_answer(line, connection->outfit->scratch, &folder, error);
-    if (!connection->status.machine)
+    MachineRecord *machine = reply_read_machine(fields, connection->setup->scratch, &folder, error);
+    if (!machine)
         return false;
-    connection->shipment = shipment_new(connection->outfit->manifest, folder);
-    return ask_counters(connection, error);
+    connection->upload = upload_new(connection->setup->manifest, folder);
+    return know_machine(connection, machine, error);
 }
 
-static bool ship(Connection *connection, GError **error)
+static bool continue_upload(Connection *connection, GError **error)
 {
-    const bool done = !connection->shipment || shipment_is_done(connection->shipment);
-    enter(connection, done ? PHASE_LAUNCHES : PHASE_SHIPMENT);
-    return done || shipment_send(connection->shipment, connection->channel, error);
+    const bool done = !connection->upload || upload_is_done(connection->upload);
+    enter(connection, done ? PHASE_LAUNCHES : PHASE_UPLOAD);
+    return done || upload_send(connection->upload, connection->channel, error);
 }
 
 const char *connection_bring(Connection *connection, const char *program)
 {
-    if (!connection->shipment)
+    if (!connection->upload)
         return program;
-    const char *far_path = shipment_add_helper(connection->shipment, program);
+    const char *far_path = upload_add_helper(connection->upload, program);
     g_autoptr(GError) error = NULL;
-    if (!ship(connection, &error))
+    if (!continue_upload(connection, &error))
         fail(connection, error->message, true);
     return far_path;
 }
 
-static bool take_result(Connection *connection, char *line, LaunchResult **result, GError **error)
+static bool take_result(Connection *connection, char *fields, LaunchResult **result)
 {
-    LaunchResult *taken = link_take_result(connection->link, line, error);
+    LaunchResult *taken = reply_read_done(fields, connection->counters, &connection->names);
     if (!taken)
         return false;
+    connection->busy = false;
     if (connection->transport->is_far) /* one clock for all, so that runs from several nodes have an order */
         taken->started_us = connection->launched_us;
     connection->abort_due_us = 0;
@@ -315,14 +372,16 @@ static bool take_line(Connection *connection, char *line, LaunchResult **result,
         return true;
     switch (connection->phase) {
     case PHASE_MACHINE:
-        return take_machine(connection, line, error);
+        return g_str_equal(protocol_verb(&line), "enter") && take_machine(connection, line, error);
     case PHASE_COUNTERS:
-        return link_take_counters(connection->link, line, error) && ship(connection, error);
-    case PHASE_SHIPMENT: /* no honest answer comes before the file has gone */
+        return g_str_equal(protocol_verb(&line), "events") && reply_read_events(line, connection->counters) &&
+               continue_upload(connection, error);
+    case PHASE_UPLOAD: /* no honest answer comes before the file has gone */
         return !channel_is_sending(connection->channel) &&
-               shipment_take_answer(connection->shipment, line, error) && ship(connection, error);
+               upload_take_answer(connection->upload, line, error) && continue_upload(connection, error);
     default:
-        return take_result(connection, line, result, error);
+        return connection->busy && g_str_equal(protocol_verb(&line), "done") &&
+               take_result(connection, line, result);
     }
 }
 
@@ -358,7 +417,8 @@ LaunchResult *connection_pump(Connection *connection)
             fail_as_cut(connection, line);
         } else if (!take_line(connection, line, &result, &error)) {
             if (!error)
-                link_reject(connection->link, &error);
+                error_set(&error, ERROR_FAILED,
+                          _("the runner sent a reply that makes no sense; reinstall varscope"));
             fail(connection, error->message, error->code == ERROR_INPUT);
         }
     }
@@ -373,16 +433,29 @@ LaunchResult *connection_pump(Connection *connection)
 
 void connection_launch(Connection *connection, const Launch *launch)
 {
-    g_autoptr(GError) error = NULL;
+    g_return_if_fail(!connection->busy && launch->argv && launch->argv[0]);
     connection->spoke_us = g_get_monotonic_time();
     connection->launched_us = g_get_real_time();
-    if (!link_send(connection->link, launch, &error))
+    forget_names(&connection->names);
+    connection->names = (LaunchNames){
+        .program = g_strdup(launch->argv[0]),
+        .cwd = g_strdup(launch->cwd ? launch->cwd : "."),
+        .stdin_path = g_strdup(launch->stdin_path ? launch->stdin_path : "/dev/null"),
+        .output_path = g_strdup(launch->output == OUTPUT_FILE ? launch->output_path : "/dev/null"),
+    };
+    connection->busy = true;
+    Message message;
+    launch_write(launch, connection->counters, message_begin(&message, "run"));
+    g_autoptr(GError) error = NULL;
+    if (!message_send(&message, connection->channel, &error))
         fail(connection, error->message, false);
 }
 
 void connection_abort(Connection *connection)
 {
-    link_abort(connection->link);
+    if (!connection->busy)
+        return;
+    channel_write(connection->channel, PROTOCOL_ABORT);
     connection->abort_due_us = g_get_monotonic_time() + ABORT_PATIENCE_US;
 }
 
@@ -435,4 +508,55 @@ void connection_tick(Connection *connection)
         connection->look_due_us = 0;
         channel_write(connection->channel, PROTOCOL_PING);
     }
+}
+
+/* Until the runner has answered all that it was asked. */
+static bool await_answers(Connection *connection, LaunchResult **result, GError **error)
+{
+    while (connection->phase < PHASE_LAUNCHES || (connection->phase == PHASE_LAUNCHES && connection->busy)) {
+        channel_wait(connection->channel);
+        LaunchResult *taken = connection_pump(connection);
+        if (taken)
+            *result = taken;
+        else
+            connection_tick(connection);
+    }
+    return *result || connection->phase == PHASE_LAUNCHES ||
+           error_set(error, ERROR_FAILED, "%s", connection->status.fault);
+}
+
+Connection *connection_open_command(const char *const *argv, GError **error)
+{
+    static const SystemSpec here = {.patience_s = 60};
+    g_autoptr(Connection) connection = connection_new(&here, NULL);
+    connection->channel = channel_open(argv, error);
+    LaunchResult *none = NULL;
+    return connection->channel && await_answers(connection, &none, error) ? g_steal_pointer(&connection)
+                                                                          : NULL;
+}
+
+Connection *connection_open_here(GError **error)
+{
+    g_autofree char *runner = paths_helper("varscope-runner");
+    return connection_open_command((const char *[]){runner, NULL}, error);
+}
+
+bool connection_set_counters(Connection *connection, const char *const *names, GError **error)
+{
+    LaunchResult *none = NULL;
+    connection->silent_us = g_get_monotonic_time();
+    return ask_counters(connection, names, error) && await_answers(connection, &none, error);
+}
+
+LaunchResult *connection_wait(Connection *connection, GError **error)
+{
+    LaunchResult *result = NULL;
+    await_answers(connection, &result, error);
+    return result;
+}
+
+LaunchResult *connection_run(Connection *connection, const Launch *launch, GError **error)
+{
+    connection_launch(connection, launch);
+    return connection_wait(connection, error);
 }

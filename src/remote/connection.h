@@ -1,9 +1,10 @@
-/* One attempt to have a runner on one machine, from starting its transport's command until that has gone.
- * Nothing here waits, except connection_free for one that has not ended. */
+/* The runner's one client: an attempt to have a runner on one machine, from starting its transport's command
+ * until that has gone. It serves one thread at a time. Once it has ended, and whenever the program that holds
+ * it dies, every process that the runner started has been killed. */
 #pragma once
 
 #include "machine/record.h"
-#include "remote/link.h"
+#include "remote/launch.h"
 #include "remote/transport.h"
 #include "remote/upload.h"
 #include "store/nodes.h"
@@ -15,7 +16,7 @@ typedef struct {
     const CampaignSpec *spec;
     const char *scratch;      /* on this machine */
     const Manifest *manifest; /* NULL if all systems are local */
-} Outfit;
+} ConnectionSetup;
 
 /* What is known of it. Each pointer is NULL until then. */
 typedef struct {
@@ -29,21 +30,26 @@ typedef struct {
 } ConnectionStatus;
 
 /* A failure shows in the status. */
-Connection *connection_open(const Route *route, const Outfit *outfit);
+Connection *connection_open(const Route *route, const ConnectionSetup *setup);
+
+/* Ends the run in progress and all kept children, and waits until they are gone. */
 void connection_free(Connection *connection);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Connection, connection_free)
 
 const ConnectionStatus *connection_status(const Connection *connection);
 bool connection_is_closing(const Connection *connection);
 
-/* While it is running. The shipment is NULL on this machine. */
+/* While it is running. The upload is NULL on this machine. */
 const Counters *connection_counters(const Connection *connection);
-const Shipment *connection_shipment(const Connection *connection);
+const Upload *connection_upload(const Connection *connection);
 
 /* Where a program of this machine's lies over there. If it has yet to be copied, the state shows that. */
 const char *connection_bring(Connection *connection, const char *program);
 
-/* As link_send and link_abort. */
+/* Starts a command, and returns at once. Its result must have come before the next is launched. */
 void connection_launch(Connection *connection, const Launch *launch);
+
+/* Kills the command in progress. Its result still comes: LAUNCH_ABORTED, unless it had just ended. */
 void connection_abort(Connection *connection);
 
 void connection_watch(const Connection *connection, struct pollfd watches[CHANNEL_WATCHES]);
@@ -56,3 +62,20 @@ void connection_tick(Connection *connection);
 
 /* Begins to close it in good order. */
 void connection_close(Connection *connection);
+
+/* The rest wait for their answers. They serve a runner on this machine that belongs to no campaign. */
+
+Connection *connection_open_here(GError **error);
+
+/* The same, for any command that leads to a runner. */
+Connection *connection_open_command(const char *const *argv, GError **error);
+
+/* Chooses what launches count: names of sets and events, as in CampaignSpec. An event that cannot be counted
+ * is no error: its Counter says why. */
+bool connection_set_counters(Connection *connection, const char *const *names, GError **error);
+
+/* The result of connection_launch. */
+LaunchResult *connection_wait(Connection *connection, GError **error);
+
+/* connection_launch, then connection_wait. */
+LaunchResult *connection_run(Connection *connection, const Launch *launch, GError **error);

@@ -1,10 +1,12 @@
 #include "remote/reply.h"
 
 #include "base/error.h"
+#include "base/paths.h"
 #include "base/units.h"
 #include "runner/protocol.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 
 enum { MAX_STATUS = 255, MAX_ERRNO = 4095 };
@@ -25,6 +27,25 @@ static bool read_naturals(const Field *field, int64_t *numbers, size_t count)
     for (size_t i = 0; valid && i < count; i++)
         valid = numbers[i] >= 0;
     return valid;
+}
+
+char *reply_read_greeting(char *fields, GError **error)
+{
+    int64_t version = 0;
+    const char *cpu = NULL;
+    for (Field field; protocol_next(&fields, &field);) {
+        if (field_is(&field, "protocol") && !field_numbers(&field, &version, 1))
+            return NULL;
+        if (field_is(&field, "cpu"))
+            cpu = field.value;
+    }
+    if (version == PROTOCOL_VERSION)
+        return cpu ? g_utf8_make_valid(cpu, -1) : NULL;
+    error_set(error, ERROR_FAILED,
+              _("the runner speaks protocol %lld, and this varscope speaks %d; install the same "
+                "version of both"),
+              (long long)version, PROTOCOL_VERSION);
+    return NULL;
 }
 
 static bool read_event(const Field *field, Counter *counter)
@@ -230,13 +251,47 @@ LaunchResult *reply_read_done(char *fields, const Counters *counters, const Laun
     return g_steal_pointer(&result);
 }
 
-void launch_result_free(LaunchResult *result)
+/* The file's name is ours; only its bytes are the runner's. */
+static bool keep_fact(const char *root, const char *file, const Field *field, GError **error)
 {
-    if (!result)
-        return;
-    g_free(result->cause);
-    g_free(result->readings);
-    g_free(result->stdout_text);
-    g_free(result->stderr_text);
-    g_free(result);
+    g_autofree char *path = g_build_filename(root, file, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_mkdir_with_parents(folder, 0700);
+    return field->length <= VISIT_FACT_BYTES &&
+           g_file_set_contents_full(path, field->value, (gssize)field->length, G_FILE_SET_CONTENTS_NONE, 0600,
+                                    error);
+}
+
+static bool read_facts(char *fields, const char *root, const char **far_folder, GError **error)
+{
+    const char *const *file = machine_record_files;
+    int64_t failure = -1;
+    bool valid = true;
+    for (Field field; valid && protocol_next(&fields, &field);) {
+        if (field_is(&field, "fact"))
+            valid = *file && keep_fact(root, *file++, &field, error);
+        else if (field_is(&field, "absent"))
+            valid = *file++ != NULL;
+        else if (field_is(&field, "folder"))
+            *far_folder = field.value;
+        else if (field_is(&field, "errno"))
+            valid = field_numbers(&field, &failure, 1) && failure <= MAX_ERRNO;
+    }
+    if (valid && failure > 0)
+        return error_set(error, ERROR_INPUT,
+                         _("cannot create a scratch folder there: %s; set TMPDIR there to a writable folder"),
+                         g_strerror((int)failure));
+    return valid && failure == 0 && !*file && g_path_is_absolute(*far_folder) &&
+           strlen(*far_folder) < PATH_MAX;
+}
+
+MachineRecord *reply_read_machine(char *fields, const char *scratch, char **far_folder, GError **error)
+{
+    g_autofree char *root = g_build_filename(scratch, ".varscope-far-machine", NULL);
+    const char *folder = "";
+    const bool valid = read_facts(fields, root, &folder, error);
+    MachineRecord *record = valid ? machine_record_read(root) : NULL;
+    paths_remove_tree(root);
+    *far_folder = g_strdup(folder);
+    return record;
 }

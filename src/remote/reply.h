@@ -2,12 +2,20 @@
  * `fields` is what follows the verb; it is taken apart in place. */
 #pragma once
 
-#include "remote/link.h"
+#include "machine/record.h"
+#include "remote/launch.h"
 
 /* What of a Launch is needed to say why it did not start. */
 typedef struct {
     char *program, *cwd, *stdin_path, *output_path;
 } LaunchNames;
+
+/* The runner's CPU, as events_expand takes it. NULL, with no error, if the reply is malformed. */
+char *reply_read_greeting(char *fields, GError **error);
+
+/* The answer to "enter". Sets `far_folder`, which the caller frees; `scratch` is a folder of ours to work in.
+ * NULL, with no error, if the reply is malformed. */
+MachineRecord *reply_read_machine(char *fields, const char *scratch, char **far_folder, GError **error);
 
 /* Fills in `counters`, whose items are named already. False if the reply is malformed. */
 bool reply_read_events(char *fields, Counters *counters);

@@ -20,46 +20,46 @@ enum { MAX_FILES = 10000, MAX_ERRNO = 4095 };
 typedef struct {
     const char *cwd;   /* "" for the scratch folder */
     GHashTable *paths; /* of files and folders on this machine, canonical */
-} Load;
+} FolderFiles;
 
 struct Manifest {
-    GPtrArray *loads;
+    GPtrArray *folders;
     size_t count;
     bool needs_workload;
 };
 
 typedef struct {
     char *source, *target; /* the target is within the runner's folder */
-} Parcel;
+} Copy;
 
-struct Shipment {
+struct Upload {
     const Manifest *manifest;
     char *far_folder;
-    guint looked;        /* loads that the runner has been asked about */
-    GHashTable *copied;  /* the Loads that it lacks, by their cwd */
+    guint looked;        /* folders that the runner has been asked about */
+    GHashTable *copied;  /* the FolderFiles that it lacks, by their cwd */
     GHashTable *helpers; /* their paths there, by their paths here */
-    GQueue parcels;      /* the first is on its way */
+    GQueue copies;       /* the first is on its way */
 };
 
-static void free_load(void *load)
+static void free_folder_files(void *files)
 {
-    g_hash_table_unref(((Load *)load)->paths);
-    g_free(load);
+    g_hash_table_unref(((FolderFiles *)files)->paths);
+    g_free(files);
 }
 
-static void add_one(Manifest *manifest, Load *load, const char *path)
+static void add_one(Manifest *manifest, FolderFiles *files, const char *path)
 {
-    manifest->count += g_hash_table_add(load->paths, g_canonicalize_filename(path, NULL)) != FALSE;
+    manifest->count += g_hash_table_add(files->paths, g_canonicalize_filename(path, NULL)) != FALSE;
 }
 
-static void add_file(Manifest *manifest, Load *load, const char *path)
+static void add_file(Manifest *manifest, FolderFiles *files, const char *path)
 {
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        add_one(manifest, load, path);
+        add_one(manifest, files, path);
 }
 
 /* Links to folders are followed only at the top, so that no circle is. */
-static void add_tree(Manifest *manifest, Load *load, const char *top)
+static void add_tree(Manifest *manifest, FolderFiles *files, const char *top)
 {
     g_autoptr(GPtrArray) due = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(due, g_strdup(top));
@@ -68,30 +68,30 @@ static void add_tree(Manifest *manifest, Load *load, const char *top)
         const bool may_enter = g_str_equal(path, top) || !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
         g_autoptr(GDir) folder = may_enter ? g_dir_open(path, 0, NULL) : NULL;
         if (folder)
-            add_one(manifest, load, path);
+            add_one(manifest, files, path);
         else
-            add_file(manifest, load, path);
+            add_file(manifest, files, path);
         for (const char *name; folder && (name = g_dir_read_name(folder));)
             g_ptr_array_add(due, g_build_filename(path, name, NULL));
     }
 }
 
-static void add_words(Manifest *manifest, Load *load, char *const *words)
+static void add_words(Manifest *manifest, FolderFiles *files, char *const *words)
 {
     for (; words && *words; words++) {
-        g_autofree char *path = g_build_filename(load->cwd, *words, NULL);
+        g_autofree char *path = g_build_filename(files->cwd, *words, NULL);
         if (!g_path_is_absolute(*words))
-            add_file(manifest, load, path);
+            add_file(manifest, files, path);
     }
 }
 
-static void add_named_files(Manifest *manifest, Load *load, const char *line)
+static void add_named_files(Manifest *manifest, FolderFiles *files, const char *line)
 {
     g_auto(GStrv) pieces = g_strsplit_set(line, NAME_BREAKS, -1);
     g_auto(GStrv) words = NULL; /* these keep quoted names whole */
     g_shell_parse_argv(line, NULL, &words, NULL);
-    add_words(manifest, load, pieces);
-    add_words(manifest, load, words);
+    add_words(manifest, files, pieces);
+    add_words(manifest, files, words);
 }
 
 static bool lies_within(const char *path, const char *folder)
@@ -99,45 +99,46 @@ static bool lies_within(const char *path, const char *folder)
     return *folder && g_str_has_prefix(path, folder) && path[strlen(folder)] == '/';
 }
 
-static void add_benchmark(Manifest *manifest, Load *load, const BenchmarkSpec *spec)
+static void add_benchmark(Manifest *manifest, FolderFiles *files, const BenchmarkSpec *spec)
 {
     const char *const lines[] = {spec->go.package ? NULL : spec->display, spec->setup, spec->prepare,
                                  spec->cleanup};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
         manifest->needs_workload |= lines[i] && strstr(lines[i], WORKLOAD_HELPER);
         if (lines[i] && spec->cwd && !spec->files)
-            add_named_files(manifest, load, lines[i]);
+            add_named_files(manifest, files, lines[i]);
     }
     if (spec->stdin_path && g_path_is_absolute(spec->stdin_path))
-        add_file(manifest, load, spec->stdin_path);
+        add_file(manifest, files, spec->stdin_path);
     for (char **path = spec->files; path && *path; path++)
-        add_tree(manifest, load, *path);
+        add_tree(manifest, files, *path);
     g_autofree char *test_data = spec->go.package ? g_build_filename(spec->cwd, "testdata", NULL) : NULL;
     if (test_data)
-        add_tree(manifest, load, test_data);
-    g_autofree char *outlet = spec->output_path ? g_path_get_dirname(spec->output_path) : NULL;
-    if (outlet && lies_within(outlet, load->cwd) && g_file_test(outlet, G_FILE_TEST_IS_DIR))
-        add_one(manifest, load, outlet);
+        add_tree(manifest, files, test_data);
+    g_autofree char *output_folder = spec->output_path ? g_path_get_dirname(spec->output_path) : NULL;
+    if (output_folder && lies_within(output_folder, files->cwd) &&
+        g_file_test(output_folder, G_FILE_TEST_IS_DIR))
+        add_one(manifest, files, output_folder);
 }
 
 Manifest *manifest_new(const CampaignSpec *spec, GError **error)
 {
     Manifest *manifest = g_new0(Manifest, 1);
-    manifest->loads = g_ptr_array_new_with_free_func(free_load);
-    g_autoptr(GHashTable) loads = g_hash_table_new(g_str_hash, g_str_equal);
+    manifest->folders = g_ptr_array_new_with_free_func(free_folder_files);
+    g_autoptr(GHashTable) folders = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < spec->benchmarks->len; i++) {
         const BenchmarkSpec *benchmark = spec->benchmarks->pdata[i];
         const char *cwd = benchmark->cwd ? benchmark->cwd : "";
-        Load *load = g_hash_table_lookup(loads, cwd);
-        if (!load) {
-            load = g_new(Load, 1);
-            *load = (Load){cwd, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-            g_ptr_array_add(manifest->loads, load);
-            g_hash_table_insert(loads, (void *)cwd, load);
+        FolderFiles *files = g_hash_table_lookup(folders, cwd);
+        if (!files) {
+            files = g_new(FolderFiles, 1);
+            *files = (FolderFiles){cwd, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+            g_ptr_array_add(manifest->folders, files);
+            g_hash_table_insert(folders, (void *)cwd, files);
         }
         if (g_file_test(cwd, G_FILE_TEST_IS_DIR))
-            add_one(manifest, load, cwd);
-        add_benchmark(manifest, load, benchmark);
+            add_one(manifest, files, cwd);
+        add_benchmark(manifest, files, benchmark);
     }
     if (manifest->count <= MAX_FILES)
         return manifest;
@@ -152,77 +153,77 @@ Manifest *manifest_new(const CampaignSpec *spec, GError **error)
 
 void manifest_free(Manifest *manifest)
 {
-    g_ptr_array_unref(manifest->loads);
+    g_ptr_array_unref(manifest->folders);
     g_free(manifest);
 }
 
-static void free_parcel(void *data)
+static void free_copy(void *data)
 {
-    Parcel *parcel = data;
-    g_free(parcel->source);
-    g_free(parcel->target);
-    g_free(parcel);
+    Copy *copy = data;
+    g_free(copy->source);
+    g_free(copy->target);
+    g_free(copy);
 }
 
-static const Parcel *add_parcel(Shipment *shipment, const char *source, const char *shelf, const char *name)
+static const Copy *add_copy(Upload *upload, const char *source, const char *far_parent, const char *name)
 {
-    Parcel *parcel = g_new(Parcel, 1);
-    *parcel = (Parcel){g_strdup(source), g_build_filename(shelf, name, NULL)};
-    g_queue_push_tail(&shipment->parcels, parcel);
-    return parcel;
+    Copy *copy = g_new(Copy, 1);
+    *copy = (Copy){g_strdup(source), g_build_filename(far_parent, name, NULL)};
+    g_queue_push_tail(&upload->copies, copy);
+    return copy;
 }
 
-const char *shipment_add_helper(Shipment *shipment, const char *path)
+const char *upload_add_helper(Upload *upload, const char *path)
 {
-    char *far_path = g_hash_table_lookup(shipment->helpers, path);
+    char *far_path = g_hash_table_lookup(upload->helpers, path);
     if (far_path)
         return far_path;
     g_autofree char *name = g_path_get_basename(path);
     far_path =
-        g_build_filename(shipment->far_folder, add_parcel(shipment, path, VISIT_HELPERS, name)->target, NULL);
-    g_hash_table_insert(shipment->helpers, g_strdup(path), far_path);
+        g_build_filename(upload->far_folder, add_copy(upload, path, VISIT_HELPERS, name)->target, NULL);
+    g_hash_table_insert(upload->helpers, g_strdup(path), far_path);
     return far_path;
 }
 
-Shipment *shipment_new(const Manifest *manifest, const char *far_folder)
+Upload *upload_new(const Manifest *manifest, const char *far_folder)
 {
-    Shipment *shipment = g_new(Shipment, 1);
-    *shipment = (Shipment){.manifest = manifest,
-                           .far_folder = g_strdup(far_folder),
-                           .copied = g_hash_table_new(g_str_hash, g_str_equal),
-                           .helpers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    Upload *upload = g_new(Upload, 1);
+    *upload = (Upload){.manifest = manifest,
+                       .far_folder = g_strdup(far_folder),
+                       .copied = g_hash_table_new(g_str_hash, g_str_equal),
+                       .helpers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     g_autofree char *workload = paths_helper(WORKLOAD_HELPER);
     if (manifest->needs_workload)
-        shipment_add_helper(shipment, workload);
-    return shipment;
+        upload_add_helper(upload, workload);
+    return upload;
 }
 
-void shipment_free(Shipment *shipment)
+void upload_free(Upload *upload)
 {
-    g_queue_clear_full(&shipment->parcels, free_parcel);
-    g_hash_table_unref(shipment->copied);
-    g_hash_table_unref(shipment->helpers);
-    g_free(shipment->far_folder);
-    g_free(shipment);
+    g_queue_clear_full(&upload->copies, free_copy);
+    g_hash_table_unref(upload->copied);
+    g_hash_table_unref(upload->helpers);
+    g_free(upload->far_folder);
+    g_free(upload);
 }
 
 /* NULL once the runner has been asked about all. */
-static const Load *load_in_question(const Shipment *shipment)
+static const FolderFiles *folder_in_question(const Upload *upload)
 {
-    const GPtrArray *loads = shipment->manifest->loads;
-    return shipment->looked < loads->len ? loads->pdata[shipment->looked] : NULL;
+    const GPtrArray *folders = upload->manifest->folders;
+    return upload->looked < folders->len ? folders->pdata[upload->looked] : NULL;
 }
 
-bool shipment_is_done(const Shipment *shipment)
+bool upload_is_done(const Upload *upload)
 {
-    return !load_in_question(shipment) && shipment->parcels.length == 0;
+    return !folder_in_question(upload) && upload->copies.length == 0;
 }
 
-static bool send_look(const Load *load, Channel *channel, GError **error)
+static bool send_look(const FolderFiles *files, Channel *channel, GError **error)
 {
     Message message;
     FILE *stream = message_begin(&message, "look");
-    g_autofree const char **paths = (const char **)g_hash_table_get_keys_as_array(load->paths, NULL);
+    g_autofree const char **paths = (const char **)g_hash_table_get_keys_as_array(files->paths, NULL);
     for (const char **path = paths; *path; path++) {
         struct stat status;
         if (stat(*path, &status) != 0)
@@ -235,16 +236,16 @@ static bool send_look(const Load *load, Channel *channel, GError **error)
 }
 
 /* For a folder, and for a file that has gone since it was listed, only the way to it is made. */
-static bool send_parcel(const Parcel *parcel, Channel *channel, GError **error)
+static bool send_copy(const Copy *copy, Channel *channel, GError **error)
 {
     struct stat status = {0};
-    const bool is_file = stat(parcel->source, &status) == 0 && S_ISREG(status.st_mode);
-    const int fd = is_file ? open(parcel->source, O_RDONLY | O_CLOEXEC) : -1;
+    const bool is_file = stat(copy->source, &status) == 0 && S_ISREG(status.st_mode);
+    const int fd = is_file ? open(copy->source, O_RDONLY | O_CLOEXEC) : -1;
     if (is_file && fd < 0)
-        return error_set(error, ERROR_INPUT, _("cannot read %s, to copy it: %s"), parcel->source,
+        return error_set(error, ERROR_INPUT, _("cannot read %s, to copy it: %s"), copy->source,
                          g_strerror(errno));
     g_autofree char *target =
-        is_file || S_ISDIR(status.st_mode) ? g_strdup(parcel->target) : g_path_get_dirname(parcel->target);
+        is_file || S_ISDIR(status.st_mode) ? g_strdup(copy->target) : g_path_get_dirname(copy->target);
     Message message;
     FILE *stream = message_begin(&message, "put");
     protocol_put_text(stream, "path", target);
@@ -257,65 +258,65 @@ static bool send_parcel(const Parcel *parcel, Channel *channel, GError **error)
     return sent;
 }
 
-bool shipment_send(Shipment *shipment, Channel *channel, GError **error)
+bool upload_send(Upload *upload, Channel *channel, GError **error)
 {
-    const Load *load = load_in_question(shipment);
-    return load ? send_look(load, channel, error)
-                : send_parcel(g_queue_peek_head(&shipment->parcels), channel, error);
+    const FolderFiles *files = folder_in_question(upload);
+    return files ? send_look(files, channel, error)
+                 : send_copy(g_queue_peek_head(&upload->copies), channel, error);
 }
 
-static void copy_load(Shipment *shipment, const Load *load)
+static void copy_folder(Upload *upload, const FolderFiles *files)
 {
-    g_hash_table_insert(shipment->copied, (void *)load->cwd, (void *)load);
-    g_autofree const char **paths = (const char **)g_hash_table_get_keys_as_array(load->paths, NULL);
+    g_hash_table_insert(upload->copied, (void *)files->cwd, (void *)files);
+    g_autofree const char **paths = (const char **)g_hash_table_get_keys_as_array(files->paths, NULL);
     for (const char **path = paths; *path; path++)
-        add_parcel(shipment, *path, VISIT_COPIES, *path);
+        add_copy(upload, *path, VISIT_COPIES, *path);
 }
 
-bool shipment_take_answer(Shipment *shipment, char *line, GError **error)
+bool upload_take_answer(Upload *upload, char *line, GError **error)
 {
-    const Load *load = load_in_question(shipment);
+    const FolderFiles *files = folder_in_question(upload);
     Field field;
     int64_t number;
-    if (!g_str_equal(protocol_verb(&line), load ? "look" : "put") || !protocol_next(&line, &field) ||
-        !field_is(&field, load ? "same" : "errno") || !field_numbers(&field, &number, 1) || number < 0 ||
+    if (!g_str_equal(protocol_verb(&line), files ? "look" : "put") || !protocol_next(&line, &field) ||
+        !field_is(&field, files ? "same" : "errno") || !field_numbers(&field, &number, 1) || number < 0 ||
         number > MAX_ERRNO)
         return false;
-    if (load) {
+    if (files) {
         if (!number)
-            copy_load(shipment, load);
-        shipment->looked++;
+            copy_folder(upload, files);
+        upload->looked++;
         return true;
     }
-    const Parcel *parcel = g_queue_peek_head(&shipment->parcels);
+    const Copy *copy = g_queue_peek_head(&upload->copies);
     if (number)
-        return error_set(error, ERROR_INPUT, _("cannot copy %s into %s there: %s"), parcel->source,
-                         shipment->far_folder, g_strerror((int)number));
-    free_parcel(g_queue_pop_head(&shipment->parcels));
+        return error_set(error, ERROR_INPUT, _("cannot copy %s into %s there: %s"), copy->source,
+                         upload->far_folder, g_strerror((int)number));
+    free_copy(g_queue_pop_head(&upload->copies));
     return true;
 }
 
-char *shipment_locate(const Shipment *shipment, const BenchmarkSpec *spec, const char *path)
+char *upload_locate(const Upload *upload, const BenchmarkSpec *spec, const char *path)
 {
     if (!path && !spec->cwd)
-        return g_build_filename(shipment->far_folder, VISIT_SCRATCH, NULL);
+        return g_build_filename(upload->far_folder, VISIT_SCRATCH, NULL);
     const char *wanted = path ? path : spec->cwd;
-    const Load *load = g_hash_table_lookup(shipment->copied, spec->cwd ? spec->cwd : "");
-    if (!load || !g_path_is_absolute(wanted))
+    const FolderFiles *files = g_hash_table_lookup(upload->copied, spec->cwd ? spec->cwd : "");
+    if (!files || !g_path_is_absolute(wanted))
         return g_strdup(wanted);
     g_autofree char *canonical = g_canonicalize_filename(wanted, NULL);
-    const bool moved = g_hash_table_contains(load->paths, canonical) ||
-                       (lies_within(wanted, load->cwd) && g_file_test(load->cwd, G_FILE_TEST_IS_DIR));
-    return moved ? g_build_filename(shipment->far_folder, VISIT_COPIES, canonical, NULL) : g_strdup(wanted);
+    const bool moved = g_hash_table_contains(files->paths, canonical) ||
+                       (lies_within(wanted, files->cwd) && g_file_test(files->cwd, G_FILE_TEST_IS_DIR));
+    return moved ? g_build_filename(upload->far_folder, VISIT_COPIES, canonical, NULL) : g_strdup(wanted);
 }
 
-const char *shipment_copied_folder(const Shipment *shipment)
+const char *upload_copied_folder(const Upload *upload)
 {
-    const GPtrArray *loads = shipment->manifest->loads;
-    for (guint i = 0; i < loads->len; i++) {
-        const Load *load = loads->pdata[i];
-        if (*load->cwd && g_hash_table_contains(shipment->copied, load->cwd))
-            return load->cwd;
+    const GPtrArray *folders = upload->manifest->folders;
+    for (guint i = 0; i < folders->len; i++) {
+        const FolderFiles *files = folders->pdata[i];
+        if (*files->cwd && g_hash_table_contains(upload->copied, files->cwd))
+            return files->cwd;
     }
     return NULL;
 }

@@ -13,24 +13,24 @@ Manifest *manifest_new(const CampaignSpec *spec, GError **error);
 void manifest_free(Manifest *manifest);
 
 /* Its way to one runner, whose own folder is `far_folder`. */
-typedef struct Shipment Shipment;
+typedef struct Upload Upload;
 
-Shipment *shipment_new(const Manifest *manifest, const char *far_folder);
-void shipment_free(Shipment *shipment);
+Upload *upload_new(const Manifest *manifest, const char *far_folder);
+void upload_free(Upload *upload);
 
-/* Adds a program, unless it was added before. Returns its path over there, which the shipment owns. */
-const char *shipment_add_helper(Shipment *shipment, const char *path);
+/* Adds a program, unless it was added before. Returns its path over there, which the upload owns. */
+const char *upload_add_helper(Upload *upload, const char *path);
 
-bool shipment_is_done(const Shipment *shipment);
+bool upload_is_done(const Upload *upload);
 
-/* Sends the next request, of a shipment that is not done. Its answer must be taken before another is sent. */
-bool shipment_send(Shipment *shipment, Channel *channel, GError **error);
+/* Sends the next request, of a upload that is not done. Its answer must be taken before another is sent. */
+bool upload_send(Upload *upload, Channel *channel, GError **error);
 
 /* False with no error for an answer that makes no sense. */
-bool shipment_take_answer(Shipment *shipment, char *line, GError **error);
+bool upload_take_answer(Upload *upload, char *line, GError **error);
 
 /* Where a benchmark's folder (with `path` NULL), or a file of its, lies over there. The caller frees it. */
-char *shipment_locate(const Shipment *shipment, const BenchmarkSpec *spec, const char *path);
+char *upload_locate(const Upload *upload, const BenchmarkSpec *spec, const char *path);
 
 /* A folder that had to be copied, or NULL. */
-const char *shipment_copied_folder(const Shipment *shipment);
+const char *upload_copied_folder(const Upload *upload);

@@ -1,5 +1,5 @@
 /* 2,000 runs of `true` through a link, beside hyperfine. The two alternate, and the middle round counts. */
-#include "remote/link.h"
+#include "remote/connection.h"
 #include "tests/bench/target.h"
 
 #include <glib/gstdio.h>
@@ -22,16 +22,16 @@ static Timing time_link(const char *counters)
 {
     static double times_s[RUNS];
     const gint64 start_us = g_get_monotonic_time();
-    Link *link = link_open(NULL);
-    g_assert_true(link && link_set_counters(link, (const char *[]){counters, NULL}, NULL));
+    Connection *link = connection_open_here(NULL);
+    g_assert_true(link && connection_set_counters(link, (const char *[]){counters, NULL}, NULL));
     for (size_t i = 0; i < RUNS; i++) {
         const Launch launch = {
             .argv = (const char *[]){"true", NULL}, .cwd = "/", .count = true, .rotation = i};
-        g_autoptr(LaunchResult) result = link_run(link, &launch, NULL);
+        g_autoptr(LaunchResult) result = connection_run(link, &launch, NULL);
         g_assert_true(result && result->outcome == LAUNCH_EXITED);
         times_s[i] = result->time_s;
     }
-    link_close(link);
+    connection_free(link);
     return (Timing){seconds_since(start_us), gsl_stats_median(times_s, 1, RUNS)};
 }
 

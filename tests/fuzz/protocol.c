@@ -1,6 +1,5 @@
 /* Lines between a supervisor and a runner, each read as either end would. Requests are never carried out. */
 #include "runner/protocol.h"
-#include "remote/far_machine.h"
 #include "remote/reply.h"
 #include "runner/request.h"
 #include "tests/fuzz/target.h"
@@ -43,11 +42,11 @@ static void read_done(char *fields, const Counters *counters)
 }
 
 /* The far machine's files pass through a folder. */
-static void read_machine(char *line)
+static void read_machine(char *fields)
 {
     g_autofree char *scratch = g_dir_make_tmp("varscope-fuzz-XXXXXX", NULL);
     g_autofree char *far_folder = NULL;
-    g_autoptr(MachineRecord) record = far_machine_take_answer(line, scratch, &far_folder, NULL);
+    g_autoptr(MachineRecord) record = reply_read_machine(fields, scratch, &far_folder, NULL);
     g_assert_cmpint(rmdir(scratch), ==, 0);
     g_autofree char *json = record ? machine_record_to_json(record, "user") : NULL;
     g_assert_true(!json || g_utf8_validate(json, -1, NULL));
@@ -70,13 +69,11 @@ static void feed(const uint8_t *data, size_t size)
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     g_autoptr(Counters) counters = named_counters();
     for (char **line = lines; *line; line++) {
-        if (g_str_has_prefix(*line, "enter ")) {
-            read_machine(*line);
-            continue;
-        }
         char *fields = *line;
         const char *verb = protocol_verb(&fields);
-        if (g_str_equal(verb, "events"))
+        if (g_str_equal(verb, "enter"))
+            read_machine(fields);
+        else if (g_str_equal(verb, "events"))
             read_events(fields, &counters);
         else if (g_str_equal(verb, "done"))
             read_done(fields, counters);

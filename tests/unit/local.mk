@@ -45,4 +45,4 @@ unit_tests += \
 EXTRA_DIST += \
 	tests/unit/campaign_spec.h \
 	tests/unit/fake_root.h \
-	tests/unit/link_support.h
+	tests/unit/runner_support.h

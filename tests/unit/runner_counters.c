@@ -1,6 +1,6 @@
 /* Software events, counted for real. The reference is the kernel's other account of the same run, rusage. */
 #include "base/units.h"
-#include "tests/unit/link_support.h"
+#include "tests/unit/runner_support.h"
 
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -12,26 +12,26 @@
 /* The kernel takes the faults as it fills dd's buffer, and dd is a grandchild. */
 #define WORK SHELL("(dd if=/dev/zero of=/dev/null bs=8M count=1; true); sleep 0.01; sleep 0.01; true")
 
-static const Counter *counter_named(const Link *link, const char *name)
+static const Counter *counter_named(const Connection *link, const char *name)
 {
-    const Counters *counters = link_counters(link);
+    const Counters *counters = connection_counters(link);
     for (size_t i = 0; i < counters->count; i++)
         if (g_str_equal(counters->items[i].name, name))
             return &counters->items[i];
     g_error("no counter %s", name);
 }
 
-static double reading_of(const Link *link, const LaunchResult *result, const char *name)
+static double reading_of(const Connection *link, const LaunchResult *result, const char *name)
 {
     for (size_t i = 0; i < result->reading_count; i++)
-        if (&link_counters(link)->items[result->readings[i].counter] == counter_named(link, name))
+        if (&connection_counters(link)->items[result->readings[i].counter] == counter_named(link, name))
             return result->readings[i].value;
     return NAN;
 }
 
-static bool skip_without_counters(Link *link)
+static bool skip_without_counters(Connection *link)
 {
-    g_assert_true(link_set_counters(link, WORDS("software", "cpu-cycles"), NULL));
+    g_assert_true(connection_set_counters(link, WORDS("software", "cpu-cycles"), NULL));
     if (counter_named(link, "task-clock")->state == COUNTER_AVAILABLE)
         return false;
     g_test_skip("skipped: perf_event_open is not permitted here");
@@ -39,7 +39,7 @@ static bool skip_without_counters(Link *link)
 }
 
 /* rusage starts a little earlier, at the fork, and ends a little later. */
-static void assert_agrees_with_usage(Link *link)
+static void assert_agrees_with_usage(Connection *link)
 {
     g_autoptr(LaunchResult) result = run_well(link, (Launch){.argv = WORK, .count = true});
     const LaunchUsage *usage = &result->usage;
@@ -83,19 +83,20 @@ TEST(runner_is_not_counted)
 
 TEST(missing_events_are_explained_and_left_out)
 {
-    Link *link = fixture->link;
-    g_assert_true(link_set_counters(link, WORDS("page-faults", "no-such-event", "software:9999"), NULL));
+    Connection *link = fixture->link;
+    g_assert_true(
+        connection_set_counters(link, WORDS("page-faults", "no-such-event", "software:9999"), NULL));
     g_assert_cmpint(counter_named(link, "no-such-event")->state, ==, COUNTER_UNKNOWN);
     g_assert_cmpint(counter_named(link, "software:9999")->state, !=, COUNTER_AVAILABLE);
-    g_autofree char *why = counters_explain(link_counters(link));
+    g_autofree char *why = counters_explain(connection_counters(link));
     assert_contains(why, "does not know no-such-event");
     g_autoptr(LaunchResult) result = run_well(link, (Launch){.argv = WORDS("true"), .count = true});
     g_assert_true(isnan(reading_of(link, result, "no-such-event")));
     g_assert_true(isnan(reading_of(link, result, "software:9999")));
 
-    g_assert_true(link_set_counters(link, WORDS("none"), NULL));
-    g_assert_cmpuint(link_counters(link)->count, ==, 0);
-    g_assert_null(counters_explain(link_counters(link)));
+    g_assert_true(connection_set_counters(link, WORDS("none"), NULL));
+    g_assert_cmpuint(connection_counters(link)->count, ==, 0);
+    g_assert_null(counters_explain(connection_counters(link)));
 }
 
 TEST(absent_is_told_from_denied)
@@ -103,23 +104,23 @@ TEST(absent_is_told_from_denied)
     if (skip_without_counters(fixture->link))
         return;
     g_assert_cmpint(counter_named(fixture->link, "cpu-cycles")->state, !=, COUNTER_DENIED);
-    g_assert_true(link_set_counters(fixture->link, WORDS("software:9999"), NULL));
+    g_assert_true(connection_set_counters(fixture->link, WORDS("software:9999"), NULL));
     g_assert_cmpint(counter_named(fixture->link, "software:9999")->state, ==, COUNTER_ABSENT);
 }
 
 /* The copy also shows that the runner needs no other file. */
-static Link *open_link_as_nobody(const Fixture *fixture)
+static Connection *open_runner_as_nobody(const Fixture *fixture)
 {
     g_autofree char *runner = paths_helper("varscope-runner");
     launch_result_free(run_well(fixture->link, (Launch){.argv = WORDS("install", "-m755", runner, "copy")}));
     g_assert_cmpint(g_chmod(".", 0755), ==, 0);
-    return link_open_command(WORDS("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "./copy"),
-                             NULL);
+    return connection_open_command(
+        WORDS("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "./copy"), NULL);
 }
 
 TEST(ordinary_user_gets_no_false_zeros)
 {
-    g_autoptr(Link) link = getuid() == 0 ? open_link_as_nobody(fixture) : open_link();
+    g_autoptr(Connection) link = getuid() == 0 ? open_runner_as_nobody(fixture) : open_runner();
     if (!link) {
         g_test_skip("skipped: cannot become another user");
         return;
@@ -127,14 +128,14 @@ TEST(ordinary_user_gets_no_false_zeros)
     if (skip_without_counters(link))
         return;
     assert_agrees_with_usage(link);
-    if (link_counters(link)->paranoid != 2)
+    if (connection_counters(link)->paranoid != 2)
         return;
-    g_assert_cmpstr(counters_scope(link_counters(link)), ==, "user");
+    g_assert_cmpstr(counters_scope(connection_counters(link)), ==, "user");
     g_assert_cmpint(counter_named(link, "context-switches")->scope, ==, SCOPE_FROM_USAGE);
     g_assert_cmpint(counter_named(link, "cpu-migrations")->state, ==, COUNTER_DENIED);
     g_autoptr(LaunchResult) result = run_well(link, (Launch){.argv = WORDS("true"), .count = true});
     g_assert_true(isnan(reading_of(link, result, "cpu-migrations")));
-    g_autofree char *why = counters_explain(link_counters(link));
+    g_autofree char *why = counters_explain(connection_counters(link));
     assert_contains(why, "sysctl kernel.perf_event_paranoid=1");
 }
 
@@ -157,16 +158,16 @@ TEST(runs_work_without_permission)
     const pid_t confined = fork();
     if (confined == 0) {
         g_assert_true(forbid_perf_event_open());
-        Link *link = fixture->link = open_link();
-        g_assert_true(link_set_counters(link, WORDS("default"), NULL));
+        Connection *link = fixture->link = open_runner();
+        g_assert_true(connection_set_counters(link, WORDS("default"), NULL));
         g_assert_cmpint(counter_named(link, "task-clock")->state, ==, COUNTER_DENIED);
-        g_assert_cmpstr(counters_scope(link_counters(link)), ==, "none");
-        assert_contains(counters_explain(link_counters(link)), "not permitted to count task-clock");
+        g_assert_cmpstr(counters_scope(connection_counters(link)), ==, "none");
+        assert_contains(counters_explain(connection_counters(link)), "not permitted to count task-clock");
         const LaunchResult *result = run_well(link, (Launch){.argv = WORK, .count = true});
         g_assert_true(result->time_s >= 0.02 && result->usage.max_rss_bytes > 8e6);
         g_assert_true(isnan(reading_of(link, result, "task-clock")));
         g_assert_cmpfloat(reading_of(link, result, "page-faults"), >, 0);
-        link_close(link);
+        connection_free(link);
         _exit(0);
     }
     int status;

@@ -1,5 +1,5 @@
 /* What a command is given, and what is reported about it. */
-#include "tests/unit/link_support.h"
+#include "tests/unit/runner_support.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -29,7 +29,7 @@ TEST(reports_time_and_usage)
     g_assert_cmpfloat(busy->usage.user_s, <=, busy->time_s + 0.01);
 }
 
-static double peak_bytes(Link *link, Launch launch)
+static double peak_bytes(Connection *link, Launch launch)
 {
     g_autoptr(LaunchResult) result = run_well(link, launch);
     return result->usage.max_rss_bytes;
@@ -40,8 +40,8 @@ TEST(peak_memory_is_not_inherited)
 {
     const size_t ballast_bytes = (size_t)64 << 20;
     g_autofree char *ballast = g_strnfill(ballast_bytes, 'x');
-    reopen_link(fixture);
-    g_assert_true(link_set_counters(fixture->link, WORDS("default", "amd-zen3"), NULL));
+    reopen_runner(fixture);
+    g_assert_true(connection_set_counters(fixture->link, WORDS("default", "amd-zen3"), NULL));
     const Launch hungry = {.argv = WORDS("dd", "if=/dev/zero", "bs=32M", "count=1"), .output = OUTPUT_PIPE};
     g_assert_cmpfloat(peak_bytes(fixture->link, hungry), >, 32 * MIB);
     g_assert_cmpfloat(peak_bytes(fixture->link, (Launch){.argv = WORDS("true")}), <, 2 * MIB);
@@ -63,7 +63,7 @@ TEST(failure_keeps_status_and_output)
     g_assert_cmpstr(killed->stderr_text, ==, "");
 }
 
-static void assert_refused(Link *link, Launch launch, const char *cause)
+static void assert_refused(Connection *link, Launch launch, const char *cause)
 {
     for (int keep = 0; keep <= 1; keep++) {
         launch.keep_children = keep;
@@ -76,7 +76,7 @@ static void assert_refused(Link *link, Launch launch, const char *cause)
 
 TEST(says_why_it_did_not_start)
 {
-    Link *link = fixture->link;
+    Connection *link = fixture->link;
     write_file("plain", "#!/bin/sh\n", 0644);
     write_file("bare", "echo\n", 0755);
     write_file("dos", "#!/bin/sh\r\n", 0755);
@@ -114,7 +114,7 @@ TEST(environment_and_folder)
     write_file("work/bin/true", "#!/bin/sh\necho mine\n", 0755);
     write_file("work/in", "input\n", 0644);
     g_autofree char *work = g_build_filename(fixture->folder, "work", NULL);
-    Link *link = fixture->link;
+    Connection *link = fixture->link;
     assert_prints(link, (Launch){.argv = WORDS("true"), .cwd = work, .env = WORDS("PATH=/absent:bin")},
                   "mine\n");
     assert_prints(link, (Launch){.argv = WORDS("true"), .cwd = work}, "");
@@ -189,10 +189,10 @@ TEST(terminal_is_out_of_reach)
     if (supervisor == 0) {
         g_assert_true(setsid() > 0 && dup2(open(ptsname(terminal), O_RDWR), STDIN_FILENO) == STDIN_FILENO);
         g_assert_cmpint(open("/dev/tty", O_WRONLY), >=, 0);
-        Link *link = open_link();
+        Connection *link = open_runner();
         g_assert_cmpint(run(link, (Launch){.argv = SHELL("echo seen >/dev/tty")})->status, !=, 0);
         assert_prints(link, (Launch){.argv = WORDS("readlink", "/proc/self/fd/0")}, "/dev/null\n");
-        link_close(link);
+        connection_free(link);
         _exit(0);
     }
     int status;
@@ -209,14 +209,14 @@ TEST(nothing_leaks_in)
     sigfillset(&blocked);
     sigprocmask(SIG_SETMASK, &blocked, &former);
     signal(SIGHUP, SIG_IGN);
-    link_close(fixture->link);
+    connection_free(fixture->link);
     g_autofree char *runner = paths_helper("varscope-runner");
-    fixture->link =
-        link_open_command(WORDS("bash", "-c", "trap '' INT CHLD; exec \"$0\" 7</dev/null", runner), NULL);
+    fixture->link = connection_open_command(
+        WORDS("bash", "-c", "trap '' INT CHLD; exec \"$0\" 7</dev/null", runner), NULL);
     signal(SIGHUP, SIG_DFL);
     sigprocmask(SIG_SETMASK, &former, NULL);
 
-    g_assert_true(link_set_counters(fixture->link, WORDS("default"), NULL));
+    g_assert_true(connection_set_counters(fixture->link, WORDS("default"), NULL));
     for (int keep = 0; keep <= 1; keep++) {
         Launch launch = {.argv = WORDS("grep", "-Ec", "^Sig(Blk|Ign):\t0*$", "/proc/self/status"),
                          .cwd = ".",
@@ -230,7 +230,7 @@ TEST(nothing_leaks_in)
 
 TEST(runner_leaks_no_descriptor)
 {
-    g_assert_true(link_set_counters(fixture->link, WORDS("default"), NULL));
+    g_assert_true(connection_set_counters(fixture->link, WORDS("default"), NULL));
     const Launch count = {.argv = SHELL("sleep 0.1; ls /proc/$PPID/fd | grep -c ."),
                           .cwd = ".",
                           .output = OUTPUT_PIPE,
@@ -241,7 +241,7 @@ TEST(runner_leaks_no_descriptor)
             .argv = WORDS(i % 2 ? "true" : "absent"), .cwd = ".", .count = true, .keep_children = i % 4 > 1};
         launch_result_free(run(fixture->link, launch));
     }
-    g_assert_true(link_set_counters(fixture->link, WORDS("default"), NULL));
+    g_assert_true(connection_set_counters(fixture->link, WORDS("default"), NULL));
     g_autoptr(LaunchResult) last = run_well(fixture->link, count);
     g_assert_cmpint(atoi(last->stdout_text), <=,
                     atoi(first->stdout_text) + 3); /* those of a launch, if slow */
@@ -269,16 +269,15 @@ TEST(pins_to_cpus)
 
 TEST(receiving_never_blocks)
 {
-    g_assert_true(
-        link_send(fixture->link, &(Launch){.argv = SHELL("until [ -e go ]; do sleep 0.01; done")}, NULL));
-    g_autoptr(LaunchResult) result = NULL;
-    g_assert_true(link_receive(fixture->link, &result, NULL));
-    g_assert_null(result);
+    connection_launch(fixture->link, &(Launch){.argv = SHELL("until [ -e go ]; do sleep 0.01; done")});
+    g_assert_null(connection_pump(fixture->link));
     write_file("go", "", 0644);
+    g_autoptr(LaunchResult) result = NULL;
     while (!result) {
-        g_assert_cmpint(poll(&(struct pollfd){.fd = link_fd(fixture->link), .events = POLLIN}, 1, 60000), ==,
-                        1);
-        g_assert_true(link_receive(fixture->link, &result, NULL));
+        struct pollfd watches[CHANNEL_WATCHES];
+        connection_watch(fixture->link, watches);
+        g_assert_cmpint(poll(watches, CHANNEL_WATCHES, 60000), ==, 1);
+        result = connection_pump(fixture->link);
     }
     g_assert_cmpint(result->outcome, ==, LAUNCH_EXITED);
 }

@@ -1,6 +1,6 @@
 /* No process outlives its run, its link or its runner. */
 #include "base/error.h"
-#include "tests/unit/link_support.h"
+#include "tests/unit/runner_support.h"
 
 #include <math.h>
 #include <sys/wait.h>
@@ -25,16 +25,16 @@ static bool family_is_gone(void)
     return gone;
 }
 
-static void start_family(Link *link, bool keep)
+static void start_family(Connection *link, bool keep)
 {
-    g_assert_true(link_send(link, &(Launch){.argv = SHELL(FAMILY_WAITS), .keep_children = keep}, NULL));
+    connection_launch(link, &(Launch){.argv = SHELL(FAMILY_WAITS), .keep_children = keep});
     await_pid("command");
 }
 
-static LaunchResult *await_result(Link *link)
+static LaunchResult *await_result(Connection *link)
 {
     g_autoptr(GError) error = NULL;
-    LaunchResult *result = link_wait(link, &error);
+    LaunchResult *result = connection_wait(link, &error);
     g_assert_no_error(error);
     return result;
 }
@@ -56,9 +56,9 @@ TEST(term_comes_before_kill)
 {
     const Launch launch = {
         .argv = SHELL("trap 'echo bye >&2; exit' TERM; echo $$ >command; while :; do :; done")};
-    g_assert_true(link_send(fixture->link, &launch, NULL));
+    connection_launch(fixture->link, &launch);
     await_pid("command");
-    link_abort(fixture->link);
+    connection_abort(fixture->link);
     g_autoptr(LaunchResult) result = await_result(fixture->link);
     g_assert_cmpint(result->outcome, ==, LAUNCH_ABORTED);
     g_assert_cmpstr(result->stderr_text, ==, "bye\n");
@@ -85,7 +85,7 @@ TEST(orphans_that_ended_are_no_leftovers)
 TEST(abort_ends_the_run)
 {
     start_family(fixture->link, false);
-    link_abort(fixture->link);
+    connection_abort(fixture->link);
     g_autoptr(LaunchResult) result = await_result(fixture->link);
     g_assert_cmpint(result->outcome, ==, LAUNCH_ABORTED);
     g_assert_true(family_is_gone());
@@ -95,10 +95,9 @@ TEST(abort_ends_the_run)
 TEST(abort_never_hits_the_next_run)
 {
     for (unsigned i = 0; i < 60; i++) {
-        g_assert_true(
-            link_send(fixture->link, &(Launch){.argv = WORDS("true"), .keep_children = i % 2}, NULL));
+        connection_launch(fixture->link, &(Launch){.argv = WORDS("true"), .keep_children = i % 2});
         g_usleep(i * 30UL);
-        link_abort(fixture->link);
+        connection_abort(fixture->link);
         g_autoptr(LaunchResult) result = await_result(fixture->link);
         g_assert_true(result->outcome == LAUNCH_ABORTED || result->outcome == LAUNCH_EXITED);
         launch_result_free(run_well(fixture->link, (Launch){.argv = WORDS("true")}));
@@ -108,7 +107,7 @@ TEST(abort_never_hits_the_next_run)
 TEST(closing_ends_the_run)
 {
     start_family(fixture->link, false);
-    reopen_link(fixture);
+    reopen_runner(fixture);
     g_assert_true(family_is_gone());
 }
 
@@ -127,7 +126,7 @@ TEST(kept_children_last_until_the_link_closes)
 
     for (size_t i = 0; i + 1 < G_N_ELEMENTS(family); i++)
         g_assert_false(is_gone(await_pid(family[i])));
-    reopen_link(fixture);
+    reopen_runner(fixture);
     g_assert_true(family_is_gone());
 }
 
@@ -157,11 +156,11 @@ static void assert_recovers_from(Fixture *fixture, const char *victim, int signa
     g_assert_cmpint(kill(await_pid(victim), signal_number), ==, 0);
 
     g_autoptr(GError) error = NULL;
-    g_assert_null(link_wait(fixture->link, &error));
+    g_assert_null(connection_wait(fixture->link, &error));
     g_assert_error(error, VARSCOPE_ERROR, ERROR_FAILED);
     g_assert_true(family_is_gone());
     g_assert_true(is_gone(await_pid("server")));
-    reopen_link(fixture);
+    reopen_runner(fixture);
     assert_prints(fixture->link, (Launch){.argv = WORDS("echo", "well")}, "well\n");
 }
 
@@ -192,11 +191,11 @@ TEST(runner_killed_during_setup_leaves_nothing)
 
 TEST(killed_supervisor_leaves_nothing)
 {
-    reopen_link(fixture);
+    reopen_runner(fixture);
     const pid_t supervisor = fork();
     if (supervisor == 0) {
         setpgid(0, 0);
-        run(open_link(), (Launch){.argv = SHELL(FAMILY_WAITS)});
+        run(open_runner(), (Launch){.argv = SHELL(FAMILY_WAITS)});
         _exit(1);
     }
     await_pid("command");
@@ -212,7 +211,7 @@ TEST(idle_runner_that_died_is_an_error)
     g_assert_cmpint(kill(runner, SIGKILL), ==, 0);
     WAIT_UNTIL(is_gone(runner));
     g_autoptr(GError) error = NULL;
-    g_assert_null(link_run(fixture->link, &(Launch){.argv = WORDS("true")}, &error));
+    g_assert_null(connection_run(fixture->link, &(Launch){.argv = WORDS("true")}, &error));
     assert_contains(error->message, "ended unexpectedly");
 }
 

@@ -1,25 +1,26 @@
 /* The protocol, and a link whose far end is a script with given replies. */
 #include "base/error.h"
 #include "runner/protocol.h"
-#include "tests/unit/link_support.h"
+#include "tests/unit/runner_support.h"
 
 #define HELLO "varscope-runner protocol=1 cpu=GenuineIntel-6-55"
 #define EVENTS "events paranoid=2 turns=2 event=0,0,1 event=0,1,0 event=0,1,0 event=1,0,0 event=3,0,0"
 #define DONE "done outcome=0 status=0 time_ns=1500000 usage=1000,2000,3,4,5,6,7"
 
-static Link *open_script(const char *hello, const char *events, const char *done, GError **error)
+static Connection *open_script(const char *hello, const char *events, const char *done, GError **error)
 {
     const char *script = "echo \"$0\"; read -r line; echo \"$1\"; read -r line; echo \"$2\"; read -r line";
-    g_autoptr(Link) link = link_open_command(WORDS("/bin/sh", "-c", script, hello, events, done), error);
+    g_autoptr(Connection) link =
+        connection_open_command(WORDS("/bin/sh", "-c", script, hello, events, done), error);
     const char *const *names =
         WORDS("task-clock", "instructions", "cache-misses", "bus-cycles", "ls_int_taken");
-    return link && link_set_counters(link, names, error) ? g_steal_pointer(&link) : NULL;
+    return link && connection_set_counters(link, names, error) ? g_steal_pointer(&link) : NULL;
 }
 
 static LaunchResult *converse(const char *hello, const char *events, const char *done, GError **error)
 {
-    g_autoptr(Link) link = open_script(hello, events, done, error);
-    return link ? link_run(link, &(Launch){.argv = WORDS("true"), .count = true}, error) : NULL;
+    g_autoptr(Connection) link = open_script(hello, events, done, error);
+    return link ? connection_run(link, &(Launch){.argv = WORDS("true"), .count = true}, error) : NULL;
 }
 
 static void test_any_bytes_survive(void)
@@ -69,10 +70,10 @@ static void test_scales_readings(void)
 
 static void test_explains_counters(void)
 {
-    g_autoptr(Link) link = open_script(HELLO, EVENTS, DONE, NULL);
-    g_assert_cmpuint(link_counters(link)->turns, ==, 2);
-    g_assert_cmpstr(counters_scope(link_counters(link)), ==, "user");
-    g_autofree char *why = counters_explain(link_counters(link));
+    g_autoptr(Connection) link = open_script(HELLO, EVENTS, DONE, NULL);
+    g_assert_cmpuint(connection_counters(link)->turns, ==, 2);
+    g_assert_cmpstr(counters_scope(connection_counters(link)), ==, "user");
+    g_autofree char *why = counters_explain(connection_counters(link));
     assert_contains(why, "no counter for bus-cycles.");
     assert_contains(why, "this CPU model: ls_int_taken.");
     assert_contains(why, "left out of instructions, cache-misses.");
@@ -136,7 +137,7 @@ static void test_refuses_what_is_no_runner(void)
                  {WORDS("cat", "/dev/zero"), "too long"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
-        g_assert_null(link_open_command(cases[i].argv, &error));
+        g_assert_null(connection_open_command(cases[i].argv, &error));
         assert_contains(error->message, cases[i].cause);
     }
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/paths.h"
-#include "remote/link.h"
+#include "remote/connection.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -27,13 +27,13 @@
 
 typedef struct {
     char *folder, *former_folder;
-    Link *link;
+    Connection *link;
 } Fixture;
 
-static inline Link *open_link(void)
+static inline Connection *open_runner(void)
 {
     g_autoptr(GError) error = NULL;
-    Link *link = link_open(&error);
+    Connection *link = connection_open_here(&error);
     g_assert_no_error(error);
     return link;
 }
@@ -43,12 +43,12 @@ static inline void fixture_set_up(Fixture *fixture, G_GNUC_UNUSED const void *da
     fixture->former_folder = g_get_current_dir();
     fixture->folder = g_dir_make_tmp("varscope-XXXXXX", NULL);
     g_assert_cmpint(g_chdir(fixture->folder), ==, 0);
-    fixture->link = open_link();
+    fixture->link = open_runner();
 }
 
 static inline void fixture_tear_down(Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
-    link_close(fixture->link);
+    connection_free(fixture->link);
     g_assert_cmpint(g_chdir(fixture->former_folder), ==, 0);
     g_assert_true(g_spawn_sync(NULL, (char *[]){"rm", "-rf", fixture->folder, NULL}, NULL,
                                G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL, NULL));
@@ -59,21 +59,21 @@ static inline void fixture_tear_down(Fixture *fixture, G_GNUC_UNUSED const void 
 #define ADD_TEST(path, function) g_test_add(path, Fixture, NULL, fixture_set_up, function, fixture_tear_down)
 #define TEST(name) static void name(Fixture *fixture, G_GNUC_UNUSED const void *data)
 
-static inline void reopen_link(Fixture *fixture)
+static inline void reopen_runner(Fixture *fixture)
 {
-    link_close(fixture->link);
-    fixture->link = open_link();
+    connection_free(fixture->link);
+    fixture->link = open_runner();
 }
 
-static inline LaunchResult *run(Link *link, Launch launch)
+static inline LaunchResult *run(Connection *link, Launch launch)
 {
     g_autoptr(GError) error = NULL;
-    LaunchResult *result = link_run(link, &launch, &error);
+    LaunchResult *result = connection_run(link, &launch, &error);
     g_assert_no_error(error);
     return result;
 }
 
-static inline LaunchResult *run_well(Link *link, Launch launch)
+static inline LaunchResult *run_well(Connection *link, Launch launch)
 {
     LaunchResult *result = run(link, launch);
     g_assert_cmpstr(result->cause, ==, NULL);
@@ -82,7 +82,7 @@ static inline LaunchResult *run_well(Link *link, Launch launch)
     return result;
 }
 
-static inline void assert_prints(Link *link, Launch launch, const char *expected)
+static inline void assert_prints(Connection *link, Launch launch, const char *expected)
 {
     launch.output = OUTPUT_PIPE;
     g_autoptr(LaunchResult) result = run_well(link, launch);

@@ -1,4 +1,4 @@
-#include "measure/counters.h"
+#include "machine/counters.h"
 
 #include "base/error.h"
 #include "base/text.h"

@@ -1,0 +1,64 @@
+#include "remote/launch.h"
+
+#include "runner/protocol.h"
+
+#include <math.h>
+
+/* Some thirty years, which still fit in nanoseconds. */
+#define LONGEST_S 1e9
+
+static void put_each(FILE *stream, const char *key, const char *const *texts)
+{
+    for (; texts && *texts; texts++)
+        protocol_put_text(stream, key, *texts);
+}
+
+static void put_duration(FILE *stream, const char *key, double seconds)
+{
+    if (seconds > 0)
+        protocol_put_number(stream, key, (int64_t)ceil(fmin(seconds, LONGEST_S) * 1e9));
+}
+
+static void put_files(FILE *stream, const Launch *launch)
+{
+    if (launch->cwd)
+        protocol_put_text(stream, "cwd", launch->cwd);
+    if (launch->cwd && g_path_is_absolute(launch->cwd)) { /* as a shell's cd would; make believes it */
+        protocol_put_text(stream, "env", "PWD=");
+        protocol_append(stream, launch->cwd, strlen(launch->cwd));
+    }
+    if (launch->stdin_path)
+        protocol_put_text(stream, "stdin", launch->stdin_path);
+    if (launch->output == OUTPUT_FILE)
+        protocol_put_text(stream, "output", launch->output_path);
+    if (launch->output == OUTPUT_PIPE)
+        protocol_put_number(stream, "pipe", 1);
+}
+
+void launch_write(const Launch *launch, const Counters *counters, FILE *stream)
+{
+    put_each(stream, "arg", launch->argv);
+    put_files(stream, launch);
+    put_each(stream, "env", launch->env);
+    put_duration(stream, "timeout_ns", launch->timeout_s);
+    for (size_t i = 0; launch->cpus && i < launch->cpus->len; i++)
+        protocol_put_number(stream, "cpu", g_array_index(launch->cpus, unsigned, i));
+    if (launch->keep_children)
+        protocol_put_number(stream, "keep", 1);
+    if (launch->count) {
+        protocol_put_number(stream, "count", 1);
+        protocol_put_number(stream, "rotation", (int64_t)(launch->rotation % counters->turns));
+        put_duration(stream, "expected_ns", launch->expected_s);
+    }
+}
+
+void launch_result_free(LaunchResult *result)
+{
+    if (!result)
+        return;
+    g_free(result->cause);
+    g_free(result->readings);
+    g_free(result->stdout_text);
+    g_free(result->stderr_text);
+    g_free(result);
+}

@@ -1,0 +1,60 @@
+/* One command for a runner to launch, and what came of it. */
+#pragma once
+
+#include "machine/counters.h"
+#include "spec/spec.h"
+
+#include <stdio.h>
+
+/* All zeros is a default for everything but `argv`. Relative paths start at `cwd`. */
+typedef struct {
+    const char *const *argv;
+    const char *const *env; /* NAME=value, added to the runner's own; a PATH here is used to find argv[0] */
+    const char *cwd;
+    const char *stdin_path; /* opened anew each time; NULL for /dev/null */
+    OutputSink output;
+    const char *output_path; /* with OUTPUT_FILE; emptied each time */
+    double timeout_s;        /* 0 for none */
+    const GArray *cpus;      /* of unsigned; NULL or empty for any */
+    /* What it leaves running, such as a server, lives until the connection closes, and is nobody's leftover.
+     */
+    bool keep_children;
+    bool count; /* read the connection's counters */
+    /* Hardware events that outnumber the CPU's counters take turns: pass the benchmark's run number. If
+     * `expected_s` (its last run's time, or 0) is long enough, all share the counters within the run. */
+    size_t rotation;
+    double expected_s;
+} Launch;
+
+/* Of the command and the children that it waited for. NaN unless it exited or was signalled. */
+typedef struct {
+    double user_s, system_s, max_rss_bytes;
+    double minor_faults, major_faults, voluntary_switches, involuntary_switches;
+} LaunchUsage;
+
+typedef struct {
+    size_t counter;  /* an index into the connection's counters */
+    double value;    /* in the counter's unit, scaled up to the whole run */
+    double coverage; /* the share of the run during which it was counted; above 0 */
+} CounterReading;
+
+typedef struct {
+    LaunchOutcome outcome; /* see runner/codes.h */
+    int status;
+    char *cause;       /* translated; NULL unless LAUNCH_NOT_STARTED */
+    gint64 started_us; /* since 1970 */
+    double time_s;     /* NaN if it did not start */
+    LaunchUsage usage;
+    CounterReading *readings; /* what is missing is left out */
+    size_t reading_count;
+    /* Valid UTF-8 and never NULL, but not yet safe for a terminal. `stdout_text` needs OUTPUT_PIPE. */
+    char *stdout_text, *stderr_text;
+    bool stdout_cut;  /* its beginning was dropped */
+    size_t leftovers; /* processes that outlived the command, and were killed */
+} LaunchResult;
+
+/* Writes the fields of its request. */
+void launch_write(const Launch *launch, const Counters *counters, FILE *stream);
+
+void launch_result_free(LaunchResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LaunchResult, launch_result_free)
