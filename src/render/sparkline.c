@@ -5,22 +5,35 @@
 #include <math.h>
 
 /* The full block is left out, since it would touch the line above. */
-enum { POINTS_PER_COLUMN = 8, LEVELS = 7 };
+enum { LEVELS = 7 };
 
 /* Below this share of the peak a column is blank, so that gaps between modes show. */
 #define FAINTEST 0.02
 
-char *sparkline_new(const SortedSample *sample, size_t width)
+Sparkline sparkline_of(const SortedSample *sample)
 {
-    if (sample->count < 2 || width == 0)
-        return g_strnfill(width, ' ');
+    Sparkline sparkline = {.known = sample->count >= 2};
+    if (!sparkline.known)
+        return sparkline;
     const PlotRange range = density_plot_range(sample);
-    g_autoptr(Density) density = density_estimate(sample, range.low, range.high, width * POINTS_PER_COLUMN);
+    g_autoptr(Density) density = density_estimate(sample, range.low, range.high, SPARKLINE_POINTS);
+    for (size_t i = 0; i < SPARKLINE_POINTS && density->peak > 0; i++)
+        sparkline.heights[i] = (guint8)lround(SPARKLINE_TOP * density->values[i] / density->peak);
+    return sparkline;
+}
+
+char *sparkline_text(const Sparkline *sparkline, size_t width)
+{
+    if (!sparkline->known || width == 0)
+        return g_strnfill(width, ' ');
     g_autofree double *heights = g_new0(double, width);
     double tallest = 0;
-    for (size_t i = 0; i < density->count; i++) {
-        heights[i / POINTS_PER_COLUMN] += density->values[i];
-        tallest = fmax(tallest, heights[i / POINTS_PER_COLUMN]);
+    for (size_t column = 0; column < width; column++) {
+        const size_t first = column * SPARKLINE_POINTS / width;
+        const size_t end = MAX(first + 1, (column + 1) * SPARKLINE_POINTS / width);
+        for (size_t i = first; i < end; i++)
+            heights[column] += sparkline->heights[i] / (double)(end - first);
+        tallest = fmax(tallest, heights[column]);
     }
 
     GString *line = g_string_new(NULL);
@@ -29,4 +42,10 @@ char *sparkline_new(const SortedSample *sample, size_t width)
         g_string_append_unichar(line, share >= FAINTEST ? U'▁' + (gunichar)ceil(share * LEVELS) - 1 : ' ');
     }
     return g_string_free(line, FALSE);
+}
+
+char *sparkline_new(const SortedSample *sample, size_t width)
+{
+    const Sparkline sparkline = sparkline_of(sample);
+    return sparkline_text(&sparkline, width);
 }

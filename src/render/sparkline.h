@@ -1,8 +1,20 @@
-/* The shape of a distribution in one line of text, such as "▁▅▇▄▁  ▂▃▂▁". */
+/* The shape of a distribution, small enough for a table's cell: "▁▅▇▄▁  ▂▃▂▁". */
 #pragma once
 
 #include "stats/sample.h"
 
-/* Exactly `width` columns, which are blank for fewer than two values. Far outliers are left out. The caller
- * frees it. */
+#include <stdbool.h>
+
+enum { SPARKLINE_POINTS = 224, SPARKLINE_TOP = 255 };
+
+typedef struct {
+    bool known; /* false for fewer than two values */
+    guint8 heights[SPARKLINE_POINTS];
+} Sparkline;
+
+/* Far outliers are left out. */
+Sparkline sparkline_of(const SortedSample *sample);
+
+/* Exactly `width` columns. The caller frees it. */
+char *sparkline_text(const Sparkline *sparkline, size_t width);
 char *sparkline_new(const SortedSample *sample, size_t width);

@@ -1,14 +1,10 @@
 /* Tables and paragraphs as plain text. Whatever goes in comes out safe for a terminal. */
 #pragma once
 
-#include <glib.h>
+#include "render/table.h"
 
-typedef enum {
-    COLUMN_TEXT,      /* aligned left */
-    COLUMN_NUMBER,    /* aligned right */
-    COLUMN_NAME,      /* aligned left, and shortened where the table is too wide */
-    COLUMN_BENCHMARK, /* likewise, but by the words that the column's names share; one to a table */
-} TextColumnKind;
+typedef ColumnKind TextColumnKind;
+#define COLUMN_BENCHMARK COLUMN_GRAPHIC
 
 typedef struct {
     const char *title; /* translated already; "" in every column for a table with no header */

@@ -1,23 +1,9 @@
 /* Styles say what a cell means; the theme says how that looks on a given terminal. */
 #pragma once
 
-#include <stdbool.h>
+#include "render/style.h"
 
-typedef enum {
-    STYLE_PLAIN,
-    STYLE_STRONG,
-    STYLE_FAINT,
-    STYLE_RULE,
-    STYLE_ACCENT, /* keys and headings */
-    STYLE_TAB,    /* the tab that is open */
-    STYLE_GOOD,
-    STYLE_WARNING,
-    STYLE_BAD,
-    STYLE_MEASURED,
-    STYLE_BARS,
-    STYLE_PREDICTED,
-    STYLE_COUNT,
-} Style;
+#include <stdbool.h>
 
 #define THEME_DEFAULT_COLOUR (-1)
 

@@ -2,17 +2,10 @@
  * come closest to. */
 #pragma once
 
+#include "render/figure.h"
 #include "ui/widgets/surface.h"
 
 enum { DOTS_ACROSS = 2, DOTS_DOWN = 4 };
-
-/* MetricColumn differ by stroke, so that colour is never needed to tell them apart. */
-typedef enum { STROKE_SOLID, STROKE_DOTTED, STROKE_DASHED, STROKE_POINTS } Stroke;
-
-typedef struct {
-    Style style;
-    Stroke stroke;
-} Pen;
 
 /* A path through an area of the surface. Dots count from its top left; those outside it are dropped. */
 typedef struct {

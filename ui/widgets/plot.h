@@ -4,13 +4,6 @@
 #include "render/axis.h"
 #include "ui/widgets/canvas.h"
 
-#define PEN_MEASURED ((Pen){STYLE_MEASURED, STROKE_SOLID})
-#define PEN_PREDICTED ((Pen){STYLE_PREDICTED, STROKE_DOTTED})
-
-typedef struct {
-    double x, y;
-} Point;
-
 typedef struct {
     Surface *surface;
     Rect field; /* inside the axes */

@@ -1,0 +1,36 @@
+#include "render/facts.h"
+
+#include "render/axis.h"
+
+Facts *facts_new(void)
+{
+    return g_new0(Facts, 1);
+}
+
+void facts_free(Facts *facts)
+{
+    for (size_t i = 0; i < facts->count; i++) {
+        g_free(facts->items[i].label);
+        g_free(facts->items[i].text);
+    }
+    g_free(facts->items);
+    g_free(facts);
+}
+
+Fact *facts_add(Facts *facts, const char *label, Style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    facts->items = g_renew(Fact, facts->items, facts->count + 1);
+    facts->items[facts->count] = (Fact){g_strdup(label), text, STYLE_FAINT, .style = style};
+    return &facts->items[facts->count++];
+}
+
+Fact *facts_add_number(Facts *facts, const char *label, Style style, double value, const char *unit)
+{
+    const UnitText text =
+        g_str_equal(unit, UNIT_PERCENT) ? units_format_percent(value) : units_format(value, unit);
+    return facts_add(facts, label, style, "%s", text.text);
+}
