@@ -77,12 +77,19 @@ static inline Duel duel_new(Machine machine, size_t count, double ratio, bool in
     return duel;
 }
 
+/* A table of times that lives as long as the block; more of its fields may follow. */
+#define TIMES(times, length, ...)                                                                            \
+    (&(RunTable){.count = (length),                                                                          \
+                 .metric_count = 1,                                                                          \
+                 .metrics = &(MetricColumn){.name = METRIC_TIME, .values = (times)},                         \
+                 __VA_ARGS__})
+
 /* Of the first `count` runs of each side. */
 static inline Comparison *duel_compare(const Duel *duel, size_t count, ComparisonOptions options)
 {
     options.together = duel->rounds != NULL;
-    return comparison_new(&(ComparedRuns){duel->a, count, duel->rounds},
-                          &(ComparedRuns){duel->b, count, duel->rounds}, &options);
+    return comparison_new(TIMES(duel->a, count, .rounds = duel->rounds),
+                          TIMES(duel->b, count, .rounds = duel->rounds), &options);
 }
 
 static inline bool names_a_winner(Outcome outcome)

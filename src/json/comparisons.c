@@ -54,13 +54,13 @@ static void add_row(json_object *array, const Comparisons *comparisons, const Co
     json_set_text(object, "benchmark", row->sides[SIDE_B].benchmark);
     json_set_text(object, "metric", comparisons->metric);
     json_set_text(object, "unit", row->unit);
-    json_set_text(object, "better", comparison->options.better == BETTER_HIGHER ? "higher" : "lower");
+    json_set_text(object, "better", comparison->better == BETTER_HIGHER ? "higher" : "lower");
     set_ratio(object, comparison->ratio, comparison->interval);
     json_set_text(object, "verdict", outcome_name(comparison->outcome));
     json_set_number(object, "margin", comparison->options.margin_percent);
     json_set_number(object, "confidence", 100 * (1 - comparison->risk));
     json_set_number(object, "runs_needed", comparison->runs_needed);
-    json_object_object_add(object, "paired", json_object_new_boolean(comparison->paired));
+    json_object_object_add(object, "paired", json_object_new_boolean(comparison->method == METHOD_PAIRED));
     json_object_object_add(object, "by_round", json_object_new_boolean(comparison->by_round));
     json_set_number(object, "drift_allowance", comparison->drift_percent);
     json_set_number(object, "cliffs_delta", comparison->cliffs_delta);

@@ -66,14 +66,11 @@ static bool finish_if_decided(Schedule *schedule, Entry *rival, size_t tests, GE
         a ? store_load_runs(schedule->store, rival->benchmark->id, LOAD_TIME_ONLY, error) : NULL;
     if (!b)
         return false;
-    const ComparedRuns runs_a = compared_runs(a, a->metrics), runs_b = compared_runs(b, b->metrics);
     const ComparisonOptions options = {.margin_percent = schedule->spec->margin_percent,
                                        .together = true,
                                        .sequential = true,
-                                       .tests = tests,
-                                       .skip_shifts = true};
-    g_autoptr(Comparison) comparison = comparison_new(&runs_a, &runs_b, &options);
-    if (comparison->outcome == OUTCOME_UNDECIDED)
+                                       .tests = tests};
+    if (!comparison_is_decided(a, b, &options))
         return true;
     return schedule_finish(schedule, rival, STOP_DECIDED, NULL, error) &&
            (is_awaited(schedule, baseline) || schedule_finish(schedule, baseline, STOP_DECIDED, NULL, error));

@@ -6,6 +6,7 @@
 #include "stats/estimate.h"
 #include "stats/groups.h"
 
+#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
@@ -17,6 +18,20 @@
 
 /* In standard errors; steady runs pass it by chance one time in 370. */
 #define TREND_EVIDENCE 3.0
+
+/* A mean whose error is more than this many times the median's has met an outlier. */
+#define MEAN_SLACK 1.5
+
+/* With fewer rounds a median's error is itself so uncertain that the mean decides sooner. */
+enum { FEW_ROUNDS = 20 };
+
+/* One metric of one side, in run order. */
+typedef struct {
+    const RunTable *table;
+    const double *values; /* NaN for a missing one */
+    size_t count;
+    const bool *timed_out; /* NULL unless the values are times */
+} Side;
 
 /* The values that count as one observation each: runs, rounds or processes. */
 typedef struct {
@@ -114,9 +129,9 @@ static double shared_trend(const Levels levels[SIDE_COUNT], bool logarithm)
     return fabs(evidence) > TREND_EVIDENCE ? fabs(change) / M_SQRT2 : 0;
 }
 
-static Levels levels_apart(const ComparedRuns *runs, size_t *process_count)
+static Levels levels_apart(const Side *runs, size_t *process_count)
 {
-    g_autoptr(Groups) processes = groups_of_processes(runs->values, runs->processes, runs->count);
+    g_autoptr(Groups) processes = groups_of_processes(runs->values, runs->table->processes, runs->count);
     *process_count = processes ? processes->count : 0;
     return processes ? levels_new(processes->medians, processes->count)
                      : levels_new(runs->values, runs->count);
@@ -144,15 +159,29 @@ static bool all_positive(const Comparison *comparison)
            sample_quantile(comparison->samples[SIDE_B], 0) > 0;
 }
 
-static Gap gap_apart(const ComparedRuns *const runs[SIDE_COUNT], Comparison *comparison)
+/* `rounds` are the only ones to take, or NULL for all. */
+static void take_sample(Comparison *comparison, SideName side, const Side *runs, const Groups *rounds)
+{
+    g_autofree double *values = g_new(double, runs->count);
+    size_t count = 0;
+    for (size_t i = 0; i < runs->count; i++) {
+        if (rounds && !groups_contain(rounds, runs->table->rounds[i]))
+            continue;
+        values[count++] = runs->values[i];
+        comparison->timed_out[side] += runs->timed_out && runs->timed_out[i];
+    }
+    comparison->samples[side] = sample_sort(values, count);
+}
+
+static Gap gap_apart(const Side runs[SIDE_COUNT], Comparison *comparison)
 {
     for (SideName side = 0; side < SIDE_COUNT; side++)
-        comparison->samples[side] = sample_sort(runs[side]->values, runs[side]->count);
+        take_sample(comparison, side, &runs[side], NULL);
     const bool logarithm = all_positive(comparison);
     Levels levels[SIDE_COUNT];
     Estimate sides[SIDE_COUNT];
     for (SideName side = 0; side < SIDE_COUNT; side++) {
-        levels[side] = levels_apart(runs[side], &comparison->processes[side]);
+        levels[side] = levels_apart(&runs[side], &comparison->processes[side]);
         sides[side] = estimate_apart(comparison->samples[side], &levels[side], logarithm);
     }
     Gap gap = {estimate_difference(&sides[SIDE_A], &sides[SIDE_B]), logarithm,
@@ -161,22 +190,6 @@ static Gap gap_apart(const ComparedRuns *const runs[SIDE_COUNT], Comparison *com
     levels_clear(&levels[SIDE_A]);
     levels_clear(&levels[SIDE_B]);
     return gap;
-}
-
-/* Leaves in each only the rounds that both have. */
-static void keep_common_rounds(Groups *a, Groups *b)
-{
-    size_t kept = 0;
-    for (size_t i = 0, j = 0; i < a->count && j < b->count;) {
-        const gint64 one = a->keys[i], other = b->keys[j];
-        if (one == other) {
-            a->medians[kept] = a->medians[i];
-            b->medians[kept++] = b->medians[j];
-        }
-        i += one <= other;
-        j += other <= one;
-    }
-    a->count = b->count = kept;
 }
 
 /* Whether the sides rise and fall together, by Spearman's correlation at 5%, or either of them drifts. */
@@ -188,46 +201,72 @@ static bool level_moves(const Levels *a, const Levels *b)
            levels_drift(b).kind != DRIFT_NONE;
 }
 
-static Estimate estimate_by_round(const Groups *a, const Groups *b, bool logarithm)
+/* B less A in each round. Free with g_free. */
+static double *round_gaps(const double *a, const double *b, size_t count, bool logarithm)
 {
-    g_autofree double *gaps = g_new(double, a->count);
-    for (size_t i = 0; i < a->count; i++)
-        gaps[i] = logarithm ? log(b->medians[i] / a->medians[i]) : b->medians[i] - a->medians[i];
-    g_auto(Levels) levels = levels_new(gaps, a->count);
-    Estimate estimate = estimate_quantile(levels.sample, 0.5, false);
+    double *gaps = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        gaps[i] = logarithm ? log(b[i] / a[i]) : b[i] - a[i];
+    return gaps;
+}
+
+/* The median of the rounds' own gaps. Their mean is sharper where the rounds are few or hold several values
+ * each. It is over the better half of a round's values, as a disturbance only makes a value worse. It stands
+ * in for the median unless an odd round has blown up its error, or it lies outside the median's interval. */
+static Estimate estimate_by_round(const Groups *a, const Groups *b, const Comparison *comparison,
+                                  bool logarithm)
+{
+    const size_t count = a->count;
+    g_autofree double *gaps = round_gaps(a->medians, b->medians, count, logarithm);
+    g_auto(Levels) levels = levels_new(gaps, count);
+    Estimate median = estimate_quantile(levels.sample, 0.5, false);
     /* What the machine does to one side alone does not cancel. */
     const Drift drift = levels_drift(&levels);
     if (drift.kind != DRIFT_NONE) {
-        estimate.below = fmax(estimate.below, (estimate.value - drift.interval.low) / NORMAL_99);
-        estimate.above = fmax(estimate.above, (drift.interval.high - estimate.value) / NORMAL_99);
+        median.below = fmax(median.below, (median.value - drift.interval.low) / NORMAL_99);
+        median.above = fmax(median.above, (drift.interval.high - median.value) / NORMAL_99);
+        return median;
     }
-    return estimate;
+    const bool nested = comparison->processes[SIDE_A] || comparison->processes[SIDE_B];
+    if ((count >= FEW_ROUNDS && !nested) || comparison->timed_out[SIDE_A] || comparison->timed_out[SIDE_B])
+        return median;
+
+    g_autofree double *sharp_gaps = comparison->better == BETTER_LOWER
+                                        ? round_gaps(a->lower_means, b->lower_means, count, logarithm)
+                                        : round_gaps(a->upper_means, b->upper_means, count, logarithm);
+    const Estimate mean = estimate_mean(sharp_gaps, count);
+    const Interval plausible = estimate_interval(&median, COMPARISON_RISK);
+    const bool agrees = mean.value >= plausible.low && mean.value <= plausible.high;
+    return agrees && mean.above <= (median.below + median.above) / 2 * MEAN_SLACK ? mean : median;
 }
 
 /* Returns false, with nothing changed, if the sides share too few of their rounds. */
-static bool gap_paired(const ComparedRuns *const runs[SIDE_COUNT], Comparison *comparison, Gap *gap)
+static bool gap_paired(const Side runs[SIDE_COUNT], Comparison *comparison, Gap *gap)
 {
-    if (!comparison->options.together || !runs[SIDE_A]->rounds || !runs[SIDE_B]->rounds)
+    if (!comparison->options.together || !runs[SIDE_A].table->rounds || !runs[SIDE_B].table->rounds)
         return false;
-    g_autoptr(Groups) a = groups_new(runs[SIDE_A]->values, runs[SIDE_A]->rounds, runs[SIDE_A]->count, 0);
-    g_autoptr(Groups) b = groups_new(runs[SIDE_B]->values, runs[SIDE_B]->rounds, runs[SIDE_B]->count, 0);
+    g_autoptr(Groups) a = groups_new(runs[SIDE_A].values, runs[SIDE_A].table->rounds, runs[SIDE_A].count, 0);
+    g_autoptr(Groups) b = groups_new(runs[SIDE_B].values, runs[SIDE_B].table->rounds, runs[SIDE_B].count, 0);
     const size_t fewer_rounds = MIN(a->count, b->count);
-    keep_common_rounds(a, b);
+    groups_keep_common(a, b);
     if (2 * a->count <= fewer_rounds ||
-        a->count < MIN(ESTIMATE_MIN_VALUES, MIN(runs[SIDE_A]->count, runs[SIDE_B]->count)))
+        a->count < MIN(ESTIMATE_MIN_VALUES, MIN(runs[SIDE_A].count, runs[SIDE_B].count)))
         return false;
 
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        take_sample(comparison, side, &runs[side], a);
+        comparison->processes[side] = comparison->samples[side]->count > a->count ? a->count : 0;
+    }
     g_auto(Levels) levels_a = levels_new(a->medians, a->count);
     g_auto(Levels) levels_b = levels_new(b->medians, b->count);
-    comparison->samples[SIDE_A] = sample_sort(a->medians, a->count);
-    comparison->samples[SIDE_B] = sample_sort(b->medians, b->count);
-    comparison->paired = true;
-    comparison->by_round = level_moves(&levels_a, &levels_b);
+    comparison->method = METHOD_PAIRED;
+    comparison->by_round =
+        comparison->processes[SIDE_A] || comparison->processes[SIDE_B] || level_moves(&levels_a, &levels_b);
     *gap = (Gap){.logarithm = all_positive(comparison), .observations = a->count};
     const Estimate first = estimate_quantile(levels_a.sample, 0.5, gap->logarithm);
     const Estimate second = estimate_quantile(levels_b.sample, 0.5, gap->logarithm);
-    gap->estimate =
-        comparison->by_round ? estimate_by_round(a, b, gap->logarithm) : estimate_difference(&first, &second);
+    gap->estimate = comparison->by_round ? estimate_by_round(a, b, comparison, gap->logarithm)
+                                         : estimate_difference(&first, &second);
     return true;
 }
 
@@ -248,7 +287,7 @@ static Interval gap_interval(const Comparison *comparison, const Gap *gap)
         sample_quantile(comparison->samples[SIDE_A], 0.5) ==
             sample_quantile(comparison->samples[SIDE_B], 0.5))
         interval = (Interval){fmin(interval.low, 0), fmax(interval.high, 0)};
-    return interval;
+    return isnan(interval.low) ? interval : comparison_open_interval(comparison, 0.5, interval);
 }
 
 /* What a gap that is no logarithm is relative to; NaN where most of A's values are 0 or less. */
@@ -274,13 +313,15 @@ static Outcome judge(const Comparison *comparison, Interval gap)
         return OUTCOME_EQUIVALENT;
     if (!(gap.low > 0 || gap.high < 0))
         return OUTCOME_UNDECIDED;
-    return (gap.low > 0) == (comparison->options.better == BETTER_LOWER) ? OUTCOME_SLOWER : OUTCOME_FASTER;
+    return (gap.low > 0) == (comparison->better == BETTER_LOWER) ? OUTCOME_SLOWER : OUTCOME_FASTER;
 }
 
 /* The runs at which the interval would exclude 1 or fit the margin, if the ratio stayed where it is. */
 static double forecast_runs(const Comparison *comparison, const Gap *gap, Interval now)
 {
     const double runs = (double)MIN(comparison->samples[SIDE_A]->count, comparison->samples[SIDE_B]->count);
+    if (comparison->at_least[SIDE_A] || comparison->at_least[SIDE_B])
+        return NAN;
     if (isnan(now.low))
         return fmax(SUMMARY_MIN_RUNS, ceil(runs * SUMMARY_MIN_RUNS / (double)MAX(gap->observations, 1)));
     const double margin = gap_scale(comparison, gap) * log1p(comparison->options.margin_percent / 100);
@@ -304,16 +345,47 @@ static double forecast_runs(const Comparison *comparison, const Gap *gap, Interv
     return ceil((double)total / step) * step;
 }
 
-Comparison *comparison_new(const ComparedRuns *a, const ComparedRuns *b, const ComparisonOptions *options)
+/* Fisher's exact test, one-sided, of how the failed runs fall to the sides. */
+static FailureOutcome judge_failures(const Comparison *comparison)
+{
+    const unsigned failed_a = (unsigned)comparison->failed[SIDE_A],
+                   runs_a = (unsigned)comparison->attempts[SIDE_A];
+    const unsigned failed_b = (unsigned)comparison->failed[SIDE_B],
+                   runs_b = (unsigned)comparison->attempts[SIDE_B];
+    if (!runs_a || !failed_b || (double)failed_b / runs_b <= (double)failed_a / runs_a)
+        return FAILURES_NO_MORE;
+    if (gsl_cdf_hypergeometric_Q(failed_b - 1, runs_b, runs_a, failed_a + failed_b) < comparison->risk / 2)
+        return FAILURES_MORE;
+    /* Agresti and Caffo's interval (2000) for the difference of two shares. */
+    const double a = (failed_a + 1.0) / (runs_a + 2), b = (failed_b + 1.0) / (runs_b + 2);
+    const double most = b - a + NORMAL_99 * sqrt(a * (1 - a) / (runs_a + 2) + b * (1 - b) / (runs_b + 2));
+    return 100 * most >= COMPARISON_DOUBT_PERCENT ? FAILURES_IN_DOUBT : FAILURES_NO_MORE;
+}
+
+Comparison *comparison_new(const RunTable *a, const RunTable *b, const ComparisonOptions *options)
 {
     Comparison *comparison = g_new0(Comparison, 1);
     comparison->options = *options;
-    const ComparedRuns *const runs[SIDE_COUNT] = {a, b};
+    comparison->options.metric = NULL;
+    Side runs[SIDE_COUNT] = {{.table = a}, {.table = b}};
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        const RunTable *table = runs[side].table;
+        const MetricColumn *column =
+            options->metric ? run_table_metric(table, options->metric) : table->metrics;
+        if (column) {
+            runs[side] = (Side){table, column->values, table->count, column == table->metrics ? NULL : NULL};
+            comparison->better = column->better;
+        }
+        comparison->failed[side] = table->failed;
+        comparison->attempts[side] = table->count + table->failed;
+    }
     Gap gap;
     if (!gap_paired(runs, comparison, &gap))
         gap = gap_apart(runs, comparison);
-    for (SideName side = 0; side < SIDE_COUNT; side++)
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
         comparison->medians[side] = estimate_level(comparison->samples[side], 0.5);
+        comparison->at_least[side] = comparison_is_bound(comparison, side, 0.5);
+    }
 
     comparison->risk = risk_after(options, (double)gap.observations);
     const Interval interval = gap_interval(comparison, &gap);
@@ -326,6 +398,7 @@ Comparison *comparison_new(const ComparedRuns *a, const ComparedRuns *b, const C
     comparison->drift_percent =
         gap.estimate.allowance > 0 ? 100 * gap.estimate.allowance / gap_scale(comparison, &gap) : 0;
     comparison->outcome = judge(comparison, interval);
+    comparison->failures = judge_failures(comparison);
     comparison->runs_needed =
         comparison->outcome == OUTCOME_UNDECIDED ? forecast_runs(comparison, &gap, interval) : NAN;
 
@@ -344,8 +417,27 @@ void comparison_free(Comparison *comparison)
     g_free(comparison);
 }
 
-ComparedRuns compared_runs(const RunTable *table, const MetricColumn *series)
+double comparison_worse_percent(const Comparison *comparison, double ratio)
 {
-    return series ? (ComparedRuns){series->values, table->count, table->rounds, table->processes}
-                  : (ComparedRuns){0};
+    return 100 * (comparison->better == BETTER_LOWER ? ratio - 1 : 1 - ratio);
+}
+
+bool comparison_is_decided(const RunTable *a, const RunTable *b, const ComparisonOptions *options)
+{
+    ComparisonOptions quick = *options;
+    quick.skip_shifts = true;
+    g_autoptr(Comparison) comparison = comparison_new(a, b, &quick);
+    const double worse_percent = comparison_worse_percent(comparison, comparison->ratio);
+    if (comparison->outcome == OUTCOME_UNDECIDED)
+        return comparison->failures == FAILURES_MORE;
+    if (comparison->failures == FAILURES_MORE ||
+        (comparison->outcome == OUTCOME_SLOWER && !(worse_percent <= options->margin_percent)))
+        return true;
+    if (comparison->failures == FAILURES_IN_DOUBT)
+        return false;
+    comparison_find_shifts(comparison);
+    const QuantileShift *tail =
+        &comparison->shifts[comparison->better == BETTER_LOWER ? SHIFT_P90 : SHIFT_P10];
+    return comparison->tail == OUTCOME_SLOWER || !(comparison_worse_percent(comparison, tail->ratio) >
+                                                   fmax(COMPARISON_DOUBT_PERCENT, options->margin_percent));
 }

@@ -16,6 +16,23 @@ static double independent_share(const Comparison *comparison, SideName side)
     return processes ? (double)processes / (double)comparison->samples[side]->count : 1;
 }
 
+bool comparison_is_bound(const Comparison *comparison, SideName side, double probability)
+{
+    const size_t hidden = comparison->timed_out[side];
+    return hidden && (double)hidden >= (1 - probability) * (double)comparison->samples[side]->count;
+}
+
+/* The share of the runs that lies below a true quantile is binomial, which says how far up it may be. */
+Interval comparison_open_interval(const Comparison *comparison, double probability, Interval gap)
+{
+    const double reach = gsl_cdf_ugaussian_Qinv(comparison->risk / 2) * sqrt(probability * (1 - probability));
+    bool open[SIDE_COUNT];
+    for (SideName side = 0; side < SIDE_COUNT; side++)
+        open[side] = comparison_is_bound(
+            comparison, side, probability + reach / sqrt((double)comparison->samples[side]->count));
+    return (Interval){open[SIDE_A] ? -INFINITY : gap.low, open[SIDE_B] ? INFINITY : gap.high};
+}
+
 static Interval shift_interval(const Comparison *comparison, double probability)
 {
     Estimate sides[SIDE_COUNT];
@@ -28,19 +45,22 @@ static Interval shift_interval(const Comparison *comparison, double probability)
     }
     Estimate shift = estimate_difference(&sides[SIDE_A], &sides[SIDE_B]);
     shift.allowance = comparison->drift_percent / 100;
-    const Interval interval = estimate_interval(&shift, comparison->risk);
+    const Interval interval =
+        comparison_open_interval(comparison, probability, estimate_interval(&shift, comparison->risk));
     return (Interval){exp(interval.low), exp(interval.high)};
 }
 
 static QuantileShift measure_shift(const Comparison *comparison, double probability)
 {
     const SortedSample *a = comparison->samples[SIDE_A], *b = comparison->samples[SIDE_B];
-    QuantileShift shift = {probability, {NAN, NAN}, NAN, {NAN, NAN}};
+    QuantileShift shift = {probability, {NAN, NAN}, .ratio = NAN, .interval = {NAN, NAN}};
     const double runs_beyond = ((double)MIN(a->count, b->count) + 0.5) * fmin(probability, 1 - probability);
     if (runs_beyond < 1)
         return shift;
-    shift.values[SIDE_A] = estimate_level(a, probability);
-    shift.values[SIDE_B] = estimate_level(b, probability);
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        shift.values[side] = estimate_level(comparison->samples[side], probability);
+        shift.at_least[side] = comparison_is_bound(comparison, side, probability);
+    }
     if (sample_quantile(a, probability) > 0)
         shift.ratio = shift.values[SIDE_B] / shift.values[SIDE_A];
     if (runs_beyond >= RUNS_BEYOND_FOR_INTERVAL)
@@ -85,14 +105,15 @@ static void find_tail(Comparison *comparison)
         return;
     g_autoptr(SortedSample) pooled =
         pool_aligned(comparison->samples[SIDE_A], comparison->samples[SIDE_B], ratio);
-    const bool lower_is_better = comparison->options.better == BETTER_LOWER;
+    const bool lower_is_better = comparison->better == BETTER_LOWER;
     double largest = (comparison->options.margin_percent + comparison->drift_percent) / 100;
     for (size_t step = 0; step < TAIL_SHIFTS; step++) {
         const size_t index = lower_is_better ? SHIFT_COUNT - 1 - step : step;
         const QuantileShift *shift = &comparison->shifts[index];
         /* It must differ both from A's tail and from what the medians' ratio would make of that. */
         const double size = fmin(fabs(log(shift->ratio)), fabs(log(shift->ratio / ratio)));
-        if (size > largest &&
+        const bool lower_is_known = !shift->at_least[shift->ratio > 1 ? SIDE_A : SIDE_B];
+        if (size > largest && lower_is_known &&
             tail_p_value(comparison, pooled, shift->probability) < comparison->risk / TAIL_SHIFTS &&
             (shift->ratio > 1) == (shift->ratio > ratio)) {
             largest = size;

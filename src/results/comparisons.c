@@ -66,12 +66,11 @@ static Contender *load_contender(const Builder *builder, const Side *side, const
 
     const Campaign *campaign = side_campaign(side, benchmark);
     const MetricColumn *series = run_table_metric(contender->runs, metric);
-    const ComparedRuns runs = compared_runs(contender->runs, series);
     g_autoptr(Summary) summary = summary_new(
-        runs.values, runs.count,
+        series ? series->values : NULL, series ? contender->runs->count : 0,
         &(SummaryOptions){.rule = campaign->rule,
                           .seed = builder->request->seed ? *builder->request->seed : campaign->seed,
-                          .processes = runs.processes});
+                          .processes = contender->runs->processes});
     contender->stability = verdict_of_benchmark(benchmark, summary);
     contender->series = summary->n > 0 && benchmark->stop != STOP_FAILED ? series : NULL;
     return contender;
@@ -216,18 +215,17 @@ static void add_row(const Builder *builder, const Contender *a, const Contender 
                           a->benchmark->campaign == b->benchmark->campaign &&
                           g_str_equal(a->benchmark->system, b->benchmark->system);
     const ComparisonOptions options = {.margin_percent = result->margin_percent,
-                                       .better = b->series->better,
+                                       .metric = result->metric,
                                        .together = together,
                                        .sequential = together && b->spec && b->spec->until_decided,
                                        .tests = builder->usable->len / SIDE_COUNT};
-    const ComparedRuns runs_a = compared_runs(a->runs, a->series), runs_b = compared_runs(b->runs, b->series);
     const ComparisonRow row = {
         .title = with_system ? g_strdup_printf(_("%s on %s"), b->benchmark->name, b->benchmark->system)
                              : g_strdup(b->benchmark->name),
         .sides = {describe_series(a), describe_series(b)},
         .unit = g_strdup(b->series->unit),
         .timed = g_str_equal(b->series->unit, UNIT_SECONDS),
-        .comparison = comparison_new(&runs_a, &runs_b, &options),
+        .comparison = comparison_new(a->runs, b->runs, &options),
     };
     g_ptr_array_add(result->rows, g_memdup2(&row, sizeof row));
     result->counts[row.comparison->outcome]++;

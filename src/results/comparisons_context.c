@@ -80,7 +80,7 @@ static bool shares_few_processes(const Contender *contender, size_t counted)
 void context_note(Comparisons *comparisons, const Contender *a, const Contender *b,
                   const Comparison *comparison)
 {
-    if (!comparison->paired) {
+    if (comparison->method == METHOD_APART) {
         context_warn(comparisons,
                      g_strdup(_("A and B were not measured together. The intervals allow for the drift "
                                 "within each side, but not for a change of the machine between them.")));
@@ -90,8 +90,8 @@ void context_note(Comparisons *comparisons, const Contender *a, const Contender 
         note_machines(comparisons, a->machine, b->machine);
     }
     note_if_different(comparisons, _("Output"), describe_output(a), describe_output(b));
-    if (!comparison->paired && (shares_few_processes(a, comparison->processes[SIDE_A]) ||
-                                shares_few_processes(b, comparison->processes[SIDE_B])))
+    if (comparison->method == METHOD_APART && (shares_few_processes(a, comparison->processes[SIDE_A]) ||
+                                               shares_few_processes(b, comparison->processes[SIDE_B])))
         context_warn(comparisons,
                      g_strdup(_("Some values come from only one or two processes, so the intervals "
                                 "leave out how processes differ. Use three or more.")));

@@ -3,6 +3,7 @@
 #include "stats/variability.h"
 
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 static double level_at(const SortedSample *sample, double probability, bool logarithm)
@@ -31,6 +32,15 @@ Estimate estimate_quantile(const SortedSample *sample, double probability, bool 
         .above = fmax(0, level_at(sample, probability + up, logarithm) - value) * error / up,
         .freedom = count - 1,
     };
+}
+
+Estimate estimate_mean(const double *values, size_t count)
+{
+    const double mean = gsl_stats_mean(values, 1, count);
+    if (count < ESTIMATE_MIN_VALUES)
+        return (Estimate){mean, NAN, NAN, NAN, 0};
+    const double error = gsl_stats_sd_m(values, 1, count, mean) / sqrt((double)count);
+    return (Estimate){mean, error, error, (double)count - 1, 0};
 }
 
 /* Welch and Satterthwaite's. */

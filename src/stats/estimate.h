@@ -19,6 +19,9 @@ typedef struct {
 /* Harrell and Davis's quantile of independent values, or its natural logarithm if they are all above 0. */
 Estimate estimate_quantile(const SortedSample *sample, double probability, bool logarithm);
 
+/* The mean of independent values. */
+Estimate estimate_mean(const double *values, size_t count);
+
 /* `second` less `first`, which are independent. */
 Estimate estimate_difference(const Estimate *first, const Estimate *second);
 

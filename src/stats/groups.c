@@ -1,7 +1,9 @@
 #include "stats/groups.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { FEWEST_PROCESSES = 3 };
 
@@ -10,9 +12,10 @@ typedef struct {
     double value;
 } Keyed;
 
-static int order_by_key(const void *first, const void *second)
+/* Also orders a Keyed, which starts with its key. */
+static int order_keys(const void *first, const void *second)
 {
-    const gint64 one = ((const Keyed *)first)->key, other = ((const Keyed *)second)->key;
+    const gint64 one = *(const gint64 *)first, other = *(const gint64 *)second;
     return (one > other) - (one < other);
 }
 
@@ -22,17 +25,24 @@ Groups *groups_new(const double *values, const gint64 *keys, size_t count, gint6
     for (size_t i = 0; i < count; i++)
         if (isfinite(values[i]) && keys[i] >= lowest_key)
             g_array_append_vals(kept, &(Keyed){keys[i], values[i]}, 1);
-    g_array_sort(kept, order_by_key);
+    g_array_sort(kept, order_keys);
 
     Groups *groups = g_new(Groups, 1);
-    *groups = (Groups){.keys = g_new(gint64, kept->len), .medians = g_new(double, kept->len)};
+    *groups = (Groups){.keys = g_new(gint64, kept->len),
+                       .medians = g_new(double, kept->len),
+                       .lower_means = g_new(double, kept->len),
+                       .upper_means = g_new(double, kept->len)};
     g_autofree double *members = g_new(double, kept->len);
     for (size_t next = 0; next < kept->len; groups->count++) {
         const gint64 key = groups->keys[groups->count] = g_array_index(kept, Keyed, next).key;
         size_t size = 0;
         while (next < kept->len && g_array_index(kept, Keyed, next).key == key)
             members[size++] = g_array_index(kept, Keyed, next++).value;
-        groups->medians[groups->count] = gsl_stats_median(members, 1, size);
+        gsl_sort(members, 1, size);
+        const size_t half = (size + 1) / 2;
+        groups->medians[groups->count] = gsl_stats_median_from_sorted_data(members, 1, size);
+        groups->lower_means[groups->count] = gsl_stats_mean(members, 1, half);
+        groups->upper_means[groups->count] = gsl_stats_mean(members + size - half, 1, half);
     }
     return groups;
 }
@@ -51,9 +61,33 @@ Groups *groups_of_processes(const double *values, const gint64 *processes, size_
     return groups->count >= FEWEST_PROCESSES && groups->count < present ? g_steal_pointer(&groups) : NULL;
 }
 
+bool groups_contain(const Groups *groups, gint64 key)
+{
+    return groups->count && bsearch(&key, groups->keys, groups->count, sizeof key, order_keys);
+}
+
+void groups_keep_common(Groups *one, Groups *other)
+{
+    for (int turn = 0; turn < 2; turn++) {
+        Groups *groups = turn ? other : one;
+        size_t kept = 0;
+        for (size_t i = 0; i < groups->count; i++) {
+            if (!groups_contain(turn ? one : other, groups->keys[i]))
+                continue;
+            groups->keys[kept] = groups->keys[i];
+            groups->medians[kept] = groups->medians[i];
+            groups->lower_means[kept] = groups->lower_means[i];
+            groups->upper_means[kept++] = groups->upper_means[i];
+        }
+        groups->count = kept;
+    }
+}
+
 void groups_free(Groups *groups)
 {
     g_free(groups->keys);
     g_free(groups->medians);
+    g_free(groups->lower_means);
+    g_free(groups->upper_means);
     g_free(groups);
 }

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct {
     size_t count;
     gint64 *keys; /* ascending */
     double *medians;
+    double *lower_means, *upper_means; /* of the values up to the median, and from it on */
 } Groups;
 
 /* Leaves out the values that are NaN, and those whose key is below `lowest_key`. */
@@ -15,6 +17,11 @@ Groups *groups_new(const double *values, const gint64 *keys, size_t count, gint6
 /* The processes that the values were taken in. NULL unless there are three or more, some with several values,
  * and every value names one. `processes` may be NULL. */
 Groups *groups_of_processes(const double *values, const gint64 *processes, size_t count);
+
+bool groups_contain(const Groups *groups, gint64 key);
+
+/* Leaves in each only the keys that both have. */
+void groups_keep_common(Groups *one, Groups *other);
 
 void groups_free(Groups *groups);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Groups, groups_free)

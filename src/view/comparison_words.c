@@ -93,11 +93,11 @@ static char *describe_winner(const Comparison *comparison, bool timed)
     if (!(ratio > 0))
         return g_strdup(slower ? _("B is worse than A; a median of 0 or less gives no ratio.")
                                : _("B is better than A; a median of 0 or less gives no ratio."));
-    if (timed && comparison->options.better == BETTER_LOWER && (ratio >= 2 || ratio <= 0.5))
+    if (timed && comparison->better == BETTER_LOWER && (ratio >= 2 || ratio <= 0.5))
         return g_strdup_printf(slower ? _("B is slower: it takes %s times as long as A.")
                                       : _("B is faster: A takes %s times as long."),
                                ratio_format(slower ? ratio : 1 / ratio).text);
-    if (timed && comparison->options.better == BETTER_LOWER)
+    if (timed && comparison->better == BETTER_LOWER)
         return g_strdup_printf(slower ? _("B is slower: it takes %s more time than A.")
                                       : _("B is faster: it takes %s less time than A."),
                                percent.text);
@@ -151,7 +151,7 @@ char *comparison_basis(const Comparison *comparison)
             _("Paired over %zu rounds. The level moved between them, so the ratio is taken within "
               "each round, where that cancels."),
             rounds);
-    else if (comparison->paired)
+    else if (comparison->method == METHOD_PAIRED)
         g_string_printf(text, ngettext("Paired over %zu round.", "Paired over %zu rounds.", rounds), rounds);
     else if (comparison->drift_percent > 0)
         g_string_printf(text, _("Not paired: the interval allows for a drift of %s seen within the sides."),

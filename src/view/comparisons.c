@@ -37,7 +37,7 @@ static char *describe_metric(const Comparisons *comparisons)
 {
     const Comparison *first = ((const ComparisonRow *)comparisons->rows->pdata[0])->comparison;
     return g_strdup_printf(
-        first->options.better == BETTER_LOWER
+        first->better == BETTER_LOWER
             ? _("Medians of %s, where lower is better. The margin of equivalence is %g%%.")
             : _("Medians of %s, where higher is better. The margin of equivalence is %g%%."),
         comparisons->metric, comparisons->margin_percent);

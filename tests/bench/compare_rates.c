@@ -120,7 +120,7 @@ static Outcome compare_halves(const RunTable *runs, double ratio)
     for (size_t i = 0; i < half; i++)
         later[i] = ratio * runs->metrics->values[half + i];
     g_autoptr(Comparison) comparison =
-        comparison_new(&(ComparedRuns){runs->metrics->values, half}, &(ComparedRuns){later, half}, &usual);
+        comparison_new(TIMES(runs->metrics->values, half, ), TIMES(later, half, ), &usual);
     return comparison->outcome;
 }
 

@@ -4,12 +4,11 @@
 
 #include <gsl/gsl_errno.h>
 
-#define RUNS(...)                                                                                            \
-    (&(ComparedRuns){(const double[]){__VA_ARGS__}, sizeof((const double[]){__VA_ARGS__}) / sizeof(double)})
+#define RUNS(...) TIMES(((double[]){__VA_ARGS__}), sizeof((double[]){__VA_ARGS__}) / sizeof(double), )
 
 static const Machine steady = {"", MACHINE_STEADY, 0, 0.03}, ramp = {"", MACHINE_RAMP, 0.4, 0.01};
 
-static Comparison *compare(const ComparedRuns *a, const ComparedRuns *b)
+static Comparison *compare(const RunTable *a, const RunTable *b)
 {
     return comparison_new(a, b, &COMPARISON_OPTIONS_DEFAULT);
 }
@@ -49,8 +48,9 @@ static void test_the_rule(void)
     options.margin_percent = 0.5;
     g_autoptr(Comparison) strict = simulate(steady, 2000, 1.01, true, options);
     g_assert_cmpint(strict->outcome, ==, OUTCOME_SLOWER);
-    options.better = BETTER_HIGHER;
-    g_autoptr(Comparison) rate = simulate(steady, 2000, 1.01, true, options);
+    const RunTable *low = RUNS(1, 1, 1, 1, 1), *high = RUNS(2, 2, 2, 2, 2);
+    low->metrics->better = high->metrics->better = BETTER_HIGHER;
+    g_autoptr(Comparison) rate = compare(low, high);
     g_assert_cmpint(rate->outcome, ==, OUTCOME_FASTER);
 }
 
@@ -79,15 +79,15 @@ static void test_drift(void)
 
 static void test_only_common_rounds_are_paired(void)
 {
-    ComparedRuns a = *RUNS(1, 2, 3, 4, 5, 99), b = *RUNS(10, 8, 8, 4, 2, NAN);
-    a.rounds = (const gint64[]){1, 2, 3, 4, 5, 6};
-    b.rounds = (const gint64[]){5, 4, 4, 2, 1, 6};
+    RunTable a = *RUNS(1, 2, 3, 4, 5, 99), b = *RUNS(10, 8, 8, 4, 2, NAN);
+    a.rounds = (gint64[]){1, 2, 3, 4, 5, 6};
+    b.rounds = (gint64[]){5, 4, 4, 2, 1, 6};
     g_autoptr(Comparison) comparison = comparison_new(&a, &b, &(ComparisonOptions){.together = true});
-    g_assert_true(comparison->paired && comparison->samples[SIDE_A]->count == 4);
+    g_assert_true(comparison->method == METHOD_PAIRED && comparison->samples[SIDE_A]->count == 4);
     g_assert_cmpfloat_with_epsilon(comparison->ratio, 2, 1e-12);
-    b.rounds = (const gint64[]){7, 8, 9, 10, 11, 12};
+    b.rounds = (gint64[]){7, 8, 9, 10, 11, 12};
     g_autoptr(Comparison) apart = comparison_new(&a, &b, &(ComparisonOptions){.together = true});
-    g_assert_false(apart->paired);
+    g_assert_cmpint(apart->method, ==, METHOD_APART);
 }
 
 static void test_corrections_widen(void)
@@ -144,7 +144,7 @@ static void test_processes(void)
     }
     g_autoptr(Comparison) flat = duel_compare(&duel, duel.count, COMPARISON_OPTIONS_DEFAULT);
     g_autoptr(Comparison) nested =
-        compare(&(ComparedRuns){duel.a, 100, NULL, processes}, &(ComparedRuns){duel.b, 100, NULL, processes});
+        compare(TIMES(duel.a, 100, .processes = processes), TIMES(duel.b, 100, .processes = processes));
     g_assert_true(flat->outcome == OUTCOME_SLOWER && nested->outcome == OUTCOME_UNDECIDED);
     g_assert_cmpuint(nested->processes[SIDE_B], ==, 5);
 
@@ -158,10 +158,10 @@ static void test_processes(void)
 static void test_awkward_values(void)
 {
     const struct {
-        const ComparedRuns *a, *b;
+        const RunTable *a, *b;
         Outcome outcome;
     } cases[] = {
-        {&(ComparedRuns){0}, RUNS(1, 2, 3), OUTCOME_UNDECIDED},
+        {TIMES(NULL, 0, ), RUNS(1, 2, 3), OUTCOME_UNDECIDED},
         {RUNS(1), RUNS(100), OUTCOME_UNDECIDED},
         {RUNS(0), RUNS(0), OUTCOME_UNDECIDED},
         {RUNS(1, 1.1), RUNS(9, 9.1), OUTCOME_UNDECIDED},

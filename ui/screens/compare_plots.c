@@ -38,7 +38,7 @@ void pair_draw_ratio(const PairView *view, Surface *surface, Rect area)
     Gauge gauge = gauge_new(comparison->options.margin_percent);
     gauge_include(&gauge, comparison->ratio, comparison->interval);
     Rect line = rect_inset(rect_cut_top(&area, 1), 1, 0);
-    const bool lower_is_better = comparison->options.better == BETTER_LOWER;
+    const bool lower_is_better = comparison->better == BETTER_LOWER;
     const char *low = outcome_label(lower_is_better ? OUTCOME_FASTER : OUTCOME_SLOWER, view->row->timed);
     g_autofree char *high = g_strdup_printf(
         " %s ▸", outcome_label(lower_is_better ? OUTCOME_SLOWER : OUTCOME_FASTER, view->row->timed));
@@ -103,7 +103,7 @@ static Style shift_style(const Comparison *comparison, const QuantileShift *shif
         return outcome_style(comparison->tail);
     if (!(shift->interval.low > 1 || shift->interval.high < 1))
         return STYLE_PLAIN;
-    return (shift->ratio > 1) == (comparison->options.better == BETTER_LOWER) ? STYLE_BAD : STYLE_GOOD;
+    return (shift->ratio > 1) == (comparison->better == BETTER_LOWER) ? STYLE_BAD : STYLE_GOOD;
 }
 
 static void write_column(Surface *surface, Rect *line, int width, Style style, const char *text)
