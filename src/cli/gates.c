@@ -1,5 +1,7 @@
 #include "cli/gates.h"
 
+#include "view/result_words.h"
+
 #include "view/comparison_words.h"
 
 static bool passes_stability(const char *benchmark, const char *campaign, Verdict verdict)
@@ -39,10 +41,7 @@ typedef struct {
 static void check_result(const Result *result, void *data)
 {
     StabilityCheck *check = data;
-    const MetricColumn *series = run_table_metric(result->runs, results_chosen_metric(check->options));
-    g_autoptr(Summary) summary = results_summarise(result, series, check->options, false);
-    check->passed &= passes_stability(result->benchmark->name, result->campaign->name,
-                                      verdict_of_benchmark(result->benchmark, summary));
+    check->passed &= passes_stability(result->series->name, result->campaign->name, result->verdict);
 }
 
 ExitStatus gates_check_stability(Store *store, const GPtrArray *campaigns, const ResultOptions *options,

@@ -14,7 +14,9 @@ static bool narrow(Store *store, GPtrArray *campaigns, const ResultOptions *opti
     g_autoptr(GHashTable) everywhere = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = campaigns->len; i-- > 0;) {
         g_hash_table_remove(everywhere, results_chosen_metric(options));
-        if (!results_visit(store, campaigns->pdata[i], options, note_metrics, everywhere, NULL, error))
+        if (!results_visit(store, campaigns->pdata[i],
+                           &(ResultOptions){.benchmark = options->benchmark, .all_metrics = true},
+                           note_metrics, everywhere, NULL, error))
             return false;
         if (!g_hash_table_contains(everywhere, results_chosen_metric(options)))
             g_ptr_array_remove_index(campaigns, i);
@@ -54,7 +56,7 @@ static ExitStatus run(Invocation *call, GError **error)
                                    .benchmark = benchmark,
                                    .measure = measure ? &rule.measure : NULL,
                                    .threshold_percent = threshold ? &rule.threshold_percent : NULL,
-                                   .seed = call->seed};
+                                   .seed = call->seed_given ? &call->seed : NULL};
     g_autoptr(GPtrArray) campaigns = show_select_campaigns(call, error);
     if (!campaigns ||
         (campaigns->len && (metric || benchmark) && !narrow(call->store, campaigns, &options, error)))

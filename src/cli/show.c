@@ -90,16 +90,14 @@ bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptio
 {
     g_autoptr(GString) text = g_string_new(NULL);
     json_object *root = json_object_new_object();
-    ResultOptions shown = *options;
-    shown.whole_names = !isatty(STDOUT_FILENO);
-    ReportWork work = {call, campaigns, &shown, depth, text, json_set_array(root, "series"), error, true};
+    ReportWork work = {call, campaigns, options, depth, text, json_set_array(root, "series"), error, true};
     cli_with_progress(_("Analysing"), make_report, &work);
     if (comparisons && call->json) {
         comparisons_write_json(comparisons, root);
     } else if (comparisons && comparisons->rivals && comparisons->rows->len > 0) {
         g_string_append_c(text, '\n');
         const bool details = depth != REPORT_BRIEF && comparisons->rows->len == 1;
-        comparisons_write_text(comparisons, (ComparisonsLayout){cli_width(), details, shown.whole_names},
+        comparisons_write_text(comparisons, (ComparisonsLayout){cli_width(), details, !isatty(STDOUT_FILENO)},
                                text);
     }
     return print_made(call,

@@ -121,8 +121,7 @@ ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, GError **error
     g_autoptr(GPtrArray) campaigns = show_select_one(store, shown, error);
     g_autoptr(Comparisons) comparisons =
         campaigns ? compare_with_first(store, campaigns->pdata[0], error) : NULL;
-    if (!comparisons ||
-        !show_report(call, campaigns, &(ResultOptions){.seed = call->seed}, REPORT_BRIEF, comparisons, error))
+    if (!comparisons || !show_report(call, campaigns, &(ResultOptions){0}, REPORT_BRIEF, comparisons, error))
         return EXIT_FAILED;
     print_way_back(call, campaigns->pdata[0]);
     return EXIT_DONE;
@@ -153,7 +152,7 @@ ExitStatus watch_in_batch(Invocation *call, StoreId campaign, Gates gates, GErro
         return EXIT_FAILED;
     g_autoptr(GPtrArray) campaigns = g_ptr_array_new();
     g_ptr_array_add(campaigns, ended);
-    const ResultOptions options = {.seed = ended->seed};
+    const ResultOptions options = {0};
     g_autoptr(Comparisons) comparisons = compare_with_first(call->store, ended, error);
     if (!comparisons || !show_report(call, campaigns, &options, REPORT_USUAL, comparisons, error) ||
         judge_ending(call, ended, error) != EXIT_DONE)

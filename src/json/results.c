@@ -1,7 +1,7 @@
 #include "view/report.h"
 
 #include "base/json.h"
-#include "results/explain.h"
+#include "view/result_words.h"
 #include "view/stability.h"
 
 #include <math.h>
@@ -50,8 +50,8 @@ static void add_shape(json_object *object, const Summary *summary)
     json_object *drift = json_set_object(object, "drift");
     json_set_text(drift, "kind", drift_kind_name(summary->drift.kind));
     json_set_number(drift, "size", summary->drift.size_percent);
-    json_set_number(drift, "ci_low", summary->drift.interval.low);
-    json_set_number(drift, "ci_high", summary->drift.interval.high);
+    json_set_number(drift, "ci_low", summary->interval.low);
+    json_set_number(drift, "ci_high", summary->interval.high);
 }
 
 static json_object *describe_failure(const Failure *failure)
@@ -92,10 +92,14 @@ static json_object *describe_slow_runs(const RunTable *runs, const Summary *time
 
 static void add_series(const JsonReport *report, const Result *result, const MetricColumn *series)
 {
-    const Series *benchmark = result->benchmark;
+    const Series *benchmark = result->series;
     const bool is_time = g_str_equal(series->name, METRIC_TIME);
     const bool chosen = g_str_equal(series->name, results_chosen_metric(report->options));
-    g_autoptr(Summary) summary = results_summarise(result, series, report->options, is_time || chosen);
+    ResultOptions options = *report->options;
+    options.metric = series->name;
+    options.with_bootstrap = is_time || chosen;
+    g_autoptr(Result) own = result_new(result->campaign, benchmark, result->runs, &options, NULL);
+    const Summary *summary = own->summary;
     json_object *object = json_append_object(report->array);
     json_set_text(object, "campaign", result->campaign->name);
     json_set_text(object, "benchmark", benchmark->name);
@@ -107,7 +111,7 @@ static void add_series(const JsonReport *report, const Result *result, const Met
     json_set_count(object, "failed", result->runs->failed);
     json_set_number(object, "coverage", summary->n ? series->coverage : NAN);
     add_statistics(object, summary);
-    json_set_text(object, "verdict", verdict_name(verdict_of_benchmark(benchmark, summary)));
+    json_set_text(object, "verdict", verdict_name(own->verdict));
     json_set_text(object, "stop_reason", stop_reason_name(benchmark->stop));
     stability_chance_to_json(object, is_time ? &result->prediction : &(StabilityChance){.chance = NAN});
     add_shape(object, summary);
@@ -125,6 +129,10 @@ static void add_benchmark(const Result *result, void *report)
 bool report_write_json(Store *store, const Campaign *campaign, const ResultOptions *options,
                        json_object *series, Progress *progress, GError **error)
 {
-    return results_visit(store, campaign, options, add_benchmark, &(JsonReport){options, series}, progress,
-                         error);
+    return results_visit(store, campaign,
+                         &(ResultOptions){.benchmark = options->benchmark,
+                                          .measure = options->measure,
+                                          .threshold_percent = options->threshold_percent,
+                                          .all_metrics = true},
+                         add_benchmark, &(JsonReport){options, series}, progress, error);
 }

@@ -1,7 +1,6 @@
 #include "results/explain.h"
 
 #include "base/csv.h"
-#include "base/error.h"
 #include "base/units.h"
 #include "stats/separation.h"
 
@@ -214,62 +213,4 @@ const char *extra_time_name(ExtraTime extra_time)
 {
     static const char *const names[] = {[EXTRA_TIME_KERNEL] = "kernel", [EXTRA_TIME_WAITING] = "waiting"};
     return names[extra_time];
-}
-
-static const char *counter_label(const char *metric)
-{
-    static const char *const labels[][2] = {
-        {METRIC_MAX_RSS, N_("peak memory")},
-        {METRIC_MINOR_FAULTS, N_("minor faults")},
-        {METRIC_MAJOR_FAULTS, N_("major faults")},
-        {METRIC_VOLUNTARY_SWITCHES, N_("voluntary switches")},
-        {METRIC_INVOLUNTARY_SWITCHES, N_("involuntary switches")},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
-        if (g_str_equal(labels[i][0], metric))
-            return _(labels[i][1]);
-    return metric;
-}
-
-static void describe_clue(const Clue *clue, bool first, GString *text)
-{
-    const char *label = counter_label(clue->series->name);
-    const UnitText slow = units_format(clue->slow, clue->series->unit);
-    const UnitText others = units_format(clue->others, clue->series->unit);
-    const int decimals = clue->ratio >= 9.95 ? 0 : clue->ratio >= 1 ? 1 : 2;
-    if (clue->ratio >= 0.01)
-        g_string_append_printf(text,
-                               first ? _("Slow runs have %.*f times the %s (%s against %s).")
-                                     : _("They have %.*f times the %s (%s against %s)."),
-                               decimals, clue->ratio, label, slow.text, others.text);
-    else
-        g_string_append_printf(text,
-                               first ? _("Slow runs differ in %s (%s against %s).")
-                                     : _("They differ in %s (%s against %s)."),
-                               label, slow.text, others.text);
-    g_string_append_c(text, ' ');
-}
-
-char *explanation_text(const Explanation *explanation)
-{
-    if (explanation->counters_tried == 0 && !explanation_found(explanation))
-        return NULL;
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < explanation->clue_count; i++)
-        describe_clue(&explanation->clues[i], i == 0, text);
-    if (explanation->extra_time != EXTRA_TIME_UNKNOWN)
-        g_string_append_printf(text, "%s ",
-                               explanation->extra_time == EXTRA_TIME_KERNEL
-                                   ? _("Most of the slow runs' extra time is spent in the kernel.")
-                                   : _("Most of the slow runs' extra time is spent waiting, off the CPU."));
-    const size_t count = explanation->slow_runs;
-    g_string_append_printf(
-        text,
-        explanation->clue_count > 0
-            ? ngettext("This is an association with the %zu run over %s, and may not be the cause.",
-                       "This is an association with the %zu runs over %s, and may not be the cause.", count)
-            : ngettext("No counter sets apart the %zu run over %s.",
-                       "No counter sets apart the %zu runs over %s.", count),
-        count, units_format(explanation->slow_above_s, UNIT_SECONDS).text);
-    return g_string_free(text, FALSE);
 }

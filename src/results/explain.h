@@ -35,9 +35,5 @@ Explanation explain_slow_runs(const RunTable *runs, const Summary *time);
 /* Whether it names a counter, or where the time goes. */
 bool explanation_found(const Explanation *explanation);
 
-/* In sentences, which are not yet safe for a terminal; NULL with nothing to explain or no counter to try. The
- * caller frees it. */
-char *explanation_text(const Explanation *explanation);
-
 /* As in JSON; NULL if unknown. */
 const char *extra_time_name(ExtraTime extra_time);

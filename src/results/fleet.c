@@ -1,6 +1,7 @@
 #include "results/fleet.h"
 
 #include "stats/hypothesis.h"
+#include "store/raw.h"
 
 #include <math.h>
 
@@ -24,6 +25,7 @@ typedef struct {
     guint first;        /* of its machines */
     GPtrArray *spreads; /* for each of those, a GArray with each benchmark's noise */
     size_t benchmark_count, finished;
+    GHashTable *node_names; /* by the id of each of the campaign's machine records */
 } Survey;
 
 static FleetMachine *machine_at(const Fleet *fleet, guint index)
@@ -90,11 +92,27 @@ static SortedSample *sort_array(const GArray *values)
     return sample_sort((const void *)values->data, values->len);
 }
 
+/* A GArray of times for the name of each node that took some of the runs. */
+static GHashTable *times_by_node(const Survey *survey, const RunTable *runs)
+{
+    GHashTable *nodes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+    for (size_t i = 0; i < runs->count; i++) {
+        char *name = g_hash_table_lookup(survey->node_names, &runs->machines[i]);
+        if (!name)
+            continue;
+        if (!g_hash_table_contains(nodes, name))
+            g_hash_table_insert(nodes, name, g_array_new(FALSE, FALSE, sizeof(double)));
+        g_array_append_val(g_hash_table_lookup(nodes, name), runs->metrics[0].values[i]);
+    }
+    return nodes;
+}
+
 static bool add_benchmark(Survey *survey, Store *store, const Series *benchmark, GError **error)
 {
-    g_autoptr(GHashTable) nodes = store_node_times(store, benchmark->id, error);
-    if (!nodes)
+    g_autoptr(RunTable) runs = store_load_runs(store, benchmark->id, LOAD_TIME_ONLY, error);
+    if (!runs)
         return false;
+    g_autoptr(GHashTable) nodes = times_by_node(survey, runs);
     g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(Share));
     g_array_set_clear_func(shares, clear_share);
     GHashTableIter each;
@@ -157,16 +175,24 @@ Fleet *fleet_load(Store *store, const Campaign *campaign, GError **error)
     if (nodes->len == 0 || (nodes->len == 1 && node_is_local(nodes->pdata[0])))
         return g_steal_pointer(&fleet);
     g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
-    for (guint i = 0; benchmarks && i < nodes->len;) {
+    g_autoptr(GPtrArray) records = benchmarks ? store_machines(store, campaign->id, error) : NULL;
+    if (!records)
+        return NULL;
+    g_autoptr(GHashTable) node_names = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint i = 0; i < records->len; i++) {
+        StoredMachine *record = records->pdata[i];
+        g_hash_table_insert(node_names, &record->id, record->node);
+    }
+    for (guint i = 0; i < nodes->len;) {
         g_autoptr(GPtrArray) spreads = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
         Survey survey = {fleet, ((const NodeStatus *)nodes->pdata[i])->system, fleet->machines->len,
-                         .spreads = spreads};
+                         .spreads = spreads, .node_names = node_names};
         while (i < nodes->len && g_str_equal(((const NodeStatus *)nodes->pdata[i])->system, survey.system))
             add_machine(&survey, nodes->pdata[i++]);
         if (!read_system(&survey, store, benchmarks, error))
             return NULL;
     }
-    return benchmarks ? g_steal_pointer(&fleet) : NULL;
+    return g_steal_pointer(&fleet);
 }
 
 void fleet_free(Fleet *fleet)

@@ -1,6 +1,6 @@
 #include "results/result.h"
 
-#include "base/error.h"
+#include <math.h>
 
 enum { RUNS_THAT_NEED_NO_PREDICTION = 30 };
 
@@ -17,55 +17,92 @@ bool results_predict(const Series *benchmark)
            benchmark->stop != STOP_FAILED;
 }
 
-bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *options, ResultVisitor visit,
-                   void *data, Progress *progress, GError **error)
-{
-    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
-    if (!benchmarks)
-        return false;
-    const bool among_systems = series_span_systems(benchmarks);
-    g_autoptr(StabilityModel) model = NULL;
-    progress_expect(progress, benchmarks->len);
-    for (guint i = 0; i < benchmarks->len; i++, progress_advance(progress, 1)) {
-        const Series *benchmark = benchmarks->pdata[i];
-        if (options->benchmark && !g_str_equal(options->benchmark, benchmark->name))
-            continue;
-        g_autoptr(RunTable) runs = store_load_runs(store, benchmark->id, LOAD_ALL_METRICS, error);
-        if (!runs || progress_cancelled(progress, error))
-            return false;
-        /* A model that cannot be read must not keep measurements from the user. */
-        if (!model && results_predict(benchmark))
-            model = stability_model_choose(store, NULL, NULL);
-        const StabilityChance prediction =
-            stability_from_runs(results_predict(benchmark) ? model : NULL, runs->metrics[0].values,
-                                runs->count, results_rule(campaign, options));
-        visit(&(Result){campaign, benchmark, runs, among_systems, prediction}, data);
-    }
-    return true;
-}
-
 const char *results_chosen_metric(const ResultOptions *options)
 {
     return options->metric ? options->metric : METRIC_TIME;
 }
 
-Summary *results_summarise(const Result *result, const MetricColumn *series, const ResultOptions *options,
-                           bool with_bootstrap)
+static const ResultOptions default_options;
+
+Result *result_new(const Campaign *campaign, const Series *series, RunTable *runs,
+                   const ResultOptions *options, const Progress *progress)
 {
-    SummaryOptions wanted = {.rule = results_rule(result->campaign, options),
-                             .seed = options->seed,
-                             .with_bootstrap = with_bootstrap,
-                             .with_modes = true,
-                             .processes = result->runs->processes};
-    return summary_new(series ? series->values : NULL, series ? result->runs->count : 0, &wanted);
+    options = options ? options : &default_options;
+    g_autoptr(Result) result = g_new(Result, 1);
+    const MetricColumn *metric = run_table_metric(runs, results_chosen_metric(options));
+    *result = (Result){.campaign = campaign,
+                       .series = series,
+                       .runs = run_table_ref(runs),
+                       .metric = metric,
+                       .explanation = {.slow_above_s = NAN},
+                       .prediction = {.chance = NAN}};
+    const SummaryOptions wanted = {.rule = results_rule(campaign, options),
+                                   .seed = options->seed ? *options->seed : campaign->seed,
+                                   .with_bootstrap = options->with_bootstrap,
+                                   .with_modes = !options->without_modes,
+                                   .processes = runs->processes,
+                                   .censored = runs->timed_out ? runs->censored : NULL,
+                                   .progress = progress};
+    result->summary = summary_new(metric ? metric->values : NULL, metric ? runs->count : 0, &wanted);
+    if (progress_cancelled(progress, NULL))
+        return NULL;
+    result->verdict = verdict_of_benchmark(series, result->summary);
+    if (runs->thinned && result->verdict != VERDICT_FAILED)
+        result->verdict = VERDICT_PENDING;
+    if (options->all_metrics && metric == runs->metrics && !options->without_modes)
+        result->explanation = explain_slow_runs(runs, result->summary);
+    return g_steal_pointer(&result);
 }
 
-char *results_describe_failures(const RunTable *runs)
+Result *result_load(Store *store, const Campaign *campaign, const Series *series,
+                    const ResultOptions *options, const Progress *progress, GError **error)
 {
-    if (!runs->last_failure)
+    options = options ? options : &default_options;
+    RunLoad load = options->preview ? LOAD_PREVIEW : LOAD_TIME_ONLY;
+    if (options->all_metrics || !g_str_equal(results_chosen_metric(options), METRIC_TIME))
+        load = LOAD_ALL_METRICS;
+    g_autoptr(RunTable) runs = run_table_new(load);
+    if (!store_read_runs(store, series->id, runs, progress, error))
         return NULL;
-    g_autofree char *cause = failure_describe(runs->last_failure);
-    return g_strdup_printf(ngettext("%zu run of %zu failed and is left out: %s",
-                                    "%zu runs of %zu failed and are left out; the last: %s", runs->failed),
-                           runs->failed, runs->failed + runs->count, cause);
+    Result *result = result_new(campaign, series, runs, options, progress);
+    if (!result)
+        progress_cancelled(progress, error);
+    return result;
+}
+
+void result_free(Result *result)
+{
+    if (!result)
+        return;
+    summary_free(result->summary);
+    run_table_unref(result->runs);
+    g_free(result);
+}
+
+bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *options, ResultVisitor visit,
+                   void *data, Progress *progress, GError **error)
+{
+    g_autoptr(GPtrArray) all = store_series(store, campaign->id, error);
+    if (!all)
+        return false;
+    const bool among_systems = series_span_systems(all);
+    g_autoptr(StabilityModel) model = NULL;
+    progress_expect(progress, all->len);
+    for (guint i = 0; i < all->len; i++, progress_advance(progress, 1)) {
+        const Series *series = all->pdata[i];
+        if (options->benchmark && !g_str_equal(options->benchmark, series->name))
+            continue;
+        g_autoptr(Result) result = result_load(store, campaign, series, options, progress, error);
+        if (!result)
+            return false;
+        /* A model that cannot be read must not keep measurements from the user. */
+        if (!model && results_predict(series))
+            model = stability_model_choose(store, NULL, NULL);
+        result->among_systems = among_systems;
+        result->prediction =
+            stability_from_runs(results_predict(series) ? model : NULL, result->runs->metrics[0].values,
+                                result->runs->count, result->summary->rule);
+        visit(result, data);
+    }
+    return true;
 }

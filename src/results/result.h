@@ -1,44 +1,58 @@
-/* A campaign's results, worked out one benchmark at a time so that memory does not grow with their number. */
+/* One benchmark with its findings: the one source of every figure and verdict that any output shows. */
 #pragma once
 
-#include "base/progress.h"
 #include "predict/instability/model.h"
+#include "results/explain.h"
 #include "results/verdict.h"
-#include "store/runs.h"
 
+/* All zero gives the cheap result: the times alone, by the campaign's own rule and seed. */
 typedef struct {
-    const char *metric;     /* the chosen one, which text reports show; NULL for `time` */
-    const char *benchmark;  /* only the one of this name; NULL for all */
-    const Measure *measure; /* these two replace the campaign's own unless NULL */
+    const char *metric;     /* the one to summarise and judge; NULL for `time` */
+    const Measure *measure; /* these three replace the campaign's own unless NULL */
     const double *threshold_percent;
-    guint64 seed;
-    bool whole_names; /* in a text report, however wide that makes its table */
+    const guint64 *seed;
+    bool all_metrics;    /* loads the counters too, and explains the slow runs by them */
+    bool with_bootstrap; /* rciw_boot is costly, and is otherwise computed only where it is the measure */
+    bool without_modes;  /* saves time where only the verdict is wanted */
+    bool preview;        /* for a first picture of a huge series: see LOAD_PREVIEW. Thinned, it is pending */
+    const char *benchmark; /* results_visit takes only those of this name; NULL for all */
 } ResultOptions;
 
-/* Valid during the visit. */
+/* Safe to make on any thread. The campaign and the series are borrowed, and must outlive it. */
 typedef struct {
     const Campaign *campaign;
-    const Series *benchmark;
-    const RunTable *runs;
+    const Series *series;
+    RunTable *runs;
+    const MetricColumn *metric; /* the chosen one among the runs'; NULL if no run has it */
+    Summary *summary;           /* of that metric; empty without it */
+    Verdict verdict;
+    Explanation explanation; /* for `time` with all_metrics; otherwise it has no slow runs */
+
+    /* Only results_visit fills these in. */
     bool among_systems;         /* its campaign has several, so that its name alone is not enough */
     StabilityChance prediction; /* for its time, from the first five runs; NaN unless results_predict it */
 } Result;
 
-typedef void (*ResultVisitor)(const Result *result, void *data);
+/* The constructor. It takes a reference to `runs`, to which nothing may be appended while the result lives.
+ * `options` and `progress` may be NULL. It gives NULL only if `progress` is cancelled. */
+Result *result_new(const Campaign *campaign, const Series *series, RunTable *runs,
+                   const ResultOptions *options, const Progress *progress);
 
+/* Reads as little as the options need, and calls result_new. */
+Result *result_load(Store *store, const Campaign *campaign, const Series *series,
+                    const ResultOptions *options, const Progress *progress, GError **error);
+
+void result_free(Result *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
+
+/* A campaign's results one at a time, so that memory does not grow with their number. Each is valid during
+ * its visit. */
+typedef void (*ResultVisitor)(const Result *result, void *data);
 bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *options, ResultVisitor visit,
                    void *data, Progress *progress, GError **error);
 
 StabilityRule results_rule(const Campaign *campaign, const ResultOptions *options);
+const char *results_chosen_metric(const ResultOptions *options);
 
 /* Whether a benchmark has five runs, and not yet the 30 whose verdict is predicted. */
 bool results_predict(const Series *benchmark);
-
-const char *results_chosen_metric(const ResultOptions *options);
-
-/* `series` is one of result->runs, or NULL for a metric that the benchmark lacks. */
-Summary *results_summarise(const Result *result, const MetricColumn *series, const ResultOptions *options,
-                           bool with_bootstrap);
-
-/* How many runs failed, and why the last did; NULL if none did. The caller frees it. */
-char *results_describe_failures(const RunTable *runs);

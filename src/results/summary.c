@@ -1,5 +1,6 @@
 #include "results/summary.h"
 
+#include "stats/estimate.h"
 #include "stats/groups.h"
 #include "stats/moments.h"
 #include "stats/runs_forecast.h"
@@ -10,7 +11,7 @@
 /* An interval narrows with more runs. A deviation does not. */
 static double forecast_runs(const Summary *summary)
 {
-    const double runs = (double)summary->n;
+    const double runs = (double)summary->sample->count;
     const double excess = summary->variability_percent / summary->rule.threshold_percent;
     if (summary->n < SUMMARY_MIN_RUNS || summary->drift.found || !isfinite(excess))
         return NAN;
@@ -22,21 +23,40 @@ static double forecast_runs(const Summary *summary)
     return runs_forecast_needed(&runs_forecast_published, &so_far, summary->rule.threshold_percent);
 }
 
+double summary_quantile(const SortedSample *sample, double probability)
+{
+    return estimate_level(sample, probability);
+}
+
+bool summary_hides_quantile(const Summary *summary, double probability)
+{
+    const double known = (double)sample_count_below(summary->sample, summary->censored_from);
+    return summary->censored > 0 && probability * (double)(summary->sample->count - 1) > known - 1;
+}
+
+bool summary_hides_interval(const Summary *summary)
+{
+    /* The share of the runs that lies below the true median is binomial. */
+    return summary->interval.high >= summary->censored_from ||
+           summary_hides_quantile(summary, 0.5 + NORMAL_99 * 0.5 / sqrt((double)summary->sample->count));
+}
+
 static void describe_sample(Summary *summary)
 {
     const SortedSample *sample = summary->sample;
     const Moments moments = moments_of(sample->values, sample->count);
     const double n = (double)sample->count;
-    summary->n = sample->count;
+    summary->n = sample->count - summary->censored;
+    summary->median = summary_quantile(sample, 0.5);
     summary->mean = moments.mean;
     summary->sd = n > 1 ? moments.sd * sqrt(n / (n - 1)) : NAN;
     summary->min = sample_quantile(sample, 0);
     summary->max = sample_quantile(sample, 1);
-    summary->p5 = sample_quantile(sample, 0.05);
-    summary->p25 = sample_quantile(sample, 0.25);
-    summary->p75 = sample_quantile(sample, 0.75);
-    summary->p95 = sample_quantile(sample, 0.95);
-    summary->p99 = sample_quantile(sample, 0.99);
+    summary->p5 = summary_quantile(sample, 0.05);
+    summary->p25 = summary_quantile(sample, 0.25);
+    summary->p75 = summary_quantile(sample, 0.75);
+    summary->p95 = summary_quantile(sample, 0.95);
+    summary->p99 = summary_quantile(sample, 0.99);
 }
 
 /* Values of one process are alike, so the median is known no better than the processes' own medians tell, and
@@ -54,7 +74,7 @@ static Drift allow_for_processes(const Groups *processes, const Summary *summary
     }
     Drift drift = drift_find(processes->medians, processes->count, levels, variability,
                              summary->rule.threshold_percent);
-    drift.step_after = drift.step_after * summary->n / processes->count;
+    drift.step_after = drift.step_after * summary->sample->count / processes->count;
     return drift;
 }
 
@@ -63,21 +83,41 @@ Summary *summary_new(const double *values, size_t count, const SummaryOptions *o
     Summary *summary = g_new0(Summary, 1);
     const SortedSample *sample = summary->sample = sample_sort(values, count);
     summary->rule = options->rule;
+    summary->censored_from = INFINITY;
+    for (size_t i = 0; options->censored && i < count; i++) {
+        if (options->censored[i] && isfinite(values[i])) {
+            summary->censored++;
+            summary->censored_from = fmin(summary->censored_from, values[i]);
+        }
+    }
     describe_sample(summary);
+    if (progress_cancelled(options->progress, NULL))
+        return summary;
 
     Variability variability = variability_of(sample);
     g_autoptr(Groups) processes = groups_of_processes(values, options->processes, count);
     summary->drift = processes
                          ? allow_for_processes(processes, summary, &variability)
                          : drift_find(values, count, sample, &variability, options->rule.threshold_percent);
-    summary->median = variability.median;
-    summary->interval = variability.interval;
-    const bool bootstrap = options->with_bootstrap || options->rule.measure == MEASURE_RCIW_BOOT;
+    if (progress_cancelled(options->progress, NULL))
+        return summary;
+
+    const Measure measure = options->rule.measure;
+    const bool bootstrap = options->with_bootstrap || measure == MEASURE_RCIW_BOOT;
     summary->measures_percent[MEASURE_RCIW_MJ] = variability.rciw_mj;
     summary->measures_percent[MEASURE_RCIW_BOOT] =
         bootstrap ? variability_rciw_boot(sample, options->seed) : NAN;
     summary->measures_percent[MEASURE_RMAD] = variability.rmad;
-    summary->variability_percent = summary->measures_percent[options->rule.measure];
+    summary->interval = summary->drift.interval;
+    summary->interval.low = MIN(summary->median, summary->interval.low);
+    summary->rciw_percent = variability.rciw_mj;
+    summary->variability_percent = summary->measures_percent[measure];
+    if (summary->drift.kind != DRIFT_NONE && !isnan(variability.rciw_mj)) {
+        summary->rciw_percent =
+            100 * (summary->interval.high - summary->interval.low) / fabs(summary->median);
+        if (measure != MEASURE_RMAD)
+            summary->variability_percent = fmax(summary->variability_percent, summary->rciw_percent);
+    }
 
     if (options->with_modes)
         summary->modes = modes_find(sample);

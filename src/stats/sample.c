@@ -3,6 +3,38 @@
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
+#include <string.h>
+
+enum { RADIX_BITS = 11, RADIX = 1 << RADIX_BITS, RADIX_FROM = 1000 };
+
+/* Unsigned integers in the order of the doubles: negative ones have every bit flipped, the others the sign.
+ */
+static size_t radix_digit(double value, unsigned shift)
+{
+    guint64 bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits ^= (0 - (bits >> 63)) | (guint64)1 << 63;
+    return (bits >> shift) % RADIX;
+}
+
+/* GSL's heapsort takes ten times as long on millions of values. Six passes, so the last ends in `values`. */
+static void radix_sort(double *values, size_t count)
+{
+    g_autofree double *spare = g_new(double, count);
+    double *from = values, *to = spare;
+    for (unsigned shift = 0; shift < 64; shift += RADIX_BITS) {
+        size_t places[RADIX + 1] = {0};
+        for (size_t i = 0; i < count; i++)
+            places[radix_digit(from[i], shift) + 1]++;
+        for (size_t digit = 1; digit < RADIX; digit++)
+            places[digit] += places[digit - 1];
+        for (size_t i = 0; i < count; i++)
+            to[places[radix_digit(from[i], shift)]++] = from[i];
+        double *sorted = to;
+        to = from;
+        from = sorted;
+    }
+}
 
 SortedSample *sample_sort(const double *values, size_t count)
 {
@@ -11,7 +43,10 @@ SortedSample *sample_sort(const double *values, size_t count)
     for (size_t i = 0; i < count; i++)
         if (isfinite(values[i]))
             sample->values[sample->count++] = values[i];
-    gsl_sort(sample->values, 1, sample->count);
+    if (sample->count >= RADIX_FROM)
+        radix_sort(sample->values, sample->count);
+    else
+        gsl_sort(sample->values, 1, sample->count);
     return sample;
 }
 

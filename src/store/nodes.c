@@ -131,26 +131,3 @@ bool store_set_system_time(Store *store, StoreId campaign, const char *system, d
     return sql_run(store, "INSERT INTO systems VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET elapsed_s = ?3",
                    SQL_VALUES(sql_integer(campaign), sql_text(system), sql_real(elapsed_s)), error);
 }
-
-static void read_time(SqlRow *row, void *nodes)
-{
-    GArray *times_s = g_hash_table_lookup(nodes, sqlite3_column_text(row, 0));
-    if (!times_s) {
-        times_s = g_array_new(FALSE, FALSE, sizeof(double));
-        g_hash_table_insert(nodes, sql_column_text(row, 0), times_s);
-    }
-    const double time_s = sql_column_real(row, 1);
-    g_array_append_val(times_s, time_s);
-}
-
-GHashTable *store_node_times(Store *store, StoreId benchmark, GError **error)
-{
-    g_autoptr(GHashTable) nodes =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
-    return sql_each(store,
-                    "SELECT node, time_s FROM runs JOIN machines ON machines.id = machine"
-                    " WHERE benchmark = ? AND outcome = 0",
-                    SQL_VALUES(sql_integer(benchmark)), read_time, nodes, error)
-               ? g_steal_pointer(&nodes)
-               : NULL;
-}

@@ -51,6 +51,3 @@ bool store_turn_is_awaited(Store *store, StoreId campaign, const char *place, bo
 bool store_system_time(Store *store, StoreId campaign, const char *system, double *elapsed_s, GError **error);
 bool store_set_system_time(Store *store, StoreId campaign, const char *system, double elapsed_s,
                            GError **error);
-
-/* A GArray of the good runs' times for the name of each node that took some. A time may be NaN. */
-GHashTable *store_node_times(Store *store, StoreId benchmark, GError **error);

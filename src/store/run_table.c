@@ -1,3 +1,4 @@
+/* The table of a benchmark's runs, and reading it from the store. */
 #include "store/runs.h"
 
 #include "base/units.h"
@@ -7,128 +8,23 @@
 
 #include <math.h>
 
-/* A metric other than `time`, as it fills. */
-typedef struct {
-    StoreId metric;
-    double *values;
-    double coverage_sum;
-    size_t present;
-} Column;
+enum { FIRST_CAPACITY = 16, RUNS_BETWEEN_CANCEL_CHECKS = 20000 };
 
-typedef struct {
-    RunTable *table;
-    size_t capacity;
-    double *times;
-    GArray *columns; /* NULL with LOAD_TIME_ONLY */
-} Loader;
-
-/* Runs mostly list their metrics in the same order, so `likely` is tried first. */
-static Column *find_column(Loader *loader, StoreId metric, size_t likely)
+RunTable *run_table_new(RunLoad load)
 {
-    const size_t count = loader->columns->len;
-    for (size_t i = 0; i < count; i++) {
-        Column *column = &g_array_index(loader->columns, Column, (likely + i) % count);
-        if (column->metric == metric)
-            return column;
-    }
-    Column column = {.metric = metric, .values = g_new(double, loader->capacity)};
-    for (size_t run = 0; run < loader->capacity; run++)
-        column.values[run] = NAN;
-    g_array_append_val(loader->columns, column);
-    return &g_array_index(loader->columns, Column, count);
+    RunTable *table = g_atomic_rc_box_new0(RunTable);
+    table->load = load;
+    table->metric_count = 1;
+    table->metrics = g_new(MetricColumn, 1);
+    table->metrics[0] =
+        (MetricColumn){.name = g_strdup(METRIC_TIME), .unit = g_strdup(UNIT_SECONDS), .coverage = 1};
+    return table;
 }
 
-static void read_good_run(SqlRow *row, void *data)
+static void failure_free(Failure *failure)
 {
-    Loader *loader = data;
-    RunTable *table = loader->table;
-    if (table->count == loader->capacity)
-        return;
-    const size_t run = table->count++;
-    table->rounds[run] = sqlite3_column_int64(row, 0);
-    table->started_us[run] = sqlite3_column_int64(row, 1);
-    table->processes[run] = sqlite3_column_int64(row, 4);
-    loader->times[run] = sql_column_real(row, 2);
-    if (!loader->columns)
-        return;
-    const guint8 *bytes = sqlite3_column_blob(row, 3);
-    const size_t count = (size_t)sqlite3_column_bytes(row, 3) / READING_BYTES;
-    for (size_t i = 0; i < count; i++) {
-        const Reading reading = reading_unpack(bytes + i * READING_BYTES);
-        Column *column = find_column(loader, reading.metric, i);
-        column->values[run] = reading.value;
-        column->coverage_sum += reading.coverage;
-        column->present++;
-    }
-}
-
-static void read_counts(SqlRow *row, void *data)
-{
-    Loader *loader = data;
-    loader->capacity = (size_t)CLAMP(sqlite3_column_int64(row, 0), 0, G_MAXINT32);
-    loader->table->failed = (size_t)sqlite3_column_int64(row, 1);
-}
-
-static void read_failure(SqlRow *row, void *table)
-{
-    Failure *failure = g_new(Failure, 1);
-    *failure = (Failure){.outcome = (RunOutcome)sqlite3_column_int(row, 0),
-                         .status = sqlite3_column_int(row, 1),
-                         .output = sql_column_text(row, 2)};
-    ((RunTable *)table)->last_failure = failure;
-}
-
-/* Hands the loader's values over to the table, even where `name_them` is false or naming fails. */
-static bool build_series(Store *store, const Loader *loader, bool name_them, GError **error)
-{
-    RunTable *table = loader->table;
-    const size_t columns = loader->columns ? loader->columns->len : 0;
-    table->metrics = g_new0(MetricColumn, columns + 1);
-    table->metrics[table->metric_count++] = (MetricColumn){.name = g_strdup(METRIC_TIME),
-                                                           .unit = g_strdup(UNIT_SECONDS),
-                                                           .values = loader->times,
-                                                           .coverage = 1};
-    for (size_t i = 0; i < columns; i++) {
-        const Column *column = &g_array_index(loader->columns, Column, i);
-        MetricColumn series = {.values = column->values,
-                               .coverage = column->coverage_sum / (double)column->present};
-        name_them = name_them && store_describe_metric(store, column->metric, &series, error);
-        if (series.name)
-            table->metrics[table->metric_count++] = series;
-        else
-            g_free(series.values);
-    }
-    return name_them;
-}
-
-RunTable *store_load_runs(Store *store, StoreId benchmark, RunLoad load, GError **error)
-{
-    g_autoptr(RunTable) table = g_atomic_rc_box_new0(RunTable);
-    g_autoptr(GArray) columns = load == LOAD_ALL_METRICS ? g_array_new(FALSE, FALSE, sizeof(Column)) : NULL;
-    Loader loader = {.table = table, .columns = columns};
-    const SqlValue *key = SQL_VALUES(sql_integer(benchmark));
-    /* Runs are only ever appended, so those that arrive after this count are simply left out. */
-    if (!sql_each(
-            store,
-            "SELECT good_so_far, failed_so_far FROM runs WHERE benchmark = ? ORDER BY sequence DESC LIMIT 1",
-            key, read_counts, &loader, error))
-        return NULL;
-    table->rounds = g_new(gint64, loader.capacity);
-    table->processes = g_new(gint64, loader.capacity);
-    table->started_us = g_new(gint64, loader.capacity);
-    loader.times = g_new(double, loader.capacity);
-    const bool read = sql_each(store,
-                               "SELECT ifnull(round, -1), started_us, time_s, readings, process FROM runs"
-                               " WHERE benchmark = ? AND outcome = 0 ORDER BY sequence",
-                               key, read_good_run, &loader, error);
-    if (!build_series(store, &loader, read, error))
-        return NULL;
-    if (table->failed && !sql_each(store,
-                                   "SELECT outcome, status, ifnull(output, '') FROM runs"
-                                   " WHERE benchmark = ? AND outcome > 1 ORDER BY sequence DESC LIMIT 1",
-                                   key, read_failure, table, error))
-        return NULL;
-    return g_steal_pointer(&table);
+    g_free(failure->output);
+    g_free(failure);
 }
 
 RunTable *run_table_ref(RunTable *table)
@@ -148,9 +44,9 @@ static void clear_table(void *data)
     g_free(table->rounds);
     g_free(table->processes);
     g_free(table->started_us);
-    if (table->last_failure)
-        g_free(table->last_failure->output);
-    g_free(table->last_failure);
+    g_free(table->machines);
+    g_free(table->censored);
+    g_clear_pointer(&table->last_failure, failure_free);
 }
 
 void run_table_unref(RunTable *table)
@@ -164,4 +60,207 @@ const MetricColumn *run_table_metric(const RunTable *table, const char *metric)
         if (g_str_equal(table->metrics[i].name, metric))
             return &table->metrics[i];
     return NULL;
+}
+
+static void reserve_rows(RunTable *table, size_t capacity)
+{
+    table->capacity = capacity;
+    table->rounds = g_renew(gint64, table->rounds, capacity);
+    table->processes = g_renew(gint64, table->processes, capacity);
+    table->started_us = g_renew(gint64, table->started_us, capacity);
+    table->machines = g_renew(StoreId, table->machines, capacity);
+    table->censored = g_renew(bool, table->censored, capacity);
+    for (size_t i = 0; i < table->metric_count; i++)
+        table->metrics[i].values = g_renew(double, table->metrics[i].values, capacity);
+}
+
+static MetricColumn *add_column(RunTable *table, MetricColumn column)
+{
+    column.values = g_new(double, table->capacity);
+    for (size_t row = 0; row < table->count; row++)
+        column.values[row] = NAN;
+    table->metrics = g_renew(MetricColumn, table->metrics, table->metric_count + 1);
+    table->metrics[table->metric_count] = column;
+    return &table->metrics[table->metric_count++];
+}
+
+double *run_table_add_metric(RunTable *table, const char *name, const char *unit, Direction better)
+{
+    const MetricColumn column = {
+        .name = g_strdup(name), .unit = g_strdup(unit), .better = better, .coverage = 1};
+    return add_column(table, column)->values;
+}
+
+/* Runs mostly list their metrics in the same order, so the column `likely` is tried first. */
+static MetricColumn *find_column(RunTable *table, StoreId metric, size_t likely)
+{
+    const size_t count = table->metric_count;
+    for (size_t i = 0; i + 1 < count; i++) {
+        MetricColumn *column = &table->metrics[1 + (likely + i) % (count - 1)];
+        if (column->id == metric)
+            return column;
+    }
+    return add_column(table, (MetricColumn){.id = metric});
+}
+
+static void append_row(RunTable *table, const Run *run)
+{
+    if (table->count == table->capacity)
+        reserve_rows(table, MAX(FIRST_CAPACITY, 2 * table->capacity));
+    const size_t row = table->count++;
+    table->rounds[row] = run->round;
+    table->processes[row] = run->process;
+    table->started_us[row] = run->started_us;
+    table->machines[row] = run->machine;
+    table->censored[row] = run->outcome == RUN_TIMED_OUT;
+    table->metrics[0].values[row] = run->time_s;
+    table->metrics[0].present += isnan(run->time_s) == 0;
+    for (size_t i = 1; i < table->metric_count; i++)
+        table->metrics[i].values[row] = NAN;
+    if (table->load != LOAD_ALL_METRICS || run->outcome != RUN_GOOD)
+        return;
+    for (size_t i = 0; i < run->reading_count; i++) {
+        MetricColumn *column = find_column(table, run->readings[i].metric, i);
+        column->values[row] = run->readings[i].value;
+        column->coverage += (run->readings[i].coverage - column->coverage) / (double)++column->present;
+    }
+}
+
+void run_table_append(RunTable *table, const Run *run)
+{
+    if (run->outcome == RUN_GOOD) {
+        table->good++;
+        table->failed_in_row = 0;
+        append_row(table, run);
+        return;
+    }
+    if (run->outcome <= RUN_WARMUP)
+        return;
+    table->failed++;
+    table->failed_in_row++;
+    g_clear_pointer(&table->last_failure, failure_free);
+    table->last_failure = g_new(Failure, 1);
+    *table->last_failure = (Failure){run->outcome, run->status, g_strdup(run->output ? run->output : "")};
+    if (run->outcome == RUN_TIMED_OUT && run->time_s > 0) {
+        table->timed_out++;
+        append_row(table, run);
+    }
+}
+
+RunTable *run_table_of_times(const double *times_s, size_t count)
+{
+    RunTable *table = run_table_new(LOAD_TIME_ONLY);
+    reserve_rows(table, count);
+    for (size_t i = 0; i < count; i++)
+        run_table_append(table, &(Run){.round = RUN_NO_ROUND, .time_s = times_s[i]});
+    return table;
+}
+
+RunTable *run_table_select(const RunTable *table, const size_t *rows, size_t count)
+{
+    RunTable *copy = run_table_new(table->load);
+    reserve_rows(copy, count);
+    for (size_t i = 0; i < count; i++) {
+        const size_t row = rows[i];
+        run_table_append(copy, &(Run){.round = table->rounds[row],
+                                      .machine = table->machines[row],
+                                      .process = table->processes[row],
+                                      .started_us = table->started_us[row],
+                                      .outcome = table->censored[row] ? RUN_TIMED_OUT : RUN_GOOD,
+                                      .time_s = table->metrics[0].values[row]});
+    }
+    for (const MetricColumn *from = table->metrics + 1; from < table->metrics + table->metric_count; from++) {
+        double *values = run_table_add_metric(copy, from->name, from->unit, from->better);
+        for (size_t i = 0; i < count; i++)
+            values[i] = from->values[rows[i]];
+    }
+    return copy;
+}
+
+typedef struct {
+    RunTable *table;
+    GArray *readings;
+} Loader;
+
+#define SELECT_RUNS                                                                                          \
+    "SELECT outcome, time_s, ifnull(round, -1), process, started_us, machine, readings, status, output"      \
+    " FROM runs WHERE benchmark = ?1 AND "
+
+/* Fetching a column costs as much as the rest, so those that will not be kept are left alone. */
+static void read_run(SqlRow *row, void *data)
+{
+    const Loader *loader = data;
+    Run run = {.outcome = (RunOutcome)sqlite3_column_int(row, 0),
+               .time_s = sql_column_real(row, 1),
+               .round = sqlite3_column_int64(row, 2),
+               .process = sqlite3_column_int64(row, 3),
+               .started_us = sqlite3_column_int64(row, 4),
+               .machine = sqlite3_column_int64(row, 5)};
+    if (loader->table->load == LOAD_ALL_METRICS) {
+        const guint8 *bytes = sqlite3_column_blob(row, 6);
+        run.reading_count = (size_t)sqlite3_column_bytes(row, 6) / READING_BYTES;
+        g_array_set_size(loader->readings, (guint)run.reading_count);
+        for (size_t i = 0; i < run.reading_count; i++)
+            g_array_index(loader->readings, Reading, i) = reading_unpack(bytes + i * READING_BYTES);
+        run.readings = (const void *)loader->readings->data;
+    }
+    if (run.outcome != RUN_GOOD) {
+        run.status = sqlite3_column_int(row, 7);
+        run.output = (const char *)sqlite3_column_text(row, 8);
+    }
+    run_table_append(loader->table, &run);
+}
+
+/* Drops a column that the store cannot name, so that every one that is left has a name. */
+static bool name_columns(Store *store, RunTable *table, GError **error)
+{
+    for (size_t i = table->metric_count; i-- > 1;) {
+        MetricColumn *column = &table->metrics[i];
+        if (!store_describe_metric(store, column->id, column, error))
+            return false;
+        if (column->name)
+            continue;
+        g_free(column->values);
+        memmove(column, column + 1, (--table->metric_count - i) * sizeof *column);
+    }
+    return true;
+}
+
+bool store_read_runs(Store *store, StoreId benchmark, RunTable *table, const Progress *progress,
+                     GError **error)
+{
+    /* Runs are only ever appended, so those that arrive after this count are simply left out. */
+    gint64 last;
+    if (!sql_get_integer(store, "SELECT max(sequence) FROM runs WHERE benchmark = ?",
+                         SQL_VALUES(sql_integer(benchmark)), &last, error))
+        return false;
+    last = MIN(last, G_MAXINT32);
+    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
+    Loader loader = {table, readings};
+    table->thinned = table->load == LOAD_PREVIEW && last > PREVIEW_RUNS;
+    if (table->thinned)
+        return sql_each(store,
+                        SELECT_RUNS
+                        "sequence IN (WITH RECURSIVE steps (i) AS (SELECT 1 UNION ALL SELECT i + 1"
+                        " FROM steps WHERE i < ?2) SELECT i * ?3 / ?2 FROM steps) ORDER BY sequence",
+                        SQL_VALUES(sql_integer(benchmark), sql_integer(PREVIEW_RUNS), sql_integer(last)),
+                        read_run, &loader, error);
+
+    for (gint64 done = 0; done < last; done += RUNS_BETWEEN_CANCEL_CHECKS) {
+        const gint64 end = MIN(last, done + RUNS_BETWEEN_CANCEL_CHECKS);
+        if (done == 0)
+            reserve_rows(table, (size_t)end);
+        if (progress_cancelled(progress, error) ||
+            !sql_each(store, SELECT_RUNS "sequence > ?2 AND sequence <= ?3 ORDER BY sequence",
+                      SQL_VALUES(sql_integer(benchmark), sql_integer(done), sql_integer(end)), read_run,
+                      &loader, error))
+            return false;
+    }
+    return name_columns(store, table, error);
+}
+
+RunTable *store_load_runs(Store *store, StoreId benchmark, RunLoad load, GError **error)
+{
+    g_autoptr(RunTable) table = run_table_new(load);
+    return store_read_runs(store, benchmark, table, NULL, error) ? g_steal_pointer(&table) : NULL;
 }

@@ -1,6 +1,7 @@
 /* Raw runs: written one at a time, read as a table for each benchmark. */
 #pragma once
 
+#include "base/progress.h"
 #include "store/store.h"
 
 /* The main metric, in seconds. */
@@ -65,12 +66,14 @@ bool store_add_run(Store *store, StoreId benchmark, const Run *run, GError **err
 /* The highest round among all the benchmark's runs; 0 if there is none. */
 bool store_last_round(Store *store, StoreId benchmark, gint64 *round, GError **error);
 
-/* One metric over a benchmark's good runs. */
+/* One metric over the rows of a RunTable. */
 typedef struct {
     char *name, *unit;
     Direction better;
     double *values;  /* in run order; NaN where a run lacks the metric */
     double coverage; /* the mean over the runs that have it */
+    size_t present;  /* how many those are */
+    StoreId id;      /* 0 for `time` */
 } MetricColumn;
 
 typedef struct {
@@ -79,23 +82,59 @@ typedef struct {
     char *output; /* never NULL, and not yet safe for a terminal */
 } Failure;
 
-/* A benchmark's good runs, in the order they were taken. It is reference-counted and never changes, so
- * threads may share it. */
+typedef enum {
+    LOAD_TIME_ONLY,
+    LOAD_ALL_METRICS,
+    LOAD_PREVIEW, /* the times of at most PREVIEW_RUNS evenly spaced runs: as quick for any series */
+} RunLoad;
+
+enum { PREVIEW_RUNS = 20000 };
+
+/* A benchmark's runs, in the order they were taken. There is a row for each good run, and for each that timed
+ * out after a known time: that time is a lower bound, and the row has no other metric. Other failures are
+ * only counted. It is reference-counted, and threads may share it once nothing more is appended. */
 typedef struct {
     size_t count;
-    gint64 *rounds, *processes, *started_us; /* one for each run, as in Run */
+    gint64 *rounds, *processes, *started_us; /* one for each row, as in Run */
     size_t metric_count;
     MetricColumn *metrics; /* the first is always `time` */
-    size_t failed;
+    StoreId *machines;     /* for each row, as in Run */
+    bool *censored;        /* for each row: it timed out */
+
+    size_t good, failed;   /* `failed` includes every run that timed out */
+    size_t timed_out;      /* the censored rows, so that count = good + timed_out */
+    size_t failed_in_row;  /* since the last good run */
     Failure *last_failure; /* NULL if none failed */
+    bool thinned;          /* LOAD_PREVIEW left runs out, and the counts are of those it kept */
+
+    RunLoad load;
+    size_t capacity;
 } RunTable;
 
-typedef enum { LOAD_TIME_ONLY, LOAD_ALL_METRICS } RunLoad;
-
-RunTable *store_load_runs(Store *store, StoreId benchmark, RunLoad load, GError **error);
+RunTable *run_table_new(RunLoad load);
 RunTable *run_table_ref(RunTable *table);
 void run_table_unref(RunTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunTable, run_table_unref)
+
+/* Takes a run of any outcome, and ignores a warm-up. The table's arrays may move. A column that this adds has
+ * an id and no name, so a table that is filled by hand is one of LOAD_TIME_ONLY. */
+void run_table_append(RunTable *table, const Run *run);
+
+/* A table of good runs with these times, each in a process of its own and in no round. */
+RunTable *run_table_of_times(const double *times_s, size_t count);
+
+/* Adds a column of NaN, and returns its values for the caller to fill. */
+double *run_table_add_metric(RunTable *table, const char *name, const char *unit, Direction better);
+
+/* A copy of those rows, with every metric. Of the failures it counts only the censored rows. */
+RunTable *run_table_select(const RunTable *table, const size_t *rows, size_t count);
+
+/* Appends the stored runs to a new table. `progress` can cancel it, and may be NULL. */
+bool store_read_runs(Store *store, StoreId benchmark, RunTable *table, const Progress *progress,
+                     GError **error);
+
+/* run_table_new and store_read_runs. */
+RunTable *store_load_runs(Store *store, StoreId benchmark, RunLoad load, GError **error);
 
 /* NULL if no run has that metric. */
 const MetricColumn *run_table_metric(const RunTable *table, const char *metric);

@@ -4,9 +4,9 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "render/text_table.h"
-#include "results/explain.h"
 #include "stats/density.h"
 #include "stats/histogram.h"
+#include "view/result_words.h"
 
 #include <math.h>
 
@@ -64,7 +64,7 @@ static UnitText median_of(const RunTable *runs, const char *metric)
 {
     const MetricColumn *series = run_table_metric(runs, metric);
     g_autoptr(SortedSample) sample = sample_sort(series ? series->values : NULL, series ? runs->count : 0);
-    return units_format(sample_quantile(sample, 0.5), series ? series->unit : "");
+    return units_format(summary_quantile(sample, 0.5), series ? series->unit : "");
 }
 
 static void write_figures(const RunTable *runs, const Summary *summary, const char *unit, GString *out,
@@ -75,7 +75,7 @@ static void write_figures(const RunTable *runs, const Summary *summary, const ch
         text_table_new((const TextColumn[]){plain, plain, plain, plain, plain, plain, {NULL, COLUMN_TEXT}});
     add_value(table, _("median"), units_format(summary->median, unit).text);
     add_value(table, _("99% interval"),
-              units_format_range(summary->drift.interval.low, summary->drift.interval.high, unit).text);
+              units_format_range(summary->interval.low, summary->interval.high, unit).text);
     add_value(table, measure_names[MEASURE_RCIW_MJ],
               units_format_percent(summary->measures_percent[MEASURE_RCIW_MJ]).text);
     add_value(table, _("mean"), units_format(summary->mean, unit).text);
@@ -129,7 +129,7 @@ void details_write_failure(const RunTable *runs, GString *out, size_t width)
 
 static void write_heading(const Result *result, GString *out, size_t width)
 {
-    const Series *benchmark = result->benchmark;
+    const Series *benchmark = result->series;
     g_autoptr(GString) title = g_string_new(benchmark->name);
     if (result->among_systems)
         g_string_printf(title, _("%s on %s"), benchmark->name, benchmark->system);
@@ -157,7 +157,7 @@ void details_write_metrics(const Result *result, bool with_heading, GString *out
         g_autoptr(SortedSample) sample = sample_sort(series->values, runs->count);
         text_table_add(table, "%s", series->name);
         text_table_add(table, "%zu", sample->count);
-        text_table_add(table, "%s", units_format(sample_quantile(sample, 0.5), series->unit).text);
+        text_table_add(table, "%s", units_format(summary_quantile(sample, 0.5), series->unit).text);
         text_table_add(table, "%s", units_format_percent(100 * series->coverage).text);
     }
     text_table_write(table, out, width);
@@ -168,7 +168,6 @@ void details_write(const Result *result, const Summary *summary, const MetricCol
                    size_t width)
 {
     const char *unit = series->unit;
-    const Series *benchmark = result->benchmark;
     write_heading(result, out, width);
     if (summary->n >= SUMMARY_MIN_RUNS && summary->min < summary->max)
         write_plot(summary->sample, unit, out, width);
@@ -177,10 +176,10 @@ void details_write(const Result *result, const Summary *summary, const MetricCol
     if (summary->modes.count > 1)
         write_modes(&summary->modes, unit, out, width);
 
-    const Verdict verdict = verdict_of_benchmark(benchmark, summary);
+    const Verdict verdict = result->verdict;
     g_autofree char *lead = g_strdup_printf("  %s ", verdict_symbol(verdict));
-    g_autofree char *advice = verdict == VERDICT_UNSTABLE ? verdict_advice(benchmark, summary) : NULL;
-    g_autofree char *reason = verdict_reason(benchmark, summary, result->campaign->state == CAMPAIGN_RUNNING);
+    g_autofree char *advice = verdict == VERDICT_UNSTABLE ? result_advice(result) : NULL;
+    g_autofree char *reason = result_reason(result);
     text_paragraph_write(out, lead, reason, width);
     if (advice)
         text_paragraph_write(out, "    ", advice, width);

@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "machine/record.h"
 #include "view/export.h"
+#include "view/result_words.h"
 #include "view/status.h"
 #include "view/svg.h"
 
@@ -51,14 +52,14 @@ void html_badge(GString *out, Verdict verdict, const char *phrase)
 
 static void add_row(const Chapter *chapter, const Result *result, const Summary *summary)
 {
-    const Series *benchmark = result->benchmark;
-    const Verdict verdict = verdict_of_benchmark(benchmark, summary);
-    const Interval interval = summary->drift.interval;
+    const Series *benchmark = result->series;
+    const Verdict verdict = result->verdict;
+    const Interval interval = summary->interval;
     GString *out = chapter->rows;
     g_autofree char *link = chapter->count < MOST_CARDS
                                 ? g_strdup_printf("<a href=\"#b%" G_GINT64_FORMAT "\">", benchmark->id)
                                 : NULL;
-    g_autofree char *phrase = verdict_phrase(benchmark, summary, result->campaign->state == CAMPAIGN_RUNNING);
+    g_autofree char *phrase = result_phrase(result, INFINITY, false);
     g_string_append(out, "<tr><td class=\"name\">");
     html_text(out, link ? link : "", benchmark->name, link ? "</a></td>" : "</td>");
     html_text(out, "<td>", chapter->with_systems ? benchmark->system : NULL, "</td>");
@@ -79,12 +80,11 @@ static void add_row(const Chapter *chapter, const Result *result, const Summary 
 static void add_benchmark(const Result *result, void *data)
 {
     Chapter *chapter = data;
-    g_autoptr(Summary) summary =
-        results_summarise(result, result->runs->metrics, &(ResultOptions){.seed = chapter->seed}, false);
+    const Summary *summary = result->summary;
     add_row(chapter, result, summary);
     if (chapter->count++ < MOST_CARDS)
         html_card(chapter->cards, result, summary, chapter->notices, chapter->with_systems);
-    chapter->verdicts[verdict_of_benchmark(result->benchmark, summary)]++;
+    chapter->verdicts[result->verdict]++;
 }
 
 static void write_heading(GString *out, const Campaign *campaign, const GPtrArray *benchmarks,
@@ -170,8 +170,8 @@ static bool write_campaign(const ExportRequest *request, const Campaign *campaig
     g_autoptr(GString) cards = g_string_new(NULL);
     Chapter chapter = {notices, series_span_systems(benchmarks), rows, .cards = cards,
                        .seed = request->seed ? *request->seed : campaign->seed};
-    if (!results_visit(store, campaign, &(ResultOptions){0}, add_benchmark, &chapter, request->progress,
-                       error))
+    if (!results_visit(store, campaign, &(ResultOptions){.seed = request->seed, .all_metrics = true},
+                       add_benchmark, &chapter, request->progress, error))
         return false;
     g_string_append(out, "<section class=\"campaign\">\n");
     write_heading(out, campaign, benchmarks, &chapter);

@@ -1,13 +1,13 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "results/explain.h"
 #include "view/html.h"
+#include "view/result_words.h"
 #include "view/svg.h"
 
 static void write_figures(GString *out, const Summary *summary)
 {
-    const Interval interval = summary->drift.interval;
+    const Interval interval = summary->interval;
     const Measure measure = summary->rule.measure == MEASURE_RCIW_BOOT ? MEASURE_RCIW_BOOT : MEASURE_RCIW_MJ;
     html_print(out, "<dl class=\"figures\"><div><dt>%s</dt><dd>%zu</dd></div>", _("runs"), summary->n);
     html_fact(out, _("median"), units_format(summary->median, UNIT_SECONDS).text);
@@ -31,7 +31,7 @@ static void write_other_metrics(GString *out, const RunTable *runs)
     for (const MetricColumn *series = runs->metrics + 1; series < runs->metrics + runs->metric_count;
          series++) {
         g_autoptr(SortedSample) sample = sample_sort(series->values, runs->count);
-        html_fact(out, series->name, units_format(sample_quantile(sample, 0.5), series->unit).text);
+        html_fact(out, series->name, units_format(summary_quantile(sample, 0.5), series->unit).text);
     }
     g_string_append(out, "</dl></details>\n");
 }
@@ -50,9 +50,10 @@ static void write_plots(GString *out, const RunTable *runs, const Summary *summa
               clues, "</p>\n");
 }
 
-static void write_failures(GString *out, const RunTable *runs)
+static void write_failures(GString *out, const Result *result)
 {
-    g_autofree char *failures = results_describe_failures(runs);
+    const RunTable *runs = result->runs;
+    g_autofree char *failures = result_describe_failures(result, true);
     html_text(out, "<p class=\"note failed\">", failures, "</p>\n");
     if (!failures || !*runs->last_failure->output)
         return;
@@ -64,10 +65,10 @@ static void write_failures(GString *out, const RunTable *runs)
 void html_card(GString *out, const Result *result, const Summary *summary, const GPtrArray *notices,
                bool with_system)
 {
-    const Series *benchmark = result->benchmark;
-    const Verdict verdict = verdict_of_benchmark(benchmark, summary);
-    g_autofree char *reason = verdict_reason(benchmark, summary, result->campaign->state == CAMPAIGN_RUNNING);
-    g_autofree char *advice = verdict_advice(benchmark, summary);
+    const Series *benchmark = result->series;
+    const Verdict verdict = result->verdict;
+    g_autofree char *reason = result_reason(result);
+    g_autofree char *advice = result_advice(result);
     g_string_append_printf(out, "<article id=\"b%" G_GINT64_FORMAT "\"><header>", benchmark->id);
     html_text(out, "<h3>", benchmark->name, "</h3>");
     html_badge(out, verdict, verdict_label(verdict));
@@ -79,7 +80,7 @@ void html_card(GString *out, const Result *result, const Summary *summary, const
     g_string_append(out, "</p>\n");
     if (summary->n > 0)
         write_plots(out, result->runs, summary);
-    write_failures(out, result->runs);
+    write_failures(out, result);
     for (guint i = 0; i < notices->len; i++) {
         const Notice *notice = notices->pdata[i];
         html_text(out, "<p class=\"note\">", notice->benchmark == benchmark->id ? notice->text : NULL,

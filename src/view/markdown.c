@@ -4,9 +4,9 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "render/sparkline.h"
-#include "results/explain.h"
 #include "results/result.h"
 #include "view/export.h"
+#include "view/result_words.h"
 
 enum { SHAPE_COLUMNS = 10 };
 
@@ -39,13 +39,12 @@ static void add_note(const MarkdownReport *report, const Series *benchmark, cons
 static void add_benchmark(const Result *result, void *data)
 {
     const MarkdownReport *report = data;
-    const Series *benchmark = result->benchmark;
+    const Series *benchmark = result->series;
     GString *out = report->out;
-    g_autoptr(Summary) summary =
-        results_summarise(result, result->runs->metrics, &(ResultOptions){.seed = report->seed}, false);
+    const Summary *summary = result->summary;
     g_autofree char *shape = g_strdelimit(sparkline_new(summary->sample, SHAPE_COLUMNS), " ", '_');
-    g_autofree char *phrase = verdict_phrase(benchmark, summary, result->campaign->state == CAMPAIGN_RUNNING);
-    const Interval interval = summary->drift.interval;
+    g_autofree char *phrase = result_phrase(result, INFINITY, false);
+    const Interval interval = summary->interval;
     if (report->with_systems)
         markdown_append(out, "| ", benchmark->system, " ");
     markdown_append(out, "| ", benchmark->name, " ");
@@ -56,13 +55,13 @@ static void add_benchmark(const Result *result, void *data)
                            units_format_percent(summary->variability_percent).text);
     if (summary->n > 1)
         g_string_append_printf(out, "`%s`", shape);
-    markdown_append(out, " | ", verdict_symbol(verdict_of_benchmark(benchmark, summary)), "");
+    markdown_append(out, " | ", verdict_symbol(result->verdict), "");
     markdown_append(out, " ", phrase, " |\n");
 
     const Explanation explanation = explain_slow_runs(result->runs, summary);
     g_autofree char *clues = explanation_found(&explanation) ? explanation_text(&explanation) : NULL;
     g_autofree char *failures =
-        benchmark->stop == STOP_FAILED ? NULL : results_describe_failures(result->runs);
+        benchmark->stop == STOP_FAILED ? NULL : result_describe_failures(result, true);
     if (clues)
         add_note(report, benchmark, clues);
     if (failures)
@@ -93,8 +92,8 @@ static bool write_campaign(const ExportRequest *request, const Campaign *campaig
     MarkdownReport report = {out, notes, series_span_systems(benchmarks),
                              request->seed ? *request->seed : campaign->seed};
     write_header(&report, campaign);
-    if (!results_visit(request->store, campaign, &(ResultOptions){0}, add_benchmark, &report,
-                       request->progress, error))
+    if (!results_visit(request->store, campaign, &(ResultOptions){.seed = request->seed, .all_metrics = true},
+                       add_benchmark, &report, request->progress, error))
         return false;
     for (guint i = 0; i < notices->len; i++) {
         const Notice *notice = notices->pdata[i];

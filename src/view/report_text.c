@@ -7,10 +7,12 @@
 #include "machine/record.h"
 #include "render/sparkline.h"
 #include "render/text_table.h"
-#include "results/explain.h"
 #include "view/details.h"
 #include "view/fleet.h"
+#include "view/result_words.h"
 #include "view/status.h"
+
+#include <unistd.h>
 
 enum { FEW_BENCHMARKS = 12, SHAPE_COLUMNS = 14, NAMES_LISTED = 6, NAME_COLUMNS = 40 };
 
@@ -112,13 +114,11 @@ static bool shows_risk(const Series *benchmark)
 
 static void add_row(const TextReport *report, const Result *result, const Summary *summary, const char *unit)
 {
-    const Series *benchmark = result->benchmark;
-    const Verdict verdict = verdict_of_benchmark(benchmark, summary);
-    const bool narrow = report->width < WIDE_COLUMNS, running = result->campaign->state == CAMPAIGN_RUNNING;
+    const Series *benchmark = result->series;
+    const Verdict verdict = result->verdict;
+    const bool narrow = report->width < WIDE_COLUMNS;
     g_autofree char *shape = sparkline_new(summary->sample, narrow ? SHORT_SHAPE_COLUMNS : SHAPE_COLUMNS);
-    g_autofree char *phrase = running && benchmark->stop == STOP_NONE
-                                  ? verdict_measuring_phrase(benchmark, summary, INFINITY, narrow)
-                                  : verdict_phrase(benchmark, summary, running);
+    g_autofree char *phrase = result_phrase(result, INFINITY, narrow && benchmark->stop == STOP_NONE);
     if (report->with_systems)
         text_table_add(report->table, "%s", benchmark->system);
     text_table_add(report->table, "%s", benchmark->name);
@@ -147,14 +147,14 @@ static void explain_risk(const TextReport *report, const StabilityChance *predic
 
 static void add_failure(const TextReport *report, const Result *result)
 {
-    const Series *benchmark = result->benchmark;
+    const Series *benchmark = result->series;
     const RunTable *runs = result->runs;
     g_autofree char *name = fit_name(report, benchmark);
     g_autofree char *text = NULL;
     if (benchmark->stop == STOP_FAILED) {
         text = g_strdup_printf(_("%s failed: %s"), name, benchmark->failure ? benchmark->failure : "");
     } else {
-        g_autofree char *failures = results_describe_failures(runs);
+        g_autofree char *failures = result_describe_failures(result, true);
         text = g_strdup_printf("%s: %s", name, failures);
     }
     text_paragraph_write(report->failures, "  ✗ ", text, report->width);
@@ -164,10 +164,10 @@ static void add_failure(const TextReport *report, const Result *result)
 static void add_benchmark(const Result *result, void *data)
 {
     const TextReport *report = data;
-    const Series *benchmark = result->benchmark;
+    const Series *benchmark = result->series;
     const MetricColumn *series = run_table_metric(result->runs, results_chosen_metric(report->options));
     const char *unit = series ? series->unit : "";
-    g_autoptr(Summary) summary = results_summarise(result, series, report->options, report->with_details);
+    const Summary *summary = result->summary;
     add_row(report, result, summary, unit);
     explain_risk(report, &result->prediction);
     if (report->with_details && series && summary->n > 0)
@@ -189,8 +189,8 @@ static void add_benchmark(const Result *result, void *data)
     if (clues)
         add_remark(report, report->remarks, benchmark, clues);
     /* It is the same for all; the details hold the advice for an unstable one. */
-    const bool drifts = verdict_of_benchmark(benchmark, summary) == VERDICT_DRIFTING;
-    g_autofree char *advice = report->with_details && drifts ? verdict_advice(benchmark, summary) : NULL;
+    const bool drifts = result->verdict == VERDICT_DRIFTING;
+    g_autofree char *advice = report->with_details && drifts ? result_advice(result) : NULL;
     if (advice)
         add_remark(report, report->remarks, benchmark, advice);
 }
@@ -281,10 +281,13 @@ bool report_write_text(Store *store, const Campaign *campaign, const ResultOptio
     g_string_append_printf(out, "%s%s%s\n\n", headline, *metric ? "   " : "", metric);
     if (depth == REPORT_DETAILED && !write_machines(store, benchmarks, &report, error))
         return false;
-    if (!results_visit(store, campaign, options, add_benchmark, &report, progress, error) ||
+    ResultOptions wanted = *options;
+    wanted.all_metrics = true;
+    wanted.with_bootstrap = report.with_details;
+    if (!results_visit(store, campaign, &wanted, add_benchmark, &report, progress, error) ||
         !add_notices(store, campaign, benchmarks, &report, error))
         return false;
-    text_table_write(table, out, options->whole_names ? G_MAXINT : width);
+    text_table_write(table, out, isatty(STDOUT_FILENO) ? width : G_MAXINT);
     if (failures->len || stops->len || remarks->len)
         g_string_append_printf(out, "\n%s", failures->str);
     write_remarks(&report, stops);

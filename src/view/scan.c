@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "render/text_table.h"
+#include "view/result_words.h"
 #include "view/stability.h"
 
 enum { EXPLAINED = 5 };

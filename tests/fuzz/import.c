@@ -7,7 +7,7 @@
 
 static void report(Store *store, StoreId id)
 {
-    const ResultOptions options = {.seed = 1};
+    const ResultOptions options = {0};
     GError *error = NULL;
     g_autoptr(Campaign) campaign = store_campaign(store, id, &error);
     g_assert_no_error(error);

@@ -1,8 +1,8 @@
 /* Seeded simulations in which the truth is known, and Fisher's test against SciPy. */
 #include "base/random.h"
 #include "base/units.h"
-#include "results/explain.h"
 #include "stats/separation.h"
+#include "view/result_words.h"
 
 enum { MOST_RUNS = 400, MOST_SERIES = 21 };
 

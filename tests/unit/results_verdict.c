@@ -1,5 +1,6 @@
 #include "render/glyphs.h"
 #include "tests/shapes.h"
+#include "view/result_words.h"
 
 #include <string.h>
 
@@ -13,13 +14,24 @@ static Series benchmark_of(const Summary *summary, StopReason stop)
     return (Series){.min_runs = 10, .max_runs = 1000, .stop = stop, .good_runs = summary->n};
 }
 
+static const Campaign running = {.state = CAMPAIGN_RUNNING, .rule = {MEASURE_RCIW_MJ, 3}},
+                      paused = {.state = CAMPAIGN_PAUSED};
+
+static Result result_of(const Campaign *campaign, const Series *series, const Summary *summary)
+{
+    static RunTable no_runs;
+    return (Result){campaign, series, &no_runs, .summary = (Summary *)summary,
+                    .verdict = verdict_of_benchmark(series, summary)};
+}
+
 /* `phrase` is a pattern, in which * stands for any text; `reason` is a part of the reason. */
 static void assert_words(Series benchmark, const Summary *summary, Verdict verdict, const char *phrase,
                          const char *reason)
 {
-    g_autofree char *actual_phrase = verdict_phrase(&benchmark, summary, true);
-    g_autofree char *actual_reason = verdict_reason(&benchmark, summary, true);
-    g_autofree char *advice = verdict_advice(&benchmark, summary);
+    const Result result = result_of(&running, &benchmark, summary);
+    g_autofree char *actual_phrase = result_phrase(&result, INFINITY, false);
+    g_autofree char *actual_reason = result_reason(&result);
+    g_autofree char *advice = result_advice(&result);
     g_test_message("%s | %s | %s", actual_phrase, actual_reason, advice ? advice : "");
     g_assert_cmpstr(verdict_name(verdict_of_benchmark(&benchmark, summary)), ==, verdict_name(verdict));
     g_assert_true(g_pattern_match_simple(phrase, actual_phrase));
@@ -37,11 +49,11 @@ static void test_summary(void)
     const double pairs[][2] = {
         {summary->mean, 103.476098},
         {summary->sd, 3.172782},
-        {summary->p5, 100.034984},
-        {summary->p25, 100.654913},
-        {summary->p75, 106.013277},
-        {summary->p95, 109.100067},
-        {summary->p99, 109.659131},
+        {summary->p5, 100.035118},
+        {summary->p25, 100.681717},
+        {summary->p75, 105.992592},
+        {summary->p95, 109.298961},
+        {summary->p99, 109.794043},
         {summary->variability_percent, 4.814416},
         {summary->measures_percent[MEASURE_RMAD], 3.423097},
     };
@@ -89,7 +101,8 @@ static void test_final_verdicts(void)
                  "over the limit of 3%");
 
     g_autoptr(Summary) ramp = shape_summary((Shape){"", SHAPE_RAMP, 6}, 1000, 1, true);
-    g_assert_cmpfloat(ramp->variability_percent, <, 3);
+    g_assert_cmpfloat(ramp->measures_percent[MEASURE_RCIW_MJ], <, 3);
+    g_assert_cmpfloat(ramp->rciw_percent, >, 3);
     assert_words(benchmark_of(ramp, STOP_MAX_RUNS), ramp, VERDICT_DRIFTING, "drifting by *%",
                  "The level rose");
 
@@ -117,12 +130,58 @@ static void test_unfinished(void)
     assert_words(benchmark, noisy, VERDICT_PENDING, "measuring, may need over 225 runs", "over the limit");
     benchmark.min_runs = 225;
     assert_words(benchmark, noisy, VERDICT_PENDING, "measuring, 125 more runs", "goes on");
-    g_autofree char *brief = verdict_measuring_phrase(&benchmark, noisy, 125, true);
+    Result result = result_of(&running, &benchmark, noisy);
+    g_autofree char *brief = result_phrase(&result, 125, true);
     g_assert_cmpstr(brief, ==, "125 more runs");
-    g_autofree char *short_of_time = verdict_measuring_phrase(&benchmark, noisy, 124, false);
+    g_autofree char *short_of_time = result_phrase(&result, 124, false);
     g_assert_cmpstr(short_of_time, ==, "measuring, may outlast the budget");
-    g_autofree char *paused = verdict_phrase(&benchmark, noisy, false);
-    g_assert_cmpstr(paused, ==, "pending, unfinished");
+    result.campaign = &paused;
+    g_autofree char *unfinished = result_phrase(&result, INFINITY, false);
+    g_assert_cmpstr(unfinished, ==, "pending, unfinished");
+}
+
+/* Of 20 runs, 8 take 10 ms, 3 take 60 ms and 9 are killed at 100 ms. */
+static void test_timeouts_are_lower_bounds(void)
+{
+    g_autoptr(RunTable) runs = run_table_new(LOAD_TIME_ONLY);
+    for (size_t i = 0; i < 1000; i++) {
+        const size_t kind = i * 7 % 20;
+        const Run run = kind > 10 ? (Run){.outcome = RUN_TIMED_OUT, .time_s = 0.1}
+                                  : (Run){.time_s = kind < 8 ? 0.01 : 0.06};
+        run_table_append(runs, &run);
+    }
+    run_table_append(runs, &(Run){.outcome = RUN_BAD_EXIT, .status = 2, .time_s = 0.001});
+    run_table_append(runs, &(Run){.outcome = RUN_WARMUP, .time_s = 5});
+    g_assert_true(runs->count == 1000 && runs->good == 550 && runs->timed_out == 450 && runs->failed == 451);
+    const Series series = {.stop = STOP_EXACT_RUNS, .good_runs = runs->good, .failed_runs = runs->failed};
+    g_autoptr(Result) result = result_new(&running, &series, runs, NULL, NULL);
+    const Summary *summary = result->summary;
+    g_assert_cmpfloat_with_epsilon(summary->median, 0.06, 1e-4);
+    g_assert_cmpfloat_with_epsilon(summary->p95, 0.1, 1e-9);
+    g_assert_cmpuint(summary->n, ==, 550);
+    g_assert_true(summary_hides_quantile(summary, 0.75) && !summary_hides_quantile(summary, 0.5));
+    g_assert_cmpint(result->verdict, ==, VERDICT_UNSTABLE);
+}
+
+static void test_many_failures_are_never_stable(void)
+{
+    g_autoptr(Summary) quiet = shape_summary((Shape){"", SHAPE_NORMAL, 0.1}, 70, 1, true);
+    Series series = benchmark_of(quiet, STOP_EXACT_RUNS);
+    series.failed_runs = 1;
+    assert_words(series, quiet, VERDICT_STABLE, "stable", "within");
+    series.failed_runs = 30;
+    assert_words(series, quiet, VERDICT_UNSTABLE, "unstable, 30% fail", "30% of its runs failed");
+}
+
+static void test_large_samples_sort(void)
+{
+    enum { COUNT = 5000 };
+    g_autofree double *values = g_new(double, COUNT);
+    for (size_t i = 0; i < COUNT; i++)
+        values[i] = sinh(((double)(i * 7919 % COUNT) - 2000) / 10);
+    g_autoptr(SortedSample) sample = sample_sort(values, COUNT);
+    for (size_t i = 0; i < COUNT; i++)
+        g_assert_cmpfloat(sample->values[i], ==, sinh(((double)i - 2000) / 10));
 }
 
 static void test_symbols_differ_in_ascii(void)
@@ -139,6 +198,9 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/summary/values", test_summary);
+    g_test_add_func("/summary/timeouts", test_timeouts_are_lower_bounds);
+    g_test_add_func("/summary/large-samples", test_large_samples_sort);
+    g_test_add_func("/verdict/many-failures", test_many_failures_are_never_stable);
     g_test_add_func("/verdict/too-few-runs", test_too_few_runs);
     g_test_add_func("/verdict/zeros", test_zeros);
     g_test_add_func("/verdict/final", test_final_verdicts);

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "render/sparkline.h"
-#include "results/explain.h"
 #include "stats/variability.h"
+#include "view/result_words.h"
 
 #define BUDGET_TOLERANCE_S 0.1
 
@@ -11,24 +11,12 @@ enum { ORDER_BUCKETS = 1000, STEP_DIVISOR = 8 };
 
 Interval honest_interval(const Summary *summary)
 {
-    return summary->drift.kind == DRIFT_NONE ? summary->interval : summary->drift.interval;
+    return summary->interval;
 }
 
 size_t trail_step(size_t runs, size_t last)
 {
     return runs >= last ? last + 1 : MIN(last, runs + MAX(1, runs / STEP_DIVISOR));
-}
-
-static Summary *summarise(const Inquiry *inquiry, const RunTable *runs, const MetricColumn *series)
-{
-    const SummaryOptions options = {inquiry->campaign->rule, inquiry->campaign->seed, .with_modes = true,
-                                    .processes = runs->processes};
-    return summary_new(series->values, runs->count, &options);
-}
-
-static bool is_running(const Inquiry *inquiry)
-{
-    return inquiry->campaign->state == CAMPAIGN_RUNNING;
 }
 
 /* At the benchmark's pace so far, where it is the budget that will end the campaign. */
@@ -42,28 +30,18 @@ static double affordable_runs(const Inquiry *inquiry)
     return (double)benchmark->good_runs / campaign->elapsed_s * campaign->remaining_s;
 }
 
-static char *make_phrase(const Inquiry *inquiry, const Summary *summary, bool brief)
-{
-    const Series *benchmark = inquiry->question.benchmark;
-    if (benchmark->stop == STOP_NONE && is_running(inquiry))
-        return verdict_measuring_phrase(benchmark, summary, affordable_runs(inquiry), brief);
-    if (brief && benchmark->stop != STOP_NONE && benchmark->stop != STOP_PREDICTED_UNSTABLE &&
-        verdict_of_benchmark(benchmark, summary) == VERDICT_PENDING && summary->n < SUMMARY_MIN_RUNS)
-        return g_strdup(_("too few runs"));
-    return brief ? NULL : verdict_phrase(benchmark, summary, false);
-}
-
 static void *answer_brief(const Inquiry *inquiry, GError **error)
 {
     const Series *benchmark = inquiry->question.benchmark;
-    g_autoptr(RunTable) runs = store_load_runs(inquiry->store, benchmark->id, LOAD_TIME_ONLY, error);
-    if (!runs)
+    g_autoptr(Result) result =
+        result_load(inquiry->store, inquiry->campaign, benchmark, NULL, inquiry->progress, error);
+    if (!result)
         return NULL;
-    g_autoptr(Summary) summary = summarise(inquiry, runs, runs->metrics);
+    const Summary *summary = result->summary;
     const Brief brief = {
-        .verdict = verdict_of_benchmark(benchmark, summary),
-        .phrase = make_phrase(inquiry, summary, false),
-        .short_phrase = make_phrase(inquiry, summary, true),
+        .verdict = result->verdict,
+        .phrase = result_phrase(result, affordable_runs(inquiry), false),
+        .short_phrase = result_phrase(result, affordable_runs(inquiry), true),
         .sparkline = sparkline_new(summary->sample, (size_t)inquiry->question.option),
         .median_s = summary->median,
         .p95_s = summary->p95,
@@ -127,21 +105,21 @@ static void *answer_detail(const Inquiry *inquiry, GError **error)
         store_load_runs(inquiry->store, benchmark->id, metric ? LOAD_ALL_METRICS : LOAD_TIME_ONLY, error);
     if (!runs)
         return NULL;
+    const ResultOptions options = {.metric = metric && run_table_metric(runs, metric) ? metric : NULL,
+                                   .all_metrics = metric != NULL};
+    g_autoptr(Result) result = result_new(inquiry->campaign, benchmark, runs, &options, NULL);
     Detail *detail = g_new0(Detail, 1);
-    const MetricColumn *chosen = metric ? run_table_metric(runs, metric) : NULL;
     detail->runs = runs;
-    detail->series = chosen ? chosen : runs->metrics;
-    const Summary *summary = detail->summary = summarise(inquiry, runs, detail->series);
+    detail->series = result->metric;
+    const Summary *summary = detail->summary = result->summary;
     detail->shape = summary->n > 0 ? shape_new(summary->sample) : NULL;
-    detail->verdict = verdict_of_benchmark(benchmark, summary);
-    detail->phrase = make_phrase(inquiry, summary, false);
-    detail->reason = verdict_reason(benchmark, summary, is_running(inquiry));
-    detail->advice = verdict_advice(benchmark, summary);
-    if (metric && detail->series == runs->metrics) {
-        const Explanation explanation = explain_slow_runs(runs, summary);
-        detail->clues = explanation_text(&explanation);
-        detail->has_clues = explanation_found(&explanation);
-    }
+    detail->verdict = result->verdict;
+    detail->phrase = result_phrase(result, affordable_runs(inquiry), false);
+    detail->reason = result_reason(result);
+    detail->advice = result_advice(result);
+    detail->clues = explanation_text(&result->explanation);
+    detail->has_clues = explanation_found(&result->explanation);
+    result->summary = NULL;
     detail->order = thin_order(detail->series->values, runs->count);
     /* A bootstrap for each point would take seconds, so the median's interval stands in for it. */
     detail->trail_measure = summary->rule.measure == MEASURE_RMAD ? MEASURE_RMAD : MEASURE_RCIW_MJ;

@@ -1,11 +1,10 @@
 /* The queries about one benchmark's measured runs. */
 #pragma once
 
-#include "results/verdict.h"
-#include "store/runs.h"
 #include "ui/core/queries.h"
 #include "ui/widgets/plot.h"
 #include "ui/widgets/shape.h"
+#include "view/result_words.h"
 
 /* A table's row. The question's option is the width of its sparkline. */
 typedef struct {

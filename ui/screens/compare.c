@@ -7,6 +7,7 @@
 #include "ui/widgets/gauge.h"
 #include "ui/widgets/hint.h"
 #include "view/comparison_words.h"
+#include "view/result_words.h"
 
 #include <math.h>
 

@@ -1,0 +1,346 @@
+#include "view/result_words.h"
+
+#include "base/error.h"
+#include "base/units.h"
+
+#include <math.h>
+
+static const struct {
+    const char *name, *symbol;
+} verdicts[VERDICT_COUNT] = {
+    [VERDICT_PENDING] = {N_("pending"), "…"},   [VERDICT_STABLE] = {N_("stable"), "✓"},
+    [VERDICT_UNSTABLE] = {N_("unstable"), "!"}, [VERDICT_DRIFTING] = {N_("drifting"), "~"},
+    [VERDICT_FAILED] = {N_("failed"), "✗"},
+};
+
+const char *verdict_label(Verdict verdict)
+{
+    return _(verdicts[verdict].name);
+}
+
+const char *verdict_symbol(Verdict verdict)
+{
+    return verdicts[verdict].symbol;
+}
+
+/* A forecast is rough, so it is given to two digits. 0 where there is none, or where it is past belief. */
+static size_t rounded_runs(double runs)
+{
+    if (!(runs >= 1 && runs < 1e9))
+        return 0;
+    const double step = fmax(1, pow(10, floor(log10(runs)) - 1));
+    return (size_t)(ceil(runs / step) * step);
+}
+
+/* Until it is stable and has its minimum; NaN where that cannot be said. */
+static double runs_wanted(const Series *benchmark, const Summary *summary)
+{
+    const double owed = (double)benchmark->min_runs - (double)benchmark->good_runs;
+    if (benchmark->min_runs == benchmark->max_runs)
+        return owed;
+    return isnan(summary->runs_needed) ? NAN : fmax(summary->runs_needed - (double)summary->n, owed);
+}
+
+static char *runs_to_go_phrase(size_t more, bool exact, bool brief)
+{
+    if (more == 0)
+        return g_strdup(_("measuring"));
+    if (exact)
+        return g_strdup_printf(brief ? ngettext("%zu more run", "%zu more runs", more)
+                                     : ngettext("measuring, %zu more run", "measuring, %zu more runs", more),
+                               more);
+    return g_strdup_printf(
+        brief ? ngettext("about %zu more run", "about %zu more runs", more)
+              : ngettext("measuring, about %zu more run", "measuring, about %zu more runs", more),
+        more);
+}
+
+static bool is_running(const Result *result)
+{
+    return result->campaign->state == CAMPAIGN_RUNNING;
+}
+
+static char *measuring_phrase(const Series *benchmark, const Summary *summary, double affordable_runs,
+                              bool brief)
+{
+    const size_t most = benchmark->max_runs, left = most - MIN(most, benchmark->good_runs);
+    const bool exact = benchmark->min_runs == most;
+    const double wanted = runs_wanted(benchmark, summary);
+    if (benchmark->good_runs == 0)
+        return g_strdup(_("no runs yet"));
+    if (summary->drift.found && !exact)
+        return g_strdup(brief ? _("may be drifting") : _("measuring, may be drifting"));
+    if (wanted > (double)left)
+        return g_strdup_printf(
+            brief ? ngettext("may need >%zu run", "may need >%zu runs", most)
+                  : ngettext("measuring, may need over %zu run", "measuring, may need over %zu runs", most),
+            most);
+    if (wanted > affordable_runs)
+        return g_strdup(brief ? _("may outlast budget") : _("measuring, may outlast the budget"));
+    return runs_to_go_phrase(exact ? left : MIN(rounded_runs(wanted), left), exact, brief);
+}
+
+static bool has_enough_runs(const Series *benchmark, const Summary *summary)
+{
+    return summary->n >= SUMMARY_MIN_RUNS &&
+           (benchmark->stop != STOP_USER || benchmark->good_runs >= benchmark->min_runs);
+}
+
+static double failed_percent(const Series *series)
+{
+    return 100 * (double)series->failed_runs / (double)(series->good_runs + series->failed_runs);
+}
+
+static char *pending_phrase(const Result *result, double affordable_runs, bool brief)
+{
+    const Series *series = result->series;
+    if (result->runs->thinned)
+        return g_strdup(_("analysing"));
+    if (series->stop == STOP_NONE && is_running(result))
+        return measuring_phrase(series, result->summary, affordable_runs, brief);
+    if (series->stop == STOP_NONE)
+        return g_strdup(brief ? _("unfinished") : _("pending, unfinished"));
+    if (series->stop == STOP_PREDICTED_UNSTABLE)
+        return g_strdup(brief ? _("skipped") : _("skipped on a prediction"));
+    if (has_enough_runs(series, result->summary))
+        return g_strdup(brief ? _("centred on 0") : _("pending, centred on 0"));
+    return g_strdup(brief ? _("too few runs") : _("pending, too few runs"));
+}
+
+char *result_phrase(const Result *result, double affordable_runs, bool brief)
+{
+    const Series *series = result->series;
+    const Verdict verdict = result->verdict;
+    const size_t modes = result->summary->modes.count;
+    if (verdict == VERDICT_PENDING)
+        return pending_phrase(result, affordable_runs, brief);
+    if (verdict == VERDICT_FAILED)
+        return series->failure && !brief ? g_strdup_printf(_("failed: %s"), series->failure)
+                                         : g_strdup(verdict_label(verdict));
+    if (verdict_fails_often(series))
+        return g_strdup_printf(_("%s, %.0f%% fail"), verdict_label(verdict), failed_percent(series));
+    if (verdict == VERDICT_DRIFTING)
+        return g_strdup_printf(_("drifting by %s"),
+                               units_format_percent(result->summary->drift.size_percent).text);
+    if (modes > 1)
+        return g_strdup_printf(ngettext("%s, %zu mode", "%s, %zu modes", modes), verdict_label(verdict),
+                               modes);
+    return g_strdup(verdict_label(verdict));
+}
+
+/* As the user would type it: "3%", "2.5%". */
+static UnitText limit_text(const Summary *summary)
+{
+    UnitText limit;
+    g_snprintf(limit.text, sizeof limit.text, "%g%%", summary->rule.threshold_percent);
+    return limit;
+}
+
+static char *measure_sentence(const Summary *summary)
+{
+    static const char *const sentences[MEASURE_COUNT][2] = {
+        [MEASURE_RCIW_MJ] = {N_("The median's 99%% interval is %s wide, within the limit of %s."),
+                             N_("The median's 99%% interval is %s wide, over the limit of %s.")},
+        [MEASURE_RCIW_BOOT] = {N_("The mean's 99%% interval is %s wide, within the limit of %s."),
+                               N_("The mean's 99%% interval is %s wide, over the limit of %s.")},
+        [MEASURE_RMAD] = {N_("Runs typically lie %s from the median, within the limit of %s."),
+                          N_("Runs typically lie %s from the median, over the limit of %s.")},
+    };
+    if (summary->min == summary->max)
+        return g_strdup(_("Every run gave the same value."));
+    const bool over = summary->variability_percent >= summary->rule.threshold_percent;
+    return g_strdup_printf(_(sentences[summary->rule.measure][over]),
+                           units_format_percent(summary->variability_percent).text, limit_text(summary).text);
+}
+
+static char *drift_sentence(const Summary *summary)
+{
+    const Drift *drift = &summary->drift;
+    const UnitText size = units_format_percent(drift->size_percent), limit = limit_text(summary);
+    if (drift->kind == DRIFT_STEP)
+        return g_strdup_printf(
+            drift->rising ? _("The level stepped up by %s after run %zu, more than the limit of %s.")
+                          : _("The level stepped down by %s after run %zu, more than the limit of %s."),
+            size.text, drift->step_after, limit.text);
+    if (drift->kind == DRIFT_TREND)
+        return g_strdup_printf(
+            drift->rising
+                ? _("The level rose by %s of the median from first run to last, more than the limit of %s.")
+                : _("The level fell by %s of the median from first run to last, more than the limit of %s."),
+            size.text, limit.text);
+    return g_strdup_printf(
+        _("Runs come in high and low spells, which can move the median by %s, more than the limit of %s."),
+        size.text, limit.text);
+}
+
+/* What the statistics say, whether or not the benchmark has ended. */
+static char *evidence(const Summary *summary)
+{
+    if (summary->n < SUMMARY_MIN_RUNS)
+        return g_strdup_printf(ngettext("There is %zu good run, and a verdict needs %d.",
+                                        "There are %zu good runs, and a verdict needs %d.", summary->n),
+                               summary->n, SUMMARY_MIN_RUNS);
+    if (isnan(summary->variability_percent))
+        return g_strdup(_("The values are centred on 0, so their spread cannot be given as a percentage."));
+    return summary->drift.found ? drift_sentence(summary) : measure_sentence(summary);
+}
+
+/* A second sentence, or NULL. */
+static char *remark(const Series *benchmark, const Summary *summary, bool running)
+{
+    const size_t modes = summary->modes.count;
+    if (benchmark->stop == STOP_NONE)
+        return g_strdup(running ? _("Measuring goes on.") : _("Measuring has not finished."));
+    if (benchmark->stop == STOP_PREDICTED_UNSTABLE)
+        return g_strdup(_("It was skipped on a prediction, so it has no verdict."));
+    if (summary->n >= SUMMARY_MIN_RUNS && !has_enough_runs(benchmark, summary))
+        return g_strdup_printf(ngettext("It was stopped before its minimum of %zu run.",
+                                        "It was stopped before its minimum of %zu runs.",
+                                        benchmark->min_runs),
+                               benchmark->min_runs);
+    if (summary->drift.found)
+        return g_strdup(_("Measuring again may give another median."));
+    if (modes > 1)
+        return g_strdup_printf(ngettext("The runs fall into %zu group, which one number hides.",
+                                        "The runs fall into %zu groups, which one number hides.", modes),
+                               modes);
+    if (isfinite(summary->drift.size_percent))
+        return g_strdup_printf(
+            _("The level moves with time, but only by %s. The interval shown allows for that."),
+            units_format_percent(summary->drift.size_percent).text);
+    return NULL;
+}
+
+char *result_reason(const Result *result)
+{
+    const Series *series = result->series;
+    if (result->verdict == VERDICT_FAILED)
+        return series->failure ? g_strdup_printf(_("The benchmark failed: %s."), series->failure)
+                               : g_strdup(_("The benchmark failed."));
+    if (result->runs->thinned)
+        return g_strdup_printf(_("These figures are from %zu of its runs, until all are read."),
+                               result->runs->count);
+    g_autofree char *first = evidence(result->summary);
+    g_autofree char *second = remark(series, result->summary, is_running(result));
+    if (!verdict_fails_often(series))
+        return g_strjoin(" ", first, second, NULL);
+    g_autofree char *failing = g_strdup_printf(_("%.0f%% of its runs failed, too many for a stable result."),
+                                               failed_percent(series));
+    return g_strjoin(" ", failing, first, second, NULL);
+}
+
+static char *unstable_advice(const Summary *summary)
+{
+    const size_t needed = rounded_runs(summary->runs_needed);
+    if (summary->rule.measure == MEASURE_RMAD)
+        return g_strdup(
+            _("More runs will not lower rmad. See `varscope doctor` for what makes this machine noisy."));
+    if (needed == 0)
+        return g_strdup(_("More runs are unlikely to reach the limit. See `varscope doctor` for what makes "
+                          "this machine noisy."));
+    return g_strdup_printf(ngettext("About %zu run in all should reach the limit. Fewer may do on a quieter "
+                                    "machine: see `varscope doctor`.",
+                                    "About %zu runs in all should reach the limit. Fewer may do on a quieter "
+                                    "machine: see `varscope doctor`.",
+                                    needed),
+                           needed);
+}
+
+char *result_advice(const Result *result)
+{
+    if (result->verdict != VERDICT_UNSTABLE && result->verdict != VERDICT_DRIFTING)
+        return NULL;
+    if (verdict_fails_often(result->series))
+        return g_strdup(2 * result->runs->timed_out > result->runs->failed
+                            ? _("Raise the timeout to see how long the slow runs take.")
+                            : _("Fix the failures first: the figures cover only the runs that ended well."));
+    if (result->verdict == VERDICT_UNSTABLE)
+        return unstable_advice(result->summary);
+    return g_strdup(_("A comparison with benchmarks interleaved in the same campaign is still valid. See "
+                      "`varscope doctor` for what makes this machine drift."));
+}
+
+char *result_describe_failures(const Result *result, bool with_output)
+{
+    const RunTable *runs = result->runs;
+    if (!runs->last_failure || runs->thinned)
+        return NULL;
+    const size_t all = runs->good + runs->failed, others = runs->failed - runs->timed_out;
+    GString *text = g_string_new(NULL);
+    if (runs->timed_out > 0)
+        g_string_printf(text,
+                        ngettext("%zu run of %zu timed out, and counts as at least as slow as its limit.",
+                                 "%zu runs of %zu timed out, and count as at least as slow as their limit.",
+                                 runs->timed_out),
+                        runs->timed_out, all);
+    if (others == 0)
+        return g_string_free(text, FALSE);
+    Failure last = *runs->last_failure;
+    if (!with_output && last.outcome != RUN_NOT_STARTED)
+        last.output = (char *)"";
+    g_autofree char *cause = failure_describe(&last);
+    g_string_append(text, text->len ? " " : "");
+    g_string_append_printf(text,
+                           ngettext("%zu run of %zu failed and is left out: %s",
+                                    "%zu runs of %zu failed and are left out; the last: %s", others),
+                           others, all, cause);
+    return g_string_free(text, FALSE);
+}
+
+static const char *counter_label(const char *metric)
+{
+    static const char *const labels[][2] = {
+        {METRIC_MAX_RSS, N_("peak memory")},
+        {METRIC_MINOR_FAULTS, N_("minor faults")},
+        {METRIC_MAJOR_FAULTS, N_("major faults")},
+        {METRIC_VOLUNTARY_SWITCHES, N_("voluntary switches")},
+        {METRIC_INVOLUNTARY_SWITCHES, N_("involuntary switches")},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
+        if (g_str_equal(labels[i][0], metric))
+            return _(labels[i][1]);
+    return metric;
+}
+
+static void describe_clue(const Clue *clue, bool first, GString *text)
+{
+    const char *label = counter_label(clue->series->name);
+    const UnitText slow = units_format(clue->slow, clue->series->unit);
+    const UnitText others = units_format(clue->others, clue->series->unit);
+    const int decimals = clue->ratio >= 9.95 ? 0 : clue->ratio >= 1 ? 1 : 2;
+    if (clue->ratio >= 0.01)
+        g_string_append_printf(text,
+                               first ? _("Slow runs have %.*f times the %s (%s against %s).")
+                                     : _("They have %.*f times the %s (%s against %s)."),
+                               decimals, clue->ratio, label, slow.text, others.text);
+    else
+        g_string_append_printf(text,
+                               first ? _("Slow runs differ in %s (%s against %s).")
+                                     : _("They differ in %s (%s against %s)."),
+                               label, slow.text, others.text);
+    g_string_append_c(text, ' ');
+}
+
+char *explanation_text(const Explanation *explanation)
+{
+    if (explanation->counters_tried == 0 && !explanation_found(explanation))
+        return NULL;
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < explanation->clue_count; i++)
+        describe_clue(&explanation->clues[i], i == 0, text);
+    if (explanation->extra_time != EXTRA_TIME_UNKNOWN)
+        g_string_append_printf(text, "%s ",
+                               explanation->extra_time == EXTRA_TIME_KERNEL
+                                   ? _("Most of the slow runs' extra time is spent in the kernel.")
+                                   : _("Most of the slow runs' extra time is spent waiting, off the CPU."));
+    const size_t count = explanation->slow_runs;
+    g_string_append_printf(
+        text,
+        explanation->clue_count > 0
+            ? ngettext("This is an association with the %zu run over %s, and may not be the cause.",
+                       "This is an association with the %zu runs over %s, and may not be the cause.", count)
+            : ngettext("No counter sets apart the %zu run over %s.",
+                       "No counter sets apart the %zu runs over %s.", count),
+        count, units_format(explanation->slow_above_s, UNIT_SECONDS).text);
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,26 @@
+/* What is said about a result: its verdict, the evidence, and what to do. */
+#pragma once
+
+#include "results/result.h"
+
+/* The label is translated. Symbols are one column wide, and differ in ASCII too. */
+const char *verdict_label(Verdict verdict);
+const char *verdict_symbol(Verdict verdict);
+
+/* The texts below are translated and freed with g_free. They are not yet safe for a terminal. */
+
+/* For a table cell, without the symbol: "stable, 2 modes", "measuring, about 180 more runs". The budget
+ * leaves it `affordable_runs` more, or INFINITY. The brief form takes about 20 columns. */
+char *result_phrase(const Result *result, double affordable_runs, bool brief);
+
+/* A few sentences that give the evidence for the verdict. */
+char *result_reason(const Result *result);
+
+/* What to do about it, in sentences; NULL where nothing needs doing. */
+char *result_advice(const Result *result);
+
+/* How many runs failed, and why the last did; NULL if none did. `with_output` lets it quote that run. */
+char *result_describe_failures(const Result *result, bool with_output);
+
+/* NULL with nothing to explain or no counter to try. */
+char *explanation_text(const Explanation *explanation);
