@@ -12,7 +12,9 @@ libvarscope_a_SOURCES += \
 	src/view/markdown.c src/view/markdown.h \
 	src/view/report.h \
 	src/view/report_text.c \
+	src/view/result_facts.c src/view/result_facts.h \
 	src/view/result_words.c src/view/result_words.h \
+	src/view/results_table.c src/view/results_table.h \
 	src/view/scan.c src/view/scan.h \
 	src/view/stability.c src/view/stability.h \
 	src/view/stability_study.h \

@@ -7,10 +7,13 @@
 
 static const struct {
     const char *name, *symbol;
+    Style style;
 } verdicts[VERDICT_COUNT] = {
-    [VERDICT_PENDING] = {N_("pending"), "…"},   [VERDICT_STABLE] = {N_("stable"), "✓"},
-    [VERDICT_UNSTABLE] = {N_("unstable"), "!"}, [VERDICT_DRIFTING] = {N_("drifting"), "~"},
-    [VERDICT_FAILED] = {N_("failed"), "✗"},
+    [VERDICT_PENDING] = {N_("pending"), "…", STYLE_FAINT},
+    [VERDICT_STABLE] = {N_("stable"), "✓", STYLE_GOOD},
+    [VERDICT_UNSTABLE] = {N_("unstable"), "!", STYLE_WARNING},
+    [VERDICT_DRIFTING] = {N_("drifting"), "~", STYLE_WARNING},
+    [VERDICT_FAILED] = {N_("failed"), "✗", STYLE_BAD},
 };
 
 const char *verdict_label(Verdict verdict)
@@ -21,6 +24,33 @@ const char *verdict_label(Verdict verdict)
 const char *verdict_symbol(Verdict verdict)
 {
     return verdicts[verdict].symbol;
+}
+
+Style verdict_style(Verdict verdict)
+{
+    return verdicts[verdict].style;
+}
+
+const char *measure_label(Measure measure)
+{
+    return measure == MEASURE_RMAD ? _("RMAD") : _("RCIW");
+}
+
+UnitText value_text(double value, const char *unit, bool hidden)
+{
+    const UnitText plain =
+        g_str_equal(unit, UNIT_PERCENT) ? units_format_percent(value) : units_format(value, unit);
+    if (!hidden || isnan(value))
+        return plain;
+    UnitText bound;
+    g_snprintf(bound.text, sizeof bound.text, "≥ %s", plain.text);
+    return bound;
+}
+
+UnitText interval_text(Interval interval, const char *unit, bool hidden)
+{
+    return hidden ? value_text(interval.low, unit, true)
+                  : units_format_range(interval.low, interval.high, unit);
 }
 
 /* A forecast is rough, so it is given to two digits. 0 where there is none, or where it is past belief. */

@@ -1,11 +1,21 @@
 /* What is said about a result: its verdict, the evidence, and what to do. */
 #pragma once
 
+#include "render/axis.h"
+#include "render/style.h"
 #include "results/result.h"
 
 /* The label is translated. Symbols are one column wide, and differ in ASCII too. */
 const char *verdict_label(Verdict verdict);
 const char *verdict_symbol(Verdict verdict);
+Style verdict_style(Verdict verdict);
+
+/* "RCIW" or "RMAD". */
+const char *measure_label(Measure measure);
+
+/* "41.9 ms" and "41.3 – 42.5 ms"; or, where timeouts have `hidden` the rest, "≥ 41.9 ms". */
+UnitText value_text(double value, const char *unit, bool hidden);
+UnitText interval_text(Interval interval, const char *unit, bool hidden);
 
 /* The texts below are translated and freed with g_free. They are not yet safe for a terminal. */
 

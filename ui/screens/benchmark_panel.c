@@ -5,20 +5,6 @@
 
 enum { MANY_ROWS = 18, WIDE_COLUMNS = 140 };
 
-Style verdict_style(Verdict verdict)
-{
-    static const Style styles[VERDICT_COUNT] = {
-        [VERDICT_PENDING] = STYLE_FAINT,    [VERDICT_STABLE] = STYLE_GOOD, [VERDICT_UNSTABLE] = STYLE_WARNING,
-        [VERDICT_DRIFTING] = STYLE_WARNING, [VERDICT_FAILED] = STYLE_BAD,
-    };
-    return styles[verdict];
-}
-
-const char *measure_label(Measure measure)
-{
-    return measure == MEASURE_RMAD ? _("RMAD") : _("RCIW");
-}
-
 BenchmarkPanel benchmark_panel_ask(App *app, const char *metric)
 {
     const Series *benchmark = app_benchmark(app);

@@ -27,11 +27,6 @@ bool benchmark_panel_draw_obstacle(const BenchmarkPanel *portrait, Surface *surf
 /* Its name and command, and its place in the list. */
 void benchmark_panel_draw_title(const BenchmarkPanel *portrait, Surface *surface, Rect line);
 
-Style verdict_style(Verdict verdict);
-
-/* "RCIW" or "RMAD". */
-const char *measure_label(Measure measure);
-
 /* The rest needs a detail. */
 
 /* The verdict with its reason, and advice where it fits. */

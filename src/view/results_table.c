@@ -1,0 +1,128 @@
+#include "view/results_table.h"
+
+#include "base/error.h"
+#include "view/result_words.h"
+
+#include <math.h>
+
+/* Once a benchmark has ended with twice the runs that the prediction knows, its own verdict says more. */
+static bool shows_risk(const Series *series)
+{
+    return results_predict(series) && (series->stop == STOP_NONE || series->stop == STOP_PREDICTED_UNSTABLE ||
+                                       series->good_runs < 2 * (size_t)EARLY_RUNS);
+}
+
+ResultRow *result_row_new(const Result *result, double affordable_runs)
+{
+    const Summary *summary = result->summary;
+    const char *symbol = verdict_symbol(result->verdict);
+    /* A failure's cause can be long, and is told apart from the table. */
+    g_autofree char *phrase = result_phrase(result, affordable_runs, result->verdict == VERDICT_FAILED);
+    g_autofree char *short_phrase = result_phrase(result, affordable_runs, true);
+    ResultRow *row = g_new(ResultRow, 1);
+    *row = (ResultRow){.verdict = result->verdict,
+                       .phrase = g_strjoin(" ", symbol, phrase, NULL),
+                       .short_phrase = g_strjoin(" ", symbol, short_phrase, NULL),
+                       .unit = g_strdup(result->metric ? result->metric->unit : ""),
+                       .runs = result->runs->thinned ? result->series->good_runs : summary->n,
+                       .median = summary->median,
+                       .p95 = summary->p95,
+                       .p99 = summary->p99,
+                       .variability_percent = summary->variability_percent,
+                       .interval = summary->interval,
+                       .median_hidden = summary_hides_quantile(summary, 0.5),
+                       .p95_hidden = summary_hides_quantile(summary, 0.95),
+                       .p99_hidden = summary_hides_quantile(summary, 0.99),
+                       .interval_hidden = summary_hides_interval(summary),
+                       .over_limit = summary->variability_percent >= summary->rule.threshold_percent,
+                       .risk_percent = shows_risk(result->series) ? 100 * result->prediction.chance : NAN,
+                       .shape = sparkline_of(summary->sample)};
+    return row;
+}
+
+void result_row_free(ResultRow *row)
+{
+    g_free(row->phrase);
+    g_free(row->short_phrase);
+    g_free(row->unit);
+    g_free(row);
+}
+
+ResultsColumns results_columns(const Campaign *campaign, const GPtrArray *series,
+                               const ResultOptions *options)
+{
+    const StabilityRule rule = options ? results_rule(campaign, options) : campaign->rule;
+    const bool predicted = options && g_str_equal(results_chosen_metric(options), METRIC_TIME) &&
+                           rule.measure == MEASURE_RCIW_MJ && thresholds_covers(rule.threshold_percent);
+    ResultsColumns columns = {.measure = rule.measure, .with_systems = series_span_systems(series)};
+    for (guint i = 0; i < series->len; i++) {
+        columns.with_failures |= ((const Series *)series->pdata[i])->failed_runs > 0;
+        columns.with_risks |= predicted && shows_risk(series->pdata[i]);
+    }
+    return columns;
+}
+
+Table *results_table_new(const ResultsColumns *columns)
+{
+    const int live = columns->live;
+    Table *table = table_new();
+    table_column(table, (TableColumn){_("Benchmark"), .kind = COLUMN_NAME});
+    if (columns->with_systems)
+        table_column(table, (TableColumn){_("System"), .kind = COLUMN_NAME});
+    table_column(table, (TableColumn){_("Runs"), COLUMN_NUMBER, .width = 5 * live});
+    if (columns->with_failures)
+        table_column(table, (TableColumn){_("Failed"), .kind = COLUMN_NUMBER});
+    table_column(table, (TableColumn){_("Median"), COLUMN_NUMBER, .width = 7 * live});
+    /* xgettext:no-c-format */
+    table_column(table, (TableColumn){_("99% CI"), COLUMN_NUMBER, .optional = 3, .width = 18 * live});
+    table_column(table, (TableColumn){"p95", COLUMN_NUMBER, .optional = 2, .width = 7 * live});
+    table_column(table, (TableColumn){"p99", COLUMN_NUMBER, .optional = 4, .width = 7 * live});
+    table_column(table, (TableColumn){measure_label(columns->measure), COLUMN_NUMBER, .width = 5 * live});
+    table_column(table, (TableColumn){_("Shape"), COLUMN_GRAPHIC, .optional = 1, .width = 10,
+                                      .widest = live ? 28 : 14});
+    table_column(table, (TableColumn){_("Verdict"), COLUMN_TEXT, .width = 21 * live, .widest = 36 * live});
+    if (columns->with_risks)
+        table_column(table, (TableColumn){_("Risk"), .kind = COLUMN_NUMBER});
+    return table;
+}
+
+static void add_value(Table *table, Style style, double value, const char *unit, bool hidden)
+{
+    table_add(table, (TableCell){CELL_NUMBER, style, value_text(value, unit, hidden).text, .unit = unit,
+                                 .value = value});
+}
+
+void results_table_add(Table *table, const ResultsColumns *columns, const Series *series,
+                       const ResultRow *row)
+{
+    g_autofree char *anchor = columns->with_links ? results_anchor(series) : NULL;
+    table_add(table, (TableCell){CELL_TEXT, STYLE_PLAIN, series->name, .link = anchor, .value = NAN});
+    if (columns->with_systems)
+        table_text(table, STYLE_PLAIN, "%s", series->system);
+    table_count(table, STYLE_PLAIN, row && !columns->live ? row->runs : series->good_runs);
+    if (columns->with_failures)
+        table_count(table, series->failed_runs ? STYLE_BAD : STYLE_FAINT, series->failed_runs);
+    if (!row) {
+        table_end_row(table);
+        return;
+    }
+    add_value(table, STYLE_PLAIN, row->median, row->unit, row->median_hidden);
+    table_add(table, (TableCell){CELL_RANGE, STYLE_FAINT,
+                                 interval_text(row->interval, row->unit, row->interval_hidden).text,
+                                 .unit = row->unit, .value = row->interval.low, .low = row->interval.low,
+                                 .high = row->interval_hidden ? NAN : row->interval.high});
+    add_value(table, STYLE_PLAIN, row->p95, row->unit, row->p95_hidden);
+    add_value(table, STYLE_PLAIN, row->p99, row->unit, row->p99_hidden);
+    add_value(table, row->over_limit ? STYLE_WARNING : STYLE_PLAIN, row->variability_percent, UNIT_PERCENT,
+              row->interval_hidden);
+    table_sparkline(table, STYLE_BARS, &row->shape);
+    table_add(table, (TableCell){CELL_TEXT, verdict_style(row->verdict), row->phrase, row->short_phrase,
+                                 .value = row->verdict});
+    if (columns->with_risks)
+        table_number(table, STYLE_PREDICTED, row->risk_percent, UNIT_PERCENT);
+}
+
+char *results_anchor(const Series *series)
+{
+    return g_strdup_printf("b%" G_GINT64_FORMAT, series->id);
+}

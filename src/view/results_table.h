@@ -1,0 +1,47 @@
+/* The table of a campaign's results, for reports and the dashboard alike. */
+#pragma once
+
+#include "render/table.h"
+#include "results/result.h"
+
+/* What the table shows of a Result. It refers to nothing, so a screen can keep thousands without their runs.
+ */
+typedef struct {
+    Verdict verdict;
+    char *phrase, *short_phrase;
+    char *unit;
+    size_t runs; /* that have the metric */
+    double median, p95, p99, variability_percent;
+    Interval interval;
+    bool median_hidden, p95_hidden, p99_hidden, interval_hidden; /* by timeouts: they are lower bounds */
+    bool over_limit;
+    double risk_percent; /* the predicted chance of being unstable, or NaN */
+    Sparkline shape;
+} ResultRow;
+
+/* See result_phrase for `affordable_runs`. */
+ResultRow *result_row_new(const Result *result, double affordable_runs);
+void result_row_free(ResultRow *row);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ResultRow, result_row_free)
+
+typedef struct {
+    Measure measure;
+    bool with_systems, with_failures;
+    bool with_risks; /* only results_visit predicts them */
+    bool with_links; /* from each name to the section of results_anchor */
+    bool live;       /* columns keep their width while rows come and go */
+} ResultsColumns;
+
+/* Those that a campaign's series need, but for `with_links` and `live`. `options` may be NULL. */
+ResultsColumns results_columns(const Campaign *campaign, const GPtrArray *series,
+                               const ResultOptions *options);
+
+/* The names are in the first column, and the systems, if any, in the second. */
+Table *results_table_new(const ResultsColumns *columns);
+
+/* With a NULL `row` it adds what the series itself knows: its name, system and counts of runs. */
+void results_table_add(Table *table, const ResultsColumns *columns, const Series *series,
+                       const ResultRow *row);
+
+/* The caller frees it. */
+char *results_anchor(const Series *series);
