@@ -178,7 +178,7 @@ static bool read_seed(Loader *loader, const YamlNode *value, GError **error)
 
 static bool check_parameters(G_GNUC_UNUSED Loader *loader, const YamlNode *value, GError **error)
 {
-    return parameters_check(value, error);
+    return sweep_check(value, error);
 }
 
 typedef struct {

@@ -79,7 +79,7 @@ static bool read_words(BenchmarkSpec *spec, const YamlNode *list, GError **error
         spec->argv[i] = g_strdup(yaml_item(list, i)->text);
     }
     spec->display = words_join((const char *const *)spec->argv);
-    return parameters_check_length(list, strlen(spec->display), error);
+    return sweep_check_length(list, strlen(spec->display), error);
 }
 
 static bool split_words(BenchmarkSpec *spec, const YamlNode *value, GError **error)

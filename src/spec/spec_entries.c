@@ -61,15 +61,15 @@ static bool check_entry(const YamlNode *entry, GError **error)
             return yaml_fail(yaml_get(entry, *key), error,
                              _("\"%s\" is for Go benchmarks; it goes with the key \"go\""), *key);
     const YamlNode *parameters = yaml_get(entry, "parameters");
-    return !parameters || parameters_check(parameters, error);
+    return !parameters || sweep_check(parameters, error);
 }
 
-static bool is_used(const Builder *builder, const Parameter *parameter)
+static bool is_used(const Builder *builder, const SweepParameter *parameter)
 {
     for (const BenchmarkKey *key = benchmark_keys; key->name; key++) {
         for (Layer layer = 0; key->read && layer < LAYER_COUNT; layer++) {
             const YamlNode *value = layer_value(builder, layer, key);
-            if (value && parameter_is_in(parameter, value))
+            if (value && sweep_is_in(parameter, value))
                 return true;
         }
     }
@@ -82,14 +82,14 @@ static bool gather_parameters(Builder *builder, GError **error)
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
         const YamlNode *map = yaml_get(builder->layers[layer], "parameters");
         if (map)
-            parameters_add(builder->parameters, map);
+            sweep_add(builder->parameters, map);
     }
     double combinations = 1;
     for (guint i = 0; i < builder->parameters->len; i++) {
-        Parameter *parameter = &g_array_index(builder->parameters, Parameter, i);
+        SweepParameter *parameter = &g_array_index(builder->parameters, SweepParameter, i);
         parameter->used = is_used(builder, parameter);
         if (parameter->used) {
-            combinations *= (double)parameter_value_count(parameter);
+            combinations *= (double)sweep_value_count(parameter);
             g_hash_table_add(builder->used_parameters, parameter->key->text);
         }
     }
@@ -107,7 +107,7 @@ static bool check_parameters_used(const Builder *builder, Layer layer, GError **
     const YamlNode *map = yaml_get(builder->layers[layer], "parameters");
     for (size_t i = 0; map && i < yaml_count(map); i++) {
         const char *name = yaml_key(map, i)->text;
-        const bool used = layer == LAYER_ENTRY ? parameters_find(builder->parameters, name)->used
+        const bool used = layer == LAYER_ENTRY ? sweep_find(builder->parameters, name)->used
                                                : g_hash_table_contains(builder->used_parameters, name);
         if (!used)
             return yaml_fail(
@@ -122,7 +122,7 @@ static bool read_value(Builder *builder, Draft *draft, const BenchmarkKey *key, 
                        GError **error)
 {
     const YamlNode *value =
-        parameters_expand(builder->parameters, written, key->expansion, draft->tree, error);
+        sweep_expand(builder->parameters, written, key->expansion, draft->tree, error);
     if (!value)
         return false;
     builder->weight += MAX(value->weight, written->weight);
@@ -151,10 +151,10 @@ static char *name_with_values(const GArray *parameters, const char *name, const 
 {
     g_autoptr(GString) values = g_string_new(NULL);
     for (guint i = 0; i < parameters->len; i++) {
-        const Parameter *parameter = &g_array_index(parameters, Parameter, i);
-        if (!parameter->used || parameter_value_count(parameter) == 1 || parameter_is_in(parameter, source))
+        const SweepParameter *parameter = &g_array_index(parameters, SweepParameter, i);
+        if (!parameter->used || sweep_value_count(parameter) == 1 || sweep_is_in(parameter, source))
             continue;
-        g_autofree char *value = text_shorten(parameter_value(parameter), DEFAULT_NAME_COLUMNS);
+        g_autofree char *value = text_shorten(sweep_value(parameter), DEFAULT_NAME_COLUMNS);
         g_string_append_printf(values, "%s%s=%s", values->len > 0 ? ", " : "", parameter->key->text, value);
     }
     return values->len > 0 ? g_strdup_printf("%s (%s)", name, values->str) : g_strdup(name);
@@ -237,7 +237,7 @@ static bool read_entry(Builder *builder, const YamlNode *entry, GError **error)
         /* In this order, because a misspelt placeholder explains an unused parameter. */
         if (!add_benchmark(builder, error) || !check_parameters_used(builder, LAYER_ENTRY, error))
             return false;
-    } while (parameters_advance(builder->parameters));
+    } while (sweep_advance(builder->parameters));
     return true;
 }
 
@@ -257,7 +257,7 @@ bool loader_read_benchmarks(Loader *loader, const YamlNode *list, GError **error
         return yaml_fail(list, error,
                          _("\"benchmarks\" needs a list of at least one; start each with \"- \", as "
                            "in: - command: gzip -c input.txt"));
-    g_autoptr(GArray) parameters = parameters_new();
+    g_autoptr(GArray) parameters = sweep_new();
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) used_parameters = g_hash_table_new(g_str_hash, g_str_equal);
     Builder builder = {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "golang/packages.h"
-#include "spec/parameters.h"
+#include "spec/sweep.h"
 #include "spec/spec.h"
 
 /* Stands for the scratch folder at the start of a path. */

@@ -15,7 +15,7 @@ static void set_text(YamlTree *tree, YamlNode *map, const char *key, const char 
 /* For the values in which parameters are expanded. NULL is left out. */
 static void set_literal(YamlTree *tree, YamlNode *map, const char *key, const char *text)
 {
-    g_autofree char *escaped = text ? parameters_escape(text) : NULL;
+    g_autofree char *escaped = text ? sweep_escape(text) : NULL;
     if (escaped)
         set_text(tree, map, key, escaped);
 }
@@ -82,7 +82,7 @@ static const YamlNode *files_node(YamlTree *tree, char *const *paths)
 {
     YamlNode *list = yaml_new(tree, NODE_LIST, NOWHERE);
     for (; *paths; paths++) {
-        g_autofree char *escaped = parameters_escape(*paths);
+        g_autofree char *escaped = sweep_escape(*paths);
         yaml_add(list, NULL, yaml_new_text(tree, escaped, NOWHERE));
     }
     return list;

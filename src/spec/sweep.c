@@ -1,4 +1,4 @@
-#include "spec/parameters.h"
+#include "spec/sweep.h"
 
 #include "base/error.h"
 #include "base/text.h"
@@ -9,9 +9,9 @@
 /* The longest text is Linux's limit for one argument. */
 enum { MAX_PARAMETERS = 32, MAX_TEXT_KIBIBYTES = 128 };
 
-GArray *parameters_new(void)
+GArray *sweep_new(void)
 {
-    return g_array_new(FALSE, FALSE, sizeof(Parameter));
+    return g_array_new(FALSE, FALSE, sizeof(SweepParameter));
 }
 
 static size_t name_length(const char *text)
@@ -55,7 +55,7 @@ static bool check_values(const YamlNode *key, const YamlNode *values, GError **e
                      key->text);
 }
 
-bool parameters_check(const YamlNode *map, GError **error)
+bool sweep_check(const YamlNode *map, GError **error)
 {
     if (map->kind != NODE_MAP)
         return yaml_fail(map, error, _("parameters are a map of lists; write them like {level: [1, 6, 9]}"));
@@ -74,11 +74,11 @@ bool parameters_check(const YamlNode *map, GError **error)
     return true;
 }
 
-void parameters_add(GArray *parameters, const YamlNode *map)
+void sweep_add(GArray *parameters, const YamlNode *map)
 {
     for (size_t i = 0; i < yaml_count(map); i++) {
-        const Parameter parameter = {.key = yaml_key(map, i), .values = yaml_item(map, i)};
-        Parameter *earlier = parameters_find(parameters, parameter.key->text);
+        const SweepParameter parameter = {.key = yaml_key(map, i), .values = yaml_item(map, i)};
+        SweepParameter *earlier = sweep_find(parameters, parameter.key->text);
         if (earlier)
             *earlier = parameter;
         else
@@ -86,26 +86,26 @@ void parameters_add(GArray *parameters, const YamlNode *map)
     }
 }
 
-Parameter *parameters_find(const GArray *parameters, const char *name)
+SweepParameter *sweep_find(const GArray *parameters, const char *name)
 {
     for (guint i = 0; i < parameters->len; i++)
-        if (g_str_equal(g_array_index(parameters, Parameter, i).key->text, name))
-            return &g_array_index(parameters, Parameter, i);
+        if (g_str_equal(g_array_index(parameters, SweepParameter, i).key->text, name))
+            return &g_array_index(parameters, SweepParameter, i);
     return NULL;
 }
 
-size_t parameter_value_count(const Parameter *parameter)
+size_t sweep_value_count(const SweepParameter *parameter)
 {
     return parameter->values->kind == NODE_LIST ? yaml_count(parameter->values) : 1;
 }
 
-const char *parameter_value(const Parameter *parameter)
+const char *sweep_value(const SweepParameter *parameter)
 {
     const YamlNode *values = parameter->values;
     return values->kind == NODE_LIST ? yaml_item(values, parameter->choice)->text : values->text;
 }
 
-bool parameter_is_in(const Parameter *parameter, const YamlNode *node)
+bool sweep_is_in(const SweepParameter *parameter, const YamlNode *node)
 {
     const char *name = parameter->key->text;
     for (const char *at = strchr(node->text, '{'); at; at = strchr(at + MAX(escape_length(at), 1), '{'))
@@ -113,16 +113,16 @@ bool parameter_is_in(const Parameter *parameter, const YamlNode *node)
             strncmp(at + 1, name, strlen(name)) == 0)
             return true;
     for (size_t i = 0; i < yaml_count(node); i++)
-        if (parameter_is_in(parameter, yaml_item(node, i)))
+        if (sweep_is_in(parameter, yaml_item(node, i)))
             return true;
     return false;
 }
 
-bool parameters_advance(GArray *parameters)
+bool sweep_advance(GArray *parameters)
 {
     for (guint i = parameters->len; i-- > 0;) {
-        Parameter *parameter = &g_array_index(parameters, Parameter, i);
-        if (parameter->used && ++parameter->choice < parameter_value_count(parameter))
+        SweepParameter *parameter = &g_array_index(parameters, SweepParameter, i);
+        if (parameter->used && ++parameter->choice < sweep_value_count(parameter))
             return true;
         parameter->choice = 0;
     }
@@ -133,7 +133,7 @@ static const char *suggest_parameter(const GArray *parameters, const char *name)
 {
     g_autofree const char **names = g_new0(const char *, parameters->len + 1);
     for (guint i = 0; i < parameters->len; i++)
-        names[i] = g_array_index(parameters, Parameter, i).key->text;
+        names[i] = g_array_index(parameters, SweepParameter, i).key->text;
     return text_suggest(name, names);
 }
 
@@ -172,11 +172,11 @@ typedef struct {
 static bool expand_placeholder(Expander *expander, const char *at, size_t length, GError **error)
 {
     g_autofree char *name = g_strndup(at + 1, length - 2);
-    const Parameter *parameter = parameters_find(expander->parameters, name);
+    const SweepParameter *parameter = sweep_find(expander->parameters, name);
     if (parameter && expander->expansion == EXPAND_LINE)
-        words_append_literal(expander->result, expander->quoting, parameter_value(parameter));
+        words_append_literal(expander->result, expander->quoting, sweep_value(parameter));
     else if (parameter)
-        g_string_append(expander->result, parameter_value(parameter));
+        g_string_append(expander->result, sweep_value(parameter));
     else
         g_string_append_len(expander->result, at, (gssize)length);
     /* As in git's HEAD^{tree} and @{upstream}, and curl's %{time_total}. */
@@ -185,7 +185,7 @@ static bool expand_placeholder(Expander *expander, const char *at, size_t length
     return parameter || check_unknown(expander->parameters, expander->node, name, strict, error);
 }
 
-bool parameters_check_length(const YamlNode *node, size_t length, GError **error)
+bool sweep_check_length(const YamlNode *node, size_t length, GError **error)
 {
     return length < MAX_TEXT_KIBIBYTES << 10 ||
            yaml_fail(node, error, _("this text is longer than %d KiB; move it to a script"),
@@ -203,7 +203,7 @@ static bool expand_text(Expander *expander, GError **error)
             g_string_append_c(expander->result, *at);
         else if (!expand_placeholder(expander, at, placeholder, error))
             return false;
-        if (!parameters_check_length(expander->node, expander->result->len, error))
+        if (!sweep_check_length(expander->node, expander->result->len, error))
             return false;
         if (expander->expansion == EXPAND_LINE)
             quoting_step(&expander->quoting, *at);
@@ -212,7 +212,7 @@ static bool expand_text(Expander *expander, GError **error)
     return true;
 }
 
-const YamlNode *parameters_expand(const GArray *parameters, const YamlNode *node, Expansion expansion,
+const YamlNode *sweep_expand(const GArray *parameters, const YamlNode *node, Expansion expansion,
                                   YamlTree *tree, GError **error)
 {
     if (node->kind == NODE_TEXT) {
@@ -225,7 +225,7 @@ const YamlNode *parameters_expand(const GArray *parameters, const YamlNode *node
     const Expansion inner = expansion == EXPAND_LINE ? EXPAND_LENIENT : expansion;
     YamlNode *copy = yaml_new(tree, node->kind, node->place);
     for (size_t i = 0; i < yaml_count(node); i++) {
-        const YamlNode *item = parameters_expand(parameters, yaml_item(node, i), inner, tree, error);
+        const YamlNode *item = sweep_expand(parameters, yaml_item(node, i), inner, tree, error);
         if (!item)
             return NULL;
         yaml_add(copy, node->kind == NODE_MAP ? yaml_key(node, i) : NULL, item);
@@ -233,7 +233,7 @@ const YamlNode *parameters_expand(const GArray *parameters, const YamlNode *node
     return copy;
 }
 
-char *parameters_escape(const char *text)
+char *sweep_escape(const char *text)
 {
     GString *escaped = g_string_new(NULL);
     for (const char *at = text; *at;) {

@@ -8,28 +8,28 @@ typedef struct {
     const YamlNode *values; /* a list of text, or one text */
     size_t choice;          /* which value is in force */
     bool used;
-} Parameter;
+} SweepParameter;
 
-/* A set of parameters is a GArray of Parameter. */
-GArray *parameters_new(void);
+/* A set of parameters is a GArray of SweepParameter. */
+GArray *sweep_new(void);
 
 /* Whether `map` is a sound value for the key `parameters`. */
-bool parameters_check(const YamlNode *map, GError **error);
+bool sweep_check(const YamlNode *map, GError **error);
 
 /* Adds those of a checked map, which replace any of the same name. */
-void parameters_add(GArray *parameters, const YamlNode *map);
+void sweep_add(GArray *parameters, const YamlNode *map);
 
 /* NULL if there is none of that name. */
-Parameter *parameters_find(const GArray *parameters, const char *name);
+SweepParameter *sweep_find(const GArray *parameters, const char *name);
 
-size_t parameter_value_count(const Parameter *parameter);
-const char *parameter_value(const Parameter *parameter);
+size_t sweep_value_count(const SweepParameter *parameter);
+const char *sweep_value(const SweepParameter *parameter);
 
 /* Whether any text within `node` has a placeholder for the parameter. */
-bool parameter_is_in(const Parameter *parameter, const YamlNode *node);
+bool sweep_is_in(const SweepParameter *parameter, const YamlNode *node);
 
 /* Moves to the next combination of the used parameters, the last one fastest. False after the last. */
-bool parameters_advance(GArray *parameters);
+bool sweep_advance(GArray *parameters);
 
 typedef enum {
     EXPAND_STRICT,  /* every {word} must be a parameter */
@@ -38,11 +38,11 @@ typedef enum {
 } Expansion;
 
 /* A copy of `node` in `tree`, with the values in force. ${NAME} stays, and {{word}} becomes {word}. */
-const YamlNode *parameters_expand(const GArray *parameters, const YamlNode *node, Expansion expansion,
+const YamlNode *sweep_expand(const GArray *parameters, const YamlNode *node, Expansion expansion,
                                   YamlTree *tree, GError **error);
 
-/* Whether text of this length, made from `node`, is within the limit that parameters_expand sets. */
-bool parameters_check_length(const YamlNode *node, size_t length, GError **error);
+/* Whether text of this length, made from `node`, is within the limit that sweep_expand sets. */
+bool sweep_check_length(const YamlNode *node, size_t length, GError **error);
 
 /* Text that expands to `text`. */
-char *parameters_escape(const char *text);
+char *sweep_escape(const char *text);
