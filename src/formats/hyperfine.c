@@ -30,6 +30,7 @@ static bool read_result(Importer *importer, const json_object *result, GError **
 
 static bool read_runs(Importer *importer, GError **error)
 {
+    importer->against_first = true;
     g_autoptr(json_object) root = json_file_read(importer->input, error);
     const json_object *results = json_field(root, "results");
     for (size_t i = 0; i < json_length(results); i++)

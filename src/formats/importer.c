@@ -37,6 +37,8 @@ void importer_init(Importer *importer, Store *store, InputFile *input, const Imp
         .store = store,
         .input = input,
         .options = options,
+        .kind = SERIES_IMPORTED,
+        .described = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)series_free),
         .progress = progress,
         .loader = run_loader_new(store),
         .result = g_new0(ImportResult, 1),
@@ -54,6 +56,7 @@ void importer_clear(Importer *importer)
 {
     g_clear_pointer(&importer->result, import_result_free);
     g_hash_table_unref(importer->campaigns);
+    g_hash_table_unref(importer->described);
     g_hash_table_unref(importer->targets);
     g_hash_table_unref(importer->names);
     g_array_unref(importer->readings);
@@ -75,6 +78,8 @@ StoreId importer_declare_campaign(Importer *importer, const char *name_in_file, 
                             : importer->options->name ? g_strjoin("-", own_name, name_in_file, NULL)
                                                       : g_strdup(name_in_file);
     campaign.name = name;
+    if (importer->options->name)
+        campaign.given_name = NULL;
     campaign.state = CAMPAIGN_DONE;
     const StoreId id = store_add_campaign(importer->store, &campaign, "", error);
     if (id) {
@@ -89,7 +94,11 @@ static StoreId find_campaign(Importer *importer, const char *name_in_file, GErro
     const StoreId *known = g_hash_table_lookup(importer->campaigns, name_in_file);
     return known ? *known
                  : importer_declare_campaign(importer, name_in_file, false,
-                                             (Campaign){.rule = importer->options->rule, .seed = 1}, error);
+                                             (Campaign){.rule = importer->options->rule,
+                                                        .seed = 1,
+                                                        .margin_percent = MARGIN_PERCENT_DEFAULT,
+                                                        .against_first = importer->against_first},
+                                             error);
 }
 
 static bool add_benchmark(Importer *importer, const RunOrigin *origin, Series *benchmark, GError **error)
@@ -173,6 +182,29 @@ bool importer_declare_benchmark(Importer *importer, const RunOrigin *origin, Ser
     return add_target(importer, &named, benchmark, error) != NULL;
 }
 
+void importer_describe_benchmark(Importer *importer, const char *name, const char *base_name,
+                                 const Parameters *parameters)
+{
+    Series *series = g_new(Series, 1);
+    *series = (Series){
+        .name = g_strdup(name), .base_name = g_strdup(base_name), .parameters = parameters_copy(parameters)};
+    g_hash_table_replace(importer->described, series->name, series);
+}
+
+static Target *add_undeclared_target(Importer *importer, const RunOrigin *origin, GError **error)
+{
+    const Series *described = g_hash_table_lookup(importer->described, origin->benchmark);
+    g_autoptr(Series) series = g_new(Series, 1);
+    *series = (Series){.kind = importer->kind, .stop = STOP_IMPORTED};
+    if (described) {
+        series->base_name = g_strdup(described->base_name);
+        series->parameters = parameters_copy(&described->parameters);
+    } else if (importer->kind == SERIES_GO) {
+        series->base_name = parameters_take_from_go_name(&series->parameters, origin->benchmark, true);
+    }
+    return add_target(importer, origin, series, error);
+}
+
 bool importer_add_run(Importer *importer, const RunOrigin *origin, gint64 number, const Run *run,
                       GError **error)
 {
@@ -181,7 +213,7 @@ bool importer_add_run(Importer *importer, const RunOrigin *origin, gint64 number
         return false;
     Target *target = g_hash_table_lookup(importer->targets, &named);
     if (!target)
-        target = add_target(importer, &named, &(Series){.stop = STOP_IMPORTED}, error);
+        target = add_undeclared_target(importer, &named, error);
     return target && run_loader_add(importer->loader, target->queue, number, run, error) &&
            (++importer->run_count % RUNS_BETWEEN_REPORTS != 0 || report_progress(importer, error));
 }

@@ -8,7 +8,11 @@ typedef struct {
     Store *store;
     InputFile *input;
     const ImportOptions *options;
+    /* A reader may set these before its first run. */
+    SeriesKind kind;    /* of its benchmarks; Go's take their parameters from their names */
+    bool against_first; /* as in Campaign */
     /* The rest is private. */
+    GHashTable *described; /* of Series, by name */
     Progress *progress;
     RunLoader *loader;
     ImportResult *result;
@@ -35,10 +39,15 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Importer, importer_clear)
 bool importer_add_run(Importer *importer, const RunOrigin *origin, gint64 number, const Run *run,
                       GError **error);
 
+/* Before a benchmark's first run: gives it its base name and parameters, on every system and in every
+ * campaign of the file. parameters_name makes a `name` for one that has none of its own. */
+void importer_describe_benchmark(Importer *importer, const char *name, const char *base_name,
+                                 const Parameters *parameters);
+
 /* For a file that describes its campaigns and benchmarks before their runs. */
 
-/* Takes the date, rule and seed from `campaign`. --name replaces the name of one that `is_alone` in its file.
- * Returns its id, or 0. */
+/* Takes the date and the settings from `campaign`. --name replaces the name of one that `is_alone` in its
+ * file. Returns its id, or 0. */
 StoreId importer_declare_campaign(Importer *importer, const char *name_in_file, bool is_alone,
                                   Campaign campaign, GError **error);
 

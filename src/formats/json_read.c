@@ -112,7 +112,8 @@ static StabilityRule rule_of(Reader *reader, const json_object *campaign)
 static bool add_campaign(Reader *reader, const json_object *object, bool is_alone, GError **error)
 {
     const char *name = text_of(reader, object, "name");
-    Campaign campaign = {.rule = rule_of(reader, object),
+    Campaign campaign = {.margin_percent = MARGIN_PERCENT_DEFAULT,
+                         .rule = rule_of(reader, object),
                          .seed = json_object_get_uint64(json_field(object, "seed"))};
     if (g_hash_table_contains(reader->machines, name))
         return json_stream_fail(reader->stream, error, _("two campaigns are named \"%s\"; rename one"), name);

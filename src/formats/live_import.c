@@ -70,7 +70,8 @@ static bool open_campaign(LiveImport *import, GError **error)
                            .state = CAMPAIGN_RUNNING,
                            .remaining_s = NAN,
                            .rule = import->options->rule,
-                           .seed = 1};
+                           .seed = 1,
+                           .margin_percent = MARGIN_PERCENT_DEFAULT};
     if (!store_begin(import->store, error))
         return false;
     campaign->id = store_add_campaign(import->store, campaign, NULL, error);
@@ -117,7 +118,12 @@ static bool store_run(const char *name, const Run *run, void *data, GError **err
 {
     LiveImport *import = data;
     const StoreId *known = g_hash_table_lookup(import->benchmarks, name);
-    const Series benchmark = {.campaign = import->campaign.id,
+    g_auto(Parameters) parameters = {0};
+    g_autofree char *base_name = parameters_take_from_go_name(&parameters, name, true);
+    const Series benchmark = {.base_name = base_name,
+                              .parameters = parameters,
+                              .kind = SERIES_GO,
+                              .campaign = import->campaign.id,
                               .name = (char *)name,
                               .system = (char *)importer_default_system(import->options),
                               .stop = STOP_IMPORTED};

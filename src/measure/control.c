@@ -52,6 +52,9 @@ static bool add_benchmarks(Store *store, StoreId campaign, const CampaignSpec *s
         const BenchmarkSpec *wanted = spec->benchmarks->pdata[i];
         const Series benchmark = {.campaign = campaign,
                                   .name = wanted->name,
+                                  .base_name = wanted->base_name,
+                                  .parameters = wanted->parameters,
+                                  .kind = wanted->go.package ? SERIES_GO : SERIES_COMMAND,
                                   .system = system,
                                   .command = wanted->display,
                                   .entry = i,
@@ -71,7 +74,11 @@ static StoreId add_campaign(Store *store, const CampaignSpec *spec, GError **err
                                .state = CAMPAIGN_WAITING,
                                .host = machine->host,
                                .rule = spec->rule,
-                               .seed = spec->seed};
+                               .seed = spec->seed,
+                               .margin_percent = spec->margin_percent,
+                               .until_decided = spec->until_decided,
+                               .by = spec->by,
+                               .against_first = spec->against_first};
     const StoreId id = store_add_campaign(store, &campaign, definition, error);
     for (guint i = 0; id && i < spec->systems->len; i++) {
         char *name = ((const SystemSpec *)spec->systems->pdata[i])->name;

@@ -7,6 +7,7 @@ libvarscope_a_SOURCES += \
 	src/results/fleet.c src/results/fleet.h \
 	src/results/pairs.c src/results/pairs.h \
 	src/results/result.c src/results/result.h \
+	src/results/selection.c src/results/selection.h \
 	src/results/sides.c src/results/sides.h \
 	src/results/summary.c src/results/summary.h \
 	src/results/verdict.c src/results/verdict.h

@@ -1,6 +1,5 @@
 libvarscope_a_SOURCES += \
 	src/spec/events.c src/spec/events.h \
-	src/spec/parameters.c src/spec/parameters.h \
 	src/spec/spec.c src/spec/spec.h \
 	src/spec/spec_benchmark.c \
 	src/spec/spec_entries.c \
@@ -11,4 +10,5 @@ libvarscope_a_SOURCES += \
 	src/spec/spec_systems.c \
 	src/spec/spec_text.c \
 	src/spec/spec_values.c src/spec/spec_values.h \
+	src/spec/sweep.c src/spec/sweep.h \
 	src/spec/words.c src/spec/words.h

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "predict/instability/risk.h"
-#include "results/comparison.h"
 #include "spec/events.h"
 #include "spec/spec_loader.h"
 #include "spec/spec_values.h"
@@ -84,6 +83,15 @@ static bool read_until_decided(Loader *loader, const YamlNode *value, GError **e
            yaml_fail(
                value, error,
                _("the number of runs is exact, so it cannot depend on the outcome; give a maximum instead"));
+}
+
+static bool read_against_first(Loader *loader, const YamlNode *value, GError **error)
+{
+    size_t choice;
+    if (!value_read_choice(value, (const char *[]){"false", "true", "no", "yes", NULL}, &choice, error))
+        return false;
+    loader->spec->against_first = choice % 2;
+    return true;
 }
 
 static bool read_predicted_unstable(Loader *loader, const YamlNode *value, GError **error)
@@ -201,6 +209,7 @@ static const CampaignKey campaign_keys[] = {
     {"parameters", check_parameters},
     {"benchmarks", loader_read_benchmarks},
     {"until_decided", read_until_decided},
+    {"against_first", read_against_first},
 };
 
 bool campaign_key_exists(const char *name)
@@ -292,7 +301,7 @@ static CampaignSpec *load(Loader loader, const SpecFlags *flags, GError **error)
         .budget_s = NAN,
         .rule = STABILITY_RULE_DEFAULT,
         .max_risk = DEFAULT_MAX_RISK,
-        .margin_percent = COMPARISON_MARGIN_PERCENT,
+        .margin_percent = MARGIN_PERCENT_DEFAULT,
         .counters = g_strdupv((char *[]){EVENTS_DEFAULT, NULL}),
         .cpus = g_array_new(FALSE, FALSE, sizeof(unsigned)),
         .seed = DEFAULT_SEED,
@@ -351,6 +360,8 @@ CampaignSpec *spec_from_commands(const char *const *commands, const SpecFlags *f
     g_autofree char *folder = g_get_current_dir();
     const YamlNode *root = commands_to_nodes(commands, flags, tree, error);
     CampaignSpec *spec = load((Loader){.tree = tree, .root = root, .folder = folder}, flags, error);
+    if (spec)
+        spec->against_first = !go_is_pattern(commands[0]);
     if (spec && !spec->name)
         spec->name = name_after_programs(spec->benchmarks);
     return spec;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "stats/measure.h"
+#include "store/campaigns.h"
 #include "store/runs.h"
 
 /* What becomes of a benchmark that is predicted to be unstable. The names are as in files, and end in NULL.
@@ -29,6 +30,8 @@ typedef struct {
 
 typedef struct {
     char *name;
+    char *base_name;       /* as in Series */
+    Parameters parameters; /* the values in force of those that it uses */
     GoSpec go;
     char **argv;                     /* a `shell` line is {"/bin/sh", "-c", line}; NULL for Go */
     char *display;                   /* the command as the user wrote it */
@@ -79,8 +82,10 @@ typedef struct {
     double max_risk;       /* a chance above this, from 0 to 1, is such a prediction */
     double margin_percent; /* of equivalence, in a comparison */
     bool until_decided;    /* see deciding.h */
-    char **counters;       /* event names, or names of bundled sets; empty for none */
-    GArray *cpus;          /* of unsigned; empty for any */
+    char *by;              /* as in Campaign, and so is the next */
+    bool against_first;
+    char **counters; /* event names, or names of bundled sets; empty for none */
+    GArray *cpus;    /* of unsigned; empty for any */
     guint64 seed;
     GPtrArray *benchmarks; /* of BenchmarkSpec; never empty, and the names differ */
     GPtrArray *systems;    /* of SystemSpec; likewise */

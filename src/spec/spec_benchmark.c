@@ -37,9 +37,11 @@ void benchmark_spec_free(BenchmarkSpec *spec)
 {
     char *const texts[] = {spec->name,       spec->display,  spec->setup,        spec->prepare,
                            spec->cleanup,    spec->cwd,      spec->stdin_path,   spec->output_path,
-                           spec->go.package, spec->go.match, spec->go.benchtime, spec->go.tags};
+                           spec->go.package, spec->go.match, spec->go.benchtime, spec->go.tags,
+                           spec->base_name};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
+    parameters_clear(&spec->parameters);
     g_strfreev(spec->argv);
     g_strfreev(spec->env);
     g_strfreev(spec->files);
@@ -51,6 +53,26 @@ void benchmark_spec_free(BenchmarkSpec *spec)
 static bool read_name(Draft *draft, const YamlNode *value, GError **error)
 {
     return value_read_name(value, &draft->spec->name, error);
+}
+
+/* {of: BASE NAME, with: {NAME: VALUE, ...}} */
+static bool read_variant(Draft *draft, const YamlNode *value, GError **error)
+{
+    if (!value_has_keys(value, (const char *[]){"of", "with", NULL}, error))
+        return false;
+    const YamlNode *base = yaml_get(value, "of"), *values = yaml_get(value, "with");
+    if (!base || !values || values->kind != NODE_MAP)
+        return yaml_fail(
+            value, error,
+            _("a variant needs a name and values; write it like {of: sort, with: {build: new}}"));
+    if (!sweep_check(values, error))
+        return false;
+    for (size_t i = 0; i < yaml_count(values); i++) {
+        if (yaml_item(values, i)->kind != NODE_EMPTY && !value_is_text(yaml_item(values, i), error))
+            return false;
+        parameters_set(&draft->spec->parameters, yaml_key(values, i)->text, yaml_item(values, i)->text);
+    }
+    return value_read_name(base, &draft->spec->base_name, error);
 }
 
 /* Replaces `*line`; a blank one gives NULL, which turns an inherited line off. */
@@ -286,6 +308,7 @@ static bool read_runs(Draft *draft, const YamlNode *value, GError **error)
 }
 
 const BenchmarkKey benchmark_keys[] = {
+    {"variant", read_variant, EXPAND_LENIENT, false},
     {"name", read_name, EXPAND_STRICT, false},
     {"command", read_command, EXPAND_LINE, false},
     {"shell", read_shell, EXPAND_LINE, false},

@@ -121,8 +121,7 @@ static bool check_parameters_used(const Builder *builder, Layer layer, GError **
 static bool read_value(Builder *builder, Draft *draft, const BenchmarkKey *key, const YamlNode *written,
                        GError **error)
 {
-    const YamlNode *value =
-        sweep_expand(builder->parameters, written, key->expansion, draft->tree, error);
+    const YamlNode *value = sweep_expand(builder->parameters, written, key->expansion, draft->tree, error);
     if (!value)
         return false;
     builder->weight += MAX(value->weight, written->weight);
@@ -167,6 +166,19 @@ static size_t claim_name(Builder *builder, const char *name)
     return claims;
 }
 
+/* The name as it was written, with its placeholders. */
+static char *base_name(const BenchmarkSpec *spec, const YamlNode *given, const YamlNode *command)
+{
+    if (spec->go.package)
+        return given ? g_strdup_printf("%s (%s)", spec->go.package, given->text) : g_strdup(spec->go.package);
+    if (given)
+        return g_strdup(given->text);
+    g_autoptr(GString) line = g_string_new(command->text);
+    for (size_t i = 0; i < yaml_count(command); i++)
+        g_string_append_printf(line, "%s%s", i ? " " : "", yaml_item(command, i)->text);
+    return text_shorten(g_strstrip(line->str), DEFAULT_NAME_COLUMNS);
+}
+
 /* A command without a name may be repeated, say to compare it with itself, and then gets a number. */
 static bool settle_name(Builder *builder, BenchmarkSpec *spec, GError **error)
 {
@@ -184,6 +196,22 @@ static bool settle_name(Builder *builder, BenchmarkSpec *spec, GError **error)
     for (bool taken = number > 1; taken; taken = claim_name(builder, spec->name) > 1) {
         g_free(spec->name);
         spec->name = g_strdup_printf("%s #%zu", name, number++);
+    }
+
+    for (guint i = 0; i < builder->parameters->len; i++) {
+        const SweepParameter *parameter = &g_array_index(builder->parameters, SweepParameter, i);
+        if (parameter->used)
+            parameters_set(&spec->parameters, parameter->key->text, sweep_value(parameter));
+    }
+    if (!spec->base_name && spec->parameters.count > 0) {
+        g_autofree char *written = base_name(spec, given, command);
+        /* Its own count, as two commands may differ as written, and be the same for some values. */
+        g_autofree char *whole = parameters_name(written, &spec->parameters, NULL);
+        g_autofree char *key = g_strconcat("\n", whole, NULL);
+        const size_t repeats = claim_name(builder, key);
+        spec->base_name = repeats > 1 ? g_strdup_printf("%s #%zu", written, repeats) : g_strdup(written);
+    } else if (!spec->base_name) {
+        spec->base_name = g_strdup(spec->name);
     }
     return true;
 }

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "golang/packages.h"
-#include "spec/sweep.h"
 #include "spec/spec.h"
+#include "spec/sweep.h"
 
 /* Stands for the scratch folder at the start of a path. */
 #define SCRATCH_PREFIX "scratch:"

@@ -106,6 +106,14 @@ static const YamlNode *benchmark_node(YamlTree *tree, const BenchmarkSpec *spec)
 {
     YamlNode *map = yaml_new(tree, NODE_MAP, NOWHERE);
     set_literal(tree, map, "name", spec->name);
+    if (spec->parameters.count > 0) {
+        YamlNode *variant = yaml_new(tree, NODE_MAP, NOWHERE), *values = yaml_new(tree, NODE_MAP, NOWHERE);
+        for (size_t i = 0; i < spec->parameters.count; i++)
+            set_literal(tree, values, spec->parameters.items[i].name, spec->parameters.items[i].value);
+        set_literal(tree, variant, "of", spec->base_name);
+        yaml_set(tree, variant, "with", values);
+        yaml_set(tree, map, "variant", variant);
+    }
     set_subject(tree, map, spec);
     set_literal(tree, map, "setup", spec->setup);
     set_literal(tree, map, "prepare", spec->prepare);
@@ -151,6 +159,7 @@ char *spec_to_text(const CampaignSpec *spec)
     yaml_set(tree, root, "stability", stability);
     yaml_set(tree, root, "margin", number_node(tree, spec->margin_percent, "%"));
     set_text(tree, root, "until_decided", spec->until_decided ? "true" : "false");
+    set_text(tree, root, "against_first", spec->against_first ? "true" : "false");
     if (spec->predicted_unstable != TRIAGE_MEASURE) {
         set_text(tree, root, "predicted_unstable", stop_predicted_names[spec->predicted_unstable]);
         yaml_set(tree, root, "max_risk", number_node(tree, 100 * spec->max_risk, "%"));

@@ -213,7 +213,7 @@ static bool expand_text(Expander *expander, GError **error)
 }
 
 const YamlNode *sweep_expand(const GArray *parameters, const YamlNode *node, Expansion expansion,
-                                  YamlTree *tree, GError **error)
+                             YamlTree *tree, GError **error)
 {
     if (node->kind == NODE_TEXT) {
         g_autoptr(GString) result = g_string_new(NULL);

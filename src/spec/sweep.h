@@ -39,7 +39,7 @@ typedef enum {
 
 /* A copy of `node` in `tree`, with the values in force. ${NAME} stays, and {{word}} becomes {word}. */
 const YamlNode *sweep_expand(const GArray *parameters, const YamlNode *node, Expansion expansion,
-                                  YamlTree *tree, GError **error);
+                             YamlTree *tree, GError **error);
 
 /* Whether text of this length, made from `node`, is within the limit that sweep_expand sets. */
 bool sweep_check_length(const YamlNode *node, size_t length, GError **error);

@@ -1,7 +1,10 @@
 #include "store/campaigns.h"
 
 #include "base/error.h"
+#include "store/schema.h"
 #include "store/sql.h"
+
+const char *const series_kind_names[] = {"command", "go", "imported", NULL};
 
 static const struct {
     const char *name, *label;
@@ -41,10 +44,31 @@ const char *stop_reason_label(StopReason reason)
 void series_free(Series *benchmark)
 {
     g_free(benchmark->name);
+    g_free(benchmark->base_name);
+    parameters_clear(&benchmark->parameters);
+    g_free(benchmark->program);
     g_free(benchmark->system);
     g_free(benchmark->command);
     g_free(benchmark->failure);
     g_free(benchmark);
+}
+
+void series_infer_from_name(Series *series)
+{
+    g_free(series->base_name);
+    parameters_clear(&series->parameters);
+    const bool printed_by_go = series->kind == SERIES_IMPORTED && !series->command;
+    if (series->kind == SERIES_IMPORTED &&
+        g_regex_match_simple("^(\\S+\\.)?Benchmark[^a-z ]\\S*( \\(.*\\))?$", series->name, 0, 0))
+        series->kind = SERIES_GO;
+    if (g_strcmp0(series->name, series->command) == 0)
+        series->base_name = g_strdup(series->name);
+    else
+        series->base_name = parameters_take_from_name(&series->parameters, series->name);
+    if (series->kind == SERIES_GO) {
+        g_autofree char *go_name = series->base_name;
+        series->base_name = parameters_take_from_go_name(&series->parameters, go_name, printed_by_go);
+    }
 }
 
 const Series *series_find(const GPtrArray *benchmarks, StoreId id)
@@ -80,32 +104,88 @@ static void read_benchmark(SqlRow *row, void *benchmarks)
         .good_runs = (size_t)sqlite3_column_int64(row, 9),
         .failed_runs = (size_t)sqlite3_column_int64(row, 10),
         .entry = (size_t)sqlite3_column_int64(row, 11),
+        .base_name = sql_column_text(row, 12),
+        .kind = (SeriesKind)CLAMP(sqlite3_column_int(row, 13), SERIES_COMMAND, SERIES_IMPORTED),
+        .program = sql_column_text(row, 14),
     };
     g_ptr_array_add(benchmarks, benchmark);
 }
 
-GPtrArray *store_series(Store *store, StoreId campaign, GError **error)
+typedef struct {
+    const GPtrArray *series;
+    guint next;
+} ParameterReader;
+
+/* Rows and series are both in the order of their ids. */
+static void read_parameter(SqlRow *row, void *data)
 {
-    return sql_collect(store,
-                       "SELECT id, campaign, name, system, command, min_runs, max_runs, stop_reason, failure,"
-                       " good_so_far, failed_so_far, entry FROM benchmarks LEFT JOIN runs ON benchmark = id"
-                       " AND sequence = (SELECT max(sequence) FROM runs WHERE benchmark = id)"
-                       " WHERE campaign = ? ORDER BY id",
-                       SQL_VALUES(sql_integer(campaign)), read_benchmark, (GDestroyNotify)series_free, error);
+    ParameterReader *reader = data;
+    for (const StoreId id = sqlite3_column_int64(row, 0); reader->next < reader->series->len;
+         reader->next++) {
+        Series *series = reader->series->pdata[reader->next];
+        if (series->id == id)
+            parameters_set(&series->parameters, (const char *)sqlite3_column_text(row, 1),
+                           (const char *)sqlite3_column_text(row, 2));
+        if (series->id >= id)
+            return;
+    }
 }
 
-StoreId store_add_series(Store *store, const Series *benchmark, GError **error)
+GPtrArray *store_series(Store *store, StoreId campaign, GError **error)
 {
-    return sql_insert(store,
-                      "INSERT INTO benchmarks (campaign, name, system, command, min_runs, max_runs, "
-                      "stop_reason, failure, entry)"
-                      " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                      SQL_VALUES(sql_integer(benchmark->campaign), sql_text(benchmark->name),
-                                 sql_text(benchmark->system), sql_text(benchmark->command),
-                                 sql_integer(benchmark->min_runs), sql_integer(benchmark->max_runs),
-                                 sql_text(stop_reason_name(benchmark->stop)), sql_text(benchmark->failure),
-                                 sql_integer(benchmark->entry)),
-                      error);
+    const SqlValue *key = SQL_VALUES(sql_integer(campaign));
+    g_autoptr(GPtrArray) series =
+        sql_collect(store,
+                    "SELECT id, campaign, name, system, command, min_runs, max_runs, stop_reason, failure,"
+                    " good_so_far, failed_so_far, entry, ifnull(base_name, name), kind, program"
+                    " FROM benchmarks LEFT JOIN runs ON benchmark = id"
+                    " AND sequence = (SELECT max(sequence) FROM runs WHERE benchmark = id)"
+                    " WHERE campaign = ? ORDER BY id",
+                    key, read_benchmark, (GDestroyNotify)series_free, error);
+    if (!series ||
+        !sql_each(
+            store,
+            "SELECT benchmark, name, value FROM parameters WHERE campaign = ? ORDER BY benchmark, position",
+            key, read_parameter, &(ParameterReader){series, 0}, error))
+        return NULL;
+    return g_steal_pointer(&series);
+}
+
+static bool add_parameters(Store *store, StoreId id, const Series *series, GError **error)
+{
+    for (size_t i = 0; i < series->parameters.count; i++) {
+        const Parameter *parameter = &series->parameters.items[i];
+        if (!sql_run(store, "INSERT INTO parameters VALUES (?, ?, ?, ?, ?)",
+                     SQL_VALUES(sql_integer(series->campaign), sql_integer(id), sql_integer(i),
+                                sql_text(parameter->name), sql_text(parameter->value)),
+                     error))
+            return false;
+    }
+    return true;
+}
+
+bool store_describe_series(Store *store, const Series *series, GError **error)
+{
+    return sql_run(
+               store, "UPDATE benchmarks SET base_name = nullif(?, name), kind = ? WHERE id = ?",
+               SQL_VALUES(sql_text(series->base_name), sql_integer(series->kind), sql_integer(series->id)),
+               error) &&
+           add_parameters(store, series->id, series, error);
+}
+
+StoreId store_add_series(Store *store, const Series *series, GError **error)
+{
+    const StoreId id = sql_insert(
+        store,
+        "INSERT INTO benchmarks (campaign, name, system, command, min_runs, max_runs, stop_reason, failure,"
+        " entry, base_name, kind, program) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ?2), ?, ?)",
+        SQL_VALUES(sql_integer(series->campaign), sql_text(series->name), sql_text(series->system),
+                   sql_text(series->command), sql_integer(series->min_runs), sql_integer(series->max_runs),
+                   sql_text(stop_reason_name(series->stop)), sql_text(series->failure),
+                   sql_integer(series->entry), sql_text(series->base_name), sql_integer(series->kind),
+                   sql_text(series->program)),
+        error);
+    return id && add_parameters(store, id, series, error) ? id : 0;
 }
 
 bool store_remove_series(Store *store, StoreId benchmark, GError **error)
@@ -114,6 +194,10 @@ bool store_remove_series(Store *store, StoreId benchmark, GError **error)
     return store_begin(store, error) &&
            store_end(store,
                      sql_run(store, "DELETE FROM runs WHERE benchmark = ?", key, error) &&
+                         sql_run(store,
+                                 "DELETE FROM parameters WHERE benchmark = ?1 AND campaign = (SELECT "
+                                 "campaign FROM benchmarks WHERE id = ?1)",
+                                 key, error) &&
                          sql_run(store, "DELETE FROM notices WHERE benchmark = ?", key, error) &&
                          sql_run(store, "DELETE FROM benchmarks WHERE id = ?", key, error),
                      error);
@@ -121,10 +205,11 @@ bool store_remove_series(Store *store, StoreId benchmark, GError **error)
 
 bool store_update_series(Store *store, const Series *benchmark, GError **error)
 {
-    return sql_run(
-        store, "UPDATE benchmarks SET min_runs = ?, max_runs = ?, stop_reason = ?, failure = ? WHERE id = ?",
-        SQL_VALUES(sql_integer(benchmark->min_runs), sql_integer(benchmark->max_runs),
-                   sql_text(stop_reason_name(benchmark->stop)), sql_text(benchmark->failure),
-                   sql_integer(benchmark->id)),
-        error);
+    return sql_run(store,
+                   "UPDATE benchmarks SET min_runs = ?, max_runs = ?, stop_reason = ?, failure = ?, program "
+                   "= ? WHERE id = ?",
+                   SQL_VALUES(sql_integer(benchmark->min_runs), sql_integer(benchmark->max_runs),
+                              sql_text(stop_reason_name(benchmark->stop)), sql_text(benchmark->failure),
+                              sql_text(benchmark->program), sql_integer(benchmark->id)),
+                   error);
 }

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "store/locks.h"
+#include "store/schema.h"
+#include "store/search.h"
 #include "store/sql.h"
 
 static const char *const state_names[] = {
@@ -18,7 +20,8 @@ const char *campaign_state_name(CampaignState state)
 
 const char *campaign_state_label(const Campaign *campaign)
 {
-    return campaign->host || campaign_is_live(campaign) ? _(state_names[campaign->state]) : _("imported");
+    return !campaign->imported || campaign_is_live(campaign) ? _(state_names[campaign->state])
+                                                             : _("imported");
 }
 
 bool campaign_is_live(const Campaign *campaign)
@@ -30,6 +33,8 @@ bool campaign_is_live(const Campaign *campaign)
 void campaign_free(Campaign *campaign)
 {
     g_free(campaign->name);
+    g_free(campaign->given_name);
+    g_free(campaign->by);
     g_free(campaign->host);
     g_free(campaign->error);
     g_free(campaign);
@@ -52,6 +57,12 @@ static void read_campaign(SqlRow *row, void *campaigns)
         .seed = (guint64)sqlite3_column_int64(row, 11),
         .machines = {(size_t)sqlite3_column_int64(row, 12), (size_t)sqlite3_column_int64(row, 13),
                      sqlite3_column_int(row, 14) != 0, g_str_hash(sqlite3_column_text(row, 15))},
+        .imported = sqlite3_column_type(row, 3) == SQLITE_NULL,
+        .given_name = sql_column_text(row, 16),
+        .margin_percent = sql_column_real(row, 17),
+        .until_decided = sqlite3_column_int(row, 18) != 0,
+        .by = sql_column_text(row, 19),
+        .against_first = sqlite3_column_int(row, 20) != 0,
     };
     for (CampaignState state = 0; state < G_N_ELEMENTS(state_names); state++)
         if (g_strcmp0((const char *)sqlite3_column_text(row, 2), state_names[state]) == 0)
@@ -65,7 +76,8 @@ static GPtrArray *read_campaigns(Store *store, StoreId first, StoreId last, GErr
     return sql_collect(
         store,
         "SELECT id, name, state, host, pid, error, created_us, elapsed_s, remaining_s, measure,"
-        " threshold_percent, seed, queued, troubled, elsewhere, ifnull(states, '') FROM campaigns LEFT JOIN ("
+        " threshold_percent, seed, queued, troubled, elsewhere, ifnull(states, ''), given_name,"
+        " margin_percent, until_decided, compared_by, against_first FROM campaigns LEFT JOIN ("
         "  SELECT campaign, sum(state = 'queued') AS queued, sum(state IN ('lost', 'failed')) AS troubled,"
         "  min(transport != 'local' OR state = 'ended') AS elsewhere,"
         "  group_concat(state || losses || ifnull(job, '') || ifnull(reason, '')) AS states"
@@ -98,7 +110,7 @@ Campaign *store_campaign(Store *store, StoreId id, GError **error)
     campaign = read_one(store, id, error);
     if (campaign && lacks_supervisor(store, campaign)) {
         /* An import that was streaming in cannot be resumed. */
-        campaign->state = campaign->host ? CAMPAIGN_INTERRUPTED : CAMPAIGN_STOPPED;
+        campaign->state = campaign->imported ? CAMPAIGN_STOPPED : CAMPAIGN_INTERRUPTED;
         campaign->pid = 0;
         if (!campaign->error) /* a supervisor has no way to record this cause */
             campaign->error = sql_describe_full_disk(store);
@@ -122,20 +134,38 @@ GPtrArray *store_campaigns(Store *store, GError **error)
     return g_steal_pointer(&campaigns);
 }
 
+GPtrArray *store_unfinished_campaigns(Store *store, GError **error)
+{
+    g_autoptr(GArray) ids = sql_get_ids(store,
+                                        "SELECT id FROM campaigns WHERE state IN ('waiting', 'running', "
+                                        "'paused', 'interrupted') ORDER BY +id",
+                                        NULL, error);
+    if (!ids)
+        return NULL;
+    g_autoptr(GPtrArray) campaigns = g_ptr_array_new_with_free_func((GDestroyNotify)campaign_free);
+    for (guint i = 0; i < ids->len; i++) {
+        Campaign *campaign = store_campaign(store, g_array_index(ids, StoreId, i), error);
+        if (!campaign)
+            return NULL;
+        g_ptr_array_add(campaigns, campaign);
+    }
+    return g_steal_pointer(&campaigns);
+}
+
 Campaign *store_find_campaign(Store *store, const char *name, GError **error)
 {
-    g_autoptr(GPtrArray) campaigns = store_campaigns(store, error);
-    if (!campaigns)
-        return NULL;
     if (g_str_has_prefix(name, "campaign:"))
         name += strlen("campaign:");
-    g_autofree const char **names = g_new0(const char *, campaigns->len + 1);
-    for (guint i = 0; i < campaigns->len; i++) {
-        names[i] = ((const Campaign *)campaigns->pdata[i])->name;
-        if (g_str_equal(names[i], name))
-            return g_ptr_array_steal_index(campaigns, i);
-    }
-    const char *similar = text_suggest(name, names);
+    StoreId id;
+    if (!store_newest_campaign(store, &(SeriesFilter){SERIES_BY_CAMPAIGN, name}, 1, STORE_ID_MAX, &id, error))
+        return NULL;
+    if (id)
+        return store_campaign(store, id, error);
+    g_autoptr(GPtrArray) names = store_names(store, SERIES_BY_CAMPAIGN, SIZE_MAX, error);
+    if (!names)
+        return NULL;
+    g_ptr_array_add(names, NULL);
+    const char *similar = text_suggest(name, (const char *const *)names->pdata);
     if (similar)
         error_set(error, ERROR_INPUT, _("no campaign is named \"%s\"; did you mean \"%s\"?"), name, similar);
     else
@@ -149,32 +179,69 @@ char *store_campaign_definition(Store *store, StoreId campaign, GError **error)
                         SQL_VALUES(sql_integer(campaign)), error);
 }
 
-static char *unused_name(Store *store, const char *wanted, GError **error)
+static bool find_holder(Store *store, const char *name, StoreId *holder, GError **error)
 {
-    for (unsigned number = 1;; number++) {
-        g_autofree char *name = number == 1 ? g_strdup(wanted) : g_strdup_printf("%s-%u", wanted, number);
-        gint64 taken;
-        if (!sql_get_integer(store, "SELECT 1 FROM campaigns WHERE name = ?", SQL_VALUES(sql_text(name)),
-                             &taken, error))
+    return store_newest_campaign(store, &(SeriesFilter){SERIES_BY_CAMPAIGN, name}, 1, STORE_ID_MAX, holder,
+                                 error);
+}
+
+/* STEM-NUMBER, with the first number from `number` up that makes a free name. */
+static char *numbered_name(Store *store, const char *stem, gint64 number, GError **error)
+{
+    for (;; number++) {
+        g_autofree char *name = g_strdup_printf("%s-%" G_GINT64_FORMAT, stem, number);
+        StoreId holder;
+        if (!find_holder(store, name, &holder, error))
             return NULL;
-        if (!taken)
+        if (!holder)
             return g_steal_pointer(&name);
     }
 }
 
+bool store_release_name(Store *store, const char *name, GError **error)
+{
+    g_autofree char *numbered = numbered_name(store, name, 1, error);
+    return numbered && sql_run(store, "UPDATE campaigns SET name = ? WHERE name = ?",
+                               SQL_VALUES(sql_text(numbered), sql_text(name)), error);
+}
+
+static char *claim_name(Store *store, const char *wanted, const char *given_name, GError **error)
+{
+    StoreId holder, namesake;
+    if (!find_holder(store, wanted, &holder, error) || !find_holder(store, given_name, &namesake, error))
+        return NULL;
+    if (!holder && !namesake)
+        return g_strdup(wanted);
+    gint64 last; /* the number of the newest that was given this name */
+    if (!sql_get_integer(store,
+                         "SELECT min(CAST(substr(name, length(?1) + 2) AS INTEGER), 1e9) FROM campaigns"
+                         " WHERE given_name = ?1 ORDER BY id DESC LIMIT 1",
+                         SQL_VALUES(sql_text(given_name)), &last, error) ||
+        !sql_get_integer(store, "SELECT id FROM campaigns WHERE name = ?", SQL_VALUES(sql_text(given_name)),
+                         &holder, error) ||
+        (holder && !store_release_name(store, given_name, error)))
+        return NULL;
+    return numbered_name(store, given_name, MAX(last, 0) + 1, error);
+}
+
 static StoreId insert_campaign(Store *store, const Campaign *campaign, const char *definition, GError **error)
 {
-    g_autofree char *name = unused_name(store, campaign->name, error);
+    const char *given_name = campaign->given_name ? campaign->given_name : campaign->name;
+    g_autofree char *name = claim_name(store, campaign->name, given_name, error);
     if (!name)
         return 0;
     const StoreId id = sql_insert(
         store,
-        "INSERT INTO campaigns (name, state, host, created_us, measure, threshold_percent, seed) VALUES (?, "
-        "?, ?, ?, ?, ?, ?)",
-        SQL_VALUES(sql_text(name), sql_text(state_names[campaign->state]), sql_text(campaign->host),
+        "INSERT INTO campaigns (name, given_name, state, host, created_us, measure, threshold_percent, seed,"
+        " margin_percent, until_decided, compared_by, against_first) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+        "?, ?)",
+        SQL_VALUES(sql_text(name), sql_text(given_name), sql_text(state_names[campaign->state]),
+                   sql_text(campaign->host),
                    sql_integer(campaign->created_us ? campaign->created_us : g_get_real_time()),
                    sql_text(measure_names[campaign->rule.measure]),
-                   sql_real(campaign->rule.threshold_percent), sql_integer(campaign->seed)),
+                   sql_real(campaign->rule.threshold_percent), sql_integer(campaign->seed),
+                   sql_real(campaign->margin_percent), sql_integer(campaign->until_decided),
+                   sql_text(campaign->by), sql_integer(campaign->against_first)),
         error);
     if (id && definition &&
         !sql_run(store, "INSERT INTO definitions VALUES (?, ?)",

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "stats/measure.h"
+#include "store/parameters.h"
 #include "store/store.h"
+
+#define MARGIN_PERCENT_DEFAULT 2.0
 
 typedef enum {
     CAMPAIGN_WAITING, /* for its turn on the machine */
@@ -22,8 +25,10 @@ typedef struct {
 
 typedef struct {
     StoreId id;
-    char *name;
+    char *name;       /* no other campaign has it: "sort", or "sort-1" and "sort-2" once that is reused */
+    char *given_name; /* "sort" for each of those; it means the newest */
     CampaignState state;
+    bool imported;
     char *host;  /* where it was started; NULL for an import */
     int pid;     /* of its living supervisor, else 0 */
     char *error; /* why the supervisor gave up, or NULL */
@@ -32,6 +37,10 @@ typedef struct {
     double remaining_s; /* the supervisor's estimate, or NaN */
     StabilityRule rule;
     guint64 seed;
+    double margin_percent; /* of equivalence, in a comparison */
+    bool until_decided; /* its runs ended when the comparisons were decided, so their tests are sequential */
+    char *by;           /* each benchmark is compared with itself at this parameter's first value; or NULL */
+    bool against_first; /* unrelated benchmarks are compared with the first too */
     MachineTally machines;
 } Campaign;
 
@@ -50,10 +59,20 @@ typedef enum {
     STOP_DECIDED,
 } StopReason;
 
+/* These numbers are stored. Go's output is SERIES_GO also when it was imported; see Campaign.imported. */
+typedef enum { SERIES_COMMAND = 0, SERIES_GO = 1, SERIES_IMPORTED = 2 } SeriesKind;
+
+/* As in JSON, ending in NULL. */
+extern const char *const series_kind_names[];
+
 /* One benchmark on one system in one campaign. */
 typedef struct {
     StoreId id, campaign;
     char *name, *system;
+    char *base_name; /* the same for all values of its parameters: "gzip -{level}", "sort.BenchmarkInts" */
+    Parameters parameters;
+    SeriesKind kind;
+    char *program; /* a digest of what it runs, or NULL */
     char *command; /* for people to read; NULL for an import */
     size_t entry;  /* which of the definition's benchmarks it is, or comes from */
     size_t min_runs, max_runs;
@@ -90,6 +109,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Campaign, campaign_free)
 void series_free(Series *benchmark);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Series, series_free)
 
+/* For a series of which only the name, command and kind are known: replaces base_name and parameters by what
+ * the name says, and tells Go's among the imported. */
+void series_infer_from_name(Series *series);
+
 /* The one with that id among the result of store_series, or NULL. */
 const Series *series_find(const GPtrArray *benchmarks, StoreId id);
 
@@ -102,7 +125,11 @@ Campaign *store_campaign(Store *store, StoreId id, GError **error);
 GPtrArray *store_series(Store *store, StoreId campaign, GError **error);
 GPtrArray *store_notices(Store *store, StoreId campaign, GError **error);
 
-/* By name, with or without "campaign:" before it. The error suggests a similar name. */
+/* Those that are waiting, running or paused, or that were until their supervisor died. */
+GPtrArray *store_unfinished_campaigns(Store *store, GError **error);
+
+/* By name, with or without "campaign:" before it. A reused one means its newest. The error suggests a similar
+ * name. */
 Campaign *store_find_campaign(Store *store, const char *name, GError **error);
 
 /* The campaign file that it runs, with every default filled in; "" for an import. */
@@ -113,20 +140,21 @@ char *store_machine_record(Store *store, StoreId campaign, const char *system, G
 
 /* Writing. Those that add a row return its id, or 0 on an error. */
 
-/* Takes name, state, host, created_us (0 for now), rule and seed from `campaign`. A name that is taken gets a
- * number. `definition` is NULL for an import. */
+/* Takes the names, state, host, created_us (0 for now) and the settings from `campaign`. given_name may be
+ * NULL for the name. A name that is taken gets a number, and so does its holder. `definition` is NULL for an
+ * import. */
 StoreId store_add_campaign(Store *store, const Campaign *campaign, const char *definition, GError **error);
 
 /* Saves state, pid, error, elapsed_s and remaining_s. */
 bool store_update_campaign(Store *store, const Campaign *campaign, GError **error);
 
-/* Takes everything from `benchmark` but its id and its counts of runs. */
+/* Takes everything from `benchmark` but its id and its counts of runs. base_name may be NULL for the name. */
 StoreId store_add_series(Store *store, const Series *benchmark, GError **error);
 
 /* With its runs and notices. */
 bool store_remove_series(Store *store, StoreId benchmark, GError **error);
 
-/* Saves min_runs, max_runs, stop and failure. */
+/* Saves min_runs, max_runs, stop, failure and program. */
 bool store_update_series(Store *store, const Series *benchmark, GError **error);
 
 /* A later notice on the same topic and benchmark replaces the earlier one. */

@@ -10,12 +10,13 @@ static bool rename_campaign(Store *store, StoreId id, const char *name, GError *
     const SqlValue *values = SQL_VALUES(sql_text(name), sql_integer(id));
     gint64 taken;
     if (!campaign ||
-        !sql_get_integer(store, "SELECT 1 FROM campaigns WHERE name = ? AND id != ?", values, &taken, error))
+        !sql_get_integer(store, "SELECT 1 FROM campaigns WHERE (name = ?1 OR given_name = ?1) AND id != ?2",
+                         values, &taken, error))
         return false;
     if (taken)
         return error_set(error, ERROR_INPUT, _("another campaign is named \"%s\"; choose a different name"),
                          name);
-    return sql_run(store, "UPDATE campaigns SET name = ? WHERE id = ?", values, error);
+    return sql_run(store, "UPDATE campaigns SET name = ?1, given_name = ?1 WHERE id = ?2", values, error);
 }
 
 bool store_rename_campaign(Store *store, StoreId campaign, const char *name, GError **error)

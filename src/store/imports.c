@@ -26,18 +26,10 @@ struct RunLoader {
     size_t held_bytes;
 };
 
-static void append_id(SqlRow *row, void *ids)
-{
-    const StoreId id = sqlite3_column_int64(row, 0);
-    g_array_append_val(ids, id);
-}
-
 GArray *store_imported_campaigns(Store *store, const char *digest, GError **error)
 {
-    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(StoreId));
-    const bool read = sql_each(store, "SELECT id FROM campaigns WHERE digest = ? ORDER BY id",
-                               SQL_VALUES(sql_text(digest)), append_id, ids, error);
-    return read ? g_steal_pointer(&ids) : NULL;
+    return sql_get_ids(store, "SELECT id FROM campaigns WHERE digest = ? ORDER BY id",
+                       SQL_VALUES(sql_text(digest)), error);
 }
 
 bool store_set_digest(Store *store, StoreId campaign, const char *digest, GError **error)

@@ -7,14 +7,17 @@ libvarscope_a_SOURCES += \
 	src/store/host_lock.c src/store/host_lock.h \
 	src/store/imports.c src/store/imports.h \
 	src/store/locks.c src/store/locks.h \
+	src/store/migrate.c \
 	src/store/models.c src/store/models.h \
 	src/store/nodes.c src/store/nodes.h \
+	src/store/parameters.c src/store/parameters.h \
 	src/store/raw.c src/store/raw.h \
 	src/store/readings.h \
 	src/store/requests.c src/store/requests.h \
 	src/store/run_table.c \
 	src/store/runs.c src/store/runs.h \
 	src/store/schema.c src/store/schema.h \
+	src/store/search.c src/store/search.h \
 	src/store/sql.c src/store/sql.h \
 	src/store/store.c src/store/store.h \
 	src/store/studies.c src/store/studies.h

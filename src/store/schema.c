@@ -65,6 +65,26 @@ static const char *const steps[] = {
     "CREATE TABLE requests ("
     "  id INTEGER PRIMARY KEY AUTOINCREMENT, campaign INTEGER NOT NULL REFERENCES campaigns,"
     "  kind INTEGER NOT NULL, benchmark INTEGER, count INTEGER);",
+
+    "ALTER TABLE campaigns ADD given_name TEXT NOT NULL DEFAULT '';"
+    "UPDATE campaigns SET given_name = name;"
+    "ALTER TABLE campaigns ADD margin_percent REAL NOT NULL DEFAULT 2;"
+    "ALTER TABLE campaigns ADD until_decided INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE campaigns ADD compared_by TEXT;"
+    "ALTER TABLE campaigns ADD against_first INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE benchmarks ADD base_name TEXT;" /* NULL where it is the name */
+    "ALTER TABLE benchmarks ADD kind INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE benchmarks ADD program TEXT;"
+    "CREATE TABLE parameters ("
+    "  campaign INTEGER NOT NULL REFERENCES campaigns, benchmark INTEGER NOT NULL, position INTEGER NOT NULL,"
+    "  name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (campaign, benchmark, position)) WITHOUT ROWID;"
+    "CREATE INDEX parameters_by_value ON parameters (name || '=' || value, campaign);"
+    "CREATE INDEX benchmarks_by_name ON benchmarks (name, campaign);"
+    "CREATE INDEX benchmarks_by_system ON benchmarks (system, campaign);"
+    "CREATE INDEX campaigns_by_given_name ON campaigns (given_name);"
+    "CREATE INDEX campaigns_by_state ON campaigns (state);"
+    "CREATE INDEX campaigns_by_digest ON campaigns (digest);"
+    "CREATE INDEX machines_by_campaign ON machines (campaign, system);",
 };
 
 #define CURRENT_VERSION ((gint64)G_N_ELEMENTS(steps))
@@ -100,13 +120,14 @@ static bool apply_steps(Store *store, GError **error)
     gint64 version; /* read again: another process may have upgraded it before we got the lock */
     if (!read_version(store, &version, error))
         return false;
+    const bool from_format_1 = version == 1;
     for (; version < CURRENT_VERSION; version++) {
         g_autofree char *script = g_strdup_printf("%s PRAGMA user_version = %ld; PRAGMA application_id = %d;",
                                                   steps[version], (long)version + 1, APPLICATION_ID);
         if (sqlite3_exec(store->database, script, NULL, NULL, NULL) != SQLITE_OK)
             return sql_fail(store, error);
     }
-    return true;
+    return !from_format_1 || migrate_format_1(store, error);
 }
 
 bool schema_upgrade(Store *store, GError **error)

@@ -50,9 +50,9 @@ int sql_cause(const Store *store)
     return from_system && (cause == ENOSPC || cause == EDQUOT || disk_is_full(store)) ? SQLITE_FULL : code;
 }
 
-bool sql_fail(const Store *store, GError **error)
+bool sql_fail(Store *store, GError **error)
 {
-    const int code = sql_cause(store);
+    const int code = store->last_cause = sql_cause(store);
     const char *cause = explain(code);
     return error_set(error, code == SQLITE_NOTADB ? ERROR_INPUT : ERROR_FAILED, "%s: %s", store->path,
                      cause ? cause : sqlite3_errmsg(store->database));
@@ -136,6 +136,18 @@ char *sql_get_text(Store *store, const char *text, const SqlValue *values, GErro
     GString *result = g_string_new(NULL);
     const bool read = sql_each(store, text, values, keep_text, result, error);
     return g_string_free(result, !read);
+}
+
+static void append_id(SqlRow *row, void *ids)
+{
+    const StoreId id = sqlite3_column_int64(row, 0);
+    g_array_append_val(ids, id);
+}
+
+GArray *sql_get_ids(Store *store, const char *text, const SqlValue *values, GError **error)
+{
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(StoreId));
+    return sql_each(store, text, values, append_id, ids, error) ? g_steal_pointer(&ids) : NULL;
 }
 
 char *sql_column_text(SqlRow *row, int column)

@@ -21,6 +21,7 @@ struct Store {
     int host_lock_fd; /* from store_share_presence, or -1 */
     unsigned depth;   /* of store_begin */
     int hindrance;    /* SQLite's code for why only a snapshot could be opened, or 0 */
+    int last_cause;   /* as from sql_cause, of the last sql_fail; a rollback does not clear it */
     RunTally tally;
 };
 
@@ -66,6 +67,9 @@ StoreId sql_insert(Store *store, const char *text, const SqlValue *values, GErro
 bool sql_get_integer(Store *store, const char *text, const SqlValue *values, gint64 *result, GError **error);
 char *sql_get_text(Store *store, const char *text, const SqlValue *values, GError **error);
 
+/* The first column of every row, as StoreIds. */
+GArray *sql_get_ids(Store *store, const char *text, const SqlValue *values, GError **error);
+
 /* A copy, or NULL for NULL. */
 char *sql_column_text(SqlRow *row, int column);
 
@@ -73,7 +77,7 @@ char *sql_column_text(SqlRow *row, int column);
 double sql_column_real(SqlRow *row, int column);
 
 /* Explains the handle's last failure, and returns false. */
-bool sql_fail(const Store *store, GError **error);
+bool sql_fail(Store *store, GError **error);
 
 /* A row of the table `runs`, in a statement. */
 #define RUN_ROW "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"

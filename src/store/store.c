@@ -83,12 +83,39 @@ static void finalize_statement(void *statement)
     sqlite3_finalize(statement);
 }
 
+/* An older store that cannot be written is upgraded in a private copy, which vanishes with the handle. */
+static bool upgrade_a_copy(Store *store, GError **error)
+{
+    sqlite3 *copy;
+    sqlite3_open_v2("", &copy, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL);
+    g_hash_table_remove_all(store->statements);
+    sqlite3_backup *backup = sqlite3_backup_init(copy, "main", store->database, "main");
+    const bool copied = backup && sqlite3_backup_step(backup, -1) == SQLITE_DONE;
+    sqlite3_backup_finish(backup);
+    sqlite3_close(store->database);
+    store->database = copy;
+    if (!copied)
+        return sql_fail(store, error);
+    return schema_upgrade(store, error) && sql_run(store, "PRAGMA query_only = ON", NULL, error);
+}
+
 static bool open_database(Store *store, const char *name, int flags, GError **error)
 {
     if (sqlite3_open_v2(name, &store->database, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
         return sql_fail(store, error);
     sqlite3_busy_timeout(store->database, BUSY_TIMEOUT_MS);
-    return schema_check(store, error) && choose_journal(store, error) && schema_upgrade(store, error);
+    if (!schema_check(store, error) || !choose_journal(store, error))
+        return false;
+    g_autoptr(GError) cause = NULL;
+    if (schema_upgrade(store, &cause))
+        return true;
+    if (store->last_cause == SQLITE_READONLY || store->last_cause == SQLITE_FULL) {
+        store->hindrance = store->last_cause;
+        if (upgrade_a_copy(store, NULL))
+            return true;
+    }
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return false;
 }
 
 /* SQLite gives these the store's permissions, and a reader of a read-only store leaves them behind. They

@@ -62,6 +62,8 @@ static StoreId add_benchmark(Store *store, StoreId campaign, const char *name, S
 static StoreId add_campaign(Store *store, const char *name, CampaignState state)
 {
     Campaign campaign = {.name = (char *)name,
+                         .margin_percent = MARGIN_PERCENT_DEFAULT,
+                         .against_first = true,
                          .state = state,
                          .host = "lab3",
                          .created_us = 1700000000 * (gint64)G_USEC_PER_SEC,
