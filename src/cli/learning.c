@@ -1,7 +1,7 @@
 #include "cli/learning.h"
 
 #include "base/text.h"
-#include "predict/distribution/runs_file.h"
+#include "formats/runs_file.h"
 #include "store/campaigns.h"
 
 bool learning_parse_count(const char *flag, const char *text, size_t least, size_t most, size_t *count,

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/learning.h"
-#include "predict/distribution/model_file.h"
+#include "predict/distribution/model.h"
 #include "view/forecast.h"
 
 #include <stdio.h>

@@ -21,4 +21,5 @@ libvarscope_a_SOURCES += \
 	src/formats/perf_stat.c \
 	src/formats/pyperf.c \
 	src/formats/run_source.c src/formats/run_source.h \
+	src/formats/runs_file.c src/formats/runs_file.h \
 	src/formats/sharp.c

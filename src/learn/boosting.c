@@ -30,14 +30,12 @@ static Booster booster_start(const Examples *examples, uint64_t seed)
     const size_t rows = examples->features->rows;
     const Booster booster = {examples,
                              ranks_new(examples->features),
-                             matrix_new(rows, 1),
+                             examples_targets(examples),
                              g_new(double, rows),
                              g_new(size_t, rows),
                              random_stream(seed, 0)};
-    for (size_t row = 0; row < rows; row++) {
-        booster.targets->values[row] = examples->labels[row];
+    for (size_t row = 0; row < rows; row++)
         booster.weights[row] = examples_weight(examples, row);
-    }
     return booster;
 }
 

@@ -54,3 +54,6 @@ static inline double fit_options_c(const FitOptions *options)
 
 /* The weighted share of the labels that are true. */
 double examples_prior(const Examples *examples);
+
+/* The labels as one column of 0 and 1. */
+Matrix *examples_targets(const Examples *examples);

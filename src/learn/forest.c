@@ -1,13 +1,15 @@
 #include "learn/forest.h"
 
+#include "base/error.h"
 #include "base/pool.h"
+#include "learn/classifier.h"
 
 typedef struct {
     const TreeExamples *set;
     const ForestOptions *options;
     Progress *progress;
     Forest *forest;
-} Planting;
+} ForestWork;
 
 static Forest *forest_new(size_t feature_count, size_t output_count, size_t tree_count)
 {
@@ -35,26 +37,26 @@ static double *bootstrap_weights(const TreeExamples *set, Random *random)
     return weights;
 }
 
-static void plant_tree(size_t index, void *data)
+static void grow_tree(size_t index, void *data)
 {
-    const Planting *planting = data;
-    if (progress_cancelled(planting->progress, NULL))
+    const ForestWork *work = data;
+    if (progress_cancelled(work->progress, NULL))
         return;
-    Random random = random_stream(planting->options->seed, index);
-    TreeExamples set = *planting->set;
-    g_autofree double *drawn = planting->options->bootstrap ? bootstrap_weights(&set, &random) : NULL;
+    Random random = random_stream(work->options->seed, index);
+    TreeExamples set = *work->set;
+    g_autofree double *drawn = work->options->bootstrap ? bootstrap_weights(&set, &random) : NULL;
     if (drawn)
         set.weights = drawn;
-    planting->forest->trees[index] = tree_grow(&set, &planting->options->tree, &random);
-    progress_advance(planting->progress, 1);
+    work->forest->trees[index] = tree_grow(&set, &work->options->tree, &random);
+    progress_advance(work->progress, 1);
 }
 
 Forest *forest_grow(const TreeExamples *set, const ForestOptions *options, Progress *progress)
 {
     g_autoptr(Forest) forest =
         forest_new(set->features->column_count, set->targets->columns, options->tree_count);
-    Planting planting = {set, options, progress, forest};
-    pool_for_each(options->tree_count, options->threads, plant_tree, &planting);
+    ForestWork work = {set, options, progress, forest};
+    pool_for_each(options->tree_count, options->threads, grow_tree, &work);
     return progress_cancelled(progress, NULL) ? NULL : g_steal_pointer(&forest);
 }
 
@@ -97,3 +99,51 @@ Forest *forest_read(ByteReader *reader, size_t feature_count, size_t output_coun
         forest->trees[i] = tree_read(reader, feature_count, output_count);
     return reader->failed ? NULL : g_steal_pointer(&forest);
 }
+
+/* A decision tree and a random forest, as classifiers. The model of either is a Forest. */
+
+enum { FOREST_TREES = 100 };
+
+static Forest *grow(const Examples *examples, const ForestOptions *options)
+{
+    g_autoptr(RankedMatrix) ranked = ranks_new(examples->features);
+    g_autoptr(Matrix) targets = examples_targets(examples);
+    return forest_grow(&(TreeExamples){ranked, targets, examples->weights}, options, NULL);
+}
+
+static void *fit_tree(const Examples *examples, const FitOptions *options)
+{
+    return grow(examples, &(ForestOptions){.tree_count = 1, .seed = options->seed, .threads = 1});
+}
+
+static void *fit_forest(const Examples *examples, const FitOptions *options)
+{
+    const size_t tried = (size_t)sqrt((double)examples->features->columns);
+    return grow(examples, &(ForestOptions){.tree_count = FOREST_TREES,
+                                           .tree.max_features = tried,
+                                           .bootstrap = true,
+                                           .seed = options->seed,
+                                           .threads = 1});
+}
+
+static void predict(const void *model, const Matrix *features, double *chances)
+{
+    for (size_t row = 0; row < features->rows; row++)
+        forest_predict(model, matrix_row(features, row), &chances[row]);
+}
+
+const Classifier classifier_dt = {.name = "dt",
+                                  .title = N_("decision tree"),
+                                  .weighted = true,
+                                  .typical_s = 0.01,
+                                  .fit = fit_tree,
+                                  .predict = predict,
+                                  .free = (GDestroyNotify)forest_free};
+
+const Classifier classifier_rf = {.name = "rf",
+                                  .title = N_("random forest"),
+                                  .weighted = true,
+                                  .typical_s = 0.06,
+                                  .fit = fit_forest,
+                                  .predict = predict,
+                                  .free = (GDestroyNotify)forest_free};

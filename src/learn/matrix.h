@@ -9,7 +9,13 @@ typedef struct {
 } Matrix;
 
 /* All zeros. Free with g_free. */
-Matrix *matrix_new(size_t rows, size_t columns);
+static inline Matrix *matrix_new(size_t rows, size_t columns)
+{
+    Matrix *matrix = g_malloc0(sizeof *matrix + rows * columns * sizeof(double));
+    matrix->rows = rows;
+    matrix->columns = columns;
+    return matrix;
+}
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matrix, g_free)
 
 static inline const double *matrix_row(const Matrix *matrix, size_t row)

@@ -1,100 +1,157 @@
 #include "learn/neighbours.h"
 
-#include <gsl/gsl_statistics_double.h>
+#include "base/error.h"
+#include "learn/classifier.h"
+#include "learn/dense.h"
+
 #include <math.h>
 
+enum { BATCH_ROWS = 48, CLASSIFIER_NEIGHBOURS = 5 };
+
 struct Neighbours {
-    size_t k, rows, feature_count, output_count;
-    float values[]; /* for each row: its features, scaled to length 1, then its targets */
+    size_t k;
+    Distance distance;
+    Dense *points;   /* a column for each example; of length 1 for DISTANCE_COSINE */
+    Matrix *targets; /* a row for each */
 };
 
-static size_t value_count(const Neighbours *neighbours)
+/* Writes one example's coordinates, `step` apart. */
+static void place_point(const double *features, size_t count, Distance distance, float *point, size_t step)
 {
-    return neighbours->rows * (neighbours->feature_count + neighbours->output_count);
-}
-
-static const float *row_of(const Neighbours *neighbours, size_t row)
-{
-    return neighbours->values + row * (neighbours->feature_count + neighbours->output_count);
-}
-
-static Neighbours *allocate(size_t k, size_t rows, size_t feature_count, size_t output_count)
-{
-    Neighbours *neighbours =
-        g_malloc(sizeof *neighbours + rows * (feature_count + output_count) * sizeof(float));
-    *neighbours = (Neighbours){k, rows, feature_count, output_count};
-    return neighbours;
-}
-
-static void to_direction(const double *features, size_t count, float *direction)
-{
-    double length = 0;
+    double squares = 0;
+    for (size_t i = 0; i < count && distance == DISTANCE_COSINE; i++)
+        squares += isfinite(features[i]) ? features[i] * features[i] : 0;
+    const double length = squares > 0 ? sqrt(squares) : 1;
     for (size_t i = 0; i < count; i++)
-        length += isfinite(features[i]) ? features[i] * features[i] : 0;
-    length = sqrt(length);
-    for (size_t i = 0; i < count; i++)
-        direction[i] = isfinite(features[i]) && length > 0 ? (float)(features[i] / length) : 0;
+        point[i * step] = isfinite(features[i]) ? (float)(features[i] / length) : 0;
 }
 
-Neighbours *neighbours_new(const Matrix *features, const Matrix *targets, size_t k)
+Neighbours *neighbours_new(const Matrix *features, const Matrix *targets, size_t k, Distance distance)
 {
-    Neighbours *neighbours =
-        allocate(MIN(k, features->rows), features->rows, features->columns, targets->columns);
-    float *next = neighbours->values;
-    for (size_t row = 0; row < features->rows; row++) {
-        to_direction(matrix_row(features, row), features->columns, next);
-        next += features->columns;
-        for (size_t i = 0; i < targets->columns; i++)
-            *next++ = (float)matrix_row(targets, row)[i];
-    }
-    return neighbours;
+    Dense *points = dense_new(features->columns, features->rows);
+    for (size_t row = 0; row < features->rows; row++)
+        place_point(matrix_row(features, row), features->columns, distance, points->values + row,
+                    points->stride);
+    Matrix *copy = matrix_new(targets->rows, targets->columns);
+    for (size_t i = 0; i < targets->rows * targets->columns; i++)
+        copy->values[i] = (float)targets->values[i];
+    return g_memdup2(&(Neighbours){MIN(k, features->rows), distance, points, copy}, sizeof(Neighbours));
 }
 
 void neighbours_free(Neighbours *neighbours)
 {
+    dense_free(neighbours->points);
+    g_free(neighbours->targets);
     g_free(neighbours);
 }
 
-void neighbours_predict(const Neighbours *neighbours, const double *features, double *outputs)
+/* Sets the k nearest examples to one query, and returns its distances to all. Queries must come in order:
+ * `batch` holds the distances of several, which are much cheaper to work out together. */
+static const float *find_nearest(const Neighbours *neighbours, const Matrix *queries, size_t query,
+                                 Dense *batch, size_t *nearest)
 {
-    g_autofree float *direction = g_new(float, neighbours->feature_count);
-    to_direction(features, neighbours->feature_count, direction);
-    g_autofree double *similarities = g_new0(double, neighbours->rows);
-    for (size_t row = 0; row < neighbours->rows; row++)
-        for (size_t i = 0; i < neighbours->feature_count; i++)
-            similarities[row] += (double)direction[i] * row_of(neighbours, row)[i];
-    g_autofree double *scratch = g_memdup2(similarities, neighbours->rows * sizeof(double));
-    const double least = gsl_stats_select(scratch, 1, neighbours->rows, neighbours->rows - neighbours->k);
-
-    memset(outputs, 0, neighbours->output_count * sizeof *outputs);
-    double taken = 0;
-    for (size_t row = 0; row < neighbours->rows; row++) {
-        if (similarities[row] < least)
-            continue;
-        taken++;
-        const float *targets = row_of(neighbours, row) + neighbours->feature_count;
-        for (size_t i = 0; i < neighbours->output_count; i++)
-            outputs[i] += (targets[i] - outputs[i]) / taken;
+    const size_t k = neighbours->k;
+    const bool cosine = neighbours->distance == DISTANCE_COSINE;
+    if (query % BATCH_ROWS == 0) {
+        g_autoptr(Dense) rows = dense_new(MIN(BATCH_ROWS, queries->rows - query), queries->columns);
+        for (size_t i = 0; i < rows->rows; i++)
+            place_point(matrix_row(queries, query + i), rows->columns, neighbours->distance,
+                        dense_row(rows, i), 1);
+        (cosine ? dense_multiply : dense_squared_distances)(rows, neighbours->points, batch);
     }
+    float *distances = dense_row(batch, query % BATCH_ROWS);
+    for (size_t point = 0; point < batch->columns && cosine; point++)
+        distances[point] = -distances[point];
+    for (size_t point = 0; point < batch->columns; point++) {
+        if (point >= k && distances[point] >= distances[nearest[k - 1]])
+            continue;
+        size_t place = MIN(point, k - 1);
+        for (; place > 0 && distances[point] < distances[nearest[place - 1]]; place--)
+            nearest[place] = nearest[place - 1];
+        nearest[place] = point;
+    }
+    return distances;
+}
+
+void neighbours_predict(const Neighbours *neighbours, const Matrix *queries, double *outputs)
+{
+    const Matrix *targets = neighbours->targets;
+    g_autoptr(Dense) batch = dense_new(MIN(BATCH_ROWS, queries->rows), targets->rows);
+    g_autofree size_t *nearest = g_new0(size_t, targets->rows);
+    for (size_t query = 0; query < queries->rows; query++, outputs += targets->columns) {
+        const float *distances = find_nearest(neighbours, queries, query, batch, nearest);
+        size_t count = neighbours->k;
+        const size_t last = nearest[count - 1];
+        for (size_t point = last + 1; neighbours->distance == DISTANCE_COSINE && point < targets->rows;
+             point++)
+            if (distances[point] == distances[last])
+                nearest[count++] = point;
+        for (size_t column = 0; column < targets->columns; column++) {
+            double sum = 0;
+            for (size_t i = 0; i < count; i++)
+                sum += matrix_row(targets, nearest[i])[column];
+            outputs[column] = sum / (double)count;
+        }
+    }
+}
+
+size_t *neighbours_among(const Matrix *features, size_t k)
+{
+    g_autoptr(Neighbours) neighbours = neighbours_new(features, &(Matrix){0}, k, DISTANCE_EUCLIDEAN);
+    g_autoptr(Dense) batch = dense_new(BATCH_ROWS, features->rows);
+    size_t *nearest = g_new0(size_t, features->rows * k);
+    for (size_t row = 0; row < features->rows; row++)
+        find_nearest(neighbours, features, row, batch, nearest + row * k);
+    return nearest;
 }
 
 void neighbours_write(const Neighbours *neighbours, GByteArray *bytes)
 {
-    bytes_put_size(bytes, neighbours->rows);
+    g_assert(neighbours->distance == DISTANCE_COSINE);
+    bytes_put_size(bytes, neighbours->targets->rows);
     bytes_put_size(bytes, neighbours->k);
-    for (size_t i = 0; i < value_count(neighbours); i++)
-        bytes_put_float(bytes, neighbours->values[i]);
+    for (size_t row = 0; row < neighbours->targets->rows; row++) {
+        for (size_t i = 0; i < neighbours->points->rows; i++)
+            bytes_put_float(bytes, dense_row(neighbours->points, i)[row]);
+        for (size_t i = 0; i < neighbours->targets->columns; i++)
+            bytes_put_float(bytes, (float)matrix_row(neighbours->targets, row)[i]);
+    }
 }
 
 Neighbours *neighbours_read(ByteReader *reader, size_t feature_count, size_t output_count)
 {
     const size_t rows = bytes_get_count(reader, (feature_count + output_count) * sizeof(float));
-    const size_t k = bytes_get_size(reader, rows);
-    reader->failed |= k == 0;
-    g_autoptr(Neighbours) neighbours = allocate(k, rows, feature_count, output_count);
-    for (size_t i = 0; i < value_count(neighbours); i++) {
-        neighbours->values[i] = bytes_get_float(reader);
-        reader->failed |= !isfinite(neighbours->values[i]);
-    }
+    g_autoptr(Neighbours) neighbours = g_new(Neighbours, 1);
+    *neighbours = (Neighbours){bytes_get_size(reader, rows), DISTANCE_COSINE, dense_new(feature_count, rows),
+                               matrix_new(rows, output_count)};
+    reader->failed |= neighbours->k == 0;
+    for (size_t row = 0; row < rows; row++)
+        for (size_t i = 0; i < feature_count + output_count; i++) {
+            const float value = bytes_get_float(reader);
+            reader->failed |= !isfinite(value) || (i < feature_count && fabsf(value) > 1);
+            if (i < feature_count)
+                dense_row(neighbours->points, i)[row] = value;
+            else
+                matrix_edit_row(neighbours->targets, row)[i - feature_count] = value;
+        }
     return reader->failed ? NULL : g_steal_pointer(&neighbours);
 }
+
+static void *fit(const Examples *examples, const FitOptions *options G_GNUC_UNUSED)
+{
+    g_autoptr(Matrix) labels = examples_targets(examples);
+    return neighbours_new(examples->features, labels, CLASSIFIER_NEIGHBOURS, DISTANCE_EUCLIDEAN);
+}
+
+static void predict(const void *model, const Matrix *features, double *chances)
+{
+    neighbours_predict(model, features, chances);
+}
+
+const Classifier classifier_knn = {.name = "knn",
+                                   .title = N_("nearest neighbours"),
+                                   .typical_s = 0.005,
+                                   .quadratic = true,
+                                   .fit = fit,
+                                   .predict = predict,
+                                   .free = (GDestroyNotify)neighbours_free};

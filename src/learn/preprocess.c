@@ -1,7 +1,8 @@
 #include "learn/preprocess.h"
 
+#include "base/random.h"
+#include "learn/neighbours.h"
 #include "learn/scaler.h"
-#include "learn/smote.h"
 #include "learn/spearman.h"
 
 const char *const preprocess_names[PREPROCESS_COUNT + 1] = {"none", "autospearman", "smote", "both", NULL};
@@ -52,12 +53,36 @@ static size_t choose_columns(const FoldRows *split, Preprocessing steps, size_t 
     return kept_count;
 }
 
-static void balance(PreparedFold *fold, uint64_t seed)
+/* SMOTE (Chawla, Bowyer, Hall and Kegelmeyer, 2002): adds as many invented examples as make the classes
+ * equal. Each lies on the line from an example of the rarer class to one of its five nearest in that class.
+ */
+static void add_smote_examples(PreparedFold *fold, uint64_t seed)
 {
+    enum { NEIGHBOURS = 5 };
     g_autoptr(Matrix) features = fold->training;
-    g_autofree bool *labels = fold->training_labels;
+    const size_t columns = features->columns;
+    const bool rarer = examples_prior(&(Examples){features, fold->training_labels, NULL}) < 0.5;
+    g_autoptr(Matrix) rare = matrix_new(features->rows, columns);
+    rare->rows = 0;
+    for (size_t row = 0; row < features->rows; row++)
+        if (fold->training_labels[row] == rarer)
+            memcpy(matrix_edit_row(rare, rare->rows++), matrix_row(features, row), columns * sizeof(double));
+    const size_t k = MIN(NEIGHBOURS + 1, rare->rows); /* the nearest to an example is itself, or its twin */
+    g_autofree size_t *nearest = neighbours_among(rare, k);
+
+    Matrix *balanced = fold->training = matrix_new(2 * (features->rows - rare->rows), columns);
+    memcpy(balanced->values, features->values, features->rows * columns * sizeof(double));
+    fold->training_labels = g_renew(bool, fold->training_labels, balanced->rows);
     Random random = random_stream(seed, PREPROCESS_SMOTE);
-    fold->training = smote_balance(&(Examples){features, labels, NULL}, &random, &fold->training_labels);
+    for (size_t row = features->rows; row < balanced->rows; row++) {
+        const size_t start = random_below(&random, rare->rows);
+        const size_t end = nearest[start * k + k - 1 - random_below(&random, k - 1)];
+        const double share = random_uniform(&random);
+        const double *from = matrix_row(rare, start), *to = matrix_row(rare, end);
+        for (size_t i = 0; i < columns; i++)
+            matrix_edit_row(balanced, row)[i] = from[i] + share * (to[i] - from[i]);
+        fold->training_labels[row] = rarer;
+    }
 }
 
 PreparedFold *preprocess_fold(const FoldRows *split, Preprocessing steps, uint64_t seed)
@@ -76,7 +101,7 @@ PreparedFold *preprocess_fold(const FoldRows *split, Preprocessing steps, uint64
     for (size_t row = 0; row < fold->test->rows; row++)
         scaler_apply(scaler, matrix_edit_row(fold->test, row));
     if (steps & PREPROCESS_SMOTE)
-        balance(fold, seed);
+        add_smote_examples(fold, seed);
     return fold;
 }
 

@@ -1,9 +1,8 @@
 libvarscope_a_SOURCES += \
 	src/predict/distribution/assessment.c src/predict/distribution/assessment.h \
-	src/predict/distribution/baselines.c src/predict/distribution/baselines.h \
+	src/predict/distribution/baselines.c \
 	src/predict/distribution/calibration.c src/predict/distribution/calibration.h \
 	src/predict/distribution/catalogue.c src/predict/distribution/catalogue.h \
-	src/predict/distribution/cells.c src/predict/distribution/cells.h \
 	src/predict/distribution/choice.c src/predict/distribution/choice.h \
 	src/predict/distribution/dataset.c src/predict/distribution/dataset.h \
 	src/predict/distribution/distribution.c src/predict/distribution/distribution.h \
@@ -12,20 +11,15 @@ libvarscope_a_SOURCES += \
 	src/predict/distribution/maxent.c src/predict/distribution/maxent.h \
 	src/predict/distribution/method.c src/predict/distribution/method.h \
 	src/predict/distribution/model.c src/predict/distribution/model.h \
-	src/predict/distribution/model_file.c src/predict/distribution/model_file.h \
 	src/predict/distribution/observed.c src/predict/distribution/observed.h \
-	src/predict/distribution/paper.c src/predict/distribution/paper.h \
+	src/predict/distribution/paper.c \
 	src/predict/distribution/pearson.c src/predict/distribution/pearson.h \
 	src/predict/distribution/prediction.c src/predict/distribution/prediction.h \
 	src/predict/distribution/quantile_augmenter.c src/predict/distribution/quantile_augmenter.h \
 	src/predict/distribution/quantile_errors.c src/predict/distribution/quantile_errors.h \
-	src/predict/distribution/quantile_member.c src/predict/distribution/quantile_member.h \
-	src/predict/distribution/quantile_method.c src/predict/distribution/quantile_method.h \
+	src/predict/distribution/quantile_method.c \
 	src/predict/distribution/quantile_mixture.c src/predict/distribution/quantile_mixture.h \
 	src/predict/distribution/quantile_view.c src/predict/distribution/quantile_view.h \
-	src/predict/distribution/regressor.c src/predict/distribution/regressor.h \
-	src/predict/distribution/representation.c src/predict/distribution/representation.h \
-	src/predict/distribution/runs_file.c src/predict/distribution/runs_file.h \
 	src/predict/envelope.c src/predict/envelope.h \
 	src/predict/instability/chosen_classifier.c src/predict/instability/chosen_classifier.h \
 	src/predict/instability/csv.c \
@@ -38,6 +32,5 @@ libvarscope_a_SOURCES += \
 	src/predict/instability/risk.c src/predict/instability/risk.h \
 	src/predict/instability/source.c src/predict/instability/source.h \
 	src/predict/instability/store.c src/predict/instability/store.h \
-	src/predict/instability/threshold_models.c src/predict/instability/threshold_models.h \
 	src/predict/instability/thresholds.c src/predict/instability/thresholds.h \
 	src/predict/instability/train.c src/predict/instability/train.h

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "predict/distribution/baselines.h"
+#include "predict/distribution/method.h"
 #include "render/text_table.h"
 
 /* Writes `sentences`, and frees them. */

@@ -1,11 +1,9 @@
 /* The accuracy of the default method of prediction, beside its baselines. Every benchmark is scored by a
  * model that was trained without it. */
 #include "base/paths.h"
-#include "predict/distribution/baselines.h"
+#include "formats/runs_file.h"
 #include "predict/distribution/holdout.h"
-#include "predict/distribution/paper.h"
-#include "predict/distribution/quantile_method.h"
-#include "predict/distribution/runs_file.h"
+#include "predict/distribution/method.h"
 #include "tests/bench/target.h"
 #include "tests/support.h"
 

@@ -1,6 +1,6 @@
 /* How long the default method of prediction takes, and how large its shipped model is. */
 #include "base/paths.h"
-#include "predict/distribution/quantile_method.h"
+#include "predict/distribution/method.h"
 #include "tests/bench/target.h"
 #include "tests/suite.h"
 

@@ -1,6 +1,6 @@
 /* Both kinds of model file. The digest is made right first, so that the bodies are read. */
 #include "predict/instability/model.h"
-#include "predict/distribution/model_file.h"
+#include "predict/distribution/model.h"
 #include "predict/distribution/prediction.h"
 #include "predict/envelope.h"
 #include "tests/fuzz/target.h"

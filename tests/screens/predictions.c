@@ -1,5 +1,5 @@
 /* Screens 4 and 5, and calibrating, with the real models. */
-#include "predict/distribution/model_file.h"
+#include "predict/distribution/model.h"
 #include "tests/screens/session.h"
 
 #include <glib/gstdio.h>

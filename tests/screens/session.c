@@ -1,7 +1,7 @@
 #include "tests/screens/session.h"
 
 #include "base/text.h"
-#include "predict/distribution/baselines.h"
+#include "predict/distribution/method.h"
 #include "store/locks.h"
 #include "tests/screens/project.h"
 

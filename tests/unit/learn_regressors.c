@@ -43,21 +43,28 @@ static void test_scaler(void)
     g_assert_cmpfloat_with_epsilon(row[1], 0.1, 1e-15);
 }
 
+static void predict_one(const Neighbours *neighbours, const double *features, double *outputs)
+{
+    g_autoptr(Matrix) query = matrix_new(1, FEATURES);
+    memcpy(query->values, features, FEATURES * sizeof(double));
+    neighbours_predict(neighbours, query, outputs);
+}
+
 /* The expected values are from scikit-learn 1.2's KNeighborsRegressor(5, metric="cosine"). */
 static void test_neighbours(void)
 {
     g_autoptr(Matrix) features = make_features();
     g_autoptr(Matrix) targets = make_targets(features);
-    g_autoptr(Neighbours) neighbours = neighbours_new(features, targets, 5);
+    g_autoptr(Neighbours) neighbours = neighbours_new(features, targets, 5, DISTANCE_COSINE);
     double outputs[OUTPUTS];
-    neighbours_predict(neighbours, (double[]){1, 0.5, -2, 0.25}, outputs);
+    predict_one(neighbours, (double[]){1, 0.5, -2, 0.25}, outputs);
     g_assert_cmpfloat_with_epsilon(outputs[0], 11.4, 1e-6);
     g_assert_cmpfloat_with_epsilon(outputs[1], -0.54485583, 1e-6);
-    neighbours_predict(neighbours, (double[]){-3, 1, NAN, 1}, outputs);
+    predict_one(neighbours, (double[]){-3, 1, NAN, 1}, outputs);
     g_assert_cmpfloat_with_epsilon(outputs[0], 11.8, 1e-6);
     g_assert_cmpfloat_with_epsilon(outputs[1], -0.61765765, 1e-6);
 
-    neighbours_predict(neighbours, (double[]){NAN, NAN, NAN, NAN}, outputs);
+    predict_one(neighbours, (double[]){NAN, NAN, NAN, NAN}, outputs);
     g_assert_cmpfloat_with_epsilon(outputs[0], (ROWS - 1) / 2.0, 1e-9);
 }
 

@@ -1,9 +1,8 @@
 /* From runs in a store to predictions: datasets, holding out, every method, and model files. */
 #include "base/error.h"
-#include "predict/distribution/baselines.h"
 #include "predict/distribution/holdout.h"
-#include "predict/distribution/model_file.h"
-#include "predict/distribution/paper.h"
+#include "predict/distribution/method.h"
+#include "predict/distribution/model.h"
 #include "predict/distribution/prediction.h"
 
 enum { BENCHMARKS = 8, RUNS = 24, DIGEST_SIZE = 16 };

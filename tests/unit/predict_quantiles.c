@@ -1,9 +1,8 @@
 /* The learned-quantiles method, trained on one made-up suite and tried on another. */
 #include "base/error.h"
-#include "predict/distribution/baselines.h"
 #include "predict/distribution/holdout.h"
+#include "predict/distribution/method.h"
 #include "predict/distribution/quantile_errors.h"
-#include "predict/distribution/quantile_method.h"
 #include "predict/distribution/quantile_mixture.h"
 #include "tests/suite.h"
 

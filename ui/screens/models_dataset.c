@@ -1,7 +1,7 @@
 #include "ui/screens/models_dataset.h"
 
 #include "base/error.h"
-#include "predict/distribution/runs_file.h"
+#include "formats/runs_file.h"
 #include "predict/instability/store.h"
 #include "predict/instability/train.h"
 #include "study/stability_trial.h"

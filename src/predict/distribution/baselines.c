@@ -1,6 +1,6 @@
-#include "predict/distribution/baselines.h"
-
+/* What can be said with little or no learning: the bar that every other method has to clear. */
 #include "base/error.h"
+#include "predict/distribution/method.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>

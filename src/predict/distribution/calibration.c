@@ -1,10 +1,10 @@
 #include "predict/distribution/calibration.h"
 
 #include "base/error.h"
-#include "predict/distribution/baselines.h"
 #include "predict/distribution/choice.h"
 #include "predict/distribution/holdout.h"
-#include "predict/distribution/model_file.h"
+#include "predict/distribution/method.h"
+#include "predict/distribution/model.h"
 #include "store/campaigns.h"
 #include "store/models.h"
 

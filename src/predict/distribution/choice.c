@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "formats/runs_file.h"
 #include "predict/distribution/calibration.h"
-#include "predict/distribution/model_file.h"
-#include "predict/distribution/runs_file.h"
+#include "predict/distribution/model.h"
 #include "store/models.h"
 
 Model *choice_default_model(GError **error)

@@ -94,3 +94,18 @@ bool distribution_tidy(Distribution *distribution)
     }
     return isfinite(distribution->mean_s) && distribution->mean_s >= 0;
 }
+
+void cells_quantiles(const Cells *cells, const double *levels, size_t count, double *quantiles)
+{
+    double total = 0, below = 0;
+    for (size_t i = 0; i < cells->count; i++)
+        total += cells->masses[i];
+    size_t cell = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double wanted = levels[i] * total;
+        while (cell + 1 < cells->count && below + cells->masses[cell] < wanted)
+            below += cells->masses[cell++];
+        const double share = fmin(1, (wanted - below) / cells->masses[cell]);
+        quantiles[i] = cells->edges[cell] + share * (cells->edges[cell + 1] - cells->edges[cell]);
+    }
+}

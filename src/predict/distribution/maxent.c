@@ -3,7 +3,7 @@
  * moments, by Newton's method (Mead and Papanicolaou, 1984). */
 #include "predict/distribution/maxent.h"
 
-#include "predict/distribution/cells.h"
+#include "predict/distribution/distribution.h"
 
 #include <glib.h>
 #include <gsl/gsl_linalg.h>

@@ -1,9 +1,6 @@
 #include "predict/distribution/method.h"
 
 #include "base/error.h"
-#include "predict/distribution/baselines.h"
-#include "predict/distribution/paper.h"
-#include "predict/distribution/quantile_method.h"
 
 const Method *const methods[] = {
     &method_quantiles,

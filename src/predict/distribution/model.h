@@ -26,9 +26,20 @@ Model *model_train(const char *name, const Method *method, const Dataset *datase
 /* What to put in TrainOptions.runs unless the user says otherwise. */
 size_t model_usual_runs(Use use);
 
-/* With every other field empty, for model_file.c to fill. */
-Model *model_new(const char *name);
-
 Model *model_ref(Model *model);
 void model_unref(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_unref)
+
+/* doc/guide/prediction.md gives the format. What is damaged or newer is refused by name. */
+GBytes *model_to_bytes(const Model *model);
+Model *model_from_bytes(GBytes *bytes, const char *name, GError **error);
+
+/* Whether the folder can be written, and the file is new, empty or a model: a slip must not cost a file of
+ * runs. */
+bool model_check_destination(const char *path, GError **error);
+
+/* Replaces the file all at once or not at all. */
+bool model_save(const Model *model, const char *path, GError **error);
+
+/* `name` is what the model will be called; errors name `path`. */
+Model *model_load(const char *path, const char *name, GError **error);

@@ -4,7 +4,7 @@
  * Heinrich, "A Guide to the Pearson Type IV Distribution" (2004), continued to the other types. */
 #include "predict/distribution/pearson.h"
 
-#include "predict/distribution/cells.h"
+#include "predict/distribution/distribution.h"
 
 #include <glib.h>
 #include <math.h>
@@ -74,7 +74,8 @@ PearsonShape pearson_feasible(PearsonShape shape)
     if (isnan(shape.skewness) || isnan(shape.kurtosis))
         return (PearsonShape){0, 3};
     const double skewness = CLAMP(shape.skewness, -max_skewness, max_skewness);
-    return (PearsonShape){skewness, CLAMP(shape.kurtosis, skewness * skewness + 1 + feasible_margin, max_kurtosis)};
+    return (PearsonShape){skewness,
+                          CLAMP(shape.kurtosis, skewness * skewness + 1 + feasible_margin, max_kurtosis)};
 }
 
 /* What decides the type. */

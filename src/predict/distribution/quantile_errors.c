@@ -126,17 +126,21 @@ static void find_slopes(const Residual *residual, const float *outputs, float *s
 
 ErrorModel errors_learn(const Residual *residuals, size_t count, size_t benchmark_count, Random *random)
 {
-    ErrorModel errors = {network_new(&shape, random), .benchmark_count = benchmark_count};
+    ErrorModel errors = {network_new(&shape, NETWORK_START_AT_ZERO, random),
+                         .benchmark_count = benchmark_count};
     for (size_t i = 0; i < count; i++)
         errors.most_runs = MAX(errors.most_runs, residuals[i].runs);
-    g_autoptr(NetworkTrainer) trainer = network_trainer_new(errors.network);
+    g_autoptr(NetworkTrainer) trainer = network_trainer_new(errors.network, BATCH, ADAM_DEFAULT);
     for (size_t step = 0; step < STEPS; step++) {
+        const Residual *batch[BATCH];
         for (size_t i = 0; i < BATCH; i++) {
-            const Residual *residual = &residuals[random_below(random, count)];
-            float slopes[OUTPUTS];
-            find_slopes(residual, network_forward(trainer, residual->inputs), slopes);
-            network_backward(trainer, slopes);
+            batch[i] = &residuals[random_below(random, count)];
+            memcpy(network_inputs(trainer, i), batch[i]->inputs, sizeof batch[i]->inputs);
         }
+        network_forward(trainer, BATCH);
+        for (size_t i = 0; i < BATCH; i++)
+            find_slopes(batch[i], network_outputs(trainer, i), network_slopes(trainer, i));
+        network_backward(trainer, BATCH);
         network_step(trainer, peak_rate * network_rate_share(step, STEPS), weight_decay);
     }
     return errors;

@@ -1,10 +1,11 @@
-#include "predict/distribution/quantile_method.h"
-
+/* Learned quantiles, varscope's own method and its default. doc/methods/models.md explains it. */
 #include "base/error.h"
 #include "base/pool.h"
+#include "learn/forest.h"
+#include "predict/distribution/quantile_augmenter.h"
 #include "predict/distribution/quantile_errors.h"
-#include "predict/distribution/quantile_member.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
 enum { MOST_MEMBERS = 5 };
@@ -30,6 +31,25 @@ static const double floor_usual_spreads = 4, floor_faster_halves = 3;
 /* The networks have seen few runs that are tighter than usual by more than this factor. */
 static const float greatest_tightness = 40;
 
+/* These settings were chosen on the development data that doc/methods/models.md names. */
+enum { HIDDEN_LAYERS = 2, HIDDEN_UNITS = 48, BATCH = 32 };
+enum { STEPS_PER_EXAMPLE = 26, STEPS_PER_PAIR = 12, LEAST_STEPS = 200, MOST_STEPS = 6000 };
+static const float peak_rate = 0.012F, weight_decay = 0.15F;
+static const float relative_share = 0.85F;
+
+enum { SPEED_TREES = 20, SPEED_ROWS_PER_EXAMPLE = 6, SPEED_LEAF_ROWS = 8 };
+
+static NetworkShape shape_for(size_t profile_columns)
+{
+    return (NetworkShape){INPUT_PROFILE + profile_columns, MIXTURE_OUTPUTS, HIDDEN_LAYERS, HIDDEN_UNITS};
+}
+
+/* Each member of the ensemble learns from all benchmarks but one fold. */
+typedef struct {
+    Network *shape; /* from a view's inputs to a mixture's outputs */
+    Forest *speed;  /* from a profile to log(mean on the other system / mean here); NULL for USE_FEW_RUNS */
+} Member;
+
 typedef struct {
     Use use;
     const char **counters;
@@ -43,8 +63,10 @@ typedef struct {
 static void ensemble_free(void *state)
 {
     Ensemble *ensemble = state;
-    for (size_t i = 0; i < ensemble->member_count; i++)
-        member_clear(&ensemble->members[i]);
+    for (size_t i = 0; i < ensemble->member_count; i++) {
+        network_free(ensemble->members[i].shape);
+        forest_free(ensemble->members[i].speed);
+    }
     network_free(ensemble->errors.network);
     g_free(ensemble->scaler);
     g_free(ensemble->counters);
@@ -165,9 +187,82 @@ static void predict(const void *state, const Observed *runs, MethodOutput *estim
 
 /* Training */
 
+static Network *learn_shape(const TrainingSet *training, const size_t *examples, size_t count, Random *random,
+                            const Progress *progress)
+{
+    const bool across = training->dataset->use == USE_ACROSS_SYSTEMS;
+    const NetworkShape shape = shape_for(training->scaler->columns);
+    Network *network = network_new(&shape, NETWORK_START_AT_ZERO, random);
+    g_autoptr(NetworkTrainer) trainer = network_trainer_new(network, BATCH, ADAM_DEFAULT);
+    g_autoptr(Augmenter) augmenter = augmenter_new(training, examples, count, random);
+
+    const size_t steps =
+        CLAMP(count * (across ? STEPS_PER_PAIR : STEPS_PER_EXAMPLE), LEAST_STEPS, MOST_STEPS);
+    for (size_t step = 0; step < steps && !progress_cancelled(progress, NULL); step++) {
+        TimesView views[BATCH];
+        const Truth *truths[BATCH];
+        for (size_t i = 0; i < BATCH; i++)
+            truths[i] = augmenter_next(augmenter, random, &views[i], network_inputs(trainer, i));
+        network_forward(trainer, BATCH);
+        for (size_t i = 0; i < BATCH; i++) {
+            Mixture mixture;
+            mixture_decode(&mixture, &views[i], network_outputs(trainer, i));
+            /* Across systems the location is the speed forest's to find. */
+            mixture_slopes(&mixture, truths[i], across ? 1 : relative_share, network_slopes(trainer, i));
+        }
+        network_backward(trainer, BATCH);
+        network_step(trainer, peak_rate * network_rate_share(step, steps), weight_decay);
+    }
+    return network;
+}
+
+/* Each example's log(mean on the other system / mean here). One that did different work on the two systems
+ * would mislead about its neighbours, so each is kept within three robust deviations of the median. */
+static double *speed_ratios(const Dataset *dataset, const size_t *examples, size_t count)
+{
+    double *ratios = g_new(double, count);
+    for (size_t i = 0; i < count; i++) {
+        const Example *example = dataset->examples[examples[i]];
+        ratios[i] = log(example->truth_mean_s) - log(observed_mean_s(example->runs));
+    }
+    g_autofree double *work = g_memdup2(ratios, count * sizeof *ratios);
+    const double median = gsl_stats_median(work, 1, count), reach = 3 * gsl_stats_mad(ratios, 1, count, work);
+    for (size_t i = 0; i < count; i++)
+        ratios[i] = CLAMP(ratios[i], median - reach, median + reach);
+    return ratios;
+}
+
+static Forest *learn_speed(const TrainingSet *training, const size_t *examples, size_t count, Random *random)
+{
+    g_autofree double *ratios = speed_ratios(training->dataset, examples, count);
+    g_autoptr(Matrix) profiles = matrix_new(SPEED_ROWS_PER_EXAMPLE * count, training->scaler->columns);
+    g_autoptr(Matrix) targets = matrix_new(profiles->rows, 1);
+    for (size_t row = 0; row < profiles->rows; row++) {
+        const LogRuns *runs = training->runs[examples[row % count]];
+        double *profile = matrix_edit_row(profiles, row);
+        log_runs_profile(runs, NULL, runs->count, profile);
+        scaler_apply(training->scaler, profile);
+        training_set_hide_counters(training, random, profile);
+        /* A counter's variation depends on how many runs there are, and says little of speed. */
+        for (size_t i = 0; i < runs->counter_count; i++)
+            profile[profile_width(i) + 1] = NAN;
+        targets->values[row] = ratios[row % count];
+    }
+    g_autoptr(RankedMatrix) ranked = ranks_new(profiles);
+    const ForestOptions options = {
+        .tree_count = SPEED_TREES,
+        .tree = {.rule = SPLIT_RANDOM,
+                 .max_features = profiles->columns / 2 + 1,
+                 .min_leaf_rows = SPEED_LEAF_ROWS},
+        .seed = random_next(random),
+        .threads = 1,
+    };
+    return forest_grow(&(TreeExamples){.features = ranked, .targets = targets}, &options, NULL);
+}
+
 typedef struct {
     Ensemble *ensemble;
-    const TrainingSet *training;
+    const TrainingSet *set;
     const size_t *fold_of;
     guint64 seed;
     const Progress *progress;
@@ -187,7 +282,7 @@ static size_t runs_to_try(const Example *example, Use use, Random *random)
 static void try_held_out(const Training *training, const Member *member, size_t index, Random *random)
 {
     const Use use = training->ensemble->use;
-    const Example *example = training->training->dataset->examples[index];
+    const Example *example = training->set->dataset->examples[index];
     for (size_t i = 0; i < training->residuals_each; i++) {
         const size_t count = runs_to_try(example, use, random);
         const Draw draw = i % 2 ? DRAW_RANDOM : DRAW_IN_A_ROW;
@@ -202,7 +297,7 @@ static void try_held_out(const Training *training, const Member *member, size_t 
 static void train_member(size_t fold, void *data)
 {
     const Training *training = data;
-    const size_t total = training->training->dataset->count;
+    const size_t total = training->set->dataset->count;
     g_autofree size_t *examples = g_new(size_t, total);
     size_t count = 0;
     for (size_t i = 0; i < total; i++)
@@ -211,7 +306,10 @@ static void train_member(size_t fold, void *data)
 
     Random random = random_stream(training->seed, fold);
     Member *member = &training->ensemble->members[fold];
-    *member = member_train(training->training, examples, count, &random, training->progress);
+    g_assert(count > 0);
+    member->shape = learn_shape(training->set, examples, count, &random, training->progress);
+    if (training->ensemble->use == USE_ACROSS_SYSTEMS)
+        member->speed = learn_speed(training->set, examples, count, &random);
     for (size_t i = 0; i < total && !progress_cancelled(training->progress, NULL); i++)
         if (training->fold_of[i] == fold)
             try_held_out(training, member, i, &random);
@@ -233,15 +331,16 @@ static void *train(const Method *method G_GNUC_UNUSED, const Dataset *dataset, c
     ensemble->member_count = folds;
     Random random = random_stream(options->seed, MOST_MEMBERS);
     g_autoptr(TrainingSet) training = training_set_new(dataset, ensemble->counters, &random);
-    ensemble->scaler =
-        g_memdup2(training->scaler, sizeof(Scaler) + training->scaler->columns * sizeof training->scaler->of[0]);
+    ensemble->scaler = g_memdup2(training->scaler,
+                                 sizeof(Scaler) + training->scaler->columns * sizeof training->scaler->of[0]);
     ensemble->usual_spread = training->usual_spread;
 
     const size_t wanted = dataset->use == USE_FEW_RUNS ? RESIDUALS_PER_EXAMPLE : RESIDUALS_PER_PAIR;
     const size_t residuals_each = CLAMP(MOST_RESIDUALS / dataset->count, 2, wanted);
     g_autofree Residual *residuals = g_new(Residual, dataset->count * residuals_each);
-    pool_for_each(folds, options->threads, train_member,
-                  &(Training){ensemble, training, fold_of, options->seed, progress, residuals_each, residuals});
+    pool_for_each(
+        folds, options->threads, train_member,
+        &(Training){ensemble, training, fold_of, options->seed, progress, residuals_each, residuals});
     if (progress_cancelled(progress, error))
         return NULL;
     ensemble->errors = errors_learn(residuals, dataset->count * residuals_each, dataset->count, &random);
@@ -258,8 +357,11 @@ static void ensemble_write(const void *state, GByteArray *bytes)
     scaler_write(ensemble->scaler, bytes);
     bytes_put_float(bytes, ensemble->usual_spread);
     bytes_put_size(bytes, ensemble->member_count);
-    for (size_t i = 0; i < ensemble->member_count; i++)
-        member_write(&ensemble->members[i], bytes);
+    for (size_t i = 0; i < ensemble->member_count; i++) {
+        network_write(ensemble->members[i].shape, bytes);
+        if (ensemble->members[i].speed)
+            forest_write(ensemble->members[i].speed, bytes);
+    }
     errors_write(&ensemble->errors, bytes);
 }
 
@@ -274,8 +376,12 @@ static void *ensemble_read(const Method *method G_GNUC_UNUSED, ByteReader *reade
     ensemble->member_count = bytes_get_size(reader, MOST_MEMBERS);
     reader->failed |=
         !isnormal(ensemble->usual_spread) || ensemble->usual_spread < 0 || ensemble->member_count == 0;
-    for (size_t i = 0; i < ensemble->member_count && !reader->failed; i++)
-        ensemble->members[i] = member_read(reader, ensemble->use, columns);
+    const NetworkShape shape = shape_for(columns);
+    for (size_t i = 0; i < ensemble->member_count && !reader->failed; i++) {
+        ensemble->members[i].shape = network_read(reader, &shape);
+        if (ensemble->use == USE_ACROSS_SYSTEMS)
+            ensemble->members[i].speed = forest_read(reader, columns, 1);
+    }
     ensemble->errors = errors_read(reader);
     return reader->failed ? NULL : g_steal_pointer(&ensemble);
 }

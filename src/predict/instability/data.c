@@ -1,7 +1,7 @@
 #include "predict/instability/data.h"
 
 #include "base/error.h"
-#include "predict/distribution/runs_file.h"
+#include "formats/runs_file.h"
 #include "store/campaigns.h"
 #include "store/runs.h"
 

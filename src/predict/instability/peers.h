@@ -5,7 +5,7 @@
 
 #include "predict/instability/names.h"
 #include "predict/instability/source.h"
-#include "predict/instability/threshold_models.h"
+#include "predict/instability/thresholds.h"
 
 /* A benchmark, made ready for comparing with others. */
 typedef struct {

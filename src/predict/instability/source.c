@@ -1,7 +1,7 @@
 #include "predict/instability/source.h"
 
 #include "learn/percentiles.h"
-#include "predict/instability/threshold_models.h"
+#include "predict/instability/thresholds.h"
 
 #include <string.h>
 
@@ -20,7 +20,7 @@ static const double full_prior_rows[THRESHOLD_COUNT] = {6000, 1200, 1200, 1200};
 static Linear *fit_threshold(const Matrix *inputs, const double *percents, size_t threshold)
 {
     return threshold_model_fit(inputs, percents, threshold,
-                    full_prior_rows[threshold] * fmin(1, (double)inputs->rows / FULL_TABLE_ROWS));
+                               full_prior_rows[threshold] * fmin(1, (double)inputs->rows / FULL_TABLE_ROWS));
 }
 
 struct SourceModel {
@@ -42,8 +42,8 @@ static void scaled_inputs(const SourceModel *model, const double *features, doub
     percentiles_apply(model->percentiles, inputs);
 }
 
-/* So few benchmarks pass 10% that this threshold does without the densities, which it erases, and takes half its
- * weights from those that pass 5%. */
+/* So few benchmarks pass 10% that this threshold does without the densities, which it erases, and takes half
+ * its weights from those that pass 5%. */
 static Linear *fit_top_threshold(Matrix *inputs, const double *percents)
 {
     for (size_t row = 0; row < inputs->rows; row++)

@@ -2,8 +2,8 @@
  * them. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/bytes.h"
+#include "learn/linear.h"
 
 enum { THRESHOLD_COUNT = 4 };
 
@@ -30,3 +30,15 @@ double thresholds_chance(const Thresholds *by_threshold, double threshold_percen
 /* A label from 0 to 1 that is one half at the threshold, and nearer a step as `sharpness` grows. It lets a
  * model learn from near misses. */
 double thresholds_soft_label(double percent, size_t threshold, double sharpness);
+
+/* A logistic regression for one threshold. `percents` has a variability for each row of `inputs`. The penalty
+ * on the weights is as strong as the evidence of `prior_rows` rows. Where all rows fall on one side of the
+ * threshold, the result is a constant.
+ */
+Linear *threshold_model_fit(const Matrix *inputs, const double *percents, size_t threshold,
+                            double prior_rows);
+
+void threshold_model_write(const Linear *linear, GByteArray *bytes);
+
+/* Fails the reader unless the weights are sound. */
+Linear *threshold_model_read(ByteReader *reader, size_t columns);

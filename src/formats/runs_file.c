@@ -1,4 +1,4 @@
-#include "predict/distribution/runs_file.h"
+#include "formats/runs_file.h"
 
 #include "base/error.h"
 #include "formats/import.h"
