@@ -4,8 +4,9 @@
 
 static void note_metrics(const Result *result, void *names)
 {
-    for (size_t i = 0; i < result->runs->metric_count; i++)
-        g_hash_table_add(names, g_strdup(result->runs->metrics[i].name));
+    g_autoptr(GPtrArray) columns = run_table_columns(result->runs);
+    for (guint i = 0; i < columns->len; i++)
+        g_hash_table_add(names, g_strdup(((const MetricColumn *)columns->pdata[i])->name));
 }
 
 /* Keeps the campaigns that have the chosen benchmark and metric. */

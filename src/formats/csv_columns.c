@@ -15,6 +15,7 @@ static const char *const role_keys[ROLE_COUNTER][14] = {
     [ROLE_ROUND] = {"round"},
     [ROLE_PROCESS] = {COLUMN_PROCESS},
     [ROLE_FAILURE] = {COLUMN_FAILURE},
+    [ROLE_COUNTED] = {COLUMN_COUNTED},
     [ROLE_TIME] = {"time", "wall_time", "walltime", "wall", "real_time", "real", "elapsed_time", "elapsed",
                    "run_time", "runtime", "duration", "execution_time", "seconds"},
 };

@@ -6,6 +6,7 @@
 /* Names that other tables are unlikely to use for something else. */
 #define COLUMN_PROCESS "process_number"
 #define COLUMN_FAILURE "run_failure"
+#define COLUMN_COUNTED "counted_run_s"
 
 typedef enum {
     ROLE_CAMPAIGN,
@@ -15,6 +16,7 @@ typedef enum {
     ROLE_ROUND,
     ROLE_PROCESS,
     ROLE_FAILURE,
+    ROLE_COUNTED, /* the time of a RUN_COUNTED, kept apart from the other times */
     ROLE_TIME,
     ROLE_COUNTER, /* last: the only role that many columns can have */
 } ColumnRole;

@@ -380,6 +380,14 @@ static bool read_row(Reader *reader, GError **error)
                             _("\"%s\" in column \"%s\" is not a failure such as \"exit 2\", \"signal 9\" or "
                               "\"timeout\"; mend or empty the cell"),
                             error);
+    Number counted = {.status = NUMBER_MISSING};
+    if (reader->by_role[ROLE_COUNTED] != NO_COLUMN &&
+        !csv_number(reader->table, reader->by_role[ROLE_COUNTED], &counted, error))
+        return false;
+    if (counted.status == NUMBER_VALID && isnan(run.time_s)) {
+        run.outcome = RUN_COUNTED;
+        run.time_s = number_rescale(&counted, 1);
+    }
     const bool lacks_time = run.outcome == RUN_GOOD && isnan(run.time_s);
     reader->rows_without_time += lacks_time;
     if (lacks_time && run.reading_count == 0)

@@ -16,6 +16,7 @@ static void write_header(const RunSource *source, FILE *stream)
     fprintf(stream, "%ssystem,benchmark,run,time_s%s%s%s", source->campaigns->len > 1 ? "campaign," : "",
             source->has_rounds ? ",round" : "", source->has_processes ? "," COLUMN_PROCESS : "",
             source->has_failures ? "," COLUMN_FAILURE : "");
+    fputs(source->has_counted ? "," COLUMN_COUNTED : "", stream);
     for (guint i = 0; i < source->metrics->len; i++) {
         g_autofree char *header = column_header(&g_array_index(source->metrics, MetricColumn, i));
         fputc(',', stream);
@@ -37,31 +38,35 @@ static void write_value(FILE *stream, double value)
         fputs(number_format(value).text, stream);
 }
 
-/* A failed run gets no time and no counters, so that a spreadsheet's averages leave it out too. */
+/* A failed run gets no time and no counters, so that a spreadsheet's averages leave it out too. For
+ * the same reason a counted run's time has a column of its own. */
 static void write_row(const RunPlace *place, const Run *run, void *data)
 {
     const Sheet *sheet = data;
     const RunSource *source = sheet->source;
     FILE *stream = sheet->stream;
-    const bool good = run->outcome == RUN_GOOD;
+    const bool good = run->outcome == RUN_GOOD, counted = run->outcome == RUN_COUNTED;
     if (source->campaigns->len > 1)
         write_name(stream, place->campaign->name);
     write_name(stream, place->benchmark->system);
     write_name(stream, place->benchmark->name);
-    fprintf(stream, "%zu", place->number);
+    if (!counted)
+        fprintf(stream, "%zu", place->number);
     write_value(stream, good ? run->time_s : NAN);
     if (source->has_rounds)
         write_value(stream, run->round == RUN_NO_ROUND ? NAN : (double)run->round);
     if (source->has_processes)
         write_value(stream, run->process ? (double)run->process : NAN);
     if (source->has_failures) {
-        g_autofree char *failure = good ? NULL : column_format_failure(run);
+        g_autofree char *failure = good || counted ? NULL : column_format_failure(run);
         fputc(',', stream);
-        csv_write_text(stream, good ? "" : failure);
+        csv_write_text(stream, failure ? failure : "");
     }
+    if (source->has_counted)
+        write_value(stream, counted ? run->time_s : NAN);
     for (guint i = 0; i < source->metrics->len; i++)
         sheet->cells[i] = NAN;
-    for (size_t i = 0; good && i < run->reading_count; i++)
+    for (size_t i = 0; (good || counted) && i < run->reading_count; i++)
         sheet->cells[run_source_position(source, &run->readings[i])] = run->readings[i].value;
     for (guint i = 0; i < source->metrics->len; i++)
         write_value(stream, sheet->cells[i]);

@@ -13,6 +13,7 @@ typedef struct {
     GHashTable *metrics;  /* ids, by their keys */
     GArray *readings;
     GPtrArray *texts; /* copies that last until the next campaign or run */
+    bool counted;     /* the runs at hand are counted ones */
 } Reader;
 
 /* NULL unless it is a string. */
@@ -221,6 +222,8 @@ static bool read_run(JsonStream *stream, G_GNUC_UNUSED const char *key, void *da
         !read_integer(reader, object, "started_us", G_MAXINT64 / 2, &run.started_us, error) ||
         !read_integer(reader, object, "machine", machines->len, &machine, error))
         return false;
+    if (reader->counted)
+        run.outcome = RUN_COUNTED;
     run.machine = machine ? g_array_index(machines, StoreId, machine - 1) : 0;
     return importer_add_run(reader->importer, &origin, 0, &run, error);
 }
@@ -229,7 +232,8 @@ static bool read_run(JsonStream *stream, G_GNUC_UNUSED const char *key, void *da
 static bool read_member(JsonStream *stream, const char *key, void *data, GError **error)
 {
     Reader *reader = data;
-    if (g_str_equal(key, "runs"))
+    reader->counted = g_str_equal(key, "counted_runs");
+    if (reader->counted || g_str_equal(key, "runs"))
         return json_stream_array(stream, read_run, reader, error);
     g_autoptr(json_object) value = NULL;
     if (!json_stream_value(stream, &value, error))
@@ -252,8 +256,8 @@ static bool read_runs(Importer *importer, GError **error)
     g_autoptr(GHashTable) metrics = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    return json_stream_document(stream, read_member,
-                                &(Reader){importer, stream, machines, metrics, readings, texts}, error);
+    return json_stream_document(
+        stream, read_member, &(Reader){importer, stream, machines, metrics, readings, texts, false}, error);
 }
 
 static bool recognise(InputFile *input)

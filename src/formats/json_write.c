@@ -12,6 +12,8 @@ typedef struct {
     GPtrArray *keys;      /* quoted, one for each metric */
     GHashTable *machines; /* each one's place in its campaign, from 1, by its id */
     GString *origin;      /* how each run of the present benchmark starts */
+    const Series *origin_of;
+    bool counted; /* it is writing the counted runs, and not the others */
     size_t runs;
 } JsonWriter;
 
@@ -143,14 +145,18 @@ static void write_run(const RunPlace *place, const Run *run, void *data)
 {
     JsonWriter *writer = data;
     FILE *stream = writer->stream;
-    if (place->number == 1) {
+    if ((run->outcome == RUN_COUNTED) != writer->counted)
+        return;
+    if (place->benchmark != writer->origin_of) {
+        writer->origin_of = place->benchmark;
         g_autofree char *campaign = quote(place->campaign->name), *system = quote(place->benchmark->system),
                         *benchmark = quote(place->benchmark->name);
         g_string_printf(writer->origin, "\n  {\"campaign\": %s, \"system\": %s, \"benchmark\": %s", campaign,
                         system, benchmark);
     }
     fprintf(stream, "%s%s, \"outcome\": \"%s\", \"time\": %s", writer->runs++ ? "," : "", writer->origin->str,
-            run_outcome_name(run->outcome), isfinite(run->time_s) ? number_format(run->time_s).text : "null");
+            run_outcome_name(writer->counted ? RUN_GOOD : run->outcome),
+            isfinite(run->time_s) ? number_format(run->time_s).text : "null");
     write_integer(stream, "status", run->status, 0);
     write_integer(stream, "round", run->round, RUN_NO_ROUND);
     write_integer(stream, "process", run->process, 0);
@@ -169,7 +175,7 @@ bool json_write_runs(const RunSource *source, FILE *stream, GError **error)
     g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) machines = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) origin = g_string_new(NULL);
-    JsonWriter writer = {source, stream, keys, machines, origin, 0};
+    JsonWriter writer = {source, stream, keys, machines, origin, .counted = source->has_counted};
     fprintf(stream, "{\"format\": \"%s\", \"version\": %d,\n \"campaigns\": [", JSON_RUNS_FORMAT,
             JSON_RUNS_VERSION);
     for (guint i = 0; i < source->campaigns->len; i++)
@@ -177,7 +183,16 @@ bool json_write_runs(const RunSource *source, FILE *stream, GError **error)
             return false;
     fputs("],\n \"metrics\": {", stream);
     write_metrics(&writer);
-    fputs("},\n \"runs\": [", stream);
+    fputc('}', stream);
+    if (writer.counted) { /* apart, so that no reader of "runs" takes them for timed ones */
+        fputs(",\n \"counted_runs\": [", stream);
+        if (!run_source_each(source, write_run, &writer, error))
+            return false;
+        fputc(']', stream);
+    }
+    writer.counted = false;
+    writer.runs = 0;
+    fputs(",\n \"runs\": [", stream);
     if (!run_source_each(source, write_run, &writer, error))
         return false;
     fputs("\n]}\n", stream);

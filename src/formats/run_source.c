@@ -11,7 +11,7 @@ typedef struct {
 static void place_run(const Run *run, void *data)
 {
     Walk *walk = data;
-    walk->place.number++;
+    walk->place.number += run->outcome != RUN_COUNTED;
     walk->visit(&walk->place, run, walk->data);
 }
 
@@ -43,7 +43,8 @@ static void survey_run(G_GNUC_UNUSED const RunPlace *place, const Run *run, void
     RunSource *source = data;
     source->has_rounds |= run->round != RUN_NO_ROUND;
     source->has_processes |= run->process != 0;
-    source->has_failures |= run->outcome != RUN_GOOD;
+    source->has_failures |= run->outcome > RUN_WARMUP;
+    source->has_counted |= run->outcome == RUN_COUNTED;
     for (size_t i = 0; i < run->reading_count; i++) {
         void *metric = GSIZE_TO_POINTER((size_t)run->readings[i].metric);
         if (!g_hash_table_contains(source->positions, metric))

@@ -12,7 +12,7 @@ typedef struct {
     GPtrArray *benchmarks; /* an array of Series for each campaign */
     GArray *metrics;       /* of MetricColumn without values: all but `time`, as they first appear */
     GHashTable *positions; /* see run_source_position */
-    bool has_rounds, has_processes, has_failures;
+    bool has_rounds, has_processes, has_failures, has_counted;
 } RunSource;
 
 RunSource *run_source_new(Store *store, const GPtrArray *campaigns, GError **error);
@@ -25,12 +25,13 @@ size_t run_source_position(const RunSource *source, const Reading *reading);
 typedef struct {
     const Campaign *campaign;
     const Series *benchmark;
-    size_t number; /* within the benchmark, from 1 */
+    size_t
+        number; /* within the benchmark, from 1; a counted run takes none, and has that of the run before */
 } RunPlace;
 
 typedef void (*PlacedRunVisitor)(const RunPlace *place, const Run *run, void *data);
 
-/* The good and the failed runs, a benchmark at a time. */
+/* The good, failed and counted runs, a benchmark at a time. */
 bool run_source_each(const RunSource *source, PlacedRunVisitor visit, void *data, GError **error);
 
 /* The writers. The caller checks the stream for errors. */

@@ -122,8 +122,9 @@ static void add_series(const JsonReport *report, const Result *result, const Met
 
 static void add_benchmark(const Result *result, void *report)
 {
-    for (size_t i = 0; i < result->runs->metric_count; i++)
-        add_series(report, result, &result->runs->metrics[i]);
+    g_autoptr(GPtrArray) columns = run_table_columns(result->runs);
+    for (guint i = 0; i < columns->len; i++)
+        add_series(report, result, columns->pdata[i]);
 }
 
 bool report_write_json(Store *store, const Campaign *campaign, const ResultOptions *options,

@@ -369,7 +369,8 @@ Comparison *comparison_new(const RunTable *a, const RunTable *b, const Compariso
     comparison->options.metric = NULL;
     Side runs[SIDE_COUNT] = {{.table = a}, {.table = b}};
     for (SideName side = 0; side < SIDE_COUNT; side++) {
-        const RunTable *table = runs[side].table;
+        const RunTable *table =
+            options->metric ? run_table_holding(runs[side].table, options->metric) : runs[side].table;
         const MetricColumn *column =
             options->metric ? run_table_metric(table, options->metric) : table->metrics;
         if (column) {

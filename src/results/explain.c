@@ -113,14 +113,14 @@ static int compare_clues(const void *first, const void *second)
                                 : (a->ratio < b->ratio) - (a->ratio > b->ratio);
 }
 
-static void find_clues(const Groups *groups, Explanation *explanation)
+/* Of the metrics that `groups` holds for the benchmark's table `all`. */
+static void add_clues(const RunTable *all, const Groups *groups, GArray *clues, Explanation *explanation)
 {
     const RunTable *runs = groups->runs;
-    g_autoptr(GArray) clues = g_array_new(FALSE, FALSE, sizeof(Clue));
     for (const MetricColumn *series = runs->metrics + 1; series < runs->metrics + runs->metric_count;
          series++) {
         Separation separation;
-        if (restates_time(series) ||
+        if (restates_time(series) || run_table_holding(all, series->name) != runs ||
             !separation_find(series->values, groups->slow, runs->count, FEWEST_RUNS, &separation))
             continue;
         explanation->counters_tried++;
@@ -130,6 +130,30 @@ static void find_clues(const Groups *groups, Explanation *explanation)
         if (is_large(&separation) && !follows_time(groups, &clue))
             g_array_append_val(clues, clue);
     }
+}
+
+/* Counting may slow every counted run, so among those the same share is taken to be slow as among the timed.
+ */
+static void add_counted_clues(const RunTable *all, GArray *clues, Explanation *explanation)
+{
+    const RunTable *runs = all->counted;
+    const double *times_s = runs->metrics[0].values;
+    g_autoptr(SortedSample) sample = sample_sort(times_s, runs->count);
+    const double limit_s = sample_quantile(sample, 1 - (double)explanation->slow_runs / (double)all->count);
+    g_autofree bool *slow = g_new(bool, runs->count);
+    for (size_t i = 0; i < runs->count; i++)
+        slow[i] = times_s[i] > limit_s;
+    Groups groups = {.runs = runs, .slow = slow};
+    if (separation_find(times_s, slow, runs->count, FEWEST_RUNS, &groups.time))
+        add_clues(all, &groups, clues, explanation);
+}
+
+static void find_clues(const Groups *groups, Explanation *explanation)
+{
+    g_autoptr(GArray) clues = g_array_new(FALSE, FALSE, sizeof(Clue));
+    add_clues(groups->runs, groups, clues, explanation);
+    if (groups->runs->counted)
+        add_counted_clues(groups->runs, clues, explanation);
     g_array_sort(clues, compare_clues);
     for (guint i = 0; i < clues->len; i++) {
         Clue *clue = &g_array_index(clues, Clue, i);

@@ -29,6 +29,7 @@ Result *result_new(const Campaign *campaign, const Series *series, RunTable *run
 {
     options = options ? options : &default_options;
     g_autoptr(Result) result = g_new(Result, 1);
+    runs = run_table_holding(runs, results_chosen_metric(options));
     const MetricColumn *metric = run_table_metric(runs, results_chosen_metric(options));
     *result = (Result){.campaign = campaign,
                        .series = series,

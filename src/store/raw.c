@@ -35,9 +35,10 @@ bool store_each_run(Store *store, const Series *benchmark, RunVisitor visit, voi
     return sql_each(
         store,
         "SELECT ifnull(round, -1), machine, process, started_us, outcome, status, time_s, readings,"
-        " output FROM runs WHERE benchmark = ? AND outcome != ? AND good_so_far + failed_so_far <= ?"
-        " ORDER BY sequence",
-        SQL_VALUES(sql_integer(benchmark->id), sql_integer(RUN_WARMUP),
+        " output FROM runs WHERE benchmark = ? AND outcome != ? AND "
+        " good_so_far + failed_so_far + (outcome = ? AND ?) <= ? ORDER BY sequence",
+        SQL_VALUES(sql_integer(benchmark->id), sql_integer(RUN_WARMUP), sql_integer(RUN_COUNTED),
+                   sql_integer(benchmark->stop == STOP_NONE),
                    sql_integer(benchmark->good_runs + benchmark->failed_runs)),
         read_run, &(Walk){visit, data, readings}, error);
 }

@@ -7,8 +7,8 @@
 /* The run, and what it points to, is valid during the call. */
 typedef void (*RunVisitor)(const Run *run, void *data);
 
-/* The good and failed runs that `benchmark` counts, in order and one at a time. Later ones are left out, so
- * that two passes over a live campaign agree. */
+/* The good and failed runs that `benchmark` counts, and the counted runs among them, in order and one at a
+ * time. Later ones are left out, so that two passes over a live campaign agree. */
 bool store_each_run(Store *store, const Series *benchmark, RunVisitor visit, void *data, GError **error);
 
 /* Fills in the name, unit and direction. The caller frees the first two. */

@@ -46,6 +46,7 @@ static void clear_table(void *data)
     g_free(table->started_us);
     g_free(table->machines);
     g_free(table->censored);
+    g_clear_pointer(&table->counted, run_table_unref);
     g_clear_pointer(&table->last_failure, failure_free);
 }
 
@@ -60,6 +61,24 @@ const MetricColumn *run_table_metric(const RunTable *table, const char *metric)
         if (g_str_equal(table->metrics[i].name, metric))
             return &table->metrics[i];
     return NULL;
+}
+
+RunTable *run_table_holding(const RunTable *table, const char *metric)
+{
+    const MetricColumn *timed = run_table_metric(table, metric);
+    const MetricColumn *counted = table->counted ? run_table_metric(table->counted, metric) : NULL;
+    const bool apart = counted && timed != table->metrics && (!timed || counted->present > timed->present);
+    return apart ? table->counted : (RunTable *)table;
+}
+
+GPtrArray *run_table_columns(const RunTable *table)
+{
+    GPtrArray *columns = g_ptr_array_new();
+    for (const RunTable *part = table; part; part = part->counted)
+        for (size_t i = 0; i < part->metric_count; i++)
+            if (run_table_holding(table, part->metrics[i].name) == part)
+                g_ptr_array_add(columns, &part->metrics[i]);
+    return columns;
 }
 
 static void reserve_rows(RunTable *table, size_t capacity)
@@ -133,6 +152,13 @@ void run_table_append(RunTable *table, const Run *run)
         table->failed_in_row = 0;
         append_row(table, run);
         return;
+    }
+    if (run->outcome == RUN_COUNTED && table->load == LOAD_ALL_METRICS) {
+        if (!table->counted)
+            table->counted = run_table_new(LOAD_ALL_METRICS);
+        Run good = *run;
+        good.outcome = RUN_GOOD;
+        run_table_append(table->counted, &good);
     }
     if (run->outcome <= RUN_WARMUP)
         return;
@@ -256,7 +282,8 @@ bool store_read_runs(Store *store, StoreId benchmark, RunTable *table, const Pro
                       &loader, error))
             return false;
     }
-    return name_columns(store, table, error);
+    return name_columns(store, table, error) &&
+           (!table->counted || name_columns(store, table->counted, error));
 }
 
 RunTable *store_load_runs(Store *store, StoreId benchmark, RunLoad load, GError **error)

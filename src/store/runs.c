@@ -13,12 +13,12 @@ static const char *const outcome_names[] = {
 
 const char *run_outcome_name(RunOutcome outcome)
 {
-    return outcome < G_N_ELEMENTS(outcome_names) ? outcome_names[outcome] : NULL;
+    return (size_t)outcome < G_N_ELEMENTS(outcome_names) ? outcome_names[outcome] : NULL;
 }
 
 bool run_outcome_from_name(const char *name, RunOutcome *outcome)
 {
-    for (*outcome = 0; *outcome < G_N_ELEMENTS(outcome_names); ++*outcome)
+    for (*outcome = 0; (size_t)*outcome < G_N_ELEMENTS(outcome_names); ++*outcome)
         if (g_strcmp0(outcome_names[*outcome], name) == 0)
             return true;
     return false;
@@ -88,7 +88,7 @@ void run_to_row(RunTally *tally, const Run *run, const guint8 *packed_readings, 
 {
     tally->runs++;
     tally->good += run->outcome == RUN_GOOD;
-    tally->failed += run->outcome != RUN_GOOD && run->outcome != RUN_WARMUP;
+    tally->failed += run->outcome > RUN_WARMUP;
     *row++ = sql_integer(tally->benchmark);
     *row++ = sql_integer(tally->runs);
     *row++ = sql_integer(tally->good);

@@ -23,6 +23,7 @@ typedef enum { BETTER_LOWER, BETTER_HIGHER } Direction;
 
 /* These numbers are stored. */
 typedef enum {
+    RUN_COUNTED = -1, /* taken for its counters, which slow it: its time enters no statistic */
     RUN_GOOD = 0,
     RUN_WARMUP = 1,
     RUN_BAD_EXIT = 2,  /* `status` is the exit status */
@@ -32,7 +33,7 @@ typedef enum {
     RUN_REPORTED = 6,    /* it said that it had failed; the first line of `output` is the cause */
 } RunOutcome;
 
-/* As in JSON: good, exit, signal and so on. A warm-up has no name, and gives NULL. */
+/* As in JSON: good, exit, signal and so on. A warm-up or a counted run gives NULL. */
 const char *run_outcome_name(RunOutcome outcome);
 bool run_outcome_from_name(const char *name, RunOutcome *outcome);
 
@@ -93,7 +94,7 @@ enum { PREVIEW_RUNS = 20000 };
 /* A benchmark's runs, in the order they were taken. There is a row for each good run, and for each that timed
  * out after a known time: that time is a lower bound, and the row has no other metric. Other failures are
  * only counted. It is reference-counted, and threads may share it once nothing more is appended. */
-typedef struct {
+typedef struct RunTable {
     size_t count;
     gint64 *rounds, *processes, *started_us; /* one for each row, as in Run */
     size_t metric_count;
@@ -106,6 +107,9 @@ typedef struct {
     size_t failed_in_row;  /* since the last good run */
     Failure *last_failure; /* NULL if none failed */
     bool thinned;          /* LOAD_PREVIEW left runs out, and the counts are of those it kept */
+
+    /* With LOAD_ALL_METRICS, the runs of RUN_COUNTED; NULL if there are none. See run_table_holding. */
+    struct RunTable *counted;
 
     RunLoad load;
     size_t capacity;
@@ -138,6 +142,12 @@ RunTable *store_load_runs(Store *store, StoreId benchmark, RunLoad load, GError 
 
 /* NULL if no run has that metric. */
 const MetricColumn *run_table_metric(const RunTable *table, const char *metric);
+
+/* The table whose rows a metric is to be read from: this one, or its counted runs if more of them have it. */
+RunTable *run_table_holding(const RunTable *table, const char *metric);
+
+/* Every MetricColumn once, `time` first, each from the table that holds it. The columns are borrowed. */
+GPtrArray *run_table_columns(const RunTable *table);
 
 /* In a few words, such as: exit 2, "no such file". Safe for a terminal; the caller frees it. */
 char *failure_describe(const Failure *failure);

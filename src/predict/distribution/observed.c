@@ -87,6 +87,20 @@ static void add_counter(Observed *observed, const char *key, const double *value
         observed->counters[observed->counter_count++] = (ObservedCounter){key, g_steal_pointer(&picked)};
 }
 
+/* A counter that has runs of its own: their values are spread over the timed runs, in order. */
+static double *spread_counted(const RunTable *runs, const MetricColumn *column)
+{
+    g_autofree double *present = g_new(double, runs->counted->count);
+    size_t count = 0;
+    for (size_t i = 0; i < runs->counted->count; i++)
+        if (!isnan(column->values[i]))
+            present[count++] = column->values[i];
+    double *values = g_new(double, runs->count);
+    for (size_t i = 0; i < runs->count; i++)
+        values[i] = count ? present[i * count / runs->count] : NAN;
+    return values;
+}
+
 static void add_sums(Observed *observed)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(sums); i++) {
@@ -117,13 +131,17 @@ Observed *observed_new(const RunTable *runs, size_t count)
         if (times[i] >= 0 && times[i] <= OBSERVED_MAX_TIME_S)
             rows[found++] = i;
 
-    Observed *observed = observed_allocate(found, runs->metric_count + G_N_ELEMENTS(sums));
+    g_autoptr(GPtrArray) columns = run_table_columns(runs);
+    Observed *observed = observed_allocate(found, columns->len + G_N_ELEMENTS(sums));
     for (size_t i = 0; i < found; i++)
         observed->times[i] = times[rows[i]];
-    for (size_t i = 1; i < runs->metric_count; i++) {
+    for (guint i = 1; i < columns->len; i++) {
+        const MetricColumn *column = columns->pdata[i];
         double factor;
-        const char *key = series_key(&runs->metrics[i], &factor);
-        add_counter(observed, key, runs->metrics[i].values, rows, factor);
+        const char *key = series_key(column, &factor);
+        g_autofree double *spread =
+            run_table_holding(runs, column->name) == runs ? NULL : spread_counted(runs, column);
+        add_counter(observed, key, spread ? spread : column->values, rows, factor);
     }
     add_sums(observed);
     qsort(observed->counters, observed->counter_count, sizeof(ObservedCounter), compare_counters);
