@@ -45,17 +45,16 @@ libui_a_SOURCES += \
 	ui/screens/source_query.c ui/screens/source_query.h \
 	ui/screens/source_state.c ui/screens/source_state.h \
 	ui/screens/system.c \
-	ui/widgets/canvas.c ui/widgets/canvas.h \
 	ui/widgets/dialog.c ui/widgets/dialog.h \
 	ui/widgets/distribution_plot.c ui/widgets/distribution_plot.h \
 	ui/widgets/gauge.c ui/widgets/gauge.h \
 	ui/widgets/grid.c ui/widgets/grid.h \
 	ui/widgets/hint.c ui/widgets/hint.h \
+	ui/widgets/hotspot.c ui/widgets/hotspot.h \
 	ui/widgets/panels.c ui/widgets/panels.h \
 	ui/widgets/picker.c ui/widgets/picker.h \
 	ui/widgets/plot.c ui/widgets/plot.h \
 	ui/widgets/prompt.c ui/widgets/prompt.h \
 	ui/widgets/score_plots.c ui/widgets/score_plots.h \
-	ui/widgets/shape.c ui/widgets/shape.h \
-	ui/widgets/sheet.c ui/widgets/sheet.h \
-	ui/widgets/surface.c ui/widgets/surface.h
+	ui/widgets/shape.h \
+	ui/widgets/sheet.c ui/widgets/sheet.h

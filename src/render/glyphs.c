@@ -2,7 +2,23 @@
 
 #include "base/text.h"
 
+#include <limits.h>
 #include <string.h>
+#include <wchar.h>
+
+bool glyphs_in_locale(gunichar character)
+{
+    char bytes[MB_LEN_MAX];
+    return wcrtomb(bytes, (wchar_t)character, &(mbstate_t){0}) != (size_t)-1;
+}
+
+GlyphTier glyphs_tier(void)
+{
+    const char *chosen = g_getenv("VARSCOPE_GLYPHS");
+    if (!glyphs_in_locale(U'▄') || g_strcmp0(chosen, "ascii") == 0)
+        return TIER_ASCII;
+    return !glyphs_in_locale(U'⣿') || g_strcmp0(chosen, "blocks") == 0 ? TIER_BLOCKS : TIER_BRAILLE;
+}
 
 char glyphs_ascii(gunichar character)
 {

@@ -172,7 +172,7 @@ void app_draw(App *app, Surface *surface)
     }
     queries_end_frame(app->queries);
     g_clear_pointer(&app->hotspots, g_array_unref);
-    app->hotspots = g_array_ref(surface->hotspots);
+    app->hotspots = g_steal_pointer(&surface->hotspots);
 }
 
 bool app_collect(App *app)

@@ -1,24 +1,7 @@
 /* Where things go: pure functions of the size. A part that has no room is empty. */
 #pragma once
 
-#include <stdbool.h>
-
-typedef struct {
-    int x, y, width, height;
-} Rect;
-
-bool rect_empty(Rect area);
-bool rect_contains(Rect area, int x, int y);
-Rect rect_inset(Rect area, int columns, int rows);
-
-/* Each takes a strip off `area`, as much as there is, and returns it. */
-Rect rect_cut_top(Rect *area, int rows);
-Rect rect_cut_bottom(Rect *area, int rows);
-Rect rect_cut_left(Rect *area, int columns);
-Rect rect_cut_right(Rect *area, int columns);
-
-/* Shrunk to fit if need be. */
-Rect rect_centre(Rect area, int width, int height);
+#include "render/rect.h"
 
 enum { LAYOUT_MIN_WIDTH = 60, LAYOUT_MIN_HEIGHT = 18 };
 

@@ -86,21 +86,11 @@ static void release_signals(const Terminal *terminal)
         sigaction(crash_signals[i], &usual_actions[crash_signals[i]], NULL);
 }
 
-static bool locale_has(gunichar character)
-{
-    char bytes[MB_LEN_MAX];
-    return wcrtomb(bytes, (wchar_t)character, &(mbstate_t){0}) != (size_t)-1;
-}
-
 static GlyphTier choose_tier(void)
 {
-    const char *chosen = g_getenv("VARSCOPE_GLYPHS");
-    if (!locale_has(U'▄') || g_strcmp0(chosen, "ascii") == 0)
-        return TIER_ASCII;
+    const GlyphTier tier = glyphs_tier();
     /* The fonts of the Linux console have no braille. */
-    if (!locale_has(U'⣿') || g_strcmp0(chosen, "blocks") == 0 || g_str_has_prefix(termname(), "linux"))
-        return TIER_BLOCKS;
-    return TIER_BRAILLE;
+    return tier == TIER_BRAILLE && g_str_has_prefix(termname(), "linux") ? TIER_BLOCKS : tier;
 }
 
 static void load_theme(Terminal *terminal)
@@ -193,7 +183,7 @@ static void put_cell(const Terminal *terminal, const Cell *cell, int x, int y)
     const attr_t attributes = terminal->attributes[cell->selected][cell->style];
     const int width = (int)text_character_width(cell->character);
     /* A character that the C library gives another width would shift the rest of the row. */
-    if (terminal->tier == TIER_ASCII || !locale_has(cell->character) ||
+    if (terminal->tier == TIER_ASCII || !glyphs_in_locale(cell->character) ||
         wcwidth((wchar_t)cell->character) != width) {
         for (int i = 0; i < width; i++)
             mvaddch(y, x + i, (chtype)glyphs_ascii(cell->character) | attributes);

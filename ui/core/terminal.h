@@ -2,7 +2,8 @@
  * only the thread that opened it may use it. It is restored on every way out, crashes included. */
 #pragma once
 
-#include "ui/widgets/surface.h"
+#include "ui/core/theme.h"
+#include "ui/widgets/hotspot.h"
 
 typedef struct Terminal Terminal;
 

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "ui/widgets/surface.h"
+#include "ui/widgets/hotspot.h"
 
 typedef struct {
     size_t selected, count;

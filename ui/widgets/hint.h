@@ -1,7 +1,7 @@
 /* A key and what it does, such as "q quit". A click on it presses the key. */
 #pragma once
 
-#include "ui/widgets/surface.h"
+#include "ui/widgets/hotspot.h"
 
 typedef struct {
     Key key;

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "render/axis.h"
-#include "ui/widgets/canvas.h"
+#include "render/canvas.h"
+#include "ui/widgets/hotspot.h"
 
 typedef struct {
     Surface *surface;

@@ -1,7 +1,7 @@
 /* One line of text that the user edits, with the usual keys of a shell. */
 #pragma once
 
-#include "ui/widgets/surface.h"
+#include "ui/widgets/hotspot.h"
 
 typedef struct {
     GString *text;

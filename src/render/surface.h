@@ -1,12 +1,9 @@
-/* A grid of styled cells that screens draw on. ui/core/terminal.c shows it; tests read it. */
+/* A grid of styled cells that screens and plots are drawn on. */
 #pragma once
 
-#include "ui/core/input.h"
-#include "ui/core/layout.h"
-#include "ui/core/theme.h"
-
-/* What plots may be drawn with. */
-typedef enum { TIER_BRAILLE, TIER_BLOCKS, TIER_ASCII } GlyphTier;
+#include "render/glyphs.h"
+#include "render/rect.h"
+#include "render/style.h"
 
 typedef struct {
     gunichar character; /* 0 in the right half of a wide character */
@@ -20,7 +17,7 @@ typedef struct {
     int width, height;
     GlyphTier tier;
     Cell *cells;
-    GArray *hotspots;
+    GArray *hotspots; /* what clicks mean, for a front end that has them; or NULL */
 } Surface;
 
 Surface *surface_new(int width, int height, GlyphTier tier);
@@ -49,10 +46,6 @@ void surface_print(Surface *surface, Rect *line, Style style, const char *format
 
 /* For names, which lose their middle instead. */
 void surface_write_name(Surface *surface, Rect *line, Style style, const char *name);
-
-/* Makes a click in `area` mean `input`. Later hotspots cover earlier ones. */
-void surface_hotspot(Surface *surface, Rect area, Input input);
-Input hotspots_find(const GArray *hotspots, int x, int y);
 
 /* The characters alone, a line for each row, as a terminal of this tier shows them. The caller frees it. */
 char *surface_dump(const Surface *surface);

@@ -1,4 +1,4 @@
-#include "ui/widgets/shape.h"
+#include "view/shape.h"
 
 #include "stats/histogram.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "render/figure.h"
-#include "ui/widgets/surface.h"
+#include "render/surface.h"
 
 enum { DOTS_ACROSS = 2, DOTS_DOWN = 4 };
 

@@ -1,18 +1,12 @@
-#include "ui/widgets/surface.h"
+#include "render/surface.h"
 
 #include "base/text.h"
-#include "render/glyphs.h"
-
-typedef struct {
-    Rect area;
-    Input input;
-} Hotspot;
 
 Surface *surface_new(int width, int height, GlyphTier tier)
 {
     Surface *surface = g_new(Surface, 1);
     const size_t count = (size_t)width * (size_t)height;
-    *surface = (Surface){width, height, tier, g_new(Cell, count), g_array_new(FALSE, FALSE, sizeof(Hotspot))};
+    *surface = (Surface){width, height, tier, g_new(Cell, count), NULL};
     for (size_t i = 0; i < count; i++)
         surface->cells[i] = (Cell){.character = ' '};
     return surface;
@@ -20,7 +14,7 @@ Surface *surface_new(int width, int height, GlyphTier tier)
 
 void surface_free(Surface *surface)
 {
-    g_array_unref(surface->hotspots);
+    g_clear_pointer(&surface->hotspots, g_array_unref);
     g_free(surface->cells);
     g_free(surface);
 }
@@ -133,22 +127,6 @@ void surface_write_name(Surface *surface, Rect *line, Style style, const char *n
 {
     g_autofree char *short_name = text_shorten(name, (size_t)MAX(line->width, 0));
     surface_write(surface, line, style, short_name);
-}
-
-void surface_hotspot(Surface *surface, Rect area, Input input)
-{
-    const Hotspot hotspot = {area, input};
-    g_array_append_val(surface->hotspots, hotspot);
-}
-
-Input hotspots_find(const GArray *hotspots, int x, int y)
-{
-    for (guint i = hotspots->len; i-- > 0;) {
-        const Hotspot *hotspot = &g_array_index(hotspots, Hotspot, i);
-        if (rect_contains(hotspot->area, x, y))
-            return hotspot->input;
-    }
-    return (Input){.key = INPUT_NONE};
 }
 
 char *surface_dump(const Surface *surface)

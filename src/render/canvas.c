@@ -1,4 +1,4 @@
-#include "ui/widgets/canvas.h"
+#include "render/canvas.h"
 
 #include <math.h>
 
