@@ -260,6 +260,7 @@ static bool gap_paired(const Side runs[SIDE_COUNT], Comparison *comparison, Gap 
     g_auto(Levels) levels_a = levels_new(a->medians, a->count);
     g_auto(Levels) levels_b = levels_new(b->medians, b->count);
     comparison->method = METHOD_PAIRED;
+    comparison->rounds = a->count;
     comparison->by_round =
         comparison->processes[SIDE_A] || comparison->processes[SIDE_B] || level_moves(&levels_a, &levels_b);
     *gap = (Gap){.logarithm = all_positive(comparison), .observations = a->count};
@@ -374,11 +375,12 @@ Comparison *comparison_new(const RunTable *a, const RunTable *b, const Compariso
         const MetricColumn *column =
             options->metric ? run_table_metric(table, options->metric) : table->metrics;
         if (column) {
-            runs[side] = (Side){table, column->values, table->count, column == table->metrics ? NULL : NULL};
+            runs[side] = (Side){table, column->values, table->count,
+                                column == table->metrics && table->timed_out ? table->censored : NULL};
             comparison->better = column->better;
         }
         comparison->failed[side] = table->failed;
-        comparison->attempts[side] = table->count + table->failed;
+        comparison->attempts[side] = table->good + table->failed;
     }
     Gap gap;
     if (!gap_paired(runs, comparison, &gap))

@@ -66,6 +66,7 @@ typedef struct {
     FailureOutcome failures;
 
     ComparisonMethod method;
+    size_t rounds; /* that both sides have, if paired */
     bool by_round; /* `ratio` comes from the rounds' own ratios, so it need not be that of the medians */
     double ratio;
     Interval interval;

@@ -93,7 +93,7 @@ static char *list_unmatched(const Side *side, SideName name, const GArray *pairs
 {
     g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < pairs->len; i++)
-        g_hash_table_add(matched, (void *)g_array_index(pairs, BenchmarkPair, i).members[name]);
+        g_hash_table_add(matched, (void *)g_array_index(pairs, SeriesPair, i).members[name]);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < side->members->len; i++) {
@@ -154,7 +154,7 @@ static bool load_pairs(const Builder *builder, const GArray *pairs, Progress *pr
     const char *wanted = builder->request->benchmark;
     g_autoptr(GPtrArray) left_out = g_ptr_array_new();
     for (guint i = 0; i < pairs->len; i++) {
-        const Series *const *members = g_array_index(pairs, BenchmarkPair, i).members;
+        const Series *const *members = g_array_index(pairs, SeriesPair, i).members;
         if (wanted && !g_str_equal(wanted, members[SIDE_A]->name) &&
             !g_str_equal(wanted, members[SIDE_B]->name))
             continue;
@@ -291,7 +291,9 @@ Comparisons *comparisons_new(Store *store, const ComparisonsRequest *request, Pr
     g_autoptr(Comparisons) result = g_new(Comparisons, 1);
     *result = (Comparisons){
         .against_first = sides->against_first,
-        .rivals = sides->against_first && pairs_are_rivals(sides->sides[SIDE_A].members),
+        .rivals = sides->against_first && sides->sides[SIDE_A].members->len > 1 &&
+                  pairs_default(side_campaign(&sides->sides[SIDE_A], sides->sides[SIDE_A].members->pdata[0]),
+                                sides->sides[SIDE_A].members) == PAIRING_FIRST,
         .metric = g_strdup(request->metric ? request->metric : METRIC_TIME),
         .margin_percent = request->margin_percent ? *request->margin_percent : COMPARISON_MARGIN_PERCENT,
         .rows = g_ptr_array_new_with_free_func(row_free),
@@ -302,7 +304,9 @@ Comparisons *comparisons_new(Store *store, const ComparisonsRequest *request, Pr
     g_autoptr(GHashTable) contenders = g_hash_table_new_full(NULL, NULL, NULL, contender_free);
     g_autoptr(GHashTable) specs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)spec_free);
     g_autoptr(GPtrArray) usable = g_ptr_array_new();
-    g_autoptr(GArray) pairs = pairs_match(sides);
+    g_autoptr(GArray) pairs =
+        !sides->against_first ? pairs_match(sides->sides[SIDE_A].members, sides->sides[SIDE_B].members, NULL)
+                              : pairs_within(sides->sides[SIDE_A].members, PAIRING_FIRST, NULL);
     const Builder builder = {request, sides, result, contenders, specs, usable};
     if (!check_matches(&builder, pairs, error) || !load_pairs(&builder, pairs, progress, error) ||
         (usable->len && !compare_pairs(&builder, progress, error)))

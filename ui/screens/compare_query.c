@@ -92,7 +92,7 @@ static void *answer_contrast(const Inquiry *inquiry, GError **error)
     if (!benchmarks)
         return NULL;
     Contrast *contrast = contrast_of_systems(inquiry, benchmarks, request);
-    if (!contrast && !(inquiry->campaign->host && pairs_are_rivals(benchmarks)))
+    if (!contrast && !(pairs_default(inquiry->campaign, benchmarks) == PAIRING_FIRST))
         contrast = contrast_with_earlier(inquiry, request);
     request.names[SIDE_A] = contrast_name(SIDE_CAMPAIGN, inquiry->campaign->name);
     return contrast ? contrast : contrast_new(inquiry, &request, error);
