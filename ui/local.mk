@@ -57,4 +57,5 @@ libui_a_SOURCES += \
 	ui/widgets/prompt.c ui/widgets/prompt.h \
 	ui/widgets/score_plots.c ui/widgets/score_plots.h \
 	ui/widgets/shape.h \
-	ui/widgets/sheet.c ui/widgets/sheet.h
+	ui/widgets/sheet.h \
+	ui/widgets/widgets.c ui/widgets/widgets.h

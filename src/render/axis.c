@@ -123,3 +123,8 @@ Ticks axis_ticks(const Axis *axis, int most)
                                                  CLAMP(most, 2, AXIS_MAX_TICKS - 1));
     return ticks;
 }
+
+UnitText axis_format(double value, const char *unit)
+{
+    return g_str_equal(unit, UNIT_PERCENT) ? units_format_percent(value) : units_format(value, unit);
+}

@@ -16,6 +16,9 @@ typedef struct {
  * axis cannot hold them. */
 Axis axis_around(double low, double high, bool log, const char *unit);
 
+/* As units_format, but it also knows UNIT_PERCENT. */
+UnitText axis_format(double value, const char *unit);
+
 /* The next round number, at most a third more, for a value above 0. */
 double axis_round_up(double value);
 

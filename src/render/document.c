@@ -122,3 +122,25 @@ void document_append(Document *document, Document *other)
     g_ptr_array_extend_and_steal(document->blocks, other->blocks);
     g_free(other);
 }
+
+GPtrArray *document_find(const Document *document, BlockKind kind)
+{
+    GPtrArray *found = g_ptr_array_new();
+    for (size_t i = 0; i < document->blocks->len; i++) {
+        Block *block = document_block(document, i);
+        if (block->kind == kind)
+            g_ptr_array_add(found, block);
+        if (block->content)
+            g_ptr_array_extend_and_steal(found, document_find(block->content, kind));
+    }
+    return found;
+}
+
+size_t document_run_end(const Document *document, size_t first)
+{
+    size_t end = first + 1;
+    while (end < document->blocks->len &&
+           document_block(document, end)->kind == document_block(document, first)->kind)
+        end++;
+    return end;
+}

@@ -77,3 +77,9 @@ static inline Block *document_block(const Document *document, size_t index)
 {
     return document->blocks->pdata[index];
 }
+
+/* Its blocks of one kind, in order, with those of its sections. Free the array alone. */
+GPtrArray *document_find(const Document *document, BlockKind kind);
+
+/* Where the blocks that follow one another from `first`, and are of its kind, end. */
+size_t document_run_end(const Document *document, size_t first);

@@ -30,7 +30,6 @@ Fact *facts_add(Facts *facts, const char *label, Style style, const char *format
 
 Fact *facts_add_number(Facts *facts, const char *label, Style style, double value, const char *unit)
 {
-    const UnitText text =
-        g_str_equal(unit, UNIT_PERCENT) ? units_format_percent(value) : units_format(value, unit);
+    const UnitText text = axis_format(value, unit);
     return facts_add(facts, label, style, "%s", text.text);
 }

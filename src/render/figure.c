@@ -86,7 +86,7 @@ Axis figure_scale(const Figure *figure, const FigureAxis *axis)
         return (Axis){-0.5, axis->categories->len - 0.5, .unit = ""};
     if (axis->scale.low < axis->scale.high)
         return axis->scale;
-    const bool is_x = axis == &figure->x, holds_values = is_x == (figure->y.categories->len > 0);
+    const bool is_x = axis == &figure->x, holds_values = is_x == figure_is_sideways(figure);
     Interval range = {NAN, NAN};
     for (guint i = 0; i < figure->layers->len; i++) {
         const FigureLayer *layer = figure->layers->pdata[i];
@@ -147,4 +147,17 @@ void layer_add_box(FigureLayer *layer, double category, const SortedSample *samp
                    (FigureItem){sample_quantile(sample, 0.5), category, sample_quantile(sample, 0.05),
                                 sample_quantile(sample, 0.95),
                                 .quartiles = {sample_quantile(sample, 0.25), sample_quantile(sample, 0.75)}});
+}
+
+GPtrArray *figure_painting_order(const Figure *figure)
+{
+    static const LayerKind kinds[] = {LAYER_HEAT,   LAYER_BAND,      LAYER_HISTOGRAM, LAYER_BARS,
+                                      LAYER_LEVELS, LAYER_MARKS,     LAYER_STEPS,     LAYER_LINE,
+                                      LAYER_BOXES,  LAYER_INTERVALS, LAYER_POINTS};
+    GPtrArray *order = g_ptr_array_new();
+    for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++)
+        for (guint i = figure->layers->len; i-- > 0;)
+            if (((const FigureLayer *)figure->layers->pdata[i])->kind == kinds[kind])
+                g_ptr_array_add(order, figure->layers->pdata[i]);
+    return order;
 }

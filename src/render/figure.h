@@ -72,7 +72,7 @@ typedef struct {
 typedef struct {
     char *title;
     FigureAxis x, y;
-    GPtrArray *layers;             /* later ones lie on top */
+    GPtrArray *layers;             /* see figure_painting_order */
     char *note_below, *note_above; /* on what lies beyond either end of the x axis, or NULL */
 } Figure;
 
@@ -104,4 +104,14 @@ void layer_add_box(FigureLayer *layer, double category, const SortedSample *samp
 static inline const FigureItem *layer_item(const FigureLayer *layer, size_t index)
 {
     return &g_array_index(layer->items, FigureItem, index);
+}
+
+/* For renderers: the layers from the bottom up. Shading lies under bars, bars under levels and marks, and
+ * those under the data, of which the first layer is on top. Free the array alone. */
+GPtrArray *figure_painting_order(const Figure *figure);
+
+/* Whether its bars, intervals and boxes lie on their side. */
+static inline bool figure_is_sideways(const Figure *figure)
+{
+    return figure->y.categories->len > 0;
 }

@@ -36,6 +36,14 @@ bool cell_equal(const Cell *a, const Cell *b)
            a->style == b->style && a->selected == b->selected;
 }
 
+void cell_append(const Cell *cell, GString *text)
+{
+    if (cell->character)
+        g_string_append_unichar(text, cell->character);
+    for (size_t i = 0; i < G_N_ELEMENTS(cell->marks) && cell->marks[i]; i++)
+        g_string_append_unichar(text, cell->marks[i]);
+}
+
 void surface_put(Surface *surface, int x, int y, gunichar character, Style style)
 {
     Cell *cell = surface_cell(surface, x, y);
@@ -136,10 +144,7 @@ char *surface_dump(const Surface *surface)
         size_t end = dump->len;
         for (int x = 0; x < surface->width; x++) {
             const Cell *cell = surface_cell(surface, x, y);
-            if (cell->character)
-                g_string_append_unichar(dump, cell->character);
-            for (size_t i = 0; i < G_N_ELEMENTS(cell->marks) && cell->marks[i]; i++)
-                g_string_append_unichar(dump, cell->marks[i]);
+            cell_append(cell, dump);
             if (cell->character != ' ')
                 end = dump->len;
         }

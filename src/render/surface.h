@@ -29,6 +29,7 @@ Rect surface_area(const Surface *surface);
 /* NULL outside the surface, where all drawing is dropped. */
 Cell *surface_cell(const Surface *surface, int x, int y);
 bool cell_equal(const Cell *a, const Cell *b);
+void cell_append(const Cell *cell, GString *text);
 
 /* For a character that is one column wide. */
 void surface_put(Surface *surface, int x, int y, gunichar character, Style style);

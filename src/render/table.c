@@ -142,8 +142,7 @@ void table_count(Table *table, Style style, size_t count)
 
 void table_number(Table *table, Style style, double value, const char *unit)
 {
-    const UnitText text =
-        g_str_equal(unit, UNIT_PERCENT) ? units_format_percent(value) : units_format(value, unit);
+    const UnitText text = axis_format(value, unit);
     table_add(table, (TableCell){CELL_NUMBER, style, text.text, .unit = unit, .value = value});
 }
 

@@ -28,6 +28,7 @@ typedef struct {
     int widest;      /* spare room widens it up to this */
     const char *key; /* its header in CSV; NULL for the title */
     bool data_only;  /* only CSV has it */
+    bool keeps_case; /* its title is a name, which a terminal shows as it is */
     Axis axis;       /* for intervals, boxes and bars */
     Interval margin; /* behind intervals, this stretch is shaded and its middle marked, if it is not empty */
 } TableColumn;

@@ -2,31 +2,6 @@
 
 enum { MARKER_WIDTH = 2, COLUMN_GAP = 2, SCROLLBAR_WIDTH = 1 };
 
-bool cursor_move(Cursor *cursor, Input input)
-{
-    const size_t last = MAX(cursor->count, 1) - 1, page = MAX(cursor->page, 1);
-    const Key key = input.key;
-    size_t row = cursor->selected;
-    if (key == INPUT_UP || key == 'k')
-        row -= MIN(row, 1);
-    else if (key == INPUT_DOWN || key == 'j')
-        row++;
-    else if (key == INPUT_PAGE_UP)
-        row -= MIN(row, page);
-    else if (key == INPUT_PAGE_DOWN)
-        row += page;
-    else if (key == INPUT_HOME || key == 'g')
-        row = 0;
-    else if (key == INPUT_END || key == 'G')
-        row = last;
-    else if (key == INPUT_PICK_ROW)
-        row = input.index;
-    else
-        return false;
-    cursor->selected = MIN(row, last);
-    return true;
-}
-
 static void keep_in_view(Cursor *cursor, int rows)
 {
     cursor->page = (size_t)MAX(rows, 1);
@@ -61,17 +36,6 @@ static void fit_columns(const GridColumn *columns, size_t count, int room, int *
             }
         }
     }
-}
-
-void scrollbar_draw(Surface *surface, Rect area, size_t top, size_t page, size_t count)
-{
-    if (count == 0 || count <= page || rect_empty(area))
-        return;
-    Rect track = rect_cut_right(&area, SCROLLBAR_WIDTH);
-    surface_fill(surface, track, U'│', STYLE_RULE);
-    const size_t height = (size_t)track.height, thumb = MAX(1, height * page / count);
-    rect_cut_top(&track, (int)((height - thumb) * top / (count - page)));
-    surface_fill(surface, rect_cut_top(&track, (int)thumb), U'█', STYLE_RULE);
 }
 
 static void start_line(Grid *grid)

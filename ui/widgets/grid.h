@@ -6,15 +6,7 @@
  */
 #pragma once
 
-#include "ui/widgets/hotspot.h"
-
-typedef struct {
-    size_t selected, count;
-    size_t top, page; /* the first row shown and how many fit; drawing keeps them up to date */
-} Cursor;
-
-/* Moves for an arrow, j, k, a page key, Home, End, g, G or a click on a row. Returns whether it was one. */
-bool cursor_move(Cursor *cursor, Input input);
+#include "ui/widgets/widgets.h"
 
 typedef struct {
     const char *title; /* translated; NULL in the first column leaves out the row of titles */
@@ -41,6 +33,3 @@ bool grid_next_row(Grid *grid);
 /* The next cell's area, for drawing in it freely. */
 Rect grid_next_cell(Grid *grid);
 void grid_cell(Grid *grid, Style style, const char *text);
-
-/* In the last column of `area`, if `page` of `count` rows leave some out. */
-void scrollbar_draw(Surface *surface, Rect area, size_t top, size_t page, size_t count);

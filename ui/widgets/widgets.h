@@ -1,0 +1,32 @@
+/* Tables, facts, figures and documents on a screen. figure_draw is in render/terminal.h. */
+#pragma once
+
+#include "render/terminal.h"
+#include "ui/widgets/hotspot.h"
+
+typedef struct {
+    size_t selected, count;
+    size_t top, page; /* the first row shown and how many fit; drawing keeps them up to date */
+} Cursor;
+
+/* Moves for an arrow, j, k, a page key, Home, End, g, G or a click on a row. Returns whether it was one. */
+bool cursor_move(Cursor *cursor, Input input);
+
+/* With a cursor, the table scrolls and has a selected row; without one, it shows the rows that fit. Only
+ * those are read. */
+void table_draw(Table *table, Surface *surface, Rect area, Cursor *cursor);
+
+/* The rows that all of it takes. */
+int table_height(const Table *table);
+int document_height(const Document *document, int width);
+
+/* Draws from the top. Where room is short, optional facts go first and then the gaps, and a paragraph that is
+ * cut ends in "…". */
+void document_draw(const Document *document, Surface *surface, Rect area);
+void facts_draw(const Facts *facts, Surface *surface, Rect area);
+
+/* Draws with a scrollbar, from the line that `scroll` selects. Move it with cursor_move. */
+void document_draw_scrolled(const Document *document, Surface *surface, Rect area, Cursor *scroll);
+
+/* In the last column of `area`, if `page` of `count` rows leave some out. */
+void scrollbar_draw(Surface *surface, Rect area, size_t top, size_t page, size_t count);
