@@ -8,7 +8,7 @@
 #include "predict/instability/risk.h"
 #include "spec/events.h"
 #include "spec/spec_loader.h"
-#include "spec/spec_values.h"
+#include "base/yaml_values.h"
 
 #include <math.h>
 #include <sched.h>

@@ -2,7 +2,7 @@
  * from a flag. */
 #include "base/error.h"
 #include "spec/spec_loader.h"
-#include "spec/spec_values.h"
+#include "base/yaml_values.h"
 #include "spec/words.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "spec/spec_loader.h"
-#include "spec/spec_values.h"
+#include "base/yaml_values.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/units.h"
 #include "spec/spec_loader.h"
-#include "spec/spec_values.h"
+#include "base/yaml_values.h"
 
 bool draft_read_go(Draft *draft, const YamlNode *value, GError **error)
 {

@@ -1,7 +1,7 @@
 /* The key `metrics`: numbers that a benchmark prints. */
 #include "base/error.h"
 #include "spec/spec_loader.h"
-#include "spec/spec_values.h"
+#include "base/yaml_values.h"
 
 enum { MAX_METRICS = 100 };
 

@@ -4,7 +4,7 @@
 #include "base/units.h"
 #include "machine/record.h"
 #include "spec/spec_loader.h"
-#include "spec/spec_values.h"
+#include "base/yaml_values.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* A CampaignSpec, written out as a campaign file. */
 #include "base/number.h"
 #include "spec/spec_loader.h"
-#include "spec/spec_values.h"
+#include "base/yaml_values.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "spec/spec_values.h"
+#include "base/yaml_values.h"
 
 #include "base/error.h"
 #include "base/number.h"
