@@ -6,7 +6,9 @@ budget: 1m                                    # for the whole campaign; or none
 stability: {measure: rciw_mj, threshold: 3%}  # or rciw_boot, or rmad
 counters: [task-clock, page-faults]           # or default, none, or a bundled set
 cpus: [0]                                     # pins every run
-margin: 2%                                    # of equivalence, against the first benchmark
+by: level                                     # compares each benchmark with itself at the first level
+against_first: false                          # true, in place of "by": compares all with the first
+margin: 2%                                    # of equivalence, in those comparisons
 until_decided: false                          # true: stop when those comparisons are decided
 seed: 7                                       # of the order within each round
 
@@ -35,6 +37,7 @@ benchmarks:
 
   - <<: *reads-text
     name: no-match
+    variant: {of: search, with: {hits: none}}  # parameters for an entry that is written out
     command: [grep, -c, not in the text]      # a list of words needs no quoting
     expect_exit: 1
 

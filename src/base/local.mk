@@ -14,4 +14,5 @@ libvarscope_a_SOURCES += \
 	src/base/text.c src/base/text.h \
 	src/base/units.c src/base/units.h \
 	src/base/yaml.c src/base/yaml.h \
-	src/base/yaml_parse.c
+	src/base/yaml_parse.c \
+	src/base/yaml_values.c src/base/yaml_values.h

@@ -81,6 +81,15 @@ bool value_read_choice(const YamlNode *node, const char *const *words, size_t *i
     return yaml_fail(node, error, _("unknown value \"%s\"; choose one of: %s"), node->text, list);
 }
 
+bool value_read_bool(const YamlNode *node, bool *truth, GError **error)
+{
+    size_t choice;
+    if (!value_read_choice(node, (const char *[]){"false", "true", "no", "yes", NULL}, &choice, error))
+        return false;
+    *truth = choice % 2;
+    return true;
+}
+
 const YamlNode *value_as_list(const YamlNode *node, YamlTree *tree, GError **error)
 {
     if (node->kind == NODE_LIST)

@@ -20,6 +20,9 @@ bool value_read_duration(const YamlNode *node, double *seconds, GError **error);
 /* The index of one of the NULL-terminated `words`, in any letter case. */
 bool value_read_choice(const YamlNode *node, const char *const *words, size_t *index, GError **error);
 
+/* true, false, yes or no. */
+bool value_read_bool(const YamlNode *node, bool *truth, GError **error);
+
 /* A list as it is, or a new one in `tree` from text such as "a, b". */
 const YamlNode *value_as_list(const YamlNode *node, YamlTree *tree, GError **error);
 

@@ -54,7 +54,7 @@ static StoreId open_suite(Store *store, const SpecFlags *flags, bool restart, GE
 {
     g_autofree char *continued = NULL;
     const StoreId id = calibrating_open(store, flags, restart, &continued, error);
-    if (continued && (flags->budget || flags->runs || flags->counters || flags->cpus))
+    if (continued && g_strv_length(flags->values) > 1) /* the seed is always there */
         cli_warn(_("continuing the unfinished \"%s\" with its own settings; --restart would begin anew"),
                  continued);
     else if (continued)
@@ -153,14 +153,12 @@ static ExitStatus run_calibrate(Invocation *call, GError **error)
         return EXIT_USAGE;
     if (call->argument_count == 0) {
         g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, call->seed);
-        const SpecFlags flags = {.budget = budget,
-                                 .runs = runs,
-                                 .counters = counters,
-                                 .cpus = cpus,
-                                 .seed = seed,
-                                 .ssh = ssh,
-                                 .systems = systems,
-                                 .local = local};
+        g_auto(SpecFlags) flags = {.ssh = g_strdupv(ssh), .systems = g_strdup(systems), .local = local};
+        spec_flags_set(&flags, "budget", budget);
+        spec_flags_set(&flags, "runs", runs);
+        spec_flags_set(&flags, "counters", counters);
+        spec_flags_set(&flags, "cpus", cpus);
+        spec_flags_set(&flags, "seed", seed);
         return calibrate(call, &flags, batch, restart, error) ? EXIT_DONE : EXIT_FAILED;
     }
     if (budget || runs || counters || cpus || restart || ssh || systems || local) {

@@ -34,6 +34,76 @@ static void append_flags(GArray *flags, const GOptionEntry *entries)
         g_array_append_vals(flags, entries, 1);
 }
 
+/* The parser would drop the value of --switch=VALUE without a word. */
+static bool check_switches(const Invocation *call, const GOptionEntry *flags, GError **error)
+{
+    for (int i = 1; i < call->argc && !g_str_equal(call->argv[i], "--"); i++) {
+        const char *word = call->argv[i];
+        g_autofree char *name = g_strndup(word, strcspn(word, "="));
+        for (const GOptionEntry *flag = flags; flag->long_name; flag++) {
+            if (!cli_word_names_flag(name, flag))
+                continue;
+            const bool has_value = word[strlen(name)] == '=';
+            if (flag->arg == G_OPTION_ARG_NONE && has_value)
+                return error_set(error, ERROR_INPUT,
+                                 _("%s takes no value, so \"%s\" cannot be honoured; see \"%s --help\""),
+                                 name, word + strlen(name) + 1, g_get_prgname());
+            if (flag->arg != G_OPTION_ARG_NONE && !has_value)
+                i++;
+        }
+    }
+    return true;
+}
+
+bool cli_word_names_flag(const char *word, const GOptionEntry *flag)
+{
+    return (g_str_has_prefix(word, "--") && g_str_equal(word + 2, flag->long_name)) ||
+           (flag->short_name && g_str_equal(word, ((char[]){'-', flag->short_name, '\0'})));
+}
+
+/* The parser would also keep only the last value of a repeated flag, so it is made to gather them all. */
+static bool parse_flags(Invocation *call, const GArray *flags, GError **error)
+{
+    const GOptionEntry *wanted = (const void *)flags->data;
+    if (!check_switches(call, wanted, error))
+        return false;
+    g_autofree GStrv *values = g_new0(GStrv, flags->len);
+    g_autofree GOptionEntry *entries = g_new0(GOptionEntry, flags->len + 2);
+    for (guint i = 0; i < flags->len; i++) {
+        entries[i] = wanted[i];
+        if (wanted[i].arg == G_OPTION_ARG_FILENAME) {
+            entries[i].arg = G_OPTION_ARG_FILENAME_ARRAY;
+            entries[i].arg_data = &values[i];
+        }
+    }
+    entries[flags->len] =
+        (GOptionEntry){G_OPTION_REMAINING, .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &call->arguments};
+
+    g_autoptr(GOptionContext) context = g_option_context_new(call->command->usage);
+    g_option_context_set_translation_domain(context, GETTEXT_PACKAGE);
+    g_option_context_set_summary(context, call->command->summary);
+    g_option_context_set_description(context, call->command->details);
+    g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+    g_autoptr(GError) cause = NULL;
+    g_set_print_handler(cli_print_help); /* the parser prints --help with g_print, and exits */
+    if (!g_option_context_parse(context, &call->argc, &call->argv, &cause))
+        return error_set(error, ERROR_INPUT, _("%s; see \"%s --help\""), cause->message, g_get_prgname());
+
+    bool sound = true;
+    for (guint i = 0; i < flags->len; i++) {
+        g_auto(GStrv) given = values[i];
+        if (!given)
+            continue;
+        for (char **other = given + 1; *other && sound; other++)
+            sound = g_str_equal(*other, given[0]) ||
+                    error_set(error, ERROR_INPUT,
+                              _("--%s takes one value, and was given \"%s\" and \"%s\"; leave one out"),
+                              wanted[i].long_name, given[0], *other);
+        *(char **)wanted[i].arg_data = g_strdup(given[0]);
+    }
+    return sound;
+}
+
 bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
 {
     const Command *command = call->command;
@@ -41,9 +111,6 @@ bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
     const GOptionEntry common[] = {{"store", 0, 0, G_OPTION_ARG_FILENAME, &call->store_path,
                                     N_("Use this store of results"), N_("FILE")},
                                    G_OPTION_ENTRY_NULL};
-    const GOptionEntry remaining[] = {
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->arguments, NULL, NULL},
-        G_OPTION_ENTRY_NULL};
     const GOptionEntry json[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &call->json, N_("Print JSON"), NULL},
                                  G_OPTION_ENTRY_NULL};
     const GOptionEntry seeded[] = {
@@ -59,17 +126,8 @@ bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
     if (call->flags)
         return error_set(error, ERROR_INPUT, "only the flags were asked for");
 
-    g_autoptr(GOptionContext) context = g_option_context_new(command->usage);
-    g_option_context_set_translation_domain(context, GETTEXT_PACKAGE);
-    g_option_context_set_summary(context, command->summary);
-    g_option_context_set_description(context, command->details);
-    g_option_context_add_main_entries(context, (const void *)flags->data, GETTEXT_PACKAGE);
-    g_option_context_add_main_entries(context, remaining, GETTEXT_PACKAGE);
-
-    g_autoptr(GError) cause = NULL;
-    g_set_print_handler(cli_print_help); /* the parser prints --help with g_print, and exits */
-    if (!g_option_context_parse(context, &call->argc, &call->argv, &cause))
-        return error_set(error, ERROR_INPUT, _("%s; see \"%s --help\""), cause->message, g_get_prgname());
+    if (!parse_flags(call, flags, error))
+        return false;
     if (call->json) /* JSON holds some messages, and is the same in every locale */
         setlocale(LC_MESSAGES, "C");
     if (!call->arguments)
@@ -81,6 +139,11 @@ bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
     call->seed_given = seed != NULL;
     if (seed && !g_ascii_string_to_unsigned(seed, 10, 0, G_MAXINT64, &call->seed, NULL))
         return error_set(error, ERROR_INPUT, _("--seed takes a whole number from 0 up, not \"%s\""), seed);
+    for (const GOptionEntry *flag = options; flag && flag->long_name; flag++) {
+        const char *output = g_str_equal(flag->long_name, "output") ? *(char **)flag->arg_data : NULL;
+        if (output && !store_check_output(call->store_path, output, error))
+            return false;
+    }
     return check_argument_count(call, error);
 }
 

@@ -54,12 +54,16 @@ struct Command {
         "local", 0, 0, G_OPTION_ARG_NONE, &(local), N_("Run on this machine as well as on those"), NULL      \
     }
 
-/* Reads --store, --help, the command's own `options` (or NULL) and its arguments. */
+/* Reads --store, --help, the command's own `options` (or NULL) and its arguments. It refuses a value
+ * for a switch, two values for a flag that takes one, and an --output that would destroy a store. */
 bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error);
 
 /* The GOptionEntry of each flag that a command without subjects takes, but for --help. Their arg_data is
  * void. */
 GArray *cli_flags(const Command *command);
+
+/* Whether `word` is its long or its short form. */
+bool cli_word_names_flag(const char *word, const GOptionEntry *flag);
 
 /* Changes `rule` by the values of --measure and --threshold, either of which may be NULL. */
 bool cli_parse_rule(const char *measure, const char *threshold, StabilityRule *rule, GError **error);

@@ -108,12 +108,6 @@ static void complete_value(Line *line, const GOptionEntry *flag)
     }
 }
 
-static bool names_flag(const char *word, const GOptionEntry *flag)
-{
-    return (g_str_has_prefix(word, "--") && g_str_equal(word + 2, flag->long_name)) ||
-           (flag->short_name && g_str_equal(word, ((char[]){'-', flag->short_name, '\0'})));
-}
-
 /* The flag whose value is being typed, as in "--flag VALUE" or "--flag=VALUE"; or NULL. */
 static const GOptionEntry *find_open_flag(Line *line, const GArray *flags)
 {
@@ -121,7 +115,7 @@ static const GOptionEntry *find_open_flag(Line *line, const GArray *flags)
     g_autofree char *word = equals ? g_strndup(line->typed, (size_t)(equals - line->typed))
                                    : g_strdup(line->last > 0 ? line->words[line->last - 1] : "");
     for (const GOptionEntry *flag = (const void *)flags->data; flag->long_name; flag++)
-        if (flag->arg != G_OPTION_ARG_NONE && names_flag(word, flag)) {
+        if (flag->arg != G_OPTION_ARG_NONE && cli_word_names_flag(word, flag)) {
             line->typed = equals ? equals + 1 : line->typed;
             return flag;
         }

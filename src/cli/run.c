@@ -55,67 +55,45 @@ static ExitStatus start(Invocation *call, const SpecFlags *flags, bool batch, bo
     return watch_in_batch(call, campaign, gates, error);
 }
 
-#define TEXT(name, letter, field, help, placeholder)                                                         \
-    {                                                                                                        \
-        name, letter, 0, G_OPTION_ARG_FILENAME, &flags.field, help, placeholder                              \
-    }
-
 static ExitStatus run(Invocation *call, GError **error)
 {
-    SpecFlags flags = {0};
+    g_auto(SpecFlags) flags = {0};
     gboolean batch = FALSE, detach = FALSE;
     Gates gates = {0};
-    const GOptionEntry entries[] = {
-        TEXT("runs", 'r', runs, N_("Take exactly N runs of each benchmark"), "N"),
-        TEXT("min-runs", 0, min_runs, N_("Take at least N runs (default 10)"), "N"),
-        TEXT("max-runs", 0, max_runs, N_("Take at most N runs (default 1000)"), "N"),
-        TEXT("warmup", 'w', warmup, N_("Leave out the first N runs (default 1)"), "N"),
-        TEXT("timeout", 0, timeout, N_("Fail a run that takes longer, such as 5s"), N_("TIME")),
-        TEXT("budget", 0, budget, N_("Stop after this long (default 1m per benchmark)"), N_("TIME")),
-        TEXT("threshold", 0, threshold, N_("Stable means less variable than this (default 3%)"),
-             N_("PERCENT")),
-        TEXT("measure", 0, measure, N_("Variability is rciw_mj (default), rciw_boot or rmad"), N_("NAME")),
-        {"until-decided", 0, 0, G_OPTION_ARG_NONE, &flags.until_decided,
-         N_("Run until each comparison with the first is decided"), NULL},
-        TEXT("margin", 0, margin, N_("Equivalent means within this (default 2%)"), N_("PERCENT")),
-        GATE_REGRESSION_OPTION(gates),
-        GATE_UNSTABLE_OPTION(gates),
-        TEXT("predicted-unstable", 0, predicted_unstable,
-             N_("For those predicted unstable: measure (default), skip, or more runs"), N_("ACTION")),
-        TEXT("max-risk", 0, max_risk, N_("Predicted unstable means a risk above this (default 50%)"),
-             N_("PERCENT")),
-        TEXT("counters", 0, counters, N_("none, a bundled set, or events with commas"), N_("SET")),
-        TEXT("cpus", 0, cpus, N_("Run on these CPUs, such as 1 or 0,2-3"), N_("LIST")),
+    const GOptionEntry others[] = {
         {"shell", 0, 0, G_OPTION_ARG_NONE, &flags.shell, N_("Run each command through /bin/sh"), NULL},
-        TEXT("setup", 0, setup, N_("Run this once before the first run"), N_("CMD")),
-        TEXT("prepare", 'p', prepare, N_("Run this before each run, untimed"), N_("CMD")),
-        TEXT("cleanup", 0, cleanup, N_("Run this once after the last run"), N_("CMD")),
-        TEXT("input", 0, input, N_("Give each run this file as standard input"), N_("FILE")),
-        TEXT("output", 0, output, N_("Send standard output to discard, pipe or a file"), N_("WHERE")),
-        TEXT("expect-exit", 0, expect_exit, N_("Exit statuses of a good run (default 0)"), N_("LIST")),
         {"parameter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.parameters,
          N_("Repeat with each value in place of {NAME}"), N_("NAME=A,B")},
-        TEXT("match", 0, match, N_("Go: only these benchmarks, as in go test -bench"), N_("REGEX")),
-        TEXT("benchtime", 0, benchtime, N_("Go: a run's length, such as 100ms or 500x (default 1s)"),
-             N_("TIME")),
-        TEXT("tags", 0, tags, N_("Go: build tags"), N_("LIST")),
-        TEXT("name", 0, name, N_("Name the campaign"), N_("NAME")),
         {"benchmark-name", 'n', 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.benchmark_names,
          N_("Name a benchmark; give one for each command"), N_("NAME")},
-        TEXT("seed", 0, seed, N_("Seed the order of runs (default 1)"), "N"),
         CLI_SYSTEM_OPTIONS(flags.ssh, flags.systems, flags.local),
+        GATE_REGRESSION_OPTION(gates),
+        GATE_UNSTABLE_OPTION(gates),
         {"batch", 0, 0, G_OPTION_ARG_NONE, &batch, N_("No dashboard: wait, and print the report"), NULL},
-        {"detach", 0, 0, G_OPTION_ARG_NONE, &detach, N_("Start the campaign, and return at once"), NULL},
-        G_OPTION_ENTRY_NULL};
-    const ExitStatus status =
-        cli_parse(call, entries, error) ? start(call, &flags, batch, detach, gates, error) : EXIT_USAGE;
-    for (const GOptionEntry *entry = entries; entry->long_name; entry++) {
-        if (entry->arg == G_OPTION_ARG_FILENAME)
-            g_free(*(char **)entry->arg_data);
-        else if (entry->arg == G_OPTION_ARG_FILENAME_ARRAY)
-            g_strfreev(*(char ***)entry->arg_data);
+        {"detach", 0, 0, G_OPTION_ARG_NONE, &detach, N_("Start the campaign, and return at once"), NULL}};
+
+    g_autoptr(GPtrArray) keyed = spec_flag_list();
+    g_autofree char **texts = g_new0(char *, keyed->len);
+    g_autofree gboolean *switches = g_new0(gboolean, keyed->len);
+    g_autoptr(GArray) entries = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
+    for (guint i = 0; i < keyed->len; i++) {
+        const SpecFlag *flag = keyed->pdata[i];
+        GOptionEntry entry = {flag->name, flag->letter,     0, G_OPTION_ARG_FILENAME, &texts[i],
+                              flag->help, flag->placeholder};
+        if (!flag->placeholder) {
+            entry.arg = G_OPTION_ARG_NONE;
+            entry.arg_data = &switches[i];
+        }
+        g_array_append_val(entries, entry);
     }
-    return status;
+    g_array_append_vals(entries, others, G_N_ELEMENTS(others));
+
+    const bool parsed = cli_parse(call, (const void *)entries->data, error);
+    for (guint i = 0; i < keyed->len; i++) {
+        spec_flags_set(&flags, ((const SpecFlag *)keyed->pdata[i])->name, switches[i] ? "true" : texts[i]);
+        g_free(texts[i]);
+    }
+    return parsed ? start(call, &flags, batch, detach, gates, error) : EXIT_USAGE;
 }
 
 const Command command_run = {
@@ -125,6 +103,7 @@ const Command command_run = {
     .details = N_("Examples:\n"
                   "  varscope run 'gzip -1 -c f' 'gzip -9 -c f'\n"
                   "  varscope run --parameter level=1,6,9 'gzip -{level} -c f'\n"
+                  "  varscope run --parameter build=old,new --by build '{build}/sort f' '{build}/grep x f'\n"
                   "  varscope run --shell --runs 50 --batch 'sort f | uniq -c'\n"
                   "  varscope run ./... --benchtime 100ms\n"
                   "  varscope run compressors.yaml\n\n"

@@ -12,8 +12,9 @@ enum { ADVISED_RUNS = 100 };
 static CampaignSpec *read_suite(const SpecFlags *given, GError **error)
 {
     SpecFlags flags = *given;
-    flags.name = "calibration";
-    flags.budget = given->budget ? given->budget : CALIBRATING_BUDGET;
+    flags.values = g_environ_setenv(g_strdupv(given->values), "budget", CALIBRATING_BUDGET, FALSE);
+    spec_flags_set(&flags, "name", "calibration");
+    g_auto(GStrv) owned = flags.values;
     g_autofree char *path = paths_data("calibration/suite.yaml");
     return spec_from_file(path, &flags, error);
 }

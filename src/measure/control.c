@@ -117,6 +117,11 @@ static bool commit_and_spawn(Store *store, bool keep, StoreId campaign, int lock
 
 StoreId control_start(Store *store, const CampaignSpec *spec, GError **error)
 {
+    for (guint i = 0; i < spec->benchmarks->len; i++) {
+        const char *output = ((const BenchmarkSpec *)spec->benchmarks->pdata[i])->output_path;
+        if (output && g_path_is_absolute(output) && !store_check_output(store_path(store), output, error))
+            return 0;
+    }
     if (!store_begin(store, error))
         return 0;
     const StoreId campaign = add_campaign(store, spec, error);

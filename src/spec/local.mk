@@ -1,5 +1,7 @@
 libvarscope_a_SOURCES += \
+	src/spec/campaign_keys.c \
 	src/spec/events.c src/spec/events.h \
+	src/spec/keys.c \
 	src/spec/spec.c src/spec/spec.h \
 	src/spec/spec_benchmark.c \
 	src/spec/spec_entries.c \
@@ -8,7 +10,6 @@ libvarscope_a_SOURCES += \
 	src/spec/spec_loader.h \
 	src/spec/spec_metrics.c \
 	src/spec/spec_systems.c \
-	src/spec/spec_text.c \
-	src/spec/spec_values.c src/spec/spec_values.h \
+	src/spec/spec_values.h \
 	src/spec/sweep.c src/spec/sweep.h \
 	src/spec/words.c src/spec/words.h

@@ -91,21 +91,37 @@ typedef struct {
     GPtrArray *systems;    /* of SystemSpec; likewise */
 } CampaignSpec;
 
-/* The flags of `varscope run`, as typed; NULL where one was not given. They win over a file's keys. */
+/* A flag of `varscope run` that sets a key. Its texts are marked with N_. */
 typedef struct {
-    char *runs, *min_runs, *max_runs, *warmup, *timeout, *budget, *threshold, *measure;
-    char *counters, *cpus, *seed, *prepare, *setup, *cleanup, *expect_exit, *input, *output;
-    char *match, *benchtime, *tags;
-    char *predicted_unstable, *max_risk;
-    char *name;             /* of the campaign */
+    const char *name; /* without the dashes */
+    const char *help;
+    const char *placeholder; /* NULL for a switch, which sets its key to true */
+    char letter;             /* of its short form, or 0 */
+    const char *subkey;      /* that it sets within the key's map, or NULL */
+} SpecFlag;
+
+/* All of those, in the order of --help. The array owns none. */
+GPtrArray *spec_flag_list(void);
+
+/* The flags of `varscope run`, as typed. They win over a file's keys. All zeros is none. */
+typedef struct {
+    char **values;          /* of the SpecFlags that were given, each like "min-runs=20" */
     char **benchmark_names; /* one for each command, in order */
     char **parameters;      /* each like "level=1,6,9" */
-    char *margin;
-    gboolean shell, until_decided;
+    gboolean shell;
     char **ssh;     /* hosts */
     char *systems;  /* a file whose `systems` are taken */
     gboolean local; /* this machine, beside those */
 } SpecFlags;
+
+/* Replaces the value of the flag of that name, unless `value` is NULL. */
+void spec_flags_set(SpecFlags *flags, const char *name, const char *value);
+
+/* NULL if it was not given. */
+const char *spec_flags_get(const SpecFlags *flags, const char *name);
+
+void spec_flags_clear(SpecFlags *flags);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpecFlags, spec_flags_clear)
 
 /* `flags` may be NULL. An error starts with FILE:LINE:COLUMN, or names the flag. */
 CampaignSpec *spec_from_file(const char *path, const SpecFlags *flags, GError **error);
@@ -120,6 +136,7 @@ CampaignSpec *spec_from_text(const char *text, GError **error);
 double spec_budget_s(const CampaignSpec *spec, size_t benchmark_count);
 
 bool system_is_local(const SystemSpec *system);
+bool spec_has_go(const CampaignSpec *spec);
 bool spec_runs_here(const CampaignSpec *spec);
 
 void spec_free(CampaignSpec *spec);

@@ -1,8 +1,8 @@
 /* The keys of one benchmark. Each may be read up to three times: from the top level, from the benchmark, and
  * from a flag. */
 #include "base/error.h"
-#include "spec/spec_loader.h"
 #include "base/yaml_values.h"
+#include "spec/spec_loader.h"
 #include "spec/words.h"
 
 #include <string.h>
@@ -35,12 +35,12 @@ BenchmarkSpec *benchmark_spec_new(const char *folder)
 
 void benchmark_spec_free(BenchmarkSpec *spec)
 {
-    char *const texts[] = {spec->name,       spec->display,  spec->setup,        spec->prepare,
-                           spec->cleanup,    spec->cwd,      spec->stdin_path,   spec->output_path,
-                           spec->go.package, spec->go.match, spec->go.benchtime, spec->go.tags,
-                           spec->base_name};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(texts[i]);
+    keys_free_texts(benchmark_keys, spec);
+    g_free(spec->base_name);
+    g_free(spec->display);
+    g_free(spec->cwd);
+    g_free(spec->stdin_path);
+    g_free(spec->output_path);
     parameters_clear(&spec->parameters);
     g_strfreev(spec->argv);
     g_strfreev(spec->env);
@@ -48,11 +48,6 @@ void benchmark_spec_free(BenchmarkSpec *spec)
     g_array_unref(spec->expect_exit);
     g_ptr_array_unref(spec->metrics);
     g_free(spec);
-}
-
-static bool read_name(Draft *draft, const YamlNode *value, GError **error)
-{
-    return value_read_name(value, &draft->spec->name, error);
 }
 
 /* {of: BASE NAME, with: {NAME: VALUE, ...}} */
@@ -75,16 +70,19 @@ static bool read_variant(Draft *draft, const YamlNode *value, GError **error)
     return value_read_name(base, &draft->spec->base_name, error);
 }
 
-/* Replaces `*line`; a blank one gives NULL, which turns an inherited line off. */
-static bool read_line(const YamlNode *value, char **line, GError **error)
+static const YamlNode *write_variant(YamlTree *tree, const void *field)
 {
-    if (!value_is_text(value, error))
-        return false;
-    g_free(*line);
-    *line = g_strstrip(g_strdup(value->text));
-    if (!**line)
-        g_clear_pointer(line, g_free);
-    return true;
+    const BenchmarkSpec *spec = field;
+    if (spec->parameters.count == 0)
+        return NULL;
+    YamlNode *variant = yaml_new(tree, NODE_MAP, (YamlPlace){0}),
+             *values = yaml_new(tree, NODE_MAP, (YamlPlace){0});
+    for (size_t i = 0; i < spec->parameters.count; i++)
+        yaml_set(tree, values, spec->parameters.items[i].name,
+                 text_node(tree, spec->parameters.items[i].value));
+    yaml_set(tree, variant, "of", text_node(tree, spec->base_name));
+    yaml_set(tree, variant, "with", values);
+    return variant;
 }
 
 static bool fail_as_empty(const YamlNode *value, GError **error)
@@ -126,8 +124,9 @@ static bool split_words(BenchmarkSpec *spec, const YamlNode *value, GError **err
 static bool read_command(Draft *draft, const YamlNode *value, GError **error)
 {
     BenchmarkSpec *spec = draft->spec;
+    draft->field = &spec->display;
     const bool read = value->kind == NODE_LIST ? read_words(spec, value, error)
-                                               : read_line(value, &spec->display, error) &&
+                                               : key_read_line(draft, value, error) &&
                                                      (!spec->display || split_words(spec, value, error));
     return read && ((spec->argv && spec->argv[0] && *spec->argv[0]) || fail_as_empty(value, error));
 }
@@ -135,25 +134,29 @@ static bool read_command(Draft *draft, const YamlNode *value, GError **error)
 static bool read_shell(Draft *draft, const YamlNode *value, GError **error)
 {
     BenchmarkSpec *spec = draft->spec;
-    if (!read_line(value, &spec->display, error))
+    draft->field = &spec->display;
+    if (!key_read_line(draft, value, error))
         return false;
     spec->argv = g_strdupv((char *[]){"/bin/sh", "-c", spec->display, NULL});
     return spec->display || fail_as_empty(value, error);
 }
 
-static bool read_setup(Draft *draft, const YamlNode *value, GError **error)
+/* A command's display always splits into its words, and is longer than any one of three. */
+static bool uses_shell(const BenchmarkSpec *spec)
 {
-    return read_line(value, &draft->spec->setup, error);
+    return g_strv_length(spec->argv) == 3 && g_str_equal(spec->argv[2], spec->display);
 }
 
-static bool read_prepare(Draft *draft, const YamlNode *value, GError **error)
+static const YamlNode *write_command(YamlTree *tree, const void *field)
 {
-    return read_line(value, &draft->spec->prepare, error);
+    const BenchmarkSpec *spec = field;
+    return spec->argv && !uses_shell(spec) ? text_node(tree, spec->display) : NULL;
 }
 
-static bool read_cleanup(Draft *draft, const YamlNode *value, GError **error)
+static const YamlNode *write_shell(YamlTree *tree, const void *field)
 {
-    return read_line(value, &draft->spec->cleanup, error);
+    const BenchmarkSpec *spec = field;
+    return spec->argv && uses_shell(spec) ? text_node(tree, spec->display) : NULL;
 }
 
 static bool read_variable(BenchmarkSpec *spec, const YamlNode *key, const YamlNode *value, GError **error)
@@ -178,6 +181,26 @@ static bool read_env(Draft *draft, const YamlNode *value, GError **error)
                            yaml_item(value, i), error))
             return false;
     return true;
+}
+
+static const YamlNode *write_env(YamlTree *tree, const void *field)
+{
+    char *const *env = ((const BenchmarkSpec *)field)->env;
+    YamlNode *map = *env ? yaml_new(tree, NODE_MAP, (YamlPlace){0}) : NULL;
+    for (; *env; env++) {
+        g_auto(GStrv) halves = g_strsplit(*env, "=", 2);
+        yaml_set(tree, map, halves[0], text_node(tree, halves[1]));
+    }
+    return map;
+}
+
+static const YamlNode *write_path(YamlTree *tree, const void *field)
+{
+    const char *path = *(char *const *)field;
+    if (!path)
+        return NULL;
+    g_autofree char *text = g_strconcat(g_path_is_absolute(path) ? "" : SCRATCH_PREFIX, path, NULL);
+    return text_node(tree, text);
 }
 
 /* Replaces `*path`. One within the scratch folder stays relative, and that folder itself is "". */
@@ -206,6 +229,13 @@ static bool read_path(const Draft *draft, const YamlNode *value, char **path, GE
 
 static bool read_file_path(const Draft *draft, const YamlNode *value, char **path, GError **error)
 {
+    if (!draft->loader->stored &&
+        g_regex_match_simple("^((?i)inherit|std(in|out|err)|-|/dev/(std(in|out|err)|tty|fd/.*))$",
+                             value->text, 0, 0))
+        return yaml_fail(value, error,
+                         _("\"%s\" cannot be used, as runs are measured apart from the terminal; name a "
+                           "file, such as ./run.txt"),
+                         value->text);
     return read_path(draft, value, path, error) &&
            (g_strcmp0(*path, "") != 0 ||
             yaml_fail(value, error, _("a file is needed here; write it like scratch:input.txt")));
@@ -222,6 +252,12 @@ static bool read_cwd(Draft *draft, const YamlNode *value, GError **error)
     return !*cwd || g_path_is_absolute(*cwd) ||
            yaml_fail(value, error,
                      _("the scratch folder starts with no folders in it; write \"scratch:\" alone"));
+}
+
+static const YamlNode *write_cwd(YamlTree *tree, const void *field)
+{
+    const BenchmarkSpec *spec = field;
+    return text_node(tree, spec->cwd ? spec->cwd : SCRATCH_PREFIX);
 }
 
 static bool read_stdin(Draft *draft, const YamlNode *value, GError **error)
@@ -261,6 +297,14 @@ static bool read_output(Draft *draft, const YamlNode *value, GError **error)
     return spec->output != OUTPUT_FILE || read_file_path(draft, value, &spec->output_path, error);
 }
 
+static const YamlNode *write_output(YamlTree *tree, const void *field)
+{
+    const BenchmarkSpec *spec = field;
+    if (spec->output == OUTPUT_FILE)
+        return write_path(tree, &spec->output_path);
+    return text_node(tree, spec->output == OUTPUT_PIPE ? "pipe" : "discard");
+}
+
 static bool read_expect_exit(Draft *draft, const YamlNode *value, GError **error)
 {
     const YamlNode *list = value_as_list(value, draft->tree, error);
@@ -274,16 +318,6 @@ static bool read_expect_exit(Draft *draft, const YamlNode *value, GError **error
         g_array_index(statuses, int, i) = (int)status;
     }
     return statuses->len > 0 || yaml_fail(value, error, _("no exit status would do; list at least one"));
-}
-
-static bool read_timeout(Draft *draft, const YamlNode *value, GError **error)
-{
-    return value_read_duration(value, &draft->spec->timeout_s, error);
-}
-
-static bool read_warmup(Draft *draft, const YamlNode *value, GError **error)
-{
-    return value_read_whole(value, 0, SPEC_MAX_RUNS, &draft->spec->warmup, error);
 }
 
 static bool read_runs(Draft *draft, const YamlNode *value, GError **error)
@@ -307,39 +341,60 @@ static bool read_runs(Draft *draft, const YamlNode *value, GError **error)
     return true;
 }
 
-const BenchmarkKey benchmark_keys[] = {
-    {"variant", read_variant, EXPAND_LENIENT, false},
-    {"name", read_name, EXPAND_STRICT, false},
-    {"command", read_command, EXPAND_LINE, false},
-    {"shell", read_shell, EXPAND_LINE, false},
-    {"go", draft_read_go, EXPAND_STRICT, false},
-    {"parameters", NULL, EXPAND_STRICT, true},
-    {"setup", read_setup, EXPAND_LINE, true},
-    {"prepare", read_prepare, EXPAND_LINE, true},
-    {"cleanup", read_cleanup, EXPAND_LINE, true},
-    {"env", read_env, EXPAND_LENIENT, true},
-    {"cwd", read_cwd, EXPAND_STRICT, true},
-    {"stdin", read_stdin, EXPAND_STRICT, true},
-    {"files", read_files, EXPAND_STRICT, true},
-    {"output", read_output, EXPAND_STRICT, true},
-    {"expect_exit", read_expect_exit, EXPAND_STRICT, true},
-    {"metrics", draft_read_metrics, EXPAND_LENIENT, true},
-    {"timeout", read_timeout, EXPAND_STRICT, true},
-    {"warmup", read_warmup, EXPAND_STRICT, true},
-    {"runs", read_runs, EXPAND_STRICT, true},
-    {"match", draft_read_match, EXPAND_LENIENT, true},
-    {"benchtime", draft_read_benchtime, EXPAND_STRICT, true},
-    {"tags", draft_read_tags, EXPAND_STRICT, true},
+static const YamlNode *write_runs(YamlTree *tree, const void *field)
+{
+    const BenchmarkSpec *spec = field;
+    YamlNode *map = yaml_new(tree, NODE_MAP, (YamlPlace){0});
+    yaml_set(tree, map, "min", key_write_count(tree, &spec->min_runs));
+    yaml_set(tree, map, "max", key_write_count(tree, &spec->max_runs));
+    return map;
+}
+
+#define FIELD(name) offsetof(BenchmarkSpec, name)
+
+// clang-format off
+const Key benchmark_keys[] = {
+    {"name", KEY_NAME(BenchmarkSpec, name), .expansion = EXPAND_STRICT},
+    {"variant", read_variant, write_variant, .expansion = EXPAND_LENIENT},
+    {"command", read_command, write_command, .expansion = EXPAND_LINE},
+    {"shell", read_shell, write_shell, .expansion = EXPAND_LINE},
+    {"go", draft_read_go, key_write_text, .offset = FIELD(go.package)},
+    {"parameters", .inherited = true},
+    {"runs", read_runs, write_runs, .inherited = true,
+     .flags = {{"runs", N_("Take exactly N runs of each benchmark"), "N", .letter = 'r'},
+               {"min-runs", N_("Take at least N runs (default 10)"), "N", .subkey = "min"},
+               {"max-runs", N_("Take at most N runs (default 1000)"), "N", .subkey = "max"}}},
+    {"warmup", KEY_COUNT(BenchmarkSpec, warmup), .inherited = true,
+     .flags = {{"warmup", N_("Leave out the first N runs (default 1)"), "N", .letter = 'w'}}},
+    {"timeout", KEY_DURATION(BenchmarkSpec, timeout_s), .inherited = true,
+     .flags = {{"timeout", N_("Fail a run that takes longer, such as 5s"), .placeholder = N_("TIME")}}},
+    {"setup", KEY_LINE(BenchmarkSpec, setup), .expansion = EXPAND_LINE, .inherited = true,
+     .flags = {{"setup", N_("Run this once before the first run"), .placeholder = N_("CMD")}}},
+    {"prepare", KEY_LINE(BenchmarkSpec, prepare), .expansion = EXPAND_LINE, .inherited = true,
+     .flags = {{"prepare", N_("Run this before each run, untimed"), N_("CMD"), .letter = 'p'}}},
+    {"cleanup", KEY_LINE(BenchmarkSpec, cleanup), .expansion = EXPAND_LINE, .inherited = true,
+     .flags = {{"cleanup", N_("Run this once after the last run"), .placeholder = N_("CMD")}}},
+    {"env", read_env, write_env, .expansion = EXPAND_LENIENT, .inherited = true},
+    {"cwd", read_cwd, write_cwd, .inherited = true},
+    {"stdin", read_stdin, write_path, FIELD(stdin_path), .inherited = true,
+     .flags = {{"input", N_("Give each run this file as standard input"), .placeholder = N_("FILE")}}},
+    {"files", read_files, key_write_words, FIELD(files), .inherited = true},
+    {"output", read_output, write_output, .inherited = true,
+     .flags = {{"output", N_("Send standard output to discard, pipe or a file"), .placeholder = N_("WHERE")}}},
+    {"expect_exit", read_expect_exit, key_write_numbers, FIELD(expect_exit), .inherited = true,
+     .flags = {{"expect-exit", N_("Exit statuses of a good run (default 0)"), .placeholder = N_("LIST")}}},
+    {"metrics", draft_read_metrics, metrics_write, .expansion = EXPAND_LENIENT, .inherited = true},
+    {"match", draft_read_match, key_write_text, FIELD(go.match), .expansion = EXPAND_LENIENT,
+     .inherited = true, .for_go = true,
+     .flags = {{"match", N_("Go: only these benchmarks, as in go test -bench"), .placeholder = N_("REGEX")}}},
+    {"benchtime", draft_read_benchtime, key_write_text, FIELD(go.benchtime), .inherited = true, .for_go = true,
+     .flags = {{"benchtime", N_("Go: a run's length, such as 100ms or 500x (default 1s)"),
+                .placeholder = N_("TIME")}}},
+    {"tags", draft_read_tags, key_write_text, FIELD(go.tags), .inherited = true, .for_go = true,
+     .flags = {{"tags", N_("Go: build tags"), .placeholder = N_("LIST")}}},
     {0},
 };
-
-const BenchmarkKey *benchmark_key_find(const char *name)
-{
-    for (const BenchmarkKey *key = benchmark_keys; key->name; key++)
-        if (g_str_equal(key->name, name))
-            return key;
-    return NULL;
-}
+// clang-format on
 
 static bool check_files(const Draft *draft, GError **error)
 {
@@ -381,6 +436,9 @@ bool draft_finish(Draft *draft, bool may_make_files, GError **error)
     if (!check_scratch_path(spec, draft->input, spec->stdin_path, error) ||
         !check_scratch_path(spec, draft->output, spec->output_path, error))
         return false;
+    for (const Key *key = benchmark_keys; key->name && !spec->go.package; key++)
+        if (key->for_go) /* inherited, and meant for others */
+            g_clear_pointer(&G_STRUCT_MEMBER(char *, spec, key->offset), g_free);
     if (output_is_read)
         spec->output = OUTPUT_PIPE;
     return !loader_checks_machine(draft->loader) || may_make_files || check_files(draft, error);

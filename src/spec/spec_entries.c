@@ -1,8 +1,8 @@
 /* From the entries of `benchmarks` to benchmarks: one for each combination of an entry's parameters. */
 #include "base/error.h"
 #include "base/text.h"
-#include "spec/spec_loader.h"
 #include "base/yaml_values.h"
+#include "spec/spec_loader.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ enum { MAX_EXPANDED_MEBIBYTES = 32, DEFAULT_NAME_COLUMNS = 200 };
 typedef enum { LAYER_TOP, LAYER_ENTRY, LAYER_FLAGS, LAYER_COUNT } Layer;
 
 typedef struct {
-    Loader *loader;
+    const Loader *loader;
     const YamlNode *layers[LAYER_COUNT];
     GArray *parameters;          /* of the current entry */
     GHashTable *names;           /* how many benchmarks have asked for each */
@@ -21,20 +21,20 @@ typedef struct {
     bool may_make_files;
 } Builder;
 
-static const YamlNode *layer_value(const Builder *builder, Layer layer, const BenchmarkKey *key)
+static const YamlNode *layer_value(const Builder *builder, Layer layer, const Key *key)
 {
     return layer == LAYER_ENTRY || key->inherited ? yaml_get(builder->layers[layer], key->name) : NULL;
 }
 
 static bool check_key(const YamlNode *key, GError **error)
 {
-    if (benchmark_key_find(key->text))
+    if (key_find(benchmark_keys, key->text))
         return true;
-    if (campaign_key_exists(key->text))
+    if (key_find(campaign_keys, key->text))
         return yaml_fail(key, error, _("\"%s\" holds for the whole campaign; move it to the top level"),
                          key->text);
     g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(0, NULL, TRUE);
-    for (const BenchmarkKey *other = benchmark_keys; other->name; other++)
+    for (const Key *other = benchmark_keys; other->name; other++)
         g_ptr_array_add(known, (void *)other->name);
     return value_fail_unknown_key(key, (const char *const *)known->pdata, error);
 }
@@ -56,17 +56,17 @@ static bool check_entry(const YamlNode *entry, GError **error)
     if (!command && !shell && !go)
         return yaml_fail(entry, error,
                          _("this benchmark has nothing to run; add \"command\", \"shell\" or \"go\""));
-    for (const char *const *key = (const char *[]){"match", "benchtime", "tags", NULL}; *key && !go; key++)
-        if (yaml_get(entry, *key))
-            return yaml_fail(yaml_get(entry, *key), error,
-                             _("\"%s\" is for Go benchmarks; it goes with the key \"go\""), *key);
+    for (const Key *key = benchmark_keys; key->name && !go; key++)
+        if (key->for_go && yaml_get(entry, key->name))
+            return yaml_fail(yaml_get(entry, key->name), error,
+                             _("\"%s\" is for Go benchmarks; it goes with the key \"go\""), key->name);
     const YamlNode *parameters = yaml_get(entry, "parameters");
     return !parameters || sweep_check(parameters, error);
 }
 
 static bool is_used(const Builder *builder, const SweepParameter *parameter)
 {
-    for (const BenchmarkKey *key = benchmark_keys; key->name; key++) {
+    for (const Key *key = benchmark_keys; key->name; key++) {
         for (Layer layer = 0; key->read && layer < LAYER_COUNT; layer++) {
             const YamlNode *value = layer_value(builder, layer, key);
             if (value && sweep_is_in(parameter, value))
@@ -118,7 +118,7 @@ static bool check_parameters_used(const Builder *builder, Layer layer, GError **
     return true;
 }
 
-static bool read_value(Builder *builder, Draft *draft, const BenchmarkKey *key, const YamlNode *written,
+static bool read_value(Builder *builder, Draft *draft, const Key *key, const YamlNode *written,
                        GError **error)
 {
     const YamlNode *value = sweep_expand(builder->parameters, written, key->expansion, draft->tree, error);
@@ -129,12 +129,13 @@ static bool read_value(Builder *builder, Draft *draft, const BenchmarkKey *key, 
         return yaml_fail(value, error,
                          _("written out in full, the benchmarks take more than %d MiB; split the campaign"),
                          MAX_EXPANDED_MEBIBYTES);
+    draft->field = (char *)draft->spec + key->offset;
     return key->read(draft, value, error);
 }
 
 static bool read_keys(Builder *builder, Draft *draft, GError **error)
 {
-    for (const BenchmarkKey *key = benchmark_keys; key->name; key++) {
+    for (const Key *key = benchmark_keys; key->name; key++) {
         for (Layer layer = 0; key->read && layer < LAYER_COUNT; layer++) {
             const YamlNode *value = layer_value(builder, layer, key);
             if (value && !read_value(builder, draft, key, value, error))
@@ -221,7 +222,7 @@ static BenchmarkSpec *read_benchmark(Builder *builder, const GoPackage *package,
 {
     g_autoptr(YamlTree) tree = yaml_tree_new();
     g_autoptr(BenchmarkSpec) spec = benchmark_spec_new(builder->loader->folder);
-    Draft draft = {.loader = builder->loader, .tree = tree, .spec = spec};
+    Draft draft = {.loader = builder->loader, .tree = tree, .campaign = builder->loader->spec, .spec = spec};
     if (!read_keys(builder, &draft, error))
         return NULL;
     if (package)
@@ -274,13 +275,14 @@ static const YamlNode *inherited_keys(const Loader *loader, const YamlNode *map)
 {
     YamlNode *inherited = yaml_new(loader->tree, NODE_MAP, map->place);
     for (size_t i = 0; i < yaml_count(map); i++)
-        if (benchmark_key_find(yaml_key(map, i)->text))
+        if (key_find(benchmark_keys, yaml_key(map, i)->text))
             yaml_add(inherited, yaml_key(map, i), yaml_item(map, i));
     return inherited;
 }
 
-bool loader_read_benchmarks(Loader *loader, const YamlNode *list, GError **error)
+bool draft_read_benchmarks(Draft *draft, const YamlNode *list, GError **error)
 {
+    const Loader *loader = draft->loader;
     if (list->kind != NODE_LIST || yaml_count(list) == 0)
         return yaml_fail(list, error,
                          _("\"benchmarks\" needs a list of at least one; start each with \"- \", as "

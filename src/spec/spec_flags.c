@@ -4,14 +4,39 @@
 
 #include <string.h>
 
-typedef struct {
-    const char *flag;
-    const char *group; /* the top-level key that holds `key`, or NULL */
-    const char *key;
-    const char *text;
-} FlagValue;
+static const Key *const all_keys[] = {benchmark_keys, campaign_keys, NULL};
 
-static YamlNode *text_node(YamlTree *tree, const char *source, const char *text, GError **error)
+GPtrArray *spec_flag_list(void)
+{
+    GPtrArray *list = g_ptr_array_new();
+    for (const Key *const *keys = all_keys; *keys; keys++)
+        for (const Key *key = *keys; key->name; key++)
+            for (size_t i = 0; i < G_N_ELEMENTS(key->flags) && key->flags[i].name; i++)
+                g_ptr_array_add(list, (void *)&key->flags[i]);
+    return list;
+}
+
+void spec_flags_set(SpecFlags *flags, const char *name, const char *value)
+{
+    if (value)
+        flags->values = g_environ_setenv(flags->values, name, value, TRUE);
+}
+
+const char *spec_flags_get(const SpecFlags *flags, const char *name)
+{
+    return g_environ_getenv(flags->values, name);
+}
+
+void spec_flags_clear(SpecFlags *flags)
+{
+    g_strfreev(flags->values);
+    g_strfreev(flags->benchmark_names);
+    g_strfreev(flags->parameters);
+    g_strfreev(flags->ssh);
+    g_free(flags->systems);
+}
+
+static YamlNode *flag_node(YamlTree *tree, const char *source, const char *text, GError **error)
 {
     YamlNode *node = yaml_new_text(tree, text, (YamlPlace){.source = source});
     if (g_utf8_validate(text, -1, NULL))
@@ -21,19 +46,26 @@ static YamlNode *text_node(YamlTree *tree, const char *source, const char *text,
     return NULL;
 }
 
-static bool add_flag(YamlTree *tree, YamlNode *root, const FlagValue *flag, GError **error)
+static bool add_flags(YamlTree *tree, YamlNode *root, const Key *key, const SpecFlags *flags, GError **error)
 {
-    const YamlNode *value = text_node(tree, flag->flag, flag->text, error);
-    if (!value)
-        return false;
-    YamlNode *map = flag->group ? (YamlNode *)yaml_get(root, flag->group) : root;
-    if (!map) {
-        map = yaml_new(tree, NODE_MAP, value->place);
-        yaml_set(tree, root, flag->group, map);
+    for (size_t i = 0; i < G_N_ELEMENTS(key->flags) && key->flags[i].name; i++) {
+        const SpecFlag *flag = &key->flags[i];
+        const char *text = spec_flags_get(flags, flag->name);
+        if (!text)
+            continue;
+        g_autofree char *dashed = g_strconcat("--", flag->name, NULL);
+        const YamlNode *value = flag_node(tree, text_node(tree, dashed)->text, text, error);
+        if (!value)
+            return false;
+        YamlNode *map = flag->subkey ? (YamlNode *)yaml_get(root, key->name) : root;
+        if (!map) {
+            map = yaml_new(tree, NODE_MAP, value->place);
+            yaml_set(tree, root, key->name, map);
+        }
+        if (map->kind != NODE_MAP)
+            return yaml_fail(value, error, _("--runs already gives the exact number; leave one of them out"));
+        yaml_set(tree, map, flag->subkey ? flag->subkey : key->name, value);
     }
-    if (map->kind != NODE_MAP)
-        return yaml_fail(value, error, _("--runs already gives the exact number; leave one of them out"));
-    yaml_set(tree, map, flag->key, value);
     return true;
 }
 
@@ -54,7 +86,7 @@ static bool add_parameters(YamlTree *tree, YamlNode *root, char *const *texts, G
 {
     YamlNode *map = yaml_new(tree, NODE_MAP, (YamlPlace){.source = "--parameter"});
     for (; texts && *texts; texts++) {
-        const YamlNode *node = text_node(tree, map->place.source, *texts, error);
+        const YamlNode *node = flag_node(tree, map->place.source, *texts, error);
         if (!node)
             return false;
         g_auto(GStrv) halves = g_strsplit(node->text, "=", 2);
@@ -91,8 +123,10 @@ static bool add_systems(YamlTree *tree, YamlNode *root, const SpecFlags *flags, 
         yaml_add(list, NULL, yaml_new(tree, NODE_MAP, (YamlPlace){.source = "--local"}));
     for (char **host = flags->ssh; host && *host; host++) {
         YamlNode *system = yaml_new(tree, NODE_MAP, (YamlPlace){.source = "--ssh"});
-        if (!add_flag(tree, system, &(FlagValue){"--ssh", NULL, "ssh", *host}, error))
+        const YamlNode *value = flag_node(tree, "--ssh", *host, error);
+        if (!value)
             return false;
+        yaml_set(tree, system, "ssh", value);
         yaml_add(list, NULL, system);
     }
     if (flags->systems && !add_file_systems(tree, list, flags->systems, error))
@@ -103,37 +137,11 @@ static bool add_systems(YamlTree *tree, YamlNode *root, const SpecFlags *flags, 
 
 const YamlNode *flags_to_nodes(const SpecFlags *flags, YamlTree *tree, GError **error)
 {
-    const FlagValue values[] = {
-        {"--runs", NULL, "runs", flags->runs},
-        {"--min-runs", "runs", "min", flags->min_runs},
-        {"--max-runs", "runs", "max", flags->max_runs},
-        {"--warmup", NULL, "warmup", flags->warmup},
-        {"--timeout", NULL, "timeout", flags->timeout},
-        {"--budget", NULL, "budget", flags->budget},
-        {"--threshold", "stability", "threshold", flags->threshold},
-        {"--measure", "stability", "measure", flags->measure},
-        {"--margin", NULL, "margin", flags->margin},
-        {"--until-decided", NULL, "until_decided", flags->until_decided ? "true" : NULL},
-        {"--predicted-unstable", NULL, "predicted_unstable", flags->predicted_unstable},
-        {"--max-risk", NULL, "max_risk", flags->max_risk},
-        {"--counters", NULL, "counters", flags->counters},
-        {"--cpus", NULL, "cpus", flags->cpus},
-        {"--seed", NULL, "seed", flags->seed},
-        {"--prepare", NULL, "prepare", flags->prepare},
-        {"--setup", NULL, "setup", flags->setup},
-        {"--cleanup", NULL, "cleanup", flags->cleanup},
-        {"--expect-exit", NULL, "expect_exit", flags->expect_exit},
-        {"--input", NULL, "stdin", flags->input},
-        {"--output", NULL, "output", flags->output},
-        {"--match", NULL, "match", flags->match},
-        {"--benchtime", NULL, "benchtime", flags->benchtime},
-        {"--tags", NULL, "tags", flags->tags},
-        {"--name", NULL, "name", flags->name},
-    };
     YamlNode *root = yaml_new(tree, NODE_MAP, (YamlPlace){.source = _("the command line")});
-    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
-        if (values[i].text && !add_flag(tree, root, &values[i], error))
-            return NULL;
+    for (const Key *const *keys = all_keys; *keys; keys++)
+        for (const Key *key = *keys; key->name; key++)
+            if (!add_flags(tree, root, key, flags, error))
+                return NULL;
     return add_parameters(tree, root, flags->parameters, error) && add_systems(tree, root, flags, error)
                ? root
                : NULL;
@@ -144,8 +152,8 @@ static const YamlNode *command_entry(YamlTree *tree, const char *command, const 
 {
     g_autofree char *quoted = g_strdup_printf("'%s'", command);
     const char *source = yaml_new_text(tree, quoted, (YamlPlace){0})->text; /* so that the tree owns it */
-    const YamlNode *line = text_node(tree, source, command, error);
-    const YamlNode *label = line && name ? text_node(tree, source, name, error) : NULL;
+    const YamlNode *line = flag_node(tree, source, command, error);
+    const YamlNode *label = line && name ? flag_node(tree, source, name, error) : NULL;
     if (!line || (name && !label))
         return NULL;
     YamlNode *entry = yaml_new(tree, NODE_MAP, line->place);
@@ -155,20 +163,23 @@ static const YamlNode *command_entry(YamlTree *tree, const char *command, const 
     return entry;
 }
 
-static bool check_go_flags(const char *const *commands, const SpecFlags *flags, GError **error)
+/* In hyperfine, --shell takes a value. Here that would be measured as one more command. */
+static bool check_shell(const char *const *commands, GError **error)
 {
-    const char *flag = flags->match       ? "--match"
-                       : flags->benchtime ? "--benchtime"
-                       : flags->tags      ? "--tags"
-                                          : NULL;
-    for (size_t i = 0; commands[i]; i++)
-        if (go_is_pattern(commands[i]))
-            return true;
-    return !flag ||
-           error_set(
-               error, ERROR_INPUT,
-               _("%s is for Go benchmarks, and \"%s\" is a command; name packages like ./... or ./folder"),
-               flag, commands[0]);
+    bool all_go = true;
+    for (size_t i = 0; commands[i]; i++) {
+        all_go = all_go && go_is_pattern(commands[i]);
+        if (commands[1] &&
+            g_regex_match_simple("^(none|default|(\\S*/)?(ba|da|z|k|fi|t?c)?sh)$", commands[i], 0, 0))
+            return error_set(
+                error, ERROR_INPUT,
+                _("--shell takes no value, so \"%s\" would be measured as a command; it always uses "
+                  "/bin/sh, and another shell is run like: \"bash -c 'LINE'\""),
+                commands[i]);
+    }
+    return !all_go ||
+           error_set(error, ERROR_INPUT,
+                     _("--shell is for commands, and Go benchmarks run without one; leave it out"));
 }
 
 const YamlNode *commands_to_nodes(const char *const *commands, const SpecFlags *flags, YamlTree *tree,
@@ -182,7 +193,7 @@ const YamlNode *commands_to_nodes(const char *const *commands, const SpecFlags *
                              : _("there are more benchmark names than commands; give at most one for each"));
         return NULL;
     }
-    if (!check_go_flags(commands, flags, error))
+    if (flags->shell && !check_shell(commands, error))
         return NULL;
     const YamlPlace place = {.source = _("the command line")};
     YamlNode *list = yaml_new(tree, NODE_LIST, place);

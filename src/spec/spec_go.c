@@ -1,8 +1,8 @@
 /* The keys of an entry that measures Go benchmarks. */
 #include "base/error.h"
 #include "base/units.h"
-#include "spec/spec_loader.h"
 #include "base/yaml_values.h"
+#include "spec/spec_loader.h"
 
 bool draft_read_go(Draft *draft, const YamlNode *value, GError **error)
 {

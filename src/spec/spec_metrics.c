@@ -1,7 +1,7 @@
 /* The key `metrics`: numbers that a benchmark prints. */
 #include "base/error.h"
-#include "spec/spec_loader.h"
 #include "base/yaml_values.h"
+#include "spec/spec_loader.h"
 
 enum { MAX_METRICS = 100 };
 
@@ -92,4 +92,20 @@ bool draft_read_metrics(Draft *draft, const YamlNode *value, GError **error)
         g_ptr_array_add(metrics, g_steal_pointer(&metric));
     }
     return true;
+}
+
+const YamlNode *metrics_write(YamlTree *tree, const void *field)
+{
+    const GPtrArray *metrics = ((const BenchmarkSpec *)field)->metrics;
+    YamlNode *map = metrics->len > 0 ? yaml_new(tree, NODE_MAP, (YamlPlace){0}) : NULL;
+    for (guint i = 0; i < metrics->len; i++) {
+        const MetricSpec *metric = metrics->pdata[i];
+        YamlNode *entry = yaml_new(tree, NODE_MAP, (YamlPlace){0});
+        yaml_set(tree, entry, "pattern", text_node(tree, g_regex_get_pattern(metric->pattern)));
+        yaml_set(tree, entry, "unit", text_node(tree, metric->unit));
+        yaml_set(tree, entry, "better",
+                 text_node(tree, metric->better == BETTER_HIGHER ? "higher" : "lower"));
+        yaml_set(tree, map, metric->name, entry);
+    }
+    return map;
 }

@@ -2,9 +2,9 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/units.h"
+#include "base/yaml_values.h"
 #include "machine/record.h"
 #include "spec/spec_loader.h"
-#include "base/yaml_values.h"
 
 #include <math.h>
 
@@ -203,14 +203,14 @@ static bool read_system(SystemSpec *system, const YamlNode *map, GError **error)
     return !name || value_read_name(name, &system->name, error);
 }
 
-bool loader_read_systems(Loader *loader, const YamlNode *list, GError **error)
+bool draft_read_systems(Draft *draft, const YamlNode *list, GError **error)
 {
     if (list->kind != NODE_LIST || yaml_count(list) == 0)
         return yaml_fail(list, error,
                          _("\"systems\" is a list; write it like:\n"
                            "  systems:\n"
                            "    - {name: lab1, ssh: user@lab1}"));
-    GPtrArray *systems = loader->spec->systems;
+    GPtrArray *systems = draft->campaign->systems;
     g_ptr_array_set_size(systems, 0);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     size_t machines = 0;
@@ -256,8 +256,11 @@ static const YamlNode *slurm_node(YamlTree *tree, const SlurmSpec *slurm)
     return map;
 }
 
-const YamlNode *systems_to_node(const GPtrArray *systems, YamlTree *tree)
+const YamlNode *systems_write(YamlTree *tree, const void *field)
 {
+    const GPtrArray *systems = *(GPtrArray *const *)field;
+    if (!((const SystemSpec *)systems->pdata[0])->name)
+        return NULL;
     YamlNode *list = yaml_new(tree, NODE_LIST, (YamlPlace){0});
     for (guint i = 0; i < systems->len; i++) {
         const SystemSpec *system = systems->pdata[i];

@@ -233,9 +233,17 @@ const YamlNode *sweep_expand(const GArray *parameters, const YamlNode *node, Exp
     return copy;
 }
 
-char *sweep_escape(const char *text)
+const YamlNode *sweep_escape(const YamlNode *node, YamlTree *tree)
 {
-    GString *escaped = g_string_new(NULL);
+    if (node->kind != NODE_TEXT) {
+        YamlNode *copy = yaml_new(tree, node->kind, node->place);
+        for (size_t i = 0; i < yaml_count(node); i++)
+            yaml_add(copy, node->kind == NODE_MAP ? yaml_key(node, i) : NULL,
+                     sweep_escape(yaml_item(node, i), tree));
+        return copy;
+    }
+    const char *text = node->text;
+    g_autoptr(GString) escaped = g_string_new(NULL);
     for (const char *at = text; *at;) {
         const size_t length = placeholder_length(text, at);
         if (length > 0)
@@ -244,5 +252,5 @@ char *sweep_escape(const char *text)
             g_string_append_c(escaped, *at);
         at += MAX(length, 1);
     }
-    return g_string_free(escaped, FALSE);
+    return yaml_new_text(tree, escaped->str, node->place);
 }

@@ -44,5 +44,5 @@ const YamlNode *sweep_expand(const GArray *parameters, const YamlNode *node, Exp
 /* Whether text of this length, made from `node`, is within the limit that sweep_expand sets. */
 bool sweep_check_length(const YamlNode *node, size_t length, GError **error);
 
-/* Text that expands to `text`. */
-char *sweep_escape(const char *text);
+/* A copy in `tree` that expands to `node`. */
+const YamlNode *sweep_escape(const YamlNode *node, YamlTree *tree);

@@ -81,3 +81,9 @@ char *words_find_shell_syntax(const char *line)
     }
     return NULL;
 }
+
+bool words_need_shell(const char *line)
+{
+    g_autofree char *syntax = words_find_shell_syntax(line);
+    return syntax != NULL;
+}

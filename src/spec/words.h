@@ -18,5 +18,8 @@ void words_append_literal(GString *line, Quoting quoting, const char *text);
 /* A line that splits into `words` again, and has no shell syntax. */
 char *words_join(const char *const *words);
 
+/* Whether a command can only be run by a shell, by the rule that `command` is refused by. */
+bool words_need_shell(const char *line);
+
 /* The first piece of `line` that only a shell would act on, such as "|" or "$HOME"; or NULL. */
 char *words_find_shell_syntax(const char *line);

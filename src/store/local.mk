@@ -10,6 +10,7 @@ libvarscope_a_SOURCES += \
 	src/store/migrate.c \
 	src/store/models.c src/store/models.h \
 	src/store/nodes.c src/store/nodes.h \
+	src/store/output_guard.c \
 	src/store/parameters.c src/store/parameters.h \
 	src/store/raw.c src/store/raw.h \
 	src/store/readings.h \

@@ -3,6 +3,8 @@
 
 #include "store/campaigns.h"
 
+enum { STORE_APPLICATION_ID = 0x56534350 }; /* "VSCP" */
+
 /* Refuses a database that is not a store, or that a newer varscope wrote. Writes nothing. */
 bool schema_check(Store *store, GError **error);
 

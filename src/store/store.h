@@ -24,6 +24,10 @@ void store_set_patience(Store *store, int seconds);
 /* Absolute, with links resolved. */
 const char *store_path(const Store *store);
 
+/* Fails if writing to `path` would destroy the store at `store_path`, one of the files beside it, or another
+ * store, by whatever name or link. Neither needs to exist. */
+bool store_check_output(const char *store_path, const char *path, GError **error);
+
 /* Differs from its last value once another handle has written. Cheap enough to poll. */
 gint64 store_version(Store *store);
 

@@ -16,6 +16,7 @@ MAPS='. {zzzzzz: 1, benchmarks: [a]}
 .definitions.runs {benchmarks: [a], runs: {zzzzzz: 1}}
 .definitions.slurm {benchmarks: [a], systems: [{slurm: {zzzzzz: 1}}]}
 .definitions.stability {benchmarks: [a], stability: {zzzzzz: 1}}
+.definitions.variant {benchmarks: [{command: a, variant: {zzzzzz: 1}}]}
 .definitions.system {benchmarks: [a], systems: [{zzzzzz: 1}]}'
 
 # Likewise for each choice of words.

@@ -154,7 +154,8 @@ static void test_layers(void)
     g_assert_true(second->timeout_s == 0 && second->warmup == 9 && !second->prepare && second->cleanup);
     assert_words(second->env, "A=1", "B=3=4");
 
-    const SpecFlags flags = {.timeout = "5", .name = "other", .measure = "rmad", .counters = "default"};
+    const SpecFlags flags = {
+        .values = (char *[]){"timeout=5", "name=other", "measure=rmad", "counters=default", NULL}};
     g_autoptr(CampaignSpec) flagged = from_file(text, &flags);
     g_assert_true(benchmark(flagged, 0)->timeout_s == 5 && benchmark(flagged, 1)->timeout_s == 5);
     g_assert_true(g_str_equal(flagged->name, "other") && flagged->rule.measure == MEASURE_RMAD);
@@ -163,7 +164,7 @@ static void test_layers(void)
 
 static void test_runs_and_budget(void)
 {
-    static const struct {
+    const struct {
         const char *keys;
         SpecFlags flags;
         size_t min, max;
@@ -175,9 +176,9 @@ static void test_runs_and_budget(void)
         {"runs: {max: 5}", {0}, 5, 5, 0},
         {"runs: {max: 50}", {0}, 10, 50, 60},
         {"budget: none", {0}, 10, 1000, 0},
-        {"budget: 5s", {.budget = "auto"}, 10, 1000, 60},
-        {"runs: {min: 20, max: 30}", {.runs = "3"}, 3, 3, 0},
-        {"runs: 20", {.max_runs = "40"}, 20, 40, 60},
+        {"budget: 5s", {.values = (char *[]){"budget=auto", NULL}}, 10, 1000, 60},
+        {"runs: {min: 20, max: 30}", {.values = (char *[]){"runs=3", NULL}}, 3, 3, 0},
+        {"runs: 20", {.values = (char *[]){"max-runs=40", NULL}}, 20, 40, 60},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *text = g_strconcat(cases[i].keys, "\nbenchmarks: [a]", NULL);
@@ -218,7 +219,7 @@ static void test_other_braces_survive(void)
 static void test_commands(void)
 {
     const SpecFlags flags = {.parameters = (char *[]){"level=1,9", "word=a\\,b", NULL},
-                             .expect_exit = "0, 1"};
+                             .values = (char *[]){"expect-exit=0, 1", NULL}};
     g_autoptr(CampaignSpec) spec = from_commands(
         (const char *[]){"/bin/gzip -{level} '<' \\; \"$x\"", "xz {word} f(1)?", "no-such", "no-such", NULL},
         &flags);

@@ -45,9 +45,8 @@ static void clear_order(Order *order)
 {
     g_free(order->path);
     g_strfreev(order->matches);
-    g_free(order->flags.budget);
-    g_free(order->flags.threshold);
-    g_free(order->flags.name);
+    spec_flags_clear(&order->flags);
+    g_free(order->name);
     g_strfreev(order->commands);
     g_free(order->news);
 }

@@ -16,7 +16,8 @@ struct Order {
     char *news; /* to say once it is done, which also closes every dialog; or NULL */
     Request request;
     char *path, **commands, **matches;
-    SpecFlags flags; /* it owns `budget`, `threshold` and `name` */
+    SpecFlags flags;
+    char *name; /* a new one for the campaign */
     bool restart, may_replace;
     bool keeps_screen;
 };

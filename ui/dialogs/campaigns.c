@@ -32,7 +32,7 @@ static void subject_free(void *data)
 
 static StoreId run_rename(const Order *order, Store *store, GError **error)
 {
-    store_rename_campaign(store, order->campaign, order->flags.name, error);
+    store_rename_campaign(store, order->campaign, order->name, error);
     return 0;
 }
 
@@ -50,7 +50,7 @@ static PickerNext choose_name(void *data, const Choice *choice)
         order_give_once(subject->app, _("Renaming…"),
                         (Order){_("Cannot rename the campaign"), run_rename, subject->campaign,
                                 g_strdup_printf(_("Renamed to \"%s\"."), choice->value),
-                                .flags.name = g_strdup(choice->value)});
+                                .name = g_strdup(choice->value)});
     return PICKER_STAY;
 }
 

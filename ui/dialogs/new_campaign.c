@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/yaml.h"
 #include "golang/packages.h"
+#include "spec/words.h"
 #include "ui/dialogs/campaigns.h"
 #include "ui/dialogs/folders.h"
 #include "ui/dialogs/steering.h"
@@ -68,11 +69,6 @@ static void enter_folder(Launcher *launcher, const char *path)
     launcher->folders = folders_list(whole);
 }
 
-static bool needs_shell(const char *command)
-{
-    return strpbrk(command, "|&;<>$`*?~") != NULL;
-}
-
 /* A file that is no program, and is not named like one. */
 static bool holds_results(const char *typed, const char *path)
 {
@@ -101,7 +97,7 @@ static void offer_typed(const Launcher *launcher, const char *typed, GPtrArray *
             launcher->commands->len == 0
                 ? g_strdup_printf(_("Measure: %s"), typed)
                 : g_strdup_printf(ngettext("Measure %u command", "Measure these %u commands", count), count);
-        choices_add(choices, label, needs_shell(typed) ? _("through the shell") : _("command"), typed,
+        choices_add(choices, label, words_need_shell(typed) ? _("through the shell") : _("command"), typed,
                     ENTRY_COMMANDS);
     }
 }
@@ -165,7 +161,7 @@ static void start_commands(const Launcher *launcher, const char *last)
     /* All or none, so that they bear the same cost of starting. */
     bool shell = false;
     for (guint i = 0; i < commands->len; i++)
-        shell |= needs_shell(commands->pdata[i]);
+        shell |= words_need_shell(commands->pdata[i]);
     steering_start_commands(launcher->app, (const char *const *)commands->pdata, shell);
 }
 

@@ -144,11 +144,14 @@ void steering_start_commands(App *app, const char *const *commands, bool shell)
 
 void steering_start_go(App *app, const GoRun *run)
 {
+    SpecFlags flags = {0};
+    g_autofree char *threshold = g_strdup_printf("%g%%", run->threshold_percent);
+    spec_flags_set(&flags, "name", run->name);
+    spec_flags_set(&flags, "threshold", threshold);
     start(app, (Order){.run = start_commands,
                        .commands = g_strdupv(run->folders),
                        .matches = g_strdupv(run->matches),
-                       .flags = {.name = g_strdup(run->name),
-                                 .threshold = g_strdup_printf("%g%%", run->threshold_percent)},
+                       .flags = flags,
                        .keeps_screen = true});
 }
 
@@ -160,5 +163,7 @@ static StoreId start_calibration(const Order *order, Store *store, GError **erro
 
 void steering_start_calibration(App *app, const char *budget, bool restart)
 {
-    start(app, (Order){.run = start_calibration, .flags.budget = g_strdup(budget), .restart = restart});
+    SpecFlags flags = {0};
+    spec_flags_set(&flags, "budget", budget);
+    start(app, (Order){.run = start_calibration, .flags = flags, .restart = restart});
 }
