@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* The full block is left out, since it would touch the line above. */
-enum { LEVELS = 7 };
+enum { LEVELS = 7, MOST_VALUES = 20000 };
 
 /* Below this share of the peak a column is blank, so that gaps between modes show. */
 #define FAINTEST 0.02
@@ -15,8 +15,9 @@ Sparkline sparkline_of(const SortedSample *sample)
     Sparkline sparkline = {.known = sample->count >= 2};
     if (!sparkline.known)
         return sparkline;
-    const PlotRange range = density_plot_range(sample);
-    g_autoptr(Density) density = density_estimate(sample, range.low, range.high, SPARKLINE_POINTS);
+    g_autoptr(SortedSample) thin = sample_thin(sample, MOST_VALUES);
+    const PlotRange range = density_plot_range(thin);
+    g_autoptr(Density) density = density_estimate(thin, range.low, range.high, SPARKLINE_POINTS);
     for (size_t i = 0; i < SPARKLINE_POINTS && density->peak > 0; i++)
         sparkline.heights[i] = (guint8)lround(SPARKLINE_TOP * density->values[i] / density->peak);
     return sparkline;

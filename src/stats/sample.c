@@ -84,3 +84,13 @@ double sample_quantile(const SortedSample *sample, double probability)
     return sample->count ? gsl_stats_quantile_from_sorted_data(sample->values, 1, sample->count, probability)
                          : NAN;
 }
+
+SortedSample *sample_thin(const SortedSample *sample, size_t most)
+{
+    const size_t count = MIN(sample->count, most);
+    SortedSample *thin = g_malloc(sizeof *thin + count * sizeof(double));
+    thin->count = count;
+    for (size_t i = 0; i < count; i++)
+        thin->values[i] = sample->values[i * (sample->count - 1) / MAX(count - 1, 1)];
+    return thin;
+}

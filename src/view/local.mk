@@ -16,6 +16,7 @@ libvarscope_a_SOURCES += \
 	src/view/result_words.c src/view/result_words.h \
 	src/view/results_table.c src/view/results_table.h \
 	src/view/scan.c src/view/scan.h \
+	src/view/series_figures.c src/view/series_figures.h \
 	src/view/shape.c src/view/shape.h \
 	src/view/stability.c src/view/stability.h \
 	src/view/stability_study.h \

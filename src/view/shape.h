@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stats/density.h"
+#include "stats/histogram.h"
 
 #include <stdbool.h>
 
@@ -10,6 +11,8 @@ typedef struct {
     Interval range;   /* worth plotting, in the sample's unit */
     double bin_width; /* this and the density are over log10 of the values on a log axis */
     Density *density;
+    Histogram *histogram; /* of `counted` values, which is fewer than all for a huge sample */
+    size_t counted;
 } Profile;
 
 typedef struct {

@@ -5,11 +5,6 @@
 
 #define PEN_POINTS ((Pen){STYLE_MEASURED, STROKE_POINTS})
 
-Axis runs_axis(size_t last)
-{
-    return (Axis){0, axis_round_up((double)MAX(last, 10)), .whole = true, .unit = _("runs")};
-}
-
 static char *label_measured(const BenchmarkPanel *portrait)
 {
     const Forecast *forecast = portrait->forecast;

@@ -7,16 +7,11 @@
 
 #define BUDGET_TOLERANCE_S 0.1
 
-enum { ORDER_BUCKETS = 1000, STEP_DIVISOR = 8 };
+enum { ORDER_BUCKETS = 1000 };
 
 Interval honest_interval(const Summary *summary)
 {
     return summary->interval;
-}
-
-size_t trail_step(size_t runs, size_t last)
-{
-    return runs >= last ? last + 1 : MIN(last, runs + MAX(1, runs / STEP_DIVISOR));
 }
 
 /* At the benchmark's pace so far, where it is the budget that will end the campaign. */

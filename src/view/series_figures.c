@@ -1,0 +1,311 @@
+#include "view/series_figures.h"
+
+#include "base/error.h"
+#include "stats/variability.h"
+#include "view/result_words.h"
+
+#include <math.h>
+
+enum { CURVE_POINTS = 240, ORDER_STRETCHES = 500, STEP_DIVISOR = 8, MANY_RUNS = 100000, RUNS_FOR_P95 = 20 };
+
+/* A narrow curve beneath the first may leave the top of the plot rather than flatten the first one, and a
+ * wide one may leave its sides. These are how many times the first one's height and width they can claim. */
+#define MOST_HEIGHT 2.0
+#define MOST_WIDTH 3.0
+
+static Axis steady(Axis *shown, Axis wanted)
+{
+    return shown ? axis_steady(shown, wanted) : wanted;
+}
+
+static Axis value_axis(const DistributionPlot *plot)
+{
+    const bool log = plot->log && plot->curves[0].shape->log.density;
+    Interval range = shape_profile(plot->curves[0].shape, log)->range;
+    const double reach = (range.high - range.low) * (MOST_WIDTH - 1) / 2;
+    const Interval limit = {log ? range.low / MOST_WIDTH : range.low - reach, range.high + reach};
+    for (size_t i = 1; i < plot->count; i++) {
+        if (plot->peers) {
+            const Interval whole = shape_profile(plot->curves[i].shape, log)->range;
+            range = (Interval){fmin(range.low, whole.low), fmax(range.high, whole.high)};
+            continue;
+        }
+        const SortedSample *other = plot->curves[i].shape->sample;
+        range.low = CLAMP(sample_quantile(other, 0.1), limit.low, range.low);
+        range.high = CLAMP(sample_quantile(other, 0.9), range.high, limit.high);
+    }
+    return steady(plot->steady_x, axis_around(range.low, range.high, log, plot->unit));
+}
+
+/* With its x axis, and the counts of what that leaves out. */
+static Figure *begin_distribution(const DistributionPlot *plot, const char *title)
+{
+    Figure *figure = figure_new(title);
+    const Axis x = value_axis(plot);
+    figure_set_x(figure, plot->quantity ? plot->quantity : _("time"), x);
+    size_t below = 0, above = 0;
+    for (size_t i = 0; i < (plot->peers ? plot->count : 1); i++) {
+        const SortedSample *sample = plot->curves[i].shape->sample;
+        below += sample_count_below(sample, x.low);
+        above += sample->count - sample_count_up_to(sample, x.high);
+    }
+    if (below > 0)
+        figure->note_below = g_strdup_printf(ngettext("%zu below", "%zu below", below), below);
+    if (above > 0)
+        figure->note_above = g_strdup_printf(ngettext("%zu beyond", "%zu beyond", above), above);
+    return figure;
+}
+
+/* Returns the height of the tallest bar, in percent of the runs. */
+static double add_histogram(Figure *figure, const Profile *profile)
+{
+    const Histogram *histogram = profile->histogram;
+    const bool log = figure->x.scale.log;
+    FigureLayer *bars = figure_layer(figure, LAYER_HISTOGRAM, (Pen){STYLE_BARS, STROKE_SOLID}, NULL);
+    for (size_t i = 0; i < histogram->count; i++) {
+        const double low = histogram->low + profile->bin_width * (double)i, high = low + profile->bin_width;
+        layer_add_item(bars, (FigureItem){NAN, 100 * (double)histogram->bins[i] / (double)profile->counted,
+                                          log ? pow(10, low) : low, .high = log ? pow(10, high) : high});
+    }
+    return 100 * (double)histogram->tallest / (double)profile->counted;
+}
+
+/* A point takes the highest density around it, so that no peak falls between two. Below `lowest` the pen
+ * lifts. */
+static void add_density(Figure *figure, const Curve *curve, double scale, double lowest)
+{
+    const Axis *x = &figure->x.scale;
+    FigureLayer *line = figure_layer(figure, LAYER_LINE, curve->pen, curve->label);
+    for (int point = 0; point < CURVE_POINTS; point++) {
+        double highest = 0;
+        for (int i = -2; i <= 2; i++)
+            highest = fmax(highest, shape_density(curve->shape, x->log,
+                                                  axis_value(x, (point + i / 4.0) / (CURVE_POINTS - 1))));
+        layer_add(line, axis_value(x, (double)point / (CURVE_POINTS - 1)),
+                  highest * scale < lowest ? NAN : highest * scale);
+    }
+}
+
+/* A curve through a few runs, or through one value, would show the kernel and not the runs. */
+static bool deserves_curve(const SortedSample *sample)
+{
+    return sample->count >= SUMMARY_MIN_RUNS && sample->values[0] < sample->values[sample->count - 1];
+}
+
+Figure *figure_densities(const DistributionPlot *plot)
+{
+    Figure *figure = begin_distribution(plot, plot->peers ? _("Density") : _("Histogram and density"));
+    const bool log = figure->x.scale.log;
+    const Profile *first = shape_profile(plot->curves[0].shape, log);
+    const double scale = 100 * first->bin_width; /* to percent of the runs for each bar */
+    const bool with_curves = plot->count > 1 || plot->peers || deserves_curve(plot->curves[0].shape->sample);
+    double top = with_curves ? first->density->peak * scale : 0;
+    const double most = plot->peers ? INFINITY : top * MOST_HEIGHT;
+    for (size_t i = 1; i < plot->count; i++)
+        top = CLAMP(shape_profile(plot->curves[i].shape, log)->density->peak * scale, top, most);
+    if (!plot->peers)
+        top = fmax(top, add_histogram(figure, first));
+
+    figure->y.unlabelled = plot->peers; /* without bars, the heights have no unit worth reading */
+    figure_set_y(figure, plot->peers ? _("density") : _("runs"),
+                 steady(plot->steady_y, axis_around(0, plot->peers ? top * 1.03 : fmin(top * 1.03, 100),
+                                                    false, UNIT_PERCENT)));
+    for (size_t i = 0; i < plot->count && with_curves; i++)
+        add_density(figure, &plot->curves[i], scale, plot->peers ? figure->y.scale.high / 200 : 0);
+    return figure;
+}
+
+Figure *figure_cumulatives(const DistributionPlot *plot)
+{
+    Figure *figure = begin_distribution(plot, _("ECDF"));
+    figure_set_y(figure, _("runs at or below"), (Axis){0, 100, .unit = UNIT_PERCENT});
+    for (const Curve *curve = plot->curves; curve < plot->curves + plot->count; curve++) {
+        FigureLayer *steps = figure_layer(figure, LAYER_STEPS, curve->pen, curve->label);
+        double before = NAN;
+        for (int point = 0; point < CURVE_POINTS; point++) {
+            const double x = axis_value(&figure->x.scale, (double)point / (CURVE_POINTS - 1));
+            const double percent = 100 * shape_cumulative(curve->shape, x);
+            if (percent != before || point + 1 == CURVE_POINTS)
+                layer_add(steps, x, percent);
+            before = percent;
+        }
+    }
+    return figure;
+}
+
+/* Keeps the first, the lowest and the highest of each stretch of runs. */
+static GArray *thin_order(const double *values, size_t count)
+{
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(size_t));
+    const size_t stride = count <= 3 * (size_t)ORDER_STRETCHES ? 1 : count / ORDER_STRETCHES + 1;
+    for (size_t first = 0; first < count; first += stride) {
+        size_t low = first, high = first;
+        for (size_t i = first; i < MIN(count, first + stride); i++) {
+            low = values[i] < values[low] || isnan(values[low]) ? i : low;
+            high = values[i] > values[high] || isnan(values[high]) ? i : high;
+        }
+        const size_t kept[] = {first, low, high};
+        for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
+            if (i == 0 || kept[i] != first)
+                g_array_append_val(rows, kept[i]);
+    }
+    return rows;
+}
+
+size_t trail_step(size_t runs, size_t last)
+{
+    const size_t step = runs < MANY_RUNS ? MAX(1, runs / STEP_DIVISOR) : runs;
+    return runs >= last ? last + 1 : MIN(last, runs + step);
+}
+
+/* A bootstrap for each point would take seconds, so the median's interval stands in for it. */
+static Measure trail_measure(const Result *result)
+{
+    return result->summary->rule.measure == MEASURE_RMAD ? MEASURE_RMAD : MEASURE_RCIW_MJ;
+}
+
+static void trace_variability(const Result *result, GArray *trail, const Progress *progress)
+{
+    const Measure measure = trail_measure(result);
+    const size_t last = result->runs->count;
+    for (size_t runs = SUMMARY_MIN_RUNS; runs < last && !progress_cancelled(progress, NULL);
+         runs = trail_step(runs, last)) {
+        g_autoptr(SortedSample) sample = sample_sort(result->metric->values, runs);
+        const Point point = {(double)runs, measure == MEASURE_RMAD ? variability_rmad(sample)
+                                                                   : variability_rciw_mj(sample)};
+        g_array_append_val(trail, point);
+    }
+    if (last >= SUMMARY_MIN_RUNS)
+        g_array_append_vals(trail, &(Point){(double)last, result->summary->measures_percent[measure]}, 1);
+}
+
+ResultPlots *result_plots_new(const Result *result, bool with_trail, const Progress *progress)
+{
+    if (result->summary->sample->count == 0)
+        return NULL;
+    ResultPlots *plots = g_new(ResultPlots, 1);
+    *plots = (ResultPlots){result, shape_new(result->summary->sample),
+                           thin_order(result->metric->values, result->runs->count),
+                           g_array_new(FALSE, FALSE, sizeof(Point))};
+    if (with_trail && !result->runs->thinned)
+        trace_variability(result, plots->trail, progress);
+    return plots;
+}
+
+void result_plots_free(ResultPlots *plots)
+{
+    shape_free(plots->shape);
+    g_array_unref(plots->order);
+    g_array_unref(plots->trail);
+    g_free(plots);
+}
+
+static const char *quantity_of(const Result *result)
+{
+    return g_str_equal(result->metric->name, METRIC_TIME) ? _("time") : result->metric->name;
+}
+
+DistributionPlot result_distribution(const ResultPlots *plots, const char *label)
+{
+    return (DistributionPlot){{{plots->shape, PEN_MEASURED, label}},
+                              1,
+                              plots->result->metric->unit,
+                              .quantity = quantity_of(plots->result)};
+}
+
+Axis runs_axis(size_t last)
+{
+    return (Axis){0, axis_round_up((double)MAX(last, 10)), .whole = true, .unit = _("runs")};
+}
+
+Figure *figure_run_order(const ResultPlots *plots, bool log, Axis *steady_y)
+{
+    const Result *result = plots->result;
+    const RunTable *runs = result->runs;
+    const size_t count = runs->thinned ? result->series->good_runs : runs->count;
+    log = log && plots->shape->log.density;
+    const Interval range = shape_profile(plots->shape, log)->range;
+    Figure *figure = figure_new(_("Run order"));
+    figure_set_x(figure, NULL, runs_axis(count));
+    figure_set_y(figure, quantity_of(result),
+                 steady(steady_y, axis_around(range.low, range.high, log, result->metric->unit)));
+    figure_level(figure, result->summary->median, STYLE_FAINT, _("median"));
+
+    FigureLayer *timed_out = NULL;
+    if (result->summary->censored > 0)
+        timed_out = figure_layer(figure, LAYER_POINTS, (Pen){STYLE_BAD, STROKE_DOTTED}, _("timed out"));
+    FigureLayer *whole = figure_layer(figure, LAYER_POINTS, (Pen){STYLE_MEASURED, STROKE_POINTS}, NULL);
+    for (guint i = 0; i < plots->order->len; i++) {
+        const size_t row = g_array_index(plots->order, size_t, i);
+        layer_add(timed_out && runs->censored[row] ? timed_out : whole,
+                  (double)(row + 1) * (double)count / (double)runs->count, result->metric->values[row]);
+    }
+    return figure;
+}
+
+Figure *figure_variability(const ResultPlots *plots)
+{
+    const Point *points = (const Point *)plots->trail->data;
+    const size_t count = plots->trail->len;
+    if (count == 0)
+        return NULL;
+    const StabilityRule rule = plots->result->summary->rule;
+    const Measure measure = trail_measure(plots->result);
+    Figure *figure = figure_new(_("Variability against runs"));
+    FigureLayer *line = figure_layer(figure, LAYER_LINE, PEN_MEASURED, measure_label(measure));
+    double highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        highest = fmax(highest, points[i].y);
+        layer_add(line, points[i].x, points[i].y);
+    }
+    /* The first few points can be huge, and matter least. */
+    const double limit = rule.threshold_percent;
+    highest = fmax(limit * 1.15, fmin(highest, 4 * fmax(limit, points[count - 1].y)));
+    figure_set_x(figure, NULL, runs_axis(plots->result->runs->count));
+    figure_set_y(figure, measure_label(measure), (Axis){0, axis_round_up(highest), .unit = UNIT_PERCENT});
+    g_autofree char *label = g_strdup_printf(_("limit %g%%"), limit);
+    if (measure == rule.measure)
+        figure_level(figure, limit, STYLE_WARNING, label);
+    return figure;
+}
+
+static void mark_quantile(Figure *figure, const Result *result, const char *name, double probability,
+                          double value)
+{
+    const UnitText text =
+        value_text(value, result->metric->unit, summary_hides_quantile(result->summary, probability));
+    g_autofree char *label = g_strdup_printf("%s %s", name, text.text);
+    figure_mark(figure, value, STYLE_FAINT, label);
+}
+
+void result_write_figures(const Result *result, bool for_page, Document *document)
+{
+    g_autoptr(ResultPlots) plots = result_plots_new(result, false, NULL);
+    if (!plots)
+        return;
+    const Summary *summary = result->summary;
+    const DistributionPlot plot = result_distribution(plots, NULL);
+    Figure *histogram = figure_densities(&plot);
+    document_figure(document, histogram);
+    document_figure(document, figure_run_order(plots, false, NULL));
+    if (!for_page) /* labels would crowd a plot of characters */
+        return;
+
+    for (size_t i = 0; i < summary->modes.count && summary->modes.count > 1; i++) {
+        const Mode *mode = &summary->modes.items[i];
+        const UnitText place =
+            value_text(mode->location, plot.unit, mode->location >= summary->censored_from);
+        g_autofree char *label = g_strdup_printf("%s, %.0f%%", place.text, 100 * mode->share);
+        figure_mark(histogram, mode->location, STYLE_FAINT, label);
+    }
+    if (summary->modes.count <= 1)
+        mark_quantile(histogram, result, _("median"), 0.5, summary->median);
+
+    /* A log axis leaves out no run, however long the tail. */
+    DistributionPlot whole = plot;
+    whole.log = histogram->note_above != NULL && summary->max >= 8 * summary->min;
+    Figure *ecdf = figure_cumulatives(&whole);
+    if (summary->n >= RUNS_FOR_P95)
+        mark_quantile(ecdf, result, "p95", 0.95, summary->p95);
+    document_figure(document, ecdf);
+}
