@@ -41,19 +41,20 @@ static const ExportFormat *choose_format(const char *name, bool json, const char
         error_set(error, ERROR_INPUT, _("give only one of --json and --format"));
         return NULL;
     }
-    name = json ? "json" : name;
-    const ExportFormat *guessed = path && !name ? export_format_of_path(path) : NULL;
-    return guessed ? guessed : export_format_find(name ? name : "csv", error);
+    return export_format_choose(json ? "json" : name, path, error);
 }
 
 static ExitStatus run(Invocation *call, GError **error)
 {
     g_autofree char *format_name = NULL, *output = NULL;
-    const GOptionEntry entries[] = {{"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
-                                     N_("csv, json, go, markdown or html"), N_("FORMAT")},
-                                    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
-                                     N_("Write to this file, not standard output"), N_("FILE")},
-                                    G_OPTION_ENTRY_NULL};
+    gboolean with_output = FALSE;
+    const GOptionEntry entries[] = {
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name, N_("csv, json, go, markdown or html"),
+         N_("FORMAT")},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("Write to this file, not standard output"),
+         N_("FILE")},
+        {"with-output", 0, 0, G_OPTION_ARG_NONE, &with_output, N_("Include what failed runs printed"), NULL},
+        G_OPTION_ENTRY_NULL};
     const ExportFormat *format =
         cli_parse(call, entries, error) ? choose_format(format_name, call->json, output, error) : NULL;
     g_autoptr(GPtrArray) campaigns = format ? show_select_campaigns(call, error) : NULL;
@@ -63,7 +64,7 @@ static ExitStatus run(Invocation *call, GError **error)
         return EXIT_USAGE;
     const ExportRequest request = {call->store, campaigns,
                                    .as_rivals = call->argument_count > 0 && campaigns->len == 2,
-                                   .seed = call->seed_given ? &call->seed : NULL};
+                                   .seed = call->seed_given ? &call->seed : NULL, .with_output = with_output};
     if (!output || g_str_equal(output, "-"))
         return write_standard_output(format, &request, error) ? EXIT_DONE : EXIT_FAILED;
     FileWork work = {format, request, output, error, false};
@@ -80,7 +81,7 @@ const Command command_export = {
                   "  varscope export --format markdown before after\n"
                   "  varscope export --format go nightly > new.txt\n\n"
                   "With no name, every campaign is written. A report of two that are named compares them.\n"
-                  "Without --format, the extension of --output decides, and else it is csv."),
+                  "Without --format, the extension of --output decides; with none, it is csv."),
     .max_arguments = CLI_ANY_NUMBER,
     .prints_results = true,
     .seeded = true,

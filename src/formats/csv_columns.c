@@ -1,6 +1,7 @@
 #include "formats/csv_columns.h"
 
 #include "base/csv.h"
+#include "base/number.h"
 #include "base/units.h"
 
 #include <string.h>
@@ -195,7 +196,9 @@ char *column_format_failure(const Run *run)
     const char *name = run_outcome_name(run->outcome);
     if (run->outcome == RUN_BAD_EXIT || run->outcome == RUN_SIGNALLED)
         return g_strdup_printf("%s %d", name, run->status);
-    if (run->outcome == RUN_TIMED_OUT || !run->output)
+    if (run->outcome == RUN_TIMED_OUT && run->time_s > 0)
+        return g_strdup_printf("%s %s", name, number_format(run->time_s).text);
+    if (run->outcome == RUN_TIMED_OUT || !run->output || !*run->output)
         return g_strdup(name);
     g_autofree char *cause = failure_describe(&(Failure){run->outcome, .output = (char *)run->output});
     return g_strdup_printf("%s: %s", name, cause);
@@ -209,6 +212,11 @@ bool column_parse_failure(const char *cell, Run *run)
     guint64 status = 0;
     if (!run_outcome_from_name(name, &run->outcome))
         return false;
+    if (run->outcome == RUN_TIMED_OUT && *rest && cell[length] != ':') {
+        const Number limit_s = number_parse(rest, DECIMAL_POINT);
+        run->time_s = limit_s.value;
+        return limit_s.value > 0 && !*limit_s.unit;
+    }
     if (cell[length] == ':')
         run->output = rest;
     else if (*rest && !g_ascii_string_to_unsigned(rest, 10, 0, G_MAXINT, &status, NULL))

@@ -3,6 +3,7 @@
 #include "formats/json_file.h"
 #include "formats/json_runs.h"
 #include "formats/run_source.h"
+#include "store/withhold.h"
 
 #include <math.h>
 
@@ -93,6 +94,8 @@ static bool write_campaign(const JsonWriter *writer, guint index, GError **error
     g_autoptr(GPtrArray) machines = notices ? store_machines(source->store, campaign->id, error) : NULL;
     if (!machines)
         return false;
+    if (!source->with_output)
+        withhold_from_notices(notices);
     FILE *stream = writer->stream;
     write_text(stream, index ? ",\n  {\"name\": " : "\n  {\"name\": ", campaign->name);
     write_integer(stream, "created_us", campaign->created_us, 0);

@@ -1,18 +1,23 @@
 #include "formats/run_source.h"
 
 #include "base/error.h"
+#include "store/withhold.h"
 
 typedef struct {
     RunPlace place;
     PlacedRunVisitor visit;
     void *data;
+    bool with_output;
 } Walk;
 
 static void place_run(const Run *run, void *data)
 {
     Walk *walk = data;
     walk->place.number += run->outcome != RUN_COUNTED;
-    walk->visit(&walk->place, run, walk->data);
+    Run shown = *run;
+    if (run->output && !walk->with_output)
+        shown.output = withhold_output(run->outcome, run->output);
+    walk->visit(&walk->place, &shown, walk->data);
 }
 
 bool run_source_each(const RunSource *source, PlacedRunVisitor visit, void *data, GError **error)
@@ -20,7 +25,8 @@ bool run_source_each(const RunSource *source, PlacedRunVisitor visit, void *data
     for (guint i = 0; i < source->campaigns->len; i++) {
         const GPtrArray *benchmarks = source->benchmarks->pdata[i];
         for (guint j = 0; j < benchmarks->len; j++) {
-            Walk walk = {{source->campaigns->pdata[i], benchmarks->pdata[j], 0}, visit, data};
+            Walk walk = {
+                {source->campaigns->pdata[i], benchmarks->pdata[j], 0}, visit, data, source->with_output};
             const Series *benchmark = walk.place.benchmark;
             if (!store_each_run(source->store, benchmark, place_run, &walk, error))
                 return false;
@@ -38,9 +44,15 @@ size_t run_source_position(const RunSource *source, const Reading *reading)
         g_hash_table_lookup(source->positions, GSIZE_TO_POINTER((size_t)reading->metric)));
 }
 
-static void survey_run(G_GNUC_UNUSED const RunPlace *place, const Run *run, void *data)
+static void survey_run(const RunPlace *place, const Run *run, void *data)
 {
     RunSource *source = data;
+    Series *series = (Series *)place->benchmark; /* the source's own */
+    if (series->failure && run->outcome > RUN_WARMUP && !source->with_output) {
+        char *cause = withhold_quotation(series->failure, run->outcome == RUN_REPORTED);
+        g_free(series->failure);
+        series->failure = cause;
+    }
     source->has_rounds |= run->round != RUN_NO_ROUND;
     source->has_processes |= run->process != 0;
     source->has_failures |= run->outcome > RUN_WARMUP;
@@ -75,12 +87,15 @@ static void clear_metric(void *series)
     g_free(((MetricColumn *)series)->unit);
 }
 
-RunSource *run_source_new(Store *store, const GPtrArray *campaigns, GError **error)
+RunSource *run_source_new(Store *store, const GPtrArray *campaigns, bool with_output, GError **error)
 {
     g_autoptr(RunSource) source = g_new(RunSource, 1);
-    *source = (RunSource){store, campaigns, g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+    *source = (RunSource){store,
+                          campaigns,
+                          g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
                           g_array_new(FALSE, TRUE, sizeof(MetricColumn)),
-                          .positions = g_hash_table_new(NULL, NULL)};
+                          .positions = g_hash_table_new(NULL, NULL),
+                          .with_output = with_output};
     g_array_set_clear_func(source->metrics, clear_metric);
     for (guint i = 0; i < campaigns->len; i++) {
         GPtrArray *benchmarks = store_series(store, ((const Campaign *)campaigns->pdata[i])->id, error);

@@ -12,10 +12,11 @@ typedef struct {
     GPtrArray *benchmarks; /* an array of Series for each campaign */
     GArray *metrics;       /* of MetricColumn without values: all but `time`, as they first appear */
     GHashTable *positions; /* see run_source_position */
+    bool with_output;      /* otherwise the runs and series are without what failed runs printed */
     bool has_rounds, has_processes, has_failures, has_counted;
 } RunSource;
 
-RunSource *run_source_new(Store *store, const GPtrArray *campaigns, GError **error);
+RunSource *run_source_new(Store *store, const GPtrArray *campaigns, bool with_output, GError **error);
 void run_source_free(RunSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunSource, run_source_free)
 

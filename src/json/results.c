@@ -13,25 +13,33 @@ typedef struct {
 
 static void add_statistics(json_object *object, const Summary *summary)
 {
+    const bool censored = summary->censored > 0, open_above = summary_hides_interval(summary);
     const struct {
         const char *key;
         double value;
+        bool hidden;
     } numbers[] = {
-        {"mean", summary->mean},
-        {"median", summary->median},
-        {"ci_low", summary->interval.low},
-        {"ci_high", summary->interval.high},
-        {"sd", summary->sd},
-        {"min", summary->min},
-        {"p5", summary->p5},
-        {"p25", summary->p25},
-        {"p75", summary->p75},
-        {"p95", summary->p95},
-        {"p99", summary->p99},
-        {"max", summary->max},
+        {"mean", summary->mean, censored},
+        {"median", summary->median, summary_hides_quantile(summary, 0.5)},
+        {"ci_low", summary->interval.low, false},
+        {"ci_high", summary->interval.high, open_above},
+        {"sd", summary->sd, censored},
+        {"min", summary->min, summary_hides_quantile(summary, 0)},
+        {"p5", summary->p5, summary_hides_quantile(summary, 0.05)},
+        {"p25", summary->p25, summary_hides_quantile(summary, 0.25)},
+        {"p75", summary->p75, summary_hides_quantile(summary, 0.75)},
+        {"p95", summary->p95, summary_hides_quantile(summary, 0.95)},
+        {"p99", summary->p99, summary_hides_quantile(summary, 0.99)},
+        {"max", summary->max, censored},
+        {"rciw", summary->rule.measure == MEASURE_RMAD ? summary->rciw_percent : summary->variability_percent,
+         open_above},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         json_set_number(object, numbers[i].key, numbers[i].value);
+    json_object *bounds = json_set_array(object, "lower_bounds");
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        if (numbers[i].hidden)
+            json_object_array_add(bounds, json_object_new_string(numbers[i].key));
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
         json_set_number(object, measure_names[measure], summary->measures_percent[measure]);
     json_set_text(object, "measure", measure_names[summary->rule.measure]);
@@ -66,20 +74,19 @@ static json_object *describe_failure(const Failure *failure)
     return object;
 }
 
-static json_object *describe_slow_runs(const RunTable *runs, const Summary *time)
+static json_object *describe_slow_runs(const Explanation *explanation)
 {
-    const Explanation explanation = explain_slow_runs(runs, time);
-    if (explanation.slow_runs == 0)
+    if (explanation->slow_runs == 0)
         return NULL;
     json_object *object = json_object_new_object();
-    g_autofree char *text = explanation_text(&explanation);
+    g_autofree char *text = explanation_text(explanation);
     json_set_text(object, "text", text);
-    json_set_count(object, "slow_runs", explanation.slow_runs);
-    json_set_number(object, "slow_above", explanation.slow_above_s);
-    json_set_text(object, "extra_time", extra_time_name(explanation.extra_time));
-    json_set_count(object, "counters_tried", explanation.counters_tried);
+    json_set_count(object, "slow_runs", explanation->slow_runs);
+    json_set_number(object, "slow_above", explanation->slow_above_s);
+    json_set_text(object, "extra_time", extra_time_name(explanation->extra_time));
+    json_set_count(object, "counters_tried", explanation->counters_tried);
     json_object *counters = json_set_array(object, "counters");
-    for (const Clue *clue = explanation.clues; clue < explanation.clues + explanation.clue_count; clue++) {
+    for (const Clue *clue = explanation->clues; clue < explanation->clues + explanation->clue_count; clue++) {
         json_object *counter = json_append_object(counters);
         json_set_text(counter, "metric", clue->series->name);
         json_set_number(counter, "slow", clue->slow);
@@ -90,50 +97,56 @@ static json_object *describe_slow_runs(const RunTable *runs, const Summary *time
     return object;
 }
 
-static void add_series(const JsonReport *report, const Result *result, const MetricColumn *series)
+static void add_series(json_object *array, const Result *result)
 {
-    const Series *benchmark = result->series;
-    const bool is_time = g_str_equal(series->name, METRIC_TIME);
-    const bool chosen = g_str_equal(series->name, results_chosen_metric(report->options));
-    ResultOptions options = *report->options;
-    options.metric = series->name;
-    options.with_bootstrap = is_time || chosen;
-    g_autoptr(Result) own = result_new(result->campaign, benchmark, result->runs, &options, NULL);
-    const Summary *summary = own->summary;
-    json_object *object = json_append_object(report->array);
+    const Series *series = result->series;
+    const MetricColumn *metric = result->metric;
+    const Summary *summary = result->summary;
+    const bool is_time = g_str_equal(metric->name, METRIC_TIME);
+    json_object *object = json_append_object(array);
     json_set_text(object, "campaign", result->campaign->name);
-    json_set_text(object, "benchmark", benchmark->name);
-    json_set_text(object, "system", benchmark->system);
-    json_set_text(object, "metric", series->name);
-    json_set_text(object, "unit", series->unit);
-    json_set_text(object, "better", series->better == BETTER_HIGHER ? "higher" : "lower");
+    json_set_text(object, "benchmark", series->name);
+    parameters_write_json(&series->parameters, object);
+    json_set_text(object, "kind", series_kind_names[series->kind]);
+    json_set_text(object, "system", series->system);
+    json_set_text(object, "metric", metric->name);
+    json_set_text(object, "unit", metric->unit);
+    json_set_text(object, "better", metric->better == BETTER_HIGHER ? "higher" : "lower");
     json_set_count(object, "n", summary->n);
-    json_set_count(object, "failed", result->runs->failed);
-    json_set_number(object, "coverage", summary->n ? series->coverage : NAN);
+    json_set_count(object, "failed", series->failed_runs);
+    json_set_count(object, "timed_out", summary->censored);
+    json_set_number(object, "coverage", summary->n ? metric->coverage : NAN);
     add_statistics(object, summary);
-    json_set_text(object, "verdict", verdict_name(own->verdict));
-    json_set_text(object, "stop_reason", stop_reason_name(benchmark->stop));
-    stability_chance_to_json(object, is_time ? &result->prediction : &(StabilityChance){.chance = NAN});
+    json_set_text(object, "verdict", verdict_name(result->verdict));
+    json_set_text(object, "stop_reason", stop_reason_name(series->stop));
+    stability_chance_to_json(object, &result->prediction);
     add_shape(object, summary);
-    json_object_object_add(object, "explanation", is_time ? describe_slow_runs(result->runs, summary) : NULL);
+    json_object_object_add(object, "explanation", describe_slow_runs(&result->explanation));
     json_object_object_add(object, "last_failure",
                            describe_failure(is_time ? result->runs->last_failure : NULL));
 }
 
-static void add_benchmark(const Result *result, void *report)
+/* `time` has been worked out, and the other metrics share its runs. */
+static void add_benchmark(const Result *time, void *data)
 {
-    g_autoptr(GPtrArray) columns = run_table_columns(result->runs);
-    for (guint i = 0; i < columns->len; i++)
-        add_series(report, result, columns->pdata[i]);
+    const JsonReport *report = data;
+    add_series(report->array, time);
+    g_autoptr(GPtrArray) columns = run_table_columns(time->runs);
+    for (guint i = 1; i < columns->len; i++) {
+        ResultOptions options = *report->options;
+        options.metric = ((const MetricColumn *)columns->pdata[i])->name;
+        options.with_bootstrap = g_str_equal(options.metric, results_chosen_metric(report->options));
+        g_autoptr(Result) result = result_new(time->campaign, time->series, time->runs, &options, NULL);
+        add_series(report->array, result);
+    }
 }
 
 bool report_write_json(Store *store, const Campaign *campaign, const ResultOptions *options,
                        json_object *series, Progress *progress, GError **error)
 {
-    return results_visit(store, campaign,
-                         &(ResultOptions){.benchmark = options->benchmark,
-                                          .measure = options->measure,
-                                          .threshold_percent = options->threshold_percent,
-                                          .all_metrics = true},
-                         add_benchmark, &(JsonReport){options, series}, progress, error);
+    ResultOptions of_time = *options;
+    of_time.metric = NULL;
+    of_time.all_metrics = of_time.with_bootstrap = true;
+    return results_visit(store, campaign, &of_time, add_benchmark, &(JsonReport){options, series}, progress,
+                         error);
 }

@@ -21,4 +21,5 @@ libvarscope_a_SOURCES += \
 	src/store/search.c src/store/search.h \
 	src/store/sql.c src/store/sql.h \
 	src/store/store.c src/store/store.h \
-	src/store/studies.c src/store/studies.h
+	src/store/studies.c src/store/studies.h \
+	src/store/withhold.c src/store/withhold.h

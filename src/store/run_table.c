@@ -206,16 +206,20 @@ RunTable *run_table_select(const RunTable *table, const size_t *rows, size_t cou
 typedef struct {
     RunTable *table;
     GArray *readings;
+    size_t rows;     /* of the present stretch */
+    gint64 sequence; /* of the last row of the last full stretch */
 } Loader;
 
 #define SELECT_RUNS                                                                                          \
-    "SELECT outcome, time_s, ifnull(round, -1), process, started_us, machine, readings, status, output"      \
-    " FROM runs WHERE benchmark = ?1 AND "
+    "SELECT outcome, time_s, ifnull(round, -1), process, started_us, machine, readings, status, output,"     \
+    " sequence FROM runs WHERE benchmark = ?1 AND "
 
 /* Fetching a column costs as much as the rest, so those that will not be kept are left alone. */
 static void read_run(SqlRow *row, void *data)
 {
-    const Loader *loader = data;
+    Loader *loader = data;
+    if (++loader->rows == RUNS_BETWEEN_CANCEL_CHECKS)
+        loader->sequence = sqlite3_column_int64(row, 9);
     Run run = {.outcome = (RunOutcome)sqlite3_column_int(row, 0),
                .time_s = sql_column_real(row, 1),
                .round = sqlite3_column_int64(row, 2),
@@ -252,36 +256,53 @@ static bool name_columns(Store *store, RunTable *table, GError **error)
     return true;
 }
 
+/* Sequence numbers rise, but those of an import have gaps. */
+typedef struct {
+    gint64 first, last, runs;
+} Extent;
+
+static void read_extent(SqlRow *row, void *extent)
+{
+    *(Extent *)extent =
+        (Extent){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1), sqlite3_column_int64(row, 2)};
+}
+
 bool store_read_runs(Store *store, StoreId benchmark, RunTable *table, const Progress *progress,
                      GError **error)
 {
-    /* Runs are only ever appended, so those that arrive after this count are simply left out. */
-    gint64 last;
-    if (!sql_get_integer(store, "SELECT max(sequence) FROM runs WHERE benchmark = ?",
-                         SQL_VALUES(sql_integer(benchmark)), &last, error))
+    /* Runs are only ever appended, so those that arrive after this look are simply left out. */
+    Extent extent = {0};
+    if (!sql_each(store,
+                  "SELECT (SELECT min(sequence) FROM runs WHERE benchmark = ?1), sequence, good_so_far + "
+                  "failed_so_far"
+                  " FROM runs WHERE benchmark = ?1 ORDER BY sequence DESC LIMIT 1",
+                  SQL_VALUES(sql_integer(benchmark)), read_extent, &extent, error))
         return false;
-    last = MIN(last, G_MAXINT32);
     g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
-    Loader loader = {table, readings};
-    table->thinned = table->load == LOAD_PREVIEW && last > PREVIEW_RUNS;
-    if (table->thinned)
+    Loader loader = {table, readings, .sequence = G_MININT64};
+    table->thinned = table->load == LOAD_PREVIEW && extent.runs > PREVIEW_RUNS;
+    if (table->thinned) {
+        const double step = ((double)extent.last - (double)extent.first) / PREVIEW_RUNS;
         return sql_each(store,
                         SELECT_RUNS
-                        "sequence IN (WITH RECURSIVE steps (i) AS (SELECT 1 UNION ALL SELECT i + 1"
-                        " FROM steps WHERE i < ?2) SELECT i * ?3 / ?2 FROM steps) ORDER BY sequence",
-                        SQL_VALUES(sql_integer(benchmark), sql_integer(PREVIEW_RUNS), sql_integer(last)),
+                        "sequence IN (WITH RECURSIVE steps (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM steps"
+                        " WHERE i + 1 < ?2) SELECT (SELECT min(sequence) FROM runs WHERE benchmark = ?1"
+                        " AND sequence >= ?3 + CAST(i * ?4 AS INTEGER)) FROM steps) ORDER BY sequence",
+                        SQL_VALUES(sql_integer(benchmark), sql_integer(PREVIEW_RUNS),
+                                   sql_integer(extent.first), sql_real(step)),
                         read_run, &loader, error);
-
-    for (gint64 done = 0; done < last; done += RUNS_BETWEEN_CANCEL_CHECKS) {
-        const gint64 end = MIN(last, done + RUNS_BETWEEN_CANCEL_CHECKS);
-        if (done == 0)
-            reserve_rows(table, (size_t)end);
-        if (progress_cancelled(progress, error) ||
-            !sql_each(store, SELECT_RUNS "sequence > ?2 AND sequence <= ?3 ORDER BY sequence",
-                      SQL_VALUES(sql_integer(benchmark), sql_integer(done), sql_integer(end)), read_run,
-                      &loader, error))
-            return false;
     }
+
+    reserve_rows(table, (size_t)CLAMP(extent.runs, 0, RUNS_BETWEEN_CANCEL_CHECKS));
+    do {
+        loader.rows = 0;
+        if (progress_cancelled(progress, error) ||
+            !sql_each(store, SELECT_RUNS "sequence > ?2 AND sequence <= ?3 ORDER BY sequence LIMIT ?4",
+                      SQL_VALUES(sql_integer(benchmark), sql_integer(loader.sequence),
+                                 sql_integer(extent.last), sql_integer(RUNS_BETWEEN_CANCEL_CHECKS)),
+                      read_run, &loader, error))
+            return false;
+    } while (loader.rows == RUNS_BETWEEN_CANCEL_CHECKS);
     return name_columns(store, table, error) &&
            (!table->counted || name_columns(store, table->counted, error));
 }

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <locale.h>
 #include <stdlib.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,9 +19,15 @@ const ExportFormat export_formats[] = {
     {.name = NULL},
 };
 
+static const char *extension_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return strrchr(slash ? slash : path, '.');
+}
+
 const ExportFormat *export_format_of_path(const char *path)
 {
-    const char *extension = strrchr(path, '.');
+    const char *extension = extension_of(path);
     for (const ExportFormat *format = export_formats; extension && format->name; format++)
         for (const char *const *known = format->extensions; *known; known++)
             if (g_ascii_strcasecmp(*known, extension) == 0)
@@ -28,23 +35,61 @@ const ExportFormat *export_format_of_path(const char *path)
     return NULL;
 }
 
-const ExportFormat *export_format_find(const char *name, GError **error)
+static char *list_formats(void)
 {
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (const ExportFormat *format = export_formats; format->name; format++) {
+    GString *list = g_string_new(NULL);
+    for (const ExportFormat *format = export_formats; format->name; format++)
+        g_string_append_printf(list, "\n  %s (%s): %s", format->name, format->extensions[0],
+                               _(format->description));
+    return g_string_free(list, FALSE);
+}
+
+static const ExportFormat *find_format(const char *name, GError **error)
+{
+    for (const ExportFormat *format = export_formats; format->name; format++)
         if (g_ascii_strcasecmp(format->name, name) == 0 ||
             g_ascii_strcasecmp(format->extensions[0] + 1, name) == 0)
             return format;
-        g_string_append_printf(list, "\n  %s: %s", format->name, _(format->description));
-    }
-    error_set(error, ERROR_INPUT, _("unknown format \"%s\"; these can be written:%s"), name, list->str);
+    g_autofree char *list = list_formats();
+    error_set(error, ERROR_INPUT, _("unknown format \"%s\"; these can be written:%s"), name, list);
     return NULL;
+}
+
+/* No format gives what these promise. Any other, such as .txt or .out, may hold the format that was named. */
+static bool promises_no_text(const char *extension)
+{
+    static const char *const binary[] = {".gz",  ".xz",  ".zst", ".bz2",  ".zip", ".png",     ".jpg", ".jpeg",
+                                         ".svg", ".pdf", ".xls", ".xlsx", ".ods", ".parquet", NULL};
+    g_autofree char *lower = g_ascii_strdown(extension, -1);
+    return g_strv_contains(binary, lower);
+}
+
+const ExportFormat *export_format_choose(const char *name, const char *path, GError **error)
+{
+    const char *extension = path ? extension_of(path) : NULL;
+    if (!extension)
+        return find_format(name ? name : "csv", error);
+    const ExportFormat *implied = export_format_of_path(path);
+    if (!implied && (!name || promises_no_text(extension))) {
+        g_autofree char *list = list_formats();
+        error_set(error, ERROR_INPUT, _("%s: cannot write a \"%s\" file; these can be written:%s"), path,
+                  extension, list);
+        return NULL;
+    }
+    const ExportFormat *format = name ? find_format(name, error) : implied;
+    if (format && implied && format != implied && g_ascii_strcasecmp(extension, ".txt") != 0) {
+        error_set(error, ERROR_INPUT, _("%s: the name says %s, but the format is %s; change one of them"),
+                  path, implied->name, format->name);
+        return NULL;
+    }
+    return format;
 }
 
 bool export_to_stream(const ExportFormat *format, const ExportRequest *request, FILE *stream, GError **error)
 {
     if (format->write_runs) {
-        g_autoptr(RunSource) source = run_source_new(request->store, request->campaigns, error);
+        g_autoptr(RunSource) source =
+            run_source_new(request->store, request->campaigns, request->with_output, error);
         return source && format->write_runs(source, stream, error);
     }
     g_autoptr(GString) report = g_string_new(NULL);
@@ -63,14 +108,43 @@ static bool fail_to_write(const char *path, ErrorKind kind, GError **error)
     return error_set(error, kind, _("%s: cannot write it: %s"), path, g_strerror(errno));
 }
 
-/* Closes the stream. */
 static bool fill(const ExportFormat *format, const ExportRequest *request, FILE *stream, const char *path,
                  GError **error)
 {
-    const bool complete = export_to_stream(format, request, stream, error);
-    const bool faulty = ferror(stream);
-    return (fclose(stream) == 0 && !faulty) || !complete ? complete
-                                                         : fail_to_write(path, ERROR_FAILED, error);
+    if (!export_to_stream(format, request, stream, error))
+        return false;
+    return (fflush(stream) == 0 && !ferror(stream)) || fail_to_write(path, ERROR_FAILED, error);
+}
+
+/* A file in `folder` that has no name, so that nothing is left however the process ends. */
+static int open_nameless(const char *folder, mode_t mode)
+{
+    int fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
+    if (fd >= 0)
+        return fd;
+    /* NFS has no such files. */
+    g_autofree char *name = g_build_filename(folder, ".varscope-XXXXXX", NULL);
+    fd = g_mkstemp_full(name, O_RDWR | O_CLOEXEC, (int)mode);
+    if (fd >= 0)
+        unlink(name);
+    return fd;
+}
+
+/* Links it, or copies it if it once had a name, which bars that. */
+static bool give_name(int fd, const char *name, mode_t mode)
+{
+    g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
+    if (linkat(AT_FDCWD, link, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0)
+        return true;
+    const int copy = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (copy < 0)
+        return false;
+    off_t offset = 0;
+    ssize_t sent;
+    do
+        sent = sendfile(copy, fd, &offset, G_MAXINT32);
+    while (sent > 0);
+    return close(copy) == 0 && sent == 0;
 }
 
 /* Writes beside the file and then renames, so that no failure leaves half of either. `old` is its status, if
@@ -81,15 +155,19 @@ static bool replace(const ExportFormat *format, const ExportRequest *request, co
     g_autofree char *target = old ? realpath(path, NULL) : g_strdup(path); /* a link stays a link */
     if (!target || (old && access(target, W_OK) != 0))
         return fail_to_write(path, ERROR_INPUT, error);
+    const mode_t mode = old ? old->st_mode & 0777 : 0666;
     g_autofree char *folder = g_path_get_dirname(target);
-    g_autofree char *draft = g_build_filename(folder, ".varscope-XXXXXX", NULL);
-    const int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, old ? (int)(old->st_mode & 0777) : 0666);
-    if (fd < 0)
+    const int fd = open_nameless(folder, mode);
+    FILE *stream = fd < 0 ? NULL : fdopen(fd, "w");
+    if (!stream)
         return fail_to_write(path, ERROR_INPUT, error);
-    const bool replaced = fill(format, request, fdopen(fd, "w"), path, error) &&
-                          (rename(draft, target) == 0 || fail_to_write(path, ERROR_FAILED, error));
-    if (!replaced)
+    g_autofree char *draft = g_strdup_printf("%s/.varscope-%08x%08x", folder, g_random_int(), g_random_int());
+    bool replaced = fill(format, request, stream, path, error);
+    if (replaced && !(give_name(fd, draft, mode) && rename(draft, target) == 0)) {
+        replaced = fail_to_write(path, ERROR_FAILED, error);
         unlink(draft);
+    }
+    fclose(stream);
     return replaced;
 }
 
@@ -119,7 +197,11 @@ bool export_to_file(const ExportFormat *format, const ExportRequest *request, co
     if (S_ISREG(old.st_mode) && !g_str_has_prefix(path, "/dev/std") && !g_str_has_prefix(path, "/dev/fd/"))
         return replace(format, request, path, &old, error);
     FILE *stream = fopen(path, "ae");
-    return stream ? fill(format, request, stream, path, error) : fail_to_write(path, ERROR_INPUT, error);
+    if (!stream)
+        return fail_to_write(path, ERROR_INPUT, error);
+    const bool written = fill(format, request, stream, path, error);
+    fclose(stream);
+    return written;
 }
 
 bool export_compare(const ExportRequest *request, const Campaign *campaign, Comparisons **comparisons,

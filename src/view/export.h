@@ -10,6 +10,7 @@ typedef struct {
     bool as_rivals;             /* there are two, and a report compares the second with the first */
     Progress *progress;
     const guint64 *seed; /* for a report; NULL for each campaign's */
+    bool with_output;    /* what failed runs printed, which may hold secrets */
 } ExportRequest;
 
 typedef struct {
@@ -24,8 +25,9 @@ typedef struct {
 /* Ends with a NULL name. */
 extern const ExportFormat export_formats[];
 
-/* By name or extension, in any letter case. The error lists the formats. */
-const ExportFormat *export_format_find(const char *name, GError **error);
+/* The format of that `name`, else the one of the path's extension, else CSV. Either may be NULL. It refuses
+ * an extension that the format would belie. */
+const ExportFormat *export_format_choose(const char *name, const char *path, GError **error);
 
 /* By its extension; NULL if that is none of theirs. */
 const ExportFormat *export_format_of_path(const char *path);

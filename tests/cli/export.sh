@@ -42,12 +42,12 @@ series_of() {
 test_json_comes_back_unchanged() {
     measure
     import_awkward
-    varscope export --output runs.json
+    varscope export --with-output --output runs.json
     expect_json runs.json '(keys_unsorted[:2] == ["format", "version"]) and (.runs | length) > 380'
     expect_json runs.json 'any(.runs[]; .status == 7 and .output == "<oops>\n" and .started_us > 0 and .machine == 1)'
     varscope import --store other.db runs.json
     diff <(series_of store.db .) <(series_of other.db .)
-    varscope export --store other.db --format json | diff runs.json -
+    varscope export --store other.db --with-output --format json | diff runs.json -
     jq -S . runs.json | varscope import --store sorted.db -
     diff <(series_of store.db '{benchmark, metric, n, failed, mean}') <(series_of sorted.db '{benchmark, metric, n, failed, mean}')
     varscope export --format json mixed | varscope import --name copy -
@@ -162,6 +162,64 @@ test_a_failed_export_leaves_the_file() {
     expect_equal "$(stat -c %a folder/runs.csv) $(readlink link.csv)" '600 folder/runs.csv'
     expect_text folder/runs.csv time_s
     expect_status 2 varscope export --output nowhere/runs.csv
+}
+
+test_what_failed_runs_printed_stays_out() {
+    printf 'BenchmarkA\npanic: made-up\n--- FAIL: BenchmarkB\n    b_test.go:9: made-up\nBenchmarkC\t1\t5 ns/op\n' >go.txt
+    varscope import go.txt >/dev/null
+    cat >secrets.yaml <<'END'
+runs: 6
+benchmarks:
+  - {name: fine, command: "true", cleanup: 'echo "$SECRET" >&2; exit 1'}
+  - {name: always, shell: 'echo "connect $SECRET failed" >&2; exit 1'}
+  - {name: once, shell: '[ -e seen ] || { touch seen; echo "$SECRET"; echo "$SECRET" >&2; exit 1; }', warmup: 0}
+  - {name: unprepared, command: "true", setup: 'echo "$SECRET" >&2; exit 1'}
+END
+    SECRET=made-up expect_status 3 varscope run --batch secrets.yaml
+    expect_text out made-up
+    local format
+    for format in html markdown csv json go; do
+        varscope export --format "$format" >exported
+        expect_no_text exported made-up
+        varscope export --format "$format" go secrets >exported
+        expect_no_text exported made-up
+    done
+    for format in html markdown json; do
+        varscope export --format "$format" secrets >exported
+        expect_text exported 'setup: exit 1'
+        varscope export --format "$format" --with-output >exported
+        expect_text exported 'connect made-up failed'
+    done
+}
+
+test_an_extension_is_honoured_or_refused() {
+    import_awkward
+    expect_status 2 varscope export -o x.png
+    expect_text err 'x.png: cannot write a ".png" file'
+    expect_status 2 varscope export -o x.dat
+    expect_status 2 varscope export --format csv -o x.csv.gz
+    expect_status 2 varscope export --format csv -o x.html
+    expect_equal "$(echo x.*)" 'x.*'
+    mkdir a.b
+    varscope export -o a.b/plain
+    varscope export --format csv -o x.txt
+    varscope export -o X.CSV
+    cmp a.b/plain x.txt
+    cmp a.b/plain X.CSV
+}
+
+test_an_interrupted_export_leaves_no_file() {
+    seq 300000 | varscope import - >/dev/null
+    mkdir folder
+    local pid
+    varscope export --output folder/runs.json &
+    pid=$!
+    until find "/proc/$pid/fd" -lname "$PWD/folder/*" | grep -q .; do
+        ! is_gone "$pid" || skip "the export ended before it could be interrupted"
+    done
+    kill -KILL "$pid"
+    wait "$pid" || true
+    [ -z "$(ls -A folder)" ] || expect_json folder/runs.json '.runs | length == 300000'
 }
 
 test_slow_runs_are_explained() {

@@ -1,4 +1,5 @@
 script_tests += \
+	tests/cli/agree.sh \
 	tests/cli/calibrate.sh \
 	tests/cli/compare.sh \
 	tests/cli/completions.sh \

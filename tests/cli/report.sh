@@ -93,4 +93,10 @@ test_several_systems_are_told_apart() {
     expect_equal "$(grep -c '^sort on \(near\|far\)$' out)" 2
 }
 
+test_every_run_of_a_long_numbered_series_is_read() {
+    { echo run,time_s; seq 40001 | awk '{ print $1 "," $1 }'; } | varscope import - >/dev/null
+    expect_status 0 varscope report --json
+    expect_json out '.series[0] | .n == 40001 and .max == 40001 and (.mean - 20001 | fabs) < 1e-6'
+}
+
 run_tests
