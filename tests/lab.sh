@@ -82,7 +82,9 @@ SlurmUser=root
 AuthInfo=socket=$LAB/munge/socket
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 ProctrackType=proctrack/linuxproc
-SelectType=select/linear
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+TaskPlugin=task/affinity
 MpiDefault=none
 MailProg=/bin/true
 KillWait=3
@@ -96,8 +98,8 @@ SlurmctldPidFile=$LAB/slurmctld.pid
 SlurmdPidFile=$LAB/slurmd-%n.pid
 SlurmctldLogFile=$LAB/slurmctld.log
 SlurmdLogFile=$LAB/slurmd-%n.log
-NodeName=n1 NodeHostname=localhost NodeAddr=127.0.0.1 Port=6821 CPUs=1 Features=old
-NodeName=n2 NodeHostname=localhost NodeAddr=127.0.0.1 Port=6822 CPUs=1 Features=new
+NodeName=n1 NodeHostname=localhost NodeAddr=127.0.0.1 Port=6821 CPUs=$(nproc --all) Features=old
+NodeName=n2 NodeHostname=localhost NodeAddr=127.0.0.1 Port=6822 CPUs=$(nproc --all) Features=new
 PartitionName=short Nodes=n1,n2 Default=YES PriorityTier=1
 PartitionName=urgent Nodes=n1,n2 PriorityTier=2
 CONF

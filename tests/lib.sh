@@ -1,5 +1,5 @@
 # Shared by the shell tests and benchmarks. A test file defines functions named test_*, then calls run_tests.
-# Each runs under `set -e` in an empty folder of its own, with its own home folder and store.
+# Each runs under `set -e` in an empty folder of its own, with its own home folder, store and queue of campaigns.
 # shellcheck shell=bash
 
 export PATH="$VARSCOPE_BUILD:$PATH"
@@ -18,7 +18,7 @@ skip() {
 # Moves into a new folder, $SCRATCH, that holds the home folder and the store.
 enter_scratch() {
     SCRATCH=$(mktemp -d)
-    export HOME=$SCRATCH VARSCOPE_STORE=$SCRATCH/store.db
+    export HOME=$SCRATCH VARSCOPE_STORE=$SCRATCH/store.db VARSCOPE_TURNS=$SCRATCH
     unset XDG_DATA_HOME XDG_CACHE_HOME XDG_CONFIG_HOME
     cd "$SCRATCH" || exit 1
 }

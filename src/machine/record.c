@@ -123,6 +123,7 @@ MachineRecord *machine_record_read(const char *root)
     g_autofree char *meminfo = facts_text(root, "proc/meminfo");
     g_autofree char *named = facts_text(root, "proc/sys/kernel/hostname");
     const char *host = named ? named : g_get_host_name();
+    const double cpus = count_cpus(root);
 
     MachineRecord *record = g_new(MachineRecord, 1);
     *record = (MachineRecord){
@@ -131,7 +132,9 @@ MachineRecord *machine_record_read(const char *root)
         .kernel = facts_text(root, "proc/sys/kernel/osrelease"),
         .os = read_os(root),
         .cpu_model = find_cpu_model(cpuinfo),
-        .cpus = count_cpus(root),
+        .cpus = cpus,
+        .machine_cpus = cpus,
+        .cpu_quota = NAN,
         .memory_bytes = facts_value_number(meminfo, "MemTotal") * 1024,
         .governor = read_governor(root),
         .turbo = read_turbo(root),
@@ -143,6 +146,14 @@ MachineRecord *machine_record_read(const char *root)
         .load = facts_number(root, "proc/loadavg"),
     };
     return record;
+}
+
+void machine_record_limit(MachineRecord *record, Allowance allowance)
+{
+    if (allowance.cpus > 0)
+        record->cpus = allowance.cpus;
+    if (allowance.quota_millis > 0)
+        record->cpu_quota = (double)allowance.quota_millis / 1000;
 }
 
 void machine_record_free(MachineRecord *record)

@@ -1,6 +1,8 @@
 /* What is stored about the machine that took a run. It holds no environment variable. */
 #pragma once
 
+#include "runner/allowance.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -13,7 +15,9 @@ typedef enum { SETTING_UNKNOWN, SETTING_OFF, SETTING_ON } Setting;
 typedef struct {
     char *host, *short_name; /* never NULL */
     char *kernel, *os, *cpu_model;
-    double cpus, memory_bytes;
+    double cpus, machine_cpus; /* that the runner may use; that are online */
+    double cpu_quota;          /* in CPUs, if its control group has one */
+    double memory_bytes;
     char *governor; /* several are joined by ", " */
     Setting turbo, smt, aslr;
     char *virtualisation; /* the hypervisor's vendor or the kind of container; NULL if none was seen */
@@ -27,6 +31,10 @@ extern const char *const machine_record_files[];
 
 /* Takes about a millisecond, and cannot fail. */
 MachineRecord *machine_record_read(const char *root);
+
+/* Takes in what the runner there may use. */
+void machine_record_limit(MachineRecord *record, Allowance allowance);
+
 void machine_record_free(MachineRecord *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MachineRecord, machine_record_free)
 

@@ -29,6 +29,8 @@ static const Property properties[] = {
     PROPERTY(kernel, N_("Kernel"), KIND_TEXT),
     PROPERTY(cpu_model, N_("CPU"), KIND_TEXT),
     PROPERTY(cpus, N_("CPUs"), KIND_WHOLE),
+    PROPERTY(machine_cpus, NULL, KIND_WHOLE),
+    PROPERTY(cpu_quota, N_("CPU quota"), KIND_DECIMAL),
     PROPERTY(memory_bytes, N_("Memory"), KIND_BYTES),
     PROPERTY(virtualisation, N_("Virtualisation"), KIND_TEXT),
     PROPERTY(governor, N_("Governor"), KIND_TEXT),
@@ -40,7 +42,7 @@ static const Property properties[] = {
     PROPERTY(load, N_("Load"), KIND_DECIMAL),
 };
 
-/* The link knows this one. */
+/* The connection knows this one. */
 static const Property counter_scope_property = {"counter_scope", N_("Counter scope"), KIND_TEXT, 0};
 
 static json_object *new_text(const char *text)

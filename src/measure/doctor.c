@@ -133,6 +133,7 @@ DoctorReport *doctor_run(DoctorDepth depth, const char *const *counter_names)
 {
     static const char *const default_names[] = {EVENTS_DEFAULT, NULL};
     g_autoptr(MachineRecord) record = machine_record_read(MACHINE_ROOT);
+    machine_record_limit(record, allowance_read(""));
     DoctorReport *report = g_new(DoctorReport, 1);
     *report = (DoctorReport){
         .findings = doctor_examine(MACHINE_ROOT, record), .launch_cost_s = NAN, .noise_percent = NAN};

@@ -31,15 +31,13 @@ Node *node_new(Store *store, const Campaign *campaign, const char *name, const R
 {
     const Transport *transport = transport_of(route->system);
     Node *node = g_new(Node, 1);
-    *node = (Node){.store = store,
-                   .campaign = campaign,
-                   .route = *route,
-                   .transport = transport,
-                   .setup = setup,
-                   .status = {.system = g_strdup(name),
-                              .slot = route->slot,
-                              .transport = g_strdup(transport->name),
-                              .place = transport->place(route->system)}};
+    *node = (Node){
+        .store = store,
+        .campaign = campaign,
+        .route = *route,
+        .transport = transport,
+        .setup = setup,
+        .status = {.system = g_strdup(name), .slot = route->slot, .transport = g_strdup(transport->name)}};
     return node;
 }
 
@@ -97,7 +95,7 @@ static bool may_retry(const Node *node)
 }
 
 /* The notice outlasts the trouble, so that the report tells of it. */
-static bool mourn(Node *node, const ConnectionStatus *lost, GError **error)
+static bool note_loss(Node *node, const ConnectionStatus *lost, GError **error)
 {
     NodeStatus *status = &node->status;
     set_text(node, &status->fault, lost->fault);
@@ -138,6 +136,8 @@ static NodeState present_state(const Node *node, const ConnectionStatus *seen, N
         return NODE_FAILED;
     if (wish != NODE_RUNNING)
         return wish;
+    if (seen && seen->reason && seen->state != NODE_QUEUED)
+        return NODE_WAITING;
     if (seen && seen->state != NODE_ENDED)
         return seen->state;
     return node->due_since_1970_us ? NODE_LOST : NODE_CONNECTING;
@@ -161,6 +161,13 @@ static bool publish(Node *node, NodeState wish, GError **error)
     if (node->is_stored)
         return true;
     node->is_stored = true;
+    if (state == NODE_RUNNING && seen && seen->shares_turn && !node->transport->holds_allocation) {
+        g_autofree char *text = g_strdup_printf(
+            _("%s is the same machine as another system, so their runs may disturb each other."),
+            status->system);
+        if (!store_add_notice(node->store, node->campaign->id, 0, "same_machine", text, error))
+            return false;
+    }
     return store_set_node(node->store, node->campaign->id, status, error);
 }
 
@@ -168,11 +175,13 @@ bool node_tend(Node *node, NodeState wish, GError **error)
 {
     const ConnectionStatus *seen = node->connection ? connection_status(node->connection) : NULL;
     if (seen && seen->has_ended) {
-        if (seen->fault && !mourn(node, seen, error))
+        if (seen->fault && !note_loss(node, seen, error))
             return false;
         g_clear_pointer(&node->connection, connection_free);
     }
     if (wish == NODE_RUNNING && !node->connection && !node->has_given_up)
         connect_if_due(node);
+    if (node->connection)
+        connection_want_turn(node->connection, wish == NODE_RUNNING);
     return publish(node, wish, error);
 }

@@ -168,20 +168,7 @@ static bool keep_house(Supervisor *supervisor, GError **error)
         if (connection)
             connection_tick(connection);
     }
-    if (!listen_to_store(supervisor, false, error))
-        return false;
-    for (guint i = 0; !supervisor->paused_us && i < supervisor->sites->len; i++) {
-        SystemState *site = system_state_at(supervisor, i);
-        if (!site->has_turn && system_state_has_work(site) &&
-            !system_state_try_to_take_turn(site, supervisor->sites, error))
-            return false;
-    }
-    return true;
-}
-
-static bool is_measuring(const SystemState *site)
-{
-    return site->has_turn && (system_state_has_work(site) || system_state_is_connected(site));
+    return listen_to_store(supervisor, false, error);
 }
 
 static CampaignState present_state(const Supervisor *supervisor)
@@ -190,24 +177,18 @@ static CampaignState present_state(const Supervisor *supervisor)
     if (!any_site(supervisor, system_state_has_work))
         return state;
     if (!supervisor->paused_us)
-        return any_site(supervisor, is_measuring) ? CAMPAIGN_RUNNING : CAMPAIGN_WAITING;
+        return any_site(supervisor, system_state_is_measuring) ? CAMPAIGN_RUNNING : CAMPAIGN_WAITING;
     const bool is_aborting = any_site(supervisor, system_state_is_busy) &&
                              supervisor->ticked_us - supervisor->paused_us < PAUSE_PATIENCE_US;
     return is_aborting ? state : CAMPAIGN_PAUSED;
 }
 
-/* Turns pass on only afterwards, so that two campaigns never show as running on one machine. */
 static bool publish_state(Supervisor *supervisor, GError **error)
 {
     const CampaignState state = present_state(supervisor);
     const bool is_stale =
         state == CAMPAIGN_RUNNING && supervisor->ticked_us - supervisor->saved_us >= SAVE_INTERVAL_US;
-    if ((state != supervisor->campaign->state || is_stale) && !enter_state(supervisor, state, error))
-        return false;
-    for (guint i = 0; i < supervisor->sites->len; i++)
-        if (state == CAMPAIGN_PAUSED || !is_measuring(system_state_at(supervisor, i)))
-            system_state_give_up_turn(system_state_at(supervisor, i));
-    return true;
+    return (state == supervisor->campaign->state && !is_stale) || enter_state(supervisor, state, error);
 }
 
 static bool do_what_is_due(Supervisor *supervisor, GError **error)
@@ -293,7 +274,8 @@ static bool take_over(Supervisor *supervisor, GError **error)
     if (!supervisor->scratch || !store_clear_nodes(supervisor->store, campaign->id, error))
         return false;
     export_environment(supervisor->scratch);
-    supervisor->setup = (ConnectionSetup){.spec = supervisor->spec, .scratch = supervisor->scratch};
+    supervisor->setup =
+        (ConnectionSetup){.spec = supervisor->spec, .name = campaign->name, .scratch = supervisor->scratch};
     supervisor->source = go_source_new();
     supervisor->builder = go_builder_new(supervisor->scratch);
     for (guint i = 0; i < supervisor->spec->systems->len; i++)

@@ -1,10 +1,6 @@
 #include "measure/system_state.h"
 
 #include "base/error.h"
-#include "store/locks.h"
-
-#include <fcntl.h>
-#include <unistd.h>
 
 SystemState *system_state_new(Store *store, const Campaign *campaign, const CampaignContext *crew,
                               GError **error)
@@ -18,7 +14,6 @@ SystemState *system_state_new(Store *store, const Campaign *campaign, const Camp
     SystemState *site = g_new(SystemState, 1);
     *site = (SystemState){.crew = *crew,
                           .workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_free),
-                          .turn_lock = -1,
                           .elapsed_s = elapsed_s,
                           .saved_s = elapsed_s};
     site->crew.survey = go_survey_new(schedule, crew->source);
@@ -28,7 +23,6 @@ SystemState *system_state_new(Store *store, const Campaign *campaign, const Camp
         Node *node =
             node_new(store, campaign, name, &(Route){.system = crew->system, .slot = slot}, crew->setup);
         g_ptr_array_add(site->workers, worker_new(&site->crew, node));
-        site->place = node_status(node)->place;
     }
     return site;
 }
@@ -36,54 +30,9 @@ SystemState *system_state_new(Store *store, const Campaign *campaign, const Camp
 void system_state_free(SystemState *site)
 {
     g_ptr_array_unref(site->workers);
-    system_state_give_up_turn(site);
     go_survey_free(site->crew.survey);
     schedule_free(site->crew.schedule);
     g_free(site);
-}
-
-/* Two systems of one campaign that are one machine were asked for together, so neither waits for the other.
- */
-static bool share_turn(SystemState *site, const SystemState *holder, GError **error)
-{
-    const Schedule *schedule = site->crew.schedule;
-    site->turn_lock = fcntl(holder->turn_lock, F_DUPFD_CLOEXEC, 0);
-    site->has_turn = site->turn_lock >= 0;
-    g_autofree char *text =
-        g_strdup_printf(_("%s and %s are one machine, so their runs may disturb each other."),
-                        holder->crew.schedule->system, schedule->system);
-    return store_add_notice(schedule->store, schedule->campaign, 0, "same_machine", text, error);
-}
-
-/* Campaigns at one place take their turns oldest first. */
-bool system_state_try_to_take_turn(SystemState *site, const GPtrArray *sites, GError **error)
-{
-    const Schedule *schedule = site->crew.schedule;
-    site->has_turn = !site->place;
-    if (site->has_turn)
-        return true;
-    for (guint i = 0; i < sites->len; i++) {
-        const SystemState *other = sites->pdata[i];
-        if (other->turn_lock >= 0 && g_str_equal(other->place, site->place))
-            return share_turn(site, other, error);
-    }
-    bool awaited;
-    if (!store_turn_is_awaited(schedule->store, schedule->campaign, site->place, &awaited, error))
-        return false;
-    GError *cause = NULL;
-    site->turn_lock = awaited ? -1 : store_lock_turn(schedule->store, site->place, &cause);
-    site->has_turn = site->turn_lock >= 0;
-    if (cause)
-        g_propagate_error(error, cause);
-    return !cause;
-}
-
-void system_state_give_up_turn(SystemState *site)
-{
-    if (site->turn_lock >= 0)
-        close(site->turn_lock);
-    site->turn_lock = -1;
-    site->has_turn = false;
 }
 
 static const NodeStatus *status_of(const SystemState *site, guint slot)
@@ -112,11 +61,11 @@ bool system_state_advance(SystemState *site, bool paused, GError **error)
     Schedule *schedule = site->crew.schedule;
     /* The default budget waits for a run to end; one that the user set does not. */
     const bool budget_applies =
-        site->has_turn && !paused &&
+        system_state_is_measuring(site) && !paused &&
         (!schedule->spec->budget_spares_minimum || count_busy(site) < count_in_state(site, NODE_RUNNING));
     if (budget_applies && !schedule_apply_budget(schedule, site->elapsed_s, error))
         return false;
-    const NodeState permit = paused ? NODE_PAUSED : site->has_turn ? NODE_RUNNING : NODE_WAITING;
+    const NodeState permit = paused ? NODE_PAUSED : NODE_RUNNING;
     for (guint i = 0; i < site->workers->len; i++)
         if (!worker_advance(site->workers->pdata[i], permit, error))
             return false;
@@ -148,6 +97,12 @@ const char *system_state_fault(const SystemState *site)
 bool system_state_has_work(const SystemState *site)
 {
     return site->crew.schedule->unfinished > 0 && !system_state_fault(site);
+}
+
+bool system_state_is_measuring(const SystemState *site)
+{
+    return system_state_has_work(site) &&
+           count_in_state(site, NODE_WAITING) + count_in_state(site, NODE_FAILED) < site->workers->len;
 }
 
 bool system_state_is_busy(const SystemState *site)

@@ -1,4 +1,4 @@
-/* One system while it is being measured: its schedule, its turn, its budget and its machines' workers. */
+/* One system while it is being measured: its schedule, its budget and its machines' workers. */
 #pragma once
 
 #include "measure/worker.h"
@@ -6,9 +6,6 @@
 typedef struct {
     CampaignContext crew;
     GPtrArray *workers;
-    const char *place; /* where it takes turns, or NULL */
-    bool has_turn;
-    int turn_lock;             /* held with the turn, if there is a place; else -1 */
     double elapsed_s, saved_s; /* while it had its turn and a machine to measure on */
 } SystemState;
 
@@ -16,10 +13,6 @@ typedef struct {
 SystemState *system_state_new(Store *store, const Campaign *campaign, const CampaignContext *crew,
                               GError **error);
 void system_state_free(SystemState *site);
-
-/* `sites` are all those of the campaign. */
-bool system_state_try_to_take_turn(SystemState *site, const GPtrArray *sites, GError **error);
-void system_state_give_up_turn(SystemState *site);
 
 /* Applies the budget, and lets every worker do what is due. */
 bool system_state_advance(SystemState *site, bool paused, GError **error);
@@ -29,6 +22,9 @@ bool system_state_save_time(SystemState *site, GError **error);
 
 /* Whether it has runs to take, and some machine that has not been given up. */
 bool system_state_has_work(const SystemState *site);
+
+/* Whether it has work, and does not only wait for other campaigns. */
+bool system_state_is_measuring(const SystemState *site);
 
 /* Whether some command is running; whether some connection is left. */
 bool system_state_is_busy(const SystemState *site);

@@ -328,9 +328,12 @@ static bool is_overtaken(const Worker *worker, bool may_measure)
 
 static Step choose_step(Worker *worker, NodeState wish, bool leaving)
 {
-    if (wish != NODE_PAUSED && wish != NODE_WAITING && recorder_probe(worker->recorder))
+    const bool has_turn = connection_status(worker->connection)->has_turn;
+    if (wish != NODE_PAUSED && has_turn && recorder_probe(worker->recorder))
         return STEP_PROBE;
-    return leaving ? choose_cleanup(worker) : wish == NODE_RUNNING ? choose_work(worker) : STEP_WAIT;
+    return leaving                            ? choose_cleanup(worker)
+           : wish == NODE_RUNNING && has_turn ? choose_work(worker)
+                                              : STEP_WAIT;
 }
 
 static bool keep_busy(Worker *worker, NodeState wish, GError **error)

@@ -28,12 +28,15 @@ enum {
 #define FIRST_QUEUE_LOOK_US (200 * G_TIME_SPAN_MILLISECOND)
 #define LONGEST_QUEUE_LOOK_US (20 * G_TIME_SPAN_SECOND)
 
+#define TURN_LOOK_US (200 * G_TIME_SPAN_MILLISECOND)
+
 /* What it waits for. */
 typedef enum {
     PHASE_GREETING,
     PHASE_QUEUE,
     PHASE_INSTALLATION,
     PHASE_MACHINE,
+    PHASE_TURN, /* the first; copying files would disturb whoever has it */
     PHASE_COUNTERS,
     PHASE_UPLOAD,
     PHASE_LAUNCHES,
@@ -43,9 +46,14 @@ typedef enum {
 struct Connection {
     const SystemSpec *system;
     const Transport *transport;
+    char *tag;                    /* its job's name */
     const ConnectionSetup *setup; /* NULL for one that belongs to no campaign */
     Channel *channel;             /* NULL if the command did not start */
     char *cpu;                    /* the runner's, as events_expand takes it */
+    Allowance allowance;
+    bool wants_turn, asked_turn; /* and the answer is still to come */
+    bool is_in_line;
+    gint64 turn_due_us; /* when to ask again */
     Counters *counters;
     LaunchNames names; /* of the last launch */
     bool busy;         /* its result is still to come */
@@ -62,12 +70,24 @@ struct Connection {
     gint64 silent_us, abort_due_us, look_due_us;
 };
 
+/* Those in PHASE_QUEUE. One look at a cluster's queue serves all of its jobs. */
+static GList *queued;
+
 static void enter(Connection *connection, Phase phase)
 {
-    static const NodeState states[] = {[PHASE_GREETING] = NODE_CONNECTING,  [PHASE_QUEUE] = NODE_QUEUED,
-                                       [PHASE_INSTALLATION] = NODE_COPYING, [PHASE_MACHINE] = NODE_CONNECTING,
-                                       [PHASE_COUNTERS] = NODE_CONNECTING,  [PHASE_UPLOAD] = NODE_COPYING,
-                                       [PHASE_LAUNCHES] = NODE_RUNNING,     [PHASE_END] = NODE_ENDED};
+    static const NodeState states[] = {[PHASE_GREETING] = NODE_CONNECTING,
+                                       [PHASE_QUEUE] = NODE_QUEUED,
+                                       [PHASE_INSTALLATION] = NODE_COPYING,
+                                       [PHASE_MACHINE] = NODE_CONNECTING,
+                                       [PHASE_TURN] = NODE_CONNECTING,
+                                       [PHASE_COUNTERS] = NODE_CONNECTING,
+                                       [PHASE_UPLOAD] = NODE_COPYING,
+                                       [PHASE_LAUNCHES] = NODE_RUNNING,
+                                       [PHASE_END] = NODE_ENDED};
+    if (connection->phase == PHASE_QUEUE)
+        queued = g_list_remove(queued, connection);
+    if (phase == PHASE_QUEUE)
+        queued = g_list_prepend(queued, connection);
     connection->phase = phase;
     connection->status.state = states[phase];
     if (phase != PHASE_QUEUE)
@@ -135,6 +155,7 @@ static Connection *connection_new(const SystemSpec *system, const ConnectionSetu
 Connection *connection_open(const Route *route, const ConnectionSetup *setup)
 {
     Connection *connection = connection_new(route->system, setup);
+    connection->tag = g_strdup(route->tag);
     g_autoptr(GError) error = NULL;
     g_autofree char *opening = NULL;
     g_auto(GStrv) words = connection->transport->command(route, &opening, &error);
@@ -163,6 +184,7 @@ void connection_free(Connection *connection)
     counters_free(connection->counters);
     forget_names(&connection->names);
     g_free(connection->cpu);
+    g_free(connection->tag);
     g_clear_pointer(&connection->upload, upload_free);
     machine_record_free(connection->status.machine);
     g_free(connection->status.node);
@@ -220,12 +242,68 @@ static bool ask_counters(Connection *connection, const char *const *names, GErro
     return message_send(&message, connection->channel, error);
 }
 
-static bool know_machine(Connection *connection, MachineRecord *machine, GError **error)
+/* The label is the user's name and the campaign's. */
+static void ask_turn(Connection *connection)
 {
+    const ConnectionSetup *setup = connection->setup;
+    const char *queue = g_getenv("VARSCOPE_TURNS");
+    g_autofree char *label = g_strconcat(g_get_user_name(), " ", setup->name, NULL);
+    Message message;
+    FILE *stream = message_begin(&message, "turn");
+    protocol_put_number(stream, "queue", queue && *queue ? g_str_hash(queue) : 0);
+    protocol_put_number(stream, "campaign", g_str_hash(setup->scratch));
+    protocol_put_text(stream, "label", label);
+    for (size_t i = 0; setup->spec->cpus && i < setup->spec->cpus->len; i++)
+        protocol_put_number(stream, "cpu", g_array_index(setup->spec->cpus, unsigned, i));
+    connection->asked_turn = connection->is_in_line = message_send(&message, connection->channel, NULL);
+}
+
+void connection_want_turn(Connection *connection, bool wanted)
+{
+    connection->wants_turn = wanted;
+    if ((connection->phase != PHASE_TURN && connection->phase != PHASE_LAUNCHES) || connection->busy ||
+        connection->asked_turn)
+        return;
+    if (wanted && !connection->status.has_turn && g_get_monotonic_time() >= connection->turn_due_us) {
+        ask_turn(connection);
+    } else if (!wanted && connection->is_in_line) {
+        channel_write(connection->channel, "leave\n");
+        connection->is_in_line = connection->status.has_turn = false;
+        g_clear_pointer(&connection->status.reason, g_free);
+    }
+}
+
+static bool take_turn(Connection *connection, char *fields, GError **error)
+{
+    ConnectionStatus *status = &connection->status;
+    TurnReply turn;
+    if (!reply_read_turn(fields, &turn))
+        return false;
+    connection->asked_turn = false;
+    status->has_turn = turn.held;
+    status->shares_turn = turn.shared;
+    g_clear_pointer(&status->reason, g_free);
+    if (turn.held)
+        return connection->phase != PHASE_TURN ||
+               ask_counters(connection, (const char *const *)connection->setup->spec->counters, error);
+    g_autofree char *user = text_shorten(turn.label, WORD_COLUMNS);
+    char *name = user + strcspn(user, " ");
+    if (*name)
+        *name++ = '\0';
+    status->reason = g_strdup_printf(_("the campaign \"%s\" of %s"), name, user);
+    connection->turn_due_us = g_get_monotonic_time() + TURN_LOOK_US;
+    return true;
+}
+
+static bool know_machine(Connection *connection, MachineRecord *machine)
+{
+    machine_record_limit(machine, connection->allowance);
     connection->status.machine = machine;
     if (!connection->status.node)
         keep_words(&connection->status.node, machine->host);
-    return ask_counters(connection, (const char *const *)connection->setup->spec->counters, error);
+    enter(connection, PHASE_TURN);
+    connection_want_turn(connection, connection->wants_turn);
+    return true;
 }
 
 /* The runner makes its folder, and sends the files that describe its machine. */
@@ -246,7 +324,7 @@ static bool ask_machine(Connection *connection, GError **error)
 
 static bool take_greeting(Connection *connection, char *fields, GError **error)
 {
-    connection->cpu = reply_read_greeting(fields, error);
+    connection->cpu = reply_read_greeting(fields, &connection->allowance, error);
     if (!connection->cpu) {
         if (*error)
             (*error)->code = ERROR_INPUT; /* it would say the same again */
@@ -255,7 +333,7 @@ static bool take_greeting(Connection *connection, char *fields, GError **error)
     if (connection->transport->is_far)
         return ask_machine(connection, error);
     if (connection->setup)
-        return know_machine(connection, machine_record_read(MACHINE_ROOT), error);
+        return know_machine(connection, machine_record_read(MACHINE_ROOT));
     enter(connection, PHASE_LAUNCHES);
     return true;
 }
@@ -274,14 +352,44 @@ static bool install_runner(Connection *connection, GError **error)
     return true;
 }
 
-static void take_queue_news(Connection *connection, char *words)
+static gint64 next_look_us(const Connection *connection)
 {
     const gint64 now_us = g_get_monotonic_time();
-    enter(connection, PHASE_QUEUE);
-    keep_words(&connection->status.job, protocol_verb(&words));
-    keep_words(&connection->status.reason, g_strcmp0(words, "None") == 0 ? NULL : words);
-    connection->look_due_us =
-        now_us + CLAMP((now_us - connection->opened_us) / 2, FIRST_QUEUE_LOOK_US, LONGEST_QUEUE_LOOK_US);
+    return now_us + CLAMP((now_us - connection->opened_us) / 2, FIRST_QUEUE_LOOK_US, LONGEST_QUEUE_LOOK_US);
+}
+
+static void look_at_queue(Connection *connection)
+{
+    g_autoptr(GString) ping = g_string_new("? ");
+    const gint64 due_us = next_look_us(connection);
+    for (const GList *each = queued; each; each = each->next) {
+        Connection *other = each->data;
+        if (g_strcmp0(other->system->ssh, connection->system->ssh) != 0)
+            continue;
+        g_string_append_printf(ping, "%s,", other->tag);
+        if (other->look_due_us)
+            other->look_due_us = due_us;
+    }
+    connection->look_due_us = 0; /* until it has answered */
+    ping->str[ping->len - 1] = '\n';
+    channel_write(connection->channel, ping->str);
+}
+
+static void take_queue_news(Connection *connection, char *words)
+{
+    const char *tag = protocol_verb(&words);
+    if (!tag) {
+        enter(connection, PHASE_QUEUE);
+        connection->look_due_us = next_look_us(connection);
+        return;
+    }
+    for (const GList *each = queued; each; each = each->next) {
+        Connection *other = each->data;
+        if (!g_str_equal(other->tag, tag))
+            continue;
+        keep_words(&other->status.job, protocol_verb(&words));
+        keep_words(&other->status.reason, g_strcmp0(words, "None") == 0 ? NULL : words);
+    }
 }
 
 static void take_start(Connection *connection, char *words)
@@ -329,7 +437,7 @@ static bool take_machine(Connection *connection, char *fields, GError **error)
     if (!machine)
         return false;
     connection->upload = upload_new(connection->setup->manifest, folder);
-    return know_machine(connection, machine, error);
+    return know_machine(connection, machine);
 }
 
 static bool continue_upload(Connection *connection, GError **error)
@@ -370,6 +478,8 @@ static bool take_line(Connection *connection, char *line, LaunchResult **result,
         return take_early_line(connection, line, error);
     if (g_str_equal(line, PROTOCOL_ALIVE))
         return true;
+    if (connection->asked_turn)
+        return g_str_equal(protocol_verb(&line), "turn") && take_turn(connection, line, error);
     switch (connection->phase) {
     case PHASE_MACHINE:
         return g_str_equal(protocol_verb(&line), "enter") && take_machine(connection, line, error);
@@ -426,7 +536,7 @@ LaunchResult *connection_pump(Connection *connection)
         await_end(connection);
     else if (connection->transport->is_far)
         connection->silent_us = connection->phase < PHASE_MACHINE ? g_get_monotonic_time() : 0;
-    else if (connection->phase == PHASE_LAUNCHES)
+    else if (connection->phase >= PHASE_TURN)
         connection->silent_us = 0;
     return result;
 }
@@ -505,8 +615,7 @@ void connection_tick(Connection *connection)
             ping(connection, now_us);
         check_silence(connection, now_us);
     } else if (connection->look_due_us && now_us >= connection->look_due_us) {
-        connection->look_due_us = 0;
-        channel_write(connection->channel, PROTOCOL_PING);
+        look_at_queue(connection);
     }
 }
 
@@ -544,7 +653,6 @@ Connection *connection_open_here(GError **error)
 bool connection_set_counters(Connection *connection, const char *const *names, GError **error)
 {
     LaunchResult *none = NULL;
-    connection->silent_us = g_get_monotonic_time();
     return ask_counters(connection, names, error) && await_answers(connection, &none, error);
 }
 

@@ -14,6 +14,7 @@ typedef struct Connection Connection;
 /* What all of a campaign's connections share. */
 typedef struct {
     const CampaignSpec *spec;
+    const char *name;         /* the campaign's, for those who wait for it */
     const char *scratch;      /* on this machine */
     const Manifest *manifest; /* NULL if all systems are local */
 } ConnectionSetup;
@@ -22,7 +23,10 @@ typedef struct {
 typedef struct {
     /* Connecting, queued, copying; running, once it takes launches; lost or ended while it is closing. */
     NodeState state;
-    char *node, *job, *reason;
+    bool has_turn;    /* only then may it measure */
+    bool shares_turn; /* with another of the campaign's */
+    char *node, *job;
+    char *reason; /* why it is queued, or whose turn it is */
     MachineRecord *machine;
     char *fault;
     bool fault_is_final; /* trying again will not help */
@@ -45,6 +49,9 @@ const Upload *connection_upload(const Connection *connection);
 
 /* Where a program of this machine's lies over there. If it has yet to be copied, the state shows that. */
 const char *connection_bring(Connection *connection, const char *program);
+
+/* Call often. It asks for the machine's turn or gives it up, as soon as no command is running. */
+void connection_want_turn(Connection *connection, bool wanted);
 
 /* Starts a command, and returns at once. Its result must have come before the next is launched. */
 void connection_launch(Connection *connection, const Launch *launch);

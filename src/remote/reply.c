@@ -29,15 +29,19 @@ static bool read_naturals(const Field *field, int64_t *numbers, size_t count)
     return valid;
 }
 
-char *reply_read_greeting(char *fields, GError **error)
+char *reply_read_greeting(char *fields, Allowance *allowance, GError **error)
 {
-    int64_t version = 0;
+    int64_t version = 0, number;
     const char *cpu = NULL;
     for (Field field; protocol_next(&fields, &field);) {
         if (field_is(&field, "protocol") && !field_numbers(&field, &version, 1))
             return NULL;
         if (field_is(&field, "cpu"))
             cpu = field.value;
+        if (field_is(&field, "cpus") && read_natural(&field, INT_MAX, &number))
+            allowance->cpus = (int)number;
+        if (field_is(&field, "quota_millis") && read_natural(&field, INT_MAX, &number))
+            allowance->quota_millis = number;
     }
     if (version == PROTOCOL_VERSION)
         return cpu ? g_utf8_make_valid(cpu, -1) : NULL;
@@ -46,6 +50,24 @@ char *reply_read_greeting(char *fields, GError **error)
                 "version of both"),
               (long long)version, PROTOCOL_VERSION);
     return NULL;
+}
+
+bool reply_read_turn(char *fields, TurnReply *turn)
+{
+    int64_t held = -1, shared = 0;
+    *turn = (TurnReply){0};
+    bool valid = true;
+    for (Field field; valid && protocol_next(&fields, &field);) {
+        if (field_is(&field, "held"))
+            valid = read_natural(&field, 1, &held);
+        else if (field_is(&field, "shared"))
+            valid = read_natural(&field, 1, &shared);
+        else if (field_is(&field, "label"))
+            turn->label = field.value;
+    }
+    turn->held = held > 0;
+    turn->shared = shared > 0;
+    return valid && held >= 0 && (turn->held || turn->label);
 }
 
 static bool read_event(const Field *field, Counter *counter)

@@ -11,7 +11,16 @@ typedef struct {
 } LaunchNames;
 
 /* The runner's CPU, as events_expand takes it. NULL, with no error, if the reply is malformed. */
-char *reply_read_greeting(char *fields, GError **error);
+char *reply_read_greeting(char *fields, Allowance *allowance, GError **error);
+
+typedef struct {
+    bool held;
+    bool shared;       /* with another runner of the same campaign */
+    const char *label; /* of whoever is in the way, within the fields; or NULL */
+} TurnReply;
+
+/* False if the reply is malformed. */
+bool reply_read_turn(char *fields, TurnReply *turn);
 
 /* The answer to "enter". Sets `far_folder`, which the caller frees; `scratch` is a folder of ours to work in.
  * NULL, with no error, if the reply is malformed. */

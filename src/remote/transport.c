@@ -13,6 +13,7 @@ enum { QUOTED_COLUMNS = 200 };
  * banner's last line. A copy gets its name only when it is whole, as several nodes may share the folder. */
 #define BOOT_SCRIPT                                                                                          \
     "echo\n"                                                                                                 \
+    "export PATH HOME=\"${HOME:-$(getent passwd \"$(id -u)\" | cut -d: -f6)}\"\n"                            \
     "if [ \"$(uname -sm)\" != %s ]; then\n"                                                                  \
     "  for runner in \"$(command -v varscope-runner)\" /usr/local/libexec/varscope/varscope-runner \\\n"     \
     "      /usr/libexec/varscope/varscope-runner; do\n"                                                      \
@@ -28,8 +29,10 @@ enum { QUOTED_COLUMNS = 200 };
     "  mkdir -p \"${runner%%/*}\" && part=$(mktemp \"$runner.XXXXXX\") || exit\n"                            \
     "  trap 'rm -f \"$part\"' EXIT\n"                                                                        \
     "  trap exit HUP TERM PIPE\n"                                                                            \
+    "  chmod 700 \"$part\" || exit\n"                                                                        \
+    "  [ -x \"$part\" ] || { echo \"$cache " TRANSPORT_NOEXEC "\" >&2; exit; }\n"                            \
     "  echo " TRANSPORT_ABSENT "\n"                                                                          \
-    "  read -r size && head -c \"$size\" >\"$part\" && chmod 700 \"$part\" && is_whole \"$part\" &&\n"       \
+    "  read -r size && head -c \"$size\" >\"$part\" && is_whole \"$part\" &&\n"                              \
     "    mv -f \"$part\" \"$runner\" || exit\n"                                                              \
     "fi\n"                                                                                                   \
     "exec \"$runner\"\n"
@@ -68,11 +71,6 @@ size_t transport_count_one(G_GNUC_UNUSED const SystemSpec *system)
     return 1;
 }
 
-static char *local_place(G_GNUC_UNUSED const SystemSpec *system)
-{
-    return g_strdup(g_get_host_name());
-}
-
 static char **local_command(G_GNUC_UNUSED const Route *route, G_GNUC_UNUSED char **opening,
                             G_GNUC_UNUSED GError **error)
 {
@@ -83,7 +81,6 @@ static char **local_command(G_GNUC_UNUSED const Route *route, G_GNUC_UNUSED char
 const Transport transport_local = {
     .name = NODE_TRANSPORT_LOCAL,
     .count_machines = transport_count_one,
-    .place = local_place,
     .command = local_command,
     .symptoms = (const Symptom[]){{0}},
 };

@@ -7,7 +7,7 @@
 /* Lines that the scripts on the way print before the runner's greeting. */
 #define TRANSPORT_ABSENT "varscope-absent"   /* it wants the runner: a line with its size, then its bytes */
 #define TRANSPORT_FOREIGN "varscope-foreign" /* no runner suits it; `uname -sm` follows */
-#define TRANSPORT_QUEUED "varscope-queued"   /* the job's id and reason follow; a ping asks again */
+#define TRANSPORT_QUEUED "varscope-queued"   /* a job's name, id and reason follow; alone, it awaits a ping */
 #define TRANSPORT_STARTED "varscope-started" /* the job's id and node follow; it awaits TRANSPORT_GO */
 #define TRANSPORT_GO "go"
 
@@ -34,8 +34,6 @@ typedef struct {
     bool holds_allocation; /* which a pause gives back, and which is asked for only `retries` times more */
     int retries;           /* after a machine has once worked */
     size_t (*count_machines)(const SystemSpec *system);
-    /* The same for all systems that must take turns; NULL where something else keeps them apart. */
-    char *(*place)(const SystemSpec *system);
     /* The command's words. `opening` may be set to the first thing to send it. */
     char **(*command)(const Route *route, char **opening, GError **error);
     const Symptom *symptoms; /* up to one without a sign */
@@ -51,6 +49,14 @@ char *transport_explain(const SystemSpec *system, const char *complaints, const 
                         bool *is_final);
 
 /* For the transports themselves. */
+
+#define TRANSPORT_NOEXEC "is mounted noexec"
+#define TRANSPORT_NOEXEC_SYMPTOM                                                                             \
+    {                                                                                                        \
+        TRANSPORT_NOEXEC,                                                                                    \
+            N_("no program may run from the runner's folder (%s); set XDG_CACHE_HOME there, or \"runner\""), \
+            true                                                                                             \
+    }
 
 size_t transport_count_one(const SystemSpec *system);
 

@@ -5,9 +5,9 @@
 /* Runs where srun does, with the job's name, the last attempt's, and srun's words. It lives on if the
  * supervisor or the link dies, and then cancels the job: one that is pending would outlive its srun.
  *
- * The left of the pipe answers pings from the queue until the job starts, and then passes everything on. At
- * the end of its input it gives a runner a second to leave, and cancels until srun has gone, which it learns
- * from a write that fails. Cancelling by name never touches an allocation that is the user's own. */
+ * The left of the pipe looks up the jobs that a ping names until its own starts, and then passes everything
+ * on. At the end of its input it gives a runner a second to leave, and cancels until srun has gone, which it
+ * learns from a write that fails. Cancelling by name never touches an allocation that is the user's own. */
 #define QUEUE_SCRIPT                                                                                         \
     "name=$1 former=$2 user=$(id -u)\n"                                                                      \
     "shift 2\n"                                                                                              \
@@ -18,9 +18,10 @@
     "printf '\\n" TRANSPORT_QUEUED "\\n'\n"                                                                  \
     "{\n"                                                                                                    \
     "  trap '' PIPE\n"                                                                                       \
-    "  while read -r word && [ \"$word\" != " TRANSPORT_GO " ]; do\n"                                        \
-    "    job=$(squeue --noheader --user=\"$user\" --name=\"$name\" --format='%i %r' 2>/dev/null)\n"          \
-    "    echo \"" TRANSPORT_QUEUED " $job\" >&3\n"                                                           \
+    "  while read -r word names && [ \"$word\" != " TRANSPORT_GO " ]; do\n"                                  \
+    "    squeue --noheader --user=\"$user\" --name=\"$names\" --format='" TRANSPORT_QUEUED                   \
+    " %j %i %r' >&3\n"                                                                                       \
+    "    echo " TRANSPORT_QUEUED " >&3\n"                                                                    \
     "  done\n"                                                                                               \
     "  grace=0\n"                                                                                            \
     "  [ \"$word\" != " TRANSPORT_GO " ] || { echo \"$word\"; cat; grace=10; }\n"                            \
@@ -54,11 +55,6 @@ static size_t count_nodes(const SystemSpec *system)
     return allocated ? MIN(allocated, wanted ? wanted : SPEC_MAX_MACHINES) : MAX(wanted, 1);
 }
 
-static char *slurm_place(const SystemSpec *system)
-{
-    return allocation(system) ? g_strconcat("allocation ", allocation(system), NULL) : NULL;
-}
-
 /* One word, so that no value can be taken for an option. */
 static void add_option(GStrvBuilder *words, const char *option, const char *value)
 {
@@ -67,10 +63,12 @@ static void add_option(GStrvBuilder *words, const char *option, const char *valu
         g_strv_builder_add(words, word);
 }
 
+/* Without --whole, --exclusive holds the node but gives the step one CPU of it. Without --export, a step
+ * inside `sbatch --export=NONE` has no HOME or PATH. */
 static void add_srun(GStrvBuilder *words, const Route *route)
 {
     const SlurmSpec *slurm = route->system->slurm;
-    g_strv_builder_add_many(words, "srun", "--cpu-bind=none", NULL);
+    g_strv_builder_add_many(words, "srun", "--cpu-bind=none", "--whole", "--export=ALL", NULL);
     if (allocation(route->system)) {
         g_autofree char *slot = g_strdup_printf("%zu", route->slot);
         add_option(words, "--relative", slot);
@@ -111,7 +109,6 @@ const Transport transport_slurm = {
     .holds_allocation = true,
     .retries = 5,
     .count_machines = count_nodes,
-    .place = slurm_place,
     .command = slurm_command,
     .symptoms =
         (const Symptom[]){
@@ -130,6 +127,7 @@ const Transport transport_slurm = {
             {"srun: not found", N_("Slurm is not installed (%s); name its login host with \"ssh\""), true},
             {"srun: command not found", N_("Slurm is not installed (%s); name its login host with \"ssh\""),
              true},
+            TRANSPORT_NOEXEC_SYMPTOM,
             {": exec: ",
              N_("the runner cannot be started there (%s); set \"runner\" to the path of one that can"), true},
             {0},

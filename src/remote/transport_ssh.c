@@ -1,7 +1,6 @@
 /* The user's own ssh, with their configuration, agent and jump hosts. */
 #include "base/error.h"
 #include "remote/transport.h"
-#include "spec/words.h"
 
 #include <math.h>
 
@@ -22,7 +21,8 @@ char **transport_through_ssh(const SystemSpec *system, const char *const *far_wo
     g_autofree char *interval = g_strdup_printf("ServerAliveInterval=%.0f", ceil(system->patience_s / 4));
     g_autofree char *count = g_strdup_printf("ServerAliveCountMax=%d", KEEP_ALIVES);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add(words, "ssh");
+    /* As a master, ours would take the user's own sessions with it when it ends. It may still use theirs. */
+    g_strv_builder_add_many(words, "ssh", "-o", "ControlMaster=no", NULL);
     g_strv_builder_addv(words,
                         (const char **)system->ssh_options); /* first, as a setting's first value wins */
     g_strv_builder_add_many(words, "-T", "-x", "-o", "BatchMode=yes", "-o", "ClearAllForwardings=yes", "-o",
@@ -39,14 +39,6 @@ static char **ssh_command(const Route *route, char **opening, GError **error)
                   : NULL;
 }
 
-/* Whoever logs in, it is one machine; but options such as a port may lead to another. */
-static char *ssh_place(const SystemSpec *system)
-{
-    const char *at = strrchr(system->ssh, '@');
-    g_autofree char *options = words_join((const char *const *)system->ssh_options);
-    return g_strchomp(g_strjoin(" ", at ? at + 1 : system->ssh, options, NULL));
-}
-
 #define BAD_OPTION N_("ssh refuses an option (%s); mend \"ssh_options\", and start a new campaign")
 
 const Transport transport_ssh = {
@@ -54,7 +46,6 @@ const Transport transport_ssh = {
     .is_far = true,
     .retries = 12,
     .count_machines = transport_count_one,
-    .place = ssh_place,
     .command = ssh_command,
     .symptoms =
         (const Symptom[]){
@@ -71,6 +62,7 @@ const Transport transport_ssh = {
             {"connect to host", N_("the host cannot be reached (%s)"), false},
             {"not responding", N_("the link is frozen (%s)"), false},
             {"closed by", N_("the link was cut (%s)"), false},
+            TRANSPORT_NOEXEC_SYMPTOM,
             {": exec: ",
              N_("the runner cannot be started there (%s); set \"runner\" to the path of one that can"), true},
             {"mkdir: ",

@@ -5,6 +5,7 @@
 #include "runner/process.h"
 #include "runner/tree.h"
 #include "runner/tripwire.h"
+#include "runner/turn.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -39,6 +40,7 @@ static int keep(void *data)
     prctl(PR_SET_NAME, "varscope-keeper");
     process_adopt_orphans(errand->runner);
     tripwire_lay();
+    turn_leave(); /* its copy, which would outlast a pause */
 
     static Bench bench; /* with rings of its own, and nothing to count */
     bench.out = bench.err = CAPTURE_INIT;

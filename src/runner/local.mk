@@ -4,6 +4,7 @@ varscope_runner_CFLAGS = -std=c11 $(WARNINGS)
 varscope_runner_LDFLAGS = -static
 varscope_runner_LDADD = -lpfm
 varscope_runner_SOURCES = \
+	src/runner/allowance.c src/runner/allowance.h \
 	src/runner/capture.c src/runner/capture.h \
 	src/runner/codes.h \
 	src/runner/encode.c src/runner/encode.h \
@@ -22,7 +23,8 @@ varscope_runner_SOURCES = \
 	src/runner/spawn.c src/runner/spawn.h \
 	src/runner/tree.c src/runner/tree.h \
 	src/runner/tripwire.c src/runner/tripwire.h \
+	src/runner/turn.c src/runner/turn.h \
 	src/runner/visit.c src/runner/visit.h
 
 # The other end of the line reads the same protocol, and checks event names before anything runs.
-libvarscope_a_SOURCES += src/runner/encode.c src/runner/protocol.c
+libvarscope_a_SOURCES += src/runner/allowance.c src/runner/encode.c src/runner/protocol.c

@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#define PROTOCOL_VERSION 1
+#define PROTOCOL_VERSION 2
 #define PROTOCOL_GREETING "varscope-runner"
 
 /* Whole lines, and the only ones that may be sent during a run. The first byte of each says all. */

@@ -1,10 +1,12 @@
 #include "runner/serve.h"
 
+#include "runner/allowance.h"
 #include "runner/host.h"
 #include "runner/input.h"
 #include "runner/keeper.h"
 #include "runner/process.h"
 #include "runner/protocol.h"
+#include "runner/turn.h"
 #include "runner/visit.h"
 
 #include <string.h>
@@ -14,6 +16,9 @@ static void greet(void)
     fputs(PROTOCOL_GREETING, stdout);
     protocol_put_number(stdout, "protocol", PROTOCOL_VERSION);
     protocol_put_text(stdout, "cpu", host_cpu().text);
+    const Allowance allowance = allowance_read("");
+    protocol_put_number(stdout, "cpus", allowance.cpus);
+    protocol_put_number(stdout, "quota_millis", allowance.quota_millis);
     putchar('\n');
     fflush(stdout);
 }
@@ -75,6 +80,10 @@ bool serve(void)
             served = answer_run(&bench, line);
         else if (strcmp(verb, "events") == 0)
             served = answer_events(&bench.meter, line);
+        else if (strcmp(verb, "turn") == 0)
+            served = turn_answer(line);
+        else if (strcmp(verb, "leave") == 0)
+            turn_leave();
         else if (strcmp(verb, "enter") == 0)
             served = visit_answer_enter(line);
         else if (strcmp(verb, "look") == 0)

@@ -52,7 +52,8 @@ bool host_lock_enter(Store *store, bool is_on_network, GError **error)
 {
     g_autofree char *path = marker_path(store);
     g_autofree char *ours = g_strconcat(g_get_host_name(), is_on_network ? "\n" : OWN_DISK, NULL);
-    store->host_lock_fd = store_share_presence(store);
+    if (!store_share_presence(store, &store->host_lock_fd, error))
+        return false;
     g_autofree char *theirs = meet_marker(path, ours);
     if (!theirs)
         return true;

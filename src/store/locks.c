@@ -7,10 +7,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-/* Each lock is one byte of the file: that of open handles is the first, a campaign's is at its id, and the
- * hosts' start here. */
-#define FIRST_TURN_BYTE ((off_t)1 << 40)
-
+/* Each lock is one byte of the file: that of open handles is the first, and a campaign's is at its id. */
 static char *lock_path(const Store *store)
 {
     return g_strconcat(store->path, "-lock", NULL);
@@ -35,11 +32,6 @@ int store_lock_campaign(const Store *store, StoreId campaign, GError **error)
     return lock_byte(store, campaign, error);
 }
 
-int store_lock_turn(const Store *store, const char *host, GError **error)
-{
-    return lock_byte(store, FIRST_TURN_BYTE + g_str_hash(host), error);
-}
-
 bool store_campaign_is_locked(Store *store, StoreId campaign)
 {
     if (store->lock_fd < 0) {
@@ -55,13 +47,18 @@ static bool set_presence(int fd, int command, short type)
     return fcntl(fd, command, &(struct flock){.l_type = type, .l_whence = SEEK_SET, .l_len = 1}) == 0;
 }
 
-int store_share_presence(const Store *store)
+bool store_share_presence(const Store *store, int *fd, GError **error)
 {
     g_autofree char *path = lock_path(store);
-    const int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    while (fd >= 0 && !set_presence(fd, F_OFD_SETLKW, F_RDLCK) && errno == EINTR)
-        continue;
-    return fd;
+    *fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    while (*fd >= 0 && !set_presence(*fd, F_OFD_SETLKW, F_RDLCK)) {
+        if (errno != EINTR)
+            return error_set(error, ERROR_FAILED,
+                             _("%s is on a file system without locks (%s); keep the store on a local disk, "
+                               "with --store or VARSCOPE_STORE"),
+                             store->path, g_strerror(errno));
+    }
+    return true;
 }
 
 /* In two steps, so that of two that leave together one is the last. */

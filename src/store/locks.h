@@ -9,13 +9,10 @@
 /* Held by a campaign's supervisor, to show that it lives. */
 int store_lock_campaign(const Store *store, StoreId campaign, GError **error);
 
-/* Held by whoever is measuring on `host`. */
-int store_lock_turn(const Store *store, const char *host, GError **error);
-
 bool store_campaign_is_locked(Store *store, StoreId campaign);
 
-/* Shared by every open handle; -1 where the file cannot be made. */
-int store_share_presence(const Store *store);
+/* Shared by every open handle. Sets `fd`, to -1 where the file cannot be made. Fails where locks do. */
+bool store_share_presence(const Store *store, int *fd, GError **error);
 
 /* Gives up that share. If it was the last, others wait to open the store until `fd` is closed. */
 bool store_is_last_present(int fd);

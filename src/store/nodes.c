@@ -1,7 +1,6 @@
 #include "store/nodes.h"
 
 #include "base/error.h"
-#include "store/locks.h"
 #include "store/sql.h"
 
 static const char *const state_names[] = {
@@ -27,7 +26,7 @@ bool node_is_local(const NodeStatus *status)
 
 void node_status_clear(NodeStatus *status)
 {
-    char *const texts[] = {status->system, status->transport, status->place, status->name,
+    char *const texts[] = {status->system, status->transport, status->name,
                            status->job,    status->reason,    status->fault};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
@@ -45,16 +44,15 @@ static void read_status(SqlRow *row, void *nodes)
     *status = (NodeStatus){.system = sql_column_text(row, 0),
                            .slot = (size_t)sqlite3_column_int64(row, 1),
                            .transport = sql_column_text(row, 2),
-                           .place = sql_column_text(row, 3),
-                           .name = sql_column_text(row, 4),
+                           .name = sql_column_text(row, 3),
                            .state = NODE_ENDED,
-                           .job = sql_column_text(row, 6),
-                           .reason = sql_column_text(row, 7),
-                           .fault = sql_column_text(row, 8),
-                           .losses = (size_t)sqlite3_column_int64(row, 9),
-                           .retry_us = sqlite3_column_int64(row, 10)};
+                           .job = sql_column_text(row, 5),
+                           .reason = sql_column_text(row, 6),
+                           .fault = sql_column_text(row, 7),
+                           .losses = (size_t)sqlite3_column_int64(row, 8),
+                           .retry_us = sqlite3_column_int64(row, 9)};
     for (NodeState state = 0; state < G_N_ELEMENTS(state_names); state++)
-        if (g_strcmp0((const char *)sqlite3_column_text(row, 5), state_names[state]) == 0)
+        if (g_strcmp0((const char *)sqlite3_column_text(row, 4), state_names[state]) == 0)
             status->state = state;
     g_ptr_array_add(nodes, status);
 }
@@ -63,7 +61,7 @@ GPtrArray *store_nodes(Store *store, const Campaign *campaign, GError **error)
 {
     GPtrArray *nodes =
         sql_collect(store,
-                    "SELECT system, slot, transport, place, name, state, job, reason, fault, losses, retry_us"
+                    "SELECT system, slot, transport, name, state, job, reason, fault, losses, retry_us"
                     " FROM nodes WHERE campaign = ? ORDER BY rowid",
                     SQL_VALUES(sql_integer(campaign->id)), read_status, free_status, error);
     for (guint i = 0; nodes && !campaign_is_live(campaign) && i < nodes->len; i++) {
@@ -77,41 +75,23 @@ GPtrArray *store_nodes(Store *store, const Campaign *campaign, GError **error)
 
 bool store_set_node(Store *store, StoreId campaign, const NodeStatus *status, GError **error)
 {
-    return sql_run(store,
-                   "INSERT INTO nodes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
-                   " ON CONFLICT DO UPDATE SET name = ?6, state = ?7, job = ?8, reason = ?9, fault = ?10,"
-                   " losses = ?11, retry_us = ?12",
-                   SQL_VALUES(sql_integer(campaign), sql_text(status->system), sql_integer(status->slot),
-                              sql_text(status->transport), sql_text(status->place), sql_text(status->name),
-                              sql_text(state_names[status->state]), sql_text(status->job),
-                              sql_text(status->reason), sql_text(status->fault), sql_integer(status->losses),
-                              sql_optional(status->retry_us, 0)),
-                   error);
+    return sql_run(
+        store,
+        "INSERT INTO nodes (campaign, system, slot, transport, name, state, job, reason, fault, losses, "
+        "retry_us)"
+        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT (campaign, system, slot)"
+        " DO UPDATE SET name = ?5, state = ?6, job = ?7, reason = ?8, fault = ?9, losses = ?10, retry_us = "
+        "?11",
+        SQL_VALUES(sql_integer(campaign), sql_text(status->system), sql_integer(status->slot),
+                   sql_text(status->transport), sql_text(status->name), sql_text(state_names[status->state]),
+                   sql_text(status->job), sql_text(status->reason), sql_text(status->fault),
+                   sql_integer(status->losses), sql_optional(status->retry_us, 0)),
+        error);
 }
 
 bool store_clear_nodes(Store *store, StoreId campaign, GError **error)
 {
     return sql_run(store, "DELETE FROM nodes WHERE campaign = ?", SQL_VALUES(sql_integer(campaign)), error);
-}
-
-typedef struct {
-    Store *store;
-    bool *awaited;
-} Queue;
-
-static void check_waiter(SqlRow *row, void *data)
-{
-    const Queue *queue = data;
-    *queue->awaited |= store_campaign_is_locked(queue->store, sqlite3_column_int64(row, 0));
-}
-
-bool store_turn_is_awaited(Store *store, StoreId campaign, const char *place, bool *awaited, GError **error)
-{
-    *awaited = false;
-    return sql_each(store,
-                    "SELECT DISTINCT campaign FROM nodes WHERE campaign < ? AND place = ? AND state = ?",
-                    SQL_VALUES(sql_integer(campaign), sql_text(place), sql_text(state_names[NODE_WAITING])),
-                    check_waiter, &(Queue){store, awaited}, error);
 }
 
 static void read_seconds(SqlRow *row, void *seconds)

@@ -22,10 +22,9 @@ typedef struct {
     char *system;
     size_t slot;     /* which of the system's machines, from 0 */
     char *transport; /* local, ssh or slurm */
-    char *place;     /* whose turn it takes */
     char *name;      /* its own, once it has been reached */
     NodeState state;
-    char *job, *reason; /* Slurm's id, and why that is queued */
+    char *job, *reason; /* Slurm's id; why that is queued, or whose turn it waits for */
     char *fault;        /* the cause of the last loss */
     size_t losses;
     gint64 retry_us; /* since 1970, with NODE_LOST; else 0 */
@@ -43,9 +42,6 @@ GPtrArray *store_nodes(Store *store, const Campaign *campaign, GError **error);
 
 bool store_set_node(Store *store, StoreId campaign, const NodeStatus *status, GError **error);
 bool store_clear_nodes(Store *store, StoreId campaign, GError **error);
-
-/* Whether a living campaign that is older than this one waits for its turn at `place`. */
-bool store_turn_is_awaited(Store *store, StoreId campaign, const char *place, bool *awaited, GError **error);
 
 /* The time that a system has had for measuring. Reading leaves `*elapsed_s` alone if none was stored. */
 bool store_system_time(Store *store, StoreId campaign, const char *system, double *elapsed_s, GError **error);

@@ -21,6 +21,8 @@ char *fleet_state_text(const NodeStatus *status)
         return g_strdup_printf(_("lost; next try at %s"), retry);
     if (status->state == NODE_QUEUED && status->reason)
         return g_strdup_printf(_("queued: %s"), status->reason);
+    if (status->state == NODE_WAITING && status->reason)
+        return g_strdup_printf(_("waiting for %s"), status->reason);
     if (status->losses > 0 && status->state != NODE_LOST && status->state != NODE_FAILED)
         return g_strdup_printf(ngettext("%s, after %zu loss", "%s, after %zu losses", status->losses),
                                node_state_label(status->state), status->losses);

@@ -50,6 +50,8 @@ int main(void)
         } else if (g_str_equal(verb, "events")) {
             fputs("events paranoid=1 turns=1", stdout);
             repeat(" event=0,0,0", events = count_fields(fields, "code"));
+        } else if (g_str_equal(verb, "turn")) {
+            fputs("turn held=1", stdout);
         } else if (g_str_equal(verb, "look")) {
             fputs("look same=1", stdout);
         } else if (g_str_equal(verb, "run")) {

@@ -69,6 +69,39 @@ test_inside_an_allocation() {
     expect_equal "$(sort -u jobs) RUNNING" "$(cat after)"
 }
 
+test_a_job_has_the_whole_node() {
+    [ "$(nproc)" -ge 2 ] || skip "it takes two CPUs"
+    campaign 1 'nproc >cpus' 'slurm: {}'
+    expect_status 0 varscope run c.yaml
+    expect_equal "$(cat cpus)" "$(nproc)"
+    expect_equal "$(query "SELECT json_extract(record, '$.cpus') FROM machines")" "$(nproc)"
+}
+
+test_inside_a_batch_job_that_exports_nothing() {
+    campaign 2 'echo "$HOME $(command -v sh)" >seen' 'slurm: {}'
+    sbatch --quiet --export=NONE --output=log --wrap \
+        "HOME=$HOME $(command -v varscope) run --batch --store store.db c.yaml; echo \$? >status"
+    wait_for test -s status
+    expect_equal "$(cat status)" 0
+    expect_each_run_once 2
+    expect_text seen "$HOME /"
+}
+
+test_one_look_at_the_queue_serves_all_jobs() {
+    mkdir bin
+    printf '#!/bin/sh\necho "$*" >>%s/looks\nexec %s "$@"\n' "$PWD" "$(command -v squeue)" >bin/squeue
+    chmod +x bin/squeue
+    campaign 3 true 'slurm: {nodes: 6, options: [--begin=now+3600]}'
+    PATH=$PWD/bin:$PATH varscope run --detach c.yaml >/dev/null
+    wait_for campaign_has c '[.nodes[] | select(.reason == "BeginTime").job] | unique | length == 6'
+    : >looks
+    wait_for test -s looks
+    expect_status 0 varscope stop
+    expect_equal "$(head -n 1 looks | grep -o 'varscope-[0-9a-f]\{16\}' | wc -l)" 6
+    [ "$(wc -l <looks)" -lt 6 ]
+    wait_for no_jobs
+}
+
 test_an_allocation_that_has_ended() {
     campaign 2 true 'slurm: {nodes: 2}'
     SLURM_JOB_ID=$(salloc --quiet --nodes=2 printenv SLURM_JOB_ID) SLURM_JOB_NUM_NODES=2 expect_status 3 varscope run c.yaml

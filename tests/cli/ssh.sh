@@ -139,7 +139,7 @@ GO
 
 test_each_fault_shows_its_cause_and_the_rest_carry_on() {
     printf '#!/bin/sh\necho varscope-runner protocol=99 cpu=x\ncat >/dev/null\n' >old
-    printf '#!/bin/sh\necho varscope-runner protocol=1 cpu=x\nread -r _\nprintf "enter folder=\\033[2J errno=0\\n"\ncat >/dev/null\n' >liar
+    printf '#!/bin/sh\necho varscope-runner protocol=2 cpu=x\nread -r _\nprintf "enter folder=\\033[2J errno=0\\n"\ncat >/dev/null\n' >liar
     chmod +x old liar
     local options="ssh: lab1, ssh_options: [-F, $LAB/ssh.conf]"
     campaign 3 'command: "true"' "$(system down 'retries: 1')" "$(system locked)" "$(system stranger)" "$(system foreign)" \
@@ -276,7 +276,7 @@ test_each_machine_has_its_own_turn() {
     varscope run --detach --name first c.yaml >/dev/null
     varscope run --detach --name second c.yaml >/dev/null
     wait_for node_has first lab1 '.state == "running"'
-    campaign_has second '.state == "waiting"'
+    wait_for campaign_has second '.state == "waiting"'
     varscope stop first >/dev/null
     wait_for node_has second lab1 '.state == "running"'
     varscope stop busy >/dev/null

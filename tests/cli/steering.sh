@@ -60,13 +60,52 @@ test_campaigns_take_turns() {
     expect_status 0 varscope pause first
     wait_for campaign_has second '.runs > 0'
     expect_status 0 varscope resume first
-    campaign_has first '.state == "waiting"'
+    wait_for campaign_has first '.state == "waiting"'
     campaign_has third '.state == "waiting"'
     expect_status 0 varscope stop first
     expect_status 0 varscope stop second
     wait_for campaign_has third '.state == "done"'
     expect_equal "$(query 'SELECT count(*) FROM runs a JOIN runs b ON a.benchmark != b.benchmark
         AND b.started_us BETWEEN a.started_us AND a.started_us + a.time_s * 1e6')" 0
+}
+
+test_turns_hold_across_stores() {
+    start first
+    export VARSCOPE_STORE=$SCRATCH/other.db
+    varscope run --detach --name second --runs 2 true >/dev/null
+    wait_for campaign_has second '.state == "waiting" and .runs == 0'
+    expect_status 0 varscope status
+    expect_text out "waiting for the campaign \"first\" of $(id -un)"
+    kill -9 "$(varscope status --store store.db --json | jq '.campaigns[0].pid')"
+    wait_for campaign_has second '.state == "done" and .runs == 2'
+}
+
+test_disjoint_cpus_need_no_turn() {
+    taskset --cpu-list 0 taskset --cpu-list 1 true || skip "it takes CPUs 0 and 1"
+    varscope run --detach --name zero --cpus 0 --runs 1 --shell 'touch started; sleep 99' >/dev/null
+    wait_for test -e started
+    expect_status 0 varscope run --name one --cpus 1 --runs 2 true
+    varscope run --detach --name both --runs 2 true >/dev/null
+    wait_for campaign_has both '.state == "waiting" and .runs == 0'
+}
+
+test_a_paused_campaign_with_a_server_gives_up_its_turn() {
+    varscope run --detach --name first --setup 'sleep 99 &' --runs 9999 'sleep 0.01' >/dev/null
+    wait_for campaign_has first '.runs > 0'
+    expect_status 0 varscope pause first
+    expect_status 0 varscope run --name second --runs 2 true
+}
+
+test_a_benchmark_may_run_varscope() {
+    expect_status 0 varscope run --name outer --runs 1 --warmup 0 'varscope run --store inner.db --runs 1 true'
+    campaign_has outer '.runs == 1'
+}
+
+test_the_record_has_the_cpus_that_the_runner_may_use() {
+    taskset --cpu-list 0 true || skip "it takes CPU 0"
+    expect_status 0 taskset --cpu-list 0 varscope run --runs 1 true
+    expect_equal "$(query "SELECT json_extract(record, '$.cpus'), json_extract(record, '$.machine_cpus') FROM machines")" \
+        "1|$(getconf _NPROCESSORS_ONLN)"
 }
 
 test_more_runs_outlast_the_budget() {

@@ -153,6 +153,28 @@ test_a_locked_store() {
     expect_resumes
 }
 
+# As Lustre without its flock option answers, and NFS without its lock daemon.
+test_a_file_system_without_locks() {
+    cc -shared -fPIC -o no-locks.so -x c - <<'C' || skip "there is no compiler"
+#define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+int fcntl(int fd, int command, ...) {
+    va_list rest;
+    va_start(rest, command);
+    if (command == F_SETLK || command == F_SETLKW || command == F_OFD_SETLK || command == F_OFD_SETLKW)
+        return errno = ENOLCK, -1;
+    return syscall(SYS_fcntl, fd, command, va_arg(rest, void *));
+}
+int fcntl64(int fd, int command, ...) __attribute__((alias("fcntl")));
+C
+    expect_status 3 env ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD="$PWD/no-locks.so" varscope run --runs 2 true
+    expect_text err 'store.db is on a file system without locks'
+}
+
 test_a_damaged_store() {
     stopped_campaign
     cp store.db whole

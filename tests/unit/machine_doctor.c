@@ -21,6 +21,7 @@ static void put_quiet_server(void)
     put(CPU "cpufreq/boost", "0\n");
     put(CPU "smt/active", "0\n");
     put("sys/kernel/mm/transparent_hugepage/enabled", "always [madvise] never\n");
+    put("proc/self/cgroup", "0::/lab/job\n");
     put("sys/fs/cgroup/cpu.max", "max 100000\n");
     put("sys/devices/system/node/node0/cpulist", "0-5\n");
     put("sys/bus/event_source/devices/cpu_core/cpus", "0-5\n");
@@ -42,6 +43,7 @@ static char *rows_of(const char *json)
 static char *findings_from(FindingLevel lowest)
 {
     g_autoptr(MachineRecord) record = machine_record_read(fake_root);
+    machine_record_limit(record, (Allowance){.quota_millis = allowance_read(fake_root).quota_millis});
     g_autoptr(GPtrArray) findings = doctor_examine(fake_root, record);
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < findings->len; i++) {
@@ -62,6 +64,7 @@ static void test_record(void)
     g_assert_cmpstr(json, ==,
                     "{\"host\":\"lab1.example.org\",\"short_name\":\"lab1\",\"os\":\"Debian GNU/Linux 12\","
                     "\"kernel\":\"6.1.0-18-amd64\",\"cpu_model\":\"Xeon: 8358\",\"cpus\":8,"
+                    "\"machine_cpus\":8,\"cpu_quota\":null,"
                     "\"memory_bytes\":17179869184,\"virtualisation\":null,\"governor\":\"performance\","
                     "\"turbo\":false,\"smt\":false,\"aslr\":true,\"huge_pages\":\"madvise\","
                     "\"perf_event_paranoid\":-1,\"load\":0.07,\"counter_scope\":\"user\"}");
@@ -133,6 +136,24 @@ static void test_noisy_machine(void)
     fake_root_remove();
 }
 
+/* The tightest of all groups above the runner counts, in either version of control groups. */
+static void test_quota(void)
+{
+    put("proc/self/cgroup", "5:cpuset:/other\n4:cpu,cpuacct:/lab/job\n0::/\n");
+    put("sys/fs/cgroup/cpu.max", "max 100000\n");
+    put("sys/fs/cgroup/cpu/lab/job/cpu.cfs_quota_us", "-1\n");
+    put("sys/fs/cgroup/cpu/lab/job/cpu.cfs_period_us", "100000\n");
+    g_assert_cmpint(allowance_read(fake_root).quota_millis, ==, 0);
+    put("sys/fs/cgroup/cpu/lab/cpu.cfs_quota_us", "25000\n");
+    put("sys/fs/cgroup/cpu/lab/cpu.cfs_period_us", "50000\n");
+    g_assert_cmpint(allowance_read(fake_root).quota_millis, ==, 500);
+
+    put("proc/self/cgroup", "0::/lab/job\n");
+    put("sys/fs/cgroup/lab/cpu.max", "200000 100000\n");
+    put("sys/fs/cgroup/lab/job/cpu.max", "300000 100000\n");
+    g_assert_cmpint(allowance_read(fake_root).quota_millis, ==, 2000);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -141,5 +162,6 @@ int main(int argc, char **argv)
     g_test_add_func("/doctor/rows-of-any-text", test_rows_of_any_text);
     g_test_add_func("/doctor/quiet-machine", test_quiet_machine);
     g_test_add_func("/doctor/noisy-machine", test_noisy_machine);
+    g_test_add_func("/doctor/quota", test_quota);
     return g_test_run();
 }

@@ -3,7 +3,7 @@
 #include "runner/protocol.h"
 #include "tests/unit/runner_support.h"
 
-#define HELLO "varscope-runner protocol=1 cpu=GenuineIntel-6-55"
+#define HELLO "varscope-runner protocol=2 cpu=GenuineIntel-6-55"
 #define EVENTS "events paranoid=2 turns=2 event=0,0,1 event=0,1,0 event=0,1,0 event=1,0,0 event=3,0,0"
 #define DONE "done outcome=0 status=0 time_ns=1500000 usage=1000,2000,3,4,5,6,7"
 
@@ -90,8 +90,8 @@ static void assert_fails(const char *hello, const char *events, const char *done
 
 static void test_refuses_nonsense(void)
 {
-    assert_fails("varscope-runner protocol=2", EVENTS, DONE, "speaks protocol 2");
-    assert_fails("varscope-runner protocol=1", EVENTS, DONE, "makes no sense");
+    assert_fails("varscope-runner protocol=1", EVENTS, DONE, "speaks protocol 1");
+    assert_fails("varscope-runner protocol=2", EVENTS, DONE, "makes no sense");
     const char *const events[] = {
         "",
         DONE,
