@@ -3,6 +3,7 @@ libvarscope_a_SOURCES += \
 	src/view/comparisons.c \
 	src/view/details.c src/view/details.h \
 	src/view/distribution_study.c src/view/distribution_study.h \
+	src/view/doctor.c src/view/doctor.h \
 	src/view/export.c src/view/export.h \
 	src/view/fleet.c src/view/fleet.h \
 	src/view/forecast.c src/view/forecast.h \

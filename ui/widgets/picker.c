@@ -43,19 +43,20 @@ static void list_choices(Picker *picker)
     picker->cursor = (Cursor){.count = picker->choices->len};
 }
 
+static void add_choice(Table *table, size_t row, void *choices)
+{
+    const Choice *choice = ((const GPtrArray *)choices)->pdata[row];
+    table_text(table, STYLE_PLAIN, "%s", choice->label);
+    table_text(table, STYLE_FAINT, "%s", choice->note);
+}
+
 static void draw_choices(Picker *picker, Surface *surface, Rect area)
 {
-    int note_width = 0;
-    for (guint i = 0; i < picker->choices->len; i++)
-        note_width = MAX(note_width, surface_measure(((const Choice *)picker->choices->pdata[i])->note));
-    const GridColumn columns[] = {{.width = 1, .widest = area.width},
-                                  {.width = MIN(note_width, area.width / 2), .right = true}};
-    Grid grid = grid_begin(surface, area, columns, G_N_ELEMENTS(columns), &picker->cursor);
-    while (grid_next_row(&grid)) {
-        const Choice *choice = picker->choices->pdata[grid.row];
-        grid_cell(&grid, STYLE_PLAIN, choice->label);
-        grid_cell(&grid, STYLE_FAINT, choice->note);
-    }
+    g_autoptr(Table) table = table_new();
+    table_column(table, (TableColumn){.kind = COLUMN_NAME, .widest = area.width});
+    table_column(table, (TableColumn){.kind = COLUMN_TEXT});
+    table_set_lazy(table, picker->choices->len, add_choice, picker->choices);
+    table_draw(table, surface, area, &picker->cursor);
     if (picker->choices->len == 0)
         surface_print(surface, &area, STYLE_FAINT, "  %s", _("Nothing matches."));
 }
