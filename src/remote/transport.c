@@ -116,7 +116,7 @@ char *transport_explain(const SystemSpec *system, const char *complaints, const 
         cause = diagnose(transport_ssh.symptoms, lines, is_final);
     for (guint i = g_strv_length(lines); !cause && i-- > 0;) {
         g_autofree char *quoted = text_shorten(g_strstrip(lines[i]), QUOTED_COLUMNS);
-        if (*quoted)
+        if (*quoted && !strstr(quoted, " job allocation ")) /* salloc reports its routine */
             cause = g_strdup_printf(_("the link ended, and its last message was \"%s\""), quoted);
     }
     return cause;

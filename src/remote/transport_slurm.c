@@ -1,4 +1,4 @@
-/* One srun for each node, started here or on a login host. */
+/* One job for each node, started here or on a login host. */
 #include "base/error.h"
 #include "remote/transport.h"
 
@@ -63,24 +63,61 @@ static void add_option(GStrvBuilder *words, const char *option, const char *valu
         g_strv_builder_add(words, word);
 }
 
-/* Without --whole, --exclusive holds the node but gives the step one CPU of it. Without --export, a step
- * inside `sbatch --export=NONE` has no HOME or PATH. */
-static void add_srun(GStrvBuilder *words, const Route *route)
+/* Of the user's options, those that only srun knows are for the step, and the rest for the job. */
+static void add_user_options(GStrvBuilder *words, const SlurmSpec *slurm, bool for_step)
+{
+    static const char *const step_options[] = {"--bcast",
+                                               "--container-",
+                                               "--cpu-bind",
+                                               "--epilog",
+                                               "--exact",
+                                               "--export",
+                                               "--kill-on-bad-exit",
+                                               "--mpi",
+                                               "--overlap",
+                                               "--preserve-env",
+                                               "--prolog",
+                                               "--propagate",
+                                               "--resv-ports",
+                                               "--slurmd-debug",
+                                               "--task-",
+                                               "--unbuffered",
+                                               "--whole"};
+    bool is_for_step = false; /* a word that is no option is the value of the last */
+    for (char **word = slurm->options; word && *word; word++) {
+        is_for_step &= **word != '-';
+        for (size_t i = 0; i < G_N_ELEMENTS(step_options); i++)
+            is_for_step |= g_str_has_prefix(*word, step_options[i]) != FALSE;
+        if (is_for_step == for_step)
+            g_strv_builder_add(words, *word);
+    }
+}
+
+/* Not `srun --exclusive`, whose job holds the node but whose step gets one CPU of it. */
+static void add_salloc(GStrvBuilder *words, const Route *route)
 {
     const SlurmSpec *slurm = route->system->slurm;
-    g_strv_builder_add_many(words, "srun", "--cpu-bind=none", "--whole", "--export=ALL", NULL);
+    g_strv_builder_add_many(words, "salloc", "--exclusive", NULL);
+    add_option(words, "--partition", slurm->partition);
+    add_option(words, "--account", slurm->account);
+    add_option(words, "--constraint", slurm->constraint);
+    add_option(words, "--time", slurm->time);
+    add_user_options(words, slurm, false);
+    add_option(words, "--job-name", route->tag);
+    g_strv_builder_add(words, "--nodes=1");
+}
+
+/* Without --export, a step inside `sbatch --export=NONE` has no HOME or PATH. */
+static void add_srun(GStrvBuilder *words, const Route *route)
+{
+    g_strv_builder_add_many(words, "srun", "--cpu-bind=none", "--export=ALL", NULL);
     if (allocation(route->system)) {
         g_autofree char *slot = g_strdup_printf("%zu", route->slot);
         add_option(words, "--relative", slot);
         g_strv_builder_add(words, "--overlap"); /* with the step that varscope itself may be in */
-    } else {
-        g_strv_builder_add(words, "--exclusive");
-        add_option(words, "--partition", slurm->partition);
-        add_option(words, "--account", slurm->account);
-        add_option(words, "--constraint", slurm->constraint);
-        add_option(words, "--time", slurm->time);
+        add_user_options(words, route->system->slurm, false);
     }
-    g_strv_builder_addv(words, (const char **)slurm->options);
+    add_user_options(words, route->system->slurm, true);
     add_option(words, "--job-name", route->tag);
     g_strv_builder_add_many(words, "--nodes=1", "--ntasks=1", NULL);
 }
@@ -94,6 +131,8 @@ static char **slurm_command(const Route *route, char **opening, GError **error)
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "/bin/sh", "-c", QUEUE_SCRIPT, "sh", route->tag,
                             route->former_tag ? route->former_tag : "", NULL);
+    if (!allocation(route->system))
+        add_salloc(builder, route);
     add_srun(builder, route);
     g_strv_builder_add_many(builder, "/bin/sh", "-c", on_node, NULL);
     g_auto(GStrv) words = g_strv_builder_end(builder);
@@ -102,6 +141,7 @@ static char **slurm_command(const Route *route, char **opening, GError **error)
 }
 
 #define REFUSED N_("Slurm refuses the job (%s); if the keys under \"slurm\" are wrong, start a new campaign")
+#define NOT_INSTALLED N_("Slurm is not installed (%s); name its login host with \"ssh\"")
 
 const Transport transport_slurm = {
     .name = "slurm",
@@ -123,10 +163,10 @@ const Transport transport_slurm = {
             {"Expired or invalid job",
              N_("the allocation has ended (%s); resume in a new one, or outside any"), true},
             {"Unable to allocate", REFUSED, true},
+            {"submit/allocate failed", REFUSED, true},
             {"unrecognized option", REFUSED, true},
-            {"srun: not found", N_("Slurm is not installed (%s); name its login host with \"ssh\""), true},
-            {"srun: command not found", N_("Slurm is not installed (%s); name its login host with \"ssh\""),
-             true},
+            {"salloc: not found", NOT_INSTALLED, true},
+            {"salloc: command not found", NOT_INSTALLED, true},
             TRANSPORT_NOEXEC_SYMPTOM,
             {": exec: ",
              N_("the runner cannot be started there (%s); set \"runner\" to the path of one that can"), true},

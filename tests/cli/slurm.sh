@@ -71,7 +71,7 @@ test_inside_an_allocation() {
 
 test_a_job_has_the_whole_node() {
     [ "$(nproc)" -ge 2 ] || skip "it takes two CPUs"
-    campaign 1 'nproc >cpus' 'slurm: {}'
+    campaign 1 'nproc >cpus' 'slurm: {options: [--mpi, none, --comment=x]}'
     expect_status 0 varscope run c.yaml
     expect_equal "$(cat cpus)" "$(nproc)"
     expect_equal "$(query "SELECT json_extract(record, '$.cpus') FROM machines")" "$(nproc)"

@@ -161,6 +161,27 @@ test_each_fault_shows_its_cause_and_the_rest_carry_on() {
     wait_for nothing_is_left
 }
 
+test_a_noexec_folder_is_named() {
+    mkdir "$LAB/noexec"
+    mount -t tmpfs -o noexec lab "$LAB/noexec"
+    lab_start_sshd 2208 "ForceCommand XDG_CACHE_HOME=$LAB/noexec exec \$SSH_ORIGINAL_COMMAND"
+    lab_ssh_host strict 2208
+    campaign 1 'command: "true"' "$(system strict)"
+    expect_status 3 varscope run c.yaml
+    node_has c strict '.losses == 1 and (.fault | test("no program may run .*noexec/varscope is mounted noexec"))'
+}
+
+test_the_users_own_session_outlives_a_campaign() {
+    lab_ssh_host shared 2201 'ControlMaster auto' "ControlPath $LAB/master"
+    start_hanging_campaign '' shared
+    ssh -F "$LAB/ssh.conf" shared "touch $PWD/in; until [ -e $PWD/go ]; do sleep 0.05; done" &
+    wait_for test -e in
+    kill -9 "$SSH"
+    expect_status 0 varscope stop
+    touch go
+    wait $!
+}
+
 test_reconnection_backs_off_until_the_host_is_up() {
     lab_ssh_host late 2205 "ProxyCommand sh -c 'date +%%s.%%N >>$PWD/tries; [ -e $PWD/up ] && exec ssh -F $LAB/ssh.conf -W 127.0.0.1:2201 lab1'" \
         "HostKeyAlias [127.0.0.1]:2201"
