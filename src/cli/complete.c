@@ -5,7 +5,7 @@
 #include "cli/commands.h"
 #include "spec/events.h"
 #include "spec/spec.h"
-#include "store/campaigns.h"
+#include "store/search.h"
 #include "view/export.h"
 
 #include <stdio.h>
@@ -71,12 +71,11 @@ static void offer_campaigns(Line *line)
     /* Opening a store would create it. */
     g_autofree char *path = chosen_store(line);
     g_autoptr(Store) store = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? store_open(path, NULL) : NULL;
-    g_autoptr(GPtrArray) campaigns = store ? store_campaigns(store, NULL) : NULL;
-    for (guint i = 0; campaigns && i < campaigns->len; i++) {
-        const Campaign *campaign = campaigns->pdata[i];
-        g_autofree char *safe = text_safe(campaign->name);
-        if (g_str_equal(safe, campaign->name))
-            offer(line, campaign->name, "");
+    g_autoptr(GPtrArray) names = store ? store_names(store, SERIES_BY_CAMPAIGN, SIZE_MAX, NULL) : NULL;
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *safe = text_safe(names->pdata[i]);
+        if (g_str_equal(safe, names->pdata[i]))
+            offer(line, safe, "");
     }
 }
 

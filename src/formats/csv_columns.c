@@ -12,6 +12,7 @@ static const char *const role_keys[ROLE_COUNTER][14] = {
     [ROLE_SYSTEM] = {"system", "host", "hostname", "machine"},
     [ROLE_BENCHMARK] = {"benchmark", "benchmark_name", "bench", "name", "command", "test", "workload",
                         "test_name", "test_case", "cmd", "program", "algorithm", "implementation"},
+    [ROLE_BASE_NAME] = {COLUMN_BASE_NAME},
     [ROLE_RUN] = {"run", "run_number", "repeat", "repetition", "trial"},
     [ROLE_ROUND] = {"round"},
     [ROLE_PROCESS] = {COLUMN_PROCESS},
@@ -79,6 +80,14 @@ static bool match_key(const char *key, const char *const *stems, const char *bas
             return true;
     }
     return false;
+}
+
+const char *column_parameter(const char *header)
+{
+    const size_t length = strlen(COLUMN_PARAMETER);
+    if (g_ascii_strncasecmp(header, COLUMN_PARAMETER, length) != 0 || g_str_has_suffix(header, " is better)"))
+        return NULL;
+    return header + length;
 }
 
 bool column_is_time(const char *key)
@@ -174,8 +183,9 @@ void column_clear(ColumnMeaning *meaning)
 static bool reads_back(const char *header, const MetricColumn *series)
 {
     g_auto(ColumnMeaning) meaning = column_interpret(header);
-    return meaning.role == ROLE_COUNTER && meaning.scale == 1 && meaning.better == series->better &&
-           g_str_equal(meaning.metric, series->name) && g_str_equal(meaning.unit, series->unit);
+    return meaning.role == ROLE_COUNTER && !column_parameter(header) && meaning.scale == 1 &&
+           meaning.better == series->better && g_str_equal(meaning.metric, series->name) &&
+           g_str_equal(meaning.unit, series->unit);
 }
 
 char *column_header(const MetricColumn *series)

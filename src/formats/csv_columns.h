@@ -7,11 +7,16 @@
 #define COLUMN_PROCESS "process_number"
 #define COLUMN_FAILURE "run_failure"
 #define COLUMN_COUNTED "counted_run_s"
+#define COLUMN_BASE_NAME "benchmark_base_name"
+
+/* Before a parameter's name, in a table that has COLUMN_BASE_NAME. */
+#define COLUMN_PARAMETER "parameter_"
 
 typedef enum {
     ROLE_CAMPAIGN,
     ROLE_SYSTEM,
     ROLE_BENCHMARK,
+    ROLE_BASE_NAME,
     ROLE_RUN,
     ROLE_ROUND,
     ROLE_PROCESS,
@@ -34,6 +39,9 @@ typedef struct {
 ColumnMeaning column_interpret(const char *header);
 void column_clear(ColumnMeaning *meaning);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ColumnMeaning, column_clear)
+
+/* The parameter that a header names, within it; or NULL. */
+const char *column_parameter(const char *header);
 
 /* Whether a key (base/csv.h) names a column of times. */
 bool column_is_time(const char *key);

@@ -14,8 +14,9 @@
 typedef struct {
     ColumnMeaning meaning;
     bool ignored;
-    StoreId metric;     /* of a counter, once it has had a number */
-    GError *first_text; /* of a counter: the complaint about text, which is due if it also has numbers */
+    const char *parameter; /* whose values it holds, or NULL */
+    StoreId metric;        /* of a counter, once it has had a number */
+    GError *first_text;    /* of a counter: the complaint about text, which is due if it also has numbers */
 } Column;
 
 typedef struct {
@@ -174,7 +175,7 @@ static bool assign_role(Reader *reader, ColumnRole role, GError **error)
 
 static bool is_counter(const Column *column)
 {
-    return column->meaning.role == ROLE_COUNTER && !column->ignored;
+    return column->meaning.role == ROLE_COUNTER && !column->ignored && !column->parameter;
 }
 
 /* Capitals or spaces in the header of the times show that someone has restyled the headers. Then
@@ -234,6 +235,9 @@ static bool read_header(Reader *reader, bool guesses, GError **error)
     for (ColumnRole role = 0; role < ROLE_COUNTER; role++)
         if (!assign_role(reader, role, error))
             return false;
+    for (size_t i = 0; i < reader->count && reader->by_role[ROLE_BASE_NAME] != NO_COLUMN; i++)
+        if (is_counter(&reader->columns[i]))
+            reader->columns[i].parameter = column_parameter(csv_header(reader->table, i));
     return choose_time_unit(reader, error) && name_counters(reader, error);
 }
 
@@ -366,6 +370,15 @@ static bool names_benchmarks(const Reader *reader)
     return reader->by_role[ROLE_BENCHMARK] != NO_COLUMN || reader->name_columns->len > 0;
 }
 
+static void describe_benchmark(const Reader *reader, const char *name)
+{
+    g_auto(Parameters) parameters = {0};
+    for (size_t i = 0; i < reader->count; i++)
+        if (reader->columns[i].parameter && *csv_text(reader->table, i))
+            parameters_set(&parameters, reader->columns[i].parameter, csv_text(reader->table, i));
+    importer_describe_benchmark(reader->importer, name, read_name(reader, ROLE_BASE_NAME), &parameters);
+}
+
 static bool read_row(Reader *reader, GError **error)
 {
     Run run = {.round = RUN_NO_ROUND, .outcome = RUN_GOOD, .readings = reader->readings};
@@ -398,6 +411,8 @@ static bool read_row(Reader *reader, GError **error)
     if (!*origin.benchmark && names_benchmarks(reader))
         return csv_fail(reader->table, error,
                         _("this row names no benchmark; fill the name in, or remove the row"));
+    if (reader->by_role[ROLE_BASE_NAME] != NO_COLUMN && !importer_has_benchmark(reader->importer, &origin))
+        describe_benchmark(reader, origin.benchmark);
     gint64 number = 0;
     return read_ordinal(reader, ROLE_RUN, &number, error) &&
            read_ordinal(reader, ROLE_ROUND, &run.round, error) &&

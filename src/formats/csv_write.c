@@ -8,14 +8,43 @@
 typedef struct {
     const RunSource *source;
     FILE *stream;
-    double *cells; /* one for each metric */
+    double *cells;               /* one for each metric */
+    const GPtrArray *parameters; /* their names */
 } Sheet;
 
-static void write_header(const RunSource *source, FILE *stream)
+static void write_name(FILE *stream, const char *name)
 {
-    fprintf(stream, "%ssystem,benchmark,run,time_s%s%s%s", source->campaigns->len > 1 ? "campaign," : "",
-            source->has_rounds ? ",round" : "", source->has_processes ? "," COLUMN_PROCESS : "",
-            source->has_failures ? "," COLUMN_FAILURE : "");
+    csv_write_text(stream, name);
+    fputc(',', stream);
+}
+
+/* In the order in which they first appear. */
+static GPtrArray *parameter_names(const RunSource *source)
+{
+    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < source->benchmarks->len; i++) {
+        const GPtrArray *all = source->benchmarks->pdata[i];
+        for (guint j = 0; j < all->len; j++) {
+            const Parameters *parameters = &((const Series *)all->pdata[j])->parameters;
+            for (size_t k = 0; k < parameters->count; k++)
+                if (g_hash_table_add(seen, parameters->items[k].name))
+                    g_ptr_array_add(names, parameters->items[k].name);
+        }
+    }
+    return names;
+}
+
+static void write_header(const RunSource *source, const GPtrArray *parameters, FILE *stream)
+{
+    fprintf(stream, "%ssystem,benchmark,%s", source->campaigns->len > 1 ? "campaign," : "",
+            parameters->len > 0 ? COLUMN_BASE_NAME "," : "");
+    for (guint i = 0; i < parameters->len; i++) {
+        g_autofree char *header = g_strconcat(COLUMN_PARAMETER, parameters->pdata[i], NULL);
+        write_name(stream, header);
+    }
+    fprintf(stream, "run,time_s%s%s%s", source->has_rounds ? ",round" : "",
+            source->has_processes ? "," COLUMN_PROCESS : "", source->has_failures ? "," COLUMN_FAILURE : "");
     fputs(source->has_counted ? "," COLUMN_COUNTED : "", stream);
     for (guint i = 0; i < source->metrics->len; i++) {
         g_autofree char *header = column_header(&g_array_index(source->metrics, MetricColumn, i));
@@ -23,12 +52,6 @@ static void write_header(const RunSource *source, FILE *stream)
         csv_write_text(stream, header);
     }
     fputc('\n', stream);
-}
-
-static void write_name(FILE *stream, const char *name)
-{
-    csv_write_text(stream, name);
-    fputc(',', stream);
 }
 
 static void write_value(FILE *stream, double value)
@@ -50,6 +73,12 @@ static void write_row(const RunPlace *place, const Run *run, void *data)
         write_name(stream, place->campaign->name);
     write_name(stream, place->benchmark->system);
     write_name(stream, place->benchmark->name);
+    if (sheet->parameters->len > 0)
+        write_name(stream, place->benchmark->base_name);
+    for (guint i = 0; i < sheet->parameters->len; i++) {
+        const char *value = parameters_get(&place->benchmark->parameters, sheet->parameters->pdata[i]);
+        write_name(stream, value ? value : "");
+    }
     if (!counted)
         fprintf(stream, "%zu", place->number);
     write_value(stream, good ? run->time_s : NAN);
@@ -76,6 +105,7 @@ static void write_row(const RunPlace *place, const Run *run, void *data)
 bool csv_write_runs(const RunSource *source, FILE *stream, GError **error)
 {
     g_autofree double *cells = g_new(double, source->metrics->len);
-    write_header(source, stream);
-    return run_source_each(source, write_row, &(Sheet){source, stream, cells}, error);
+    g_autoptr(GPtrArray) parameters = parameter_names(source);
+    write_header(source, parameters, stream);
+    return run_source_each(source, write_row, &(Sheet){source, stream, cells, parameters}, error);
 }

@@ -144,7 +144,6 @@ static bool import_run(const char *benchmark, const Run *run, void *importer, GE
 
 static bool read_runs(Importer *importer, GError **error)
 {
-    importer->kind = SERIES_GO;
     g_autoptr(GoResults) results = go_results_new(importer->store, import_run, importer);
     return input_each_line(importer->input, go_results_read, results, error);
 }

@@ -37,7 +37,6 @@ void importer_init(Importer *importer, Store *store, InputFile *input, const Imp
         .store = store,
         .input = input,
         .options = options,
-        .kind = SERIES_IMPORTED,
         .described = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)series_free),
         .progress = progress,
         .loader = run_loader_new(store),
@@ -108,6 +107,8 @@ static bool add_benchmark(Importer *importer, const RunOrigin *origin, Series *b
     benchmark->campaign = find_campaign(importer, origin->campaign, error);
     Series named = *benchmark;
     named.name = name;
+    if (named.base_name && !*named.base_name)
+        named.base_name = NULL;
     named.system = system;
     benchmark->id = named.campaign ? store_add_series(importer->store, &named, error) : 0;
     return benchmark->id != 0;
@@ -182,6 +183,12 @@ bool importer_declare_benchmark(Importer *importer, const RunOrigin *origin, Ser
     return add_target(importer, &named, benchmark, error) != NULL;
 }
 
+bool importer_has_benchmark(const Importer *importer, const RunOrigin *origin)
+{
+    const RunOrigin named = {origin->campaign, importer_system(importer, origin->system), origin->benchmark};
+    return g_hash_table_contains(importer->targets, &named);
+}
+
 void importer_describe_benchmark(Importer *importer, const char *name, const char *base_name,
                                  const Parameters *parameters)
 {
@@ -195,12 +202,13 @@ static Target *add_undeclared_target(Importer *importer, const RunOrigin *origin
 {
     const Series *described = g_hash_table_lookup(importer->described, origin->benchmark);
     g_autoptr(Series) series = g_new(Series, 1);
-    *series = (Series){.kind = importer->kind, .stop = STOP_IMPORTED};
+    *series = (Series){.name = g_strdup(origin->benchmark), .kind = SERIES_IMPORTED, .stop = STOP_IMPORTED};
+    series_infer_from_name(series);
     if (described) {
+        g_free(series->base_name);
+        parameters_clear(&series->parameters);
         series->base_name = g_strdup(described->base_name);
         series->parameters = parameters_copy(&described->parameters);
-    } else if (importer->kind == SERIES_GO) {
-        series->base_name = parameters_take_from_go_name(&series->parameters, origin->benchmark, true);
     }
     return add_target(importer, origin, series, error);
 }

@@ -8,9 +8,7 @@ typedef struct {
     Store *store;
     InputFile *input;
     const ImportOptions *options;
-    /* A reader may set these before its first run. */
-    SeriesKind kind;    /* of its benchmarks; Go's take their parameters from their names */
-    bool against_first; /* as in Campaign */
+    bool against_first; /* as in Campaign; a reader may set it before its first run */
     /* The rest is private. */
     GHashTable *described; /* of Series, by name */
     Progress *progress;
@@ -39,8 +37,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Importer, importer_clear)
 bool importer_add_run(Importer *importer, const RunOrigin *origin, gint64 number, const Run *run,
                       GError **error);
 
+bool importer_has_benchmark(const Importer *importer, const RunOrigin *origin);
+
 /* Before a benchmark's first run: gives it its base name and parameters, on every system and in every
- * campaign of the file. parameters_name makes a `name` for one that has none of its own. */
+ * campaign of the file. parameters_name makes a `name` for one that has none of its own. Without this,
+ * they are taken from a name like "sort (size=10)" or "BenchmarkSort/size=10". */
 void importer_describe_benchmark(Importer *importer, const char *name, const char *base_name,
                                  const Parameters *parameters);
 

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+enum { MAX_PARAMETERS = 1000 };
+
 typedef struct {
     Importer *importer;
     JsonStream *stream;
@@ -59,6 +61,38 @@ static bool add_notices(Reader *reader, const json_object *owner, StoreId campai
     return true;
 }
 
+/* Files of the first release have no kinds, and their parameters are in the names alone. */
+static bool read_identity(Reader *reader, const json_object *object, Series *series, GError **error)
+{
+    const char *kind = text_or_null(reader, object, "kind");
+    series->kind = SERIES_IMPORTED;
+    for (SeriesKind each = 0; series_kind_names[each]; each++)
+        if (g_strcmp0(kind, series_kind_names[each]) == 0)
+            series->kind = each;
+    const json_object *values = json_field(object, "parameters");
+    if (!kind && !values) {
+        series_infer_from_name(series);
+        return true;
+    }
+    series->base_name = g_strdup(text_or_null(reader, object, "base_name"));
+    if (!values)
+        return true;
+    if (!json_object_is_type(values, json_type_object) || json_object_object_length(values) > MAX_PARAMETERS)
+        return json_stream_fail(
+            reader->stream, error,
+            _("\"parameters\" is not an object of at most %d values; write it like {\"level\": \"9\"}"),
+            MAX_PARAMETERS);
+    for (const struct lh_entry *entry = lh_table_head(json_object_get_object(values)); entry;
+         entry = lh_entry_next(entry)) {
+        if (!lh_entry_v(entry))
+            continue;
+        g_autofree char *name = g_utf8_make_valid(lh_entry_k(entry), -1);
+        g_autofree char *value = g_utf8_make_valid(json_object_get_string(lh_entry_v(entry)), -1);
+        parameters_set(&series->parameters, name, value);
+    }
+    return true;
+}
+
 static bool add_benchmark(Reader *reader, const char *campaign_name, const json_object *object,
                           GError **error)
 {
@@ -67,15 +101,17 @@ static bool add_benchmark(Reader *reader, const char *campaign_name, const json_
         !read_integer(reader, object, "max_runs", G_MAXINT32, &max_runs, error))
         return false;
     const StopReason stop = stop_reason_from_name(text_of(reader, object, "stop_reason"));
-    Series benchmark = {.command = text_or_null(reader, object, "command"),
-                        .min_runs = (size_t)min_runs,
-                        .max_runs = (size_t)max_runs,
-                        .stop = stop == STOP_NONE ? STOP_IMPORTED : stop,
-                        .failure = text_or_null(reader, object, "failure")};
-    const RunOrigin origin = {campaign_name, text_of(reader, object, "system"),
-                              text_of(reader, object, "name")};
-    return importer_declare_benchmark(reader->importer, &origin, &benchmark, error) &&
-           add_notices(reader, object, benchmark.campaign, benchmark.id, error);
+    g_autoptr(Series) series = g_new(Series, 1);
+    *series = (Series){.name = g_strdup(text_of(reader, object, "name")),
+                       .command = g_strdup(text_or_null(reader, object, "command")),
+                       .min_runs = (size_t)min_runs,
+                       .max_runs = (size_t)max_runs,
+                       .stop = stop == STOP_NONE ? STOP_IMPORTED : stop,
+                       .failure = g_strdup(text_or_null(reader, object, "failure"))};
+    const RunOrigin origin = {campaign_name, text_of(reader, object, "system"), series->name};
+    return read_identity(reader, object, series, error) &&
+           importer_declare_benchmark(reader->importer, &origin, series, error) &&
+           add_notices(reader, object, series->campaign, series->id, error);
 }
 
 static bool add_machines(Reader *reader, const char *name, StoreId campaign, const json_object *machines,
@@ -110,12 +146,35 @@ static StabilityRule rule_of(Reader *reader, const json_object *campaign)
     return rule;
 }
 
+/* Where a file does not say: benchmarks without names of their own were most likely typed side by side. */
+static bool compares_with_first(const json_object *campaign)
+{
+    const json_object *stated = json_field(campaign, "against_first"),
+                      *benchmarks = json_field(campaign, "benchmarks");
+    if (stated)
+        return json_object_get_boolean(stated);
+    for (size_t i = 0; i < json_length(benchmarks); i++) {
+        const char *command = json_text(json_field(json_item(benchmarks, i), "command"));
+        if (!*command || !g_str_has_prefix(json_text(json_field(json_item(benchmarks, i), "name")), command))
+            return false;
+    }
+    return true;
+}
+
 static bool add_campaign(Reader *reader, const json_object *object, bool is_alone, GError **error)
 {
     const char *name = text_of(reader, object, "name");
-    Campaign campaign = {.margin_percent = MARGIN_PERCENT_DEFAULT,
+    const json_object *margin = json_field(object, "margin");
+    Campaign campaign = {.given_name = text_or_null(reader, object, "given_name"),
+                         .margin_percent = margin ? json_number(margin) : MARGIN_PERCENT_DEFAULT,
+                         .until_decided = json_object_get_boolean(json_field(object, "sequential")),
+                         .by = text_or_null(reader, object, "by"),
+                         .against_first = compares_with_first(object),
                          .rule = rule_of(reader, object),
                          .seed = json_object_get_uint64(json_field(object, "seed"))};
+    if (!(campaign.margin_percent >= 0 && campaign.margin_percent < 100))
+        return json_stream_fail(reader->stream, error,
+                                _("\"margin\" is not a percentage from 0 to below 100; mend or remove it"));
     if (g_hash_table_contains(reader->machines, name))
         return json_stream_fail(reader->stream, error, _("two campaigns are named \"%s\"; rename one"), name);
     if (!read_integer(reader, object, "created_us", G_MAXINT64 / 2, &campaign.created_us, error))

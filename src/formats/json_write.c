@@ -60,6 +60,15 @@ static void write_benchmarks(FILE *stream, const GPtrArray *benchmarks, const GP
         const Series *benchmark = benchmarks->pdata[i];
         write_text(stream, i ? ",\n    {\"name\": " : "\n    {\"name\": ", benchmark->name);
         write_text(stream, ", \"system\": ", benchmark->system);
+        write_text(stream, ", \"kind\": ", series_kind_names[benchmark->kind]);
+        if (!g_str_equal(benchmark->base_name, benchmark->name))
+            write_text(stream, ", \"base_name\": ", benchmark->base_name);
+        fputs(", \"parameters\": {", stream);
+        for (size_t j = 0; j < benchmark->parameters.count; j++) {
+            write_text(stream, j ? ", " : "", benchmark->parameters.items[j].name);
+            write_text(stream, ": ", benchmark->parameters.items[j].value);
+        }
+        fputc('}', stream);
         write_text(stream, ", \"command\": ", benchmark->command);
         write_integer(stream, "min_runs", (gint64)benchmark->min_runs, 0);
         write_integer(stream, "max_runs", (gint64)benchmark->max_runs, 0);
@@ -98,10 +107,16 @@ static bool write_campaign(const JsonWriter *writer, guint index, GError **error
         withhold_from_notices(notices);
     FILE *stream = writer->stream;
     write_text(stream, index ? ",\n  {\"name\": " : "\n  {\"name\": ", campaign->name);
+    if (!g_str_equal(campaign->given_name, campaign->name))
+        write_text(stream, ", \"given_name\": ", campaign->given_name);
     write_integer(stream, "created_us", campaign->created_us, 0);
     fprintf(stream, ", \"measure\": \"%s\", \"threshold\": %s, \"seed\": %" G_GUINT64_FORMAT,
             measure_names[campaign->rule.measure], number_format(campaign->rule.threshold_percent).text,
             campaign->seed);
+    fprintf(stream, ", \"margin\": %s, \"sequential\": %s, \"against_first\": %s",
+            number_format(campaign->margin_percent).text, campaign->until_decided ? "true" : "false",
+            campaign->against_first ? "true" : "false");
+    write_text(stream, ", \"by\": ", campaign->by);
     write_notices(stream, notices, 0);
     write_machines(writer, machines);
     write_benchmarks(stream, source->benchmarks->pdata[index], notices);

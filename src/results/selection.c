@@ -283,19 +283,16 @@ static bool is_part_of_a_campaign(const Name *name)
     return name->kind == SELECT_BENCHMARK || name->kind == SELECT_PARAMETER;
 }
 
-/* As in "compare sort sort-2", where "sort" is the newest of that name. */
-static bool fail_same_campaign(const Selection *selection, const char *const texts[2], GError **error)
+/* In "compare sort sort-2", where sort-2 is the newest, "sort" means the one before it. */
+static bool step_back(const SelectionScope *scope, Name *name, GError **error)
 {
-    const Campaign *campaign = selection->campaigns->pdata[0];
     StoreId before;
-    if (!store_newest_campaign(selection->store, &(SeriesFilter){SERIES_BY_CAMPAIGN, campaign->given_name}, 1,
-                               campaign->id - 1, &before, error))
+    if (!store_newest_campaign(scope_store(scope), &(SeriesFilter){SERIES_BY_CAMPAIGN, name->text}, 1,
+                               name->campaign - 1, &before, error))
         return false;
-    g_autoptr(Campaign) earlier = before ? store_campaign(selection->store, before, NULL) : NULL;
-    return !earlier || error_set(error, ERROR_INPUT,
-                                 _("\"%s\" and \"%s\" are the same campaign, as a name means its newest; the "
-                                   "one before it is \"%s\""),
-                                 texts[0], texts[1], earlier->name);
+    if (before)
+        name->campaign = before;
+    return true;
 }
 
 bool selection_find_pair(const SelectionScope *scope, const char *const texts[2], Selection *found[2],
@@ -314,10 +311,12 @@ bool selection_find_pair(const SelectionScope *scope, const char *const texts[2]
         if (with_both)
             names[0].campaign = names[1].campaign = with_both;
     }
+    if (names[0].kind == SELECT_CAMPAIGN && names[1].kind == SELECT_CAMPAIGN &&
+        names[0].campaign == names[1].campaign && !g_str_equal(names[0].text, names[1].text) &&
+        !(step_back(scope, &names[0], error) && step_back(scope, &names[1], error)))
+        return false;
     g_autoptr(Selection) first = select_name(scope, &names[0], error);
-    const bool same = names[0].kind == SELECT_CAMPAIGN && names[1].kind == SELECT_CAMPAIGN &&
-                      names[0].campaign == names[1].campaign && !g_str_equal(names[0].text, names[1].text);
-    if (!first || (same && !fail_same_campaign(first, texts, error)))
+    if (!first)
         return false;
     found[1] = select_name(scope, &names[1], error);
     if (found[1])

@@ -25,6 +25,7 @@ bench_scripts += \
 	tests/bench/many_runners.sh \
 	tests/bench/overhead.sh \
 	tests/bench/predict_paper.sh \
+	tests/bench/store_scale.sh \
 	tests/bench/two_nodes.sh
 
 EXTRA_DIST += \

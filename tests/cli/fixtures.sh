@@ -22,6 +22,48 @@ test_store() {
     expect_equal "$(query 'PRAGMA integrity_check')" ok
 }
 
+# Adds rows as the first release wrote them: two sweeps that were both called "sweep", and imports of Go and JMH.
+add_old_campaigns() {
+    query "INSERT INTO campaigns (id, name, state, host, created_us, measure, threshold_percent, seed) VALUES
+            (3, 'sweep', 'done', 'lab', 1, 'rciw_mj', 3, 5), (4, 'sweep-2', 'done', 'lab', 2, 'rciw_mj', 3, 5),
+            (5, 'imported-2024', 'done', NULL, 3, 'rciw_mj', 3, 1);
+        INSERT INTO definitions SELECT id, 'name: sweep
+margin: 7.5%
+until_decided: ' || iif(id = 4, 'true', 'false') || '
+runs: {min: 2, max: 3}
+benchmarks:
+- {name: ''nap (level=1, text=a, b)'', command: ''true 1''}
+- {name: ''true (x=1)'', command: ''true (x=1)''}
+- {name: a/b (gc=off), go: a/b}' FROM campaigns WHERE id IN (3, 4);
+        INSERT INTO benchmarks (campaign, name, system, command, entry, min_runs, max_runs, stop_reason) VALUES
+            (4, 'nap (level=1, text=a, b)', 'lab', 'true 1', 0, 2, 3, 'runs'),
+            (4, 'true (x=1)', 'lab', 'true (x=1)', 1, 2, 3, 'runs'),
+            (4, 'a/b.BenchmarkSum/range=1-8 (gc=off)', 'lab', 'go test', 2, 2, 3, 'runs'),
+            (5, 'a/b.BenchmarkSum/size=1-8', 'imported', NULL, 0, 0, 0, 'imported'),
+            (5, 'Maps.get (size=10)', 'imported', NULL, 0, 0, 0, 'imported')"
+}
+
+test_old_campaigns_get_their_parameters_and_settings() {
+    xz -dc "$V1/store.db.xz" >store.db
+    add_old_campaigns
+    expect_status 0 varscope export --format json
+    expect_json out '[.campaigns[] | [.name, .margin, .sequential, .against_first]] == [["measured", 2, false, false],
+        ["imported", 2, false, false], ["sweep-1", 7.5, false, false], ["sweep-2", 7.5, true, true], ["imported-2024", 2, false, false]]'
+    expect_json out '[.campaigns[].benchmarks[] | [.kind, .base_name, .parameters]] == [
+        ["command", null, {}], ["command", null, {}], ["imported", null, {}],
+        ["command", "nap", {"level": "1", "text": "a, b"}], ["command", null, {}],
+        ["go", "a/b.BenchmarkSum", {"gc": "off", "range": "1-8"}],
+        ["go", "a/b.BenchmarkSum-8", {"size": "1"}], ["imported", "Maps.get", {"size": "10"}]]'
+    campaign_has sweep '.name == "sweep-2"'
+    campaign_has imported '.name == "imported"'
+
+    # A rerun has them too. Its last two entries cannot be run.
+    query "UPDATE definitions SET yaml = substr(yaml, 1, instr(yaml, '- name: true') - 1) WHERE campaign = 3"
+    expect_status 0 varscope rerun sweep-1 --batch
+    expect_status 0 varscope export --format json sweep
+    expect_json out '.campaigns[0] | .name == "sweep-3" and .benchmarks[0].parameters == {"level": "1", "text": "a, b"}'
+}
+
 # This fails if a step in schema.c is edited where a new one is needed.
 test_an_upgraded_store_has_the_tables_of_a_new_one() {
     local tables='SELECT sql FROM sqlite_schema ORDER BY name; PRAGMA user_version'

@@ -227,7 +227,8 @@ test_any_columns_can_name_the_benchmarks() {
     rows_of "$table" >/dev/null
     expect_text err 'name it with --benchmark-column'
     expect_equal "$(rows_of "$table" --benchmark-column Kind --benchmark-column size | cut -d, -f2-)" \
-        $'benchmark,run,time_s\nquick (size=10),1,1\nquick (size=10),2,4\nmerge (size=10),1,2\nquick (size=20),1,3'
+        $'benchmark,benchmark_base_name,parameter_size,run,time_s\nquick (size=10),quick,10,1,1\nquick (size=10),quick,10,2,4\n'\
+$'merge (size=10),merge,10,1,2\nquick (size=20),quick,20,1,3'
     expect_equal "$(rows_of 'algorithm,time_s\nquick,1\n' | sed 1d)" imported,quick,1,1
     expect_refused 'kind,time_s\n,1\n' 'in.csv:2: this row names no benchmark' --benchmark-column kind
 }

@@ -8,11 +8,13 @@ script_tests += \
 	tests/cli/export.sh \
 	tests/cli/faults.sh \
 	tests/cli/fixtures.sh \
+	tests/cli/flags.sh \
 	tests/cli/formats.sh \
 	tests/cli/go_run.sh \
 	tests/cli/import.sh \
 	tests/cli/manage.sh \
 	tests/cli/manual.sh \
+	tests/cli/parameters.sh \
 	tests/cli/predict.sh \
 	tests/cli/report.sh \
 	tests/cli/run.sh \

@@ -29,14 +29,14 @@ test_rerun() {
     expect_status 0 varscope rerun --json
     expect_json out '.series[0] | .campaign == "suite-2" and .benchmark == "x" and .n == 3'
     varscope rerun suite-2
-    varscope rename suite before
+    varscope rename suite-1 before
     varscope rerun before
     varscope rerun before --name after
     expect_status 2 varscope rerun
     import_two
     expect_status 2 varscope rerun a
     expect_text err 'was imported'
-    expect_equal "$(names)" 'before suite-2 suite-3 before-2 after a b'
+    expect_equal "$(names)" 'before-1 suite-2 suite-3 before-2 after a b'
 }
 
 test_delete_leaves_no_row() {
@@ -81,7 +81,7 @@ test_a_deleted_import_can_come_back() {
     expect_equal "$(names)" 'a b'
     varscope delete --yes a
     import_two
-    expect_equal "$(names)" 'b a b-2'
+    expect_equal "$(names)" 'b-1 a b-2'
 }
 
 run_tests

@@ -95,7 +95,7 @@ test_report_predicts_only_from_few_runs() {
     expect_status 0 varscope report --json
     expect_json out 'INDEX(.series[]; .benchmark) | .steady.p_unstable < 0.05 and .noisy.p_unstable > 0.7
         and .noisy.prediction.level == "first_runs" and .long.p_unstable == null'
-    expect_status 0 varscope report runs
+    expect_status 0 varscope report runs-1
     expect_text out 'RISK is a prediction'
     expect_status 0 varscope report runs-2
     expect_no_text out RISK

@@ -128,7 +128,7 @@ test_names() {
     varscope run --runs 1 --name trial true >/dev/null
     varscope run --runs 1 --name trial true >/dev/null
     expect_status 0 varscope status --json
-    expect_json out '[.campaigns[].name] == ["trial", "trial-2"]'
+    expect_json out '[.campaigns[].name] == ["trial-1", "trial-2"]'
     expect_status 2 varscope report trail
     expect_text err 'did you mean "trial"'
 }

@@ -137,6 +137,24 @@ test_a_read_only_store_or_folder() {
     expect_resumes as_user
 }
 
+test_a_read_only_store_of_an_older_format() {
+    VARSCOPE_STORE=$SCRATCH/kept/store.db
+    mkdir kept
+    for paths in kept kept/store.db 'kept kept/store.db'; do
+        rm -f kept/*
+        xz -dc "$VARSCOPE_SOURCE/tests/fixtures/v1/store.db.xz" | tee before >kept/store.db
+        # shellcheck disable=SC2086
+        chmod u-w $paths
+        expect_status 0 as_user varscope report imported --json
+        expect_json out '.series[0] | .n == 6 and .max == 0.019'
+        expect_status 3 as_user varscope rename imported other
+        expect_text err read-only
+        cmp before kept/store.db
+        # shellcheck disable=SC2086
+        chmod u+w $paths
+    done
+}
+
 # The campaign waits for as long as it must; tests/unit/store.c has a command that gives up.
 test_a_locked_store() {
     start_campaign

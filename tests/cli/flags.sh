@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# A flag's value is honoured or refused, in every command.
+# shellcheck source=tests/lib.sh
+. "$VARSCOPE_SOURCE/tests/lib.sh"
+
+# Prints the flags of a command, each with its placeholder if it takes a value.
+flags_of() {
+    # shellcheck disable=SC2086 # one word or two
+    varscope $1 --help | sed -nE '/Options:$/,/^$/s/^  (-., )?(--[a-z-]+(=[^ ]+)?).*/\2/p' | grep -vx -e --help
+}
+
+test_no_switch_takes_a_value() {
+    local command flag
+    for command in run compare report export predict scan 'study stability'; do
+        for flag in $(flags_of "$command" | grep -v =); do
+            # shellcheck disable=SC2086
+            expect_status 2 varscope $command "$flag=bash" true
+            expect_text err "$flag takes no value"
+        done
+    done
+}
+
+test_a_shell_named_as_in_hyperfine_is_not_measured() {
+    expect_status 2 varscope run --shell bash 'echo a | cat'
+    expect_text err '--shell takes no value'
+    expect_status 0 varscope run --runs 1 --setup '--shell=x 2>/dev/null || true' true --detach
+}
+
+test_two_values_for_one_flag() {
+    expect_status 2 varscope report --metric time --metric max_rss
+    expect_text err '--metric takes one value, and was given "time" and "max_rss"'
+    expect_status 2 varscope run -r 3 --runs=4 true
+    expect_status 2 varscope --store a.db status --store b.db
+    expect_status 0 varscope run -r 2 --runs=2 -n a -n b true true
+}
+
+test_runs_have_no_terminal() {
+    local where
+    for where in inherit - /dev/stdout; do
+        expect_status 2 varscope run --output $where true
+        expect_text err "--output: \"$where\" cannot be used"
+    done
+    [ ! -e inherit ] || fail "a file was written"
+    expect_status 0 varscope run --runs 1 --output ./inherit 'echo hello'
+    expect_text inherit hello
+}
+
+test_flags_for_go_need_go() {
+    echo 'benchmarks: [true]' >a.yaml
+    expect_status 2 varscope run a.yaml --benchtime 1s
+    expect_text err '--benchtime is for Go benchmarks'
+}
+
+test_output_is_never_a_store() {
+    local file
+    expect_status 2 varscope run --output store.db true
+    expect_status 0 varscope run --runs 2 --name kept true
+    expect_status 0 varscope run --runs 2 --store other.db true
+    ln store.db hard.csv
+    ln -s store.db-wal soft.csv
+    for file in store.db ./store.db-wal store.db-shm hard.csv soft.csv other.db; do
+        expect_status 2 varscope run --output $file 'echo x'
+        expect_text err 'would destroy a store'
+        expect_status 2 varscope export --format csv --output $file
+        expect_text err 'would destroy a store'
+        echo "benchmarks: [{command: echo x, output: $file}]" >a.yaml
+        expect_status 2 varscope run a.yaml
+        expect_text err 'would destroy a store'
+    done
+    expect_equal "$(query 'PRAGMA integrity_check; SELECT name FROM campaigns')" $'ok\nkept'
+}
+
+run_tests
