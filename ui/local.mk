@@ -30,14 +30,9 @@ libui_a_SOURCES += \
 	ui/screens/compare_query.c ui/screens/compare_query.h \
 	ui/screens/machines.c ui/screens/machines.h \
 	ui/screens/models.c ui/screens/models.h \
-	ui/screens/models_board.c \
-	ui/screens/models_dataset.c ui/screens/models_dataset.h \
-	ui/screens/models_distribution.c \
-	ui/screens/models_experiment.c ui/screens/models_experiment.h \
-	ui/screens/models_files.c \
+	ui/screens/models_results.c \
 	ui/screens/models_setup.c \
-	ui/screens/models_stability.c \
-	ui/screens/models_standings.c ui/screens/models_standings.h \
+	ui/screens/models_task.c \
 	ui/screens/predict.c \
 	ui/screens/predict_choices.c ui/screens/predict_choices.h \
 	ui/screens/predict_query.c ui/screens/predict_query.h \
@@ -55,7 +50,6 @@ libui_a_SOURCES += \
 	ui/widgets/picker.c ui/widgets/picker.h \
 	ui/widgets/plot.c ui/widgets/plot.h \
 	ui/widgets/prompt.c ui/widgets/prompt.h \
-	ui/widgets/score_plots.c ui/widgets/score_plots.h \
 	ui/widgets/shape.h \
 	ui/widgets/sheet.h \
 	ui/widgets/widgets.c ui/widgets/widgets.h

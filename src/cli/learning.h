@@ -24,7 +24,7 @@ GPtrArray *learning_datasets(Invocation *call, char *const *sources, const char 
 /* Prints an array of sentences on stderr. */
 void learning_warn(const GPtrArray *notices);
 
-/* A WaitReporter (study/idle.h) that writes on stderr. */
+/* A WaitReporter (study/study.h) that writes on stderr. */
 void learning_report_wait(const char *campaign, void *data);
 
 /* For a command that takes only a campaign where "train" also takes a file. `name` may be NULL. */

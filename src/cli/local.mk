@@ -21,9 +21,7 @@ varscope_SOURCES += \
 	src/cli/show.c src/cli/show.h \
 	src/cli/status.c \
 	src/cli/steer.c \
-	src/cli/study_distribution.c \
-	src/cli/study_stability.c \
-	src/cli/studying.c src/cli/studying.h \
+	src/cli/study.c \
 	src/cli/subjects.c \
 	src/cli/supervise.c \
 	src/cli/train_distribution.c \

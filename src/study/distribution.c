@@ -1,18 +1,110 @@
-#include "study/distribution.h"
-
+/* The jobs of a study of distributions. A fold's values are, for each held-out benchmark and each result, a
+ * row of scores and the typical prediction. */
 #include "base/error.h"
+#include "predict/distribution/holdout.h"
 #include "predict/distribution/model.h"
-#include "study/distribution_job.h"
+#include "study/job.h"
 
-#include <string.h>
+enum { PREDICTION_VALUES = sizeof(Distribution) / sizeof(double) };
 
-/* With fewer benchmarks than this, only a very large lead is told from chance. */
-enum { FEW_BENCHMARKS = 15 };
+typedef struct {
+    StudyJob job;
+    size_t *fold_of; /* each benchmark's */
+} DistributionJob;
 
-struct DistributionStudy {
-    FoldRunner *runner;
-    size_t grid_count, rows, columns;
-};
+static StudyResult *result_at(const StudyJob *job, size_t index)
+{
+    return &g_array_index(job->results, StudyResult, index);
+}
+
+static void try_benchmark(const StudyJob *job, const void *state, const StudyResult *result, size_t benchmark,
+                          GArray *values)
+{
+    const HoldoutPlan plan = {.run_counts = &result->training.runs,
+                              .run_count_count = 1,
+                              .draw = result->draw,
+                              .repeats = job->repeats,
+                              .seed = job->seed};
+    g_autofree HoldoutTrial *trials = g_new(HoldoutTrial, job->repeats);
+    g_autofree Distribution *predicted = g_new(Distribution, job->repeats);
+    holdout_try(result->method, state, result->dataset, &plan, benchmark, 0, trials, predicted);
+    double scores[KS_COLUMNS] = {0};
+    for (const HoldoutTrial *trial = trials; trial < trials + job->repeats; trial++) {
+        scores[KS_SHAPE] += trial->ks;
+        scores[KS_SECONDS] += trial->ks_seconds;
+        scores[KS_APPROXIMATE] += trial->approximate;
+        for (size_t i = 0; i < PERCENTILE_COUNT; i++)
+            scores[KS_RANGES_HELD + i] +=
+                trial->ranges[i].low_s <= trial->true_s[i] && trial->true_s[i] <= trial->ranges[i].high_s;
+    }
+    scores[KS_SHAPE] /= (double)job->repeats;
+    scores[KS_SECONDS] /= (double)job->repeats;
+    scores[KS_BOTH] = (scores[KS_SHAPE] + scores[KS_SECONDS]) / 2;
+    size_t typical = 0;
+    for (size_t i = 1; i < job->repeats; i++)
+        if (fabs(trials[i].ks - scores[KS_SHAPE]) < fabs(trials[typical].ks - scores[KS_SHAPE]))
+            typical = i;
+    g_array_append_vals(values, scores, KS_COLUMNS);
+    g_array_append_vals(values, &predicted[typical], PREDICTION_VALUES);
+}
+
+static GArray *compute_fold(const StudyJob *job, size_t fold, const Progress *progress, GError **error)
+{
+    const size_t *fold_of = ((const DistributionJob *)job)->fold_of;
+    const StudyResult *first = result_at(job, 0);
+    void *state =
+        holdout_train(first->method, first->dataset, fold_of, fold, &first->training, progress, error);
+    if (!state)
+        return NULL;
+    GArray *values = g_array_new(FALSE, FALSE, sizeof(double));
+    for (size_t benchmark = 0; benchmark < first->dataset->count && !progress_cancelled(progress, NULL);
+         benchmark++)
+        for (size_t i = 0; fold_of[benchmark] == fold && i < job->results->len; i++)
+            try_benchmark(job, state, result_at(job, i), benchmark, values);
+    first->method->free(state);
+    return values;
+}
+
+static bool record_fold(StudyJob *job, size_t fold, const double *values, size_t count)
+{
+    const size_t *fold_of = ((const DistributionJob *)job)->fold_of,
+                 benchmarks = result_at(job, 0)->dataset->count;
+    size_t held_out = 0;
+    for (size_t benchmark = 0; benchmark < benchmarks; benchmark++)
+        held_out += fold_of[benchmark] == fold;
+    if (count != held_out * job->results->len * (KS_COLUMNS + PREDICTION_VALUES))
+        return false;
+    for (size_t benchmark = 0; benchmark < benchmarks; benchmark++) {
+        for (size_t i = 0; fold_of[benchmark] == fold && i < job->results->len; i++) {
+            StudyResult *result = result_at(job, i);
+            memcpy(matrix_edit_row(result->rows, benchmark), values, KS_COLUMNS * sizeof(double));
+            memcpy((Distribution *)&result->typical[benchmark], values + KS_COLUMNS, sizeof(Distribution));
+            result->trials += job->repeats;
+            values += KS_COLUMNS + PREDICTION_VALUES;
+        }
+    }
+    return true;
+}
+
+/* The counts of draws become shares. Only a method that assesses itself has ranges. */
+static void sum_up(const StudyJob *job, StudyResult *result)
+{
+    for (size_t column = 0; column < KS_COLUMNS; column++) {
+        g_autoptr(SortedSample) scores = scores_column(result->rows, column);
+        result->scores[column] = sample_mean(scores) / (column >= KS_APPROXIMATE ? (double)job->repeats : 1);
+        if (column >= KS_RANGES_HELD && !result->method->assesses_itself)
+            result->scores[column] = NAN;
+    }
+}
+
+static void clear_job(StudyJob *job)
+{
+    for (size_t i = 0; i < job->results->len; i++)
+        g_free((Distribution *)result_at(job, i)->typical);
+    g_free(((DistributionJob *)job)->fold_of);
+}
+
+static const StudyJobType job_type = {compute_fold, record_fold, sum_up, clear_job};
 
 static void digest_values(GChecksum *sum, const double *values, size_t count)
 {
@@ -38,97 +130,8 @@ static char *digest_of(const Dataset *dataset)
     return g_strdup(g_checksum_get_string(sum));
 }
 
-/* The draws share their trainings, and so do the numbers of runs unless the method is tied to one. */
-static void add_jobs(DistributionStudy *study, const DistributionPlan *plan, const Dataset *dataset,
-                     const char *digest, const Method *method, size_t row)
-{
-    DistributionJob *job = NULL;
-    for (size_t column = 0; column < study->columns; column++) {
-        const size_t runs =
-            plan->run_counts->len ? plan_item(plan->run_counts, column) : model_usual_runs(dataset->use);
-        job = job ? job : distribution_job_new(plan, dataset, digest, method);
-        for (size_t draw = 0; draw < plan->draws->len; draw++)
-            distribution_job_add_result(job, (Draw)plan_item(plan->draws, draw), runs,
-                                        ((study->grid_count + draw) * study->rows + row) * study->columns +
-                                            column);
-        if (method->tied_to_runs || column + 1 == study->columns)
-            distribution_job_submit(g_steal_pointer(&job), study->runner);
-    }
-}
-
-DistributionStudy *distribution_study_new(const DistributionPlan *plan, const GPtrArray *datasets,
-                                          GError **error)
-{
-    g_autoptr(GPtrArray) chosen = distribution_plan_methods(plan, error);
-    if (!chosen)
-        return NULL;
-    DistributionStudy *study = g_new(DistributionStudy, 1);
-    *study = (DistributionStudy){fold_runner_new(&distribution_job_type, plan->threads), 0, chosen->len,
-                                 MAX(1, plan->run_counts->len)};
-    for (size_t i = 0; i < datasets->len; i++) {
-        g_autofree char *digest = digest_of(datasets->pdata[i]);
-        for (size_t row = 0; row < chosen->len; row++)
-            add_jobs(study, plan, datasets->pdata[i], digest, chosen->pdata[row], row);
-        study->grid_count += plan->draws->len;
-    }
-    return study;
-}
-
-void distribution_study_free(DistributionStudy *study)
-{
-    fold_runner_free(study->runner);
-    g_free(study);
-}
-
-FoldRunner *distribution_study_runner(const DistributionStudy *study)
-{
-    return study->runner;
-}
-
-static void free_grid(void *data)
-{
-    DistributionGrid *grid = data;
-    for (size_t i = 0; i < grid->rows * grid->columns; i++)
-        g_free(grid->cells[i]);
-    g_free(grid);
-}
-
-GPtrArray *distribution_study_grids(const DistributionStudy *study)
-{
-    const size_t cells = study->rows * study->columns;
-    g_autofree DistributionResult **results = g_new(DistributionResult *, study->grid_count * cells);
-    fold_runner_visit(study->runner, distribution_job_snapshot, results);
-    GPtrArray *grids = g_ptr_array_new_with_free_func(free_grid);
-    for (size_t i = 0; i < study->grid_count; i++) {
-        DistributionGrid *grid = g_malloc(sizeof *grid + cells * sizeof(void *));
-        grid->rows = study->rows;
-        grid->columns = study->columns;
-        memcpy(grid->cells, results + i * cells, cells * sizeof(void *));
-        g_ptr_array_add(grids, grid);
-    }
-    return grids;
-}
-
-GPtrArray *distribution_cautions(const Dataset *dataset, size_t most_runs)
-{
-    GPtrArray *cautions = g_ptr_array_new_with_free_func(g_free);
-    const size_t typical = dataset_typical_runs(dataset);
-    if (dataset->count < FEW_BENCHMARKS)
-        g_ptr_array_add(
-            cautions, g_strdup_printf(_("With only %zu benchmarks there is little to learn from, and only a "
-                                        "large lead can be told from chance."),
-                                      dataset->count));
-    /* A prediction is scored against all the runs, the drawn ones among them. */
-    if (dataset->use == USE_FEW_RUNS && 2 * most_runs > typical)
-        g_ptr_array_add(cautions,
-                        g_strdup_printf(_("%zu runs are most of the %zu that a benchmark has, which flatters "
-                                          "the methods that follow the runs closely."),
-                                        most_runs, typical));
-    return cautions;
-}
-
-double distribution_fold_seconds(const Method *method, const Dataset *dataset, size_t folds,
-                                 size_t predictions)
+/* Describes and times a job that has all its results. */
+static void finish_job(StudyJob *job)
 {
     /* Training for each benchmark learned from, and one prediction, on the machine of doc/figures.md. */
     static const struct {
@@ -139,10 +142,88 @@ double distribution_fold_seconds(const Method *method, const Dataset *dataset, s
                  {"rf", 0.002, 0.0005},
                  {"knn", 0.0003, 0.0005},
                  {NULL, 0.00001, 0.0001}};
+    const StudyResult *first = result_at(job, 0);
     size_t kind = 0;
-    while (costs[kind].learner && !g_str_equal(costs[kind].learner, method->learner))
+    while (costs[kind].learner && !g_str_equal(costs[kind].learner, first->method->learner))
         kind++;
-    const double held_out = (double)dataset->count / (double)folds;
-    return costs[kind].training_s * ((double)dataset->count - held_out) +
-           costs[kind].prediction_s * held_out * (double)predictions;
+    const double count = (double)first->dataset->count, held_out = count / (double)job->folds;
+    job->fold_s = costs[kind].training_s * (count - held_out);
+
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "distribution method=%s folds=%zu repeats=%zu seed=%" G_GUINT64_FORMAT, first->name,
+                    job->folds, job->repeats, job->seed);
+    for (size_t i = 0; i < job->results->len; i++) {
+        const size_t runs = result_at(job, i)->training.runs;
+        g_string_append_printf(text, " %s=%zu", draw_names[result_at(job, i)->draw], runs);
+        job->fold_s += costs[kind].prediction_s * held_out * (runs == ALL_RUNS ? 1 : (double)job->repeats);
+    }
+    job->description = g_string_free(text, FALSE);
+}
+
+static StudyResult result_new(const StudyPlan *plan, const Dataset *dataset, const Method *method,
+                              size_t runs, Draw draw)
+{
+    g_autofree char *count = g_strdup_printf("%zu", runs);
+    return (StudyResult){.facets = {{[FACET_MODEL] = g_intern_string(method->learner),
+                                     [FACET_REPRESENTATION] = g_intern_string(method->representation),
+                                     [FACET_RUNS] = g_intern_string(runs == ALL_RUNS ? "all" : count),
+                                     [FACET_DRAW] = g_intern_string(draw_names[draw]),
+                                     [FACET_FROM] = g_intern_string(dataset->from),
+                                     [FACET_TO] = g_intern_string(dataset->to)}},
+                         .name = g_intern_string(method->name),
+                         .title = method->summary,
+                         .baseline = method->kind == METHOD_BASELINE,
+                         .rows = scores_new(dataset->count, KS_COLUMNS),
+                         .dataset = dataset,
+                         .method = method,
+                         .training = {.runs = runs, .seed = plan->seed, .threads = 1},
+                         .draw = draw,
+                         .typical = g_new(Distribution, dataset->count)};
+}
+
+/* The draws share their trainings, and so do the numbers of runs unless the method is tied to one. */
+static void add_method(GPtrArray *jobs, const StudyPlan *plan, const Dataset *dataset, const char *digest,
+                       const Method *method)
+{
+    const PlanValues usual = {1, {(double)model_usual_runs(dataset->use)}};
+    const PlanValues *run_counts = plan->run_counts.count ? &plan->run_counts : &usual;
+    DistributionJob *job = NULL;
+    for (size_t i = 0; i < run_counts->count; i++) {
+        if (!job) {
+            job = g_new(DistributionJob, 1);
+            job->job = (StudyJob){&job_type,
+                                  plan->folds,
+                                  plan->repeats,
+                                  plan->seed,
+                                  .digest = g_strdup(digest),
+                                  .results = g_array_new(FALSE, FALSE, sizeof(StudyResult))};
+            job->fold_of = dataset_folds(dataset, &job->job.folds, plan->seed);
+        }
+        for (size_t draw = 0; draw < plan->draws.count; draw++) {
+            const StudyResult result =
+                result_new(plan, dataset, method, (size_t)run_counts->at[i], (Draw)plan->draws.at[draw]);
+            g_array_append_val(job->job.results, result);
+        }
+        if (method->tied_to_runs || i + 1 == run_counts->count) {
+            finish_job(&job->job);
+            g_ptr_array_add(jobs, g_steal_pointer(&job));
+        }
+    }
+}
+
+bool distribution_add_jobs(GPtrArray *jobs, const StudyPlan *plan, const GPtrArray *datasets, GError **error)
+{
+    for (size_t i = 0; i < plan->run_counts.count; i++)
+        if (plan->run_counts.at[i] == ALL_RUNS && !plan->to)
+            return error_set(
+                error, ERROR_INPUT,
+                _("--runs all leaves nothing to predict on the same system; give numbers, such as "
+                  "--runs 1,2,3,5,10,20"));
+    g_autoptr(GPtrArray) chosen = study_plan_methods(plan, error);
+    for (size_t i = 0; chosen && i < datasets->len; i++) {
+        g_autofree char *digest = digest_of(datasets->pdata[i]);
+        for (size_t j = 0; j < chosen->len; j++)
+            add_method(jobs, plan, datasets->pdata[i], digest, chosen->pdata[j]);
+    }
+    return chosen != NULL;
 }

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_SETTINGS = 500, FEW_IN_A_FOLD = 3 };
+enum { MAX_SETTINGS = 500, USUAL_FOLDS = 10, LEAST_PROJECTS = 3, LEAST_IN_A_FOLD = 4 };
 
 static void setting_free(StabilitySetting *setting)
 {
@@ -73,14 +73,16 @@ static void admit_optional(StabilitySetting *setting, const GPtrArray *optional,
             admit(setting, optional->pdata[i]);
 }
 
-static bool choose_candidates(StabilitySetting *setting, const StabilityPlan *plan, GError **error)
+static bool choose_candidates(StabilitySetting *setting, const StudyPlan *plan, GError **error)
 {
-    for (size_t i = 0; i < plan->named->len; i++)
-        if (!admit_named(setting, plan->named->pdata[i], error))
+    g_autoptr(GPtrArray) named = study_plan_candidates(plan, false);
+    g_autoptr(GPtrArray) optional = study_plan_candidates(plan, true);
+    for (size_t i = 0; i < named->len; i++)
+        if (!admit_named(setting, named->pdata[i], error))
             return false;
-    admit_optional(setting, plan->optional, (setting->count + 1) / 2);
+    admit_optional(setting, optional, (setting->count + 1) / 2);
     if (setting->candidates->len == 0)
-        admit_optional(setting, plan->optional, 1);
+        admit_optional(setting, optional, 1);
     if (setting->candidates->len == 0)
         return error_set(
             error, ERROR_INPUT,
@@ -126,27 +128,35 @@ static bool check_classes(const StabilitySetting *setting, GError **error)
         setting->source, setting->count, name, low, high);
 }
 
-static bool check_folds(const StabilitySetting *setting, const StabilityPlan *plan, GError **error)
+static bool choose_folds(StabilitySetting *setting, const StudyPlan *plan, GError **error)
 {
-    for (size_t i = 0; i < plan->splits->len; i++) {
-        if (plan_item(plan->splits, i) != FOLDS_BY_PROJECT || plan->folds <= setting->project_count)
-            continue;
+    const bool enough_projects = plan->folds > 0 || setting->project_count >= LEAST_PROJECTS;
+    const PlanValues usual = {enough_projects ? 2 : 1, {FOLDS_RANDOM, FOLDS_BY_PROJECT}};
+    const PlanValues *splits = plan->splits.count ? &plan->splits : &usual;
+    bool by_project = false;
+    for (size_t i = 0; i < splits->count; i++) {
+        setting->splits[setting->split_count++] = (FoldSplit)splits->at[i];
+        by_project |= splits->at[i] == FOLDS_BY_PROJECT;
+    }
+    const size_t most = by_project ? setting->project_count : setting->count / LEAST_IN_A_FOLD;
+    setting->folds = plan->folds ? plan->folds : CLAMP(most, 2, USUAL_FOLDS);
+    if (by_project && setting->folds > setting->project_count) {
         if (setting->project_count == 1)
             return error_set(
                 error, ERROR_INPUT,
                 _("%s: there are more folds (%zu) than projects: all %zu rows are of one project; use "
                   "--split random, or add other projects"),
-                setting->source, plan->folds, setting->count);
+                setting->source, setting->folds, setting->count);
         return error_set(
             error, ERROR_INPUT,
             _("%s: there are more folds (%zu) than projects (%zu) in its %zu rows; use --folds %zu, or "
               "--split random"),
-            setting->source, plan->folds, setting->project_count, setting->count, setting->project_count);
+            setting->source, setting->folds, setting->project_count, setting->count, setting->project_count);
     }
-    return plan->folds <= setting->count ||
+    return setting->folds <= setting->count ||
            error_set(error, ERROR_INPUT,
                      _("%s: there are more folds (%zu) than rows (%zu); lower --folds, or add benchmarks"),
-                     setting->source, plan->folds, setting->count);
+                     setting->source, setting->folds, setting->count);
 }
 
 static char *digest_of(const StabilitySetting *setting)
@@ -164,8 +174,8 @@ static char *digest_of(const StabilitySetting *setting)
     return g_strdup(g_checksum_get_string(sum));
 }
 
-static StabilitySetting *setting_new(const StabilityPlan *plan, const StabilityTable *table,
-                                     StabilityRule rule, GError **error)
+static StabilitySetting *setting_new(const StudyPlan *plan, const StabilityTable *table, StabilityRule rule,
+                                     GError **error)
 {
     g_autoptr(StabilitySetting) setting = g_new(StabilitySetting, 1);
     *setting = (StabilitySetting){.rule = rule,
@@ -188,16 +198,16 @@ static StabilitySetting *setting_new(const StabilityPlan *plan, const StabilityT
         return NULL;
     setting->left_out_count = table->count - setting->count;
     label_rows(setting);
-    if (!check_classes(setting, error) || !check_folds(setting, plan, error))
+    if (!check_classes(setting, error) || !choose_folds(setting, plan, error))
         return NULL;
     setting->digest = digest_of(setting);
     return g_steal_pointer(&setting);
 }
 
-static GPtrArray *settings_of_tables(const StabilityPlan *plan, const StabilityTable *const *tables,
-                                     size_t count, GError **error)
+static GPtrArray *settings_of_tables(const StudyPlan *plan, const StabilityTable *const *tables, size_t count,
+                                     GError **error)
 {
-    const size_t thresholds = plan->thresholds->len, total = plan->measures->len * count * thresholds;
+    const size_t thresholds = plan->thresholds.count, total = plan->measures.count * count * thresholds;
     if (total > MAX_SETTINGS) {
         error_set(
             error, ERROR_INPUT,
@@ -207,8 +217,8 @@ static GPtrArray *settings_of_tables(const StabilityPlan *plan, const StabilityT
     }
     g_autoptr(GPtrArray) settings = g_ptr_array_new_with_free_func((GDestroyNotify)setting_free);
     for (size_t i = 0; i < total; i++) {
-        const StabilityRule rule = {(Measure)plan_item(plan->measures, i / thresholds / count),
-                                    g_array_index(plan->thresholds, double, i % thresholds)};
+        const StabilityRule rule = {(Measure)plan->measures.at[i / thresholds / count],
+                                    plan->thresholds.at[i % thresholds]};
         StabilitySetting *setting = setting_new(plan, tables[i / thresholds % count], rule, error);
         if (!setting)
             return NULL;
@@ -218,7 +228,7 @@ static GPtrArray *settings_of_tables(const StabilityPlan *plan, const StabilityT
 }
 
 /* If no table will do, the error is about the longest. */
-static GPtrArray *settings_of_longest(const StabilityPlan *plan, const StabilityData *data, GError **error)
+static GPtrArray *settings_of_longest(const StudyPlan *plan, const StabilityData *data, GError **error)
 {
     const size_t count = stability_data_table_count(data);
     for (size_t i = count; i-- > 0;) {
@@ -242,7 +252,8 @@ static void fail_for_iterations(const StabilityData *data, size_t iterations, GE
               stability_data_table(data, 0)->source, iterations, known->str);
 }
 
-GPtrArray *stability_settings_new(const StabilityPlan *plan, const StabilityData *data, GError **error)
+GPtrArray *stability_settings_new(const StudyPlan *plan, const StabilityData *data, bool longest_only,
+                                  GError **error)
 {
     if (stability_data_table_count(data) == 0) {
         error_set(error, ERROR_INPUT,
@@ -250,44 +261,20 @@ GPtrArray *stability_settings_new(const StabilityPlan *plan, const StabilityData
                     "published layout"));
         return NULL;
     }
-    const GArray *wanted = plan->iterations;
-    if (wanted->len == 0 && plan->files->len == 0)
+    const PlanValues *wanted = &plan->iterations;
+    if (wanted->count == 0 && longest_only)
         return settings_of_longest(plan, data, error);
-    const size_t count = wanted->len ? wanted->len : stability_data_table_count(data);
+    const size_t count = wanted->count ? wanted->count : stability_data_table_count(data);
     g_autofree const StabilityTable **tables = g_new(const StabilityTable *, count);
     for (size_t i = 0; i < count; i++) {
         tables[i] =
-            wanted->len ? stability_data_find(data, plan_item(wanted, i)) : stability_data_table(data, i);
+            wanted->count ? stability_data_find(data, (size_t)wanted->at[i]) : stability_data_table(data, i);
         if (!tables[i]) {
-            fail_for_iterations(data, plan_item(wanted, i), error);
+            fail_for_iterations(data, (size_t)wanted->at[i], error);
             return NULL;
         }
     }
     return settings_of_tables(plan, tables, count, error);
-}
-
-GPtrArray *stability_setting_cautions(const StabilitySetting *setting, const StabilityPlan *plan)
-{
-    GPtrArray *cautions = g_ptr_array_new_with_free_func(g_free);
-    const size_t rarer = MIN(setting->unstable_count, setting->count - setting->unstable_count);
-    if (rarer < FEW_IN_A_FOLD * plan->folds)
-        g_ptr_array_add(
-            cautions,
-            g_strdup_printf(
-                ngettext("The rarer class has only %zu benchmark for %zu folds, so the scores are rough.",
-                         "The rarer class has only %zu benchmarks for %zu folds, so the scores are rough.",
-                         rarer),
-                rarer, plan->folds));
-    if (setting->left_out_count > 0)
-        g_ptr_array_add(
-            cautions,
-            g_strdup_printf(
-                ngettext(
-                    "%zu benchmark is left out: it lacks the measure, or what one of the models needs.",
-                    "%zu benchmarks are left out: they lack the measure, or what one of the models needs.",
-                    setting->left_out_count),
-                setting->left_out_count));
-    return cautions;
 }
 
 char *stability_setting_describe(const StabilitySetting *setting)
@@ -297,15 +284,15 @@ char *stability_setting_describe(const StabilitySetting *setting)
         measure_names[setting->rule.measure], setting->rule.threshold_percent, setting->iterations);
 }
 
-bool *stability_setting_hold_out(const StabilitySetting *setting, const StabilityPlan *plan, FoldSplit split,
+bool *stability_setting_hold_out(const StabilitySetting *setting, guint64 seed, FoldSplit split,
                                  size_t number)
 {
-    Random random = random_stream(plan->seed, 2 * (number / plan->folds) + split);
-    g_autofree size_t *folds = split == FOLDS_RANDOM
-                                   ? folds_random(setting->count, plan->folds, &random)
-                                   : folds_by_group(setting->projects, setting->count, plan->folds, &random);
+    Random random = random_stream(seed, 2 * (number / setting->folds) + split);
+    g_autofree size_t *folds =
+        split == FOLDS_RANDOM ? folds_random(setting->count, setting->folds, &random)
+                              : folds_by_group(setting->projects, setting->count, setting->folds, &random);
     bool *held_out = g_new(bool, setting->count);
     for (size_t row = 0; row < setting->count; row++)
-        held_out[row] = folds[row] == number % plan->folds;
+        held_out[row] = folds[row] == number % setting->folds;
     return held_out;
 }

@@ -2,7 +2,7 @@
  * they are enough. */
 #pragma once
 
-#include "study/stability_plan.h"
+#include "study/plan.h"
 
 typedef struct {
     StabilityRule rule;
@@ -15,20 +15,21 @@ typedef struct {
     size_t *projects; /* numbered from 0 */
     size_t unstable_count, project_count;
     size_t left_out_count;
+    size_t folds, split_count; /* the plan's or, where that leaves them open, what the data allows */
+    FoldSplit splits[2];
     char *digest; /* of all this data */
 } StabilitySetting;
 
-/* The plan's settings, by measure, then iterations, then threshold. They point into `data`. This is the check
- * that there is enough of it: the error says what is lacking. */
-GPtrArray *stability_settings_new(const StabilityPlan *plan, const StabilityData *data, GError **error);
-
-/* Sentences on what makes this setting's results less than they seem, such as too few unstable benchmarks. */
-GPtrArray *stability_setting_cautions(const StabilitySetting *setting, const StabilityPlan *plan);
+/* The plan's settings, by measure, then iterations, then threshold. They point into `data`. Where the plan
+ * has no iterations they are of every table or, with `longest_only`, of the longest that will do. This is the
+ * check that there is enough of it: the error says what is lacking. */
+GPtrArray *stability_settings_new(const StudyPlan *plan, const StabilityData *data, bool longest_only,
+                                  GError **error);
 
 /* Such as "rciw_mj at 3% after 30 iterations". */
 char *stability_setting_describe(const StabilitySetting *setting);
 
 /* Whether each benchmark is held out in a fold, which is numbered through all the repeats. Every candidate
  * gets the same folds. Free with g_free. */
-bool *stability_setting_hold_out(const StabilitySetting *setting, const StabilityPlan *plan, FoldSplit split,
+bool *stability_setting_hold_out(const StabilitySetting *setting, guint64 seed, FoldSplit split,
                                  size_t number);

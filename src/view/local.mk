@@ -2,7 +2,6 @@ libvarscope_a_SOURCES += \
 	src/view/comparison_words.c src/view/comparison_words.h \
 	src/view/comparisons.c \
 	src/view/details.c src/view/details.h \
-	src/view/distribution_study.c src/view/distribution_study.h \
 	src/view/doctor.c src/view/doctor.h \
 	src/view/export.c src/view/export.h \
 	src/view/fleet.c src/view/fleet.h \
@@ -20,8 +19,9 @@ libvarscope_a_SOURCES += \
 	src/view/series_figures.c src/view/series_figures.h \
 	src/view/shape.c src/view/shape.h \
 	src/view/stability.c src/view/stability.h \
-	src/view/stability_study.h \
-	src/view/stability_study_text.c \
 	src/view/status.c src/view/status.h \
+	src/view/study.c src/view/study.h \
+	src/view/study_distribution.c \
+	src/view/study_stability.c \
 	src/view/svg.c src/view/svg.h \
 	src/view/training.c src/view/training.h

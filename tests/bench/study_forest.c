@@ -1,7 +1,7 @@
 /* The random forest in the study of stability: its speed, and the figures of Laaber, Basmaci and Salza
  * (2021). An argument chooses one part: speed, range or categories. */
-#include "study/stability_importance.h"
-#include "study/stability_study.h"
+#include "study/importance.h"
+#include "study/study.h"
 #include "tests/bench/sklearn.h"
 #include "tests/bench/target.h"
 #include "tests/support.h"
@@ -9,17 +9,15 @@
 #include <math.h>
 
 typedef struct {
-    StabilityPlan *plan;
-    StabilityStudy *study;
-    StabilityFindings *findings;
+    Study *study;
+    Findings *findings;
     double seconds;
 } Outcome;
 
 static void outcome_clear(Outcome *outcome)
 {
     findings_free(outcome->findings);
-    stability_study_free(outcome->study);
-    stability_plan_free(outcome->plan);
+    study_free(outcome->study);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
 
@@ -32,28 +30,34 @@ static char *table_path(int iterations)
 /* `keys` alternates keys and values. The time covers the baselines and the store too. */
 static Outcome study_forest(const StabilityData *data, const char *const *keys)
 {
-    Outcome outcome = {.plan = stability_plan_new()};
-    g_assert_true(stability_plan_set(outcome.plan, "models", "rf", NULL));
-    g_assert_true(stability_plan_set(outcome.plan, "split", "random", NULL));
+    Outcome outcome = {0};
+    StudyPlan plan = study_plan(STUDY_STABILITY);
+    g_assert_true(study_plan_set(&plan, "models", "rf", NULL));
+    g_assert_true(study_plan_set(&plan, "split", "random", NULL));
     for (; *keys; keys += 2)
-        g_assert_true(stability_plan_set(outcome.plan, keys[0], keys[1], NULL));
+        g_assert_true(study_plan_set(&plan, keys[0], keys[1], NULL));
     g_autoptr(Store) store = store_open(STORE_IN_MEMORY, NULL);
     g_autoptr(GTimer) timer = g_timer_new();
-    outcome.study = stability_study_new(outcome.plan, data, NULL);
-    g_assert_true(outcome.study &&
-                  fold_runner_resume(stability_study_runner(outcome.study), store, false, NULL) &&
-                  fold_runner_run(stability_study_runner(outcome.study), store, NULL, NULL, NULL, NULL));
-    outcome.findings = stability_study_findings(outcome.study);
+    outcome.study = study_new(&plan, &(StudyData){.tables = (StabilityData *)data}, NULL);
+    g_assert_true(outcome.study && study_resume(outcome.study, store, false, NULL) &&
+                  study_run(outcome.study, store, NULL, NULL, NULL));
+    outcome.findings = study_findings(outcome.study);
     outcome.seconds = g_timer_elapsed(timer, NULL);
     return outcome;
 }
 
+static const StudyResult *first_of(const Outcome *outcome)
+{
+    return outcome->findings->results->pdata[0];
+}
+
 static bool time_sklearn(const Outcome *ours, Performance *performance)
 {
-    const StabilitySetting *setting = ours->findings->settings->pdata[0];
+    const StabilitySetting *setting = first_of(ours)->of.setting;
     g_autofree size_t *folds = g_new0(size_t, setting->count);
-    for (size_t fold = 0; fold < ours->plan->folds; fold++) {
-        g_autofree bool *held_out = stability_setting_hold_out(setting, ours->plan, FOLDS_RANDOM, fold);
+    for (size_t fold = 0; fold < setting->folds; fold++) {
+        g_autofree bool *held_out =
+            stability_setting_hold_out(setting, ours->findings->plan->seed, FOLDS_RANDOM, fold);
         for (size_t row = 0; row < setting->count; row++)
             folds[row] += held_out[row] * fold;
     }
@@ -70,12 +74,11 @@ static bool check_speed(const StabilityData *data)
     Performance theirs;
     if (!time_sklearn(&one, &theirs))
         return false;
-    const double their_s = theirs.fold_s * (double)(one.plan->folds * one.plan->repeats);
-    const Scores *scores =
-        &((const StabilityResult *)one.findings->results[PURPOSE_LEADERBOARD]->pdata[0])->scores;
+    const double their_s = theirs.fold_s * (double)first_of(&one)->folds;
+    const double *scores = first_of(&one)->scores;
     printf("10 x 30 folds, AUC %.3f, MCC %.3f: %.1f s on one core and %.1f s on two\n"
            "scikit-learn: %.0f s, which is 30 times what it took on the first 10 of the same folds\n",
-           scores->of[SCORE_AUC], scores->of[SCORE_MCC], one.seconds, two.seconds, their_s);
+           scores[SCORE_AUC], scores[SCORE_MCC], one.seconds, two.seconds, their_s);
     const bool fast = target_at_least("speed on one core over scikit-learn's", their_s / one.seconds, 5);
     if (g_get_num_processors() < 2) {
         puts("skipped: the speed on two cores, as there is only one");
@@ -94,15 +97,17 @@ static bool check_range(const StabilityData *data)
 {
     g_auto(Outcome) outcome = study_forest(
         data, (const char *[]){"iterations", "5,10,20,30", "threshold", "1,3,5,10", "repeats", "5", NULL});
-    g_autoptr(StabilityGrid) grid =
-        findings_grid(outcome.findings, outcome.findings->results[PURPOSE_LEADERBOARD]->pdata[0]);
+    g_autoptr(GPtrArray) grids =
+        results_group(outcome.findings->results, FACET(THRESHOLD) | FACET(ITERATIONS));
+    const GPtrArray *grid = grids->pdata[0];
     Interval auc = {1, 0}, mcc = {1, 0};
     puts("AUC (MCC) of 10 x 5 folds, at 1%, 3%, 5% and 10%");
-    for (size_t i = 0; i < grid->rows * grid->columns; i++) {
-        const double *scores = grid->cells[i].result->scores.of;
+    for (size_t i = 0; i < grid->len; i++) {
+        const StudyResult *result = grid->pdata[i];
+        const double *scores = result->scores;
         printf("  %.2f (%.2f)", scores[SCORE_AUC], scores[SCORE_MCC]);
-        if ((i + 1) % grid->columns == 0)
-            printf("  after %zu iterations\n", grid->cells[i].setting->iterations);
+        if ((i + 1) % outcome.findings->plan->thresholds.count == 0)
+            printf("  after %zu iterations\n", result->of.setting->iterations);
         auc = (Interval){fmin(auc.low, scores[SCORE_AUC]), fmax(auc.high, scores[SCORE_AUC])};
         mcc = (Interval){fmin(mcc.low, scores[SCORE_MCC]), fmax(mcc.high, scores[SCORE_MCC])};
     }
@@ -118,10 +123,10 @@ static bool check_categories(const StabilityData *data)
     g_auto(Outcome) outcome =
         study_forest(data, (const char *[]){"iterations", "30", "threshold", "10", "repeats", "5",
                                             "importance", "yes", "shuffles", "0", NULL});
-    const StabilityResult *whole = outcome.findings->results[PURPOSE_LEADERBOARD]->pdata[0];
-    g_autoptr(GArray) entries = stability_category_importance(outcome.findings, whole);
+    const StudyResult *whole = first_of(&outcome);
+    g_autoptr(GArray) entries = importance_of_categories(outcome.findings, whole);
     double code_fall = NAN, other_fall = 0;
-    printf("MCC of 10 x 5 folds with every feature: %.3f\n", whole->scores.of[SCORE_MCC]);
+    printf("MCC of 10 x 5 folds with every feature: %.3f\n", whole->scores[SCORE_MCC]);
     for (size_t i = 0; i < entries->len; i++) {
         const CategoryImportance *entry = &g_array_index(entries, CategoryImportance, i);
         printf("  without %-10s %+.3f  A12 %.2f\n", entry->category->name, entry->change, entry->a12);

@@ -28,7 +28,10 @@ table() {
 }
 
 study() {
-    expect_status 0 varscope study stability --folds 4 --repeats 2 "$@"
+    local usual=()
+    [[ " $* " == *' --folds '* ]] || usual+=(--folds 4)
+    [[ " $* " == *' --repeats '* ]] || usual+=(--repeats 2)
+    expect_status 0 varscope study stability "${usual[@]}" "$@"
 }
 
 refused() {
@@ -50,7 +53,7 @@ test_every_classifier_beats_the_baselines() {
 test_text_has_scores_tests_and_advice() {
     table 30 source >t.csv
     study t.csv --models lr,lda
-    for text in 'random AUC' 'project AUC' 'prior *' Wallis Dunn Wilcoxon Delaney "D'Agostino" 'Folds overlap' \
+    for text in 'iterations, random folds' 'iterations, folds by project' baseline Wallis DUNN WILCOXON DELANEY "D'AGOSTINO" 'Folds overlap' \
         'Recommendation for rciw_mj at 3% after 30 iterations' 'in 12 projects'; do
         expect_text out "$text"
     done
@@ -85,8 +88,8 @@ test_grid() {
     expect_json out '[.tests[].varies] | unique == ["iterations", "measure", "model", "preprocess", "threshold"]'
     expect_json out '.settings[0].unstable > .settings[1].unstable'
     study 30.csv 10.csv --models lr --threshold 2,3 --split project --tests
-    expect_text out 'lr, rciw_mj, folds by project: AUC (MCC) by iterations and threshold'
-    expect_text out 'AUC of lr, folds by project'
+    expect_text out 'lr, rciw_mj, folds by project: MCC by iterations and threshold'
+    expect_text out 'AUC of lr, rciw_mj, 10 iterations, folds by project'
 }
 
 test_importance_finds_the_cause() {
@@ -194,7 +197,9 @@ test_store() {
     refused "$VARSCOPE_STORE"
     runs >runs.csv
     expect_status 0 varscope import runs.csv
-    refused 'all 120 rows are of one project; use --split random'
+    refused 'all 120 rows are of one project; use --split random' --split project
+    expect_status 0 varscope study stability --repeats 1 --json
+    expect_json out '.folds == 10 and all(.results[]; .split == "random")'
     refused '"rf" needs source features' --models rf
     study --split random --json
     expect_json out '.settings[0] | .iterations == 10 and .benchmarks == 120 and .unstable == 60'

@@ -1,7 +1,6 @@
 /* Campaign files and study files. */
 #include "spec/spec.h"
-#include "study/distribution_plan.h"
-#include "study/stability_plan.h"
+#include "study/plan.h"
 #include "tests/fuzz/target.h"
 
 /* A supervisor sees only the stored text, so that must mean the same as what was accepted. */
@@ -22,10 +21,10 @@ static void feed(const uint8_t *data, size_t size)
     g_autoptr(CampaignSpec) spec = spec_from_file(path, NULL, &error);
     if (fuzz_outcome(spec != NULL, &error))
         check_round_trip(spec);
-    g_autoptr(StabilityPlan) plan = stability_plan_new();
-    fuzz_outcome(plan_keys_read(stability_keys, plan, path, &error), &error);
-    g_autoptr(DistributionPlan) other_plan = distribution_plan_new();
-    fuzz_outcome(plan_keys_read(distribution_keys, other_plan, path, &error), &error);
+    for (StudyKind kind = 0; kind < STUDY_KINDS; kind++) {
+        StudyPlan plan = study_plan(kind);
+        fuzz_outcome(study_plan_read(&plan, path, &error), &error);
+    }
 }
 
 const FuzzTarget fuzz_campaign = {"campaign", feed};

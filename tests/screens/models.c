@@ -1,6 +1,7 @@
 /* Screen 6, on small synthetic data. Times vary from run to run, so these tests look for text. */
 #include "ui/screens/models.h"
 #include "golang/features.h"
+#include "predict/distribution/choice.h"
 #include "store/locks.h"
 #include "tests/screens/session.h"
 
@@ -119,7 +120,7 @@ static void test_a_table_of_one_class_is_read_again_when_mended(void)
     g_assert_false(session_shows(session, "--threshold"));
 }
 
-static void test_a_table_has_its_runs_alone_and_with_its_siblings(void)
+static void test_a_table_has_its_runs_and_its_siblings(void)
 {
     g_autoptr(Session) session = session_new(STORE_EMPTY, 80, 24);
     write_rows("table_10.csv", 10, 80, 0.05, 50);
@@ -130,9 +131,9 @@ static void test_a_table_has_its_runs_alone_and_with_its_siblings(void)
     g_assert_true(g_file_set_contents("runs.csv", runs->str, -1, NULL));
     session_type(session, "6j\n");
     choose_file(session, "table_10");
-    session_type(session, "j\n");
+    session_type(session, "\nG");
     expect(session, "on 80 benchmarks in 3 projects");
-    expect(session, "after 10 runs");
+    g_assert_cmpfloat(models_screen(session->app)->offer->plan.iterations.at[0], ==, 10);
     expect(session, "[✓]  first_runs");
 
     /* The whole of a long recommendation shows, and "project" is no rival to "source" in a new project. */
@@ -151,11 +152,11 @@ static void test_distributions(void)
     g_autoptr(Session) session = prepare_distributions();
     session_press(session, INPUT_ENTER);
     expect(session, "Recommendation");
-    expect(session, "It beats the baselines, but is no better than");
+    expect(session, "is no better than the runner-up");
     session_type(session, "v");
     expect(session, "predicted shape");
     session_type(session, "vv");
-    expect(session, "histogram    –");
+    expect(session, "REPRESENTATION");
     session_type(session, "v");
     expect(session, "Enter computes this");
     session_press(session, INPUT_LEFT);
@@ -166,7 +167,7 @@ static void test_distributions(void)
     session_type(session, "\n");
     expect(session, "normal");
 
-    const char *leader = guide_selected(guide_of(session->app))->name;
+    const char *leader = models_selected(models_screen(session->app))->name;
     session_type(session, "vd");
     expect(session, "✓ default");
     g_assert_cmpstr(default_method(session), ==, leader);
@@ -198,8 +199,7 @@ static void test_stability(void)
     expect(session, " 0 false alarms");
     g_assert_false(session_shows(session, " 0 missed"));
     session_type(session, "v\n");
-    const Standings *importance = ((const Experiment *)guide_of(session->app)->extras->pdata[0])->standings;
-    g_assert_cmpuint(importance->categories->len, ==, 13);
+    expect(session, "lib-conc");
     expect(session, features_name(0));
     session_type(session, "v\n");
     expect(session, "5%");
@@ -240,7 +240,7 @@ static void test_it_waits_cancels_and_resumes(void)
     start_campaign_here(session);
     press_and_await(session, INPUT_ENTER, "Waiting for the campaign \"delicate\"");
     session_press(session, 'x');
-    expect(session, "Cancelled after 0 of 20 folds");
+    expect(session, "Cancelled after 0 of 64 folds");
     press_and_await(session, 'r', "Waiting for the campaign");
     close(session->lock);
     session->lock = -1;
@@ -263,7 +263,7 @@ int main(int argc, char **argv)
     session_init(&argc, &argv);
     g_test_add_func("/models/too-little-data", test_too_little_data_is_refused);
     g_test_add_func("/models/one-class", test_a_table_of_one_class_is_read_again_when_mended);
-    g_test_add_func("/models/siblings", test_a_table_has_its_runs_alone_and_with_its_siblings);
+    g_test_add_func("/models/siblings", test_a_table_has_its_runs_and_its_siblings);
     g_test_add_func("/models/distributions", test_distributions);
     g_test_add_func("/models/stability", test_stability);
     g_test_add_func("/models/waits", test_it_waits_cancels_and_resumes);

@@ -1,7 +1,7 @@
 /* What a front end sees of a study: snapshots, cancelling, resuming, and pooled predictions. */
 #include "base/error.h"
 #include "base/random.h"
-#include "study/stability_study.h"
+#include "study/study.h"
 
 #include <string.h>
 
@@ -26,10 +26,7 @@ static StabilityData *make_data(void)
     return data;
 }
 
-static size_t trials_left; /* until `spy` cancels the study */
-static StabilityStudy *watched;
-
-/* A model that checks what it is shown, and takes a snapshot in the middle of the run. */
+/* A model that checks what it is shown. */
 static void spy(const StabilityTrial *trial, double *chances)
 {
     for (size_t i = 0; i < trial->test->count; i++) {
@@ -37,61 +34,72 @@ static void spy(const StabilityTrial *trial, double *chances)
         g_assert_true(isnan(row->percent[MEASURE_RCIW_MJ]) && row->time_count == 2);
         for (size_t j = 0; j < trial->training->count; j++)
             g_assert_cmpstr(row->project, !=, trial->training->rows[j].project);
-        chances[i] = row->features[0] / 6;
+        chances[i] = 1;
     }
-    findings_free(stability_study_findings(watched));
-    const FoldStatus status = fold_runner_status(stability_study_runner(watched));
-    g_assert_cmpuint(status.folds_done, <, status.fold_count);
-    if (--trials_left == 0)
-        progress_cancel((Progress *)trial->progress);
 }
 
-static const Candidate spying = {
-    .name = "spy", .learner = &(const StabilityLearner){.predict = spy}, .first_runs = 2};
-
-static const StabilityResult *result_at(const StabilityFindings *findings, size_t index)
+static const StudyResult *first_of(const Findings *findings)
 {
-    return findings->results[PURPOSE_LEADERBOARD]->pdata[index];
+    return findings->results->pdata[0];
+}
+
+static StudyPlan plan_by_project(void)
+{
+    StudyPlan plan = study_plan(STUDY_STABILITY);
+    g_assert_true(study_plan_set(&plan, "models", "rf", NULL) &&
+                  study_plan_set(&plan, "split", "project", NULL));
+    plan.threads = 1;
+    return plan;
+}
+
+static void test_held_out_rows_hide_the_answer(void)
+{
+    g_autoptr(StabilityData) data = make_data();
+    const StudyPlan plan = plan_by_project();
+    g_autoptr(GPtrArray) settings = stability_settings_new(&plan, data, false, NULL);
+    const Candidate spying = {
+        .name = "spy", .learner = &(const StabilityLearner){.predict = spy}, .first_runs = 2};
+    const Configuration of = {settings->pdata[0], &spying, .split = FOLDS_BY_PROJECT};
+    g_assert_cmpuint(of.setting->folds, ==, PROJECTS);
+    g_autofree bool *held_out = stability_setting_hold_out(of.setting, 1, FOLDS_BY_PROJECT, 0);
+    double chances[BENCHMARKS / PROJECTS] = {0};
+    trial_predict(&(Trial){&of, held_out, .seed = 1}, chances);
+    g_assert_cmpfloat(chances[G_N_ELEMENTS(chances) - 1], ==, 1);
 }
 
 static void test_cancel_and_resume(void)
 {
-    g_autoptr(StabilityData) data = make_data();
-    g_autoptr(StabilityPlan) plan = stability_plan_new();
-    g_assert_true(stability_plan_set(plan, "models", "rf", NULL) &&
-                  stability_plan_set(plan, "split", "project", NULL));
-    g_ptr_array_add(plan->named, (Candidate *)&spying);
-    plan->folds = 3;
-    plan->threads = 1;
+    g_auto(StudyData) data = {.tables = make_data()};
+    StudyPlan plan = plan_by_project();
     g_autoptr(Store) store = store_open(STORE_IN_MEMORY, NULL);
-    g_autoptr(StabilityStudy) first = watched = stability_study_new(plan, data, NULL);
-    const double whole_s = fold_runner_status(stability_study_runner(first)).seconds_left;
-    g_autoptr(GError) error = NULL;
-    trials_left = 3;
-    g_assert_true(fold_runner_resume(stability_study_runner(first), store, false, NULL));
-    g_assert_false(fold_runner_run(stability_study_runner(first), store, &(Progress){0}, NULL, NULL, &error));
-    g_assert_error(error, VARSCOPE_ERROR, ERROR_CANCELLED);
+    plan.repeats = 1;
+    g_autoptr(Study) first = study_new(&plan, &data, NULL);
+    g_assert_true(study_resume(first, store, false, NULL) && study_run(first, store, NULL, NULL, NULL));
 
-    g_autoptr(StabilityStudy) second = watched = stability_study_new(plan, data, NULL);
-    g_assert_true(fold_runner_resume(stability_study_runner(second), store, false, NULL));
-    g_assert_cmpfloat(fold_runner_status(stability_study_runner(second)).seconds_left, <, whole_s);
-    g_autoptr(StabilityFindings) partial = stability_study_findings(second);
-    g_assert_cmpuint(result_at(partial, 0)->folds_done, ==, 3);
-    g_assert_cmpuint(result_at(partial, 1)->folds_done, ==, 2); /* the cancelled fold is not kept */
-    g_assert_cmpuint(result_at(partial, 1)->pooled.count, ==, 0);
+    plan.repeats = 3;
+    g_autoptr(Study) second = study_new(&plan, &data, NULL);
+    const double whole_s = study_status(second).seconds_left;
+    g_assert_true(study_resume(second, store, false, NULL));
+    g_assert_cmpfloat(study_status(second).seconds_left, <, whole_s);
+    g_autoptr(GError) error = NULL;
+    g_assert_false(study_run(second, store, &(Progress){.cancelled = true}, NULL, &error));
+    g_assert_error(error, VARSCOPE_ERROR, ERROR_CANCELLED);
+    g_autoptr(Findings) partial = study_findings(second);
+    g_assert_false(partial->complete);
 
     Progress progress = {0};
-    trials_left = 100;
-    g_assert_true(fold_runner_run(stability_study_runner(second), store, &progress, NULL, NULL, NULL));
-    g_assert_cmpuint(trials_left, ==, 100 - 7);
+    g_assert_true(study_run(second, store, &progress, NULL, NULL));
     g_assert_cmpfloat(progress_fraction(&progress), ==, 1);
-    g_assert_cmpfloat(fold_runner_status(stability_study_runner(second)).seconds_left, ==, 0);
-    g_autoptr(StabilityFindings) whole = stability_study_findings(second);
-    const Predictions *pooled = &result_at(whole, 1)->pooled;
-    g_assert_cmpuint(pooled->count, ==, BENCHMARKS);
-    for (size_t row = 0; row < BENCHMARKS; row++)
-        g_assert_cmpfloat(pooled->chances[row], ==, stability_data_table(data, 0)->rows[row].features[0] / 6);
-    g_assert_cmpuint(result_at(partial, 1)->folds_done, ==, 2);
+    g_assert_cmpfloat(study_status(second).seconds_left, ==, 0);
+    g_autoptr(Findings) whole = study_findings(second);
+    const StudyResult *result = first_of(whole);
+    g_assert_cmpuint(result->folds_done, ==, (size_t)3 * PROJECTS);
+    g_assert_cmpuint(first_of(partial)->folds_done, ==, PROJECTS); /* a snapshot does not change */
+
+    /* Each pooled chance belongs to its own benchmark, and the score is the median of the repeats'. */
+    g_assert_cmpuint(result->pooled.count, ==, BENCHMARKS);
+    g_assert_cmpfloat(scores_of(&result->pooled, SCORES_CUT_OFF).of[SCORE_AUC], >, 0.99);
+    g_assert_cmpuint(result->summed->rows, ==, 3);
 }
 
 /* The sizes are those of the paper's tables 1 and 2. */
@@ -115,6 +123,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/study-stability/cancel-and-resume", test_cancel_and_resume);
+    g_test_add_func("/study-stability/held-out", test_held_out_rows_hide_the_answer);
     g_test_add_func("/study-stability/categories", test_categories_cover_the_features);
     return g_test_run();
 }

@@ -150,6 +150,12 @@ static const Action general_actions[] = {
     {.run = NULL},
 };
 
+static const Action *campaign_actions_of(const App *app)
+{
+    static const Action none = {.run = NULL};
+    return app->screen->own_keys ? &none : campaign_actions;
+}
+
 static bool applies(const Action *action, const App *app)
 {
     return !action->applies || action->applies(app);
@@ -157,7 +163,7 @@ static bool applies(const Action *action, const App *app)
 
 void actions_run(App *app, Input input)
 {
-    const Action *const tables[] = {app->screen->actions, campaign_actions, general_actions};
+    const Action *const tables[] = {app->screen->actions, campaign_actions_of(app), general_actions};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         for (const Action *action = tables[i]; action->run; action++) {
             for (const Key *key = action->keys; *key; key++) {
@@ -189,7 +195,7 @@ void actions_draw_bar(const App *app, Surface *surface, Rect line)
 {
     g_autoptr(GArray) hints = g_array_new(FALSE, FALSE, sizeof(Hint));
     collect_hints(hints, app->screen->actions, app);
-    collect_hints(hints, campaign_actions, app);
+    collect_hints(hints, campaign_actions_of(app), app);
     guint droppable = hints->len;
     collect_hints(hints, general_actions, app);
     while (droppable > 0 && total_width(hints, 0) > line.width)
@@ -241,7 +247,8 @@ static void show_help(App *app, G_GNUC_UNUSED Input input)
 {
     Sheet *sheet = sheet_new();
     explain_actions(sheet, _("On this screen"), app->screen->actions);
-    explain_actions(sheet, _("Campaigns"), campaign_actions);
+    if (!app->screen->own_keys)
+        explain_actions(sheet, _("Campaigns"), campaign_actions);
     explain_actions(sheet, _("Getting around"), general_actions);
     explain_words(sheet);
     app_open_dialog(app, dialog_pager(_("Help"), sheet));

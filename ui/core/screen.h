@@ -22,6 +22,7 @@ typedef struct {
     void (*draw)(App *app, Surface *surface, Rect body);
     const Action *actions;
     bool own_cursor;   /* the arrows move its memory's cursor, rather than choose a benchmark */
+    bool own_keys;     /* the keys that act on campaigns are off */
     size_t state_size; /* of its memory's state */
     void (*clear_state)(void *state); /* frees what the state holds; or NULL */
 } Screen;

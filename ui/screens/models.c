@@ -3,85 +3,99 @@
 
 #include "base/error.h"
 
-Guide *guide_of(const App *app)
+ModelsScreen *models_screen(const App *app)
 {
-    Guide *guide = app_state((App *)app);
-    if (!guide->app) {
-        guide->app = (App *)app;
-        guide->cursors[STEP_QUESTION].count = TOPIC_COUNT; /* keys may come before the first frame */
-        guide->extras = g_ptr_array_new_with_free_func((GDestroyNotify)experiment_drop);
+    ModelsScreen *screen = app_state((App *)app);
+    if (!screen->app) {
+        screen->app = (App *)app;
+        screen->cursors[STEP_QUESTION].count = STUDY_KINDS; /* keys may come before the first frame */
+        screen->follow_ups = g_ptr_array_new_with_free_func((GDestroyNotify)study_task_drop);
     }
-    return guide;
+    return screen;
 }
 
-static void clear_guide(void *state)
+static void clear_screen(void *state)
 {
-    Guide *guide = state;
-    g_clear_pointer(&guide->extras, g_ptr_array_unref);
-    g_clear_pointer(&guide->offers, g_ptr_array_unref);
-    g_clear_pointer(&guide->study, experiment_drop);
-    g_clear_pointer(&guide->material, material_unref);
+    ModelsScreen *screen = state;
+    g_clear_pointer(&screen->follow_ups, g_ptr_array_unref);
+    g_clear_pointer(&screen->offers, g_ptr_array_unref);
+    g_clear_pointer(&screen->task, study_task_drop);
+    g_clear_pointer(&screen->offer, offer_unref);
 }
 
-Experiment *guide_running(const Guide *guide)
+StudyTask *models_running(const ModelsScreen *screen)
 {
-    for (guint i = 0; i < guide->extras->len; i++)
-        if (((const Experiment *)guide->extras->pdata[i])->running)
-            return guide->extras->pdata[i];
-    return guide->study && guide->study->running ? guide->study : NULL;
+    for (guint i = 0; i < screen->follow_ups->len; i++)
+        if (((const StudyTask *)screen->follow_ups->pdata[i])->running)
+            return screen->follow_ups->pdata[i];
+    return screen->task && screen->task->running ? screen->task : NULL;
+}
+
+const Leaderboard *models_leaderboard(const ModelsScreen *screen)
+{
+    const Findings *findings = screen->task ? screen->task->view.findings : NULL;
+    if (!findings)
+        return NULL;
+    return screen->other_split ? findings->leaderboards->pdata[0] : findings_main_leaderboard(findings);
+}
+
+const StudyResult *models_selected(const ModelsScreen *screen)
+{
+    const Leaderboard *board = models_leaderboard(screen);
+    for (size_t row = 0; board && row < board->results->len; row++) {
+        const StudyResult *result = board->results->pdata[row];
+        if (screen->model ? result->name == screen->model : !result->baseline)
+            return result;
+    }
+    return NULL;
 }
 
 static void draw(App *app, Surface *surface, Rect body)
 {
-    Guide *guide = guide_of(app);
-    const bool had_offer = guide->offered != NULL;
-    guide->offered = NULL;
-    if (guide->study)
-        experiment_watch(guide->study);
-    for (guint i = 0; i < guide->extras->len; i++)
-        experiment_watch(guide->extras->pdata[i]);
-    (guide->step == STEP_RESULTS ? board_draw : setup_draw)(guide, surface, body);
-    app->changed |= had_offer != (guide->offered != NULL); /* the bar of keys was drawn first */
+    ModelsScreen *screen = models_screen(app);
+    const bool had_offer = screen->offered != NULL;
+    screen->offered = NULL;
+    if (screen->task)
+        study_task_watch(screen->task);
+    for (guint i = 0; i < screen->follow_ups->len; i++)
+        study_task_watch(screen->follow_ups->pdata[i]);
+    (screen->step == STEP_RESULTS ? results_draw : setup_draw)(screen, surface, body);
+    app->changed |= had_offer != (screen->offered != NULL); /* the bar of keys was drawn first */
 }
 
 static bool is_choosing(const App *app)
 {
-    return guide_of(app)->step < STEP_CANDIDATES;
+    return models_screen(app)->step < STEP_CANDIDATES;
 }
 
 static bool is_selecting(const App *app)
 {
-    return guide_of(app)->step == STEP_CANDIDATES;
-}
-
-static bool has_threshold(const App *app)
-{
-    return is_selecting(app) && guide_of(app)->material->topic == TOPIC_STABILITY;
+    return models_screen(app)->step == STEP_CANDIDATES;
 }
 
 static bool has_results(const App *app)
 {
-    return guide_of(app)->step == STEP_RESULTS && guide_selected(guide_of(app));
+    return models_screen(app)->step == STEP_RESULTS && models_selected(models_screen(app));
 }
 
 static bool has_cut_off(const App *app)
 {
-    return has_results(app) && guide_of(app)->material->topic == TOPIC_STABILITY;
+    return has_results(app) && models_screen(app)->offer->plan.kind == STUDY_STABILITY;
 }
 
 static bool has_splits(const App *app)
 {
-    return has_results(app) && guide_of(app)->material->by_project;
+    return has_results(app) && models_screen(app)->task->view.findings->leaderboards->len > 1;
 }
 
 static bool is_complete(const App *app)
 {
-    return has_results(app) && standings_complete(guide_of(app)->study->standings);
+    return has_results(app) && study_task_complete(models_screen(app)->task);
 }
 
 static bool is_running(const App *app)
 {
-    return guide_running(guide_of(app)) != NULL;
+    return models_running(models_screen(app)) != NULL;
 }
 
 static bool can_resume(const App *app)
@@ -91,93 +105,100 @@ static bool can_resume(const App *app)
 
 static bool has_offer(const App *app)
 {
-    return has_results(app) && guide_of(app)->offered && !is_running(app);
+    return has_results(app) && models_screen(app)->offered && !is_running(app);
 }
 
 static bool can_adopt(const App *app)
 {
-    return is_complete(app) && !guide_of(app)->adopting;
+    return is_complete(app) && !models_screen(app)->adopting;
 }
 
 static bool can_go_back(const App *app)
 {
-    return guide_of(app)->step > STEP_QUESTION;
+    return models_screen(app)->step > STEP_QUESTION;
 }
 
 static void move(App *app, Input input)
 {
-    Guide *guide = guide_of(app);
-    Cursor *cursor = &guide->cursors[guide->step];
-    cursor_move(cursor, input);
-    guide->offer_picked |= guide->step == STEP_DATA;
-    if (has_results(app) && cursor->selected < guide_board(guide)->rows->len)
-        guide->model = board_row(guide_board(guide), cursor->selected)->name;
+    ModelsScreen *screen = models_screen(app);
+    Cursor *cursor = &screen->cursors[screen->step];
+    const bool up = input.key == INPUT_UP || input.key == 'k',
+               down = input.key == INPUT_DOWN || input.key == 'j';
+    /* The keys of the plan lie above the list of models. */
+    if (is_selecting(app) && up && cursor->selected == 0) {
+        screen->key_row = screen->key_row ? MAX(screen->key_row - 1, 1) : screen->offer->key_count;
+    } else if (is_selecting(app) && down && screen->key_row) {
+        screen->key_row = (screen->key_row + 1) % (screen->offer->key_count + 1);
+    } else {
+        cursor_move(cursor, input);
+        screen->key_row = 0;
+    }
+    screen->offer_picked |= screen->step == STEP_DATA;
+    const GPtrArray *results = has_results(app) ? models_leaderboard(screen)->results : NULL;
+    if (results && cursor->selected < results->len)
+        screen->model = ((const StudyResult *)results->pdata[cursor->selected])->name;
 }
 
 static void cancel(App *app, G_GNUC_UNUSED Input input)
 {
-    experiment_stop(guide_running(guide_of(app)));
+    study_task_stop(models_running(models_screen(app)));
     app_say(app, "%s", _("The study is cancelled. What it has computed is kept."));
 }
 
 static void go_back(App *app, Input input)
 {
-    Guide *guide = guide_of(app);
-    if (guide->step == STEP_RESULTS && guide->views.open > 0) {
-        guide->views.open = 0;
+    ModelsScreen *screen = models_screen(app);
+    if (screen->step == STEP_RESULTS && screen->tabs.open > 0) {
+        screen->tabs.open = 0;
+        screen->view = VIEW_OVERVIEW;
         return;
     }
     if (is_running(app))
         cancel(app, input);
-    guide->step--;
+    screen->step--;
 }
 
 static void resume(App *app, G_GNUC_UNUSED Input input)
 {
-    experiment_start(guide_of(app)->study);
+    study_task_start(models_screen(app)->task);
 }
 
 static void run_offer(App *app, G_GNUC_UNUSED Input input)
 {
-    experiment_start(guide_of(app)->offered);
+    study_task_start(models_screen(app)->offered);
 }
 
 static void move_view(App *app, Input input)
 {
-    views_move(&guide_of(app)->views, input);
+    ModelsScreen *screen = models_screen(app);
+    views_move(&screen->tabs, input);
+    screen->view = (int)screen->tabs.open - screen->first_view;
 }
 
 static void switch_split(App *app, G_GNUC_UNUSED Input input)
 {
-    Guide *guide = guide_of(app);
-    guide->split = guide->split == FOLDS_RANDOM ? FOLDS_BY_PROJECT : FOLDS_RANDOM;
+    models_screen(app)->other_split ^= true;
 }
 
-static void report_adoption(void *data, const char *sentence, const GError *error)
+static void move_cut_off(App *app, Input input)
 {
-    Guide *guide = data;
-    if (sentence) {
-        guide->adopted = guide->adopting;
-        app_say(guide->app, "%s", sentence);
-    } else {
-        Sheet *sheet = sheet_new();
-        sheet_paragraph(sheet, STYLE_PLAIN, error->message);
-        app_open_dialog(guide->app, dialog_pager(_("The default has not changed"), sheet));
-    }
-    guide->adopting = NULL;
+    ModelsScreen *screen = models_screen(app);
+    const int moved = screen->cut_off_steps + (input.key == '[' || input.key == '<' ? -1 : 1);
+    screen->cut_off_steps = CLAMP(moved, 1 - CUT_OFF_STEPS / 2, CUT_OFF_STEPS / 2 - 1);
 }
 
-static void adopt(App *app, G_GNUC_UNUSED Input input)
+static void make_default(App *app, Input input)
 {
-    Guide *guide = guide_of(app);
-    guide->adopting = guide_selected(guide)->name;
-    experiment_adopt(guide->study, guide->adopting, guide->split, report_adoption, guide);
+    study_task_make_default(models_screen(app),
+                            input.key == 'u' ? NULL : models_selected(models_screen(app)));
 }
 
-static void undo_adoption(App *app, G_GNUC_UNUSED Input input)
+static void explain(App *app, G_GNUC_UNUSED Input input)
 {
-    Guide *guide = guide_of(app);
-    experiment_adopt(guide->study, NULL, guide->split, report_adoption, guide);
+    const ModelsScreen *screen = models_screen(app);
+    const StudyResult *result = models_selected(screen);
+    app_open_dialog(app, dialog_pager(result->name, result_explanation(screen->task->view.findings,
+                                                                       models_leaderboard(screen), result)));
 }
 
 static const Action actions[] = {
@@ -189,31 +210,21 @@ static const Action actions[] = {
      NULL},
     {{INPUT_ENTER}, N_("start"), NULL, setup_go_on, is_selecting, NULL},
     {{INPUT_ENTER}, N_("compute"), NULL, run_offer, has_offer, NULL},
-    {{' ', INPUT_PICK_OPTION},
-     N_("select"),
-     N_("Select a candidate, or leave it out"),
-     setup_toggle,
-     is_selecting,
-     N_("Space")},
+    {{' '}, N_("select"), N_("Select a candidate, or leave it out"), setup_toggle, is_selecting, N_("Space")},
     {{'a'}, N_("all"), N_("Select every candidate, or none"), setup_toggle_all, is_selecting, NULL},
-    {{INPUT_RIGHT, INPUT_LEFT, INPUT_PICK_VIEW},
-     N_("threshold"),
-     NULL,
-     setup_move_threshold,
-     has_threshold,
-     "←→"},
+    {{INPUT_RIGHT, INPUT_LEFT, INPUT_PICK_OPTION}, N_("option"), NULL, setup_change_key, is_selecting, "←→"},
     {{'x'}, N_("cancel"), N_("Cancel the study; what it has computed is kept"), cancel, is_running, NULL},
     {{'r'}, N_("resume"), N_("Resume a study that was cancelled"), resume, can_resume, NULL},
     {{'d'},
      N_("make default"),
      N_("Make the selected model the default in this store"),
-     adopt,
+     make_default,
      can_adopt,
      NULL},
-    {{'u'}, NULL, N_("Undo that, and go back to the usual model"), undo_adoption, can_adopt, NULL},
+    {{'u'}, NULL, N_("Undo that, and go back to the usual model"), make_default, can_adopt, NULL},
     {{INPUT_RIGHT, INPUT_LEFT, 'v', INPUT_PICK_VIEW},
      N_("view"),
-     N_("Show the next or the previous view; among candidates, change the threshold"),
+     N_("Show the next or the previous view; among candidates, change an option"),
      move_view,
      has_results,
      "←→"},
@@ -224,15 +235,15 @@ static const Action actions[] = {
      has_splits,
      NULL},
     {{']', '[', '>', '<'},
-     NULL,
+     N_("cut-off"),
      N_("Move the cut-off of the confusion matrix and the curves"),
-     stability_move_cut_off,
+     move_cut_off,
      has_cut_off,
      "[ ]"},
     {{INPUT_ENTER, 'i'},
      N_("explain"),
      N_("Show the model's figures and the whole recommendation"),
-     board_explain,
+     explain,
      has_results,
      "i"},
     {{INPUT_ESCAPE}, N_("back"), N_("Go back a step"), go_back, can_go_back, NULL},
@@ -251,5 +262,6 @@ const Screen screen_models = {6,
                               draw,
                               actions,
                               .own_cursor = true,
-                              .state_size = sizeof(Guide),
-                              .clear_state = clear_guide};
+                              .own_keys = true,
+                              .state_size = sizeof(ModelsScreen),
+                              .clear_state = clear_screen};

@@ -1,7 +1,35 @@
-/* What the files of screen 6 share. */
+/* What the files of screen 6 share. Only the UI thread calls these functions. */
 #pragma once
 
-#include "ui/screens/models_experiment.h"
+#include "study/offers.h"
+#include "ui/core/app.h"
+#include "view/study.h"
+
+/* What a study has found so far, with the figures that are too slow to make while drawing. */
+typedef struct {
+    Findings *findings;
+    GHashTable *overlays; /* once complete: for each result of a distribution, a Document of its best and
+                             worst benchmark */
+} StudyView;
+
+/* A study in the background pool: it is checked and estimated as soon as it is made, and computed on request.
+ */
+typedef struct {
+    App *app;
+    StudyOffer *offer;
+    FollowUp question; /* for a follow-up, which has a `subject` */
+    Facets subject;
+    StudyView view; /* empty until it has been checked */
+    char *error;    /* from the check or from the last run */
+    bool running;   /* or about to */
+
+    /* The rest is private. The pool thread that checks it sets the plan and the study. */
+    Job *job, *peek;
+    bool stale;
+    gint64 peeked_us;
+    StudyPlan plan;
+    Study *study;
+} StudyTask;
 
 typedef enum { STEP_QUESTION, STEP_DATA, STEP_CANDIDATES, STEP_RESULTS, STEP_COUNT } Step;
 
@@ -10,65 +38,66 @@ typedef struct {
     Step step;
     Cursor cursors[STEP_COUNT];
 
-    const char *files[TOPIC_COUNT]; /* that the user chose; interned, or NULL */
+    const char *files[STUDY_KINDS]; /* that the user chose; interned, or NULL */
     gint64 file_choices;            /* how often; choosing a file again reads it again */
-    GPtrArray *offers;              /* the Material in each row of the last frame; NULL in other rows */
-    bool offer_picked;              /* else the cursor goes to the first that has enough */
+    GPtrArray *offers; /* the StudyOffer in each row of the last frame; NULL while one is checked */
+    bool offer_picked; /* else the cursor goes to the first that has enough */
 
-    Material *material;
-    guint32 selection; /* a bit for each of its entrants */
-    size_t threshold;  /* in material_thresholds */
-    Experiment *study; /* NULL while nothing is selected */
+    StudyOffer *offer;
+    guint32 selection;             /* a bit for each of its models */
+    size_t chosen[OFFER_MAX_KEYS]; /* the value of each of its keys */
+    size_t key_row;                /* from 1 while the cursor is on a key, and 0 while it is on a model */
+    StudyTask *task;               /* NULL while nothing is selected */
 
-    GPtrArray *extras;   /* the experiments that views have asked for */
-    Experiment *offered; /* one of them that the last frame offered to run, or NULL */
-    const char *model;   /* the name of the selected one; NULL follows the leader */
-    FoldSplit split;
-    int cut_off_steps; /* from one half */
-    Views views;
+    GPtrArray *follow_ups;
+    StudyTask *offered; /* one of them that the last frame offered to run, or NULL */
+    const char *model;  /* the name of the selected one; NULL follows the leader */
+    bool other_split;   /* than that of the main leaderboard */
+    int cut_off_steps;  /* from one half */
+    Views tabs;
+    int first_view,
+        view; /* the tab of the first view, and the open one counted from there, which outlasts a resize */
     const char *adopting; /* the model that is being trained to be the default, or NULL */
     const char *adopted;  /* the one that has been */
-} Guide;
+} ModelsScreen;
 
-/* Only while screen 6 is on show. */
-Guide *guide_of(const App *app);
+enum { VIEW_OVERVIEW = -2, CUT_OFF_STEPS = 20 };
+
+/* models.c. Only while screen 6 is on show. */
+ModelsScreen *models_screen(const App *app);
+
+/* Each is NULL if there is none, or none yet. */
+StudyTask *models_running(const ModelsScreen *screen);
+const Leaderboard *models_leaderboard(const ModelsScreen *screen);
+const StudyResult *models_selected(const ModelsScreen *screen);
+
+/* models_task.c. `subject` is NULL unless it is to follow up `question`. */
+StudyTask *study_task_new(const ModelsScreen *screen, FollowUp question, const Facets *subject);
+
+/* Stops it. Its jobs keep what they need until they have ended. */
+void study_task_drop(StudyTask *task);
+
+/* Finished folds stay in the store, so a start after a stop resumes. */
+void study_task_start(StudyTask *task);
+void study_task_stop(StudyTask *task);
+
+/* Call it for each frame that shows the task, to have its view renewed. */
+void study_task_watch(StudyTask *task);
+
+static inline bool study_task_complete(const StudyTask *task)
+{
+    return task->view.findings && task->view.findings->complete;
+}
+
+/* Makes a result of the screen's complete study the store's default or, for NULL, undoes that. */
+void study_task_make_default(ModelsScreen *screen, const StudyResult *result);
 
 /* models_setup.c: the first three steps. */
-void setup_draw(Guide *guide, Surface *surface, Rect body);
+void setup_draw(ModelsScreen *screen, Surface *surface, Rect body);
 void setup_go_on(App *app, Input input);
 void setup_toggle(App *app, Input input);
 void setup_toggle_all(App *app, Input input);
-void setup_move_threshold(App *app, Input input);
+void setup_change_key(App *app, Input input);
 
-/* models_files.c */
-void files_open_picker(Guide *guide, Topic topic);
-
-/* models_board.c: the last step. */
-void board_draw(Guide *guide, Surface *surface, Rect body);
-void board_explain(App *app, Input input);
-
-/* These two are NULL until the study has been checked. */
-const Board *guide_board(const Guide *guide);
-const Standing *guide_selected(const Guide *guide);
-
-/* NULL if none is. */
-Experiment *guide_running(const Guide *guide);
-
-/* What the views of the selected model are given. */
-typedef struct {
-    Guide *guide;
-    const Standing *standing;
-} Focus;
-
-/* The complete standings of more computing for the selected model. Until there are any it returns NULL, and
- * draws the offer to compute them, or how far that has come. */
-const Standings *focus_extra(const Focus *focus, Aim aim, const char *explanation, Surface *surface,
-                             Rect area);
-
-/* Draws faint text in as many rows as it takes off the bottom of `area`, if that has room to spare. */
-void focus_footnote(Surface *surface, Rect *area, const char *text);
-
-/* models_distribution.c and models_stability.c */
-enum { DISTRIBUTION_VIEWS = 4, STABILITY_VIEWS = 5 };
-extern const Panel distribution_views[DISTRIBUTION_VIEWS], stability_views[STABILITY_VIEWS];
-void stability_move_cut_off(App *app, Input input);
+/* models_results.c: the last step. */
+void results_draw(ModelsScreen *screen, Surface *surface, Rect body);
