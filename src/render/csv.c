@@ -2,6 +2,7 @@
 #include "render/render.h"
 
 #include "base/csv.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,9 +34,9 @@ typedef struct {
 
 static void write_text(Writer *writer, const char *text, const char *suffix)
 {
-    g_autofree char *whole = g_strconcat(text, suffix, NULL), *valid = g_utf8_make_valid(whole, -1);
+    g_autofree char *whole = g_strconcat(text, suffix, NULL), *safe = text_safe(whole);
     fputs(writer->begun ? "," : "", writer->stream);
-    csv_write_text(writer->stream, valid);
+    csv_write_text(writer->stream, safe);
     writer->begun = true;
 }
 

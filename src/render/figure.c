@@ -161,3 +161,11 @@ GPtrArray *figure_painting_order(const Figure *figure)
                 g_ptr_array_add(order, figure->layers->pdata[i]);
     return order;
 }
+
+const FigureLayer *figure_find_layer(const Figure *figure, LayerKind kind)
+{
+    for (guint i = 0; i < figure->layers->len; i++)
+        if (((const FigureLayer *)figure->layers->pdata[i])->kind == kind)
+            return figure->layers->pdata[i];
+    return NULL;
+}

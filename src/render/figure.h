@@ -110,6 +110,9 @@ static inline const FigureItem *layer_item(const FigureLayer *layer, size_t inde
  * those under the data, of which the first layer is on top. Free the array alone. */
 GPtrArray *figure_painting_order(const Figure *figure);
 
+/* The first of that kind, or NULL. */
+const FigureLayer *figure_find_layer(const Figure *figure, LayerKind kind);
+
 /* Whether its bars, intervals and boxes lie on their side. */
 static inline bool figure_is_sideways(const Figure *figure)
 {

@@ -279,7 +279,7 @@ static void write_item_labels(const Picture *picture, const FigureLayer *layer, 
         if (layer->kind == LAYER_MARKS && !(item->low < item->high))
             y = *mark_y += LINE;
         const bool fits = x + 6 + LETTER * surface_measure(item->label) <= WIDTH;
-        if (layer->kind == LAYER_HEAT)
+        if (layer->kind == LAYER_HEAT && !isnan(y))
             write_label(picture->out, (Point){x, y}, "middle", STYLE_PLAIN, item->label);
         else if (!isnan(y))
             write_label(picture->out, (Point){x + (fits ? 6 : -6), y}, fits ? "start" : "end", STYLE_PLAIN,
@@ -393,7 +393,8 @@ static double write_picture(GString *out, const Figure *figure)
     for (guint i = 0; i < layers->len; i++)
         write_layer(&picture, layers->pdata[i]);
     g_string_append(out, "</svg>");
-    double mark_y = picture.top - 4;
+    /* Steps rise to the top, and leave room at the foot. */
+    double mark_y = figure_find_layer(figure, LAYER_STEPS) ? picture.bottom - 2 * LINE : picture.top - 4;
     for (guint i = 0; i < figure->layers->len; i++)
         write_item_labels(&picture, figure->layers->pdata[i], &mark_y);
     return picture.bottom + MARGIN_BOTTOM + write_legend(out, figure, picture.bottom + MARGIN_BOTTOM + 2);

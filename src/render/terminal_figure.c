@@ -108,8 +108,7 @@ static void write_y_label(const Field *plot, int row, Style style, const char *t
     surface_write_right(plot->surface, &line, style, fitted);
 }
 
-/* Only the top `rows` get labels. */
-static void draw_y_axis(const Field *plot, const FigureAxis *axis, int rows)
+static void draw_y_axis(const Field *plot, const FigureAxis *axis)
 {
     const Rect field = plot->field;
     surface_fill(plot->surface, (Rect){field.x - 1, field.y, 1, field.height}, U'│', STYLE_RULE);
@@ -119,11 +118,11 @@ static void draw_y_axis(const Field *plot, const FigureAxis *axis, int rows)
     if (axis->categories->len > 0 || axis->unlabelled)
         return;
 
-    const Ticks ticks = axis_ticks(&plot->y, MIN((field.height + 1) / 4 + 2, 7));
+    const Ticks ticks = axis_ticks(&plot->y, MIN(field.height / 3 + 2, 7));
     const bool percent = g_str_equal(ticks.unit, UNIT_PERCENT);
     const char *title = surface_measure(axis->title) < plot->gutter ? axis->title : "";
     const char *unit = percent ? "" : *ticks.unit ? ticks.unit : title;
-    int free_row = field.y + rows;
+    int free_row = field.y + field.height;
     for (size_t i = 0; i < ticks.count; i++) {
         const int row = row_of(plot, ticks.at[i].value);
         if (row >= free_row || (row == field.y && *unit))
@@ -347,14 +346,6 @@ static void draw_legend(const Figure *figure, Surface *surface, Rect *line, Rect
     }
 }
 
-static const FigureLayer *find_layer(const Figure *figure, LayerKind kind)
-{
-    for (guint i = 0; i < figure->layers->len; i++)
-        if (((const FigureLayer *)figure->layers->pdata[i])->kind == kind)
-            return figure->layers->pdata[i];
-    return NULL;
-}
-
 /* A cell cannot hold both a bar and a curve, so the histogram gets the lowest third, with a scale of its own.
  */
 static void draw_histogram_apart(Field *plot, const FigureLayer *histogram)
@@ -371,8 +362,6 @@ static void draw_histogram_apart(Field *plot, const FigureLayer *histogram)
     draw_histogram(&strip, histogram);
     const Rect field = strip.field;
     surface_fill(plot->surface, (Rect){field.x - 1, field.y, 1, field.height}, U'│', STYLE_RULE);
-    surface_put(plot->surface, field.x - 1, field.y, U'┤', STYLE_RULE);
-    write_y_label(&strip, field.y, STYLE_FAINT, axis_format(strip.y.high, strip.y.unit).text);
 }
 
 static int gutter_width(const Figure *figure, int room)
@@ -386,7 +375,7 @@ static int gutter_width(const Figure *figure, int room)
 static void draw_notes(const Figure *figure, const Field *plot)
 {
     /* Steps rise to the top right, and other curves sink there. */
-    const int row = find_layer(figure, LAYER_STEPS) ? plot->field.height * 3 / 4 : 0;
+    const int row = figure_find_layer(figure, LAYER_STEPS) ? plot->field.height * 3 / 4 : 0;
     Rect line = {plot->field.x, plot->field.y + row, plot->field.width, 1};
     if (figure->note_above) {
         surface_write_right(plot->surface, &line, STYLE_WARNING, " ▸");
@@ -414,11 +403,11 @@ void figure_draw(const Figure *figure, Surface *surface, Rect *legend, Rect area
                   figure_scale(figure, &figure->y),
                   figure_is_sideways(figure)};
     draw_x_axis(&plot, &figure->x);
-    const FigureLayer *apart = find_layer(figure, LAYER_LINE) ? find_layer(figure, LAYER_HISTOGRAM) : NULL;
+    const FigureLayer *apart =
+        figure_find_layer(figure, LAYER_LINE) ? figure_find_layer(figure, LAYER_HISTOGRAM) : NULL;
     if (apart)
         draw_histogram_apart(&plot, apart);
-    /* A 0 just above the histogram's top would seem to be its label. */
-    draw_y_axis(&plot, &figure->y, plot.field.height - (apart != NULL));
+    draw_y_axis(&plot, &figure->y);
 
     g_autoptr(GPtrArray) layers = figure_painting_order(figure);
     for (guint i = 0; i < layers->len; i++)

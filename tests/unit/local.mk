@@ -22,6 +22,7 @@ unit_tests += \
 	tests/unit/predict_shapes \
 	tests/unit/predict_stability \
 	tests/unit/remote_transport \
+	tests/unit/render \
 	tests/unit/results_comparison \
 	tests/unit/results_explain \
 	tests/unit/results_verdict \
