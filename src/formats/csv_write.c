@@ -8,8 +8,7 @@
 typedef struct {
     const RunSource *source;
     FILE *stream;
-    double *cells;               /* one for each metric */
-    const GPtrArray *parameters; /* their names */
+    double *cells; /* one for each metric */
 } Sheet;
 
 static void write_name(FILE *stream, const char *name)
@@ -18,25 +17,9 @@ static void write_name(FILE *stream, const char *name)
     fputc(',', stream);
 }
 
-/* In the order in which they first appear. */
-static GPtrArray *parameter_names(const RunSource *source)
+static void write_header(const RunSource *source, FILE *stream)
 {
-    GPtrArray *names = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < source->benchmarks->len; i++) {
-        const GPtrArray *all = source->benchmarks->pdata[i];
-        for (guint j = 0; j < all->len; j++) {
-            const Parameters *parameters = &((const Series *)all->pdata[j])->parameters;
-            for (size_t k = 0; k < parameters->count; k++)
-                if (g_hash_table_add(seen, parameters->items[k].name))
-                    g_ptr_array_add(names, parameters->items[k].name);
-        }
-    }
-    return names;
-}
-
-static void write_header(const RunSource *source, const GPtrArray *parameters, FILE *stream)
-{
+    const GPtrArray *parameters = source->parameters;
     fprintf(stream, "%ssystem,benchmark,%s", source->campaigns->len > 1 ? "campaign," : "",
             parameters->len > 0 ? COLUMN_BASE_NAME "," : "");
     for (guint i = 0; i < parameters->len; i++) {
@@ -73,10 +56,10 @@ static void write_row(const RunPlace *place, const Run *run, void *data)
         write_name(stream, place->campaign->name);
     write_name(stream, place->benchmark->system);
     write_name(stream, place->benchmark->name);
-    if (sheet->parameters->len > 0)
+    if (source->parameters->len > 0)
         write_name(stream, place->benchmark->base_name);
-    for (guint i = 0; i < sheet->parameters->len; i++) {
-        const char *value = parameters_get(&place->benchmark->parameters, sheet->parameters->pdata[i]);
+    for (guint i = 0; i < source->parameters->len; i++) {
+        const char *value = parameters_get(&place->benchmark->parameters, source->parameters->pdata[i]);
         write_name(stream, value ? value : "");
     }
     if (!counted)
@@ -105,7 +88,6 @@ static void write_row(const RunPlace *place, const Run *run, void *data)
 bool csv_write_runs(const RunSource *source, FILE *stream, GError **error)
 {
     g_autofree double *cells = g_new(double, source->metrics->len);
-    g_autoptr(GPtrArray) parameters = parameter_names(source);
-    write_header(source, parameters, stream);
-    return run_source_each(source, write_row, &(Sheet){source, stream, cells, parameters}, error);
+    write_header(source, stream);
+    return run_source_each(source, write_row, &(Sheet){source, stream, cells}, error);
 }

@@ -8,11 +8,10 @@
 typedef struct {
     const RunSource *source;
     FILE *stream;
-    bool with_systems;
     GPtrArray *units;  /* one for each metric */
     GHashTable *taken; /* the names so far, with their packages */
     GRegex *go_name;
-    const Series *benchmark; /* of the last line, whose package and name these are */
+    StoreId benchmark; /* of the last line, whose package and name these are */
     char *package, *name;
 } GoWriter;
 
@@ -55,7 +54,7 @@ static void begin_benchmark(GoWriter *writer, const RunPlace *place)
     g_autoptr(GString) name = g_string_new(parts[2]);
     if (writer->source->campaigns->len > 1)
         append_key(name, "campaign", place->campaign->name);
-    if (writer->with_systems)
+    if (writer->source->spans_systems)
         append_key(name, "system", place->benchmark->system);
     const size_t length = name->len;
     for (unsigned number = 1;
@@ -68,7 +67,7 @@ static void begin_benchmark(GoWriter *writer, const RunPlace *place)
     g_free(writer->name);
     writer->package = g_strdup(package);
     writer->name = g_strconcat(name->str, cpus, NULL);
-    writer->benchmark = place->benchmark;
+    writer->benchmark = place->benchmark->id;
 }
 
 static void write_line(const RunPlace *place, const Run *run, void *data)
@@ -76,7 +75,7 @@ static void write_line(const RunPlace *place, const Run *run, void *data)
     GoWriter *writer = data;
     if (run->outcome != RUN_GOOD || (isnan(run->time_s) && run->reading_count == 0))
         return;
-    if (place->benchmark != writer->benchmark)
+    if (place->benchmark->id != writer->benchmark)
         begin_benchmark(writer, place);
     fprintf(writer->stream, "%s\t1", writer->name);
     if (isfinite(run->time_s))
@@ -85,14 +84,6 @@ static void write_line(const RunPlace *place, const Run *run, void *data)
         fprintf(writer->stream, "\t%.15g %s", run->readings[i].value,
                 (const char *)writer->units->pdata[run_source_position(writer->source, &run->readings[i])]);
     fputc('\n', writer->stream);
-}
-
-static bool has_several_systems(const RunSource *source)
-{
-    for (guint i = 0; i < source->benchmarks->len; i++)
-        if (series_span_systems(source->benchmarks->pdata[i]))
-            return true;
-    return false;
 }
 
 bool go_write_runs(const RunSource *source, FILE *stream, GError **error)
@@ -107,8 +98,7 @@ bool go_write_runs(const RunSource *source, FILE *stream, GError **error)
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GRegex) go_name =
         g_regex_new("^(?|([-\\w./~]+?)\\.|())(Benchmark(?!\\p{Ll}).*?)((?:-[0-9]+)?)$", 0, 0, NULL);
-    GoWriter writer = {source, stream,  has_several_systems(source), units,
-                       taken,  go_name, .package = g_strdup("")};
+    GoWriter writer = {source, stream, units, taken, go_name, .package = g_strdup("")};
     const bool written = run_source_each(source, write_line, &writer, error);
     g_free(writer.package);
     g_free(writer.name);

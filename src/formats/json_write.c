@@ -13,7 +13,7 @@ typedef struct {
     GPtrArray *keys;      /* quoted, one for each metric */
     GHashTable *machines; /* each one's place in its campaign, from 1, by its id */
     GString *origin;      /* how each run of the present benchmark starts */
-    const Series *origin_of;
+    StoreId origin_of;
     bool counted; /* it is writing the counted runs, and not the others */
     size_t runs;
 } JsonWriter;
@@ -101,7 +101,8 @@ static bool write_campaign(const JsonWriter *writer, guint index, GError **error
     const Campaign *campaign = source->campaigns->pdata[index];
     g_autoptr(GPtrArray) notices = store_notices(source->store, campaign->id, error);
     g_autoptr(GPtrArray) machines = notices ? store_machines(source->store, campaign->id, error) : NULL;
-    if (!machines)
+    g_autoptr(GPtrArray) benchmarks = machines ? run_source_series(source, index, error) : NULL;
+    if (!benchmarks)
         return false;
     if (!source->with_output)
         withhold_from_notices(notices);
@@ -119,7 +120,7 @@ static bool write_campaign(const JsonWriter *writer, guint index, GError **error
     write_text(stream, ", \"by\": ", campaign->by);
     write_notices(stream, notices, 0);
     write_machines(writer, machines);
-    write_benchmarks(stream, source->benchmarks->pdata[index], notices);
+    write_benchmarks(stream, benchmarks, notices);
     fputc('}', stream);
     return true;
 }
@@ -165,8 +166,8 @@ static void write_run(const RunPlace *place, const Run *run, void *data)
     FILE *stream = writer->stream;
     if ((run->outcome == RUN_COUNTED) != writer->counted)
         return;
-    if (place->benchmark != writer->origin_of) {
-        writer->origin_of = place->benchmark;
+    if (place->benchmark->id != writer->origin_of) {
+        writer->origin_of = place->benchmark->id;
         g_autofree char *campaign = quote(place->campaign->name), *system = quote(place->benchmark->system),
                         *benchmark = quote(place->benchmark->name);
         g_string_printf(writer->origin, "\n  {\"campaign\": %s, \"system\": %s, \"benchmark\": %s", campaign,

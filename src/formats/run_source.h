@@ -1,5 +1,5 @@
 /* What a format's writer takes its runs from. It has been through them once, so that a header can name every
- * column, and it holds no run in memory. */
+ * column, and it holds no run, and only one campaign's series, in memory. */
 #pragma once
 
 #include "store/raw.h"
@@ -9,16 +9,21 @@
 typedef struct {
     Store *store;
     const GPtrArray *campaigns;
-    GPtrArray *benchmarks; /* an array of Series for each campaign */
+    GPtrArray *states;     /* see run_source_series */
+    GPtrArray *parameters; /* their names, as they first appear */
     GArray *metrics;       /* of MetricColumn without values: all but `time`, as they first appear */
     GHashTable *positions; /* see run_source_position */
     bool with_output;      /* otherwise the runs and series are without what failed runs printed */
     bool has_rounds, has_processes, has_failures, has_counted;
+    bool spans_systems; /* some campaign does */
 } RunSource;
 
 RunSource *run_source_new(Store *store, const GPtrArray *campaigns, bool with_output, GError **error);
 void run_source_free(RunSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunSource, run_source_free)
+
+/* The Series of the campaign at `index`, as they were when the source was made, though it may have run on. */
+GPtrArray *run_source_series(const RunSource *source, guint index, GError **error);
 
 /* Of the reading's metric, in `metrics`. */
 size_t run_source_position(const RunSource *source, const Reading *reading);

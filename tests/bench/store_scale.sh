@@ -10,13 +10,16 @@ MANY=${VARSCOPE_CAMPAIGNS:-2000}
 
 # make_store FILE CAMPAIGNS: nightly campaigns n1, n2 and so on. Those of the same number are the same in each store.
 make_store() {
-    awk -v count="$2" 'BEGIN {
-        srand(1)
-        print "campaign,benchmark,time_ms"
-        for (c = 1; c <= count; c++) for (b = 1; b <= 200; b++) for (r = 0; r < (c <= 20 ? 10 : 2); r++)
-            printf "n%d,b%d (size=%d),%.4f\n", c, b / 2 + .5, b % 2 + 1, b * (1 + .02 * (rand() + rand() + rand()))
-    }' >nightly.csv
-    varscope import nightly.csv --store "$1" >/dev/null || fail "the import failed"
+    local first
+    for first in $(seq 1 500 "$2"); do # a file may have 200,000 benchmarks
+        awk -v first="$first" -v last="$2" 'BEGIN {
+            srand(first)
+            print "campaign,benchmark,time_ms"
+            for (c = first; c <= last && c < first + 500; c++) for (b = 1; b <= 200; b++) for (r = 0; r < 10; r++)
+                printf "n%d,b%d (size=%d),%.4f\n", c, b / 2 + .5, b % 2 + 1, b * (1 + .02 * (rand() + rand() + rand()))
+        }' >nightly.csv
+        varscope import nightly.csv --store "$1" >/dev/null || fail "the import failed"
+    done
 }
 
 # The supervisor is no child of `run`, so that command is timed by the clock.
@@ -50,8 +53,15 @@ hold_cost report n20
 hold_cost predict n20
 hold_cost run --runs 20 --counters none true 'true 2'
 
-for command in status 'status --json' 'export --format csv' 'export --format json' 'report --json' report; do
+# To analyse them all takes minutes, so the reports are held to printing their first campaigns before the last is read.
+for command in status 'status --json' 'export --format csv' 'export --format json'; do
     # shellcheck disable=SC2086 # several words
     target "MiB at most in $command, of all $MANY campaigns" "$(peak_mebibytes $command --store many.db)" '<=' 64
+done
+for command in report 'report --json'; do
+    TIMEFORMAT=%3R
+    # shellcheck disable=SC2086
+    target "Seconds until $command has printed 1,000 lines" \
+        "$({ time varscope $command --store many.db | head -n 1000 >/dev/null; } 2>&1)" '<=' 2
 done
 exit "$MISSED"
