@@ -26,7 +26,6 @@ libui_a_SOURCES += \
 	ui/screens/campaign_list.c \
 	ui/screens/compare.c \
 	ui/screens/compare_choose.c ui/screens/compare_choose.h \
-	ui/screens/compare_plots.c ui/screens/compare_plots.h \
 	ui/screens/compare_query.c ui/screens/compare_query.h \
 	ui/screens/machines.c ui/screens/machines.h \
 	ui/screens/models.c ui/screens/models.h \

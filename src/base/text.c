@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/error.h"
+
 #include <string.h>
 
 static bool is_control(gunichar character)
@@ -157,4 +159,17 @@ static int compare_texts(const void *a, const void *b)
 void text_sort(GPtrArray *texts)
 {
     g_ptr_array_sort(texts, compare_texts);
+}
+
+char *text_list(const GPtrArray *texts, size_t most)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < texts->len; i++)
+        if (g_hash_table_add(seen, texts->pdata[i]) && g_hash_table_size(seen) <= most)
+            g_string_append_printf(list, "%s%s", i ? ", " : "", (const char *)texts->pdata[i]);
+    const size_t others = g_hash_table_size(seen) - MIN(g_hash_table_size(seen), most);
+    return others
+               ? g_strdup_printf(ngettext("%s and %zu other", "%s and %zu others", others), list->str, others)
+               : g_strdup(list->str);
 }

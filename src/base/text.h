@@ -27,5 +27,8 @@ char *text_quote_word(const char *word);
 /* The entry of a NULL-terminated list that `word` is most likely a misspelling of, or NULL. */
 const char *text_suggest(const char *word, const char *const *known);
 
+/* An array of strings as "a, b, c and 4 others", each once, of which `most` are named. */
+char *text_list(const GPtrArray *texts, size_t most);
+
 /* Sorts an array of strings by their bytes, so alike in every locale. */
 void text_sort(GPtrArray *texts);

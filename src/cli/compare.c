@@ -3,7 +3,9 @@
 #include "cli/gates.h"
 #include "cli/import_flags.h"
 
-#include <unistd.h>
+#include "render/render.h"
+#include "view/comparisons.h"
+#include "json/comparisons.h"
 
 typedef struct {
     Store *store;
@@ -15,7 +17,7 @@ typedef struct {
 static void compare(void *data, Progress *progress)
 {
     Work *work = data;
-    work->result = comparisons_new(work->store, work->request, progress, work->error);
+    work->result = comparisons_find(work->store, work->request, progress, work->error);
 }
 
 static void print(const Invocation *call, const Comparisons *comparisons, bool markdown, bool details)
@@ -26,14 +28,13 @@ static void print(const Invocation *call, const Comparisons *comparisons, bool m
         cli_print_json(root);
         return;
     }
+    g_autoptr(Document) document = document_new();
+    comparisons_describe(comparisons, details || (comparisons->rows->len == 1 && !markdown), document);
     g_autoptr(GString) text = g_string_new(NULL);
     if (markdown)
-        comparisons_write_markdown(comparisons, text);
+        render_markdown(document, text);
     else
-        comparisons_write_text(
-            comparisons,
-            (ComparisonsLayout){cli_width(), details || comparisons->rows->len == 1, !isatty(STDOUT_FILENO)},
-            text);
+        render_text(document, cli_width(), text);
     cli_print("%s", text->str);
 }
 
@@ -44,7 +45,7 @@ static bool parse_margin(const char *text, double *percent, GError **error)
                      text);
 }
 
-/* Comparing files needs no store, so none is made for it. */
+/* A store that is not there is not made. */
 static Store *open_store(Invocation *call, GError **error)
 {
     if (!g_file_test(call->store_path, G_FILE_TEST_EXISTS))
@@ -54,7 +55,7 @@ static Store *open_store(Invocation *call, GError **error)
 
 static ExitStatus run(Invocation *call, GError **error)
 {
-    g_autofree char *metric = NULL, *margin = NULL, *benchmark = NULL, *within = NULL;
+    g_autofree char *metric = NULL, *margin = NULL, *benchmark = NULL, *within = NULL, *by = NULL;
     gboolean details = FALSE, markdown = FALSE;
     Gates gates = {0};
     g_auto(ImportFlags) import_flags = {0};
@@ -66,15 +67,17 @@ static ExitStatus run(Invocation *call, GError **error)
         {"benchmark", 0, 0, G_OPTION_ARG_FILENAME, &benchmark, N_("Compare only this benchmark"), N_("NAME")},
         {"in", 0, 0, G_OPTION_ARG_FILENAME, &within, N_("Look for A and B in this campaign or file"),
          N_("NAME")},
+        {"by", 0, 0, G_OPTION_ARG_FILENAME, &by,
+         N_("Compare each benchmark with itself at this parameter's first value"), N_("NAME")},
         {"details", 0, 0, G_OPTION_ARG_NONE, &details, N_("Show the quantiles of every benchmark"), NULL},
         {"markdown", 0, 0, G_OPTION_ARG_NONE, &markdown, N_("Print a table for a pull request"), NULL},
-        GATE_REGRESSION_OPTION(gates),
-        GATE_UNSTABLE_OPTION(gates),
+        GATE_OPTIONS(gates),
         IMPORT_TABLE_OPTIONS(import_flags),
         G_OPTION_ENTRY_NULL};
     ImportOptions import;
     double margin_percent;
-    if (!cli_parse(call, entries, error) || !import_flags_read(&import_flags, &import, error) ||
+    if (!cli_parse(call, entries, error) || !gates_check_flags(gates, error) ||
+        !import_flags_read(&import_flags, &import, error) ||
         (margin && !parse_margin(margin, &margin_percent, error)))
         return EXIT_USAGE;
     if (markdown && call->json) {
@@ -82,16 +85,18 @@ static ExitStatus run(Invocation *call, GError **error)
         return EXIT_USAGE;
     }
     const ComparisonsRequest request = {
-        .sides = {.names = {call->arguments[0], call->argument_count ? call->arguments[1] : NULL},
-                  .within = within,
-                  .import = &import},
+        .names = {call->arguments[0], call->argument_count ? call->arguments[1] : NULL},
+        .within = within,
+        .import = &import,
+        .keeps_failures = gates.regression || gates.unstable,
+        .by = by,
         .metric = metric,
         .benchmark = benchmark,
         .margin_percent = margin ? &margin_percent : NULL,
         .seed = call->seed_given ? &call->seed : NULL,
     };
-    Work work = {open_store(call, error), &request, NULL, error};
-    if (work.store)
+    Work work = {NULL, &request, NULL, error};
+    if (!comparisons_need_store(&request) || (work.store = open_store(call, error)))
         cli_with_progress(_("Comparing"), compare, &work);
     g_autoptr(Comparisons) comparisons = work.result;
     if (!comparisons)
@@ -105,11 +110,12 @@ const Command command_compare = {
     .usage = "[A [B]]",
     .summary = N_("Say whether B is slower than A"),
     .details =
-        N_("A and B are campaigns, benchmarks, systems or result files. Where a name is ambiguous, put\n"
-           "campaign:, benchmark:, system: or file: before it. Files do not enter the store.\n"
-           "With A alone, each of its benchmarks is compared with its first.\n\n"
+        N_("A and B are campaigns, benchmarks, systems, values such as level=9, or result files. Where a\n"
+           "name is ambiguous, put campaign:, benchmark:, system:, parameter: or file: before it.\n"
+           "With A alone, its benchmarks are compared as in its report, or else each with the first.\n\n"
            "Examples:\n"
            "  varscope compare old.txt new.txt --fail-on-regression\n"
+           "  varscope compare nightly --by build\n"
            "  varscope compare gzip-1 gzip-9 --metric max_rss\n"
            "  varscope compare --in runs.csv system:lab1 system:lab2"),
     .max_arguments = 2,

@@ -119,7 +119,7 @@ static ExitStatus run(Invocation *call, GError **error)
 {
     g_auto(ImportFlags) flags = {0};
     ImportOptions options;
-    if (!import_flags_parse(call, &flags, &options, error))
+    if (!import_flags_parse(call, &flags, &options, NULL, error))
         return EXIT_USAGE;
     if (call->argument_count == 1 ? g_str_equal(call->arguments[0], "-")
                                   : call->argument_count == 0 && input_is_piped())

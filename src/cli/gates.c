@@ -1,55 +1,129 @@
 #include "cli/gates.h"
 
-#include "view/result_words.h"
-
 #include "view/comparison_words.h"
 
-static bool passes_stability(const char *benchmark, const char *campaign, Verdict verdict)
+typedef struct {
+    Gates gates;
+    const char *metric;
+    size_t results, pairs; /* that were looked at */
+    bool failed, failed_on_evidence;
+} Check;
+
+bool gates_check_flags(Gates gates, GError **error)
 {
-    if (verdict == VERDICT_STABLE)
-        return true;
-    cli_warn(verdict == VERDICT_PENDING ? _("--fail-on-unstable cannot judge \"%s\" in %s: its verdict is %s")
-                                        : _("--fail-on-unstable: the verdict on \"%s\" in %s is %s"),
-             benchmark, campaign, verdict_label(verdict));
-    return verdict == VERDICT_PENDING;
+    return !gates.allow_undecided || gates.regression || gates.unstable ||
+           error_set(error, ERROR_INPUT,
+                     _("--allow-undecided needs --fail-on-regression or --fail-on-unstable"));
+}
+
+/* Takes `reason`. */
+static void fail(Check *check, const char *flag, GateFinding finding, char *reason)
+{
+    cli_warn(gate_cannot_judge(finding) ? _("%s cannot judge: %s") : _("%s: %s"), flag, reason);
+    check->failed = true;
+    check->failed_on_evidence |= !gate_cannot_judge(finding);
+    g_free(reason);
+}
+
+static ExitStatus conclude(const Check *check)
+{
+    if (check->failed && !check->failed_on_evidence)
+        cli_warn(_("--allow-undecided passes what cannot be judged"));
+    return check->failed ? EXIT_GATE : EXIT_DONE;
+}
+
+static void check_result(const Result *result, void *data)
+{
+    Check *check = data;
+    const GateFinding finding = gate_judge_result(result);
+    check->results++;
+    if (gates_fail_on(check->gates, finding))
+        fail(check, "--fail-on-unstable", finding, gate_describe_result(result, check->metric, finding));
+}
+
+/* A benchmark that failed needs no baseline to fail the gate. */
+static void check_not_failed(const Result *result, void *data)
+{
+    Check *check = data;
+    if (gate_judge_result(result) == GATE_FAILED)
+        fail(check, "--fail-on-regression", GATE_FAILED,
+             gate_describe_result(result, check->metric, GATE_FAILED));
+}
+
+static void check_rows(Check *check, const Comparisons *comparisons, const GPtrArray *rows)
+{
+    for (guint i = 0; i < rows->len; i++, check->pairs++) {
+        const GateFinding finding = gate_judge_row(rows->pdata[i]);
+        if (gates_fail_on(check->gates, finding))
+            fail(check, "--fail-on-regression", finding,
+                 gate_describe_row(comparisons, rows->pdata[i], finding));
+    }
+}
+
+/* `seen` holds the results that have been checked. */
+static void check_sides(Check *check, const Comparisons *comparisons, const GPtrArray *rows, GHashTable *seen)
+{
+    for (guint i = 0; i < rows->len; i++) {
+        const ComparisonRow *row = rows->pdata[i];
+        for (SideName side = 0; side < SIDE_COUNT; side++)
+            if (row->sides[side] && g_hash_table_add(seen, (void *)row->sides[side]))
+                check_result(row->sides[side], check);
+        if (!row->sides[SIDE_B] && gates_fail_on(check->gates, GATE_MISSING))
+            fail(check, "--fail-on-unstable", GATE_MISSING,
+                 gate_describe_row(comparisons, row, GATE_MISSING));
+    }
 }
 
 ExitStatus gates_check_comparisons(Gates gates, const Comparisons *comparisons)
 {
-    bool passed = true;
-    for (guint i = 0; i < comparisons->rows->len; i++) {
-        const ComparisonRow *row = comparisons->rows->pdata[i];
-        if (gates.regression && row->comparison->outcome == OUTCOME_SLOWER) {
-            cli_warn(_("--fail-on-regression: \"%s\" is %s (%s)"), row->title,
-                     outcome_label(OUTCOME_SLOWER, row->timed),
-                     ratio_format_change(row->comparison->ratio).text);
-            passed = false;
-        }
-        const SideName first = comparisons->against_first && i > 0 ? SIDE_B : SIDE_A;
-        for (SideName name = first; gates.unstable && name < SIDE_COUNT; name++)
-            passed &= passes_stability(row->sides[name].benchmark, row->sides[name].campaign,
-                                       row->sides[name].stability);
+    Check check = {gates, .metric = comparisons->metric};
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    if (gates.regression) {
+        check_rows(&check, comparisons, comparisons->rows);
+        check_rows(&check, comparisons, comparisons->left_out);
     }
-    return passed ? EXIT_DONE : EXIT_GATE;
+    if (gates.unstable) {
+        check_sides(&check, comparisons, comparisons->rows, seen);
+        check_sides(&check, comparisons, comparisons->left_out, seen);
+    }
+    return conclude(&check);
 }
 
-typedef struct {
-    const ResultOptions *options;
-    bool passed;
-} StabilityCheck;
-
-static void check_result(const Result *result, void *data)
+ExitStatus gates_check_campaigns(Gates gates, Store *store, const GPtrArray *campaigns,
+                                 const ResultOptions *options, GError **error)
 {
-    StabilityCheck *check = data;
-    check->passed &= passes_stability(result->series->name, result->campaign->name, result->verdict);
-}
-
-ExitStatus gates_check_stability(Store *store, const GPtrArray *campaigns, const ResultOptions *options,
-                                 GError **error)
-{
-    StabilityCheck check = {options, true};
-    for (guint i = 0; i < campaigns->len; i++)
-        if (!results_visit(store, campaigns->pdata[i], options, check_result, &check, NULL, error))
+    ResultOptions wanted = options ? *options : (ResultOptions){0};
+    wanted.without_modes = true;
+    const ComparisonsRequest request = {.metric = wanted.metric, .benchmark = wanted.benchmark};
+    Check check = {gates, .metric = results_chosen_metric(&wanted)};
+    for (guint i = 0; i < campaigns->len; i++) {
+        const Campaign *campaign = campaigns->pdata[i];
+        const size_t earlier_results = check.results;
+        if (gates.unstable && !results_visit(store, campaign, &wanted, check_result, &check, NULL, error))
             return EXIT_FAILED;
-    return check.passed ? EXIT_DONE : EXIT_GATE;
+        if (gates.unstable && check.results == earlier_results && gates_fail_on(gates, GATE_NO_RUNS))
+            fail(&check, "--fail-on-unstable", GATE_NO_RUNS,
+                 g_strdup_printf(_("%s has no runs."), campaign->name));
+        if (!gates.regression)
+            continue;
+        g_autoptr(Comparisons) comparisons =
+            comparisons_of_campaign(store, campaign->id, &request, NULL, error);
+        if (!comparisons)
+            return EXIT_FAILED;
+        check_rows(&check, comparisons, comparisons->rows);
+        check_rows(&check, comparisons, comparisons->left_out);
+        if (comparisons->pairing == PAIRING_NONE &&
+            !results_visit(store, campaign, &wanted, check_not_failed, &check, NULL, error))
+            return EXIT_FAILED;
+    }
+    if (gates.unstable && campaigns->len == 0 && gates_fail_on(gates, GATE_NO_RUNS))
+        fail(&check, "--fail-on-unstable", GATE_NO_RUNS, g_strdup(_("there is no campaign.")));
+    if (gates.regression && check.pairs == 0 && !check.failed_on_evidence) {
+        error_set(error, ERROR_INPUT,
+                  _("--fail-on-regression has nothing to compare here; name the sides with \"varscope "
+                    "compare A B\", "
+                    "or a parameter with its --by"));
+        return EXIT_USAGE;
+    }
+    return conclude(&check);
 }

@@ -9,9 +9,9 @@ typedef struct {
     const char *file, *campaign;
     size_t benchmarks, runs;
     const ImportResult *result;
-} Summary;
+} ImportSummary;
 
-static void print_summary(const Summary *summary)
+static void print_summary(const ImportSummary *summary)
 {
     g_autofree char *file = text_safe(summary->file);
     g_autofree char *campaign = text_safe(summary->campaign);
@@ -22,7 +22,7 @@ static void print_summary(const Summary *summary)
                   summary->benchmarks, summary->runs);
 }
 
-static void append_summary(json_object *imports, const Summary *summary)
+static void append_summary(json_object *imports, const ImportSummary *summary)
 {
     json_object *entry = json_append_object(imports);
     json_set_text(entry, "file", summary->file);
@@ -44,7 +44,7 @@ static bool show_result(Store *store, const char *file, const ImportResult *resu
         g_autoptr(GPtrArray) benchmarks = campaign ? store_series(store, campaign->id, error) : NULL;
         if (!benchmarks)
             return false;
-        Summary summary = {file, campaign->name, benchmarks->len, 0, result};
+        ImportSummary summary = {file, campaign->name, benchmarks->len, 0, result};
         for (guint j = 0; j < benchmarks->len; j++)
             summary.runs += ((const Series *)benchmarks->pdata[j])->good_runs;
         if (imports)
@@ -71,11 +71,27 @@ static bool show_results(const Invocation *call, const GPtrArray *results, GErro
     return shown;
 }
 
+static ExitStatus check_gates(Gates gates, Store *store, const GPtrArray *results, GError **error)
+{
+    g_autoptr(GPtrArray) campaigns = g_ptr_array_new_with_free_func((GDestroyNotify)campaign_free);
+    for (guint i = 0; i < results->len && (gates.regression || gates.unstable); i++) {
+        const GArray *ids = ((const ImportResult *)results->pdata[i])->campaigns;
+        for (guint j = 0; j < ids->len; j++) {
+            Campaign *campaign = store_campaign(store, g_array_index(ids, StoreId, j), error);
+            if (!campaign)
+                return EXIT_FAILED;
+            g_ptr_array_add(campaigns, campaign);
+        }
+    }
+    return gates_check_campaigns(gates, store, campaigns, NULL, error);
+}
+
 static ExitStatus run(Invocation *call, GError **error)
 {
     g_auto(ImportFlags) flags = {0};
     ImportOptions options;
-    if (!import_flags_parse(call, &flags, &options, error))
+    Gates gates;
+    if (!import_flags_parse(call, &flags, &options, &gates, error))
         return EXIT_USAGE;
     if (call->argument_count == 0 && isatty(STDIN_FILENO)) {
         error_set(error, ERROR_INPUT, _("name a file to import, or pipe one in"));
@@ -86,7 +102,9 @@ static ExitStatus run(Invocation *call, GError **error)
         call->arguments = g_strdupv((char *[]){"-", NULL});
     }
     g_autoptr(GPtrArray) results = import_arguments(call, &options, error);
-    return results && show_results(call, results, error) ? EXIT_DONE : EXIT_FAILED;
+    if (!results || !show_results(call, results, error))
+        return EXIT_FAILED;
+    return check_gates(gates, call->store, results, error);
 }
 
 const Command command_import = {

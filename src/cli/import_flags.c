@@ -12,9 +12,10 @@ void import_flags_clear(ImportFlags *flags)
     g_strfreev(flags->benchmark_columns);
 }
 
-static bool parse_flags(Invocation *call, ImportFlags *flags, GError **error)
+static bool parse_flags(Invocation *call, ImportFlags *flags, Gates *gates, GError **error)
 {
-    const GOptionEntry entries[] = {
+    Gates given = {0};
+    GOptionEntry entries[] = {
         {"name", 0, 0, G_OPTION_ARG_FILENAME, &flags->name, N_("Name the campaign (default: after the file)"),
          N_("NAME")},
         {"system", 0, 0, G_OPTION_ARG_FILENAME, &flags->system,
@@ -24,8 +25,15 @@ static bool parse_flags(Invocation *call, ImportFlags *flags, GError **error)
         {"measure", 0, 0, G_OPTION_ARG_FILENAME, &flags->measure,
          N_("Judge by rciw_mj (the default), rciw_boot or rmad"), N_("MEASURE")},
         IMPORT_TABLE_OPTIONS(*flags),
+        GATE_OPTIONS(given),
         G_OPTION_ENTRY_NULL};
-    return cli_parse(call, entries, error);
+    if (!gates)
+        entries[G_N_ELEMENTS(entries) - 1 - GATE_OPTION_COUNT].long_name = NULL;
+    if (!cli_parse(call, entries, error))
+        return false;
+    if (gates)
+        *gates = given;
+    return gates_check_flags(given, error);
 }
 
 static bool read_decimal(const char *text, DecimalSign *sign, GError **error)
@@ -56,9 +64,10 @@ bool import_flags_read(const ImportFlags *flags, ImportOptions *options, GError 
     return !flags->decimal || read_decimal(flags->decimal, &options->decimal, error);
 }
 
-bool import_flags_parse(Invocation *call, ImportFlags *flags, ImportOptions *options, GError **error)
+bool import_flags_parse(Invocation *call, ImportFlags *flags, ImportOptions *options, Gates *gates,
+                        GError **error)
 {
-    return parse_flags(call, flags, error) && import_flags_read(flags, options, error);
+    return parse_flags(call, flags, gates, error) && import_flags_read(flags, options, error);
 }
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* The flags that settle how files of results are read, for every command that reads them. */
 #pragma once
 
-#include "cli/cli.h"
+#include "cli/gates.h"
 #include "formats/import.h"
 
 /* As typed; NULL where one was not given. */
@@ -29,8 +29,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ImportFlags, import_flags_clear)
 // clang-format on
 bool import_flags_read(const ImportFlags *flags, ImportOptions *options, GError **error);
 
-/* cli_parse with all the flags. `options` then points into `flags`. */
-bool import_flags_parse(Invocation *call, ImportFlags *flags, ImportOptions *options, GError **error);
+/* cli_parse with all the flags, and those of `gates` unless it is NULL. `options` then points into `flags`.
+ */
+bool import_flags_parse(Invocation *call, ImportFlags *flags, ImportOptions *options, Gates *gates,
+                        GError **error);
 
 /* Imports the invocation's arguments, all or none, with progress. Returns an ImportResult for each. */
 GPtrArray *import_arguments(Invocation *call, const ImportOptions *options, GError **error);

@@ -48,10 +48,11 @@ static ExitStatus run(Invocation *call, GError **error)
          N_("NAME")},
         {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &threshold, N_("Judge by this threshold instead"),
          N_("PERCENT")},
-        GATE_UNSTABLE_OPTION(gates),
+        GATE_OPTIONS(gates),
         G_OPTION_ENTRY_NULL};
     StabilityRule rule = STABILITY_RULE_DEFAULT;
-    if (!cli_parse(call, entries, error) || !cli_parse_rule(measure, threshold, &rule, error))
+    if (!cli_parse(call, entries, error) || !gates_check_flags(gates, error) ||
+        !cli_parse_rule(measure, threshold, &rule, error))
         return EXIT_USAGE;
     const ResultOptions options = {.metric = metric,
                                    .benchmark = benchmark,
@@ -67,7 +68,7 @@ static ExitStatus run(Invocation *call, GError **error)
                                                                  : REPORT_BRIEF;
     if (!show_report(call, campaigns, &options, depth, NULL, error))
         return EXIT_FAILED;
-    return gates.unstable ? gates_check_stability(call->store, campaigns, &options, error) : EXIT_DONE;
+    return gates_check_campaigns(gates, call->store, campaigns, &options, error);
 }
 
 const Command command_report = {

@@ -31,6 +31,8 @@ static ExitStatus start(Invocation *call, const SpecFlags *flags, bool batch, bo
                         GError **error)
 {
     const bool gated = gates.regression || gates.unstable;
+    if (!gates_check_flags(gates, error))
+        return EXIT_USAGE;
     if (gated && detach) {
         error_set(error, ERROR_INPUT,
                   _("--detach does not wait for a result to fail on; give that flag to \"compare\" or "
@@ -42,7 +44,7 @@ static ExitStatus start(Invocation *call, const SpecFlags *flags, bool batch, bo
         return EXIT_USAGE;
     }
     g_autoptr(CampaignSpec) spec = read_spec(call, flags, error);
-    Store *store = spec ? cli_store(call, error) : NULL;
+    Store *store = spec && gates_prepare(gates, spec, error) ? cli_store(call, error) : NULL;
     const StoreId campaign = store ? control_start(store, spec, error) : 0;
     if (!campaign)
         return EXIT_FAILED;
@@ -67,8 +69,7 @@ static ExitStatus run(Invocation *call, GError **error)
         {"benchmark-name", 'n', 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.benchmark_names,
          N_("Name a benchmark; give one for each command"), N_("NAME")},
         CLI_SYSTEM_OPTIONS(flags.ssh, flags.systems, flags.local),
-        GATE_REGRESSION_OPTION(gates),
-        GATE_UNSTABLE_OPTION(gates),
+        GATE_OPTIONS(gates),
         {"batch", 0, 0, G_OPTION_ARG_NONE, &batch, N_("No dashboard: wait, and print the report"), NULL},
         {"detach", 0, 0, G_OPTION_ARG_NONE, &detach, N_("Start the campaign, and return at once"), NULL}};
 

@@ -1,9 +1,10 @@
 #include "cli/show.h"
 
 #include "base/json.h"
+#include "render/render.h"
+#include "view/comparisons.h"
 #include "view/status.h"
-
-#include <unistd.h>
+#include "json/comparisons.h"
 
 static GPtrArray *array_of(Campaign *campaign)
 {
@@ -94,11 +95,10 @@ bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptio
     cli_with_progress(_("Analysing"), make_report, &work);
     if (comparisons && call->json) {
         comparisons_write_json(comparisons, root);
-    } else if (comparisons && comparisons->rivals && comparisons->rows->len > 0) {
-        g_string_append_c(text, '\n');
-        const bool details = depth != REPORT_BRIEF && comparisons->rows->len == 1;
-        comparisons_write_text(comparisons, (ComparisonsLayout){cli_width(), details, !isatty(STDOUT_FILENO)},
-                               text);
+    } else if (comparisons && comparisons->rows->len > 0) {
+        g_autoptr(Document) document = document_new();
+        comparisons_describe(comparisons, depth == REPORT_DETAILED, document);
+        render_text(document, cli_width(), g_string_append_c(text, '\n'));
     }
     return print_made(call,
                       work.made && (!call->json || status_write_json(call->store, campaigns, root, error)),

@@ -103,13 +103,6 @@ static void print_way_back(const Invocation *call, const Campaign *campaign)
         cli_print(_("\nContinue it with: %s\n"), resume);
 }
 
-static Comparisons *compare_with_first(Store *store, const Campaign *campaign, GError **error)
-{
-    g_autofree char *name = g_strconcat(side_prefixes[SIDE_CAMPAIGN], campaign->name, NULL);
-    return comparisons_new(store, &(ComparisonsRequest){.sides.names = {name}, .may_be_empty = true}, NULL,
-                           error);
-}
-
 ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, GError **error)
 {
     Store *store = cli_store(call, error);
@@ -120,7 +113,7 @@ ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, GError **error
         return EXIT_DONE;
     g_autoptr(GPtrArray) campaigns = show_select_one(store, shown, error);
     g_autoptr(Comparisons) comparisons =
-        campaigns ? compare_with_first(store, campaigns->pdata[0], error) : NULL;
+        campaigns ? comparisons_of_campaign(store, shown, NULL, NULL, error) : NULL;
     if (!comparisons || !show_report(call, campaigns, &(ResultOptions){0}, REPORT_BRIEF, comparisons, error))
         return EXIT_FAILED;
     print_way_back(call, campaigns->pdata[0]);
@@ -153,12 +146,9 @@ ExitStatus watch_in_batch(Invocation *call, StoreId campaign, Gates gates, GErro
     g_autoptr(GPtrArray) campaigns = g_ptr_array_new();
     g_ptr_array_add(campaigns, ended);
     const ResultOptions options = {0};
-    g_autoptr(Comparisons) comparisons = compare_with_first(call->store, ended, error);
-    if (!comparisons || !show_report(call, campaigns, &options, REPORT_USUAL, comparisons, error) ||
-        judge_ending(call, ended, error) != EXIT_DONE)
+    g_autoptr(Comparisons) comparisons = comparisons_of_campaign(call->store, campaign, NULL, NULL, error);
+    if (!comparisons || !show_report(call, campaigns, &options, REPORT_USUAL, comparisons, error))
         return EXIT_FAILED;
-    const ExitStatus compared = gates_check_comparisons((Gates){.regression = gates.regression}, comparisons);
-    const ExitStatus judged =
-        gates.unstable ? gates_check_stability(call->store, campaigns, &options, error) : EXIT_DONE;
-    return MAX(compared, judged);
+    const ExitStatus gated = gates_check_campaigns(gates, call->store, campaigns, NULL, error);
+    return gated != EXIT_DONE ? gated : judge_ending(call, ended, error);
 }

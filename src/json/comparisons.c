@@ -1,10 +1,21 @@
-#include "results/comparisons.h"
+#include "json/comparisons.h"
+
 #include "base/json.h"
-#include "view/comparison_words.h"
+#include "view/comparisons.h"
 
 #include <math.h>
 
 static const char *const side_keys[SIDE_COUNT] = {"a", "b"};
+static const char *const method_names[] = {[METHOD_APART] = "apart", [METHOD_PAIRED] = "paired"};
+static const char *const outcome_names[OUTCOME_COUNT] = {[OUTCOME_UNDECIDED] = "undecided",
+                                                         [OUTCOME_EQUIVALENT] = "equivalent",
+                                                         [OUTCOME_FASTER] = "faster",
+                                                         [OUTCOME_SLOWER] = "slower"};
+
+static void set_flag(json_object *object, const char *key, bool flag)
+{
+    json_object_object_add(object, key, json_object_new_boolean(flag));
+}
 
 static void set_ratio(json_object *object, double ratio, Interval interval)
 {
@@ -13,18 +24,31 @@ static void set_ratio(json_object *object, double ratio, Interval interval)
     json_set_number(object, "ci_high", interval.high);
 }
 
-static void set_side(json_object *parent, const ComparisonRow *row, SideName name)
+static void set_side(json_object *parent, const ComparisonRow *row, SideName side)
 {
     const Comparison *comparison = row->comparison;
-    json_object *object = json_set_object(parent, side_keys[name]);
-    json_set_text(object, "campaign", row->sides[name].campaign);
-    json_set_text(object, "benchmark", row->sides[name].benchmark);
-    json_set_text(object, "system", row->sides[name].system);
-    json_set_count(object, "n", comparison->samples[name]->count);
+    const Result *result = row->sides[side];
+    if (!result) {
+        json_set_text(parent, side_keys[side], NULL);
+        return;
+    }
+    json_object *object = json_set_object(parent, side_keys[side]);
+    json_set_text(object, "campaign", result->campaign->name);
+    json_set_text(object, "benchmark", result->series->name);
+    parameters_write_json(&result->series->parameters, object);
+    json_set_text(object, "system", result->series->system);
+    json_set_count(object, "n",
+                   comparison ? comparison->samples[side]->count - comparison->timed_out[side]
+                              : result->summary->n);
+    json_set_count(object, "failed", result->runs->failed);
+    json_set_count(object, "timed_out", result->runs->timed_out);
+    json_set_text(object, "stability", verdict_name(result->verdict));
+    if (!comparison)
+        return;
     json_set_number(object, "processes",
-                    comparison->processes[name] ? (double)comparison->processes[name] : NAN);
-    json_set_number(object, "median", comparison->medians[name]);
-    json_set_text(object, "stability", verdict_name(row->sides[name].stability));
+                    comparison->processes[side] ? (double)comparison->processes[side] : NAN);
+    json_set_number(object, "median", comparison->medians[side]);
+    set_flag(object, "at_least", comparison->at_least[side]);
 }
 
 static void set_shifts(json_object *parent, const Comparison *comparison)
@@ -33,8 +57,10 @@ static void set_shifts(json_object *parent, const Comparison *comparison)
     for (const QuantileShift *shift = comparison->shifts; shift < comparison->shifts + SHIFT_COUNT; shift++) {
         json_object *object = json_append_object(shifts);
         json_set_number(object, "quantile", shift->probability);
-        for (SideName name = 0; name < SIDE_COUNT; name++)
-            json_set_number(object, side_keys[name], shift->values[name]);
+        for (SideName side = 0; side < SIDE_COUNT; side++)
+            json_set_number(object, side_keys[side], shift->values[side]);
+        set_flag(object, "a_at_least", shift->at_least[SIDE_A]);
+        set_flag(object, "b_at_least", shift->at_least[SIDE_B]);
         set_ratio(object, shift->ratio, shift->interval);
     }
     if (comparison->tail == OUTCOME_UNDECIDED) {
@@ -42,49 +68,68 @@ static void set_shifts(json_object *parent, const Comparison *comparison)
         return;
     }
     json_object *tail = json_set_object(parent, "tail");
-    json_set_text(tail, "verdict", outcome_name(comparison->tail));
+    json_set_text(tail, "verdict", outcome_names[comparison->tail]);
     json_set_number(tail, "quantile", comparison->shifts[comparison->tail_shift].probability);
     json_set_number(tail, "ratio", comparison->shifts[comparison->tail_shift].ratio);
 }
 
 static void add_row(json_object *array, const Comparisons *comparisons, const ComparisonRow *row)
 {
-    const Comparison *comparison = row->comparison;
+    const Result *named = row->sides[row->sides[SIDE_B] ? SIDE_B : SIDE_A];
     json_object *object = json_append_object(array);
-    json_set_text(object, "benchmark", row->sides[SIDE_B].benchmark);
+    json_set_text(object, "benchmark", named->series->name);
+    parameters_write_json(&named->series->parameters, object);
     json_set_text(object, "metric", comparisons->metric);
-    json_set_text(object, "unit", row->unit);
+    for (SideName side = 0; side < SIDE_COUNT; side++)
+        set_side(object, row, side);
+    const Comparison *comparison = row->comparison;
+    if (!comparison)
+        return;
+    json_set_text(object, "unit", named->metric->unit);
     json_set_text(object, "better", comparison->better == BETTER_HIGHER ? "higher" : "lower");
     set_ratio(object, comparison->ratio, comparison->interval);
-    json_set_text(object, "verdict", outcome_name(comparison->outcome));
+    json_set_text(object, "verdict", outcome_names[comparison->outcome]);
+    set_flag(object, "fails_more", comparison->failures == FAILURES_MORE);
     json_set_number(object, "margin", comparison->options.margin_percent);
     json_set_number(object, "confidence", 100 * (1 - comparison->risk));
     json_set_number(object, "runs_needed", comparison->runs_needed);
-    json_object_object_add(object, "paired", json_object_new_boolean(comparison->method == METHOD_PAIRED));
-    json_object_object_add(object, "by_round", json_object_new_boolean(comparison->by_round));
+    json_set_text(object, "method", method_names[comparison->method]);
+    set_flag(object, "paired", comparison->method != METHOD_APART);
+    set_flag(object, "by_round", comparison->by_round);
     json_set_number(object, "drift_allowance", comparison->drift_percent);
     json_set_number(object, "cliffs_delta", comparison->cliffs_delta);
     json_set_text(object, "effect", effect_size_name(comparison->effect));
-    for (SideName name = 0; name < SIDE_COUNT; name++)
-        set_side(object, row, name);
     set_shifts(object, comparison);
+}
+
+static json_object *array_at(json_object *root, const char *key)
+{
+    json_object *array = json_object_object_get(root, key);
+    return array ? array : json_set_array(root, key);
 }
 
 void comparisons_write_json(const Comparisons *comparisons, json_object *root)
 {
-    json_object *rows = json_set_array(root, "comparisons");
+    json_object *rows = array_at(root, "comparisons"), *left_out = array_at(root, "left_out");
+    json_object *warnings = array_at(root, "warnings"), *differences = array_at(root, "differences");
+    const bool is_first = json_object_array_length(rows) == 0;
+    if (is_first || (comparisons && comparisons->rows->len > 0))
+        json_set_number(root, "geometric_mean", comparisons && is_first ? comparisons->geometric_mean : NAN);
+    if (!comparisons)
+        return;
     for (guint i = 0; i < comparisons->rows->len; i++)
-        add_row(rows, comparisons, comparisons->rows->pdata[i]);
-    json_set_number(root, "geometric_mean", comparisons->geometric_mean);
-    json_object *warnings = json_set_array(root, "warnings");
-    for (guint i = 0; i < comparisons->warnings->len; i++)
-        json_set_text(json_append_object(warnings), "text", comparisons->warnings->pdata[i]);
-    json_object *differences = json_set_array(root, "differences");
-    for (guint i = 0; i < comparisons->differences->len; i++) {
-        const Difference *difference = comparisons->differences->pdata[i];
+        add_row(rows, comparisons, comparisons_row(comparisons, i));
+    for (guint i = 0; i < comparisons->left_out->len; i++)
+        add_row(left_out, comparisons, comparisons->left_out->pdata[i]);
+    g_autoptr(GPtrArray) texts = comparisons_warnings(comparisons);
+    for (guint i = 0; i < texts->len; i++)
+        json_set_text(json_append_object(warnings), "text", texts->pdata[i]);
+    g_autoptr(GPtrArray) found = comparisons_differences(comparisons);
+    for (guint i = 0; i < found->len; i++) {
+        const Difference *difference = found->pdata[i];
         json_object *object = json_append_object(differences);
         json_set_text(object, "what", difference->what);
-        for (SideName name = 0; name < SIDE_COUNT; name++)
-            json_set_text(object, side_keys[name], difference->values[name]);
+        for (SideName side = 0; side < SIDE_COUNT; side++)
+            json_set_text(object, side_keys[side], difference->values[side]);
     }
 }

@@ -1,4 +1,4 @@
 libvarscope_a_SOURCES += \
-	src/json/comparisons.c \
+	src/json/comparisons.c src/json/comparisons.h \
 	src/json/results.c \
 	src/json/study.c

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "stats/hypothesis.h"
+#include "store/campaigns.h"
 #include "store/runs.h"
-
-#define COMPARISON_MARGIN_PERCENT 2.0
 
 /* The chance that some interval among those worked out together misses. */
 #define COMPARISON_RISK 0.01
@@ -29,7 +28,7 @@ typedef struct {
     bool skip_shifts; /* they and the tail take most of the time, and are then left at 0 */
 } ComparisonOptions;
 
-#define COMPARISON_OPTIONS_DEFAULT ((ComparisonOptions){.margin_percent = COMPARISON_MARGIN_PERCENT})
+#define COMPARISON_OPTIONS_DEFAULT ((ComparisonOptions){.margin_percent = MARGIN_PERCENT_DEFAULT})
 
 /* At 1, 5, 10, 25, 50, 75, 90, 95 and 99%. */
 enum { SHIFT_P10 = 2, SHIFT_MEDIAN = 4, SHIFT_P90 = 6, SHIFT_COUNT = 9 };

@@ -1,346 +1,406 @@
 #include "results/comparisons.h"
 
 #include "base/error.h"
-#include "results/comparisons_context.h"
-#include "results/pairs.h"
-#include "view/comparison_words.h"
+#include "base/text.h"
 
 #include <math.h>
 
-enum { NAMES_LISTED = 4 };
-
-typedef struct {
-    const ComparisonsRequest *request;
-    const Sides *sides;
-    Comparisons *result;
-    GHashTable *contenders; /* by Series */
-    GHashTable *specs;      /* by Campaign */
-    GPtrArray *usable;      /* of Contender: A and B of each pair that has runs, in turn */
-} Builder;
-
-static const Side *side_of(const Sides *sides, SideName name)
-{
-    return &sides->sides[sides->against_first ? SIDE_A : name];
-}
-
-static void contender_free(void *data)
-{
-    Contender *contender = data;
-    g_clear_pointer(&contender->runs, run_table_unref);
-    g_free(contender->machine);
-    g_free(contender);
-}
-
-static bool load_spec(const Builder *builder, Contender *contender, GError **error)
-{
-    const Campaign *campaign = side_campaign(contender->side, contender->benchmark);
-    contender->spec = g_hash_table_lookup(builder->specs, campaign);
-    if (contender->spec || !campaign->host)
-        return true;
-    g_autofree char *definition =
-        store_campaign_definition(contender->side->source->store, campaign->id, error);
-    CampaignSpec *spec = definition && *definition ? spec_from_text(definition, NULL) : NULL;
-    if (spec)
-        g_hash_table_insert(builder->specs, (void *)campaign, spec);
-    contender->spec = spec;
-    return definition != NULL;
-}
-
-static Contender *load_contender(const Builder *builder, const Side *side, const Series *benchmark,
-                                 GError **error)
-{
-    Contender *contender = g_hash_table_lookup(builder->contenders, benchmark);
-    if (contender)
-        return contender;
-    contender = g_new(Contender, 1);
-    *contender = (Contender){.side = side, .benchmark = benchmark};
-    g_hash_table_insert(builder->contenders, (void *)benchmark, contender);
-    Store *store = side->source->store;
-    const char *metric = builder->result->metric;
-    contender->runs = store_load_runs(
-        store, benchmark->id, g_str_equal(metric, METRIC_TIME) ? LOAD_TIME_ONLY : LOAD_ALL_METRICS, error);
-    contender->machine =
-        contender->runs ? store_machine_record(store, benchmark->campaign, benchmark->system, error) : NULL;
-    if (!contender->machine || !load_spec(builder, contender, error))
-        return NULL;
-
-    const Campaign *campaign = side_campaign(side, benchmark);
-    const MetricColumn *series = run_table_metric(contender->runs, metric);
-    g_autoptr(Summary) summary = summary_new(
-        series ? series->values : NULL, series ? contender->runs->count : 0,
-        &(SummaryOptions){.rule = campaign->rule,
-                          .seed = builder->request->seed ? *builder->request->seed : campaign->seed,
-                          .processes = contender->runs->processes});
-    contender->stability = verdict_of_benchmark(benchmark, summary);
-    contender->series = summary->n > 0 && benchmark->stop != STOP_FAILED ? series : NULL;
-    return contender;
-}
-
-/* "a, b, c and 4 others". */
-static char *list_names(const GPtrArray *names)
-{
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (guint i = 0; i < MIN(names->len, NAMES_LISTED); i++)
-        g_string_append_printf(list, "%s%s", i ? ", " : "", (const char *)names->pdata[i]);
-    const size_t others = names->len - MIN(names->len, NAMES_LISTED);
-    return others
-               ? g_strdup_printf(ngettext("%s and %zu other", "%s and %zu others", others), list->str, others)
-               : g_strdup(list->str);
-}
-
-/* The names of a side's members that are in none of `pairs`, or NULL. */
-static char *list_unmatched(const Side *side, SideName name, const GArray *pairs)
-{
-    g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < pairs->len; i++)
-        g_hash_table_add(matched, (void *)g_array_index(pairs, SeriesPair, i).members[name]);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < side->members->len; i++) {
-        const Series *member = side->members->pdata[i];
-        if (!g_hash_table_contains(matched, member) && g_hash_table_add(listed, member->name))
-            g_ptr_array_add(names, member->name);
-    }
-    return names->len ? list_names(names) : NULL;
-}
-
-static bool check_matches(const Builder *builder, const GArray *pairs, GError **error)
-{
-    const Side *a = &builder->sides->sides[SIDE_A], *b = &builder->sides->sides[SIDE_B];
-    if (builder->sides->against_first)
-        return pairs->len || builder->request->may_be_empty ||
-               error_set(error, ERROR_INPUT,
-                         _("\"%s\" has only one benchmark; name a second thing to compare it with"), a->name);
-    g_autofree char *only_a = list_unmatched(a, SIDE_A, pairs), *only_b = list_unmatched(b, SIDE_B, pairs);
-    if (pairs->len == 0)
-        return error_set(
-            error, ERROR_INPUT,
-            _("\"%s\" and \"%s\" have no benchmark in common. The first has %s; the second has %s. "
-              "Compare two benchmarks by their names, or two systems with system:NAME"),
-            a->name, b->name, only_a, only_b);
-    if (only_a && !builder->request->benchmark && b->kind != SIDE_BENCHMARK)
-        context_warn(builder->result, g_strdup_printf(_("Only in A: %s."), only_a));
-    if (only_b && !builder->request->benchmark && a->kind != SIDE_BENCHMARK)
-        context_warn(builder->result, g_strdup_printf(_("Only in B: %s."), only_b));
-    return true;
-}
-
-static bool fail_without_runs(const Builder *builder, GError **error)
-{
-    if (g_hash_table_size(builder->contenders) == 0)
-        return error_set(error, ERROR_INPUT, _("neither side has a benchmark \"%s\" that the other has too"),
-                         builder->request->benchmark);
-    g_autoptr(GList) contenders = g_hash_table_get_values(builder->contenders);
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
-    for (const GList *item = contenders; item; item = item->next) {
-        const RunTable *runs = ((const Contender *)item->data)->runs;
-        for (size_t i = 0; i < runs->metric_count; i++)
-            if (!g_ptr_array_find_with_equal_func(names, runs->metrics[i].name, g_str_equal, NULL))
-                g_ptr_array_add(names, runs->metrics[i].name);
-    }
-    if (g_ptr_array_find_with_equal_func(names, builder->result->metric, g_str_equal, NULL))
-        return error_set(
-            error, ERROR_INPUT,
-            _("no benchmark has good runs of \"%s\", in one unit, on both sides; \"varscope report\" "
-              "shows what each has"),
-            builder->result->metric);
-    g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
-    return error_set(error, ERROR_INPUT, _("no run has the metric \"%s\"; there are: %s"),
-                     builder->result->metric, list);
-}
-
-static bool load_pairs(const Builder *builder, const GArray *pairs, Progress *progress, GError **error)
-{
-    const char *wanted = builder->request->benchmark;
-    g_autoptr(GPtrArray) left_out = g_ptr_array_new();
-    for (guint i = 0; i < pairs->len; i++) {
-        const Series *const *members = g_array_index(pairs, SeriesPair, i).members;
-        if (wanted && !g_str_equal(wanted, members[SIDE_A]->name) &&
-            !g_str_equal(wanted, members[SIDE_B]->name))
-            continue;
-        Contender *a = load_contender(builder, side_of(builder->sides, SIDE_A), members[SIDE_A], error);
-        Contender *b =
-            a ? load_contender(builder, side_of(builder->sides, SIDE_B), members[SIDE_B], error) : NULL;
-        if (!b || progress_cancelled(progress, error))
-            return false;
-        if (a->series && b->series && g_str_equal(a->series->unit, b->series->unit)) {
-            g_ptr_array_add(builder->usable, a);
-            g_ptr_array_add(builder->usable, b);
-        } else {
-            g_ptr_array_add(left_out, members[SIDE_B]->name);
-        }
-    }
-    g_autofree char *names = list_names(left_out);
-    if (left_out->len)
-        context_warn(builder->result,
-                     g_strdup_printf(_("Left out, because one side failed or lacks the metric: %s."), names));
-    return builder->usable->len || builder->request->may_be_empty || fail_without_runs(builder, error);
-}
+static const ComparisonsRequest default_request = {0};
 
 static void row_free(void *data)
 {
     ComparisonRow *row = data;
-    for (SideName name = 0; name < SIDE_COUNT; name++) {
-        g_free(row->sides[name].campaign);
-        g_free(row->sides[name].benchmark);
-        g_free(row->sides[name].system);
-    }
+    g_clear_pointer(&row->comparison, comparison_free);
     g_free(row->title);
-    g_free(row->unit);
-    comparison_free(row->comparison);
     g_free(row);
 }
 
-static ComparedSeries describe_series(const Contender *contender)
+static Comparisons *comparisons_new(const ComparisonsRequest *request)
 {
-    const Series *benchmark = contender->benchmark;
-    return (ComparedSeries){g_strdup(side_campaign(contender->side, benchmark)->name),
-                            g_strdup(benchmark->name), g_strdup(benchmark->system), contender->stability};
-}
-
-static bool systems_vary(const Builder *builder)
-{
-    const Contender *first = builder->usable->pdata[builder->sides->against_first ? SIDE_A : SIDE_B];
-    for (guint i = SIDE_B; i < builder->usable->len; i += SIDE_COUNT)
-        if (!g_str_equal(((const Contender *)builder->usable->pdata[i])->benchmark->system,
-                         first->benchmark->system))
-            return true;
-    return false;
-}
-
-static void add_row(const Builder *builder, const Contender *a, const Contender *b, bool with_system)
-{
-    Comparisons *result = builder->result;
-    const bool together = a->side->source == b->side->source &&
-                          a->benchmark->campaign == b->benchmark->campaign &&
-                          g_str_equal(a->benchmark->system, b->benchmark->system);
-    const ComparisonOptions options = {.margin_percent = result->margin_percent,
-                                       .metric = result->metric,
-                                       .together = together,
-                                       .sequential = together && b->spec && b->spec->until_decided,
-                                       .tests = builder->usable->len / SIDE_COUNT};
-    const ComparisonRow row = {
-        .title = with_system ? g_strdup_printf(_("%s on %s"), b->benchmark->name, b->benchmark->system)
-                             : g_strdup(b->benchmark->name),
-        .sides = {describe_series(a), describe_series(b)},
-        .unit = g_strdup(b->series->unit),
-        .timed = g_str_equal(b->series->unit, UNIT_SECONDS),
-        .comparison = comparison_new(a->runs, b->runs, &options),
-    };
-    g_ptr_array_add(result->rows, g_memdup2(&row, sizeof row));
-    result->counts[row.comparison->outcome]++;
-    result->rivals |= options.sequential;
-    context_note(result, a, b, row.comparison);
-}
-
-static void find_geometric_mean(Comparisons *result)
-{
-    double sum = 0;
-    for (guint i = 0; i < result->rows->len && !result->against_first; i++) {
-        const double ratio = ((const ComparisonRow *)result->rows->pdata[i])->comparison->ratio;
-        sum += ratio > 0 ? log(ratio) : 0;
-        result->geometric_count += ratio > 0;
-    }
-    result->geometric_mean = result->geometric_count > 1 ? exp(sum / (double)result->geometric_count) : NAN;
-}
-
-static char *describe_side(const Builder *builder, SideName name)
-{
-    const Side *side = side_of(builder->sides, name);
-    const Series *first = ((const Contender *)builder->usable->pdata[name])->benchmark;
-    const bool single = builder->usable->len == SIDE_COUNT;
-    if (builder->sides->against_first && name == SIDE_B && !single)
-        return g_strdup(_("each of the others"));
-    if (builder->sides->against_first)
-        return single && systems_vary(builder) ? g_strdup_printf(_("%s on %s"), first->name, first->system)
-                                               : g_strdup(first->name);
-    if (side->kind == SIDE_SYSTEM)
-        return g_strdup_printf(_("the system %s"), side->name);
-    /* A benchmark that only has its campaign's or its file's name adds nothing to that. */
-    if ((side->kind == SIDE_BENCHMARK || single) &&
-        !g_str_equal(first->name, side_campaign(side, first)->name))
-        return g_strdup_printf(_("%s, in %s"), first->name,
-                               side->kind == SIDE_FILE ? side->name : side_campaign(side, first)->name);
-    return g_strdup(side->name);
-}
-
-static bool compare_pairs(const Builder *builder, Progress *progress, GError **error)
-{
-    Comparisons *result = builder->result;
-    const CampaignSpec *spec = ((const Contender *)builder->usable->pdata[SIDE_B])->spec;
-    if (spec && !builder->request->margin_percent)
-        result->margin_percent = spec->margin_percent;
-    for (SideName name = 0; name < SIDE_COUNT; name++)
-        result->labels[name] = describe_side(builder, name);
-    const bool with_system = systems_vary(builder);
-    for (guint i = 0; i < builder->usable->len; i += SIDE_COUNT) {
-        if (progress_cancelled(progress, error))
-            return false;
-        add_row(builder, builder->usable->pdata[i + SIDE_A], builder->usable->pdata[i + SIDE_B], with_system);
-    }
-    find_geometric_mean(result);
-    return true;
-}
-
-Comparisons *comparisons_new(Store *store, const ComparisonsRequest *request, Progress *progress,
-                             GError **error)
-{
-    g_autoptr(Sides) sides = sides_find(store, &request->sides, progress, error);
-    if (!sides)
-        return NULL;
-    g_autoptr(Comparisons) result = g_new(Comparisons, 1);
-    *result = (Comparisons){
-        .against_first = sides->against_first,
-        .rivals = sides->against_first && sides->sides[SIDE_A].members->len > 1 &&
-                  pairs_default(side_campaign(&sides->sides[SIDE_A], sides->sides[SIDE_A].members->pdata[0]),
-                                sides->sides[SIDE_A].members) == PAIRING_FIRST,
+    Comparisons *comparisons = g_new(Comparisons, 1);
+    *comparisons = (Comparisons){
         .metric = g_strdup(request->metric ? request->metric : METRIC_TIME),
-        .margin_percent = request->margin_percent ? *request->margin_percent : COMPARISON_MARGIN_PERCENT,
         .rows = g_ptr_array_new_with_free_func(row_free),
+        .left_out = g_ptr_array_new_with_free_func(row_free),
         .geometric_mean = NAN,
-        .warnings = g_ptr_array_ref(sides->notices),
-        .differences = g_ptr_array_new_with_free_func(difference_free),
+        .results = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)result_free),
     };
-    g_autoptr(GHashTable) contenders = g_hash_table_new_full(NULL, NULL, NULL, contender_free);
-    g_autoptr(GHashTable) specs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)spec_free);
-    g_autoptr(GPtrArray) usable = g_ptr_array_new();
-    g_autoptr(GArray) pairs =
-        !sides->against_first ? pairs_match(sides->sides[SIDE_A].members, sides->sides[SIDE_B].members, NULL)
-                              : pairs_within(sides->sides[SIDE_A].members, PAIRING_FIRST, NULL);
-    const Builder builder = {request, sides, result, contenders, specs, usable};
-    if (!check_matches(&builder, pairs, error) || !load_pairs(&builder, pairs, progress, error) ||
-        (usable->len && !compare_pairs(&builder, progress, error)))
-        return NULL;
-    return g_steal_pointer(&result);
+    return comparisons;
 }
 
 void comparisons_free(Comparisons *comparisons)
 {
-    g_free(comparisons->labels[SIDE_A]);
-    g_free(comparisons->labels[SIDE_B]);
-    g_free(comparisons->metric);
     g_ptr_array_unref(comparisons->rows);
-    g_ptr_array_unref(comparisons->warnings);
-    g_ptr_array_unref(comparisons->differences);
+    g_ptr_array_unref(comparisons->left_out);
+    g_hash_table_unref(comparisons->results);
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        g_clear_pointer(&comparisons->selections[side], selection_free);
+        g_free(comparisons->machines[side]);
+    }
+    g_clear_pointer(&comparisons->within, selection_free);
+    g_free(comparisons->by);
+    g_free(comparisons->metric);
     g_free(comparisons);
 }
 
-char *comparisons_overview(const Comparisons *comparisons)
+const Selection *comparisons_selection(const Comparisons *comparisons, SideName side)
 {
-    if (comparisons->rows->len < 2)
+    return comparisons->selections[comparisons->selections[side] ? side : SIDE_A];
+}
+
+SelectionKind comparisons_side_kind(const Comparisons *comparisons, SideName side)
+{
+    if (comparisons->pairing == PAIRING_SIDES)
+        return comparisons->selections[side]->kind;
+    if (comparisons->pairing == PAIRING_PARAMETER)
+        return SELECT_PARAMETER;
+    return comparisons->pairing == PAIRING_SYSTEMS ? SELECT_SYSTEM : SELECT_BENCHMARK;
+}
+
+bool comparisons_can_use(const Result *result)
+{
+    return result && result->series->stop != STOP_FAILED && result->summary->sample->count > 0;
+}
+
+/* Adds a pair with one member for each series that should have had a partner. */
+static void add_unmatched(const Comparisons *comparisons, GArray *pairs)
+{
+    g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < pairs->len; i++)
+        for (SideName side = 0; side < SIDE_COUNT; side++)
+            g_hash_table_add(matched, (void *)g_array_index(pairs, SeriesPair, i).members[side]);
+    const char *by = comparisons->by;
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        const GPtrArray *series = comparisons_selection(comparisons, side)->series;
+        const Selection *other = comparisons->selections[SIDE_B - side];
+        const char *first_value = by ? pairs_first_value(series, by) : NULL;
+        for (guint i = 0; i < series->len; i++) {
+            const Series *member = series->pdata[i];
+            const char *value = by ? parameters_get(&member->parameters, by) : NULL;
+            const bool expected = comparisons->pairing == PAIRING_SIDES
+                                      ? other->kind != SELECT_BENCHMARK
+                                      : value && g_str_equal(value, first_value) == (side == SIDE_A);
+            SeriesPair alone = {0};
+            alone.members[side] = member;
+            if (expected && !g_hash_table_contains(matched, member))
+                g_array_append_val(pairs, alone);
+        }
+    }
+}
+
+static GArray *find_pairs(const Comparisons *comparisons)
+{
+    const Selection *a = comparisons->selections[SIDE_A], *b = comparisons->selections[SIDE_B];
+    const Selection *by_value = a->kind == SELECT_PARAMETER ? a : b;
+    g_autofree char *ignored = b && by_value->kind == SELECT_PARAMETER
+                                   ? g_strndup(by_value->name, strcspn(by_value->name, "="))
+                                   : NULL;
+    GArray *pairs = b ? pairs_match(a->series, b->series, ignored)
+                      : pairs_within(a->series, comparisons->pairing, comparisons->by);
+    add_unmatched(comparisons, pairs);
+    return pairs;
+}
+
+static bool is_wanted(const SeriesPair *pair, const char *name)
+{
+    for (SideName side = 0; name && side < SIDE_COUNT; side++) {
+        const Series *member = pair->members[side];
+        if (member && (g_str_equal(member->name, name) || g_str_equal(member->base_name, name)))
+            return true;
+    }
+    return !name;
+}
+
+/* Sorts the pairs into `rows` and `left_out`, with their results. */
+static bool load_rows(Comparisons *comparisons, const ComparisonsRequest *request, Progress *progress,
+                      GError **error)
+{
+    const ResultOptions options = {.metric = request->metric, .seed = request->seed, .without_modes = true};
+    g_autoptr(GArray) pairs = find_pairs(comparisons);
+    const bool among_systems[SIDE_COUNT] = {
+        series_span_systems(comparisons_selection(comparisons, SIDE_A)->series),
+        series_span_systems(comparisons_selection(comparisons, SIDE_B)->series)};
+    for (guint i = 0; i < pairs->len; i++) {
+        const SeriesPair *pair = &g_array_index(pairs, SeriesPair, i);
+        if (!is_wanted(pair, request->benchmark))
+            continue;
+        ComparisonRow row = {0};
+        for (SideName side = 0; side < SIDE_COUNT; side++) {
+            const Series *series = pair->members[side];
+            const Selection *selection = comparisons_selection(comparisons, side);
+            row.sides[side] = g_hash_table_lookup(comparisons->results, series);
+            if (!series || row.sides[side])
+                continue;
+            row.sides[side] = result_load(selection->store, selection_campaign(selection, series), series,
+                                          &options, progress, error);
+            if (!row.sides[side])
+                return false;
+            g_hash_table_insert(comparisons->results, (void *)series, (void *)row.sides[side]);
+        }
+        const Result *a = row.sides[SIDE_A], *b = row.sides[SIDE_B];
+        const bool usable =
+            comparisons_can_use(a) && comparisons_can_use(b) && g_str_equal(a->metric->unit, b->metric->unit);
+        const Series *named = pair->members[b ? SIDE_B : SIDE_A];
+        ComparisonRow *kept = g_new(ComparisonRow, 1);
+        *kept = row;
+        kept->title = among_systems[b ? SIDE_B : SIDE_A]
+                          ? g_strdup_printf(_("%s on %s"), named->name, named->system)
+                          : g_strdup(named->name);
+        g_ptr_array_add(usable ? comparisons->rows : comparisons->left_out, kept);
+    }
+    return true;
+}
+
+/* Where output went is known only from a campaign's definition. Each side's is that of its first row. */
+static void note_outputs(Comparisons *comparisons)
+{
+    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func((GDestroyNotify)spec_free);
+    const CampaignSpec *specs[SIDE_COUNT];
+    const ComparisonRow *first = comparisons_row(comparisons, 0);
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        const Campaign *campaign = first->sides[side]->campaign;
+        if (side == SIDE_B && campaign == first->sides[SIDE_A]->campaign) {
+            specs[SIDE_B] = specs[SIDE_A];
+            continue;
+        }
+        Store *store = comparisons_selection(comparisons, side)->store;
+        g_autofree char *text =
+            campaign->imported ? NULL : store_campaign_definition(store, campaign->id, NULL);
+        specs[side] = text && *text ? spec_from_text(text, NULL) : NULL;
+        if (!specs[side])
+            return;
+        g_ptr_array_add(owned, (void *)specs[side]);
+    }
+    for (guint i = 0; i < comparisons->rows->len; i++) {
+        OutputSink outputs[SIDE_COUNT];
+        for (SideName side = 0; side < SIDE_COUNT; side++) {
+            const Result *result = comparisons_row(comparisons, i)->sides[side];
+            if (result->campaign != first->sides[side]->campaign ||
+                result->series->entry >= specs[side]->benchmarks->len)
+                return;
+            outputs[side] =
+                ((const BenchmarkSpec *)specs[side]->benchmarks->pdata[result->series->entry])->output;
+        }
+        if (outputs[SIDE_A] != outputs[SIDE_B]) {
+            memcpy(comparisons->outputs, outputs, sizeof outputs);
+            return;
+        }
+    }
+}
+
+static bool compare_rows(Comparisons *comparisons, const ComparisonsRequest *request, Progress *progress,
+                         GError **error)
+{
+    if (!load_rows(comparisons, request, progress, error))
+        return false;
+    if (comparisons->rows->len == 0)
+        return true;
+    comparisons->margin_percent =
+        request->margin_percent ? *request->margin_percent
+                                : comparisons_row(comparisons, 0)->sides[SIDE_B]->campaign->margin_percent;
+    const bool one_store = comparisons_selection(comparisons, SIDE_A)->store ==
+                           comparisons_selection(comparisons, SIDE_B)->store;
+    double log_sum = 0;
+    for (guint i = 0; i < comparisons->rows->len; i++) {
+        if (progress_cancelled(progress, error))
+            return false;
+        ComparisonRow *row = comparisons->rows->pdata[i];
+        const Result *a = row->sides[SIDE_A], *b = row->sides[SIDE_B];
+        const bool together = one_store && a->series->campaign == b->series->campaign &&
+                              g_str_equal(a->series->system, b->series->system);
+        row->comparison =
+            comparison_new(a->runs, b->runs,
+                           &(ComparisonOptions){.metric = comparisons->metric,
+                                                .margin_percent = comparisons->margin_percent,
+                                                .together = together,
+                                                .sequential = together && b->campaign->until_decided,
+                                                .tests = comparisons->rows->len});
+        comparisons->counts[row->comparison->outcome]++;
+        if (row->comparison->ratio > 0 && comparisons->pairing != PAIRING_FIRST) {
+            log_sum += log(row->comparison->ratio);
+            comparisons->geometric_count++;
+        }
+        if (!comparisons->apart && row->comparison->method == METHOD_APART)
+            comparisons->apart = row;
+    }
+    if (comparisons->geometric_count > 1)
+        comparisons->geometric_mean = exp(log_sum / (double)comparisons->geometric_count);
+    note_outputs(comparisons);
+    for (SideName side = 0; comparisons->apart && side < SIDE_COUNT; side++) {
+        const Series *series = comparisons->apart->sides[side]->series;
+        comparisons->machines[side] = store_machine_record(comparisons_selection(comparisons, side)->store,
+                                                           series->campaign, series->system, error);
+        if (!comparisons->machines[side])
+            return false;
+    }
+    return true;
+}
+
+/* For a single selection. */
+static void choose_pairing(Comparisons *comparisons, const ComparisonsRequest *request)
+{
+    const Selection *selection = comparisons->selections[SIDE_A];
+    const Campaign *campaign =
+        selection->campaigns->len ? selection->campaigns->pdata[selection->campaigns->len - 1] : NULL;
+    if (request->by)
+        comparisons->pairing = PAIRING_PARAMETER;
+    else if (campaign)
+        comparisons->pairing = pairs_default(campaign, selection->series);
+    if (comparisons->pairing == PAIRING_PARAMETER)
+        comparisons->by = g_strdup(request->by ? request->by : campaign->by);
+}
+
+Comparisons *comparisons_of_campaign(Store *store, StoreId campaign, const ComparisonsRequest *request,
+                                     Progress *progress, GError **error)
+{
+    request = request ? request : &default_request;
+    g_autoptr(Comparisons) comparisons = comparisons_new(request);
+    comparisons->selections[SIDE_A] = selection_of_campaign(store, campaign, NULL, error);
+    if (!comparisons->selections[SIDE_A])
         return NULL;
-    const bool timed = ((const ComparisonRow *)comparisons->rows->pdata[0])->timed;
-    GString *text = g_string_new(NULL);
-    for (Outcome outcome = OUTCOME_COUNT; outcome-- > 0;)
-        if (comparisons->counts[outcome])
-            g_string_append_printf(text, "%s%zu %s", text->len ? ", " : "", comparisons->counts[outcome],
-                                   outcome_label(outcome, timed));
-    g_string_append(text, ". ");
-    if (!isnan(comparisons->geometric_mean))
-        g_string_append_printf(text, _("The geometric mean of %zu ratios is %s (%s). "),
-                               comparisons->geometric_count, ratio_format(comparisons->geometric_mean).text,
-                               ratio_format_change(comparisons->geometric_mean).text);
-    g_string_append_printf(text, _("The %u intervals are widened to hold together at 99%% (Bonferroni)."),
-                           comparisons->rows->len);
-    return g_string_free(text, FALSE);
+    choose_pairing(comparisons, request);
+    return compare_rows(comparisons, request, progress, error) ? g_steal_pointer(&comparisons) : NULL;
+}
+
+static Selection *select_newest_with_several(const SelectionScope *scope, GError **error)
+{
+    Store *store = scope->within ? scope->within->store : scope->store;
+    if (scope->within && scope->within->kind == SELECT_CAMPAIGN)
+        return selection_of_campaign(store, ((const Campaign *)scope->within->campaigns->pdata[0])->id, NULL,
+                                     error);
+    for (StoreId id = STORE_ID_MAX; store_newest_campaign(store, NULL, 0, id, &id, error); id--) {
+        if (!id) {
+            error_set(error, ERROR_INPUT,
+                      _("no campaign has two benchmarks; name two campaigns, systems or files to compare"));
+            break;
+        }
+        Selection *selection = selection_of_campaign(store, id, NULL, error);
+        if (!selection || selection->series->len > 1)
+            return selection;
+        selection_free(selection);
+    }
+    return NULL;
+}
+
+static bool select_sides(Comparisons *comparisons, Store *store, const ComparisonsRequest *request,
+                         Progress *progress, GError **error)
+{
+    SelectionScope scope = {.store = store, .import = request->import, .progress = progress};
+    if (request->within &&
+        !(scope.within = comparisons->within = selection_find_within(&scope, request->within, error)))
+        return false;
+    if (request->names[SIDE_B] && request->by)
+        return error_set(error, ERROR_INPUT,
+                         _("--by compares within one campaign or file; name only that one"));
+    if (request->names[SIDE_B]) {
+        comparisons->pairing = PAIRING_SIDES;
+        return selection_find_pair(&scope, request->names, comparisons->selections, error);
+    }
+    const Selection *only = comparisons->selections[SIDE_A] =
+        request->names[SIDE_A] ? selection_find(&scope, request->names[SIDE_A], error)
+                               : select_newest_with_several(&scope, error);
+    if (!only)
+        return false;
+    choose_pairing(comparisons, request);
+    if (comparisons->pairing == PAIRING_NONE) {
+        g_autoptr(GArray) pairs = pairs_within(only->series, PAIRING_FIRST, NULL);
+        comparisons->pairing = pairs->len ? PAIRING_FIRST : PAIRING_SYSTEMS;
+    }
+    return true;
+}
+
+static bool fail_without_parameter(const Comparisons *comparisons, GError **error)
+{
+    const Selection *selection = comparisons->selections[SIDE_A];
+    if (pairs_first_value(selection->series, comparisons->by))
+        return error_set(error, ERROR_INPUT, _("no benchmark of \"%s\" has two values of \"%s\""),
+                         selection->name, comparisons->by);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < selection->series->len; i++) {
+        const Parameters *parameters = &((const Series *)selection->series->pdata[i])->parameters;
+        for (size_t j = 0; j < parameters->count; j++)
+            g_ptr_array_add(names, parameters->items[j].name);
+    }
+    if (names->len == 0)
+        return error_set(error, ERROR_INPUT, _("\"%s\" has no parameters to compare by"), selection->name);
+    g_autofree char *list = text_list(names, G_MAXSIZE);
+    return error_set(error, ERROR_INPUT, _("\"%s\" has no parameter \"%s\"; there are: %s"), selection->name,
+                     comparisons->by, list);
+}
+
+static bool fail_without_pairs(const Comparisons *comparisons, const ComparisonsRequest *request,
+                               GError **error)
+{
+    const Selection *a = comparisons->selections[SIDE_A], *b = comparisons->selections[SIDE_B];
+    if (request->benchmark)
+        return error_set(error, ERROR_INPUT, _("neither side has a benchmark \"%s\" that the other has too"),
+                         request->benchmark);
+    if (comparisons->by)
+        return fail_without_parameter(comparisons, error);
+    if (!b)
+        return error_set(error, ERROR_INPUT,
+                         _("\"%s\" has only one benchmark; name a second thing to compare it with"), a->name);
+    g_autoptr(GPtrArray) names_a = g_ptr_array_new(), names_b = g_ptr_array_new();
+    for (guint i = 0; i < a->series->len; i++)
+        g_ptr_array_add(names_a, ((Series *)a->series->pdata[i])->name);
+    for (guint i = 0; i < b->series->len; i++)
+        g_ptr_array_add(names_b, ((Series *)b->series->pdata[i])->name);
+    g_autofree char *list_a = text_list(names_a, COMPARISONS_NAMES_LISTED);
+    g_autofree char *list_b = text_list(names_b, COMPARISONS_NAMES_LISTED);
+    return error_set(error, ERROR_INPUT,
+                     _("\"%s\" and \"%s\" have no benchmark in common. The first has %s; the second has %s. "
+                       "Compare two benchmarks by their names, or two systems with system:NAME"),
+                     a->name, b->name, list_a, list_b);
+}
+
+/* Says why no row could be compared, unless that is for the caller to judge. */
+static bool explain_emptiness(const Comparisons *comparisons, const ComparisonsRequest *request,
+                              GError **error)
+{
+    bool paired = false, failed = false;
+    g_autoptr(GPtrArray) metrics = g_ptr_array_new();
+    for (guint i = 0; i < comparisons->left_out->len; i++) {
+        const ComparisonRow *row = comparisons->left_out->pdata[i];
+        paired |= row->sides[SIDE_A] && row->sides[SIDE_B];
+        for (SideName side = 0; side < SIDE_COUNT; side++) {
+            const Result *result = row->sides[side];
+            failed |= result && (result->series->stop == STOP_FAILED || result->runs->count == 0);
+            g_autoptr(GPtrArray) columns = result ? run_table_columns(result->runs) : NULL;
+            for (guint j = 0; columns && j < columns->len; j++)
+                g_ptr_array_add(metrics, ((MetricColumn *)columns->pdata[j])->name);
+        }
+    }
+    if (failed && request->keeps_failures)
+        return true;
+    if (!paired)
+        return fail_without_pairs(comparisons, request, error);
+    if (g_ptr_array_find_with_equal_func(metrics, comparisons->metric, g_str_equal, NULL))
+        return request->keeps_failures ||
+               error_set(
+                   error, ERROR_INPUT,
+                   _("no benchmark has good runs of \"%s\", in one unit, on both sides; \"varscope report\" "
+                     "shows what each has"),
+                   comparisons->metric);
+    g_autofree char *list = text_list(metrics, G_MAXSIZE);
+    return error_set(error, ERROR_INPUT, _("no run has the metric \"%s\"; there are: %s"),
+                     comparisons->metric, list);
+}
+
+Comparisons *comparisons_find(Store *store, const ComparisonsRequest *request, Progress *progress,
+                              GError **error)
+{
+    g_autoptr(Comparisons) comparisons = comparisons_new(request);
+    if (!select_sides(comparisons, store, request, progress, error) ||
+        !compare_rows(comparisons, request, progress, error) ||
+        (comparisons->rows->len == 0 && !explain_emptiness(comparisons, request, error)))
+        return NULL;
+    return g_steal_pointer(&comparisons);
+}
+
+bool comparisons_need_store(const ComparisonsRequest *request)
+{
+    if (request->within)
+        return !selection_is_file(request->within);
+    const char *a = request->names[SIDE_A], *b = request->names[SIDE_B];
+    return !a || !selection_is_file(a) || (b && !selection_is_file(b));
 }

@@ -1,73 +1,82 @@
-/* Everything that `compare` says: a comparison for each pair of benchmarks, and what to beware of. It holds
- * no store and never changes, so threads may share it. Its names and texts are not yet safe for a terminal.
- */
+/* A comparison for each pair of series of a campaign, or of two selections. It reads no store once it is made
+ * and never changes, so threads may share it. view/comparisons.h puts it into words. */
 #pragma once
 
-#include "results/sides.h"
-#include "results/verdict.h"
+#include "results/pairs.h"
+#include "results/result.h"
+#include "results/selection.h"
+#include "spec/spec.h"
 
-#include <json.h>
+/* A longer list of names ends in "and 3 others". */
+enum { COMPARISONS_NAMES_LISTED = 4 };
 
+/* All zero asks for the times of every benchmark, by the campaigns' own settings. */
 typedef struct {
-    SidesRequest sides;
+    /* For comparisons_find, as typed. Without B, A's benchmarks are compared among themselves; without
+     * either, those of the newest campaign that has several. */
+    const char *names[SIDE_COUNT];
+    const char *within; /* the campaign or file to look them up in; NULL for the whole store */
+    const struct ImportOptions *import; /* see formats/import.h; or NULL */
+    bool keeps_failures;                /* where all pairs failed or have no runs, that is no error */
+
+    const char *by;               /* the parameter to compare across, in place of the campaign's own pairs */
     const char *metric;           /* NULL for `time` */
     const char *benchmark;        /* only the pairs with one of this name; NULL for all */
-    const double *margin_percent; /* NULL for that of B's campaign, or the default */
+    const double *margin_percent; /* NULL for that of B's campaign */
     const guint64 *seed;          /* for the verdicts on stability; NULL for each campaign's */
-    bool may_be_empty;            /* having nothing to compare is no error */
 } ComparisonsRequest;
 
 typedef struct {
-    char *campaign, *benchmark, *system;
-    Verdict stability;
-} ComparedSeries;
-
-typedef struct {
-    char *title; /* B's name, with its system where the rows differ in that */
-    ComparedSeries sides[SIDE_COUNT];
-    char *unit;
-    bool timed; /* the unit is seconds */
-    Comparison *comparison;
+    char *title; /* B's name, or else A's, with its system where a side has several */
+    const Result
+        *sides[SIDE_COUNT]; /* in a row that is left out, one may be NULL: the other has no partner */
+    Comparison *comparison; /* NULL in a row that is left out */
 } ComparisonRow;
 
-/* Something other than the code that was not the same on both sides. */
 typedef struct {
-    char *what, *values[SIDE_COUNT];
-} Difference;
-
-typedef struct {
-    char *labels[SIDE_COUNT]; /* what each side is */
-    bool against_first;
-    bool rivals; /* against the first, and worth showing unasked: see pairs_are_rivals */
+    Pairing pairing;
+    Selection *selections[SIDE_COUNT]; /* B's is NULL unless the pairing is PAIRING_SIDES */
+    char *by;                          /* with PAIRING_PARAMETER */
     char *metric;
     double margin_percent;
-    GPtrArray *rows;
+
+    GPtrArray *rows;     /* of ComparisonRow */
+    GPtrArray *left_out; /* likewise: a side is missing, has failed, or has no values in the other's unit */
     size_t counts[OUTCOME_COUNT];
     double geometric_mean; /* of the ratios above 0; NaN against the first, or with fewer than two */
     size_t geometric_count;
-    GPtrArray *warnings; /* of strings */
-    GPtrArray *differences;
+
+    /* What differed besides the code. */
+    const ComparisonRow *apart;     /* the first row that was not measured together, or NULL */
+    char *machines[SIDE_COUNT];     /* the records of that row's machines */
+    OutputSink outputs[SIDE_COUNT]; /* of the first row in which they differ; else equal */
+
+    Selection *within;
+    GHashTable *results; /* by Series */
 } Comparisons;
 
-Comparisons *comparisons_new(Store *store, const ComparisonsRequest *request, Progress *progress,
-                             GError **error);
+/* A campaign's default pairs (see pairs_default), of which there may be none. `request` may be NULL. */
+Comparisons *comparisons_of_campaign(Store *store, StoreId campaign, const ComparisonsRequest *request,
+                                     Progress *progress, GError **error);
+
+/* What the request names. Having nothing to compare is an error. `store` may be NULL unless it is needed. */
+Comparisons *comparisons_find(Store *store, const ComparisonsRequest *request, Progress *progress,
+                              GError **error);
+bool comparisons_need_store(const ComparisonsRequest *request);
+
 void comparisons_free(Comparisons *comparisons);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparisons, comparisons_free)
 
-/* The counts of outcomes, the geometric mean and the correction, in sentences; NULL for a single row. */
-char *comparisons_overview(const Comparisons *comparisons);
+static inline const ComparisonRow *comparisons_row(const Comparisons *comparisons, size_t index)
+{
+    return comparisons->rows->pdata[index];
+}
 
-/* "These differ: ..." in a sentence, or NULL. The caller frees this and the overview. */
-char *comparisons_describe_differences(const Comparisons *comparisons);
+/* The selection that a side's series come from. */
+const Selection *comparisons_selection(const Comparisons *comparisons, SideName side);
 
-typedef struct {
-    size_t width;
-    bool details;     /* each row's answer and quantiles come before the table */
-    bool whole_names; /* the table may be wider than `width` */
-} ComparisonsLayout;
+/* What the two sides of a row differ in. */
+SelectionKind comparisons_side_kind(const Comparisons *comparisons, SideName side);
 
-void comparisons_write_text(const Comparisons *comparisons, ComparisonsLayout layout, GString *out);
-void comparisons_write_markdown(const Comparisons *comparisons, GString *out);
-
-/* Adds `comparisons` and the keys beside it. */
-void comparisons_write_json(const Comparisons *comparisons, json_object *root);
+/* Whether a side of a row has the values that a comparison needs. */
+bool comparisons_can_use(const Result *result);

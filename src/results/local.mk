@@ -2,12 +2,11 @@ libvarscope_a_SOURCES += \
 	src/results/comparison.c src/results/comparison.h \
 	src/results/comparison_shifts.c src/results/comparison_shifts.h \
 	src/results/comparisons.c src/results/comparisons.h \
-	src/results/comparisons_context.c src/results/comparisons_context.h \
 	src/results/explain.c src/results/explain.h \
 	src/results/fleet.c src/results/fleet.h \
+	src/results/gates.c src/results/gates.h \
 	src/results/pairs.c src/results/pairs.h \
 	src/results/result.c src/results/result.h \
 	src/results/selection.c src/results/selection.h \
-	src/results/sides.c src/results/sides.h \
 	src/results/summary.c src/results/summary.h \
 	src/results/verdict.c src/results/verdict.h

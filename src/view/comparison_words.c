@@ -1,60 +1,89 @@
 #include "view/comparison_words.h"
 
 #include "base/error.h"
+#include "store/withhold.h"
+#include "view/result_words.h"
 
 #include <math.h>
 
-static const struct {
-    const char *name, *symbol, *timed_label, *other_label;
-} outcomes[OUTCOME_COUNT] = {
-    [OUTCOME_UNDECIDED] = {"undecided", "?", N_("undecided"), N_("undecided")},
-    [OUTCOME_EQUIVALENT] = {"equivalent", "=", N_("equivalent"), N_("equivalent")},
-    [OUTCOME_FASTER] = {"faster", "✓", N_("faster"), N_("better")},
-    [OUTCOME_SLOWER] = {"slower", "✗", N_("slower"), N_("worse")},
-};
+/* A sentence calls a side with a longer name A or B. */
+enum { LONGEST_NAME_IN_SENTENCE = 40 };
 
-const char *outcome_name(Outcome outcome)
-{
-    return outcomes[outcome].name;
-}
+static const struct {
+    const char *symbol, *timed_label, *other_label;
+    Style style;
+} outcomes[OUTCOME_COUNT] = {
+    [OUTCOME_UNDECIDED] = {"?", N_("undecided"), N_("undecided"), STYLE_WARNING},
+    [OUTCOME_EQUIVALENT] = {"=", N_("equivalent"), N_("equivalent"), STYLE_STRONG},
+    [OUTCOME_FASTER] = {"✓", N_("faster"), N_("better"), STYLE_GOOD},
+    [OUTCOME_SLOWER] = {"✗", N_("slower"), N_("worse"), STYLE_BAD},
+};
 
 const char *outcome_symbol(Outcome outcome)
 {
     return outcomes[outcome].symbol;
 }
 
-const char *outcome_label(Outcome outcome, bool timed)
+Style outcome_style(Outcome outcome)
 {
-    return _(timed ? outcomes[outcome].timed_label : outcomes[outcome].other_label);
+    return outcomes[outcome].style;
 }
 
-UnitText ratio_format(double ratio)
+const char *outcome_label(Outcome outcome, const char *unit)
+{
+    return _(g_str_equal(unit, UNIT_SECONDS) ? outcomes[outcome].timed_label : outcomes[outcome].other_label);
+}
+
+/* From twice or half on, a factor is easier to read than a percentage. */
+static bool is_factor(double ratio)
+{
+    return ratio >= 2 || (ratio > 0 && ratio <= 0.5);
+}
+
+/* `value` in the way that suits `ratio`. Without a sign, it counts in the direction in which `ratio` moved.
+ */
+static UnitText format_like(double ratio, double value, bool with_sign)
 {
     UnitText out = {"–"};
-    if (isfinite(ratio) && ratio != 0 && (fabs(ratio) < 0.01 || fabs(ratio) >= 1e6))
-        g_snprintf(out.text, sizeof out.text, "%.2g", ratio);
-    else if (isfinite(ratio))
-        g_snprintf(out.text, sizeof out.text, "%.*f", ratio < 2 ? 3 : ratio < 10 ? 2 : 1, ratio);
+    const double factor = ratio > 1 ? value : 1 / value, percent = round(1000 * (value - 1)) / 10;
+    const char *sign = !with_sign ? "" : ratio > 1 ? "×" : "÷";
+    if (is_factor(ratio) && isfinite(factor))
+        g_snprintf(out.text, sizeof out.text, factor < 1e6 ? "%s%.*f" : "%s%.*g", sign,
+                   factor < 10 || factor >= 1e6 ? 2 : factor < 100, factor);
+    else if (!is_factor(ratio) && isfinite(percent) && with_sign)
+        g_snprintf(out.text, sizeof out.text, "%+.*f%%", fabs(percent) < 100, percent + 0.0);
+    else if (!is_factor(ratio) && isfinite(percent))
+        g_snprintf(out.text, sizeof out.text, "%.*f%%", fabs(percent) < 100,
+                   (ratio < 1 ? -percent : percent) + 0.0);
     return out;
 }
 
 UnitText ratio_format_change(double ratio)
 {
+    return format_like(ratio, ratio, true);
+}
+
+static UnitText format_interval_like(double ratio, Interval interval, bool with_sign)
+{
     UnitText out = {"–"};
-    if (ratio >= 2 || ratio < 0.01)
-        g_snprintf(out.text, sizeof out.text, "×%s", ratio_format(ratio).text);
-    else if (isfinite(ratio))
-        g_snprintf(out.text, sizeof out.text, "%+.1f%%", round(1000 * (ratio - 1)) / 10 + 0.0);
+    const bool open_below = interval.low == 0 && ratio > 0, open_above = interval.high == INFINITY;
+    if (isnan(interval.low) || isnan(interval.high) || (open_below && open_above))
+        return out;
+    const bool reversed = ratio < 1 && (is_factor(ratio) || !with_sign);
+    const UnitText low = format_like(ratio, interval.low, with_sign),
+                   high = format_like(ratio, interval.high, with_sign);
+    if (open_below || open_above)
+        g_snprintf(out.text, sizeof out.text, open_above != reversed ? _("%s or more") : _("%s or less"),
+                   open_above ? low.text : high.text);
+    else
+        g_snprintf(out.text, sizeof out.text, _("%s to %s"), reversed ? high.text : low.text,
+                   reversed ? low.text : high.text);
     return out;
 }
 
-UnitText ratio_format_interval(Interval interval)
+UnitText ratio_format_interval(double ratio, Interval interval)
 {
-    UnitText out = {"–"};
-    if (isfinite(interval.low) && isfinite(interval.high))
-        g_snprintf(out.text, sizeof out.text, "%s – %s", ratio_format(interval.low).text,
-                   ratio_format(interval.high).text);
-    return out;
+    return format_interval_like(ratio, interval, true);
 }
 
 UnitText quantile_format(double probability)
@@ -67,90 +96,169 @@ UnitText quantile_format(double probability)
     return out;
 }
 
-static bool names_winner(Outcome outcome)
+char *comparison_side_name(const Comparisons *comparisons, const ComparisonRow *row, SideName side)
 {
-    return outcome == OUTCOME_FASTER || outcome == OUTCOME_SLOWER;
+    const Series *series = row->sides[side]->series;
+    if (comparisons->pairing == PAIRING_SIDES)
+        return g_strdup(comparisons->selections[side]->name);
+    if (comparisons->pairing == PAIRING_PARAMETER)
+        return g_strconcat(comparisons->by, "=", parameters_get(&series->parameters, comparisons->by), NULL);
+    return g_strdup(comparisons->pairing == PAIRING_SYSTEMS ? series->system : series->name);
 }
 
-char *comparison_phrase(const Comparison *comparison, bool timed)
+static bool side_varies(const Comparisons *comparisons, SideName side)
 {
-    const char *label = outcome_label(comparison->outcome, timed);
+    if (comparisons->rows->len == 0 || comparisons->pairing == PAIRING_SIDES)
+        return false;
+    g_autofree char *first = comparison_side_name(comparisons, comparisons_row(comparisons, 0), side);
+    for (guint i = comparisons->rows->len; i-- > 1;) {
+        g_autofree char *name = comparison_side_name(comparisons, comparisons_row(comparisons, i), side);
+        if (!g_str_equal(name, first))
+            return true;
+    }
+    return false;
+}
+
+char *comparisons_side_name(const Comparisons *comparisons, SideName side)
+{
+    const Selection *selection = comparisons_selection(comparisons, side);
+    if (comparisons->rows->len == 0)
+        return g_strdup(selection->name);
+    const ComparisonRow *first = comparisons_row(comparisons, 0);
+    const Result *result = first->sides[side];
+    if (side_varies(comparisons, side) && side == SIDE_B)
+        return g_strdup(_("each of the others"));
+    if (side_varies(comparisons, side))
+        return g_strdup(comparisons->pairing == PAIRING_FIRST ? result->series->base_name
+                                                              : _("the first of each"));
+    if (comparisons->pairing != PAIRING_SIDES)
+        return comparison_side_name(comparisons, first, side);
+    if (selection->kind == SELECT_SYSTEM)
+        return g_strdup_printf(_("the system %s"), selection->name);
+    /* A benchmark that only has its campaign's or its file's name adds nothing to that. */
+    if ((selection->kind == SELECT_BENCHMARK || comparisons->rows->len == 1) &&
+        !g_str_equal(result->series->name, result->campaign->given_name))
+        return g_strdup_printf(_("%s, in %s"), result->series->name,
+                               selection->kind == SELECT_FILE ? selection->name : result->campaign->name);
+    return g_strdup(selection->name);
+}
+
+/* The name for a sentence: in quotes if it has several words, and A or B if it is long or the other's too. */
+static char *quote_side(const Comparisons *comparisons, const ComparisonRow *row, SideName side)
+{
+    g_autofree char *own = comparison_side_name(comparisons, row, side),
+                    *other = comparison_side_name(comparisons, row, SIDE_B - side);
+    if (MAX(strlen(own), strlen(other)) > LONGEST_NAME_IN_SENTENCE || g_str_equal(own, other) ||
+        g_str_equal(own, "-"))
+        return g_strdup(side == SIDE_A ? "A" : "B");
+    return strchr(own, ' ') ? g_strdup_printf("\"%s\"", own) : g_steal_pointer(&own);
+}
+
+char *comparison_phrase(const ComparisonRow *row)
+{
+    const Comparison *comparison = row->comparison;
+    const char *unit = row->sides[SIDE_B]->metric->unit, *label = outcome_label(comparison->outcome, unit);
+    if (comparison->failures == FAILURES_MORE)
+        return g_strdup_printf(_("%s, fails more"), label);
     if (comparison->tail != OUTCOME_UNDECIDED)
         /* TRANSLATORS: as in "equivalent, tail slower". */
-        return g_strdup_printf(_("%s, tail %s"), label, outcome_label(comparison->tail, timed));
+        return g_strdup_printf(_("%s, tail %s"), label, outcome_label(comparison->tail, unit));
     if (comparison->outcome != OUTCOME_UNDECIDED)
         return g_strdup(label);
+    if (comparison->at_least[SIDE_A] || comparison->at_least[SIDE_B])
+        return g_strdup(_("undecided, timed out"));
     if (isnan(comparison->runs_needed))
         return g_strdup(_("undecided, drifting"));
     return g_strdup_printf(_("undecided, ~%.0f runs"), comparison->runs_needed);
 }
 
-static char *describe_winner(const Comparison *comparison, bool timed)
+static char *describe_winner(const Comparison *comparison, const char *unit, const char *a, const char *b)
 {
     const double ratio = comparison->ratio;
     const bool slower = comparison->outcome == OUTCOME_SLOWER;
-    const UnitText percent = units_format_percent(100 * fabs(ratio - 1));
     if (!(ratio > 0))
-        return g_strdup(slower ? _("B is worse than A; a median of 0 or less gives no ratio.")
-                               : _("B is better than A; a median of 0 or less gives no ratio."));
-    if (timed && comparison->better == BETTER_LOWER && (ratio >= 2 || ratio <= 0.5))
-        return g_strdup_printf(slower ? _("B is slower: it takes %s times as long as A.")
-                                      : _("B is faster: A takes %s times as long."),
-                               ratio_format(slower ? ratio : 1 / ratio).text);
-    if (timed && comparison->better == BETTER_LOWER)
-        return g_strdup_printf(slower ? _("B is slower: it takes %s more time than A.")
-                                      : _("B is faster: it takes %s less time than A."),
-                               percent.text);
-    return g_strdup_printf(slower ? _("B is worse: its median is %s times that of A.")
-                                  : _("B is better: its median is %s times that of A."),
-                           ratio_format(ratio).text);
+        return g_strdup_printf(slower ? _("%s is worse than %s; a median of 0 or less gives no ratio.")
+                                      : _("%s is better than %s; a median of 0 or less gives no ratio."),
+                               b, a);
+    const UnitText interval = format_interval_like(ratio, comparison->interval, false);
+    g_autofree char *size =
+        g_strdup_printf(is_factor(ratio) ? _("%s times") : "%s", format_like(ratio, ratio, false).text);
+    g_autofree char *bound = g_strdup_printf(
+        comparison->at_least[SIDE_A] || comparison->at_least[SIDE_B] ? _("at least %s") : "%s", size);
+    if (g_str_equal(unit, UNIT_SECONDS))
+        return g_strdup_printf(slower ? _("%s is %s slower than %s (%s).")
+                                      : _("%s is %s faster than %s (%s)."),
+                               b, bound, a, interval.text);
+    return g_strdup_printf(slower ? _("%s is %s worse than %s (%s).") : _("%s is %s better than %s (%s)."), b,
+                           bound, a, interval.text);
 }
 
-static char *describe_doubt(const Comparison *comparison)
+static char *describe_median(const Comparison *comparison, const char *unit, const char *a, const char *b)
 {
-    if (isnan(comparison->runs_needed))
-        return g_strdup(
-            _("Undecided: the level drifts by more than the sides differ, so more runs of this kind "
-              "will not settle it. Drift cancels only between benchmarks that take turns on one machine, in "
-              "one campaign."));
-    if (isnan(comparison->interval.low))
+    const UnitText change = ratio_format_change(comparison->ratio);
+    const UnitText interval = ratio_format_interval(comparison->ratio, comparison->interval);
+    if (comparison->outcome == OUTCOME_EQUIVALENT)
+        return g_strdup_printf(_("%s is equivalent to %s: %s (%s), within the margin of %g%%."), b, a,
+                               change.text, interval.text, comparison->options.margin_percent);
+    if (comparison->outcome != OUTCOME_UNDECIDED)
+        return describe_winner(comparison, unit, a, b);
+    if (comparison->at_least[SIDE_A] || comparison->at_least[SIDE_B])
         return g_strdup_printf(
-            _("Undecided: these runs give no interval for the ratio. Take at least %.0f of each."),
+            _("%s against %s is undecided: runs that timed out hide the median. Raise the timeout."), b, a);
+    if (isnan(comparison->interval.low) && !isnan(comparison->runs_needed))
+        return g_strdup_printf(
+            _("%s against %s is undecided: these runs give no interval. Take at least %.0f of each."), b, a,
             comparison->runs_needed);
+    if (isnan(comparison->runs_needed))
+        return g_strdup_printf(
+            _("%s against %s is undecided: %s (%s). The level drifts by more than they differ; measure "
+              "them in one campaign on one machine, where that cancels."),
+            b, a, change.text, interval.text);
     return g_strdup_printf(
-        _("Undecided: B may be the same as A, or differ by more than %g%%. About %.0f runs of "
-          "each, in all, should decide it."),
-        comparison->options.margin_percent, comparison->runs_needed);
+        _("%s against %s is undecided: %s (%s). About %.0f runs of each should decide it."), b, a,
+        change.text, interval.text, comparison->runs_needed);
 }
 
-char *comparison_answer(const Comparison *comparison, bool timed)
+static char *describe_tail(const Comparison *comparison, const char *unit)
 {
-    g_autofree char *answer = names_winner(comparison->outcome) ? describe_winner(comparison, timed)
-                              : comparison->outcome == OUTCOME_UNDECIDED
-                                  ? describe_doubt(comparison)
-                                  : g_strdup_printf(_("The medians are equivalent: they differ by "
-                                                      "no more than %g%%."),
-                                                    comparison->options.margin_percent);
-    if (comparison->tail == OUTCOME_UNDECIDED)
-        return g_steal_pointer(&answer);
     const QuantileShift *shift = &comparison->shifts[comparison->tail_shift];
-    g_autofree char *tail =
-        g_strdup_printf(names_winner(comparison->outcome) ? _("The tail changed by another amount: %s at %s.")
-                                                          : _("A change shows in the tail alone: %s at %s."),
-                        ratio_format_change(shift->ratio).text, quantile_format(shift->probability).text);
-    return g_strjoin(" ", answer, tail, NULL);
+    g_autofree char *change =
+        g_strdup_printf(shift->at_least[SIDE_A] || shift->at_least[SIDE_B] ? _("at least %s") : "%s",
+                        ratio_format_change(shift->ratio).text);
+    return g_strdup_printf(_("Its tail is %s: %s at %s."), outcome_label(comparison->tail, unit), change,
+                           quantile_format(shift->probability).text);
+}
+
+static char *describe_more_failures(const Comparison *comparison, const char *a, const char *b)
+{
+    return g_strdup_printf(
+        comparison->failures == FAILURES_MORE
+            ? _("%s fails more often than %s: in %zu of %zu runs, against %zu of %zu.")
+            : _("%s may fail more often than %s: it did in %zu of %zu runs, against %zu of %zu."),
+        b, a, comparison->failed[SIDE_B], comparison->attempts[SIDE_B], comparison->failed[SIDE_A],
+        comparison->attempts[SIDE_A]);
+}
+
+char *comparison_answer(const Comparisons *comparisons, const ComparisonRow *row)
+{
+    const Comparison *comparison = row->comparison;
+    const char *unit = row->sides[SIDE_B]->metric->unit;
+    g_autofree char *a = quote_side(comparisons, row, SIDE_A), *b = quote_side(comparisons, row, SIDE_B);
+    g_autofree char *failures =
+        comparison->failures == FAILURES_MORE ? describe_more_failures(comparison, a, b) : NULL;
+    g_autofree char *median = describe_median(comparison, unit, a, b);
+    g_autofree char *tail = comparison->tail != OUTCOME_UNDECIDED ? describe_tail(comparison, unit) : NULL;
+    return failures ? g_strjoin(" ", failures, median, tail, NULL) : g_strjoin(" ", median, tail, NULL);
 }
 
 char *comparison_basis(const Comparison *comparison)
 {
     GString *text = g_string_new(NULL);
-    const size_t rounds = comparison->samples[SIDE_A]->count;
+    const size_t rounds = comparison->rounds;
     if (comparison->by_round)
-        g_string_printf(
-            text,
-            _("Paired over %zu rounds. The level moved between them, so the ratio is taken within "
-              "each round, where that cancels."),
-            rounds);
+        g_string_printf(text,
+                        _("Paired over %zu rounds, with the change taken within each, where drift cancels."),
+                        rounds);
     else if (comparison->method == METHOD_PAIRED)
         g_string_printf(text, ngettext("Paired over %zu round.", "Paired over %zu rounds.", rounds), rounds);
     else if (comparison->drift_percent > 0)
@@ -169,4 +277,120 @@ char *comparison_basis(const Comparison *comparison)
                                effect_size_label(comparison->effect), comparison->cliffs_delta);
     }
     return g_string_free(text, FALSE);
+}
+
+/* "sort in new.txt", or the benchmark's name where that is enough. */
+static char *full_name(const Comparisons *comparisons, const ComparisonRow *row, SideName side)
+{
+    const Series *series = row->sides[side]->series;
+    const Selection *selection = comparisons_selection(comparisons, side);
+    if (selection->kind == SELECT_SYSTEM || series_span_systems(selection->series))
+        return g_strdup_printf(_("%s on %s"), series->name, series->system);
+    if (comparisons->pairing == PAIRING_SIDES &&
+        (selection->kind == SELECT_FILE || selection->kind == SELECT_CAMPAIGN))
+        return g_strdup_printf(_("%s in %s"), series->name, selection->name);
+    return g_strdup(series->name);
+}
+
+char *comparison_describe_failures(const Comparisons *comparisons, const ComparisonRow *row, SideName side)
+{
+    const RunTable *runs = row->sides[side]->runs;
+    if (runs->failed == 0)
+        return NULL;
+    g_autofree char *name = full_name(comparisons, row, side);
+    const size_t attempts = runs->good + runs->failed;
+    if (runs->timed_out == 0 || row->sides[side]->metric != runs->metrics)
+        return g_strdup_printf(_("%s: %zu of %zu runs failed, and are left out."), name, runs->failed,
+                               attempts);
+    if (runs->timed_out == runs->failed)
+        return g_strdup_printf(_("%s: %zu of %zu runs timed out, and count as at least their limit."), name,
+                               runs->failed, attempts);
+    return g_strdup_printf(
+        _("%s: %zu of %zu runs failed; the %zu that timed out count as at least their limit."), name,
+        runs->failed, attempts, runs->timed_out);
+}
+
+/* For a result that failed or has no values. What a run printed is never quoted, as this goes into exports.
+ */
+static char *describe_unusable(const Result *result, const char *name, const char *metric)
+{
+    const Failure *last = result->runs->last_failure;
+    g_autofree char *cause =
+        withhold_quotation(result->series->failure, last && last->outcome == RUN_REPORTED);
+    if (result->series->stop == STOP_FAILED || (result->runs->failed > 0 && result->runs->good == 0))
+        return cause && *cause ? g_strdup_printf(_("%s failed: %s."), name, cause)
+                               : g_strdup_printf(_("%s failed."), name);
+    if (result->runs->count == 0)
+        return g_strdup_printf(_("%s has no runs."), name);
+    return g_strdup_printf(_("%s has no values of %s."), name, metric);
+}
+
+char *comparison_describe_left_out(const Comparisons *comparisons, const ComparisonRow *row)
+{
+    const Result *a = row->sides[SIDE_A], *b = row->sides[SIDE_B];
+    const SideName side = b && (!comparisons_can_use(b) || b->runs->good == 0) ? SIDE_B : SIDE_A;
+    g_autofree char *name = full_name(comparisons, row, side);
+    if (side == SIDE_A && comparisons_can_use(a) && b)
+        return g_strdup_printf(_("%s has %s in \"%s\", and the other side in \"%s\"."), name,
+                               comparisons->metric, a->metric->unit, b->metric->unit);
+    return describe_unusable(row->sides[side], name, comparisons->metric);
+}
+
+char *comparisons_overview(const Comparisons *comparisons)
+{
+    const char *unit = comparisons_row(comparisons, 0)->sides[SIDE_B]->metric->unit;
+    g_autoptr(GString) counts = g_string_new(NULL);
+    for (Outcome outcome = OUTCOME_COUNT; outcome-- > 0;)
+        if (comparisons->counts[outcome])
+            g_string_append_printf(counts, "%s%zu %s", counts->len ? ", " : "", comparisons->counts[outcome],
+                                   outcome_label(outcome, unit));
+    size_t tails = 0, failing = 0;
+    for (guint i = 0; i < comparisons->rows->len; i++) {
+        tails += comparisons_row(comparisons, i)->comparison->tail == OUTCOME_SLOWER;
+        failing += comparisons_row(comparisons, i)->comparison->failures == FAILURES_MORE;
+    }
+    if (tails)
+        g_string_append_printf(counts, _("; %zu with a worse tail"), tails);
+    if (failing)
+        g_string_append_printf(counts, _("; %zu with more failures"), failing);
+    g_autofree char *a = comparisons_side_name(comparisons, SIDE_A),
+                    *b = comparisons_side_name(comparisons, SIDE_B);
+    GString *text = g_string_new(NULL);
+    if (side_varies(comparisons, SIDE_B))
+        g_string_printf(text, _("Against %s: %s."), a, counts->str);
+    else
+        g_string_printf(text, _("%s against %s: %s."), b, a, counts->str);
+    if (!isnan(comparisons->geometric_mean)) {
+        g_string_append_c(text, ' ');
+        g_string_append_printf(text, _("The geometric mean of the changes is %s."),
+                               ratio_format_change(comparisons->geometric_mean).text);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *gate_describe_row(const Comparisons *comparisons, const ComparisonRow *row, GateFinding finding)
+{
+    const char *title = row->title;
+    if (finding == GATE_MISSING)
+        return g_strdup_printf(_("%s is missing from B."), title);
+    if (finding == GATE_FAILED || finding == GATE_NO_RUNS)
+        return comparison_describe_left_out(comparisons, row);
+    if (finding == GATE_UNFINISHED) {
+        const Campaign *campaign =
+            row->sides[row->sides[SIDE_B]->campaign->state == CAMPAIGN_DONE ? SIDE_A : SIDE_B]->campaign;
+        return g_strdup_printf(_("%s: the campaign %s is %s."), title, campaign->name,
+                               campaign_state_label(campaign));
+    }
+    g_autofree char *a = quote_side(comparisons, row, SIDE_A), *b = quote_side(comparisons, row, SIDE_B);
+    g_autofree char *reason = finding == GATE_MAY_FAIL_MORE ? describe_more_failures(row->comparison, a, b)
+                                                            : comparison_answer(comparisons, row);
+    return strstr(b, title) ? g_steal_pointer(&reason) : g_strdup_printf("%s: %s", title, reason);
+}
+
+char *gate_describe_result(const Result *result, const char *metric, GateFinding finding)
+{
+    g_autofree char *name = g_strdup_printf(_("%s in %s"), result->series->name, result->campaign->name);
+    if (finding == GATE_FAILED || finding == GATE_NO_RUNS)
+        return describe_unusable(result, name, metric);
+    return g_strdup_printf(_("%s is %s."), name, verdict_label(result->verdict));
 }

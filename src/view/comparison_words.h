@@ -1,31 +1,52 @@
-/* A comparison in words. The texts are translated, and those that are `char *` are freed with g_free. */
+/* Comparisons and gates in words. The texts are translated and not yet safe for a terminal; those that are
+ * `char *` are freed with g_free. */
 #pragma once
 
 #include "base/units.h"
-#include "results/comparison.h"
-
-/* As in JSON. */
-const char *outcome_name(Outcome outcome);
+#include "render/style.h"
+#include "results/gates.h"
 
 /* One column wide, and different in ASCII too. */
 const char *outcome_symbol(Outcome outcome);
+Style outcome_style(Outcome outcome);
 
-/* `timed` says whether the metric is a time; any other is "better" or "worse". */
-const char *outcome_label(Outcome outcome, bool timed);
+/* "slower" for a time, and "worse" for a metric in any other unit. */
+const char *outcome_label(Outcome outcome, const char *unit);
 
-/* A ratio as "1.051" or "12.4", and as "+5.1%" or "×12.4". Each gives "–" for NaN. */
-UnitText ratio_format(double ratio);
+/* "+5.1%", "×12.4" or "÷3.40", and "–" for NaN. */
 UnitText ratio_format_change(double ratio);
-UnitText ratio_format_interval(Interval interval);
+
+/* The interval of that ratio, written like it: "+0.2% to +4.2%". An open one is like "+0.2% or more". */
+UnitText ratio_format_interval(double ratio, Interval interval);
 
 /* "p95", or "median". */
 UnitText quantile_format(double probability);
 
-/* For a table cell, without the symbol: "slower", "equivalent, slower tail", "undecided, about 80 runs". */
-char *comparison_phrase(const Comparison *comparison, bool timed);
+/* What tells this side of a row from the other, as a name of the comparisons_side_kind. */
+char *comparison_side_name(const Comparisons *comparisons, const ComparisonRow *row, SideName side);
 
-/* The answer in a sentence or two, with what would decide it and any change in the tail. */
-char *comparison_answer(const Comparison *comparison, bool timed);
+/* What a side is as a whole, such as "old.txt", "level=1" or "each of the others". */
+char *comparisons_side_name(const Comparisons *comparisons, SideName side);
+
+/* For a table cell, without the symbol: "slower", "equivalent, tail slower", "undecided, ~80 runs". */
+char *comparison_phrase(const ComparisonRow *row);
+
+/* "pr is 2.0% slower than main (0.2% to 4.2%).", with what would decide it, and any change in the tail or the
+ * failures. */
+char *comparison_answer(const Comparisons *comparisons, const ComparisonRow *row);
 
 /* How the answer was reached, and the effect size, in sentences. */
 char *comparison_basis(const Comparison *comparison);
+
+/* How many of a side's runs failed and what that hides; NULL if none did. */
+char *comparison_describe_failures(const Comparisons *comparisons, const ComparisonRow *row, SideName side);
+
+/* Why a row with both sides is left out. */
+char *comparison_describe_left_out(const Comparisons *comparisons, const ComparisonRow *row);
+
+/* The counts of the outcomes, and the geometric mean. */
+char *comparisons_overview(const Comparisons *comparisons);
+
+/* Why a gate does not pass a row or a result. */
+char *gate_describe_row(const Comparisons *comparisons, const ComparisonRow *row, GateFinding finding);
+char *gate_describe_result(const Result *result, const char *metric, GateFinding finding);

@@ -210,14 +210,17 @@ bool export_compare(const ExportRequest *request, const Campaign *campaign, Comp
     const Campaign *first = request->as_rivals ? request->campaigns->pdata[0] : campaign;
     if (request->as_rivals && campaign == first)
         return true;
-    g_autofree char *a = g_strconcat(side_prefixes[SIDE_CAMPAIGN], first->name, NULL);
+    g_autofree char *a = g_strconcat(selection_prefixes[SELECT_CAMPAIGN], first->name, NULL);
     g_autofree char *b =
-        request->as_rivals ? g_strconcat(side_prefixes[SIDE_CAMPAIGN], campaign->name, NULL) : NULL;
-    const ComparisonsRequest wanted = {.sides.names = {a, b}, .seed = request->seed, .may_be_empty = true};
-    g_autoptr(Comparisons) found = comparisons_new(request->store, &wanted, request->progress, error);
+        request->as_rivals ? g_strconcat(selection_prefixes[SELECT_CAMPAIGN], campaign->name, NULL) : NULL;
+    const ComparisonsRequest wanted = {.names = {a, b}, .seed = request->seed, .keeps_failures = true};
+    g_autoptr(Comparisons) found =
+        request->as_rivals
+            ? comparisons_find(request->store, &wanted, request->progress, error)
+            : comparisons_of_campaign(request->store, campaign->id, &wanted, request->progress, error);
     if (!found)
         return false;
-    if (found->rows->len > 0 && (request->as_rivals || found->rivals))
+    if (found->rows->len > 0)
         *comparisons = g_steal_pointer(&found);
     return true;
 }

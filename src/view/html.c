@@ -1,5 +1,7 @@
 #include "view/html.h"
 
+#include "view/comparison_words.h"
+
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -153,6 +155,15 @@ static void write_machines(GString *out, const GPtrArray *machines)
             html_fact(out, ((const MachineRow *)rows->pdata[j])->label,
                       ((const MachineRow *)rows->pdata[j])->value);
         g_string_append(out, "</dl></section>\n");
+    }
+}
+
+static void html_comparisons(GString *out, const Comparisons *comparisons)
+{
+    html_print(out, "<h2>%s</h2>\n", _("Comparison"));
+    for (guint i = 0; i < comparisons->rows->len; i++) {
+        g_autofree char *answer = comparison_answer(comparisons, comparisons_row(comparisons, i));
+        html_text(out, "<p>", answer, "</p>\n");
     }
 }
 

@@ -21,6 +21,4 @@ void html_badge(GString *out, Verdict verdict, const char *phrase);
 void html_card(GString *out, const Result *result, const Summary *summary, const GPtrArray *notices,
                bool with_system);
 
-void html_comparisons(GString *out, const Comparisons *comparisons);
-
 extern const char html_style[];

@@ -1,6 +1,6 @@
 libvarscope_a_SOURCES += \
 	src/view/comparison_words.c src/view/comparison_words.h \
-	src/view/comparisons.c \
+	src/view/comparisons.c src/view/comparisons.h \
 	src/view/details.c src/view/details.h \
 	src/view/doctor.c src/view/doctor.h \
 	src/view/export.c src/view/export.h \
@@ -8,7 +8,6 @@ libvarscope_a_SOURCES += \
 	src/view/forecast.c src/view/forecast.h \
 	src/view/html.c src/view/html.h \
 	src/view/html_card.c \
-	src/view/html_comparisons.c \
 	src/view/markdown.c src/view/markdown.h \
 	src/view/report.h \
 	src/view/report_text.c \

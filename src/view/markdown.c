@@ -3,8 +3,10 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "render/render.h"
 #include "render/sparkline.h"
 #include "results/result.h"
+#include "view/comparisons.h"
 #include "view/export.h"
 #include "view/result_words.h"
 
@@ -102,7 +104,9 @@ static bool write_campaign(const ExportRequest *request, const Campaign *campaig
     g_string_append_printf(out, "%s%s", notes->len ? "\n" : "", notes->str);
     if (comparisons) {
         g_string_append_printf(out, "\n### %s\n\n", _("Comparison"));
-        comparisons_write_markdown(comparisons, out);
+        g_autoptr(Document) document = document_new();
+        comparisons_describe(comparisons, false, document);
+        render_markdown(document, out);
     }
     return true;
 }

@@ -12,7 +12,7 @@
 
 enum { TRIALS = 1000, SEQUENTIAL_TRIALS = 300, MOST_SEQUENTIAL_RUNS = 300 };
 
-static const ComparisonOptions usual = {.margin_percent = COMPARISON_MARGIN_PERCENT, .skip_shifts = true};
+static const ComparisonOptions usual = {.margin_percent = MARGIN_PERCENT_DEFAULT, .skip_shifts = true};
 
 static const Machine steady[] = {
     {"3% noise", MACHINE_STEADY, 0, 0.03},

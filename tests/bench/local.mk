@@ -6,6 +6,7 @@ bench_programs += \
 	tests/bench/dashboard_cost \
 	tests/bench/dashboard_effect \
 	tests/bench/dashboard_scale \
+	tests/bench/gate_rates \
 	tests/bench/gosource_scan \
 	tests/bench/launch \
 	tests/bench/learn_classifiers \

@@ -57,8 +57,8 @@ test_names() {
     expect_json out '.comparisons | length == 1 and .[0].a.system == "lab1"'
     expect_status 0 varscope compare --json
     expect_json out '.comparisons | length == 2'
-    expect_status 2 varscope compare both sort
-    expect_text err 'campaign:sort, benchmark:sort'
+    expect_status 0 varscope compare both sort
+    expect_text out 'Only in A: grep on lab1, sort on lab2, grep on lab2.'
     expect_status 2 varscope compare both system:lab3
     expect_text err 'no system is named "lab3"'
     expect_status 2 varscope compare boht lab1
@@ -81,7 +81,7 @@ test_go_names_and_single_benchmarks() {
     expect_json out '.comparisons | map(.verdict) == ["slower", "equivalent"]'
     table m,gzip,1 >one.csv
     printf 'time_s\n5\n' >single.csv
-    expect_status 0 varscope compare one.csv single.csv --json --fail-on-regression
+    expect_status 1 varscope compare one.csv single.csv --json --fail-on-regression
     expect_json out '.comparisons[0] | .verdict == "undecided" and .ci_low == null and .runs_needed == 5'
 }
 
@@ -96,8 +96,8 @@ test_gates() {
     table m,a,1 m,b,1.1 >steady.csv
     table m,a,1,0.5 m,b,1,0.5 >drifting.csv
     expect_status 1 varscope compare steady.csv --fail-on-regression
-    expect_text err '"b" is slower'
-    expect_text out 'B is slower'
+    expect_text err '% slower than a'
+    expect_equal "$(head -n 1 out | grep -cE '^b is (9|10)[.][0-9]% slower than a [(][0-9.]+% to [0-9.]+%[)][.]$')" 1
     expect_status 0 varscope compare --in steady.csv b a --fail-on-regression --fail-on-unstable
     expect_status 1 varscope compare drifting.csv --fail-on-unstable
     varscope import steady.csv drifting.csv >/dev/null
@@ -119,11 +119,12 @@ test_a_metric_where_higher_is_better() {
     cat >rates.yaml <<'YAML'
 runs: 6
 margin: 5%
+against_first: true
 metrics: {rate: {pattern: '(\d+)', unit: ops/s, better: higher}}
 benchmarks: [{command: echo 100}, {command: echo 80}, {command: echo 97}]
 YAML
     expect_status 0 varscope run rates.yaml
-    expect_text out 'B: each of the others'
+    expect_text out 'each of the others'
     expect_status 1 varscope compare rates --metric rate --json --fail-on-regression
     expect_json out '.comparisons | map(.verdict) == ["slower", "equivalent"] and .[0].ratio < 1'
     expect_status 0 varscope run --runs 5 --output discard --name quiet 'echo 100'
@@ -154,7 +155,7 @@ test_the_table_fits_a_terminal() {
     done
     expect_text screen Encode2
     expect_status 0 varscope compare runs.csv
-    expect_text out EFFECT
+    expect_text out '99% INTERVAL'
 }
 
 test_a_campaign_named_after_its_benchmark_is_not_ambiguous() {
@@ -163,7 +164,7 @@ test_a_campaign_named_after_its_benchmark_is_not_ambiguous() {
     varscope import old.txt new.txt
     expect_status 0 varscope compare old new --json
     expect_json out '.comparisons[0] | .ratio == 2 and .a.campaign == "old"'
-    expect_equal "$(varscope compare old.txt new | grep '^[AB]: ' | xargs)" 'A: old.txt B: new'
+    expect_equal "$(varscope compare old.txt new | grep -E '^ *[AB]  ' | xargs)" 'A old.txt B new'
     printf 'system,benchmark,time_s\nx,p,1\nx,q,1\ny,p,1\ny,q,1\n' >systems.csv
     expect_status 2 varscope compare systems.csv new
     expect_text err 'The first has p, q;'

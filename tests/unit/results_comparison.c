@@ -1,4 +1,4 @@
-#include "results/summary.h"
+#include "results/gates.h"
 #include "tests/compared.h"
 #include "view/comparison_words.h"
 
@@ -83,7 +83,7 @@ static void test_only_common_rounds_are_paired(void)
     a.rounds = (gint64[]){1, 2, 3, 4, 5, 6};
     b.rounds = (gint64[]){5, 4, 4, 2, 1, 6};
     g_autoptr(Comparison) comparison = comparison_new(&a, &b, &(ComparisonOptions){.together = true});
-    g_assert_true(comparison->method == METHOD_PAIRED && comparison->samples[SIDE_A]->count == 4);
+    g_assert_true(comparison->method == METHOD_PAIRED && comparison->rounds == 4);
     g_assert_cmpfloat_with_epsilon(comparison->ratio, 2, 1e-12);
     b.rounds = (gint64[]){7, 8, 9, 10, 11, 12};
     g_autoptr(Comparison) apart = comparison_new(&a, &b, &(ComparisonOptions){.together = true});
@@ -127,8 +127,8 @@ static void test_tail(void)
         duel.b[i] *= 2;
     g_autoptr(Comparison) spiky = duel_compare(&duel, duel.count, COMPARISON_OPTIONS_DEFAULT);
     g_assert_true(spiky->outcome == OUTCOME_EQUIVALENT && spiky->tail == OUTCOME_SLOWER);
-    g_autofree char *answer = comparison_answer(spiky, true);
-    g_assert_nonnull(strstr(answer, "in the tail alone"));
+    g_assert_cmpint(gate_judge_comparison(spiky), ==, GATE_TAIL_SLOWER);
+    g_assert_cmpint(gate_judge_comparison(same), ==, GATE_PASSED);
 }
 
 /* Five forks of 20 values each, where the forks differ by far more than the values within one. */
@@ -155,6 +155,182 @@ static void test_processes(void)
     g_assert_cmpfloat(wider->interval.high, >, plain->interval.high);
 }
 
+/* All that is said of a comparison of two benchmarks "old" and "new". */
+static char *words_of(Comparison *comparison)
+{
+    const MetricColumn time = {.unit = UNIT_SECONDS};
+    const Result a = {.series = &(Series){.name = "old"}, .metric = &time};
+    const Result b = {.series = &(Series){.name = "new"}, .metric = &time};
+    const ComparisonRow row = {"new", {&a, &b}, comparison};
+    g_autofree char *answer = comparison_answer(&(Comparisons){.pairing = PAIRING_FIRST}, &row);
+    g_autofree char *basis = comparison_basis(comparison), *phrase = comparison_phrase(&row);
+    return g_strjoin(" ", answer, basis, phrase, NULL);
+}
+
+static void test_sentences(void)
+{
+    const struct {
+        Outcome outcome;
+        double ratio;
+        Interval interval;
+        const char *sentence, *change, *range;
+    } cases[] = {
+        {OUTCOME_SLOWER,
+         1.02,
+         {1.002, 1.042},
+         "new is 2.0% slower than old (0.2% to 4.2%).",
+         "+2.0%",
+         "+0.2% to +4.2%"},
+        {OUTCOME_FASTER,
+         0.8,
+         {0.75, 0.85},
+         "new is 20.0% faster than old (15.0% to 25.0%).",
+         "-20.0%",
+         "-25.0% to -15.0%"},
+        {OUTCOME_SLOWER,
+         12.5,
+         {9, 14},
+         "new is 12.5 times slower than old (9.00 to 14.0).",
+         "×12.5",
+         "×9.00 to ×14.0"},
+        {OUTCOME_FASTER,
+         0.25,
+         {0.2, 0.4},
+         "new is 4.00 times faster than old (2.50 to 5.00).",
+         "÷4.00",
+         "÷2.50 to ÷5.00"},
+        {OUTCOME_SLOWER,
+         1.5,
+         {1.4, INFINITY},
+         "new is 50.0% slower than old (40.0% or more).",
+         "+50.0%",
+         "+40.0% or more"},
+        {OUTCOME_FASTER,
+         0.6,
+         {0, 0.7},
+         "new is 40.0% faster than old (30.0% or more).",
+         "-40.0%",
+         "-30.0% or less"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *words = words_of(&(Comparison){
+            .outcome = cases[i].outcome, .ratio = cases[i].ratio, .interval = cases[i].interval});
+        g_test_message("%s", words);
+        g_assert_true(g_str_has_prefix(words, cases[i].sentence));
+        const UnitText change = ratio_format_change(cases[i].ratio);
+        const UnitText range = ratio_format_interval(cases[i].ratio, cases[i].interval);
+        g_assert_cmpstr(change.text, ==, cases[i].change);
+        g_assert_cmpstr(range.text, ==, cases[i].range);
+    }
+}
+
+/* `count` runs near `time_s`, of which `odd` in every ten end with `outcome` after 100 s. */
+static RunTable *runs_with(size_t count, double time_s, size_t odd, RunOutcome outcome)
+{
+    RunTable *table = run_table_new(LOAD_TIME_ONLY);
+    for (size_t i = 0; i < count; i++) {
+        const bool is_odd = i * 3 % 10 < odd;
+        run_table_append(table, &(Run){.round = RUN_NO_ROUND,
+                                       .outcome = is_odd ? outcome : RUN_GOOD,
+                                       .time_s = is_odd ? 100 : time_s * (1 + (double)(i * 7 % 11) / 1e4)});
+    }
+    return table;
+}
+
+static void test_timeouts_are_bounds(void)
+{
+    g_autoptr(RunTable) plain = runs_with(100, 30, 0, RUN_GOOD), most = runs_with(100, 10, 7, RUN_TIMED_OUT);
+    g_autoptr(Comparison) slower = compare(plain, most);
+    g_assert_true(slower->outcome == OUTCOME_SLOWER && slower->at_least[SIDE_B] && !slower->at_least[SIDE_A]);
+    g_assert_cmpfloat_with_epsilon(slower->ratio, 100.0 / 30, 0.01);
+    g_assert_true(slower->interval.low > 1 && slower->interval.high == INFINITY);
+    g_autoptr(Comparison) faster = compare(most, plain);
+    g_assert_true(faster->outcome == OUTCOME_FASTER && faster->interval.low == 0);
+
+    /* Two that both hit the limit are not known to be alike. */
+    g_autoptr(Comparison) hidden = compare(most, most);
+    g_assert_true(hidden->outcome == OUTCOME_UNDECIDED && isnan(hidden->runs_needed));
+    g_assert_cmpint(gate_judge_comparison(hidden), ==, GATE_MAY_BE_SLOWER);
+
+    g_autoptr(RunTable) few = runs_with(100, 30, 2, RUN_TIMED_OUT);
+    g_autoptr(Comparison) tail = compare(plain, few);
+    g_assert_true(tail->outcome == OUTCOME_EQUIVALENT && tail->tail == OUTCOME_SLOWER);
+    g_assert_true(tail->shifts[SHIFT_P90].at_least[SIDE_B] && !tail->shifts[SHIFT_MEDIAN].at_least[SIDE_B]);
+}
+
+/* Fisher's one-sided p is C(n, k) / C(2n, k) for k failures in n against none: 0.0101 for 6 in 20, and
+ * 0.00097 for 9 in 30. The limit is 0.005. */
+static void test_failures(void)
+{
+    const struct {
+        size_t count, of_a, of_b; /* in ten */
+        GateFinding finding;
+    } cases[] = {{30, 0, 3, GATE_FAILS_MORE},
+                 {20, 0, 3, GATE_MAY_FAIL_MORE},
+                 {30, 3, 3, GATE_PASSED},
+                 {30, 3, 0, GATE_PASSED}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(RunTable) a = runs_with(cases[i].count, 1, cases[i].of_a, RUN_SIGNALLED);
+        g_autoptr(RunTable) b = runs_with(cases[i].count, 1, cases[i].of_b, RUN_SIGNALLED);
+        g_autoptr(Comparison) comparison = compare(a, b);
+        g_assert_cmpint(comparison->outcome, ==, OUTCOME_EQUIVALENT);
+        g_assert_cmpint(gate_judge_comparison(comparison), ==, cases[i].finding);
+        g_assert_cmpint(comparison_is_decided(a, b, &COMPARISON_OPTIONS_DEFAULT), ==,
+                        cases[i].finding != GATE_MAY_FAIL_MORE);
+    }
+}
+
+static void test_the_gate(void)
+{
+    const struct {
+        Outcome outcome;
+        Direction better;
+        double margin, ratio;
+        Interval interval;
+        GateFinding finding;
+    } cases[] = {
+        {OUTCOME_SLOWER, BETTER_LOWER, 2, 1.021, {1.001, 1.04}, GATE_SLOWER},
+        {OUTCOME_SLOWER, BETTER_LOWER, 2, 1.019, {1.001, 1.04}, GATE_PASSED},
+        {OUTCOME_SLOWER, BETTER_LOWER, 2, NAN, {NAN, NAN}, GATE_SLOWER},
+        {OUTCOME_SLOWER, BETTER_HIGHER, 2, 0.95, {0.9, 0.99}, GATE_SLOWER},
+        {OUTCOME_UNDECIDED, BETTER_LOWER, 2, 1.03, {0.97, 1.099}, GATE_PASSED},
+        {OUTCOME_UNDECIDED, BETTER_LOWER, 2, 1.03, {0.97, 1.101}, GATE_MAY_BE_SLOWER},
+        {OUTCOME_UNDECIDED, BETTER_LOWER, 15, 1, {0.8, 1.14}, GATE_PASSED},
+        {OUTCOME_UNDECIDED, BETTER_HIGHER, 2, 1, {0.95, 1.5}, GATE_PASSED},
+        {OUTCOME_UNDECIDED, BETTER_HIGHER, 2, 1, {0.85, 1.05}, GATE_MAY_BE_SLOWER},
+        {OUTCOME_UNDECIDED, BETTER_LOWER, 2, 10, {NAN, NAN}, GATE_MAY_BE_SLOWER},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const Comparison comparison = {.options.margin_percent = cases[i].margin,
+                                       .better = cases[i].better,
+                                       .ratio = cases[i].ratio,
+                                       .interval = cases[i].interval,
+                                       .outcome = cases[i].outcome};
+        g_assert_cmpint(gate_judge_comparison(&comparison), ==, cases[i].finding);
+    }
+}
+
+/* Each round is a process of three values, one of them disturbed. The rounds' better halves differ by 3% +
+ * 0.2% times -2 to 2, so Student's t with 4 degrees of freedom (4.604) gives the interval. */
+static void test_few_rounds_of_several_values(void)
+{
+    double a[15], b[15];
+    gint64 rounds[15];
+    for (size_t i = 0; i < 15; i++) {
+        const size_t round = i / 3;
+        rounds[i] = (gint64)round + 1;
+        a[i] = (double)(1 + round * 3 % 5) * (i % 3 ? 1 : 1.5);
+        b[i] = a[i] * exp(0.03 + 0.002 * ((double)(round * 2 % 5) - 2)) * (i % 3 ? 1 : 2);
+    }
+    g_autoptr(Comparison) comparison =
+        duel_compare(&(Duel){15, a, b, rounds}, 15, COMPARISON_OPTIONS_DEFAULT);
+    g_assert_true(comparison->by_round && comparison->processes[SIDE_B] == 5 &&
+                  comparison->samples[SIDE_B]->count == 15);
+    g_assert_cmpfloat_with_epsilon(log(comparison->ratio), 0.03, 1e-9);
+    g_assert_cmpfloat_with_epsilon(log(comparison->interval.high), 0.03 + 4.604 * 0.002 * sqrt(2.5 / 5),
+                                   1e-5);
+}
+
 static void test_awkward_values(void)
 {
     const struct {
@@ -177,9 +353,7 @@ static void test_awkward_values(void)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Comparison) comparison = compare(cases[i].a, cases[i].b);
-        g_autofree char *answer = comparison_answer(comparison, true), *basis = comparison_basis(comparison);
-        g_autofree char *phrase = comparison_phrase(comparison, true);
-        g_autofree char *words = g_strjoin(" ", answer, basis, phrase, NULL);
+        g_autofree char *words = words_of(comparison);
         g_test_message("%zu: %s", i, words);
         g_assert_cmpint(comparison->outcome, ==, cases[i].outcome);
         g_assert_false(g_regex_match_simple("\\b(nan|inf|drifting)\\b", words, 0, 0));
@@ -199,6 +373,11 @@ int main(int argc, char **argv)
     g_test_add_func("/comparison/the-forecast-is-about-right", test_the_forecast_is_about_right);
     g_test_add_func("/comparison/tail", test_tail);
     g_test_add_func("/comparison/processes", test_processes);
+    g_test_add_func("/comparison/sentences", test_sentences);
+    g_test_add_func("/comparison/timeouts-are-bounds", test_timeouts_are_bounds);
+    g_test_add_func("/comparison/failures", test_failures);
+    g_test_add_func("/comparison/the-gate", test_the_gate);
+    g_test_add_func("/comparison/few-rounds-of-several-values", test_few_rounds_of_several_values);
     g_test_add_func("/comparison/awkward-values", test_awkward_values);
     return g_test_run();
 }

@@ -1,17 +1,17 @@
 /* Screen 3: is B slower than A? */
-#include "base/abbreviate.h"
 #include "base/error.h"
 #include "ui/core/actions.h"
 #include "ui/screens/compare_choose.h"
-#include "ui/screens/compare_plots.h"
-#include "ui/widgets/gauge.h"
 #include "ui/widgets/hint.h"
 #include "view/comparison_words.h"
-#include "view/result_words.h"
+#include "view/comparisons.h"
 
 #include <math.h>
 
-enum { ROOMY_HEIGHT = 30 };
+enum { ROOMY_HEIGHT = 30, GAUGE_ROWS = 3 };
+
+/* Any wider, and panels_draw would squeeze the density and the ECDF side by side. */
+enum { WIDEST_DISTRIBUTION = 78 };
 
 static const int margins_permille[] = {5, 10, 20, 30, 50, 100, 200};
 
@@ -45,6 +45,13 @@ static const Roster *ask_roster(App *app)
         .value;
 }
 
+/* The selected row, with what its plots need. */
+typedef struct {
+    App *app;
+    const ComparisonRow *row;
+    const Shape *shapes[SIDE_COUNT];
+} PairView;
+
 /* The cursor may still count the rows of an earlier comparison. */
 static PairView selected_pair(App *app, const Contrast *contrast)
 {
@@ -53,7 +60,7 @@ static PairView selected_pair(App *app, const Contrast *contrast)
     cursor->selected = MIN(cursor->selected, cursor->count - 1);
     void *const *shapes = contrast->shapes->pdata + SIDE_COUNT * cursor->selected;
     return (PairView){
-        app, contrast->comparisons->rows->pdata[cursor->selected], {shapes[SIDE_A], shapes[SIDE_B]}};
+        app, comparisons_row(contrast->comparisons, cursor->selected), {shapes[SIDE_A], shapes[SIDE_B]}};
 }
 
 static void draw_title(const Comparisons *comparisons, Surface *surface, Rect line)
@@ -65,93 +72,93 @@ static void draw_title(const Comparisons *comparisons, Surface *surface, Rect li
                                                     ratio_format_change(comparisons->geometric_mean).text);
     surface_write_right(surface, &line, STYLE_PLAIN, metric);
     for (SideName side = 0; side < SIDE_COUNT; side++) {
-        const int wanted = surface_measure(comparisons->labels[side]) + 5;
+        g_autofree char *name = comparisons_side_name(comparisons, side);
+        const int wanted = surface_measure(name) + 5;
         Rect part = rect_cut_left(&line, side == SIDE_A ? MIN(wanted, line.width / 2) : line.width);
         surface_hotspot(surface, part, (Input){.key = side == SIDE_A ? 'a' : 'b'});
         rect_cut_right(&part, side == SIDE_A ? 3 : 0);
-        surface_write(surface, &part, side == SIDE_A ? PEN_A.style : PEN_B.style,
-                      side == SIDE_A ? "A " : "B ");
-        surface_write_name(surface, &part, STYLE_STRONG, comparisons->labels[side]);
+        surface_write(surface, &part, comparison_pen(side).style, side == SIDE_A ? "A " : "B ");
+        surface_write_name(surface, &part, STYLE_STRONG, name);
     }
 }
 
-static void draw_table(App *app, const Comparisons *comparisons, Surface *surface, Rect area)
+static void draw_gauge(const Comparison *comparison, Surface *surface, Rect area)
 {
-    Gauge gauge = gauge_new(comparisons->margin_percent);
-    int longest_name = 0;
-    g_autoptr(Abbreviator) names = abbreviator_new();
-    for (guint i = 0; i < comparisons->rows->len; i++) {
-        const ComparisonRow *row = comparisons->rows->pdata[i];
-        gauge_include(&gauge, row->comparison->ratio, row->comparison->interval);
-        longest_name = MAX(longest_name, surface_measure(row->title));
-        abbreviator_add(names, row->title);
-    }
-    const GridColumn columns[] = {
-        {_("BENCHMARK"), MIN(longest_name, 18), .widest = MIN(longest_name, 48)},
-        {"A", 8, .right = true, .optional = 2},
-        {"B", 8, .right = true, .optional = 2},
-        {_("CHANGE"), 7, .right = true},
-        {_("99% INTERVAL"), 18, .widest = 56},
-        {_("VERDICT"), area.width < 80 ? 14 : 26, .widest = 30},
-    };
-    Grid grid = grid_begin(surface, area, columns, G_N_ELEMENTS(columns), &app_memory(app)->cursor);
-    while (grid_next_row(&grid)) {
-        const ComparisonRow *row = comparisons->rows->pdata[grid.row];
-        const Comparison *comparison = row->comparison;
-        const Style style = outcome_style(comparison->outcome);
-        g_autofree char *phrase = comparison_phrase(comparison, row->timed);
-        g_autofree char *verdict = g_strjoin(" ", outcome_symbol(comparison->outcome), phrase, NULL);
-        g_autofree char *name = abbreviator_fit(names, row->title, (size_t)grid.widths[0]);
-        grid_cell(&grid, STYLE_PLAIN, name);
-        for (SideName side = 0; side < SIDE_COUNT; side++)
-            grid_cell(&grid, STYLE_PLAIN, units_format(comparison->medians[side], row->unit).text);
-        grid_cell(&grid, style, ratio_format_change(comparison->ratio).text);
-        const Rect cell = grid_next_cell(&grid);
-        gauge_draw_ground(&gauge, surface, cell);
-        gauge_draw(&gauge, surface, cell, comparison->ratio, comparison->interval, style);
-        grid_cell(&grid, style, verdict);
-    }
+    Rect rule = panel_rule(surface, &area, _("Change"));
+    surface_print(surface, &rule, outcome_style(comparison->outcome), " %s ",
+                  ratio_format_change(comparison->ratio).text);
+    surface_print(surface, &rule, STYLE_PLAIN, _(" 99%% interval %s "),
+                  ratio_format_interval(comparison->ratio, comparison->interval).text);
+    rect_cut_left(&rule, 1);
+    surface_print(surface, &rule, STYLE_FAINT, _(" ░ margin of %g%% "), comparison->options.margin_percent);
+    g_autoptr(Table) gauge = comparison_gauge(comparison);
+    table_draw(gauge, surface, rect_inset(area, 1, 0), NULL);
 }
 
-static void add_answer(const ComparisonRow *row, Sheet *sheet)
+static void draw_distributions(const PairView *view, bool cumulative, Surface *surface, Rect *legend,
+                               Rect area)
 {
-    g_autofree char *answer = comparison_answer(row->comparison, row->timed);
-    sheet_term(sheet, outcome_style(row->comparison->outcome), outcome_symbol(row->comparison->outcome),
-               answer);
+    const ComparisonPlot plot = {.cumulative = cumulative,
+                                 .flip_axis = view->app->log_axis,
+                                 .steady_x = app_steady_axis(view->app, "compared values"),
+                                 .steady_y = app_steady_axis(view->app, "compared densities")};
+    g_autoptr(Figure) figure = comparison_figure(view->row, view->shapes, plot);
+    figure_draw(figure, surface, legend, area);
 }
 
-static void add_caveats(const Comparisons *comparisons, const ComparisonRow *row, Sheet *sheet)
+static void draw_density(const void *view, Surface *surface, Rect *legend, Rect area)
 {
-    g_autofree char *differences = comparisons_describe_differences(comparisons);
-    for (guint i = 0; i < comparisons->warnings->len; i++)
-        sheet_term(sheet, STYLE_WARNING, "!", comparisons->warnings->pdata[i]);
-    if (differences)
-        sheet_term(sheet, STYLE_WARNING, "!", differences);
-    g_autofree char *basis = comparison_basis(row->comparison);
-    g_autofree char *overview = comparisons_overview(comparisons);
-    sheet_term(sheet, STYLE_FAINT, "·", basis);
-    if (overview)
-        sheet_term(sheet, STYLE_FAINT, "·", overview);
+    draw_distributions(view, false, surface, legend, area);
+}
+
+static void draw_ecdf(const void *view, Surface *surface, Rect *legend, Rect area)
+{
+    draw_distributions(view, true, surface, legend, area);
+}
+
+static void draw_shifts(const void *view, Surface *surface, G_GNUC_UNUSED Rect *legend, Rect area)
+{
+    g_autoptr(Table) table =
+        comparison_shifts_table(((const PairView *)view)->row, (size_t)MAX(area.height - 1, 1));
+    if (table)
+        table_draw(table, surface, area, NULL);
+    else
+        panel_message(surface, area, _("Too few runs"), NULL);
+}
+
+static void draw_plots(const PairView *view, Surface *surface, Rect area)
+{
+    static const Panel distributions[] = {{N_("Density"), N_("Density"), draw_density},
+                                          {N_("ECDF"), N_("ECDF"), draw_ecdf}};
+    static const Panel shifts = {N_("Shift"), N_("Shift at each quantile"), draw_shifts};
+    Rect left = rect_cut_left(&area, MIN(area.width / 2, WIDEST_DISTRIBUTION));
+    rect_cut_right(&left, 1);
+    rect_cut_right(&area, 1);
+    panels_draw(distributions, G_N_ELEMENTS(distributions), &app_memory(view->app)->views, view, surface,
+                left);
+    panel_draw(&shifts, view, surface, area);
 }
 
 static void draw_absence(App *app, Answer answer, Surface *surface, Rect area)
 {
-    if (!answer.error && (app_campaign(app) || request_of(app)->names[SIDE_A])) {
+    const Contrast *contrast = answer.value;
+    if (!contrast && !answer.error && (app_campaign(app) || request_of(app)->names[SIDE_A])) {
         app_draw_wait(app, surface, area, _("Comparing…"), NULL, answer);
         return;
     }
-    const bool waiting = app_campaign(app) && campaign_is_live(app_campaign(app)) &&
-                         !request_of(app)->names[SIDE_A] && app->snapshot->benchmarks->len > 1;
-    const char *usual =
-        _("Is B slower than A? Choose two campaigns, benchmarks, systems or files of results.");
-    const bool chosen = request_of(app)->names[SIDE_A] || request_of(app)->metric;
-    const Hint offer = {'a', N_("choose A and B"), NULL};
+    g_autoptr(GPtrArray) warnings = contrast ? comparisons_warnings(contrast->comparisons) : NULL;
+    const bool has_pairs = warnings && warnings->len > 0;
+    const char *text = has_pairs ? warnings->pdata[0] : answer.error;
+    const bool waiting = has_pairs && campaign_is_live(app_campaign(app));
     Rect line = panel_message(
         surface, area, waiting ? _("Waiting for runs of both sides…") : _("There is nothing to compare"),
-        chosen ? answer.error : usual);
-    line = rect_centre(line, hint_width(&offer), 1);
-    if (!rect_empty(line))
-        hint_draw(&offer, surface, &line);
+        text ? text
+             : _("Is B slower than A? Choose two campaigns, benchmarks, systems or files of results."));
+    const Hint offers[] = {{'a', N_("choose A and B"), NULL}, {'b', N_("compare this campaign"), NULL}};
+    const bool both = contrast != NULL;
+    line = rect_centre(line, hint_width(&offers[0]) + (both ? hint_width(&offers[1]) + 3 : 0), 1);
+    for (size_t i = 0; i <= both && !rect_empty(line); i++, rect_cut_left(&line, 3))
+        hint_draw(&offers[i], surface, &line);
 }
 
 static void draw(App *app, Surface *surface, Rect body)
@@ -159,7 +166,7 @@ static void draw(App *app, Surface *surface, Rect body)
     ask_roster(app);
     const Answer answer = ask_contrast(app);
     const Contrast *contrast = answer.value;
-    if (!contrast) {
+    if (!contrast || contrast->comparisons->rows->len == 0) {
         draw_absence(app, answer, surface, body);
         return;
     }
@@ -168,30 +175,29 @@ static void draw(App *app, Surface *surface, Rect body)
     const bool roomy = body.height >= ROOMY_HEIGHT, many = comparisons->rows->len > 1;
     draw_title(comparisons, surface, rect_cut_top(&body, 1 + roomy));
     if (many) {
-        draw_table(app, comparisons, surface,
-                   rect_cut_top(&body, MIN((int)comparisons->rows->len + 1, MAX(3, body.height * 3 / 10))));
+        g_autoptr(Table) table = comparisons_table(comparisons);
+        const int rows = MIN(table_height(table), MAX(3, body.height * 3 / 10));
+        table_draw(table, surface, rect_cut_top(&body, rows), &app_memory(app)->cursor);
         rect_cut_top(&body, roomy);
     }
     if (roomy || !many) {
-        pair_draw_ratio(&view, surface, rect_cut_top(&body, PAIR_RATIO_ROWS));
+        draw_gauge(view.row->comparison, surface, rect_cut_top(&body, GAUGE_ROWS));
         rect_cut_top(&body, roomy);
     }
     /* The rows for words do not depend on the text, so that the plots stay where they are. */
-    g_autoptr(Sheet) words = sheet_new();
-    add_answer(view.row, words);
-    add_caveats(comparisons, view.row, words);
-    sheet_draw(words, surface,
-               rect_inset(rect_cut_bottom(&body, roomy              ? 5
-                                                 : body.height > 11 ? 3
-                                                                    : 2),
-                          1, 0));
+    const int word_rows = body.height > 11 ? 3 + 2 * roomy : 2;
+    g_autoptr(Document) words = document_new();
+    comparison_add_answer(comparisons, view.row, words);
+    comparisons_add_notes(comparisons, view.row, words);
+    document_draw(words, surface, rect_inset(rect_cut_bottom(&body, word_rows), 1, 0));
     rect_cut_bottom(&body, roomy);
-    pair_draw_plots(&view, surface, body);
+    draw_plots(&view, surface, body);
 }
 
 static bool has_contrast(const App *app)
 {
-    return ask_contrast((App *)app).value != NULL;
+    const Contrast *contrast = ask_contrast((App *)app).value;
+    return contrast && contrast->comparisons->rows->len > 0;
 }
 
 /* For the actions that apply only if has_contrast. */
@@ -209,28 +215,26 @@ static void choose(App *app, Input input)
     if (roster && input.key == 'm')
         compare_choose_metric(app, roster, request_of(app));
     else if (roster)
-        compare_choose_sides(app, roster, input.key == 'b' && shown ? SIDE_B : SIDE_A, shown,
-                             request_of(app));
+        compare_choose_sides(app, roster, input.key == 'b' ? SIDE_B : SIDE_A,
+                             shown ? shown->comparisons : NULL, request_of(app));
 }
 
+/* Where one selection is on show, the sides are those of the selected row, within it. */
 static void swap_sides(App *app, G_GNUC_UNUSED Input input)
 {
     const Contrast *contrast = shown_contrast(app);
+    const Comparisons *comparisons = contrast->comparisons;
     const ComparisonRow *row = selected_pair(app, contrast).row;
     ContrastRequest *request = request_of(app);
-    if (!contrast->comparisons->against_first) {
-        request->names[SIDE_A] = contrast->names[SIDE_B];
-        request->names[SIDE_B] = contrast->names[SIDE_A];
-        return;
+    request->by = NULL;
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        const Selection *selection = comparisons_selection(comparisons, side);
+        g_autofree char *name = comparison_side_name(comparisons, row, side);
+        request->names[SIDE_B - side] = contrast_name(comparisons_side_kind(comparisons, side), name);
+        if (comparisons->pairing != PAIRING_SIDES &&
+            (selection->kind == SELECT_FILE || selection->kind == SELECT_CAMPAIGN))
+            request->within = contrast_name(selection->kind, selection->name);
     }
-    /* The two benchmarks of the selected row, within the campaign or file that holds them. */
-    const bool by_system = g_str_equal(row->sides[SIDE_A].benchmark, row->sides[SIDE_B].benchmark);
-    request->within = g_str_has_prefix(contrast->names[SIDE_A], side_prefixes[SIDE_FILE])
-                          ? contrast->names[SIDE_A]
-                          : contrast_name(SIDE_CAMPAIGN, row->sides[SIDE_A].campaign);
-    for (SideName side = 0; side < SIDE_COUNT; side++)
-        request->names[SIDE_B - side] = by_system ? contrast_name(SIDE_SYSTEM, row->sides[side].system)
-                                                  : contrast_name(SIDE_BENCHMARK, row->sides[side].benchmark);
 }
 
 static void change_margin(App *app, Input input)
@@ -256,23 +260,16 @@ static void explain(App *app, G_GNUC_UNUSED Input input)
 {
     const Contrast *contrast = shown_contrast(app);
     const ComparisonRow *row = selected_pair(app, contrast).row;
-    const Comparison *comparison = row->comparison;
-    Sheet *sheet = sheet_new();
-    add_answer(row, sheet);
-    sheet_gap(sheet);
-    for (SideName side = 0; side < SIDE_COUNT; side++) {
-        const ComparedSeries *series = &row->sides[side];
-        sheet_fact(sheet, side == SIDE_A ? "A" : "B", STYLE_STRONG, _("%s on %s, in %s"), series->benchmark,
-                   series->system, series->campaign);
-        sheet_fact(sheet, "", STYLE_PLAIN, _("median %s, runs %zu, %s"),
-                   units_format(comparison->medians[side], row->unit).text, comparison->samples[side]->count,
-                   verdict_label(series->stability));
-    }
-    sheet_fact(sheet, _("B ÷ A"), STYLE_STRONG, _("%s, 99%% interval %s"),
-               ratio_format(comparison->ratio).text, ratio_format_interval(comparison->interval).text);
-    sheet_gap(sheet);
-    add_caveats(contrast->comparisons, row, sheet);
-    app_open_dialog(app, dialog_pager(row->title, sheet));
+    Document *document = document_new();
+    comparison_add_answer(contrast->comparisons, row, document);
+    document_gap(document);
+    document_facts(document, comparison_facts(contrast->comparisons, row));
+    document_gap(document);
+    comparisons_add_notes(contrast->comparisons, row, document);
+    g_autofree char *overview =
+        contrast->comparisons->rows->len > 1 ? comparisons_overview(contrast->comparisons) : NULL;
+    document_note(document, STYLE_FAINT, overview);
+    app_open_dialog(app, dialog_pager(row->title, document));
 }
 
 static const Action actions[] = {

@@ -3,31 +3,29 @@
 
 #include "results/comparisons.h"
 #include "ui/core/queries.h"
-#include "ui/widgets/shape.h"
 
-/* The texts are interned, and NULL where they are left open. Without A, the campaign on show is compared with
- * what suits it: its own first benchmark, or an earlier campaign. */
+/* As in ComparisonsRequest; the texts are interned. Without A, it asks for the default pairs of the campaign
+ * on show. */
 typedef struct {
     const char *names[SIDE_COUNT]; /* with their prefixes */
-    const char *within, *metric;
+    const char *within, *by, *metric;
     int margin_permille; /* 0 for the usual one */
 } ContrastRequest;
 
 typedef struct {
-    Comparisons *comparisons;
-    const char *names[SIDE_COUNT]; /* those that were used; interned */
-    GPtrArray *shapes;             /* A's and B's of each row, in turn */
+    Comparisons *comparisons; /* it may have no rows */
+    GPtrArray *shapes;        /* A's and B's of each row, in turn */
 } Contrast;
 
 Question contrast_question(const ContrastRequest *request, StoreId campaign);
 
 /* The interned name of a side, with its prefix. */
-const char *contrast_name(SideKind kind, const char *name);
+const char *contrast_name(SelectionKind kind, const char *name);
 
-/* Arrays of names, none of them twice. */
+/* Sorted arrays of names, none of them twice. */
 typedef struct {
-    GPtrArray *benchmarks, *systems; /* of the whole store, newest first */
-    GPtrArray *metrics;              /* of the question's benchmark */
+    GPtrArray *names[SELECT_FILE]; /* of the whole store, by kind; but the snapshot has the campaigns */
+    GPtrArray *metrics;            /* of the question's benchmark */
 } Roster;
 
 extern const QueryType contrast_query, roster_query;

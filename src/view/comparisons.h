@@ -1,0 +1,50 @@
+/* Comparisons as tables, facts, figures and notes, for every output. */
+#pragma once
+
+#include "render/document.h"
+#include "results/comparisons.h"
+#include "view/series_figures.h"
+
+/* The answer, the sides, the table and the notes; nothing where there is no row at all. `details` adds each
+ * row's distributions and quantiles. */
+void comparisons_describe(const Comparisons *comparisons, bool details, Document *document);
+
+/* A row for each comparison. It is lazy, so `comparisons` must outlive it. */
+Table *comparisons_table(const Comparisons *comparisons);
+
+/* The answer for one row, as a note. */
+void comparison_add_answer(const Comparisons *comparisons, const ComparisonRow *row, Document *document);
+
+/* What to beware of, and with a `row` how its answer was reached. */
+void comparisons_add_notes(const Comparisons *comparisons, const ComparisonRow *row, Document *document);
+
+/* Each side's series, median, runs and verdict, and the change. */
+Facts *comparison_facts(const Comparisons *comparisons, const ComparisonRow *row);
+
+/* The change with its interval against the margin, as a table of one cell. */
+Table *comparison_gauge(const Comparison *comparison);
+
+/* The change at each quantile, or at the `most_rows` that say most. NULL where there are too few runs. */
+Table *comparison_shifts_table(const ComparisonRow *row, size_t most_rows);
+
+Pen comparison_pen(SideName side);
+
+typedef struct {
+    bool cumulative;
+    bool flip_axis;            /* it is linear unless the medians are far apart; this takes the other kind */
+    Axis *steady_x, *steady_y; /* as in DistributionPlot */
+} ComparisonPlot;
+
+/* Both distributions, from the shapes of the comparison's samples. */
+Figure *comparison_figure(const ComparisonRow *row, const Shape *const shapes[SIDE_COUNT],
+                          ComparisonPlot options);
+
+/* An array of sentences: what was left out, failed or may mislead. */
+GPtrArray *comparisons_warnings(const Comparisons *comparisons);
+
+/* Something other than the code that was not the same on both sides. */
+typedef struct {
+    char *what, *values[SIDE_COUNT];
+} Difference;
+
+GPtrArray *comparisons_differences(const Comparisons *comparisons);
