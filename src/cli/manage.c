@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/show.h"
 #include "cli/watch.h"
-#include "measure/rerun.h"
+#include "measure/control.h"
 #include "store/history.h"
 #include "view/status.h"
 
@@ -50,7 +50,7 @@ static ExitStatus run_rerun(Invocation *call, GError **error)
         return EXIT_USAGE;
     }
     g_autoptr(Campaign) campaign = choose_campaign(call, call->arguments[0], error);
-    const StoreId started = campaign ? rerun_campaign(call->store, campaign->id, name, error) : 0;
+    const StoreId started = campaign ? control_rerun(call->store, campaign->id, name, error) : 0;
     if (!started)
         return EXIT_FAILED;
     if (detach)
@@ -77,11 +77,10 @@ static bool confirm(Store *store, const GPtrArray *campaigns, GError **error)
            error_set(error, ERROR_CANCELLED, _("nothing was deleted"));
 }
 
-static bool apply_to_each(Store *store, const GPtrArray *campaigns,
-                          bool (*apply)(Store *, StoreId, GError **), GError **error)
+static bool check_deletable(Store *store, const GPtrArray *campaigns, GError **error)
 {
     for (guint i = 0; i < campaigns->len; i++)
-        if (!apply(store, ((const Campaign *)campaigns->pdata[i])->id, error))
+        if (!store_check_deletable(store, ((const Campaign *)campaigns->pdata[i])->id, error))
             return false;
     return true;
 }
@@ -94,9 +93,8 @@ static ExitStatus run_delete(Invocation *call, GError **error)
     g_autoptr(GPtrArray) campaigns =
         cli_parse(call, entries, error) ? show_select_campaigns(call, error) : NULL;
     Store *store = call->store;
-    if (!campaigns || !apply_to_each(store, campaigns, store_check_deletable, error) ||
-        !(yes || confirm(store, campaigns, error)) || !store_begin(store, error) ||
-        !store_end(store, apply_to_each(store, campaigns, store_delete_campaign, error), error))
+    if (!campaigns || !check_deletable(store, campaigns, error) ||
+        !(yes || confirm(store, campaigns, error)) || !control_delete(store, campaigns, error))
         return EXIT_FAILED;
     for (guint i = 0; i < campaigns->len; i++) {
         g_autofree char *name = text_safe(((const Campaign *)campaigns->pdata[i])->name);

@@ -4,67 +4,25 @@
 #include "cli/watch.h"
 #include "measure/control.h"
 
-enum { OBEY_POLL_US = 20000, MOST_EXTRA_RUNS = 10000000 };
-
-#define STATE(state) (1U << (state))
-#define MEASURING (STATE(CAMPAIGN_WAITING) | STATE(CAMPAIGN_RUNNING))
-
-/* The states of the campaigns that a request may mean when it names none: the likeliest first. */
-static const unsigned candidates[][3] = {
-    [REQUEST_PAUSE] = {MEASURING, STATE(CAMPAIGN_PAUSED)},
-    [REQUEST_RESUME] = {STATE(CAMPAIGN_PAUSED) | STATE(CAMPAIGN_INTERRUPTED), MEASURING,
-                        STATE(CAMPAIGN_STOPPED)},
-    [REQUEST_STOP] = {MEASURING | STATE(CAMPAIGN_PAUSED), STATE(CAMPAIGN_INTERRUPTED)},
-    [REQUEST_MORE_RUNS] = {MEASURING, ~0U},
-};
-
 static Campaign *choose_campaign(Invocation *call, RequestKind kind, GError **error)
 {
     g_autoptr(GPtrArray) campaigns = show_select_campaigns(call, error);
     if (!campaigns)
         return NULL;
-    /* A lone campaign may have recovered and finished by itself, which is what `resume` is asked for. */
-    if (call->argument_count || (kind == REQUEST_RESUME && campaigns->len == 1))
+    if (call->argument_count)
         return g_ptr_array_steal_index(campaigns, 0);
-    for (size_t tier = 0; tier < G_N_ELEMENTS(candidates[kind]); tier++) {
-        g_autoptr(GString) names = g_string_new(NULL);
-        guint count = 0, last = 0;
-        for (guint i = 0; i < campaigns->len; i++) {
-            const Campaign *campaign = campaigns->pdata[i];
-            if (!(candidates[kind][tier] & STATE(campaign->state)) || !control_applies(campaign, kind))
-                continue;
-            g_string_append_printf(names, "%s\"%s\"", count++ ? ", " : "", campaign->name);
-            last = i;
-        }
-        if (count == 1)
-            return g_ptr_array_steal_index(campaigns, last);
-        if (count > 1) {
-            error_set(error, ERROR_INPUT, _("name one of these campaigns: %s"), names->str);
-            return NULL;
-        }
-    }
-    error_set(error, ERROR_INPUT,
+    Campaign *campaign = control_choose(campaigns, kind, error);
+    if (!campaign && !*error)
+        error_set(error, ERROR_INPUT,
               _("there is no campaign that \"%s\" applies to; \"varscope status\" lists them"),
               call->command->name);
-    return NULL;
-}
-
-static bool await_obedience(Store *store, StoreId id, RequestKind kind, GError **error)
-{
-    for (;; g_usleep(OBEY_POLL_US)) {
-        g_autoptr(GArray) requests = store_requests(store, id, error);
-        g_autoptr(Campaign) campaign = requests ? store_campaign(store, id, error) : NULL;
-        if (!campaign)
-            return false;
-        if (!campaign_is_live(campaign) || (requests->len == 0 && kind != REQUEST_STOP))
-            return true;
-    }
+    return campaign;
 }
 
 static bool send(Invocation *call, const Campaign *campaign, const Request *request, GError **error)
 {
     return control_request(call->store, campaign->id, request, error) &&
-           await_obedience(call->store, campaign->id, request->kind, error);
+           control_await(call->store, campaign->id, request->kind, error);
 }
 
 static ExitStatus steer(Invocation *call, RequestKind kind, GError **error)
@@ -103,9 +61,9 @@ static bool find_benchmark(Store *store, const Campaign *campaign, const char *n
 static bool read_request(const char *more, const char *benchmark, Request *request, GError **error)
 {
     guint64 count = 0;
-    if (more && !g_ascii_string_to_unsigned(more, 10, 1, MOST_EXTRA_RUNS, &count, NULL))
+    if (more && !g_ascii_string_to_unsigned(more, 10, 1, CONTROL_MOST_MORE_RUNS, &count, NULL))
         return error_set(error, ERROR_INPUT, _("--more takes a number of runs from 1 to %d, not \"%s\""),
-                         MOST_EXTRA_RUNS, more);
+                         CONTROL_MOST_MORE_RUNS, more);
     *request = (Request){.kind = more ? REQUEST_MORE_RUNS : REQUEST_RESUME, .count = count};
     return more || !benchmark || error_set(error, ERROR_INPUT, _("--benchmark goes with --more"));
 }
@@ -129,9 +87,6 @@ static ExitStatus run_resume(Invocation *call, GError **error)
         (benchmark && !find_benchmark(call->store, campaign, benchmark, &request.benchmark, error)))
         return EXIT_FAILED;
     if (!send(call, campaign, &request, error))
-        return EXIT_FAILED;
-    if (more && campaign->state == CAMPAIGN_PAUSED &&
-        !send(call, campaign, &(Request){.kind = REQUEST_RESUME}, error))
         return EXIT_FAILED;
     return batch ? watch_in_batch(call, campaign->id, (Gates){0}, error)
                  : show_campaign(call, campaign->id, error);

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/pool.h"
 #include "golang/packages.h"
-#include "measure/stop_predicted.h"
+#include "measure/stop_rules.h"
 #include "predict/instability/store.h"
 
 struct GoSource {

@@ -3,14 +3,23 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "machine/record.h"
+#include "measure/setups.h"
 #include "measure/supervisor.h"
+#include "store/history.h"
 #include "store/locks.h"
 #include "store/requests.h"
 
 #include <signal.h>
 #include <unistd.h>
 
-enum { LOCK_ATTEMPTS = 500, LOCK_RETRY_US = 10000 };
+enum { LOCK_ATTEMPTS = 500, LOCK_RETRY_US = 10000, OBEY_POLL_US = 20000, MOST_NAMED_BENCHMARKS = 3 };
+
+/* A supervisor that is to be started once the transaction is committed. */
+typedef struct {
+    StoreId campaign;
+    int lock; /* the campaign's; -1 if it has a supervisor already */
+    SupervisorStart start;
+} Handover;
 
 /* Runs in the child: it leaves the terminal, and keeps nothing of the starter's signal settings. */
 static void detach(G_GNUC_UNUSED void *data)
@@ -21,18 +30,19 @@ static void detach(G_GNUC_UNUSED void *data)
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-/* Takes over `lock`. Returns once the supervisor has closed its standard error; what it wrote is an error. */
-static bool spawn_supervisor(const Store *store, StoreId campaign, int lock, GError **error)
+/* Takes over the lock. Returns once the supervisor has closed its standard error; what it wrote is an error. */
+static bool spawn_supervisor(const Store *store, Handover handover, GError **error)
 {
     g_autofree char *program = paths_program();
-    g_autofree char *id = g_strdup_printf("%" G_GINT64_FORMAT, campaign);
-    const char *const argv[] = {program, SUPERVISOR_COMMAND, "--store", store_path(store), id, NULL};
+    g_autofree char *id = g_strdup_printf("%" G_GINT64_FORMAT, handover.campaign);
+    g_autofree char *start = g_strdup_printf("%d", handover.start);
+    const char *const argv[] = {program, SUPERVISOR_COMMAND, "--store", store_path(store), id, start, NULL};
     const int target = SUPERVISOR_LOCK_FD;
     int complaints;
     const bool spawned =
         g_spawn_async_with_pipes_and_fds("/", argv, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, detach, NULL, -1, -1,
-                                         -1, &lock, &target, 1, NULL, NULL, NULL, &complaints, error);
-    close(lock);
+                                         -1, &handover.lock, &target, 1, NULL, NULL, NULL, &complaints, error);
+    close(handover.lock);
     if (!spawned)
         return false;
     g_autoptr(GIOChannel) channel = g_io_channel_unix_new(complaints);
@@ -105,28 +115,41 @@ static int await_lock(const Store *store, StoreId campaign, GError **error)
     return -1;
 }
 
-/* Commits the open transaction, then starts a supervisor if `lock` is held. */
-static bool commit_and_spawn(Store *store, bool keep, StoreId campaign, int lock, GError **error)
+/* Commits the open transaction, then starts a supervisor if the lock is held. */
+static bool commit_and_spawn(Store *store, bool keep, Handover handover, GError **error)
 {
     if (store_end(store, keep, error))
-        return lock < 0 || spawn_supervisor(store, campaign, lock, error);
-    if (lock >= 0)
-        close(lock);
+        return handover.lock < 0 || spawn_supervisor(store, handover, error);
+    if (handover.lock >= 0)
+        close(handover.lock);
     return false;
 }
 
 StoreId control_start(Store *store, const CampaignSpec *spec, GError **error)
 {
-    for (guint i = 0; i < spec->benchmarks->len; i++) {
-        const char *output = ((const BenchmarkSpec *)spec->benchmarks->pdata[i])->output_path;
-        if (output && g_path_is_absolute(output) && !store_check_output(store_path(store), output, error))
-            return 0;
-    }
-    if (!store_begin(store, error))
+    if (!setups_check(spec, error) || !store_begin(store, error))
         return 0;
     const StoreId campaign = add_campaign(store, spec, error);
     const int lock = campaign ? await_lock(store, campaign, error) : -1;
-    return commit_and_spawn(store, lock >= 0, campaign, lock, error) ? campaign : 0;
+    return commit_and_spawn(store, lock >= 0, (Handover){campaign, lock, START_AFRESH}, error) ? campaign : 0;
+}
+
+StoreId control_rerun(Store *store, StoreId campaign, const char *name, GError **error)
+{
+    g_autoptr(Campaign) old = store_campaign(store, campaign, error);
+    if (!old)
+        return 0;
+    if (!old->host)
+        return error_set(error, ERROR_INPUT, _("\"%s\" was imported, so it cannot be run"), old->name);
+    if (name && !*name)
+        return error_set(error, ERROR_INPUT, _("the new name is empty; give at least one character"));
+    g_autofree char *definition = store_campaign_definition(store, campaign, error);
+    g_autoptr(CampaignSpec) spec = definition ? spec_from_text(definition, error) : NULL;
+    if (!spec)
+        return 0;
+    g_free(spec->name);
+    spec->name = g_utf8_make_valid(name ? name : old->given_name, -1);
+    return control_start(store, spec, error);
 }
 
 bool control_applies(const Campaign *campaign, RequestKind kind)
@@ -146,9 +169,44 @@ bool control_applies(const Campaign *campaign, RequestKind kind)
     return false;
 }
 
-/* Leaves `lock` held if a new supervisor is needed. */
-static bool post_request(Store *store, StoreId id, const Request *request, int *lock, GError **error)
+#define STATE(state) (1U << (state))
+#define MEASURING (STATE(CAMPAIGN_WAITING) | STATE(CAMPAIGN_RUNNING))
+
+Campaign *control_choose(GPtrArray *campaigns, RequestKind kind, GError **error)
 {
+    static const unsigned likeliest_first[][3] = {
+        [REQUEST_PAUSE] = {MEASURING, STATE(CAMPAIGN_PAUSED)},
+        [REQUEST_RESUME] = {STATE(CAMPAIGN_PAUSED) | STATE(CAMPAIGN_INTERRUPTED), MEASURING, STATE(CAMPAIGN_STOPPED)},
+        [REQUEST_STOP] = {MEASURING | STATE(CAMPAIGN_PAUSED), STATE(CAMPAIGN_INTERRUPTED)},
+        [REQUEST_MORE_RUNS] = {MEASURING, ~0U},
+    };
+    /* A lone campaign may have recovered and finished by itself, which is what resuming is for. */
+    if (kind == REQUEST_RESUME && campaigns->len == 1)
+        return g_ptr_array_steal_index(campaigns, 0);
+    for (size_t tier = 0; tier < G_N_ELEMENTS(likeliest_first[kind]); tier++) {
+        g_autoptr(GString) names = g_string_new(NULL);
+        guint count = 0, last = 0;
+        for (guint i = 0; i < campaigns->len; i++) {
+            const Campaign *campaign = campaigns->pdata[i];
+            if (!(likeliest_first[kind][tier] & STATE(campaign->state)) || !control_applies(campaign, kind))
+                continue;
+            g_string_append_printf(names, "%s\"%s\"", count++ ? ", " : "", campaign->name);
+            last = i;
+        }
+        if (count == 1)
+            return g_ptr_array_steal_index(campaigns, last);
+        if (count > 1) {
+            error_set(error, ERROR_INPUT, _("name one of these campaigns: %s"), names->str);
+            return NULL;
+        }
+    }
+    return NULL;
+}
+
+/* Leaves the lock held if a new supervisor is needed. */
+static bool post_request(Store *store, const Request *request, Handover *handover, GError **error)
+{
+    const StoreId id = handover->campaign;
     g_autoptr(Campaign) campaign = store_campaign(store, id, error);
     if (!campaign)
         return false;
@@ -164,23 +222,26 @@ static bool post_request(Store *store, StoreId id, const Request *request, int *
         return store_add_request(store, id, request, error);
 
     /* Runs from another machine must not join this system's series. */
-    if (request->kind != REQUEST_STOP && !g_str_equal(campaign->host, g_get_host_name()))
+    const bool is_here = g_str_equal(campaign->host, g_get_host_name());
+    if (request->kind != REQUEST_STOP && !is_here)
         return error_set(error, ERROR_INPUT, _("\"%s\" was measured on %s; continue it there"),
                          campaign->name, campaign->host);
-    *lock = await_lock(store, id, error);
+    if (campaign->state == CAMPAIGN_INTERRUPTED && is_here)
+        handover->start = request->kind == REQUEST_STOP ? START_TO_CLEAN_UP : START_AFTER_CRASH;
+    handover->lock = await_lock(store, id, error);
     campaign->state = CAMPAIGN_WAITING;
     campaign->pid = 0;
-    return *lock >= 0 && store_update_campaign(store, campaign, error) &&
+    return handover->lock >= 0 && store_update_campaign(store, campaign, error) &&
            store_add_request(store, id, request, error);
 }
 
 bool control_request(Store *store, StoreId campaign, const Request *request, GError **error)
 {
-    int lock = -1;
+    Handover handover = {campaign, .lock = -1};
     if (!store_begin(store, error))
         return false;
-    const bool posted = post_request(store, campaign, request, &lock, error);
-    return commit_and_spawn(store, posted, campaign, lock, error);
+    const bool posted = post_request(store, request, &handover, error);
+    return commit_and_spawn(store, posted, handover, error);
 }
 
 bool control_stop(Store *store, StoreId campaign, GError **error)
@@ -191,4 +252,63 @@ bool control_stop(Store *store, StoreId campaign, GError **error)
 bool control_resume(Store *store, StoreId campaign, GError **error)
 {
     return control_request(store, campaign, &(Request){.kind = REQUEST_RESUME}, error);
+}
+
+bool control_await(Store *store, StoreId id, RequestKind kind, GError **error)
+{
+    for (;; g_usleep(OBEY_POLL_US)) {
+        g_autoptr(GArray) requests = store_requests(store, id, error);
+        g_autoptr(Campaign) campaign = requests ? store_campaign(store, id, error) : NULL;
+        if (!campaign)
+            return false;
+        if (campaign_is_live(campaign) ? requests->len == 0 && kind != REQUEST_STOP : !store_campaign_is_locked(store, id))
+            return true;
+    }
+}
+
+bool control_delete(Store *store, const GPtrArray *campaigns, GError **error)
+{
+    for (guint i = 0; i < campaigns->len; i++) {
+        const Campaign *campaign = campaigns->pdata[i];
+        /* One that no supervisor can take over any more must still go. */
+        if (campaign->state == CAMPAIGN_INTERRUPTED && !campaign->imported && control_stop(store, campaign->id, NULL) &&
+            !control_await(store, campaign->id, REQUEST_STOP, error))
+            return false;
+    }
+    if (!store_begin(store, error))
+        return false;
+    bool deleted = true;
+    for (guint i = 0; deleted && i < campaigns->len; i++)
+        deleted = store_delete_campaign(store, ((const Campaign *)campaigns->pdata[i])->id, error);
+    return store_end(store, deleted, error);
+}
+
+bool control_check_ending(Store *store, const Campaign *campaign, GError **error)
+{
+    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
+    if (!benchmarks)
+        return false;
+    const bool names_system = series_span_systems(benchmarks);
+    g_autoptr(GString) causes = g_string_new(NULL);
+    size_t failed = 0, empty = 0;
+    for (guint i = 0; i < benchmarks->len; i++) {
+        const Series *benchmark = benchmarks->pdata[i];
+        const bool has_failed = benchmark->stop == STOP_FAILED;
+        if (!has_failed && (benchmark->good_runs > 0 || benchmark->stop == STOP_PREDICTED_UNSTABLE))
+            continue;
+        failed += has_failed;
+        empty += !has_failed;
+        if (failed + empty > MOST_NAMED_BENCHMARKS)
+            continue;
+        g_string_append_printf(causes, "%s\"%s\"", causes->len ? "; " : "", benchmark->name);
+        if (names_system)
+            g_string_append_printf(causes, _(" on %s"), benchmark->system);
+        g_string_append_printf(causes, " (%s)", benchmark->failure ? benchmark->failure : stop_reason_label(benchmark->stop));
+    }
+    const size_t count = failed + empty;
+    if (count > MOST_NAMED_BENCHMARKS)
+        g_string_append(causes, "; …");
+    if (empty == 0)
+        return count == 0 || error_set(error, ERROR_FAILED, ngettext("%zu benchmark failed: %s", "%zu benchmarks failed: %s", count), count, causes->str);
+    return error_set(error, ERROR_FAILED, ngettext("%zu benchmark has no result: %s", "%zu benchmarks have no result: %s", count), count, causes->str);
 }

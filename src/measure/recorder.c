@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/units.h"
 #include "golang/binary.h"
+#include "measure/stop_rules.h"
 #include "stats/sample.h"
 
 #include <math.h>
@@ -232,7 +233,7 @@ static double median_of(const double *values, size_t count)
 
 static double median_time_s(const Entry *entry)
 {
-    return median_of(&g_array_index(entry->stopping.times_s, double, 0), entry->stopping.times_s->len);
+    return median_of(entry->runs->metrics[0].values, entry->runs->count);
 }
 
 static bool judge_quick(Recorder *recorder, GError **error)
@@ -253,7 +254,7 @@ static bool judge_quick(Recorder *recorder, GError **error)
 
 static bool check_launch_cost(Recorder *recorder, Entry *entry, GError **error)
 {
-    const guint count = entry->stopping.times_s->len;
+    const size_t count = entry->runs->good;
     if (!entry->spec->go.package && count > 0 &&
         count == MIN(RUNS_TO_JUDGE_SPEED, entry->benchmark->max_runs) &&
         median_time_s(entry) < NEAR_LAUNCH_LIMIT_S)
@@ -333,6 +334,6 @@ bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, 
                          _("It left processes running, which were killed before the next run. Their work is "
                            "not in its time.")))
         return false;
-    return schedule_add_run(recorder->schedule, entry, &run, error) &&
+    return stop_rules_add_run(recorder->schedule, entry, &run, error) &&
            check_launch_cost(recorder, entry, error);
 }

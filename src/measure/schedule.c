@@ -1,16 +1,15 @@
 #include "measure/schedule.h"
 
 #include "base/error.h"
-#include "base/random.h"
-#include "measure/budget.h"
-#include "measure/stop_decided.h"
-#include "measure/stop_predicted.h"
+#include "results/pairs.h"
+
+#include <math.h>
 
 static void free_entry(void *data)
 {
     Entry *entry = data;
     series_free(entry->benchmark);
-    stopping_clear(&entry->stopping);
+    run_table_unref(entry->runs);
     g_free(entry);
 }
 
@@ -18,8 +17,7 @@ static void free_entry(void *data)
 static bool load_entry(Schedule *schedule, Series *benchmark, GError **error)
 {
     Entry *entry = g_new(Entry, 1);
-    *entry = (Entry){.benchmark = benchmark};
-    stopping_init(&entry->stopping);
+    *entry = (Entry){.benchmark = benchmark, .runs = run_table_new(LOAD_TIME_ONLY), .stability.runs_needed = NAN};
     g_ptr_array_add(schedule->entries, entry);
     schedule->unfinished += benchmark->stop == STOP_NONE;
     if (benchmark->entry >= schedule->spec->benchmarks->len)
@@ -27,13 +25,45 @@ static bool load_entry(Schedule *schedule, Series *benchmark, GError **error)
                          store_path(schedule->store));
     entry->spec = schedule->spec->benchmarks->pdata[benchmark->entry];
 
-    g_autoptr(RunTable) runs = store_load_runs(schedule->store, benchmark->id, LOAD_TIME_ONLY, error);
     gint64 last_round;
-    if (!runs || !store_last_round(schedule->store, benchmark->id, &last_round, error))
+    if (!store_read_runs(schedule->store, benchmark->id, entry->runs, NULL, error) ||
+        !store_last_round(schedule->store, benchmark->id, &last_round, error))
         return false;
-    for (size_t i = 0; i < runs->count; i++)
-        stopping_add_run(&entry->stopping, runs->metrics[0].values[i], runs->started_us[i]);
     schedule->round = MAX(schedule->round, last_round);
+    return true;
+}
+
+static guint group_of(Entry *const *entries, const Entry *entry)
+{
+    while (entries[entry->group] != entry)
+        entry = entries[entry->group];
+    return entry->group;
+}
+
+static bool plan_pairs(Schedule *schedule, GError **error)
+{
+    g_autoptr(Campaign) campaign = store_campaign(schedule->store, schedule->campaign, error);
+    if (!campaign)
+        return false;
+    Entry **entries = (Entry **)schedule->entries->pdata;
+    g_autoptr(GPtrArray) series = g_ptr_array_new();
+    g_autoptr(GHashTable) by_series = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < schedule->entries->len; i++) {
+        entries[i]->group = i;
+        g_ptr_array_add(series, entries[i]->benchmark);
+        g_hash_table_insert(by_series, entries[i]->benchmark, entries[i]);
+    }
+    g_autoptr(GArray) planned = pairs_planned(campaign, series);
+    g_array_set_size(schedule->pairs, 0);
+    for (guint i = 0; i < planned->len; i++) {
+        const SeriesPair *sides = &g_array_index(planned, SeriesPair, i);
+        const EntryPair pair = {.a = g_hash_table_lookup(by_series, sides->members[SIDE_A]),
+                                .b = g_hash_table_lookup(by_series, sides->members[SIDE_B])};
+        g_array_append_val(schedule->pairs, pair);
+        entries[group_of(entries, pair.b)]->group = group_of(entries, pair.a);
+    }
+    for (guint i = 0; i < schedule->entries->len; i++)
+        entries[i]->group = group_of(entries, entries[i]);
     return true;
 }
 
@@ -51,7 +81,7 @@ static bool load_entries(Schedule *schedule, StoreId newest, GError **error)
             return false;
     }
     schedule->revision++;
-    return benchmarks != NULL;
+    return benchmarks && plan_pairs(schedule, error);
 }
 
 Schedule *schedule_load(Store *store, StoreId campaign, const char *system, const CampaignSpec *spec,
@@ -63,6 +93,7 @@ Schedule *schedule_load(Store *store, StoreId campaign, const char *system, cons
                            .spec = spec,
                            .entries = g_ptr_array_new_with_free_func(free_entry),
                            .system = g_strdup(system),
+.pairs = g_array_new(FALSE, FALSE, sizeof(EntryPair)),
                            .replaced = g_ptr_array_new_with_free_func(free_entry)};
     return load_entries(schedule, 0, error) ? g_steal_pointer(&schedule) : NULL;
 }
@@ -71,67 +102,30 @@ void schedule_free(Schedule *schedule)
 {
     g_ptr_array_unref(schedule->entries);
     g_ptr_array_unref(schedule->replaced);
+    g_array_unref(schedule->pairs);
     g_free(schedule->system);
     stability_model_free(schedule->model);
     g_free(schedule);
 }
 
-static double budget_s(const Schedule *schedule)
+void schedule_set_aside(Schedule *schedule, Entry *entry, bool aside)
 {
-    const double seconds = spec_budget_s(schedule->spec, schedule->entries->len);
-    return seconds > 0 ? seconds : INFINITY;
+    schedule->set_aside += aside;
+    schedule->set_aside -= entry->is_set_aside;
+    entry->is_set_aside = aside;
 }
 
-static bool wants_run(const Entry *entry)
+bool schedule_is_awaited(const Schedule *schedule, const Entry *entry)
 {
-    const Series *benchmark = entry->benchmark;
-    return benchmark->stop == STOP_NONE &&
-           (entry->claims == 0 ||
-            benchmark->good_runs + benchmark->failed_runs + entry->claims < benchmark->max_runs);
-}
-
-static bool wants_any_run(const Schedule *schedule)
-{
-    for (guint i = 0; i < schedule->entries->len; i++)
-        if (wants_run(schedule->entries->pdata[i]))
+    for (guint i = 0; i < schedule->pairs->len; i++) {
+        const EntryPair *pair = &g_array_index(schedule->pairs, EntryPair, i);
+        if (pair->is_decided || (pair->a != entry && pair->b != entry))
+            continue;
+        const Entry *other = pair->a == entry ? pair->b : pair->a;
+        if (other->benchmark->stop == STOP_NONE && !other->is_set_aside)
             return true;
+    }
     return false;
-}
-
-static void start_round(Schedule *schedule, Round *round)
-{
-    round->number = ++schedule->round;
-    const size_t count = schedule->entries->len;
-    g_autofree size_t *order = g_new(size_t, count);
-    Random random = random_stream(schedule->spec->seed, (uint64_t)round->number);
-    random_permutation(&random, order, count);
-    for (size_t i = 0; i < count; i++) {
-        Entry *entry = schedule->entries->pdata[order[i]];
-        if (wants_run(entry))
-            g_ptr_array_add(round->due, entry);
-    }
-    /* A comparison needs its benchmarks in the same rounds. */
-    if (!schedule->spec->until_decided)
-        budget_plan_round(round->due, budget_s(schedule) - schedule->elapsed_s);
-}
-
-Entry *schedule_claim(Schedule *schedule, Round *round)
-{
-    while (round->due->len > 0 || wants_any_run(schedule)) {
-        if (round->due->len == 0)
-            start_round(schedule, round);
-        Entry *entry = g_ptr_array_steal_index(round->due, round->due->len - 1);
-        if (wants_run(entry)) {
-            entry->claims++;
-            return entry;
-        }
-    }
-    return NULL;
-}
-
-void schedule_release(Entry *entry)
-{
-    entry->claims--;
 }
 
 static bool set_stop(Schedule *schedule, Entry *entry, StopReason reason, const char *failure, GError **error)
@@ -140,6 +134,7 @@ static bool set_stop(Schedule *schedule, Entry *entry, StopReason reason, const 
     schedule->revision += reason == STOP_NONE;
     schedule->unfinished += reason == STOP_NONE;
     schedule->unfinished -= benchmark->stop == STOP_NONE;
+    schedule_set_aside(schedule, entry, false);
     benchmark->stop = reason;
     g_free(benchmark->failure);
     benchmark->failure = g_strdup(failure);
@@ -153,47 +148,18 @@ bool schedule_finish(Schedule *schedule, Entry *entry, StopReason reason, const 
     const bool mostly_failed = benchmark->failed_runs > benchmark->good_runs && reason != STOP_USER;
     if (failure || (reason != STOP_FAILED && !mostly_failed))
         return set_stop(schedule, entry, reason, failure, error);
-    g_autoptr(RunTable) runs = store_load_runs(schedule->store, benchmark->id, LOAD_TIME_ONLY, error);
-    if (!runs)
-        return false;
-    g_autofree char *cause = failure_describe(runs->last_failure);
+    g_autofree char *cause = failure_describe(entry->runs->last_failure);
     return set_stop(schedule, entry, STOP_FAILED, cause, error);
 }
 
-static bool finish_if_enough(Schedule *schedule, Entry *entry, GError **error)
-{
-    if (entry->benchmark->stop != STOP_NONE)
-        return true;
-    const StopReason reason = stop_decided_filter(
-        schedule, entry,
-        stopping_decide(&entry->stopping, entry->benchmark, schedule->spec->rule, schedule->spec->seed));
-    return reason == STOP_NONE || schedule_finish(schedule, entry, reason, NULL, error);
-}
-
-static bool add_run(Schedule *schedule, Entry *entry, const Run *run, GError **error)
-{
-    Series *benchmark = entry->benchmark;
-    if (!store_add_run(schedule->store, benchmark->id, run, error))
-        return false;
-    if (run->outcome == RUN_GOOD) {
-        benchmark->good_runs++;
-        stopping_add_run(&entry->stopping, run->time_s, run->started_us);
-    } else if (run->outcome != RUN_WARMUP) {
-        benchmark->failed_runs++;
-        entry->stopping.failures_in_row++;
-    }
-    if (run->outcome == RUN_NOT_STARTED && benchmark->good_runs == 0)
-        return schedule_finish(schedule, entry, STOP_FAILED, NULL, error);
-    if (run->outcome == RUN_GOOD && !stop_predicted_by_runs(schedule, entry, error))
-        return false;
-    return finish_if_enough(schedule, entry, error);
-}
-
-/* One commit, so that no crash can fall between a benchmark's last run and its being finished. */
 bool schedule_add_run(Schedule *schedule, Entry *entry, const Run *run, GError **error)
 {
-    return store_begin(schedule->store, error) &&
-           store_end(schedule->store, add_run(schedule, entry, run, error), error);
+    if (!store_add_run(schedule->store, entry->benchmark->id, run, error))
+        return false;
+    run_table_append(entry->runs, run);
+    entry->benchmark->good_runs = entry->runs->good;
+    entry->benchmark->failed_runs = entry->runs->failed;
+    return true;
 }
 
 bool schedule_fail(Schedule *schedule, Entry *entry, const char *stage, const Failure *failure,
@@ -207,8 +173,8 @@ bool schedule_fail(Schedule *schedule, Entry *entry, const char *stage, const Fa
                      .status = failure->status,
                      .time_s = NAN,
                      .output = failure->output};
-    return schedule_add_run(schedule, entry, &run, error) &&
-           schedule_finish(schedule, entry, STOP_FAILED, brief, error);
+    return store_begin(schedule->store, error) && store_end(schedule->store, schedule_add_run(schedule, entry, &run, error) &&
+           schedule_finish(schedule, entry, STOP_FAILED, brief, error), error);
 }
 
 static bool store_replacements(Store *store, const Entry *entry, const GPtrArray *found, GError **error)
@@ -247,28 +213,6 @@ bool schedule_replace(Schedule *schedule, Entry *entry, const GPtrArray *found, 
     return load_entries(schedule, newest, error);
 }
 
-/* Runs that the user asked for afterwards, which changed the limits, are owed whatever the budget. */
-static bool budget_spares(const Schedule *schedule, const Entry *entry)
-{
-    const Series *benchmark = entry->benchmark;
-    const bool extended = !stop_predicted_limits_are_planned(schedule, entry);
-    return (extended || schedule->spec->budget_spares_minimum) && benchmark->good_runs < benchmark->min_runs;
-}
-
-bool schedule_apply_budget(Schedule *schedule, double elapsed_s, GError **error)
-{
-    schedule->elapsed_s = elapsed_s;
-    if (elapsed_s < budget_s(schedule))
-        return true;
-    for (guint i = 0; i < schedule->entries->len; i++) {
-        Entry *entry = schedule->entries->pdata[i];
-        if (entry->benchmark->stop == STOP_NONE && !budget_spares(schedule, entry) &&
-            !schedule_finish(schedule, entry, STOP_BUDGET, NULL, error))
-            return false;
-    }
-    return true;
-}
-
 static bool replace_stops(Schedule *schedule, StopReason from, StopReason to, GError **error)
 {
     for (guint i = 0; i < schedule->entries->len; i++) {
@@ -289,12 +233,12 @@ bool schedule_continue(Schedule *schedule, GError **error)
     return replace_stops(schedule, STOP_USER, STOP_NONE, error);
 }
 
-bool schedule_extend(Schedule *schedule, StoreId id, size_t runs, GError **error)
+bool schedule_extend(Schedule *schedule, const char *name, size_t runs, GError **error)
 {
     for (guint i = 0; i < schedule->entries->len; i++) {
         Entry *entry = schedule->entries->pdata[i];
         Series *benchmark = entry->benchmark;
-        if (id ? benchmark->id != id : benchmark->stop == STOP_FAILED)
+        if (name ? !g_str_equal(benchmark->name, name) : benchmark->stop == STOP_FAILED)
             continue;
         if (benchmark->stop == STOP_NONE) {
             benchmark->min_runs = MAX(benchmark->min_runs, benchmark->good_runs) + runs;
@@ -302,7 +246,7 @@ bool schedule_extend(Schedule *schedule, StoreId id, size_t runs, GError **error
         } else {
             benchmark->min_runs = benchmark->max_runs = benchmark->good_runs + benchmark->failed_runs + runs;
         }
-        entry->stopping.failures_in_row = 0;
+        entry->runs->failed_in_row = 0;
         if (!set_stop(schedule, entry, STOP_NONE, NULL, error))
             return false;
     }
@@ -315,21 +259,4 @@ bool schedule_was_stopped(const Schedule *schedule)
         if (((const Entry *)schedule->entries->pdata[i])->benchmark->stop == STOP_USER)
             return true;
     return false;
-}
-
-double schedule_remaining_s(const Schedule *schedule, double elapsed_s, size_t machines)
-{
-    double wanted_s = 0, owed_s = 0;
-    for (guint i = 0; i < schedule->entries->len; i++) {
-        const Entry *entry = schedule->entries->pdata[i];
-        const Series *benchmark = entry->benchmark;
-        if (benchmark->stop != STOP_NONE)
-            continue;
-        if (entry->turn_cost_s == 0)
-            return NAN;
-        wanted_s += entry->turn_cost_s * stopping_runs_left(&entry->stopping, benchmark);
-        if (budget_spares(schedule, entry))
-            owed_s += entry->turn_cost_s * (double)(benchmark->min_runs - benchmark->good_runs);
-    }
-    return fmin(wanted_s / (double)machines, fmax(owed_s / (double)machines, budget_s(schedule) - elapsed_s));
 }

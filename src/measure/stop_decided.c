@@ -1,91 +1,46 @@
-#include "measure/stop_decided.h"
-
+/* With `until_decided`, stops a benchmark whose comparisons are all decided. The intervals hold at every look, so
+ * looking often does not raise the error rate. */
+#include "measure/stop_rules.h"
 #include "results/comparison.h"
 
 /* Keeps the cost of looking proportional to the number of runs. */
 enum { LOOKS_PER_DOUBLING = 20 };
 
-static Entry *entry_at(const Schedule *schedule, guint index)
-{
-    return schedule->entries->pdata[index];
-}
-
-static bool is_measuring(const Entry *entry)
-{
-    return entry->benchmark->stop == STOP_NONE;
-}
-
-static Entry *baseline_of(const Schedule *schedule, const Entry *entry)
-{
-    guint index = 0;
-    while (!g_str_equal(entry_at(schedule, index)->benchmark->system, entry->benchmark->system))
-        index++;
-    return entry_at(schedule, index);
-}
-
-/* Whether a comparison that `entry` is a side of can still get runs on its other side. */
-static bool is_awaited(const Schedule *schedule, const Entry *entry)
-{
-    const Entry *baseline = baseline_of(schedule, entry);
-    if (entry != baseline)
-        return is_measuring(baseline);
-    for (guint i = 0; i < schedule->entries->len; i++) {
-        const Entry *rival = entry_at(schedule, i);
-        if (rival != entry && is_measuring(rival) && baseline_of(schedule, rival) == entry)
-            return true;
-    }
-    return false;
-}
-
-StopReason stop_decided_filter(const Schedule *schedule, const Entry *entry, StopReason reason)
-{
-    const bool by_choice = reason == STOP_STABLE || reason == STOP_OUT_OF_REACH;
-    return schedule->spec->until_decided && by_choice && is_awaited(schedule, entry) ? STOP_NONE : reason;
-}
-
 static bool has_minimum(const Entry *entry)
 {
-    return is_measuring(entry) && entry->benchmark->good_runs >= entry->benchmark->min_runs;
+    return entry->benchmark->stop == STOP_NONE && entry->benchmark->good_runs >= entry->benchmark->min_runs;
 }
 
-static size_t count_rivals(const Schedule *schedule)
+static bool finish_unless_awaited(Schedule *schedule, Entry *entry, GError **error)
 {
-    size_t count = 0;
-    for (guint i = 0; i < schedule->entries->len; i++)
-        count += baseline_of(schedule, entry_at(schedule, i)) != entry_at(schedule, i);
-    return count;
+    return !has_minimum(entry) || schedule_is_awaited(schedule, entry) ||
+           schedule_finish(schedule, entry, STOP_DECIDED, NULL, error);
 }
 
-static bool finish_if_decided(Schedule *schedule, Entry *rival, size_t tests, GError **error)
+static bool after_round(Schedule *schedule, GError **error)
 {
-    Entry *baseline = baseline_of(schedule, rival);
-    if (rival == baseline || !has_minimum(rival) || !has_minimum(baseline))
+    const CampaignSpec *spec = schedule->spec;
+    if (!spec->until_decided || schedule->round < schedule->next_decision)
         return true;
-    g_autoptr(RunTable) a = store_load_runs(schedule->store, baseline->benchmark->id, LOAD_TIME_ONLY, error);
-    g_autoptr(RunTable) b =
-        a ? store_load_runs(schedule->store, rival->benchmark->id, LOAD_TIME_ONLY, error) : NULL;
-    if (!b)
-        return false;
-    const ComparisonOptions options = {.margin_percent = schedule->spec->margin_percent,
+    schedule->next_decision = schedule->round + 1 + schedule->round / LOOKS_PER_DOUBLING;
+    GArray *pairs = schedule->pairs;
+    /* The report shares the risk among the pairs of all systems. */
+    const ComparisonOptions options = {.margin_percent = spec->margin_percent,
                                        .together = true,
                                        .sequential = true,
-                                       .tests = tests};
-    if (!comparison_is_decided(a, b, &options))
-        return true;
-    return schedule_finish(schedule, rival, STOP_DECIDED, NULL, error) &&
-           (is_awaited(schedule, baseline) || schedule_finish(schedule, baseline, STOP_DECIDED, NULL, error));
-}
-
-bool stop_decided_look(Schedule *schedule, const Round *round, GError **error)
-{
-    if (!schedule->spec->until_decided || round->number % (1 + round->number / LOOKS_PER_DOUBLING) != 0)
-        return true;
-    for (guint i = 0; i < round->due->len; i++)
-        if (is_measuring(round->due->pdata[i]))
-            return true;
-    const size_t tests = count_rivals(schedule);
-    for (guint i = 0; i < schedule->entries->len; i++)
-        if (!finish_if_decided(schedule, entry_at(schedule, i), tests, error))
+                                       .tests = (size_t)pairs->len * spec->systems->len};
+    for (guint i = 0; i < pairs->len; i++) {
+        EntryPair *pair = &g_array_index(pairs, EntryPair, i);
+        if (has_minimum(pair->a) && has_minimum(pair->b))
+            pair->is_decided = comparison_is_decided(pair->a->runs, pair->b->runs, &options);
+    }
+    for (guint i = 0; i < pairs->len; i++) {
+        const EntryPair *pair = &g_array_index(pairs, EntryPair, i);
+        if (pair->is_decided &&
+            (!finish_unless_awaited(schedule, pair->b, error) || !finish_unless_awaited(schedule, pair->a, error)))
             return false;
+    }
     return true;
 }
+
+const StopRule stop_rule_decided = {.after_round = after_round};

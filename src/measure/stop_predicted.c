@@ -1,5 +1,6 @@
-#include "measure/stop_predicted.h"
-
+/* The campaign key `predicted_unstable`: benchmarks that are likely to be unstable are skipped, or get more
+ * runs. Each leaves a notice of the prediction. */
+#include "measure/stop_rules.h"
 #include "base/error.h"
 #include "base/units.h"
 #include "predict/instability/risk.h"
@@ -76,17 +77,20 @@ bool stop_predicted_by_source(Schedule *schedule, GError **error)
     return true;
 }
 
-bool stop_predicted_by_runs(Schedule *schedule, Entry *entry, GError **error)
+/* Judges a benchmark by its first runs, once. */
+static bool after_run(Schedule *schedule, Entry *entry, const Run *run, GError **error)
 {
-    const GArray *times = entry->stopping.times_s;
+    const RunTable *runs = entry->runs;
     /* With no runs left there is nothing to skip. */
     const bool complete =
-        schedule->spec->predicted_unstable == TRIAGE_SKIP && entry->benchmark->max_runs <= times->len;
-    if (times->len != EARLY_RUNS || complete || !is_open(schedule, entry))
+        schedule->spec->predicted_unstable == TRIAGE_SKIP && entry->benchmark->max_runs <= runs->good;
+    if (run->outcome != RUN_GOOD || runs->good != EARLY_RUNS || complete || !is_open(schedule, entry))
         return true;
     if (!need_model(schedule, error))
         return false;
-    const StabilityChance chance = stability_from_runs(schedule->model, &g_array_index(times, double, 0),
-                                                       times->len, schedule->spec->rule);
+    const StabilityChance chance =
+        stability_from_runs(schedule->model, runs->metrics[0].values, EARLY_RUNS, schedule->spec->rule);
     return act(schedule, entry, &chance, error);
 }
+
+const StopRule stop_rule_predicted = {.after_run = after_run};

@@ -1,5 +1,5 @@
-#include "measure/stop_stable.h"
-
+/* Stops a benchmark that has become stable, or will not within its maximum of runs. */
+#include "measure/stop_rules.h"
 #include "results/verdict.h"
 #include "stats/runs_forecast.h"
 
@@ -15,28 +15,14 @@ enum {
     RUNS_TO_HOLD = 5,
     RUNS_BEFORE_GIVING_UP = 30,
     LOOKS_PER_DOUBLING = 50, /* keeps the cost of looking proportional to the number of runs */
-    FAILURES_FROM_THE_START = 3,
-    FAILURES_IN_A_ROW = 10,
 };
 
-void stopping_init(Stopping *stopping)
+/* From the start of the first run to the end of the last. */
+static double span_s(const RunTable *runs)
 {
-    *stopping = (Stopping){.times_s = g_array_new(FALSE, FALSE, sizeof(double)), .runs_needed = NAN};
-}
-
-void stopping_clear(Stopping *stopping)
-{
-    g_array_unref(stopping->times_s);
-}
-
-void stopping_add_run(Stopping *stopping, double time_s, gint64 started_us)
-{
-    if (stopping->times_s->len == 0)
-        stopping->first_started_us = started_us;
-    g_array_append_val(stopping->times_s, time_s);
-    stopping->span_s =
-        (double)(started_us - stopping->first_started_us) / G_USEC_PER_SEC + (isnan(time_s) ? 0 : time_s);
-    stopping->failures_in_row = 0;
+    const size_t last = runs->count - 1;
+    return (double)(runs->started_us[last] - runs->started_us[0]) / G_USEC_PER_SEC +
+           fmax(runs->metrics[0].values[last], 0);
 }
 
 static bool is_out_of_reach(const Summary *summary, size_t max_runs)
@@ -48,58 +34,59 @@ static bool is_out_of_reach(const Summary *summary, size_t max_runs)
                                   summary->rule.threshold_percent) < -log(OUT_OF_REACH_ODDS);
 }
 
-static void look(Stopping *stopping, const Series *benchmark, StabilityRule rule, guint64 seed)
+static void look_at(const CampaignSpec *spec, Entry *entry)
 {
-    const size_t count = stopping->times_s->len;
-    g_autoptr(Summary) summary = summary_new(&g_array_index(stopping->times_s, double, 0), count,
-                                             &(SummaryOptions){.rule = rule, .seed = seed});
+    const RunTable *runs = entry->runs;
+    const SummaryOptions options = {.rule = spec->rule, .seed = spec->seed, .censored = runs->censored};
+    g_autoptr(Summary) summary = summary_new(runs->metrics[0].values, runs->count, &options);
     StopReason leaning = STOP_NONE;
     if (verdict_of_summary(summary) == VERDICT_STABLE)
         leaning = STOP_STABLE;
     else if (summary->n == 0) /* a Go benchmark may report no time at all */
         leaning = STOP_EXACT_RUNS;
-    else if (is_out_of_reach(summary, benchmark->max_runs))
+    else if (is_out_of_reach(summary, entry->benchmark->max_runs))
         leaning = STOP_OUT_OF_REACH;
-    if (leaning != stopping->leaning)
-        stopping->leaning_since = count;
-    stopping->leaning = leaning;
-    stopping->runs_needed = summary->runs_needed;
-    stopping->drifting = summary->drift.found;
-    stopping->next_look = count + 1 + count / LOOKS_PER_DOUBLING;
+    StabilityLook *look = &entry->stability;
+    if (leaning != look->leaning)
+        look->leaning_since = runs->good;
+    look->leaning = leaning;
+    look->runs_needed = summary->runs_needed;
+    look->drifting = summary->drift.found;
+    look->next_look = runs->good + 1 + runs->good / LOOKS_PER_DOUBLING;
 }
 
-StopReason stopping_decide(Stopping *stopping, const Series *benchmark, StabilityRule rule, guint64 seed)
+static bool after_run(Schedule *schedule, Entry *entry, G_GNUC_UNUSED const Run *run, GError **error)
 {
-    const size_t count = stopping->times_s->len;
-    const bool exact = benchmark->min_runs == benchmark->max_runs;
-    if (stopping->failures_in_row >= (count ? FAILURES_IN_A_ROW : FAILURES_FROM_THE_START))
-        return STOP_FAILED;
-    if (benchmark->good_runs + benchmark->failed_runs >= benchmark->max_runs)
-        return exact ? STOP_EXACT_RUNS : STOP_MAX_RUNS;
-    if (exact || count < SUMMARY_MIN_RUNS || count < stopping->next_look)
-        return STOP_NONE;
+    const Series *benchmark = entry->benchmark;
+    const StabilityLook *look = &entry->stability;
+    const size_t count = entry->runs->good;
+    if (benchmark->min_runs == benchmark->max_runs || count < MAX(SUMMARY_MIN_RUNS, look->next_look))
+        return true;
 
     /* Stopping only straight after a look means that the final verdict is the one that stopped it. */
-    look(stopping, benchmark, rule, seed);
-    const bool held = count + 1 >= stopping->leaning_since + RUNS_TO_HOLD;
-    return held && count >= benchmark->min_runs && stopping->span_s >= SHORTEST_SPAN_S ? stopping->leaning
-                                                                                       : STOP_NONE;
+    look_at(schedule->spec, entry);
+    const bool has_held = look->leaning != STOP_NONE && count + 1 >= look->leaning_since + RUNS_TO_HOLD;
+    if (!has_held || count < benchmark->min_runs || span_s(entry->runs) < SHORTEST_SPAN_S)
+        return true;
+    if (schedule->spec->until_decided && look->leaning != STOP_EXACT_RUNS && schedule_is_awaited(schedule, entry))
+        return true;
+    return schedule_finish(schedule, entry, look->leaning, NULL, error);
 }
 
-double stopping_runs_left(const Stopping *stopping, const Series *benchmark)
+static double runs_left(const Entry *entry)
 {
-    const double count = stopping->times_s->len;
-    double total = (double)benchmark->min_runs;
+    const StabilityLook *look = &entry->stability;
+    const double count = (double)entry->runs->good;
+    double total = (double)entry->benchmark->min_runs;
     if (count >= SUMMARY_MIN_RUNS) {
         /* One that leans towards stopping will soon, and one that drifts goes on to its maximum. */
-        if (stopping->leaning != STOP_NONE)
-            total = fmax(total, (double)(stopping->leaning_since + RUNS_TO_HOLD));
+        if (look->leaning != STOP_NONE)
+            total = fmax(total, (double)(look->leaning_since + RUNS_TO_HOLD));
         else
-            total = fmax(total, stopping->drifting || isnan(stopping->runs_needed) ? INFINITY
-                                                                                   : stopping->runs_needed);
-        total = fmax(total, count * SHORTEST_SPAN_S / stopping->span_s);
+            total = fmax(total, look->drifting || isnan(look->runs_needed) ? INFINITY : look->runs_needed);
+        total = fmax(total, count * SHORTEST_SPAN_S / span_s(entry->runs));
     }
-    const double allowed =
-        (double)benchmark->max_runs - (double)(benchmark->good_runs + benchmark->failed_runs);
-    return fmax(0, fmin(fmax(1, total - count), allowed));
+    return fmax(1, total - count);
 }
+
+const StopRule stop_rule_stable = {.after_run = after_run, .runs_left = runs_left};

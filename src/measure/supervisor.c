@@ -2,12 +2,13 @@
 
 #include "base/error.h"
 #include "base/paths.h"
-#include "measure/scratch.h"
 #include "measure/system_state.h"
 #include "store/requests.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -86,24 +87,40 @@ static bool enter_state(Supervisor *supervisor, CampaignState state, GError **er
            store_end(supervisor->store, write_progress(supervisor, error), error);
 }
 
-static bool obey_at(SystemState *site, const Request *request, GError **error)
+/* NULL if no system has a benchmark with that id. */
+static const char *name_benchmark(const Supervisor *supervisor, StoreId id)
+{
+    for (guint i = 0; i < supervisor->sites->len; i++) {
+        const GPtrArray *entries = system_state_at(supervisor, i)->crew.schedule->entries;
+        for (guint j = 0; j < entries->len; j++) {
+            const Series *benchmark = ((const Entry *)entries->pdata[j])->benchmark;
+            if (benchmark->id == id)
+                return benchmark->name;
+        }
+    }
+    return NULL;
+}
+
+static bool obey_at(SystemState *site, const Request *request, const char *benchmark, GError **error)
 {
     Schedule *schedule = site->crew.schedule;
     if (request->kind == REQUEST_STOP)
         return schedule_stop(schedule, error);
     for (guint i = 0; i < site->workers->len; i++)
         node_revive(worker_node(site->workers->pdata[i]));
-    return request->kind == REQUEST_RESUME
-               ? schedule_continue(schedule, error)
-               : schedule_extend(schedule, request->benchmark, request->count, error);
+    if (request->kind == REQUEST_RESUME)
+        return schedule_continue(schedule, error);
+    return (request->benchmark && !benchmark) || schedule_extend(schedule, benchmark, request->count, error);
 }
 
+/* More runs of a benchmark are taken on every system, and end a pause. */
 static bool obey(Supervisor *supervisor, const Request *request, GError **error)
 {
-    if (request->kind == REQUEST_PAUSE || request->kind == REQUEST_RESUME)
+    if (request->kind != REQUEST_STOP)
         supervisor->paused_us = request->kind == REQUEST_PAUSE ? supervisor->ticked_us : 0;
+    const char *benchmark = name_benchmark(supervisor, request->benchmark);
     for (guint i = 0; request->kind != REQUEST_PAUSE && i < supervisor->sites->len; i++)
-        if (!obey_at(system_state_at(supervisor, i), request, error))
+        if (!obey_at(system_state_at(supervisor, i), request, benchmark, error))
             return false;
     return true;
 }
@@ -239,6 +256,24 @@ static bool advance(Supervisor *supervisor, GError **error)
     return publish_state(supervisor, error) && receive(supervisor, error);
 }
 
+/* The private folder that commands know as $VARSCOPE_SCRATCH. Its name depends on the campaign alone, so that
+ * the next supervisor finds what a crash left behind. */
+static char *scratch_create(const Campaign *campaign, bool keep_contents, GError **error)
+{
+    g_autofree char *path =
+        g_strdup_printf("%s/varscope-%u-%" G_GINT64_FORMAT, g_get_tmp_dir(), geteuid(), campaign->created_us);
+    struct stat status;
+    if (keep_contents && lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid())
+        return g_steal_pointer(&path);
+    paths_remove_tree(path);
+    if (mkdir(path, 0700) == 0)
+        return g_steal_pointer(&path);
+    error_set(error, ERROR_FAILED,
+              _("%s: cannot create the campaign's scratch folder: %s; set TMPDIR to a writable folder"), path,
+              g_strerror(errno));
+    return NULL;
+}
+
 static void export_environment(const char *scratch)
 {
     g_autofree char *helpers = paths_helper("");
@@ -265,12 +300,22 @@ static bool add_site(Supervisor *supervisor, const SystemSpec *system, GError **
     return true;
 }
 
-static bool take_over(Supervisor *supervisor, GError **error)
+/* A supervisor that left an error ended in good order, so the systems that it finished have been cleaned up. */
+static void recover(Supervisor *supervisor)
+{
+    for (guint i = 0; i < supervisor->sites->len; i++) {
+        SystemState *site = system_state_at(supervisor, i);
+        if (!supervisor->campaign->error || site->crew.schedule->unfinished > 0)
+            system_state_recover(site);
+    }
+}
+
+static bool take_over(Supervisor *supervisor, SupervisorStart start, GError **error)
 {
     Campaign *campaign = supervisor->campaign;
     g_autofree char *definition = store_campaign_definition(supervisor->store, campaign->id, error);
     supervisor->spec = definition ? spec_from_text(definition, error) : NULL;
-    supervisor->scratch = supervisor->spec ? scratch_create(campaign, error) : NULL;
+    supervisor->scratch = supervisor->spec ? scratch_create(campaign, start == START_TO_CLEAN_UP, error) : NULL;
     if (!supervisor->scratch || !store_clear_nodes(supervisor->store, campaign->id, error))
         return false;
     export_environment(supervisor->scratch);
@@ -281,6 +326,8 @@ static bool take_over(Supervisor *supervisor, GError **error)
     for (guint i = 0; i < supervisor->spec->systems->len; i++)
         if (!add_site(supervisor, supervisor->spec->systems->pdata[i], error))
             return false;
+    if (start != START_AFRESH)
+        recover(supervisor);
     supervisor->watches = g_new(struct pollfd, (size_t)supervisor->workers->len * CHANNEL_WATCHES + 1);
     g_clear_pointer(&campaign->error, g_free);
     campaign->state = CAMPAIGN_WAITING;
@@ -313,7 +360,7 @@ static void supervisor_clear(Supervisor *supervisor)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Supervisor, supervisor_clear)
 
-bool supervisor_run(Store *store, StoreId campaign, GError **error)
+bool supervisor_run(Store *store, StoreId campaign, SupervisorStart start, GError **error)
 {
     fcntl(SUPERVISOR_LOCK_FD, F_SETFD, FD_CLOEXEC);
     g_auto(Supervisor) supervisor = {.store = store,
@@ -325,7 +372,7 @@ bool supervisor_run(Store *store, StoreId campaign, GError **error)
     if (!supervisor.campaign)
         return false;
     GError *cause = NULL;
-    bool working = take_over(&supervisor, &cause);
+    bool working = take_over(&supervisor, start, &cause);
     while (working && campaign_is_live(supervisor.campaign))
         working = advance(&supervisor, &cause);
     if (working)

@@ -1,21 +1,23 @@
 #include "measure/system_state.h"
 
-#include "base/error.h"
+#include "measure/budget.h"
+
+#include <math.h>
 
 SystemState *system_state_new(Store *store, const Campaign *campaign, const CampaignContext *crew,
                               GError **error)
 {
-    double elapsed_s = 0;
+    double saved_s = NAN;
     g_autoptr(Schedule) schedule =
         schedule_load(store, campaign->id, crew->system->name, crew->setup->spec, error);
-    if (!schedule || !store_system_time(store, campaign->id, schedule->system, &elapsed_s, error))
+    if (!schedule || !store_system_time(store, campaign->id, schedule->system, &saved_s, error))
         return NULL;
+    schedule->elapsed_s = fmax(saved_s, 0);
     const char *name = schedule->system;
     SystemState *site = g_new(SystemState, 1);
     *site = (SystemState){.crew = *crew,
                           .workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_free),
-                          .elapsed_s = elapsed_s,
-                          .saved_s = elapsed_s};
+                          .saved_s = saved_s};
     site->crew.survey = go_survey_new(schedule, crew->source);
     site->crew.schedule = g_steal_pointer(&schedule);
     const size_t count = transport_of(crew->system)->count_machines(crew->system);
@@ -33,6 +35,12 @@ void system_state_free(SystemState *site)
     go_survey_free(site->crew.survey);
     schedule_free(site->crew.schedule);
     g_free(site);
+}
+
+void system_state_recover(SystemState *site)
+{
+    for (guint i = 0; !isnan(site->saved_s) && i < site->workers->len; i++)
+        worker_recover(site->workers->pdata[i]);
 }
 
 static const NodeStatus *status_of(const SystemState *site, guint slot)
@@ -63,28 +71,35 @@ bool system_state_advance(SystemState *site, bool paused, GError **error)
     const bool budget_applies =
         system_state_is_measuring(site) && !paused &&
         (!schedule->spec->budget_spares_minimum || count_busy(site) < count_in_state(site, NODE_RUNNING));
-    if (budget_applies && !schedule_apply_budget(schedule, site->elapsed_s, error))
+    if (budget_applies && !budget_apply(schedule, error))
         return false;
     const NodeState permit = paused ? NODE_PAUSED : NODE_RUNNING;
     for (guint i = 0; i < site->workers->len; i++)
         if (!worker_advance(site->workers->pdata[i], permit, error))
             return false;
-    return true;
+    if (!isnan(site->saved_s) || count_busy(site) == 0)
+        return true;
+    site->saved_s = 0;
+    return store_set_system_time(schedule->store, schedule->campaign, schedule->system, 0, error);
 }
 
 void system_state_add_time(SystemState *site, double seconds)
 {
-    if (count_in_state(site, NODE_RUNNING) > 0)
-        site->elapsed_s += seconds;
+    bool is_charged = false;
+    for (guint i = 0; i < site->workers->len; i++)
+        is_charged |= worker_is_charged(site->workers->pdata[i]);
+    if (is_charged)
+        site->crew.schedule->elapsed_s += seconds;
 }
 
 bool system_state_save_time(SystemState *site, GError **error)
 {
     const Schedule *schedule = site->crew.schedule;
-    const bool changed = site->elapsed_s > site->saved_s;
-    site->saved_s = site->elapsed_s;
+    const bool changed = schedule->elapsed_s > site->saved_s;
+    if (changed)
+        site->saved_s = schedule->elapsed_s;
     return !changed || store_set_system_time(schedule->store, schedule->campaign, schedule->system,
-                                             site->elapsed_s, error);
+                                             schedule->elapsed_s, error);
 }
 
 const char *system_state_fault(const SystemState *site)
@@ -121,6 +136,6 @@ bool system_state_is_connected(const SystemState *site)
 double system_state_remaining_s(const SystemState *site)
 {
     const size_t machines = MAX(count_in_state(site, NODE_RUNNING), 1);
-    return system_state_has_work(site) ? schedule_remaining_s(site->crew.schedule, site->elapsed_s, machines)
+    return system_state_has_work(site) ? budget_remaining_s(site->crew.schedule, machines)
                                        : 0;
 }

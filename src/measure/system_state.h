@@ -6,13 +6,16 @@
 typedef struct {
     CampaignContext crew;
     GPtrArray *workers;
-    double elapsed_s, saved_s; /* while it had its turn and a machine to measure on */
+    double saved_s; /* the schedule's elapsed time, as the store has it; NaN until some command has started */
 } SystemState;
 
 /* `crew` comes with its system, setup, builder and source. These, and the rest, must outlive the site. */
 SystemState *system_state_new(Store *store, const Campaign *campaign, const CampaignContext *crew,
                               GError **error);
 void system_state_free(SystemState *site);
+
+/* After a supervisor has died: owes the cleanups, if anything was ever run here. */
+void system_state_recover(SystemState *site);
 
 /* Applies the budget, and lets every worker do what is due. */
 bool system_state_advance(SystemState *site, bool paused, GError **error);

@@ -2,8 +2,12 @@
 
 #include "base/error.h"
 #include "golang/binary.h"
-#include "measure/recorder.h"
-#include "measure/stop_decided.h"
+#include "measure/budget.h"
+#include "measure/hooks.h"
+#include "measure/round.h"
+#include "measure/stop_rules.h"
+
+#include <math.h>
 
 /* So many runners in a row that die during one benchmark are its fault. A far one has more ways to die. */
 enum { DEATHS_HERE = 3, DEATHS_AFAR = 8 };
@@ -14,17 +18,17 @@ enum { DEATHS_HERE = 3, DEATHS_AFAR = 8 };
 typedef enum {
     STEP_NONE,
     STEP_WAIT, /* never in progress: the choice must be made again later */
-    STEP_SETUP,
+    STEP_HOOK, /* a setup or a cleanup */
     STEP_SURVEY,
     STEP_PREPARE,
     STEP_MEASURE,
     STEP_PROBE, /* of the launch cost */
-    STEP_CLEANUP,
 } Step;
 
 /* Where a benchmark stands on this machine. */
 typedef struct {
     size_t warmups_done, runner_deaths;
+    bool is_ready; /* it has been set up and built */
 } Standing;
 
 struct Worker {
@@ -34,17 +38,25 @@ struct Worker {
     Connection *connection; /* these two are NULL unless the node's has been ready, and is not yet closing */
     Recorder *recorder;
     GHashTable *standings;  /* by Entry */
-    GHashTable *hooks_done; /* keys from hook_key */
-    GHashTable *to_clean;   /* the BenchmarkSpecs whose setup has been reached */
+    Setups *setups;
     size_t revision;        /* of the schedule, when `ready` was last true to it */
     guint ready;            /* how many of its entries, from the first, need nothing more before they run */
     Round round;
     Step step;      /* in progress */
-    Entry *subject; /* of that step */
+    Entry *subject; /* of that step; NULL during the last cleanups */
+    Hook hook;      /* with STEP_HOOK and STEP_PREPARE */
     Entry *turn;    /* whose run it has claimed, or NULL */
-    bool aborting, prepared, resting;
     gint64 turn_started_us;
+    double cut_at_s; /* on the monotonic clock, when the turn has used up its share of the budget; 0 if not set */
+    bool aborting, cutting, prepared, resting;
+    bool is_charged;    /* its time goes to runs, and not to setting up, building or waiting */
+    bool is_recovering; /* it owes the cleanups of a supervisor that died */
 };
+
+static double now_s(void)
+{
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
 
 Worker *worker_new(CampaignContext *crew, Node *node)
 {
@@ -53,9 +65,8 @@ Worker *worker_new(CampaignContext *crew, Node *node)
                        .schedule = crew->schedule,
                        .node = node,
                        .standings = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                       .hooks_done = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                       .to_clean = g_hash_table_new(NULL, NULL),
-                       .round.due = g_ptr_array_new()};
+.setups = setups_new(crew->schedule->spec)};
+    round_init(&worker->round);
     return worker;
 }
 
@@ -64,9 +75,8 @@ void worker_free(Worker *worker)
     g_clear_pointer(&worker->recorder, recorder_free);
     node_free(worker->node);
     g_hash_table_unref(worker->standings);
-    g_hash_table_unref(worker->hooks_done);
-    g_hash_table_unref(worker->to_clean);
-    g_ptr_array_unref(worker->round.due);
+    setups_free(worker->setups);
+    round_clear(&worker->round);
     g_free(worker);
 }
 
@@ -80,6 +90,17 @@ bool worker_is_busy(const Worker *worker)
     return worker->step != STEP_NONE;
 }
 
+bool worker_is_charged(const Worker *worker)
+{
+    return worker->is_charged;
+}
+
+void worker_recover(Worker *worker)
+{
+    setups_recover(worker->setups);
+    worker->is_recovering = true;
+}
+
 static Standing *standing_of(const Worker *worker, Entry *entry)
 {
     Standing *standing = g_hash_table_lookup(worker->standings, entry);
@@ -91,26 +112,6 @@ static Standing *standing_of(const Worker *worker, Entry *entry)
 static bool takes_launches(const Worker *worker)
 {
     return worker->connection && connection_status(worker->connection)->state == NODE_RUNNING;
-}
-
-static const char *hook_line(Step step, const BenchmarkSpec *spec)
-{
-    return step == STEP_SETUP ? spec->setup : step == STEP_PREPARE ? spec->prepare : spec->cleanup;
-}
-
-/* Benchmarks often share a setup, which may start a server: the same line in the same place runs once. */
-static char *hook_key(Step step, const BenchmarkSpec *spec)
-{
-    g_autofree char *env = g_strjoinv("\n", spec->env);
-    return g_strdup_printf("%d\n%s\n%s\n%s", step, hook_line(step, spec), spec->cwd ? spec->cwd : "", env);
-}
-
-static bool hook_is_due(const Worker *worker, Step step, const BenchmarkSpec *spec)
-{
-    if (!hook_line(step, spec))
-        return false;
-    g_autofree char *key = hook_key(step, spec);
-    return !g_hash_table_contains(worker->hooks_done, key);
 }
 
 /* Its path on the worker's machine, which the caller frees. This starts the copy, if one is needed. */
@@ -145,26 +146,15 @@ static Step choose_groundwork(Worker *worker)
     worker->revision = schedule->revision;
     for (; worker->ready < schedule->entries->len; worker->ready++) {
         Entry *entry = worker->subject = schedule->entries->pdata[worker->ready];
-        if (entry->benchmark->stop != STOP_NONE)
+        Standing *standing = standing_of(worker, entry);
+        if (entry->benchmark->stop != STOP_NONE || standing->is_ready)
             continue;
-        g_hash_table_add(worker->to_clean, (void *)entry->spec);
-        if (hook_is_due(worker, STEP_SETUP, entry->spec))
-            return STEP_SETUP;
+        if (hook_choose_setup(worker->setups, entry->spec, &worker->hook))
+            return STEP_HOOK;
         const Step step = entry->spec->go.package ? choose_go_groundwork(worker, entry) : STEP_NONE;
         if (step != STEP_NONE)
             return step;
-    }
-    return STEP_NONE;
-}
-
-static Step choose_cleanup(Worker *worker)
-{
-    const GPtrArray *entries = worker->schedule->entries;
-    for (guint i = 0; i < entries->len; i++) {
-        const Entry *entry = worker->subject = entries->pdata[i];
-        if (g_hash_table_remove(worker->to_clean, entry->spec) &&
-            hook_is_due(worker, STEP_CLEANUP, entry->spec))
-            return STEP_CLEANUP;
+        standing->is_ready = true;
     }
     return STEP_NONE;
 }
@@ -172,9 +162,10 @@ static Step choose_cleanup(Worker *worker)
 static void end_turn(Worker *worker)
 {
     if (worker->turn)
-        schedule_release(worker->turn);
+        round_release(worker->turn);
     worker->turn = NULL;
     worker->prepared = false;
+    worker->cut_at_s = 0;
 }
 
 static Step choose_work(Worker *worker)
@@ -182,64 +173,52 @@ static Step choose_work(Worker *worker)
     const Step groundwork = choose_groundwork(worker);
     if (groundwork != STEP_NONE)
         return groundwork;
-    if (!worker->turn || worker->turn->benchmark->stop != STOP_NONE) {
+    Entry *entry = worker->turn;
+    if (entry && entry->benchmark->stop == STOP_NONE && entry->benchmark->good_runs == 0 && worker->cut_at_s > 0 &&
+        now_s() > worker->cut_at_s) /* its warm-ups have taken its share */
+        schedule_set_aside(worker->schedule, entry, true);
+    if (!entry || entry->benchmark->stop != STOP_NONE || entry->is_set_aside) {
         end_turn(worker);
-        worker->turn = schedule_claim(worker->schedule, &worker->round);
+        entry = worker->turn = round_claim(&worker->round, worker->schedule, worker->setups);
     }
-    if (!worker->turn)
+    worker->subject = entry;
+    if (!entry)
         return STEP_WAIT;
-    worker->subject = worker->turn;
     if (worker->prepared)
         return STEP_MEASURE;
+    if (hook_choose_setup(worker->setups, entry->spec, &worker->hook))
+        return STEP_HOOK;
     worker->turn_started_us = g_get_monotonic_time();
-    return worker->turn->spec->prepare ? STEP_PREPARE : STEP_MEASURE;
+    if (worker->cut_at_s == 0 || entry->benchmark->good_runs > 0)
+        worker->cut_at_s = now_s() + budget_run_limit_s(worker->schedule, entry);
+    worker->hook = (Hook){.kind = HOOK_PREPARE, .benchmark = entry->spec};
+    return entry->spec->prepare ? STEP_PREPARE : STEP_MEASURE;
 }
 
-/* NULL for the benchmark's own words. */
-static char **step_words(const Worker *worker)
-{
-    const Entry *entry = worker->subject;
-    if (worker->step != STEP_SURVEY && worker->step != STEP_MEASURE)
-        return g_strdupv((char *[]){"/bin/sh", "-c", (char *)hook_line(worker->step, entry->spec), NULL});
-    if (!entry->spec->go.package)
-        return NULL;
-    g_autofree char *binary = bring_binary(worker, entry->spec);
-    return go_survey_words(worker->crew->survey, entry, binary);
-}
-
-/* A path of the benchmark's on the worker's machine; with NULL, its folder. */
-static char *locate(const Worker *worker, const char *path)
-{
-    const BenchmarkSpec *spec = worker->subject->spec;
-    const Upload *upload = connection_upload(worker->connection);
-    if (upload)
-        return upload_locate(upload, spec, path);
-    return g_strdup(path ? path : spec->cwd ? spec->cwd : worker->crew->setup->scratch);
-}
-
-static void launch_step(Worker *worker)
+static void launch_benchmark(Worker *worker)
 {
     const Entry *entry = worker->subject;
     const BenchmarkSpec *spec = entry->spec;
-    g_auto(GStrv) words = step_words(worker);
-    g_autofree char *cwd = locate(worker, NULL);
-    g_autofree char *stdin_path = spec->stdin_path ? locate(worker, spec->stdin_path) : NULL;
-    g_autofree char *output_path = spec->output_path ? locate(worker, spec->output_path) : NULL;
+    Connection *connection = worker->connection;
+    g_autofree char *binary = spec->go.package ? bring_binary(worker, spec) : NULL;
+    g_auto(GStrv) words = binary ? go_survey_words(worker->crew->survey, entry, binary) : NULL;
+    g_autofree char *cwd = connection_locate(connection, spec, NULL);
+    g_autofree char *stdin_path = spec->stdin_path ? connection_locate(connection, spec, spec->stdin_path) : NULL;
+    g_autofree char *output_path = spec->output_path ? connection_locate(connection, spec, spec->output_path) : NULL;
     Launch launch = {.argv = (const char *const *)(words ? words : spec->argv),
                      .env = (const char *const *)spec->env,
                      .cwd = cwd,
-                     .keep_children = worker->step == STEP_SETUP,
+                     .stdin_path = stdin_path,
+                     .output = spec->output,
+                     .output_path = output_path,
+                     .timeout_s = spec->timeout_s,
+                     .cpus = worker->schedule->spec->cpus,
                      .count = worker->step == STEP_MEASURE,
                      .rotation = entry->benchmark->good_runs,
                      .expected_s = entry->launch_s};
-    if (worker->step == STEP_MEASURE || worker->step == STEP_SURVEY) {
-        launch.stdin_path = stdin_path;
-        launch.output = spec->output;
-        launch.output_path = output_path;
-        launch.timeout_s = spec->timeout_s;
-        launch.cpus = worker->schedule->spec->cpus;
-    }
-    connection_launch(worker->connection, &launch);
+    if (worker->step == STEP_SURVEY && launch.timeout_s == 0)
+        launch.timeout_s = budget_setup_limit_s(worker->schedule);
+    connection_launch(connection, &launch);
 }
 
 static bool start_step(Worker *worker, Step step, GError **error)
@@ -254,8 +233,10 @@ static bool start_step(Worker *worker, Step step, GError **error)
     worker->step = step;
     if (step == STEP_PROBE)
         connection_launch(worker->connection, recorder_probe(worker->recorder));
+    else if (step == STEP_HOOK || step == STEP_PREPARE)
+        hook_launch(&worker->hook, worker->setups, worker->schedule, worker->connection);
     else
-        launch_step(worker);
+        launch_benchmark(worker);
     return true;
 }
 
@@ -263,30 +244,40 @@ static Step end_step(Worker *worker)
 {
     const Step step = worker->step;
     worker->step = STEP_NONE;
-    worker->aborting = false;
+    worker->aborting = worker->cutting = false;
     if (step == STEP_SURVEY)
         worker->crew->surveyor = NULL;
     return step;
 }
 
-/* After a break, caches are cold and the round is no longer one stretch of time. */
-static void start_afresh(Worker *worker)
+/* Those that have `setup`, or with NULL all, find the caches cold. */
+static void warm_up_again(Worker *worker, const Setup *setup)
 {
     GHashTableIter each;
     g_hash_table_iter_init(&each, worker->standings);
-    for (void *standing; g_hash_table_iter_next(&each, NULL, &standing);)
-        ((Standing *)standing)->warmups_done = 0;
-    end_turn(worker);
-    g_ptr_array_set_size(worker->round.due, 0);
+    for (void *entry, *standing; g_hash_table_iter_next(&each, &entry, &standing);)
+        if (!setup || setups_find(worker->setups, ((const Entry *)entry)->spec) == setup)
+            ((Standing *)standing)->warmups_done = 0;
 }
 
-/* Servers die with the runner, so every setup is due again. */
+/* After a break, the round is no longer one stretch of time. */
+static void start_afresh(Worker *worker)
+{
+    warm_up_again(worker, NULL);
+    end_turn(worker);
+    round_abandon(&worker->round);
+    worker->is_charged = false;
+}
+
+/* Servers and copies go with the runner, so all the groundwork is due again. */
 static void leave_connection(Worker *worker)
 {
     g_clear_pointer(&worker->recorder, recorder_free);
     worker->connection = NULL;
     start_afresh(worker);
-    g_hash_table_remove_all(worker->hooks_done);
+    setups_lose(worker->setups);
+    for (guint i = 0; i < worker->schedule->entries->len; i++)
+        standing_of(worker, worker->schedule->entries->pdata[i])->is_ready = false;
     worker->ready = 0;
 }
 
@@ -297,7 +288,7 @@ static bool runner_died(Worker *worker, GError **error)
     const char *cause = connection_status(worker->connection)->fault;
     const Step step = end_step(worker);
     leave_connection(worker);
-    if (step == STEP_NONE || step == STEP_PROBE || worker->subject->benchmark->stop != STOP_NONE)
+    if (step == STEP_NONE || step == STEP_PROBE || !worker->subject || worker->subject->benchmark->stop != STOP_NONE)
         return true;
     Standing *standing = standing_of(worker, worker->subject);
     if (++standing->runner_deaths < (system_is_local(worker->crew->system) ? DEATHS_HERE : DEATHS_AFAR))
@@ -318,12 +309,18 @@ static bool follow_connection(Worker *worker, GError **error)
     return worker->recorder != NULL;
 }
 
-static bool is_overtaken(const Worker *worker, bool may_measure)
+static void abort_if_overtaken(Worker *worker, bool may_measure)
 {
-    if (worker->step == STEP_CLEANUP || worker->step == STEP_PROBE)
-        return false;
+    const Step step = worker->step;
+    if (worker->aborting || step == STEP_PROBE || (step == STEP_HOOK && worker->hook.kind != HOOK_SETUP))
+        return;
     /* Others may share a setup. */
-    return !may_measure || (worker->step != STEP_SETUP && worker->subject->benchmark->stop != STOP_NONE);
+    const StopReason stop = step == STEP_HOOK ? STOP_NONE : worker->subject->benchmark->stop;
+    if (step == STEP_PREPARE || step == STEP_MEASURE)
+        worker->cutting = stop == STOP_BUDGET || (stop == STOP_NONE && now_s() > worker->cut_at_s);
+    worker->aborting = !may_measure || stop != STOP_NONE || worker->cutting;
+    if (worker->aborting)
+        connection_abort(worker->connection);
 }
 
 static Step choose_step(Worker *worker, NodeState wish, bool leaving)
@@ -331,9 +328,10 @@ static Step choose_step(Worker *worker, NodeState wish, bool leaving)
     const bool has_turn = connection_status(worker->connection)->has_turn;
     if (wish != NODE_PAUSED && has_turn && recorder_probe(worker->recorder))
         return STEP_PROBE;
-    return leaving                            ? choose_cleanup(worker)
-           : wish == NODE_RUNNING && has_turn ? choose_work(worker)
-                                              : STEP_WAIT;
+    worker->subject = NULL;
+    if (leaving)
+        return hook_choose_cleanup(worker->setups, &worker->hook) ? STEP_HOOK : STEP_NONE;
+    return wish == NODE_RUNNING && has_turn ? choose_work(worker) : STEP_WAIT;
 }
 
 static bool keep_busy(Worker *worker, NodeState wish, GError **error)
@@ -348,6 +346,7 @@ static bool keep_busy(Worker *worker, NodeState wish, GError **error)
            (step = choose_step(worker, wish, leaving)) > STEP_WAIT)
         if (!start_step(worker, step, error))
             return false;
+    worker->is_charged = worker->step == STEP_PREPARE || worker->step == STEP_MEASURE;
     if (leaving && !worker_is_busy(worker) && node_connection(worker->node)) {
         connection_close(node_connection(worker->node));
         leave_connection(worker);
@@ -355,11 +354,16 @@ static bool keep_busy(Worker *worker, NodeState wish, GError **error)
     return true;
 }
 
-/* On this machine a runner is soon back, so even one that has died leaves no cleanup undone. */
-static bool owes_cleanup_here(const Worker *worker)
+/* On this machine a runner is soon back, so even one that has died leaves no cleanup undone. Another machine gets
+ * one attempt, after a crash; but a new allocation would not be the old one. */
+static bool must_connect_to_clean_up(const Worker *worker)
 {
-    return !worker->connection && system_is_local(worker->crew->system) &&
-           g_hash_table_size(worker->to_clean) > 0 && node_status(worker->node)->state != NODE_FAILED;
+    const SystemSpec *system = worker->crew->system;
+    const NodeStatus *status = node_status(worker->node);
+    if (worker->connection || status->state == NODE_FAILED || !setups_owed_cleanup(worker->setups, NULL))
+        return false;
+    return system_is_local(system) ||
+           (worker->is_recovering && status->losses == 0 && !transport_of(system)->holds_allocation);
 }
 
 bool worker_advance(Worker *worker, NodeState permit, GError **error)
@@ -369,40 +373,34 @@ bool worker_advance(Worker *worker, NodeState permit, GError **error)
     const NodeState wish = worker->schedule->unfinished == 0 ? NODE_ENDED : permit;
     if (permit == NODE_PAUSED)
         go_source_rest(worker->crew->source);
-    if (wish == NODE_ENDED && owes_cleanup_here(worker))
+    if (wish == NODE_ENDED && must_connect_to_clean_up(worker))
         return node_tend(worker->node, NODE_RUNNING, error);
     if (!worker_is_busy(worker)) {
         if (!keep_busy(worker, wish, error) || !follow_connection(worker, error))
             return false;
-    } else if (!worker->aborting && is_overtaken(worker, wish == NODE_RUNNING)) {
-        connection_abort(worker->connection);
-        worker->aborting = true;
+    } else {
+        abort_if_overtaken(worker, wish == NODE_RUNNING);
     }
     return node_tend(worker->node, wish, error);
 }
 
-static bool hook_failed(Worker *worker, Step step, const LaunchResult *result, GError **error)
+static bool hook_ended(Worker *worker, const LaunchResult *result, GError **error)
 {
-    Entry *entry = worker->subject;
-    g_autofree char *output = recorder_output(result);
-    const Failure failure = {recorder_outcome(result, NULL), result->status, output};
-    if (step != STEP_CLEANUP)
-        return entry->benchmark->stop != STOP_NONE ||
-               schedule_fail(worker->schedule, entry, step == STEP_SETUP ? "setup" : "prepare", &failure,
-                             error);
-    g_autofree char *cause = failure_describe(&failure);
-    return recorder_notice(worker->recorder, entry, "cleanup", error, _("Its cleanup failed: %s."), cause);
+    const Hook *hook = &worker->hook;
+    worker->prepared = hook->kind == HOOK_PREPARE && recorder_outcome(result, NULL) == RUN_GOOD;
+    if (hook->kind == HOOK_SETUP)
+        warm_up_again(worker, hook->setup);
+    return hook_take_result(hook, worker->setups, worker->schedule, worker->subject, result, error);
 }
 
-static bool hook_ended(Worker *worker, Step step, const LaunchResult *result, GError **error)
+static bool take_cut(Worker *worker, Step step, const LaunchResult *result, GError **error)
 {
-    if (recorder_outcome(result, NULL) != RUN_GOOD)
-        return hook_failed(worker, step, result, error);
-    if (step == STEP_PREPARE)
-        worker->prepared = true;
-    else
-        g_hash_table_add(worker->hooks_done, hook_key(step, worker->subject->spec));
-    return true;
+    const Cut cut = {.time_s = fmax(result->time_s, 0),
+                     .in_prepare = step == STEP_PREPARE,
+                     .round = worker->round.number,
+                     .started_us = result->started_us};
+    end_turn(worker);
+    return budget_take_cut(worker->schedule, worker->subject, cut, error);
 }
 
 static bool run_ended(Worker *worker, const LaunchResult *result, GError **error)
@@ -420,9 +418,10 @@ static bool run_ended(Worker *worker, const LaunchResult *result, GError **error
     }
     const double cost_s = (double)(g_get_monotonic_time() - worker->turn_started_us) / G_USEC_PER_SEC;
     entry->turn_cost_s += (entry->turn_cost_s == 0 ? 1 : COST_SMOOTHING) * (cost_s - entry->turn_cost_s);
-    return recorder_add(worker->recorder, entry, result, warmup ? RUN_NO_ROUND : worker->round.number,
-                        error) &&
-           (warmup || stop_decided_look(worker->schedule, &worker->round, error));
+    entry->longest_turn_s = fmax(entry->longest_turn_s, cost_s);
+    if (!recorder_add(worker->recorder, entry, result, warmup ? RUN_NO_ROUND : worker->round.number, error))
+        return false;
+    return warmup || !round_is_over(&worker->round) || stop_rules_end_round(worker->schedule, error);
 }
 
 bool worker_receive(Worker *worker, GError **error)
@@ -430,15 +429,16 @@ bool worker_receive(Worker *worker, GError **error)
     g_autoptr(LaunchResult) result = connection_pump(node_connection(worker->node));
     if (!result)
         return true;
+    const bool is_cut = worker->cutting && result->outcome == LAUNCH_ABORTED;
     const Step step = end_step(worker);
     if (step == STEP_PROBE)
         return recorder_take_probe(worker->recorder, result, error);
-    if (result->outcome == LAUNCH_ABORTED)
-        return true;
-    if (step != STEP_SURVEY && step != STEP_MEASURE)
-        return hook_ended(worker, step, result, error);
+    if (is_cut)
+        return take_cut(worker, step, result, error);
+    if (step == STEP_HOOK || step == STEP_PREPARE)
+        return hook_ended(worker, result, error);
     /* A benchmark's verdict is the one that stopped it, so a run that comes later is abandoned. */
-    if (worker->subject->benchmark->stop != STOP_NONE)
+    if (result->outcome == LAUNCH_ABORTED || worker->subject->benchmark->stop != STOP_NONE)
         return true;
     return step == STEP_SURVEY ? go_survey_take(worker->crew->survey, worker->subject, result, error)
                                : run_ended(worker, result, error);

@@ -33,5 +33,11 @@ bool worker_advance(Worker *worker, NodeState permit, GError **error);
 /* Call when its connection has something to do. */
 bool worker_receive(Worker *worker, GError **error);
 
+/* Takes on the cleanups that a supervisor which died has left undone. */
+void worker_recover(Worker *worker);
+
+/* Whether the time since worker_advance has gone to runs, and not to setting up, building or waiting. */
+bool worker_is_charged(const Worker *worker);
+
 /* Whether a command is running. */
 bool worker_is_busy(const Worker *worker);

@@ -216,6 +216,15 @@ const Upload *connection_upload(const Connection *connection)
     return connection->upload;
 }
 
+char *connection_locate(const Connection *connection, const BenchmarkSpec *spec, const char *path)
+{
+    if (connection->upload)
+        return upload_locate(connection->upload, spec, path);
+    if (path)
+        return g_strdup(path);
+    return g_strdup(spec->cwd ? spec->cwd : connection->setup->scratch);
+}
+
 /* Replaces `*text` with what a far machine said, or with NULL if that is nothing. */
 static void keep_words(char **text, const char *said)
 {

@@ -43,8 +43,9 @@ void launch_write(const Launch *launch, const Counters *counters, FILE *stream)
     put_duration(stream, "timeout_ns", launch->timeout_s);
     for (size_t i = 0; launch->cpus && i < launch->cpus->len; i++)
         protocol_put_number(stream, "cpu", g_array_index(launch->cpus, unsigned, i));
-    if (launch->keep_children)
-        protocol_put_number(stream, "keep", 1);
+    if (launch->keeper)
+        protocol_put_number(stream, "keep", launch->keeper);
+    put_each(stream, "watch", launch->watched);
     if (launch->count) {
         protocol_put_number(stream, "count", 1);
         protocol_put_number(stream, "rotation", (int64_t)(launch->rotation % counters->turns));
@@ -57,6 +58,7 @@ void launch_result_free(LaunchResult *result)
     if (!result)
         return;
     g_free(result->cause);
+    g_clear_pointer(&result->changed, g_array_unref);
     g_free(result->readings);
     g_free(result->stdout_text);
     g_free(result->stderr_text);

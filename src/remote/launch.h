@@ -16,9 +16,10 @@ typedef struct {
     const char *output_path; /* with OUTPUT_FILE; emptied each time */
     double timeout_s;        /* 0 for none */
     const GArray *cpus;      /* of unsigned; NULL or empty for any */
-    /* What it leaves running, such as a server, lives until the connection closes, and is nobody's leftover.
-     */
-    bool keep_children;
+    /* Unless this is 0, what it leaves running, such as a server, is nobody's leftover. That lives until the
+     * connection closes, or another launch has the same number. */
+    unsigned keeper;
+    const char *const *watched; /* files to look at before and after: absolute paths, or programs in PATH */
     bool count; /* read the connection's counters */
     /* Hardware events that outnumber the CPU's counters take turns: pass the benchmark's run number. If
      * `expected_s` (its last run's time, or 0) is long enough, all share the counters within the run. */
@@ -50,6 +51,7 @@ typedef struct {
     /* Valid UTF-8 and never NULL, but not yet safe for a terminal. `stdout_text` needs OUTPUT_PIPE. */
     char *stdout_text, *stderr_text;
     bool stdout_cut;  /* its beginning was dropped */
+    GArray *changed; /* of guint: the indexes of the watched files that it changed; or NULL */
     size_t leftovers; /* processes that outlived the command, and were killed */
 } LaunchResult;
 

@@ -187,6 +187,18 @@ static bool read_reading(const Field *field, const Counters *counters, LaunchRes
     return true;
 }
 
+static bool read_changed(const Field *field, LaunchResult *result)
+{
+    int64_t number;
+    if (!read_natural(field, G_MAXINT, &number))
+        return false;
+    if (!result->changed)
+        result->changed = g_array_new(FALSE, FALSE, sizeof(guint));
+    const guint index = (guint)number;
+    g_array_append_val(result->changed, index);
+    return true;
+}
+
 /* Zero bytes and broken characters become U+FFFD. */
 static bool read_output(const Field *field, size_t limit_bytes, char **text)
 {
@@ -237,6 +249,8 @@ static bool read_done_fields(char *fields, const Counters *counters, LaunchResul
             valid = read_usage(&field, &result->usage);
         else if (field_is(&field, "reading"))
             valid = read_reading(&field, counters, result);
+        else if (field_is(&field, "changed"))
+            valid = read_changed(&field, result);
         else if (field_is(&field, "stdout"))
             valid = read_output(&field, LINK_STDOUT_BYTES, &result->stdout_text);
         else if (field_is(&field, "stderr"))

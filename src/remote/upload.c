@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "runner/protocol.h"
+#include "spec/words.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,9 +11,6 @@
 #include <unistd.h>
 
 #define WORKLOAD_HELPER "varscope-workload"
-
-/* What may stand around a file's name in a shell line, or in a word such as --input=FILE. */
-#define NAME_BREAKS " \t\n;|&<>()=,'\"`"
 
 enum { MAX_FILES = 10000, MAX_ERRNO = 4095 };
 
@@ -76,22 +74,14 @@ static void add_tree(Manifest *manifest, FolderFiles *files, const char *top)
     }
 }
 
-static void add_words(Manifest *manifest, FolderFiles *files, char *const *words)
-{
-    for (; words && *words; words++) {
-        g_autofree char *path = g_build_filename(files->cwd, *words, NULL);
-        if (!g_path_is_absolute(*words))
-            add_file(manifest, files, path);
-    }
-}
-
 static void add_named_files(Manifest *manifest, FolderFiles *files, const char *line)
 {
-    g_auto(GStrv) pieces = g_strsplit_set(line, NAME_BREAKS, -1);
-    g_auto(GStrv) words = NULL; /* these keep quoted names whole */
-    g_shell_parse_argv(line, NULL, &words, NULL);
-    add_words(manifest, files, pieces);
-    add_words(manifest, files, words);
+    g_autoptr(GPtrArray) names = words_file_names(line);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *path = g_build_filename(files->cwd, names->pdata[i], NULL);
+        if (!g_path_is_absolute(names->pdata[i]))
+            add_file(manifest, files, path);
+    }
 }
 
 static bool lies_within(const char *path, const char *folder)

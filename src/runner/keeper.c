@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdalign.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -68,12 +69,31 @@ static bool await_answer(int answered_fd)
     return read(answered_fd, &byte, 1) == 1;
 }
 
+/* Those that have not been reaped. */
+typedef struct {
+    int64_t number;
+    pid_t pid;
+} Keeper;
+
+static Keeper *keepers;
+static size_t keeper_count;
+
+/* Ends the keeper of that number, and reaps those whose children have ended. */
+static void end_keeper(int64_t number)
+{
+    for (size_t i = keeper_count; i-- > 0;) {
+        const bool must_end = keepers[i].number == number;
+        if (must_end)
+            kill(keepers[i].pid, SIGTERM);
+        if (waitpid(keepers[i].pid, NULL, (must_end ? 0 : WNOHANG) | (int)__WCLONE) != 0)
+            keepers[i] = keepers[--keeper_count];
+    }
+}
+
 bool keeper_run(const Request *request)
 {
     static alignas(16) char stack[262144];
-    while (waitpid(-1, NULL, WNOHANG | (int)__WCLONE) > 0) /* earlier keepers whose children have ended */
-        continue;
-
+    end_keeper(request->keeper);
     lookup_forget();
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
@@ -82,8 +102,12 @@ bool keeper_run(const Request *request)
     }
     Errand errand = {.request = request, .runner = getpid(), .answered_fd = ends[1]};
     const pid_t keeper = clone(keep, stack + sizeof stack, 0, &errand);
-    if (keeper < 0)
+    if (keeper < 0) {
         run_refuse(STEP_RESOURCES, errno);
+    } else {
+        keepers = process_resize(keepers, keeper_count + 1, sizeof *keepers);
+        keepers[keeper_count++] = (Keeper){request->keeper, keeper};
+    }
     close(ends[1]);
     input_look_away();
     const bool answered = keeper < 0 || await_answer(ends[0]);

@@ -60,7 +60,7 @@ static bool read_setting(Request *request, const Field *field)
     else if (field_is(field, "pipe"))
         request->pipe_stdout = true;
     else if (field_is(field, "keep"))
-        request->keep_children = true;
+        return field_numbers(field, &request->keeper, 1);
     else if (field_is(field, "count"))
         request->count = true;
     else if (field_is(field, "cpu"))
@@ -80,12 +80,14 @@ bool request_parse(Request *request, char *fields)
     for (const char *at = fields; at && *at; at++)
         field_count += *at == ' ';
     *request =
-        (Request){.argv = list_with_room(NULL, field_count), .env = list_with_room(environ, field_count)};
+        (Request){.argv = list_with_room(NULL, field_count), .env = list_with_room(environ, field_count), .watched = list_with_room(NULL, field_count)};
 
-    size_t argc = 0;
+    size_t argc = 0, watched = 0;
     for (Field field; protocol_next(&fields, &field);) {
         if (field_is(&field, "arg"))
             request->argv[argc++] = field.value;
+        else if (field_is(&field, "watch"))
+            request->watched[watched++] = field.value;
         else if (!read_setting(request, &field))
             return false;
     }
@@ -96,4 +98,5 @@ void request_clear(Request *request)
 {
     free(request->argv);
     free(request->env);
+    free(request->watched);
 }

@@ -1,5 +1,6 @@
 #include "runner/run.h"
 
+#include "runner/changes.h"
 #include "runner/input.h"
 #include "runner/process.h"
 #include "runner/protocol.h"
@@ -156,7 +157,7 @@ static void follow(Bench *bench, const Request *request, const Spawn *spawn, str
     if (request->count && ended_itself)
         meter_read(&bench->meter, &ending.usage);
 
-    size_t leftovers = request->keep_children && ended_itself ? 0 : tree_end(TREE_SPARE_KEEPERS, spawn->pid);
+    size_t leftovers = request->keeper && ended_itself ? 0 : tree_end(TREE_SPARE_KEEPERS, spawn->pid);
     if (!ended_itself && leftovers > 0)
         leftovers--; /* the command itself */
     if (ended_itself ? visit_has_begun() && was_evicted(&ending) : process_must_end())
@@ -172,12 +173,14 @@ static void follow(Bench *bench, const Request *request, const Spawn *spawn, str
         put_usage(&ending.usage);
     if (request->count && ended_itself)
         put_readings(&bench->meter);
+    changes_put(request);
     put_output(bench);
     end_reply();
 }
 
 void run_command(Bench *bench, const Request *request)
 {
+    changes_begin(request);
     if (!capture_open(&bench->err) || (request->pipe_stdout && !capture_open(&bench->out))) {
         run_refuse(STEP_RESOURCES, errno);
         return;

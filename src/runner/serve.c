@@ -57,7 +57,7 @@ static bool answer_run(Bench *bench, char *fields)
     bool served = request_parse(&request, fields);
     if (served && input_holds_abort())
         run_skip();
-    else if (served && request.keep_children)
+    else if (served && request.keeper)
         served = keeper_run(&request);
     else if (served)
         run_command(bench, &request);

@@ -5,6 +5,9 @@
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 #define BLANKS " \t\n"
 
+/* What may stand around a file's name in a shell line, or in a word such as --input=FILE. */
+#define NAME_BREAKS BLANKS ";|&<>()=,'\"`"
+
 void quoting_step(Quoting *quoting, char character)
 {
     if (quoting->escaped)
@@ -86,4 +89,23 @@ bool words_need_shell(const char *line)
 {
     g_autofree char *syntax = words_find_shell_syntax(line);
     return syntax != NULL;
+}
+
+static void add_new_names(GPtrArray *names, GHashTable *seen, char *const *words)
+{
+    for (; words && *words; words++)
+        if (**words && g_hash_table_add(seen, *words))
+            g_ptr_array_add(names, g_strdup(*words));
+}
+
+GPtrArray *words_file_names(const char *line)
+{
+    g_auto(GStrv) pieces = g_strsplit_set(line, NAME_BREAKS, -1);
+    g_auto(GStrv) words = NULL; /* these keep quoted names whole */
+    g_shell_parse_argv(line, NULL, &words, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    add_new_names(names, seen, words);
+    add_new_names(names, seen, pieces);
+    return names;
 }

@@ -23,3 +23,6 @@ bool words_need_shell(const char *line);
 
 /* The first piece of `line` that only a shell would act on, such as "|" or "$HOME"; or NULL. */
 char *words_find_shell_syntax(const char *line);
+
+/* Every part of `line` that could be a file's name, once. The first word comes first. */
+GPtrArray *words_file_names(const char *line);

@@ -120,11 +120,6 @@ test_stable_stops_early_but_not_within_three_seconds() {
     expect_text out 'Stopped because its result had become stable'
 }
 
-test_the_budget_is_a_limit() {
-    expect_status 0 varscope run --budget 0.3s --json 'sleep 99'
-    time_series 'sleep 99' '.n == 0 and .failed == 0 and .verdict == "pending" and .stop_reason == "budget"'
-}
-
 test_bad_input_runs_nothing() {
     printf 'benchmarks:\n  - shell: touch ran\n  - comand: true\n' >c.yaml
     expect_status 2 varscope run c.yaml

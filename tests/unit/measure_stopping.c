@@ -1,5 +1,40 @@
+/* The stopping rules, on simulated runs with a simulated clock. */
 #include "base/random.h"
-#include "measure/stop_stable.h"
+#include "measure/stop_rules.h"
+
+typedef struct {
+    CampaignSpec *spec;
+    Store *store;
+    Schedule *schedule;
+    Entry *entry;
+} Simulation;
+
+static void simulation_clear(Simulation *simulation)
+{
+    schedule_free(simulation->schedule);
+    store_close(simulation->store);
+    spec_free(simulation->spec);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Simulation, simulation_clear)
+
+static Simulation simulate(size_t min_runs, size_t max_runs)
+{
+    CampaignSpec *spec = spec_from_text("{benchmarks: [{command: x}]}", NULL);
+    Store *store = store_open(STORE_IN_MEMORY, NULL);
+    const Series series = {
+        .campaign = store_add_campaign(store, &(Campaign){.name = "simulated", .rule = spec->rule}, "", NULL),
+        .name = "x", .system = "here", .min_runs = min_runs, .max_runs = max_runs};
+    g_assert_true(store_add_series(store, &series, NULL));
+    Schedule *schedule = schedule_load(store, series.campaign, NULL, spec, NULL);
+    return (Simulation){spec, store, schedule, schedule->entries->pdata[0]};
+}
+
+static StopReason add(const Simulation *simulation, Run run)
+{
+    g_assert_true(stop_rules_add_run(simulation->schedule, simulation->entry, &run, NULL));
+    return simulation->entry->benchmark->stop;
+}
 
 typedef struct {
     StopReason reason;
@@ -7,27 +42,25 @@ typedef struct {
     double last_guess; /* of the runs left, ten before the maximum */
 } Ending;
 
-/* Feeds normal times around `time_s`, which rise by `slope` with each run, until the rule says stop. */
+/* Feeds normal times around `time_s`, which rise by `slope` with each run, until a rule says stop. */
 static Ending measure(size_t min_runs, size_t max_runs, double time_s, double noise, double slope,
                       guint64 seed)
 {
-    g_auto(Stopping) stopping;
-    stopping_init(&stopping);
-    Series benchmark = {.min_runs = min_runs, .max_runs = max_runs};
+    g_auto(Simulation) simulation = simulate(min_runs, max_runs);
+    const Series *benchmark = simulation.entry->benchmark;
     Random random = random_stream(seed, 0);
     double clock_s = 0, last_guess = NAN;
     for (;;) {
-        const double run_s = time_s * (1 + slope * benchmark.good_runs) * exp(noise * random_normal(&random));
-        stopping_add_run(&stopping, run_s, (gint64)(clock_s * G_USEC_PER_SEC));
+        const double run_s = time_s * (1 + slope * (double)benchmark->good_runs) * exp(noise * random_normal(&random));
+        const StopReason reason = add(&simulation, (Run){.started_us = (gint64)(clock_s * G_USEC_PER_SEC), .time_s = run_s});
         clock_s += run_s;
-        benchmark.good_runs++;
-        const StopReason reason = stopping_decide(&stopping, &benchmark, STABILITY_RULE_DEFAULT, seed);
         if (reason != STOP_NONE)
-            return (Ending){reason, benchmark.good_runs, last_guess};
-        if (benchmark.good_runs + 10 == max_runs)
-            last_guess = stopping_runs_left(&stopping, &benchmark);
-        g_assert_cmpfloat(stopping_runs_left(&stopping, &benchmark), >=, 1);
-        g_assert_cmpfloat(stopping_runs_left(&stopping, &benchmark), <=, max_runs - benchmark.good_runs);
+            return (Ending){reason, benchmark->good_runs, last_guess};
+        const double left = stop_rules_runs_left(simulation.entry);
+        if (benchmark->good_runs + 10 == max_runs)
+            last_guess = left;
+        g_assert_cmpfloat(left, >=, 1);
+        g_assert_cmpfloat(left, <=, max_runs - benchmark->good_runs);
     }
 }
 
@@ -72,18 +105,22 @@ static void test_drift_never_ends_early(void)
     g_assert_cmpfloat(ending.last_guess, ==, 10);
 }
 
+static size_t count_failures_until_stopped(size_t good_runs)
+{
+    g_auto(Simulation) simulation = simulate(100, 100);
+    for (size_t i = 0; i < good_runs; i++)
+        add(&simulation, (Run){.time_s = 1});
+    while (add(&simulation, (Run){.outcome = RUN_BAD_EXIT, .status = 1, .time_s = 1}) == STOP_NONE)
+        continue;
+    g_assert_cmpint(simulation.entry->benchmark->stop, ==, STOP_FAILED);
+    return simulation.entry->benchmark->failed_runs;
+}
+
 static void test_failures(void)
 {
-    g_auto(Stopping) stopping;
-    stopping_init(&stopping);
-    const Series benchmark = {.min_runs = 10, .max_runs = 100};
-    stopping.failures_in_row = 3;
-    g_assert_cmpint(stopping_decide(&stopping, &benchmark, STABILITY_RULE_DEFAULT, 1), ==, STOP_FAILED);
-    stopping_add_run(&stopping, 1, 0);
-    stopping.failures_in_row = 9;
-    g_assert_cmpint(stopping_decide(&stopping, &benchmark, STABILITY_RULE_DEFAULT, 1), ==, STOP_NONE);
-    stopping.failures_in_row = 10;
-    g_assert_cmpint(stopping_decide(&stopping, &benchmark, STABILITY_RULE_DEFAULT, 1), ==, STOP_FAILED);
+    g_assert_cmpuint(count_failures_until_stopped(0), ==, 3);
+    g_assert_cmpuint(count_failures_until_stopped(1), ==, 10);
+    g_assert_cmpuint(count_failures_until_stopped(20), ==, 10);
 }
 
 int main(int argc, char **argv)

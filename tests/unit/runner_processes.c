@@ -27,7 +27,7 @@ static bool family_is_gone(void)
 
 static void start_family(Connection *link, bool keep)
 {
-    connection_launch(link, &(Launch){.argv = SHELL(FAMILY_WAITS), .keep_children = keep});
+    connection_launch(link, &(Launch){.argv = SHELL(FAMILY_WAITS), .keeper = (unsigned)keep});
     await_pid("command");
 }
 
@@ -95,7 +95,7 @@ TEST(abort_ends_the_run)
 TEST(abort_never_hits_the_next_run)
 {
     for (unsigned i = 0; i < 60; i++) {
-        connection_launch(fixture->link, &(Launch){.argv = WORDS("true"), .keep_children = i % 2});
+        connection_launch(fixture->link, &(Launch){.argv = WORDS("true"), .keeper = i % 2});
         g_usleep(i * 30UL);
         connection_abort(fixture->link);
         g_autoptr(LaunchResult) result = await_result(fixture->link);
@@ -114,14 +114,14 @@ TEST(closing_ends_the_run)
 TEST(kept_children_last_until_the_link_closes)
 {
     g_autoptr(LaunchResult) setup =
-        run_well(fixture->link, (Launch){.argv = SHELL(FAMILY), .keep_children = true});
+        run_well(fixture->link, (Launch){.argv = SHELL(FAMILY), .keeper = 1});
     g_assert_cmpuint(setup->leftovers, ==, 0);
     g_autoptr(LaunchResult) clean = run_well(fixture->link, (Launch){.argv = WORDS("true")});
     g_assert_cmpuint(clean->leftovers, ==, 0);
     g_autoptr(LaunchResult) untidy = run_well(fixture->link, (Launch){.argv = SHELL("sleep 99 & true")});
     g_assert_cmpuint(untidy->leftovers, ==, 1);
     g_autoptr(LaunchResult) late =
-        run(fixture->link, (Launch){.argv = WORDS("sleep", "99"), .timeout_s = 0.01, .keep_children = true});
+        run(fixture->link, (Launch){.argv = WORDS("sleep", "99"), .timeout_s = 0.01, .keeper = 1});
     g_assert_cmpint(late->outcome, ==, LAUNCH_TIMED_OUT);
 
     for (size_t i = 0; i + 1 < G_N_ELEMENTS(family); i++)
@@ -137,7 +137,7 @@ TEST(kept_children_may_write_and_fork)
                               SHELL("(until [ -e go ]; do sleep 0.01; done; head -c 5000000 /dev/zero && "
                                     "head -c 5000000 /dev/zero >&2 && { sleep 999 & echo $! >server; }) &"),
                           .output = OUTPUT_PIPE,
-                          .keep_children = true};
+                          .keeper = 1};
     launch_result_free(run_well(fixture->link, setup));
     const Launch client = {.argv = SHELL("touch go; until [ -s server ]; do sleep 0.01; done; sleep 0.05"),
                            .output = OUTPUT_PIPE,
@@ -150,7 +150,7 @@ TEST(kept_children_may_write_and_fork)
 
 static void assert_recovers_from(Fixture *fixture, const char *victim, int signal_number, bool keep)
 {
-    const Launch setup = {.argv = SHELL("setsid sleep 999 & echo $! >server"), .keep_children = true};
+    const Launch setup = {.argv = SHELL("setsid sleep 999 & echo $! >server"), .keeper = 1};
     launch_result_free(run_well(fixture->link, setup));
     start_family(fixture->link, keep);
     g_assert_cmpint(kill(await_pid(victim), signal_number), ==, 0);

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "formats/import.h"
-#include "measure/rerun.h"
+#include "measure/control.h"
 #include "store/history.h"
 #include "ui/core/task.h"
 #include "ui/dialogs/folders.h"
@@ -69,7 +69,7 @@ void campaign_dialog_rename(App *app, const Campaign *campaign)
 
 static StoreId run_rerun(const Order *order, Store *store, GError **error)
 {
-    return rerun_campaign(store, order->campaign, NULL, error);
+    return control_rerun(store, order->campaign, NULL, error);
 }
 
 static void rerun_now(void *data)
@@ -93,7 +93,11 @@ void campaign_dialog_rerun(App *app, const Campaign *campaign)
 
 static StoreId run_delete(const Order *order, Store *store, GError **error)
 {
-    store_delete_campaign(store, order->campaign, error);
+    g_autoptr(Campaign) campaign = store_campaign(store, order->campaign, error);
+    g_autoptr(GPtrArray) campaigns = g_ptr_array_new();
+    g_ptr_array_add(campaigns, campaign);
+    if (campaign)
+        control_delete(store, campaigns, error);
     return 0;
 }
 

@@ -1,0 +1,152 @@
+#include "measure/hooks.h"
+
+#include "base/error.h"
+#include "base/units.h"
+#include "measure/budget.h"
+
+bool hook_choose_setup(Setups *setups, const BenchmarkSpec *benchmark, Hook *hook)
+{
+    Setup *setup = setups_find(setups, benchmark);
+    const bool is_due = setup && !setup->in_effect;
+    Setup *obstacle = is_due ? setups_obstacle(setups, setup) : NULL;
+    if (obstacle) {
+        const BenchmarkSpec *owed = setups_owed_cleanup(setups, obstacle);
+        *hook = owed ? (Hook){HOOK_CLEANUP, owed, obstacle}
+                     : (Hook){HOOK_TAKE_DOWN, obstacle->users->pdata[0], obstacle};
+        return true;
+    }
+    setups_owe_cleanup(setups, benchmark);
+    *hook = (Hook){HOOK_SETUP, benchmark, setup};
+    return is_due;
+}
+
+bool hook_choose_cleanup(Setups *setups, Hook *hook)
+{
+    *hook = (Hook){.kind = HOOK_CLEANUP, .benchmark = setups_owed_cleanup(setups, NULL)};
+    return hook->benchmark != NULL;
+}
+
+static char *locate_named_file(const NamedFile *file, const Connection *connection)
+{
+    static const char *const in_scratch[] = {"$VARSCOPE_SCRATCH/", "${VARSCOPE_SCRATCH}/"};
+    if (file->is_program || g_path_is_absolute(file->name))
+        return connection_locate(connection, file->benchmark, file->name);
+    BenchmarkSpec place = {.cwd = file->benchmark->cwd};
+    const char *name = file->name;
+    for (size_t i = 0; i < G_N_ELEMENTS(in_scratch); i++) {
+        if (g_str_has_prefix(name, in_scratch[i])) {
+            name += strlen(in_scratch[i]);
+            place.cwd = NULL;
+        }
+    }
+    g_autofree char *folder = connection_locate(connection, &place, NULL);
+    return g_build_filename(folder, name, NULL);
+}
+
+static GPtrArray *list_watched(const Setups *setups, const Connection *connection)
+{
+    g_autoptr(GArray) files = setups_named_files(setups);
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < files->len; i++)
+        g_ptr_array_add(paths, locate_named_file(&g_array_index(files, NamedFile, i), connection));
+    g_ptr_array_add(paths, NULL);
+    return paths;
+}
+
+void hook_launch(const Hook *hook, Setups *setups, const Schedule *schedule, Connection *connection)
+{
+    const BenchmarkSpec *benchmark = hook->benchmark;
+    g_autofree char *cwd = connection_locate(connection, benchmark, NULL);
+    g_autoptr(GPtrArray) watched = NULL;
+    Launch launch = {.env = (const char *const *)benchmark->env, .cwd = cwd};
+    const char *line = NULL;
+    switch (hook->kind) {
+    case HOOK_SETUP:
+        line = hook->setup->line;
+        watched = list_watched(setups, connection);
+        launch.watched = (const char *const *)watched->pdata;
+        launch.keeper = hook->setup->number;
+        launch.timeout_s = budget_setup_limit_s(schedule);
+        hook->setup->started = hook->setup->family != 0; /* a rival must undo even half of it */
+        break;
+    case HOOK_PREPARE:
+        line = benchmark->prepare;
+        break;
+    case HOOK_CLEANUP:
+        line = benchmark->cleanup;
+        setups_note_cleanup(setups, benchmark); /* now, so that one which kills the runner is not repeated */
+        break;
+    case HOOK_TAKE_DOWN:
+        launch.cwd = NULL; /* the cleanup may have removed it */
+        launch.keeper = hook->setup->number;
+        hook->setup->in_effect = false;
+        break;
+    }
+    const char *const words[] = {"/bin/sh", "-c", line ? line : ":", NULL};
+    launch.argv = words;
+    connection_launch(connection, &launch);
+}
+
+static void note_changes(Setups *setups, Setup *setup, const GArray *changed)
+{
+    g_autoptr(GArray) files = setups_named_files(setups);
+    for (guint i = 0; changed && i < changed->len; i++)
+        if (g_array_index(changed, guint, i) < files->len)
+            setups_note_change(setups, setup, g_array_index(files, NamedFile, g_array_index(changed, guint, i)).benchmark);
+}
+
+static bool fail_users(const Setups *setups, const Setup *setup, Schedule *schedule, Failure failure, GError **error)
+{
+    g_autofree char *overdue = NULL;
+    if (failure.outcome == RUN_TIMED_OUT) {
+        overdue = g_strdup_printf(_("still going after %s, which is the whole budget\n%s"),
+                                  units_format(budget_setup_limit_s(schedule), UNIT_SECONDS).text, failure.output);
+        failure = (Failure){.outcome = RUN_REPORTED, .output = overdue};
+    }
+    for (guint i = 0; i < schedule->entries->len; i++) {
+        Entry *entry = schedule->entries->pdata[i];
+        if (entry->benchmark->stop == STOP_NONE && setups_find(setups, entry->spec) == setup &&
+            !schedule_fail(schedule, entry, "setup", &failure, error))
+            return false;
+    }
+    return true;
+}
+
+static bool note_failed_cleanup(const Hook *hook, const Schedule *schedule, const Failure *failure, GError **error)
+{
+    StoreId series = 0;
+    for (guint i = 0; !series && i < schedule->entries->len; i++) {
+        const Entry *entry = schedule->entries->pdata[i];
+        if (entry->spec == hook->benchmark)
+            series = entry->benchmark->id;
+    }
+    g_autofree char *cause = failure_describe(failure);
+    g_autofree char *text = g_strdup_printf(_("Its cleanup failed: %s."), cause);
+    return store_add_notice(schedule->store, schedule->campaign, series, "cleanup", text, error);
+}
+
+bool hook_take_result(const Hook *hook, Setups *setups, Schedule *schedule, Entry *entry,
+                      const LaunchResult *result, GError **error)
+{
+    g_autofree char *output = recorder_output(result);
+    const Failure failure = {recorder_outcome(result, NULL), result->status, output};
+    const bool aborted = result->outcome == LAUNCH_ABORTED, failed = !aborted && failure.outcome != RUN_GOOD;
+    switch (hook->kind) {
+    case HOOK_SETUP:
+        note_changes(setups, hook->setup, result->changed);
+        if (failure.outcome == RUN_GOOD) {
+            hook->setup->started = hook->setup->in_effect = true;
+            hook->setup->cost_s = result->time_s;
+        }
+        return !failed || fail_users(setups, hook->setup, schedule, failure, error);
+    case HOOK_PREPARE:
+        return !failed || entry->benchmark->stop != STOP_NONE ||
+               schedule_fail(schedule, entry, "prepare", &failure, error);
+    case HOOK_CLEANUP:
+        return !failed || note_failed_cleanup(hook, schedule, &failure, error);
+    case HOOK_TAKE_DOWN:
+        hook->setup->started = aborted;
+        break;
+    }
+    return true;
+}
