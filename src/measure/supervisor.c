@@ -30,23 +30,23 @@ typedef struct {
     ConnectionSetup setup;
     GoBuilder *builder;
     GoSource *source;
-    GPtrArray *sites;
-    GPtrArray *workers;     /* of all sites, which own them */
+    GPtrArray *systems;
+    GPtrArray *workers;     /* of all systems, which own them */
     struct pollfd *watches; /* CHANNEL_WATCHES for each of those, then the builder's */
     gint64 store_version;
     gint64 ticked_us, listened_us, saved_us;
     gint64 paused_us; /* when that was asked for; else 0 */
 } Supervisor;
 
-static SystemState *system_state_at(const Supervisor *supervisor, guint index)
+static SystemState *system_at(const Supervisor *supervisor, guint index)
 {
-    return supervisor->sites->pdata[index];
+    return supervisor->systems->pdata[index];
 }
 
-static bool any_site(const Supervisor *supervisor, bool (*holds)(const SystemState *))
+static bool any_system(const Supervisor *supervisor, bool (*holds)(const SystemState *))
 {
-    for (guint i = 0; i < supervisor->sites->len; i++)
-        if (holds(system_state_at(supervisor, i)))
+    for (guint i = 0; i < supervisor->systems->len; i++)
+        if (holds(system_at(supervisor, i)))
             return true;
     return false;
 }
@@ -59,8 +59,8 @@ static void tick(Supervisor *supervisor)
     if (supervisor->campaign->state != CAMPAIGN_RUNNING)
         return;
     supervisor->campaign->elapsed_s += seconds;
-    for (guint i = 0; i < supervisor->sites->len; i++)
-        system_state_add_time(system_state_at(supervisor, i), seconds);
+    for (guint i = 0; i < supervisor->systems->len; i++)
+        system_state_add_time(system_at(supervisor, i), seconds);
 }
 
 static bool write_progress(Supervisor *supervisor, GError **error)
@@ -69,11 +69,11 @@ static bool write_progress(Supervisor *supervisor, GError **error)
     const bool live = campaign_is_live(campaign);
     campaign->pid = live ? getpid() : 0;
     campaign->remaining_s = live ? 0 : NAN;
-    for (guint i = 0; i < supervisor->sites->len; i++) {
-        const double remaining_s = system_state_remaining_s(system_state_at(supervisor, i));
+    for (guint i = 0; i < supervisor->systems->len; i++) {
+        const double remaining_s = system_state_remaining_s(system_at(supervisor, i));
         if (isnan(remaining_s) || remaining_s > campaign->remaining_s)
             campaign->remaining_s = remaining_s;
-        if (!system_state_save_time(system_state_at(supervisor, i), error))
+        if (!system_state_save_time(system_at(supervisor, i), error))
             return false;
     }
     return store_update_campaign(supervisor->store, campaign, error);
@@ -90,8 +90,8 @@ static bool enter_state(Supervisor *supervisor, CampaignState state, GError **er
 /* NULL if no system has a benchmark with that id. */
 static const char *name_benchmark(const Supervisor *supervisor, StoreId id)
 {
-    for (guint i = 0; i < supervisor->sites->len; i++) {
-        const GPtrArray *entries = system_state_at(supervisor, i)->crew.schedule->entries;
+    for (guint i = 0; i < supervisor->systems->len; i++) {
+        const GPtrArray *entries = system_at(supervisor, i)->context.schedule->entries;
         for (guint j = 0; j < entries->len; j++) {
             const Series *benchmark = ((const Entry *)entries->pdata[j])->benchmark;
             if (benchmark->id == id)
@@ -101,13 +101,13 @@ static const char *name_benchmark(const Supervisor *supervisor, StoreId id)
     return NULL;
 }
 
-static bool obey_at(SystemState *site, const Request *request, const char *benchmark, GError **error)
+static bool obey_at(SystemState *system, const Request *request, const char *benchmark, GError **error)
 {
-    Schedule *schedule = site->crew.schedule;
+    Schedule *schedule = system->context.schedule;
     if (request->kind == REQUEST_STOP)
         return schedule_stop(schedule, error);
-    for (guint i = 0; i < site->workers->len; i++)
-        node_revive(worker_node(site->workers->pdata[i]));
+    for (guint i = 0; i < system->workers->len; i++)
+        node_revive(worker_node(system->workers->pdata[i]));
     if (request->kind == REQUEST_RESUME)
         return schedule_continue(schedule, error);
     return (request->benchmark && !benchmark) || schedule_extend(schedule, benchmark, request->count, error);
@@ -119,29 +119,29 @@ static bool obey(Supervisor *supervisor, const Request *request, GError **error)
     if (request->kind != REQUEST_STOP)
         supervisor->paused_us = request->kind == REQUEST_PAUSE ? supervisor->ticked_us : 0;
     const char *benchmark = name_benchmark(supervisor, request->benchmark);
-    for (guint i = 0; request->kind != REQUEST_PAUSE && i < supervisor->sites->len; i++)
-        if (!obey_at(system_state_at(supervisor, i), request, benchmark, error))
+    for (guint i = 0; request->kind != REQUEST_PAUSE && i < supervisor->systems->len; i++)
+        if (!obey_at(system_at(supervisor, i), request, benchmark, error))
             return false;
     return true;
 }
 
-static bool was_stopped(const SystemState *site)
+static bool was_stopped(const SystemState *system)
 {
-    return schedule_was_stopped(site->crew.schedule);
+    return schedule_was_stopped(system->context.schedule);
 }
 
 /* A system that was given up keeps its benchmarks unfinished, so that `resume` tries it again. */
 static bool end_campaign(Supervisor *supervisor, GError **error)
 {
     g_autoptr(GString) faults = g_string_new(NULL);
-    for (guint i = 0; i < supervisor->sites->len; i++) {
-        const SystemState *site = system_state_at(supervisor, i);
-        if (system_state_fault(site))
-            g_string_append_printf(faults, "%s%s: %s", faults->len ? ". " : "", site->crew.schedule->system,
-                                   system_state_fault(site));
+    for (guint i = 0; i < supervisor->systems->len; i++) {
+        const SystemState *system = system_at(supervisor, i);
+        if (system_state_fault(system))
+            g_string_append_printf(faults, "%s%s: %s", faults->len ? ". " : "", system->context.schedule->system,
+                                   system_state_fault(system));
     }
     if (faults->len == 0)
-        return enter_state(supervisor, any_site(supervisor, was_stopped) ? CAMPAIGN_STOPPED : CAMPAIGN_DONE,
+        return enter_state(supervisor, any_system(supervisor, was_stopped) ? CAMPAIGN_STOPPED : CAMPAIGN_DONE,
                            error);
     supervisor->campaign->error = g_strdup(faults->str);
     return enter_state(supervisor, CAMPAIGN_INTERRUPTED, error);
@@ -174,7 +174,7 @@ static bool listen_to_store(Supervisor *supervisor, bool may_end, GError **error
 }
 
 /* Done between runs where they are short, so that it does not disturb them. */
-static bool keep_house(Supervisor *supervisor, GError **error)
+static bool do_housekeeping(Supervisor *supervisor, GError **error)
 {
     tick(supervisor);
     if (supervisor->ticked_us - supervisor->listened_us < LISTEN_INTERVAL_MS * G_TIME_SPAN_MILLISECOND)
@@ -191,11 +191,11 @@ static bool keep_house(Supervisor *supervisor, GError **error)
 static CampaignState present_state(const Supervisor *supervisor)
 {
     const CampaignState state = supervisor->campaign->state;
-    if (!any_site(supervisor, system_state_has_work))
+    if (!any_system(supervisor, system_state_has_work))
         return state;
     if (!supervisor->paused_us)
-        return any_site(supervisor, system_state_is_measuring) ? CAMPAIGN_RUNNING : CAMPAIGN_WAITING;
-    const bool is_aborting = any_site(supervisor, system_state_is_busy) &&
+        return any_system(supervisor, system_state_is_measuring) ? CAMPAIGN_RUNNING : CAMPAIGN_WAITING;
+    const bool is_aborting = any_system(supervisor, system_state_is_busy) &&
                              supervisor->ticked_us - supervisor->paused_us < PAUSE_PATIENCE_US;
     return is_aborting ? state : CAMPAIGN_PAUSED;
 }
@@ -210,12 +210,12 @@ static bool publish_state(Supervisor *supervisor, GError **error)
 
 static bool do_what_is_due(Supervisor *supervisor, GError **error)
 {
-    if (!keep_house(supervisor, error))
+    if (!do_housekeeping(supervisor, error))
         return false;
-    for (guint i = 0; i < supervisor->sites->len; i++)
-        if (!system_state_advance(system_state_at(supervisor, i), supervisor->paused_us != 0, error))
+    for (guint i = 0; i < supervisor->systems->len; i++)
+        if (!system_state_advance(system_at(supervisor, i), supervisor->paused_us != 0, error))
             return false;
-    if (supervisor->paused_us || !any_site(supervisor, system_state_has_work))
+    if (supervisor->paused_us || !any_system(supervisor, system_state_has_work))
         go_builder_rest(supervisor->builder);
     return true;
 }
@@ -251,7 +251,7 @@ static bool advance(Supervisor *supervisor, GError **error)
     if (!do_what_is_due(supervisor, error))
         return false;
     /* Servers that a setup started, and jobs, are gone before anybody hears that the campaign has ended. */
-    if (!any_site(supervisor, system_state_has_work) && !any_site(supervisor, system_state_is_connected))
+    if (!any_system(supervisor, system_state_has_work) && !any_system(supervisor, system_state_is_connected))
         return listen_to_store(supervisor, true, error);
     return publish_state(supervisor, error) && receive(supervisor, error);
 }
@@ -283,30 +283,30 @@ static void export_environment(const char *scratch)
     g_setenv("VARSCOPE_SCRATCH", scratch, TRUE);
 }
 
-static bool add_site(Supervisor *supervisor, const SystemSpec *system, GError **error)
+static bool add_system(Supervisor *supervisor, const SystemSpec *spec, GError **error)
 {
-    if (!system_is_local(system) && !supervisor->manifest &&
+    if (!system_is_local(spec) && !supervisor->manifest &&
         !(supervisor->setup.manifest = supervisor->manifest = manifest_new(supervisor->spec, error)))
         return false;
-    const CampaignContext crew = {.system = system,
+    const CampaignContext context = {.system = spec,
                                   .setup = &supervisor->setup,
                                   .builder = supervisor->builder,
                                   .source = supervisor->source};
-    SystemState *site = system_state_new(supervisor->store, supervisor->campaign, &crew, error);
-    if (!site)
+    SystemState *system = system_state_new(supervisor->store, supervisor->campaign, &context, error);
+    if (!system)
         return false;
-    g_ptr_array_add(supervisor->sites, site);
-    g_ptr_array_extend(supervisor->workers, site->workers, NULL, NULL);
+    g_ptr_array_add(supervisor->systems, system);
+    g_ptr_array_extend(supervisor->workers, system->workers, NULL, NULL);
     return true;
 }
 
 /* A supervisor that left an error ended in good order, so the systems that it finished have been cleaned up. */
 static void recover(Supervisor *supervisor)
 {
-    for (guint i = 0; i < supervisor->sites->len; i++) {
-        SystemState *site = system_state_at(supervisor, i);
-        if (!supervisor->campaign->error || site->crew.schedule->unfinished > 0)
-            system_state_recover(site);
+    for (guint i = 0; i < supervisor->systems->len; i++) {
+        SystemState *system = system_at(supervisor, i);
+        if (!supervisor->campaign->error || system->context.schedule->unfinished > 0)
+            system_state_recover(system);
     }
 }
 
@@ -324,7 +324,7 @@ static bool take_over(Supervisor *supervisor, SupervisorStart start, GError **er
     supervisor->source = go_source_new();
     supervisor->builder = go_builder_new(supervisor->scratch);
     for (guint i = 0; i < supervisor->spec->systems->len; i++)
-        if (!add_site(supervisor, supervisor->spec->systems->pdata[i], error))
+        if (!add_system(supervisor, supervisor->spec->systems->pdata[i], error))
             return false;
     if (start != START_AFRESH)
         recover(supervisor);
@@ -346,7 +346,7 @@ static void supervisor_clear(Supervisor *supervisor)
             connection_close(connection);
     }
     g_ptr_array_unref(supervisor->workers);
-    g_ptr_array_unref(supervisor->sites);
+    g_ptr_array_unref(supervisor->systems);
     g_free(supervisor->watches);
     g_clear_pointer(&supervisor->builder, go_builder_free);
     g_clear_pointer(&supervisor->source, go_source_free);
@@ -365,7 +365,7 @@ bool supervisor_run(Store *store, StoreId campaign, SupervisorStart start, GErro
     fcntl(SUPERVISOR_LOCK_FD, F_SETFD, FD_CLOEXEC);
     g_auto(Supervisor) supervisor = {.store = store,
                                      .campaign = store_campaign(store, campaign, error),
-                                     .sites =
+                                     .systems =
                                          g_ptr_array_new_with_free_func((GDestroyNotify)system_state_free),
                                      .workers = g_ptr_array_new(),
                                      .store_version = -1};

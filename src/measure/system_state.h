@@ -4,37 +4,37 @@
 #include "measure/worker.h"
 
 typedef struct {
-    CampaignContext crew;
+    CampaignContext context;
     GPtrArray *workers;
     double saved_s; /* the schedule's elapsed time, as the store has it; NaN until some command has started */
 } SystemState;
 
-/* `crew` comes with its system, setup, builder and source. These, and the rest, must outlive the site. */
-SystemState *system_state_new(Store *store, const Campaign *campaign, const CampaignContext *crew,
+/* `context` comes with its system, setup, builder and source. These, and the rest, must outlive the result. */
+SystemState *system_state_new(Store *store, const Campaign *campaign, const CampaignContext *context,
                               GError **error);
-void system_state_free(SystemState *site);
+void system_state_free(SystemState *system);
 
 /* After a supervisor has died: owes the cleanups, if anything was ever run here. */
-void system_state_recover(SystemState *site);
+void system_state_recover(SystemState *system);
 
 /* Applies the budget, and lets every worker do what is due. */
-bool system_state_advance(SystemState *site, bool paused, GError **error);
+bool system_state_advance(SystemState *system, bool paused, GError **error);
 
-void system_state_add_time(SystemState *site, double seconds);
-bool system_state_save_time(SystemState *site, GError **error);
+void system_state_add_time(SystemState *system, double seconds);
+bool system_state_save_time(SystemState *system, GError **error);
 
 /* Whether it has runs to take, and some machine that has not been given up. */
-bool system_state_has_work(const SystemState *site);
+bool system_state_has_work(const SystemState *system);
 
 /* Whether it has work, and does not only wait for other campaigns. */
-bool system_state_is_measuring(const SystemState *site);
+bool system_state_is_measuring(const SystemState *system);
 
 /* Whether some command is running; whether some connection is left. */
-bool system_state_is_busy(const SystemState *site);
-bool system_state_is_connected(const SystemState *site);
+bool system_state_is_busy(const SystemState *system);
+bool system_state_is_connected(const SystemState *system);
 
 /* Why its runs cannot be taken, or NULL. */
-const char *system_state_fault(const SystemState *site);
+const char *system_state_fault(const SystemState *system);
 
 /* NaN if unknown. */
-double system_state_remaining_s(const SystemState *site);
+double system_state_remaining_s(const SystemState *system);

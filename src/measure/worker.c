@@ -29,15 +29,15 @@ typedef enum {
 typedef struct {
     size_t warmups_done, runner_deaths;
     bool is_ready; /* it has been set up and built */
-} Standing;
+} EntryState;
 
 struct Worker {
-    CampaignContext *crew;
+    CampaignContext *context;
     Schedule *schedule;
     Node *node;
     Connection *connection; /* these two are NULL unless the node's has been ready, and is not yet closing */
     Recorder *recorder;
-    GHashTable *standings;  /* by Entry */
+    GHashTable *entry_states;  /* by Entry */
     Setups *setups;
     size_t revision;        /* of the schedule, when `ready` was last true to it */
     guint ready;            /* how many of its entries, from the first, need nothing more before they run */
@@ -58,14 +58,14 @@ static double now_s(void)
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
 
-Worker *worker_new(CampaignContext *crew, Node *node)
+Worker *worker_new(CampaignContext *context, Node *node)
 {
     Worker *worker = g_new(Worker, 1);
-    *worker = (Worker){.crew = crew,
-                       .schedule = crew->schedule,
+    *worker = (Worker){.context = context,
+                       .schedule = context->schedule,
                        .node = node,
-                       .standings = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-.setups = setups_new(crew->schedule->spec)};
+                       .entry_states = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+.setups = setups_new(context->schedule->spec)};
     round_init(&worker->round);
     return worker;
 }
@@ -74,7 +74,7 @@ void worker_free(Worker *worker)
 {
     g_clear_pointer(&worker->recorder, recorder_free);
     node_free(worker->node);
-    g_hash_table_unref(worker->standings);
+    g_hash_table_unref(worker->entry_states);
     setups_free(worker->setups);
     round_clear(&worker->round);
     g_free(worker);
@@ -101,12 +101,12 @@ void worker_recover(Worker *worker)
     worker->is_recovering = true;
 }
 
-static Standing *standing_of(const Worker *worker, Entry *entry)
+static EntryState *state_of(const Worker *worker, Entry *entry)
 {
-    Standing *standing = g_hash_table_lookup(worker->standings, entry);
-    if (!standing)
-        g_hash_table_insert(worker->standings, entry, standing = g_new0(Standing, 1));
-    return standing;
+    EntryState *state = g_hash_table_lookup(worker->entry_states, entry);
+    if (!state)
+        g_hash_table_insert(worker->entry_states, entry, state = g_new0(EntryState, 1));
+    return state;
 }
 
 static bool takes_launches(const Worker *worker)
@@ -117,14 +117,14 @@ static bool takes_launches(const Worker *worker)
 /* Its path on the worker's machine, which the caller frees. This starts the copy, if one is needed. */
 static char *bring_binary(const Worker *worker, const BenchmarkSpec *spec)
 {
-    g_autofree char *binary = go_builder_binary(worker->crew->builder, spec);
+    g_autofree char *binary = go_builder_binary(worker->context->builder, spec);
     return g_strdup(connection_bring(worker->connection, binary));
 }
 
 /* A build that failed is a step of the survey too, though one that needs no command. */
 static Step choose_go_groundwork(Worker *worker, const Entry *entry)
 {
-    const LaunchResult *build = go_builder_want(worker->crew->builder, entry->spec);
+    const LaunchResult *build = go_builder_want(worker->context->builder, entry->spec);
     if (!build)
         return STEP_WAIT;
     if (recorder_outcome(build, NULL) != RUN_GOOD)
@@ -133,8 +133,8 @@ static Step choose_go_groundwork(Worker *worker, const Entry *entry)
     g_autofree char *path = go_benchmark_path(entry->spec, entry->benchmark);
     if (path)
         return takes_launches(worker) ? STEP_NONE : STEP_WAIT;
-    const bool scanned = go_source_want(worker->crew->source, entry->spec);
-    return scanned && takes_launches(worker) && !worker->crew->surveyor ? STEP_SURVEY : STEP_WAIT;
+    const bool scanned = go_source_want(worker->context->source, entry->spec);
+    return scanned && takes_launches(worker) && !worker->context->surveyor ? STEP_SURVEY : STEP_WAIT;
 }
 
 /* What some unfinished benchmark needs before any runs. */
@@ -146,15 +146,15 @@ static Step choose_groundwork(Worker *worker)
     worker->revision = schedule->revision;
     for (; worker->ready < schedule->entries->len; worker->ready++) {
         Entry *entry = worker->subject = schedule->entries->pdata[worker->ready];
-        Standing *standing = standing_of(worker, entry);
-        if (entry->benchmark->stop != STOP_NONE || standing->is_ready)
+        EntryState *state = state_of(worker, entry);
+        if (entry->benchmark->stop != STOP_NONE || state->is_ready)
             continue;
         if (hook_choose_setup(worker->setups, entry->spec, &worker->hook))
             return STEP_HOOK;
         const Step step = entry->spec->go.package ? choose_go_groundwork(worker, entry) : STEP_NONE;
         if (step != STEP_NONE)
             return step;
-        standing->is_ready = true;
+        state->is_ready = true;
     }
     return STEP_NONE;
 }
@@ -201,7 +201,7 @@ static void launch_benchmark(Worker *worker)
     const BenchmarkSpec *spec = entry->spec;
     Connection *connection = worker->connection;
     g_autofree char *binary = spec->go.package ? bring_binary(worker, spec) : NULL;
-    g_auto(GStrv) words = binary ? go_survey_words(worker->crew->survey, entry, binary) : NULL;
+    g_auto(GStrv) words = binary ? go_survey_words(worker->context->survey, entry, binary) : NULL;
     g_autofree char *cwd = connection_locate(connection, spec, NULL);
     g_autofree char *stdin_path = spec->stdin_path ? connection_locate(connection, spec, spec->stdin_path) : NULL;
     g_autofree char *output_path = spec->output_path ? connection_locate(connection, spec, spec->output_path) : NULL;
@@ -223,12 +223,12 @@ static void launch_benchmark(Worker *worker)
 
 static bool start_step(Worker *worker, Step step, GError **error)
 {
-    CampaignContext *crew = worker->crew;
+    CampaignContext *context = worker->context;
     if (step == STEP_SURVEY) {
-        const LaunchResult *build = go_builder_want(crew->builder, worker->subject->spec);
+        const LaunchResult *build = go_builder_want(context->builder, worker->subject->spec);
         if (recorder_outcome(build, NULL) != RUN_GOOD)
-            return go_survey_fail_build(crew->survey, worker->subject, build, error);
-        crew->surveyor = worker;
+            return go_survey_fail_build(context->survey, worker->subject, build, error);
+        context->surveyor = worker;
     }
     worker->step = step;
     if (step == STEP_PROBE)
@@ -246,7 +246,7 @@ static Step end_step(Worker *worker)
     worker->step = STEP_NONE;
     worker->aborting = worker->cutting = false;
     if (step == STEP_SURVEY)
-        worker->crew->surveyor = NULL;
+        worker->context->surveyor = NULL;
     return step;
 }
 
@@ -254,10 +254,10 @@ static Step end_step(Worker *worker)
 static void warm_up_again(Worker *worker, const Setup *setup)
 {
     GHashTableIter each;
-    g_hash_table_iter_init(&each, worker->standings);
-    for (void *entry, *standing; g_hash_table_iter_next(&each, &entry, &standing);)
+    g_hash_table_iter_init(&each, worker->entry_states);
+    for (void *entry, *state; g_hash_table_iter_next(&each, &entry, &state);)
         if (!setup || setups_find(worker->setups, ((const Entry *)entry)->spec) == setup)
-            ((Standing *)standing)->warmups_done = 0;
+            ((EntryState *)state)->warmups_done = 0;
 }
 
 /* After a break, the round is no longer one stretch of time. */
@@ -277,7 +277,7 @@ static void leave_connection(Worker *worker)
     start_afresh(worker);
     setups_lose(worker->setups);
     for (guint i = 0; i < worker->schedule->entries->len; i++)
-        standing_of(worker, worker->schedule->entries->pdata[i])->is_ready = false;
+        state_of(worker, worker->schedule->entries->pdata[i])->is_ready = false;
     worker->ready = 0;
 }
 
@@ -290,10 +290,10 @@ static bool runner_died(Worker *worker, GError **error)
     leave_connection(worker);
     if (step == STEP_NONE || step == STEP_PROBE || !worker->subject || worker->subject->benchmark->stop != STOP_NONE)
         return true;
-    Standing *standing = standing_of(worker, worker->subject);
-    if (++standing->runner_deaths < (system_is_local(worker->crew->system) ? DEATHS_HERE : DEATHS_AFAR))
+    EntryState *state = state_of(worker, worker->subject);
+    if (++state->runner_deaths < (system_is_local(worker->context->system) ? DEATHS_HERE : DEATHS_AFAR))
         return true;
-    standing->runner_deaths = 0;
+    state->runner_deaths = 0;
     return schedule_finish(worker->schedule, worker->subject, STOP_FAILED, cause, error);
 }
 
@@ -337,7 +337,7 @@ static Step choose_step(Worker *worker, NodeState wish, bool leaving)
 static bool keep_busy(Worker *worker, NodeState wish, GError **error)
 {
     const bool leaving =
-        wish == NODE_ENDED || (wish != NODE_RUNNING && transport_of(worker->crew->system)->holds_allocation);
+        wish == NODE_ENDED || (wish != NODE_RUNNING && transport_of(worker->context->system)->holds_allocation);
     if (wish != NODE_RUNNING && !worker->resting)
         start_afresh(worker);
     worker->resting = wish != NODE_RUNNING;
@@ -358,7 +358,7 @@ static bool keep_busy(Worker *worker, NodeState wish, GError **error)
  * one attempt, after a crash; but a new allocation would not be the old one. */
 static bool must_connect_to_clean_up(const Worker *worker)
 {
-    const SystemSpec *system = worker->crew->system;
+    const SystemSpec *system = worker->context->system;
     const NodeStatus *status = node_status(worker->node);
     if (worker->connection || status->state == NODE_FAILED || !setups_owed_cleanup(worker->setups, NULL))
         return false;
@@ -372,7 +372,7 @@ bool worker_advance(Worker *worker, NodeState permit, GError **error)
         return false;
     const NodeState wish = worker->schedule->unfinished == 0 ? NODE_ENDED : permit;
     if (permit == NODE_PAUSED)
-        go_source_rest(worker->crew->source);
+        go_source_rest(worker->context->source);
     if (wish == NODE_ENDED && must_connect_to_clean_up(worker))
         return node_tend(worker->node, NODE_RUNNING, error);
     if (!worker_is_busy(worker)) {
@@ -406,10 +406,10 @@ static bool take_cut(Worker *worker, Step step, const LaunchResult *result, GErr
 static bool run_ended(Worker *worker, const LaunchResult *result, GError **error)
 {
     Entry *entry = worker->subject;
-    Standing *standing = standing_of(worker, entry);
-    const bool warmup = standing->warmups_done < entry->spec->warmup;
-    standing->warmups_done += warmup;
-    standing->runner_deaths = 0;
+    EntryState *state = state_of(worker, entry);
+    const bool warmup = state->warmups_done < entry->spec->warmup;
+    state->warmups_done += warmup;
+    state->runner_deaths = 0;
     entry->launch_s = result->time_s > 0 ? result->time_s : 0;
     worker->prepared = false;
     if (!warmup) {
@@ -440,6 +440,6 @@ bool worker_receive(Worker *worker, GError **error)
     /* A benchmark's verdict is the one that stopped it, so a run that comes later is abandoned. */
     if (result->outcome == LAUNCH_ABORTED || worker->subject->benchmark->stop != STOP_NONE)
         return true;
-    return step == STEP_SURVEY ? go_survey_take(worker->crew->survey, worker->subject, result, error)
+    return step == STEP_SURVEY ? go_survey_take(worker->context->survey, worker->subject, result, error)
                                : run_ended(worker, result, error);
 }

@@ -19,8 +19,8 @@ typedef struct {
     const Worker *surveyor; /* the one whose command the survey is waiting for, or NULL */
 } CampaignContext;
 
-/* Takes `node`. `crew` must outlive the worker. */
-Worker *worker_new(CampaignContext *crew, Node *node);
+/* Takes `node`. `context` must outlive the worker. */
+Worker *worker_new(CampaignContext *context, Node *node);
 void worker_free(Worker *worker);
 
 Node *worker_node(const Worker *worker);
