@@ -14,8 +14,8 @@ static Campaign *choose_campaign(Invocation *call, RequestKind kind, GError **er
     Campaign *campaign = control_choose(campaigns, kind, error);
     if (!campaign && !*error)
         error_set(error, ERROR_INPUT,
-              _("there is no campaign that \"%s\" applies to; \"varscope status\" lists them"),
-              call->command->name);
+                  _("there is no campaign that \"%s\" applies to; \"varscope status\" lists them"),
+                  call->command->name);
     return campaign;
 }
 

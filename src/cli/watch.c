@@ -128,14 +128,7 @@ static ExitStatus judge_ending(const Invocation *call, const Campaign *campaign,
                   campaign->error ? campaign->error : _("the campaign was cut short"), resume);
         return EXIT_FAILED;
     }
-    g_autoptr(GPtrArray) benchmarks = store_series(call->store, campaign->id, error);
-    size_t failed = 0;
-    for (guint i = 0; benchmarks && i < benchmarks->len; i++)
-        failed += ((const Series *)benchmarks->pdata[i])->stop == STOP_FAILED;
-    if (failed)
-        error_set(error, ERROR_FAILED, ngettext("%zu benchmark failed", "%zu benchmarks failed", failed),
-                  failed);
-    return benchmarks && !failed ? EXIT_DONE : EXIT_FAILED;
+    return control_check_ending(call->store, campaign, error) ? EXIT_DONE : EXIT_FAILED;
 }
 
 ExitStatus watch_in_batch(Invocation *call, StoreId campaign, Gates gates, GError **error)

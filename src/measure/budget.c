@@ -145,7 +145,8 @@ static bool store_cut(Schedule *schedule, Entry *entry, GError **error)
 {
     const Cut *cut = &entry->cut;
     const bool hangs = cut->time_s > hang_s(entry, HANG_FACTOR);
-    const bool is_slow = entry->longest_turn_s > 0 && cut->time_s > fmax(SLOW_FACTOR * entry->longest_turn_s, SHORTEST_SLOW_S);
+    const bool is_slow =
+        entry->longest_turn_s > 0 && cut->time_s > fmax(SLOW_FACTOR * entry->longest_turn_s, SHORTEST_SLOW_S);
     g_autofree char *cause = describe_cut(entry, hangs);
     const Run run = {.round = cut->round,
                      .started_us = cut->started_us,

@@ -3,8 +3,8 @@
 
 #include "measure/schedule.h"
 
-/* Takes out of `entries`, which are unfinished, those that should sit out the next round because the budget cannot
- * settle every verdict. The rest, never none, keep their order. */
+/* Takes out of `entries`, which are unfinished, those that should sit out the next round because the budget
+ * cannot settle every verdict. The rest, never none, keep their order. */
 void budget_plan_round(const Schedule *schedule, GPtrArray *entries);
 
 /* How many more rounds of that cost, which is 0 if unknown, the budget is sure to cover. */

@@ -30,7 +30,8 @@ static void detach(G_GNUC_UNUSED void *data)
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-/* Takes over the lock. Returns once the supervisor has closed its standard error; what it wrote is an error. */
+/* Takes over the lock. Returns once the supervisor has closed its standard error; what it wrote is an error.
+ */
 static bool spawn_supervisor(const Store *store, Handover handover, GError **error)
 {
     g_autofree char *program = paths_program();
@@ -39,9 +40,9 @@ static bool spawn_supervisor(const Store *store, Handover handover, GError **err
     const char *const argv[] = {program, SUPERVISOR_COMMAND, "--store", store_path(store), id, start, NULL};
     const int target = SUPERVISOR_LOCK_FD;
     int complaints;
-    const bool spawned =
-        g_spawn_async_with_pipes_and_fds("/", argv, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, detach, NULL, -1, -1,
-                                         -1, &handover.lock, &target, 1, NULL, NULL, NULL, &complaints, error);
+    const bool spawned = g_spawn_async_with_pipes_and_fds("/", argv, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, detach,
+                                                          NULL, -1, -1, -1, &handover.lock, &target, 1, NULL,
+                                                          NULL, NULL, &complaints, error);
     close(handover.lock);
     if (!spawned)
         return false;
@@ -176,7 +177,8 @@ Campaign *control_choose(GPtrArray *campaigns, RequestKind kind, GError **error)
 {
     static const unsigned likeliest_first[][3] = {
         [REQUEST_PAUSE] = {MEASURING, STATE(CAMPAIGN_PAUSED)},
-        [REQUEST_RESUME] = {STATE(CAMPAIGN_PAUSED) | STATE(CAMPAIGN_INTERRUPTED), MEASURING, STATE(CAMPAIGN_STOPPED)},
+        [REQUEST_RESUME] = {STATE(CAMPAIGN_PAUSED) | STATE(CAMPAIGN_INTERRUPTED), MEASURING,
+                            STATE(CAMPAIGN_STOPPED)},
         [REQUEST_STOP] = {MEASURING | STATE(CAMPAIGN_PAUSED), STATE(CAMPAIGN_INTERRUPTED)},
         [REQUEST_MORE_RUNS] = {MEASURING, ~0U},
     };
@@ -261,7 +263,8 @@ bool control_await(Store *store, StoreId id, RequestKind kind, GError **error)
         g_autoptr(Campaign) campaign = requests ? store_campaign(store, id, error) : NULL;
         if (!campaign)
             return false;
-        if (campaign_is_live(campaign) ? requests->len == 0 && kind != REQUEST_STOP : !store_campaign_is_locked(store, id))
+        if (campaign_is_live(campaign) ? requests->len == 0 && kind != REQUEST_STOP
+                                       : !store_campaign_is_locked(store, id))
             return true;
     }
 }
@@ -271,7 +274,8 @@ bool control_delete(Store *store, const GPtrArray *campaigns, GError **error)
     for (guint i = 0; i < campaigns->len; i++) {
         const Campaign *campaign = campaigns->pdata[i];
         /* One that no supervisor can take over any more must still go. */
-        if (campaign->state == CAMPAIGN_INTERRUPTED && !campaign->imported && control_stop(store, campaign->id, NULL) &&
+        if (campaign->state == CAMPAIGN_INTERRUPTED && !campaign->imported &&
+            control_stop(store, campaign->id, NULL) &&
             !control_await(store, campaign->id, REQUEST_STOP, error))
             return false;
     }
@@ -303,12 +307,18 @@ bool control_check_ending(Store *store, const Campaign *campaign, GError **error
         g_string_append_printf(causes, "%s\"%s\"", causes->len ? "; " : "", benchmark->name);
         if (names_system)
             g_string_append_printf(causes, _(" on %s"), benchmark->system);
-        g_string_append_printf(causes, " (%s)", benchmark->failure ? benchmark->failure : stop_reason_label(benchmark->stop));
+        g_string_append_printf(causes, " (%s)",
+                               benchmark->failure ? benchmark->failure : stop_reason_label(benchmark->stop));
     }
     const size_t count = failed + empty;
     if (count > MOST_NAMED_BENCHMARKS)
         g_string_append(causes, "; …");
     if (empty == 0)
-        return count == 0 || error_set(error, ERROR_FAILED, ngettext("%zu benchmark failed: %s", "%zu benchmarks failed: %s", count), count, causes->str);
-    return error_set(error, ERROR_FAILED, ngettext("%zu benchmark has no result: %s", "%zu benchmarks have no result: %s", count), count, causes->str);
+        return count == 0 ||
+               error_set(error, ERROR_FAILED,
+                         ngettext("%zu benchmark failed: %s", "%zu benchmarks failed: %s", count), count,
+                         causes->str);
+    return error_set(error, ERROR_FAILED,
+                     ngettext("%zu benchmark has no result: %s", "%zu benchmarks have no result: %s", count),
+                     count, causes->str);
 }

@@ -92,15 +92,18 @@ static void note_changes(Setups *setups, Setup *setup, const GArray *changed)
     g_autoptr(GArray) files = setups_named_files(setups);
     for (guint i = 0; changed && i < changed->len; i++)
         if (g_array_index(changed, guint, i) < files->len)
-            setups_note_change(setups, setup, g_array_index(files, NamedFile, g_array_index(changed, guint, i)).benchmark);
+            setups_note_change(setups, setup,
+                               g_array_index(files, NamedFile, g_array_index(changed, guint, i)).benchmark);
 }
 
-static bool fail_users(const Setups *setups, const Setup *setup, Schedule *schedule, Failure failure, GError **error)
+static bool fail_users(const Setups *setups, const Setup *setup, Schedule *schedule, Failure failure,
+                       GError **error)
 {
     g_autofree char *overdue = NULL;
     if (failure.outcome == RUN_TIMED_OUT) {
-        overdue = g_strdup_printf(_("still going after %s, which is the whole budget\n%s"),
-                                  units_format(budget_setup_limit_s(schedule), UNIT_SECONDS).text, failure.output);
+        overdue =
+            g_strdup_printf(_("still going after %s, which is the whole budget\n%s"),
+                            units_format(budget_setup_limit_s(schedule), UNIT_SECONDS).text, failure.output);
         failure = (Failure){.outcome = RUN_REPORTED, .output = overdue};
     }
     for (guint i = 0; i < schedule->entries->len; i++) {
@@ -112,7 +115,8 @@ static bool fail_users(const Setups *setups, const Setup *setup, Schedule *sched
     return true;
 }
 
-static bool note_failed_cleanup(const Hook *hook, const Schedule *schedule, const Failure *failure, GError **error)
+static bool note_failed_cleanup(const Hook *hook, const Schedule *schedule, const Failure *failure,
+                                GError **error)
 {
     StoreId series = 0;
     for (guint i = 0; !series && i < schedule->entries->len; i++) {

@@ -25,7 +25,7 @@ bool hook_choose_cleanup(Setups *setups, Hook *hook);
 
 void hook_launch(const Hook *hook, Setups *setups, const Schedule *schedule, Connection *connection);
 
-/* Of a hook that was launched for `entry`, which is NULL for the last cleanups. A setup that failed fails all who
- * share it; a cleanup leaves a notice. */
+/* Of a hook that was launched for `entry`, which is NULL for the last cleanups. A setup that failed fails all
+ * who share it; a cleanup leaves a notice. */
 bool hook_take_result(const Hook *hook, Setups *setups, Schedule *schedule, Entry *entry,
                       const LaunchResult *result, GError **error);

@@ -3,14 +3,17 @@ libvarscope_a_SOURCES += \
 	src/measure/calibrate.c src/measure/calibrate.h \
 	src/measure/control.c src/measure/control.h \
 	src/measure/doctor.c src/measure/doctor.h \
+	src/measure/hooks.c src/measure/hooks.h \
 	src/measure/node.c src/measure/node.h \
 	src/measure/recorder.c src/measure/recorder.h \
-	src/measure/rerun.c src/measure/rerun.h \
+	src/measure/round.c src/measure/round.h \
 	src/measure/schedule.c src/measure/schedule.h \
-	src/measure/scratch.c src/measure/scratch.h \
-	src/measure/stop_decided.c src/measure/stop_decided.h \
-	src/measure/stop_predicted.c src/measure/stop_predicted.h \
-	src/measure/stop_stable.c src/measure/stop_stable.h \
+	src/measure/setups.c src/measure/setups.h \
+	src/measure/stop_decided.c \
+	src/measure/stop_limits.c \
+	src/measure/stop_predicted.c \
+	src/measure/stop_rules.c src/measure/stop_rules.h \
+	src/measure/stop_stable.c \
 	src/measure/supervisor.c src/measure/supervisor.h \
 	src/measure/system_state.c src/measure/system_state.h \
 	src/measure/worker.c src/measure/worker.h

@@ -8,7 +8,8 @@
 enum {
     USUAL_BLOCK_ROUNDS = 5,
     FEWEST_BLOCKS = 4, /* within the maximum of runs */
-    BLOCK_GROWTH = 3,  /* a block has at most this many times the rounds before it, so that answers come early */
+    BLOCK_GROWTH =
+        3, /* a block has at most this many times the rounds before it, so that answers come early */
 };
 
 typedef struct {
@@ -69,7 +70,8 @@ static size_t count_block_rounds(const Schedule *schedule, const Setups *setups,
     return (size_t)fmax(1, fmin(rounds, budget_rounds_left(schedule, round_s)));
 }
 
-/* The setups that are in effect go first, so the blocks run A B, B A: that spares setups, and cancels a trend. */
+/* The setups that are in effect go first, so the blocks run A B, B A: that spares setups, and cancels a
+ * trend. */
 static guint stretch_of(const Setups *setups, const Entry *entry)
 {
     const Setup *setup = rival_setup(setups, entry);

@@ -1,6 +1,6 @@
-/* The order of runs on one machine. Every unfinished benchmark comes once in a round, in an order that depends on
- * the seed and the round alone, unless the budget is short. Where setups are rivals, several rounds make a block,
- * and each setup has all its runs of the block at a stretch. */
+/* The order of runs on one machine. Every unfinished benchmark comes once in a round, in an order that
+ * depends on the seed and the round alone, unless the budget is short. Where setups are rivals, several
+ * rounds make a block, and each setup has all its runs of the block at a stretch. */
 #pragma once
 
 #include "measure/schedule.h"
@@ -15,7 +15,8 @@ typedef struct {
 void round_init(Round *round);
 void round_clear(Round *round);
 
-/* NULL if every run that is still wanted has been claimed. Release the claim when the run is back, or lost. */
+/* NULL if every run that is still wanted has been claimed. Release the claim when the run is back, or lost.
+ */
 Entry *round_claim(Round *round, Schedule *schedule, const Setups *setups);
 void round_release(Entry *entry);
 

@@ -17,7 +17,8 @@ static void free_entry(void *data)
 static bool load_entry(Schedule *schedule, Series *benchmark, GError **error)
 {
     Entry *entry = g_new(Entry, 1);
-    *entry = (Entry){.benchmark = benchmark, .runs = run_table_new(LOAD_TIME_ONLY), .stability.runs_needed = NAN};
+    *entry =
+        (Entry){.benchmark = benchmark, .runs = run_table_new(LOAD_TIME_ONLY), .stability.runs_needed = NAN};
     g_ptr_array_add(schedule->entries, entry);
     schedule->unfinished += benchmark->stop == STOP_NONE;
     if (benchmark->entry >= schedule->spec->benchmarks->len)
@@ -93,7 +94,7 @@ Schedule *schedule_load(Store *store, StoreId campaign, const char *system, cons
                            .spec = spec,
                            .entries = g_ptr_array_new_with_free_func(free_entry),
                            .system = g_strdup(system),
-.pairs = g_array_new(FALSE, FALSE, sizeof(EntryPair)),
+                           .pairs = g_array_new(FALSE, FALSE, sizeof(EntryPair)),
                            .replaced = g_ptr_array_new_with_free_func(free_entry)};
     return load_entries(schedule, 0, error) ? g_steal_pointer(&schedule) : NULL;
 }
@@ -173,8 +174,11 @@ bool schedule_fail(Schedule *schedule, Entry *entry, const char *stage, const Fa
                      .status = failure->status,
                      .time_s = NAN,
                      .output = failure->output};
-    return store_begin(schedule->store, error) && store_end(schedule->store, schedule_add_run(schedule, entry, &run, error) &&
-           schedule_finish(schedule, entry, STOP_FAILED, brief, error), error);
+    return store_begin(schedule->store, error) &&
+           store_end(schedule->store,
+                     schedule_add_run(schedule, entry, &run, error) &&
+                         schedule_finish(schedule, entry, STOP_FAILED, brief, error),
+                     error);
 }
 
 static bool store_replacements(Store *store, const Entry *entry, const GPtrArray *found, GError **error)

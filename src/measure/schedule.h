@@ -1,5 +1,5 @@
-/* One system's benchmarks while they are measured: their runs, and which are finished. Each change is written to
- * the store as it is made. round.h orders the runs; stop_rules.h and budget.h end them. */
+/* One system's benchmarks while they are measured: their runs, and which are finished. Each change is written
+ * to the store as it is made. round.h orders the runs; stop_rules.h and budget.h end them. */
 #pragma once
 
 #include "predict/instability/model.h"
@@ -59,8 +59,8 @@ typedef struct {
     StabilityModel *model; /* NULL until a prediction needs it */
 } Schedule;
 
-/* `system` is NULL for a campaign's only one. Takes up where the store's runs leave off. `store` and `spec` must
- * outlive it. */
+/* `system` is NULL for a campaign's only one. Takes up where the store's runs leave off. `store` and `spec`
+ * must outlive it. */
 Schedule *schedule_load(Store *store, StoreId campaign, const char *system, const CampaignSpec *spec,
                         GError **error);
 void schedule_free(Schedule *schedule);

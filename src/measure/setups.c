@@ -83,10 +83,11 @@ bool setups_check(const CampaignSpec *spec, GError **error)
     for (guint i = 0; i < spec->benchmarks->len; i++) {
         const BenchmarkSpec *benchmark = spec->benchmarks->pdata[i], *twin = bare_twin(bare, benchmark);
         if (twin && !benchmark->cleanup)
-            return error_set(error, ERROR_INPUT,
-                             _("\"%s\" differs from \"%s\" only by its setup, which nothing undoes; give it a "
-                               "cleanup, or give both a setup"),
-                             benchmark->name, twin->name);
+            return error_set(
+                error, ERROR_INPUT,
+                _("\"%s\" differs from \"%s\" only by its setup, which nothing undoes; give it a "
+                  "cleanup, or give both a setup"),
+                benchmark->name, twin->name);
     }
     return true;
 }
@@ -116,7 +117,8 @@ static void make_rivals(Setups *setups, Setup *one, Setup *other)
 
 static GPtrArray *list_names(const BenchmarkSpec *benchmark)
 {
-    GPtrArray *names = benchmark->argv ? words_file_names(benchmark->display) : g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *names =
+        benchmark->argv ? words_file_names(benchmark->display) : g_ptr_array_new_with_free_func(g_free);
     if (benchmark->stdin_path)
         g_ptr_array_add(names, g_strdup(benchmark->stdin_path));
     return names;
@@ -131,7 +133,8 @@ static Setup *add_user(Setups *setups, GHashTable *by_key, const BenchmarkSpec *
     Setup *setup = g_hash_table_lookup(by_key, key);
     if (!setup) {
         setup = g_new(Setup, 1);
-        *setup = (Setup){.line = benchmark->setup, .users = g_ptr_array_new(), .number = setups->all->len + 1};
+        *setup =
+            (Setup){.line = benchmark->setup, .users = g_ptr_array_new(), .number = setups->all->len + 1};
         g_ptr_array_add(setups->all, setup);
     }
     g_hash_table_insert(by_key, key, setup);
@@ -206,7 +209,8 @@ GArray *setups_named_files(const Setups *setups)
             NamedFile file = {benchmark, hooks->names->pdata[j], .is_program = false};
             g_array_append_val(files, file);
             /* Any word of a shell line may be a program. */
-            file.is_program = benchmark->argv && !strchr(file.name, '/') && (j == 0 || g_str_equal(benchmark->argv[0], "/bin/sh"));
+            file.is_program = benchmark->argv && !strchr(file.name, '/') &&
+                              (j == 0 || g_str_equal(benchmark->argv[0], "/bin/sh"));
             if (file.is_program)
                 g_array_append_val(files, file);
         }

@@ -1,5 +1,5 @@
-/* The setups and cleanups of a campaign, as they stand on one machine. Setups that undo each other are rivals:
- * one at a time is in effect. doc/guide/running.md states the rule. */
+/* The setups and cleanups of a campaign, as they stand on one machine. Setups that undo each other are
+ * rivals: one at a time is in effect. doc/guide/running.md states the rule. */
 #pragma once
 
 #include "spec/spec.h"

@@ -1,5 +1,5 @@
-/* With `until_decided`, stops a benchmark whose comparisons are all decided. The intervals hold at every look, so
- * looking often does not raise the error rate. */
+/* With `until_decided`, stops a benchmark whose comparisons are all decided. The intervals hold at every
+ * look, so looking often does not raise the error rate. */
 #include "measure/stop_rules.h"
 #include "results/comparison.h"
 
@@ -36,8 +36,8 @@ static bool after_round(Schedule *schedule, GError **error)
     }
     for (guint i = 0; i < pairs->len; i++) {
         const EntryPair *pair = &g_array_index(pairs, EntryPair, i);
-        if (pair->is_decided &&
-            (!finish_unless_awaited(schedule, pair->b, error) || !finish_unless_awaited(schedule, pair->a, error)))
+        if (pair->is_decided && (!finish_unless_awaited(schedule, pair->b, error) ||
+                                 !finish_unless_awaited(schedule, pair->a, error)))
             return false;
     }
     return true;

@@ -1,8 +1,8 @@
 /* The campaign key `predicted_unstable`: benchmarks that are likely to be unstable are skipped, or get more
  * runs. Each leaves a notice of the prediction. */
-#include "measure/stop_rules.h"
 #include "base/error.h"
 #include "base/units.h"
+#include "measure/stop_rules.h"
 #include "predict/instability/risk.h"
 
 enum { MORE_RUNS_FACTOR = 3 };

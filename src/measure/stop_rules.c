@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* The first that ends a benchmark gives the reason. A prediction may raise the limits, so it comes before them. */
+/* The first that ends a benchmark gives the reason. A prediction may raise the limits, so it comes before
+ * them. */
 static const StopRule *const rules[] = {&stop_rule_predicted, &stop_rule_limits, &stop_rule_stable,
                                         &stop_rule_decided};
 

@@ -68,7 +68,8 @@ static bool after_run(Schedule *schedule, Entry *entry, G_GNUC_UNUSED const Run 
     const bool has_held = look->leaning != STOP_NONE && count + 1 >= look->leaning_since + RUNS_TO_HOLD;
     if (!has_held || count < benchmark->min_runs || span_s(entry->runs) < SHORTEST_SPAN_S)
         return true;
-    if (schedule->spec->until_decided && look->leaning != STOP_EXACT_RUNS && schedule_is_awaited(schedule, entry))
+    if (schedule->spec->until_decided && look->leaning != STOP_EXACT_RUNS &&
+        schedule_is_awaited(schedule, entry))
         return true;
     return schedule_finish(schedule, entry, look->leaning, NULL, error);
 }

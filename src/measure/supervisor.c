@@ -137,8 +137,8 @@ static bool end_campaign(Supervisor *supervisor, GError **error)
     for (guint i = 0; i < supervisor->systems->len; i++) {
         const SystemState *system = system_at(supervisor, i);
         if (system_state_fault(system))
-            g_string_append_printf(faults, "%s%s: %s", faults->len ? ". " : "", system->context.schedule->system,
-                                   system_state_fault(system));
+            g_string_append_printf(faults, "%s%s: %s", faults->len ? ". " : "",
+                                   system->context.schedule->system, system_state_fault(system));
     }
     if (faults->len == 0)
         return enter_state(supervisor, any_system(supervisor, was_stopped) ? CAMPAIGN_STOPPED : CAMPAIGN_DONE,
@@ -289,9 +289,9 @@ static bool add_system(Supervisor *supervisor, const SystemSpec *spec, GError **
         !(supervisor->setup.manifest = supervisor->manifest = manifest_new(supervisor->spec, error)))
         return false;
     const CampaignContext context = {.system = spec,
-                                  .setup = &supervisor->setup,
-                                  .builder = supervisor->builder,
-                                  .source = supervisor->source};
+                                     .setup = &supervisor->setup,
+                                     .builder = supervisor->builder,
+                                     .source = supervisor->source};
     SystemState *system = system_state_new(supervisor->store, supervisor->campaign, &context, error);
     if (!system)
         return false;
@@ -300,7 +300,8 @@ static bool add_system(Supervisor *supervisor, const SystemSpec *spec, GError **
     return true;
 }
 
-/* A supervisor that left an error ended in good order, so the systems that it finished have been cleaned up. */
+/* A supervisor that left an error ended in good order, so the systems that it finished have been cleaned up.
+ */
 static void recover(Supervisor *supervisor)
 {
     for (guint i = 0; i < supervisor->systems->len; i++) {
@@ -315,7 +316,8 @@ static bool take_over(Supervisor *supervisor, SupervisorStart start, GError **er
     Campaign *campaign = supervisor->campaign;
     g_autofree char *definition = store_campaign_definition(supervisor->store, campaign->id, error);
     supervisor->spec = definition ? spec_from_text(definition, error) : NULL;
-    supervisor->scratch = supervisor->spec ? scratch_create(campaign, start == START_TO_CLEAN_UP, error) : NULL;
+    supervisor->scratch =
+        supervisor->spec ? scratch_create(campaign, start == START_TO_CLEAN_UP, error) : NULL;
     if (!supervisor->scratch || !store_clear_nodes(supervisor->store, campaign->id, error))
         return false;
     export_environment(supervisor->scratch);

@@ -1,4 +1,5 @@
-/* The detached process that carries out one campaign. control.h starts it, as `varscope supervise ID START`. */
+/* The detached process that carries out one campaign. control.h starts it, as `varscope supervise ID START`.
+ */
 #pragma once
 
 #include "store/store.h"

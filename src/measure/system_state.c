@@ -16,14 +16,14 @@ SystemState *system_state_new(Store *store, const Campaign *campaign, const Camp
     const char *name = schedule->system;
     SystemState *system = g_new(SystemState, 1);
     *system = (SystemState){.context = *context,
-                          .workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_free),
-                          .saved_s = saved_s};
+                            .workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_free),
+                            .saved_s = saved_s};
     system->context.survey = go_survey_new(schedule, context->source);
     system->context.schedule = g_steal_pointer(&schedule);
     const size_t count = transport_of(context->system)->count_machines(context->system);
     for (size_t slot = 0; slot < count; slot++) {
-        Node *node =
-            node_new(store, campaign, name, &(Route){.system = context->system, .slot = slot}, context->setup);
+        Node *node = node_new(store, campaign, name, &(Route){.system = context->system, .slot = slot},
+                              context->setup);
         g_ptr_array_add(system->workers, worker_new(&system->context, node));
     }
     return system;
@@ -104,7 +104,8 @@ bool system_state_save_time(SystemState *system, GError **error)
 
 const char *system_state_fault(const SystemState *system)
 {
-    const bool stuck = system->context.schedule->unfinished > 0 && status_of(system, 0)->state == NODE_FAILED &&
+    const bool stuck = system->context.schedule->unfinished > 0 &&
+                       status_of(system, 0)->state == NODE_FAILED &&
                        count_in_state(system, NODE_FAILED) == system->workers->len;
     return stuck ? status_of(system, 0)->fault : NULL;
 }
@@ -136,6 +137,5 @@ bool system_state_is_connected(const SystemState *system)
 double system_state_remaining_s(const SystemState *system)
 {
     const size_t machines = MAX(count_in_state(system, NODE_RUNNING), 1);
-    return system_state_has_work(system) ? budget_remaining_s(system->context.schedule, machines)
-                                       : 0;
+    return system_state_has_work(system) ? budget_remaining_s(system->context.schedule, machines) : 0;
 }

@@ -37,17 +37,18 @@ struct Worker {
     Node *node;
     Connection *connection; /* these two are NULL unless the node's has been ready, and is not yet closing */
     Recorder *recorder;
-    GHashTable *entry_states;  /* by Entry */
+    GHashTable *entry_states; /* by Entry */
     Setups *setups;
-    size_t revision;        /* of the schedule, when `ready` was last true to it */
-    guint ready;            /* how many of its entries, from the first, need nothing more before they run */
+    size_t revision; /* of the schedule, when `ready` was last true to it */
+    guint ready;     /* how many of its entries, from the first, need nothing more before they run */
     Round round;
     Step step;      /* in progress */
     Entry *subject; /* of that step; NULL during the last cleanups */
     Hook hook;      /* with STEP_HOOK and STEP_PREPARE */
     Entry *turn;    /* whose run it has claimed, or NULL */
     gint64 turn_started_us;
-    double cut_at_s; /* on the monotonic clock, when the turn has used up its share of the budget; 0 if not set */
+    double cut_at_s; /* on the monotonic clock, when the turn has used up its share of the budget; 0 if not
+                        set */
     bool aborting, cutting, prepared, resting;
     bool is_charged;    /* its time goes to runs, and not to setting up, building or waiting */
     bool is_recovering; /* it owes the cleanups of a supervisor that died */
@@ -65,7 +66,7 @@ Worker *worker_new(CampaignContext *context, Node *node)
                        .schedule = context->schedule,
                        .node = node,
                        .entry_states = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-.setups = setups_new(context->schedule->spec)};
+                       .setups = setups_new(context->schedule->spec)};
     round_init(&worker->round);
     return worker;
 }
@@ -174,8 +175,8 @@ static Step choose_work(Worker *worker)
     if (groundwork != STEP_NONE)
         return groundwork;
     Entry *entry = worker->turn;
-    if (entry && entry->benchmark->stop == STOP_NONE && entry->benchmark->good_runs == 0 && worker->cut_at_s > 0 &&
-        now_s() > worker->cut_at_s) /* its warm-ups have taken its share */
+    if (entry && entry->benchmark->stop == STOP_NONE && entry->benchmark->good_runs == 0 &&
+        worker->cut_at_s > 0 && now_s() > worker->cut_at_s) /* its warm-ups have taken its share */
         schedule_set_aside(worker->schedule, entry, true);
     if (!entry || entry->benchmark->stop != STOP_NONE || entry->is_set_aside) {
         end_turn(worker);
@@ -203,8 +204,10 @@ static void launch_benchmark(Worker *worker)
     g_autofree char *binary = spec->go.package ? bring_binary(worker, spec) : NULL;
     g_auto(GStrv) words = binary ? go_survey_words(worker->context->survey, entry, binary) : NULL;
     g_autofree char *cwd = connection_locate(connection, spec, NULL);
-    g_autofree char *stdin_path = spec->stdin_path ? connection_locate(connection, spec, spec->stdin_path) : NULL;
-    g_autofree char *output_path = spec->output_path ? connection_locate(connection, spec, spec->output_path) : NULL;
+    g_autofree char *stdin_path =
+        spec->stdin_path ? connection_locate(connection, spec, spec->stdin_path) : NULL;
+    g_autofree char *output_path =
+        spec->output_path ? connection_locate(connection, spec, spec->output_path) : NULL;
     Launch launch = {.argv = (const char *const *)(words ? words : spec->argv),
                      .env = (const char *const *)spec->env,
                      .cwd = cwd,
@@ -288,7 +291,8 @@ static bool runner_died(Worker *worker, GError **error)
     const char *cause = connection_status(worker->connection)->fault;
     const Step step = end_step(worker);
     leave_connection(worker);
-    if (step == STEP_NONE || step == STEP_PROBE || !worker->subject || worker->subject->benchmark->stop != STOP_NONE)
+    if (step == STEP_NONE || step == STEP_PROBE || !worker->subject ||
+        worker->subject->benchmark->stop != STOP_NONE)
         return true;
     EntryState *state = state_of(worker, worker->subject);
     if (++state->runner_deaths < (system_is_local(worker->context->system) ? DEATHS_HERE : DEATHS_AFAR))
@@ -336,8 +340,8 @@ static Step choose_step(Worker *worker, NodeState wish, bool leaving)
 
 static bool keep_busy(Worker *worker, NodeState wish, GError **error)
 {
-    const bool leaving =
-        wish == NODE_ENDED || (wish != NODE_RUNNING && transport_of(worker->context->system)->holds_allocation);
+    const bool leaving = wish == NODE_ENDED ||
+                         (wish != NODE_RUNNING && transport_of(worker->context->system)->holds_allocation);
     if (wish != NODE_RUNNING && !worker->resting)
         start_afresh(worker);
     worker->resting = wish != NODE_RUNNING;
@@ -354,8 +358,8 @@ static bool keep_busy(Worker *worker, NodeState wish, GError **error)
     return true;
 }
 
-/* On this machine a runner is soon back, so even one that has died leaves no cleanup undone. Another machine gets
- * one attempt, after a crash; but a new allocation would not be the old one. */
+/* On this machine a runner is soon back, so even one that has died leaves no cleanup undone. Another machine
+ * gets one attempt, after a crash; but a new allocation would not be the old one. */
 static bool must_connect_to_clean_up(const Worker *worker)
 {
     const SystemSpec *system = worker->context->system;

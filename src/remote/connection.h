@@ -47,7 +47,8 @@ bool connection_is_closing(const Connection *connection);
 const Counters *connection_counters(const Connection *connection);
 const Upload *connection_upload(const Connection *connection);
 
-/* Where a benchmark's folder (with `path` NULL), or a file of its, lies on its machine. The caller frees it. */
+/* Where a benchmark's folder (with `path` NULL), or a file of its, lies on its machine. The caller frees it.
+ */
 char *connection_locate(const Connection *connection, const BenchmarkSpec *spec, const char *path);
 
 /* Where a program of this machine's lies over there. If it has yet to be copied, the state shows that. */

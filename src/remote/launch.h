@@ -20,7 +20,7 @@ typedef struct {
      * connection closes, or another launch has the same number. */
     unsigned keeper;
     const char *const *watched; /* files to look at before and after: absolute paths, or programs in PATH */
-    bool count; /* read the connection's counters */
+    bool count;                 /* read the connection's counters */
     /* Hardware events that outnumber the CPU's counters take turns: pass the benchmark's run number. If
      * `expected_s` (its last run's time, or 0) is long enough, all share the counters within the run. */
     size_t rotation;
@@ -51,7 +51,7 @@ typedef struct {
     /* Valid UTF-8 and never NULL, but not yet safe for a terminal. `stdout_text` needs OUTPUT_PIPE. */
     char *stdout_text, *stderr_text;
     bool stdout_cut;  /* its beginning was dropped */
-    GArray *changed; /* of guint: the indexes of the watched files that it changed; or NULL */
+    GArray *changed;  /* of guint: the indexes of the watched files that it changed; or NULL */
     size_t leftovers; /* processes that outlived the command, and were killed */
 } LaunchResult;
 

@@ -7,6 +7,6 @@
 
 #include "runner/run.h"
 
-/* As run_command, but it counts nothing. It first ends the keeper that has the same number, with its children.
- * False if the keeper died without answering. */
+/* As run_command, but it counts nothing. It first ends the keeper that has the same number, with its
+ * children. False if the keeper died without answering. */
 bool keeper_run(const Request *request);

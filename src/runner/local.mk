@@ -6,6 +6,7 @@ varscope_runner_LDADD = -lpfm
 varscope_runner_SOURCES = \
 	src/runner/allowance.c src/runner/allowance.h \
 	src/runner/capture.c src/runner/capture.h \
+	src/runner/changes.c src/runner/changes.h \
 	src/runner/codes.h \
 	src/runner/encode.c src/runner/encode.h \
 	src/runner/host.c src/runner/host.h \

@@ -79,8 +79,9 @@ bool request_parse(Request *request, char *fields)
     size_t field_count = 1;
     for (const char *at = fields; at && *at; at++)
         field_count += *at == ' ';
-    *request =
-        (Request){.argv = list_with_room(NULL, field_count), .env = list_with_room(environ, field_count), .watched = list_with_room(NULL, field_count)};
+    *request = (Request){.argv = list_with_room(NULL, field_count),
+                         .env = list_with_room(environ, field_count),
+                         .watched = list_with_room(NULL, field_count)};
 
     size_t argc = 0, watched = 0;
     for (Field field; protocol_next(&fields, &field);) {

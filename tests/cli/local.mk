@@ -1,5 +1,6 @@
 script_tests += \
 	tests/cli/agree.sh \
+	tests/cli/budget.sh \
 	tests/cli/calibrate.sh \
 	tests/cli/compare.sh \
 	tests/cli/completions.sh \
@@ -19,6 +20,7 @@ script_tests += \
 	tests/cli/report.sh \
 	tests/cli/run.sh \
 	tests/cli/scan.sh \
+	tests/cli/setups.sh \
 	tests/cli/slurm.sh \
 	tests/cli/ssh.sh \
 	tests/cli/stability.sh \

@@ -31,7 +31,8 @@ static Outcome simulate(const char *budget, double seconds, guint64 seed, bool c
     g_autofree char *text = g_strdup_printf("{budget: %s, benchmarks: [{command: x}]}", budget);
     g_autoptr(CampaignSpec) spec = spec_from_text(text, NULL);
     g_autoptr(Store) store = store_open(STORE_IN_MEMORY, NULL);
-    g_autoptr(Schedule) schedule = schedule_load(store, add_campaign(store, spec, compared), NULL, spec, NULL);
+    g_autoptr(Schedule) schedule =
+        schedule_load(store, add_campaign(store, spec, compared), NULL, spec, NULL);
     g_autoptr(Setups) setups = setups_new(spec);
     Round round;
     round_init(&round);
@@ -55,7 +56,8 @@ static Outcome simulate(const char *budget, double seconds, guint64 seed, bool c
         const Series *benchmark = entry->benchmark;
         outcome.stable += benchmark->stop == STOP_STABLE;
         outcome.fewest_runs = MIN(outcome.fewest_runs, benchmark->good_runs);
-        const gint64 last = benchmark->stop == STOP_BUDGET ? schedule->round - 1 : entry->runs->rounds[entry->runs->count - 1];
+        const gint64 last = benchmark->stop == STOP_BUDGET ? schedule->round - 1
+                                                           : entry->runs->rounds[entry->runs->count - 1];
         outcome.skipped_rounds += (size_t)MAX(0, last - (gint64)benchmark->good_runs);
     }
     return outcome;

@@ -24,7 +24,10 @@ static Simulation simulate(size_t min_runs, size_t max_runs)
     Store *store = store_open(STORE_IN_MEMORY, NULL);
     const Series series = {
         .campaign = store_add_campaign(store, &(Campaign){.name = "simulated", .rule = spec->rule}, "", NULL),
-        .name = "x", .system = "here", .min_runs = min_runs, .max_runs = max_runs};
+        .name = "x",
+        .system = "here",
+        .min_runs = min_runs,
+        .max_runs = max_runs};
     g_assert_true(store_add_series(store, &series, NULL));
     Schedule *schedule = schedule_load(store, series.campaign, NULL, spec, NULL);
     return (Simulation){spec, store, schedule, schedule->entries->pdata[0]};
@@ -51,8 +54,10 @@ static Ending measure(size_t min_runs, size_t max_runs, double time_s, double no
     Random random = random_stream(seed, 0);
     double clock_s = 0, last_guess = NAN;
     for (;;) {
-        const double run_s = time_s * (1 + slope * (double)benchmark->good_runs) * exp(noise * random_normal(&random));
-        const StopReason reason = add(&simulation, (Run){.started_us = (gint64)(clock_s * G_USEC_PER_SEC), .time_s = run_s});
+        const double run_s =
+            time_s * (1 + slope * (double)benchmark->good_runs) * exp(noise * random_normal(&random));
+        const StopReason reason =
+            add(&simulation, (Run){.started_us = (gint64)(clock_s * G_USEC_PER_SEC), .time_s = run_s});
         clock_s += run_s;
         if (reason != STOP_NONE)
             return (Ending){reason, benchmark->good_runs, last_guess};

@@ -113,8 +113,7 @@ TEST(closing_ends_the_run)
 
 TEST(kept_children_last_until_the_link_closes)
 {
-    g_autoptr(LaunchResult) setup =
-        run_well(fixture->link, (Launch){.argv = SHELL(FAMILY), .keeper = 1});
+    g_autoptr(LaunchResult) setup = run_well(fixture->link, (Launch){.argv = SHELL(FAMILY), .keeper = 1});
     g_assert_cmpuint(setup->leftovers, ==, 0);
     g_autoptr(LaunchResult) clean = run_well(fixture->link, (Launch){.argv = WORDS("true")});
     g_assert_cmpuint(clean->leftovers, ==, 0);
