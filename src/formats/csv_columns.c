@@ -85,7 +85,8 @@ static bool match_key(const char *key, const char *const *stems, const char *bas
 const char *column_parameter(const char *header)
 {
     const size_t length = strlen(COLUMN_PARAMETER);
-    if (g_ascii_strncasecmp(header, COLUMN_PARAMETER, length) != 0 || g_str_has_suffix(header, " is better)"))
+    if (g_ascii_strncasecmp(header, COLUMN_PARAMETER, length - 1) != 0 || !header[length - 1] ||
+        !strchr("_- ", header[length - 1]) || g_str_has_suffix(header, " is better)"))
         return NULL;
     return header + length;
 }

@@ -14,9 +14,9 @@
 typedef struct {
     ColumnMeaning meaning;
     bool ignored;
-    const char *parameter; /* whose values it holds, or NULL */
-    StoreId metric;        /* of a counter, once it has had a number */
-    GError *first_text;    /* of a counter: the complaint about text, which is due if it also has numbers */
+    char *parameter;    /* whose values it holds, or NULL */
+    StoreId metric;     /* of a counter, once it has had a number */
+    GError *first_text; /* of a counter: the complaint about text, which is due if it also has numbers */
 } Column;
 
 typedef struct {
@@ -37,6 +37,7 @@ static void reader_clear(Reader *reader)
     for (size_t i = 0; i < reader->count; i++) {
         column_clear(&reader->columns[i].meaning);
         g_clear_error(&reader->columns[i].first_text);
+        g_free(reader->columns[i].parameter);
     }
     g_free(reader->columns);
     g_free(reader->readings);
@@ -235,9 +236,12 @@ static bool read_header(Reader *reader, bool guesses, GError **error)
     for (ColumnRole role = 0; role < ROLE_COUNTER; role++)
         if (!assign_role(reader, role, error))
             return false;
-    for (size_t i = 0; i < reader->count && reader->by_role[ROLE_BASE_NAME] != NO_COLUMN; i++)
-        if (is_counter(&reader->columns[i]))
-            reader->columns[i].parameter = column_parameter(csv_header(reader->table, i));
+    for (size_t i = 0; i < reader->count && reader->by_role[ROLE_BASE_NAME] != NO_COLUMN; i++) {
+        const char *header = csv_header(reader->table, i), *name = column_parameter(header);
+        if (name && is_counter(&reader->columns[i])) /* a header in another style has its name in that too */
+            reader->columns[i].parameter =
+                g_str_has_prefix(header, COLUMN_PARAMETER) ? g_strdup(name) : csv_key(name);
+    }
     return choose_time_unit(reader, error) && name_counters(reader, error);
 }
 

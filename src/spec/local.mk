@@ -10,6 +10,5 @@ libvarscope_a_SOURCES += \
 	src/spec/spec_loader.h \
 	src/spec/spec_metrics.c \
 	src/spec/spec_systems.c \
-	src/spec/spec_values.h \
 	src/spec/sweep.c src/spec/sweep.h \
 	src/spec/words.c src/spec/words.h

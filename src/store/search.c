@@ -10,8 +10,8 @@ static bool newest_with(Store *store, const SeriesFilter *filter, StoreId latest
 {
     static const char *const statements[] = {
         [SERIES_BY_CAMPAIGN] =
-            "SELECT max(id) FROM (SELECT max(id) AS id FROM campaigns WHERE given_name = ?2"
-            " AND id <= ?1 UNION ALL SELECT id FROM campaigns WHERE name = ?2 AND id <= ?1)",
+            ("SELECT max(id) FROM (SELECT max(id) AS id FROM campaigns WHERE given_name = ?2"
+             " AND id <= ?1 UNION ALL SELECT id FROM campaigns WHERE name = ?2 AND id <= ?1)"),
         [SERIES_BY_NAME] = "SELECT max(campaign) FROM benchmarks WHERE campaign <= ? AND name = ?",
         [SERIES_BY_SYSTEM] = "SELECT max(campaign) FROM benchmarks WHERE campaign <= ? AND system = ?",
         [SERIES_BY_PARAMETER] =

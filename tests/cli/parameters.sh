@@ -37,6 +37,9 @@ test_a_campaigns_parameters_survive_reruns_and_exports() {
         expect_status 0 varscope import sweep.$format --store $format.db
         expect_equal "$(identities --store $format.db)" "$SWEEP"
     done
+    sed '1s/_/ /g; 1s/\b./\U&/g' sweep.csv >restyled.csv
+    expect_status 0 varscope import restyled.csv --store restyled.db
+    expect_equal "$(identities --store restyled.db)" "$SWEEP"
     expect_text sweep.csv "system,benchmark,benchmark_base_name,parameter_level,parameter_word,run,time_s"
     expect_json sweep.json '.campaigns[0].benchmarks | all(.kind == "command")'
     expect_equal "$(settings --store json.db)" '[7.5,42,true,"level",false]'

@@ -1,1 +1,0 @@
-#include "base/yaml_values.h"
