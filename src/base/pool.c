@@ -94,14 +94,18 @@ Pool *pool_new(size_t threads)
     return pool;
 }
 
-void pool_free(Pool *pool)
+void pool_cancel_all(Pool *pool)
 {
     GHashTableIter jobs;
     void *job;
     g_hash_table_iter_init(&jobs, pool->uncollected);
     while (g_hash_table_iter_next(&jobs, &job, NULL))
         progress_cancel(pool_job_progress(job));
+}
 
+void pool_free(Pool *pool)
+{
+    pool_cancel_all(pool);
     pthread_mutex_lock(&pool->lock);
     pool->closing = true;
     pthread_cond_broadcast(&pool->changed);

@@ -16,6 +16,8 @@ typedef struct {
 
 Pool *pool_new(size_t threads);
 
+void pool_cancel_all(Pool *pool);
+
 /* Cancels every job, and waits for those that are running. */
 void pool_free(Pool *pool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)

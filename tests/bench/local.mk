@@ -5,6 +5,8 @@ bench_programs += \
 	tests/bench/compare_rates \
 	tests/bench/dashboard_cost \
 	tests/bench/dashboard_effect \
+	tests/bench/dashboard_history \
+	tests/bench/dashboard_long \
 	tests/bench/dashboard_scale \
 	tests/bench/gate_rates \
 	tests/bench/gosource_scan \

@@ -8,7 +8,7 @@
 
 #include <poll.h>
 
-enum { PROGRESS_REDRAW_US = 400000, PROGRESS_WIDTH = 30 };
+enum { PROGRESS_REDRAW_US = 400000, PROGRESS_WIDTH = 30, MOST_RUNS_AWAITED = 500000 };
 
 #define LIST_SCREEN(name) &(name),
 const Screen *const screens[] = {SCREENS(LIST_SCREEN) NULL};
@@ -101,6 +101,9 @@ void app_free(App *app)
         poll(&(struct pollfd){pool_wake_fd(workers_pool(app->workers)), POLLIN, 0}, 1, -1);
         app_collect(app);
     }
+    /* A sort of millions of runs cannot be cancelled, and nobody who quits should wait for it. */
+    if (app->snapshot && app->snapshot->runs > MOST_RUNS_AWAITED && !workers_stop(app->workers))
+        return;
     workers_free(app->workers);
     queries_free(app->queries);
     feed_free(app->feed);

@@ -40,7 +40,8 @@ struct App {
 /* `sources` must outlive it. */
 App *app_new(const char *store_path, StoreId campaign, const Sources *sources);
 
-/* Waits for orders such as "stop" to be carried out, and abandons all other work. */
+/* Waits for orders such as "stop" to be carried out, and abandons all other work. Threads that still analyse
+ * a huge campaign keep the app, and end with the process. */
 void app_free(App *app);
 
 void app_handle(App *app, Input input);

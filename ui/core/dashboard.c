@@ -121,7 +121,8 @@ bool dashboard_run(const char *store_path, StoreId campaign, StoreId *last_shown
     if (!terminal)
         return false;
     g_autofree char *examples = paths_data("examples");
-    const Sources sources = {choice_model, doctor_run, examples, scan_project, stability_model_choose};
+    static Sources sources; /* threads may outlive this call: see app_free */
+    sources = (Sources){choice_model, doctor_run, examples, scan_project, stability_model_choose};
     App *app = app_new(store_path, campaign, &sources);
     run_loop(app, terminal);
     const int ending_signal = terminal_close(terminal);

@@ -184,7 +184,8 @@ Answer queries_ask(Queries *queries, Snapshot *snapshot, const QueryType *type, 
         hold_basis(question.basis);
         entry->stamp = stamp;
         entry->started_us = g_get_monotonic_time();
-        entry->job = workers_submit(queries->workers, type->priority, &task, g_memdup2(&work, sizeof work));
+        entry->job = (type->patient ? workers_submit : workers_submit_reader)(
+            queries->workers, type->priority, &task, g_memdup2(&work, sizeof work));
         queries->round_used |= known;
     }
     return (Answer){entry->value, entry->error, entry->job ? pool_job_progress(entry->job) : NULL,

@@ -15,10 +15,16 @@ typedef struct {
 Workers *workers_new(const char *store_path);
 void workers_free(Workers *workers);
 
+/* Cancels every job, and waits for those that write. Returns whether the others have ended too. */
+bool workers_stop(Workers *workers);
+
 /* For pool_wake_fd, pool_collect and pool_idle. */
 Pool *workers_pool(const Workers *workers);
 
 Job *workers_submit(Workers *workers, JobPriority priority, const TaskType *type, void *data);
+
+/* For a task of which nothing is lost if the process ends in the middle of it. */
+Job *workers_submit_reader(Workers *workers, JobPriority priority, const TaskType *type, void *data);
 
 /* Processor time that the calling thread has used. */
 gint64 thread_cpu_us(void);
