@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <json.h>
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
+
 /* NULL, which is JSON's null, unless the value is finite. */
 json_object *json_new_number(double value);
 

@@ -45,8 +45,8 @@ static ExitStatus print_report(Invocation *call, const StoreId *ids, size_t coun
             return EXIT_FAILED;
         g_ptr_array_add(campaigns, campaign);
     }
-    const ReportDepth depth = count == 1 ? REPORT_USUAL : REPORT_BRIEF;
-    return show_report(call, campaigns, &(ResultOptions){0}, depth, NULL, error) ? EXIT_DONE : EXIT_FAILED;
+    const ReportLayout layout = count == 1 ? REPORT_USUAL : REPORT_BRIEF;
+    return show_report(call, campaigns, NULL, layout, error) ? EXIT_DONE : EXIT_FAILED;
 }
 
 static ExitStatus open_files(Invocation *call, const ImportOptions *options, GError **error)

@@ -65,12 +65,12 @@ static bool confirm(Store *store, const GPtrArray *campaigns, GError **error)
     if (!isatty(STDIN_FILENO))
         return error_set(error, ERROR_INPUT,
                          _("there is no terminal to ask on; add --yes to delete for good"));
-    g_autoptr(GString) list = g_string_new(NULL);
-    if (!status_write_text(store, campaigns, list, cli_width(), error))
+    g_autoptr(Document) list = document_new();
+    if (!status_write(store, campaigns, list, error))
         return false;
-    cli_print("%s\n%s ", list->str,
-              ngettext("Delete this campaign and its runs for good? [y/N]",
-                       "Delete these campaigns and their runs for good? [y/N]", campaigns->len));
+    show_document(list);
+    cli_print("\n%s ", ngettext("Delete this campaign and its runs for good? [y/N]",
+                                "Delete these campaigns and their runs for good? [y/N]", campaigns->len));
     fflush(stdout);
     char answer[32];
     return (fgets(answer, sizeof answer, stdin) && rpmatch(answer) == 1) ||

@@ -2,38 +2,6 @@
 #include "cli/gates.h"
 #include "cli/show.h"
 
-static void note_metrics(const Result *result, void *names)
-{
-    g_autoptr(GPtrArray) columns = run_table_columns(result->runs);
-    for (guint i = 0; i < columns->len; i++)
-        g_hash_table_add(names, g_strdup(((const MetricColumn *)columns->pdata[i])->name));
-}
-
-/* Keeps the campaigns that have the chosen benchmark and metric. */
-static bool narrow(Store *store, GPtrArray *campaigns, const ResultOptions *options, GError **error)
-{
-    g_autoptr(GHashTable) everywhere = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = campaigns->len; i-- > 0;) {
-        g_hash_table_remove(everywhere, results_chosen_metric(options));
-        if (!results_visit(store, campaigns->pdata[i],
-                           &(ResultOptions){.benchmark = options->benchmark, .all_metrics = true},
-                           note_metrics, everywhere, NULL, error))
-            return false;
-        if (!g_hash_table_contains(everywhere, results_chosen_metric(options)))
-            g_ptr_array_remove_index(campaigns, i);
-    }
-    if (campaigns->len > 0)
-        return true;
-    if (options->benchmark && g_hash_table_size(everywhere) == 0)
-        return error_set(error, ERROR_INPUT,
-                         _("no benchmark is named \"%s\"; \"varscope report\" lists them"),
-                         options->benchmark);
-    g_autofree char **names = (char **)g_hash_table_get_keys_as_array(everywhere, NULL);
-    g_autofree char *list = g_strjoinv(", ", names);
-    return error_set(error, ERROR_INPUT, _("no run has the metric \"%s\"; there are: %s"), options->metric,
-                     list);
-}
-
 static ExitStatus run(Invocation *call, GError **error)
 {
     g_autofree char *metric = NULL, *benchmark = NULL, *measure = NULL, *threshold = NULL;
@@ -41,7 +9,8 @@ static ExitStatus run(Invocation *call, GError **error)
     Gates gates = {0};
     const GOptionEntry entries[] = {
         {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Show this metric instead of time"), N_("NAME")},
-        {"benchmark", 0, 0, G_OPTION_ARG_FILENAME, &benchmark, N_("Show only this benchmark"), N_("NAME")},
+        {"benchmark", 0, 0, G_OPTION_ARG_FILENAME, &benchmark,
+         N_("Show only this benchmark, or those with a value such as level=9"), N_("NAME")},
         {"details", 0, 0, G_OPTION_ARG_NONE, &details,
          N_("Plot every benchmark, however many, and list the counters and the machine"), NULL},
         {"measure", 0, 0, G_OPTION_ARG_FILENAME, &measure, N_("Judge by rciw_mj, rciw_boot or rmad instead"),
@@ -61,12 +30,12 @@ static ExitStatus run(Invocation *call, GError **error)
                                    .seed = call->seed_given ? &call->seed : NULL};
     g_autoptr(GPtrArray) campaigns = show_select_campaigns(call, error);
     if (!campaigns ||
-        (campaigns->len && (metric || benchmark) && !narrow(call->store, campaigns, &options, error)))
+        (campaigns->len && (metric || benchmark) && !results_narrow(call->store, campaigns, &options, error)))
         return EXIT_FAILED;
-    const ReportDepth depth = details                            ? REPORT_DETAILED
-                              : campaigns->len == 1 || benchmark ? REPORT_USUAL
-                                                                 : REPORT_BRIEF;
-    if (!show_report(call, campaigns, &options, depth, NULL, error))
+    const ReportLayout layout = details                            ? REPORT_DETAILED
+                                : campaigns->len == 1 || benchmark ? REPORT_USUAL
+                                                                   : REPORT_BRIEF;
+    if (!show_report(call, campaigns, &options, layout, error))
         return EXIT_FAILED;
     return gates_check_campaigns(gates, call->store, campaigns, &options, error);
 }
@@ -74,7 +43,7 @@ static ExitStatus run(Invocation *call, GError **error)
 const Command command_report = {
     .name = "report",
     .usage = "[CAMPAIGN]",
-    .summary = N_("Print statistics, verdicts and small plots"),
+    .summary = N_("Print statistics, verdicts and plots"),
     .details = N_("With no name, it reports on every campaign."),
     .max_arguments = 1,
     .prints_results = true,

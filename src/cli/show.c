@@ -2,9 +2,14 @@
 
 #include "base/json.h"
 #include "render/render.h"
-#include "view/comparisons.h"
 #include "view/status.h"
 #include "json/comparisons.h"
+#include "json/results.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define JSON_FLAGS (JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE)
 
 static GPtrArray *array_of(Campaign *campaign)
 {
@@ -39,74 +44,137 @@ GPtrArray *show_select_campaigns(Invocation *call, GError **error)
     return g_steal_pointer(&chosen);
 }
 
-/* Prints whichever of the two the invocation asks for, if it was `made`. Releases `root`. */
-static bool print_made(const Invocation *call, bool made, const GString *text, json_object *root)
+/* JSON is printed a campaign at a time, so that memory does not grow with their number. `printed` counts the
+ * elements of the open array. */
+static void print_elements(json_object *array, size_t *printed)
 {
-    if (made && call->json)
-        cli_print_json(json_object_get(root));
-    else if (made)
-        cli_print("%s",
-                  text->len ? text->str : _("No campaigns yet. Start one with: varscope run 'COMMAND'\n"));
-    json_object_put(root);
-    return made;
+    for (size_t i = 0; i < json_object_array_length(array); i++) {
+        const char *line = json_object_to_json_string_ext(json_object_array_get_idx(array, i), JSON_FLAGS);
+        fputs((*printed)++ ? "," : "", stdout);
+        while (*line) {
+            const int length = (int)strcspn(line, "\n");
+            printf("\n    %.*s", length, line);
+            line += length + (line[length] == '\n');
+        }
+    }
+}
+
+/* The last key of the object that is being printed, and its end. */
+static bool print_campaigns_json(Store *store, const GPtrArray *campaigns, GError **error)
+{
+    size_t printed = 0;
+    fputs("  \"campaigns\": [", stdout);
+    for (guint i = 0; i < campaigns->len; i++) {
+        g_autoptr(json_object) array = json_object_new_array();
+        if (!status_write_json(store, campaigns->pdata[i], array, error))
+            return false;
+        print_elements(array, &printed);
+    }
+    puts("\n  ]\n}");
+    return true;
+}
+
+static bool print_no_campaigns(void)
+{
+    cli_print("%s", _("No campaigns yet. Start one with: varscope run 'COMMAND'\n"));
+    return true;
 }
 
 bool show_status(Invocation *call, const GPtrArray *campaigns, GError **error)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    json_object *root = json_object_new_object();
-    const bool made = call->json ? status_write_json(call->store, campaigns, root, error)
-                                 : campaigns->len == 0 ||
-                                       status_write_text(call->store, campaigns, text, cli_width(), error);
-    return print_made(call, made, text, root);
+    if (call->json) {
+        puts("{");
+        return print_campaigns_json(call->store, campaigns, error);
+    }
+    if (campaigns->len == 0)
+        return print_no_campaigns();
+    g_autoptr(Document) document = document_new();
+    if (!status_write(call->store, campaigns, document, error))
+        return false;
+    show_document(document);
+    return true;
 }
 
+/* One campaign's report: as a document, or else as JSON. */
 typedef struct {
-    const Invocation *call;
-    const GPtrArray *campaigns;
-    const ResultOptions *options;
-    ReportDepth depth;
-    GString *text;
+    Store *store;
+    const Campaign *campaign;
+    const ReportOptions *options;
+    Document *document;
     json_object *series;
+    Comparisons *comparisons; /* NULL after an error */
     GError **error;
-    bool made;
 } ReportWork;
 
 static void make_report(void *data, Progress *progress)
 {
     ReportWork *work = data;
-    Store *store = work->call->store;
-    for (guint i = 0; work->made && i < work->campaigns->len; i++) {
-        const Campaign *campaign = work->campaigns->pdata[i];
-        g_string_append(work->text, i ? "\n\n" : "");
-        work->made = work->call->json ? report_write_json(store, campaign, work->options, work->series,
-                                                          progress, work->error)
-                                      : report_write_text(store, campaign, work->options, work->depth,
-                                                          work->text, cli_width(), progress, work->error);
-    }
+    g_autoptr(Comparisons) comparisons =
+        report_compare(work->store, work->campaign, &work->options->results, progress, work->error);
+    if (!comparisons)
+        return;
+    const bool made = work->document ? report_write(work->store, work->campaign, work->options, comparisons,
+                                                    work->document, progress, work->error)
+                                     : report_write_json(work->store, work->campaign, &work->options->results,
+                                                         work->series, progress, work->error);
+    work->comparisons = made ? g_steal_pointer(&comparisons) : NULL;
 }
 
-bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptions *options,
-                 ReportDepth depth, const Comparisons *comparisons, GError **error)
+static bool print_report_json(Store *store, const GPtrArray *campaigns, const ReportOptions *options,
+                              GError **error)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    json_object *root = json_object_new_object();
-    ReportWork work = {call, campaigns, options, depth, text, json_set_array(root, "series"), error, true};
-    cli_with_progress(_("Analysing"), make_report, &work);
-    if (comparisons && call->json) {
-        comparisons_write_json(comparisons, root);
-    } else if (comparisons && comparisons->rows->len > 0) {
-        g_autoptr(Document) document = document_new();
-        comparisons_describe(comparisons, depth == REPORT_DETAILED, document);
-        render_text(document, cli_width(), g_string_append_c(text, '\n'));
+    g_autoptr(json_object) compared = json_object_new_object();
+    comparisons_write_json(NULL, compared);
+    size_t printed = 0;
+    const char *opening = "{\n  \"series\": ["; /* held back, so that an early error prints no JSON */
+    for (guint i = 0; i < campaigns->len; i++) {
+        g_autoptr(json_object) series = json_object_new_array();
+        ReportWork work = {store, campaigns->pdata[i], options, .series = series, .error = error};
+        cli_with_progress(_("Analysing"), make_report, &work);
+        if (!work.comparisons)
+            return false;
+        fputs(opening, stdout);
+        opening = "";
+        print_elements(series, &printed);
+        comparisons_write_json(work.comparisons, compared);
+        comparisons_free(work.comparisons);
     }
-    return print_made(call,
-                      work.made && (!call->json || status_write_json(call->store, campaigns, root, error)),
-                      text, root);
+    printf("%s\n  ],", opening);
+    /* Its keys, without the braces around them. */
+    const char *keys = json_object_to_json_string_ext(compared, JSON_FLAGS);
+    printf("%.*s,\n", (int)(strlen(keys) - strlen("{\n}")), keys + 1);
+    return print_campaigns_json(store, campaigns, error);
+}
+
+bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptions *results,
+                 ReportLayout layout, GError **error)
+{
+    const ReportOptions options = {layout, results ? *results : (ResultOptions){0}, .with_output = true,
+                                   .whole_names = !isatty(STDOUT_FILENO)};
+    if (call->json)
+        return print_report_json(call->store, campaigns, &options, error);
+    for (guint i = 0; i < campaigns->len; i++) {
+        g_autoptr(Document) document = document_new();
+        ReportWork work = {call->store, campaigns->pdata[i], &options, document, .error = error};
+        cli_with_progress(_("Analysing"), make_report, &work);
+        if (!work.comparisons)
+            return false;
+        cli_print("%s", i ? "\n\n" : "");
+        show_document(document);
+        comparisons_free(work.comparisons);
+    }
+    return campaigns->len > 0 || print_no_campaigns();
 }
 
 ExitStatus show_campaign(Invocation *call, StoreId campaign, GError **error)
 {
     g_autoptr(GPtrArray) campaigns = show_select_one(call->store, campaign, error);
     return campaigns && show_status(call, campaigns, error) ? EXIT_DONE : EXIT_FAILED;
+}
+
+void show_document(const Document *document)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    render_text(document, cli_width(), text);
+    cli_print("%s", text->str);
 }

@@ -2,19 +2,21 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "results/comparisons.h"
 #include "view/report.h"
 
 /* The campaigns that the arguments name, each once; or all if there is no argument. An array of Campaign. */
 GPtrArray *show_select_campaigns(Invocation *call, GError **error);
 
-/* These print JSON if the invocation asks for it. `comparisons` end the report, and may be NULL. */
+/* These print JSON if the invocation asks for it. A report ends with the default comparisons. */
 bool show_status(Invocation *call, const GPtrArray *campaigns, GError **error);
-bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptions *options,
-                 ReportDepth depth, const Comparisons *comparisons, GError **error);
+bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptions *results,
+                 ReportLayout layout, GError **error);
 
 /* An array of that one Campaign, as it is now. */
 GPtrArray *show_select_one(Store *store, StoreId campaign, GError **error);
 
 /* Prints that one campaign's status, as a command's last act. */
 ExitStatus show_campaign(Invocation *call, StoreId campaign, GError **error);
+
+/* As text, fitted to standard output. */
+void show_document(const Document *document);

@@ -94,7 +94,7 @@ static void print_way_back(const Invocation *call, const Campaign *campaign)
     g_autofree char *stop = cli_command_line(call, "stop", campaign->name);
     g_autofree char *resume = cli_command_line(call, "resume", campaign->name);
     g_autofree char *report = cli_command_line(call, "report", campaign->name);
-    if (campaign->state == CAMPAIGN_DONE || !campaign->host)
+    if (campaign->state == CAMPAIGN_DONE || campaign->imported)
         cli_print(_("\nPlots and figures: %s\n"), report);
     else if (campaign->state == CAMPAIGN_RUNNING || campaign->state == CAMPAIGN_WAITING)
         cli_print(_("\nThe campaign goes on in the background.\n  Come back: %s\n  Stop it:   %s\n"), open,
@@ -112,9 +112,7 @@ ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, GError **error
     if (!shown || !isatty(STDOUT_FILENO))
         return EXIT_DONE;
     g_autoptr(GPtrArray) campaigns = show_select_one(store, shown, error);
-    g_autoptr(Comparisons) comparisons =
-        campaigns ? comparisons_of_campaign(store, shown, NULL, NULL, error) : NULL;
-    if (!comparisons || !show_report(call, campaigns, &(ResultOptions){0}, REPORT_BRIEF, comparisons, error))
+    if (!campaigns || !show_report(call, campaigns, NULL, REPORT_BRIEF, error))
         return EXIT_FAILED;
     print_way_back(call, campaigns->pdata[0]);
     return EXIT_DONE;
@@ -138,9 +136,7 @@ ExitStatus watch_in_batch(Invocation *call, StoreId campaign, Gates gates, GErro
         return EXIT_FAILED;
     g_autoptr(GPtrArray) campaigns = g_ptr_array_new();
     g_ptr_array_add(campaigns, ended);
-    const ResultOptions options = {0};
-    g_autoptr(Comparisons) comparisons = comparisons_of_campaign(call->store, campaign, NULL, NULL, error);
-    if (!comparisons || !show_report(call, campaigns, &options, REPORT_USUAL, comparisons, error))
+    if (!show_report(call, campaigns, NULL, REPORT_USUAL, error))
         return EXIT_FAILED;
     const ExitStatus gated = gates_check_campaigns(gates, call->store, campaigns, NULL, error);
     return gated != EXIT_DONE ? gated : judge_ending(call, ended, error);

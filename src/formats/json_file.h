@@ -2,10 +2,9 @@
 #pragma once
 
 #include "base/input.h"
+#include "base/json.h"
 
 #include <json.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
 /* Whether the input starts like JSON and soon has that key. */
 bool json_file_has_key(const InputFile *input, const char *key);

@@ -1,4 +1,5 @@
 libvarscope_a_SOURCES += \
 	src/json/comparisons.c src/json/comparisons.h \
-	src/json/results.c \
+	src/json/results.c src/json/results.h \
+	src/json/status.c \
 	src/json/study.c

@@ -1,4 +1,4 @@
-#include "view/report.h"
+#include "json/results.h"
 
 #include "base/json.h"
 #include "view/result_words.h"

@@ -7,7 +7,6 @@ libvarscope_a_SOURCES += \
 	src/render/figure.c src/render/figure.h \
 	src/render/glyphs.c src/render/glyphs.h \
 	src/render/html.c \
-	src/render/html_style.c \
 	src/render/latex.c \
 	src/render/markdown.c \
 	src/render/rect.c src/render/rect.h \

@@ -57,7 +57,7 @@ static Needs measure_column(Table *table, size_t index, size_t first, size_t cou
         whole = whole_short = MAX(title_width, table_name_width(table, index));
         least = MIN(whole, MAX(asked, column->width ? 0 : SHORT_NAME));
     }
-    const bool squeezes = may_cut || column->kind == COLUMN_NAME;
+    const bool squeezes = may_cut || (column->kind == COLUMN_NAME && column->width == 0);
     return (Needs){squeezes ? MIN(least, MAX(title_width, SQUEEZED)) : least, least, whole, whole_short};
 }
 

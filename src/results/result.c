@@ -1,8 +1,17 @@
 #include "results/result.h"
 
+#include "base/error.h"
+#include "results/selection.h"
+
 #include <math.h>
 
 enum { RUNS_THAT_NEED_NO_PREDICTION = 30 };
+
+bool results_take(const ResultOptions *options, const Series *series)
+{
+    return !options->benchmark || g_str_equal(options->benchmark, series->name) ||
+           selection_filter_takes(&(SeriesFilter){SERIES_BY_PARAMETER, options->benchmark}, series);
+}
 
 StabilityRule results_rule(const Campaign *campaign, const ResultOptions *options)
 {
@@ -91,7 +100,7 @@ bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *
     progress_expect(progress, all->len);
     for (guint i = 0; i < all->len; i++, progress_advance(progress, 1)) {
         const Series *series = all->pdata[i];
-        if (options->benchmark && !g_str_equal(options->benchmark, series->name))
+        if (!results_take(options, series))
             continue;
         g_autoptr(Result) result = result_load(store, campaign, series, options, progress, error);
         if (!result)
@@ -106,4 +115,47 @@ bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *
         visit(result, data);
     }
     return true;
+}
+
+/* Adds the names of the metrics of the campaign's chosen series to `names`, until the chosen one is met. */
+static bool find_metric(Store *store, const Campaign *campaign, const ResultOptions *options,
+                        GHashTable *names, GError **error)
+{
+    const char *metric = results_chosen_metric(options);
+    g_autoptr(GPtrArray) all = store_series(store, campaign->id, error);
+    for (guint i = 0; all && i < all->len && !g_hash_table_contains(names, metric); i++) {
+        const Series *series = all->pdata[i];
+        if (!results_take(options, series))
+            continue;
+        g_autoptr(RunTable) runs = options->metric
+                                       ? store_load_runs(store, series->id, LOAD_ALL_METRICS, error)
+                                       : run_table_new(LOAD_TIME_ONLY);
+        if (!runs)
+            return false;
+        g_autoptr(GPtrArray) columns = run_table_columns(runs);
+        for (guint j = 0; j < columns->len; j++)
+            g_hash_table_add(names, g_strdup(((const MetricColumn *)columns->pdata[j])->name));
+    }
+    return all != NULL;
+}
+
+bool results_narrow(Store *store, GPtrArray *campaigns, const ResultOptions *options, GError **error)
+{
+    g_autoptr(GHashTable) metrics = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = campaigns->len; i-- > 0;) {
+        if (!find_metric(store, campaigns->pdata[i], options, metrics, error))
+            return false;
+        if (!g_hash_table_remove(metrics, results_chosen_metric(options)))
+            g_ptr_array_remove_index(campaigns, i);
+    }
+    if (campaigns->len > 0)
+        return true;
+    if (options->benchmark && g_hash_table_size(metrics) == 0)
+        return error_set(error, ERROR_INPUT,
+                         _("no benchmark is named \"%s\"; \"varscope report\" lists them"),
+                         options->benchmark);
+    g_autofree char **names = (char **)g_hash_table_get_keys_as_array(metrics, NULL);
+    g_autofree char *list = g_strjoinv(", ", names);
+    return error_set(error, ERROR_INPUT, _("no run has the metric \"%s\"; there are: %s"), options->metric,
+                     list);
 }

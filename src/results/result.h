@@ -15,7 +15,8 @@ typedef struct {
     bool with_bootstrap; /* rciw_boot is costly, and is otherwise computed only where it is the measure */
     bool without_modes;  /* saves time where only the verdict is wanted */
     bool preview;        /* for a first picture of a huge series: see LOAD_PREVIEW. Thinned, it is pending */
-    const char *benchmark; /* results_visit takes only those of this name; NULL for all */
+    const char
+        *benchmark; /* results_visit takes only those of this name, or of a value such as level=9; or NULL */
 } ResultOptions;
 
 /* Safe to make on any thread. The campaign and the series are borrowed, and must outlive it. */
@@ -51,6 +52,10 @@ typedef void (*ResultVisitor)(const Result *result, void *data);
 bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *options, ResultVisitor visit,
                    void *data, Progress *progress, GError **error);
 
+/* Keeps those of an array of Campaign that have the chosen benchmark and metric. To keep none is an error. */
+bool results_narrow(Store *store, GPtrArray *campaigns, const ResultOptions *options, GError **error);
+
+bool results_take(const ResultOptions *options, const Series *series);
 StabilityRule results_rule(const Campaign *campaign, const ResultOptions *options);
 const char *results_chosen_metric(const ResultOptions *options);
 

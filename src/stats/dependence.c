@@ -8,6 +8,8 @@
 #define NORMAL_LIMIT 2.807
 #define KOLMOGOROV_LIMIT 1.828
 
+enum { SEARCHES_AT_ONCE = 64 };
+
 /* Ranks in run order, less their mean. Equal values share the mean of their ranks. */
 static double *centred_ranks(const double *values, const SortedSample *sample)
 {
@@ -19,8 +21,18 @@ static double *centred_ranks(const double *values, const SortedSample *sample)
         by_first_place[first] = ((double)(first + end) - (double)count) / 2;
     }
     double *ranks = g_new(double, count);
-    for (size_t i = 0; i < count; i++)
-        ranks[i] = by_first_place[sample_count_below(sample, values[i])];
+    /* As sample_count_below, but a batch of searches takes each step together, so their cache misses overlap.
+     */
+    for (size_t start = 0; start < count; start += SEARCHES_AT_ONCE) {
+        const size_t batch = MIN(SEARCHES_AT_ONCE, count - start);
+        size_t places[SEARCHES_AT_ONCE] = {0};
+        for (size_t left = count; left > 0; left /= 2)
+            for (size_t i = 0; i < batch; i++)
+                places[i] +=
+                    (size_t)(sample->values[places[i] + left / 2] < values[start + i]) * (left - left / 2);
+        for (size_t i = 0; i < batch; i++)
+            ranks[start + i] = by_first_place[places[i]];
+    }
     return ranks;
 }
 

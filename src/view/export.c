@@ -1,6 +1,7 @@
 #include "view/export.h"
 
 #include "base/error.h"
+#include "render/render.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,11 +12,16 @@
 #include <unistd.h>
 
 const ExportFormat export_formats[] = {
-    {"html", {".html", ".htm"}, N_("a report with plots"), NULL, html_write_report},
-    {"markdown", {".md", ".markdown"}, N_("a table for a pull request"), NULL, markdown_write_report},
-    {"csv", {".csv"}, N_("raw runs, for a spreadsheet"), csv_write_runs, NULL},
-    {"json", {".json"}, N_("raw runs, with their context"), json_write_runs, NULL},
-    {"go", {".txt", ".bench"}, N_("raw runs, for benchstat"), go_write_runs, NULL},
+    {"html", {".html", ".htm"}, N_("a report with plots"), NULL, render_html, REPORT_PAGE},
+    {"markdown",
+     {".md", ".markdown"},
+     N_("a table for a pull request"),
+     NULL,
+     render_markdown,
+     REPORT_COMMENT},
+    {"csv", {".csv"}, N_("raw runs, for a spreadsheet"), .write_runs = csv_write_runs},
+    {"json", {".json"}, N_("raw runs, with their context"), .write_runs = json_write_runs},
+    {"go", {".txt", ".bench"}, N_("raw runs, for benchstat"), .write_runs = go_write_runs},
     {.name = NULL},
 };
 
@@ -85,6 +91,48 @@ const ExportFormat *export_format_choose(const char *name, const char *path, GEr
     return format;
 }
 
+/* The second campaign with the first, if they are rivals; else the default pairs of `campaign`. */
+static Comparisons *compare(const ExportRequest *request, const Campaign *campaign, GError **error)
+{
+    if (!request->as_rivals)
+        return report_compare(request->store, campaign, &(ResultOptions){.seed = request->seed},
+                              request->progress, error);
+    ComparisonsRequest wanted = {.seed = request->seed, .keeps_failures = true};
+    g_auto(GStrv) names = g_new0(char *, SIDE_COUNT + 1);
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        const Campaign *rival = request->campaigns->pdata[side];
+        wanted.names[side] = names[side] =
+            g_strconcat(selection_prefixes[SELECT_CAMPAIGN], rival->name, NULL);
+    }
+    return comparisons_find(request->store, &wanted, request->progress, error);
+}
+
+static bool write_report(const ExportFormat *format, const ExportRequest *request, GString *out,
+                         GError **error)
+{
+    const ReportOptions options = {format->layout, .results.seed = request->seed,
+                                   .with_output = request->with_output};
+    g_autoptr(GPtrArray) compared = g_ptr_array_new_with_free_func((GDestroyNotify)comparisons_free);
+    g_autoptr(Document) document = document_new();
+    for (guint i = 0; i < request->campaigns->len; i++) {
+        const Campaign *campaign = request->campaigns->pdata[i];
+        Comparisons *comparisons = NULL;
+        if (i == 0 || !request->as_rivals) {
+            comparisons = compare(request, campaign, error);
+            if (!comparisons)
+                return false;
+            g_ptr_array_add(compared, comparisons);
+        }
+        if (comparisons && request->as_rivals) /* it is what the reader came for, so it comes first */
+            report_write_comparisons(g_steal_pointer(&comparisons), format->layout, document);
+        if (!report_write(request->store, campaign, &options, comparisons, document, request->progress,
+                          error))
+            return false;
+    }
+    format->render(document, out);
+    return true;
+}
+
 bool export_to_stream(const ExportFormat *format, const ExportRequest *request, FILE *stream, GError **error)
 {
     if (format->write_runs) {
@@ -95,7 +143,7 @@ bool export_to_stream(const ExportFormat *format, const ExportRequest *request, 
     g_autoptr(GString) report = g_string_new(NULL);
     /* A file is the same in every locale. */
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), own = uselocale(plain);
-    const bool made = format->write_report(request, report, error);
+    const bool made = write_report(format, request, report, error);
     uselocale(own);
     freelocale(plain);
     if (made)
@@ -202,25 +250,4 @@ bool export_to_file(const ExportFormat *format, const ExportRequest *request, co
     const bool written = fill(format, request, stream, path, error);
     fclose(stream);
     return written;
-}
-
-bool export_compare(const ExportRequest *request, const Campaign *campaign, Comparisons **comparisons,
-                    GError **error)
-{
-    const Campaign *first = request->as_rivals ? request->campaigns->pdata[0] : campaign;
-    if (request->as_rivals && campaign == first)
-        return true;
-    g_autofree char *a = g_strconcat(selection_prefixes[SELECT_CAMPAIGN], first->name, NULL);
-    g_autofree char *b =
-        request->as_rivals ? g_strconcat(selection_prefixes[SELECT_CAMPAIGN], campaign->name, NULL) : NULL;
-    const ComparisonsRequest wanted = {.names = {a, b}, .seed = request->seed, .keeps_failures = true};
-    g_autoptr(Comparisons) found =
-        request->as_rivals
-            ? comparisons_find(request->store, &wanted, request->progress, error)
-            : comparisons_of_campaign(request->store, campaign->id, &wanted, request->progress, error);
-    if (!found)
-        return false;
-    if (found->rows->len > 0)
-        *comparisons = g_steal_pointer(&found);
-    return true;
 }

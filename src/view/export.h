@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/run_source.h"
-#include "results/comparisons.h"
+#include "view/report.h"
 
 typedef struct {
     Store *store;
@@ -17,9 +17,9 @@ typedef struct {
     const char *name;          /* as --format takes it */
     const char *extensions[3]; /* with their dot, the usual one first */
     const char *description;   /* marked with N_ */
-    /* It has one of these. */
-    RunWriter write_runs;
-    bool (*write_report)(const ExportRequest *request, GString *out, GError **error);
+    RunWriter write_runs;      /* NULL for a report, which has the other two */
+    void (*render)(const Document *document, GString *out);
+    ReportLayout layout;
 } ExportFormat;
 
 /* Ends with a NULL name. */
@@ -38,13 +38,3 @@ bool export_to_stream(const ExportFormat *format, const ExportRequest *request, 
 /* A file that exists is replaced only by a complete export, and only with `may_replace`. */
 bool export_to_file(const ExportFormat *format, const ExportRequest *request, const char *path,
                     bool may_replace, GError **error);
-
-/* The rest is for the reports. */
-
-/* The comparison that goes with a campaign: with the first campaign if it is its rival, else among its own
- * benchmarks. Leaves `comparisons` NULL where there is none worth showing. */
-bool export_compare(const ExportRequest *request, const Campaign *campaign, Comparisons **comparisons,
-                    GError **error);
-
-bool markdown_write_report(const ExportRequest *request, GString *out, GError **error);
-bool html_write_report(const ExportRequest *request, GString *out, GError **error);

@@ -1,9 +1,8 @@
-/* A campaign's machines, in words and as JSON. The caller frees every string. */
+/* A campaign's machines, in words and as a table. The caller frees every string. */
 #pragma once
 
+#include "render/document.h"
 #include "results/fleet.h"
-
-#include <json.h>
 
 /* Such as "queued: Resources" or "lost; next try at 14:02:11". */
 char *fleet_state_text(const NodeStatus *status);
@@ -17,7 +16,4 @@ char *fleet_apart_text(const FleetMachine *machine);
 
 /* The table, then the nodes that stand apart and, if `with_faults`, those in trouble. Nothing if it is empty.
  */
-void fleet_write_text(const Fleet *fleet, bool with_faults, GString *out, size_t width);
-
-/* Adds the key "nodes". */
-void fleet_write_json(const Fleet *fleet, json_object *campaign);
+void fleet_write(const Fleet *fleet, bool with_faults, Document *document);

@@ -1,16 +1,11 @@
 libvarscope_a_SOURCES += \
 	src/view/comparison_words.c src/view/comparison_words.h \
 	src/view/comparisons.c src/view/comparisons.h \
-	src/view/details.c src/view/details.h \
 	src/view/doctor.c src/view/doctor.h \
 	src/view/export.c src/view/export.h \
 	src/view/fleet.c src/view/fleet.h \
 	src/view/forecast.c src/view/forecast.h \
-	src/view/html.c src/view/html.h \
-	src/view/html_card.c \
-	src/view/markdown.c src/view/markdown.h \
-	src/view/report.h \
-	src/view/report_text.c \
+	src/view/report.c src/view/report.h \
 	src/view/result_facts.c src/view/result_facts.h \
 	src/view/result_words.c src/view/result_words.h \
 	src/view/results_table.c src/view/results_table.h \
@@ -22,5 +17,4 @@ libvarscope_a_SOURCES += \
 	src/view/study.c src/view/study.h \
 	src/view/study_distribution.c \
 	src/view/study_stability.c \
-	src/view/svg.c src/view/svg.h \
 	src/view/training.c src/view/training.h

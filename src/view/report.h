@@ -1,19 +1,32 @@
-/* A campaign's statistics and verdicts, as text or JSON. */
+/* The report on a campaign, described once for text, Markdown and HTML. */
 #pragma once
 
+#include "render/document.h"
+#include "results/comparisons.h"
 #include "results/result.h"
 
-#include <json.h>
-
 typedef enum {
-    REPORT_BRIEF,   /* the table, and what needs attention */
-    REPORT_USUAL,   /* before that, a plot and figures for each benchmark if there are few */
-    REPORT_DETAILED /* those for every benchmark, and the machine */
-} ReportDepth;
+    REPORT_BRIEF,    /* the table, and what needs attention */
+    REPORT_USUAL,    /* before that, plots and figures for each benchmark if there are few */
+    REPORT_DETAILED, /* those for every benchmark, with the counters and the machines */
+    REPORT_COMMENT,  /* brief, under a title: for a pull request */
+    REPORT_PAGE,     /* detailed, with the table first and linked to the rest: for a browser */
+} ReportLayout;
 
-bool report_write_text(Store *store, const Campaign *campaign, const ResultOptions *options,
-                       ReportDepth depth, GString *out, size_t width, Progress *progress, GError **error);
+typedef struct {
+    ReportLayout layout;
+    ResultOptions results;
+    bool with_output; /* what failed runs printed, which may hold secrets */
+    bool whole_names; /* however wide that makes the table */
+} ReportOptions;
 
-/* Appends to `series` an object for each benchmark and metric. */
-bool report_write_json(Store *store, const Campaign *campaign, const ResultOptions *options,
-                       json_object *series, Progress *progress, GError **error);
+/* The comparisons that a report with these options ends with, of which there may be none. */
+Comparisons *report_compare(Store *store, const Campaign *campaign, const ResultOptions *options,
+                            Progress *progress, GError **error);
+
+/* Adds to `document`. `comparisons` may be NULL, and must outlive the document. */
+bool report_write(Store *store, const Campaign *campaign, const ReportOptions *options,
+                  const Comparisons *comparisons, Document *document, Progress *progress, GError **error);
+
+/* That part of it alone. */
+void report_write_comparisons(const Comparisons *comparisons, ReportLayout layout, Document *document);

@@ -118,16 +118,17 @@ Facts *result_facts(const Result *result)
 
 Table *result_metrics_table(const Result *result)
 {
-    const RunTable *runs = result->runs;
-    if (runs->metric_count < 2)
+    g_autoptr(GPtrArray) metrics = run_table_columns(result->runs);
+    if (metrics->len < 2)
         return NULL;
     Table *table = table_new();
     table_column(table, (TableColumn){_("Metric"), .kind = COLUMN_NAME});
     table_column(table, (TableColumn){_("Runs"), .kind = COLUMN_NUMBER});
     table_column(table, (TableColumn){_("Median"), .kind = COLUMN_NUMBER});
     table_column(table, (TableColumn){_("Counted"), .kind = COLUMN_NUMBER});
-    for (const MetricColumn *metric = runs->metrics + 1; metric < runs->metrics + runs->metric_count;
-         metric++) {
+    for (guint i = 1; i < metrics->len; i++) {
+        const MetricColumn *metric = metrics->pdata[i];
+        const RunTable *runs = run_table_holding(result->runs, metric->name);
         table_text(table, STYLE_PLAIN, "%s", metric->name);
         table_count(table, STYLE_PLAIN, metric->present);
         table_number(table, STYLE_PLAIN, median_of(runs, metric), metric->unit);

@@ -66,7 +66,8 @@ Table *results_table_new(const ResultsColumns *columns)
 {
     const int live = columns->live;
     Table *table = table_new();
-    table_column(table, (TableColumn){_("Benchmark"), .kind = COLUMN_NAME});
+    table_column(table,
+                 (TableColumn){_("Benchmark"), COLUMN_NAME, .width = columns->whole_names ? G_MAXINT : 0});
     if (columns->with_systems)
         table_column(table, (TableColumn){_("System"), .kind = COLUMN_NAME});
     table_column(table, (TableColumn){_("Runs"), COLUMN_NUMBER, .width = 5 * live});

@@ -27,9 +27,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ResultRow, result_row_free)
 typedef struct {
     Measure measure;
     bool with_systems, with_failures;
-    bool with_risks; /* only results_visit predicts them */
-    bool with_links; /* from each name to the section of results_anchor */
-    bool live;       /* columns keep their width while rows come and go */
+    bool with_risks;  /* only results_visit predicts them */
+    bool with_links;  /* from each name to the section of results_anchor */
+    bool whole_names; /* a report shortens no name, however wide that makes it */
+    bool live;        /* columns keep their width while rows come and go */
 } ResultsColumns;
 
 /* Those that a campaign's series need, but for `with_links` and `live`. `options` may be NULL. */

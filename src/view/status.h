@@ -1,18 +1,22 @@
 /* Where campaigns stand, without their results. */
 #pragma once
 
+#include "render/document.h"
 #include "store/campaigns.h"
 
-#include <json.h>
+/* A table of `campaigns`, with the machines of those that are live. */
+bool status_write(Store *store, const GPtrArray *campaigns, Document *document, GError **error);
 
-/* `campaigns` holds Campaigns. */
-bool status_write_text(Store *store, const GPtrArray *campaigns, GString *out, size_t width, GError **error);
-
-/* Adds the key "campaigns". */
-bool status_write_json(Store *store, const GPtrArray *campaigns, json_object *root, GError **error);
-
-/* Good runs over all of a campaign's Benchmarks. */
+/* Over all of a campaign's series: the good runs, and the series that need no more. */
 size_t status_count_runs(const GPtrArray *benchmarks);
+size_t status_count_finished(const GPtrArray *benchmarks);
+
+/* NaN for an import, and for a campaign that is not live. */
+double status_elapsed_s(const Campaign *campaign);
+double status_remaining_s(const Campaign *campaign);
+
+/* In local time, as by strftime. The caller frees it. */
+char *status_format_date(gint64 since_1970_us, const char *format);
 
 /* "lab1", "lab1, lab2" or "5 systems". The caller frees it. */
 char *status_name_systems(const GPtrArray *benchmarks);

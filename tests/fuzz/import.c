@@ -2,17 +2,20 @@
  * from. */
 #include "formats/import.h"
 #include "predict/instability/data.h"
+#include "render/render.h"
 #include "tests/fuzz/target.h"
 #include "view/report.h"
 
 static void report(Store *store, StoreId id)
 {
-    const ResultOptions options = {0};
+    const ReportOptions options = {REPORT_USUAL, .with_output = true};
     GError *error = NULL;
     g_autoptr(Campaign) campaign = store_campaign(store, id, &error);
     g_assert_no_error(error);
     g_autoptr(GString) text = g_string_new(NULL);
-    report_write_text(store, campaign, &options, REPORT_USUAL, text, 80, NULL, &error);
+    g_autoptr(Document) document = document_new();
+    report_write(store, campaign, &options, NULL, document, NULL, &error);
+    render_text(document, 80, text);
     g_assert_no_error(error);
     g_assert_true(g_utf8_validate(text->str, -1, NULL) && !strchr(text->str, '\033'));
 }

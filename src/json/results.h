@@ -1,0 +1,13 @@
+/* Results and status as JSON. doc/reference/json.md describes the keys. */
+#pragma once
+
+#include "results/result.h"
+
+#include <json.h>
+
+/* Appends to `series` an object for each benchmark and metric. */
+bool report_write_json(Store *store, const Campaign *campaign, const ResultOptions *options,
+                       json_object *series, Progress *progress, GError **error);
+
+/* Appends one object to `campaigns`. */
+bool status_write_json(Store *store, const Campaign *campaign, json_object *campaigns, GError **error);
