@@ -33,11 +33,9 @@ libui_a_SOURCES += \
 	ui/screens/models_setup.c \
 	ui/screens/models_task.c \
 	ui/screens/predict.c \
-	ui/screens/predict_choices.c ui/screens/predict_choices.h \
 	ui/screens/predict_query.c ui/screens/predict_query.h \
 	ui/screens/source.c \
 	ui/screens/source_query.c ui/screens/source_query.h \
-	ui/screens/source_state.c ui/screens/source_state.h \
 	ui/screens/system.c \
 	ui/widgets/dialog.c ui/widgets/dialog.h \
 	ui/widgets/distribution_plot.c ui/widgets/distribution_plot.h \

@@ -101,6 +101,21 @@ bool units_parse_percent(const char *text, double *percent, GError **error)
     return error_set(error, ERROR_INPUT, _("\"%s\" is not a percentage; write it like 3%% or 0.5%%"), text);
 }
 
+bool units_parse_risk(const char *text, double *chance, GError **error)
+{
+    double percent;
+    if (!units_parse_percent(text, &percent, error))
+        return false;
+    if (percent > 100)
+        return error_set(error, ERROR_INPUT, _("a risk is at most 100%%; write one like 50%%"));
+    if (percent > 0 && percent < 1 && !strchr(text, '%'))
+        return error_set(error, ERROR_INPUT,
+                         _("a risk is in percent; write %g%% or %g%%, whichever you mean"), 100 * percent,
+                         percent);
+    *chance = percent / 100;
+    return true;
+}
+
 UnitScale units_scale(double typical_value, const char *unit)
 {
     typedef struct {

@@ -18,6 +18,9 @@ bool units_parse_elapsed(const char *text, double *seconds);
 /* "3%", "3 %" or "3". */
 bool units_parse_percent(const char *text, double *percent, GError **error);
 
+/* A percentage of at most 100, as a chance from 0 to 1. A bare "0.3" could mean either, and is refused. */
+bool units_parse_risk(const char *text, double *chance, GError **error);
+
 /* Seconds in one "ms", "µs", "min" and so on, in any letter case; 0 for anything else. */
 double units_seconds_in(const char *unit);
 

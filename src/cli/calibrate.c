@@ -3,9 +3,9 @@
 #include "cli/commands.h"
 #include "cli/learning.h"
 #include "cli/watch.h"
-#include "render/text_table.h"
 #include "ui/core/dashboard.h"
 #include "view/training.h"
+#include "json/predictions.h"
 
 typedef GPtrArray *(*Judge)(Store *store, StoreId campaign, guint64 seed, Progress *progress, GError **error);
 
@@ -27,6 +27,7 @@ static void do_judge(void *data, Progress *progress)
 static void print_way_to_share(const Invocation *call, const char *campaign)
 {
     g_autofree char *export = cli_command_line(call, "export", campaign);
+    cli_print("\n");
     cli_print(_("To let others predict for this system, send them the file that this writes:\n"
                 "  %s --output calibration.csv\n"),
               export);
@@ -43,8 +44,7 @@ static bool judge(Invocation *call, Judge how, StoreId campaign, GError **error)
     if (call->json) {
         cli_print_json(calibrations_to_json(calibrations));
     } else {
-        g_autofree char *text = calibrations_to_text(calibrations, cli_width());
-        cli_print("%s\n", text);
+        learning_print(calibrations_document(calibrations));
         print_way_to_share(call, calibration->campaign);
     }
     return true;
@@ -81,9 +81,9 @@ static bool conclude(Invocation *call, const Campaign *campaign, GError **error)
     g_autofree char *outcome = calibrating_outcome(call->store, campaign->id);
     if (!outcome)
         return judge(call, calibrating_finish, campaign->id, error);
-    g_autoptr(GString) text = g_string_new(NULL);
-    text_paragraph_write(text, "", outcome, cli_width());
-    cli_print("%s\n", text->str);
+    Document *document = document_new();
+    document_paragraph(document, STYLE_PLAIN, outcome);
+    learning_print(document);
     print_way_to_share(call, campaign->name);
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/runs_file.h"
+#include "render/render.h"
 #include "store/campaigns.h"
 
 bool learning_parse_count(const char *flag, const char *text, size_t least, size_t most, size_t *count,
@@ -35,12 +36,18 @@ const char *learning_system(const char *name)
     return without("system:", name);
 }
 
+void learning_print(Document *document)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    render_text(document, cli_width(), text);
+    cli_print("%s", text->str);
+    document_free(document);
+}
+
 void learning_warn(const GPtrArray *notices)
 {
-    for (size_t i = 0; i < notices->len; i++) {
-        g_autofree char *line = text_safe(notices->pdata[i]);
-        cli_warn("%s", line);
-    }
+    for (size_t i = 0; i < notices->len; i++)
+        cli_warn("%s", (const char *)notices->pdata[i]);
 }
 
 void learning_report_wait(const char *campaign, G_GNUC_UNUSED void *data)

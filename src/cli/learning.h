@@ -3,6 +3,7 @@
 
 #include "cli/cli.h"
 #include "predict/distribution/dataset.h"
+#include "render/document.h"
 
 enum { LEARNING_MAX_RUNS = 1000000000, LEARNING_MAX_THREADS = 256 };
 
@@ -29,3 +30,6 @@ void learning_report_wait(const char *campaign, void *data);
 
 /* For a command that takes only a campaign where "train" also takes a file. `name` may be NULL. */
 bool learning_check_not_a_file(Invocation *call, const char *name, GError **error);
+
+/* Prints and frees it. */
+void learning_print(Document *document);

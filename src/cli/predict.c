@@ -1,39 +1,73 @@
 #include "cli/commands.h"
 #include "cli/learning.h"
-#include "predict/distribution/model.h"
-#include "view/forecast.h"
+#include "cli/show.h"
+#include "view/prediction.h"
+#include "json/predictions.h"
 
 #include <stdio.h>
 
 typedef struct {
-    Store *store;
-    ForecastRequest request;
-    Forecast *forecast;
+    Predictor *predictor;
+    const Campaign *campaign;
+    GPtrArray *predictions;
     GError **error;
-} Forecasting;
+} PredictWork;
 
-static void do_forecast(void *data, Progress *progress)
+static void predict_campaign(void *data, Progress *progress)
 {
-    Forecasting *work = data;
-    work->forecast = forecast_make(work->store, &work->request, progress, work->error);
+    PredictWork *work = data;
+    work->predictions = predictor_predict(work->predictor, work->campaign, progress, work->error);
 }
 
-static bool print_forecast(Invocation *call, const ForecastRequest *request, GError **error)
+static void print_json_item(json_object *item, bool first)
 {
-    Forecasting work = {.store = cli_store(call, error), .request = *request, .error = error};
-    if (work.store && learning_check_not_a_file(call, request->campaign, error))
-        cli_with_progress(_("Predicting"), do_forecast, &work);
-    g_autoptr(Forecast) forecast = work.forecast;
-    if (!forecast)
+    g_auto(GStrv) lines =
+        g_strsplit(json_object_to_json_string_ext(item, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
+                                                            JSON_C_TO_STRING_NOSLASHESCAPE),
+                   "\n", -1);
+    fputs(first ? "{\n  \"predictions\": [" : ",", stdout);
+    for (char **line = lines; *line; line++)
+        printf("\n    %s", *line);
+    json_object_put(item);
+}
+
+/* One campaign at a time, so that memory does not grow with the store. */
+static bool print_predictions(Invocation *call, const PredictionRequest *request, GError **error)
+{
+    if (!cli_store(call, error) || !learning_check_not_a_file(call, request->campaign, error))
+        return false;
+    g_autoptr(Predictor) predictor = predictor_new(call->store, request, error);
+    g_autoptr(GPtrArray) campaigns = predictor ? show_select_campaigns(call, error) : NULL;
+    if (!campaigns)
+        return false;
+    PredictionNotes notes = {0};
+    for (guint i = 0; i < campaigns->len; i++) {
+        const bool first = predictor->count == 0;
+        PredictWork work = {predictor, campaigns->pdata[i], NULL, error};
+        cli_with_progress(_("Predicting"), predict_campaign, &work);
+        g_autoptr(GPtrArray) predictions = work.predictions;
+        if (!predictions)
+            return false;
+        for (guint j = 0; call->json && j < predictions->len; j++)
+            print_json_item(prediction_to_json(predictions->pdata[j], work.campaign->name), first && j == 0);
+        if (!call->json && predictions->len > 0) {
+            Document *tables = document_new();
+            predictions_add_tables(tables, work.campaign, predictions, &notes);
+            learning_print(tables);
+            cli_print("\n");
+        }
+    }
+    if (!predictor_check_any(predictor, error))
         return false;
     if (call->json) {
-        cli_print_json(forecast_to_json(forecast));
+        puts("\n  ]\n}");
     } else {
-        g_autofree char *text = forecast_to_text(forecast, cli_width());
-        cli_print("%s", text);
+        Document *legend = document_new();
+        predictions_add_notes(legend, &notes);
+        learning_print(legend);
     }
     fflush(stdout);
-    learning_warn(forecast->notices);
+    learning_warn(predictor->notices);
     return true;
 }
 
@@ -53,12 +87,12 @@ static ExitStatus run_predict(Invocation *call, GError **error)
         return EXIT_USAGE;
 
     g_autoptr(Model) model = model_path ? model_load(model_path, model_path, error) : NULL;
-    ForecastRequest request = {.campaign = call->arguments[0],
-                               .from = learning_system(from),
-                               .to = learning_system(to),
-                               .model = model,
-                               .runs = ALL_RUNS,
-                               .seed = call->seed};
+    PredictionRequest request = {.campaign = call->arguments[0],
+                                 .from = learning_system(from),
+                                 .to = learning_system(to),
+                                 .model = model,
+                                 .runs = ALL_RUNS,
+                                 .seed = call->seed};
     if ((model_path && !model) || !learning_parse_runs(runs, &request.runs, error))
         return EXIT_USAGE;
     if (method) {
@@ -67,7 +101,7 @@ static ExitStatus run_predict(Invocation *call, GError **error)
         if (!request.method)
             return EXIT_USAGE;
     }
-    return print_forecast(call, &request, error) ? EXIT_DONE : EXIT_FAILED;
+    return print_predictions(call, &request, error) ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command command_predict = {

@@ -1,6 +1,9 @@
 #include "view/scan.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "cli/commands.h"
+#include "cli/learning.h"
+#include "json/predictions.h"
 
 #include <stdio.h>
 
@@ -69,7 +72,7 @@ static bool parse_format(const Invocation *call, const char *text, ScanFormat *f
 static bool parse_max_risk(const char *text, double *chance, GError **error)
 {
     *chance = NAN;
-    if (!text || risk_parse_limit(text, chance, error))
+    if (!text || units_parse_risk(text, chance, error))
         return true;
     g_prefix_error(error, "--max-risk: ");
     return false;
@@ -101,29 +104,26 @@ static bool parse_flags(Invocation *call, ScanFlags *flags, ScanOptions *options
 
 static void print_ranking(const RiskRanking *ranking, const ScanFlags *flags, const ScanOptions *options)
 {
-    g_autofree char *text = NULL;
-    if (options->format == FORMAT_JSON)
+    if (options->format == FORMAT_JSON) {
         cli_print_json(scan_to_json(ranking));
-    else if (options->format == FORMAT_EDITOR)
-        text = scan_to_editor_lines(ranking, isnan(options->max_chance) ? -1 : options->max_chance);
-    else if (ranking->count == 0)
+    } else if (options->format == FORMAT_EDITOR) {
+        const size_t count =
+            isnan(options->max_chance) ? ranking->count : risk_count_above(ranking, options->max_chance);
+        g_autofree char *lines = scan_editor_lines(ranking, count);
+        cli_print("%s", lines);
+    } else if (ranking->count == 0) {
         print_nothing_found(ranking->scan, flags->match);
-    else
-        text = scan_to_text(ranking, flags->details, cli_width());
-    if (text)
-        cli_print("%s", text);
-    fflush(stdout); /* warnings come last, where a long table does not push them out of sight */
-    for (char **warning = ranking->scan->warnings; *warning; warning++) {
-        g_autofree char *line = text_safe(*warning);
-        cli_warn("%s", line);
+    } else {
+        learning_print(scan_document(ranking, flags->details));
     }
+    fflush(stdout); /* warnings come last, where a long table does not push them out of sight */
+    for (char **warning = ranking->scan->warnings; *warning; warning++)
+        cli_warn("%s", *warning);
 }
 
 static ExitStatus apply_gate(const RiskRanking *ranking, double max_chance)
 {
-    size_t count = 0;
-    while (count < ranking->count && ranking->risks[count].prediction.chance > max_chance)
-        count++;
+    const size_t count = risk_count_above(ranking, max_chance);
     if (count == 0)
         return EXIT_DONE;
     cli_warn(ngettext("%zu benchmark has a predicted risk above %g%%: %s",

@@ -2,6 +2,7 @@
 #include "cli/learning.h"
 #include "predict/distribution/model.h"
 #include "view/training.h"
+#include "json/predictions.h"
 
 typedef struct {
     const char *path;
@@ -24,12 +25,10 @@ static bool train_and_save(const Invocation *call, Training *work, GError **erro
     g_autoptr(Model) model = work->model;
     if (!model || !model_save(model, work->path, error))
         return false;
-    if (call->json) {
+    if (call->json)
         cli_print_json(training_to_json(model));
-    } else {
-        g_autofree char *text = training_to_text(model, cli_width());
-        cli_print("%s", text);
-    }
+    else
+        learning_print(training_document(model));
     return true;
 }
 

@@ -2,7 +2,8 @@
 #include "cli/learning.h"
 #include "predict/instability/store.h"
 #include "predict/instability/train.h"
-#include "view/stability.h"
+#include "view/training.h"
+#include "json/predictions.h"
 
 typedef struct {
     const char *path;
@@ -116,12 +117,10 @@ static ExitStatus run_train(Invocation *call, GError **error)
     g_autoptr(StabilityModel) model = work.model;
     if (!model || !stability_model_save(model, output, error))
         return EXIT_FAILED;
-    if (call->json) {
+    if (call->json)
         cli_print_json(stability_model_to_json(model));
-    } else {
-        g_autofree char *text = stability_model_to_text(model, cli_width());
-        cli_print("%s", text);
-    }
+    else
+        learning_print(stability_model_document(model));
     return EXIT_DONE;
 }
 

@@ -1,5 +1,6 @@
 libvarscope_a_SOURCES += \
 	src/json/comparisons.c src/json/comparisons.h \
+	src/json/predictions.c src/json/predictions.h \
 	src/json/results.c src/json/results.h \
 	src/json/status.c \
 	src/json/study.c

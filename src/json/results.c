@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "view/result_words.h"
-#include "view/stability.h"
+#include "json/predictions.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/units.h"
 #include "measure/stop_rules.h"
-#include "predict/instability/risk.h"
+#include "results/risk.h"
 
 enum { MORE_RUNS_FACTOR = 3 };
 
@@ -68,8 +68,7 @@ bool stop_predicted_by_source(Schedule *schedule, GError **error)
         return true;
     g_autofree StabilityChance *chances = g_new(StabilityChance, entries->len);
     if (!need_model(schedule, error) ||
-        !risk_of_campaign(schedule->store, schedule->model, schedule->campaign, benchmarks,
-                          schedule->spec->rule, chances, error))
+        !risk_of_series(schedule->store, schedule->model, benchmarks, schedule->spec->rule, chances, error))
         return false;
     for (guint i = 0; i < entries->len; i++)
         if (!act(schedule, entries->pdata[i], &chances[i], error))

@@ -6,15 +6,13 @@ libvarscope_a_SOURCES += \
 	src/predict/distribution/choice.c src/predict/distribution/choice.h \
 	src/predict/distribution/dataset.c src/predict/distribution/dataset.h \
 	src/predict/distribution/distribution.c src/predict/distribution/distribution.h \
-	src/predict/distribution/forecast.c src/predict/distribution/forecast.h \
 	src/predict/distribution/holdout.c src/predict/distribution/holdout.h \
 	src/predict/distribution/maxent.c src/predict/distribution/maxent.h \
 	src/predict/distribution/method.c src/predict/distribution/method.h \
 	src/predict/distribution/model.c src/predict/distribution/model.h \
-	src/predict/distribution/observed.c src/predict/distribution/observed.h \
+	src/predict/distribution/model_runs.c src/predict/distribution/model_runs.h \
 	src/predict/distribution/paper.c \
 	src/predict/distribution/pearson.c src/predict/distribution/pearson.h \
-	src/predict/distribution/prediction.c src/predict/distribution/prediction.h \
 	src/predict/distribution/quantile_augmenter.c src/predict/distribution/quantile_augmenter.h \
 	src/predict/distribution/quantile_errors.c src/predict/distribution/quantile_errors.h \
 	src/predict/distribution/quantile_method.c \
@@ -29,7 +27,6 @@ libvarscope_a_SOURCES += \
 	src/predict/instability/model.c src/predict/instability/model.h \
 	src/predict/instability/names.c src/predict/instability/names.h \
 	src/predict/instability/peers.c src/predict/instability/peers.h \
-	src/predict/instability/risk.c src/predict/instability/risk.h \
 	src/predict/instability/source.c src/predict/instability/source.h \
 	src/predict/instability/store.c src/predict/instability/store.h \
 	src/predict/instability/thresholds.c src/predict/instability/thresholds.h \

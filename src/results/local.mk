@@ -6,7 +6,9 @@ libvarscope_a_SOURCES += \
 	src/results/fleet.c src/results/fleet.h \
 	src/results/gates.c src/results/gates.h \
 	src/results/pairs.c src/results/pairs.h \
+	src/results/prediction.c src/results/prediction.h \
 	src/results/result.c src/results/result.h \
+	src/results/risk.c src/results/risk.h \
 	src/results/selection.c src/results/selection.h \
 	src/results/summary.c src/results/summary.h \
 	src/results/verdict.c src/results/verdict.h

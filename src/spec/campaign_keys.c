@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "base/yaml_values.h"
-#include "predict/instability/risk.h"
+#include "predict/instability/thresholds.h"
 #include "spec/events.h"
 #include "spec/spec_loader.h"
 
@@ -182,7 +182,7 @@ static const YamlNode *write_predicted_unstable(YamlTree *tree, const void *fiel
 static bool read_max_risk(Draft *draft, const YamlNode *value, GError **error)
 {
     return value_is_text(value, error) &&
-           (risk_parse_limit(value->text, &draft->campaign->max_risk, error) || yaml_locate(value, error));
+           (units_parse_risk(value->text, &draft->campaign->max_risk, error) || yaml_locate(value, error));
 }
 
 static const YamlNode *write_max_risk(YamlTree *tree, const void *field)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "store/schema.h"
+#include "store/search.h"
 #include "store/sql.h"
 
 const char *const series_kind_names[] = {"command", "go", "imported", NULL};
@@ -131,23 +132,51 @@ static void read_parameter(SqlRow *row, void *data)
     }
 }
 
+#define SELECT_SERIES                                                                                        \
+    "SELECT id, campaign, name, system, command, min_runs, max_runs, stop_reason, failure,"                  \
+    " good_so_far, failed_so_far, entry, ifnull(base_name, name), kind, program"                             \
+    " FROM benchmarks LEFT JOIN runs ON benchmark = id"                                                      \
+    " AND sequence = (SELECT max(sequence) FROM runs WHERE benchmark = id)"
+
 GPtrArray *store_series(Store *store, StoreId campaign, GError **error)
 {
     const SqlValue *key = SQL_VALUES(sql_integer(campaign));
-    g_autoptr(GPtrArray) series =
-        sql_collect(store,
-                    "SELECT id, campaign, name, system, command, min_runs, max_runs, stop_reason, failure,"
-                    " good_so_far, failed_so_far, entry, ifnull(base_name, name), kind, program"
-                    " FROM benchmarks LEFT JOIN runs ON benchmark = id"
-                    " AND sequence = (SELECT max(sequence) FROM runs WHERE benchmark = id)"
-                    " WHERE campaign = ? ORDER BY id",
-                    key, read_benchmark, (GDestroyNotify)series_free, error);
+    g_autoptr(GPtrArray) series = sql_collect(store, SELECT_SERIES " WHERE campaign = ? ORDER BY id", key,
+                                              read_benchmark, (GDestroyNotify)series_free, error);
     if (!series ||
         !sql_each(
             store,
             "SELECT benchmark, name, value FROM parameters WHERE campaign = ? ORDER BY benchmark, position",
             key, read_parameter, &(ParameterReader){series, 0}, error))
         return NULL;
+    return g_steal_pointer(&series);
+}
+
+GPtrArray *store_newest_series(Store *store, const NewestQuery *query, GError **error)
+{
+    /* No byte of UTF-8 is as high as 0xff. The query leaps from each name in the index to the next. */
+    const char *first = query->name ? query->name : "";
+    g_autofree char *last = g_strconcat(first, query->is_prefix || !query->name ? "\xff" : "", NULL);
+    g_autoptr(GPtrArray) series = sql_collect(
+        store,
+        "WITH RECURSIVE names (found) AS (SELECT min(name) FROM benchmarks WHERE system = ?1 AND name >= ?2"
+        " UNION ALL SELECT (SELECT min(name) FROM benchmarks WHERE system = ?1 AND name > found) FROM names"
+        " WHERE found < ?3) " SELECT_SERIES " WHERE id IN (SELECT (SELECT id FROM benchmarks"
+        " WHERE system = ?1 AND name = found AND NOT (?5 AND stop_reason IS 'failed')"
+        " AND (SELECT good_so_far FROM runs WHERE benchmark = id ORDER BY sequence DESC LIMIT 1) >= ?4"
+        " ORDER BY campaign DESC LIMIT 1) FROM names WHERE found <= ?3) ORDER BY name",
+        SQL_VALUES(sql_text(query->system), sql_text(first), sql_text(last),
+                   sql_integer(query->least_good_runs), sql_integer(query->without_failed)),
+        read_benchmark, (GDestroyNotify)series_free, error);
+    for (guint i = 0; series && i < series->len; i++) {
+        const Series *each = series->pdata[i];
+        if (!sql_each(store,
+                      "SELECT benchmark, name, value FROM parameters WHERE campaign = ? AND benchmark = ?"
+                      " ORDER BY position",
+                      SQL_VALUES(sql_integer(each->campaign), sql_integer(each->id)), read_parameter,
+                      &(ParameterReader){series, i}, error))
+            return NULL;
+    }
     return g_steal_pointer(&series);
 }
 

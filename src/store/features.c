@@ -16,7 +16,7 @@ bool store_add_source(Store *store, StoreId campaign, const StoredSource *source
                    error);
 }
 
-static void read_source(SqlRow *row, void *sources)
+static void read_source(SqlRow *row, void *found)
 {
     StoredSource *source = g_new(StoredSource, 1);
     const void *data = sqlite3_column_blob(row, 4);
@@ -28,7 +28,7 @@ static void read_source(SqlRow *row, void *sources)
                              .feature_count = reader.left / sizeof(double)};
     source->features = g_new(double, source->feature_count);
     bytes_get_doubles(&reader, source->features, source->feature_count);
-    g_ptr_array_add(sources, source);
+    *(StoredSource **)found = source;
 }
 
 void stored_source_free(StoredSource *source)
@@ -41,10 +41,29 @@ void stored_source_free(StoredSource *source)
     g_free(source);
 }
 
-GPtrArray *store_sources(Store *store, StoreId campaign, GError **error)
+bool store_find_source(Store *store, StoreId campaign, const char *package, const char *function,
+                       StoredSource **source, GError **error)
 {
+    *source = NULL;
+    return sql_each(store,
+                    "SELECT project, package, function, file, features FROM sources"
+                    " WHERE campaign = ? AND package = ? AND function = ?",
+                    SQL_VALUES(sql_integer(campaign), sql_text(package), sql_text(function)), read_source,
+                    source, error);
+}
+
+static void read_package(SqlRow *row, void *packages)
+{
+    g_ptr_array_add(packages, sql_column_text(row, 0));
+}
+
+GPtrArray *store_source_packages(Store *store, const char *project, GError **error)
+{
+    /* SELECT DISTINCT would read every entry of the index. */
     return sql_collect(
         store,
-        "SELECT project, package, function, file, features FROM sources WHERE campaign = ? ORDER BY rowid",
-        SQL_VALUES(sql_integer(campaign)), read_source, (GDestroyNotify)stored_source_free, error);
+        "WITH RECURSIVE packages (found) AS (SELECT min(package) FROM sources WHERE project = ?1"
+        " UNION ALL SELECT (SELECT min(package) FROM sources WHERE project = ?1 AND package > found)"
+        " FROM packages WHERE found NOTNULL) SELECT found FROM packages WHERE found NOTNULL",
+        SQL_VALUES(sql_text(project)), read_package, g_free, error);
 }

@@ -80,6 +80,8 @@ static const char *const steps[] = {
     "  name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (campaign, benchmark, position)) WITHOUT ROWID;"
     "CREATE INDEX parameters_by_value ON parameters (name || '=' || value, campaign);"
     "CREATE INDEX benchmarks_by_name ON benchmarks (name, campaign);"
+    "CREATE INDEX benchmarks_by_system_and_name ON benchmarks (system, name, campaign);"
+    "CREATE INDEX sources_by_project ON sources (project, package);"
     "CREATE INDEX benchmarks_by_system ON benchmarks (system, campaign);"
     "CREATE INDEX campaigns_by_given_name ON campaigns (given_name);"
     "CREATE INDEX campaigns_by_state ON campaigns (state);"

@@ -22,3 +22,14 @@ GPtrArray *store_names(Store *store, SeriesField field, size_t limit, GError **e
 
 /* The campaigns (StoreId) that have a system, newest first. */
 GArray *store_campaigns_on_system(Store *store, const char *system, GError **error);
+
+typedef struct {
+    const char *system;
+    const char *name; /* NULL for any */
+    bool is_prefix;   /* of the names that are wanted */
+    size_t least_good_runs;
+    bool without_failed;
+} NewestQuery;
+
+/* For each name, the newest Series that has the runs, in the order of names. It reads the newer ones too. */
+GPtrArray *store_newest_series(Store *store, const NewestQuery *query, GError **error);

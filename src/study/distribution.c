@@ -118,13 +118,13 @@ static char *digest_of(const Dataset *dataset)
     g_checksum_update(sum, (const guchar *)&dataset->use, sizeof dataset->use);
     for (size_t i = 0; i < dataset->count; i++) {
         const Example *example = dataset->examples[i];
-        const Observed *runs = example->runs;
+        const RunTable *runs = example->runs;
         g_checksum_update(sum, (const guchar *)example->name, -1);
         digest_values(sum, example->truth->values, example->truth->count);
-        digest_values(sum, runs->times, runs->count);
-        for (size_t j = 0; j < runs->counter_count; j++) {
-            g_checksum_update(sum, (const guchar *)runs->counters[j].key, -1);
-            digest_values(sum, runs->counters[j].values, runs->count);
+        digest_values(sum, runs_times(runs), runs->count);
+        for (size_t j = 1; j < runs->metric_count; j++) {
+            g_checksum_update(sum, (const guchar *)runs->metrics[j].name, -1);
+            digest_values(sum, runs->metrics[j].values, runs->count);
         }
     }
     return g_strdup(g_checksum_get_string(sum));

@@ -4,7 +4,7 @@ libvarscope_a_SOURCES += \
 	src/view/doctor.c src/view/doctor.h \
 	src/view/export.c src/view/export.h \
 	src/view/fleet.c src/view/fleet.h \
-	src/view/forecast.c src/view/forecast.h \
+	src/view/prediction.c src/view/prediction.h \
 	src/view/report.c src/view/report.h \
 	src/view/result_facts.c src/view/result_facts.h \
 	src/view/result_words.c src/view/result_words.h \
@@ -12,7 +12,6 @@ libvarscope_a_SOURCES += \
 	src/view/scan.c src/view/scan.h \
 	src/view/series_figures.c src/view/series_figures.h \
 	src/view/shape.c src/view/shape.h \
-	src/view/stability.c src/view/stability.h \
 	src/view/status.c src/view/status.h \
 	src/view/study.c src/view/study.h \
 	src/view/study_distribution.c \

@@ -1,25 +1,29 @@
-/* A scan of Go source, ranked by risk: as a table, as lines for an editor, and as JSON. The caller frees each
- * result; text is safe for a terminal. */
+/* A scan of Go source, ranked by risk, for `scan` and for screen 5. */
 #pragma once
 
-#include "predict/instability/risk.h"
+#include "render/document.h"
+#include "results/risk.h"
 
-#include <json.h>
+/* The riskiest few get their reasons in brief; with `details`, all get them in full. */
+Document *scan_document(const RiskRanking *ranking, bool details);
 
-/* The riskiest few get their reasons; with `all_reasons`, all do. */
-char *scan_to_text(const RiskRanking *ranking, bool all_reasons, size_t width);
+/* FILE:LINE: MESSAGE for each of the first `count` risks, as safe text. Paths start where the scan did. */
+char *scan_editor_lines(const RiskRanking *ranking, size_t count);
 
-/* FILE:LINE: MESSAGE for each benchmark whose chance is above `least_chance`. Paths start where the scan did.
- */
-char *scan_to_editor_lines(const RiskRanking *ranking, double least_chance);
+/* What the dashboard knows beyond the ranking. Functions go by risk_function_name. */
+typedef struct {
+    const RiskRanking *ranking;
+    GHashTable *marked, *started;
+    const Campaign *campaign; /* on show, or NULL */
+    const GPtrArray *series;  /* its own */
+} LiveScan;
 
-json_object *scan_to_json(const RiskRanking *ranking);
+/* Its rows are made as they are read, so `live` must outlive it. */
+Table *scan_live_table(const LiveScan *live);
 
-/* Such as "code_sync is high (12)". */
-char *scan_reason_phrase(const RiskReason *reason);
+/* The result of risk_reasons, and the most similar measured benchmark. */
+void scan_add_reasons(Document *document, const RiskRanking *ranking, const Risk *risk,
+                      const RiskReason *reasons, size_t count, bool in_full);
 
-/* Its nearest peer, which it must have, without the package if that is its own. */
-const char *scan_peer_name(const Risk *risk);
-
-/* Such as "✓ stable, 1.2%"; "" if it has not been measured. */
-char *scan_measured_phrase(const RiskMeasured *measured);
+/* All that is known of one risk, with the scan's warnings. */
+Document *scan_risk_details(const RiskRanking *ranking, const Risk *risk);

@@ -1,164 +1,137 @@
 #include "view/training.h"
 
 #include "base/error.h"
-#include "base/json.h"
 #include "base/text.h"
-#include "predict/distribution/method.h"
-#include "render/text_table.h"
 
-/* Writes `sentences`, and frees them. */
-static void write_paragraph(GString *out, char *sentences, size_t width)
+Document *training_document(const Model *model)
 {
-    text_paragraph_write(out, "", sentences, width);
-    g_free(sentences);
-}
-
-char *training_to_text(const Model *model, size_t width)
-{
-    GString *out = g_string_new(NULL);
+    Document *document = document_new();
     const char *method = model->method->name;
     const size_t count = model->benchmark_count;
     if (model->to)
-        write_paragraph(out,
-                        g_strdup_printf(_("Trained %s on %zu benchmarks, to predict for %s from runs on %s."),
-                                        method, count, model->to, model->from),
-                        width);
+        document_print(document, STYLE_PLAIN,
+                       _("Trained %s on %zu benchmarks, to predict for %s from runs on %s."), method, count,
+                       model->to, model->from);
     else if (model->from)
-        write_paragraph(
-            out, g_strdup_printf(_("Trained %s on %zu benchmarks from %s."), method, count, model->from),
-            width);
+        document_print(document, STYLE_PLAIN, _("Trained %s on %zu benchmarks from %s."), method, count,
+                       model->from);
     else
-        write_paragraph(
-            out, g_strdup_printf(_("Trained %s on %zu benchmarks from several systems."), method, count),
-            width);
-    write_paragraph(
-        out,
-        g_strdup_printf(_("The model is in %s: give that to \"varscope predict --model\". \"varscope "
-                          "study distribution\" scores the method beside others."),
-                        model->name),
-        width);
-    return g_string_free(out, FALSE);
+        document_print(document, STYLE_PLAIN, _("Trained %s on %zu benchmarks from several systems."), method,
+                       count);
+    document_print(document, STYLE_PLAIN,
+                   _("The model is in %s: give that to \"varscope predict --model\". \"varscope "
+                     "study distribution\" scores the method beside others."),
+                   model->name);
+    return document;
 }
 
-json_object *training_to_json(const Model *model)
+static void add_score(Table *table, const char *label, CalibrationScore score)
 {
-    json_object *root = json_object_new_object();
-    json_set_text(root, "model", model->name);
-    json_set_text(root, "method", model->method->name);
-    json_set_text(root, "from_system", model->from);
-    json_set_text(root, "system", model->to ? model->to : model->from);
-    json_set_count(root, "benchmarks", model->benchmark_count);
-    return root;
+    table_text(table, STYLE_PLAIN, "%s", label);
+    table_fixed(table, STYLE_PLAIN, score.ks, 3);
+    table_fixed(table, STYLE_PLAIN, score.ks_seconds, 3);
 }
 
-static void add_score(TextTable *table, const char *label, CalibrationScore score)
+static void add_calibration(Document *document, const Calibration *calibration)
 {
-    text_table_add(table, "%s", label);
-    text_table_add(table, "%.3f", score.ks);
-    text_table_add(table, "%.3f", score.ks_seconds);
+    Table *table = table_new();
+    table_column(table, (TableColumn){_("Model"), .kind = COLUMN_NAME});
+    table_column(table, (TableColumn){_("KS"), .kind = COLUMN_NUMBER});
+    table_column(table, (TableColumn){_("In seconds"), .kind = COLUMN_NUMBER});
+    if (!calibration->to) {
+        document_print(document, STYLE_PLAIN,
+                       _("Calibration of %s: %zu benchmarks of about %zu runs. The error of a "
+                         "prediction from %zu runs in a row, from 0 (none) to 1:"),
+                       calibration->system, calibration->benchmark_count, calibration->typical_runs,
+                       calibration->from_runs);
+        add_score(table, _("this system's, on held-out benchmarks"), calibration->calibrated);
+        add_score(table, _("the default"), calibration->by_default);
+        add_score(table, _(method_normal.summary), calibration->normal_fit);
+        document_table(document, table);
+        document_paragraph(document, STYLE_PLAIN, calibration_decision(calibration));
+        return;
+    }
+    document_print(document, STYLE_PLAIN,
+                   _("From %s to %s: %zu benchmarks. The error of a prediction for the "
+                     "second system from all the runs on the first:"),
+                   calibration->system, calibration->to, calibration->benchmark_count);
+    add_score(table, _("this pair's, on held-out benchmarks"), calibration->calibrated);
+    add_score(table, _(method_source.summary), calibration->unchanged);
+    add_score(table, _(method_typical.summary), calibration->typical);
+    document_table(document, table);
+    g_autofree char *quoted = text_quote_word(calibration->to);
+    document_print(document, STYLE_PLAIN,
+                   _("\"varscope predict --to %s\" and screen 4 use this pair's model."), quoted);
 }
 
-static TextTable *new_score_table(void)
+Document *calibrations_document(const GPtrArray *calibrations)
 {
-    return text_table_new((const TextColumn[]){{_("MODEL"), COLUMN_NAME},
-                                               {"KS", COLUMN_NUMBER},
-                                               {_("IN SECONDS"), COLUMN_NUMBER},
-                                               {NULL, COLUMN_TEXT}});
-}
-
-static void write_calibration(const Calibration *calibration, GString *out, size_t width)
-{
-    write_paragraph(out,
-                    g_strdup_printf(_("Calibration of %s: %zu benchmarks of about %zu runs. The error of a "
-                                      "prediction from %zu runs in a row, from 0 (none) to 1:"),
-                                    calibration->system, calibration->benchmark_count,
-                                    calibration->typical_runs, calibration->from_runs),
-                    width);
-    g_autoptr(TextTable) table = new_score_table();
-    add_score(table, _("this system's, on held-out benchmarks"), calibration->calibrated);
-    add_score(table, _("the default"), calibration->by_default);
-    add_score(table, _(method_normal.summary), calibration->normal_fit);
-    g_string_append_c(out, '\n');
-    text_table_write(table, out, width);
-    g_string_append_c(out, '\n');
-
-    text_paragraph_write(out, "", calibration_decision(calibration), width);
-}
-
-static void write_pair(const Calibration *pair, GString *out, size_t width)
-{
-    write_paragraph(out,
-                    g_strdup_printf(_("From %s to %s: %zu benchmarks. The error of a prediction for the "
-                                      "second system from all the runs on the first:"),
-                                    pair->system, pair->to, pair->benchmark_count),
-                    width);
-    g_autoptr(TextTable) table = new_score_table();
-    add_score(table, _("this pair's, on held-out benchmarks"), pair->calibrated);
-    add_score(table, _(method_source.summary), pair->unchanged);
-    add_score(table, _(method_typical.summary), pair->typical);
-    g_string_append_c(out, '\n');
-    text_table_write(table, out, width);
-    g_string_append_c(out, '\n');
-    g_autofree char *quoted = text_quote_word(pair->to);
-    write_paragraph(
-        out, g_strdup_printf(_("\"varscope predict --to %s\" and screen 4 use this pair's model."), quoted),
-        width);
-}
-
-char *calibrations_to_text(const GPtrArray *calibrations, size_t width)
-{
-    GString *out = g_string_new(NULL);
+    Document *document = document_new();
     for (guint i = 0; i < calibrations->len; i++) {
-        const Calibration *calibration = calibrations->pdata[i];
-        g_string_append(out, i ? "\n" : "");
-        (calibration->to ? write_pair : write_calibration)(calibration, out, width);
+        document_gap(document);
+        add_calibration(document, calibrations->pdata[i]);
     }
-    return g_string_free(out, FALSE);
+    return document;
 }
 
-static void set_score(json_object *root, const char *key, CalibrationScore score)
+static Table *held_out_table(const StabilityModel *model)
 {
-    json_object *object = json_set_object(root, key);
-    json_set_number(object, "ks", score.ks);
-    json_set_number(object, "ks_seconds", score.ks_seconds);
+    Table *table = table_new();
+    const char *const titles[] = {_("Knows"), _("Threshold"), "AUC", "MCC", "ECE", "Brier", _("Base rate's")};
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+        table_column(table, (TableColumn){titles[i], .kind = i == 0 ? COLUMN_TEXT : COLUMN_NUMBER});
+    for (StabilityLevel level = 0; level < LEVEL_COUNT; level++)
+        for (size_t threshold = 0; threshold < THRESHOLD_COUNT && stability_model_has_level(model, level);
+             threshold++) {
+            const HeldOutScore *score = &model->scores[level][threshold];
+            const double figures[] = {score->auc, score->mcc, score->ece, score->brier, score->base_brier};
+            table_text(table, STYLE_PLAIN, "%s", threshold ? "" : stability_level_label(level));
+            table_text(table, STYLE_PLAIN, "%g%%", threshold_percents[threshold]);
+            for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+                table_fixed(table, STYLE_PLAIN, figures[i], 3);
+        }
+    return table;
 }
 
-static json_object *calibration_to_json(const Calibration *calibration)
+Document *stability_model_document(const StabilityModel *model)
 {
-    json_object *root = json_object_new_object();
-    json_set_text(root, "campaign", calibration->campaign);
-    json_set_text(root, "system", calibration->system);
-    json_set_text(root, "method", calibration->method->name);
-    json_set_count(root, "benchmarks", calibration->benchmark_count);
-    json_set_count(root, "runs", calibration->typical_runs);
-    json_set_count(root, "from_runs", calibration->from_runs);
-    set_score(root, "calibrated", calibration->calibrated);
-    set_score(root, "default", calibration->by_default);
-    set_score(root, "normal", calibration->normal_fit);
-    json_object_object_add(root, "adopted", json_object_new_boolean(calibration->adopted));
-    return root;
-}
+    Document *document = document_new();
+    document_print(
+        document, STYLE_PLAIN,
+        ngettext("Trained on %zu benchmarks of %zu project, to predict %s after %zu iterations. The scores "
+                 "are from random folds, and say nothing of other projects:",
+                 "Trained on %zu benchmarks of %zu projects, to predict %s after %zu iterations. The scores "
+                 "are from projects that were held out:",
+                 model->project_count),
+        model->benchmark_count, model->project_count, measure_names[model->measure], model->iterations);
+    document_table(document, held_out_table(model));
 
-static void set_pair(json_object *object, const Calibration *pair)
-{
-    json_set_text(object, "from_system", pair->system);
-    json_set_text(object, "system", pair->to);
-    json_set_count(object, "benchmarks", pair->benchmark_count);
-    set_score(object, "calibrated", pair->calibrated);
-    set_score(object, "source", pair->unchanged);
-    set_score(object, "typical", pair->typical);
-}
-
-json_object *calibrations_to_json(const GPtrArray *calibrations)
-{
-    json_object *root = calibration_to_json(calibrations->pdata[0]);
-    json_object *others = json_set_array(root, "other_systems"), *pairs = json_set_array(root, "pairs");
-    for (guint i = 1; i < calibrations->len; i++) {
-        const Calibration *calibration = calibrations->pdata[i];
-        if (calibration->to)
-            set_pair(json_append_object(pairs), calibration);
-        else
-            json_object_array_add(others, calibration_to_json(calibration));
+    const ChosenClassifier *chosen = model->chosen;
+    if (chosen && isnan(chosen->auc))
+        document_print(
+            document, STYLE_PLAIN,
+            _("A scan takes its risks from %s instead, which had too little data for a held-out score."),
+            chosen->classifier->name);
+    else if (chosen)
+        document_print(document, STYLE_PLAIN,
+                       _("A scan takes its risks from %s instead. On held-out "
+                         "projects at %g%%, its AUC is %.3f and its MCC %.3f."),
+                       chosen->classifier->name, chosen->scored_percent, chosen->auc, chosen->mcc);
+    if (!model->early)
+        document_paragraph(document, STYLE_PLAIN,
+                           _("It cannot predict from first runs: that needs more than five iterations and, "
+                             "for a CSV file, --runs."));
+    if (model->source) {
+        document_print(document, STYLE_PLAIN,
+                       _("The model is in %s: give that to \"varscope scan --model\"."), model->name);
+        return document;
     }
-    return root;
+    document_print(document, STYLE_PLAIN,
+                   _("The model is in %s. It learned from no source features, so it is "
+                     "of no use to \"varscope scan\"."),
+                   model->name);
+    document_paragraph(document, STYLE_PLAIN,
+                       _("For campaigns and reports to use such a model, run \"varscope study "
+                         "stability --split random --models first_runs --make-default first_runs\"."));
+    return document;
 }

@@ -16,7 +16,7 @@ static double prediction_ms(const void *state, const Dataset *dataset, size_t co
     Random random = random_stream(1, count);
     const gint64 start = g_get_monotonic_time();
     for (size_t i = 0; i < dataset->count; i++) {
-        g_autoptr(Observed) runs = observed_draw(dataset->examples[i]->runs, count, DRAW_IN_A_ROW, &random);
+        g_autoptr(RunTable) runs = runs_draw(dataset->examples[i]->runs, count, DRAW_IN_A_ROW, &random);
         MethodOutput estimate;
         method_estimate(&method_quantiles, state, runs, &estimate);
     }

@@ -1,8 +1,8 @@
 /* Both kinds of model file. The digest is made right first, so that the bodies are read. */
 #include "predict/instability/model.h"
 #include "predict/distribution/model.h"
-#include "predict/distribution/prediction.h"
 #include "predict/envelope.h"
+#include "results/prediction.h"
 #include "tests/fuzz/target.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "predict/distribution/holdout.h"
 #include "predict/distribution/method.h"
 #include "predict/distribution/model.h"
-#include "predict/distribution/prediction.h"
+#include "results/prediction.h"
 
 enum { BENCHMARKS = 8, RUNS = 24, DIGEST_SIZE = 16 };
 
@@ -38,9 +38,8 @@ static Dataset *make_dataset(Use use, size_t benchmarks, size_t runs)
 
 static Prediction *predict_from(Model *model, const double *times, size_t count)
 {
-    MetricColumn series = {.name = METRIC_TIME, .unit = "s", .values = (double *)times};
-    return prediction_new(model, NULL, &(RunTable){.count = count, .metric_count = 1, .metrics = &series},
-                          ALL_RUNS, NULL);
+    g_autoptr(RunTable) runs = run_table_of_times(times, count);
+    return prediction_new(model, NULL, runs, ALL_RUNS, NULL);
 }
 
 static void test_counters_match_across_spellings(void)
@@ -54,27 +53,27 @@ static void test_counters_match_across_spellings(void)
         {"never", "", .values = (double[]){NAN, 1, NAN}},
     };
     const RunTable table = {.count = 3, .metric_count = G_N_ELEMENTS(series), .metrics = series};
-    g_autoptr(Observed) observed = observed_new(&table, ALL_RUNS);
+    g_autoptr(RunTable) observed = runs_for_model(&table, ALL_RUNS);
     g_assert_cmpuint(observed->count, ==, 2);
-    g_assert_cmpfloat(observed_counter(observed, g_intern_string("cycles"))[1], ==, 7);
-    g_assert_cmpfloat(observed_counter(observed, g_intern_string("task_clock"))[1], ==, 2);
-    g_assert_cmpfloat(observed_counter(observed, g_intern_string("page_faults"))[1], ==, 22);
-    g_assert_null(observed_counter(observed, g_intern_string("never")));
+    g_assert_cmpfloat(runs_counter(observed, "cycles")[1], ==, 7);
+    g_assert_cmpfloat(runs_counter(observed, "task_clock")[1], ==, 2);
+    g_assert_cmpfloat(runs_counter(observed, "page_faults")[1], ==, 22);
+    g_assert_null(runs_counter(observed, "never"));
 }
 
 static void test_draws_are_fair(void)
 {
     double times[] = {0, 1, 2, 3, 4, 5};
-    const Observed all = {.count = G_N_ELEMENTS(times), .times = times};
+    g_autoptr(RunTable) all = run_table_of_times(times, G_N_ELEMENTS(times));
     Random random = random_stream(1, 0);
     double drawn[G_N_ELEMENTS(times)] = {0};
     for (int i = 0; i < 4000; i++) {
-        g_autoptr(Observed) some = observed_draw(&all, 3, DRAW_RANDOM, &random);
-        g_autoptr(Observed) row = observed_draw(&all, 3, DRAW_IN_A_ROW, &random);
-        g_assert_true(some->times[0] < some->times[1] && some->times[1] < some->times[2]);
-        g_assert_cmpfloat(row->times[2] - row->times[0], ==, 2);
+        g_autoptr(RunTable) some = runs_draw(all, 3, DRAW_RANDOM, &random);
+        g_autoptr(RunTable) row = runs_draw(all, 3, DRAW_IN_A_ROW, &random);
+        g_assert_true(runs_times(some)[0] < runs_times(some)[1] && runs_times(some)[1] < runs_times(some)[2]);
+        g_assert_cmpfloat(runs_times(row)[2] - runs_times(row)[0], ==, 2);
         for (size_t j = 0; j < some->count; j++)
-            drawn[(size_t)some->times[j]]++;
+            drawn[(size_t)runs_times(some)[j]]++;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(times); i++)
         g_assert_cmpfloat_with_epsilon(drawn[i], 2000, 130); /* four deviations */
@@ -133,11 +132,11 @@ static void *memorise(G_GNUC_UNUSED const Method *method, const Dataset *dataset
     return dataset_subset(dataset, all);
 }
 
-static void recall(const void *state, const Observed *runs, MethodOutput *estimate)
+static void recall(const void *state, const RunTable *runs, MethodOutput *estimate)
 {
     const Dataset *dataset = state;
     for (size_t i = 0; i < dataset->count; i++)
-        if (dataset->examples[i]->runs->times[0] == runs->times[0])
+        if (runs_times(dataset->examples[i]->runs)[0] == runs_times(runs)[0])
             distribution_from_sample(&estimate->distribution, dataset->examples[i]->truth);
 }
 
@@ -167,9 +166,10 @@ static void test_holdout_hides_what_it_scores(void)
 
 static double spread_from_one_run(const Method *method, const void *state, double faults)
 {
-    ObservedCounter counter = {g_intern_string("page_faults"), &faults};
+    g_autoptr(RunTable) run = run_table_of_times((double[]){1}, 1);
+    *run_table_add_metric(run, "page_faults", "", BETTER_LOWER) = faults;
     MethodOutput estimate;
-    method_estimate(method, state, &(Observed){1, (double[]){1}, 1, &counter}, &estimate);
+    method_estimate(method, state, run, &estimate);
     return distribution_spread_s(&estimate.distribution);
 }
 
@@ -194,8 +194,7 @@ static void assert_sound(const Prediction *prediction)
     g_assert_true(isfinite(prediction->distribution.mean_s));
     g_assert_true(prediction->expected_ks >= 0 && prediction->expected_ks <= 1);
     for (size_t i = 0; i < QUANTILE_COUNT; i++)
-        g_assert_true(isfinite(quantiles[i] + prediction->relative[i]) &&
-                      quantiles[i] >= (i ? quantiles[i - 1] : 0));
+        g_assert_true(isfinite(quantiles[i]) && quantiles[i] >= (i ? quantiles[i - 1] : 0));
     for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
         const Range range = prediction->ranges[i];
         g_assert_true(range.low_s <= prediction->percentiles_s[i] &&

@@ -19,7 +19,8 @@ static Dataset *unseen[2];
 static MethodOutput estimate_from(Use use, const double *times, size_t count)
 {
     MethodOutput estimate;
-    method_estimate(method, states[use], &(Observed){.count = count, .times = (double *)times}, &estimate);
+    g_autoptr(RunTable) runs = run_table_of_times(times, count);
+    method_estimate(method, states[use], runs, &estimate);
     return estimate;
 }
 
@@ -89,7 +90,7 @@ static void test_knows_its_errors(void)
     Random random = random_stream(1, 0);
     double expected = 0;
     for (size_t i = 0; i < dataset->count; i++) {
-        g_autoptr(Observed) runs = observed_draw(dataset->examples[i]->runs, 10, DRAW_RANDOM, &random);
+        g_autoptr(RunTable) runs = runs_draw(dataset->examples[i]->runs, 10, DRAW_RANDOM, &random);
         MethodOutput estimate;
         method_estimate(method, states[USE_FEW_RUNS], runs, &estimate);
         expected += estimate.expected_ks / (double)dataset->count;
@@ -121,12 +122,12 @@ static void test_uses_counters_and_does_without(void)
     const Dataset *dataset = unseen[USE_FEW_RUNS];
     double with = 0, without = 0;
     for (size_t i = 0; i < dataset->count; i++) {
-        Observed first = *dataset->examples[i]->runs;
+        RunTable first = *dataset->examples[i]->runs;
         first.count = 1;
         MethodOutput estimate;
         method_estimate(method, states[USE_FEW_RUNS], &first, &estimate);
         with += distribution_gap(&estimate.distribution, dataset->examples[i]->truth, SCALE_RELATIVE).ks;
-        estimate = estimate_from(USE_FEW_RUNS, first.times, 1);
+        estimate = estimate_from(USE_FEW_RUNS, runs_times(&first), 1);
         without += distribution_gap(&estimate.distribution, dataset->examples[i]->truth, SCALE_RELATIVE).ks;
     }
     g_assert_cmpfloat(with, <, without);

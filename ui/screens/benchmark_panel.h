@@ -8,9 +8,9 @@
 typedef struct {
     App *app;
     const Series *benchmark;
-    const Detail *detail;     /* NULL until it has been worked out */
-    const Forecast *forecast; /* NULL where none is shown */
-    const char *error;        /* why there is no detail */
+    const Detail *detail;             /* NULL until it has been worked out */
+    const PredictionPlots *predicted; /* NULL where none is shown */
+    const char *error;                /* why there is no detail */
     const char
         *twins_metric; /* interned: plots show this for the benchmark on the other systems too; or NULL */
 } BenchmarkPanel;

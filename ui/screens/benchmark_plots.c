@@ -1,29 +1,10 @@
 #include "ui/screens/benchmark_panel.h"
 
 #include "base/error.h"
+#include "render/terminal.h"
 #include "ui/widgets/distribution_plot.h"
 
 #define PEN_POINTS ((Pen){STYLE_MEASURED, STROKE_POINTS})
-
-static char *label_measured(const BenchmarkPanel *portrait)
-{
-    const Forecast *forecast = portrait->forecast;
-    const char *target = forecast ? forecast->prediction->model->to : NULL;
-    const size_t runs = target && forecast->there ? forecast->there->n : portrait->detail->summary->n;
-    if (!target)
-        return g_strdup_printf(ngettext("measured (%zu run)", "measured (%zu runs)", runs), runs);
-    return g_strdup_printf(ngettext("measured on %s (%zu run)", "measured on %s (%zu runs)", runs),
-                           forecast->there ? target : portrait->benchmark->system, runs);
-}
-
-static char *label_predicted(const Prediction *prediction)
-{
-    const size_t from = prediction->from_runs;
-    if (prediction->model->to)
-        return g_strdup_printf(_("predicted for %s"), prediction->model->to);
-    return g_strdup_printf(ngettext("predicted from the first %zu", "predicted from the first %zu", from),
-                           from);
-}
 
 /* As many as there are pens, which differ in their strokes as far as those go. */
 static void add_twins(const BenchmarkPanel *portrait, Overlay *overlay)
@@ -54,14 +35,23 @@ static void draw_overlay(const BenchmarkPanel *portrait, Surface *surface, Rect 
                          bool cumulative)
 {
     const Detail *detail = portrait->detail;
-    const Forecast *forecast = portrait->forecast;
-    g_autofree char *measured = label_measured(portrait);
-    g_autofree char *predicted = forecast ? label_predicted(forecast->prediction) : NULL;
+    const size_t runs = detail->summary->n;
+    g_autofree char *measured =
+        g_strdup_printf(ngettext("measured (%zu run)", "measured (%zu runs)", runs), runs);
+    if (portrait->predicted) {
+        const DistributionPlot own = {.curves[0].shape = detail->shape,
+                                      .count = 1,
+                                      .unit = detail->series->unit,
+                                      .log = portrait->app->log_axis,
+                                      .steady_x = app_steady_axis(portrait->app, "value"),
+                                      .steady_y = app_steady_axis(portrait->app, "density")};
+        g_autoptr(Figure) figure = figure_prediction(portrait->predicted, own, cumulative);
+        figure_draw(figure, surface, legend, area);
+        return;
+    }
     Overlay overlay = {
-        .layers = {{forecast && forecast->there ? forecast->there_shape : detail->shape,
-                    {PEN_MEASURED, measured}},
-                   {forecast ? forecast->shape : NULL, {PEN_PREDICTED, predicted}}},
-        .count = forecast ? 2 : 1,
+        .layers = {{detail->shape, {PEN_MEASURED, measured}}},
+        .count = 1,
         .unit = detail->series->unit,
         .log = portrait->app->log_axis,
         .steady_x = app_steady_axis(portrait->app, "value"),
@@ -73,12 +63,7 @@ static void draw_overlay(const BenchmarkPanel *portrait, Surface *surface, Rect 
         plot_densities(&overlay, surface, legend, area);
         return;
     }
-    const Plot plot = plot_cumulatives(&overlay, surface, legend, area);
-    if (forecast && forecast->tested) {
-        const Gap gap = forecast->gap;
-        g_autofree char *label = g_strdup_printf(_("KS %.2f"), gap.ks);
-        plot_span(&plot, (Point){gap.at, 100 * gap.measured}, 100 * gap.predicted, STYLE_WARNING, label);
-    }
+    plot_cumulatives(&overlay, surface, legend, area);
 }
 
 void benchmark_panel_plot_density(const void *data, Surface *surface, Rect *legend, Rect area)

@@ -79,28 +79,13 @@ static void draw_table(App *app, Abbreviator *names, Surface *surface, Rect area
 
 static void add_prediction(const BenchmarkPanel *portrait, const char *error, Sheet *sheet, bool roomy)
 {
-    const Forecast *forecast = portrait->forecast;
     sheet_gap(sheet);
     if (error)
         sheet_paragraph(sheet, STYLE_FAINT, _("No prediction; see 4."));
-    else if (!forecast && portrait->benchmark->stop == STOP_NONE)
+    else if (!portrait->predicted && portrait->benchmark->stop == STOP_NONE)
         sheet_print(sheet, STYLE_FAINT, _("Predicts after %d runs."), MODEL_USUAL_RUNS);
-    if (!forecast)
-        return;
-    const Prediction *prediction = forecast->prediction;
-    if (roomy) {
-        sheet_paragraph(sheet, STYLE_PREDICTED, _("Prediction"));
-        sheet_fact(sheet, _("median"), STYLE_PLAIN, "%s",
-                   units_format(prediction->percentiles_s[PERCENTILE_50], UNIT_SECONDS).text);
-        sheet_fact(sheet, _("p95"), STYLE_PLAIN, "%s",
-                   units_format(prediction->percentiles_s[PERCENTILE_95], UNIT_SECONDS).text);
-    }
-    const char *label = roomy ? _("KS error") : _("KS");
-    if (forecast->tested)
-        sheet_fact(sheet, label, STYLE_PREDICTED, _("%.2f, expected %.2f"), forecast->gap.ks,
-                   prediction->expected_ks_seconds);
-    else
-        sheet_fact(sheet, label, STYLE_PREDICTED, _("expected %.2f"), prediction->expected_ks_seconds);
+    if (portrait->predicted)
+        prediction_add_brief(sheet, portrait->predicted->prediction, roomy);
 }
 
 static void draw_figures(const BenchmarkPanel *portrait, const char *forecast_error, Surface *surface,
@@ -140,9 +125,9 @@ static void draw_selected(App *app, Abbreviator *names, Surface *surface, Rect a
     Answer forecast = {0};
     bool training;
     if (portrait.benchmark->good_runs >= MODEL_USUAL_RUNS)
-        forecast = forecast_ask(app->queries, app->snapshot, portrait.benchmark,
-                                (ForecastChoice){.runs = MODEL_USUAL_RUNS}, &training);
-    portrait.forecast = forecast.value;
+        forecast = prediction_ask(app->queries, app->snapshot, portrait.benchmark,
+                                  (PredictionChoice){.runs = MODEL_USUAL_RUNS}, &training);
+    portrait.predicted = forecast.value;
 
     const int title_width = MAX(16, area.width - 66);
     g_autofree char *title = abbreviator_fit(names, portrait.benchmark->name, (size_t)title_width);

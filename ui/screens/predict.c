@@ -1,141 +1,274 @@
 /* Screen 4: what would many runs look like, judging by the first few, here or on another system? */
 #include "base/error.h"
+#include "base/text.h"
+#include "measure/calibrate.h"
 #include "ui/core/actions.h"
 #include "ui/dialogs/calibrate.h"
 #include "ui/screens/benchmark_panel.h"
-#include "ui/screens/predict_choices.h"
+#include "ui/screens/predict_query.h"
+#include "ui/widgets/picker.h"
+#include "ui/widgets/widgets.h"
 
-#define PEN_BASELINE ((Pen){STYLE_FAINT, STROKE_DOTTED})
+/* The screen's state. Zeros are the usual choices. */
+typedef struct {
+    size_t method;      /* in `methods` */
+    const char *target; /* interned, or NULL */
+    bool target_is_chosen;
+    int runs_shift[2]; /* from the usual number of runs, by Use */
+} PredictChoices;
 
-static void plot_gaps(const void *data, Surface *surface, Rect *legend, Rect area)
+static const size_t run_counts[] = {1, 2, 3, 5, MODEL_USUAL_RUNS, 20, 50, 100, ALL_RUNS};
+enum { RUN_CHOICES = G_N_ELEMENTS(run_counts), RUN_CHOICES_WIDTH = 34, SYSTEM_WIDEST = 20 };
+
+static const int usual_runs[] = {[USE_FEW_RUNS] = 4, [USE_ACROSS_SYSTEMS] = RUN_CHOICES - 1};
+
+static PredictChoices *choices_of(App *app)
 {
-    const BenchmarkPanel *portrait = data;
-    const Forecast *forecast = portrait->forecast;
-    const size_t count = forecast->trail->len;
-    if (count == 0) {
-        panel_message(surface, area, _("Not tested yet"),
-                      forecast->prediction->model->to
-                          ? _("That needs runs of this benchmark on the other system.")
-                          : _("That needs runs which the prediction has not seen."));
+    return app_state(app);
+}
+
+/* A calibration of several systems was made to predict for the second, so that is what it opens on. */
+static const char *usual_target(const Snapshot *snapshot)
+{
+    bool is_calibration = false;
+    for (guint i = 0; i < snapshot->notices->len; i++)
+        is_calibration |=
+            g_str_equal(((const Notice *)snapshot->notices->pdata[i])->topic, CALIBRATING_TOPIC);
+    for (guint i = 1; is_calibration && i < snapshot->benchmarks->len; i++) {
+        const Series *first = snapshot->benchmarks->pdata[0], *other = snapshot->benchmarks->pdata[i];
+        if (other->good_runs > 0 && !g_str_equal(other->system, first->system))
+            return g_intern_string(other->system);
+    }
+    return NULL;
+}
+
+static const char *target_of(App *app)
+{
+    return choices_of(app)->target_is_chosen ? choices_of(app)->target : usual_target(app->snapshot);
+}
+
+static Use use_of(App *app)
+{
+    const char *target = target_of(app);
+    return target && !g_str_equal(target, app_benchmark(app)->system) ? USE_ACROSS_SYSTEMS : USE_FEW_RUNS;
+}
+
+static int runs_of(App *app)
+{
+    return usual_runs[use_of(app)] + choices_of(app)->runs_shift[use_of(app)];
+}
+
+static PredictionChoice predict_choice(App *app)
+{
+    const PredictChoices *choices = choices_of(app);
+    const Use use = use_of(app);
+    return (PredictionChoice){.method = method_serves(methods[choices->method], use) ? choices->method : 0,
+                              .target = use == USE_ACROSS_SYSTEMS ? target_of(app) : NULL,
+                              .runs = run_counts[runs_of(app)],
+                              .with_trail = true};
+}
+
+static void draw_choice(Surface *surface, Rect *line, Key key, const char *label, const char *value)
+{
+    Rect spot = *line;
+    surface_print(surface, line, STYLE_PLAIN, " %s ", label);
+    surface_write(surface, line, STYLE_STRONG, value);
+    spot.width = line->x - spot.x;
+    surface_hotspot(surface, spot, (Input){.key = key});
+    rect_cut_left(line, 1);
+}
+
+static void predict_draw_choices(App *app, Surface *surface, Rect line)
+{
+    const PredictionChoice choice = predict_choice(app);
+    prediction_ask_systems(app->queries, app->snapshot); /* to have them when the user asks */
+    g_autofree char *system =
+        text_shorten(choice.target ? choice.target : app_benchmark(app)->system, SYSTEM_WIDEST);
+    draw_choice(surface, &line, 'm', _("Method"), methods[choice.method]->name);
+    draw_choice(surface, &line, 't', _("For"), system);
+    surface_print(surface, &line, STYLE_PLAIN, " %s ", _("From runs"));
+    const bool all_fit = line.width >= RUN_CHOICES_WIDTH;
+    for (int i = 0; i < RUN_CHOICES; i++) {
+        g_autofree char *label =
+            run_counts[i] == ALL_RUNS ? g_strdup(_("all")) : g_strdup_printf("%zu", run_counts[i]);
+        if (all_fit || i == runs_of(app))
+            panel_option(surface, &line, label, (size_t)i, i == runs_of(app));
+    }
+}
+
+static void predict_choose_runs(App *app, Input input)
+{
+    const int step = input.key == '[' || input.key == '<' ? -1 : 1;
+    const int choice = input.key == INPUT_PICK_OPTION ? (int)input.index : runs_of(app) + step;
+    choices_of(app)->runs_shift[use_of(app)] = CLAMP(choice, 0, RUN_CHOICES - 1) - usual_runs[use_of(app)];
+}
+
+/* A picker outlives the selection and the answers that it was opened on. */
+typedef struct {
+    PredictChoices *choices;
+    Use use;
+    bool disturbs; /* a campaign is running */
+    char *own_system, **systems;
+} Menu;
+
+static void free_menu(void *data)
+{
+    Menu *menu = data;
+    g_free(menu->own_system);
+    g_strfreev(menu->systems);
+    g_free(menu);
+}
+
+static void open_menu(App *app, const PickerType *type)
+{
+    const Menu menu = {choices_of(app), use_of(app), app->snapshot->anything_runs,
+                       g_strdup(app_benchmark(app)->system),
+                       g_strdupv((char **)prediction_ask_systems(app->queries, app->snapshot))};
+    app_open_dialog(app, dialog_picker(type, g_memdup2(&menu, sizeof menu)));
+}
+
+static void warn_of_training(const Menu *menu, Sheet *sheet)
+{
+    if (menu->disturbs)
+        sheet_paragraph(sheet, STYLE_WARNING,
+                        _("Training disturbs the running campaign, unless you pause it."));
+}
+
+static void introduce_methods(void *menu, Sheet *sheet)
+{
+    sheet_paragraph(sheet, STYLE_PLAIN, _("Any but the first is trained now, which takes some seconds."));
+    warn_of_training(menu, sheet);
+}
+
+static void list_methods(void *data, const char *typed, GPtrArray *choices)
+{
+    const Menu *menu = data;
+    for (size_t i = 0; methods[i]; i++)
+        if (method_serves(methods[i], menu->use) && typed_matches(typed, methods[i]->name))
+            choices_add(choices, methods[i]->name, _(methods[i]->summary), "", (gint64)i);
+}
+
+static PickerNext choose_method(void *data, const Choice *choice)
+{
+    ((Menu *)data)->choices->method = (size_t)choice->number;
+    return PICKER_CLOSE;
+}
+
+static void predict_choose_method(App *app, G_GNUC_UNUSED Input input)
+{
+    static const PickerType type = {.title = N_("Method"),
+                                    .placeholder = N_("type to narrow the list"),
+                                    .verb = N_("predict"),
+                                    .width = 72,
+                                    .rows = 12,
+                                    .list = list_methods,
+                                    .choose = choose_method,
+                                    .introduce = introduce_methods,
+                                    .free = free_menu};
+    open_menu(app, &type);
+}
+
+static void introduce_targets(void *data, Sheet *sheet)
+{
+    const Menu *menu = data;
+    if (menu->systems && g_strv_length(menu->systems) > 1) {
+        sheet_paragraph(sheet, STYLE_PLAIN,
+                        _("A model is trained on the benchmarks that both systems have."));
+        warn_of_training(menu, sheet);
         return;
     }
-    const Point *own = (const Point *)forecast->trail->data,
-                *baseline = (const Point *)forecast->baseline_trail->data;
-    const double expected = forecast->prediction->expected_ks_seconds;
-    double highest = fmax(0.1, expected * 1.15);
-    for (size_t i = 0; i < count; i++)
-        highest = fmax(highest, fmax(own[i].y, baseline[i].y));
-    const Pen pen = {STYLE_PREDICTED, STROKE_SOLID}, level = {STYLE_WARNING, STROKE_DASHED};
-    const Legend keys[] = {{pen, _("prediction")}, {PEN_BASELINE, _("baseline")}, {level, _("expected")}};
-    plot_legends(surface, legend, &area, keys, G_N_ELEMENTS(keys));
-    const Plot plot = plot_begin(surface, area, runs_axis((size_t)own[count - 1].x),
-                                 (Axis){0, fmin(1, axis_round_up(highest)), .unit = ""});
-    plot_level(&plot, expected, level.style);
-    plot_path(&plot, PEN_BASELINE, baseline, count);
-    plot_path(&plot, pen, own, count);
+    sheet_paragraph(sheet, STYLE_PLAIN, _("The store has no other system yet. Calibrate here with C, then:"));
+    sheet_fact(sheet, _("there"), STYLE_STRONG, "varscope calibrate");
+    sheet_fact(sheet, "", STYLE_STRONG, "varscope export calibration --output other.csv");
+    sheet_fact(sheet, _("here"), STYLE_STRONG, "varscope import other.csv");
+}
+
+static void list_targets(void *data, const char *typed, GPtrArray *choices)
+{
+    const Menu *menu = data;
+    if (typed_matches(typed, menu->own_system))
+        choices_add(choices, menu->own_system, _("where it was measured"), NULL, 0);
+    for (char **system = menu->systems; system && *system; system++)
+        if (!g_str_equal(*system, menu->own_system) && typed_matches(typed, *system))
+            choices_add(choices, *system, "", *system, 0);
+}
+
+static PickerNext choose_target(void *data, const Choice *choice)
+{
+    ((Menu *)data)->choices->target = g_intern_string(choice->value);
+    ((Menu *)data)->choices->target_is_chosen = true;
+    return PICKER_CLOSE;
+}
+
+static void predict_choose_target(App *app, G_GNUC_UNUSED Input input)
+{
+    static const PickerType type = {.title = N_("System to predict for"),
+                                    .placeholder = N_("type to narrow the list"),
+                                    .verb = N_("predict"),
+                                    .width = 64,
+                                    .rows = 6,
+                                    .list = list_targets,
+                                    .choose = choose_target,
+                                    .introduce = introduce_targets,
+                                    .free = free_menu};
+    open_menu(app, &type);
+}
+
+/* Drawing */
+
+typedef struct {
+    const PredictionPlots *plots;
+    DistributionPlot measured;
+} View;
+
+static void plot_density(const void *data, Surface *surface, Rect *legend, Rect area)
+{
+    const View *view = data;
+    g_autoptr(Figure) figure = figure_prediction(view->plots, view->measured, false);
+    figure_draw(figure, surface, legend, area);
+}
+
+static void plot_cumulative(const void *data, Surface *surface, Rect *legend, Rect area)
+{
+    const View *view = data;
+    g_autoptr(Figure) figure = figure_prediction(view->plots, view->measured, true);
+    figure_draw(figure, surface, legend, area);
+}
+
+static void plot_trail(const void *data, Surface *surface, Rect *legend, Rect area)
+{
+    const Prediction *prediction = ((const View *)data)->plots->prediction;
+    g_autoptr(Figure) figure = figure_prediction_trail(prediction);
+    if (figure)
+        figure_draw(figure, surface, legend, area);
+    else
+        panel_message(surface, area, _("Not tested yet"),
+                      prediction->model->to ? _("That needs runs of this benchmark on the other system.")
+                                            : _("That needs runs which the prediction has not seen."));
 }
 
 static void list_similar(const void *data, Surface *surface, G_GNUC_UNUSED Rect *legend, Rect area)
 {
-    const Prediction *prediction = ((const BenchmarkPanel *)data)->forecast->prediction;
-    const GridColumn columns[] = {
-        {_("BENCHMARK"), 16, .widest = 36},
-        {_("SYSTEM"), 8, .widest = 20, .optional = 2},
-        {_("DISTANCE"), .right = true},
-        {_("MEDIAN"), 7, .right = true},
-        {_("SPREAD"), .right = true, .optional = 1},
-    };
-    Grid grid = grid_begin(surface, rect_cut_top(&area, (int)prediction->similar_count + 2), columns,
-                           G_N_ELEMENTS(columns), NULL);
-    while (grid_next_row(&grid) && grid.row < prediction->similar_count) {
-        const Similar *similar = &prediction->similar[grid.row];
-        g_autofree char *distance = g_strdup_printf("%.2f", similar->distance);
-        grid_cell(&grid, STYLE_PLAIN, similar->name);
-        grid_cell(&grid, STYLE_FAINT, similar->system);
-        grid_cell(&grid, STYLE_PLAIN, distance);
-        grid_cell(&grid, STYLE_PLAIN, units_format(similar->median_s, UNIT_SECONDS).text);
-        grid_cell(&grid, STYLE_PLAIN, units_format_percent(similar->spread_percent).text);
-    }
-    g_autoptr(Sheet) note = sheet_new();
-    sheet_paragraph(note, STYLE_FAINT,
-                    _("The model learned from these. Distance is 0 for the same profile and about 1 for two "
-                      "picked at random. Spread is p5 to p95, over the median."));
-    sheet_draw(note, surface, rect_inset(area, 2, 0));
+    g_autoptr(Document) document = document_new();
+    prediction_add_similar(document, ((const View *)data)->plots->prediction);
+    document_draw(document, surface, rect_inset(area, 1, 0));
 }
 
 static const Panel panels[] = {
-    {N_("Density"), N_("Density"), benchmark_panel_plot_density},
-    {N_("ECDF"), N_("ECDF"), benchmark_panel_plot_ecdf},
-    {N_("KS"), N_("KS as runs arrive"), plot_gaps},
+    {N_("Density"), N_("Density"), plot_density},
+    {N_("ECDF"), N_("ECDF"), plot_cumulative},
+    {N_("KS"), N_("KS as runs arrive"), plot_trail},
     {N_("Similar"), N_("Most similar known benchmarks"), list_similar},
 };
 
-static void add_percentiles(const BenchmarkPanel *portrait, Sheet *sheet, bool roomy)
+static Answer ask_prediction(App *app, bool *training)
 {
-    static const char *const labels[PERCENTILE_COUNT] = {N_("median"), N_("p95"), N_("p99")};
-    const Prediction *prediction = portrait->forecast->prediction;
-    const char *target = prediction->model->to;
-    const Summary *there = portrait->forecast->there, *summary = there ? there : portrait->detail->summary;
-    const double measured[PERCENTILE_COUNT] = {summary->median, summary->p95, summary->p99};
-    sheet_paragraph(sheet, STYLE_PREDICTED,
-                    roomy ? _("Predicted, with 90% ranges") : _("Predicted (90% ranges)"));
-    for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
-        const Range range = prediction->ranges[i];
-        if (roomy)
-            sheet_fact(sheet, _(labels[i]), STYLE_STRONG, "%s",
-                       units_format(prediction->percentiles_s[i], UNIT_SECONDS).text);
-        sheet_fact(sheet, roomy ? "" : _(labels[i]), STYLE_PLAIN, "%s",
-                   units_format_range(range.low_s, range.high_s, UNIT_SECONDS).text);
-    }
-    sheet_gap(sheet);
-    if (target)
-        sheet_print(sheet, STYLE_MEASURED, _("Measured on %s"), there ? target : portrait->benchmark->system);
-    else
-        sheet_print(sheet, STYLE_MEASURED,
-                    ngettext("Measured in %zu run", "Measured in %zu runs", summary->n), summary->n);
-    for (size_t i = 0; i < PERCENTILE_COUNT; i++)
-        sheet_fact(sheet, _(labels[i]), STYLE_PLAIN, "%s", units_format(measured[i], UNIT_SECONDS).text);
-}
-
-static void add_figures(const BenchmarkPanel *portrait, Sheet *sheet, bool roomy)
-{
-    const Forecast *forecast = portrait->forecast;
-    const Prediction *prediction = forecast->prediction;
-    add_percentiles(portrait, sheet, roomy);
-    sheet_heading(sheet, _("Error (KS)"));
-    sheet_fact(sheet, _("expected"), STYLE_PLAIN, "%.2f", prediction->expected_ks_seconds);
-    if (forecast->tested) {
-        sheet_fact(sheet, _("found"), STYLE_STRONG, "%.2f", forecast->gap.ks);
-        sheet_fact(sheet, _("baseline"), STYLE_PLAIN, roomy ? _("%.2f, the runs as they are") : "%.2f",
-                   forecast->ks_baseline);
-    }
-    if (forecast->tested && roomy)
-        sheet_fact(sheet, _("shape"), STYLE_PLAIN, _("%.2f, expected %.2f"), forecast->ks_shape,
-                   prediction->expected_ks);
-    if (!roomy)
-        return;
-    sheet_heading(sheet, _("Model"));
-    sheet_fact(sheet, _("name"), STYLE_PLAIN, "%s", prediction->model->name);
-    sheet_fact(sheet, _("method"), STYLE_PLAIN, "%s", prediction->model->method->name);
-    const size_t known = prediction->model->benchmark_count;
-    sheet_fact(sheet, _("knows"), STYLE_PLAIN, ngettext("%zu benchmark", "%zu benchmarks", known), known);
-}
-
-static void add_warnings(const Prediction *prediction, Sheet *sheet)
-{
-    for (Warning warning = 0; warning < WARNING_COUNT; warning++)
-        if (prediction->warnings[warning])
-            sheet_print(sheet, STYLE_WARNING, "! %s", warning_text(warning));
-}
-
-static Answer ask_forecast(App *app, bool *training)
-{
-    return forecast_ask(app->queries, app->snapshot, app_benchmark(app), predict_choice(app), training);
+    return prediction_ask(app->queries, app->snapshot, app_benchmark(app), predict_choice(app), training);
 }
 
 static void draw_absence(App *app, Surface *surface, Rect area, Answer answer, bool training)
 {
-    const ForecastChoice choice = predict_choice(app);
+    const PredictionChoice choice = predict_choice(app);
     if (answer.error) {
         const Hint offer = {'C', N_("calibrate this machine"), NULL};
         Rect line = rect_centre(panel_message(surface, area, _("There is no prediction"), answer.error),
@@ -158,48 +291,46 @@ static void draw(App *app, Surface *surface, Rect body)
 {
     if (benchmark_panel_draw_absence(app, surface, body))
         return;
-    BenchmarkPanel portrait = benchmark_panel_ask(app, NULL);
+    const BenchmarkPanel panel = benchmark_panel_ask(app, NULL);
     bool training = false;
-    const Answer answer = portrait.benchmark->good_runs > 0 ? ask_forecast(app, &training) : (Answer){0};
-    portrait.forecast = answer.value;
+    const Answer answer = panel.benchmark->good_runs > 0 ? ask_prediction(app, &training) : (Answer){0};
     const bool roomy = body.height >= 30;
-    benchmark_panel_draw_title(&portrait, surface, rect_cut_top(&body, 1));
-    if (benchmark_panel_draw_obstacle(&portrait, surface, body))
+    benchmark_panel_draw_title(&panel, surface, rect_cut_top(&body, 1));
+    if (benchmark_panel_draw_obstacle(&panel, surface, body))
         return;
     predict_draw_choices(app, surface, rect_cut_top(&body, 1));
-    if (!portrait.forecast) {
+    if (!answer.value) {
         draw_absence(app, surface, body, answer, training);
         return;
     }
 
-    g_autoptr(Sheet) warnings = sheet_new();
-    add_warnings(portrait.forecast->prediction, warnings);
-    const int warning_rows = MIN(sheet_height(warnings, body.width - 2), roomy ? 4 : 2);
-    sheet_draw(warnings, surface, rect_inset(rect_cut_bottom(&body, warning_rows), 1, 0));
+    const View view = {answer.value,
+                       {.curves[0].shape = panel.detail->shape,
+                        .count = 1,
+                        .unit = UNIT_SECONDS,
+                        .log = app->log_axis,
+                        .steady_x = app_steady_axis(app, "value"),
+                        .steady_y = app_steady_axis(app, "density")}};
+    g_autoptr(Document) warnings = document_new();
+    prediction_add_warnings(warnings, view.plots->prediction);
+    const int warning_rows = MIN(document_height(warnings, body.width - 2), roomy ? 4 : 2);
+    document_draw(warnings, surface, rect_inset(rect_cut_bottom(&body, warning_rows), 1, 0));
     rect_cut_top(&body, body.height > 15);
     const DetailLayout layout = layout_detail(body);
-    panels_draw(panels, G_N_ELEMENTS(panels), &app_memory(app)->views, &portrait, surface, layout.plots);
-    g_autoptr(Sheet) figures = sheet_new();
-    add_figures(&portrait, figures, roomy);
-    benchmark_panel_draw_figures(figures, surface, layout);
+    panels_draw(panels, G_N_ELEMENTS(panels), &app_memory(app)->views, &view, surface, layout.plots);
+    g_autoptr(Document) facts = document_new();
+    prediction_add_facts(facts, view.plots->prediction, panel.detail->summary, roomy);
+    benchmark_panel_draw_figures(facts, surface, layout);
 }
 
 static void explain(App *app, G_GNUC_UNUSED Input input)
 {
-    BenchmarkPanel portrait = benchmark_panel_ask(app, NULL);
+    const BenchmarkPanel panel = benchmark_panel_ask(app, NULL);
     bool training;
-    portrait.forecast = ask_forecast(app, &training).value;
-    if (!portrait.detail || !portrait.forecast)
-        return;
-    Sheet *sheet = sheet_new();
-    add_warnings(portrait.forecast->prediction, sheet);
-    sheet_gap(sheet);
-    add_figures(&portrait, sheet, true);
-    sheet_gap(sheet);
-    sheet_paragraph(sheet, STYLE_FAINT,
-                    _("The expected error comes from benchmarks that were held out of training. The error of "
-                      "the shape leaves out the level, by dividing each distribution by its mean."));
-    app_open_dialog(app, dialog_pager(portrait.benchmark->name, sheet));
+    const PredictionPlots *plots = ask_prediction(app, &training).value;
+    if (panel.detail && plots)
+        app_open_dialog(app, dialog_pager(panel.benchmark->name,
+                                          prediction_details(plots->prediction, panel.detail->summary)));
 }
 
 static const Action actions[] = {

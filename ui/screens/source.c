@@ -1,12 +1,316 @@
 /* Screen 5: which Go benchmarks will be unstable, and why? */
 #include "base/error.h"
-#include "base/text.h"
-#include "ui/screens/benchmark_panel.h"
-#include "ui/screens/source_state.h"
+#include "golang/packages.h"
+#include "ui/dialogs/folders.h"
+#include "ui/dialogs/steering.h"
+#include "ui/screens/source_query.h"
+#include "ui/widgets/picker.h"
+#include "ui/widgets/widgets.h"
+#include "view/result_words.h"
 #include "view/scan.h"
 
-enum { MARK, RISK, BAR, NAME, PLACE, LEVEL, MEASURED, COLUMN_COUNT };
-enum { ROOMY_ROWS = 30, WIDE_COLUMNS = 110 };
+enum { ROOMY_ROWS = 30 };
+
+typedef struct {
+    bool opened;
+    bool here_is_go;    /* the working directory is in a Go project */
+    const char *folder; /* interned; NULL until one is chosen */
+    gint64 generation;  /* how often the user has asked for a scan */
+    size_t threshold;   /* the threshold, in threshold_percents */
+    /* Benchmarks go by "IMPORTPATH.BenchmarkName", which outlasts a new ranking and a new scan. */
+    GHashTable *marked, *started;
+    char *selected; /* NULL while the selection stays on top */
+} SourceState;
+
+static SourceState *source_state(App *app)
+{
+    SourceState *state = app_state(app);
+    if (state->opened)
+        return state;
+    g_autofree char *root = go_project_root(".");
+    *state = (SourceState){.opened = true,
+                           .here_is_go = root != NULL,
+                           .threshold = thresholds_nearest(STABILITY_RULE_DEFAULT.threshold_percent),
+                           .marked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                           .started = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    return state;
+}
+
+static void source_state_clear(void *state)
+{
+    SourceState *source = state;
+    g_clear_pointer(&source->marked, g_hash_table_unref);
+    g_clear_pointer(&source->started, g_hash_table_unref);
+    g_free(source->selected);
+}
+
+static bool source_among(GHashTable *keys, const ScanBenchmark *benchmark)
+{
+    g_autofree char *key = risk_function_name(benchmark);
+    return g_hash_table_contains(keys, key);
+}
+
+static size_t find_place(const RiskRanking *ranked, const char *wanted)
+{
+    for (size_t i = 0; wanted && i < ranked->count; i++) {
+        g_autofree char *key = risk_function_name(ranked->risks[i].benchmark);
+        if (g_str_equal(key, wanted))
+            return i;
+    }
+    return 0;
+}
+
+/* Sets `*project` to the scan's answer, and returns the ranking's, with the cursor on the selected benchmark
+ * wherever that now ranks. Both are empty until a folder is chosen. The working directory is, if a scan would
+ * disturb no campaign. */
+static Answer source_ask(App *app, Answer *project)
+{
+    SourceState *state = source_state(app);
+    if (!state->folder && state->here_is_go && !app->snapshot->anything_runs)
+        state->folder = g_intern_string(".");
+    *project = state->folder
+                   ? risks_ask_project(app->queries, app->snapshot, state->folder, state->generation)
+                   : (Answer){0};
+    const Answer answer =
+        project->value && !project->progress
+            ? risks_ask_ranking(app->queries, app->snapshot, project->value, state->threshold)
+            : (Answer){0};
+    const RiskRanking *ranked = answer.value ? ((const Ranking *)answer.value)->ranked : NULL;
+    Cursor *cursor = &app_memory(app)->cursor;
+    cursor->count = ranked ? ranked->count : 0;
+    cursor->selected = ranked ? find_place(ranked, state->selected) : 0;
+    return answer;
+}
+
+/* NULL unless it has a benchmark. */
+static const RiskRanking *ranking_of(App *app)
+{
+    const Ranking *ranking = app->snapshot ? source_ask(app, &(Answer){0}).value : NULL;
+    return ranking && ranking->ranked->count > 0 ? ranking->ranked : NULL;
+}
+
+static bool source_has_rows(const App *app)
+{
+    const ScreenMemory *memory = g_hash_table_lookup(app->memories, app->screen);
+    return memory && memory->cursor.count > 0;
+}
+
+static bool source_has_folder(const App *app)
+{
+    const ScreenMemory *memory = g_hash_table_lookup(app->memories, app->screen);
+    const SourceState *state = memory ? (const void *)memory->state : NULL;
+    return state && state->folder;
+}
+
+static const ScanBenchmark *selected_in(App *app, const RiskRanking *ranked)
+{
+    return ranked->risks[app_memory(app)->cursor.selected].benchmark;
+}
+
+static void select_key(SourceState *state, char *key)
+{
+    g_free(state->selected);
+    state->selected = key;
+}
+
+static void source_move(App *app, Input input)
+{
+    const RiskRanking *ranked = ranking_of(app);
+    if (ranked && cursor_move(&app_memory(app)->cursor, input))
+        select_key(source_state(app), risk_function_name(selected_in(app, ranked)));
+}
+
+static void scan_folder(SourceState *state, const char *folder)
+{
+    if (state->folder != g_intern_string(folder))
+        g_hash_table_remove_all(state->marked);
+    state->folder = g_intern_string(folder);
+    state->generation++;
+}
+
+typedef struct {
+    SourceState *state;
+    char *folder;
+} Browser;
+
+enum { CHOICE_SCAN, CHOICE_ENTER };
+
+static void offer_folder(GPtrArray *choices, const char *label, const char *path, gint64 use)
+{
+    g_autofree char *root = go_project_root(path);
+    choices_add(choices, label, root ? _("Go project") : "", path, use);
+}
+
+static void list_folders(void *data, const char *text, GPtrArray *choices)
+{
+    const Browser *browser = data;
+    g_autofree char *typed = g_strstrip(g_strdup(text));
+    g_autofree char *path = folders_resolve(browser->folder, typed);
+    if (g_str_has_suffix(path, "/..."))
+        path[strlen(path) - strlen("...")] = '\0';
+    g_autofree char *shown = folders_shorten(path);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        g_autofree char *label =
+            *shown ? g_strdup_printf(_("Scan %s"), shown) : g_strdup(_("Scan this folder"));
+        offer_folder(choices, label, *shown ? shown : ".", CHOICE_SCAN);
+    }
+    g_autoptr(GPtrArray) names = folders_list(browser->folder);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *label = g_strconcat(names->pdata[i], "/", NULL);
+        g_autofree char *inner = g_canonicalize_filename(names->pdata[i], browser->folder);
+        if (typed_matches(typed, label))
+            offer_folder(choices, label, inner, CHOICE_ENTER);
+    }
+}
+
+static PickerNext choose_folder(void *data, const Choice *choice)
+{
+    Browser *browser = data;
+    if (choice->number == CHOICE_SCAN) {
+        scan_folder(browser->state, choice->value);
+        return PICKER_CLOSE;
+    }
+    g_free(browser->folder);
+    browser->folder = g_strdup(choice->value);
+    return PICKER_RESTART;
+}
+
+static void free_browser(void *data)
+{
+    g_free(((Browser *)data)->folder);
+    g_free(data);
+}
+
+static void source_choose_folder(App *app, G_GNUC_UNUSED Input input)
+{
+    static const PickerType type = {.title = N_("Folder of Go source"),
+                                    .placeholder = N_("type a path, or part of a name"),
+                                    .verb = N_("choose"),
+                                    .width = 66,
+                                    .rows = 10,
+                                    .list = list_folders,
+                                    .choose = choose_folder,
+                                    .free = free_browser};
+    if (!app->snapshot)
+        return;
+    const Browser browser = {source_state(app), g_get_current_dir()};
+    app_open_dialog(app, dialog_picker(&type, g_memdup2(&browser, sizeof browser)));
+}
+
+static void source_scan(App *app, Input input)
+{
+    SourceState *state = app->snapshot ? source_state(app) : NULL;
+    if (state && (state->folder || state->here_is_go))
+        scan_folder(state, state->folder ? state->folder : ".");
+    else
+        source_choose_folder(app, input);
+}
+
+static void source_choose_threshold(App *app, Input input)
+{
+    SourceState *state = source_state(app);
+    const int step = input.key == '[' || input.key == '<' ? -1 : 1;
+    const int threshold = input.key == INPUT_PICK_OPTION ? (int)input.index : (int)state->threshold + step;
+    state->threshold = (size_t)CLAMP(threshold, 0, THRESHOLD_COUNT - 1);
+}
+
+static void list_benchmarks(void *app, const char *typed, GPtrArray *choices)
+{
+    const RiskRanking *ranked = ranking_of(app);
+    for (size_t i = 0; ranked && i < ranked->count; i++) {
+        const ScanBenchmark *benchmark = ranked->risks[i].benchmark;
+        g_autofree char *key = risk_function_name(benchmark);
+        if (typed_matches(typed, benchmark->name) || typed_matches(typed, benchmark->file))
+            choices_add(choices, benchmark->name, benchmark->file, key, 0);
+    }
+}
+
+static PickerNext choose_benchmark(void *app, const Choice *choice)
+{
+    select_key(source_state(app), g_strdup(choice->value));
+    return PICKER_CLOSE;
+}
+
+static void source_find(App *app, G_GNUC_UNUSED Input input)
+{
+    static const PickerType type = {.title = N_("Find a benchmark"),
+                                    .placeholder = N_("part of its name or of its file"),
+                                    .verb = N_("select"),
+                                    .width = 72,
+                                    .rows = 10,
+                                    .list = list_benchmarks,
+                                    .choose = choose_benchmark};
+    app_open_dialog(app, dialog_picker(&type, app));
+}
+
+static void source_mark(App *app, G_GNUC_UNUSED Input input)
+{
+    const RiskRanking *ranked = ranking_of(app);
+    if (!ranked)
+        return;
+    GHashTable *marked = source_state(app)->marked;
+    g_autofree char *key = risk_function_name(selected_in(app, ranked));
+    if (!g_hash_table_remove(marked, key))
+        g_hash_table_add(marked, g_steal_pointer(&key));
+    source_move(app, (Input){.key = INPUT_DOWN});
+}
+
+static void source_mark_all(App *app, G_GNUC_UNUSED Input input)
+{
+    const RiskRanking *ranked = ranking_of(app);
+    GHashTable *marked = source_state(app)->marked;
+    const bool any = g_hash_table_size(marked) > 0;
+    g_hash_table_remove_all(marked);
+    for (size_t i = 0; ranked && !any && i < ranked->count; i++)
+        g_hash_table_add(marked, risk_function_name(ranked->risks[i].benchmark));
+}
+
+/* Adds a benchmark to the pattern for its package's folder. Go's names need no escaping. */
+static void add_to_run(const Scan *scan, const ScanBenchmark *benchmark, GPtrArray *folders,
+                       GPtrArray *matches)
+{
+    g_autofree char *file = g_build_filename(scan->folder, benchmark->file, "..", NULL);
+    g_autofree char *folder = g_canonicalize_filename(file, NULL);
+    guint place;
+    if (g_ptr_array_find_with_equal_func(folders, folder, g_str_equal, &place)) {
+        g_autofree char *before = matches->pdata[place];
+        matches->pdata[place] = g_strdup_printf("%s|^%s$", before, benchmark->name);
+    } else {
+        g_ptr_array_add(folders, g_steal_pointer(&folder));
+        g_ptr_array_add(matches, g_strdup_printf("^%s$", benchmark->name));
+    }
+}
+
+static void source_run(App *app, G_GNUC_UNUSED Input input)
+{
+    const RiskRanking *ranked = ranking_of(app);
+    if (!ranked || app->orders > 0)
+        return;
+    SourceState *state = source_state(app);
+    bool any_marked = false;
+    for (size_t i = 0; i < ranked->count; i++)
+        any_marked |= source_among(state->marked, ranked->risks[i].benchmark);
+
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    g_autoptr(GPtrArray) matches = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    g_hash_table_remove_all(state->started);
+    for (size_t i = 0; i < ranked->count; i++) {
+        const ScanBenchmark *benchmark = ranked->risks[i].benchmark;
+        if (any_marked ? !source_among(state->marked, benchmark) : benchmark != selected_in(app, ranked))
+            continue;
+        /* Their runs change the ranking, and the list follows the selection. */
+        if (folders->len == 0)
+            select_key(state, risk_function_name(benchmark));
+        add_to_run(ranked->scan, benchmark, folders, matches);
+        g_hash_table_add(state->started, risk_function_name(benchmark));
+    }
+    g_hash_table_remove_all(state->marked);
+    g_autofree char *name = g_path_get_basename(ranked->scan->project);
+    steering_start_go(app, &(GoRun){name, (char **)folders->pdata, (char **)matches->pdata,
+                                    ranked->rule.threshold_percent});
+}
+
+/* Drawing */
 
 typedef struct {
     App *app;
@@ -14,132 +318,19 @@ typedef struct {
     const Ranking *ranking;
 } View;
 
-/* Whether a campaign's benchmark is that function, or one of its sub-benchmarks. */
-static bool measures(const Series *benchmark, const char *key)
-{
-    return g_str_has_prefix(benchmark->name, key) && strchr("/ ", benchmark->name[strlen(key)]);
-}
-
-/* The campaign on show is ahead of the ranking, which knows nothing of failures or of the first few runs. */
-static char *describe_measured(const View *view, const Risk *risk, Style *style)
-{
-    const Snapshot *snapshot = view->app->snapshot;
-    g_autofree char *key = source_key(risk->benchmark);
-    size_t fewest_runs = G_MAXSIZE;
-    for (guint i = 0; i < snapshot->benchmarks->len; i++) {
-        const Series *benchmark = snapshot->benchmarks->pdata[i];
-        /* A package stands in for its benchmarks until it is built. */
-        const bool unbuilt = g_str_equal(benchmark->name, risk->benchmark->package) &&
-                             g_hash_table_contains(view->state->started, key);
-        if (!unbuilt && !measures(benchmark, key))
-            continue;
-        *style = verdict_style(VERDICT_FAILED);
-        if (benchmark->stop == STOP_FAILED)
-            return g_strdup_printf(_("%s failed; see screen 1"), verdict_symbol(VERDICT_FAILED));
-        if (benchmark->stop == STOP_NONE && campaign_is_live(snapshot->campaign))
-            fewest_runs = MIN(fewest_runs, benchmark->good_runs);
-    }
-    *style = verdict_style(fewest_runs == G_MAXSIZE ? risk->measured.verdict : VERDICT_PENDING);
-    if (fewest_runs == G_MAXSIZE)
-        return scan_measured_phrase(&risk->measured);
-    if (fewest_runs == 0)
-        return g_strdup_printf("%s %s", verdict_symbol(VERDICT_PENDING), _("no runs yet"));
-    return g_strdup_printf(ngettext("%s measuring, %zu run", "%s measuring, %zu runs", fewest_runs),
-                           verdict_symbol(VERDICT_PENDING), fewest_runs);
-}
-
-static void draw_row(const View *view, Grid *grid)
-{
-    const Risk *risk = &view->ranking->ranked->risks[grid->row];
-    const ScanBenchmark *benchmark = risk->benchmark;
-    g_autofree char *place = g_strdup_printf("%s:%zu", benchmark->file, benchmark->line);
-    Style style;
-    g_autofree char *measured = describe_measured(view, risk, &style);
-    grid_cell(grid, STYLE_ACCENT, source_among(view->state->marked, benchmark) ? "*" : "");
-    grid_cell(grid, STYLE_PREDICTED, units_format_percent(100 * risk->prediction.chance).text);
-    panel_progress(grid->surface, grid_next_cell(grid), risk->prediction.chance, STYLE_PREDICTED);
-    grid_cell(grid, grid->row == grid->cursor->selected ? STYLE_STRONG : STYLE_PLAIN, benchmark->name);
-    grid_cell(grid, STYLE_FAINT, place);
-    grid_cell(grid, STYLE_FAINT, stability_level_label(risk->prediction.level));
-    grid_cell(grid, *measured ? style : STYLE_FAINT, *measured ? measured : "–");
-}
-
-static void draw_table(const View *view, Surface *surface, Rect area)
-{
-    const RiskRanking *ranked = view->ranking->ranked;
-    int name_width = 0, place_width = 0;
-    for (size_t i = 0; i < ranked->count; i++) {
-        name_width = MAX(name_width, surface_measure(ranked->risks[i].benchmark->name));
-        place_width =
-            MAX(place_width, surface_measure(ranked->risks[i].benchmark->file) + (int)strlen(":1000"));
-    }
-    const GridColumn columns[COLUMN_COUNT] = {
-        [MARK] = {"", .width = 1},
-        [RISK] = {_("RISK"), 5, .right = true},
-        [BAR] = {"", area.width >= WIDE_COLUMNS ? 16 : 0, .optional = 3},
-        [NAME] = {_("BENCHMARK"), MIN(name_width, area.width / 3), .widest = name_width},
-        [PLACE] = {_("PLACE"), MIN(place_width, area.width / 5), .widest = place_width, .optional = 1},
-        [LEVEL] = {_("PREDICTED FROM"), 21, .optional = 2},
-        [MEASURED] = {_("MEASURED"), .width = 22},
-    };
-    Grid grid = grid_begin(surface, area, columns, COLUMN_COUNT, &app_memory(view->app)->cursor);
-    while (grid_next_row(&grid))
-        draw_row(view, &grid);
-}
-
-static void add_reason(Sheet *sheet, const RiskReason *reason, bool roomy)
-{
-    g_autofree char *phrase = scan_reason_phrase(reason);
-    g_autoptr(GString) places = g_string_new(NULL);
-    for (size_t i = 0; i < MIN(reason->place_count, roomy ? RISK_PLACES : 1); i++)
-        g_string_append_printf(places, "%s%s  %s:%zu", i ? "\n" : "", reason->places[i].function,
-                               reason->places[i].file, reason->places[i].line);
-    if (roomy) {
-        g_autofree char *meaning = features_describe(reason->feature);
-        sheet_print(sheet, STYLE_PREDICTED, "%s: %s", phrase, meaning);
-        if (places->len > 0)
-            sheet_fact(sheet, "", STYLE_STRONG, "%s", places->str);
-    } else {
-        sheet_term(sheet, STYLE_PREDICTED, phrase, places->str);
-    }
-}
-
-static void add_reasons(const View *view, size_t place, Sheet *sheet, bool roomy)
-{
-    const Risk *risk = &view->ranking->ranked->risks[place];
-    const Reasons *reasons = risks_ask_reasons(view->app->queries, view->app->snapshot, view->ranking, place);
-    for (size_t i = 0; reasons && i < reasons->count; i++)
-        add_reason(sheet, &reasons->items[i], roomy);
-    if (reasons && reasons->count == 0)
-        sheet_paragraph(sheet, STYLE_FAINT, _("Nothing in its source raises the risk."));
-    sheet_gap(sheet);
-    if (risk->nearest_peer)
-        sheet_print(sheet, STYLE_PLAIN, _("Most like it: %s, at about %s after %zu runs."),
-                    scan_peer_name(risk), units_format_percent(risk->nearest_percent).text,
-                    view->ranking->model->iterations);
-    if (roomy && risk->measured.runs > 0)
-        sheet_print(sheet, STYLE_PLAIN, _("Measured: %s, in the campaign \"%s\"."), risk->measured.benchmark,
-                    risk->measured.campaign);
-}
-
-static void add_basis(const Risk *risk, Sheet *sheet)
-{
-    g_autofree char *basis = stability_chance_basis(&risk->prediction);
-    sheet_paragraph(sheet, STYLE_PLAIN, basis);
-}
-
 /* The row of thresholds, which ends the sentence that says what risk is. */
 static void draw_heading(const View *view, Surface *surface, Rect line)
 {
     const StabilityModel *model = view->ranking->model;
     Rect options = rect_cut_right(&line, (int)strlen(" 1%  3%  5%  10%  "));
-    for (size_t rung = 0; rung < THRESHOLD_COUNT; rung++) {
-        g_autofree char *label = g_strdup_printf("%g%%", threshold_percents[rung]);
-        panel_option(surface, &options, label, rung, rung == view->state->rung);
+    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++) {
+        g_autofree char *label = g_strdup_printf("%g%%", threshold_percents[threshold]);
+        panel_option(surface, &options, label, threshold, threshold == view->state->threshold);
     }
     rect_cut_left(&line, 1);
     surface_print(surface, &line, STYLE_PLAIN, _("Predicted risk that %s is %g%% or more after %zu runs"),
-                  measure_label(model->measure), threshold_percents[view->state->rung], model->iterations);
+                  measure_label(model->measure), threshold_percents[view->state->threshold],
+                  model->iterations);
 }
 
 static void draw_title(const View *view, Surface *surface, Rect line)
@@ -172,24 +363,34 @@ static void draw_ranking(const View *view, Surface *surface, Rect body)
     draw_title(view, surface, rect_cut_top(&body, 1));
     draw_heading(view, surface, rect_cut_top(&body, 1));
     rect_cut_top(&body, roomy);
-    g_autoptr(Sheet) basis = sheet_new();
-    add_basis(&ranked->risks[place], basis);
-    sheet_draw(basis, surface, rect_inset(rect_cut_bottom(&body, sheet_height(basis, body.width - 2)), 1, 0));
+    const Risk *risk = &ranked->risks[place];
+    g_autofree char *sentence = stability_chance_basis(&risk->prediction);
+    g_autoptr(Document) basis = document_new();
+    document_paragraph(basis, STYLE_PLAIN, sentence);
+    document_draw(basis, surface,
+                  rect_inset(rect_cut_bottom(&body, document_height(basis, body.width - 2)), 1, 0));
 
     /* The table's height must not depend on the selection. */
     const int reason_rows = roomy ? RISK_REASONS * (RISK_PLACES + 1) + 5 : RISK_REASONS + 2;
-    draw_table(view, surface,
-               rect_cut_top(&body, MIN((int)ranked->count + 1, MAX(4, body.height - reason_rows))));
+    Snapshot *snapshot = view->app->snapshot;
+    const LiveScan live = {ranked, view->state->marked, view->state->started, snapshot->campaign,
+                           snapshot->benchmarks};
+    g_autoptr(Table) table = scan_live_table(&live);
+    table_draw(table, surface,
+               rect_cut_top(&body, MIN((int)ranked->count + 1, MAX(4, body.height - reason_rows))),
+               &app_memory(view->app)->cursor);
     rect_cut_top(&body, roomy);
-    g_autofree char *title =
-        g_strdup_printf(_("What raises the risk of %s"), ranked->risks[place].benchmark->name);
+    g_autofree char *title = g_strdup_printf(_("What raises the risk of %s"), risk->benchmark->name);
     panel_rule(surface, &body, title);
-    g_autoptr(Sheet) full = sheet_new();
-    g_autoptr(Sheet) brief = sheet_new();
-    add_reasons(view, place, full, true);
-    add_reasons(view, place, brief, false);
+    const Reasons *reasons = risks_ask_reasons(view->app->queries, snapshot, view->ranking, place);
+    if (!reasons)
+        return;
+    g_autoptr(Document) full = document_new();
+    g_autoptr(Document) brief = document_new();
+    scan_add_reasons(full, ranked, risk, reasons->items, reasons->count, true);
+    scan_add_reasons(brief, ranked, risk, reasons->items, reasons->count, false);
     body = rect_inset(body, 1, 0);
-    sheet_draw(sheet_height(full, body.width) <= body.height ? full : brief, surface, body);
+    document_draw(document_height(full, body.width) <= body.height ? full : brief, surface, body);
 }
 
 static void draw_offer(Surface *surface, Rect area, const char *heading, const char *text, Hint offer)
@@ -236,25 +437,11 @@ static void draw(App *app, Surface *surface, Rect body)
 
 static void explain(App *app, G_GNUC_UNUSED Input input)
 {
-    const View view = {app, source_state(app), source_ask(app, &(Answer){0}).value};
-    if (!view.ranking || view.ranking->ranked->count == 0)
+    const RiskRanking *ranked = ranking_of(app);
+    if (!ranked)
         return;
-    const size_t place = app_memory(app)->cursor.selected;
-    const Risk *risk = &view.ranking->ranked->risks[place];
-    Sheet *sheet = sheet_new();
-    sheet_print(sheet, STYLE_PLAIN, "%s  %s:%zu", risk->benchmark->package, risk->benchmark->file,
-                risk->benchmark->line);
-    sheet_print(sheet, STYLE_PREDICTED, _("Predicted risk: %s"),
-                units_format_percent(100 * risk->prediction.chance).text);
-    add_basis(risk, sheet);
-    sheet_heading(sheet, _("What raises it"));
-    add_reasons(&view, place, sheet, true);
-    char **warnings = view.ranking->ranked->scan->warnings;
-    if (*warnings)
-        sheet_heading(sheet, _("Warnings from the scan"));
-    for (; *warnings; warnings++)
-        sheet_paragraph(sheet, STYLE_WARNING, *warnings);
-    app_open_dialog(app, dialog_pager(risk->benchmark->name, sheet));
+    const Risk *risk = &ranked->risks[app_memory(app)->cursor.selected];
+    app_open_dialog(app, dialog_pager(risk->benchmark->name, scan_risk_details(ranked, risk)));
 }
 
 static const Action actions[] = {

@@ -55,7 +55,7 @@ static void release_ranking(void *ranking)
     g_atomic_rc_box_release_full(ranking, clear_ranking);
 }
 
-Answer risks_ask_ranking(Queries *queries, Snapshot *snapshot, const Project *project, size_t rung)
+Answer risks_ask_ranking(Queries *queries, Snapshot *snapshot, const Project *project, size_t threshold)
 {
     static const QueryType type = {answer_ranking,
                                    release_ranking,
@@ -63,8 +63,9 @@ Answer risks_ask_ranking(Queries *queries, Snapshot *snapshot, const Project *pr
                                    .kept_frames = 20,
                                    .release_basis = release_project,
                                    .follows_campaign = true};
-    const Question question = {
-        .option = (gint64)rung, .basis = project, .version = snapshot->ended + snapshot->calibration.version};
+    const Question question = {.option = (gint64)threshold,
+                               .basis = project,
+                               .version = snapshot->ended + snapshot->calibration.version};
     return queries_ask(queries, snapshot, &type, question);
 }
 

@@ -1,7 +1,7 @@
 /* The queries for the chance that a benchmark will be unstable: from Go source, and from its first runs. */
 #pragma once
 
-#include "predict/instability/risk.h"
+#include "results/risk.h"
 #include "ui/core/queries.h"
 
 /* The value is a Project. `folder` is interned; another `generation` scans it again. */
@@ -11,9 +11,9 @@ typedef struct {
     Scan *scan;
 } Project;
 
-/* The value is a Ranking, for the threshold threshold_percents[rung]. It follows the runs of the campaign on
- * show. */
-Answer risks_ask_ranking(Queries *queries, Snapshot *snapshot, const Project *project, size_t rung);
+/* The value is a Ranking, for the threshold threshold_percents[threshold]. It follows the runs of the
+ * campaign on show. */
+Answer risks_ask_ranking(Queries *queries, Snapshot *snapshot, const Project *project, size_t threshold);
 
 typedef struct {
     Project *project;

@@ -42,23 +42,23 @@ static void *read_typical(G_GNUC_UNUSED const Method *method, ByteReader *reader
     return reader->failed ? NULL : g_memdup2(&typical, sizeof typical);
 }
 
-static void predict_typical(const void *state, const Observed *runs, MethodOutput *estimate)
+static void predict_typical(const void *state, const RunTable *runs, MethodOutput *estimate)
 {
     const Typical *typical = state;
     distribution_from_relative(&estimate->distribution, typical->relative,
-                               typical->ratio * observed_mean_s(runs));
+                               typical->ratio * runs_mean_s(runs));
 }
 
-static void predict_unchanged(G_GNUC_UNUSED const void *state, const Observed *runs, MethodOutput *estimate)
+static void predict_unchanged(G_GNUC_UNUSED const void *state, const RunTable *runs, MethodOutput *estimate)
 {
-    g_autoptr(SortedSample) times = sample_sort(runs->times, runs->count);
+    g_autoptr(SortedSample) times = sample_sort(runs_times(runs), runs->count);
     distribution_from_sample(&estimate->distribution, times);
 }
 
-static void predict_normal(G_GNUC_UNUSED const void *state, const Observed *runs, MethodOutput *estimate)
+static void predict_normal(G_GNUC_UNUSED const void *state, const RunTable *runs, MethodOutput *estimate)
 {
-    const double mean = observed_mean_s(runs);
-    const double sd = runs->count > 1 ? gsl_stats_sd_m(runs->times, 1, runs->count, mean) : 0;
+    const double mean = runs_mean_s(runs);
+    const double sd = runs->count > 1 ? gsl_stats_sd_m(runs_times(runs), 1, runs->count, mean) : 0;
     estimate->distribution.mean_s = mean;
     for (size_t i = 0; i < QUANTILE_COUNT; i++)
         estimate->distribution.quantiles_s[i] = mean + sd * gsl_cdf_ugaussian_Pinv(distribution_level(i));

@@ -1,7 +1,6 @@
 #include "predict/distribution/calibration.h"
 
 #include "base/error.h"
-#include "predict/distribution/choice.h"
 #include "predict/distribution/holdout.h"
 #include "predict/distribution/method.h"
 #include "predict/distribution/model.h"
@@ -9,11 +8,6 @@
 #include "store/models.h"
 
 enum { FOLDS = 5, REPEATS = 20 };
-
-char *calibration_model_name(const char *system)
-{
-    return g_strconcat("calibrated:", system, NULL);
-}
 
 static void calibration_free(Calibration *calibration)
 {
@@ -27,17 +21,6 @@ const char *calibration_decision(const Calibration *calibration)
 {
     return calibration->adopted ? _("This system's model is better, and is used from now on.")
                                 : _("This system's model is no better, so the default is used.");
-}
-
-Dataset *calibration_dataset(Store *store, StoreId campaign, const char *system, const char *to,
-                             GError **error)
-{
-    g_autoptr(Campaign) found = store_campaign(store, campaign, error);
-    if (!found)
-        return NULL;
-    g_autofree char *name = g_strconcat("campaign:", found->name, NULL);
-    const char *const names[] = {name, NULL};
-    return dataset_load(store, &(DatasetQuery){system, to, names}, error);
 }
 
 /* Takes over `holdout`. */
@@ -100,13 +83,13 @@ typedef struct {
     guint64 seed;
     Progress *progress;
     GPtrArray *calibrations;
-} Trials;
+} CalibrationWork;
 
-static Calibration *add_calibration(const Trials *trials, const Dataset *dataset)
+static Calibration *add_calibration(const CalibrationWork *work, const Dataset *dataset)
 {
     Calibration *calibration = g_new(Calibration, 1);
     *calibration = (Calibration){
-        .campaign = g_strdup(trials->campaign->name),
+        .campaign = g_strdup(work->campaign->name),
         .system = g_strdup(dataset->from),
         .to = g_strdup(dataset->to),
         .method = methods[0],
@@ -114,40 +97,38 @@ static Calibration *add_calibration(const Trials *trials, const Dataset *dataset
         .typical_runs = dataset_typical_runs(dataset),
         .from_runs = dataset->to ? ALL_RUNS : MODEL_USUAL_RUNS,
     };
-    g_ptr_array_add(trials->calibrations, calibration);
+    g_ptr_array_add(work->calibrations, calibration);
     return calibration;
 }
 
-static bool judge_system(const Trials *trials, const Dataset *dataset, GError **error)
+static bool judge_system(const CalibrationWork *work, const Dataset *dataset, GError **error)
 {
-    Calibration *calibration = add_calibration(trials, dataset);
+    Calibration *calibration = add_calibration(work, dataset);
     if (!dataset_check_spread(dataset, error) ||
-        !compare(calibration, dataset, trials->seed, trials->progress, error))
+        !compare(calibration, dataset, work->seed, work->progress, error))
         return false;
-    g_autoptr(GBytes) model = calibration->adopted
-                                  ? train_on_all(calibration, dataset, trials->seed, trials->progress, error)
-                                  : NULL;
+    g_autoptr(GBytes) model =
+        calibration->adopted ? train_on_all(calibration, dataset, work->seed, work->progress, error) : NULL;
     /* A study's default would hide the new model. */
-    return (!calibration->adopted ||
-            (model && choice_make_default(trials->store, NULL, NULL, NULL, error))) &&
-           store_judge_calibration(trials->store, trials->campaign->id, dataset->from, model, error);
+    return (!calibration->adopted || (model && choice_make_default(work->store, NULL, NULL, NULL, error))) &&
+           store_judge_calibration(work->store, work->campaign->id, dataset->from, model, error);
 }
 
 /* Nothing is kept: choice_model trains such a model from the runs whenever one is wanted. */
-static bool judge_pair(const Trials *trials, const char *from, const char *to, GError **error)
+static bool judge_pair(const CalibrationWork *work, const char *from, const char *to, GError **error)
 {
-    g_autoptr(Dataset) dataset = calibration_dataset(trials->store, trials->campaign->id, from, to, error);
+    g_autoptr(Dataset) dataset = calibration_dataset(work->store, work->campaign->id, from, to, error);
     if (!dataset)
         return false;
-    Calibration *pair = add_calibration(trials, dataset);
-    const HoldoutPlan plan = plan_for(pair, trials->seed);
-    return hold_out(pair->method, dataset, &plan, &pair->calibrated, trials->progress, error) &&
-           hold_out(&method_source, dataset, &plan, &pair->unchanged, trials->progress, error) &&
-           hold_out(&method_typical, dataset, &plan, &pair->typical, trials->progress, error);
+    Calibration *pair = add_calibration(work, dataset);
+    const HoldoutPlan plan = plan_for(pair, work->seed);
+    return hold_out(pair->method, dataset, &plan, &pair->calibrated, work->progress, error) &&
+           hold_out(&method_source, dataset, &plan, &pair->unchanged, work->progress, error) &&
+           hold_out(&method_typical, dataset, &plan, &pair->typical, work->progress, error);
 }
 
 /* In the campaign's own order. A system with too few runs is left out, unless all are. */
-static bool judge_systems(const Trials *trials, const GPtrArray *benchmarks, GError **error)
+static bool judge_systems(const CalibrationWork *work, const GPtrArray *benchmarks, GError **error)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GError) shortage = NULL;
@@ -157,11 +138,11 @@ static bool judge_systems(const Trials *trials, const GPtrArray *benchmarks, GEr
             continue;
         g_clear_error(&shortage);
         g_autoptr(Dataset) dataset =
-            calibration_dataset(trials->store, trials->campaign->id, system, NULL, &shortage);
-        if (dataset && !judge_system(trials, dataset, error))
+            calibration_dataset(work->store, work->campaign->id, system, NULL, &shortage);
+        if (dataset && !judge_system(work, dataset, error))
             return false;
     }
-    return trials->calibrations->len > 0 ||
+    return work->calibrations->len > 0 ||
            error_set(error, shortage ? (ErrorKind)shortage->code : ERROR_INPUT, "%s",
                      shortage ? shortage->message : _("the campaign has no benchmarks"));
 }
@@ -171,11 +152,11 @@ GPtrArray *calibration_judge(Store *store, StoreId campaign, guint64 seed, Progr
     g_autoptr(Campaign) found = store_campaign(store, campaign, error);
     g_autoptr(GPtrArray) benchmarks = found ? store_series(store, campaign, error) : NULL;
     g_autoptr(GPtrArray) calibrations = g_ptr_array_new_with_free_func((GDestroyNotify)calibration_free);
-    const Trials trials = {store, found, seed, progress, calibrations};
-    if (!benchmarks || !judge_systems(&trials, benchmarks, error))
+    const CalibrationWork work = {store, found, seed, progress, calibrations};
+    if (!benchmarks || !judge_systems(&work, benchmarks, error))
         return NULL;
     for (guint i = 1, systems = calibrations->len; i < systems; i++)
-        if (!judge_pair(&trials, ((const Calibration *)calibrations->pdata[0])->system,
+        if (!judge_pair(&work, ((const Calibration *)calibrations->pdata[0])->system,
                         ((const Calibration *)calibrations->pdata[i])->system, error))
             return NULL;
     return g_steal_pointer(&calibrations);

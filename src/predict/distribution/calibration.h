@@ -1,7 +1,7 @@
 /* Learning a system's own model from a campaign, and deciding whether it should replace the default. */
 #pragma once
 
-#include "predict/distribution/model.h"
+#include "predict/distribution/choice.h"
 
 /* Mean KS over the campaign's benchmarks, predicted from `from_runs` runs in a row. */
 typedef struct {
@@ -26,10 +26,3 @@ GPtrArray *calibration_judge(Store *store, StoreId campaign, guint64 seed, Progr
 
 /* A translated sentence on which model is now used. */
 const char *calibration_decision(const Calibration *calibration);
-
-/* The campaign's benchmarks on `system` (NULL for all), or with `to` those that both have. */
-Dataset *calibration_dataset(Store *store, StoreId campaign, const char *system, const char *to,
-                             GError **error);
-
-/* The caller frees it. */
-char *calibration_model_name(const char *system);

@@ -62,7 +62,7 @@ static double relative_range(const SortedSample *times, double tail)
 }
 
 /* Every column is logarithmic, and NaN where it is unknown. */
-static void sign(const Catalogue *catalogue, const Observed *runs, const SortedSample *times,
+static void sign(const Catalogue *catalogue, const RunTable *runs, const SortedSample *times,
                  double *signature)
 {
     signature[COLUMN_TIME] = log(fmax(sample_quantile(times, 0.5), least_time_s));
@@ -70,7 +70,7 @@ static void sign(const Catalogue *catalogue, const Observed *runs, const SortedS
         runs->count >= RUNS_FOR_SPREAD ? log(relative_range(times, 0.25) + least_spread) : NAN;
     const double mean_s = sample_mean(times);
     for (size_t i = 0; catalogue->counters[i]; i++) {
-        const double *totals = observed_counter(runs, catalogue->counters[i]);
+        const double *totals = runs_counter(runs, catalogue->counters[i]);
         signature[COLUMN_COUNTERS + i] =
             totals && mean_s > 0 ? asinh(moments_of(totals, runs->count).mean / mean_s / least_rate) : NAN;
     }
@@ -81,7 +81,7 @@ Catalogue *catalogue_new(const Dataset *dataset)
     Catalogue *catalogue = allocate(dataset_counters(dataset, least_counter_share), dataset->count);
     for (size_t i = 0; i < dataset->count; i++) {
         const Example *example = dataset->examples[i];
-        g_autoptr(SortedSample) times = sample_sort(example->runs->times, example->runs->count);
+        g_autoptr(SortedSample) times = sample_sort(runs_times(example->runs), example->runs->count);
         catalogue->entries[i] = (Entry){g_strdup(example->name), g_strdup(example->system),
                                         sample_quantile(times, 0.5), 100 * relative_range(times, 0.05)};
         sign(catalogue, example->runs, times, matrix_edit_row(catalogue->signatures, i));
@@ -90,9 +90,9 @@ Catalogue *catalogue_new(const Dataset *dataset)
     return catalogue;
 }
 
-static double *raw_signature(const Catalogue *catalogue, const Observed *runs)
+static double *raw_signature(const Catalogue *catalogue, const RunTable *runs)
 {
-    g_autoptr(SortedSample) times = sample_sort(runs->times, runs->count);
+    g_autoptr(SortedSample) times = sample_sort(runs_times(runs), runs->count);
     double *signature = g_new(double, catalogue->signatures->columns);
     sign(catalogue, runs, times, signature);
     return signature;
@@ -114,7 +114,7 @@ static double distance_between(const double *signature, const double *known, con
     return fmin(sqrt(sum / (2 * count)), FLT_MAX);
 }
 
-size_t catalogue_similar(const Catalogue *catalogue, const Observed *runs, Similar *similar)
+size_t catalogue_similar(const Catalogue *catalogue, const RunTable *runs, Similar *similar)
 {
     const Matrix *known = catalogue->signatures;
     g_autofree double *signature = raw_signature(catalogue, runs);
@@ -147,7 +147,7 @@ static bool is_far_outside(const Catalogue *catalogue, const double *signature, 
     return above_all || below_all;
 }
 
-bool catalogue_finds_unfamiliar(const Catalogue *catalogue, const Observed *runs)
+bool catalogue_finds_unfamiliar(const Catalogue *catalogue, const RunTable *runs)
 {
     g_autofree double *signature = raw_signature(catalogue, runs);
     Similar similar[SIMILAR_MAX];
@@ -156,10 +156,10 @@ bool catalogue_finds_unfamiliar(const Catalogue *catalogue, const Observed *runs
            catalogue_similar(catalogue, runs, similar) == 0 || similar[0].distance > unfamiliar_distance;
 }
 
-bool catalogue_misses_counters(const Catalogue *catalogue, const Observed *runs)
+bool catalogue_misses_counters(const Catalogue *catalogue, const RunTable *runs)
 {
     for (const char **key = catalogue->counters; *key; key++)
-        if (observed_counter(runs, *key))
+        if (runs_counter(runs, *key))
             return false;
     return catalogue->counters[0] != NULL;
 }

@@ -21,13 +21,13 @@ void catalogue_free(Catalogue *catalogue);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalogue, catalogue_free)
 
 /* Fills `similar` with up to SIMILAR_MAX, nearest first, and returns how many. */
-size_t catalogue_similar(const Catalogue *catalogue, const Observed *runs, Similar *similar);
+size_t catalogue_similar(const Catalogue *catalogue, const RunTable *runs, Similar *similar);
 
 /* Whether the runs are far from every known benchmark, or far outside their times or spreads. */
-bool catalogue_finds_unfamiliar(const Catalogue *catalogue, const Observed *runs);
+bool catalogue_finds_unfamiliar(const Catalogue *catalogue, const RunTable *runs);
 
 /* Whether it knows counters, and the runs have none of them. */
-bool catalogue_misses_counters(const Catalogue *catalogue, const Observed *runs);
+bool catalogue_misses_counters(const Catalogue *catalogue, const RunTable *runs);
 
 bool catalogue_has(const Catalogue *catalogue, const char *name, const char *system);
 

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "formats/runs_file.h"
-#include "predict/distribution/calibration.h"
 #include "predict/distribution/model.h"
+#include "store/campaigns.h"
 #include "store/models.h"
 
 Model *choice_default_model(GError **error)
@@ -21,13 +21,24 @@ static Model *usual_model(Store *store, const char *system, GError **error)
     if (!bytes)
         return choice_default_model(error);
 
-    g_autofree char *name = calibration_model_name(system);
+    g_autofree char *name = g_strconcat("calibrated:", system, NULL);
     g_autoptr(GError) cause = NULL;
     Model *model = model_from_bytes(bytes, name, &cause);
     if (!model)
         error_set(error, ERROR_INPUT, _("%s (it is kept in %s, and \"varscope calibrate\" replaces it)"),
                   cause->message, store_path(store));
     return model;
+}
+
+Dataset *calibration_dataset(Store *store, StoreId campaign, const char *system, const char *to,
+                             GError **error)
+{
+    g_autoptr(Campaign) found = store_campaign(store, campaign, error);
+    if (!found)
+        return NULL;
+    g_autofree char *name = g_strconcat("campaign:", found->name, NULL);
+    const char *const names[] = {name, NULL};
+    return dataset_load(store, &(DatasetQuery){system, to, names}, error);
 }
 
 Dataset *choice_bundled_dataset(GError **error)
@@ -61,7 +72,7 @@ static Dataset *dataset_for(Store *store, const ModelRequest *request, char **na
     StoreId campaign;
     if (!store_newest_calibration(store, request->system, true, &campaign, error))
         return NULL;
-    *name = campaign ? calibration_model_name(request->system) : g_strdup("bundled-runs");
+    *name = campaign ? g_strconcat("calibrated:", request->system, NULL) : g_strdup("bundled-runs");
     return campaign ? calibration_dataset(store, campaign, request->system, NULL, error)
                     : choice_bundled_dataset(error);
 }

@@ -25,5 +25,9 @@ Model *choice_default_model(GError **error);
  * on any system. NULL undoes that. */
 bool choice_make_default(Store *store, const char *from, const char *to, const Model *model, GError **error);
 
+/* A campaign's benchmarks on `system` (NULL for all), or with `to` those that both have. */
+Dataset *calibration_dataset(Store *store, StoreId campaign, const char *system, const char *to,
+                             GError **error);
+
 /* The calibration runs that ship. */
 Dataset *choice_bundled_dataset(GError **error);

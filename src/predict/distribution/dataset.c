@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "store/campaigns.h"
+#include "store/search.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
@@ -13,7 +13,7 @@ static void example_clear(void *data)
     Example *example = data;
     g_free(example->name);
     g_free(example->system);
-    observed_free(example->runs);
+    run_table_unref(example->runs);
     g_free(example->truth);
 }
 
@@ -50,67 +50,32 @@ Dataset *dataset_subset(const Dataset *dataset, const bool *keep)
 
 /* Choosing benchmarks */
 
-GPtrArray *dataset_campaigns(Store *store, const char *const *names, GError **error)
-{
-    if (!names || !*names)
-        return store_campaigns(store, error);
-    g_autoptr(GPtrArray) campaigns = g_ptr_array_new_with_free_func((GDestroyNotify)campaign_free);
-    for (; *names; names++) {
-        Campaign *campaign = store_find_campaign(store, *names, error);
-        if (!campaign)
-            return NULL;
-        g_ptr_array_add(campaigns, campaign);
-    }
-    return g_steal_pointer(&campaigns);
-}
+/* Where a dataset's benchmarks come from. */
+typedef struct {
+    Store *store;
+    GPtrArray *named; /* the series of the query's campaigns, by name and then newest first; NULL for the
+                         whole store */
+    char **systems;   /* sorted */
+} Origin;
 
-static int compare_places(const Series *a, const Series *b)
+static void origin_clear(Origin *origin)
 {
-    const int order = strcmp(a->system, b->system);
-    return order ? order : strcmp(a->name, b->name);
+    g_clear_pointer(&origin->named, g_ptr_array_unref);
+    g_strfreev(origin->systems);
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Origin, origin_clear)
 
-static int compare_newest_first(const void *a, const void *b)
+static char **sorted_names(GPtrArray *names)
 {
-    const Series *first = *(Series *const *)a, *second = *(Series *const *)b;
-    const int order = compare_places(first, second);
-    return order ? order : (first->campaign < second->campaign) - (first->campaign > second->campaign);
-}
-
-/* The benchmarks of the named campaigns: by system, then name, then newest first. */
-static GPtrArray *list_benchmarks(Store *store, const char *const *campaign_names, GError **error)
-{
-    g_autoptr(GPtrArray) campaigns = dataset_campaigns(store, campaign_names, error);
-    if (!campaigns)
-        return NULL;
-    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)series_free);
-    for (size_t i = 0; i < campaigns->len; i++) {
-        GPtrArray *benchmarks = store_series(store, ((Campaign *)campaigns->pdata[i])->id, error);
-        if (!benchmarks)
-            return NULL;
-        g_ptr_array_extend_and_steal(all, benchmarks);
-    }
-    g_ptr_array_sort(all, compare_newest_first);
-    return g_steal_pointer(&all);
-}
-
-static char **list_systems(const GPtrArray *benchmarks)
-{
-    g_autoptr(GStrvBuilder) systems = g_strv_builder_new();
-    const char *last = NULL;
-    for (size_t i = 0; i < benchmarks->len; i++) {
-        const Series *benchmark = benchmarks->pdata[i];
-        if (g_strcmp0(last, benchmark->system) != 0)
-            g_strv_builder_add(systems, benchmark->system);
-        last = benchmark->system;
-    }
-    return g_strv_builder_end(systems);
+    text_sort(names);
+    g_ptr_array_add(names, NULL);
+    return (char **)g_ptr_array_free(names, FALSE);
 }
 
 char **dataset_systems(Store *store, GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = list_benchmarks(store, NULL, error);
-    return benchmarks ? list_systems(benchmarks) : NULL;
+    GPtrArray *systems = store_names(store, SERIES_BY_SYSTEM, G_MAXSIZE, error);
+    return systems ? sorted_names(systems) : NULL;
 }
 
 bool dataset_check_system(char *const *systems, const char *system, GError **error)
@@ -132,40 +97,77 @@ bool dataset_check_system(char *const *systems, const char *system, GError **err
                      system, known);
 }
 
-/* Of each benchmark on `system` (NULL for any), the newest that has enough runs. They stay in `benchmarks`.
- */
-static GPtrArray *newest_usable(const GPtrArray *benchmarks, const char *system)
+static int compare_name_then_age(const void *a, const void *b)
 {
+    const Series *first = *(Series *const *)a, *second = *(Series *const *)b;
+    const int order = strcmp(first->name, second->name);
+    return order ? order : (first->campaign < second->campaign) - (first->campaign > second->campaign);
+}
+
+static bool origin_open(Origin *origin, const char *const *campaigns, GError **error)
+{
+    if (!campaigns || !*campaigns) {
+        origin->systems = dataset_systems(origin->store, error);
+        return origin->systems != NULL;
+    }
+    origin->named = g_ptr_array_new_with_free_func((GDestroyNotify)series_free);
+    for (; *campaigns; campaigns++) {
+        g_autoptr(Campaign) campaign = store_find_campaign(origin->store, *campaigns, error);
+        GPtrArray *series = campaign ? store_series(origin->store, campaign->id, error) : NULL;
+        if (!series)
+            return false;
+        g_ptr_array_extend_and_steal(origin->named, series);
+    }
+    g_ptr_array_sort(origin->named, compare_name_then_age);
+    GPtrArray *systems = g_ptr_array_new();
+    for (guint i = 0; i < origin->named->len; i++) {
+        const char *system = ((const Series *)origin->named->pdata[i])->system;
+        if (!g_ptr_array_find_with_equal_func(systems, system, g_str_equal, NULL))
+            g_ptr_array_add(systems, g_strdup(system));
+    }
+    origin->systems = sorted_names(systems);
+    return true;
+}
+
+/* Of each benchmark on `system`, the newest series that has enough runs, in the order of their names. */
+static GPtrArray *newest_usable(const Origin *origin, const char *system, GError **error)
+{
+    if (!origin->named)
+        return store_newest_series(origin->store, &(NewestQuery){system, .least_good_runs = DATASET_MIN_RUNS},
+                                   error);
     GPtrArray *usable = g_ptr_array_new();
-    for (size_t i = 0; i < benchmarks->len; i++) {
-        Series *benchmark = benchmarks->pdata[i];
-        if (benchmark->good_runs >= DATASET_MIN_RUNS && (!system || g_str_equal(system, benchmark->system)) &&
-            (usable->len == 0 || compare_places(usable->pdata[usable->len - 1], benchmark) != 0))
-            g_ptr_array_add(usable, benchmark);
+    const char *last_name = NULL;
+    for (guint i = 0; i < origin->named->len; i++) {
+        Series *series = origin->named->pdata[i];
+        if (series->good_runs >= DATASET_MIN_RUNS && g_str_equal(series->system, system) &&
+            g_strcmp0(series->name, last_name) != 0) {
+            g_ptr_array_add(usable, series);
+            last_name = series->name;
+        }
     }
     return usable;
 }
 
 /* Loading them */
 
-static Observed *load_observed(Store *store, const Series *benchmark, RunLoad load, GError **error)
+static RunTable *load_runs(Store *store, const Series *benchmark, RunLoad load, GError **error)
 {
     g_autoptr(RunTable) runs = store_load_runs(store, benchmark->id, load, error);
-    return runs ? observed_new(runs, ALL_RUNS) : NULL;
+    return runs ? runs_for_model(runs, ALL_RUNS) : NULL;
 }
 
-static bool shows_distribution(const Observed *runs)
+static bool shows_distribution(const RunTable *runs)
 {
-    return runs->count >= DATASET_MIN_RUNS && observed_mean_s(runs) > 0;
+    return runs->count >= DATASET_MIN_RUNS && runs_mean_s(runs) > 0;
 }
 
 /* `target` is NULL for USE_FEW_RUNS. A benchmark whose times are missing or all 0 is passed over. */
 static bool add_example(Dataset *dataset, Store *store, const Series *source, const Series *target,
                         GError **error)
 {
-    g_autoptr(Observed) runs = load_observed(store, source, LOAD_ALL_METRICS, error);
-    g_autoptr(Observed) other = runs && target ? load_observed(store, target, LOAD_TIME_ONLY, error) : NULL;
-    const Observed *truth = target ? other : runs;
+    g_autoptr(RunTable) runs = load_runs(store, source, LOAD_ALL_METRICS, error);
+    g_autoptr(RunTable) other = runs && target ? load_runs(store, target, LOAD_TIME_ONLY, error) : NULL;
+    const RunTable *truth = target ? other : runs;
     if (!truth)
         return false;
     if (!shows_distribution(runs) || !shows_distribution(truth))
@@ -174,7 +176,7 @@ static bool add_example(Dataset *dataset, Store *store, const Series *source, co
     Example *example = g_atomic_rc_box_new0(Example);
     example->name = g_utf8_make_valid(source->name, -1);
     example->system = g_utf8_make_valid(source->system, -1);
-    example->truth = sample_sort(truth->times, truth->count);
+    example->truth = sample_sort(runs_times(truth), truth->count);
     example->truth_mean_s = sample_mean(example->truth);
     example->runs = g_steal_pointer(&runs);
     dataset->examples[dataset->count++] = example;
@@ -186,20 +188,28 @@ static int compare_name(const void *name, const void *benchmark)
     return strcmp(name, (*(Series *const *)benchmark)->name);
 }
 
-static bool add_examples(Dataset *dataset, Store *store, const GPtrArray *benchmarks, GError **error)
+static Dataset *load_examples(const Origin *origin, const char *from, const char *to, GError **error)
 {
-    g_autoptr(GPtrArray) sources = newest_usable(benchmarks, dataset->from);
-    g_autoptr(GPtrArray) targets = dataset->to ? newest_usable(benchmarks, dataset->to) : NULL;
-    for (size_t i = 0; i < sources->len; i++) {
-        const Series *source = sources->pdata[i];
-        Series *const *target =
-            targets && targets->len > 0
-                ? bsearch(source->name, targets->pdata, targets->len, sizeof(void *), compare_name)
-                : NULL;
-        if ((!targets || target) && !add_example(dataset, store, source, target ? *target : NULL, error))
-            return false;
+    g_autoptr(Dataset) dataset = dataset_new(from, to, 0);
+    g_autoptr(GPtrArray) targets = to ? newest_usable(origin, to, error) : NULL;
+    if (to && !targets)
+        return NULL;
+    for (char **system = origin->systems; *system && (!to || targets->len > 0); system++) {
+        if (from && !g_str_equal(*system, from))
+            continue;
+        g_autoptr(GPtrArray) sources = newest_usable(origin, *system, error);
+        if (!sources)
+            return NULL;
+        dataset->examples = g_renew(const Example *, dataset->examples, dataset->count + sources->len);
+        for (guint i = 0; i < sources->len; i++) {
+            const Series *source = sources->pdata[i];
+            Series *const *target =
+                to ? bsearch(source->name, targets->pdata, targets->len, sizeof(void *), compare_name) : NULL;
+            if ((!to || target) && !add_example(dataset, origin->store, source, to ? *target : NULL, error))
+                return NULL;
+        }
     }
-    return true;
+    return g_steal_pointer(&dataset);
 }
 
 static bool check_size(const Dataset *dataset, GError **error)
@@ -243,10 +253,10 @@ static const char *only_source(char *const *systems, const char *to)
 
 Dataset *dataset_load(Store *store, const DatasetQuery *query, GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = list_benchmarks(store, query->campaigns, error);
-    if (!benchmarks)
+    g_auto(Origin) origin = {.store = store};
+    if (!origin_open(&origin, query->campaigns, error))
         return NULL;
-    g_auto(GStrv) systems = list_systems(benchmarks);
+    char **systems = origin.systems;
     if (!dataset_check_system(systems, query->from, error) ||
         !dataset_check_system(systems, query->to, error))
         return NULL;
@@ -257,18 +267,16 @@ Dataset *dataset_load(Store *store, const DatasetQuery *query, GError **error)
         return NULL;
     }
 
-    g_autoptr(Dataset) dataset = dataset_new(from, query->to, benchmarks->len);
-    if (!add_examples(dataset, store, benchmarks, error) || !check_size(dataset, error))
-        return NULL;
-    return g_steal_pointer(&dataset);
+    g_autoptr(Dataset) dataset = load_examples(&origin, from, query->to, error);
+    return dataset && check_size(dataset, error) ? g_steal_pointer(&dataset) : NULL;
 }
 
 GPtrArray *dataset_load_each(Store *store, const DatasetQuery *query, GPtrArray *notices, GError **error)
 {
-    g_autoptr(GPtrArray) benchmarks = list_benchmarks(store, query->campaigns, error);
-    if (!benchmarks)
+    g_auto(Origin) origin = {.store = store};
+    if (!origin_open(&origin, query->campaigns, error))
         return NULL;
-    g_auto(GStrv) systems = list_systems(benchmarks);
+    char **systems = origin.systems;
     g_autoptr(GPtrArray) datasets = g_ptr_array_new_with_free_func((GDestroyNotify)dataset_free);
     if (query->from || query->to || g_strv_length(systems) < 2) {
         g_ptr_array_add(datasets, dataset_load(store, query, error));
@@ -276,8 +284,8 @@ GPtrArray *dataset_load_each(Store *store, const DatasetQuery *query, GPtrArray 
     }
 
     for (char **system = systems; *system; system++) {
-        g_autoptr(Dataset) dataset = dataset_new(*system, NULL, benchmarks->len);
-        if (!add_examples(dataset, store, benchmarks, error))
+        g_autoptr(Dataset) dataset = load_examples(&origin, *system, NULL, error);
+        if (!dataset)
             return NULL;
         const bool last_hope = !system[1] && datasets->len == 0;
         if (check_size(dataset, last_hope ? error : NULL))
@@ -337,9 +345,9 @@ const char **dataset_counters(const Dataset *dataset, double share)
     GPtrArray *keys = g_ptr_array_new();
     const size_t needed = MAX(1, (size_t)ceil(share * (double)dataset->count));
     for (size_t i = 0; i < dataset->count; i++) {
-        const Observed *runs = dataset->examples[i]->runs;
-        for (size_t j = 0; j < runs->counter_count; j++) {
-            char *key = (char *)runs->counters[j].key;
+        const RunTable *runs = dataset->examples[i]->runs;
+        for (size_t j = 1; j < runs->metric_count; j++) {
+            char *key = (char *)g_intern_string(runs->metrics[j].name);
             const size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, key)) + 1;
             g_hash_table_insert(counts, key, GSIZE_TO_POINTER(count));
             if (count == needed)
@@ -357,7 +365,7 @@ double dataset_typical_ratio(const Dataset *dataset)
         return 1;
     g_autofree double *ratios = g_new(double, dataset->count);
     for (size_t i = 0; i < dataset->count; i++)
-        ratios[i] = dataset->examples[i]->truth_mean_s / observed_mean_s(dataset->examples[i]->runs);
+        ratios[i] = dataset->examples[i]->truth_mean_s / runs_mean_s(dataset->examples[i]->runs);
     return gsl_stats_median(ratios, 1, dataset->count);
 }
 

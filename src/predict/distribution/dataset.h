@@ -1,7 +1,7 @@
 /* Measured benchmarks to learn distributions from. */
 #pragma once
 
-#include "predict/distribution/observed.h"
+#include "predict/distribution/model_runs.h"
 #include "stats/sample.h"
 
 /* The two use cases of Baydoun et al. */
@@ -15,7 +15,7 @@ enum { DATASET_MIN_RUNS = 20, DATASET_MIN_BENCHMARKS = 5 };
 
 typedef struct {
     char *name, *system; /* the system that `runs` were taken on */
-    Observed *runs;      /* what a prediction starts from, whole or through observed_draw */
+    RunTable *runs;      /* what a prediction starts from, whole or through runs_draw */
     SortedSample *truth; /* the times to predict: those of `runs`, or those on the other system */
     double truth_mean_s; /* above 0 */
 } Example;
@@ -41,9 +41,6 @@ Dataset *dataset_load(Store *store, const DatasetQuery *query, GError **error);
 /* The same, but where the query names no system, a dataset for each that has enough benchmarks. A sentence
  * about each of the others is added to `notices`. */
 GPtrArray *dataset_load_each(Store *store, const DatasetQuery *query, GPtrArray *notices, GError **error);
-
-/* The campaigns that `names` means in a DatasetQuery. */
-GPtrArray *dataset_campaigns(Store *store, const char *const *names, GError **error);
 
 /* The names of the systems in the store, sorted. Free with g_strfreev. */
 char **dataset_systems(Store *store, GError **error);

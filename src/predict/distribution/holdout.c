@@ -16,8 +16,8 @@ typedef struct {
 
 static Holdout *holdout_new(const Dataset *dataset, const HoldoutPlan *plan)
 {
-    Holdout *holdout =
-        g_malloc0(sizeof *holdout + dataset->count * plan->run_count_count * plan->repeats * sizeof(HoldoutTrial));
+    Holdout *holdout = g_malloc0(sizeof *holdout + dataset->count * plan->run_count_count * plan->repeats *
+                                                       sizeof(HoldoutTrial));
     holdout->example_count = dataset->count;
     holdout->run_count_count = plan->run_count_count;
     holdout->repeats = plan->repeats;
@@ -58,7 +58,7 @@ void holdout_try(const Method *method, const void *state, const Dataset *dataset
         if (repeat > 0 && (runs == ALL_RUNS || runs >= example->runs->count)) {
             trials[repeat] = trials[0];
         } else {
-            g_autoptr(Observed) drawn = observed_draw(example->runs, runs, draw, &random);
+            g_autoptr(RunTable) drawn = runs_draw(example->runs, runs, draw, &random);
             method_estimate(method, state, drawn, &estimate);
             trials[repeat] = judge(&estimate, example->truth);
         }

@@ -70,7 +70,7 @@ void reconcile_ranges(MethodOutput *estimate, Use use)
             (Range){fmax(ranges[i].low_s, ranges[i - 1].low_s), fmax(ranges[i].high_s, ranges[i - 1].high_s)};
 }
 
-void method_estimate(const Method *method, const void *state, const Observed *runs, MethodOutput *estimate)
+void method_estimate(const Method *method, const void *state, const RunTable *runs, MethodOutput *estimate)
 {
     estimate_reset(estimate);
     method->predict(state, runs, estimate);

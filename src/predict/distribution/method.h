@@ -45,7 +45,7 @@ struct Method {
 
     /* From at least one run, whose times may be equal or 0 and whose counters may be missing. Many threads
      * may call it at once. */
-    void (*predict)(const void *state, const Observed *runs, MethodOutput *estimate);
+    void (*predict)(const void *state, const RunTable *runs, MethodOutput *estimate);
 
     /* `read` trusts nothing. It returns NULL, with the reader failed, for what makes no sense. */
     void (*write)(const void *state, GByteArray *bytes);
@@ -69,4 +69,4 @@ const Method *method_find(const char *name, Use use, GError **error);
 bool method_serves(const Method *method, Use use);
 
 /* Calls `predict` and tidies its answer. If that is not finite, the runs stand in, marked `approximate`. */
-void method_estimate(const Method *method, const void *state, const Observed *runs, MethodOutput *estimate);
+void method_estimate(const Method *method, const void *state, const RunTable *runs, MethodOutput *estimate);

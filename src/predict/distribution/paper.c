@@ -163,13 +163,13 @@ static size_t input_width(const Pipeline *pipeline)
 }
 
 /* The moments over the runs of each counter per second; across systems, then the measured distribution. */
-static void describe_input(const Pipeline *pipeline, const Observed *runs, double *row)
+static void describe_input(const Pipeline *pipeline, const RunTable *runs, double *row)
 {
     g_autofree double *rates = g_new(double, runs->count);
     for (const char **key = pipeline->counters; *key; key++) {
-        const double *totals = observed_counter(runs, *key);
+        const double *totals = runs_counter(runs, *key);
         for (size_t i = 0; i < runs->count; i++)
-            rates[i] = totals && runs->times[i] > 0 ? totals[i] / runs->times[i] : NAN;
+            rates[i] = totals && runs_times(runs)[i] > 0 ? totals[i] / runs_times(runs)[i] : NAN;
         const Moments moments = moments_of(rates, runs->count);
         *row++ = moments.mean;
         *row++ = moments.sd;
@@ -177,7 +177,7 @@ static void describe_input(const Pipeline *pipeline, const Observed *runs, doubl
         *row++ = moments.kurtosis;
     }
     if (pipeline->across_systems)
-        pipeline->variant->representation->describe(&pipeline->bins, runs->times, runs->count, row);
+        pipeline->variant->representation->describe(&pipeline->bins, runs_times(runs), runs->count, row);
 }
 
 static void *pipeline_train(const Method *method, const Dataset *dataset, const TrainOptions *options,
@@ -197,7 +197,7 @@ static void *pipeline_train(const Method *method, const Dataset *dataset, const 
     for (size_t i = 0; i < dataset->count; i++) {
         const Example *example = dataset->examples[i];
         Random random = random_stream(options->seed, g_str_hash(example->name));
-        g_autoptr(Observed) drawn = observed_draw(example->runs, options->runs, DRAW_RANDOM, &random);
+        g_autoptr(RunTable) drawn = runs_draw(example->runs, options->runs, DRAW_RANDOM, &random);
         describe_input(pipeline, drawn, matrix_edit_row(inputs, i));
         variant->representation->describe(&pipeline->bins, example->truth->values, example->truth->count,
                                           matrix_edit_row(outputs, i));
@@ -221,7 +221,7 @@ static void *pipeline_train(const Method *method, const Dataset *dataset, const 
     return pipeline->neighbours || pipeline->forest ? g_steal_pointer(&pipeline) : NULL;
 }
 
-static void pipeline_predict(const void *state, const Observed *runs, MethodOutput *estimate)
+static void pipeline_predict(const void *state, const RunTable *runs, MethodOutput *estimate)
 {
     const Pipeline *pipeline = state;
     g_autoptr(Matrix) input = matrix_new(1, pipeline->inputs->columns);
@@ -234,7 +234,7 @@ static void pipeline_predict(const void *state, const Observed *runs, MethodOutp
         forest_predict(pipeline->forest, input->values, output);
     scaler_undo(pipeline->outputs, output);
     estimate->approximate = !pipeline->variant->representation->rebuild(&pipeline->bins, output, relative);
-    distribution_from_relative(&estimate->distribution, relative, pipeline->ratio * observed_mean_s(runs));
+    distribution_from_relative(&estimate->distribution, relative, pipeline->ratio * runs_mean_s(runs));
 }
 
 static void pipeline_write(const void *state, GByteArray *bytes)

@@ -65,7 +65,7 @@ static Scaler *fit_profiles(const TrainingSet *training, Random *random)
     for (size_t i = 0; i < profiles->rows; i++) {
         const LogRuns *runs = training->runs[i % count];
         size_t rows[RUNS];
-        observed_draw_rows(runs->count, RUNS, i / count % 2 ? DRAW_IN_A_ROW : DRAW_RANDOM, random, rows);
+        runs_draw_rows(runs->count, RUNS, i / count % 2 ? DRAW_IN_A_ROW : DRAW_RANDOM, random, rows);
         log_runs_profile(runs, rows, RUNS, matrix_edit_row(profiles, i));
     }
     return scaler_standardise(profiles);
@@ -191,8 +191,8 @@ static void add_mode(Variant *variant, Random *random)
 static void measure_other_system(const Example *example, Variant *variant)
 {
     static const char *const no_counters[] = {NULL};
-    const Observed times = {.count = example->truth->count, .times = example->truth->values};
-    g_autoptr(LogRuns) other = log_runs_new(&times, no_counters);
+    g_autoptr(RunTable) times = run_table_of_times(example->truth->values, example->truth->count);
+    g_autoptr(LogRuns) other = log_runs_new(times, no_counters);
     const float weight = stretch_within_reason(other, variant->first_weight);
     measure_variant(&(Variant){.first = other, .second = other, .first_weight = weight}, &variant->truth);
 }
@@ -232,7 +232,7 @@ static size_t draw_rows(Use use, size_t total, Random *random, size_t *rows)
                                               : source_runs[random_below(random, G_N_ELEMENTS(source_runs))];
     const size_t count = MIN(wanted, use == USE_FEW_RUNS ? total / 2 : total);
     const double lot = random_uniform(random);
-    observed_draw_rows(total, count, lot < in_a_row_share ? DRAW_IN_A_ROW : DRAW_RANDOM, random, rows);
+    runs_draw_rows(total, count, lot < in_a_row_share ? DRAW_IN_A_ROW : DRAW_RANDOM, random, rows);
     for (size_t i = 1; i < count && lot > 1 - shuffled_share; i++) {
         const size_t other = random_below(random, i + 1), row = rows[i];
         rows[i] = rows[other];

@@ -148,7 +148,7 @@ static double predict_shape(const Member *members, size_t count, const TimesView
 }
 
 /* What `count` of the ensemble's members say together. */
-static void consult(const Ensemble *ensemble, const Member *members, size_t count, const Observed *runs,
+static void consult(const Ensemble *ensemble, const Member *members, size_t count, const RunTable *runs,
                     RawPrediction *raw)
 {
     g_autoptr(LogRuns) logs = log_runs_new(runs, ensemble->counters);
@@ -158,7 +158,7 @@ static void consult(const Ensemble *ensemble, const Member *members, size_t coun
     scaler_apply(ensemble->scaler, profile);
     view_profile(profile, ensemble->scaler->columns, inputs);
     const TimesView view = view_runs(ensemble, logs, inputs);
-    g_autoptr(SortedSample) times = sample_sort(runs->times, runs->count);
+    g_autoptr(SortedSample) times = sample_sort(runs_times(runs), runs->count);
     raw_prediction_set_median(raw, times);
     raw->runs = runs->count;
     raw->counter_variation = profile_variation(profile, logs->counter_count);
@@ -169,14 +169,14 @@ static void consult(const Ensemble *ensemble, const Member *members, size_t coun
     const double mean_s = logs->median_s * predict_shape(members, count, &view, inputs, relative);
     if (ensemble->use == USE_ACROSS_SYSTEMS) {
         distribution_from_relative(&raw->distribution, relative,
-                                   observed_mean_s(runs) * speed_ratio(members, count, profile));
+                                   runs_mean_s(runs) * speed_ratio(members, count, profile));
         return;
     }
     distribution_from_relative(&raw->distribution, relative, mean_s);
     blend_with_runs(&raw->distribution, times, measured_share(runs->count, view.constant));
 }
 
-static void predict(const void *state, const Observed *runs, MethodOutput *estimate)
+static void predict(const void *state, const RunTable *runs, MethodOutput *estimate)
 {
     const Ensemble *ensemble = state;
     RawPrediction raw;
@@ -223,7 +223,7 @@ static double *speed_ratios(const Dataset *dataset, const size_t *examples, size
     double *ratios = g_new(double, count);
     for (size_t i = 0; i < count; i++) {
         const Example *example = dataset->examples[examples[i]];
-        ratios[i] = log(example->truth_mean_s) - log(observed_mean_s(example->runs));
+        ratios[i] = log(example->truth_mean_s) - log(runs_mean_s(example->runs));
     }
     g_autofree double *work = g_memdup2(ratios, count * sizeof *ratios);
     const double median = gsl_stats_median(work, 1, count), reach = 3 * gsl_stats_mad(ratios, 1, count, work);
@@ -286,7 +286,7 @@ static void try_held_out(const Training *training, const Member *member, size_t 
     for (size_t i = 0; i < training->residuals_each; i++) {
         const size_t count = runs_to_try(example, use, random);
         const Draw draw = i % 2 ? DRAW_RANDOM : DRAW_IN_A_ROW;
-        g_autoptr(Observed) runs = observed_draw(example->runs, count, draw, random);
+        g_autoptr(RunTable) runs = runs_draw(example->runs, count, draw, random);
         RawPrediction raw;
         consult(training->ensemble, member, 1, runs, &raw);
         training->residuals[index * training->residuals_each + i] =

@@ -11,9 +11,9 @@ enum { MOST_RUNS_SEEN = 64 };
 static const double greatest_log_time = 30, least_rate = 1e-3;
 static const float least_spread = 1e-6F, greatest_input = 5;
 
-LogRuns *log_runs_new(const Observed *runs, const char *const *keys)
+LogRuns *log_runs_new(const RunTable *runs, const char *const *keys)
 {
-    g_autoptr(SortedSample) sorted = sample_sort(runs->times, runs->count);
+    g_autoptr(SortedSample) sorted = sample_sort(runs_times(runs), runs->count);
     const size_t zeros = sample_count_up_to(sorted, 0);
     const double least_s = zeros < sorted->count ? sorted->values[zeros] / (zeros ? 2 : 1) : 0;
 
@@ -24,11 +24,11 @@ LogRuns *log_runs_new(const Observed *runs, const char *const *keys)
     logs->times = g_new0(float, runs->count);
     logs->counters = g_new(float, runs->count * logs->counter_count);
     for (size_t run = 0; run < runs->count && logs->median_s > 0; run++) {
-        const double time = log(fmax(runs->times[run], least_s) / logs->median_s);
+        const double time = log(fmax(runs_times(runs)[run], least_s) / logs->median_s);
         logs->times[run] = (float)CLAMP(time, -greatest_log_time, greatest_log_time);
     }
     for (size_t i = 0; i < logs->counter_count; i++) {
-        const double *totals = observed_counter(runs, keys[i]);
+        const double *totals = runs_counter(runs, keys[i]);
         for (size_t run = 0; run < runs->count; run++) {
             const double rate = totals ? fabs(totals[run]) / logs->median_s : NAN;
             logs->counters[run * logs->counter_count + i] =

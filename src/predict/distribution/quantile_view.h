@@ -2,7 +2,7 @@
  * change of speed is a shift and no prediction is negative. */
 #pragma once
 
-#include "predict/distribution/observed.h"
+#include "predict/distribution/model_runs.h"
 
 enum {
     VIEW_ANCHORS = 10,
@@ -29,7 +29,7 @@ typedef struct {
 } LogRuns;
 
 /* `keys` are interned, and end in NULL. A time of 0 counts as half the least of the others. */
-LogRuns *log_runs_new(const Observed *runs, const char *const *keys);
+LogRuns *log_runs_new(const RunTable *runs, const char *const *keys);
 void log_runs_free(LogRuns *runs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogRuns, log_runs_free)
 

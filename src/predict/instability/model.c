@@ -49,15 +49,23 @@ void stability_model_free(StabilityModel *model)
     g_free(model);
 }
 
+bool stability_model_has_level(const StabilityModel *model, StabilityLevel level)
+{
+    if (level == LEVEL_FIRST_RUNS)
+        return model->early != NULL;
+    return level == LEVEL_SOURCE ? model->source != NULL : model->peers != NULL;
+}
+
 StabilityChance stability_chance_of(const StabilityModel *model, StabilityLevel level,
                                     const Thresholds *by_threshold, StabilityRule rule)
 {
     const size_t threshold = thresholds_nearest(rule.threshold_percent);
-    return (StabilityChance){
-        .chance = rule.measure == model->measure ? thresholds_chance(by_threshold, rule.threshold_percent) : NAN,
-        .level = level,
-        .score = model->scores[level][threshold],
-        .scored_percent = threshold_percents[threshold]};
+    return (StabilityChance){.chance = rule.measure == model->measure
+                                           ? thresholds_chance(by_threshold, rule.threshold_percent)
+                                           : NAN,
+                             .level = level,
+                             .score = model->scores[level][threshold],
+                             .scored_percent = threshold_percents[threshold]};
 }
 
 StabilityChance stability_from_runs(const StabilityModel *model, const double *times_s, size_t count,

@@ -42,6 +42,8 @@ typedef struct {
 void stability_model_free(StabilityModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StabilityModel, stability_model_free)
 
+bool stability_model_has_level(const StabilityModel *model, StabilityLevel level);
+
 typedef struct {
     double chance; /* NaN if the model cannot say, as for another measure or a threshold outside 1% to 10% */
     StabilityLevel level;

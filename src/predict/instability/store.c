@@ -1,9 +1,10 @@
 #include "predict/instability/store.h"
 
 #include "base/error.h"
-#include "results/summary.h"
+#include "predict/instability/early.h"
 #include "stats/variability.h"
 #include "store/runs.h"
+#include "store/search.h"
 
 #include <math.h>
 
@@ -23,111 +24,86 @@ char *stability_row_name(const char *package, const char *file, const char *func
     return g_strjoin("/", package, base, function, NULL);
 }
 
-GHashTable *stability_sources(Store *store, StoreId campaign, GError **error)
+bool stability_find_source(Store *store, const Series *series, StoredSource **source, GError **error)
 {
-    g_autoptr(GPtrArray) sources = store_sources(store, campaign, error);
-    if (!sources)
-        return NULL;
-    GHashTable *by_name =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)stored_source_free);
-    while (sources->len > 0) {
-        StoredSource *source = g_ptr_array_steal_index(sources, sources->len - 1);
-        if (source->feature_count == FEATURE_COUNT)
-            g_hash_table_insert(by_name, g_strjoin(".", source->package, source->function, NULL), source);
-        else
-            stored_source_free(source);
-    }
-    return by_name;
-}
-
-/* The functions that the campaign measures and has no features of. */
-static GHashTable *functions_wanted(Store *store, StoreId campaign, GError **error)
-{
-    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign, error);
-    g_autoptr(GHashTable) kept = benchmarks ? stability_sources(store, campaign, error) : NULL;
-    if (!kept)
-        return NULL;
-    GHashTable *wanted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < benchmarks->len; i++) {
-        g_autofree char *function = stability_function_of(((const Series *)benchmarks->pdata[i])->name);
-        if (function && !g_hash_table_contains(kept, function))
-            g_hash_table_add(wanted, g_steal_pointer(&function));
-    }
-    return wanted;
-}
-
-static bool add_sources(Store *store, StoreId campaign, const Scan *scan, GHashTable *wanted, GError **error)
-{
-    for (ScanBenchmark *benchmark = scan->benchmarks; benchmark < scan->benchmarks + scan->count;
-         benchmark++) {
-        g_autofree char *function = g_strjoin(".", benchmark->package, benchmark->name, NULL);
-        g_autofree char *file = g_path_get_basename(benchmark->file);
-        const StoredSource source = {scan->project, (char *)benchmark->package, (char *)benchmark->name,
-                                     file,          benchmark->features,        FEATURE_COUNT};
-        if (g_hash_table_contains(wanted, function) && !store_add_source(store, campaign, &source, error))
-            return false;
-    }
-    return true;
+    *source = NULL;
+    g_autofree char *package = stability_function_of(series->name);
+    if (!package)
+        return true;
+    char *dot = strstr(package, ".Benchmark");
+    *dot = '\0';
+    const bool read = store_find_source(store, series->campaign, package, dot + 1, source, error);
+    if (*source && (*source)->feature_count != FEATURE_COUNT)
+        g_clear_pointer(source, stored_source_free);
+    return read;
 }
 
 bool stability_keep_source(Store *store, StoreId campaign, const Scan *scan, GError **error)
 {
-    g_autoptr(GHashTable) wanted = functions_wanted(store, campaign, error);
-    return wanted && store_begin(store, error) &&
-           store_end(store, add_sources(store, campaign, scan, wanted, error), error);
-}
-
-static bool visit_campaign(Store *store, const Campaign *campaign, GHashTable *seen, StoredVisitor visit,
-                           void *data, GError **error)
-{
-    g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
-    g_autoptr(GHashTable) sources = benchmarks ? stability_sources(store, campaign->id, error) : NULL;
-    if (!sources)
+    g_autoptr(GPtrArray) series = store_series(store, campaign, error);
+    if (!series || !store_begin(store, error))
         return false;
-    for (guint i = 0; i < benchmarks->len; i++) {
-        const Series *benchmark = benchmarks->pdata[i];
-        if (benchmark->good_runs < SUMMARY_MIN_RUNS || benchmark->stop == STOP_FAILED ||
-            !g_hash_table_add(seen, g_strjoin("\n", benchmark->system, benchmark->name, NULL)))
-            continue;
-        g_autofree char *function = stability_function_of(benchmark->name);
-        const StoredBenchmark stored = {campaign, benchmark, function,
-                                        function ? g_hash_table_lookup(sources, function) : NULL};
-        if (!visit(&stored, data, error))
-            return false;
+    g_autoptr(GHashTable) measured = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < series->len; i++) {
+        char *function = stability_function_of(((const Series *)series->pdata[i])->name);
+        if (function)
+            g_hash_table_add(measured, function);
     }
-    return true;
+    bool written = true;
+    for (size_t i = 0; i < scan->count && written; i++) {
+        ScanBenchmark *benchmark = &scan->benchmarks[i];
+        g_autofree char *function = g_strjoin(".", benchmark->package, benchmark->name, NULL);
+        g_autofree char *file = g_path_get_basename(benchmark->file);
+        const StoredSource source = {scan->project, (char *)benchmark->package, (char *)benchmark->name,
+                                     file,          benchmark->features,        FEATURE_COUNT};
+        written =
+            !g_hash_table_contains(measured, function) || store_add_source(store, campaign, &source, error);
+    }
+    return store_end(store, written, error);
 }
 
-bool stability_visit_store(Store *store, StoredVisitor visit, void *data, GError **error)
+static int compare_newest_first(const void *a, const void *b)
 {
-    g_autoptr(GPtrArray) campaigns = store_campaigns(store, error);
-    if (!campaigns)
-        return false;
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = campaigns->len; i-- > 0;)
-        if (!visit_campaign(store, campaigns->pdata[i], seen, visit, data, error))
-            return false;
-    return true;
+    const Series *first = *(Series *const *)a, *second = *(Series *const *)b;
+    if (first->campaign != second->campaign)
+        return first->campaign > second->campaign ? -1 : 1;
+    return (first->id > second->id) - (first->id < second->id);
 }
 
-typedef struct {
-    Store *store;
-    StabilityData *data;
-} Gathering;
-
-static bool add_rows(const StoredBenchmark *stored, void *data, GError **error)
+GPtrArray *stability_measured_series(Store *store, GHashTable *packages, GError **error)
 {
-    const Gathering *gathering = data;
-    const StoredSource *source = stored->source;
-    const Series *benchmark = stored->benchmark;
-    g_autoptr(RunTable) runs = store_load_runs(gathering->store, benchmark->id, LOAD_TIME_ONLY, error);
-    if (!runs)
+    g_autoptr(GPtrArray) systems = store_names(store, SERIES_BY_SYSTEM, G_MAXSIZE, error);
+    if (!systems)
+        return NULL;
+    guint path_count = 1;
+    g_autofree void **paths = packages ? g_hash_table_get_keys_as_array(packages, &path_count) : NULL;
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)series_free);
+    for (guint system = 0; system < systems->len; system++)
+        for (guint i = 0; i < path_count; i++) {
+            g_autofree char *prefix = packages ? g_strconcat(paths[i], ".Benchmark", NULL) : NULL;
+            const NewestQuery query = {systems->pdata[system], prefix, .is_prefix = true,
+                                       .least_good_runs = EARLY_RUNS, .without_failed = true};
+            GPtrArray *found = store_newest_series(store, &query, error);
+            if (!found)
+                return NULL;
+            g_ptr_array_extend_and_steal(all, found);
+        }
+    g_ptr_array_sort(all, compare_newest_first);
+    return g_steal_pointer(&all);
+}
+
+static bool add_rows(StabilityData *data, Store *store, const Series *benchmark, GError **error)
+{
+    g_autoptr(StoredSource) source = NULL;
+    g_autoptr(Campaign) campaign = store_campaign(store, benchmark->campaign, error);
+    g_autoptr(RunTable) runs = campaign ? store_load_runs(store, benchmark->id, LOAD_TIME_ONLY, error) : NULL;
+    if (!runs || !stability_find_source(store, benchmark, &source, error))
         return false;
     g_autofree char *place = source ? stability_row_name(source->package, source->file,
                                                          benchmark->name + strlen(source->package) + 1)
                                     : g_strdup(benchmark->name);
     g_autofree char *name = g_strdup_printf("%s (%s)", place, benchmark->system);
-    StabilityRow row = {.project = source ? source->project : stored->campaign->name,
+    StabilityRow row = {.project = source ? source->project : campaign->name,
                         .name = name,
                         .times_s = runs->metrics[0].values};
     for (size_t i = 0; i < FEATURE_COUNT; i++)
@@ -139,9 +115,9 @@ static bool add_rows(const StoredBenchmark *stored, void *data, GError **error)
         if (sample->count < row.time_count)
             break;
         row.percent[MEASURE_RCIW_MJ] = variability_rciw_mj(sample);
-        row.percent[MEASURE_RCIW_BOOT] = variability_rciw_boot(sample, stored->campaign->seed);
+        row.percent[MEASURE_RCIW_BOOT] = variability_rciw_boot(sample, campaign->seed);
         row.percent[MEASURE_RMAD] = variability_rmad(sample);
-        stability_data_add(gathering->data, row.time_count, store_path(gathering->store), &row);
+        stability_data_add(data, row.time_count, store_path(store), &row);
     }
     return true;
 }
@@ -149,8 +125,12 @@ static bool add_rows(const StoredBenchmark *stored, void *data, GError **error)
 StabilityData *stability_data_from_store(Store *store, GError **error)
 {
     g_autoptr(StabilityData) data = stability_data_new();
-    if (!stability_visit_store(store, add_rows, &(Gathering){store, data}, error))
+    g_autoptr(GPtrArray) series = stability_measured_series(store, NULL, error);
+    if (!series)
         return NULL;
+    for (guint i = 0; i < series->len; i++)
+        if (!add_rows(data, store, series->pdata[i], error))
+            return NULL;
     if (stability_data_table_count(data) == 0) {
         error_set(error, ERROR_INPUT,
                   _("%s: no benchmark has five runs yet; measure some with \"varscope run --runs 30\", or "

@@ -18,22 +18,13 @@ StabilityData *stability_data_from_store(Store *store, GError **error);
  * caller frees it. */
 char *stability_function_of(const char *benchmark_name);
 
-/* The campaign's StoredSource elements, by that name. */
-GHashTable *stability_sources(Store *store, StoreId campaign, GError **error);
+/* Sets `*source` to what the series' campaign kept of its function, or to NULL. */
+bool stability_find_source(Store *store, const Series *series, StoredSource **source, GError **error);
 
 /* Names a row as the published data does, from its package, its file and what follows the package in a
  * benchmark's name. The caller frees it. */
 char *stability_row_name(const char *package, const char *file, const char *function);
 
-/* Valid during the visit. */
-typedef struct {
-    const Campaign *campaign;
-    const Series *benchmark;
-    const char *function;       /* see stability_function_of */
-    const StoredSource *source; /* or NULL */
-} StoredBenchmark;
-
-/* Visits each benchmark's newest campaign on each system, among those that have five good runs of it, newest
- * first. It ends when `visit` returns false. */
-typedef bool (*StoredVisitor)(const StoredBenchmark *stored, void *data, GError **error);
-bool stability_visit_store(Store *store, StoredVisitor visit, void *data, GError **error);
+/* Each benchmark's newest Series on each system, among those that have five good runs and did not fail, the
+ * newest first. `packages` is a set of import paths to keep to, or NULL for every benchmark of any kind. */
+GPtrArray *stability_measured_series(Store *store, GHashTable *packages, GError **error);

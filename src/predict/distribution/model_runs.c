@@ -1,10 +1,13 @@
-#include "predict/distribution/observed.h"
+#include "predict/distribution/model_runs.h"
 
 #include "base/units.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Thirty years. A longer time is no measurement, and its powers would overflow. */
+static const double longest_time_s = 1e9;
 
 const char *const draw_names[] = {"random", "row", NULL};
 
@@ -40,21 +43,21 @@ static const struct {
     {"task_clock", METRIC_USER_TIME, METRIC_SYSTEM_TIME},
 };
 
-/* The interned key of a series, and the factor that brings its values to seconds or bytes. */
-static const char *series_key(const MetricColumn *series, double *factor)
+/* The interned key of a column, and the factor that brings its values to seconds or bytes. */
+static const char *counter_key(const MetricColumn *column, double *factor)
 {
-    g_autofree char *key = g_ascii_strdown(series->name, -1);
+    g_autofree char *key = g_ascii_strdown(column->name, -1);
     char *modifiers = strrchr(key, ':'); /* perf's, as in "cycles:u" */
     if (modifiers && modifiers[1 + strspn(modifiers + 1, "ukhp")] == '\0')
         *modifiers = '\0';
     g_strcanon(key, G_CSET_a_2_z G_CSET_DIGITS, '_');
 
-    const double seconds = units_seconds_in(series->unit);
+    const double seconds = units_seconds_in(column->unit);
     *factor = seconds > 0 ? seconds : 1;
     for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++)
         if (g_str_has_suffix(key, suffixes[i].suffix)) {
             key[strlen(key) - strlen(suffixes[i].suffix)] = '\0';
-            if (series->unit[0] == '\0')
+            if (column->unit[0] == '\0')
                 *factor = suffixes[i].factor;
             break;
         }
@@ -62,29 +65,6 @@ static const char *series_key(const MetricColumn *series, double *factor)
         if (g_str_equal(key, synonyms[i].spelling))
             return g_intern_static_string(synonyms[i].key);
     return g_intern_string(key);
-}
-
-static Observed *observed_allocate(size_t count, size_t most_counters)
-{
-    Observed *observed = g_new0(Observed, 1);
-    observed->count = count;
-    observed->times = g_new(double, count);
-    observed->counters = g_new(ObservedCounter, most_counters);
-    return observed;
-}
-
-/* Adds factor * values[rows[i]] as a counter, unless no row has a value or the key is taken. */
-static void add_counter(Observed *observed, const char *key, const double *values, const size_t *rows,
-                        double factor)
-{
-    g_autofree double *picked = g_new(double, observed->count);
-    bool any = false;
-    for (size_t i = 0; i < observed->count; i++) {
-        picked[i] = isfinite(values[rows[i]]) ? factor * values[rows[i]] : NAN;
-        any |= !isnan(picked[i]);
-    }
-    if (any && !observed_counter(observed, key))
-        observed->counters[observed->counter_count++] = (ObservedCounter){key, g_steal_pointer(&picked)};
 }
 
 /* A counter that has runs of its own: their values are spread over the timed runs, in order. */
@@ -101,51 +81,53 @@ static double *spread_counted(const RunTable *runs, const MetricColumn *column)
     return values;
 }
 
-static void add_sums(Observed *observed)
+static int compare_names(const void *a, const void *b)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(sums); i++) {
-        const char *key = g_intern_static_string(sums[i].key);
-        const double *first = observed_counter(observed, g_intern_static_string(sums[i].first));
-        const double *second = observed_counter(observed, g_intern_static_string(sums[i].second));
-        if (!first || !second || observed_counter(observed, key))
-            continue;
-        double *values = g_new(double, observed->count);
-        for (size_t run = 0; run < observed->count; run++)
-            values[run] = first[run] + second[run];
-        observed->counters[observed->counter_count++] = (ObservedCounter){key, values};
-    }
+    return strcmp(((const MetricColumn *)a)->name, ((const MetricColumn *)b)->name);
 }
 
-static int compare_counters(const void *a, const void *b)
+RunTable *runs_for_model(const RunTable *runs, size_t count)
 {
-    return strcmp(((const ObservedCounter *)a)->key, ((const ObservedCounter *)b)->key);
-}
-
-Observed *observed_new(const RunTable *runs, size_t count)
-{
-    const double *times = runs->metrics[0].values;
     const size_t limit = count == ALL_RUNS ? runs->count : MIN(count, runs->count);
     g_autofree size_t *rows = g_new(size_t, limit);
-    size_t found = 0;
-    for (size_t i = 0; i < runs->count && found < limit; i++)
-        if (times[i] >= 0 && times[i] <= OBSERVED_MAX_TIME_S)
-            rows[found++] = i;
+    g_autofree double *values = g_new(double, limit);
+    count = 0;
+    for (size_t row = 0; row < runs->count && count < limit; row++) {
+        const double time_s = runs_times(runs)[row];
+        if (time_s >= 0 && time_s <= longest_time_s && !(runs->timed_out > 0 && runs->censored[row])) {
+            values[count] = time_s;
+            rows[count++] = row;
+        }
+    }
+    RunTable *table = run_table_of_times(values, count);
 
     g_autoptr(GPtrArray) columns = run_table_columns(runs);
-    Observed *observed = observed_allocate(found, columns->len + G_N_ELEMENTS(sums));
-    for (size_t i = 0; i < found; i++)
-        observed->times[i] = times[rows[i]];
-    for (guint i = 1; i < columns->len; i++) {
-        const MetricColumn *column = columns->pdata[i];
-        double factor;
-        const char *key = series_key(column, &factor);
+    for (guint index = 1; index < columns->len; index++) {
+        const MetricColumn *column = columns->pdata[index];
         g_autofree double *spread =
             run_table_holding(runs, column->name) == runs ? NULL : spread_counted(runs, column);
-        add_counter(observed, key, spread ? spread : column->values, rows, factor);
+        const double *totals = spread ? spread : column->values;
+        double factor;
+        const char *key = counter_key(column, &factor);
+        bool any = false;
+        for (size_t i = 0; i < count; i++) {
+            values[i] = isfinite(totals[rows[i]]) ? factor * totals[rows[i]] : NAN;
+            any |= !isnan(values[i]);
+        }
+        if (any && !runs_counter(table, key))
+            memcpy(run_table_add_metric(table, key, "", BETTER_LOWER), values, count * sizeof *values);
     }
-    add_sums(observed);
-    qsort(observed->counters, observed->counter_count, sizeof(ObservedCounter), compare_counters);
-    return observed;
+    for (size_t i = 0; i < G_N_ELEMENTS(sums); i++) {
+        const double *first = runs_counter(table, sums[i].first),
+                     *second = runs_counter(table, sums[i].second);
+        if (!first || !second || runs_counter(table, sums[i].key))
+            continue;
+        double *sum = run_table_add_metric(table, sums[i].key, "", BETTER_LOWER);
+        for (size_t row = 0; row < count; row++)
+            sum[row] = first[row] + second[row];
+    }
+    qsort(table->metrics + 1, table->metric_count - 1, sizeof(MetricColumn), compare_names);
+    return table;
 }
 
 /* Floyd's sampling, with `rows` kept in order. */
@@ -166,7 +148,7 @@ static void draw_at_random(size_t *rows, size_t count, size_t total, Random *ran
     }
 }
 
-void observed_draw_rows(size_t total, size_t count, Draw draw, Random *random, size_t *rows)
+void runs_draw_rows(size_t total, size_t count, Draw draw, Random *random, size_t *rows)
 {
     if (draw == DRAW_RANDOM && count < total) {
         draw_at_random(rows, count, total, random);
@@ -177,41 +159,23 @@ void observed_draw_rows(size_t total, size_t count, Draw draw, Random *random, s
         rows[i] = first + i;
 }
 
-Observed *observed_draw(const Observed *all, size_t count, Draw draw, Random *random)
+RunTable *runs_draw(const RunTable *all, size_t count, Draw draw, Random *random)
 {
     count = count == ALL_RUNS ? all->count : MIN(count, all->count);
     g_autofree size_t *rows = g_new(size_t, count);
-    observed_draw_rows(all->count, count, draw, random, rows);
-    Observed *observed = observed_allocate(count, all->counter_count);
-    for (size_t i = 0; i < count; i++)
-        observed->times[i] = all->times[rows[i]];
-    for (size_t i = 0; i < all->counter_count; i++)
-        add_counter(observed, all->counters[i].key, all->counters[i].values, rows, 1);
-    return observed;
+    runs_draw_rows(all->count, count, draw, random, rows);
+    return run_table_select(all, rows, count);
 }
 
-void observed_free(Observed *observed)
+const double *runs_counter(const RunTable *runs, const char *key)
 {
-    if (!observed)
-        return;
-    for (size_t i = 0; i < observed->counter_count; i++)
-        g_free(observed->counters[i].values);
-    g_free(observed->counters);
-    g_free(observed->times);
-    g_free(observed);
+    const MetricColumn *column = run_table_metric(runs, key);
+    return column ? column->values : NULL;
 }
 
-const double *observed_counter(const Observed *observed, const char *key)
+double runs_mean_s(const RunTable *runs)
 {
-    for (size_t i = 0; i < observed->counter_count; i++)
-        if (observed->counters[i].key == key)
-            return observed->counters[i].values;
-    return NULL;
-}
-
-double observed_mean_s(const Observed *observed)
-{
-    return gsl_stats_mean(observed->times, 1, observed->count);
+    return gsl_stats_mean(runs_times(runs), 1, runs->count);
 }
 
 size_t counter_keys_count(const char *const *keys)

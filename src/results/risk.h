@@ -4,16 +4,7 @@
 
 #include "golang/scan.h"
 #include "predict/instability/model.h"
-#include "results/verdict.h"
-
-/* What the store holds of a function: the least stable of its sub-benchmarks, each in its newest campaign
- * with five runs. */
-typedef struct {
-    size_t runs;     /* 0 if it has not been measured; the rest is then unset */
-    Verdict verdict; /* by the ranking's rule */
-    double percent;
-    const char *campaign, *benchmark;
-} RiskMeasured;
+#include "results/result.h"
 
 typedef struct {
     const ScanBenchmark *benchmark;
@@ -21,7 +12,9 @@ typedef struct {
     size_t peer_count;          /* the project's other measured benchmarks, which it does draw on */
     const char *nearest_peer;   /* the name of the most similar of them, or NULL */
     double nearest_percent; /* its variability after the model's iterations; forecast if it stopped sooner */
-    RiskMeasured measured;
+    /* By the ranking's rule: the least stable of its sub-benchmarks, each in its newest campaign with five
+     * runs. NULL if it has not been measured. */
+    const Result *measured;
 } Risk;
 
 /* Never changed once returned, so any thread may read it. */
@@ -30,12 +23,12 @@ typedef struct {
     const StabilityModel *model;
     StabilityRule rule;
     size_t count;
-    Risk *risks; /* one for each of the scan's benchmarks, the riskiest first */
-    GStringChunk *texts;
+    Risk *risks;                    /* one for each of the scan's benchmarks, the riskiest first */
+    struct ProjectHistory *history; /* owns what the risks point to */
 } RiskRanking;
 
-/* A chance as a user types it, such as "30%". */
-bool risk_parse_limit(const char *text, double *chance, GError **error);
+/* "IMPORTPATH.BenchmarkName", as its series are named. The caller frees it. */
+char *risk_function_name(const ScanBenchmark *benchmark);
 
 /* Refuses a threshold outside 1% to 10%, and a model that was trained without source. */
 bool risk_check_request(const StabilityModel *model, double threshold_percent, GError **error);
@@ -46,6 +39,9 @@ RiskRanking *risk_rank(const Scan *scan, const StabilityModel *model, Store *sto
                        GError **error);
 void risk_ranking_free(RiskRanking *ranking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RiskRanking, risk_ranking_free)
+
+/* How many of the first risks are above a limit, as for a gate. None is above NaN. */
+size_t risk_count_above(const RiskRanking *ranking, double chance);
 
 enum { RISK_REASONS = 3, RISK_PLACES = 3 };
 
@@ -62,8 +58,7 @@ typedef struct {
 /* Writes up to `limit` reasons, the strongest first, and returns how many. */
 size_t risk_reasons(const RiskRanking *ranking, const Risk *risk, RiskReason *reasons, size_t limit);
 
-/* Sets a chance from source for each of a campaign's benchmarks, by the features that stability_keep_source
+/* Sets a chance from source for each series, by the features that stability_keep_source
  * kept; NaN for a benchmark without. */
-bool risk_of_campaign(Store *store, const StabilityModel *model, StoreId campaign,
-                      const GPtrArray *benchmarks, StabilityRule rule, StabilityChance *chances,
-                      GError **error);
+bool risk_of_series(Store *store, const StabilityModel *model, const GPtrArray *series, StabilityRule rule,
+                    StabilityChance *chances, GError **error);

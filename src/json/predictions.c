@@ -1,0 +1,247 @@
+#include "json/predictions.h"
+
+#include "base/json.h"
+#include "view/prediction.h"
+
+/* Distributions */
+
+static void set_quantiles(json_object *object, const char *key, const double *quantiles)
+{
+    json_object *array = json_set_array(object, key);
+    for (size_t i = 0; i < QUANTILE_COUNT; i++)
+        json_object_array_add(array, json_new_number(quantiles[i]));
+}
+
+static void set_percentiles(json_object *object, const Prediction *prediction)
+{
+    for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
+        json_object *percentile = json_set_object(object, percentile_names[i]);
+        json_set_number(percentile, "value", prediction->percentiles_s[i]);
+        json_set_number(percentile, "low", prediction->ranges[i].low_s);
+        json_set_number(percentile, "high", prediction->ranges[i].high_s);
+    }
+}
+
+static void set_context(json_object *object, const Prediction *prediction)
+{
+    json_object *similars = json_set_array(object, "similar");
+    for (size_t i = 0; i < prediction->similar_count; i++) {
+        json_object *similar = json_append_object(similars);
+        json_set_text(similar, "benchmark", prediction->similar[i].name);
+        json_set_text(similar, "system", prediction->similar[i].system);
+        json_set_number(similar, "distance", prediction->similar[i].distance);
+        json_set_number(similar, "median", prediction->similar[i].median_s);
+        json_set_number(similar, "spread", prediction->similar[i].spread_percent);
+    }
+    static const char *const names[WARNING_COUNT] = {"unfamiliar", "missing_counters", "constant_times",
+                                                     "learned_from", "approximate"};
+    json_object *warnings = json_set_array(object, "warnings");
+    for (Warning warning = 0; warning < WARNING_COUNT; warning++)
+        if (prediction->warnings[warning]) {
+            json_object *item = json_append_object(warnings);
+            json_set_text(item, "kind", names[warning]);
+            json_set_text(item, "text", prediction_warning(warning));
+        }
+}
+
+json_object *prediction_to_json(const Prediction *prediction, const char *campaign)
+{
+    json_object *object = json_object_new_object();
+    const Model *model = prediction->model;
+    json_set_text(object, "campaign", campaign);
+    json_set_text(object, "benchmark", prediction->benchmark);
+    json_set_text(object, "system", model->to ? model->to : prediction->system);
+    json_set_text(object, "from_system", prediction->system);
+    json_set_text(object, "model", model->name);
+    json_set_text(object, "method", model->method->name);
+    json_set_count(object, "from_runs", prediction->from_runs);
+    json_set_number(object, "expected_ks", prediction->expected_ks);
+    json_set_number(object, "expected_ks_seconds", prediction->expected_ks_seconds);
+    json_set_number(object, "ks", prediction->score.ks);
+    json_set_number(object, "ks_seconds", prediction->score.ks_seconds);
+    json_set_number(object, "mean", prediction->distribution.mean_s);
+    set_percentiles(object, prediction);
+    set_context(object, prediction);
+    set_quantiles(object, "quantiles", prediction->distribution.quantiles_s);
+    const double mean_s = prediction->distribution.mean_s;
+    double relative[QUANTILE_COUNT];
+    for (size_t i = 0; i < QUANTILE_COUNT; i++)
+        relative[i] = mean_s > 0 ? fmin(prediction->distribution.quantiles_s[i] / mean_s, FLT_MAX) : 1;
+    set_quantiles(object, "relative_quantiles", relative);
+    return object;
+}
+
+json_object *training_to_json(const Model *model)
+{
+    json_object *root = json_object_new_object();
+    json_set_text(root, "model", model->name);
+    json_set_text(root, "method", model->method->name);
+    json_set_text(root, "from_system", model->from);
+    json_set_text(root, "system", model->to ? model->to : model->from);
+    json_set_count(root, "benchmarks", model->benchmark_count);
+    return root;
+}
+
+static void set_score(json_object *root, const char *key, CalibrationScore score)
+{
+    json_object *object = json_set_object(root, key);
+    json_set_number(object, "ks", score.ks);
+    json_set_number(object, "ks_seconds", score.ks_seconds);
+}
+
+static json_object *calibration_to_json(const Calibration *calibration)
+{
+    json_object *root = json_object_new_object();
+    json_set_text(root, "campaign", calibration->campaign);
+    json_set_text(root, "system", calibration->system);
+    json_set_text(root, "method", calibration->method->name);
+    json_set_count(root, "benchmarks", calibration->benchmark_count);
+    json_set_count(root, "runs", calibration->typical_runs);
+    json_set_count(root, "from_runs", calibration->from_runs);
+    set_score(root, "calibrated", calibration->calibrated);
+    set_score(root, "default", calibration->by_default);
+    set_score(root, "normal", calibration->normal_fit);
+    json_object_object_add(root, "adopted", json_object_new_boolean(calibration->adopted));
+    return root;
+}
+
+static void set_pair(json_object *object, const Calibration *pair)
+{
+    json_set_text(object, "from_system", pair->system);
+    json_set_text(object, "system", pair->to);
+    json_set_count(object, "benchmarks", pair->benchmark_count);
+    set_score(object, "calibrated", pair->calibrated);
+    set_score(object, "source", pair->unchanged);
+    set_score(object, "typical", pair->typical);
+}
+
+json_object *calibrations_to_json(const GPtrArray *calibrations)
+{
+    json_object *root = calibration_to_json(calibrations->pdata[0]);
+    json_object *others = json_set_array(root, "other_systems"), *pairs = json_set_array(root, "pairs");
+    for (guint i = 1; i < calibrations->len; i++) {
+        const Calibration *calibration = calibrations->pdata[i];
+        if (calibration->to)
+            set_pair(json_append_object(pairs), calibration);
+        else
+            json_object_array_add(others, calibration_to_json(calibration));
+    }
+    return root;
+}
+
+/* Instability */
+
+static void describe_score(json_object *object, const HeldOutScore *score, double threshold_percent)
+{
+    json_set_number(object, "threshold", threshold_percent);
+    json_set_number(object, "auc", score->auc);
+    json_set_number(object, "mcc", score->mcc);
+    json_set_number(object, "ece", score->ece);
+    json_set_number(object, "brier", score->brier);
+    json_set_number(object, "base_rate_brier", score->base_brier);
+}
+
+json_object *stability_model_to_json(const StabilityModel *model)
+{
+    json_object *root = json_object_new_object();
+    json_set_text(root, "model", model->name);
+    json_set_text(root, "measure", measure_names[model->measure]);
+    json_set_count(root, "iterations", model->iterations);
+    json_set_count(root, "benchmarks", model->benchmark_count);
+    json_set_count(root, "projects", model->project_count);
+    json_set_text(root, "classifier", model->chosen ? model->chosen->classifier->name : NULL);
+    json_set_number(root, "classifier_auc", model->chosen ? model->chosen->auc : NAN);
+    json_set_number(root, "classifier_mcc", model->chosen ? model->chosen->mcc : NAN);
+    json_object *scores = json_set_array(root, "held_out");
+    for (StabilityLevel level = 0; level < LEVEL_COUNT; level++)
+        for (size_t threshold = 0; threshold < THRESHOLD_COUNT && stability_model_has_level(model, level);
+             threshold++) {
+            json_object *score = json_append_object(scores);
+            json_set_text(score, "level", stability_level_name(level));
+            describe_score(score, &model->scores[level][threshold], threshold_percents[threshold]);
+        }
+    return root;
+}
+
+json_object *stability_chance_to_json(json_object *object, const StabilityChance *chance)
+{
+    json_set_number(object, "p_unstable", chance->chance);
+    if (isnan(chance->chance)) {
+        json_object_object_add(object, "prediction", NULL);
+        return NULL;
+    }
+    json_object *prediction = json_set_object(object, "prediction");
+    json_set_text(prediction, "level", stability_level_name(chance->level));
+    describe_score(json_set_object(prediction, "held_out"), &chance->score, chance->scored_percent);
+    return prediction;
+}
+
+static void describe_reasons(json_object *array, const RiskRanking *ranking, const Risk *risk)
+{
+    RiskReason reasons[RISK_REASONS];
+    const size_t count = risk_reasons(ranking, risk, reasons, RISK_REASONS);
+    for (const RiskReason *reason = reasons; reason < reasons + count; reason++) {
+        json_object *object = json_append_object(array);
+        json_set_text(object, "feature", features_name(reason->feature));
+        json_set_count(object, "value", (size_t)reason->value);
+        json_set_text(object, "direction", reason->high ? "high" : "low");
+        json_set_number(object, "odds_factor", reason->odds_factor);
+        json_object *places = json_set_array(object, "places");
+        for (size_t i = 0; i < reason->place_count; i++) {
+            json_object *place = json_append_object(places);
+            json_set_text(place, "function", reason->places[i].function);
+            json_set_text(place, "file", reason->places[i].file);
+            json_set_count(place, "line", reason->places[i].line);
+            json_set_count(place, "amount", (size_t)reason->places[i].amount);
+        }
+    }
+}
+
+static json_object *describe_measured(const Result *measured)
+{
+    if (!measured)
+        return NULL;
+    json_object *object = json_object_new_object();
+    json_set_text(object, "campaign", measured->campaign->name);
+    json_set_text(object, "benchmark", measured->series->name);
+    json_set_count(object, "n", measured->summary->n);
+    json_set_number(object, "variability", measured->summary->variability_percent);
+    json_set_text(object, "verdict", verdict_name(measured->verdict));
+    return object;
+}
+
+static void describe_risk(json_object *object, const RiskRanking *ranking, const Risk *risk)
+{
+    const ScanBenchmark *benchmark = risk->benchmark;
+    json_set_text(object, "package", benchmark->package);
+    json_set_text(object, "file", benchmark->file);
+    json_set_count(object, "line", benchmark->line);
+    json_set_text(object, "name", benchmark->name);
+    json_object *prediction = stability_chance_to_json(object, &risk->prediction);
+    json_set_count(prediction, "peers", risk->peer_count);
+    json_set_text(prediction, "nearest_peer", risk->nearest_peer);
+    describe_reasons(json_set_array(object, "reasons"), ranking, risk);
+    json_object_object_add(object, "measured", describe_measured(risk->measured));
+    json_object *features = json_set_object(object, "features");
+    for (size_t feature = 0; feature < FEATURE_COUNT; feature++)
+        json_set_count(features, features_name(feature), (size_t)benchmark->features[feature]);
+}
+
+json_object *scan_to_json(const RiskRanking *ranking)
+{
+    json_object *root = json_object_new_object();
+    json_set_text(root, "go_version", ranking->scan->go_version);
+    json_set_text(root, "model", ranking->model->name);
+    json_set_text(root, "classifier",
+                  ranking->model->chosen ? ranking->model->chosen->classifier->name : NULL);
+    json_set_text(root, "measure", measure_names[ranking->rule.measure]);
+    json_set_number(root, "threshold", ranking->rule.threshold_percent);
+    json_set_count(root, "iterations", ranking->model->iterations);
+    json_object *benchmarks = json_set_array(root, "benchmarks");
+    for (size_t i = 0; i < ranking->count; i++)
+        describe_risk(json_append_object(benchmarks), ranking, &ranking->risks[i]);
+    json_object *warnings = json_set_array(root, "warnings");
+    for (char **warning = ranking->scan->warnings; *warning; warning++)
+        json_object_array_add(warnings, json_object_new_string(*warning));
+    return root;
+}
