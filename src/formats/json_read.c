@@ -161,11 +161,26 @@ static bool compares_with_first(const json_object *campaign)
     return true;
 }
 
+/* The first release did not say that its "sort-2" was the second campaign named "sort". */
+static char *given_name_of(Reader *reader, const json_object *campaign, const char *name)
+{
+    const char *dash = strrchr(name, '-');
+    guint64 number;
+    if (json_field(campaign, "margin") || !dash ||
+        !g_ascii_string_to_unsigned(dash + 1, 10, 2, G_MAXINT, &number, NULL))
+        return text_or_null(reader, campaign, "given_name");
+    char *stem = g_strndup(name, (size_t)(dash - name));
+    g_ptr_array_add(reader->texts, stem);
+    g_autofree char *before = g_strdup_printf("%s-%d", stem, (int)number - 1);
+    const bool follows = number == 2 || g_hash_table_contains(reader->machines, before);
+    return follows && g_hash_table_contains(reader->machines, stem) ? stem : NULL;
+}
+
 static bool add_campaign(Reader *reader, const json_object *object, bool is_alone, GError **error)
 {
     const char *name = text_of(reader, object, "name");
     const json_object *margin = json_field(object, "margin");
-    Campaign campaign = {.given_name = text_or_null(reader, object, "given_name"),
+    Campaign campaign = {.given_name = given_name_of(reader, object, name),
                          .margin_percent = margin ? json_number(margin) : MARGIN_PERCENT_DEFAULT,
                          .until_decided = json_object_get_boolean(json_field(object, "sequential")),
                          .by = text_or_null(reader, object, "by"),

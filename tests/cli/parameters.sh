@@ -82,6 +82,26 @@ test_go_names_give_parameters() {
     expect_equal "$(varscope export --format json | jq -c '[.campaigns[0].benchmarks[].kind]')" '["go","go"]'
 }
 
+test_a_measured_go_benchmark_has_its_own_and_the_campaigns() {
+    command -v go >/dev/null || skip "Go is not installed"
+    export XDG_CACHE_HOME=$VARSCOPE_BUILD/tests/go-cache GOCACHE=$VARSCOPE_BUILD/tests/go-cache/go-build GOPROXY=off GOFLAGS=
+    printf 'module m\n\ngo 1.19\n' >go.mod
+    printf 'package m\nimport "testing"\nfunc BenchmarkA(b *testing.B) { b.Run("range=1-8", func(*testing.B) {}) }\n' >m_test.go
+    echo 'benchmarks: [{go: ., env: {GOGC: "{gc}"}, parameters: {gc: [50, 100]}}]' >go.yaml
+    expect_status 0 varscope run go.yaml --runs 1 --benchtime 1x --counters none
+    expect_equal "$(identities)" '[["m.BenchmarkA/range=1-8 (gc=50)","m.BenchmarkA",{"gc":"50","range":"1-8"}],'\
+'["m.BenchmarkA/range=1-8 (gc=100)","m.BenchmarkA",{"gc":"100","range":"1-8"}]]'
+}
+
+test_json_of_the_first_release() {
+    jq -n '{format: "varscope-runs", version: 1,
+        campaigns: [("pr", "pr-2") | {name: ., benchmarks: [{name: "sort (size=1)", system: "lab", command: "sort"}]}],
+        runs: [{campaign: "pr", system: "lab", benchmark: "sort (size=1)", outcome: "good", time: 1}]}' >old.json
+    expect_status 0 varscope import old.json
+    expect_equal "$(identities pr-1)" '[["sort (size=1)","sort",{"size":"1"}]]'
+    campaign_has pr '.name == "pr-2"'
+}
+
 test_a_counter_that_is_named_like_a_parameter_stays_a_counter() {
     printf 'benchmark,time_s,parameter_count\nm (size=1),1,70\n' >models.csv
     expect_status 0 varscope import models.csv

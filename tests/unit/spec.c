@@ -286,6 +286,21 @@ static void test_joined_words_split_again(void)
     }
 }
 
+/* The dashboard asks this, and the command line refuses by the same rule. */
+static void test_what_needs_a_shell(void)
+{
+    static const struct {
+        const char *line;
+        bool needs_shell;
+    } cases[] = {
+        {"grep 'a|b' f", false}, {"curl host/?q", false}, {"grep a f | wc", true}, {"A=1 env", true}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(CampaignSpec) spec = spec_from_commands((const char *[]){cases[i].line, NULL}, NULL, NULL);
+        g_assert_cmpint(words_need_shell(cases[i].line), ==, cases[i].needs_shell);
+        g_assert_cmpint(spec == NULL, ==, cases[i].needs_shell);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -297,6 +312,7 @@ int main(int argc, char **argv)
     g_test_add_func("/spec/parameters", test_parameters);
     g_test_add_func("/spec/other-braces-survive", test_other_braces_survive);
     g_test_add_func("/spec/commands", test_commands);
+    g_test_add_func("/spec/what-needs-a-shell", test_what_needs_a_shell);
     g_test_add_func("/spec/scratch", test_scratch);
     g_test_add_func("/spec/a-value-stays-one-word", test_a_value_stays_one_word);
     g_test_add_func("/spec/joined-words-split-again", test_joined_words_split_again);
