@@ -114,12 +114,26 @@ static double hang_s(const Entry *entry, double factor)
     return entry->benchmark->good_runs > 0 ? INFINITY : 0; /* its runs were another supervisor's */
 }
 
+/* With no run to go by, a hang cannot be told from a long benchmark. But a campaign that only wants a
+ * comparison decided has its answer once one side takes far longer than the other. */
+static double patient_hang_s(const Schedule *schedule, const Entry *entry)
+{
+    if (entry->longest_turn_s > 0)
+        return hang_s(entry, PATIENT_HANG_FACTOR);
+    for (guint i = 0; schedule->spec->until_decided && i < schedule->pairs->len; i++) {
+        const EntryPair *pair = &g_array_index(schedule->pairs, EntryPair, i);
+        if (pair->b == entry && pair->a->longest_turn_s > 0)
+            return hang_s(pair->a, PATIENT_HANG_FACTOR);
+    }
+    return INFINITY;
+}
+
 double budget_run_limit_s(const Schedule *schedule, const Entry *entry)
 {
     if (schedule->spec->budget_spares_minimum || is_spared(schedule, entry)) {
-        /* With nothing to go by, a hang cannot be told from a long benchmark. */
-        const double share_s = total_s(schedule) / schedule->entries->len;
-        return entry->longest_turn_s > 0 ? fmax(share_s, hang_s(entry, PATIENT_HANG_FACTOR)) : INFINITY;
+        const size_t launches = entry->benchmark->good_runs > 0 ? 1 : 1 + entry->spec->warmup;
+        return fmax(total_s(schedule) / schedule->entries->len,
+                    (double)launches * patient_hang_s(schedule, entry));
     }
     const size_t sharing = MAX(schedule->unfinished - schedule->set_aside, 1);
     return fmax(left_s(schedule) / (double)sharing, hang_s(entry, HANG_FACTOR));
@@ -169,7 +183,8 @@ bool budget_take_cut(Schedule *schedule, Entry *entry, Cut cut, GError **error)
     entry->cut = cut;
     if (entry->benchmark->stop != STOP_NONE)
         return finish(schedule, entry, error);
-    if (entry->benchmark->good_runs == 0) { /* it may only be long, and the others may leave enough */
+    if (entry->benchmark->good_runs == 0 &&
+        !is_spared(schedule, entry)) { /* it may only be long, and the others may leave enough */
         schedule_set_aside(schedule, entry, true);
         return true;
     }

@@ -5,17 +5,12 @@
 
 #include <math.h>
 
-enum {
-    USUAL_BLOCK_ROUNDS = 5,
-    FEWEST_BLOCKS = 4, /* within the maximum of runs */
-    BLOCK_GROWTH =
-        3, /* a block has at most this many times the rounds before it, so that answers come early */
-};
+/* With fewer blocks within the maximum of runs, a comparison has too few observations. */
+enum { USUAL_BLOCK_RUNS = 5, FEWEST_BLOCKS = 8 };
 
 typedef struct {
     Entry *entry;
-    gint64 round;
-    guint stretch; /* its place in the block; runs that need the same setup have the same */
+    guint stretch; /* its place in the round; runs that need the same setup have the same */
 } DueRun;
 
 void round_init(Round *round)
@@ -49,25 +44,28 @@ static const Setup *rival_setup(const Setups *setups, const Entry *entry)
 }
 
 /* Long enough for the runs to take as long as the setups between them, if the limits allow. */
-static size_t count_block_rounds(const Schedule *schedule, const Setups *setups, const GPtrArray *entries)
+static size_t count_block_runs(const Schedule *schedule, const Setups *setups, const GPtrArray *entries)
 {
     g_autoptr(GHashTable) rivals = g_hash_table_new(NULL, NULL);
     double setups_s = 0, round_s = 0;
-    size_t runs = G_MAXSIZE, max_runs = G_MAXSIZE;
+    double longest = INFINITY;
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
         const Setup *setup = rival_setup(setups, entry);
         if (setup && g_hash_table_add(rivals, (void *)setup))
             setups_s += setup->cost_s;
         round_s += entry->turn_cost_s;
-        runs = MIN(runs, entry->benchmark->good_runs);
-        max_runs = MIN(max_runs, entry->benchmark->max_runs);
+        /* Blocks grow with the runs so far, so that there are several whenever the benchmark stops. */
+        const Series *benchmark = entry->benchmark;
+        longest =
+            fmin(longest, fmax((double)benchmark->good_runs, (double)benchmark->min_runs / FEWEST_BLOCKS));
+        longest = fmin(longest, (double)benchmark->max_runs / FEWEST_BLOCKS);
     }
     if (g_hash_table_size(rivals) < 2)
         return 1;
-    double rounds = fmax(USUAL_BLOCK_ROUNDS, fmin(setups_s / round_s, (double)(BLOCK_GROWTH * runs)));
-    rounds = fmin(rounds, ceil((double)max_runs / FEWEST_BLOCKS));
-    return (size_t)fmax(1, fmin(rounds, budget_rounds_left(schedule, round_s)));
+    longest = fmin(ceil(longest), budget_rounds_left(schedule, round_s) / 2);
+    const double wanted = fmax(USUAL_BLOCK_RUNS, round_s > 0 ? setups_s / round_s : 0);
+    return (size_t)fmax(1, fmin(wanted, longest));
 }
 
 /* The setups that are in effect go first, so the blocks run A B, B A: that spares setups, and cancels a
@@ -81,8 +79,7 @@ static guint stretch_of(const Setups *setups, const Entry *entry)
 static int compare_latest_first(const void *first, const void *second)
 {
     const DueRun *a = first, *b = second;
-    return a->stretch != b->stretch ? (a->stretch < b->stretch) - (a->stretch > b->stretch)
-                                    : (a->round < b->round) - (a->round > b->round);
+    return (a->stretch < b->stretch) - (a->stretch > b->stretch);
 }
 
 static void plan(Round *round, Schedule *schedule, const Setups *setups)
@@ -95,12 +92,15 @@ static void plan(Round *round, Schedule *schedule, const Setups *setups)
         return;
     budget_plan_round(schedule, entries);
     g_autofree size_t *order = g_new(size_t, entries->len);
-    for (size_t left = count_block_rounds(schedule, setups, entries); left > 0; left--) {
-        Random random = random_stream(schedule->spec->seed, (uint64_t)++schedule->round);
+    round->number = ++schedule->round;
+    Random random = random_stream(schedule->spec->seed, (uint64_t)round->number);
+    for (size_t left = count_block_runs(schedule, setups, entries); left > 0; left--) {
         random_permutation(&random, order, entries->len);
         for (guint i = 0; i < entries->len; i++) {
-            Entry *entry = entries->pdata[order[i]];
-            const DueRun run = {entry, schedule->round, stretch_of(setups, entry)};
+            /* A hang is told by the time of the side that it is compared with, which is defined before it. */
+            const bool in_order = round->number == 1 && schedule->spec->until_decided;
+            Entry *entry = entries->pdata[in_order ? entries->len - 1 - i : order[i]];
+            const DueRun run = {entry, stretch_of(setups, entry)};
             g_array_append_val(round->due, run);
         }
     }
@@ -118,7 +118,6 @@ Entry *round_claim(Round *round, Schedule *schedule, const Setups *setups)
         g_array_set_size(round->due, round->due->len - 1);
         if (wants_run(run.entry)) {
             run.entry->claims++;
-            round->number = run.round;
             return run.entry;
         }
     }

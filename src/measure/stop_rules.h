@@ -7,7 +7,7 @@
 typedef struct {
     /* Of an unfinished benchmark, whose table has `run` already. */
     bool (*after_run)(Schedule *schedule, Entry *entry, const Run *run, GError **error);
-    /* When some machine has ended a round, or a block of them. */
+    /* When some machine has ended a round. */
     bool (*after_round)(Schedule *schedule, GError **error);
     /* A guess at the runs until this rule ends the benchmark. */
     double (*runs_left)(const Entry *entry);

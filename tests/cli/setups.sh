@@ -19,8 +19,8 @@ test_equal_commands_alternate_in_blocks() {
     campaign '{name: a, setup: echo a >state, command: sh show.sh}' '{name: b, setup: echo b >state, command: sh show.sh}'
     expect_status 0 varscope run c.yaml --json
     expect_all_good
-    expect_equal "$(uniq -c log | xargs)" '5 b 10 a 10 b 10 a 5 b'
-    expect_equal "$(query 'SELECT count(*) FROM (SELECT 1 FROM runs GROUP BY round HAVING count(*) = 2)')" 20
+    expect_equal "$(uniq -c log | xargs)" '3 b 6 a 6 b 6 a 6 b 6 a 5 b 2 a'
+    expect_equal "$(query 'SELECT count(*) FROM (SELECT 1 FROM runs GROUP BY round HAVING count(DISTINCT benchmark) = 2)')" 7
 }
 
 test_each_build_gets_its_own_time() {
@@ -74,7 +74,7 @@ test_each_block_warms_up() {
     echo 'cat state >>log' >show.sh
     campaign '{name: a, setup: echo a >state, command: sh show.sh}' '{name: b, setup: echo b >state, command: sh show.sh}'
     expect_status 0 varscope run c.yaml --warmup 1
-    expect_equal "$(uniq -c log | xargs)" '6 b 11 a 11 b 11 a 6 b'
+    expect_equal "$(uniq -c log | xargs)" '4 b 7 a 7 b 7 a 7 b 7 a 6 b 3 a'
 }
 
 test_with_and_without_a_setup() {

@@ -59,6 +59,30 @@ expect_recovery() {
     wait_for nothing_is_left
 }
 
+test_rival_setups_alternate_over_there() {
+    campaign 8 '{name: "{v}", parameters: {v: [a, b]}, cwd: "scratch:", setup: "echo {v} >state", command: "grep -q {v} state"}' "$(system lab1)"
+    expect_status 0 varscope run --json c.yaml
+    expect_json out '[.series[] | select(.metric == "time") | [.n, .failed]] == [[8, 0], [8, 0]]'
+}
+
+test_deleting_an_interrupted_campaign_cleans_up_over_there() {
+    campaign 100000 "{command: sleep 0.01, cleanup: 'echo \${SSH_CONNECTION:+far} >>$PWD/cleaned'}" "$(system lab1)"
+    varscope run --detach c.yaml >/dev/null
+    wait_for campaign_has c '.runs > 0'
+    kill -9 "$(varscope status --json | jq '.campaigns[0].pid')"
+    wait_for campaign_has c '.state == "interrupted"'
+    expect_status 0 varscope delete --yes c
+    expect_equal "$(cat cleaned)" far
+    wait_for nothing_is_left
+}
+
+test_more_runs_of_a_benchmark_are_taken_on_every_system() {
+    campaign 2 '{name: "{v}", parameters: {v: [a, b]}, command: "true {v}"}' '{name: here}' "$(system lab1)"
+    expect_status 0 varscope run c.yaml
+    expect_status 0 varscope resume c --more 3 --benchmark b --batch --json
+    expect_json out '[.series[] | select(.metric == "time") | .n] == [2, 5, 2, 5]'
+}
+
 test_hosts_beside_this_machine() {
     rm -rf "$LAB/home/.cache"
     campaign 6 '{name: where, shell: "echo ${SSH_CONNECTION:+far} >>places; sleep 0.01"}' \

@@ -92,6 +92,31 @@ static void test_compared_benchmarks_stay_in_step(void)
         g_assert_cmpuint(simulate("500s", BUDGET_S, seed, true).skipped_rounds, ==, 0);
 }
 
+/* Of the second benchmark, when the first takes 10 ms and it has itself taken `longest_s`. */
+static double run_limit_s(const char *keys, double longest_s)
+{
+    g_autofree char *text =
+        g_strdup_printf("{%s, warmup: 0, benchmarks: [{command: x}, {command: y}]}", keys);
+    g_autoptr(CampaignSpec) spec = spec_from_text(text, NULL);
+    g_autoptr(Store) store = store_open(STORE_IN_MEMORY, NULL);
+    g_autoptr(Schedule) schedule = schedule_load(store, add_campaign(store, spec, true), NULL, spec, NULL);
+    Entry *first = schedule->entries->pdata[0], *second = schedule->entries->pdata[1];
+    first->longest_turn_s = 0.01;
+    second->longest_turn_s = longest_s;
+    return budget_run_limit_s(schedule, second);
+}
+
+static void test_limits_of_one_run(void)
+{
+    g_assert_cmpfloat(run_limit_s("budget: 120s", 0), ==, 10);
+    g_assert_cmpfloat(run_limit_s("budget: 120s", 3), ==, 30);
+    g_assert_true(isinf(run_limit_s("budget: none", 3)));
+    g_assert_true(isinf(run_limit_s("budget: auto", 0)));
+    g_assert_cmpfloat(run_limit_s("budget: auto", 0.01), ==, 60);
+    g_assert_cmpfloat(run_limit_s("budget: auto", 3), ==, 300);
+    g_assert_cmpfloat(run_limit_s("until_decided: true", 0), ==, 60);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -100,5 +125,6 @@ int main(int argc, char **argv)
     g_test_add_func("/budget/an-ample-budget-keeps-everyone-interleaved",
                     test_an_ample_budget_keeps_everyone_interleaved);
     g_test_add_func("/budget/compared-benchmarks-stay-in-step", test_compared_benchmarks_stay_in_step);
+    g_test_add_func("/budget/limits-of-one-run", test_limits_of_one_run);
     return g_test_run();
 }
