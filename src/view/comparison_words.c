@@ -219,13 +219,12 @@ static char *describe_median(const Comparison *comparison, const char *unit, con
         change.text, interval.text, comparison->runs_needed);
 }
 
-static char *describe_tail(const Comparison *comparison, const char *unit)
+static char *describe_tail(const Comparison *comparison, const char *unit, const char *b)
 {
     const QuantileShift *shift = &comparison->shifts[comparison->tail_shift];
-    g_autofree char *change =
-        g_strdup_printf(shift->at_least[SIDE_A] || shift->at_least[SIDE_B] ? _("at least %s") : "%s",
-                        ratio_format_change(shift->ratio).text);
-    return g_strdup_printf(_("Its tail is %s: %s at %s."), outcome_label(comparison->tail, unit), change,
+    const bool bound = shift->at_least[SIDE_A] || shift->at_least[SIDE_B];
+    g_autofree char *change = g_strdup_printf(bound ? _("at least %s") : "%s", ratio_format_change(shift->ratio).text);
+    return g_strdup_printf(_("The tail of %s is %s: %s at %s."), b, outcome_label(comparison->tail, unit), change,
                            quantile_format(shift->probability).text);
 }
 
@@ -239,16 +238,22 @@ static char *describe_more_failures(const Comparison *comparison, const char *a,
         comparison->attempts[SIDE_A]);
 }
 
+/* The worst news comes first. */
 char *comparison_answer(const Comparisons *comparisons, const ComparisonRow *row)
 {
     const Comparison *comparison = row->comparison;
     const char *unit = row->sides[SIDE_B]->metric->unit;
     g_autofree char *a = quote_side(comparisons, row, SIDE_A), *b = quote_side(comparisons, row, SIDE_B);
-    g_autofree char *failures =
-        comparison->failures == FAILURES_MORE ? describe_more_failures(comparison, a, b) : NULL;
-    g_autofree char *median = describe_median(comparison, unit, a, b);
-    g_autofree char *tail = comparison->tail != OUTCOME_UNDECIDED ? describe_tail(comparison, unit) : NULL;
-    return failures ? g_strjoin(" ", failures, median, tail, NULL) : g_strjoin(" ", median, tail, NULL);
+    g_autoptr(GPtrArray) sentences = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(sentences, describe_median(comparison, unit, a, b));
+    if (comparison->tail != OUTCOME_UNDECIDED) {
+        const bool leads = comparison->tail == OUTCOME_SLOWER && comparison->outcome != OUTCOME_SLOWER;
+        g_ptr_array_insert(sentences, leads ? 0 : -1, describe_tail(comparison, unit, b));
+    }
+    if (comparison->failures == FAILURES_MORE)
+        g_ptr_array_insert(sentences, 0, describe_more_failures(comparison, a, b));
+    g_ptr_array_add(sentences, NULL);
+    return g_strjoinv(" ", (char **)sentences->pdata);
 }
 
 char *comparison_basis(const Comparison *comparison)
@@ -382,8 +387,14 @@ char *gate_describe_row(const Comparisons *comparisons, const ComparisonRow *row
                                campaign_state_label(campaign));
     }
     g_autofree char *a = quote_side(comparisons, row, SIDE_A), *b = quote_side(comparisons, row, SIDE_B);
-    g_autofree char *reason = finding == GATE_MAY_FAIL_MORE ? describe_more_failures(row->comparison, a, b)
-                                                            : comparison_answer(comparisons, row);
+    const char *unit = row->sides[SIDE_B]->metric->unit;
+    g_autofree char *reason = NULL;
+    if (finding == GATE_FAILS_MORE || finding == GATE_MAY_FAIL_MORE)
+        reason = describe_more_failures(row->comparison, a, b);
+    else if (finding == GATE_TAIL_SLOWER)
+        reason = describe_tail(row->comparison, unit, b);
+    else
+        reason = describe_median(row->comparison, unit, a, b);
     return strstr(b, title) ? g_steal_pointer(&reason) : g_strdup_printf("%s: %s", title, reason);
 }
 

@@ -20,6 +20,9 @@
 /* Medians are shown to three digits, so their quotient may be this far from the ratio unnoticed. */
 #define ROUNDING_ERROR 0.005
 
+/* Optional columns give way to this much of a name. */
+enum { NAME_WIDTH_KEPT = 32 };
+
 /* The ratios that a column of gauges must hold, before any is included. */
 static Interval range_of_margin(double margin_percent)
 {
@@ -117,7 +120,8 @@ static void make_row(Table *table, size_t index, void *data)
     const Comparisons *comparisons = data;
     const ComparisonRow *row = comparisons_row(comparisons, index);
     const Comparison *comparison = row->comparison;
-    const char *unit = row->sides[SIDE_B]->metric->unit, *symbol = outcome_symbol(comparison->outcome);
+    const char *unit = row->sides[SIDE_B]->metric->unit;
+    const char *symbol = outcome_symbol(row_style(comparison) == STYLE_BAD ? OUTCOME_SLOWER : comparison->outcome);
     const Style style = outcome_style(comparison->outcome);
     g_autofree char *phrase = comparison_phrase(row), *verdict = g_strjoin(" ", symbol, phrase, NULL);
     table_text(table, STYLE_PLAIN, "%s", row->title);
@@ -134,13 +138,16 @@ static void make_row(Table *table, size_t index, void *data)
 Table *comparisons_table(const Comparisons *comparisons)
 {
     Interval range = range_of_margin(comparisons->margin_percent);
-    for (guint i = 0; i < comparisons->rows->len; i++)
-        range_include(&range, comparisons_row(comparisons, i)->comparison->ratio,
-                      comparisons_row(comparisons, i)->comparison->interval);
+    size_t name_width = 0;
+    for (guint i = 0; i < comparisons->rows->len; i++) {
+        const ComparisonRow *row = comparisons_row(comparisons, i);
+        range_include(&range, row->comparison->ratio, row->comparison->interval);
+        name_width = MAX(name_width, MIN(strlen(row->title), NAME_WIDTH_KEPT));
+    }
     TableColumn gauge = gauge_column(range, comparisons->margin_percent);
     gauge.optional = 3;
     Table *table = table_new();
-    table_column(table, (TableColumn){_("Benchmark"), COLUMN_NAME, .widest = 48});
+    table_column(table, (TableColumn){_("Benchmark"), COLUMN_NAME, .width = (int)name_width});
     table_column(table, (TableColumn){"A", COLUMN_NUMBER, .optional = 2});
     table_column(table,
                  (TableColumn){"B", COLUMN_NUMBER, .optional = 2, .data_only = !medians_agree(comparisons)});
@@ -436,11 +443,24 @@ static void add_table(const Comparisons *comparisons, Document *document)
     document_table(document, table);
 }
 
+/* A benchmark that failed in B is worse news than any change of the others. */
+static void add_failed(const Comparisons *comparisons, Document *document)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < comparisons->left_out->len; i++)
+        if (gate_judge_row(comparisons->left_out->pdata[i]) == GATE_FAILED)
+            g_ptr_array_add(names, ((const ComparisonRow *)comparisons->left_out->pdata[i])->title);
+    g_autofree char *list = text_list(names, COMPARISONS_NAMES_LISTED);
+    if (names->len > 0)
+        document_print(document, STYLE_BAD, _("Failed, and not compared: %s."), list);
+}
+
 void comparisons_describe(const Comparisons *comparisons, bool details, Document *document)
 {
     const guint count = comparisons->rows->len;
     const ComparisonRow *only = count == 1 ? comparisons_row(comparisons, 0) : NULL;
     g_autofree char *overview = count > 1 ? comparisons_overview(comparisons) : NULL;
+    add_failed(comparisons, document);
     document_paragraph(document, STYLE_STRONG, overview);
     if (only)
         comparison_add_answer(comparisons, only, document);

@@ -116,13 +116,10 @@ static void offer_own_pairs(const Chooser *chooser, const char *typed, GPtrArray
 
 static void list_sides(void *data, const char *typed, GPtrArray *choices)
 {
-    static const SelectionKind kinds[] = {SELECT_SYSTEM, SELECT_BENCHMARK, SELECT_PARAMETER};
+    static const SelectionKind kinds[] = {SELECT_CAMPAIGN, SELECT_SYSTEM, SELECT_BENCHMARK, SELECT_PARAMETER};
     const Chooser *chooser = data;
-    const GPtrArray *campaigns = chooser->app->snapshot->campaigns;
     if (chooser->a && !g_str_has_prefix(chooser->a, selection_prefixes[SELECT_BENCHMARK]))
         offer_own_pairs(chooser, typed, choices);
-    for (guint i = *chooser->folder ? 0 : campaigns->len; i-- > 0;)
-        offer(choices, typed, ((const Campaign *)campaigns->pdata[i])->name, SELECT_CAMPAIGN);
     for (size_t i = 0; !*chooser->folder && i < G_N_ELEMENTS(kinds); i++) {
         const GPtrArray *names = chooser->roster.names[kinds[i]];
         for (guint j = 0; j < names->len && (kinds[i] != SELECT_SYSTEM || names->len > 1); j++)

@@ -4,7 +4,7 @@
 #include "view/shape.h"
 
 /* Of each kind, in the list to choose from. */
-enum { MOST_NAMES = 20000 };
+enum { MOST_NAMES = 20000, NEWEST_CAMPAIGNS = 20 };
 
 Question contrast_question(const ContrastRequest *request, StoreId campaign)
 {
@@ -52,16 +52,29 @@ static void free_contrast(void *data)
     g_free(contrast);
 }
 
+static void put_newest_first(Store *store, GPtrArray *names)
+{
+    StoreId id = STORE_ID_MAX;
+    for (gint moved = 0; moved < NEWEST_CAMPAIGNS && store_newest_campaign(store, NULL, 0, id - 1, &id, NULL) && id; moved++) {
+        g_autoptr(Campaign) campaign = store_campaign(store, id, NULL);
+        guint index;
+        if (!campaign || !g_ptr_array_find_with_equal_func(names, campaign->name, g_str_equal, &index))
+            return;
+        g_ptr_array_insert(names, moved, g_ptr_array_steal_index(names, index));
+    }
+}
+
 /* What cannot be read is left out: the comparison itself reports a broken store. */
 static void *answer_roster(const Inquiry *inquiry, G_GNUC_UNUSED GError **error)
 {
     Roster *roster = g_new(Roster, 1);
     for (SelectionKind kind = 0; kind < SELECT_FILE; kind++) {
         GPtrArray *names =
-            kind == SELECT_CAMPAIGN ? NULL : store_names(inquiry->store, (SeriesField)kind, MOST_NAMES, NULL);
+            store_names(inquiry->store, (SeriesField)kind, MOST_NAMES, NULL);
         roster->names[kind] = names ? names : g_ptr_array_new();
         text_sort(roster->names[kind]);
     }
+    put_newest_first(inquiry->store, roster->names[SELECT_CAMPAIGN]);
     roster->metrics = g_ptr_array_new_with_free_func(g_free);
     const Series *benchmark = inquiry->question.benchmark;
     g_autoptr(RunTable) runs = run_table_new(LOAD_ALL_METRICS);

@@ -22,9 +22,9 @@ Question contrast_question(const ContrastRequest *request, StoreId campaign);
 /* The interned name of a side, with its prefix. */
 const char *contrast_name(SelectionKind kind, const char *name);
 
-/* Sorted arrays of names, none of them twice. */
+/* Arrays of names, none of them twice. */
 typedef struct {
-    GPtrArray *names[SELECT_FILE]; /* of the whole store, by kind; but the snapshot has the campaigns */
+    GPtrArray *names[SELECT_FILE]; /* of the whole store, by kind; the newest campaigns come first */
     GPtrArray *metrics;            /* of the question's benchmark */
 } Roster;
 
