@@ -4,9 +4,29 @@
 #include "formats/format.h"
 #include "formats/json_file.h"
 
+/* A parameter that only a --prepare or --setup used does not show in the command, and is added to the name. */
+static char *name_result(Importer *importer, const json_object *result)
+{
+    const char *command = json_text(json_field(result, "command"));
+    const json_object *given = json_field(result, "parameters");
+    if (!json_object_is_type(given, json_type_object))
+        return importer_unique_name(importer, command);
+    g_auto(Parameters) parameters = {0};
+    bool all_shown = true;
+    json_object_object_foreach(given, key, value)
+    {
+        parameters_set(&parameters, key, json_text(value));
+        all_shown = all_shown && strstr(command, json_text(value));
+    }
+    g_autofree char *whole = all_shown ? g_strdup(command) : parameters_name(command, &parameters, NULL);
+    char *name = importer_unique_name(importer, whole);
+    importer_describe_benchmark(importer, name, command, &parameters);
+    return name;
+}
+
 static bool read_result(Importer *importer, const json_object *result, GError **error)
 {
-    g_autofree char *name = importer_unique_name(importer, json_text(json_field(result, "command")));
+    g_autofree char *name = name_result(importer, result);
     const json_object *times = json_field(result, "times"), *exits = json_field(result, "exit_codes");
     if (json_length(times) == 0)
         return error_set(

@@ -53,6 +53,12 @@ static void write_cell(GString *out, TableFit *fit, size_t row, size_t column)
     g_string_append_printf(out, blank ? "|  " : "| `%s` ", g_strdelimit(graphic, " ", '_'));
 }
 
+/* A gauge is hard to read without its scale, so one that the table can do without is left out. */
+static bool is_shown(const TableColumn *column)
+{
+    return !column->data_only && !(column->optional && column->axis.low < column->axis.high);
+}
+
 static void write_table(GString *out, Table *table)
 {
     const size_t columns = table_column_count(table);
@@ -60,7 +66,7 @@ static void write_table(GString *out, Table *table)
     g_autoptr(GString) rule = g_string_new(NULL);
     for (size_t i = 0; i < columns; i++) {
         const TableColumn *column = table_column_at(table, i);
-        if (column->data_only)
+        if (!is_shown(column))
             continue;
         write_text(out, "| ", column->title, " ");
         g_string_append(rule, column->kind == COLUMN_NUMBER ? "|---:" : "|---");
@@ -68,7 +74,7 @@ static void write_table(GString *out, Table *table)
     g_string_append_printf(out, "|\n%s|\n", rule->str);
     for (size_t row = 0; row < table_row_count(table); row++) {
         for (size_t i = 0; i < columns; i++)
-            if (!table_column_at(table, i)->data_only)
+            if (is_shown(table_column_at(table, i)))
                 write_cell(out, fit, row, i);
         g_string_append(out, "|\n");
     }

@@ -227,8 +227,9 @@ static Estimate estimate_by_round(const Groups *a, const Groups *b, const Compar
         median.above = fmax(median.above, (drift.interval.high - median.value) / NORMAL_99);
         return median;
     }
+    const bool few = count >= SUMMARY_MIN_RUNS && count < FEW_ROUNDS;
     const bool nested = comparison->processes[SIDE_A] || comparison->processes[SIDE_B];
-    if ((count >= FEW_ROUNDS && !nested) || comparison->timed_out[SIDE_A] || comparison->timed_out[SIDE_B])
+    if (!(nested || few) || comparison->timed_out[SIDE_A] || comparison->timed_out[SIDE_B])
         return median;
 
     g_autofree double *sharp_gaps = comparison->better == BETTER_LOWER
@@ -392,12 +393,16 @@ Comparison *comparison_new(const RunTable *a, const RunTable *b, const Compariso
 
     comparison->risk = risk_after(options, (double)gap.observations);
     const Interval interval = gap_interval(comparison, &gap);
-    const double difference = gap.logarithm || comparison->by_round
-                                  ? gap.estimate.value
-                                  : comparison->medians[SIDE_B] - comparison->medians[SIDE_A];
-    comparison->ratio = ratio_of(comparison, &gap, difference);
-    comparison->interval =
-        (Interval){ratio_of(comparison, &gap, interval.low), ratio_of(comparison, &gap, interval.high)};
+    const double *medians = comparison->medians;
+    if (comparison->by_round)
+        comparison->ratio = ratio_of(comparison, &gap, gap.estimate.value);
+    else if (gap.logarithm)
+        comparison->ratio = medians[SIDE_B] / medians[SIDE_A];
+    else
+        comparison->ratio = ratio_of(comparison, &gap, medians[SIDE_B] - medians[SIDE_A]);
+    comparison->interval = (Interval){ratio_of(comparison, &gap, interval.low), ratio_of(comparison, &gap, interval.high)};
+    if (interval.low == interval.high) /* exp and log must not move it off the ratio */
+        comparison->interval = (Interval){comparison->ratio, comparison->ratio};
     comparison->drift_percent =
         gap.estimate.allowance > 0 ? 100 * gap.estimate.allowance / gap_scale(comparison, &gap) : 0;
     comparison->outcome = judge(comparison, interval);

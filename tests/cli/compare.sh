@@ -107,6 +107,145 @@ test_gates() {
     expect_text err 'is drifting'
 }
 
+# go_results NAME=NANOSECONDS...: ten results of each, or a failure for "fail".
+go_results() {
+    local each i
+    echo 'goos: linux'
+    for each in "$@"; do
+        if [ "${each##*=}" = fail ]; then
+            echo "--- FAIL: Benchmark${each%=*}"
+            continue
+        fi
+        for i in 3 0 7 4 1 8 5 2 9 6; do
+            echo "Benchmark${each%=*}-4 100 ${each##*=}.$i ns/op"
+        done
+    done
+}
+
+test_gates_need_evidence() {
+    local gate
+    go_results Cart=200 Price=300 >good.txt
+    go_results Cart=200 Price=fail >failed.txt
+    go_results Cart=200 >missing.txt
+    go_results Cart=fail Price=fail >all-failed.txt
+    for gate in --fail-on-regression --fail-on-unstable; do
+        expect_status 0 varscope compare good.txt file:good.txt $gate
+        expect_status 1 varscope compare good.txt failed.txt $gate --allow-undecided
+        expect_text err 'BenchmarkPrice in failed'
+        expect_equal "$(head -n 1 out)" 'Failed, and not compared: BenchmarkPrice.'
+        expect_status 1 varscope compare good.txt all-failed.txt $gate --allow-undecided
+        expect_status 1 varscope compare good.txt missing.txt $gate
+        expect_text err 'cannot judge: BenchmarkPrice-4 is missing from B'
+        expect_status 0 varscope compare good.txt missing.txt $gate --allow-undecided
+        expect_status 0 varscope compare missing.txt good.txt $gate
+        expect_status 1 varscope import failed.txt $gate
+        expect_status 1 varscope report failed $gate
+    done
+    expect_status 1 varscope compare failed.txt good.txt --fail-on-regression --json
+    expect_json out '.left_out | map([.benchmark, .a.failed, .a.stability, .b.failed]) == [["BenchmarkPrice-4", 1, "failed", 0]]'
+    expect_status 0 varscope compare failed.txt good.txt --fail-on-regression --allow-undecided
+
+    printf 'BenchmarkCart-4 100 2000 ns/op\n' >once.txt
+    expect_status 1 varscope compare missing.txt once.txt --fail-on-regression
+    expect_status 1 varscope import once.txt --fail-on-unstable
+    expect_text err 'is pending'
+    expect_status 0 varscope report once --fail-on-unstable --allow-undecided
+    expect_status 2 varscope compare good.txt once.txt --allow-undecided
+}
+
+test_a_slower_tail_fails_the_gate() {
+    awk 'BEGIN { print "time_ms"; for (i = 0; i < 200; i++) print 100 + i * 7 % 31 / 31 }' >old.csv
+    awk 'NR > 1 && NR % 5 == 0 { $1 *= 20 } 1' old.csv >new.csv
+    expect_status 1 varscope compare old.csv new.csv --fail-on-regression --allow-undecided
+    expect_text err 'The tail of new.csv is slower'
+    expect_status 0 varscope compare new.csv old.csv --fail-on-regression
+}
+
+test_a_gate_with_nothing_to_compare_is_refused() {
+    expect_status 2 varscope run --fail-on-regression true
+    expect_text err 'nothing to compare'
+    printf 'parameters: {n: [1, 2]}\nbenchmarks: ["true {n}", "echo {n}"]\n' >suite.yaml
+    expect_status 2 varscope run --fail-on-regression suite.yaml
+    expect_text err 'give --by n'
+    [ ! -e store.db ] || fail "a refused campaign was stored"
+    go_results Cart=200 Price=900 >suite.txt
+    expect_status 2 varscope import suite.txt --fail-on-regression
+    expect_status 2 varscope report suite --fail-on-regression --allow-undecided
+}
+
+test_crashes_fail_the_gate() {
+    cat >crash <<'SH'
+#!/bin/sh
+echo >>count
+[ $(($(wc -l <count) % 3)) != 0 ]
+SH
+    chmod +x crash
+    expect_status 1 varscope run --runs 40 --counters none --margin 99% --fail-on-regression --allow-undecided \
+        --json 'sleep 0.05' ./crash
+    expect_text err './crash fails more often than'
+    expect_json out '.comparisons[0] | .fails_more and .a.failed == 0 and .b.failed >= 12'
+}
+
+test_the_gate_runs_until_decided() {
+    printf 'counters: none\nbenchmarks: [{name: old, command: sleep 0.2}, {name: new, command: "true"}]\n' >two.yaml
+    expect_status 0 varscope run two.yaml --fail-on-regression --json
+    expect_json out '(.series | all(.stop_reason == "decided")) and (.comparisons[0] | .verdict == "faster" and .confidence > 99.9)'
+    query "UPDATE campaigns SET state = 'stopped'"
+    expect_status 1 varscope compare two --fail-on-regression
+    expect_text err 'the campaign two is stopped'
+    expect_status 0 varscope compare two --fail-on-regression --allow-undecided
+}
+
+# The sizes that the benchmarks print stand for their times, and do not depend on the machine's load.
+test_by_a_parameter() {
+    cat >suite.yaml <<'YAML'
+runs: 6
+counters: none
+metrics: {size: {pattern: '(\d+)$'}}
+parameters: {build: [1, 2]}
+benchmarks: [{name: grows, command: 'echo {build}00'}, {name: stays, command: 'echo {build} 5'}]
+YAML
+    expect_status 0 varscope run suite.yaml --json --name plain
+    expect_json out '.comparisons == []'
+    expect_status 1 varscope compare plain --by build --metric size --json --fail-on-regression
+    expect_json out '.comparisons | map([.a.parameters.build, .parameters.build, .ratio, .verdict, .method]) ==
+        [["1", "2", 2, "slower", "paired"], ["1", "2", 1, "equivalent", "paired"]]'
+    expect_text err 'build=2 is 2.00 times worse than build=1'
+    expect_status 0 varscope compare build=2 build=1 --metric size --json
+    expect_json out '.comparisons | map(.ratio) == [0.5, 1]'
+    expect_status 0 varscope run suite.yaml --by build --json
+    expect_json out '.comparisons | length == 2 and all(.a.parameters.build == "1" and .method == "paired")'
+    expect_status 0 varscope export suite --format markdown
+    expect_text out 'build=2 against build=1'
+    expect_status 2 varscope compare plain --by biuld
+    expect_text err 'there are: build'
+    expect_status 2 varscope compare plain suite --by build
+
+    # Against the first, two commands meet at each value.
+    expect_status 0 varscope compare plain --metric size --json
+    expect_json out '.comparisons | map([.a.median, .b.median]) == [[100, 5], [200, 5]]'
+}
+
+test_sides_match_by_parameters() {
+    go_results Sort/size=1/kind=a=100 Sort/size=2/kind=a=200 Sort/size=4/kind=a=400 >old.txt
+    go_results Sort/kind=a/size=4=400 Sort/kind=a/size=2=200 >new.txt
+    expect_status 0 varscope compare old.txt new.txt --json
+    expect_json out '(.comparisons | map([.parameters.size, .ratio]) == [["4", 1], ["2", 1]]) and
+        (.left_out | map([.parameters.size, .b]) == [["1", null]])'
+    jq -n '{results: [1, 2, 4 | {command: "pack", parameters: {size: "\(.)"}, times: [., ., ., ., .]}]}' >old.json
+    jq '.results |= .[1:]' old.json >new.json
+    expect_status 0 varscope compare old.json new.json --json
+    expect_json out '.comparisons | map([.parameters.size, .ratio]) == [["2", 1], ["4", 1]]'
+}
+
+test_two_files_do_not_open_the_store() {
+    table m,a,1 >old.csv
+    table m,a,2 >new.csv
+    echo 'not a store' >store.db
+    expect_status 0 varscope compare old.csv new.csv
+    expect_status 0 varscope compare --in old.csv a a
+}
+
 test_markdown_keeps_names_as_text() {
     table 'm,a,1' 'm,<b>|*x*,2' >runs.csv
     expect_status 0 varscope compare runs.csv --markdown

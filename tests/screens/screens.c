@@ -167,13 +167,13 @@ static void test_comparing(void)
 {
     g_autoptr(Session) session = session_new(STORE_USUAL, 100, 30);
     session_type(session, "3x");
-    g_assert_true(session_shows(session, "A gzip-1") && session_shows(session, "B is slower"));
+    g_assert_true(session_shows(session, "A gzip-1") && session_shows(session, "times slower than gzip-1"));
     session_type(session, "mrss\n]]]]");
-    g_assert_true(session_shows(session, "max_rss") && session_shows(session, "no more than 20%"));
+    g_assert_true(session_shows(session, "max_rss") && session_shows(session, "margin of 20%"));
 
     g_assert_true(g_file_set_contents("old.csv", "time_s\n1.0\n1.1\n1.2\n1.1\n1.0\n", -1, NULL));
     session_type(session, "0aold\nxz\n");
-    g_assert_true(session_shows(session, "B is faster") && session_shows(session, "not measured together"));
+    g_assert_true(session_shows(session, "faster than old.csv") && session_shows(session, "not measured together"));
     session_type(session, "blast\n");
     g_assert_true(session_shows(session, "old.csv") && session_shows(session, "B sort"));
     session_type(session, "acompressors\nlast\n");
