@@ -4,7 +4,8 @@
 #include "formats/format.h"
 #include "formats/json_file.h"
 
-/* A parameter that only a --prepare or --setup used does not show in the command, and is added to the name. */
+/* A parameter that only a --prepare or --setup used does not show in the command, and is added to the name.
+ */
 static char *name_result(Importer *importer, const json_object *result)
 {
     const char *command = json_text(json_field(result, "command"));

@@ -400,7 +400,8 @@ Comparison *comparison_new(const RunTable *a, const RunTable *b, const Compariso
         comparison->ratio = medians[SIDE_B] / medians[SIDE_A];
     else
         comparison->ratio = ratio_of(comparison, &gap, medians[SIDE_B] - medians[SIDE_A]);
-    comparison->interval = (Interval){ratio_of(comparison, &gap, interval.low), ratio_of(comparison, &gap, interval.high)};
+    comparison->interval =
+        (Interval){ratio_of(comparison, &gap, interval.low), ratio_of(comparison, &gap, interval.high)};
     if (interval.low == interval.high) /* exp and log must not move it off the ratio */
         comparison->interval = (Interval){comparison->ratio, comparison->ratio};
     comparison->drift_percent =

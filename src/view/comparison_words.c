@@ -223,9 +223,10 @@ static char *describe_tail(const Comparison *comparison, const char *unit, const
 {
     const QuantileShift *shift = &comparison->shifts[comparison->tail_shift];
     const bool bound = shift->at_least[SIDE_A] || shift->at_least[SIDE_B];
-    g_autofree char *change = g_strdup_printf(bound ? _("at least %s") : "%s", ratio_format_change(shift->ratio).text);
-    return g_strdup_printf(_("The tail of %s is %s: %s at %s."), b, outcome_label(comparison->tail, unit), change,
-                           quantile_format(shift->probability).text);
+    g_autofree char *change =
+        g_strdup_printf(bound ? _("at least %s") : "%s", ratio_format_change(shift->ratio).text);
+    return g_strdup_printf(_("The tail of %s is %s: %s at %s."), b, outcome_label(comparison->tail, unit),
+                           change, quantile_format(shift->probability).text);
 }
 
 static char *describe_more_failures(const Comparison *comparison, const char *a, const char *b)

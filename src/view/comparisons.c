@@ -121,7 +121,8 @@ static void make_row(Table *table, size_t index, void *data)
     const ComparisonRow *row = comparisons_row(comparisons, index);
     const Comparison *comparison = row->comparison;
     const char *unit = row->sides[SIDE_B]->metric->unit;
-    const char *symbol = outcome_symbol(row_style(comparison) == STYLE_BAD ? OUTCOME_SLOWER : comparison->outcome);
+    const char *symbol =
+        outcome_symbol(row_style(comparison) == STYLE_BAD ? OUTCOME_SLOWER : comparison->outcome);
     const Style style = outcome_style(comparison->outcome);
     g_autofree char *phrase = comparison_phrase(row), *verdict = g_strjoin(" ", symbol, phrase, NULL);
     table_text(table, STYLE_PLAIN, "%s", row->title);

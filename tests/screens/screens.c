@@ -173,7 +173,8 @@ static void test_comparing(void)
 
     g_assert_true(g_file_set_contents("old.csv", "time_s\n1.0\n1.1\n1.2\n1.1\n1.0\n", -1, NULL));
     session_type(session, "0aold\nxz\n");
-    g_assert_true(session_shows(session, "faster than old.csv") && session_shows(session, "not measured together"));
+    g_assert_true(session_shows(session, "faster than old.csv") &&
+                  session_shows(session, "not measured together"));
     session_type(session, "blast\n");
     g_assert_true(session_shows(session, "old.csv") && session_shows(session, "B sort"));
     session_type(session, "acompressors\nlast\n");

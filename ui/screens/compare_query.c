@@ -55,7 +55,9 @@ static void free_contrast(void *data)
 static void put_newest_first(Store *store, GPtrArray *names)
 {
     StoreId id = STORE_ID_MAX;
-    for (gint moved = 0; moved < NEWEST_CAMPAIGNS && store_newest_campaign(store, NULL, 0, id - 1, &id, NULL) && id; moved++) {
+    for (gint moved = 0;
+         moved < NEWEST_CAMPAIGNS && store_newest_campaign(store, NULL, 0, id - 1, &id, NULL) && id;
+         moved++) {
         g_autoptr(Campaign) campaign = store_campaign(store, id, NULL);
         guint index;
         if (!campaign || !g_ptr_array_find_with_equal_func(names, campaign->name, g_str_equal, &index))
@@ -69,8 +71,7 @@ static void *answer_roster(const Inquiry *inquiry, G_GNUC_UNUSED GError **error)
 {
     Roster *roster = g_new(Roster, 1);
     for (SelectionKind kind = 0; kind < SELECT_FILE; kind++) {
-        GPtrArray *names =
-            store_names(inquiry->store, (SeriesField)kind, MOST_NAMES, NULL);
+        GPtrArray *names = store_names(inquiry->store, (SeriesField)kind, MOST_NAMES, NULL);
         roster->names[kind] = names ? names : g_ptr_array_new();
         text_sort(roster->names[kind]);
     }
