@@ -9,6 +9,7 @@ cpus: [0]                                     # pins every run
 by: level                                     # compares each benchmark with itself at the first level
 against_first: false                          # true, in place of "by": compares all with the first
 margin: 2%                                    # of equivalence, in those comparisons
+no_wait: false                                # true: do not wait for other campaigns
 until_decided: false                          # true: stop when those comparisons are decided
 seed: 7                                       # of the order within each round
 

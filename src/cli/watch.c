@@ -71,8 +71,10 @@ Campaign *watch_until_ended(Store *store, StoreId id, GError **error)
     g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Campaign *campaign;
     while ((campaign = store_campaign(store, id, error)) && campaign_is_live(campaign)) {
-        if (campaign->state == CAMPAIGN_WAITING && !told_of_waiting) {
-            cli_warn(_("waiting for another campaign on this machine to finish"));
+        if (campaign->machines.waits_for && !told_of_waiting) {
+            cli_show_progress(NULL);
+            cli_warn(_("waiting for %s to finish; --no-wait measures beside it"),
+                     campaign->machines.waits_for);
             told_of_waiting = true;
         }
         if (asked_to_stop && !stopping)

@@ -262,6 +262,7 @@ static void ask_turn(Connection *connection)
     protocol_put_number(stream, "queue", queue && *queue ? g_str_hash(queue) : 0);
     protocol_put_number(stream, "campaign", g_str_hash(setup->scratch));
     protocol_put_text(stream, "label", label);
+    protocol_put_number(stream, "wait", !setup->spec->no_wait);
     for (size_t i = 0; setup->spec->cpus && i < setup->spec->cpus->len; i++)
         protocol_put_number(stream, "cpu", g_array_index(setup->spec->cpus, unsigned, i));
     connection->asked_turn = connection->is_in_line = message_send(&message, connection->channel, NULL);

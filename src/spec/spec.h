@@ -86,6 +86,7 @@ typedef struct {
     bool against_first;
     char **counters; /* event names, or names of bundled sets; empty for none */
     GArray *cpus;    /* of unsigned; empty for any */
+    bool no_wait;    /* for other campaigns' turns */
     guint64 seed;
     GPtrArray *benchmarks; /* of BenchmarkSpec; never empty, and the names differ */
     GPtrArray *systems;    /* of SystemSpec; likewise */

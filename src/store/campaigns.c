@@ -37,6 +37,7 @@ void campaign_free(Campaign *campaign)
     g_free(campaign->by);
     g_free(campaign->host);
     g_free(campaign->error);
+    g_free(campaign->machines.waits_for);
     g_free(campaign);
 }
 
@@ -56,7 +57,8 @@ static void read_campaign(SqlRow *row, void *campaigns)
         .rule.threshold_percent = sql_column_real(row, 10),
         .seed = (guint64)sqlite3_column_int64(row, 11),
         .machines = {(size_t)sqlite3_column_int64(row, 12), (size_t)sqlite3_column_int64(row, 13),
-                     sqlite3_column_int(row, 14) != 0, g_str_hash(sqlite3_column_text(row, 15))},
+                     sqlite3_column_int(row, 14) != 0, g_str_hash(sqlite3_column_text(row, 15)),
+                     sql_column_text(row, 21)},
         .imported = sqlite3_column_type(row, 3) == SQLITE_NULL,
         .given_name = sql_column_text(row, 16),
         .margin_percent = sql_column_real(row, 17),
@@ -77,8 +79,9 @@ static GPtrArray *read_campaigns(Store *store, StoreId first, StoreId last, GErr
         store,
         "SELECT id, name, state, host, pid, error, created_us, elapsed_s, remaining_s, measure,"
         " threshold_percent, seed, queued, troubled, elsewhere, ifnull(states, ''), given_name,"
-        " margin_percent, until_decided, compared_by, against_first FROM campaigns LEFT JOIN ("
+        " margin_percent, until_decided, compared_by, against_first, waits_for FROM campaigns LEFT JOIN ("
         "  SELECT campaign, sum(state = 'queued') AS queued, sum(state IN ('lost', 'failed')) AS troubled,"
+        "  max(CASE state WHEN 'waiting' THEN reason END) AS waits_for,"
         "  min(transport != 'local' OR state = 'ended') AS elsewhere,"
         "  group_concat(state || losses || ifnull(job, '') || ifnull(reason, '')) AS states"
         "  FROM nodes WHERE campaign BETWEEN ?1 AND ?2 GROUP BY campaign"

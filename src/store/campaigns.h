@@ -21,6 +21,7 @@ typedef struct {
     size_t queued, troubled; /* the latter are lost or have failed */
     bool all_elsewhere;      /* it has some, and none of those with work left is the supervisor's own */
     guint version;           /* changes when the state of any does */
+    char *waits_for;         /* whose turn one of them waits for, or NULL; not yet safe for a terminal */
 } MachineTally;
 
 typedef struct {

@@ -76,6 +76,7 @@ test_turns_hold_across_stores() {
     wait_for campaign_has second '.state == "waiting" and .runs == 0'
     expect_status 0 varscope status
     expect_text out "waiting for the campaign \"first\" of $(id -un)"
+    expect_status 0 varscope run --name hasty --no-wait --runs 2 true
     kill -9 "$(varscope status --store store.db --json | jq '.campaigns[0].pid')"
     wait_for campaign_has second '.state == "done" and .runs == 2'
 }
