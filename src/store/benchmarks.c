@@ -202,34 +202,35 @@ bool store_describe_series(Store *store, const Series *series, GError **error)
            add_parameters(store, series->id, series, error);
 }
 
-StoreId store_add_series(Store *store, const Series *series, GError **error)
+StoreId store_add_series(Store *store, const Series *benchmark, GError **error)
 {
     const StoreId id = sql_insert(
         store,
         "INSERT INTO benchmarks (campaign, name, system, command, min_runs, max_runs, stop_reason, failure,"
         " entry, base_name, kind, program) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ?2), ?, ?)",
-        SQL_VALUES(sql_integer(series->campaign), sql_text(series->name), sql_text(series->system),
-                   sql_text(series->command), sql_integer(series->min_runs), sql_integer(series->max_runs),
-                   sql_text(stop_reason_name(series->stop)), sql_text(series->failure),
-                   sql_integer(series->entry), sql_text(series->base_name), sql_integer(series->kind),
-                   sql_text(series->program)),
+        SQL_VALUES(sql_integer(benchmark->campaign), sql_text(benchmark->name), sql_text(benchmark->system),
+                   sql_text(benchmark->command), sql_integer(benchmark->min_runs),
+                   sql_integer(benchmark->max_runs), sql_text(stop_reason_name(benchmark->stop)),
+                   sql_text(benchmark->failure), sql_integer(benchmark->entry),
+                   sql_text(benchmark->base_name), sql_integer(benchmark->kind),
+                   sql_text(benchmark->program)),
         error);
-    return id && add_parameters(store, id, series, error) ? id : 0;
+    return id && add_parameters(store, id, benchmark, error) ? id : 0;
 }
+
+/* Narrows a statement to the rows of the series ?1, by an index that starts with the campaign. */
+#define OF_SERIES " WHERE benchmark = ?1 AND campaign = (SELECT campaign FROM benchmarks WHERE id = ?1)"
 
 bool store_remove_series(Store *store, StoreId benchmark, GError **error)
 {
     const SqlValue *key = SQL_VALUES(sql_integer(benchmark));
-    return store_begin(store, error) &&
-           store_end(store,
-                     sql_run(store, "DELETE FROM runs WHERE benchmark = ?", key, error) &&
-                         sql_run(store,
-                                 "DELETE FROM parameters WHERE benchmark = ?1 AND campaign = (SELECT "
-                                 "campaign FROM benchmarks WHERE id = ?1)",
-                                 key, error) &&
-                         sql_run(store, "DELETE FROM notices WHERE benchmark = ?", key, error) &&
-                         sql_run(store, "DELETE FROM benchmarks WHERE id = ?", key, error),
-                     error);
+    if (!store_begin(store, error))
+        return false;
+    const bool removed = sql_run(store, "DELETE FROM runs WHERE benchmark = ?", key, error) &&
+                         sql_run(store, "DELETE FROM parameters" OF_SERIES, key, error) &&
+                         sql_run(store, "DELETE FROM notices" OF_SERIES, key, error) &&
+                         sql_run(store, "DELETE FROM benchmarks WHERE id = ?", key, error);
+    return store_end(store, removed, error);
 }
 
 bool store_update_series(Store *store, const Series *benchmark, GError **error)

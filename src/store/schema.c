@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "store/sql.h"
 
-enum { APPLICATION_ID = 0x56534350 }; /* "VSCP" */
-
 /* Step i turns version i into version i + 1. A step that has been released never changes. */
 static const char *const steps[] = {
     "CREATE TABLE campaigns ("
@@ -102,7 +100,7 @@ bool schema_check(Store *store, GError **error)
     if (!sql_get_integer(store,
                          "SELECT application_id != ? AND EXISTS (SELECT 1 FROM sqlite_schema)"
                          " FROM pragma_application_id",
-                         SQL_VALUES(sql_integer(APPLICATION_ID)), &foreign, error) ||
+                         SQL_VALUES(sql_integer(STORE_APPLICATION_ID)), &foreign, error) ||
         !read_version(store, &version, error))
         return false;
     if (foreign || version < 0)
@@ -125,7 +123,7 @@ static bool apply_steps(Store *store, GError **error)
     const bool from_format_1 = version == 1;
     for (; version < CURRENT_VERSION; version++) {
         g_autofree char *script = g_strdup_printf("%s PRAGMA user_version = %ld; PRAGMA application_id = %d;",
-                                                  steps[version], (long)version + 1, APPLICATION_ID);
+                                                  steps[version], (long)version + 1, STORE_APPLICATION_ID);
         if (sqlite3_exec(store->database, script, NULL, NULL, NULL) != SQLITE_OK)
             return sql_fail(store, error);
     }
