@@ -1,7 +1,6 @@
 #include "golang/builder.h"
 
 #include "base/error.h"
-#include "golang/binary.h"
 #include "golang/packages.h"
 #include "golang/toolchain.h"
 #include "remote/connection.h"
@@ -97,8 +96,8 @@ static bool start_build(GoBuilder *builder, const BenchmarkSpec *spec, GError **
     const bool in_go_path = !module && go_path_has_host(spec->go.package);
     if (in_go_path && !enter_go_path(spec, builder->binary, &env, error))
         return false;
-    g_auto(GStrv) words = go_build_words(spec, builder->binary);
-    const Launch launch = {.argv = (const char *const *)words,
+    g_autofree char *tags = spec->go.tags ? g_strconcat("-tags=", spec->go.tags, NULL) : NULL;
+    const Launch launch = {.argv = (const char *[]){"go", "test", "-c", "-vet=off", "-o", builder->binary, tags, NULL},
                            .env = (const char *const *)env,
                            .cwd = in_go_path ? g_environ_getenv(env, "PWD") : spec->cwd,
                            .output = OUTPUT_PIPE};

@@ -1,119 +1,94 @@
 #include "golang/discovery.h"
 
-#include "base/error.h"
-#include "golang/binary.h"
+#include "formats/go_output.h"
 #include "golang/packages.h"
-#include "measure/recorder.h"
 
-struct GoSurvey {
-    Schedule *schedule;
-    GoSource *source;
-    /* Of the package that is being probed: */
-    StoreId probed;       /* its stand-in benchmark; 0 until its functions are listed */
-    GPtrArray *functions; /* those left to probe */
-    GPtrArray *paths;     /* those found so far */
-};
-
-GoSurvey *go_survey_new(Schedule *schedule, GoSource *source)
+void go_discovery_clear(GoDiscovery *discovery)
 {
-    GoSurvey *survey = g_new(GoSurvey, 1);
-    *survey = (GoSurvey){.schedule = schedule,
-                         .source = source,
-                         .functions = g_ptr_array_new_with_free_func(g_free),
-                         .paths = g_ptr_array_new_with_free_func(g_free)};
-    return survey;
+    g_clear_pointer(&discovery->functions, g_ptr_array_unref);
+    g_clear_pointer(&discovery->paths, g_ptr_array_unref);
 }
 
-void go_survey_free(GoSurvey *survey)
+/* There is no -test.cpu, as sub-benchmarks and their names may depend on GOMAXPROCS. */
+char **go_discovery_words(const GoDiscovery *discovery, const BenchmarkSpec *spec, const char *binary)
 {
-    g_ptr_array_unref(survey->functions);
-    g_ptr_array_unref(survey->paths);
-    g_free(survey);
+    if (!discovery->functions)
+        return g_strdupv((char *[]){(char *)binary, "-test.list", "^Benchmark", NULL});
+    g_autofree char *pattern = go_narrow_match(spec->go.match, discovery->functions->pdata[0]);
+    return g_strdupv((char *[]){(char *)binary, "-test.run", "^$", "-test.bench", pattern, "-test.benchmem",
+                                "-test.paniconexit0", "-test.benchtime", "1x", "-test.v", NULL});
 }
 
-char **go_survey_words(const GoSurvey *survey, const Entry *entry, const char *binary)
+static void take_functions(GoDiscovery *discovery, const BenchmarkSpec *spec, char **lines)
 {
-    g_autofree char *path = go_benchmark_path(entry->spec, entry->benchmark);
-    if (path)
-        return go_measure_words(entry->spec, binary, path);
-    if (survey->probed != entry->benchmark->id)
-        return go_list_words(binary);
-    g_autofree char *pattern = go_narrow_match(entry->spec->go.match, survey->functions->pdata[0]);
-    return go_probe_words(binary, pattern);
-}
-
-static bool fail_package(GoSurvey *survey, Entry *entry, const char *stage, const LaunchResult *result,
-                         GError **error)
-{
-    g_autofree char *printed = recorder_output(result);
-    const bool explains = result->outcome == LAUNCH_EXITED;
-    g_autofree char *output = explains ? go_explain_failure(printed) : g_strdup(printed);
-    const Failure failure = {explains ? RUN_REPORTED : recorder_outcome(result, NULL), result->status,
-                             output};
-    return schedule_fail(survey->schedule, entry, stage, &failure, error);
-}
-
-bool go_survey_fail_build(GoSurvey *survey, Entry *entry, const LaunchResult *build, GError **error)
-{
-    return fail_package(survey, entry, _("it does not build"), build, error);
-}
-
-static void take_functions(GoSurvey *survey, const Entry *entry, const LaunchResult *result)
-{
-    survey->probed = entry->benchmark->id;
-    g_ptr_array_set_size(survey->functions, 0);
-    g_ptr_array_set_size(survey->paths, 0);
-    g_auto(GStrv) lines = g_strsplit(result->stdout_text, "\n", -1);
+    discovery->functions = g_ptr_array_new_with_free_func(g_free);
+    discovery->paths = g_ptr_array_new_with_free_func(g_free);
     for (char **line = lines; *line; line++) {
         /* What the package prints as it starts may come first. */
-        g_autofree char *pattern = g_regex_match_simple("^Benchmark\\w*$", *line, 0, 0)
-                                       ? go_narrow_match(entry->spec->go.match, *line)
-                                       : NULL;
+        g_autofree char *pattern =
+            g_regex_match_simple("^Benchmark\\w*$", *line, 0, 0) ? go_narrow_match(spec->go.match, *line) : NULL;
         if (pattern)
-            g_ptr_array_add(survey->functions, g_strdup(*line));
+            g_ptr_array_add(discovery->functions, g_strdup(*line));
     }
 }
 
-/* A function that crashes or hangs is kept whole, so that measuring it shows the failure. */
-static void take_probe(GoSurvey *survey, const LaunchResult *result)
+/* Go appends GOMAXPROCS to a printed name unless it is 1, so `sha-256` could be either. With -test.v it first
+ * prints the bare path, which is sought above `line`. NULL if the benchmark itself printed the name. */
+static char *bare_path(const char *printed, char **first, char **line, bool output_was_cut)
 {
-    g_autofree char *function = g_ptr_array_steal_index(survey->functions, 0);
-    const guint before = survey->paths->len;
-    go_read_probe(result, survey->paths);
+    const char *dash = strrchr(printed, '-');
+    const bool numbered = dash && dash[1] && !dash[1 + strspn(dash + 1, G_CSET_DIGITS)];
+    g_autofree char *shorter = numbered ? g_strndup(printed, (size_t)(dash - printed)) : g_strdup(printed);
+    while (line-- > first) {
+        if (strstr(*line, "--- "))
+            continue;
+        if (g_str_has_suffix(*line, printed))
+            return g_strdup(printed);
+        if (g_str_has_suffix(*line, shorter))
+            return g_steal_pointer(&shorter);
+    }
+    return output_was_cut ? g_steal_pointer(&shorter) : NULL;
+}
+
+/* Whether one of `paths` is `path`, or lies below it. */
+static bool covers(const GPtrArray *paths, const char *path, bool or_below)
+{
+    const size_t length = strlen(path);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *known = paths->pdata[i];
+        if (strncmp(known, path, length) == 0 && (!known[length] || (or_below && known[length] == '/')))
+            return true;
+    }
+    return false;
+}
+
+static void take_paths(GoDiscovery *discovery, const LaunchResult *result, char **lines)
+{
+    GPtrArray *paths = discovery->paths;
+    g_auto(GoOutput) output;
+    go_output_init(&output);
+    for (char **line = lines; *line; line++) {
+        const GoLine kind = go_output_read(&output, *line);
+        g_autofree char *path =
+            kind == GO_LINE_OTHER ? NULL : bare_path(output.name->str, lines, line, result->stdout_cut);
+        /* A failure is printed again for each parent. */
+        if (path && !covers(paths, path, kind == GO_LINE_FAILURE))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+    /* A function that crashes or hangs is kept whole, so that measuring it shows the failure. */
+    g_autofree char *function = g_ptr_array_steal_index(discovery->functions, 0);
     const bool ended_properly =
         result->outcome == LAUNCH_EXITED && (result->status == 0 || strstr(result->stdout_text, "\nFAIL\n"));
-    const bool listed =
-        survey->paths->len > before && g_str_equal(survey->paths->pdata[survey->paths->len - 1], function);
-    if (!ended_properly && !listed)
-        g_ptr_array_add(survey->paths, g_steal_pointer(&function));
+    if (!ended_properly && !covers(paths, function, false))
+        g_ptr_array_add(paths, g_steal_pointer(&function));
 }
 
-static bool replace_package(GoSurvey *survey, Entry *entry, GError **error)
+bool go_discovery_take(GoDiscovery *discovery, const BenchmarkSpec *spec, const LaunchResult *result)
 {
-    survey->probed = 0;
-    if (survey->paths->len == 0 && survey->schedule->entries->len == 1)
-        return schedule_finish(survey->schedule, entry, STOP_FAILED,
-                               _("its benchmarks were all skipped, or none matches"), error);
-    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)series_free);
-    for (guint i = 0; i < survey->paths->len; i++) {
-        Series *benchmark = g_new0(Series, 1);
-        benchmark->name = go_benchmark_name(entry->spec, survey->paths->pdata[i]);
-        benchmark->command = go_benchmark_command(entry->spec, survey->paths->pdata[i]);
-        g_ptr_array_add(found, benchmark);
-    }
-    const BenchmarkSpec *package = entry->spec;
-    return schedule_replace(survey->schedule, entry, found, error) &&
-           (found->len == 0 || go_source_keep(survey->source, survey->schedule, package, error));
-}
-
-bool go_survey_take(GoSurvey *survey, Entry *entry, const LaunchResult *result, GError **error)
-{
-    const bool good = recorder_outcome(result, NULL) == RUN_GOOD;
-    if (survey->probed == entry->benchmark->id)
-        take_probe(survey, result);
-    else if (good)
-        take_functions(survey, entry, result);
-    else
-        return fail_package(survey, entry, _("its test binary does not start"), result, error);
-    return survey->functions->len > 0 || replace_package(survey, entry, error);
+    g_auto(GStrv) lines = g_strsplit(result->stdout_text, "\n", -1);
+    if (discovery->functions)
+        take_paths(discovery, result, lines);
+    else if (launch_outcome(result, NULL) == RUN_GOOD)
+        take_functions(discovery, spec, lines);
+    return discovery->functions != NULL;
 }

@@ -1,7 +1,7 @@
 #include "golang/packages.h"
 
 #include "base/error.h"
-#include "golang/helper.h"
+#include "golang/parser.h"
 
 #include <stdlib.h>
 
@@ -16,7 +16,7 @@ typedef struct {
     GRegex *declaration;
     GPtrArray *packages;
     const char *only_folder; /* or NULL for any */
-} Search;
+} PackageSearch;
 
 bool go_is_pattern(const char *word)
 {
@@ -110,7 +110,7 @@ char *go_narrow_match(const char *match, const char *function)
 
 /* Only a hint, to spare the building of packages that have no benchmark: the test binary has the last word.
  */
-static bool mentions_benchmark(const Search *search, const char *folder, const char *file)
+static bool mentions_benchmark(const PackageSearch *search, const char *folder, const char *file)
 {
     g_autofree char *path = g_build_filename(folder, file, NULL);
     g_autofree char *source = NULL;
@@ -137,7 +137,7 @@ static void free_package(void *package)
 
 static void read_package(const char *line, void *data)
 {
-    Search *search = data;
+    PackageSearch *search = data;
     g_auto(GStrv) fields = g_strsplit(line, "\t", -1);
     const guint count = g_utf8_validate(line, -1, NULL) ? g_strv_length(fields) : 0;
     if (count > 1 && search->only_folder && !g_str_equal(fields[1], search->only_folder))
@@ -154,29 +154,41 @@ static void read_package(const char *line, void *data)
 
 /* Outside a module "go list" sees none of the modules below, and names packages after their folders. The
  * parser finds them all, and names them as a scan does. */
-static bool list_outside_module(const Toolchain *toolchain, const char *folder, bool recursive,
-                                const char *tags, Search search, GError **error)
-{
-    g_autofree char *helper = helper_provide(toolchain, NULL, error), *real = realpath(folder, NULL);
-    search.only_folder = recursive ? NULL : real;
-    const ToolchainCommand command = {.program = helper,
-                                      .arguments = (const char *[]){folder, tags ? tags : "", "list", NULL},
-                                      .read_line = read_package,
-                                      .data = &search};
-    return helper && toolchain_run(toolchain, &command, NULL, error);
-}
-
-static bool list_packages(const BenchmarkSpec *spec, Search *search, GError **error)
+static bool list_outside_module(const char *folder, bool recursive, const char *const *settings,
+                                const char *tags, PackageSearch search, GError **error)
 {
     g_autoptr(Toolchain) toolchain = toolchain_find(error);
-    if (!toolchain)
-        return false;
-    toolchain->environment = g_environ_setenv(toolchain->environment, "GO111MODULE", "auto", FALSE);
-    for (char **variable = spec->env; *variable; variable++) {
-        g_auto(GStrv) halves = g_strsplit(*variable, "=", 2);
-        toolchain->environment = g_environ_setenv(toolchain->environment, halves[0], halves[1], TRUE);
-    }
+    g_autofree char *parser = toolchain ? go_parser_provide(toolchain, NULL, error) : NULL;
+    g_autofree char *real = realpath(folder, NULL);
+    search.only_folder = recursive ? NULL : real;
+    const ToolchainCommand command = {.program = parser,
+                                      .arguments = (const char *[]){folder, tags ? tags : "", "list", NULL},
+                                      .settings = settings,
+                                      .read_line = read_package,
+                                      .data = &search};
+    return parser && toolchain_run(toolchain, &command, NULL, error);
+}
 
+/* What the build will add to the environment, as a ToolchainCommand takes it. */
+static char **settings_of(const BenchmarkSpec *spec)
+{
+    GPtrArray *settings = g_ptr_array_new();
+    if (!g_getenv("GO111MODULE")) {
+        g_ptr_array_add(settings, g_strdup("GO111MODULE"));
+        g_ptr_array_add(settings, g_strdup("auto"));
+    }
+    for (char **variable = spec->env; *variable; variable++) {
+        const size_t length = strcspn(*variable, "=");
+        g_ptr_array_add(settings, g_strndup(*variable, length));
+        g_ptr_array_add(settings, g_strdup(*variable + length + 1));
+    }
+    g_ptr_array_add(settings, NULL);
+    return (char **)g_ptr_array_free(settings, FALSE);
+}
+
+static bool list_packages(const BenchmarkSpec *spec, PackageSearch *search, GError **error)
+{
+    g_auto(GStrv) settings = settings_of(spec);
     /* A folder may lie in another module than the one here, so go is run in it. */
     const char *pattern = spec->go.package;
     const bool recursive = g_str_has_suffix(pattern, "/" ALL_BELOW);
@@ -184,19 +196,21 @@ static bool list_packages(const BenchmarkSpec *spec, Search *search, GError **er
     g_autofree char *folder = g_canonicalize_filename(start, spec->cwd);
     const bool is_folder = g_file_test(folder, G_FILE_TEST_IS_DIR);
     if (!is_folder && (pattern[0] == '.' || pattern[0] == '/'))
-        return error_set(error, ERROR_INPUT, _("there is no folder %s; mend the path"), folder);
+        return error_set(error, ERROR_INPUT, _("there is no folder %s; fix the path"), folder);
     g_autofree char *module = is_folder ? go_module_root(folder) : NULL;
     if (is_folder && !module)
-        return list_outside_module(toolchain, folder, recursive, spec->go.tags, *search, error);
+        return list_outside_module(folder, recursive, (const char *const *)settings, spec->go.tags, *search, error);
     if (is_folder)
         pattern = recursive ? "./" ALL_BELOW : ".";
     g_autofree char *tags = spec->go.tags ? g_strconcat("-tags=", spec->go.tags, NULL) : g_strdup("-e");
     const ToolchainCommand command = {
         .arguments = (const char *[]){"list", "-e", "-find", tags, "-f", LIST_FORMAT, "--", pattern, NULL},
         .folder = is_folder ? folder : spec->cwd,
+        .settings = (const char *const *)settings,
         .read_line = read_package,
         .data = search};
-    return toolchain_run(toolchain, &command, NULL, error);
+    g_autoptr(Toolchain) toolchain = toolchain_as_set_up(error);
+    return toolchain && toolchain_run(toolchain, &command, NULL, error);
 }
 
 GPtrArray *go_packages_find(const BenchmarkSpec *spec, GError **error)
@@ -204,7 +218,7 @@ GPtrArray *go_packages_find(const BenchmarkSpec *spec, GError **error)
     g_autoptr(GRegex) declaration =
         g_regex_new("\\bfunc\\s+(Benchmark[^\\s(]*)\\s*\\(", G_REGEX_RAW, 0, NULL);
     g_autoptr(GPtrArray) packages = g_ptr_array_new_with_free_func(free_package);
-    if (!list_packages(spec, &(Search){spec->go.match, declaration, packages, NULL}, error))
+    if (!list_packages(spec, &(PackageSearch){spec->go.match, declaration, packages, NULL}, error))
         return NULL;
     if (packages->len > 0)
         return g_steal_pointer(&packages);

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "golang/graph.h"
-#include "golang/parse.h"
+#include "golang/parser.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -97,7 +97,7 @@ Scan *scan_project(const ScanRequest *request, Progress *progress, GError **erro
     scan->folder = folder_of(request->folder);
     g_autoptr(GRegex) match = compile_match(request->match, error);
     if (!match || !check_folder(scan->folder, error) ||
-        !parse_project(scan, request->tags, progress, error) ||
+        !go_parser_run(scan, request->tags, progress, error) ||
         !measure_benchmarks(scan, match, progress, error))
         return NULL;
     return g_steal_pointer(&scan);

@@ -152,7 +152,7 @@ static bool read_settings(Toolchain *toolchain, GError **error)
     return true;
 }
 
-Toolchain *toolchain_find(GError **error)
+Toolchain *toolchain_as_set_up(GError **error)
 {
     g_autoptr(Toolchain) toolchain = g_new0(Toolchain, 1);
     toolchain->program = g_find_program_in_path("go");
@@ -162,7 +162,16 @@ Toolchain *toolchain_find(GError **error)
                   OLDEST_MINOR_VERSION);
         return NULL;
     }
-    toolchain->environment = apply_settings(g_get_environ(), offline_settings);
+    toolchain->environment = g_get_environ();
+    return g_steal_pointer(&toolchain);
+}
+
+Toolchain *toolchain_find(GError **error)
+{
+    g_autoptr(Toolchain) toolchain = toolchain_as_set_up(error);
+    if (!toolchain)
+        return NULL;
+    toolchain->environment = apply_settings(toolchain->environment, offline_settings);
     return read_settings(toolchain, error) ? g_steal_pointer(&toolchain) : NULL;
 }
 

@@ -1,4 +1,4 @@
-/* The user's Go toolchain, run so that it downloads nothing and leaves go.mod and go.sum alone. */
+/* The user's Go toolchain. */
 #pragma once
 
 #include "base/progress.h"
@@ -12,7 +12,11 @@ typedef struct {
     char **environment;
 } Toolchain;
 
-/* The `go` on $PATH. Where there is none, or it is too old, the error says what to install. */
+/* The `go` on $PATH, with this process's environment and no other field: it may download modules, or another
+ * toolchain, as the user's own `go test` would. Where there is none, the error says what to install. */
+Toolchain *toolchain_as_set_up(GError **error);
+
+/* The same for a scan, which downloads nothing and leaves go.mod and go.sum alone. It may be too old. */
 Toolchain *toolchain_find(GError **error);
 
 void toolchain_free(Toolchain *toolchain);

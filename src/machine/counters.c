@@ -52,27 +52,19 @@ const char *counter_describe(const Counter *counter)
     return _(counter->state == COUNTER_AVAILABLE ? scopes[counter->scope] : states[counter->state]);
 }
 
-static size_t count_in_scope(const Counters *counters, CounterScope scope)
+bool counters_need_arming(const Counters *counters)
 {
-    size_t count = 0;
     for (size_t i = 0; i < counters->count; i++)
-        count += counters->items[i].state == COUNTER_AVAILABLE && counters->items[i].scope == scope;
-    return count;
-}
-
-/* Whether the kernel opened any counter for this user. */
-static bool any_opened(const Counters *counters)
-{
-    return count_in_scope(counters, SCOPE_WITH_KERNEL) + count_in_scope(counters, SCOPE_USER_ONLY) > 0;
+        if (counters->items[i].state == COUNTER_AVAILABLE && counters->items[i].scope != SCOPE_FROM_USAGE)
+            return true;
+    return false;
 }
 
 const char *counters_scope(const Counters *counters)
 {
-    if (!any_opened(counters))
-        return "none";
-    const size_t limited =
-        count_in_scope(counters, SCOPE_USER_ONLY) + count_in_scope(counters, SCOPE_FROM_USAGE);
-    return limited > 0 ? "user" : "user and kernel";
+    static const char *const scopes[] = {
+        [PERMIT_NOTHING] = "none", [PERMIT_USER_CODE] = "user", [PERMIT_EVERYTHING] = "user and kernel"};
+    return scopes[counters->count ? counters->permit : PERMIT_NOTHING];
 }
 
 /* The first few events in a state (if available: those limited to user code); NULL if there are none. */
@@ -125,7 +117,7 @@ static void explain_permission(const Counters *counters, GPtrArray *sentences)
         g_ptr_array_add(sentences, g_strdup_printf(_("The kernel's share is left out of %s."), limited));
 
     if (denied && (counters->paranoid <= PARANOID_WITH_KERNEL ||
-                   (counters->paranoid == PARANOID_USER_ONLY && !any_opened(counters))))
+                   (counters->paranoid == PARANOID_USER_ONLY && counters->permit == PERMIT_NOTHING)))
         g_ptr_array_add(sentences,
                         g_strdup(_("A container or a security policy may forbid perf_event_open; in "
                                    "Docker, add --cap-add PERFMON.")));

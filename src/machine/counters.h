@@ -18,6 +18,7 @@ typedef struct {
     size_t count;
     size_t turns; /* runs that it takes to count every event once; 1 if they all fit at once */
     int paranoid; /* the machine's kernel.perf_event_paranoid */
+    CounterPermit permit;
 } Counters;
 
 /* With `count` items of all zeros. */
@@ -32,6 +33,9 @@ const char *counter_describe(const Counter *counter);
 /* Translated sentences on what is missing or limited, why, and the cure; NULL if nothing is. The caller frees
  * the result. */
 char *counters_explain(const Counters *counters);
+
+/* Whether some event needs a counter of the kernel's, and has one. */
+bool counters_need_arming(const Counters *counters);
 
 /* For the machine record: "user and kernel", "user" or "none". Not translated. */
 const char *counters_scope(const Counters *counters);

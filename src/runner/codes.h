@@ -5,6 +5,9 @@
 #define LINK_STDOUT_BYTES 1048576
 #define LINK_STDERR_BYTES 4096
 
+/* The most programs of one command that are told apart from their successors. */
+#define PROGRAMS_MAX 16
+
 /* The most that one campaign can count. */
 #define EVENTS_MAX 128
 
@@ -25,6 +28,7 @@ typedef enum {
     STEP_CPUS,
     STEP_LOOKUP,
     STEP_EXEC,
+    STEP_NOEXEC, /* the program's file system forbids it */
 } LaunchStep;
 
 typedef enum {
@@ -38,5 +42,8 @@ typedef enum {
 typedef enum {
     SCOPE_WITH_KERNEL,
     SCOPE_USER_ONLY,
-    SCOPE_FROM_USAGE, /* the kernel's share may not be counted, so the whole comes from wait4's rusage */
+    SCOPE_FROM_USAGE, /* wait4 gives it, so no counter is needed */
 } CounterScope;
+
+/* What perf_event_open lets this user count. */
+typedef enum { PERMIT_NOTHING, PERMIT_USER_CODE, PERMIT_EVERYTHING } CounterPermit;

@@ -27,7 +27,7 @@ bool encode_is_raw(const char *code)
 
 static Encoding encode_name(const char *name)
 {
-    struct perf_event_attr attr = {0};
+    struct perf_event_attr attr = {.size = sizeof attr}; /* without it libpfm4 drops config2 */
     pfm_perf_encode_arg_t argument = {.attr = &attr, .size = sizeof argument};
     /* libpfm4 would read "a,b" as "a". */
     if (strchr(name, ',') || pfm_initialize() != PFM_SUCCESS ||
@@ -45,7 +45,7 @@ static Encoding encode_name(const char *name)
 Encoding encode_event(const char *code)
 {
     if (encode_is_raw(code))
-        return (Encoding){.known = true, .type = PERF_TYPE_RAW, .config = strtoull(code + 1, NULL, 16)};
+        return (Encoding){.known = true, .is_raw_code = true, .type = PERF_TYPE_RAW, .config = strtoull(code + 1, NULL, 16)};
     if (is_number_after(code, SOFTWARE_PREFIX, "0123456789"))
         return (Encoding){.known = true,
                           .type = PERF_TYPE_SOFTWARE,

@@ -9,7 +9,9 @@ typedef struct {
     uint64_t config, config1, config2;
     uint32_t type;
     bool known;
+    bool is_raw_code;                  /* given as such, rather than by a name of one kind of core */
     bool exclude_user, exclude_kernel; /* as the code asks, with :k or :u */
+    bool exclude_guest;
 } Encoding;
 
 /* A code is a name that libpfm4 knows, a raw code such as r2a4, or a software event's number, as in

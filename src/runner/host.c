@@ -1,9 +1,12 @@
 #include "runner/host.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { DEFAULT_PARANOID = 2 };
@@ -41,6 +44,16 @@ int host_paranoid(void)
 {
     int level;
     return read_number("/proc/sys/kernel/perf_event_paranoid", &level) ? level : DEFAULT_PARANOID;
+}
+
+int host_newest_pid(void)
+{
+    static int fd = -1;
+    if (fd < 0)
+        fd = open("/proc/loadavg", O_RDONLY | O_CLOEXEC);
+    char text[128] = "";
+    const char *last_word = pread(fd, text, sizeof text - 1, 0) > 0 ? strrchr(text, ' ') : NULL;
+    return last_word ? atoi(last_word) : 0;
 }
 
 /* Only a PMU that serves one kind of core has a file `cpus`: cpu_core and cpu_atom, or one for each ARM core.

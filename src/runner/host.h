@@ -17,6 +17,9 @@ CpuName host_cpu(void);
 /* kernel.perf_event_paranoid; the kernel's default if it cannot be read. */
 int host_paranoid(void);
 
+/* The number that the newest process or thread of the machine was given; 0 if it cannot be read. */
+int host_newest_pid(void);
+
 /* The perf_event types of a hybrid CPU's kinds of core. `count` is 0 if all cores are alike. */
 typedef struct {
     uint32_t types[CORE_TYPES_MAX];

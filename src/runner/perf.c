@@ -22,6 +22,7 @@ int perf_open(const Encoding *encoding, PerfTarget target)
         .enable_on_exec = target == PERF_NEXT_EXEC,
         .exclude_user = encoding->exclude_user,
         .exclude_kernel = encoding->exclude_kernel,
+        .exclude_guest = encoding->exclude_guest,
         .exclude_hv = encoding->exclude_user || encoding->exclude_kernel,
     };
     /* Never in a group: one that does not fit counts nothing at all. */

@@ -57,6 +57,8 @@ static bool read_setting(Request *request, const Field *field)
         request->stdin_path = field->value;
     else if (field_is(field, "output"))
         request->output_path = field->value;
+    else if (field_is(field, "program") && request->program_count < PROGRAMS_MAX)
+        request->programs[request->program_count++] = field->value;
     else if (field_is(field, "pipe"))
         request->pipe_stdout = true;
     else if (field_is(field, "keep"))

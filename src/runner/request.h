@@ -1,12 +1,16 @@
 /* A `run` line, taken apart. Its strings point into that line. */
 #pragma once
 
+#include "runner/codes.h"
+
 #include <sched.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
     char **argv, **env; /* `env` is the whole environment */
+    const char *programs[PROGRAMS_MAX]; /* whose digests are wanted */
+    size_t program_count;
     const char *cwd, *stdin_path, *output_path;
     bool pipe_stdout, count, pinned;
     char **watched; /* paths, or names of programs; see changes.h */

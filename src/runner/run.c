@@ -3,6 +3,7 @@
 #include "runner/changes.h"
 #include "runner/input.h"
 #include "runner/process.h"
+#include "runner/program.h"
 #include "runner/protocol.h"
 #include "runner/spawn.h"
 #include "runner/tree.h"
@@ -15,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { EVICTION_WAIT_MS = 250, SHELL_SIGNAL_BASE = 128 };
+enum { EVICTION_WAIT_MS = 250, SHELL_SIGNAL_BASE = 128, FEWEST_PIDS = 32768 };
 
 typedef struct {
     LaunchOutcome outcome;
@@ -100,10 +101,10 @@ static void put_usage(const struct rusage *usage)
     protocol_put_numbers(stdout, "usage", numbers, sizeof numbers / sizeof *numbers);
 }
 
-static void put_readings(const Meter *meter)
+static void put_readings(const EventSet *events)
 {
-    for (size_t i = 0; i < meter->count; i++) {
-        const PerfReading *reading = &meter->events[i].reading;
+    for (size_t i = 0; i < events->count; i++) {
+        const PerfReading *reading = &events->events[i].reading;
         const int64_t numbers[] = {(int64_t)i, (int64_t)reading->count, (int64_t)reading->enabled_ns,
                                    (int64_t)reading->running_ns};
         if (reading->running_ns > 0)
@@ -146,6 +147,14 @@ static bool was_evicted(const Ending *ending)
     return process_must_end();
 }
 
+/* No fewer than the processes and threads that the command made, since others on the machine draw their
+ * numbers from the same sequence. */
+static int64_t count_tasks(pid_t command)
+{
+    const int newest = host_newest_pid();
+    return newest >= command ? newest - command + 1 : FEWEST_PIDS;
+}
+
 static void follow(Bench *bench, const Request *request, const Spawn *spawn, struct timeval started)
 {
     const Ending ending = watch(bench, spawn, request->timeout_ns);
@@ -154,8 +163,10 @@ static void follow(Bench *bench, const Request *request, const Spawn *spawn, str
         run_refuse(spawn->failed_step, spawn->error_number);
         return;
     }
-    if (request->count && ended_itself)
-        meter_read(&bench->meter, &ending.usage);
+    EventSet *events = &bench->events;
+    const int64_t tasks = events->software_count + events->hardware_count > 0 ? count_tasks(spawn->pid) : 0;
+    if (ended_itself)
+        event_set_read(events, &ending.usage, tasks);
 
     size_t leftovers = request->keeper && ended_itself ? 0 : tree_end(TREE_SPARE_KEEPERS, spawn->pid);
     if (!ended_itself && leftovers > 0)
@@ -169,10 +180,15 @@ static void follow(Bench *bench, const Request *request, const Spawn *spawn, str
     if (ending.ended_ns > spawn->started_ns) /* an abort may come before the clock has started */
         protocol_put_number(stdout, "time_ns", ending.ended_ns - spawn->started_ns);
     protocol_put_number(stdout, "leftovers", (int64_t)leftovers);
-    if (ended_itself)
+    if (ended_itself) {
         put_usage(&ending.usage);
-    if (request->count && ended_itself)
-        put_readings(&bench->meter);
+        put_readings(events);
+        protocol_put_number(stdout, "count_cost_ns", event_set_cost_ns(events, &ending.usage, tasks));
+    }
+    for (size_t i = 0; i < request->program_count; i++) {
+        const int64_t digests[] = {spawn->digests[i], program_digest(request, request->programs[i], spawn->cwd_fd)};
+        protocol_put_numbers(stdout, "program", digests, sizeof digests / sizeof *digests);
+    }
     changes_put(request);
     put_output(bench);
     end_reply();
@@ -186,7 +202,7 @@ void run_command(Bench *bench, const Request *request)
         return;
     }
     if (request->count)
-        meter_arm(&bench->meter, request->rotation, request->expected_ns);
+        event_set_arm(&bench->events, request->rotation, request->expected_ns);
     struct timeval started;
     gettimeofday(&started, NULL);
     Spawn spawn;
@@ -195,5 +211,5 @@ void run_command(Bench *bench, const Request *request)
     else
         run_refuse(spawn.failed_step, spawn.error_number);
     spawn_clear(&spawn);
-    meter_disarm(&bench->meter);
+    event_set_disarm(&bench->events);
 }

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "runner/capture.h"
-#include "runner/meter.h"
+#include "runner/event_set.h"
 #include "runner/request.h"
 
 /* What lasts from run to run. */
 typedef struct {
-    Meter meter;
+    EventSet events;
     Capture out, err;
 } Bench;
 

@@ -1,8 +1,7 @@
 #include "runner/spawn.h"
 
-#include "runner/lookup.h"
 #include "runner/process.h"
-#include "runner/tripwire.h"
+#include "runner/program.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +10,28 @@
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
+
+/* Nothing is written to it, and both ends are in this process. When one end is closed for good, Linux signals
+ * the owner of the other (O_ASYNC), and F_SETSIG chooses the signal. Both ends are set, as a dying process may
+ * release either first. An owner is held as the group itself, not as its number, so one that has ended is
+ * never mistaken for another. */
+static int death_pipe[2] = {-1, -1};
+
+void spawn_kill_commands_on_death(void)
+{
+    for (int i = 0; i < 2 && death_pipe[i] >= 0; i++) {
+        close(death_pipe[i]);
+        death_pipe[i] = -1;
+    }
+    if (pipe2(death_pipe, O_CLOEXEC) != 0)
+        return;
+    for (int i = 0; i < 2; i++) {
+        fcntl(death_pipe[i], F_SETSIG, SIGKILL);
+        fcntl(death_pipe[i], F_SETFL, O_ASYNC);
+    }
+}
 
 static bool fail(Spawn *spawn, LaunchStep step, int error_number)
 {
@@ -66,10 +86,25 @@ static bool open_output(Spawn *spawn)
     return *fd >= 0 || fail(spawn, STEP_OUTPUT, errno);
 }
 
+static bool lies_on_noexec(const Spawn *spawn)
+{
+    const int fd = openat(spawn->cwd_fd, spawn->request->argv[0], O_PATH | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    struct statvfs mount;
+    const bool noexec = fstatvfs(fd, &mount) == 0 && (mount.f_flag & ST_NOEXEC);
+    close(fd);
+    return noexec;
+}
+
 static bool find_program(Spawn *spawn)
 {
-    const int cause = lookup_program(spawn->request, spawn->cwd_fd, spawn->program);
-    return cause == 0 || fail(spawn, STEP_LOOKUP, cause);
+    const int cause = program_find(spawn->request, spawn->request->argv[0], spawn->cwd_fd, spawn->program);
+    if (cause != 0)
+        return fail(spawn, cause == EACCES && lies_on_noexec(spawn) ? STEP_NOEXEC : STEP_LOOKUP, cause);
+    for (size_t i = 0; i < spawn->request->program_count; i++)
+        spawn->digests[i] = program_digest(spawn->request, spawn->request->programs[i], spawn->cwd_fd);
+    return true;
 }
 
 /* The kernel silently drops CPUs that are absent or forbidden, as long as one is left. */
@@ -88,7 +123,9 @@ static bool enter_surroundings(Spawn *spawn)
     setpgid(0, 0);
     /* These two are for when the runner and its guard are killed together. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    tripwire_aim_at_own_group();
+    const pid_t group = getpid();
+    for (int i = 0; i < 2 && death_pipe[i] >= 0; i++)
+        fcntl(death_pipe[i], F_SETOWN, -group);
     if (spawn->cwd_fd >= 0 && fchdir(spawn->cwd_fd) != 0)
         return fail(spawn, STEP_CWD, errno);
     if (spawn->request->pinned && !pin(spawn->request))

@@ -17,7 +17,7 @@ median_of_column() {
 
 for _ in $(seq 11); do
     rm -f store.db*
-    ours=$(seconds_of varscope run --batch --json --counters none --runs 2000 true)
+    ours=$(seconds_of varscope run --batch --json --runs 2000 true)
     our_median=$(jq '.series[0].median' result.json)
     theirs=$(seconds_of hyperfine -N --runs 2000 --export-json hyperfine.json true)
     echo "$ours $theirs $our_median $(jq '.results[0].median' hyperfine.json)" >>pairs
@@ -27,7 +27,7 @@ done
 {
     printf 'varscope:  %.3f s in all, median %.0f us\n' "$(median_of_column '$1')" "$(median_of_column '$3 * 1e6')"
     printf 'hyperfine: %.3f s in all, median %.0f us\n' "$(median_of_column '$2')" "$(median_of_column '$4 * 1e6')"
-    target "Time for 2,000 runs of true, over hyperfine's" "$(median_of_column '$1 / $2')" '<=' 1.15
+    target "Time for 2,000 runs of true, over hyperfine's" "$(median_of_column '$1 / $2')" '<=' 1
     target "Reported median, over hyperfine's" "$(median_of_column '$3 / $4')" '<=' 1.05
 }
 exit "$MISSED"

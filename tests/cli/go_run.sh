@@ -89,6 +89,49 @@ GO
     expect_equal "$(find m -type f | sort)" "$(cat before)"
 }
 
+test_the_suite_is_the_one_that_go_test_runs() {
+    write_tests a <<'GO'
+import "fmt"
+import "runtime"
+
+func BenchmarkWorkers(b *testing.B) {
+	for n := 1; n <= runtime.GOMAXPROCS(0); n *= 2 {
+		b.Run(fmt.Sprintf("workers=%d", n), func(b *testing.B) { b.ReportMetric(float64(runtime.GOMAXPROCS(0))*1e9, "ns/op") })
+	}
+	b.Run("sha-4", func(b *testing.B) { b.ReportMetric(9e9, "ns/op") })
+}
+
+func BenchmarkItems(b *testing.B) {
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(5e9, "ns/item")
+}
+GO
+    mkdir bin
+    # shellcheck disable=SC2016 # the script's own
+    printf '#!/bin/sh\necho "$1 $GOTOOLCHAIN $GOPROXY" >>"%s/calls"\nexec "%s" "$@"\n' "$PWD" "$(command -v go)" >bin/go
+    chmod +x bin/go
+    GOMAXPROCS=4 GOTOOLCHAIN=auto GOPROXY=file:///nowhere PATH=$PWD/bin:$PATH \
+        expect_status 0 varscope run m/... --runs 2 --benchtime 1x --json
+    expect_equal "$(times 'map_values(.median | round)')" "$(jq -c . <<<'{"a.BenchmarkWorkers/workers=1": 4,
+        "a.BenchmarkWorkers/workers=2": 4, "a.BenchmarkWorkers/workers=4": 4, "a.BenchmarkWorkers/sha-4": 9, "a.BenchmarkItems": 5}')"
+    expect_equal "$(times '."a.BenchmarkWorkers/workers=2".parameters')" '{"workers":"2"}'
+    expect_equal "$(grep -E '^(list|test) ' calls | xargs)" 'list auto file:///nowhere test auto file:///nowhere'
+    GOMAXPROCS=1 expect_status 0 varscope run m/... --match Workers --runs 1 --benchtime 1x --json
+    expect_equal "$(times keys)" '["a.BenchmarkWorkers/sha-4","a.BenchmarkWorkers/workers=1"]'
+}
+
+test_resume_refuses_edited_source() {
+    write_tests a <<<'func BenchmarkA(b *testing.B) { b.ReportMetric(1e9, "ns/op") }'
+    expect_status 0 varscope run m/... --name old --runs 2 --benchtime 1x
+    expect_status 0 varscope resume --more 1 old
+    write_tests a <<<'func BenchmarkA(b *testing.B) { b.ReportMetric(2e9, "ns/op") }'
+    expect_status 3 varscope resume --more 1 old
+    cat out err | tr -s ' \n' ' ' >flat
+    expect_text flat 'varscope rerun old'
+    expect_status 0 varscope report --json
+    expect_equal "$(times 'map([.n, .max])')" '[[3,1]]'
+}
+
 test_failures_stay_alone() {
     write_tests broken <<<'func BenchmarkBroken(b *testing.B) { missing() }'
     write_tests mixed <<'GO'

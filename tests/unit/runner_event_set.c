@@ -1,11 +1,11 @@
 /* Rotation, multiplexing and hybrid CPUs, on a simulated CPU that stands in for runner/perf.c. */
-#include "runner/meter.h"
+#include "runner/event_set.h"
 #include "tests/unit/fake_root.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>
 
-enum { MAX_FDS = 64, BIG_CORE = 4, SMALL_CORE = 10 };
+enum { MAX_FDS = 64, BIG_CORE = 4, SMALL_CORE = 10, RAW_ON_BOTH = 0xc0 };
 
 typedef struct {
     Encoding encoding;
@@ -16,11 +16,12 @@ typedef struct {
 
 static struct {
     size_t hardware_counters;
-    bool user_only;
+    bool user_only, wants_exclude_guest;
+    uint64_t filtered_config; /* reads 0 */
     FakeCounter fds[MAX_FDS];
 } cpu;
 
-static Meter meter;
+static EventSet set;
 
 int perf_open(const Encoding *encoding, PerfTarget target)
 {
@@ -30,6 +31,10 @@ int perf_open(const Encoding *encoding, PerfTarget target)
     }
     if (encoding->type != PERF_TYPE_SOFTWARE && cpu.hardware_counters == 0) {
         errno = ENOENT;
+        return -1;
+    }
+    if (cpu.wants_exclude_guest && !encoding->exclude_guest) {
+        errno = EOPNOTSUPP;
         return -1;
     }
     int fd = 0;
@@ -52,7 +57,8 @@ void perf_close(int fd)
 
 static uint64_t core_type(const FakeCounter *counter)
 {
-    return counter->encoding.config >> 32;
+    const bool on_small_core = counter->encoding.type == SMALL_CORE;
+    return on_small_core ? SMALL_CORE : counter->encoding.config == RAW_ON_BOTH ? BIG_CORE : counter->encoding.config >> 32;
 }
 
 /* The runner sits on a big core, whose counters go to the events that were opened first. A command of 1000 ns
@@ -61,6 +67,8 @@ PerfReading perf_read(int fd)
 {
     FakeCounter *counter = &cpu.fds[fd];
     if (counter->target == PERF_NEXT_EXEC) {
+        if (cpu.filtered_config && counter->encoding.config == cpu.filtered_config)
+            return (PerfReading){0, 1000, 1000};
         if (core_type(counter) == SMALL_CORE)
             return (PerfReading){300, 1000, 300};
         return core_type(counter) == BIG_CORE ? (PerfReading){1400, 1000, 700}
@@ -78,7 +86,7 @@ static void choose(size_t hardware_counters, bool user_only, CoreTypes cores, co
     cpu.hardware_counters = hardware_counters;
     cpu.user_only = user_only;
     g_auto(GStrv) list = g_strsplit(codes, " ", -1);
-    g_assert_true(meter_choose(&meter, (const char *const *)list, g_strv_length(list), &cores));
+    g_assert_true(event_set_choose(&set, (const char *const *)list, g_strv_length(list), &cores));
 }
 
 static size_t count_open(void)
@@ -94,24 +102,24 @@ static size_t count_open(void)
 /* `expected` has x for each event that the run counted. */
 static void assert_counts(int64_t rotation, int64_t expected_ns, const char *expected)
 {
-    meter_arm(&meter, rotation, expected_ns);
-    meter_read(&meter, &(struct rusage){.ru_nvcsw = 3, .ru_nivcsw = 4, .ru_minflt = 50, .ru_majflt = 1});
-    meter_disarm(&meter);
+    event_set_arm(&set, rotation, expected_ns);
+    event_set_read(&set, &(struct rusage){.ru_nvcsw = 3, .ru_nivcsw = 4, .ru_minflt = 50, .ru_majflt = 1}, 1);
+    event_set_disarm(&set);
     char counted[EVENTS_MAX + 1] = "";
-    for (size_t i = 0; i < meter.count; i++)
-        counted[i] = meter.events[i].reading.running_ns ? 'x' : '.';
+    for (size_t i = 0; i < set.count; i++)
+        counted[i] = set.events[i].reading.running_ns ? 'x' : '.';
     g_assert_cmpstr(counted, ==, expected);
 }
 
 static void test_short_runs_take_turns(void)
 {
     choose(3, false, (CoreTypes){0}, "r1 r2 task-clock r3 r4 nonsense r5 r6 r7");
-    g_assert_cmpuint(meter.turns, ==, 3);
+    g_assert_cmpuint(set.turns, ==, 3);
     assert_counts(0, 0, "xxxx.....");
     assert_counts(1, 1000000, "..x.x.xx.");
     assert_counts(2, 0, "..x.....x");
     assert_counts(3, 0, "xxxx.....");
-    g_assert_cmpuint(count_open(), ==, 8); /* the spares */
+    g_assert_cmpuint(count_open(), ==, 7); /* the spares */
 }
 
 static void test_long_runs_multiplex(void)
@@ -124,7 +132,7 @@ static void test_long_runs_multiplex(void)
 static void test_events_that_fit_are_always_counted(void)
 {
     choose(3, false, (CoreTypes){0}, "cycles instructions branch-misses page-faults");
-    g_assert_cmpuint(meter.turns, ==, 1);
+    g_assert_cmpuint(set.turns, ==, 1);
     assert_counts(5, 0, "xxxx");
 }
 
@@ -132,25 +140,62 @@ static void test_hybrid_parts_are_summed_unscaled(void)
 {
     choose(2, false, (CoreTypes){{BIG_CORE, SMALL_CORE}, 2},
            "cycles L1-dcache-loads instructions task-clock");
-    g_assert_cmpuint(count_open(), ==, 7);
-    g_assert_cmpuint(meter.turns, ==, 2);
+    g_assert_cmpuint(count_open(), ==, 6);
+    g_assert_cmpuint(set.turns, ==, 2);
     assert_counts(0, 0, "xx.x");
-    const PerfReading *cycles = &meter.events[0].reading;
+    const PerfReading *cycles = &set.events[0].reading;
     g_assert_true(cycles->count == 1700 && cycles->enabled_ns == 1000 && cycles->running_ns == 1000);
+}
+
+static void test_a_raw_code_reaches_each_kind_of_core(void)
+{
+    choose(2, false, (CoreTypes){{BIG_CORE, SMALL_CORE}, 2}, "rc0");
+    assert_counts(0, 0, "x");
+    g_assert_cmpuint(set.events[0].reading.count, ==, 1700);
+    g_assert_cmpuint(set.events[0].reading.running_ns, ==, 1000);
+}
+
+static void test_a_pmu_may_want_guests_excluded(void)
+{
+    cpu.wants_exclude_guest = true;
+    choose(2, false, (CoreTypes){0}, "cycles");
+    assert_counts(0, 0, "x");
+    cpu.wants_exclude_guest = false;
+}
+
+static void test_zero_is_believed_only_of_a_counter_that_has_counted(void)
+{
+    cpu.filtered_config = 2;
+    choose(2, false, (CoreTypes){0}, "r1 r2");
+    assert_counts(0, 0, "x.");
+    cpu.filtered_config = 1;
+    assert_counts(0, 0, "xx");
+    g_assert_cmpuint(set.events[0].reading.count, ==, 0);
+    cpu.filtered_config = 0;
+}
+
+static void test_dropped_events_are_missing(void)
+{
+    choose(2, false, (CoreTypes){0}, "cycles cpu-migrations task-clock");
+    event_set_arm(&set, 0, 0);
+    event_set_read(&set, &(struct rusage){.ru_utime.tv_usec = 30000}, 1);
+    event_set_disarm(&set);
+    g_assert_cmpuint(set.events[0].reading.running_ns + set.events[1].reading.running_ns, ==, 0);
+    g_assert_cmpuint(set.events[2].reading.count, ==, 30000000);
 }
 
 static void test_ordinary_user(void)
 {
     choose(4, true, (CoreTypes){0},
            "cycles context-switches page-faults cpu-migrations cgroup-switches cycles:k");
-    g_assert_cmpint(meter.events[0].scope, ==, SCOPE_USER_ONLY);
+    g_assert_cmpint(set.events[0].scope, ==, SCOPE_USER_ONLY);
     assert_counts(0, 0, "xxx...");
-    g_assert_cmpuint(meter.events[1].reading.count, ==, 7);
-    g_assert_cmpuint(meter.events[2].reading.count, ==, 51);
-    g_assert_cmpint(meter.events[3].state, ==, COUNTER_DENIED);
+    g_assert_cmpuint(set.events[1].reading.count, ==, 7);
+    g_assert_cmpuint(set.events[2].reading.count, ==, 51);
+    g_assert_cmpint(set.events[3].state, ==, COUNTER_DENIED);
 
     choose(0, true, (CoreTypes){0}, "cycles");
-    g_assert_cmpint(meter.events[0].state, ==, COUNTER_ABSENT);
+    g_assert_cmpint(set.events[0].state, ==, COUNTER_ABSENT);
 }
 
 static void test_finds_core_types(void)
@@ -172,11 +217,15 @@ static void test_finds_core_types(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/meter/short-runs-take-turns", test_short_runs_take_turns);
-    g_test_add_func("/meter/long-runs-multiplex", test_long_runs_multiplex);
-    g_test_add_func("/meter/events-that-fit-are-always-counted", test_events_that_fit_are_always_counted);
-    g_test_add_func("/meter/hybrid-parts-are-summed-unscaled", test_hybrid_parts_are_summed_unscaled);
-    g_test_add_func("/meter/ordinary-user", test_ordinary_user);
-    g_test_add_func("/meter/finds-core-types", test_finds_core_types);
+    g_test_add_func("/event-set/short-runs-take-turns", test_short_runs_take_turns);
+    g_test_add_func("/event-set/long-runs-multiplex", test_long_runs_multiplex);
+    g_test_add_func("/event-set/events-that-fit-are-always-counted", test_events_that_fit_are_always_counted);
+    g_test_add_func("/event-set/hybrid-parts-are-summed-unscaled", test_hybrid_parts_are_summed_unscaled);
+    g_test_add_func("/event-set/raw-code-reaches-each-kind-of-core", test_a_raw_code_reaches_each_kind_of_core);
+    g_test_add_func("/event-set/pmu-may-want-guests-excluded", test_a_pmu_may_want_guests_excluded);
+    g_test_add_func("/event-set/zero-needs-a-counter-that-has-counted", test_zero_is_believed_only_of_a_counter_that_has_counted);
+    g_test_add_func("/event-set/dropped-events-are-missing", test_dropped_events_are_missing);
+    g_test_add_func("/event-set/ordinary-user", test_ordinary_user);
+    g_test_add_func("/event-set/finds-core-types", test_finds_core_types);
     return g_test_run();
 }
