@@ -20,7 +20,8 @@ Series *go_benchmark_series(const BenchmarkSpec *spec, const Series *package, co
 {
     const size_t label_at = strlen(spec->go.package);
     g_autofree char *pattern = exact_pattern(path), *quoted = text_quote_word(pattern);
-    g_autofree char *labelled = g_strdup_printf("%s.%s%s", spec->go.package, path, package->base_name + label_at);
+    g_autofree char *labelled =
+        g_strdup_printf("%s.%s%s", spec->go.package, path, package->base_name + label_at);
     Series *series = g_new0(Series, 1);
     series->name = g_strdup_printf("%s.%s%s", spec->go.package, path, spec->name + label_at);
     series->command = g_strdup_printf("go test -bench %s %s", quoted, spec->go.package);
@@ -82,8 +83,8 @@ static const char *take_time(const GoOutput *output, double *time_s)
     return "ns/op";
 }
 
-bool go_benchmark_parse(const BenchmarkSpec *spec, const Series *series, const LaunchResult *result, Store *store,
-                        Run *run, GArray *readings, char **note, GError **error)
+bool go_benchmark_parse(const BenchmarkSpec *spec, const Series *series, const LaunchResult *result,
+                        Store *store, Run *run, GArray *readings, char **note, GError **error)
 {
     g_autofree char *path = go_benchmark_path(spec, series);
     g_auto(GoOutput) output;
@@ -95,11 +96,13 @@ bool go_benchmark_parse(const BenchmarkSpec *spec, const Series *series, const L
     }
     if (run->outcome != RUN_GOOD)
         return true;
-    *note = g_strdup_printf(_("Its time is Go's %s. Peak memory and the metrics named process_… cover the whole test "
-                              "process, not one operation."),
-                            take_time(&output, &run->time_s));
-    const Reading wall = {store_metric(store, METRIC_PROCESS_PREFIX METRIC_TIME, UNIT_SECONDS, BETTER_LOWER, error),
-                          result->time_s, 1};
+    *note = g_strdup_printf(
+        _("Its time is Go's %s. Peak memory and the metrics named process_… cover the whole test "
+          "process, not one operation."),
+        take_time(&output, &run->time_s));
+    const Reading wall = {
+        store_metric(store, METRIC_PROCESS_PREFIX METRIC_TIME, UNIT_SECONDS, BETTER_LOWER, error),
+        result->time_s, 1};
     if (!wall.metric || !go_output_readings(&output, store, readings, error))
         return false;
     g_array_append_val(readings, wall);

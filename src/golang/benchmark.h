@@ -6,7 +6,8 @@
 #include "store/campaigns.h"
 
 /* The series for `path`, in the place of the one that stands for its whole package. Its name is the package's
- * import path, a dot, the path, and any label of the spec's. Only the names, command and parameters are set. */
+ * import path, a dot, the path, and any label of the spec's. Only the names, command and parameters are set.
+ */
 Series *go_benchmark_series(const BenchmarkSpec *spec, const Series *package, const char *path);
 
 /* NULL for the series that stands for a whole package until its benchmarks have been found. */
@@ -15,11 +16,12 @@ char *go_benchmark_path(const BenchmarkSpec *spec, const Series *series);
 /* The words that measure it once. The caller frees them with g_strfreev. */
 char **go_benchmark_words(const BenchmarkSpec *spec, const Series *series, const char *binary);
 
-/* A Go benchmark times itself, and says whether it failed, which it can do and still exit with 0. This changes
- * the run's time and outcome to match, and appends what else it reported to an array of Reading. `note` is
- * set to a sentence on what the time is, or with RUN_REPORTED to the output; the caller frees it. */
-bool go_benchmark_parse(const BenchmarkSpec *spec, const Series *series, const LaunchResult *result, Store *store,
-                        Run *run, GArray *readings, char **note, GError **error);
+/* A Go benchmark times itself, and says whether it failed, which it can do and still exit with 0. This
+ * changes the run's time and outcome to match, and appends what else it reported to an array of Reading.
+ * `note` is set to a sentence on what the time is, or with RUN_REPORTED to the output; the caller frees it.
+ */
+bool go_benchmark_parse(const BenchmarkSpec *spec, const Series *series, const LaunchResult *result,
+                        Store *store, Run *run, GArray *readings, char **note, GError **error);
 
 /* The telling line of a failed build or benchmark, and below it all that it printed: see RUN_REPORTED. */
 char *go_explain_failure(const LaunchResult *result);

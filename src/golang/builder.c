@@ -13,19 +13,27 @@ struct GoBuilder {
     GHashTable *results; /* by the binary's path */
     Connection *runner;  /* these two are NULL between builds */
     char *binary;
+    GoScanner *scanner;
 };
 
 GoBuilder *go_builder_new(const char *scratch)
 {
     GoBuilder *builder = g_new(GoBuilder, 1);
     *builder = (GoBuilder){.scratch = scratch,
+                           .scanner = go_scanner_new(),
                            .results = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                                             (GDestroyNotify)launch_result_free)};
     return builder;
 }
 
+GoScanner *go_builder_scanner(const GoBuilder *builder)
+{
+    return builder->scanner;
+}
+
 void go_builder_rest(GoBuilder *builder)
 {
+    go_scanner_rest(builder->scanner);
     g_clear_pointer(&builder->runner, connection_free);
     g_clear_pointer(&builder->binary, g_free);
 }
@@ -33,6 +41,7 @@ void go_builder_rest(GoBuilder *builder)
 void go_builder_free(GoBuilder *builder)
 {
     go_builder_rest(builder);
+    go_scanner_free(builder->scanner);
     g_hash_table_unref(builder->results);
     g_free(builder);
 }
@@ -54,7 +63,7 @@ static void finish(GoBuilder *builder, LaunchResult *result, const char *cause)
         *result = (LaunchResult){.outcome = LAUNCH_NOT_STARTED, .cause = g_strdup(cause)};
     }
     g_hash_table_insert(builder->results, g_steal_pointer(&builder->binary), result);
-    go_builder_rest(builder);
+    g_clear_pointer(&builder->runner, connection_free);
 }
 
 /* A folder for GOPATH in which the package lies at its import path: the tree that it is in, such as Debian's
@@ -97,10 +106,11 @@ static bool start_build(GoBuilder *builder, const BenchmarkSpec *spec, GError **
     if (in_go_path && !enter_go_path(spec, builder->binary, &env, error))
         return false;
     g_autofree char *tags = spec->go.tags ? g_strconcat("-tags=", spec->go.tags, NULL) : NULL;
-    const Launch launch = {.argv = (const char *[]){"go", "test", "-c", "-vet=off", "-o", builder->binary, tags, NULL},
-                           .env = (const char *const *)env,
-                           .cwd = in_go_path ? g_environ_getenv(env, "PWD") : spec->cwd,
-                           .output = OUTPUT_PIPE};
+    const Launch launch = {
+        .argv = (const char *[]){"go", "test", "-c", "-vet=off", "-o", builder->binary, tags, NULL},
+        .env = (const char *const *)env,
+        .cwd = in_go_path ? g_environ_getenv(env, "PWD") : spec->cwd,
+        .output = OUTPUT_PIPE};
     builder->runner = connection_open_here(error);
     if (builder->runner)
         connection_launch(builder->runner, &launch);

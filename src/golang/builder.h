@@ -1,6 +1,7 @@
 /* Builds Go test binaries on this machine, one at a time and each once, for all of a campaign's systems. */
 #pragma once
 
+#include "golang/scanner.h"
 #include "remote/launch.h"
 
 typedef struct GoBuilder GoBuilder;
@@ -16,9 +17,12 @@ const LaunchResult *go_builder_want(GoBuilder *builder, const BenchmarkSpec *spe
 /* Where that binary is put. The caller frees it. */
 char *go_builder_binary(const GoBuilder *builder, const BenchmarkSpec *spec);
 
+/* For the same campaign's source. */
+GoScanner *go_builder_scanner(const GoBuilder *builder);
+
 /* To poll, or -1. When it is readable, call go_builder_receive. */
 int go_builder_fd(const GoBuilder *builder);
 void go_builder_receive(GoBuilder *builder);
 
-/* Kills the build in progress, if there is one. */
+/* Ends the build and the scan in progress, if there are any. */
 void go_builder_rest(GoBuilder *builder);

@@ -25,8 +25,9 @@ static void take_functions(GoDiscovery *discovery, const BenchmarkSpec *spec, ch
     discovery->paths = g_ptr_array_new_with_free_func(g_free);
     for (char **line = lines; *line; line++) {
         /* What the package prints as it starts may come first. */
-        g_autofree char *pattern =
-            g_regex_match_simple("^Benchmark\\w*$", *line, 0, 0) ? go_narrow_match(spec->go.match, *line) : NULL;
+        g_autofree char *pattern = g_regex_match_simple("^Benchmark\\w*$", *line, 0, 0)
+                                       ? go_narrow_match(spec->go.match, *line)
+                                       : NULL;
         if (pattern)
             g_ptr_array_add(discovery->functions, g_strdup(*line));
     }

@@ -199,7 +199,8 @@ static bool list_packages(const BenchmarkSpec *spec, PackageSearch *search, GErr
         return error_set(error, ERROR_INPUT, _("there is no folder %s; fix the path"), folder);
     g_autofree char *module = is_folder ? go_module_root(folder) : NULL;
     if (is_folder && !module)
-        return list_outside_module(folder, recursive, (const char *const *)settings, spec->go.tags, *search, error);
+        return list_outside_module(folder, recursive, (const char *const *)settings, spec->go.tags, *search,
+                                   error);
     if (is_folder)
         pattern = recursive ? "./" ALL_BELOW : ".";
     g_autofree char *tags = spec->go.tags ? g_strconcat("-tags=", spec->go.tags, NULL) : g_strdup("-e");

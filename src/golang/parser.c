@@ -89,7 +89,9 @@ static bool build(const Toolchain *toolchain, const char *source, const char *pa
     if (statvfs(folder, &mount) == 0 && (mount.f_flag & ST_NOEXEC)) {
         g_rmdir(folder);
         return error_set(error, ERROR_FAILED,
-                         _("%s lies on a file system that forbids programs (noexec); set XDG_CACHE_HOME to another folder"), cache);
+                         _("%s lies on a file system that forbids programs (noexec); set XDG_CACHE_HOME to "
+                           "another folder"),
+                         cache);
     }
     g_autofree char *output = g_build_filename(folder, "goscan", NULL);
     const bool built = compile(toolchain, source, output, progress, error) &&

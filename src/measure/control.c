@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "machine/record.h"
+#include "measure/programs.h"
 #include "measure/setups.h"
 #include "measure/supervisor.h"
 #include "store/history.h"
@@ -228,6 +229,8 @@ static bool post_request(Store *store, const Request *request, Handover *handove
     if (request->kind != REQUEST_STOP && !is_here)
         return error_set(error, ERROR_INPUT, _("\"%s\" was measured on %s; continue it there"),
                          campaign->name, campaign->host);
+    if (request->kind != REQUEST_STOP && !programs_allow_resuming(store, id, request, error))
+        return false;
     if (campaign->state == CAMPAIGN_INTERRUPTED && is_here)
         handover->start = request->kind == REQUEST_STOP ? START_TO_CLEAN_UP : START_AFTER_CRASH;
     handover->lock = await_lock(store, id, error);

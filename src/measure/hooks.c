@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/units.h"
 #include "measure/budget.h"
+#include "measure/kind.h"
+#include "measure/programs.h"
 
 bool hook_choose_setup(Setups *setups, const BenchmarkSpec *benchmark, Hook *hook)
 {
@@ -11,12 +13,12 @@ bool hook_choose_setup(Setups *setups, const BenchmarkSpec *benchmark, Hook *hoo
     Setup *obstacle = is_due ? setups_obstacle(setups, setup) : NULL;
     if (obstacle) {
         const BenchmarkSpec *owed = setups_owed_cleanup(setups, obstacle);
-        *hook = owed ? (Hook){HOOK_CLEANUP, owed, obstacle}
-                     : (Hook){HOOK_TAKE_DOWN, obstacle->users->pdata[0], obstacle};
+        *hook = owed ? (Hook){HOOK_CLEANUP, owed, obstacle, NULL}
+                     : (Hook){HOOK_TAKE_DOWN, obstacle->users->pdata[0], obstacle, NULL};
         return true;
     }
     setups_owe_cleanup(setups, benchmark);
-    *hook = (Hook){HOOK_SETUP, benchmark, setup};
+    *hook = (Hook){HOOK_SETUP, benchmark, setup, NULL};
     return is_due;
 }
 
@@ -71,6 +73,7 @@ void hook_launch(const Hook *hook, Setups *setups, const Schedule *schedule, Con
         break;
     case HOOK_PREPARE:
         line = benchmark->prepare;
+        launch.programs = hook->programs;
         break;
     case HOOK_CLEANUP:
         line = benchmark->cleanup;
@@ -94,6 +97,16 @@ static void note_changes(Setups *setups, Setup *setup, const GArray *changed)
         if (g_array_index(changed, guint, i) < files->len)
             setups_note_change(setups, setup,
                                g_array_index(files, NamedFile, g_array_index(changed, guint, i)).benchmark);
+}
+
+/* What a setup rebuilds each time that its turn comes is its users' program, however the bytes come out. */
+static void forget_programs(const Setups *setups, const Setup *setup, Schedule *schedule)
+{
+    for (guint i = 0; setup->family != 0 && i < schedule->entries->len; i++) {
+        const Entry *entry = schedule->entries->pdata[i];
+        if (setups_find(setups, entry->spec) == setup && !kind_of(entry)->build)
+            g_clear_pointer(&entry->benchmark->program, g_free);
+    }
 }
 
 static bool fail_users(const Setups *setups, const Setup *setup, Schedule *schedule, Failure failure,
@@ -132,8 +145,8 @@ static bool note_failed_cleanup(const Hook *hook, const Schedule *schedule, cons
 bool hook_take_result(const Hook *hook, Setups *setups, Schedule *schedule, Entry *entry,
                       const LaunchResult *result, GError **error)
 {
-    g_autofree char *output = recorder_output(result);
-    const Failure failure = {recorder_outcome(result, NULL), result->status, output};
+    g_autofree char *output = launch_output(result);
+    const Failure failure = {launch_outcome(result, NULL), result->status, output};
     const bool aborted = result->outcome == LAUNCH_ABORTED, failed = !aborted && failure.outcome != RUN_GOOD;
     switch (hook->kind) {
     case HOOK_SETUP:
@@ -142,8 +155,12 @@ bool hook_take_result(const Hook *hook, Setups *setups, Schedule *schedule, Entr
             hook->setup->started = hook->setup->in_effect = true;
             hook->setup->cost_s = result->time_s;
         }
+        forget_programs(setups, hook->setup, schedule);
         return !failed || fail_users(setups, hook->setup, schedule, failure, error);
     case HOOK_PREPARE:
+        if (programs_accept_rebuilt(&entry->benchmark->program, result) &&
+            !store_update_series(schedule->store, entry->benchmark, error))
+            return false;
         return !failed || entry->benchmark->stop != STOP_NONE ||
                schedule_fail(schedule, entry, "prepare", &failure, error);
     case HOOK_CLEANUP:

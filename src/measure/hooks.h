@@ -14,7 +14,8 @@ typedef enum {
 typedef struct {
     HookKind kind;
     const BenchmarkSpec *benchmark;
-    Setup *setup; /* the benchmark's, or NULL */
+    Setup *setup;                /* the benchmark's, or NULL */
+    const char *const *programs; /* with HOOK_PREPARE, the benchmark's; see programs.h */
 } Hook;
 
 /* Sets `hook` to the next one that must run before the benchmark's setup is in effect; false if it is. */

@@ -2,9 +2,12 @@ libvarscope_a_SOURCES += \
 	src/measure/budget.c src/measure/budget.h \
 	src/measure/calibrate.c src/measure/calibrate.h \
 	src/measure/control.c src/measure/control.h \
+	src/measure/counting.c src/measure/counting.h \
 	src/measure/doctor.c src/measure/doctor.h \
 	src/measure/hooks.c src/measure/hooks.h \
+	src/measure/kind.c src/measure/kind.h \
 	src/measure/node.c src/measure/node.h \
+	src/measure/programs.c src/measure/programs.h \
 	src/measure/recorder.c src/measure/recorder.h \
 	src/measure/round.c src/measure/round.h \
 	src/measure/schedule.c src/measure/schedule.h \

@@ -9,7 +9,8 @@
 #define SHELL_WORDS "^(exec|command|if|then|else|elif|while|until|do|!|\\{)$"
 #define SHELLS "(ba|da|z|k|a)?sh"
 #define INTERPRETERS                                                                                         \
-    "^(" SHELLS "|python|pypy|perl|ruby|node|nodejs|deno|bun|lua|luajit|php|Rscript|julia|java|tclsh|[gm]?awk)[0-9.]*$"
+    "^(" SHELLS                                                                                              \
+    "|python|pypy|perl|ruby|node|nodejs|deno|bun|lua|luajit|php|Rscript|julia|java|tclsh|[gm]?awk)[0-9.]*$"
 #define SCRIPT_NAME "\\.(sh|py|pl|rb|[cm]?js|ts|lua|php|R|jl|jar|java|tcl|awk)$"
 
 /* A word with its quotes, a redirection, or what ends a command. */
@@ -32,7 +33,8 @@ static void add_program(GPtrArray *programs, const char *word, bool is_script, c
         g_ptr_array_add(programs, g_steal_pointer(&name));
 }
 
-static void add_script(GPtrArray *programs, const char *interpreter, const char *const *words, const char *folder)
+static void add_script(GPtrArray *programs, const char *interpreter, const char *const *words,
+                       const char *folder)
 {
     const char *script = NULL;
     for (; *words && !(script && strpbrk(script, "./")); words++) {
@@ -77,7 +79,8 @@ static void add_line(GPtrArray *programs, const char *line, const char *folder)
     g_autofree char *ended = g_strconcat(line, "\n", NULL), *here = g_strdup(folder);
     g_autoptr(GMatchInfo) match = NULL;
     bool redirected = false;
-    for (g_regex_match(tokens, ended, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    for (g_regex_match(tokens, ended, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
         g_autofree char *token = g_match_info_fetch(match, 0), *word = g_shell_unquote(token, NULL);
         if (word && redirected)
             g_hash_table_add(earlier, g_path_get_basename(word));
@@ -92,7 +95,8 @@ static void add_line(GPtrArray *programs, const char *line, const char *folder)
         const char *const *command = (const char *const *)words->pdata;
         if (count == 2 && g_str_equal(command[0], "cd")) {
             g_autofree char *from = here;
-            here = strchr("/$", *command[1]) ? g_strdup(command[1]) : g_build_filename(from, command[1], NULL);
+            here =
+                strchr("/$", *command[1]) ? g_strdup(command[1]) : g_build_filename(from, command[1], NULL);
         } else {
             add_command(programs, command, here);
         }
@@ -152,24 +156,32 @@ int programs_check(char **recorded, const LaunchResult *run)
     return -1;
 }
 
-void programs_accept_rebuilt(char **recorded, const LaunchResult *prepare)
+bool programs_accept_rebuilt(char **recorded, const LaunchResult *prepare)
 {
     gint64 known[PROGRAMS_MAX];
     read_record(*recorded, known);
-    for (size_t i = 0; i < prepare->program_count; i++)
-        if (prepare->programs[i].before != prepare->programs[i].after)
-            known[i] = prepare->programs[i].after;
-    write_record(recorded, known, prepare->program_count);
+    bool rebuilt = false;
+    for (size_t i = 0; i < prepare->program_count; i++) {
+        const ProgramDigests seen = prepare->programs[i];
+        if (seen.after != seen.before && seen.after != known[i]) {
+            known[i] = seen.after;
+            rebuilt = true;
+        }
+    }
+    if (rebuilt)
+        write_record(recorded, known, prepare->program_count);
+    return rebuilt;
 }
 
 bool programs_refuse(Store *store, StoreId campaign, const char *program, GError **error)
 {
     g_autoptr(Campaign) refused = store_campaign(store, campaign, error);
     g_autofree char *name = refused ? text_quote_word(refused->name) : NULL;
-    return refused && error_set(error, ERROR_INPUT,
-                                _("%s has changed since it was measured, and new runs would mix two programs; "
-                                  "start afresh with: varscope rerun %s"),
-                                program, name);
+    return refused &&
+           error_set(error, ERROR_INPUT,
+                     _("%s has changed since it was measured, and new runs would mix two programs; "
+                       "start afresh with: varscope rerun %s"),
+                     program, name);
 }
 
 static bool is_measured_here(const CampaignSpec *spec, const Series *series)
@@ -182,7 +194,7 @@ static bool is_measured_here(const CampaignSpec *spec, const Series *series)
     return false;
 }
 
-bool programs_allow_resuming(Store *store, StoreId campaign, bool more, StoreId only, GError **error)
+bool programs_allow_resuming(Store *store, StoreId campaign, const Request *request, GError **error)
 {
     g_autofree char *definition = store_campaign_definition(store, campaign, error);
     g_autoptr(CampaignSpec) spec = definition ? spec_from_text(definition, error) : NULL;
@@ -190,8 +202,12 @@ bool programs_allow_resuming(Store *store, StoreId campaign, bool more, StoreId 
     g_autoptr(Connection) runner = all ? connection_open_here(error) : NULL;
     for (guint i = 0; runner && i < all->len; i++) {
         Series *series = all->pdata[i];
-        const bool will_run = series->stop == STOP_NONE || (more ? !only || series->id == only : series->stop == STOP_USER);
-        if (!will_run || !series->program || series->entry >= spec->benchmarks->len || !is_measured_here(spec, series))
+        const bool will_run =
+            series->stop == STOP_NONE ||
+            (request->kind == REQUEST_MORE_RUNS ? !request->benchmark || series->id == request->benchmark
+                                                : series->stop == STOP_USER);
+        if (!will_run || !series->program || series->entry >= spec->benchmarks->len ||
+            !is_measured_here(spec, series))
             continue;
         const BenchmarkSpec *benchmark = spec->benchmarks->pdata[series->entry];
         if (!benchmark->argv || benchmark->setup || benchmark->prepare)

@@ -1,25 +1,26 @@
 /* A series never mixes two programs: which files a command runs, and whether they are still those that its
- * earlier runs had. Series.program records them, as the hexadecimal digest of each with blanks between, so two
- * series with the same text ran the same bytes. */
+ * earlier runs had. Series.program records them, as the hexadecimal digest of each with blanks between, so
+ * two series with the same text ran the same bytes. */
 #pragma once
 
 #include "remote/launch.h"
 #include "store/campaigns.h"
+#include "store/requests.h"
 
 /* The program; behind a wrapper such as `taskset` the next one too; an interpreter's script; and the same for
  * each command of a shell line. As Launch.programs takes them. The caller frees them with g_strfreev. */
 char **programs_of_command(const char *const *argv);
 
-/* Takes the digests around a run into `recorded`. Returns the index of a program that differs from the record,
- * which then stays as it was; or -1. */
+/* Takes the digests around a run into `recorded`. Returns the index of a program that differs from the
+ * record, which then stays as it was; or -1. */
 int programs_check(char **recorded, const LaunchResult *run);
 
-/* Takes in those that a `prepare` line has rebuilt. */
-void programs_accept_rebuilt(char **recorded, const LaunchResult *prepare);
+/* Takes in those that a `prepare` line has rebuilt. Returns whether there were any. */
+bool programs_accept_rebuilt(char **recorded, const LaunchResult *prepare);
 
 /* Says why the campaign cannot go on, and returns false. */
 bool programs_refuse(Store *store, StoreId campaign, const char *program, GError **error);
 
 /* The same if that can be told at once: for the commands of this machine that no setup or prepare line comes
- * before. `more` tells that finished benchmarks will run too: `only` that one, or all with 0. */
-bool programs_allow_resuming(Store *store, StoreId campaign, bool more, StoreId only, GError **error);
+ * before. `request` resumes it, or asks for more runs. */
+bool programs_allow_resuming(Store *store, StoreId campaign, const Request *request, GError **error);

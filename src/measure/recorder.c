@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/units.h"
-#include "golang/binary.h"
+#include "measure/kind.h"
 #include "measure/stop_rules.h"
 #include "stats/sample.h"
 
@@ -131,35 +131,6 @@ bool recorder_notice(Recorder *recorder, const Entry *entry, const char *topic, 
                             error);
 }
 
-RunOutcome recorder_outcome(const LaunchResult *result, const GArray *expected_exits)
-{
-    switch (result->outcome) {
-    case LAUNCH_EXITED:
-        for (guint i = 0; expected_exits && i < expected_exits->len; i++)
-            if (g_array_index(expected_exits, int, i) == result->status)
-                return RUN_GOOD;
-        return !expected_exits && result->status == 0 ? RUN_GOOD : RUN_BAD_EXIT;
-    case LAUNCH_SIGNALLED:
-        return RUN_SIGNALLED;
-    case LAUNCH_TIMED_OUT:
-        return RUN_TIMED_OUT;
-    default:
-        return RUN_NOT_STARTED;
-    }
-}
-
-char *recorder_output(const LaunchResult *result)
-{
-    if (result->cause)
-        return g_strdup(result->cause);
-    const size_t length = strlen(result->stdout_text);
-    const char *tail =
-        length > LINK_STDERR_BYTES
-            ? g_utf8_next_char(g_utf8_prev_char(result->stdout_text + length - LINK_STDERR_BYTES))
-            : result->stdout_text;
-    return g_strconcat(tail, *tail && !g_str_has_suffix(tail, "\n") ? "\n" : "", result->stderr_text, NULL);
-}
-
 static void add_reading(Recorder *recorder, StoreId metric, double value, double coverage)
 {
     const Reading reading = {metric, value, coverage};
@@ -206,20 +177,25 @@ static bool add_printed_metric(Recorder *recorder, const Entry *entry, const Met
     return id != 0;
 }
 
-static bool gather_readings(Recorder *recorder, const Entry *entry, const LaunchResult *result,
+/* A counted run keeps only what no other run can give. */
+static bool gather_readings(Recorder *recorder, const Entry *entry, const LaunchResult *result, bool counted,
                             GError **error)
 {
-    const StoreId *metrics = metric_ids(recorder, entry->spec->go.package != NULL, error);
+    const StoreId *metrics = metric_ids(recorder, kind_of(entry)->parse != NULL, error);
     if (!metrics)
         return false;
-    for (size_t i = 0; i < USAGE_COUNT; i++)
+    const Counters *counters = connection_counters(recorder->connection);
+    if (counted)
+        g_array_set_size(recorder->readings, 0);
+    for (size_t i = 0; !counted && i < USAGE_COUNT; i++)
         add_reading(recorder, metrics[i],
                     G_STRUCT_MEMBER(const double, &result->usage, usage_metrics[i].offset), 1);
     for (size_t i = 0; i < result->reading_count; i++) {
         const CounterReading *reading = &result->readings[i];
-        add_reading(recorder, metrics[USAGE_COUNT + reading->counter], reading->value, reading->coverage);
+        if (!counted || counters->items[reading->counter].scope != SCOPE_FROM_USAGE)
+            add_reading(recorder, metrics[USAGE_COUNT + reading->counter], reading->value, reading->coverage);
     }
-    for (guint i = 0; i < entry->spec->metrics->len; i++)
+    for (guint i = 0; !counted && i < entry->spec->metrics->len; i++)
         if (!add_printed_metric(recorder, entry, entry->spec->metrics->pdata[i], result, error))
             return false;
     return true;
@@ -255,7 +231,7 @@ static bool judge_quick(Recorder *recorder, GError **error)
 static bool check_launch_cost(Recorder *recorder, Entry *entry, GError **error)
 {
     const size_t count = entry->runs->good;
-    if (!entry->spec->go.package && count > 0 &&
+    if (!kind_of(entry)->parse && count > 0 &&
         count == MIN(RUNS_TO_JUDGE_SPEED, entry->benchmark->max_runs) &&
         median_time_s(entry) < NEAR_LAUNCH_LIMIT_S)
         g_ptr_array_add(recorder->quick, entry);
@@ -273,62 +249,37 @@ bool recorder_take_probe(Recorder *recorder, const LaunchResult *result, GError 
 {
     /* Where even `true` fails, no time is near its cost. */
     recorder->probes_s[recorder->probe_count++] =
-        recorder_outcome(result, NULL) == RUN_GOOD ? result->time_s : 0;
+        launch_outcome(result, NULL) == RUN_GOOD ? result->time_s : 0;
     return judge_quick(recorder, error);
 }
 
-/* A Go benchmark times itself, and says whether it failed: this mends `run` to match. */
-static bool read_go_benchmark(Recorder *recorder, const Entry *entry, const LaunchResult *result, Run *run,
-                              GError **error)
-{
-    Store *store = recorder->schedule->store;
-    g_autofree char *path = go_benchmark_path(entry->spec, entry->benchmark);
-    g_auto(GoOutput) output;
-    go_output_init(&output);
-    run->time_s = NAN;
-    if (run->outcome == RUN_BAD_EXIT ||
-        (run->outcome == RUN_GOOD && !go_read_measurement(result, path, &output)))
-        run->outcome = RUN_REPORTED;
-    if (run->outcome != RUN_GOOD)
-        return true;
-    run->time_s = output.time_s;
-    const StoreId wall =
-        store_metric(store, METRIC_PROCESS_PREFIX METRIC_TIME, UNIT_SECONDS, BETTER_LOWER, error);
-    if (!wall || !go_output_readings(&output, store, recorder->readings, error))
-        return false;
-    add_reading(recorder, wall, result->time_s, 1);
-    return recorder_notice(
-        recorder, entry, "whole_process", error,
-        _("Its time is Go's ns/op. Peak memory and the metrics named process_… cover the whole test "
-          "process, not one operation."));
-}
-
-static char *failure_output(const LaunchResult *result, RunOutcome outcome)
-{
-    g_autofree char *printed = outcome == RUN_GOOD ? NULL : recorder_output(result);
-    return outcome == RUN_REPORTED ? go_explain_failure(printed) : g_steal_pointer(&printed);
-}
-
-bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, gint64 round, GError **error)
+bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, RunOutcome role, gint64 round,
+                  GError **error)
 {
     Run run = {
-        .round = round,
+        .round = role == RUN_GOOD ? round : RUN_NO_ROUND,
         .machine = recorder->machine,
         .started_us = result->started_us,
-        .outcome = recorder_outcome(result, entry->spec->expect_exit),
+        .outcome = launch_outcome(result, entry->spec->expect_exit),
         .status = result->status,
         .time_s = result->time_s,
     };
     g_array_set_size(recorder->readings, 0);
-    if ((entry->spec->go.package && !read_go_benchmark(recorder, entry, result, &run, error)) ||
-        (run.outcome == RUN_GOOD && !gather_readings(recorder, entry, result, error)))
+    const BenchmarkKind *kind = kind_of(entry);
+    g_autofree char *note = NULL;
+    if (kind->parse && !kind->parse(entry->spec, entry->benchmark, result, recorder->schedule->store, &run,
+                                    recorder->readings, &note, error))
         return false;
-    g_autofree char *output = failure_output(result, run.outcome);
-    run.output = output;
+    if (run.outcome == RUN_GOOD) {
+        if ((note && !recorder_notice(recorder, entry, "whole_process", error, "%s", note)) ||
+            !gather_readings(recorder, entry, result, role == RUN_COUNTED, error))
+            return false;
+        run.outcome = role;
+    } else {
+        run.output = note = note ? note : launch_output(result);
+    }
     run.readings = (const void *)recorder->readings->data;
     run.reading_count = recorder->readings->len;
-    if (round == RUN_NO_ROUND && run.outcome == RUN_GOOD)
-        run.outcome = RUN_WARMUP;
     if (result->leftovers && result->outcome != LAUNCH_TIMED_OUT &&
         !recorder_notice(recorder, entry, "leftovers", error,
                          _("It left processes running, which were killed before the next run. Their work is "

@@ -11,14 +11,10 @@ Recorder *recorder_new(Schedule *schedule, const Connection *connection, GError 
 void recorder_free(Recorder *recorder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recorder, recorder_free)
 
-/* RUN_GOOD, or how the launch failed. `expected_exits` holds ints, or is NULL for 0 alone. */
-RunOutcome recorder_outcome(const LaunchResult *result, const GArray *expected_exits);
-
-/* What a launch printed, or why it did not start. The caller frees it. */
-char *recorder_output(const LaunchResult *result);
-
-/* Adds a run to the schedule. A warm-up has RUN_NO_ROUND. */
-bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, gint64 round, GError **error);
+/* Adds a run to the schedule. If it is good it is stored as `role`: RUN_GOOD, RUN_WARMUP or RUN_COUNTED. Only
+ * the first has a round. */
+bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, RunOutcome role, gint64 round,
+                  GError **error);
 
 /* What to launch next, to learn the machine's launch cost; NULL if nothing needs that. */
 const Launch *recorder_probe(const Recorder *recorder);

@@ -184,17 +184,12 @@ bool schedule_fail(Schedule *schedule, Entry *entry, const char *stage, const Fa
 static bool store_replacements(Store *store, const Entry *entry, const GPtrArray *found, GError **error)
 {
     for (guint i = 0; i < found->len; i++) {
+        const Series *own = found->pdata[i];
         Series benchmark = *entry->benchmark;
-        benchmark.name = ((const Series *)found->pdata[i])->name;
-        benchmark.command = ((const Series *)found->pdata[i])->command;
-        /* The package's label, after the first blank, without the values of its parameters. */
-        const char *label = benchmark.base_name + strcspn(benchmark.base_name, " ");
-        g_autofree char *labelled =
-            g_strdup_printf("%.*s%s", (int)strcspn(benchmark.name, " "), benchmark.name, label);
-        g_auto(Parameters) parameters = parameters_copy(&benchmark.parameters);
-        g_autofree char *base_name = parameters_take_from_go_name(&parameters, labelled, false);
-        benchmark.base_name = base_name;
-        benchmark.parameters = parameters;
+        benchmark.name = own->name;
+        benchmark.base_name = own->base_name;
+        benchmark.parameters = own->parameters;
+        benchmark.command = own->command;
         if (!store_add_series(store, &benchmark, error))
             return false;
     }

@@ -28,13 +28,13 @@ typedef struct {
     const BenchmarkSpec *spec;
     RunTable *runs; /* times only */
     StabilityLook stability;
-    guint group;           /* the index of an entry; the same for all that are compared, directly or not */
-    double turn_cost_s;    /* what a run takes with its preparation, smoothed; 0 before the first */
-    double longest_turn_s; /* the most that one took */
-    double launch_s;       /* what its last run's process took; 0 before the first */
-    size_t claims;         /* runs that machines have taken on, and not yet brought back */
-    bool is_set_aside;     /* it used up its share of the budget, and waits for what the others leave */
-    Cut cut;               /* by that; stored only if it never gets further */
+    guint group;            /* the index of an entry; the same for all that are compared, directly or not */
+    double turn_cost_s;     /* what a run takes with its preparation, smoothed; 0 before the first */
+    double longest_turn_s;  /* the most that one took */
+    bool program_confirmed; /* by a run under this supervisor */
+    size_t claims;          /* runs that machines have taken on, and not yet brought back */
+    bool is_set_aside;      /* it used up its share of the budget, and waits for what the others leave */
+    Cut cut;                /* by that; stored only if it never gets further */
 } Entry;
 
 /* Two benchmarks that the campaign compares. */
@@ -78,7 +78,7 @@ bool schedule_finish(Schedule *schedule, Entry *entry, StopReason reason, const 
 bool schedule_fail(Schedule *schedule, Entry *entry, const char *stage, const Failure *failure,
                    GError **error);
 
-/* Puts the `found` Series, which need only a name and a command, in the place of `entry`. */
+/* Puts the `found` Series, which need only their names, parameters and command, in the place of `entry`. */
 bool schedule_replace(Schedule *schedule, Entry *entry, const GPtrArray *found, GError **error);
 
 void schedule_set_aside(Schedule *schedule, Entry *entry, bool aside);

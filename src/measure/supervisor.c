@@ -29,7 +29,6 @@ typedef struct {
     Manifest *manifest;
     ConnectionSetup setup;
     GoBuilder *builder;
-    GoSource *source;
     GPtrArray *systems;
     GPtrArray *workers;     /* of all systems, which own them */
     struct pollfd *watches; /* CHANNEL_WATCHES for each of those, then the builder's */
@@ -288,10 +287,8 @@ static bool add_system(Supervisor *supervisor, const SystemSpec *spec, GError **
     if (!system_is_local(spec) && !supervisor->manifest &&
         !(supervisor->setup.manifest = supervisor->manifest = manifest_new(supervisor->spec, error)))
         return false;
-    const CampaignContext context = {.system = spec,
-                                     .setup = &supervisor->setup,
-                                     .builder = supervisor->builder,
-                                     .source = supervisor->source};
+    const CampaignContext context = {
+        .system = spec, .setup = &supervisor->setup, .kinds.builder = supervisor->builder};
     SystemState *system = system_state_new(supervisor->store, supervisor->campaign, &context, error);
     if (!system)
         return false;
@@ -323,7 +320,6 @@ static bool take_over(Supervisor *supervisor, SupervisorStart start, GError **er
     export_environment(supervisor->scratch);
     supervisor->setup =
         (ConnectionSetup){.spec = supervisor->spec, .name = campaign->name, .scratch = supervisor->scratch};
-    supervisor->source = go_source_new();
     supervisor->builder = go_builder_new(supervisor->scratch);
     for (guint i = 0; i < supervisor->spec->systems->len; i++)
         if (!add_system(supervisor, supervisor->spec->systems->pdata[i], error))
@@ -351,7 +347,6 @@ static void supervisor_clear(Supervisor *supervisor)
     g_ptr_array_unref(supervisor->systems);
     g_free(supervisor->watches);
     g_clear_pointer(&supervisor->builder, go_builder_free);
-    g_clear_pointer(&supervisor->source, go_source_free);
     g_clear_pointer(&supervisor->manifest, manifest_free);
     if (supervisor->scratch)
         paths_remove_tree(supervisor->scratch);

@@ -18,7 +18,7 @@ SystemState *system_state_new(Store *store, const Campaign *campaign, const Camp
     *system = (SystemState){.context = *context,
                             .workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_free),
                             .saved_s = saved_s};
-    system->context.survey = go_survey_new(schedule, context->source);
+    system->context.kinds.schedule = schedule;
     system->context.schedule = g_steal_pointer(&schedule);
     const size_t count = transport_of(context->system)->count_machines(context->system);
     for (size_t slot = 0; slot < count; slot++) {
@@ -32,7 +32,7 @@ SystemState *system_state_new(Store *store, const Campaign *campaign, const Camp
 void system_state_free(SystemState *system)
 {
     g_ptr_array_unref(system->workers);
-    go_survey_free(system->context.survey);
+    kind_state_clear(&system->context.kinds);
     schedule_free(system->context.schedule);
     g_free(system);
 }

@@ -9,7 +9,7 @@ typedef struct {
     double saved_s; /* the schedule's elapsed time, as the store has it; NaN until some command has started */
 } SystemState;
 
-/* `context` comes with its system, setup, builder and source. These, and the rest, must outlive the result.
+/* `context` comes with its system, setup and builder. These, and the rest, must outlive the result.
  */
 SystemState *system_state_new(Store *store, const Campaign *campaign, const CampaignContext *context,
                               GError **error);

@@ -1,9 +1,10 @@
 #include "measure/worker.h"
 
 #include "base/error.h"
-#include "golang/binary.h"
 #include "measure/budget.h"
+#include "measure/counting.h"
 #include "measure/hooks.h"
+#include "measure/programs.h"
 #include "measure/round.h"
 #include "measure/stop_rules.h"
 
@@ -19,7 +20,7 @@ typedef enum {
     STEP_NONE,
     STEP_WAIT, /* never in progress: the choice must be made again later */
     STEP_HOOK, /* a setup or a cleanup */
-    STEP_SURVEY,
+    STEP_DISCOVER,
     STEP_PREPARE,
     STEP_MEASURE,
     STEP_PROBE, /* of the launch cost */
@@ -28,7 +29,10 @@ typedef enum {
 /* Where a benchmark stands on this machine. */
 typedef struct {
     size_t warmups_done, runner_deaths;
-    bool is_ready; /* it has been set up and built */
+    bool is_ready;   /* it has been set up and built */
+    char *program;   /* what its kind has built, as it lies on this machine; or NULL */
+    char **programs; /* those that its command runs, once it is ready */
+    Counting counting;
 } EntryState;
 
 struct Worker {
@@ -42,10 +46,11 @@ struct Worker {
     size_t revision; /* of the schedule, when `ready` was last true to it */
     guint ready;     /* how many of its entries, from the first, need nothing more before they run */
     Round round;
-    Step step;      /* in progress */
-    Entry *subject; /* of that step; NULL during the last cleanups */
-    Hook hook;      /* with STEP_HOOK and STEP_PREPARE */
-    Entry *turn;    /* whose run it has claimed, or NULL */
+    Step step;            /* in progress */
+    Entry *subject;       /* of that step; NULL during the last cleanups */
+    Hook hook;            /* with STEP_HOOK and STEP_PREPARE */
+    CountPlan count_plan; /* with STEP_MEASURE */
+    Entry *turn;          /* whose run it has claimed, or NULL */
     gint64 turn_started_us;
     double cut_at_s; /* on the monotonic clock, when the turn has used up its share of the budget; 0 if not
                         set */
@@ -59,13 +64,21 @@ static double now_s(void)
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
 
+static void free_state(void *data)
+{
+    EntryState *state = data;
+    g_free(state->program);
+    g_strfreev(state->programs);
+    g_free(state);
+}
+
 Worker *worker_new(CampaignContext *context, Node *node)
 {
     Worker *worker = g_new(Worker, 1);
     *worker = (Worker){.context = context,
                        .schedule = context->schedule,
                        .node = node,
-                       .entry_states = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                       .entry_states = g_hash_table_new_full(NULL, NULL, NULL, free_state),
                        .setups = setups_new(context->schedule->spec)};
     round_init(&worker->round);
     return worker;
@@ -115,32 +128,37 @@ static bool takes_launches(const Worker *worker)
     return worker->connection && connection_status(worker->connection)->state == NODE_RUNNING;
 }
 
-/* Its path on the worker's machine, which the caller frees. This starts the copy, if one is needed. */
-static char *bring_binary(const Worker *worker, const BenchmarkSpec *spec)
+/* The caller frees them. */
+static char **words_of(Worker *worker, Entry *entry)
 {
-    g_autofree char *binary = go_builder_binary(worker->context->builder, spec);
-    return g_strdup(connection_bring(worker->connection, binary));
+    const BenchmarkKind *kind = kind_of(entry);
+    return kind->command ? kind->command(&worker->context->kinds, entry, state_of(worker, entry)->program)
+                         : g_strdupv(entry->spec->argv);
 }
 
-/* A build that failed is a step of the survey too, though one that needs no command. */
-static Step choose_go_groundwork(Worker *worker, const Entry *entry)
+/* Sets `step` unless the benchmark is ready to run, or has failed. */
+static bool build(Worker *worker, Entry *entry, Step *step, GError **error)
 {
-    const LaunchResult *build = go_builder_want(worker->context->builder, entry->spec);
-    if (!build)
-        return STEP_WAIT;
-    if (recorder_outcome(build, NULL) != RUN_GOOD)
-        return STEP_SURVEY;
-    g_free(bring_binary(worker, entry->spec));
-    g_autofree char *path = go_benchmark_path(entry->spec, entry->benchmark);
-    if (path)
-        return takes_launches(worker) ? STEP_NONE : STEP_WAIT;
-    const bool scanned = go_source_want(worker->context->source, entry->spec);
-    return scanned && takes_launches(worker) && !worker->context->surveyor ? STEP_SURVEY : STEP_WAIT;
+    const BenchmarkKind *kind = kind_of(entry);
+    g_autofree char *built = NULL;
+    if (!kind->build(&worker->context->kinds, entry, &built, error))
+        return false;
+    if (built) { /* this starts the copy, if one is needed */
+        EntryState *state = state_of(worker, entry);
+        g_free(state->program);
+        state->program = g_strdup(connection_bring(worker->connection, built));
+    }
+    if (entry->benchmark->stop == STOP_NONE && (!built || !takes_launches(worker)))
+        *step = STEP_WAIT;
+    else if (built && kind->is_placeholder && kind->is_placeholder(entry))
+        *step = worker->context->discoverer ? STEP_WAIT : STEP_DISCOVER;
+    return true;
 }
 
 /* What some unfinished benchmark needs before any runs. */
-static Step choose_groundwork(Worker *worker)
+static bool choose_groundwork(Worker *worker, Step *step, GError **error)
 {
+    *step = STEP_NONE;
     const Schedule *schedule = worker->schedule;
     if (worker->revision != schedule->revision)
         worker->ready = 0;
@@ -151,13 +169,19 @@ static Step choose_groundwork(Worker *worker)
         if (entry->benchmark->stop != STOP_NONE || state->is_ready)
             continue;
         if (hook_choose_setup(worker->setups, entry->spec, &worker->hook))
-            return STEP_HOOK;
-        const Step step = entry->spec->go.package ? choose_go_groundwork(worker, entry) : STEP_NONE;
-        if (step != STEP_NONE)
-            return step;
+            *step = STEP_HOOK;
+        else if (kind_of(entry)->build && !build(worker, entry, step, error))
+            return false;
+        if (*step != STEP_NONE)
+            return true;
+        if (entry->benchmark->stop != STOP_NONE)
+            continue;
+        g_auto(GStrv) words = words_of(worker, entry);
+        g_strfreev(state->programs);
+        state->programs = programs_of_command((const char *const *)words);
         state->is_ready = true;
     }
-    return STEP_NONE;
+    return true;
 }
 
 static void end_turn(Worker *worker)
@@ -169,11 +193,8 @@ static void end_turn(Worker *worker)
     worker->cut_at_s = 0;
 }
 
-static Step choose_work(Worker *worker)
+static Step choose_run(Worker *worker)
 {
-    const Step groundwork = choose_groundwork(worker);
-    if (groundwork != STEP_NONE)
-        return groundwork;
     Entry *entry = worker->turn;
     if (entry && entry->benchmark->stop == STOP_NONE && entry->benchmark->good_runs == 0 &&
         worker->cut_at_s > 0 && now_s() > worker->cut_at_s) /* its warm-ups have taken its share */
@@ -192,47 +213,47 @@ static Step choose_work(Worker *worker)
     worker->turn_started_us = g_get_monotonic_time();
     if (worker->cut_at_s == 0 || entry->benchmark->good_runs > 0)
         worker->cut_at_s = now_s() + budget_run_limit_s(worker->schedule, entry);
-    worker->hook = (Hook){.kind = HOOK_PREPARE, .benchmark = entry->spec};
+    worker->hook = (Hook){.kind = HOOK_PREPARE,
+                          .benchmark = entry->spec,
+                          .programs = (const char *const *)state_of(worker, entry)->programs};
     return entry->spec->prepare ? STEP_PREPARE : STEP_MEASURE;
 }
 
 static void launch_benchmark(Worker *worker)
 {
-    const Entry *entry = worker->subject;
+    Entry *entry = worker->subject;
+    const EntryState *state = state_of(worker, entry);
     const BenchmarkSpec *spec = entry->spec;
     Connection *connection = worker->connection;
-    g_autofree char *binary = spec->go.package ? bring_binary(worker, spec) : NULL;
-    g_auto(GStrv) words = binary ? go_survey_words(worker->context->survey, entry, binary) : NULL;
+    g_auto(GStrv) words = words_of(worker, entry);
     g_autofree char *cwd = connection_locate(connection, spec, NULL);
     g_autofree char *stdin_path =
         spec->stdin_path ? connection_locate(connection, spec, spec->stdin_path) : NULL;
     g_autofree char *output_path =
         spec->output_path ? connection_locate(connection, spec, spec->output_path) : NULL;
-    Launch launch = {.argv = (const char *const *)(words ? words : spec->argv),
+    Launch launch = {.argv = (const char *const *)words,
                      .env = (const char *const *)spec->env,
                      .cwd = cwd,
                      .stdin_path = stdin_path,
                      .output = spec->output,
                      .output_path = output_path,
                      .timeout_s = spec->timeout_s,
-                     .cpus = worker->schedule->spec->cpus,
-                     .count = worker->step == STEP_MEASURE,
-                     .rotation = entry->benchmark->good_runs,
-                     .expected_s = entry->launch_s};
-    if (worker->step == STEP_SURVEY && launch.timeout_s == 0)
+                     .cpus = worker->schedule->spec->cpus};
+    if (worker->step == STEP_MEASURE) {
+        launch.programs = (const char *const *)state->programs;
+        worker->count_plan = counting_plan(&state->counting, connection_counters(connection),
+                                           spec->warmup - state->warmups_done);
+        counting_prepare(&state->counting, worker->count_plan, &launch);
+    }
+    if (worker->step == STEP_DISCOVER && launch.timeout_s == 0)
         launch.timeout_s = budget_setup_limit_s(worker->schedule);
     connection_launch(connection, &launch);
 }
 
-static bool start_step(Worker *worker, Step step, GError **error)
+static void start_step(Worker *worker, Step step)
 {
-    CampaignContext *context = worker->context;
-    if (step == STEP_SURVEY) {
-        const LaunchResult *build = go_builder_want(context->builder, worker->subject->spec);
-        if (recorder_outcome(build, NULL) != RUN_GOOD)
-            return go_survey_fail_build(context->survey, worker->subject, build, error);
-        context->surveyor = worker;
-    }
+    if (step == STEP_DISCOVER)
+        worker->context->discoverer = worker;
     worker->step = step;
     if (step == STEP_PROBE)
         connection_launch(worker->connection, recorder_probe(worker->recorder));
@@ -240,7 +261,6 @@ static bool start_step(Worker *worker, Step step, GError **error)
         hook_launch(&worker->hook, worker->setups, worker->schedule, worker->connection);
     else
         launch_benchmark(worker);
-    return true;
 }
 
 static Step end_step(Worker *worker)
@@ -248,8 +268,8 @@ static Step end_step(Worker *worker)
     const Step step = worker->step;
     worker->step = STEP_NONE;
     worker->aborting = worker->cutting = false;
-    if (step == STEP_SURVEY)
-        worker->context->surveyor = NULL;
+    if (step == STEP_DISCOVER)
+        worker->context->discoverer = NULL;
     return step;
 }
 
@@ -327,15 +347,21 @@ static void abort_if_overtaken(Worker *worker, bool may_measure)
         connection_abort(worker->connection);
 }
 
-static Step choose_step(Worker *worker, NodeState wish, bool leaving)
+static bool choose_step(Worker *worker, NodeState wish, bool leaving, Step *step, GError **error)
 {
     const bool has_turn = connection_status(worker->connection)->has_turn;
-    if (wish != NODE_PAUSED && has_turn && recorder_probe(worker->recorder))
-        return STEP_PROBE;
     worker->subject = NULL;
-    if (leaving)
-        return hook_choose_cleanup(worker->setups, &worker->hook) ? STEP_HOOK : STEP_NONE;
-    return wish == NODE_RUNNING && has_turn ? choose_work(worker) : STEP_WAIT;
+    if (wish != NODE_PAUSED && has_turn && recorder_probe(worker->recorder))
+        *step = STEP_PROBE;
+    else if (leaving)
+        *step = hook_choose_cleanup(worker->setups, &worker->hook) ? STEP_HOOK : STEP_NONE;
+    else if (wish != NODE_RUNNING || !has_turn)
+        *step = STEP_WAIT;
+    else if (!choose_groundwork(worker, step, error))
+        return false;
+    else if (*step == STEP_NONE)
+        *step = choose_run(worker);
+    return true;
 }
 
 static bool keep_busy(Worker *worker, NodeState wish, GError **error)
@@ -346,10 +372,10 @@ static bool keep_busy(Worker *worker, NodeState wish, GError **error)
         start_afresh(worker);
     worker->resting = wish != NODE_RUNNING;
     Step step = STEP_NONE;
-    while (!worker_is_busy(worker) && takes_launches(worker) &&
-           (step = choose_step(worker, wish, leaving)) > STEP_WAIT)
-        if (!start_step(worker, step, error))
-            return false;
+    if (takes_launches(worker) && !choose_step(worker, wish, leaving, &step, error))
+        return false;
+    if (step > STEP_WAIT)
+        start_step(worker, step);
     worker->is_charged = worker->step == STEP_PREPARE || worker->step == STEP_MEASURE;
     if (leaving && !worker_is_busy(worker) && node_connection(worker->node)) {
         connection_close(node_connection(worker->node));
@@ -375,8 +401,6 @@ bool worker_advance(Worker *worker, NodeState permit, GError **error)
     if (!follow_connection(worker, error))
         return false;
     const NodeState wish = worker->schedule->unfinished == 0 ? NODE_ENDED : permit;
-    if (permit == NODE_PAUSED)
-        go_source_rest(worker->context->source);
     if (wish == NODE_ENDED && must_connect_to_clean_up(worker))
         return node_tend(worker->node, NODE_RUNNING, error);
     if (!worker_is_busy(worker)) {
@@ -391,10 +415,32 @@ bool worker_advance(Worker *worker, NodeState permit, GError **error)
 static bool hook_ended(Worker *worker, const LaunchResult *result, GError **error)
 {
     const Hook *hook = &worker->hook;
-    worker->prepared = hook->kind == HOOK_PREPARE && recorder_outcome(result, NULL) == RUN_GOOD;
+    worker->prepared = hook->kind == HOOK_PREPARE && launch_outcome(result, NULL) == RUN_GOOD;
     if (hook->kind == HOOK_SETUP)
         warm_up_again(worker, hook->setup);
     return hook_take_result(hook, worker->setups, worker->schedule, worker->subject, result, error);
+}
+
+/* Stops the benchmark if the run was not of the program that its earlier ones had. If no run has had that
+ * since the campaign was resumed, the resumption is refused instead. */
+static bool check_programs(Worker *worker, const LaunchResult *result, GError **error)
+{
+    Schedule *schedule = worker->schedule;
+    Entry *entry = worker->subject;
+    Series *series = entry->benchmark;
+    char **programs = state_of(worker, entry)->programs;
+    g_autofree char *before = g_strdup(series->program);
+    const int changed = programs_check(&series->program, result);
+    if (changed < 0 || (guint)changed >= g_strv_length(programs)) {
+        entry->program_confirmed = true;
+        return g_strcmp0(before, series->program) == 0 || store_update_series(schedule->store, series, error);
+    }
+    const char *name = kind_of(entry)->build ? entry->spec->display : programs[changed];
+    if (before && !entry->program_confirmed)
+        return programs_refuse(schedule->store, schedule->campaign, name, error);
+    g_autofree char *cause =
+        g_strdup_printf(_("%s changed while it was being measured; \"varscope rerun\" starts afresh"), name);
+    return schedule_finish(schedule, entry, STOP_FAILED, cause, error);
 }
 
 static bool take_cut(Worker *worker, Step step, const LaunchResult *result, GError **error)
@@ -412,20 +458,29 @@ static bool run_ended(Worker *worker, const LaunchResult *result, GError **error
     Entry *entry = worker->subject;
     EntryState *state = state_of(worker, entry);
     const bool warmup = state->warmups_done < entry->spec->warmup;
+    const RunOutcome role = worker->count_plan == COUNT_APART ? RUN_COUNTED : warmup ? RUN_WARMUP : RUN_GOOD;
     state->warmups_done += warmup;
     state->runner_deaths = 0;
-    entry->launch_s = result->time_s > 0 ? result->time_s : 0;
+    counting_add(&state->counting, worker->count_plan, warmup, result);
     worker->prepared = false;
-    if (!warmup) {
+    /* Until the first timed run, there is nothing to mix another program with. */
+    if ((!warmup || entry->runs->count > 0) && !check_programs(worker, result, error))
+        return false;
+    if (entry->benchmark->stop != STOP_NONE)
+        return true;
+    if (role == RUN_COUNTED && !warmup && result->outcome == LAUNCH_TIMED_OUT) /* perhaps for being counted */
+        return true;
+    if (role == RUN_GOOD) {
         end_turn(worker);
         node_note_progress(worker->node);
     }
     const double cost_s = (double)(g_get_monotonic_time() - worker->turn_started_us) / G_USEC_PER_SEC;
     entry->turn_cost_s += (entry->turn_cost_s == 0 ? 1 : COST_SMOOTHING) * (cost_s - entry->turn_cost_s);
     entry->longest_turn_s = fmax(entry->longest_turn_s, cost_s);
-    if (!recorder_add(worker->recorder, entry, result, warmup ? RUN_NO_ROUND : worker->round.number, error))
+    if (!recorder_add(worker->recorder, entry, result, role, worker->round.number, error))
         return false;
-    return warmup || !round_is_over(&worker->round) || stop_rules_end_round(worker->schedule, error);
+    return role != RUN_GOOD || !round_is_over(&worker->round) ||
+           stop_rules_end_round(worker->schedule, error);
 }
 
 bool worker_receive(Worker *worker, GError **error)
@@ -444,6 +499,7 @@ bool worker_receive(Worker *worker, GError **error)
     /* A benchmark's verdict is the one that stopped it, so a run that comes later is abandoned. */
     if (result->outcome == LAUNCH_ABORTED || worker->subject->benchmark->stop != STOP_NONE)
         return true;
-    return step == STEP_SURVEY ? go_survey_take(worker->context->survey, worker->subject, result, error)
-                               : run_ended(worker, result, error);
+    return step == STEP_DISCOVER
+               ? kind_of(worker->subject)->discover(&worker->context->kinds, worker->subject, result, error)
+               : run_ended(worker, result, error);
 }

@@ -2,8 +2,7 @@
  * waits, so that its owner can attend to others. */
 #pragma once
 
-#include "golang/builder.h"
-#include "golang/discovery.h"
+#include "measure/kind.h"
 #include "measure/node.h"
 
 typedef struct Worker Worker;
@@ -13,10 +12,8 @@ typedef struct {
     const SystemSpec *system;
     const ConnectionSetup *setup;
     Schedule *schedule;
-    GoBuilder *builder;
-    GoSource *source;
-    GoSurvey *survey;
-    const Worker *surveyor; /* the one whose command the survey is waiting for, or NULL */
+    KindState kinds;
+    const Worker *discoverer; /* the one that is running a placeholder's command, or NULL */
 } CampaignContext;
 
 /* Takes `node`. `context` must outlive the worker. */

@@ -39,6 +39,7 @@ void launch_write(const Launch *launch, const Counters *counters, FILE *stream)
 {
     put_each(stream, "arg", launch->argv);
     put_files(stream, launch);
+    put_each(stream, "program", launch->programs);
     put_each(stream, "env", launch->env);
     put_duration(stream, "timeout_ns", launch->timeout_s);
     for (size_t i = 0; launch->cpus && i < launch->cpus->len; i++)
@@ -51,6 +52,35 @@ void launch_write(const Launch *launch, const Counters *counters, FILE *stream)
         protocol_put_number(stream, "rotation", (int64_t)(launch->rotation % counters->turns));
         put_duration(stream, "expected_ns", launch->expected_s);
     }
+}
+
+RunOutcome launch_outcome(const LaunchResult *result, const GArray *expected_exits)
+{
+    switch (result->outcome) {
+    case LAUNCH_EXITED:
+        for (guint i = 0; expected_exits && i < expected_exits->len; i++)
+            if (g_array_index(expected_exits, int, i) == result->status)
+                return RUN_GOOD;
+        return !expected_exits && result->status == 0 ? RUN_GOOD : RUN_BAD_EXIT;
+    case LAUNCH_SIGNALLED:
+        return RUN_SIGNALLED;
+    case LAUNCH_TIMED_OUT:
+        return RUN_TIMED_OUT;
+    default:
+        return RUN_NOT_STARTED;
+    }
+}
+
+char *launch_output(const LaunchResult *result)
+{
+    if (result->cause)
+        return g_strdup(result->cause);
+    const size_t length = strlen(result->stdout_text);
+    const char *tail =
+        length > LINK_STDERR_BYTES
+            ? g_utf8_next_char(g_utf8_prev_char(result->stdout_text + length - LINK_STDERR_BYTES))
+            : result->stdout_text;
+    return g_strconcat(tail, *tail && !g_str_has_suffix(tail, "\n") ? "\n" : "", result->stderr_text, NULL);
 }
 
 void launch_result_free(LaunchResult *result)

@@ -20,11 +20,12 @@ typedef struct {
      * connection closes, or another launch has the same number. */
     unsigned keeper;
     const char *const *watched; /* files to look at before and after: absolute paths, or programs in PATH */
-    bool count;                 /* read the connection's counters */
-    /* Hardware events that outnumber the CPU's counters take turns: pass the benchmark's run number. If
-     * `expected_s` (its last run's time, or 0) is long enough, all share the counters within the run. */
+    bool count; /* arm the connection's counters; those that wait4 gives are read in any case */
+    /* Hardware events that outnumber the CPU's counters take turns: pass the number of runs counted so far.
+     * If `expected_s` (its last run's time, or 0) is long enough, all share the counters within the run. */
     size_t rotation;
     double expected_s;
+    const char *const *programs; /* whose digests are wanted, at most PROGRAMS_MAX; see runner/program.h */
 } Launch;
 
 /* Of the command and the children that it waited for. NaN unless it exited or was signalled. */
@@ -39,6 +40,11 @@ typedef struct {
     double coverage; /* the share of the run during which it was counted; above 0 */
 } CounterReading;
 
+/* Just before and after the run; 0 where there was no such file. */
+typedef struct {
+    gint64 before, after;
+} ProgramDigests;
+
 typedef struct {
     LaunchOutcome outcome; /* see runner/codes.h */
     int status;
@@ -48,6 +54,9 @@ typedef struct {
     LaunchUsage usage;
     CounterReading *readings; /* what is missing is left out */
     size_t reading_count;
+    double count_cost_s; /* the most that `count` adds to such a run */
+    ProgramDigests programs[PROGRAMS_MAX];
+    size_t program_count; /* as in the launch, or 0 if it did not start */
     /* Valid UTF-8 and never NULL, but not yet safe for a terminal. `stdout_text` needs OUTPUT_PIPE. */
     char *stdout_text, *stderr_text;
     bool stdout_cut;  /* its beginning was dropped */
@@ -57,6 +66,12 @@ typedef struct {
 
 /* Writes the fields of its request. */
 void launch_write(const Launch *launch, const Counters *counters, FILE *stream);
+
+/* RUN_GOOD, or how the launch failed. `expected_exits` holds ints, or is NULL for 0 alone. */
+RunOutcome launch_outcome(const LaunchResult *result, const GArray *expected_exits);
+
+/* What a launch printed, or why it did not start. The caller frees it. */
+char *launch_output(const LaunchResult *result);
 
 void launch_result_free(LaunchResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LaunchResult, launch_result_free)

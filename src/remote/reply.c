@@ -87,17 +87,20 @@ static bool read_event(const Field *field, Counter *counter)
 bool reply_read_events(char *fields, Counters *counters)
 {
     size_t answered = 0;
-    int64_t turns = 0, paranoid = 0;
+    int64_t turns = 0, paranoid = 0, permit = PERMIT_NOTHING;
     bool valid = true;
     for (Field field; valid && protocol_next(&fields, &field);) {
         if (field_is(&field, "event"))
             valid = answered < counters->count && read_event(&field, &counters->items[answered++]);
         else if (field_is(&field, "turns"))
             valid = read_natural(&field, EVENTS_MAX, &turns);
+        else if (field_is(&field, "permit"))
+            valid = read_natural(&field, PERMIT_EVERYTHING, &permit);
         else if (field_is(&field, "paranoid"))
             valid = field_numbers(&field, &paranoid, 1);
     }
     counters->turns = (size_t)turns;
+    counters->permit = (CounterPermit)permit;
     counters->paranoid = (int)CLAMP(paranoid, G_MININT, G_MAXINT);
     return valid && turns > 0 && answered == counters->count;
 }
@@ -143,6 +146,10 @@ static char *explain_failure(LaunchStep step, int error_number, const LaunchName
         return explain_lookup(names->program, error_number);
     case STEP_EXEC:
         return explain_exec(names->program, error_number);
+    case STEP_NOEXEC:
+        return g_strdup_printf(
+            _("%s lies on a file system that forbids programs (noexec); move it, or set TMPDIR"),
+            names->program);
     case STEP_RESOURCES:
         break;
     }
@@ -199,6 +206,15 @@ static bool read_changed(const Field *field, LaunchResult *result)
     return true;
 }
 
+static bool read_program(const Field *field, LaunchResult *result)
+{
+    int64_t digests[2];
+    if (result->program_count == PROGRAMS_MAX || !read_naturals(field, digests, G_N_ELEMENTS(digests)))
+        return false;
+    result->programs[result->program_count++] = (ProgramDigests){digests[0], digests[1]};
+    return true;
+}
+
 /* Zero bytes and broken characters become U+FFFD. */
 static bool read_output(const Field *field, size_t limit_bytes, char **text)
 {
@@ -217,6 +233,7 @@ typedef enum {
     DONE_TIME_NS,
     DONE_LEFTOVERS,
     DONE_STDOUT_BYTES,
+    DONE_COUNT_COST_NS,
     DONE_NUMBERS
 } DoneNumber;
 
@@ -228,11 +245,12 @@ static bool read_done_number(const Field *field, int64_t numbers[DONE_NUMBERS])
     } known[DONE_NUMBERS] = {
         [DONE_OUTCOME] = {"outcome", LAUNCH_NOT_STARTED},
         [DONE_STATUS] = {"status", MAX_STATUS},
-        [DONE_STEP] = {"step", STEP_EXEC},
+        [DONE_STEP] = {"step", STEP_NOEXEC},
         [DONE_ERRNO] = {"errno", MAX_ERRNO},
         [DONE_STARTED_US] = {"started_us", INT64_MAX},
         [DONE_TIME_NS] = {"time_ns", INT64_MAX},
         [DONE_LEFTOVERS] = {"leftovers", INT32_MAX},
+        [DONE_COUNT_COST_NS] = {"count_cost_ns", INT64_MAX},
         [DONE_STDOUT_BYTES] = {"stdout_bytes", INT64_MAX},
     };
     for (size_t i = 0; i < DONE_NUMBERS; i++)
@@ -249,6 +267,8 @@ static bool read_done_fields(char *fields, const Counters *counters, LaunchResul
             valid = read_usage(&field, &result->usage);
         else if (field_is(&field, "reading"))
             valid = read_reading(&field, counters, result);
+        else if (field_is(&field, "program"))
+            valid = read_program(&field, result);
         else if (field_is(&field, "changed"))
             valid = read_changed(&field, result);
         else if (field_is(&field, "stdout"))
@@ -274,6 +294,7 @@ LaunchResult *reply_read_done(char *fields, const Counters *counters, const Laun
     result->status = (int)numbers[DONE_STATUS];
     result->started_us = numbers[DONE_STARTED_US];
     result->time_s = numbers[DONE_TIME_NS] > 0 ? (double)numbers[DONE_TIME_NS] / 1e9 : NAN;
+    result->count_cost_s = (double)numbers[DONE_COUNT_COST_NS] / 1e9;
     result->leftovers = (size_t)numbers[DONE_LEFTOVERS];
     result->stdout_cut = numbers[DONE_STDOUT_BYTES] > LINK_STDOUT_BYTES;
     if (!result->stdout_text)

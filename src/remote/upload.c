@@ -91,7 +91,7 @@ static bool lies_within(const char *path, const char *folder)
 
 static void add_benchmark(Manifest *manifest, FolderFiles *files, const BenchmarkSpec *spec)
 {
-    const char *const lines[] = {spec->go.package ? NULL : spec->display, spec->setup, spec->prepare,
+    const char *const lines[] = {spec->argv ? spec->display : NULL, spec->setup, spec->prepare,
                                  spec->cleanup};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
         manifest->needs_workload |= lines[i] && strstr(lines[i], WORKLOAD_HELPER);

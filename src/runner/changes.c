@@ -1,7 +1,7 @@
 #include "runner/changes.h"
 
-#include "runner/lookup.h"
 #include "runner/process.h"
+#include "runner/program.h"
 #include "runner/protocol.h"
 
 #include <fcntl.h>
@@ -20,14 +20,12 @@ typedef struct {
 static Stamp *stamps;
 
 /* Folders and devices are busy with others' doings, so of them it only counts whether they were replaced. */
-static Stamp stamp_of(const Request *request, char *name)
+static Stamp stamp_of(const Request *request, const char *name)
 {
-    Request search = *request;
-    search.argv = (char *[]){name, NULL};
     char program[PATH_MAX];
     const bool is_program = !strchr(name, '/');
     struct stat status;
-    if ((is_program && lookup_program(&search, AT_FDCWD, program) != 0) ||
+    if ((is_program && program_find(request, name, AT_FDCWD, program) != 0) ||
         stat(is_program ? program : name, &status) != 0)
         return (Stamp){0};
     Stamp stamp = {.device = (int64_t)status.st_dev, .inode = (int64_t)status.st_ino};
@@ -52,7 +50,7 @@ void changes_begin(const Request *request)
 void changes_put(const Request *request)
 {
     for (size_t i = 0; request->watched[i]; i++) {
-        lookup_forget();
+        program_forget_search();
         const Stamp stamp = stamp_of(request, request->watched[i]);
         if (memcmp(&stamp, &stamps[i], sizeof stamp) != 0)
             protocol_put_number(stdout, "changed", (int64_t)i);

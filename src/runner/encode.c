@@ -45,7 +45,10 @@ static Encoding encode_name(const char *name)
 Encoding encode_event(const char *code)
 {
     if (encode_is_raw(code))
-        return (Encoding){.known = true, .is_raw_code = true, .type = PERF_TYPE_RAW, .config = strtoull(code + 1, NULL, 16)};
+        return (Encoding){.known = true,
+                          .is_raw_code = true,
+                          .type = PERF_TYPE_RAW,
+                          .config = strtoull(code + 1, NULL, 16)};
     if (is_number_after(code, SOFTWARE_PREFIX, "0123456789"))
         return (Encoding){.known = true,
                           .type = PERF_TYPE_SOFTWARE,

@@ -80,7 +80,8 @@ static void add_part(PerfEvent *event, Encoding encoding)
 /* Without a kind of core in its type or config, an event reaches one kind alone. */
 static CounterState open_spares(PerfEvent *event, const CoreTypes *cores)
 {
-    const bool generic = event->encoding.type == PERF_TYPE_HARDWARE || event->encoding.type == PERF_TYPE_HW_CACHE;
+    const bool generic =
+        event->encoding.type == PERF_TYPE_HARDWARE || event->encoding.type == PERF_TYPE_HW_CACHE;
     for (size_t i = 0; (generic || event->encoding.is_raw_code) && i < cores->count; i++) {
         Encoding part = event->encoding;
         if (generic)

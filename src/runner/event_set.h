@@ -24,7 +24,7 @@ typedef struct {
     size_t part_count;
     size_t turn; /* for a hardware event */
     bool armed;
-    bool has_counted; /* anything at all, in any run */
+    bool has_counted;    /* anything at all, in any run */
     PerfReading reading; /* of the last run; missing if `running_ns` is 0 */
 } PerfEvent;
 
@@ -48,8 +48,8 @@ bool event_is_clock(const PerfEvent *event);
  * run is expected to be long enough it opens all, and the kernel multiplexes them. */
 void event_set_arm(EventSet *set, int64_t rotation, int64_t expected_ns);
 
-/* Sets each event's reading: those that `usage` gives in any run, and the others if they were armed. `tasks` is
- * no less than the number of processes and threads that the run had. */
+/* Sets each event's reading: those that `usage` gives in any run, and the others if they were armed. `tasks`
+ * is no less than the number of processes and threads that the run had. */
 void event_set_read(EventSet *set, const struct rusage *usage, int64_t tasks);
 void event_set_disarm(EventSet *set);
 

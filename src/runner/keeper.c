@@ -1,10 +1,10 @@
 #include "runner/keeper.h"
 
 #include "runner/input.h"
-#include "runner/lookup.h"
 #include "runner/process.h"
+#include "runner/program.h"
+#include "runner/spawn.h"
 #include "runner/tree.h"
-#include "runner/tripwire.h"
 #include "runner/turn.h"
 
 #include <errno.h>
@@ -38,9 +38,9 @@ static void tend_children(Bench *bench)
 static int keep(void *data)
 {
     const Errand *errand = data;
-    prctl(PR_SET_NAME, "varscope-keeper");
+    prctl(PR_SET_NAME, "varscope-setup");
     process_adopt_orphans(errand->runner);
-    tripwire_lay();
+    spawn_kill_commands_on_death();
     turn_leave(); /* its copy, which would outlast a pause */
 
     static Bench bench; /* with rings of its own, and nothing to count */
@@ -94,7 +94,7 @@ bool keeper_run(const Request *request)
 {
     static alignas(16) char stack[262144];
     end_keeper(request->keeper);
-    lookup_forget();
+    program_forget_search();
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
         run_refuse(STEP_RESOURCES, errno);

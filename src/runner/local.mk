@@ -9,21 +9,20 @@ varscope_runner_SOURCES = \
 	src/runner/changes.c src/runner/changes.h \
 	src/runner/codes.h \
 	src/runner/encode.c src/runner/encode.h \
+	src/runner/event_set.c src/runner/event_set.h \
 	src/runner/host.c src/runner/host.h \
 	src/runner/input.c src/runner/input.h \
 	src/runner/keeper.c src/runner/keeper.h \
-	src/runner/lookup.c src/runner/lookup.h \
 	src/runner/main.c \
-	src/runner/meter.c src/runner/meter.h \
 	src/runner/perf.c src/runner/perf.h \
 	src/runner/process.c src/runner/process.h \
+	src/runner/program.c src/runner/program.h \
 	src/runner/protocol.c src/runner/protocol.h \
 	src/runner/request.c src/runner/request.h \
 	src/runner/run.c src/runner/run.h \
 	src/runner/serve.c src/runner/serve.h \
 	src/runner/spawn.c src/runner/spawn.h \
 	src/runner/tree.c src/runner/tree.h \
-	src/runner/tripwire.c src/runner/tripwire.h \
 	src/runner/turn.c src/runner/turn.h \
 	src/runner/visit.c src/runner/visit.h
 

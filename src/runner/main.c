@@ -7,8 +7,8 @@
 #include "runner/process.h"
 #include "runner/protocol.h"
 #include "runner/serve.h"
+#include "runner/spawn.h"
 #include "runner/tree.h"
-#include "runner/tripwire.h"
 #include "runner/visit.h"
 
 #include <stdlib.h>
@@ -23,7 +23,7 @@ static int be_runner(pid_t guard)
 {
     setpgid(0, 0); /* so that no signal to a group takes both */
     process_adopt_orphans(guard);
-    tripwire_lay();
+    spawn_kill_commands_on_death();
     const bool served = serve();
     tree_end(TREE_WHOLE, 0);
     visit_end();

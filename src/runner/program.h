@@ -1,5 +1,5 @@
-/* A command's program: finding it, which execvp would do after the clock has started, and telling whether it is
- * still the same. Relative paths start at `cwd_fd`. */
+/* A command's program: finding it, which execvp would do after the clock has started, and telling whether it
+ * is still the same. Relative paths start at `cwd_fd`. */
 #pragma once
 
 #include "runner/request.h"
@@ -12,7 +12,7 @@ int program_find(const Request *request, const char *name, int cwd_fd, char prog
 /* For when a command is launched by another process. */
 void program_forget_search(void);
 
-/* Of the bytes of the file that `name` means as a command, though it need not be executable if it has a slash.
- * A leading $VARIABLE is replaced. Positive, or 0 if there is no such file. A file is read only when its
- * size or times have changed. */
+/* Of the bytes of the file that `name` means as a command, though it need not be executable if it has a
+ * slash. A leading $VARIABLE is replaced. Positive, or 0 if there is no such file. A file is read only when
+ * its size or times have changed. */
 int64_t program_digest(const Request *request, const char *name, int cwd_fd);

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 typedef struct {
-    char **argv, **env; /* `env` is the whole environment */
+    char **argv, **env;                 /* `env` is the whole environment */
     const char *programs[PROGRAMS_MAX]; /* whose digests are wanted */
     size_t program_count;
     const char *cwd, *stdin_path, *output_path;

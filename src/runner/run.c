@@ -186,7 +186,8 @@ static void follow(Bench *bench, const Request *request, const Spawn *spawn, str
         protocol_put_number(stdout, "count_cost_ns", event_set_cost_ns(events, &ending.usage, tasks));
     }
     for (size_t i = 0; i < request->program_count; i++) {
-        const int64_t digests[] = {spawn->digests[i], program_digest(request, request->programs[i], spawn->cwd_fd)};
+        const int64_t digests[] = {spawn->digests[i],
+                                   program_digest(request, request->programs[i], spawn->cwd_fd)};
         protocol_put_numbers(stdout, "program", digests, sizeof digests / sizeof *digests);
     }
     changes_put(request);

@@ -23,7 +23,7 @@ static void greet(void)
     fflush(stdout);
 }
 
-static bool answer_events(Meter *meter, char *fields)
+static bool answer_events(EventSet *events, char *fields)
 {
     const char *codes[EVENTS_MAX];
     size_t count = 0;
@@ -35,15 +35,16 @@ static bool answer_events(Meter *meter, char *fields)
         codes[count++] = field.value;
     }
     const CoreTypes cores = host_core_types(HOST_PMU_FOLDER);
-    if (!meter_choose(meter, codes, count, &cores))
+    if (!event_set_choose(events, codes, count, &cores))
         return false;
 
     fputs("events", stdout);
     protocol_put_number(stdout, "paranoid", host_paranoid());
-    protocol_put_number(stdout, "turns", (int64_t)meter->turns);
+    protocol_put_number(stdout, "permit", event_set_permit());
+    protocol_put_number(stdout, "turns", (int64_t)events->turns);
     for (size_t i = 0; i < count; i++) {
-        const MeterEvent *event = &meter->events[i];
-        const int64_t numbers[] = {event->state, event->scope, meter_is_clock(event)};
+        const PerfEvent *event = &events->events[i];
+        const int64_t numbers[] = {event->state, event->scope, event_is_clock(event)};
         protocol_put_numbers(stdout, "event", numbers, sizeof numbers / sizeof *numbers);
     }
     putchar('\n');
@@ -79,7 +80,7 @@ bool serve(void)
         if (strcmp(verb, "run") == 0)
             served = answer_run(&bench, line);
         else if (strcmp(verb, "events") == 0)
-            served = answer_events(&bench.meter, line);
+            served = answer_events(&bench.events, line);
         else if (strcmp(verb, "turn") == 0)
             served = turn_answer(line);
         else if (strcmp(verb, "leave") == 0)

@@ -14,8 +14,8 @@
 #include <unistd.h>
 
 /* Nothing is written to it, and both ends are in this process. When one end is closed for good, Linux signals
- * the owner of the other (O_ASYNC), and F_SETSIG chooses the signal. Both ends are set, as a dying process may
- * release either first. An owner is held as the group itself, not as its number, so one that has ended is
+ * the owner of the other (O_ASYNC), and F_SETSIG chooses the signal. Both ends are set, as a dying process
+ * may release either first. An owner is held as the group itself, not as its number, so one that has ended is
  * never mistaken for another. */
 static int death_pipe[2] = {-1, -1};
 

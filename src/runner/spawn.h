@@ -15,7 +15,7 @@ typedef struct {
     pid_t pid; /* also its process group */
     _Atomic int64_t started_ns;
     LaunchStep failed_step;
-    int error_number; /* 0 unless it failed to start; to be read after it has ended */
+    int error_number;              /* 0 unless it failed to start; to be read after it has ended */
     int64_t digests[PROGRAMS_MAX]; /* of the request's programs, just before it started */
 
     /* The rest is for the child. */
@@ -25,8 +25,8 @@ typedef struct {
     char program[PATH_MAX];
 } Spawn;
 
-/* Has the kernel kill a command's process group when this process dies. Unlike the guard, that also works when
- * every process of varscope is killed at once. Each process that starts commands calls it once. */
+/* Has the kernel kill a command's process group when this process dies. Unlike the guard, that also works
+ * when every process of varscope is killed at once. Each process that starts commands calls it once. */
 void spawn_kill_commands_on_death(void);
 
 /* `stdout_fd` is -1 unless the request wants a pipe. False if there is no child to wait for. Call spawn_clear

@@ -25,6 +25,7 @@ bench_programs += \
 
 bench_scripts += \
 	tests/bench/compare_real.sh \
+	tests/bench/counting.sh \
 	tests/bench/import.sh \
 	tests/bench/many_runners.sh \
 	tests/bench/overhead.sh \

@@ -20,7 +20,7 @@ RUN_COUNTS='[.series[] | select(.metric | IN("time", "task-clock", "cpu-migratio
 test_counted_runs_stay_apart_and_survive_exports() {
     varscope doctor --quick --json | jq -e '.counters[] | select(.name == "cpu-migrations") | .state == "available"' ||
         skip "cpu-migrations cannot be counted here"
-    # Many processes in little time, and slow whenever it is the warm-up, which is counted.
+    # Many processes in little time.
     write_script forks 'for i in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16; do (:) & done; wait; echo >>log'
     expect_status 0 varscope run --runs 25 --json ./forks
     local counted
@@ -52,14 +52,14 @@ test_resume_refuses_another_program() {
     write_script prog 'sleep 0.01'
     expect_status 0 varscope run --name old --runs 3 ./prog 'sh prog'
     touch prog
-    expect_status 0 varscope resume --more 1 old
+    expect_status 0 varscope resume --batch --more 1 old
     write_script prog 'sleep 0.02'
     for benchmark in ./prog 'sh prog'; do
-        expect_status 2 varscope resume --more 1 --benchmark "$benchmark" old
+        expect_status 2 varscope resume --batch --more 1 --benchmark "$benchmark" old
         expect_text err './prog has changed'
         expect_text err 'varscope rerun old'
     done
-    campaign_has old '.state == "done"'
+    expect_equal "$(query 'SELECT state FROM campaigns')" 'done'
     expect_equal "$(query 'SELECT count(*) FROM runs WHERE outcome = 0')" 8
     expect_status 0 varscope rerun old
 }
@@ -67,9 +67,9 @@ test_resume_refuses_another_program() {
 test_resume_refuses_what_a_setup_now_builds_differently() {
     write_script source true
     expect_status 0 varscope run --name old --runs 3 --setup 'cp source prog' ./prog
-    expect_status 0 varscope resume --more 1 old
+    expect_status 0 varscope resume --batch --more 1 old
     write_script source 'true again'
-    expect_status 3 varscope resume --more 1 old
+    expect_status 3 varscope resume --batch --more 1 old
     cat out err | tr -s ' \n' ' ' >flat
     expect_text flat 'varscope rerun old'
     expect_equal "$(query 'SELECT count(*) FROM runs WHERE outcome = 0')" 4
@@ -91,7 +91,7 @@ test_a_running_benchmark_stops_when_its_program_changes() {
 
 test_a_prepare_may_rebuild_its_program() {
     # shellcheck disable=SC2016 # the line's own
-    expect_status 0 varscope run --runs 4 --json -p side=a,b --prepare 'echo "# {side} $$" >prog' 'sh prog'
+    expect_status 0 varscope run --runs 4 --json --parameter side=a,b --prepare 'echo "# {side} $$" >prog' 'sh prog'
     expect_json out '[.series[] | select(.metric == "time") | .n] == [4, 4]'
 }
 

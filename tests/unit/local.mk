@@ -1,4 +1,4 @@
-tests_unit_runner_meter_SOURCES = tests/unit/runner_meter.c src/runner/host.c src/runner/meter.c
+tests_unit_runner_event_set_SOURCES = tests/unit/runner_event_set.c src/runner/host.c src/runner/event_set.c
 
 unit_tests += \
 	tests/unit/base_abbreviate \
@@ -15,6 +15,7 @@ unit_tests += \
 	tests/unit/learn_trees \
 	tests/unit/machine_doctor \
 	tests/unit/measure_budget \
+	tests/unit/measure_programs \
 	tests/unit/measure_stopping \
 	tests/unit/predict_fixture \
 	tests/unit/predict_models \
@@ -27,8 +28,8 @@ unit_tests += \
 	tests/unit/results_explain \
 	tests/unit/results_verdict \
 	tests/unit/runner_counters \
+	tests/unit/runner_event_set \
 	tests/unit/runner_launch \
-	tests/unit/runner_meter \
 	tests/unit/runner_processes \
 	tests/unit/runner_replies \
 	tests/unit/spec \

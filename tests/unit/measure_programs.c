@@ -31,7 +31,7 @@ static void test_shell_lines(void)
     assert_programs("sh -c 'if true; then $DIR/prog; fi'", "sh true $DIR/prog fi");
     assert_programs("sh -c 'cc -o a a.c && ./a'", "sh cc");
     assert_programs("sh -c 'date >s.sh; sh s.sh'", "sh date");
-    assert_programs("sh -c \"it's broken\"", "sh it");
+    assert_programs("sh -c \"it's broken\"", "sh broken");
 }
 
 /* `expected` has w for a warm-up, t for a timed run, T for one that counts too, and c for a counted run. */

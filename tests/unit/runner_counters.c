@@ -12,6 +12,10 @@
 /* The kernel takes the faults as it fills dd's buffer, and dd is a grandchild. */
 #define WORK SHELL("(dd if=/dev/zero of=/dev/null bs=8M count=1; true); sleep 0.01; sleep 0.01; true")
 
+/* With a modifier these need a real counter, and are not taken from rusage. */
+#define CLOCK "task-clock:u"
+#define SWITCHES "context-switches:k"
+
 static const Counter *counter_named(const Connection *link, const char *name)
 {
     const Counters *counters = connection_counters(link);
@@ -31,8 +35,8 @@ static double reading_of(const Connection *link, const LaunchResult *result, con
 
 static bool skip_without_counters(Connection *link)
 {
-    g_assert_true(connection_set_counters(link, WORDS("software", "cpu-cycles"), NULL));
-    if (counter_named(link, "task-clock")->state == COUNTER_AVAILABLE)
+    g_assert_true(connection_set_counters(link, WORDS("software", "cpu-cycles", CLOCK, SWITCHES), NULL));
+    if (counter_named(link, CLOCK)->state == COUNTER_AVAILABLE)
         return false;
     g_test_skip("skipped: perf_event_open is not permitted here");
     return true;
@@ -49,8 +53,10 @@ static void assert_agrees_with_usage(Connection *link)
     g_assert_cmpfloat(reading_of(link, result, "context-switches"), <=,
                       usage->voluntary_switches + usage->involuntary_switches);
     g_assert_cmpstr(counter_named(link, "task-clock")->unit, ==, UNIT_SECONDS);
-    g_assert_cmpfloat(reading_of(link, result, "task-clock"), >, 0.3 * (usage->user_s + usage->system_s));
-    g_assert_cmpfloat(reading_of(link, result, "task-clock"), <, 2 * result->time_s);
+    g_assert_cmpfloat(reading_of(link, result, CLOCK), >, 0.3 * (usage->user_s + usage->system_s));
+    g_assert_cmpfloat(reading_of(link, result, CLOCK), <, 2 * result->time_s);
+    g_assert_cmpfloat_with_epsilon(reading_of(link, result, "task-clock"), usage->user_s + usage->system_s,
+                                   1e-9);
 }
 
 TEST(software_events_agree_with_usage)
@@ -60,7 +66,8 @@ TEST(software_events_agree_with_usage)
     for (int i = 0; i < 3; i++) /* nothing carries over */
         assert_agrees_with_usage(fixture->link);
     g_autoptr(LaunchResult) uncounted = run_well(fixture->link, (Launch){.argv = WORDS("true")});
-    g_assert_cmpuint(uncounted->reading_count, ==, 0);
+    g_assert_true(isnan(reading_of(fixture->link, uncounted, "cpu-migrations")));
+    g_assert_cmpfloat(reading_of(fixture->link, uncounted, "page-faults"), >, 0);
 }
 
 TEST(runner_is_not_counted)
@@ -77,8 +84,9 @@ TEST(runner_is_not_counted)
     g_autoptr(LaunchResult) result =
         run_well(fixture->link, (Launch){.argv = SHELL("echo $$ >go; read line <go"), .count = true});
     g_assert_cmpuint(strlen(result->stderr_text), ==, 20);
-    g_assert_cmpfloat(reading_of(fixture->link, result, "context-switches"), <=,
-                      result->usage.voluntary_switches + result->usage.involuntary_switches);
+    if (counter_named(fixture->link, SWITCHES)->state == COUNTER_AVAILABLE)
+        g_assert_cmpfloat(reading_of(fixture->link, result, SWITCHES), <=,
+                          result->usage.voluntary_switches + result->usage.involuntary_switches);
 }
 
 TEST(missing_events_are_explained_and_left_out)
@@ -139,6 +147,26 @@ TEST(ordinary_user_gets_no_false_zeros)
     assert_contains(why, "sysctl kernel.perf_event_paranoid=1");
 }
 
+TEST(events_dropped_at_an_execute_only_program_are_missing)
+{
+    g_autoptr(Connection) link = getuid() == 0 ? open_runner_as_nobody(fixture) : open_runner();
+    if (!link) {
+        g_test_skip("skipped: cannot become another user");
+        return;
+    }
+    if (skip_without_counters(link))
+        return;
+    launch_result_free(
+        run_well(fixture->link, (Launch){.argv = WORDS("install", "-m111", "/bin/sh", "hidden")}));
+    const char *const loop = "i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done";
+    g_autoptr(LaunchResult) result =
+        run_well(link, (Launch){.argv = WORDS("./hidden", "-c", loop), .count = true});
+    g_assert_true(isnan(reading_of(link, result, CLOCK)));
+    g_assert_cmpfloat(reading_of(link, result, "task-clock"), >, 0.001);
+    g_autoptr(LaunchResult) open = run_well(link, (Launch){.argv = SHELL(loop), .count = true});
+    g_assert_cmpfloat(reading_of(link, open, CLOCK), >, 0.001);
+}
+
 /* As a container's default policy does. */
 static bool forbid_perf_event_open(void)
 {
@@ -160,12 +188,12 @@ TEST(runs_work_without_permission)
         g_assert_true(forbid_perf_event_open());
         Connection *link = fixture->link = open_runner();
         g_assert_true(connection_set_counters(link, WORDS("default"), NULL));
-        g_assert_cmpint(counter_named(link, "task-clock")->state, ==, COUNTER_DENIED);
+        g_assert_cmpint(counter_named(link, "cpu-cycles")->state, ==, COUNTER_DENIED);
         g_assert_cmpstr(counters_scope(connection_counters(link)), ==, "none");
-        assert_contains(counters_explain(connection_counters(link)), "not permitted to count task-clock");
+        assert_contains(counters_explain(connection_counters(link)), "not permitted to count cpu-migrations");
         const LaunchResult *result = run_well(link, (Launch){.argv = WORK, .count = true});
         g_assert_true(result->time_s >= 0.02 && result->usage.max_rss_bytes > 8e6);
-        g_assert_true(isnan(reading_of(link, result, "task-clock")));
+        g_assert_true(isnan(reading_of(link, result, "cpu-cycles")));
         g_assert_cmpfloat(reading_of(link, result, "page-faults"), >, 0);
         connection_free(link);
         _exit(0);
@@ -184,6 +212,7 @@ int main(int argc, char **argv)
              missing_events_are_explained_and_left_out);
     ADD_TEST("/counters/absent-is-told-from-denied", absent_is_told_from_denied);
     ADD_TEST("/counters/ordinary-user-gets-no-false-zeros", ordinary_user_gets_no_false_zeros);
+    ADD_TEST("/counters/dropped-events-are-missing", events_dropped_at_an_execute_only_program_are_missing);
     ADD_TEST("/counters/runs-work-without-permission", runs_work_without_permission);
     return g_test_run();
 }

@@ -58,7 +58,9 @@ void perf_close(int fd)
 static uint64_t core_type(const FakeCounter *counter)
 {
     const bool on_small_core = counter->encoding.type == SMALL_CORE;
-    return on_small_core ? SMALL_CORE : counter->encoding.config == RAW_ON_BOTH ? BIG_CORE : counter->encoding.config >> 32;
+    return on_small_core                             ? SMALL_CORE
+           : counter->encoding.config == RAW_ON_BOTH ? BIG_CORE
+                                                     : counter->encoding.config >> 32;
 }
 
 /* The runner sits on a big core, whose counters go to the events that were opened first. A command of 1000 ns
@@ -221,9 +223,11 @@ int main(int argc, char **argv)
     g_test_add_func("/event-set/long-runs-multiplex", test_long_runs_multiplex);
     g_test_add_func("/event-set/events-that-fit-are-always-counted", test_events_that_fit_are_always_counted);
     g_test_add_func("/event-set/hybrid-parts-are-summed-unscaled", test_hybrid_parts_are_summed_unscaled);
-    g_test_add_func("/event-set/raw-code-reaches-each-kind-of-core", test_a_raw_code_reaches_each_kind_of_core);
+    g_test_add_func("/event-set/raw-code-reaches-each-kind-of-core",
+                    test_a_raw_code_reaches_each_kind_of_core);
     g_test_add_func("/event-set/pmu-may-want-guests-excluded", test_a_pmu_may_want_guests_excluded);
-    g_test_add_func("/event-set/zero-needs-a-counter-that-has-counted", test_zero_is_believed_only_of_a_counter_that_has_counted);
+    g_test_add_func("/event-set/zero-needs-a-counter-that-has-counted",
+                    test_zero_is_believed_only_of_a_counter_that_has_counted);
     g_test_add_func("/event-set/dropped-events-are-missing", test_dropped_events_are_missing);
     g_test_add_func("/event-set/ordinary-user", test_ordinary_user);
     g_test_add_func("/event-set/finds-core-types", test_finds_core_types);

@@ -120,7 +120,7 @@ TEST(kept_children_last_until_the_link_closes)
     g_autoptr(LaunchResult) untidy = run_well(fixture->link, (Launch){.argv = SHELL("sleep 99 & true")});
     g_assert_cmpuint(untidy->leftovers, ==, 1);
     g_autoptr(LaunchResult) late =
-        run(fixture->link, (Launch){.argv = WORDS("sleep", "99"), .timeout_s = 0.01, .keeper = 1});
+        run(fixture->link, (Launch){.argv = WORDS("sleep", "99"), .timeout_s = 0.01, .keeper = 2});
     g_assert_cmpint(late->outcome, ==, LAUNCH_TIMED_OUT);
 
     for (size_t i = 0; i + 1 < G_N_ELEMENTS(family); i++)

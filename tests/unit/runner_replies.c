@@ -4,7 +4,8 @@
 #include "tests/unit/runner_support.h"
 
 #define HELLO "varscope-runner protocol=2 cpu=GenuineIntel-6-55"
-#define EVENTS "events paranoid=2 turns=2 event=0,0,1 event=0,1,0 event=0,1,0 event=1,0,0 event=3,0,0"
+#define EVENTS                                                                                               \
+    "events paranoid=2 permit=1 turns=2 event=0,0,1 event=0,1,0 event=0,1,0 event=1,0,0 event=3,0,0"
 #define DONE "done outcome=0 status=0 time_ns=1500000 usage=1000,2000,3,4,5,6,7"
 
 static Connection *open_script(const char *hello, const char *events, const char *done, GError **error)

@@ -1,0 +1,97 @@
+#include "measure/kind.h"
+
+#include "base/error.h"
+#include "golang/benchmark.h"
+#include "measure/stop_rules.h"
+#include "predict/instability/store.h"
+
+static bool fail_package(Schedule *schedule, Entry *entry, const char *stage, const LaunchResult *result,
+                         GError **error)
+{
+    const bool explains = result->outcome == LAUNCH_EXITED;
+    g_autofree char *output = explains ? go_explain_failure(result) : launch_output(result);
+    const Failure failure = {explains ? RUN_REPORTED : launch_outcome(result, NULL), result->status, output};
+    return schedule_fail(schedule, entry, stage, &failure, error);
+}
+
+static bool go_is_placeholder(const Entry *entry)
+{
+    g_autofree char *path = go_benchmark_path(entry->spec, entry->benchmark);
+    return !path;
+}
+
+static bool go_build(KindState *state, Entry *entry, char **program, GError **error)
+{
+    const LaunchResult *build = go_builder_want(state->builder, entry->spec);
+    if (build && launch_outcome(build, NULL) != RUN_GOOD)
+        return fail_package(state->schedule, entry, _("it does not build"), build, error);
+    if (build &&
+        (!go_is_placeholder(entry) || go_scanner_want(go_builder_scanner(state->builder), entry->spec)))
+        *program = go_builder_binary(state->builder, entry->spec);
+    return true;
+}
+
+static char **go_command(KindState *state, const Entry *entry, const char *program)
+{
+    if (!go_is_placeholder(entry))
+        return go_benchmark_words(entry->spec, entry->benchmark, program);
+    if (state->discovered != entry->benchmark->id)
+        go_discovery_clear(&state->discovery);
+    state->discovered = entry->benchmark->id;
+    return go_discovery_words(&state->discovery, entry->spec, program);
+}
+
+/* A scan that failed leaves a notice, and is no error. */
+static bool keep_source_features(KindState *state, const BenchmarkSpec *package, GError **error)
+{
+    Schedule *schedule = state->schedule;
+    const char *cause = NULL;
+    const Scan *scan = go_scanner_result(go_builder_scanner(state->builder), package, &cause);
+    if (scan)
+        return stability_keep_source(schedule->store, schedule->campaign, scan, error) &&
+               stop_predicted_by_source(schedule, error);
+    if (!cause) /* go.mod has come or gone since */
+        return true;
+    g_autofree char *notice =
+        g_strdup_printf(_("The source could not be scanned, so nothing is predicted from it: %s"), cause);
+    return store_add_notice(schedule->store, schedule->campaign, 0, "scan", notice, error);
+}
+
+static bool go_discover(KindState *state, Entry *entry, const LaunchResult *result, GError **error)
+{
+    Schedule *schedule = state->schedule;
+    const BenchmarkSpec *package = entry->spec;
+    if (!go_discovery_take(&state->discovery, package, result))
+        return fail_package(schedule, entry, _("its test binary does not start"), result, error);
+    if (state->discovery.functions->len > 0)
+        return true;
+    state->discovered = 0;
+    const GPtrArray *paths = state->discovery.paths;
+    if (paths->len == 0 && schedule->entries->len == 1)
+        return schedule_finish(schedule, entry, STOP_FAILED,
+                               _("its benchmarks were all skipped, or none matches"), error);
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)series_free);
+    for (guint i = 0; i < paths->len; i++)
+        g_ptr_array_add(found, go_benchmark_series(package, entry->benchmark, paths->pdata[i]));
+    return schedule_replace(schedule, entry, found, error) &&
+           (found->len == 0 || keep_source_features(state, package, error));
+}
+
+const BenchmarkKind *kind_of(const Entry *entry)
+{
+    static const BenchmarkKind kinds[] = {
+        [SERIES_COMMAND] = {0},
+        [SERIES_GO] = {.build = go_build,
+                       .is_placeholder = go_is_placeholder,
+                       .discover = go_discover,
+                       .command = go_command,
+                       .parse = go_benchmark_parse},
+        [SERIES_IMPORTED] = {0},
+    };
+    return &kinds[entry->benchmark->kind];
+}
+
+void kind_state_clear(KindState *state)
+{
+    go_discovery_clear(&state->discovery);
+}

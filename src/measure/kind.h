@@ -1,0 +1,41 @@
+/* The kinds of benchmark: how each is built, discovered, launched and read. */
+#pragma once
+
+#include "golang/builder.h"
+#include "golang/discovery.h"
+#include "measure/schedule.h"
+
+/* What the kinds keep for one system. Its workers share it, and discover one entry at a time. */
+typedef struct {
+    Schedule *schedule;
+    GoBuilder *builder;
+    GoDiscovery discovery;
+    StoreId discovered; /* the series that `discovery` is of */
+} KindState;
+
+/* A command is run as it is, so all its functions are NULL. Each returns false on an error of the store's. */
+typedef struct {
+    /* Sets `program` to a file of this machine's once that is built, and the caller frees it. Ask again until
+     * then, unless it has failed the entry. */
+    bool (*build)(KindState *state, Entry *entry, char **program, GError **error);
+
+    /* Whether the entry only stands for benchmarks that its program has yet to reveal. */
+    bool (*is_placeholder)(const Entry *entry);
+
+    /* Takes the result of a placeholder's command. It may fail the entry, or replace it with what was found.
+     */
+    bool (*discover)(KindState *state, Entry *entry, const LaunchResult *result, GError **error);
+
+    /* The words of one run, or of a placeholder's next command. `program` is the path where it is to run. */
+    char **(*command)(KindState *state, const Entry *entry, const char *program);
+
+    /* For a kind that times itself, so that the runner's figures cover more than its time. It changes `run`
+     * to what the benchmark reported, and appends to an array of Reading. `note` is a notice with a good run,
+     * else NULL or the failure's output; the caller frees it. */
+    bool (*parse)(const BenchmarkSpec *spec, const Series *series, const LaunchResult *result, Store *store,
+                  Run *run, GArray *readings, char **note, GError **error);
+} BenchmarkKind;
+
+const BenchmarkKind *kind_of(const Entry *entry);
+
+void kind_state_clear(KindState *state);
