@@ -40,7 +40,7 @@ static void set_side(json_object *parent, const ComparisonRow *row, SideName sid
     json_set_count(object, "n",
                    comparison ? comparison->samples[side]->count - comparison->timed_out[side]
                               : result->summary->n);
-    json_set_count(object, "failed", result->runs->failed);
+    json_set_count(object, "failed", result->series->failed_runs);
     json_set_count(object, "timed_out", result->runs->timed_out);
     json_set_text(object, "stability", verdict_name(result->verdict));
     if (!comparison)

@@ -45,7 +45,9 @@ void comparisons_free(Comparisons *comparisons)
 
 const Selection *comparisons_selection(const Comparisons *comparisons, SideName side)
 {
-    return comparisons->selections[comparisons->selections[side] ? side : SIDE_A];
+    const Selection *selection = comparisons->selections[comparisons->selections[side] ? side : SIDE_A];
+    g_assert(selection);
+    return selection;
 }
 
 SelectionKind comparisons_side_kind(const Comparisons *comparisons, SideName side)
@@ -72,7 +74,7 @@ static void add_unmatched(const Comparisons *comparisons, GArray *pairs)
     const char *by = comparisons->by;
     for (SideName side = 0; side < SIDE_COUNT; side++) {
         const GPtrArray *series = comparisons_selection(comparisons, side)->series;
-        const Selection *other = comparisons->selections[SIDE_B - side];
+        const Selection *other = comparisons_selection(comparisons, SIDE_B - side);
         const char *first_value = by ? pairs_first_value(series, by) : NULL;
         for (guint i = 0; i < series->len; i++) {
             const Series *member = series->pdata[i];
@@ -90,7 +92,7 @@ static void add_unmatched(const Comparisons *comparisons, GArray *pairs)
 
 static GArray *find_pairs(const Comparisons *comparisons)
 {
-    const Selection *a = comparisons->selections[SIDE_A], *b = comparisons->selections[SIDE_B];
+    const Selection *a = comparisons_selection(comparisons, SIDE_A), *b = comparisons->selections[SIDE_B];
     const Selection *by_value = a->kind == SELECT_PARAMETER ? a : b;
     g_autofree char *ignored = b && by_value->kind == SELECT_PARAMETER
                                    ? g_strndup(by_value->name, strcspn(by_value->name, "="))
@@ -357,14 +359,16 @@ static bool fail_without_pairs(const Comparisons *comparisons, const Comparisons
 static bool explain_emptiness(const Comparisons *comparisons, const ComparisonsRequest *request,
                               GError **error)
 {
-    bool paired = false, failed = false;
+    bool paired = false;
+    const Result *failed = NULL; /* or it has no runs */
     g_autoptr(GPtrArray) metrics = g_ptr_array_new();
     for (guint i = 0; i < comparisons->left_out->len; i++) {
         const ComparisonRow *row = comparisons->left_out->pdata[i];
         paired |= row->sides[SIDE_A] && row->sides[SIDE_B];
         for (SideName side = 0; side < SIDE_COUNT; side++) {
             const Result *result = row->sides[side];
-            failed |= result && (result->series->stop == STOP_FAILED || result->runs->count == 0);
+            if (result && (result->series->stop == STOP_FAILED || result->series->good_runs == 0))
+                failed = result;
             g_autoptr(GPtrArray) columns = result ? run_table_columns(result->runs) : NULL;
             for (guint j = 0; columns && j < columns->len; j++)
                 g_ptr_array_add(metrics, ((MetricColumn *)columns->pdata[j])->name);
@@ -374,6 +378,11 @@ static bool explain_emptiness(const Comparisons *comparisons, const ComparisonsR
         return true;
     if (!paired)
         return fail_without_pairs(comparisons, request, error);
+    if (failed)
+        return error_set(error, ERROR_INPUT,
+                         failed->series->failed_runs ? _("nothing can be compared: \"%s\" in %s failed")
+                                                     : _("nothing can be compared: \"%s\" in %s has no runs"),
+                         failed->series->name, failed->campaign->name);
     if (g_ptr_array_find_with_equal_func(metrics, comparisons->metric, g_str_equal, NULL))
         return request->keeps_failures ||
                error_set(

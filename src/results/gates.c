@@ -98,6 +98,7 @@ bool gates_prepare(Gates gates, CampaignSpec *spec, GError **error)
               "with itself, or set \"against_first: true\""),
             parameter);
     spec->against_first |= !spec->by && !alone;
-    spec->until_decided |= !has_fixed_runs && !alone;
+    /* A comparison is often decided long before its sides are stable, and would then fail the other gate. */
+    spec->until_decided |= !has_fixed_runs && !alone && !gates.unstable;
     return true;
 }

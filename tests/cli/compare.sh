@@ -141,6 +141,8 @@ test_gates_need_evidence() {
         expect_status 1 varscope import failed.txt $gate
         expect_status 1 varscope report failed $gate
     done
+    expect_status 2 varscope compare good.txt all-failed.txt
+    expect_text err '"BenchmarkPrice" in all-failed failed'
     expect_status 1 varscope compare failed.txt good.txt --fail-on-regression --json
     expect_json out '.left_out | map([.benchmark, .a.failed, .a.stability, .b.failed]) == [["BenchmarkPrice-4", 1, "failed", 0]]'
     expect_status 0 varscope compare failed.txt good.txt --fail-on-regression --allow-undecided

@@ -182,6 +182,22 @@ static void test_comparing(void)
     unlink("old.csv");
 }
 
+static void test_comparing_by_a_parameter(void)
+{
+    g_autoptr(Session) session = session_new(STORE_USUAL, 100, 30);
+    g_autoptr(GString) text = g_string_new("goos: linux\n");
+    for (int i = 0; i < 20; i++)
+        g_string_append_printf(text, "Benchmark%s/size=%d 1 %d ns/op\n", i % 2 ? "Sort" : "Scan", 1 + i / 10,
+                               i / 10 && i % 2 ? 300 : 100);
+    g_assert_true(g_file_set_contents("sizes.txt", text->str, -1, NULL));
+    session_type(session, "3asizes\nby size\nj");
+    g_assert_true(session_shows(session, "A size=1") && session_shows(session, "B size=2"));
+    g_assert_true(session_shows(session, "size=2 is 3.00 times slower than size=1"));
+    session_type(session, "xj");
+    g_assert_true(session_shows(session, "size=1 is 3.00 times faster than size=2"));
+    unlink("sizes.txt");
+}
+
 static void test_a_comparison_follows_the_runs(void)
 {
     g_autoptr(Session) session = session_new(STORE_USUAL, 160, 48);
@@ -280,6 +296,7 @@ int main(int argc, char **argv)
     g_test_add_func("/screens/no-change", test_nothing_is_redone_without_a_change);
     g_test_add_func("/screens/clicks", test_clicks);
     g_test_add_func("/screens/comparing", test_comparing);
+    g_test_add_func("/screens/comparing-by-a-parameter", test_comparing_by_a_parameter);
     g_test_add_func("/screens/a-comparison-follows-the-runs", test_a_comparison_follows_the_runs);
     g_test_add_func("/screens/another-campaign", test_another_campaign_opens);
     g_test_add_func("/screens/wrong-file", test_a_wrong_file_shows_its_position);
