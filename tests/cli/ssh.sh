@@ -310,22 +310,19 @@ test_pause_and_stop_reach_the_far_side() {
     expect_recovery
 }
 
+# A runner with a network of its own stands for another machine; lab1 itself is this one, by another name.
 test_each_machine_has_its_own_turn() {
-    varscope run --detach --name busy --runs 1 'sleep 99' >/dev/null
-    campaign 2 'command: "true"' '{name: here}' "$(system lab1)"
+    printf '#!/bin/sh\nexec unshare --net %s\n' "$VARSCOPE_BUILD/varscope-runner" >apart
+    chmod +x apart
+    varscope run --detach --name busy --runs 1 --shell 'touch started; sleep 99' >/dev/null
+    wait_for test -e started
+    campaign 2 'command: "true"' '{name: here}' "$(system lab1)" "$(system chatty "runner: $PWD/apart")"
     varscope run --detach c.yaml >/dev/null
-    wait_for node_has c lab1 '.state == "ended" and .runs == 2'
-    node_has c here '.state == "waiting" and .runs == 0'
-
-    campaign 1 'command: sleep 99' "$(system lab1)"
-    varscope run --detach --name first c.yaml >/dev/null
-    varscope run --detach --name second c.yaml >/dev/null
-    wait_for node_has first lab1 '.state == "running"'
-    wait_for campaign_has second '.state == "waiting"'
-    varscope stop first >/dev/null
-    wait_for node_has second lab1 '.state == "running"'
+    wait_for node_has c chatty '.state == "ended" and .runs == 2'
+    wait_for node_has c here '.state == "waiting" and .runs == 0 and (.reason | test("busy"))'
+    wait_for node_has c lab1 '.state == "waiting" and .runs == 0 and (.reason | test("busy"))'
     varscope stop busy >/dev/null
-    wait_for campaign_has c '.state == "done" and .runs == 4'
+    wait_for campaign_has c '.state == "done" and .runs == 6'
 }
 
 run_tests
