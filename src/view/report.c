@@ -299,7 +299,7 @@ Comparisons *report_compare(Store *store, const Campaign *campaign, const Result
 void report_write_comparisons(const Comparisons *comparisons, ReportLayout layout, Document *document)
 {
     if (layout == REPORT_COMMENT || layout == REPORT_PAGE)
-        document_heading(document, _("Comparison"));
+        (document->blocks->len > 0 ? document_heading : document_title)(document, _("Comparison"));
     document_gap(document);
     comparisons_describe(comparisons,
                          layout == REPORT_DETAILED || (layout == REPORT_PAGE && comparisons->rows->len == 1),

@@ -28,5 +28,5 @@ Comparisons *report_compare(Store *store, const Campaign *campaign, const Result
 bool report_write(Store *store, const Campaign *campaign, const ReportOptions *options,
                   const Comparisons *comparisons, Document *document, Progress *progress, GError **error);
 
-/* That part of it alone. */
+/* That part of it alone, which is a chapter of its own if it comes first. */
 void report_write_comparisons(const Comparisons *comparisons, ReportLayout layout, Document *document);

@@ -67,7 +67,7 @@ static void add_shape(Facts *facts, const Summary *summary, const char *unit)
     const Modes *modes = &summary->modes;
     for (size_t i = 0; i < modes->count && modes->count > 1; i++) {
         const Mode *mode = &modes->items[i];
-        facts_add(facts, i == 0 ? _("modes") : "", STYLE_PLAIN, "%s (%.0f%%)",
+        facts_add(facts, _("mode"), STYLE_PLAIN, "%s (%.0f%%)",
                   value_text(mode->location, unit, mode->location >= summary->censored_from).text,
                   100 * mode->share);
     }

@@ -108,7 +108,7 @@ test_markdown() {
     expect_text table.md '| a\|b | 60 |'
     expect_text table.md '| two\\nlines | 60 |'
     expect_text table.md '14 times the involuntary switches'
-    expect_text table.md '### Comparison'
+    expect_no_text table.md Comparison # of unrelated benchmarks
     awk -F, -v OFS=, 'NR > 1 && $2 > 1 && NF == 8 { $2 *= 2 } 1' awkward.csv | varscope import --name slower -
     varscope export --format markdown awkward slower >both.md
     expect_equal "$(grep -c '^### ' both.md)" 3
@@ -118,7 +118,7 @@ test_markdown() {
 test_html_in_a_browser() {
     measure
     import_awkward
-    varscope export --output report.html
+    varscope export --with-output --output report.html
     expect_equal "$(grep -o '<svg viewBox' report.html | wc -l)" 24
     ! grep -Eiq '<script|<link|src=|url\(|@import|https?:|\b-?(nan|inf)\b' report.html || fail "it is not self-contained, or has no number"
 
@@ -132,7 +132,7 @@ test_html_in_a_browser() {
         fail "$(cat browser.log)"
     }
     expect_no_text browser.log CONSOLE # a bad path in an SVG, or a blocked request, is logged there
-    expect_equal "$(grep -o '<article' page | wc -l)" 9
+    expect_equal "$(grep -o '<article' page | wc -l)" 10 # the benchmarks and the machine
     expect_text page '<h3>&lt;b&gt;</h3>'
     expect_text page '<h3>=1+1</h3>'
     expect_text page '<pre>&lt;oops&gt;</pre>'
@@ -173,7 +173,7 @@ benchmarks:
   - {name: fine, command: "true", cleanup: 'echo "$SECRET" >&2; exit 1'}
   - {name: always, shell: 'echo "connect $SECRET failed" >&2; exit 1'}
   - {name: once, shell: '[ -e seen ] || { touch seen; echo "$SECRET"; echo "$SECRET" >&2; exit 1; }', warmup: 0}
-  - {name: unprepared, command: "true", setup: 'echo "$SECRET" >&2; exit 1'}
+  - {name: unprepared, command: "echo", setup: 'echo "$SECRET" >&2; exit 1'}
 END
     SECRET=made-up expect_status 3 varscope run --batch secrets.yaml
     expect_text out made-up

@@ -83,7 +83,7 @@ test_a_verdict_replaces_the_risk_and_brings_its_advice() {
     varscope import runs.csv
     expect_status 0 varscope report
     expect_no_text out RISK
-    grep -A2 '^  ! ' out | grep -q '^    About [0-9]* runs'
+    grep -A2 '^  ! ' out | grep -q '^  · About [0-9]* runs'
 }
 
 test_several_systems_are_told_apart() {
