@@ -1,7 +1,7 @@
 #include "view/doctor.h"
 #include "base/json.h"
 #include "cli/commands.h"
-#include "render/render.h"
+#include "cli/show.h"
 #include "spec/events.h"
 #include "store/campaigns.h"
 
@@ -69,9 +69,7 @@ static void print_text(const DoctorReport *report, bool campaign_measures)
     doctor_write_findings(report, document);
     document_gap(document);
     doctor_write_summary(report, campaign_measures, document);
-    g_autoptr(GString) out = g_string_new(NULL);
-    render_text(document, cli_width(), out);
-    cli_print("%s", out->str);
+    show_document(document);
 }
 
 /* NULL on an error. */

@@ -1,8 +1,8 @@
 #include "cli/learning.h"
 
+#include "cli/show.h"
 #include "base/text.h"
 #include "formats/runs_file.h"
-#include "render/render.h"
 #include "store/campaigns.h"
 
 bool learning_parse_count(const char *flag, const char *text, size_t least, size_t most, size_t *count,
@@ -38,9 +38,7 @@ const char *learning_system(const char *name)
 
 void learning_print(Document *document)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    render_text(document, cli_width(), text);
-    cli_print("%s", text->str);
+    show_document(document);
     document_free(document);
 }
 

@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "cli/commands.h"
 #include "cli/learning.h"
 #include "cli/show.h"
@@ -19,18 +20,6 @@ static void predict_campaign(void *data, Progress *progress)
     work->predictions = predictor_predict(work->predictor, work->campaign, progress, work->error);
 }
 
-static void print_json_item(json_object *item, bool first)
-{
-    g_auto(GStrv) lines =
-        g_strsplit(json_object_to_json_string_ext(item, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
-                                                            JSON_C_TO_STRING_NOSLASHESCAPE),
-                   "\n", -1);
-    fputs(first ? "{\n  \"predictions\": [" : ",", stdout);
-    for (char **line = lines; *line; line++)
-        printf("\n    %s", *line);
-    json_object_put(item);
-}
-
 /* One campaign at a time, so that memory does not grow with the store. */
 static bool print_predictions(Invocation *call, const PredictionRequest *request, GError **error)
 {
@@ -48,8 +37,11 @@ static bool print_predictions(Invocation *call, const PredictionRequest *request
         g_autoptr(GPtrArray) predictions = work.predictions;
         if (!predictions)
             return false;
-        for (guint j = 0; call->json && j < predictions->len; j++)
-            print_json_item(prediction_to_json(predictions->pdata[j], work.campaign->name), first && j == 0);
+        for (guint j = 0; call->json && j < predictions->len; j++) {
+            g_autoptr(json_object) element = prediction_to_json(predictions->pdata[j], work.campaign->name);
+            fputs(first && j == 0 ? "{\n  \"predictions\": [" : "", stdout);
+            show_json_element(element, first && j == 0);
+        }
         if (!call->json && predictions->len > 0) {
             Document *tables = document_new();
             predictions_add_tables(tables, work.campaign, predictions, &notes);

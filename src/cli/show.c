@@ -44,19 +44,21 @@ GPtrArray *show_select_campaigns(Invocation *call, GError **error)
     return g_steal_pointer(&chosen);
 }
 
-/* JSON is printed a campaign at a time, so that memory does not grow with their number. `printed` counts the
- * elements of the open array. */
+void show_json_element(json_object *element, bool first)
+{
+    fputs(first ? "" : ",", stdout);
+    for (const char *line = json_object_to_json_string_ext(element, JSON_FLAGS); *line;) {
+        const int length = (int)strcspn(line, "\n");
+        printf("\n    %.*s", length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
+/* `printed` counts the elements of the open array. */
 static void print_elements(json_object *array, size_t *printed)
 {
-    for (size_t i = 0; i < json_object_array_length(array); i++) {
-        const char *line = json_object_to_json_string_ext(json_object_array_get_idx(array, i), JSON_FLAGS);
-        fputs((*printed)++ ? "," : "", stdout);
-        while (*line) {
-            const int length = (int)strcspn(line, "\n");
-            printf("\n    %.*s", length, line);
-            line += length + (line[length] == '\n');
-        }
-    }
+    for (size_t i = 0; i < json_object_array_length(array); i++)
+        show_json_element(json_object_array_get_idx(array, i), (*printed)++ == 0);
 }
 
 /* The last key of the object that is being printed, and its end. */

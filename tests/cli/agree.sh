@@ -239,6 +239,55 @@ test_more_runs_resume_a_paused_campaign() {
     wait_for campaign_has long '.state == "running"'
 }
 
+# Sixteen benchmarks of 100 runs, each with an exponential tail.
+import_tails() {
+    awk 'BEGIN {
+        state = 12345
+        print "benchmark,time_s"
+        for (i = 0; i < 1600; i++) {
+            state = state * 16807 % 2147483647
+            printf "b%d,%.7f\n", 1 + i / 100, (1 + int(i / 100)) * 0.01 * (1 - 0.02 * log(state / 2147483647))
+        }
+    }' | varscope import - --name tails >/dev/null
+}
+
+screen_matches() {
+    in_tmux capture-pane -p >screen && grep -qE -- "$1" screen
+}
+
+test_ks_is_the_error_of_shape_everywhere() {
+    import_tails
+    local ks expected seconds
+    read -r ks expected seconds < <(varscope predict --runs 10 --json |
+        jq -r '.predictions[0] | "\(.ks) \(.expected_ks) \(.ks_seconds)"' | xargs printf '%.2f %.2f %.2f\n')
+    [ "$ks" != "$seconds" ] || fail "the two errors cannot be told apart"
+    varscope predict --runs 10 >text
+    grep -qE "b1 .* $expected .* $ks" text || fail "$(cat text)"
+    open_dashboard
+    wait_for screen_matches "KS +$ks, expected $expected"
+    in_tmux send-keys 4
+    wait_for screen_matches "found +$ks"
+    screen_matches "expected +$expected"
+}
+
+# With other folds or another seed, the command would find none of the dashboard's work to resume.
+test_screen_6_plans_the_study_of_the_command_line() {
+    import_tails
+    open_dashboard
+    in_tmux send-keys 6 Enter
+    wait_for shows "16 benchmarks"
+    in_tmux send-keys Enter
+    wait_for shows knn+pearson
+    in_tmux send-keys a
+    wait_for shows "Select at least one model"
+    in_tmux send-keys j Space
+    wait_for shows "this takes"
+    in_tmux send-keys Enter
+    wait_for shows Recommendation
+    expect_status 0 varscope study distribution --models knn+pearson --estimate --json
+    expect_json out '.folds_kept > 0 and .folds_left == 0'
+}
+
 # Its runs are replaced by ones that are a tenth apart, whatever the machine is doing.
 test_the_margin_survives_an_export() {
     printf '%s\n' 'margin: 15%' 'runs: 30' 'benchmarks: [{name: a, command: "true"}, {name: b, command: "true"}]' >margin.yaml

@@ -99,4 +99,20 @@ test_every_run_of_a_long_numbered_series_is_read() {
     expect_json out '.series[0] | .n == 40001 and .max == 40001 and (.mean - 20001 | fabs) < 1e-6'
 }
 
+test_the_manual_names_every_key() {
+    import_known_runs
+    varscope run --json --runs 6 true 'sleep 0.01' 'sh -c "exit 1"' >run.json || true
+    expect_json run.json '(.comparisons | length) == 1 and (.left_out | length) == 1'
+    local key
+    for key in $(varscope report --json known | jq -rs 'map(del(.campaigns[].machines) | paths | .[] | strings) | unique[]' - run.json); do
+        grep -qE "[\` ]$key(\[\])?[\` ]" "$VARSCOPE_SOURCE/doc/reference/json.md" || fail "json.md lacks $key"
+    done
+}
+
+test_a_parameter_selects() {
+    printf '%s\n' benchmark,time_s 'zip (level=1),1' 'zip (level=9),2' 'tar (level=9),3' | varscope import - >/dev/null
+    expect_status 0 varscope report --json --benchmark level=9
+    expect_json out '[.series[] | [.median, .parameters]] == [[2, {level: "9"}], [3, {level: "9"}]]'
+}
+
 run_tests
