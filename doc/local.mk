@@ -22,6 +22,7 @@ manual_pages = \
 	doc/reference/campaigns.md \
 	doc/reference/export.md \
 	doc/reference/formats.md \
+	doc/reference/json.md \
 	doc/reference/store.md
 EXTRA_DIST += $(manual_pages) doc/pictures/take.sh doc/pictures/draw.py
 

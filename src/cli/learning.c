@@ -1,7 +1,7 @@
 #include "cli/learning.h"
 
-#include "cli/show.h"
 #include "base/text.h"
+#include "cli/show.h"
 #include "formats/runs_file.h"
 #include "store/campaigns.h"
 

@@ -54,6 +54,8 @@ char *status_name_systems(const GPtrArray *benchmarks)
 void status_append_machines(GString *line, const Campaign *campaign)
 {
     const MachineTally *tally = &campaign->machines;
+    if (campaign_is_live(campaign) && tally->waits_for)
+        g_string_append_printf(g_string_append(line, "   "), _("waiting for %s"), tally->waits_for);
     if (campaign_is_live(campaign) && tally->troubled > 0)
         g_string_append_printf(g_string_append(line, "   "),
                                ngettext("%zu machine lost", "%zu machines lost", tally->troubled),
@@ -139,6 +141,9 @@ bool status_write(Store *store, const GPtrArray *campaigns, Document *document, 
         table_text(table, STYLE_PLAIN, "%s", started);
         if (campaign->state == CAMPAIGN_INTERRUPTED)
             write_interruption(campaign, document);
+        if (campaign_is_live(campaign) && campaign->machines.waits_for)
+            document_print(document, STYLE_PLAIN, _("%s is waiting for %s."), campaign->name,
+                           campaign->machines.waits_for);
         if ((campaign_is_live(campaign) || campaigns->len == 1) &&
             !write_machines(store, campaign, document, error))
             return false;

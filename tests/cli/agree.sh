@@ -262,7 +262,7 @@ test_ks_is_the_error_of_shape_everywhere() {
         jq -r '.predictions[0] | "\(.ks) \(.expected_ks) \(.ks_seconds)"' | xargs printf '%.2f %.2f %.2f\n')
     [ "$ks" != "$seconds" ] || fail "the two errors cannot be told apart"
     varscope predict --runs 10 >text
-    grep -qE "b1 .* $expected .* $ks" text || fail "$(cat text)"
+    grep -A1 -E "^ *b1 .* $expected( |$)" text | grep -qF "($ks)" || fail "$(cat text)"
     open_dashboard
     wait_for screen_matches "KS +$ks, expected $expected"
     in_tmux send-keys 4

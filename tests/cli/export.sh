@@ -112,7 +112,7 @@ test_markdown() {
     awk -F, -v OFS=, 'NR > 1 && $2 > 1 && NF == 8 { $2 *= 2 } 1' awkward.csv | varscope import --name slower -
     varscope export --format markdown awkward slower >both.md
     expect_equal "$(grep -c '^### ' both.md)" 3
-    grep -q '^| a\\|b .* 2\.0.* slower' both.md || fail "$(cat both.md)"
+    grep -q '^| a\\|b .* ×2\.0.* slower' both.md || fail "$(cat both.md)"
 }
 
 test_html_in_a_browser() {
