@@ -7,6 +7,17 @@ Facts *facts_new(void)
     return g_new0(Facts, 1);
 }
 
+Facts *facts_copy(const Facts *facts)
+{
+    Facts *copy = facts_new();
+    for (const Fact *fact = facts->items; fact < facts->items + facts->count; fact++) {
+        Fact *added = facts_add(copy, fact->label, fact->style, "%s", fact->text);
+        added->label_style = fact->label_style;
+        added->optional = fact->optional;
+    }
+    return copy;
+}
+
 void facts_free(Facts *facts)
 {
     for (size_t i = 0; i < facts->count; i++) {

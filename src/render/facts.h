@@ -18,6 +18,7 @@ typedef struct {
 } Facts;
 
 Facts *facts_new(void);
+Facts *facts_copy(const Facts *facts);
 void facts_free(Facts *facts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Facts, facts_free)
 

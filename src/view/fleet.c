@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "view/status.h"
 
-char *fleet_state_text(const NodeStatus *status)
+static char *describe_state(const NodeStatus *status)
 {
     g_autofree char *retry = status->retry_us ? status_format_date(status->retry_us, "%T") : NULL;
     if (retry)
@@ -18,7 +18,7 @@ char *fleet_state_text(const NodeStatus *status)
     return g_strdup(node_state_label(status->state));
 }
 
-char *fleet_node_text(const NodeStatus *status)
+static char *describe_node(const NodeStatus *status)
 {
     if (status->name && status->job)
         return g_strdup_printf(_("%s, job %s"), status->name, status->job);
@@ -33,7 +33,7 @@ char *fleet_fault_text(const NodeStatus *status)
     return g_strdup_printf(_("On %s, %s."), status->system, status->fault);
 }
 
-char *fleet_apart_text(const FleetMachine *machine)
+static char *describe_apart(const FleetMachine *machine)
 {
     const Apartness *apart = &machine->apart;
     if (apart->benchmarks == 0)
@@ -70,8 +70,8 @@ static Table *fleet_table(const Fleet *fleet)
     for (guint i = 0; i < fleet->machines->len; i++) {
         const FleetMachine *machine = &g_array_index(fleet->machines, FleetMachine, i);
         const bool apart = machine->apart.benchmarks > 0;
-        g_autofree char *node = fleet_node_text(&machine->status),
-                        *state = fleet_state_text(&machine->status);
+        g_autofree char *node = describe_node(&machine->status),
+                        *state = describe_state(&machine->status);
         table_text(table, STYLE_STRONG, "%s", machine->status.system);
         table_text(table, apart ? STYLE_WARNING : STYLE_PLAIN, "%s%s", apart ? "! " : "", node);
         table_text(table, state_style(machine->status.state), "%s", state);
@@ -90,7 +90,7 @@ void fleet_write(const Fleet *fleet, bool with_faults, Document *document)
     g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < fleet->machines->len; i++) {
         const FleetMachine *machine = &g_array_index(fleet->machines, FleetMachine, i);
-        g_autofree char *fault = fleet_fault_text(&machine->status), *apart = fleet_apart_text(machine);
+        g_autofree char *fault = fleet_fault_text(&machine->status), *apart = describe_apart(machine);
         if (fault && with_faults &&
             g_hash_table_add(told, g_strdup(fault))) /* a system's nodes often fail alike */
             document_note(document, STYLE_WARNING, fault);

@@ -3,6 +3,7 @@
 #include "ui/core/actions.h"
 #include "ui/screens/benchmark_panel.h"
 #include "ui/widgets/picker.h"
+#include "view/result_words.h"
 
 typedef struct {
     const char *metric; /* interned; NULL until one is chosen */
@@ -21,69 +22,73 @@ static State *state_of(App *app)
     return app_state(app);
 }
 
-static BenchmarkPanel ask(App *app)
+static const char *chosen_metric(App *app)
 {
-    const char *metric = state_of(app)->metric;
-    metric = metric ? metric : g_intern_static_string(METRIC_TIME);
-    BenchmarkPanel portrait = benchmark_panel_ask(app, metric);
-    portrait.twins_metric = app->snapshot->several_systems && !state_of(app)->alone ? metric : NULL;
-    return portrait;
+    return state_of(app)->metric ? state_of(app)->metric : g_intern_static_string(METRIC_TIME);
 }
 
-static void add_notices(const BenchmarkPanel *portrait, Sheet *sheet)
+static BenchmarkPanel ask(App *app)
 {
-    const GPtrArray *notices = portrait->app->snapshot->notices;
-    for (guint i = 0; i < notices->len; i++) {
-        const Notice *notice = notices->pdata[i];
-        if (notice->benchmark == portrait->benchmark->id) {
-            sheet_gap(sheet);
-            sheet_paragraph(sheet, STYLE_WARNING, notice->text);
-        }
+    return benchmark_panel_ask(app, chosen_metric(app));
+}
+
+static void add_twins(BenchmarkPanel *panel)
+{
+    const GPtrArray *benchmarks = panel->app->snapshot->benchmarks;
+    for (guint i = 0; i < benchmarks->len && panel->twin_count < G_N_ELEMENTS(panel->twins); i++) {
+        const Series *twin = benchmarks->pdata[i];
+        if (twin == panel->benchmark || !g_str_equal(twin->name, panel->benchmark->name))
+            continue;
+        const PlottedResult *other = benchmark_ask_result(panel->app, twin, chosen_metric(panel->app)).value;
+        if (!other || !other->plots || !g_str_equal(other->result->metric->name, panel->result->metric->name))
+            continue;
+        panel->twins[panel->twin_count] = (Curve){other->plots->shape, pen_of_series(panel->twin_count + 1), twin->system};
+        panel->twin_count++;
     }
 }
 
-static void draw_figures(const BenchmarkPanel *portrait, Surface *surface, DetailLayout layout)
+static void draw_figures(const BenchmarkPanel *panel, Surface *surface, DetailLayout layout)
 {
-    const Detail *detail = portrait->detail;
-    const char *wanted = state_of(portrait->app)->metric;
-    g_autoptr(Sheet) sheet = sheet_new();
-    sheet_fact(sheet, _("metric"), STYLE_ACCENT, "%s", detail->series->name);
-    if (wanted && !g_str_equal(wanted, detail->series->name))
-        sheet_print(sheet, STYLE_WARNING, _("It has no %s."), wanted);
-    sheet_fact(sheet, _("runs"), STYLE_PLAIN, "%zu", detail->summary->n);
-    sheet_gap(sheet);
-    benchmark_panel_add_figures(portrait, sheet, layout.figures.height);
-    add_notices(portrait, sheet);
-    benchmark_panel_draw_figures(sheet, surface, layout);
+    const char *wanted = chosen_metric(panel->app), *shown = panel->result->metric->name;
+    g_autoptr(Document) document = document_new();
+    document_fact(document, _("metric"), STYLE_ACCENT, "%s", shown);
+    if (!g_str_equal(wanted, shown))
+        document_print(document, STYLE_WARNING, _("It has no %s."), wanted);
+    document_fact(document, _("runs"), STYLE_PLAIN, "%zu", benchmark_panel_runs(panel));
+    document_gap(document);
+    document_facts(document, facts_copy(panel->plotted->facts));
+    benchmark_panel_add_notices(panel, false, document);
+    benchmark_panel_draw_figures(document, surface, layout);
     surface_hotspot(surface, rect_cut_top(&layout.figures, 1), (Input){.key = 'm'});
 }
 
-static void draw_clues(const Detail *detail, Surface *surface, Rect *body, int most_lines)
+static void draw_clues(const Explanation *explanation, Surface *surface, Rect *body, int most_lines)
 {
-    if (!detail->clues)
-        return;
-    g_autoptr(Sheet) sheet = sheet_new();
-    sheet_paragraph(sheet, detail->has_clues ? STYLE_ACCENT : STYLE_FAINT, detail->clues);
-    const int lines = MIN(sheet_height(sheet, body->width - 2), most_lines);
-    sheet_draw(sheet, surface, rect_inset(rect_cut_top(body, lines), 1, 0));
+    g_autofree char *clues = explanation_found(explanation) ? explanation_text(explanation) : NULL;
+    g_autoptr(Document) document = document_new();
+    document_paragraph(document, STYLE_ACCENT, clues);
+    const int lines = MIN(document_height(document, body->width - 2), most_lines);
+    document_draw(document, surface, rect_inset(rect_cut_top(body, lines), 1, 0));
 }
 
 static void draw(App *app, Surface *surface, Rect body)
 {
     if (benchmark_panel_draw_absence(app, surface, body))
         return;
-    const BenchmarkPanel portrait = ask(app);
+    BenchmarkPanel panel = ask(app);
     const bool roomy = body.height >= 30;
-    benchmark_panel_draw_title(&portrait, surface, rect_cut_top(&body, 1));
-    if (benchmark_panel_draw_obstacle(&portrait, surface, body))
+    benchmark_panel_draw_title(&panel, surface, rect_cut_top(&body, 1));
+    if (benchmark_panel_draw_obstacle(&panel, surface, body))
         return;
-    benchmark_panel_draw_outlook(&portrait, surface, &body);
-    benchmark_panel_draw_verdict(&portrait, surface, rect_cut_top(&body, roomy && body.width < 160 ? 3 : 2));
-    draw_clues(portrait.detail, surface, &body, body.height >= 16 ? 3 : 2);
+    if (app->snapshot->several_systems && !state_of(app)->alone)
+        add_twins(&panel);
+    benchmark_panel_draw_outlook(&panel, surface, &body);
+    benchmark_panel_draw_verdict(&panel, surface, rect_cut_top(&body, roomy && body.width < 160 ? 3 : 2));
+    draw_clues(&panel.result->explanation, surface, &body, body.height >= 16 ? 3 : 2);
     rect_cut_top(&body, roomy);
     const DetailLayout layout = layout_detail(body);
-    panels_draw(panels, G_N_ELEMENTS(panels), &app_memory(app)->views, &portrait, surface, layout.plots);
-    draw_figures(&portrait, surface, layout);
+    panels_draw(panels, G_N_ELEMENTS(panels), &app_memory(app)->views, &panel, surface, layout.plots);
+    draw_figures(&panel, surface, layout);
 }
 
 typedef struct {
@@ -94,9 +99,10 @@ typedef struct {
 static void list_metrics(void *data, const char *typed, GPtrArray *choices)
 {
     const RunTable *runs = ((const MetricMenu *)data)->runs;
-    for (size_t i = 0; i < runs->metric_count; i++) {
-        const MetricColumn *series = &runs->metrics[i];
-        size_t last = runs->count;
+    g_autoptr(GPtrArray) columns = run_table_columns(runs);
+    for (guint i = 0; i < columns->len; i++) {
+        const MetricColumn *series = columns->pdata[i];
+        size_t last = run_table_holding(runs, series->name)->count;
         while (last > 0 && isnan(series->values[last - 1]))
             last--;
         g_autofree char *note = g_strdup_printf(
@@ -123,18 +129,18 @@ static void open_metrics(App *app, G_GNUC_UNUSED Input input)
     static const PickerType type = {
         N_("Metric on the axis"), N_("type to narrow the list"), N_("show"),       .width = 56, .rows = 12,
         .list = list_metrics,     .choose = choose_metric,       .free = free_menu};
-    const Detail *detail = ask(app).detail;
-    if (!detail)
+    const PlottedResult *plotted = ask(app).plotted;
+    if (!plotted)
         return;
-    const MetricMenu menu = {app, run_table_ref(detail->runs)};
+    const MetricMenu menu = {app, run_table_ref(plotted->runs)};
     app_open_dialog(app, dialog_picker(&type, g_memdup2(&menu, sizeof menu)));
 }
 
 static void open_text(App *app, Input input)
 {
-    const BenchmarkPanel portrait = ask(app);
-    if (portrait.detail)
-        (input.key == 'o' ? benchmark_panel_show_output : benchmark_panel_explain)(&portrait);
+    const BenchmarkPanel panel = ask(app);
+    if (panel.result)
+        (input.key == 'o' ? benchmark_panel_show_output : benchmark_panel_explain)(&panel);
 }
 
 static bool has_failed_run(const App *app)

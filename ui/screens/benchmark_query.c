@@ -1,140 +1,76 @@
 #include "ui/screens/benchmark_query.h"
 
-#include "base/error.h"
-#include "render/sparkline.h"
-#include "stats/variability.h"
-#include "view/result_words.h"
+#include "results/pace.h"
+#include "view/result_facts.h"
 
-#define BUDGET_TOLERANCE_S 0.1
+/* A question's option. */
+enum { WHOLE, PREVIEW };
 
-enum { ORDER_BUCKETS = 1000 };
+/* Up to this many runs, the whole result comes soon enough. */
+enum { QUICK_RUNS = 5 * PREVIEW_RUNS };
 
-Interval honest_interval(const Summary *summary)
+/* The whole is asked for only once the preview is in, so that it cannot hold that up. */
+static Answer ask_with_preview(App *app, const QueryType *type, Question question)
 {
-    return summary->interval;
+    if (question.benchmark->good_runs <= QUICK_RUNS)
+        return app_ask(app, type, question);
+    const Answer preview = app_ask(app, type, (Question){question.benchmark, .option = PREVIEW});
+    if (!preview.value)
+        return preview;
+    const Answer whole = app_ask(app, type, question);
+    const bool of_time = !question.metric || g_str_equal(question.metric, METRIC_TIME);
+    return whole.value || whole.error || !of_time ? whole : preview;
 }
 
-/* At the benchmark's pace so far, where it is the budget that will end the campaign. */
-static double affordable_runs(const Inquiry *inquiry)
-{
-    const Campaign *campaign = inquiry->campaign;
-    const Series *benchmark = inquiry->question.benchmark;
-    const double budget_s = inquiry->snapshot->budget_s;
-    if (!(fabs(campaign->elapsed_s + campaign->remaining_s - budget_s) < BUDGET_TOLERANCE_S))
-        return INFINITY;
-    return (double)benchmark->good_runs / campaign->elapsed_s * campaign->remaining_s;
-}
-
-static void *answer_brief(const Inquiry *inquiry, GError **error)
+static void *answer_row(const Inquiry *inquiry, GError **error)
 {
     const Series *benchmark = inquiry->question.benchmark;
+    const ResultOptions options = {.preview = inquiry->question.option == PREVIEW};
     g_autoptr(Result) result =
-        result_load(inquiry->store, inquiry->campaign, benchmark, NULL, inquiry->progress, error);
+        result_load(inquiry->store, inquiry->campaign, benchmark, &options, inquiry->progress, error);
     if (!result)
         return NULL;
-    const Summary *summary = result->summary;
-    const Brief brief = {
-        .verdict = result->verdict,
-        .phrase = result_phrase(result, affordable_runs(inquiry), false),
-        .short_phrase = result_phrase(result, affordable_runs(inquiry), true),
-        .sparkline = sparkline_new(summary->sample, (size_t)inquiry->question.option),
-        .median_s = summary->median,
-        .p95_s = summary->p95,
-        .p99_s = summary->p99,
-        .variability_percent = summary->variability_percent,
-        .interval_s = honest_interval(summary),
-    };
-    return g_memdup2(&brief, sizeof brief);
+    return result_row_new(result, pace_affordable_runs(inquiry->campaign, benchmark, inquiry->snapshot->budget_s));
 }
 
-static void free_brief(void *data)
+Answer benchmark_ask_row(App *app, const Series *benchmark)
 {
-    Brief *brief = data;
-    g_free(brief->phrase);
-    g_free(brief->short_phrase);
-    g_free(brief->sparkline);
-    g_free(brief);
+    static const QueryType query = {answer_row, (GDestroyNotify)result_row_free, JOB_NORMAL, .kept_frames = 1000};
+    return ask_with_preview(app, &query, (Question){.benchmark = benchmark});
 }
 
-const QueryType brief_query = {answer_brief, free_brief, JOB_NORMAL, .kept_frames = 1000};
-
-/* Keeps the first, the lowest and the highest of each stretch of runs. */
-static GArray *thin_order(const double *values, size_t count)
+static void *answer_result(const Inquiry *inquiry, GError **error)
 {
-    GArray *points = g_array_new(FALSE, FALSE, sizeof(Point));
-    const size_t stride = count / ORDER_BUCKETS + 1;
-    for (size_t first = 0; first < count; first += stride) {
-        size_t low = first, high = first;
-        for (size_t i = first; i < MIN(count, first + stride); i++) {
-            low = values[i] < values[low] || isnan(values[low]) ? i : low;
-            high = values[i] > values[high] || isnan(values[high]) ? i : high;
-        }
-        const size_t kept[] = {first, low, high};
-        for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
-            if (i == 0 || kept[i] != first)
-                g_array_append_vals(points, &(Point){(double)kept[i] + 1, values[kept[i]]}, 1);
-    }
-    return points;
-}
-
-static GArray *trace_measure(const Detail *detail, const Progress *progress)
-{
-    GArray *points = g_array_new(FALSE, FALSE, sizeof(Point));
-    const size_t last = detail->runs->count;
-    for (size_t runs = SUMMARY_MIN_RUNS; runs <= last && !progress_cancelled(progress, NULL);
-         runs = trail_step(runs, last)) {
-        g_autoptr(SortedSample) sample = sample_sort(detail->series->values, runs);
-        const Point point = {(double)runs, detail->trail_measure == MEASURE_RMAD
-                                               ? variability_rmad(sample)
-                                               : variability_rciw_mj(sample)};
-        g_array_append_val(points, point);
-    }
-    return points;
-}
-
-static void *answer_detail(const Inquiry *inquiry, GError **error)
-{
-    const Series *benchmark = inquiry->question.benchmark;
-    const char *metric = inquiry->question.metric;
-    RunTable *runs =
-        store_load_runs(inquiry->store, benchmark->id, metric ? LOAD_ALL_METRICS : LOAD_TIME_ONLY, error);
-    if (!runs)
+    const Question *question = &inquiry->question;
+    const RunLoad load = question->option == PREVIEW ? LOAD_PREVIEW : question->metric ? LOAD_ALL_METRICS : LOAD_TIME_ONLY;
+    g_autoptr(RunTable) runs = run_table_new(load);
+    if (!store_read_runs(inquiry->store, question->benchmark->id, runs, inquiry->progress, error))
         return NULL;
-    const ResultOptions options = {.metric = metric && run_table_metric(runs, metric) ? metric : NULL,
-                                   .all_metrics = metric != NULL};
-    g_autoptr(Result) result = result_new(inquiry->campaign, benchmark, runs, &options, NULL);
-    Detail *detail = g_new0(Detail, 1);
-    detail->runs = runs;
-    detail->series = result->metric;
-    const Summary *summary = detail->summary = result->summary;
-    detail->shape = summary->n > 0 ? shape_new(summary->sample) : NULL;
-    detail->verdict = result->verdict;
-    detail->phrase = result_phrase(result, affordable_runs(inquiry), false);
-    detail->reason = result_reason(result);
-    detail->advice = result_advice(result);
-    detail->clues = explanation_text(&result->explanation);
-    detail->has_clues = explanation_found(&result->explanation);
-    result->summary = NULL;
-    detail->order = thin_order(detail->series->values, runs->count);
-    /* A bootstrap for each point would take seconds, so the median's interval stands in for it. */
-    detail->trail_measure = summary->rule.measure == MEASURE_RMAD ? MEASURE_RMAD : MEASURE_RCIW_MJ;
-    detail->trail = trace_measure(detail, inquiry->progress);
-    return detail;
+    const bool has_metric =
+        question->metric && run_table_metric(run_table_holding(runs, question->metric), question->metric);
+    const ResultOptions options = {has_metric ? question->metric : NULL, .all_metrics = question->metric != NULL};
+    Result *result = result_new(inquiry->campaign, question->benchmark, runs, &options, inquiry->progress);
+    if (!result)
+        return NULL;
+    PlottedResult *plotted = g_new(PlottedResult, 1);
+    *plotted = (PlottedResult){snapshot_ref((Snapshot *)inquiry->snapshot), g_steal_pointer(&runs), result,
+                               result_plots_new(result, true, inquiry->progress), result_facts(result)};
+    return plotted;
 }
 
-static void free_detail(void *data)
+static void free_result(void *data)
 {
-    Detail *detail = data;
-    g_array_unref(detail->trail);
-    g_array_unref(detail->order);
-    g_free(detail->phrase);
-    g_free(detail->reason);
-    g_free(detail->advice);
-    g_free(detail->clues);
-    g_clear_pointer(&detail->shape, shape_free);
-    summary_free(detail->summary);
-    run_table_unref(detail->runs);
-    g_free(detail);
+    PlottedResult *plotted = data;
+    facts_free(plotted->facts);
+    g_clear_pointer(&plotted->plots, result_plots_free);
+    result_free(plotted->result);
+    run_table_unref(plotted->runs);
+    snapshot_unref(plotted->snapshot);
+    g_free(plotted);
 }
 
-const QueryType detail_query = {answer_detail, free_detail, JOB_URGENT, .kept_frames = 8};
+Answer benchmark_ask_result(App *app, const Series *benchmark, const char *metric)
+{
+    static const QueryType query = {answer_result, free_result, JOB_URGENT, .kept_frames = 8};
+    return ask_with_preview(app, &query, (Question){benchmark, .metric = metric});
+}

@@ -1,42 +1,21 @@
-/* The queries about one benchmark's measured runs. */
+/* The queries about one benchmark's measured runs. A huge series is answered from a preview at first. */
 #pragma once
 
-#include "ui/core/queries.h"
-#include "ui/widgets/plot.h"
-#include "ui/widgets/shape.h"
-#include "view/result_words.h"
+#include "ui/core/app.h"
+#include "view/results_table.h"
+#include "view/series_figures.h"
 
-/* A table's row. The question's option is the width of its sparkline. */
+/* The value is a ResultRow. */
+Answer benchmark_ask_row(App *app, const Series *benchmark);
+
+/* A result with all that drawing it needs. */
 typedef struct {
-    Verdict verdict;
-    char *phrase, *sparkline;
-    char *short_phrase; /* for a narrow column; NULL if there is no shorter one */
-    double median_s, p95_s, p99_s, variability_percent;
-    Interval interval_s;
-} Brief;
+    Snapshot *snapshot; /* owns the result's campaign and series */
+    RunTable *runs;     /* with every metric only if one was named; the result may have only some of them */
+    Result *result;     /* of the time, where the benchmark lacks that metric */
+    ResultPlots *plots; /* NULL without a value */
+    Facts *facts;
+} PlottedResult;
 
-extern const QueryType brief_query;
-
-/* One metric in full: the question's, or else the time. */
-typedef struct {
-    RunTable *runs;             /* with every metric only if the question names one */
-    const MetricColumn *series; /* the time, where the benchmark lacks that metric */
-    Summary *summary;
-    Shape *shape; /* NULL without a value */
-    Verdict verdict;
-    char *phrase, *reason, *advice; /* there may be no advice */
-    char *clues;    /* what sets the slow runs apart; NULL unless the time is on show, and there are some */
-    bool has_clues; /* false where `clues` only says that nothing does */
-    GArray *order;  /* Points: value by run number, thinned but with every extreme */
-    GArray *trail;  /* Points: trail_measure by number of runs */
-    Measure trail_measure;
-} Detail;
-
-extern const QueryType detail_query;
-
-/* The median's interval, widened for drift where there is any. */
-Interval honest_interval(const Summary *summary);
-
-/* The next number of runs at which to sample a curve that ends at `last`; past `last` when done. Steps grow,
- * so that the whole curve costs a few times its last point. */
-size_t trail_step(size_t runs, size_t last);
+/* The value is a PlottedResult. `metric` is interned, or NULL for the times alone. */
+Answer benchmark_ask_result(App *app, const Series *benchmark, const char *metric);

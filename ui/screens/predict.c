@@ -304,13 +304,7 @@ static void draw(App *app, Surface *surface, Rect body)
         return;
     }
 
-    const View view = {answer.value,
-                       {.curves[0].shape = panel.detail->shape,
-                        .count = 1,
-                        .unit = UNIT_SECONDS,
-                        .log = app->log_axis,
-                        .steady_x = app_steady_axis(app, "value"),
-                        .steady_y = app_steady_axis(app, "density")}};
+    const View view = {answer.value, benchmark_panel_distribution(&panel)};
     g_autoptr(Document) warnings = document_new();
     prediction_add_warnings(warnings, view.plots->prediction);
     const int warning_rows = MIN(document_height(warnings, body.width - 2), roomy ? 4 : 2);
@@ -319,7 +313,7 @@ static void draw(App *app, Surface *surface, Rect body)
     const DetailLayout layout = layout_detail(body);
     panels_draw(panels, G_N_ELEMENTS(panels), &app_memory(app)->views, &view, surface, layout.plots);
     g_autoptr(Document) facts = document_new();
-    prediction_add_facts(facts, view.plots->prediction, panel.detail->summary, roomy);
+    prediction_add_facts(facts, view.plots->prediction, panel.result->summary, roomy);
     benchmark_panel_draw_figures(facts, surface, layout);
 }
 
@@ -330,7 +324,7 @@ static void explain(App *app, G_GNUC_UNUSED Input input)
     const PredictionPlots *plots = ask_prediction(app, &training).value;
     if (panel.detail && plots)
         app_open_dialog(app, dialog_pager(panel.benchmark->name,
-                                          prediction_details(plots->prediction, panel.detail->summary)));
+                                          prediction_details(plots->prediction, panel.result->summary)));
 }
 
 static const Action actions[] = {

@@ -1,6 +1,8 @@
 /* Screen 7: how are the campaign's machines doing, and is this one fit to measure on? */
 #include "base/error.h"
-#include "ui/screens/machines.h"
+#include "ui/core/app.h"
+#include "view/doctor.h"
+#include "view/fleet.h"
 
 enum { TWO_COLUMNS = 110, COLUMN_GAP = 3 };
 
@@ -17,115 +19,117 @@ static void *check_machine(const Inquiry *inquiry, G_GNUC_UNUSED GError **error)
 static const QueryType doctor_query = {check_machine, (GDestroyNotify)doctor_free, JOB_NORMAL,
                                        .kept_frames = 100};
 
-static const struct {
-    const char *symbol;
-    Style style;
-} levels[] = {
-    [FINDING_OK] = {"✓", STYLE_GOOD},
-    [FINDING_NOTE] = {"·", STYLE_STRONG},
-    [FINDING_WARNING] = {"!", STYLE_WARNING},
-};
-
-static void add_finding(Sheet *sheet, const Finding *finding, bool advice)
+/* Each far system's record, once. */
+static bool write_records(const Inquiry *inquiry, const Fleet *fleet, Document *document, GError **error)
 {
-    g_autofree char *label = g_strdup_printf("%s %s", levels[finding->level].symbol, finding->topic);
-    if (!advice) {
-        sheet_term(sheet, levels[finding->level].style, label, finding->seen);
-    } else if (finding->level != FINDING_OK && (finding->why || finding->cure)) {
-        sheet_term(sheet, levels[finding->level].style, label, finding->why ? finding->why : finding->cure);
-        if (finding->why && finding->cure)
-            sheet_fact(sheet, "", STYLE_STRONG, "%s", finding->cure);
-        sheet_gap(sheet);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < fleet->machines->len; i++) {
+        const NodeStatus *status = &g_array_index(fleet->machines, FleetMachine, i).status;
+        if (node_is_local(status) || !g_hash_table_add(seen, status->system))
+            continue;
+        g_autofree char *record = store_machine_record(inquiry->store, inquiry->campaign->id, status->system, error);
+        if (!record)
+            return false;
+        Facts *facts = machine_facts(record);
+        document_heading(document, facts ? status->system : NULL);
+        document_facts(document, facts);
     }
+    return true;
 }
 
-/* The worst come first. */
-static void add_findings(Sheet *sheet, const DoctorReport *checkup, bool advice)
+typedef struct {
+    Fleet *fleet;
+    Document *records;
+} Machines;
+
+static void free_machines(void *data)
 {
-    for (int level = FINDING_WARNING; level >= FINDING_OK; level--) {
-        for (guint i = 0; i < checkup->findings->len; i++) {
-            const Finding *finding = checkup->findings->pdata[i];
-            if ((int)finding->level == level)
-                add_finding(sheet, finding, advice);
-        }
-    }
+    Machines *machines = data;
+    fleet_free(machines->fleet);
+    document_free(machines->records);
+    g_free(machines);
 }
 
-static void add_checkup(Sheet *sheet, const DoctorReport *checkup, bool running)
+static void *load_machines(const Inquiry *inquiry, GError **error)
 {
-    sheet_print(sheet, levels[checkup->level].style, "%s %s", levels[checkup->level].symbol,
-                checkup->summary);
-    if (running)
-        sheet_paragraph(sheet, STYLE_FAINT, _("Noise is not measured while a campaign runs."));
-    sheet_gap(sheet);
-    add_findings(sheet, checkup, false);
-    if (checkup->level != FINDING_OK)
-        sheet_heading(sheet, _("Why it matters, and what to do"));
-    add_findings(sheet, checkup, true);
+    Fleet *fleet = fleet_load(inquiry->store, inquiry->campaign, error);
+    if (!fleet)
+        return NULL;
+    Machines *machines = g_new(Machines, 1);
+    *machines = (Machines){fleet, document_new()};
+    if (!write_records(inquiry, fleet, machines->records, error))
+        g_clear_pointer(&machines, free_machines);
+    return machines;
 }
 
-static void add_machine(Sheet *sheet, const DoctorReport *checkup)
+/* NULL where the campaign has only this machine, and until they are known. */
+static const Machines *ask_machines(App *app)
 {
-    sheet_heading(sheet, _("This machine"));
-    g_autoptr(GPtrArray) rows = machine_record_rows(checkup->machine_json);
-    for (guint i = 0; i < rows->len; i++) {
-        const MachineRow *row = rows->pdata[i];
-        sheet_fact(sheet, row->label, STYLE_PLAIN, "%s", row->value);
-    }
-    if (checkup->counters->count > 0)
-        sheet_heading(sheet, _("Counters"));
-    for (size_t i = 0; i < checkup->counters->count; i++) {
-        const char *name = checkup->counters->items[i].name;
-        const bool works = checkup->counters->items[i].state == COUNTER_AVAILABLE;
-        sheet_fact(sheet, name, works ? STYLE_GOOD : STYLE_FAINT, "%s",
-                   counter_describe(&checkup->counters->items[i]));
-    }
+    static const QueryType query = {load_machines, free_machines, JOB_URGENT, .kept_frames = 100, .follows_campaign = true};
+    const Campaign *campaign = app_campaign(app);
+    if (!campaign)
+        return NULL;
+    const Machines *machines =
+        app_ask(app, &query, (Question){.option = campaign->id, .version = campaign->machines.version}).value;
+    return machines && machines->fleet->machines->len > 0 ? machines : NULL;
 }
 
-static void add_notices(Sheet *sheet, const Snapshot *snapshot)
+static const DoctorReport *ask_doctor(App *app)
 {
-    bool first = true;
+    const gint64 look = 2 * ((const State *)app_state(app))->generation;
+    const DoctorReport *report = app_ask(app, &doctor_query, (Question){.option = look}).value;
+    if (!report || app->snapshot->anything_runs)
+        return report;
+    const DoctorReport *measured = app_ask(app, &doctor_query, (Question){.option = look + 1}).value;
+    return measured ? measured : report;
+}
+
+static void add_notices(Document *document, const Snapshot *snapshot)
+{
+    const char *heading = _("Noticed during this campaign");
     for (guint i = 0; i < snapshot->notices->len; i++) {
         const Notice *notice = snapshot->notices->pdata[i];
         if (notice->benchmark != 0)
             continue;
-        if (first)
-            sheet_heading(sheet, _("Noticed during this campaign"));
-        sheet_paragraph(sheet, STYLE_PLAIN, notice->text);
-        first = false;
+        document_heading(document, g_steal_pointer(&heading));
+        document_note(document, STYLE_PLAIN, notice->text);
     }
 }
 
 static void draw(App *app, Surface *surface, Rect body)
 {
-    ScreenMemory *memory = app_memory(app);
-    const gint64 look = 2 * ((const State *)app_state(app))->generation;
-    const bool running = app->snapshot->anything_runs;
-    g_autoptr(Sheet) findings = sheet_new();
-    machines_draw(app, surface, &body, findings);
-    const DoctorReport *checkup = app_ask(app, &doctor_query, (Question){.option = look}).value;
-    if (!checkup) {
+    const Machines *machines = ask_machines(app);
+    const DoctorReport *report = ask_doctor(app);
+    if (!report) {
         panel_message(surface, body, _("Checking this machine…"), NULL);
         return;
     }
-    const DoctorReport *measured =
-        running ? NULL : app_ask(app, &doctor_query, (Question){.option = look + 1}).value;
-    checkup = measured ? measured : checkup;
-
-    g_autoptr(Sheet) machine = sheet_new();
-    add_checkup(findings, checkup, running);
+    g_autoptr(Document) findings = document_new();
+    if (machines) {
+        fleet_write(machines->fleet, true, findings);
+        document_heading(findings, _("The machine that this dashboard runs on"));
+    }
+    doctor_write_summary(report, app->snapshot->anything_runs, findings);
+    document_gap(findings);
+    doctor_write_findings(report, findings);
     add_notices(findings, app->snapshot);
-    add_machine(machine, checkup);
+
+    g_autoptr(Document) machine = document_new();
+    doctor_write_machine(report, _("This machine"), machine);
     rect_cut_left(&body, 1);
     const int side_width = MIN(body.width * 2 / 5, 70);
-    if (body.width >= TWO_COLUMNS && sheet_height(machine, side_width) <= body.height) {
-        sheet_draw(machine, surface, rect_cut_right(&body, side_width));
+    if (body.width >= TWO_COLUMNS && document_height(machine, side_width) <= body.height) {
+        document_draw(machine, surface, rect_cut_right(&body, side_width));
         surface_fill(surface, rect_inset(rect_cut_right(&body, COLUMN_GAP), 1, 0), U'│', STYLE_RULE);
     } else {
-        add_machine(findings, checkup);
+        document_append(findings, g_steal_pointer(&machine));
     }
-    machines_add_records(app, findings);
-    sheet_draw_scrolled(findings, surface, body, &memory->cursor);
+    for (size_t i = 0; machines && i < machines->records->blocks->len; i++) {
+        const Block *block = document_block(machines->records, i);
+        document_heading(findings, block->text);
+        document_facts(findings, block->facts ? facts_copy(block->facts) : NULL);
+    }
+    document_draw_scrolled(findings, surface, body, &app_memory(app)->cursor);
 }
 
 static void check_again(App *app, G_GNUC_UNUSED Input input)
