@@ -20,14 +20,12 @@ libui_a_SOURCES += \
 	ui/dialogs/steering.c ui/dialogs/steering.h \
 	ui/screens/benchmark.c \
 	ui/screens/benchmark_panel.c ui/screens/benchmark_panel.h \
-	ui/screens/benchmark_plots.c \
 	ui/screens/benchmark_query.c ui/screens/benchmark_query.h \
 	ui/screens/campaign.c \
 	ui/screens/campaign_list.c \
 	ui/screens/compare.c \
 	ui/screens/compare_choose.c ui/screens/compare_choose.h \
 	ui/screens/compare_query.c ui/screens/compare_query.h \
-	ui/screens/machines.c ui/screens/machines.h \
 	ui/screens/models.c ui/screens/models.h \
 	ui/screens/models_results.c \
 	ui/screens/models_setup.c \
@@ -38,15 +36,9 @@ libui_a_SOURCES += \
 	ui/screens/source_query.c ui/screens/source_query.h \
 	ui/screens/system.c \
 	ui/widgets/dialog.c ui/widgets/dialog.h \
-	ui/widgets/distribution_plot.c ui/widgets/distribution_plot.h \
-	ui/widgets/gauge.c ui/widgets/gauge.h \
-	ui/widgets/grid.c ui/widgets/grid.h \
 	ui/widgets/hint.c ui/widgets/hint.h \
 	ui/widgets/hotspot.c ui/widgets/hotspot.h \
 	ui/widgets/panels.c ui/widgets/panels.h \
 	ui/widgets/picker.c ui/widgets/picker.h \
-	ui/widgets/plot.c ui/widgets/plot.h \
 	ui/widgets/prompt.c ui/widgets/prompt.h \
-	ui/widgets/shape.h \
-	ui/widgets/sheet.h \
 	ui/widgets/widgets.c ui/widgets/widgets.h

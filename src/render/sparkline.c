@@ -44,9 +44,3 @@ char *sparkline_text(const Sparkline *sparkline, size_t width)
     }
     return g_string_free(line, FALSE);
 }
-
-char *sparkline_new(const SortedSample *sample, size_t width)
-{
-    const Sparkline sparkline = sparkline_of(sample);
-    return sparkline_text(&sparkline, width);
-}

@@ -17,4 +17,3 @@ Sparkline sparkline_of(const SortedSample *sample);
 
 /* Exactly `width` columns. The caller frees it. */
 char *sparkline_text(const Sparkline *sparkline, size_t width);
-char *sparkline_new(const SortedSample *sample, size_t width);

@@ -73,3 +73,8 @@ GArray *store_campaigns_on_system(Store *store, const char *system, GError **err
         g_array_append_val(ids, id);
     }
 }
+
+GArray *store_campaign_ids(Store *store, GError **error)
+{
+    return sql_get_ids(store, "SELECT id FROM campaigns ORDER BY id", NULL, error);
+}

@@ -17,6 +17,9 @@ typedef struct {
 bool store_newest_campaign(Store *store, const SeriesFilter *filters, size_t count, StoreId latest,
                            StoreId *campaign, GError **error);
 
+/* Of every campaign (StoreId), oldest first. */
+GArray *store_campaign_ids(Store *store, GError **error);
+
 /* The distinct texts that a filter on `field` can take, in no order, and at most `limit` of them. */
 GPtrArray *store_names(Store *store, SeriesField field, size_t limit, GError **error);
 

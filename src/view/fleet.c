@@ -70,8 +70,7 @@ static Table *fleet_table(const Fleet *fleet)
     for (guint i = 0; i < fleet->machines->len; i++) {
         const FleetMachine *machine = &g_array_index(fleet->machines, FleetMachine, i);
         const bool apart = machine->apart.benchmarks > 0;
-        g_autofree char *node = describe_node(&machine->status),
-                        *state = describe_state(&machine->status);
+        g_autofree char *node = describe_node(&machine->status), *state = describe_state(&machine->status);
         table_text(table, STYLE_STRONG, "%s", machine->status.system);
         table_text(table, apart ? STYLE_WARNING : STYLE_PLAIN, "%s%s", apart ? "! " : "", node);
         table_text(table, state_style(machine->status.state), "%s", state);

@@ -1,6 +1,5 @@
 #include "base/text.h"
 #include "render/glyphs.h"
-#include "render/text_table.h"
 
 static void expect(char *got, const char *expected)
 {
@@ -45,21 +44,6 @@ static void test_ascii_keeps_widths(void)
     expect(glyphs_to_ascii("✓ 3 µs – é日"), "+ 3 us - e??");
 }
 
-static void test_tables_line_up(void)
-{
-    const TextColumn columns[] = {{"NAME", COLUMN_NAME}, {"N", COLUMN_NUMBER}, {NULL}};
-    g_autoptr(TextTable) table = text_table_new(columns);
-    text_table_add(table, "%s", "日本\n");
-    text_table_add(table, "%d", 100);
-    text_table_add(table, "%s", "a-very-long-name-that-goes-on-and-on-to-its-end");
-    text_table_add(table, "%d", 7);
-    GString *text = g_string_new(NULL);
-    text_table_write(table, text, 32);
-    expect(g_string_free(text, FALSE), "  NAME                         N\n"
-                                       "  日本\\n                     100\n"
-                                       "  a-very-long-…n-to-its-end    7\n");
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -68,6 +52,5 @@ int main(int argc, char **argv)
     g_test_add_func("/text/wrapping", test_wrapping);
     g_test_add_func("/text/suggestions", test_suggestions);
     g_test_add_func("/text/ascii-keeps-widths", test_ascii_keeps_widths);
-    g_test_add_func("/text/tables-line-up", test_tables_line_up);
     return g_test_run();
 }

@@ -1,7 +1,7 @@
 #include "base/random.h"
 #include "base/text.h"
+#include "render/canvas.h"
 #include "render/sparkline.h"
-#include "ui/widgets/plot.h"
 #include "ui/widgets/prompt.h"
 
 static void assert_tiled(Rect whole, const Rect *parts, size_t count)
@@ -134,7 +134,8 @@ static void test_sparkline_shows_two_modes_despite_an_outlier(void)
     for (size_t i = 1; i < G_N_ELEMENTS(values); i++)
         values[i] = (i % 4 ? 10 : 20) + 0.5 * random_normal(&random);
     g_autoptr(SortedSample) sample = sample_sort(values, G_N_ELEMENTS(values));
-    g_autofree char *line = sparkline_new(sample, 16);
+    const Sparkline sparkline = sparkline_of(sample);
+    g_autofree char *line = sparkline_text(&sparkline, 16);
     g_assert_cmpuint(text_width(line), ==, 16);
     g_assert_true(g_regex_match_simple("^ *[^ ]*▇[^ ]* {4,}[▁▂▃▄]+ *$", line, 0, 0));
 }

@@ -66,10 +66,10 @@ static bool can_list_campaigns(const App *app)
 static void list_campaigns(App *app, G_GNUC_UNUSED Input input)
 {
     app->screen = &screen_history;
-    const GPtrArray *campaigns = app->snapshot->campaigns;
-    for (guint i = 0; i < campaigns->len; i++)
-        if (campaigns->pdata[i] == app_campaign(app))
-            app_memory(app)->cursor = (Cursor){.selected = campaigns->len - 1 - i, .count = campaigns->len};
+    const GArray *ids = app->snapshot->campaign_ids;
+    for (guint i = 0; i < ids->len; i++)
+        if (g_array_index(ids, StoreId, i) == app_campaign(app)->id)
+            app_memory(app)->cursor = (Cursor){.selected = ids->len - 1 - i, .count = ids->len};
 }
 
 static void export_campaign(App *app, G_GNUC_UNUSED Input input)
@@ -207,9 +207,9 @@ void actions_draw_bar(const App *app, Surface *surface, Rect line)
     }
 }
 
-static void explain_actions(Sheet *sheet, const char *heading, const Action *table)
+static void explain_actions(Document *document, const char *heading, const Action *table)
 {
-    sheet_heading(sheet, heading);
+    document_heading(document, heading);
     for (const Action *action = table; action->run; action++) {
         g_autoptr(GString) keys = g_string_new(action->shown_keys ? _(action->shown_keys) : NULL);
         for (const Key *key = action->keys; *key && !action->shown_keys; key++) {
@@ -217,11 +217,12 @@ static void explain_actions(Sheet *sheet, const char *heading, const Action *tab
             g_string_append_printf(keys, "%s%s", keys->len ? " " : "", name);
         }
         if (action->help)
-            sheet_term(sheet, STYLE_ACCENT, keys->str, _(action->help));
+            document_fact(document, keys->str, STYLE_PLAIN, "%s", _(action->help))->label_style =
+                STYLE_ACCENT;
     }
 }
 
-static void explain_words(Sheet *sheet)
+static void explain_words(Document *document)
 {
     static const struct {
         const char *word, *meaning;
@@ -238,18 +239,19 @@ static void explain_words(Sheet *sheet)
         {N_("ECDF"), N_("The share of runs at or below each value.")},
         {N_("KS"), N_("The largest gap between two ECDFs: 0 if they match, 1 if they do not overlap.")},
     };
-    sheet_heading(sheet, _("Words"));
+    document_heading(document, _("Words"));
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        sheet_term(sheet, STYLE_STRONG, _(words[i].word), _(words[i].meaning));
+        document_fact(document, _(words[i].word), STYLE_PLAIN, "%s", _(words[i].meaning))->label_style =
+            STYLE_STRONG;
 }
 
 static void show_help(App *app, G_GNUC_UNUSED Input input)
 {
-    Sheet *sheet = sheet_new();
-    explain_actions(sheet, _("On this screen"), app->screen->actions);
+    Document *document = document_new();
+    explain_actions(document, _("On this screen"), app->screen->actions);
     if (!app->screen->own_keys)
-        explain_actions(sheet, _("Campaigns"), campaign_actions);
-    explain_actions(sheet, _("Getting around"), general_actions);
-    explain_words(sheet);
-    app_open_dialog(app, dialog_pager(_("Help"), sheet));
+        explain_actions(document, _("Campaigns"), campaign_actions);
+    explain_actions(document, _("Getting around"), general_actions);
+    explain_words(document);
+    app_open_dialog(app, dialog_pager(_("Help"), document));
 }

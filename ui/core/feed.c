@@ -1,6 +1,7 @@
 #include "ui/core/feed.h"
 
-#include "spec/spec.h"
+#include "results/pace.h"
+#include "store/search.h"
 
 #include <math.h>
 
@@ -15,7 +16,7 @@ struct Feed {
     /* Versions of different handles cannot be compared, so polls keep one. Only the poll under way uses them.
      */
     Store *store;
-    gint64 version;
+    gint64 version, serial;
 };
 
 typedef struct {
@@ -28,7 +29,10 @@ typedef struct {
 static void clear_snapshot(void *data)
 {
     Snapshot *snapshot = data;
-    g_clear_pointer(&snapshot->campaigns, g_ptr_array_unref);
+    g_clear_pointer(&snapshot->campaign_ids, g_array_unref);
+    g_clear_pointer(&snapshot->unfinished, g_ptr_array_unref);
+    g_clear_pointer(&snapshot->campaign, campaign_free);
+    g_clear_pointer(&snapshot->unjudged, campaign_free);
     g_clear_pointer(&snapshot->benchmarks, g_ptr_array_unref);
     g_clear_pointer(&snapshot->notices, g_ptr_array_unref);
 }
@@ -43,32 +47,38 @@ void snapshot_unref(Snapshot *snapshot)
     g_atomic_rc_box_release_full(snapshot, clear_snapshot);
 }
 
-static const Campaign *choose_campaign(const GPtrArray *campaigns, StoreId wanted)
+/* Reads what is known of all campaigns, and the one to show. */
+static bool read_campaigns(Snapshot *snapshot, Store *store, StoreId wanted, GError **error)
 {
-    const Campaign *best = NULL;
-    int best_rank = 0;
-    for (guint i = 0; i < campaigns->len; i++) {
-        const Campaign *campaign = campaigns->pdata[i];
-        const int rank = campaign->id == wanted ? 3 : campaign->state == CAMPAIGN_RUNNING ? 2 : 1;
-        if (rank >= best_rank) {
-            best = campaign;
-            best_rank = rank;
-        }
+    snapshot->campaign_ids = store_campaign_ids(store, error);
+    snapshot->unfinished = snapshot->campaign_ids ? store_unfinished_campaigns(store, error) : NULL;
+    if (!snapshot->unfinished || !store_calibration_status(store, &snapshot->calibration, error))
+        return false;
+    StoreId shown = 0;
+    bool has_wanted = false;
+    for (guint i = 0; i < snapshot->campaign_ids->len; i++) {
+        shown = g_array_index(snapshot->campaign_ids, StoreId, i);
+        snapshot->ended += shown;
+        has_wanted |= shown == wanted;
     }
-    return best;
+    for (guint i = 0; i < snapshot->unfinished->len; i++) {
+        const Campaign *each = snapshot->unfinished->pdata[i];
+        snapshot->anything_runs |= each->state == CAMPAIGN_RUNNING && !each->machines.all_elsewhere;
+        snapshot->ended -= campaign_is_live(each) ? each->id : 0;
+        shown = each->state == CAMPAIGN_RUNNING ? each->id : shown;
+    }
+    if (snapshot->calibration.unjudged)
+        snapshot->unjudged = store_campaign(store, snapshot->calibration.unjudged, NULL);
+    if (shown)
+        snapshot->campaign = store_campaign(store, has_wanted ? wanted : shown, error);
+    return !shown || snapshot->campaign;
 }
 
 static bool fill_snapshot(Snapshot *snapshot, Store *store, StoreId wanted, GError **error)
 {
-    snapshot->campaigns = store_campaigns(store, error);
-    if (!snapshot->campaigns || !store_calibration_status(store, &snapshot->calibration, error))
+    if (!read_campaigns(snapshot, store, wanted, error))
         return false;
-    for (guint i = 0; i < snapshot->campaigns->len; i++) {
-        const Campaign *each = snapshot->campaigns->pdata[i];
-        snapshot->anything_runs |= each->state == CAMPAIGN_RUNNING && !each->machines.all_elsewhere;
-        snapshot->ended += campaign_is_live(each) ? 0 : each->id;
-    }
-    const Campaign *campaign = snapshot->campaign = choose_campaign(snapshot->campaigns, wanted);
+    const Campaign *campaign = snapshot->campaign;
     snapshot->benchmarks = campaign ? store_series(store, campaign->id, error) : g_ptr_array_new();
     if (!snapshot->benchmarks)
         return false;
@@ -91,16 +101,14 @@ static double find_budget(Store *store, const Snapshot *snapshot, const Snapshot
     if (earlier && earlier->id == campaign->id && earlier->state == campaign->state &&
         before->benchmarks->len == snapshot->benchmarks->len)
         return before->budget_s;
-    g_autofree char *definition = store_campaign_definition(store, campaign->id, NULL);
-    g_autoptr(CampaignSpec) spec = definition ? spec_from_text(definition, NULL) : NULL;
-    return spec && spec->budget_s > 0 ? spec_budget_s(spec, snapshot->benchmarks->len) : NAN;
+    return pace_budget_s(store, campaign, snapshot->benchmarks->len);
 }
 
 /* A supervisor that is killed writes nothing, so the version alone would miss it. */
 static bool lost_supervisor(Store *store, const Snapshot *snapshot)
 {
-    for (guint i = 0; i < snapshot->campaigns->len; i++) {
-        const Campaign *before = snapshot->campaigns->pdata[i];
+    for (guint i = 0; i < snapshot->unfinished->len; i++) {
+        const Campaign *before = snapshot->unfinished->pdata[i];
         if (!campaign_is_live(before))
             continue;
         g_autoptr(Campaign) now = store_campaign(store, before->id, NULL);
@@ -122,6 +130,7 @@ static void run_poll(void *data, Store *shared, G_GNUC_UNUSED Progress *progress
     if (!poll->before || version != feed->version || lost_supervisor(feed->store, poll->before)) {
         feed->version = version;
         poll->after = g_atomic_rc_box_new0(Snapshot);
+        poll->after->serial = ++feed->serial;
         if (fill_snapshot(poll->after, feed->store, poll->wanted, error))
             poll->after->budget_s = find_budget(feed->store, poll->after, poll->before);
         else

@@ -7,14 +7,17 @@
 
 /* Reference-counted, and never changes. */
 typedef struct {
-    GPtrArray *campaigns;            /* all of them, oldest first */
-    const Campaign *campaign;        /* the one on show; NULL if there is none */
+    GArray *campaign_ids;  /* of every campaign, oldest first; there may be thousands, so none is read */
+    GPtrArray *unfinished; /* see store_unfinished_campaigns */
+    Campaign *campaign;    /* the one on show; NULL if there is none */
+    Campaign *unjudged;    /* the one that `calibration` names, or NULL */
     GPtrArray *benchmarks, *notices; /* its own; empty if there is none */
     size_t runs, finished;           /* good runs, and benchmarks that take no more */
     double budget_s;                 /* of a running campaign; else, or without one, NaN */
     bool several_systems;
     bool anything_runs; /* any campaign of the store, on this machine */
     gint64 ended;       /* changes when a campaign ends, or is imported or deleted */
+    gint64 serial;      /* changes with every snapshot */
     CalibrationStatus calibration;
 } Snapshot;
 

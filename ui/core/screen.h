@@ -1,8 +1,8 @@
 /* Screens and their keys. A new screen is a file in ui/screens that defines a Screen, and a line below. */
 #pragma once
 
-#include "ui/widgets/grid.h"
 #include "ui/widgets/panels.h"
+#include "ui/widgets/widgets.h"
 
 typedef struct App App;
 

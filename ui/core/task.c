@@ -22,9 +22,9 @@ static void finish_errand(void *data, const GError *error)
     app->orders--;
     if (error) {
         g_clear_pointer(&app->message, g_free);
-        Sheet *sheet = sheet_new();
-        sheet_paragraph(sheet, STYLE_BAD, error->message);
-        app_open_dialog(app, dialog_pager(order->failure, sheet));
+        Document *document = document_new();
+        document_paragraph(document, STYLE_BAD, error->message);
+        app_open_dialog(app, dialog_pager(order->failure, document));
         return;
     }
     if (errand->to_show || order->news) {

@@ -10,16 +10,6 @@
 
 enum { BEGIN_ANEW, CONTINUE };
 
-static const Campaign *unjudged_campaign(const App *app)
-{
-    for (guint i = 0; i < app->snapshot->campaigns->len; i++) {
-        const Campaign *campaign = app->snapshot->campaigns->pdata[i];
-        if (campaign->id == app->snapshot->calibration.unjudged)
-            return campaign;
-    }
-    return NULL;
-}
-
 static void offer_budget(GPtrArray *choices, const char *budget, const char *note)
 {
     double seconds;
@@ -35,7 +25,7 @@ static void list_budgets(void *app, const char *typed, GPtrArray *choices)
         offer_budget(choices, typed, "");
         return;
     }
-    if (unjudged_campaign(app))
+    if (((const App *)app)->snapshot->unjudged)
         choices_add(choices, _("Continue the unfinished calibration"), "", CALIBRATING_BUDGET, CONTINUE);
     offer_budget(choices, CALIBRATING_BUDGET, _("usual"));
     offer_budget(choices, QUICK_BUDGET, _("rougher"));
@@ -47,10 +37,10 @@ static PickerNext choose_budget(void *app, const Choice *choice)
     return PICKER_STAY;
 }
 
-static void introduce(G_GNUC_UNUSED void *app, Sheet *sheet)
+static void introduce(G_GNUC_UNUSED void *app, Document *document)
 {
-    sheet_paragraph(
-        sheet, STYLE_PLAIN,
+    document_paragraph(
+        document, STYLE_PLAIN,
         _("This measures the bundled workloads, and trains a model on how their times vary here. "
           "It is used from then on if it predicts better than the default. Keep the machine quiet."));
 }
@@ -89,9 +79,10 @@ static void finish_judging(void *data, const GError *error)
     const Judging *judging = data;
     App *app = judging->app;
     app->judging = NULL;
-    Sheet *sheet = sheet_new();
-    sheet_paragraph(sheet, error ? STYLE_BAD : STYLE_PLAIN, error ? error->message : judging->outcome);
-    app_open_dialog(app, dialog_pager(error ? _("The calibration gave no model") : _("Calibrated"), sheet));
+    Document *document = document_new();
+    document_paragraph(document, error ? STYLE_BAD : STYLE_PLAIN, error ? error->message : judging->outcome);
+    app_open_dialog(app,
+                    dialog_pager(error ? _("The calibration gave no model") : _("Calibrated"), document));
     feed_poll(app->feed);
 }
 
@@ -104,7 +95,7 @@ static void free_judging(void *data)
 void calibrator_follow(App *app)
 {
     static const TaskType type = {run_judging, finish_judging, free_judging};
-    const Campaign *campaign = unjudged_campaign(app);
+    const Campaign *campaign = app->snapshot->unjudged;
     if (!campaign || campaign->state != CAMPAIGN_DONE || campaign->id == app->judged || app->judging ||
         app->snapshot->anything_runs)
         return;

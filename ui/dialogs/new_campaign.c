@@ -191,19 +191,20 @@ static PickerNext add_command(void *data, const Choice *choice)
     return PICKER_RESTART;
 }
 
-static void introduce(void *data, Sheet *sheet)
+static void introduce(void *data, Document *document)
 {
     const Launcher *launcher = data;
     for (guint i = 0; i < launcher->commands->len; i++)
-        sheet_print(sheet, STYLE_STRONG, "%u  %s", i + 1, (const char *)launcher->commands->pdata[i]);
+        document_print(document, STYLE_STRONG, "%u  %s", i + 1, (const char *)launcher->commands->pdata[i]);
     if (launcher->commands->len > 0)
         return;
     if (*launcher->folder)
-        sheet_print(sheet, STYLE_PLAIN,
-                    _("Type a command to measure, or choose a campaign or results in %s."), launcher->folder);
+        document_print(document, STYLE_PLAIN,
+                       _("Type a command to measure, or choose a campaign or results in %s."),
+                       launcher->folder);
     else
-        sheet_paragraph(sheet, STYLE_PLAIN,
-                        _("Type a command to measure, or choose a campaign file or results."));
+        document_paragraph(document, STYLE_PLAIN,
+                           _("Type a command to measure, or choose a campaign file or results."));
 }
 
 static void free_launcher(void *data)

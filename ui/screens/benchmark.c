@@ -42,7 +42,8 @@ static void add_twins(BenchmarkPanel *panel)
         const PlottedResult *other = benchmark_ask_result(panel->app, twin, chosen_metric(panel->app)).value;
         if (!other || !other->plots || !g_str_equal(other->result->metric->name, panel->result->metric->name))
             continue;
-        panel->twins[panel->twin_count] = (Curve){other->plots->shape, pen_of_series(panel->twin_count + 1), twin->system};
+        panel->twins[panel->twin_count] =
+            (Curve){other->plots->shape, pen_of_series(panel->twin_count + 1), twin->system};
         panel->twin_count++;
     }
 }

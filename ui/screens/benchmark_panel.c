@@ -111,7 +111,8 @@ void benchmark_panel_draw_verdict(const BenchmarkPanel *panel, Surface *surface,
     const Verdict verdict = panel->result->verdict;
     g_autofree char *reason = result_reason(panel->result), *advice = result_advice(panel->result);
     area = rect_inset(area, 1, 0);
-    surface_print(surface, &area, verdict_style(verdict), "%s %s  ", verdict_symbol(verdict), verdict_label(verdict));
+    surface_print(surface, &area, verdict_style(verdict), "%s %s  ", verdict_symbol(verdict),
+                  verdict_label(verdict));
     g_autoptr(Document) document = document_new();
     document_paragraph(document, STYLE_PLAIN, reason);
     document_paragraph(document, STYLE_FAINT, advice);
@@ -128,12 +129,12 @@ static void add_outlook(const Outlook *outlook, Document *document, bool with_ba
     g_autofree char *basis = stability_chance_basis(&outlook->prediction);
     const UnitText chance = units_format_percent(100 * outlook->prediction.chance);
     if (with_basis)
-        document_print(document, STYLE_PREDICTED, _("%s chance of being unstable after %zu runs. %s"), chance.text,
-                    outlook->iterations, basis);
+        document_print(document, STYLE_PREDICTED, _("%s chance of being unstable after %zu runs. %s"),
+                       chance.text, outlook->iterations, basis);
     else
         document_print(document, STYLE_PREDICTED,
-                    _("Predicted from %d runs: %s chance of being unstable after %zu runs."), EARLY_RUNS,
-                    chance.text, outlook->iterations);
+                       _("Predicted from %d runs: %s chance of being unstable after %zu runs."), EARLY_RUNS,
+                       chance.text, outlook->iterations);
 }
 
 void benchmark_panel_draw_outlook(const BenchmarkPanel *panel, Surface *surface, Rect *area)
@@ -213,10 +214,12 @@ DistributionPlot benchmark_panel_distribution(const BenchmarkPanel *panel)
     return plot;
 }
 
-static void draw_distribution(const BenchmarkPanel *panel, bool cumulative, Surface *surface, Rect *legend, Rect area)
+static void draw_distribution(const BenchmarkPanel *panel, bool cumulative, Surface *surface, Rect *legend,
+                              Rect area)
 {
     const size_t runs = benchmark_panel_runs(panel);
-    g_autofree char *measured = g_strdup_printf(ngettext("measured (%zu run)", "measured (%zu runs)", runs), runs);
+    g_autofree char *measured =
+        g_strdup_printf(ngettext("measured (%zu run)", "measured (%zu runs)", runs), runs);
     DistributionPlot plot = benchmark_panel_distribution(panel);
     plot.peers = panel->twin_count > 0;
     plot.curves[0].label = plot.peers ? panel->benchmark->system : measured;
@@ -253,5 +256,6 @@ void benchmark_panel_plot_trail(const void *data, Surface *surface, Rect *legend
     if (figure)
         figure_draw(figure, surface, legend, area);
     else
-        panel_message(surface, area, panel->result->runs->thinned ? _("Analysing…") : _("Too few runs so far"), NULL);
+        panel_message(surface, area,
+                      panel->result->runs->thinned ? _("Analysing…") : _("Too few runs so far"), NULL);
 }

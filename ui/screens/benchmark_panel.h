@@ -7,9 +7,9 @@
 typedef struct {
     App *app;
     const Series *benchmark;
-    const PlottedResult *plotted; /* NULL until it has been worked out */
-    const Result *result;         /* likewise */
-    const char *error;            /* why there is none */
+    const PlottedResult *plotted;     /* NULL until it has been worked out */
+    const Result *result;             /* likewise */
+    const char *error;                /* why there is none */
     const PredictionPlots *predicted; /* drawn over its distribution; or NULL */
     Curve twins[CURVES_MAX - 1];      /* likewise: the same benchmark on other systems */
     size_t twin_count;

@@ -30,25 +30,30 @@ static void *answer_row(const Inquiry *inquiry, GError **error)
         result_load(inquiry->store, inquiry->campaign, benchmark, &options, inquiry->progress, error);
     if (!result)
         return NULL;
-    return result_row_new(result, pace_affordable_runs(inquiry->campaign, benchmark, inquiry->snapshot->budget_s));
+    return result_row_new(result,
+                          pace_affordable_runs(inquiry->campaign, benchmark, inquiry->snapshot->budget_s));
 }
 
 Answer benchmark_ask_row(App *app, const Series *benchmark)
 {
-    static const QueryType query = {answer_row, (GDestroyNotify)result_row_free, JOB_NORMAL, .kept_frames = 1000};
+    static const QueryType query = {answer_row, (GDestroyNotify)result_row_free, JOB_NORMAL,
+                                    .kept_frames = 1000};
     return ask_with_preview(app, &query, (Question){.benchmark = benchmark});
 }
 
 static void *answer_result(const Inquiry *inquiry, GError **error)
 {
     const Question *question = &inquiry->question;
-    const RunLoad load = question->option == PREVIEW ? LOAD_PREVIEW : question->metric ? LOAD_ALL_METRICS : LOAD_TIME_ONLY;
+    const RunLoad load = question->option == PREVIEW ? LOAD_PREVIEW
+                         : question->metric          ? LOAD_ALL_METRICS
+                                                     : LOAD_TIME_ONLY;
     g_autoptr(RunTable) runs = run_table_new(load);
     if (!store_read_runs(inquiry->store, question->benchmark->id, runs, inquiry->progress, error))
         return NULL;
     const bool has_metric =
         question->metric && run_table_metric(run_table_holding(runs, question->metric), question->metric);
-    const ResultOptions options = {has_metric ? question->metric : NULL, .all_metrics = question->metric != NULL};
+    const ResultOptions options = {has_metric ? question->metric : NULL,
+                                   .all_metrics = question->metric != NULL};
     Result *result = result_new(inquiry->campaign, question->benchmark, runs, &options, inquiry->progress);
     if (!result)
         return NULL;

@@ -19,7 +19,8 @@ static void add_row(Table *table, size_t row, void *data)
     results_table_add(table, &rows->columns, benchmark, benchmark_ask_row(rows->app, benchmark).value);
 }
 
-static void draw_figures(const BenchmarkPanel *panel, const char *prediction_error, Surface *surface, DetailLayout layout)
+static void draw_figures(const BenchmarkPanel *panel, const char *prediction_error, Surface *surface,
+                         DetailLayout layout)
 {
     const bool roomy = layout.figures.height >= ROOMY_ROWS;
     g_autoptr(Document) figures = document_new();
@@ -34,7 +35,8 @@ static void draw_figures(const BenchmarkPanel *panel, const char *prediction_err
         document_paragraph(prediction, STYLE_FAINT, _("No prediction; see 4."));
     else if (panel->benchmark->stop == STOP_NONE && panel->benchmark->good_runs < MODEL_USUAL_RUNS)
         document_print(prediction, STYLE_FAINT, _("Predicts after %d runs."), MODEL_USUAL_RUNS);
-    document_draw(last_line, surface, rect_cut_bottom(&layout.figures, document_height(last_line, layout.figures.width)));
+    document_draw(last_line, surface,
+                  rect_cut_bottom(&layout.figures, document_height(last_line, layout.figures.width)));
     benchmark_panel_draw_figures(figures, surface, layout);
 }
 
@@ -60,10 +62,11 @@ static void draw_selected(App *app, Table *table, Surface *surface, Rect area)
     Answer prediction = {0};
     bool training;
     /* A huge series is not read a second time until its own result is in. */
-    const bool waits = panel.benchmark->good_runs > PREVIEW_RUNS && (!panel.result || panel.result->runs->thinned);
+    const bool waits =
+        panel.benchmark->good_runs > PREVIEW_RUNS && (!panel.result || panel.result->runs->thinned);
     if (panel.benchmark->good_runs >= MODEL_USUAL_RUNS && !waits)
         prediction = prediction_ask(app->queries, app->snapshot, panel.benchmark,
-                                  (PredictionChoice){.runs = MODEL_USUAL_RUNS}, &training);
+                                    (PredictionChoice){.runs = MODEL_USUAL_RUNS}, &training);
     panel.predicted = prediction.value;
 
     const int title_width = MAX(16, area.width - 66);

@@ -29,70 +29,75 @@ static void *count_totals(const Inquiry *inquiry, GError **error)
 /* Counted afresh each time a row comes into view. */
 static const QueryType totals_query = {count_totals, g_free, JOB_NORMAL, .kept_frames = 0};
 
-static const Campaign *campaign_at(const App *app, size_t row)
+static void *read_campaign(const Inquiry *inquiry, GError **error)
 {
-    const GPtrArray *campaigns = app->snapshot->campaigns;
-    return row < campaigns->len ? campaigns->pdata[campaigns->len - 1 - row] : NULL;
+    return store_campaign(inquiry->store, inquiry->question.option, error);
 }
 
-static void count_cell(Grid *grid, Style style, size_t count)
+static const QueryType campaign_query = {read_campaign, (GDestroyNotify)campaign_free, JOB_URGENT,
+                                         .kept_frames = 0};
+
+/* 0 past the last row. */
+static StoreId id_at(const App *app, size_t row)
 {
-    g_autofree char *text = g_strdup_printf("%zu", count);
-    grid_cell(grid, style, text);
+    const GArray *ids = app->snapshot->campaign_ids;
+    return row < ids->len ? g_array_index(ids, StoreId, ids->len - 1 - row) : 0;
 }
 
-static void draw_row(App *app, Grid *grid)
+/* NULL until it has been read. */
+static const Campaign *campaign_at(App *app, size_t row)
 {
-    const Campaign *campaign = campaign_at(app, grid->row);
+    const StoreId id = id_at(app, row);
+    if (!id || id == app_campaign(app)->id)
+        return id ? app_campaign(app) : NULL;
+    return app_ask(app, &campaign_query, (Question){.option = id, .version = app->snapshot->serial}).value;
+}
+
+static void add_row(Table *table, size_t row, void *data)
+{
+    App *app = data;
+    const Campaign *campaign = campaign_at(app, row);
+    const Totals *totals = app_ask(app, &totals_query, (Question){.option = id_at(app, row)}).value;
+    if (!campaign)
+        return;
     g_autoptr(GDateTime) created = g_date_time_new_from_unix_local(campaign->created_us / G_USEC_PER_SEC);
     g_autofree char *date = created ? g_date_time_format(created, "%F %R") : g_strdup("–");
     const bool shown = campaign == app_campaign(app);
-    grid_cell(grid, shown ? STYLE_STRONG : STYLE_PLAIN, campaign->name);
-    grid_cell(grid, campaign->state == CAMPAIGN_DONE ? STYLE_PLAIN : campaign_state_style(campaign->state),
-              campaign_state_label(campaign));
-    grid_cell(grid, STYLE_PLAIN, date);
-    grid_cell(grid, STYLE_PLAIN, campaign->host ? campaign->host : "–");
-    grid_cell(grid, STYLE_PLAIN, units_format_clock(campaign->host ? campaign->elapsed_s : NAN).text);
-
-    const Totals *totals = app_ask(app, &totals_query, (Question){.option = campaign->id}).value;
+    table_text(table, shown ? STYLE_STRONG : STYLE_PLAIN, "%s", campaign->name);
+    table_text(table, campaign->state == CAMPAIGN_DONE ? STYLE_PLAIN : campaign_state_style(campaign->state),
+               "%s", campaign_state_label(campaign));
+    table_text(table, STYLE_PLAIN, "%s", date);
+    table_text(table, STYLE_PLAIN, "%s", campaign->imported ? "–" : campaign->host);
+    table_text(table, STYLE_PLAIN, "%s",
+               units_format_clock(campaign->imported ? NAN : campaign->elapsed_s).text);
     if (!totals)
         return;
-    count_cell(grid, STYLE_PLAIN, totals->benchmarks);
-    count_cell(grid, totals->failed ? STYLE_BAD : STYLE_FAINT, totals->failed);
+    table_count(table, STYLE_PLAIN, totals->benchmarks);
+    table_count(table, totals->failed ? STYLE_BAD : STYLE_FAINT, totals->failed);
     if (shown || !campaign_is_live(campaign))
-        count_cell(grid, STYLE_PLAIN, shown ? app->snapshot->runs : totals->runs);
+        table_count(table, STYLE_PLAIN, shown ? app->snapshot->runs : totals->runs);
 }
 
 static void draw(App *app, Surface *surface, Rect body)
 {
-    const GPtrArray *campaigns = app->snapshot->campaigns;
-    if (campaigns->len == 0 && benchmark_panel_draw_absence(app, surface, body))
+    if (!app_campaign(app) && benchmark_panel_draw_absence(app, surface, body))
         return;
-    int name_width = 0;
-    for (guint i = 0; i < campaigns->len; i++)
-        name_width = MAX(name_width, surface_measure(campaign_at(app, i)->name));
-    const GridColumn columns[] = {
-        {_("CAMPAIGN"), MIN(name_width, 16), .widest = name_width + 2},
-        {_("STATE"), .width = 11},
-        {_("STARTED"), .width = 16},
-        {_("HOST"), 10, .widest = 20, .optional = 4},
-        {_("TOOK"), 6, .right = true, .optional = 2},
-        {_("BENCHMARKS"), .right = true, .optional = 1},
-        {_("FAILED"), .right = true, .optional = 3},
-        {_("RUNS"), 7, .right = true},
-    };
-    Cursor *cursor = &app_memory(app)->cursor;
-    cursor->count = campaigns->len;
-    cursor->selected = MIN(cursor->selected, MAX(cursor->count, 1) - 1); /* the last may have been deleted */
-    Grid grid = grid_begin(surface, body, columns, G_N_ELEMENTS(columns), cursor);
-    while (grid_next_row(&grid))
-        draw_row(app, &grid);
+    g_autoptr(Table) table = table_new();
+    table_column(table, (TableColumn){_("Campaign"), COLUMN_NAME, .width = 16, .widest = 16});
+    table_column(table, (TableColumn){_("State"), COLUMN_TEXT, .width = 11});
+    table_column(table, (TableColumn){_("Started"), COLUMN_TEXT, .width = 16});
+    table_column(table, (TableColumn){_("Host"), COLUMN_TEXT, .optional = 4, .width = 10});
+    table_column(table, (TableColumn){_("Took"), COLUMN_NUMBER, .optional = 2, .width = 6});
+    table_column(table, (TableColumn){_("Benchmarks"), COLUMN_NUMBER, .optional = 1});
+    table_column(table, (TableColumn){_("Failed"), COLUMN_NUMBER, .optional = 3});
+    table_column(table, (TableColumn){_("Runs"), COLUMN_NUMBER, .width = 7});
+    table_set_lazy(table, app->snapshot->campaign_ids->len, add_row, app);
+    table_draw(table, surface, body, &app_memory(app)->cursor);
 }
 
 static void open_campaign(App *app, G_GNUC_UNUSED Input input)
 {
-    const Campaign *campaign = campaign_at(app, app_memory(app)->cursor.selected);
-    app_show_campaign(app, campaign ? campaign->id : 0);
+    app_show_campaign(app, id_at(app, app_memory(app)->cursor.selected));
 }
 
 static bool has_campaigns(const App *app)

@@ -41,7 +41,7 @@ static Answer ask_contrast(App *app)
 static const Roster *ask_roster(App *app)
 {
     return app_ask(app, &roster_query,
-                   (Question){app_benchmark(app), .option = app->snapshot->campaigns->len})
+                   (Question){app_benchmark(app), .option = app->snapshot->campaign_ids->len})
         .value;
 }
 

@@ -151,14 +151,14 @@ static PickerNext choose_side(void *data, const Choice *choice)
     return PICKER_CLOSE;
 }
 
-static void introduce_sides(void *data, Sheet *sheet)
+static void introduce_sides(void *data, Document *document)
 {
     const Chooser *chooser = data;
     if (chooser->a)
-        sheet_print(sheet, STYLE_PLAIN, _("A is %s. Now choose B, which is compared with it."),
-                    strchr(chooser->a, ':') + 1);
+        document_print(document, STYLE_PLAIN, _("A is %s. Now choose B, which is compared with it."),
+                       strchr(chooser->a, ':') + 1);
     else
-        sheet_paragraph(sheet, STYLE_PLAIN, _("Choose A, the baseline."));
+        document_paragraph(document, STYLE_PLAIN, _("Choose A, the baseline."));
 }
 
 void compare_choose_sides(App *app, const Roster *roster, SideName first, const Comparisons *shown,

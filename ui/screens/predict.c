@@ -127,17 +127,18 @@ static void open_menu(App *app, const PickerType *type)
     app_open_dialog(app, dialog_picker(type, g_memdup2(&menu, sizeof menu)));
 }
 
-static void warn_of_training(const Menu *menu, Sheet *sheet)
+static void warn_of_training(const Menu *menu, Document *document)
 {
     if (menu->disturbs)
-        sheet_paragraph(sheet, STYLE_WARNING,
-                        _("Training disturbs the running campaign, unless you pause it."));
+        document_paragraph(document, STYLE_WARNING,
+                           _("Training disturbs the running campaign, unless you pause it."));
 }
 
-static void introduce_methods(void *menu, Sheet *sheet)
+static void introduce_methods(void *menu, Document *document)
 {
-    sheet_paragraph(sheet, STYLE_PLAIN, _("Any but the first is trained now, which takes some seconds."));
-    warn_of_training(menu, sheet);
+    document_paragraph(document, STYLE_PLAIN,
+                       _("Any but the first is trained now, which takes some seconds."));
+    warn_of_training(menu, document);
 }
 
 static void list_methods(void *data, const char *typed, GPtrArray *choices)
@@ -168,19 +169,20 @@ static void predict_choose_method(App *app, G_GNUC_UNUSED Input input)
     open_menu(app, &type);
 }
 
-static void introduce_targets(void *data, Sheet *sheet)
+static void introduce_targets(void *data, Document *document)
 {
     const Menu *menu = data;
     if (menu->systems && g_strv_length(menu->systems) > 1) {
-        sheet_paragraph(sheet, STYLE_PLAIN,
-                        _("A model is trained on the benchmarks that both systems have."));
-        warn_of_training(menu, sheet);
+        document_paragraph(document, STYLE_PLAIN,
+                           _("A model is trained on the benchmarks that both systems have."));
+        warn_of_training(menu, document);
         return;
     }
-    sheet_paragraph(sheet, STYLE_PLAIN, _("The store has no other system yet. Calibrate here with C, then:"));
-    sheet_fact(sheet, _("there"), STYLE_STRONG, "varscope calibrate");
-    sheet_fact(sheet, "", STYLE_STRONG, "varscope export calibration --output other.csv");
-    sheet_fact(sheet, _("here"), STYLE_STRONG, "varscope import other.csv");
+    document_paragraph(document, STYLE_PLAIN,
+                       _("The store has no other system yet. Calibrate here with C, then:"));
+    document_fact(document, _("there"), STYLE_STRONG, "varscope calibrate");
+    document_fact(document, "", STYLE_STRONG, "varscope export calibration --output other.csv");
+    document_fact(document, _("here"), STYLE_STRONG, "varscope import other.csv");
 }
 
 static void list_targets(void *data, const char *typed, GPtrArray *choices)
@@ -322,7 +324,7 @@ static void explain(App *app, G_GNUC_UNUSED Input input)
     const BenchmarkPanel panel = benchmark_panel_ask(app, NULL);
     bool training;
     const PredictionPlots *plots = ask_prediction(app, &training).value;
-    if (panel.detail && plots)
+    if (panel.result && plots)
         app_open_dialog(app, dialog_pager(panel.benchmark->name,
                                           prediction_details(plots->prediction, panel.result->summary)));
 }

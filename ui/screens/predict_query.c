@@ -27,7 +27,7 @@ char *const *prediction_ask_systems(Queries *queries, Snapshot *snapshot)
     static const QueryType type = {answer_systems, (GDestroyNotify)g_strfreev, JOB_NORMAL,
                                    .kept_frames = 100};
     const Question question = {.version =
-                                   snapshot->ended + snapshot->campaigns->len + snapshot->benchmarks->len};
+                                   snapshot->ended + snapshot->campaign_ids->len + snapshot->benchmarks->len};
     return queries_ask(queries, snapshot, &type, question).value;
 }
 

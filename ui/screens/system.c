@@ -27,7 +27,8 @@ static bool write_records(const Inquiry *inquiry, const Fleet *fleet, Document *
         const NodeStatus *status = &g_array_index(fleet->machines, FleetMachine, i).status;
         if (node_is_local(status) || !g_hash_table_add(seen, status->system))
             continue;
-        g_autofree char *record = store_machine_record(inquiry->store, inquiry->campaign->id, status->system, error);
+        g_autofree char *record =
+            store_machine_record(inquiry->store, inquiry->campaign->id, status->system, error);
         if (!record)
             return false;
         Facts *facts = machine_facts(record);
@@ -65,7 +66,8 @@ static void *load_machines(const Inquiry *inquiry, GError **error)
 /* NULL where the campaign has only this machine, and until they are known. */
 static const Machines *ask_machines(App *app)
 {
-    static const QueryType query = {load_machines, free_machines, JOB_URGENT, .kept_frames = 100, .follows_campaign = true};
+    static const QueryType query = {load_machines, free_machines, JOB_URGENT, .kept_frames = 100,
+                                    .follows_campaign = true};
     const Campaign *campaign = app_campaign(app);
     if (!campaign)
         return NULL;

@@ -48,11 +48,11 @@ Rect dialog_box(Surface *surface, int width, int height, const char *title, cons
     return rect_inset(edges, 0, padding);
 }
 
-/* Both kinds show a sheet; only a question has `agreed`. */
+/* Both kinds show a document; only a question has `agreed`. */
 typedef struct {
     Dialog dialog;
     char *title;
-    Sheet *sheet;
+    Document *document;
     Cursor scroll;
     const char *verb;
     void (*agreed)(void *data);
@@ -64,13 +64,13 @@ static void draw_pager(Dialog *dialog, Surface *surface)
 {
     Pager *pager = (Pager *)dialog;
     const int width = dialog_width(surface, pager->agreed ? CONFIRM_WIDTH : PAGER_WIDTH);
-    const int height = sheet_height(pager->sheet, width - 2);
+    const int height = document_height(pager->document, width - 2);
     const Hint asking[] = {{'y', pager->verb, NULL}, {'n', N_("cancel"), NULL}, {0}};
     const Hint reading[] = {{INPUT_ESCAPE, N_("close"), NULL},
                             {INPUT_PAGE_DOWN, height + 2 > surface->height ? N_("scroll") : NULL, "↑↓"},
                             {0}};
     const Rect inside = dialog_box(surface, width, height, pager->title, pager->agreed ? asking : reading);
-    sheet_draw_scrolled(pager->sheet, surface, inside, &pager->scroll);
+    document_draw_scrolled(pager->document, surface, inside, &pager->scroll);
 }
 
 static void handle_pager(Dialog *dialog, Input input)
@@ -91,23 +91,23 @@ static void free_pager(Dialog *dialog)
     Pager *pager = (Pager *)dialog;
     if (pager->free_data)
         pager->free_data(pager->data);
-    sheet_free(pager->sheet);
+    document_free(pager->document);
     g_free(pager->title);
     g_free(pager);
 }
 
-Dialog *dialog_pager(const char *title, Sheet *sheet)
+Dialog *dialog_pager(const char *title, Document *document)
 {
     Pager *pager = g_new(Pager, 1);
-    *pager = (Pager){{draw_pager, handle_pager, free_pager, false}, g_strdup(title), .sheet = sheet};
+    *pager = (Pager){{draw_pager, handle_pager, free_pager, false}, g_strdup(title), .document = document};
     return &pager->dialog;
 }
 
 Dialog *dialog_confirm(const char *title, const char *question, const char *verb, void (*agreed)(void *data),
                        void *data, GDestroyNotify free_data)
 {
-    Pager *pager = (Pager *)dialog_pager(title, sheet_new());
-    sheet_paragraph(pager->sheet, STYLE_PLAIN, question);
+    Pager *pager = (Pager *)dialog_pager(title, document_new());
+    document_paragraph(pager->document, STYLE_PLAIN, question);
     pager->verb = verb;
     pager->agreed = agreed;
     pager->data = data;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ui/widgets/hint.h"
-#include "ui/widgets/sheet.h"
+#include "ui/widgets/widgets.h"
 
 /* The first member of each kind of dialog. */
 typedef struct Dialog Dialog;
@@ -20,8 +20,8 @@ int dialog_width(const Surface *surface, int width);
  * end with one that has no label. */
 Rect dialog_box(Surface *surface, int width, int height, const char *title, const Hint *hints);
 
-/* Text to read and scroll. It takes the sheet. */
-Dialog *dialog_pager(const char *title, Sheet *sheet);
+/* Text to read and scroll. It takes the document. */
+Dialog *dialog_pager(const char *title, Document *document);
 
 /* Calls agreed(data) on y. `verb` is marked with N_, and says what y does. `free_data` may be NULL. */
 Dialog *dialog_confirm(const char *title, const char *question, const char *verb, void (*agreed)(void *data),

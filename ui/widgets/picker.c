@@ -65,18 +65,18 @@ static void draw_picker(Dialog *dialog, Surface *surface)
 {
     Picker *picker = (Picker *)dialog;
     const PickerType *type = picker->type;
-    g_autoptr(Sheet) introduction = sheet_new();
+    g_autoptr(Document) introduction = document_new();
     if (type->introduce)
         type->introduce(picker->data, introduction);
-    sheet_gap(introduction);
-    const int text_rows = sheet_height(introduction, dialog_width(surface, type->width));
+    document_gap(introduction);
+    const int text_rows = document_height(introduction, dialog_width(surface, type->width));
     const Hint hints[] = {{INPUT_ENTER, type->verb, NULL},
                           {INPUT_ESCAPE, N_("cancel"), NULL},
                           {INPUT_TAB, type->tab_verb, NULL},
                           {0}};
     Rect inside = dialog_box(surface, type->width, text_rows + 2 + type->rows, _(type->title), hints);
 
-    sheet_draw(introduction, surface, rect_cut_top(&inside, MIN(text_rows, inside.height / 2)));
+    document_draw(introduction, surface, rect_cut_top(&inside, MIN(text_rows, inside.height / 2)));
     Rect line = rect_cut_top(&inside, 1);
     surface_write(surface, &line, STYLE_ACCENT, "> ");
     prompt_draw(&picker->prompt, surface, line, _(type->placeholder));

@@ -27,7 +27,7 @@ typedef struct {
     void (*list)(void *data, const char *typed, GPtrArray *choices);
     PickerNext (*choose)(void *data, const Choice *choice);
     /* The rest may be NULL. */
-    void (*introduce)(void *data, Sheet *sheet); /* text above the line */
+    void (*introduce)(void *data, Document *document); /* text above the line */
     const char *tab_verb;
     PickerNext (*tab)(void *data, const Choice *choice);
     void (*free)(void *data);

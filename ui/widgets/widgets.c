@@ -165,14 +165,6 @@ void document_draw(const Document *document, Surface *surface, Rect area)
     draw_spans(spans, surface, area, 0, true);
 }
 
-void facts_draw(const Facts *facts, Surface *surface, Rect area)
-{
-    Block block = {BLOCK_FACTS, .facts = (Facts *)facts};
-    g_autoptr(GPtrArray) blocks = g_ptr_array_new();
-    g_ptr_array_add(blocks, &block);
-    document_draw(&(Document){blocks}, surface, area);
-}
-
 void document_draw_scrolled(const Document *document, Surface *surface, Rect area, Cursor *scroll)
 {
     Rect text = area;

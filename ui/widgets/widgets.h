@@ -23,7 +23,6 @@ int document_height(const Document *document, int width);
 /* Draws from the top. Where room is short, optional facts go first and then the gaps, and a paragraph that is
  * cut ends in "…". */
 void document_draw(const Document *document, Surface *surface, Rect area);
-void facts_draw(const Facts *facts, Surface *surface, Rect area);
 
 /* Draws with a scrollbar, from the line that `scroll` selects. Move it with cursor_move. */
 void document_draw_scrolled(const Document *document, Surface *surface, Rect area, Cursor *scroll);
