@@ -15,6 +15,7 @@ libui_a_SOURCES += \
 	ui/core/workers.c ui/core/workers.h \
 	ui/dialogs/calibrate.c ui/dialogs/calibrate.h \
 	ui/dialogs/campaigns.c ui/dialogs/campaigns.h \
+	ui/dialogs/export.c ui/dialogs/export.h \
 	ui/dialogs/folders.c ui/dialogs/folders.h \
 	ui/dialogs/new_campaign.c ui/dialogs/new_campaign.h \
 	ui/dialogs/steering.c ui/dialogs/steering.h \

@@ -8,6 +8,8 @@
 
 enum { BATCH_ROWS = 48, CLASSIFIER_NEIGHBOURS = 5 };
 
+const char *const distance_names[] = {"cosine", "euclidean", NULL};
+
 struct Neighbours {
     size_t k;
     Distance distance;
@@ -107,9 +109,9 @@ size_t *neighbours_among(const Matrix *features, size_t k)
 
 void neighbours_write(const Neighbours *neighbours, GByteArray *bytes)
 {
-    g_assert(neighbours->distance == DISTANCE_COSINE);
     bytes_put_size(bytes, neighbours->targets->rows);
-    bytes_put_size(bytes, neighbours->k);
+    /* k is at most the rows, so a number above them can stand for the other distance. */
+    bytes_put_size(bytes, neighbours->k + neighbours->distance * neighbours->targets->rows);
     for (size_t row = 0; row < neighbours->targets->rows; row++) {
         for (size_t i = 0; i < neighbours->points->rows; i++)
             bytes_put_float(bytes, dense_row(neighbours->points, i)[row]);
@@ -122,13 +124,15 @@ Neighbours *neighbours_read(ByteReader *reader, size_t feature_count, size_t out
 {
     const size_t rows = bytes_get_count(reader, (feature_count + output_count) * sizeof(float));
     g_autoptr(Neighbours) neighbours = g_new(Neighbours, 1);
-    *neighbours = (Neighbours){bytes_get_size(reader, rows), DISTANCE_COSINE, dense_new(feature_count, rows),
-                               matrix_new(rows, output_count)};
+    const size_t k = bytes_get_size(reader, 2 * rows);
+    const bool cosine = k <= rows;
+    *neighbours = (Neighbours){cosine ? k : k - rows, cosine ? DISTANCE_COSINE : DISTANCE_EUCLIDEAN,
+                               dense_new(feature_count, rows), matrix_new(rows, output_count)};
     reader->failed |= neighbours->k == 0;
     for (size_t row = 0; row < rows; row++)
         for (size_t i = 0; i < feature_count + output_count; i++) {
             const float value = bytes_get_float(reader);
-            reader->failed |= !isfinite(value) || (i < feature_count && fabsf(value) > 1);
+            reader->failed |= !isfinite(value) || (cosine && i < feature_count && fabsf(value) > 1);
             if (i < feature_count)
                 dense_row(neighbours->points, i)[row] = value;
             else

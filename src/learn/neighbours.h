@@ -7,6 +7,9 @@
 
 typedef enum { DISTANCE_COSINE, DISTANCE_EUCLIDEAN } Distance;
 
+/* As in flags and JSON, by Distance, and ending in NULL. */
+extern const char *const distance_names[];
+
 typedef struct Neighbours Neighbours;
 
 /* Copies the examples, of which there is at least one, in single precision. Features should be standardised:
@@ -22,7 +25,7 @@ void neighbours_predict(const Neighbours *neighbours, const Matrix *queries, dou
 /* For each row, its k nearest rows by Euclidean distance, the nearest first. Free with g_free. */
 size_t *neighbours_among(const Matrix *features, size_t k);
 
-/* Model files hold neighbours by cosine only. Reading gives NULL, with the reader failed, unless it holds
+/* Reading gives NULL, with the reader failed, unless it holds
  * sound examples of these dimensions. */
 void neighbours_write(const Neighbours *neighbours, GByteArray *bytes);
 Neighbours *neighbours_read(ByteReader *reader, size_t feature_count, size_t output_count);

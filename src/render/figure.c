@@ -149,11 +149,33 @@ void layer_add_box(FigureLayer *layer, double category, const SortedSample *samp
                                 .quartiles = {sample_quantile(sample, 0.25), sample_quantile(sample, 0.75)}});
 }
 
+void layer_add_violin(FigureLayer *layer, double category, const SortedSample *sample)
+{
+    enum { POINTS = 60 };
+    const double least = sample_quantile(sample, 0), range = sample_quantile(sample, 1) - least;
+    if (!(range > 0))
+        return;
+    /* Silverman's rule, which smooths a few dozen scores where density.h would look for their modes. */
+    const double spread =
+        fmax((sample_quantile(sample, 0.75) - sample_quantile(sample, 0.25)) / 1.34, range / 10);
+    const double bandwidth = 0.9 * spread * pow((double)sample->count, -0.2);
+    double heights[POINTS + 1] = {0}, peak = 0;
+    for (size_t i = 0; i <= POINTS; i++) {
+        for (size_t j = 0; j < sample->count; j++)
+            heights[i] +=
+                exp(-pow((least + range * (double)i / POINTS - sample->values[j]) / bandwidth, 2) / 2);
+        peak = fmax(peak, heights[i]);
+    }
+    for (size_t i = 0; i <= POINTS; i++)
+        layer_add_item(layer, (FigureItem){least + range * (double)i / POINTS, category, NAN,
+                                           .high = 0.46 * heights[i] / peak});
+}
+
 GPtrArray *figure_painting_order(const Figure *figure)
 {
-    static const LayerKind kinds[] = {LAYER_HEAT,   LAYER_BAND,      LAYER_HISTOGRAM, LAYER_BARS,
-                                      LAYER_LEVELS, LAYER_MARKS,     LAYER_STEPS,     LAYER_LINE,
-                                      LAYER_BOXES,  LAYER_INTERVALS, LAYER_POINTS};
+    static const LayerKind kinds[] = {LAYER_HEAT, LAYER_VIOLINS, LAYER_BAND,      LAYER_HISTOGRAM,
+                                      LAYER_BARS, LAYER_LEVELS,  LAYER_MARKS,     LAYER_STEPS,
+                                      LAYER_LINE, LAYER_BOXES,   LAYER_INTERVALS, LAYER_POINTS};
     GPtrArray *order = g_ptr_array_new();
     for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++)
         for (guint i = figure->layers->len; i-- > 0;)

@@ -44,6 +44,7 @@ typedef enum {
     LAYER_BAND,      /* x, low, high, shaded between */
     LAYER_INTERVALS, /* x, y, with whiskers to low and high */
     LAYER_BOXES,     /* likewise, with a box between the quartiles */
+    LAYER_VIOLINS,   /* x, at the category y, `high` to either side; a terminal leaves them out */
     LAYER_HEAT,      /* the cell at categories x and y, shaded by `low`, from 0 to 1 */
     LAYER_LEVELS,    /* a line across the plot at y */
     LAYER_MARKS,     /* an upright line at x, from low to high, or all the way if they are NaN */
@@ -74,6 +75,7 @@ typedef struct {
     FigureAxis x, y;
     GPtrArray *layers;             /* see figure_painting_order */
     char *note_below, *note_above; /* on what lies beyond either end of the x axis, or NULL */
+    size_t abreast; /* in the first of some small multiples, how many make a row of a picture; 0 for any */
 } Figure;
 
 Figure *figure_new(const char *title);
@@ -100,6 +102,9 @@ void figure_mark(Figure *figure, double x, Style style, const char *label);
 
 /* A box at a category of the y axis, with whiskers to 5% and 95%. */
 void layer_add_box(FigureLayer *layer, double category, const SortedSample *sample);
+
+/* Its density there, from its least value to its greatest. */
+void layer_add_violin(FigureLayer *layer, double category, const SortedSample *sample);
 
 static inline const FigureItem *layer_item(const FigureLayer *layer, size_t index)
 {

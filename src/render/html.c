@@ -117,7 +117,11 @@ static void write_code(GString *out, const char *text)
 
 static void write_figures(GString *out, const Document *document, size_t first, size_t end)
 {
-    g_string_append(out, "<div class=\"plots\">\n");
+    const size_t abreast = document_block(document, first)->figure->abreast;
+    g_string_append(out, "<div class=\"plots\"");
+    if (abreast > 0)
+        g_string_append_printf(out, " style=\"grid-template-columns: repeat(%zu, 1fr)\"", abreast);
+    g_string_append(out, ">\n");
     for (size_t i = first; i < end; i++) {
         const Figure *figure = document_block(document, i)->figure;
         markup_text(out, "<figure><figcaption>", figure->title, "</figcaption>");

@@ -36,3 +36,11 @@ const Renderer *renderer_for_path(const char *path, GError **error);
 
 /* Replaces the file, unless its extension is unknown or the document has nothing for that output. */
 bool render_to_file(const Document *document, const char *path, GError **error);
+
+/* Whether the path ends in a slash, or is a folder already. */
+bool render_path_is_folder(const char *path);
+
+/* Makes the folder, with all of the document in report.html, each table in tables/ as CSV, Markdown and
+ * LaTeX, and each run of figures in figures/ as SVG. They are named after the heading above them, and replace
+ * the files of those names. */
+bool render_to_folder(const Document *document, const char *path, GError **error);

@@ -15,7 +15,8 @@ enum {
     LINE = 14,
     LETTER = 6,
     CATEGORY_HEIGHT = 20,
-    LONGEST_CATEGORY = 24,
+    VIOLIN_HEIGHT = 30,
+    LONGEST_CATEGORY = 28,
     TITLE_HEIGHT = 24
 };
 enum { CELL_WIDTH = 200, CELL_HEIGHT = 18, OUTLINE_STEP = 4, MOST_ABREAST = 6 };
@@ -227,6 +228,27 @@ static void write_band(const Picture *picture, const FigureLayer *layer)
     end_path(picture->out);
 }
 
+static void write_violins(const Picture *picture, const FigureLayer *layer)
+{
+    begin_fill(picture->out, layer->pen.style, 0.22);
+    for (size_t first = 0, end = 0; first < layer->items->len; first = end) {
+        end = first + 1;
+        while (end < layer->items->len && layer_item(layer, end)->y == layer_item(layer, first)->y)
+            end++;
+        const char *command = "M";
+        for (size_t i = first; i < 2 * end - first; i++) { /* along one side, and back along the other */
+            const FigureItem *item = layer_item(layer, i < end ? i : 2 * end - 1 - i);
+            const double x = x_of(picture, item->x),
+                         y = y_of(picture, item->y + (i < end ? item->high : -item->high));
+            if (isnan(x + y))
+                continue;
+            g_string_append_printf(picture->out, "%s%.1f %.1f", command, x, y);
+            command = " ";
+        }
+    }
+    end_path(picture->out);
+}
+
 static void write_item(const Picture *picture, const FigureLayer *layer, const FigureItem *item)
 {
     GString *out = picture->out;
@@ -262,6 +284,8 @@ static void write_layer(const Picture *picture, const FigureLayer *layer)
         write_bars(picture, layer);
     else if (layer->kind == LAYER_BAND)
         write_band(picture, layer);
+    else if (layer->kind == LAYER_VIOLINS)
+        write_violins(picture, layer);
     else
         for (size_t i = 0; i < layer->items->len; i++)
             write_item(picture, layer, layer_item(layer, i));
@@ -378,7 +402,8 @@ static double write_picture(GString *out, const Figure *figure)
                        figure->y.unlabelled ? MARGIN_RIGHT : NUMBERS_WIDTH,
                        WIDTH - MARGIN_RIGHT,
                        .top = 22};
-    picture.bottom = picture.top + (rows->len ? rows->len * CATEGORY_HEIGHT : FIELD_HEIGHT);
+    const guint row_height = figure_find_layer(figure, LAYER_VIOLINS) ? VIOLIN_HEIGHT : CATEGORY_HEIGHT;
+    picture.bottom = picture.top + (rows->len ? rows->len * row_height : FIELD_HEIGHT);
     for (guint i = 0; i < rows->len; i++)
         picture.left =
             fmax(picture.left, 12 + LETTER * MIN(surface_measure(rows->pdata[i]), LONGEST_CATEGORY));
@@ -421,7 +446,9 @@ void render_svg(const Document *document, GString *out)
     g_autoptr(GPtrArray) blocks = document_find(document, BLOCK_FIGURE);
     if (blocks->len == 0)
         return;
-    const guint abreast = blocks->len <= 3 ? blocks->len : MIN((guint)ceil(sqrt(blocks->len)), MOST_ABREAST);
+    guint abreast = (guint)((const Block *)blocks->pdata[0])->figure->abreast;
+    if (abreast == 0)
+        abreast = blocks->len <= 3 ? blocks->len : MIN((guint)ceil(sqrt(blocks->len)), MOST_ABREAST);
     g_autoptr(GString) elements = g_string_new(NULL);
     double top = 0, bottom = 0;
     for (guint i = 0; i < blocks->len; i++) {

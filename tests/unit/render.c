@@ -335,6 +335,24 @@ static void test_renderer_by_extension(void)
     }
 }
 
+static void test_violin_follows_the_density(void)
+{
+    g_autoptr(SortedSample) sample = sample_sort((double[]){0, 1, 2, 2, 2, 3, 4}, 7);
+    g_autoptr(Figure) figure = figure_new("violins");
+    FigureLayer *layer = figure_layer(figure, LAYER_VIOLINS, PEN_MEASURED, NULL);
+    layer_add_violin(layer, figure_category(&figure->y, "a"), sample);
+    const size_t count = layer->items->len;
+    const FigureItem *first = layer_item(layer, 0), *middle = layer_item(layer, count / 2),
+                     *last = layer_item(layer, count - 1);
+    g_assert_true(first->x == 0 && middle->x == 2 && last->x == 4);
+    g_assert_cmpfloat_with_epsilon(middle->high, 0.46, 1e-9);
+    g_assert_cmpfloat_with_epsilon(first->high, last->high, 1e-9);
+    g_assert_cmpfloat(first->high, <, middle->high / 2);
+    g_autoptr(SortedSample) constant = sample_sort((double[]){1, 1}, 2);
+    layer_add_violin(layer, figure_category(&figure->y, "b"), constant);
+    g_assert_cmpuint(layer->items->len, ==, count);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -349,6 +367,7 @@ int main(int argc, char **argv)
     g_test_add_func("/render/escaping", test_text_stays_text);
     g_test_add_func("/render/markdown", test_markdown_blocks_stay_what_they_are);
     g_test_add_func("/render/document", test_document_as_text);
+    g_test_add_func("/render/violin", test_violin_follows_the_density);
     g_test_add_func("/render/extension", test_renderer_by_extension);
     return g_test_run();
 }

@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/progress.h"
+#include "learn/neighbours.h"
 #include "predict/distribution/dataset.h"
 #include "predict/distribution/distribution.h"
 
@@ -23,7 +24,11 @@ typedef struct {
     size_t runs; /* how many runs predictions will start from; see `tied_to_runs` */
     guint64 seed;
     size_t threads; /* 0 for one for each CPU; the result must not depend on it */
+    size_t k;       /* these two are for the nearest neighbours; 0 for PAPER_NEIGHBOURS */
+    Distance distance;
 } TrainOptions;
+
+enum { PAPER_NEIGHBOURS = 15 };
 
 typedef enum { METHOD_OWN, METHOD_PAPER, METHOD_BASELINE } MethodKind;
 

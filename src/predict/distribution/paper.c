@@ -117,7 +117,7 @@ static const Representation representation_pearson = {MOMENT_COUNT, describe_mom
 
 typedef enum { REGRESSOR_KNN, REGRESSOR_FOREST, REGRESSOR_XGBOOST } Regressor;
 
-enum { NEIGHBOURS = 15, FOREST_TREES = 100 }; /* the paper's k; scikit-learn's default */
+enum { FOREST_TREES = 100 }; /* scikit-learn's default */
 
 /* A few dozen examples are fitted closely by then; the default of 100 deeper rounds only takes longer. */
 static const XgboostOptions boosting = {.rounds = 25, .max_depth = 3};
@@ -206,7 +206,8 @@ static void *pipeline_train(const Method *method, const Dataset *dataset, const 
     pipeline->inputs = scaler_standardise(inputs);
     pipeline->outputs = scaler_standardise(outputs);
     if (variant->regressor == REGRESSOR_KNN) {
-        pipeline->neighbours = neighbours_new(inputs, outputs, NEIGHBOURS, DISTANCE_COSINE);
+        pipeline->neighbours =
+            neighbours_new(inputs, outputs, options->k ? options->k : PAPER_NEIGHBOURS, options->distance);
     } else if (variant->regressor == REGRESSOR_FOREST) {
         g_autoptr(RankedMatrix) ranked = ranks_new(inputs);
         const ForestOptions forest = {.tree_count = FOREST_TREES,
