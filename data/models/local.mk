@@ -1,4 +1,4 @@
-# `make default-model DATA_DIR=FOLDER` rebuilds the model that ships. doc/guide/prediction.md says what FOLDER holds.
+# `make default-model DATA_DIR=FOLDER` rebuilds the model that ships. doc/methods/models.md says what FOLDER holds.
 DATA_DIR = $(SHARED)/data
 default-model: all
 	./varscope train distribution $(srcdir)/data/calibration/runs.csv.xz \
@@ -7,7 +7,7 @@ default-model: all
 
 .PHONY: default-model
 
-# `make stability-model DATA_DIR=FOLDER` does the same for stability; see doc/guide/stability.md.
+# `make stability-model DATA_DIR=FOLDER` does the same for stability; see doc/methods/models.md.
 stability-model: all
 	./varscope train stability '$(DATA_DIR)/go-stability/variabilities_30_iterations.csv' \
 	    --runs '$(DATA_DIR)/go-stability/runs.csv.xz' --output $(srcdir)/data/models/stability.model

@@ -1,5 +1,5 @@
 /* What more runs will do to the width of a benchmark's interval, from its runs so far. A forecast takes
- * microseconds. doc/guide/stability.md has the model and how it is checked. */
+ * microseconds. doc/methods/models.md has the model and how it is checked. */
 #pragma once
 
 #include "stats/sample.h"

@@ -1,5 +1,5 @@
 /* The three levels of stability prediction on the published data, beside simple baselines.
- * doc/guide/stability.md says what is held out. */
+ * doc/methods/models.md says what is held out. */
 #include "learn/folds.h"
 #include "predict/instability/train.h"
 #include "stats/moments.h"

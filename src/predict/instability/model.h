@@ -1,4 +1,4 @@
-/* The chance that a benchmark will be unstable, at three levels of knowledge. doc/guide/stability.md has the
+/* The chance that a benchmark will be unstable, at three levels of knowledge. doc/methods/models.md has the
  * methods. A model never changes once it is trained or loaded, so threads may share it. */
 #pragma once
 

@@ -8,7 +8,7 @@
 enum { NEAREST = 24, CALIBRATION_INPUTS = 3 };
 
 /* The covariance of two benchmarks of one project, term by term. These are close to the greatest marginal
- * likelihood on the development projects (doc/guide/stability.md), but for a floor under the noise. */
+ * likelihood on the development projects (doc/methods/models.md), but for a floor under the noise. */
 #define SAME_PROJECT 0.02
 #define SAME_FILE 0.06
 #define LIKE_CODE 0.44
