@@ -98,7 +98,7 @@ static StabilityModel *train(const Findings *findings, const StudyResult *result
     if (!model || !borrow_levels(model, setting->source, error))
         return NULL;
     if (g_str_equal(candidate->name, "source"))
-        g_clear_pointer(&model->peers, peer_model_free);
+        g_clear_pointer(&model->peers, threshold_models_free);
     if (candidate->classifier) {
         /* A scan meets projects that are new, so only folds by project say how well it will do. */
         const StudyResult *scored =

@@ -55,7 +55,7 @@ static void add_live_row(Table *table, size_t row, void *data)
     g_autofree char *function = risk_function_name(risk->benchmark);
     table_text(table, STYLE_ACCENT, "%s", g_hash_table_contains(live->marked, function) ? "*" : "");
     table_number(table, STYLE_PREDICTED, 100 * risk->prediction.chance, UNIT_PERCENT);
-    table_bar(table, STYLE_PREDICTED, risk->prediction.chance);
+    table_bar(table, STYLE_PREDICTED, 100 * risk->prediction.chance);
     add_identity(table, risk);
 
     bool failed = false;
@@ -96,8 +96,8 @@ Table *scan_live_table(const LiveScan *live)
     Table *table = table_new();
     table_column(table, (TableColumn){.width = 1});
     table_column(table, (TableColumn){_("Risk"), COLUMN_NUMBER, .width = 5});
-    table_column(
-        table, (TableColumn){NULL, COLUMN_GRAPHIC, .optional = 3, .width = 16, .widest = 16, .axis = {0, 1}});
+    table_column(table, (TableColumn){NULL, COLUMN_GRAPHIC, .optional = 3, .width = 16, .widest = 16,
+                                      .axis = {0, 100, .unit = UNIT_PERCENT}});
     const size_t names = table_column(table, (TableColumn){_("Benchmark"), .kind = COLUMN_NAME});
     table_column(table, (TableColumn){_("Place"), COLUMN_NAME, .optional = 1, .width = MIN(place_width, 16),
                                       .widest = place_width});

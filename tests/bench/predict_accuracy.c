@@ -75,7 +75,7 @@ static Comparison compare(Dataset *const *datasets, size_t count, size_t folds)
         .run_count_count = DRAWS,
         .repeats = REPEATS,
         .seed = SEED,
-        .trained_runs = &runs,
+        .trained_runs = runs,
     };
     Comparison comparison = {few ? few_runs_methods : across_methods};
     for (size_t set = 0; set < count; set++)

@@ -11,7 +11,8 @@
 enum { FOLDS = 10, REPEATS = 10, SEED = 1, AT_3 = 1, AT_10 = 3 };
 
 /* The paper's forest on the raw features, or with no folds the relative standard deviation of five runs. */
-static void print_baseline(const char *label, const StabilityTable *table, const size_t *folds, size_t threshold)
+static void print_baseline(const char *label, const StabilityTable *table, const size_t *folds,
+                           size_t threshold)
 {
     g_autofree double *chances = g_new(double, table->count);
     g_autofree bool *labels = g_new(bool, table->count), *training_labels = g_new(bool, table->count);
@@ -104,7 +105,8 @@ static Interval widened(Interval range, double value, bool is_first)
     return is_first ? (Interval){value, value} : (Interval){fmin(range.low, value), fmax(range.high, value)};
 }
 
-static void add_repeat(const StabilityTable *table, uint64_t seed, Tally tallies[LEVEL_COUNT][THRESHOLD_COUNT])
+static void add_repeat(const StabilityTable *table, uint64_t seed,
+                       Tally tallies[LEVEL_COUNT][THRESHOLD_COUNT])
 {
     g_autofree HeldOutRow *held_out = stability_hold_out(table, MEASURE_RCIW_MJ, seed, NULL);
     g_autofree HeldOutRow *rest = outside_development(table, held_out);

@@ -51,7 +51,7 @@ test_scan_learns_from_the_store() {
     expect_status 0 varscope scan m --json
     jq 'INDEX(.benchmarks[]; .name[9:])' out >by-name
     expect_status 0 varscope scan m
-    expect_text out 'most similar measured benchmark is BenchmarkSpawn'
+    expect_text out 'Most like it: BenchmarkSpawn'
     expect_json by-name '.SpawnLarge.p_unstable > 3 * .AddTwo.p_unstable and .AddTwo.measured == null'
     expect_json by-name '.SpawnLarge.prediction | .level == "project" and .peers == 3 and .held_out.auc > 0.9'
     expect_json by-name '.SpawnSmall | .prediction.peers == 1 and (.measured.benchmark | endswith("/b-2"))'

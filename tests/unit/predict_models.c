@@ -156,7 +156,7 @@ static void test_holdout_hides_what_it_scores(void)
     Progress progress = {0};
     g_autoptr(Holdout) unseen = holdout_run(&cheat, dataset, &plan, &progress, NULL);
     g_assert_cmpfloat(holdout_mean_ks(unseen, 0, SCALE_SECONDS), ==, 1);
-    g_assert_cmpuint(progress.done, ==, holdout_steps(&cheat, dataset, &plan));
+    g_assert_cmpuint(progress.done, ==, BENCHMARKS);
 
     progress_cancel(&progress);
     g_autoptr(GError) error = NULL;

@@ -74,9 +74,8 @@ Assessment *assessment_make(const Method *method, const Dataset *dataset, const 
         .repeats = REPEATS,
         .seed = options->seed,
         .threads = options->threads,
-        .trained_runs = &options->runs,
+        .trained_runs = options->runs,
     };
-    progress_expect(progress, holdout_steps(method, dataset, &plan));
     g_autoptr(Holdout) holdout = holdout_run(method, dataset, &plan, progress, error);
     if (!holdout)
         return NULL;

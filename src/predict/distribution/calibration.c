@@ -41,40 +41,18 @@ static HoldoutPlan plan_for(const Calibration *calibration, guint64 seed)
         .draw = DRAW_IN_A_ROW,
         .repeats = calibration->to ? 1 : REPEATS,
         .seed = seed,
+        .trained_runs = calibration->from_runs,
     };
 }
 
 static bool hold_out(const Method *method, const Dataset *dataset, const HoldoutPlan *plan,
                      CalibrationScore *score, Progress *progress, GError **error)
 {
-    progress_expect(progress, holdout_steps(method, dataset, plan));
     Holdout *held_out = holdout_run(method, dataset, plan, progress, error);
     if (!held_out)
         return false;
     *score = score_of(held_out);
     return true;
-}
-
-/* All three are scored on the same draws. */
-static bool compare(Calibration *calibration, const Dataset *dataset, guint64 seed, Progress *progress,
-                    GError **error)
-{
-    const HoldoutPlan plan = plan_for(calibration, seed);
-    g_autoptr(Model) shipped = choice_default_model(error);
-    if (!shipped || !hold_out(calibration->method, dataset, &plan, &calibration->calibrated, progress, error))
-        return false;
-    calibration->by_default = score_of(holdout_score(shipped->method, shipped->state, dataset, &plan));
-    calibration->normal_fit = score_of(holdout_score(&method_normal, NULL, dataset, &plan));
-    calibration->adopted = calibration->calibrated.ks < calibration->by_default.ks;
-    return true;
-}
-
-static GBytes *train_on_all(const Calibration *calibration, const Dataset *dataset, guint64 seed,
-                            Progress *progress, GError **error)
-{
-    const TrainOptions options = {.runs = calibration->from_runs, .seed = seed};
-    g_autoptr(Model) model = model_train("", calibration->method, dataset, &options, progress, error);
-    return model ? model_to_bytes(model) : NULL;
 }
 
 typedef struct {
@@ -104,14 +82,26 @@ static Calibration *add_calibration(const CalibrationWork *work, const Dataset *
 static bool judge_system(const CalibrationWork *work, const Dataset *dataset, GError **error)
 {
     Calibration *calibration = add_calibration(work, dataset);
-    if (!dataset_check_spread(dataset, error) ||
-        !compare(calibration, dataset, work->seed, work->progress, error))
+    const HoldoutPlan plan = plan_for(calibration, work->seed); /* all three get the same draws */
+    g_autoptr(Model) shipped = dataset_check_spread(dataset, error) ? choice_default_model(error) : NULL;
+    if (!shipped ||
+        !hold_out(calibration->method, dataset, &plan, &calibration->calibrated, work->progress, error))
         return false;
-    g_autoptr(GBytes) model =
-        calibration->adopted ? train_on_all(calibration, dataset, work->seed, work->progress, error) : NULL;
-    /* A study's default would hide the new model. */
-    return (!calibration->adopted || (model && choice_make_default(work->store, NULL, NULL, NULL, error))) &&
-           store_judge_calibration(work->store, work->campaign->id, dataset->from, model, error);
+    calibration->by_default = score_of(holdout_score(shipped->method, shipped->state, dataset, &plan));
+    calibration->normal_fit = score_of(holdout_score(&method_normal, NULL, dataset, &plan));
+    calibration->adopted = calibration->calibrated.ks < calibration->by_default.ks;
+
+    g_autoptr(GBytes) bytes = NULL;
+    if (calibration->adopted) {
+        const TrainOptions options = {.runs = calibration->from_runs, .seed = work->seed};
+        g_autoptr(Model) model =
+            model_train("", calibration->method, dataset, &options, work->progress, error);
+        /* A study's default would hide the new model. */
+        if (!model || !choice_make_default(work->store, NULL, NULL, NULL, error))
+            return false;
+        bytes = model_to_bytes(model);
+    }
+    return store_judge_calibration(work->store, work->campaign->id, dataset->from, bytes, error);
 }
 
 /* Nothing is kept: choice_model trains such a model from the runs whenever one is wanted. */

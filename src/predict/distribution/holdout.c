@@ -2,8 +2,7 @@
 
 #include "base/pool.h"
 
-/* One call of holdout_run. It has a task for each fold and number of runs, but those that share a training
- * leave their work to the first of them. */
+/* One call of holdout_run, which has a task for each fold. */
 typedef struct {
     const Method *method;
     const Dataset *dataset;
@@ -11,8 +10,8 @@ typedef struct {
     Progress *progress;
     const size_t *fold_of;
     Holdout *holdout;
-    GError **errors; /* one for each task */
-} Work;
+    GError **errors; /* one for each fold */
+} HoldoutWork;
 
 static Holdout *holdout_new(const Dataset *dataset, const HoldoutPlan *plan)
 {
@@ -22,11 +21,6 @@ static Holdout *holdout_new(const Dataset *dataset, const HoldoutPlan *plan)
     holdout->run_count_count = plan->run_count_count;
     holdout->repeats = plan->repeats;
     return holdout;
-}
-
-static size_t first_trial(const Holdout *holdout, size_t example, size_t count_index)
-{
-    return (example * holdout->run_count_count + count_index) * holdout->repeats;
 }
 
 static HoldoutTrial judge(const MethodOutput *estimate, const SortedSample *truth)
@@ -67,12 +61,6 @@ void holdout_try(const Method *method, const void *state, const Dataset *dataset
     }
 }
 
-static void try_example(const Work *work, const void *state, size_t index, size_t count_index)
-{
-    holdout_try(work->method, state, work->dataset, work->plan, index, count_index,
-                work->holdout->trials + first_trial(work->holdout, index, count_index), NULL);
-}
-
 void *holdout_train(const Method *method, const Dataset *dataset, const size_t *fold_of, size_t fold,
                     const TrainOptions *options, const Progress *progress, GError **error)
 {
@@ -83,52 +71,29 @@ void *holdout_train(const Method *method, const Dataset *dataset, const size_t *
     return method->train(method, rest, options, progress, error);
 }
 
-/* The first of the plan's numbers of runs that the same training serves. */
-static size_t training_for(const Method *method, const HoldoutPlan *plan, size_t count_index)
+static void try_example(const Method *method, const void *state, const Dataset *dataset,
+                        const HoldoutPlan *plan, size_t index, Holdout *holdout)
 {
-    size_t first = 0;
-    while (method->tied_to_runs && !plan->trained_runs &&
-           plan->run_counts[first] != plan->run_counts[count_index])
-        first++;
-    return first;
+    for (size_t i = 0; i < plan->run_count_count; i++)
+        holdout_try(method, state, dataset, plan, index, i, (HoldoutTrial *)holdout_trials(holdout, index, i),
+                    NULL);
 }
 
-static void run_task(size_t task, void *data)
+static void run_fold(size_t fold, void *data)
 {
-    const Work *work = data;
-    const HoldoutPlan *plan = work->plan;
-    const size_t fold = task / plan->run_count_count, training = task % plan->run_count_count;
-    if (training_for(work->method, plan, training) != training ||
-        progress_cancelled(work->progress, &work->errors[task]))
+    const HoldoutWork *work = data;
+    if (progress_cancelled(work->progress, &work->errors[fold]))
         return;
-
-    const TrainOptions options = {
-        .runs = plan->trained_runs ? *plan->trained_runs : plan->run_counts[training],
-        .seed = plan->seed,
-        .threads = 1,
-    };
+    const TrainOptions options = {.runs = work->plan->trained_runs, .seed = work->plan->seed, .threads = 1};
     void *state = holdout_train(work->method, work->dataset, work->fold_of, fold, &options, work->progress,
-                                &work->errors[task]);
+                                &work->errors[fold]);
     if (!state)
         return;
-
     for (size_t i = 0; i < work->dataset->count; i++)
-        for (size_t count_index = 0; work->fold_of[i] == fold && count_index < plan->run_count_count;
-             count_index++)
-            if (training_for(work->method, plan, count_index) == training)
-                try_example(work, state, i, count_index);
+        if (work->fold_of[i] == fold)
+            try_example(work->method, state, work->dataset, work->plan, i, work->holdout);
     work->method->free(state);
     progress_advance(work->progress, 1);
-}
-
-size_t holdout_steps(const Method *method, const Dataset *dataset, const HoldoutPlan *plan)
-{
-    size_t folds = plan->folds;
-    g_free(dataset_folds(dataset, &folds, plan->seed));
-    size_t trainings = 0;
-    for (size_t i = 0; i < plan->run_count_count; i++)
-        trainings += training_for(method, plan, i) == i;
-    return folds * trainings;
 }
 
 Holdout *holdout_run(const Method *method, const Dataset *dataset, const HoldoutPlan *plan,
@@ -136,16 +101,16 @@ Holdout *holdout_run(const Method *method, const Dataset *dataset, const Holdout
 {
     size_t folds = plan->folds;
     g_autofree size_t *fold_of = dataset_folds(dataset, &folds, plan->seed);
-    const size_t tasks = folds * plan->run_count_count;
+    progress_expect(progress, folds);
     g_autoptr(Holdout) holdout = holdout_new(dataset, plan);
-    g_autofree GError **errors = g_new0(GError *, tasks);
-    pool_for_each(tasks, plan->threads, run_task,
-                  &(Work){method, dataset, plan, progress, fold_of, holdout, errors});
+    g_autofree GError **errors = g_new0(GError *, folds);
+    pool_for_each(folds, plan->threads, run_fold,
+                  &(HoldoutWork){method, dataset, plan, progress, fold_of, holdout, errors});
 
     bool failed = false;
-    for (size_t task = 0; task < tasks; task++)
-        if (errors[task]) {
-            g_propagate_error(failed ? NULL : error, errors[task]);
+    for (size_t fold = 0; fold < folds; fold++)
+        if (errors[fold]) {
+            g_propagate_error(failed ? NULL : error, errors[fold]);
             failed = true;
         }
     return failed ? NULL : g_steal_pointer(&holdout);
@@ -154,32 +119,24 @@ Holdout *holdout_run(const Method *method, const Dataset *dataset, const Holdout
 Holdout *holdout_score(const Method *method, const void *state, const Dataset *dataset,
                        const HoldoutPlan *plan)
 {
-    const Work work = {
-        .method = method, .dataset = dataset, .plan = plan, .holdout = holdout_new(dataset, plan)};
+    Holdout *holdout = holdout_new(dataset, plan);
     for (size_t i = 0; i < dataset->count; i++)
-        for (size_t count_index = 0; count_index < plan->run_count_count; count_index++)
-            try_example(&work, state, i, count_index);
-    return work.holdout;
+        try_example(method, state, dataset, plan, i, holdout);
+    return holdout;
 }
 
 const HoldoutTrial *holdout_trials(const Holdout *holdout, size_t example, size_t count_index)
 {
-    return holdout->trials + first_trial(holdout, example, count_index);
-}
-
-static double holdout_example_ks(const Holdout *holdout, size_t example, size_t count_index, Scale scale)
-{
-    const HoldoutTrial *trials = holdout_trials(holdout, example, count_index);
-    double sum = 0;
-    for (size_t i = 0; i < holdout->repeats; i++)
-        sum += scale == SCALE_RELATIVE ? trials[i].ks : trials[i].ks_seconds;
-    return sum / (double)holdout->repeats;
+    return holdout->trials + (example * holdout->run_count_count + count_index) * holdout->repeats;
 }
 
 double holdout_mean_ks(const Holdout *holdout, size_t count_index, Scale scale)
 {
     double sum = 0;
-    for (size_t i = 0; i < holdout->example_count; i++)
-        sum += holdout_example_ks(holdout, i, count_index, scale);
-    return sum / (double)holdout->example_count;
+    for (size_t i = 0; i < holdout->example_count; i++) {
+        const HoldoutTrial *trials = holdout_trials(holdout, i, count_index);
+        for (size_t repeat = 0; repeat < holdout->repeats; repeat++)
+            sum += scale == SCALE_RELATIVE ? trials[repeat].ks : trials[repeat].ks_seconds;
+    }
+    return sum / (double)(holdout->example_count * holdout->repeats);
 }

@@ -8,12 +8,11 @@ typedef struct {
     const size_t *run_counts; /* to predict from; may hold ALL_RUNS */
     size_t run_count_count;
     Draw draw;
-    const Draw *draws; /* or NULL; one for each of `run_counts`, in place of `draw` */
-    size_t repeats;    /* draws for each benchmark and number of runs */
-    guint64 seed;      /* every method gets the same folds and draws from one seed */
-    size_t threads;    /* 0 for one for each CPU; the result does not depend on it */
-    /* A method that is tied to a number of runs is retrained for each, unless this points to the only one. */
-    const size_t *trained_runs;
+    const Draw *draws;   /* or NULL; one for each of `run_counts`, in place of `draw` */
+    size_t repeats;      /* draws for each benchmark and number of runs */
+    guint64 seed;        /* every method gets the same folds and draws from one seed */
+    size_t threads;      /* 0 for one for each CPU; the result does not depend on it */
+    size_t trained_runs; /* see TrainOptions.runs */
 } HoldoutPlan;
 
 /* One prediction of one held-out benchmark. */
@@ -31,10 +30,9 @@ typedef struct {
 } Holdout;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Holdout, g_free)
 
-/* Retrains for each fold. Advances `progress` by holdout_steps, which the caller should have it expect. */
+/* Retrains for each fold. Each is a step of `progress`. */
 Holdout *holdout_run(const Method *method, const Dataset *dataset, const HoldoutPlan *plan,
                      Progress *progress, GError **error);
-size_t holdout_steps(const Method *method, const Dataset *dataset, const HoldoutPlan *plan);
 
 /* Its two steps, for work that goes fold by fold. The first trains without the examples of one fold. The
  * second fills the plan's `repeats` trials of one example and, unless that is NULL, what each `predicted`. */

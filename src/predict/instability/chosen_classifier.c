@@ -1,6 +1,7 @@
 #include "predict/instability/chosen_classifier.h"
 
 #include "learn/preprocess.h"
+#include "learn/scores.h"
 
 #include <math.h>
 #include <string.h>
@@ -35,45 +36,69 @@ void chosen_classifier_free(ChosenClassifier *chosen)
     g_free(chosen);
 }
 
-/* As in a study's fold, with the new rows held out. NULL where there is one class only. */
-static PreparedFold *prepare(const ChosenClassifier *chosen, double threshold_percent, const Matrix *features,
-                             double *base_rate)
+/* As in a study's fold: learns from the rows of `all` that are not held out, which are among the classifier's
+ * own, and sets the chances of the others. */
+static void predict_held_out(const ChosenClassifier *chosen, double threshold_percent, const Matrix *all,
+                             const bool *held_out, double *chances)
 {
-    const size_t known = chosen->features->rows, total = known + features->rows;
-    g_autoptr(Matrix) all = matrix_new(total, FEATURE_COUNT);
-    g_autofree bool *labels = g_new(bool, total);
-    g_autofree bool *held_out = g_new(bool, total);
-    size_t unstable = 0;
-    for (size_t row = 0; row < total; row++) {
-        held_out[row] = row >= known;
-        labels[row] = row < known && chosen->percents[row] >= threshold_percent;
+    g_autofree bool *labels = g_new(bool, all->rows);
+    size_t known = 0, unstable = 0;
+    for (size_t row = 0; row < all->rows; row++) {
+        labels[row] = !held_out[row] && chosen->percents[row] >= threshold_percent;
         unstable += labels[row];
-        memcpy(matrix_edit_row(all, row),
-               row < known ? matrix_row(chosen->features, row) : matrix_row(features, row - known),
-               FEATURE_COUNT * sizeof(double));
+        known += !held_out[row];
     }
-    *base_rate = (double)unstable / (double)known;
-    if (unstable == 0 || unstable == known || features->rows == 0)
-        return NULL;
-    return preprocess_fold(&(FoldRows){all, labels, held_out, NULL}, (Preprocessing)chosen->preprocessing,
-                           chosen->seed);
-}
-
-double *chosen_classifier_predict(const ChosenClassifier *chosen, double threshold_percent,
-                                  const Matrix *features)
-{
-    double base_rate, *chances = g_new(double, features->rows);
-    g_autoptr(PreparedFold) fold = prepare(chosen, threshold_percent, features, &base_rate);
+    g_autoptr(PreparedFold) fold = NULL;
+    if (unstable > 0 && unstable < known && known < all->rows)
+        fold = preprocess_fold(&(FoldRows){all, labels, held_out, NULL}, (Preprocessing)chosen->preprocessing,
+                               chosen->seed);
     if (!fold || fold->training->columns == 0) {
-        for (size_t row = 0; row < features->rows; row++)
-            chances[row] = base_rate;
-        return chances;
+        for (size_t row = 0; row < all->rows - known; row++)
+            chances[row] = (double)unstable / (double)known;
+        return;
     }
     void *model = chosen->classifier->fit(&(Examples){fold->training, fold->training_labels, NULL},
                                           &(FitOptions){.seed = chosen->seed});
     chosen->classifier->predict(model, fold->test, chances);
     chosen->classifier->free(model);
+}
+
+double *chosen_classifier_predict(const ChosenClassifier *chosen, double threshold_percent,
+                                  const Matrix *features)
+{
+    const size_t known = chosen->features->rows;
+    g_autoptr(Matrix) all = matrix_new(known + features->rows, FEATURE_COUNT);
+    memcpy(all->values, chosen->features->values, known * FEATURE_COUNT * sizeof(double));
+    memcpy(matrix_edit_row(all, known), features->values, features->rows * FEATURE_COUNT * sizeof(double));
+    g_autofree bool *held_out = g_new(bool, all->rows);
+    for (size_t row = 0; row < all->rows; row++)
+        held_out[row] = row >= known;
+    double *chances = g_new(double, features->rows);
+    predict_held_out(chosen, threshold_percent, all, held_out, chances);
     return chances;
+}
+
+void chosen_classifier_score(ChosenClassifier *chosen, const size_t *folds, size_t fold_count,
+                             Progress *progress)
+{
+    const size_t rows = chosen->features->rows;
+    g_autofree double *chances = g_new0(double, rows);
+    g_autofree bool *labels = g_new0(bool, rows), *held_out = g_new0(bool, rows);
+    size_t count = 0;
+    progress_expect(progress, fold_count);
+    for (size_t fold = 0; fold < fold_count && !progress_cancelled(progress, NULL); fold++) {
+        const size_t first = count;
+        for (size_t row = 0; row < rows; row++) {
+            held_out[row] = folds[row] == fold;
+            if (held_out[row])
+                labels[count++] = chosen->percents[row] >= chosen->scored_percent;
+        }
+        predict_held_out(chosen, chosen->scored_percent, chosen->features, held_out, chances + first);
+        progress_advance(progress, 1);
+    }
+    const Scores scores = scores_of(&(Predictions){chances, labels, rows}, SCORES_CUT_OFF);
+    chosen->auc = scores.of[SCORE_AUC];
+    chosen->mcc = scores.of[SCORE_MCC];
 }
 
 void chosen_classifier_write(const ChosenClassifier *chosen, GByteArray *bytes)

@@ -26,6 +26,10 @@ void chosen_classifier_free(ChosenClassifier *chosen);
 double *chosen_classifier_predict(const ChosenClassifier *chosen, double threshold_percent,
                                   const Matrix *features);
 
+/* Sets its scores, pooled over the folds that its rows are dealt into. */
+void chosen_classifier_score(ChosenClassifier *chosen, const size_t *folds, size_t fold_count,
+                             Progress *progress);
+
 void chosen_classifier_write(const ChosenClassifier *chosen, GByteArray *bytes);
 
 /* The result is of use only if the reader has not failed. */

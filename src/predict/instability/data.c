@@ -109,17 +109,6 @@ bool stability_data_add(StabilityData *data, size_t iterations, const char *sour
     return true;
 }
 
-static bool give_times(StabilityData *data, Store *store, const Series *benchmark, StabilityRow *row,
-                       GError **error)
-{
-    g_autoptr(RunTable) runs = store_load_runs(store, benchmark->id, LOAD_TIME_ONLY, error);
-    if (!runs)
-        return false;
-    row->times_s = keep_times(data, runs->metrics[0].values, runs->count);
-    row->time_count = runs->count;
-    return true;
-}
-
 /* Adds to `matches` for each row that gets times. */
 static bool match_campaign(StabilityData *data, Store *store, const Campaign *campaign, size_t *matches,
                            GError **error)
@@ -135,9 +124,14 @@ static bool match_campaign(StabilityData *data, Store *store, const Campaign *ca
         for (StabilityRow *row = table->rows; row < table->rows + table->count; row++) {
             g_autofree char *name = full_name(row);
             const Series *benchmark = g_hash_table_lookup(by_name, name);
-            if (benchmark && !give_times(data, store, benchmark, row, error))
+            if (!benchmark)
+                continue;
+            g_autoptr(RunTable) runs = store_load_runs(store, benchmark->id, LOAD_TIME_ONLY, error);
+            if (!runs)
                 return false;
-            *matches += benchmark != NULL;
+            row->times_s = keep_times(data, runs->metrics[0].values, runs->count);
+            row->time_count = runs->count;
+            ++*matches;
         }
     }
     return true;

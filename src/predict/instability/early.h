@@ -1,5 +1,5 @@
 /* Instability from a benchmark's first five runs, by extra trees. They see only how the runs lie around their
- * median, never how long they take, so that what is learned on Go's nanoseconds applies to any command. */
+ * median, never how long they take, so what is learned on Go's nanoseconds applies to any command. */
 #pragma once
 
 #include "learn/forest.h"

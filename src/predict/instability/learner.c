@@ -4,8 +4,8 @@
 #include "predict/instability/early.h"
 #include "predict/instability/peers.h"
 
-/* A study may ask for any threshold. Variabilities are scaled so that it falls on the nearest threshold, whose
- * model is then trained for exactly that threshold. */
+/* A study may ask for any threshold. Variabilities are scaled so that it falls on the nearest threshold,
+ * whose model is then trained for exactly that threshold. */
 typedef struct {
     StabilityTable table;
     size_t threshold;
@@ -38,7 +38,7 @@ static void predict_from_project(const StabilityTrial *trial, double *chances)
     const Scaled training = scale_training(trial);
     const size_t count = training.table.count;
     SourceModel *source = source_model_fit(&training.table, measure);
-    PeerModel *model = peer_model_fit(source, &training.table, measure, trial->seed);
+    ThresholdModels *model = peer_model_fit(source, &training.table, measure, trial->seed);
     g_autofree Peer *peers = g_new(Peer, count);
     for (size_t row = 0; row < count; row++)
         peers[row] = peer_describe(source, &training.table.rows[row], measure);
@@ -51,10 +51,10 @@ static void predict_from_project(const StabilityTrial *trial, double *chances)
             if (g_str_equal(peers[i].row->project, subject.row->project))
                 known[known_count++] = &peers[i];
         const PeerEstimate estimate = peers_estimate(known, known_count, &subject);
-        chances[row] =
-            (estimate.count ? peer_model_predict(model, &estimate) : subject.from_source).of[training.threshold];
+        chances[row] = (estimate.count ? peer_model_predict(model, &estimate) : subject.from_source)
+                           .of[training.threshold];
     }
-    peer_model_free(model);
+    threshold_models_free(model);
     source_model_free(source);
     g_free(training.table.rows);
 }

@@ -43,7 +43,7 @@ void stability_model_free(StabilityModel *model)
         return;
     g_free(model->name);
     source_model_free(model->source);
-    peer_model_free(model->peers);
+    threshold_models_free(model->peers);
     chosen_classifier_free(model->chosen);
     g_clear_pointer(&model->early, forest_free);
     g_free(model);
@@ -106,7 +106,7 @@ static GBytes *to_bytes(const StabilityModel *model)
         source_model_write(model->source, bytes);
     bytes_put_size(bytes, model->peers != NULL);
     if (model->peers)
-        peer_model_write(model->peers, bytes);
+        threshold_models_write(model->peers, bytes);
     bytes_put_size(bytes, model->early != NULL);
     if (model->early)
         forest_write(model->early, bytes);
@@ -132,7 +132,7 @@ static bool read_body(StabilityModel *model, ByteReader *reader)
         for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
             model->scores[level][threshold] = read_score(reader);
     model->source = bytes_get_size(reader, 1) ? source_model_read(reader) : NULL;
-    model->peers = bytes_get_size(reader, 1) ? peer_model_read(reader) : NULL;
+    model->peers = bytes_get_size(reader, 1) ? threshold_models_read(reader, PEER_MODEL_INPUTS) : NULL;
     model->early = bytes_get_size(reader, 1) ? early_model_read(reader) : NULL;
     model->chosen = !reader->failed && reader->left > 0 ? chosen_classifier_read(reader) : NULL;
     return !reader->failed && reader->left == 0 && model->iterations > 0 &&

@@ -33,7 +33,7 @@ typedef struct {
     size_t iterations; /* after which that measure is predicted */
     size_t benchmark_count, project_count;
     SourceModel *source; /* each of these is NULL if there was too little to learn it from */
-    PeerModel *peers;
+    ThresholdModels *peers;
     Forest *early;
     ChosenClassifier *chosen; /* or NULL; it judges source in place of the first two */
     HeldOutScore scores[LEVEL_COUNT][THRESHOLD_COUNT];

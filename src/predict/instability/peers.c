@@ -5,7 +5,7 @@
 #include <gsl/gsl_linalg.h>
 #include <string.h>
 
-enum { NEAREST = 24, CALIBRATION_INPUTS = 3 };
+enum { NEAREST = 24 };
 
 /* The covariance of two benchmarks of one project, term by term. These are close to the greatest marginal
  * likelihood on the development projects (doc/methods/models.md), but for a floor under the noise. */
@@ -43,10 +43,11 @@ Peer peer_describe(const SourceModel *source, const StabilityRow *row, Measure m
     const double percent = row->percent[measure], of_mean = row->percent[MEASURE_RCIW_BOOT];
     const double second = measure == MEASURE_RCIW_MJ && !isnan(of_mean) ? of_mean : percent;
     for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++) {
-        const double label = (1 - MEAN_WIDTH_SHARE) * thresholds_soft_label(percent, threshold, LABEL_SHARPNESS) +
-                             MEAN_WIDTH_SHARE * thresholds_soft_label(second, threshold, LABEL_SHARPNESS);
-        peer.prior.of[threshold] =
-            SOURCE_SHARE * peer.from_source.of[threshold] + (1 - SOURCE_SHARE) * source_model_usual(source, threshold);
+        const double label =
+            (1 - MEAN_WIDTH_SHARE) * thresholds_soft_label(percent, threshold, LABEL_SHARPNESS) +
+            MEAN_WIDTH_SHARE * thresholds_soft_label(second, threshold, LABEL_SHARPNESS);
+        peer.prior.of[threshold] = SOURCE_SHARE * peer.from_source.of[threshold] +
+                                   (1 - SOURCE_SHARE) * source_model_usual(source, threshold);
         peer.surprise.of[threshold] = label - peer.prior.of[threshold];
     }
     return peer;
@@ -156,8 +157,8 @@ static void gather_opinions(const Peer *peers, const StabilityTable *table, Meas
     }
 }
 
-PeerModel *peer_model_fit(const SourceModel *source, const StabilityTable *table, Measure measure,
-                          uint64_t seed)
+ThresholdModels *peer_model_fit(const SourceModel *source, const StabilityTable *table, Measure measure,
+                                uint64_t seed)
 {
     g_autofree Peer *peers = g_new(Peer, table->count);
     for (size_t row = 0; row < table->count; row++)
@@ -168,45 +169,25 @@ PeerModel *peer_model_fit(const SourceModel *source, const StabilityTable *table
     if (estimates->len == 0)
         return NULL;
 
-    PeerModel *model = g_new(PeerModel, 1);
-    g_autoptr(Matrix) inputs = matrix_new(estimates->len, CALIBRATION_INPUTS);
+    ThresholdModels *model = g_new(ThresholdModels, 1);
+    g_autoptr(Matrix) inputs = matrix_new(estimates->len, PEER_MODEL_INPUTS);
     for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++) {
         for (size_t i = 0; i < estimates->len; i++)
-            calibration_inputs(&g_array_index(estimates, PeerEstimate, i), threshold, matrix_edit_row(inputs, i));
-        model->models[threshold] =
-            threshold_model_fit(inputs, &g_array_index(percents, double, 0), threshold, CALIBRATION_PRIOR_ROWS);
+            calibration_inputs(&g_array_index(estimates, PeerEstimate, i), threshold,
+                               matrix_edit_row(inputs, i));
+        model->of[threshold] = threshold_model_fit(inputs, &g_array_index(percents, double, 0), threshold,
+                                                   CALIBRATION_PRIOR_ROWS);
     }
     return model;
 }
 
-void peer_model_free(PeerModel *model)
-{
-    for (size_t threshold = 0; model && threshold < THRESHOLD_COUNT; threshold++)
-        g_free(model->models[threshold]);
-    g_free(model);
-}
-
-Thresholds peer_model_predict(const PeerModel *model, const PeerEstimate *estimate)
+Thresholds peer_model_predict(const ThresholdModels *model, const PeerEstimate *estimate)
 {
     Thresholds by_threshold;
     for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++) {
-        double inputs[CALIBRATION_INPUTS];
+        double inputs[PEER_MODEL_INPUTS];
         calibration_inputs(estimate, threshold, inputs);
-        by_threshold.of[threshold] = logistic(linear_log_odds(model->models[threshold], inputs));
+        by_threshold.of[threshold] = logistic(linear_log_odds(model->of[threshold], inputs));
     }
     return thresholds_sorted(by_threshold);
-}
-
-void peer_model_write(const PeerModel *model, GByteArray *bytes)
-{
-    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
-        threshold_model_write(model->models[threshold], bytes);
-}
-
-PeerModel *peer_model_read(ByteReader *reader)
-{
-    PeerModel *model = g_new(PeerModel, 1);
-    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
-        model->models[threshold] = threshold_model_read(reader, CALIBRATION_INPUTS);
-    return model;
 }

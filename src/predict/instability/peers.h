@@ -31,18 +31,12 @@ typedef struct {
 /* Never draws on the subject's own function, nor on that function's sub-benchmarks. */
 PeerEstimate peers_estimate(const Peer *const *peers, size_t count, const Peer *subject);
 
-/* Turns estimates into chances. */
-typedef struct {
-    Linear *models[THRESHOLD_COUNT];
-} PeerModel;
+enum { PEER_MODEL_INPUTS = 3 };
 
-/* Learns from how well each row is foretold by the rest of its project. NULL if no project has two functions.
+/* Learns to turn estimates into chances, from how well each row is foretold by the rest of its project. NULL
+ * if no project has two functions.
  */
-PeerModel *peer_model_fit(const SourceModel *source, const StabilityTable *table, Measure measure,
-                          uint64_t seed);
-void peer_model_free(PeerModel *model);
+ThresholdModels *peer_model_fit(const SourceModel *source, const StabilityTable *table, Measure measure,
+                                uint64_t seed);
 
-Thresholds peer_model_predict(const PeerModel *model, const PeerEstimate *estimate);
-
-void peer_model_write(const PeerModel *model, GByteArray *bytes);
-PeerModel *peer_model_read(ByteReader *reader);
+Thresholds peer_model_predict(const ThresholdModels *model, const PeerEstimate *estimate);

@@ -25,7 +25,7 @@ static Linear *fit_threshold(const Matrix *inputs, const double *percents, size_
 
 struct SourceModel {
     Percentiles *percentiles;
-    Linear *models[THRESHOLD_COUNT];
+    ThresholdModels *regressions;
 };
 
 static void raw_inputs(const double *features, double *inputs)
@@ -64,12 +64,13 @@ SourceModel *source_model_fit(const StabilityTable *table, Measure measure)
         percents[row] = table->rows[row].percent[measure];
     }
     SourceModel *model = g_new(SourceModel, 1);
+    model->regressions = g_new(ThresholdModels, 1);
     model->percentiles = percentiles_fit(inputs);
     for (size_t row = 0; row < table->count; row++)
         percentiles_apply(model->percentiles, matrix_edit_row(inputs, row));
     for (size_t threshold = 0; threshold < TOP_THRESHOLD; threshold++)
-        model->models[threshold] = fit_threshold(inputs, percents, threshold);
-    model->models[TOP_THRESHOLD] = fit_top_threshold(inputs, percents);
+        model->regressions->of[threshold] = fit_threshold(inputs, percents, threshold);
+    model->regressions->of[TOP_THRESHOLD] = fit_top_threshold(inputs, percents);
     return model;
 }
 
@@ -77,8 +78,7 @@ void source_model_free(SourceModel *model)
 {
     if (!model)
         return;
-    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
-        g_free(model->models[threshold]);
+    threshold_models_free(model->regressions);
     g_free(model->percentiles);
     g_free(model);
 }
@@ -89,13 +89,13 @@ Thresholds source_model_predict(const SourceModel *model, const double *features
     scaled_inputs(model, features, inputs);
     Thresholds by_threshold;
     for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
-        by_threshold.of[threshold] = logistic(linear_log_odds(model->models[threshold], inputs));
+        by_threshold.of[threshold] = logistic(linear_log_odds(model->regressions->of[threshold], inputs));
     return thresholds_sorted(by_threshold);
 }
 
 double source_model_usual(const SourceModel *model, size_t threshold)
 {
-    return logistic(model->models[threshold]->intercept);
+    return logistic(model->regressions->of[threshold]->intercept);
 }
 
 void source_model_effects(const SourceModel *model, const double *features, size_t threshold,
@@ -103,7 +103,7 @@ void source_model_effects(const SourceModel *model, const double *features, size
 {
     double inputs[INPUT_COUNT];
     scaled_inputs(model, features, inputs);
-    const double *weights = model->models[threshold]->weights;
+    const double *weights = model->regressions->of[threshold]->weights;
     for (size_t i = 0; i < FEATURE_COUNT; i++) {
         const size_t density = FEATURE_COUNT + i;
         const double by_count = weights[i] * inputs[i];
@@ -116,15 +116,13 @@ void source_model_effects(const SourceModel *model, const double *features, size
 void source_model_write(const SourceModel *model, GByteArray *bytes)
 {
     percentiles_write(model->percentiles, bytes);
-    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
-        threshold_model_write(model->models[threshold], bytes);
+    threshold_models_write(model->regressions, bytes);
 }
 
 SourceModel *source_model_read(ByteReader *reader)
 {
     SourceModel *model = g_new(SourceModel, 1);
     model->percentiles = percentiles_read(reader, INPUT_COUNT);
-    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
-        model->models[threshold] = threshold_model_read(reader, INPUT_COUNT);
+    model->regressions = threshold_models_read(reader, INPUT_COUNT);
     return model;
 }

@@ -63,24 +63,31 @@ Linear *threshold_model_fit(const Matrix *inputs, const double *percents, size_t
     return constant;
 }
 
-void threshold_model_write(const Linear *linear, GByteArray *bytes)
+void threshold_models_free(ThresholdModels *models)
 {
-    bytes_put_double(bytes, linear->intercept);
-    bytes_put_doubles(bytes, linear->weights, linear->columns);
+    for (size_t threshold = 0; models && threshold < THRESHOLD_COUNT; threshold++)
+        g_free(models->of[threshold]);
+    g_free(models);
 }
 
-static double read_weight(ByteReader *reader)
+void threshold_models_write(const ThresholdModels *models, GByteArray *bytes)
 {
-    const double weight = bytes_get_double(reader);
-    reader->failed |= !(fabs(weight) < LARGEST_WEIGHT);
-    return weight;
+    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++) {
+        bytes_put_double(bytes, models->of[threshold]->intercept);
+        bytes_put_doubles(bytes, models->of[threshold]->weights, models->of[threshold]->columns);
+    }
 }
 
-Linear *threshold_model_read(ByteReader *reader, size_t columns)
+ThresholdModels *threshold_models_read(ByteReader *reader, size_t columns)
 {
-    Linear *linear = linear_new(columns);
-    linear->intercept = read_weight(reader);
-    for (size_t i = 0; i < columns; i++)
-        linear->weights[i] = read_weight(reader);
-    return linear;
+    ThresholdModels *models = g_new(ThresholdModels, 1);
+    for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++) {
+        Linear *linear = models->of[threshold] = linear_new(columns);
+        for (size_t i = 0; i <= columns; i++) {
+            double *weight = i == 0 ? &linear->intercept : &linear->weights[i - 1];
+            *weight = bytes_get_double(reader);
+            reader->failed |= !(fabs(*weight) < LARGEST_WEIGHT);
+        }
+    }
+    return models;
 }

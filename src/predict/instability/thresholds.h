@@ -38,7 +38,13 @@ double thresholds_soft_label(double percent, size_t threshold, double sharpness)
 Linear *threshold_model_fit(const Matrix *inputs, const double *percents, size_t threshold,
                             double prior_rows);
 
-void threshold_model_write(const Linear *linear, GByteArray *bytes);
+typedef struct {
+    Linear *of[THRESHOLD_COUNT];
+} ThresholdModels;
+
+void threshold_models_free(ThresholdModels *models);
+
+void threshold_models_write(const ThresholdModels *models, GByteArray *bytes);
 
 /* Fails the reader unless the weights are sound. */
-Linear *threshold_model_read(ByteReader *reader, size_t columns);
+ThresholdModels *threshold_models_read(ByteReader *reader, size_t columns);

@@ -74,7 +74,8 @@ static Thresholds predict_from_peers(const FoldWork *work, const StabilityModel 
             (level == LEVEL_PROJECT ? fold != own : fold == (own + 1) % FOLDS))
             g_ptr_array_add(known, (Peer *)&peers[row]);
     }
-    const PeerEstimate estimate = peers_estimate((const Peer *const *)known->pdata, known->len, &peers[subject]);
+    const PeerEstimate estimate =
+        peers_estimate((const Peer *const *)known->pdata, known->len, &peers[subject]);
     return estimate.count ? peer_model_predict(model->peers, &estimate) : peers[subject].from_source;
 }
 
@@ -136,8 +137,8 @@ HeldOutRow *stability_hold_out(const StabilityTable *table, Measure measure, uin
     g_autofree size_t *at_random = folds_random(table->count, FOLDS, &random);
     g_autofree HeldOutRow *results = g_new0(HeldOutRow, table->count);
     const FoldWork work = {table,         measure,  seed,
-                         project_count, projects, project_count > 1 ? by_project : at_random,
-                         at_random,     results};
+                           project_count, projects, project_count > 1 ? by_project : at_random,
+                           at_random,     results};
     progress_expect(progress, FOLDS);
     for (size_t fold = 0; fold < FOLDS; fold++, progress_advance(progress, 1)) {
         if (progress_cancelled(progress, NULL))
@@ -199,9 +200,14 @@ static bool check_variety(const StabilityTable *table, Measure measure, GError *
                      table->source);
 }
 
-static StabilityModel *train_on(const StabilityTable *table, Measure measure, uint64_t seed,
+StabilityModel *stability_train(const char *name, const StabilityTable *all, Measure measure, uint64_t seed,
                                 Progress *progress, GError **error)
 {
+    g_autofree StabilityRow *rows = g_new(StabilityRow, all->count);
+    StabilityTable *table = &(StabilityTable){all->iterations, all->source, 0, rows};
+    for (size_t row = 0; row < all->count; row++)
+        if (!isnan(all->rows[row].percent[measure]))
+            rows[table->count++] = all->rows[row];
     g_autoptr(StabilityModel) model = fit_levels(table, measure, seed, STABILITY_MIN_ROWS);
     if (!model->source && !model->early) {
         error_set(error, ERROR_INPUT,
@@ -220,71 +226,11 @@ static StabilityModel *train_on(const StabilityTable *table, Measure measure, ui
     for (StabilityLevel level = 0; level < LEVEL_COUNT; level++)
         for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
             model->scores[level][threshold] = stability_score(table, measure, held_out, level, threshold);
+    model->name = g_strdup(name);
     model->iterations = table->iterations;
     model->benchmark_count = table->count;
     g_free(stability_table_projects(table, &model->project_count));
     return g_steal_pointer(&model);
-}
-
-StabilityModel *stability_train(const char *name, const StabilityTable *table, Measure measure, uint64_t seed,
-                                Progress *progress, GError **error)
-{
-    StabilityTable known = empty_part(table);
-    for (size_t row = 0; row < table->count; row++)
-        if (!isnan(table->rows[row].percent[measure]))
-            known.rows[known.count++] = table->rows[row];
-    StabilityModel *model = train_on(&known, measure, seed, progress, error);
-    g_free(known.rows);
-    if (model)
-        model->name = g_strdup(name);
-    return model;
-}
-
-/* Sets the chances of the rows in `fold`, from a classifier that learned from the others. */
-static void classify_fold(const ChosenClassifier *chosen, const size_t *folds, size_t fold, double *chances)
-{
-    const size_t count = chosen->features->rows;
-    g_autoptr(Matrix) training = matrix_new(count, FEATURE_COUNT);
-    g_autoptr(Matrix) test = matrix_new(count, FEATURE_COUNT);
-    g_autofree double *percents = g_new(double, count);
-    training->rows = test->rows = 0;
-    for (size_t row = 0; row < count; row++) {
-        Matrix *part = folds[row] == fold ? test : training;
-        if (part == training)
-            percents[part->rows] = chosen->percents[row];
-        memcpy(matrix_edit_row(part, part->rows++), matrix_row(chosen->features, row),
-               FEATURE_COUNT * sizeof(double));
-    }
-    ChosenClassifier rest = *chosen;
-    rest.features = training;
-    rest.percents = percents;
-    g_autofree double *found = chosen_classifier_predict(&rest, chosen->scored_percent, test);
-    for (size_t row = 0, next = 0; row < count; row++)
-        if (folds[row] == fold)
-            chances[row] = found[next++];
-}
-
-/* A table of one project leaves the scores NaN. */
-static void score_classifier(ChosenClassifier *chosen, const StabilityTable *table, Progress *progress)
-{
-    size_t project_count;
-    g_autofree size_t *projects = stability_table_projects(table, &project_count);
-    if (project_count < 2)
-        return;
-    Random random = random_stream(chosen->seed, 0);
-    g_autofree size_t *folds = folds_by_group(projects, table->count, FOLDS, &random);
-    g_autofree double *chances = g_new0(double, table->count);
-    g_autofree bool *labels = g_new(bool, table->count);
-    for (size_t row = 0; row < table->count; row++)
-        labels[row] = chosen->percents[row] >= chosen->scored_percent;
-    progress_expect(progress, FOLDS);
-    for (size_t fold = 0; fold < FOLDS && !progress_cancelled(progress, NULL); fold++) {
-        classify_fold(chosen, folds, fold, chances);
-        progress_advance(progress, 1);
-    }
-    const Scores scores = scores_of(&(Predictions){chances, labels, table->count}, SCORES_CUT_OFF);
-    chosen->auc = scores.of[SCORE_AUC];
-    chosen->mcc = scores.of[SCORE_MCC];
 }
 
 bool stability_train_classifier(StabilityModel *model, const Classifier *classifier,
@@ -302,7 +248,12 @@ bool stability_train_classifier(StabilityModel *model, const Classifier *classif
         if (has_source(row) && !isnan(row->percent[rule.measure]))
             part.rows[part.count++] = *row;
     model->chosen = chosen_classifier_new(classifier, PREPROCESS_NONE, seed, &part, rule, NAN, NAN);
-    score_classifier(model->chosen, &part, progress);
+    size_t project_count;
+    Random random = random_stream(seed, 0);
+    g_autofree size_t *projects = stability_table_projects(&part, &project_count);
+    g_autofree size_t *folds = folds_by_group(projects, part.count, FOLDS, &random);
+    if (project_count > 1)
+        chosen_classifier_score(model->chosen, folds, FOLDS, progress);
     g_free(part.rows);
     return !progress_cancelled(progress, error);
 }
