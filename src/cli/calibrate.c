@@ -71,8 +71,9 @@ static Campaign *watch_suite(Invocation *call, StoreId id, bool batch, GError **
     if (batch || call->json || !watch_has_terminal())
         return watch_until_ended(call->store, id, error);
     StoreId shown; /* no summary follows: the suite's verdicts would bury the outcome */
-    return dashboard_run(store_path(call->store), id, &shown, error) ? store_campaign(call->store, id, error)
-                                                                     : NULL;
+    return dashboard_run(store_path(call->store), id, 0, &shown, error)
+               ? store_campaign(call->store, id, error)
+               : NULL;
 }
 
 /* The dashboard judges a calibration that ends while it is open. */

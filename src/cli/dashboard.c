@@ -70,7 +70,8 @@ static ExitStatus open_files(Invocation *call, const ImportOptions *options, GEr
         close(take_keyboard());
     /* With the last file on show, screen 3 compares it with the one before. */
     const GArray *last = ((const ImportResult *)results->pdata[results->len - 1])->campaigns;
-    return wants_dashboard(call) ? watch_in_dashboard(call, g_array_index(last, StoreId, 0), error)
+    const StoreId before = ids->len > last->len ? g_array_index(ids, StoreId, ids->len - last->len - 1) : 0;
+    return wants_dashboard(call) ? watch_in_dashboard(call, g_array_index(last, StoreId, 0), before, error)
                                  : print_report(call, (const void *)ids->data, ids->len, error);
 }
 
@@ -101,7 +102,7 @@ static ExitStatus open_stream(Invocation *call, const ImportOptions *options, GE
     g_autoptr(Pool) pool = pool_new(1);
     static const JobType reading = {.run = stream_in};
     pool_submit(pool, JOB_NORMAL, &reading, &streaming);
-    const ExitStatus status = watch_in_dashboard(call, campaign, error);
+    const ExitStatus status = watch_in_dashboard(call, campaign, 0, error);
     /* Leaving now would break the pipe, and end the benchmarks that write to it. */
     struct pollfd ended = {.fd = pool_wake_fd(pool), .events = POLLIN};
     if (status == EXIT_DONE && poll(&ended, 1, 0) == 0) {
@@ -127,7 +128,7 @@ static ExitStatus run(Invocation *call, GError **error)
     if (call->argument_count > 0)
         return open_files(call, &options, error);
     if (wants_dashboard(call))
-        return watch_in_dashboard(call, 0, error);
+        return watch_in_dashboard(call, 0, 0, error);
     error_set(error, ERROR_INPUT,
               _("the dashboard needs a terminal (over SSH, use ssh -t); \"varscope report\" prints results "
                 "as text, "

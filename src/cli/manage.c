@@ -57,7 +57,7 @@ static ExitStatus run_rerun(Invocation *call, GError **error)
         return show_campaign(call, started, error);
     if (batch || call->json || !watch_has_terminal())
         return watch_in_batch(call, started, (Gates){0}, error);
-    return watch_in_dashboard(call, started, error);
+    return watch_in_dashboard(call, started, 0, error);
 }
 
 static bool confirm(Store *store, const GPtrArray *campaigns, GError **error)

@@ -53,7 +53,7 @@ static ExitStatus start(Invocation *call, const SpecFlags *flags, bool batch, bo
         return campaigns && show_status(call, campaigns, error) ? EXIT_DONE : EXIT_FAILED;
     }
     if (!batch && !gated && !call->json && watch_has_terminal())
-        return watch_in_dashboard(call, campaign, error);
+        return watch_in_dashboard(call, campaign, 0, error);
     return watch_in_batch(call, campaign, gates, error);
 }
 

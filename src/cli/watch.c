@@ -105,11 +105,11 @@ static void print_way_back(const Invocation *call, const Campaign *campaign)
         cli_print(_("\nContinue it with: %s\n"), resume);
 }
 
-ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, GError **error)
+ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, StoreId baseline, GError **error)
 {
     Store *store = cli_store(call, error);
     StoreId shown = 0;
-    if (!store || !dashboard_run(store_path(store), campaign, &shown, error))
+    if (!store || !dashboard_run(store_path(store), campaign, baseline, &shown, error))
         return EXIT_FAILED;
     if (!shown || !isatty(STDOUT_FILENO))
         return EXIT_DONE;

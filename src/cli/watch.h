@@ -11,8 +11,8 @@ bool watch_has_terminal(void);
  * the campaign. Returns it as it ended, or NULL with `error` set. */
 Campaign *watch_until_ended(Store *store, StoreId id, GError **error);
 
-/* Opens the dashboard (0: on the campaign that matters most), then prints the summary into the scrollback. */
-ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, GError **error);
+/* Opens the dashboard (see dashboard_run), then prints the summary into the scrollback. */
+ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, StoreId baseline, GError **error);
 
 /* watch_until_ended, then the report, as text or JSON. */
 ExitStatus watch_in_batch(Invocation *call, StoreId campaign, Gates gates, GError **error);

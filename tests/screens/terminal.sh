@@ -53,6 +53,16 @@ test_from_a_typed_command_to_a_prediction() {
     wait_for shows "sleep 0.01" # the summary
 }
 
+test_two_files_open_as_a_comparison() {
+    printf '%s\n' 1 1 1 1 1 >old.txt
+    printf '%s\n' 3 3 3 3 3 >new.txt
+    open_shell
+    in_tmux send-keys 'varscope old.txt new.txt' Enter
+    wait_for shows "q quit"
+    in_tmux send-keys 3
+    wait_for shows "new is 3.00 times slower than old"
+}
+
 test_resizing() {
     import_runs
     open_shell

@@ -113,7 +113,8 @@ static void run_loop(App *app, Terminal *terminal)
     g_clear_pointer(&loop.frame, surface_free);
 }
 
-bool dashboard_run(const char *store_path, StoreId campaign, StoreId *last_shown, GError **error)
+bool dashboard_run(const char *store_path, StoreId campaign, StoreId baseline, StoreId *last_shown,
+                   GError **error)
 {
     *last_shown = 0;
     mallopt(M_MMAP_THRESHOLD, RETURNED_BLOCK_BYTES);
@@ -122,7 +123,9 @@ bool dashboard_run(const char *store_path, StoreId campaign, StoreId *last_shown
         return false;
     g_autofree char *examples = paths_data("examples");
     static Sources sources; /* threads may outlive this call: see app_free */
-    sources = (Sources){choice_model, doctor_run, examples, scan_project, stability_model_choose};
+    sources =
+        (Sources){choice_model,         doctor_run,           examples, scan_project, stability_model_choose,
+                  .baseline = baseline, .candidate = campaign};
     App *app = app_new(store_path, campaign, &sources);
     run_loop(app, terminal);
     const int ending_signal = terminal_close(terminal);

@@ -13,4 +13,6 @@ typedef struct {
     const char *examples; /* the folder of bundled campaign files */
     Scan *(*scan)(const ScanRequest *request, Progress *progress, GError **error);
     StabilityModel *(*choose_stability_model)(Store *store, const char *path, GError **error);
+    StoreId baseline,
+        candidate; /* two campaigns that the command line asks to compare, unless the first is 0 */
 } Sources;

@@ -24,11 +24,11 @@ static void *answer_contrast(const Inquiry *inquiry, GError **error)
 {
     const Question *question = &inquiry->question;
     const double margin_percent = (double)question->option / 10;
-    const ComparisonsRequest request = {.names = {question->names[0], question->names[1]},
-                                        .within = question->names[2],
-                                        .by = question->names[3],
-                                        .metric = question->metric,
-                                        .margin_percent = question->option ? &margin_percent : NULL};
+    ComparisonsRequest request = {.names = {question->names[0], question->names[1]},
+                                  .within = question->names[2],
+                                  .by = question->names[3],
+                                  .metric = question->metric,
+                                  .margin_percent = question->option ? &margin_percent : NULL};
     Comparisons *comparisons = request.names[SIDE_A]
                                    ? comparisons_find(inquiry->store, &request, inquiry->progress, error)
                                    : comparisons_of_campaign(inquiry->store, inquiry->campaign->id, &request,
