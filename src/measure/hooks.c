@@ -67,7 +67,7 @@ void hook_launch(const Hook *hook, Setups *setups, const Schedule *schedule, Con
         line = hook->setup->line;
         watched = list_watched(setups, connection);
         launch.watched = (const char *const *)watched->pdata;
-        launch.keeper = hook->setup->number;
+        launch.keep = hook->setup->number;
         launch.timeout_s = budget_setup_limit_s(schedule);
         hook->setup->started = hook->setup->family != 0; /* a rival must undo even half of it */
         break;
@@ -81,7 +81,7 @@ void hook_launch(const Hook *hook, Setups *setups, const Schedule *schedule, Con
         break;
     case HOOK_TAKE_DOWN:
         launch.cwd = NULL; /* the cleanup may have removed it */
-        launch.keeper = hook->setup->number;
+        launch.keep = hook->setup->number;
         hook->setup->in_effect = false;
         break;
     }

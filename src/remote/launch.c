@@ -44,8 +44,8 @@ void launch_write(const Launch *launch, const Counters *counters, FILE *stream)
     put_duration(stream, "timeout_ns", launch->timeout_s);
     for (size_t i = 0; launch->cpus && i < launch->cpus->len; i++)
         protocol_put_number(stream, "cpu", g_array_index(launch->cpus, unsigned, i));
-    if (launch->keeper)
-        protocol_put_number(stream, "keep", launch->keeper);
+    if (launch->keep)
+        protocol_put_number(stream, "keep", launch->keep);
     put_each(stream, "watch", launch->watched);
     if (launch->count) {
         protocol_put_number(stream, "count", 1);

@@ -18,7 +18,7 @@ typedef struct {
     const GArray *cpus;      /* of unsigned; NULL or empty for any */
     /* Unless this is 0, what it leaves running, such as a server, is nobody's leftover. That lives until the
      * connection closes, or another launch has the same number. */
-    unsigned keeper;
+    unsigned keep;
     const char *const *watched; /* files to look at before and after: absolute paths, or programs in PATH */
     bool count; /* arm the connection's counters; those that wait4 gives are read in any case */
     /* Hardware events that outnumber the CPU's counters take turns: pass the number of runs counted so far.

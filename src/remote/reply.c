@@ -314,7 +314,7 @@ static bool keep_fact(const char *root, const char *file, const Field *field, GE
     g_autofree char *path = g_build_filename(root, file, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0700);
-    return field->length <= VISIT_FACT_BYTES &&
+    return field->length <= WORKSPACE_FACT_BYTES &&
            g_file_set_contents_full(path, field->value, (gssize)field->length, G_FILE_SET_CONTENTS_NONE, 0600,
                                     error);
 }

@@ -170,7 +170,7 @@ const char *upload_add_helper(Upload *upload, const char *path)
         return far_path;
     g_autofree char *name = g_path_get_basename(path);
     far_path =
-        g_build_filename(upload->far_folder, add_copy(upload, path, VISIT_HELPERS, name)->target, NULL);
+        g_build_filename(upload->far_folder, add_copy(upload, path, WORKSPACE_HELPERS, name)->target, NULL);
     g_hash_table_insert(upload->helpers, g_strdup(path), far_path);
     return far_path;
 }
@@ -260,7 +260,7 @@ static void copy_folder(Upload *upload, const FolderFiles *files)
     g_hash_table_insert(upload->copied, (void *)files->cwd, (void *)files);
     g_autofree const char **paths = (const char **)g_hash_table_get_keys_as_array(files->paths, NULL);
     for (const char **path = paths; *path; path++)
-        add_copy(upload, *path, VISIT_COPIES, *path);
+        add_copy(upload, *path, WORKSPACE_COPIES, *path);
 }
 
 bool upload_take_answer(Upload *upload, char *line, GError **error)
@@ -289,7 +289,7 @@ bool upload_take_answer(Upload *upload, char *line, GError **error)
 char *upload_locate(const Upload *upload, const BenchmarkSpec *spec, const char *path)
 {
     if (!path && !spec->cwd)
-        return g_build_filename(upload->far_folder, VISIT_SCRATCH, NULL);
+        return g_build_filename(upload->far_folder, WORKSPACE_SCRATCH, NULL);
     const char *wanted = path ? path : spec->cwd;
     const FolderFiles *files = g_hash_table_lookup(upload->copied, spec->cwd ? spec->cwd : "");
     if (!files || !g_path_is_absolute(wanted))
@@ -297,7 +297,7 @@ char *upload_locate(const Upload *upload, const BenchmarkSpec *spec, const char 
     g_autofree char *canonical = g_canonicalize_filename(wanted, NULL);
     const bool moved = g_hash_table_contains(files->paths, canonical) ||
                        (lies_within(wanted, files->cwd) && g_file_test(files->cwd, G_FILE_TEST_IS_DIR));
-    return moved ? g_build_filename(upload->far_folder, VISIT_COPIES, canonical, NULL) : g_strdup(wanted);
+    return moved ? g_build_filename(upload->far_folder, WORKSPACE_COPIES, canonical, NULL) : g_strdup(wanted);
 }
 
 const char *upload_copied_folder(const Upload *upload)

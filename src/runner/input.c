@@ -23,13 +23,13 @@ static struct {
 
 static unsigned patience_s;
 
-void input_look_away(void)
+void input_pause_timeout(void)
 {
     if (patience_s)
         alarm(0);
 }
 
-void input_look_back(void)
+void input_restart_timeout(void)
 {
     if (patience_s)
         alarm(patience_s);
@@ -38,7 +38,7 @@ void input_look_back(void)
 void input_set_patience(unsigned seconds)
 {
     patience_s = seconds;
-    input_look_back();
+    input_restart_timeout();
 }
 
 static void say_alive(void)
@@ -74,7 +74,7 @@ static bool read_more(void)
         return false;
     const ssize_t length = read(STDIN_FILENO, input.bytes + input.length, READ_BYTES);
     input.length += length > 0 ? (size_t)length : 0;
-    input_look_back();
+    input_restart_timeout();
     return length > 0;
 }
 
@@ -128,7 +128,7 @@ bool input_aborts_run(void)
     const ssize_t length = read(STDIN_FILENO, marks, sizeof marks);
     if (length <= 0 || memchr(marks, *PROTOCOL_ABORT, (size_t)length))
         return true;
-    input_look_back();
+    input_restart_timeout();
     say_alive();
     return false;
 }

@@ -21,5 +21,5 @@ bool input_aborts_run(void);
 void input_set_patience(unsigned seconds);
 
 /* Stops and restarts that clock, for while another process reads the input. */
-void input_look_away(void);
-void input_look_back(void);
+void input_pause_timeout(void);
+void input_restart_timeout(void);

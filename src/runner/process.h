@@ -1,4 +1,4 @@
-/* What the guard, the runner and its keepers have in common: signals, the clock and memory. */
+/* What the guard, the runner and its subreapers have in common: signals, the clock and memory. */
 #pragma once
 
 #include <stdbool.h>

@@ -18,12 +18,12 @@
 #define PROTOCOL_ALIVE "alive"
 
 /* Within a runner's own folder on another machine. */
-#define VISIT_SCRATCH "scratch"
-#define VISIT_HELPERS "helpers"
-#define VISIT_COPIES "copies"
+#define WORKSPACE_SCRATCH "scratch"
+#define WORKSPACE_HELPERS "helpers"
+#define WORKSPACE_COPIES "copies"
 
 /* How much it sends of each file that describes the machine. */
-#define VISIT_FACT_BYTES 4096
+#define WORKSPACE_FACT_BYTES 4096
 
 /* The longest line that either end accepts. */
 #define PROTOCOL_LINE_BYTES 4194304

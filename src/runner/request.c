@@ -62,7 +62,7 @@ static bool read_setting(Request *request, const Field *field)
     else if (field_is(field, "pipe"))
         request->pipe_stdout = true;
     else if (field_is(field, "keep"))
-        return field_numbers(field, &request->keeper, 1);
+        return field_numbers(field, &request->keep, 1);
     else if (field_is(field, "count"))
         request->count = true;
     else if (field_is(field, "cpu"))

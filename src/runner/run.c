@@ -7,7 +7,7 @@
 #include "runner/protocol.h"
 #include "runner/spawn.h"
 #include "runner/tree.h"
-#include "runner/visit.h"
+#include "runner/workspace.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -23,17 +23,17 @@ typedef struct {
     int status;
     int64_t ended_ns;
     struct rusage usage; /* if it exited or was signalled */
-} Ending;
+} RunEnd;
 
 /* Also reaps the orphans that ended meanwhile. The usage is this child's own: RUSAGE_CHILDREN would carry the
  * peak memory of every earlier run. */
-static bool reap_command(pid_t command, Ending *ending)
+static bool reap_command(pid_t command, RunEnd *end)
 {
     int status;
-    for (pid_t pid; (pid = wait4(-1, &status, WNOHANG, &ending->usage)) > 0;) {
+    for (pid_t pid; (pid = wait4(-1, &status, WNOHANG, &end->usage)) > 0;) {
         if (pid == command) {
-            ending->outcome = WIFEXITED(status) ? LAUNCH_EXITED : LAUNCH_SIGNALLED;
-            ending->status = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+            end->outcome = WIFEXITED(status) ? LAUNCH_EXITED : LAUNCH_SIGNALLED;
+            end->status = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
             return true;
         }
     }
@@ -42,14 +42,14 @@ static bool reap_command(pid_t command, Ending *ending)
 
 /* The clock stops when the command exits, whoever still holds its pipes. The runner holds them too, so that
  * they wake it only with output. */
-static Ending watch(Bench *bench, const Spawn *spawn, int64_t timeout_ns)
+static RunEnd watch(RunState *state, const Spawn *spawn, int64_t timeout_ns)
 {
     enum { SIGNALS, INPUT, OUT, ERR, WATCHED };
     struct pollfd fds[WATCHED] = {[SIGNALS] = {.fd = process_signal_fd(), .events = POLLIN},
                                   [INPUT] = {.fd = STDIN_FILENO, .events = POLLIN},
-                                  [OUT] = {.fd = bench->out.read_fd, .events = POLLIN},
-                                  [ERR] = {.fd = bench->err.read_fd, .events = POLLIN}};
-    Ending ending = {0};
+                                  [OUT] = {.fd = state->out.read_fd, .events = POLLIN},
+                                  [ERR] = {.fd = state->err.read_fd, .events = POLLIN}};
+    RunEnd end = {0};
     for (;;) {
         const int64_t left_ns = timeout_ns - (process_now_ns() - spawn->started_ns);
         const bool overdue = timeout_ns > 0 && left_ns <= 0;
@@ -57,19 +57,19 @@ static Ending watch(Bench *bench, const Spawn *spawn, int64_t timeout_ns)
         if (!overdue && ppoll(fds, WATCHED, timeout_ns > 0 ? &left : NULL, NULL) < 0)
             continue;
         const bool asked_to_end = fds[SIGNALS].revents && process_take_signals();
-        if ((fds[SIGNALS].revents || overdue) && reap_command(spawn->pid, &ending))
+        if ((fds[SIGNALS].revents || overdue) && reap_command(spawn->pid, &end))
             break;
         if (overdue || asked_to_end || (fds[INPUT].revents && input_aborts_run())) {
-            ending.outcome = overdue ? LAUNCH_TIMED_OUT : LAUNCH_ABORTED;
+            end.outcome = overdue ? LAUNCH_TIMED_OUT : LAUNCH_ABORTED;
             break;
         }
         if (fds[OUT].revents)
-            capture_drain(&bench->out);
+            capture_drain(&state->out);
         if (fds[ERR].revents)
-            capture_drain(&bench->err);
+            capture_drain(&state->err);
     }
-    ending.ended_ns = process_now_ns();
-    return ending;
+    end.ended_ns = process_now_ns();
+    return end;
 }
 
 static int64_t microseconds(struct timeval time)
@@ -112,13 +112,13 @@ static void put_readings(const EventSet *events)
     }
 }
 
-static void put_output(Bench *bench)
+static void put_output(RunState *state)
 {
-    capture_drain(&bench->out);
-    capture_drain(&bench->err);
-    capture_put(&bench->out, stdout, "stdout", LINK_STDOUT_BYTES);
-    protocol_put_number(stdout, "stdout_bytes", bench->out.total_bytes);
-    capture_put(&bench->err, stdout, "stderr", LINK_STDERR_BYTES);
+    capture_drain(&state->out);
+    capture_drain(&state->err);
+    capture_put(&state->out, stdout, "stdout", LINK_STDOUT_BYTES);
+    protocol_put_number(stdout, "stdout_bytes", state->out.total_bytes);
+    capture_put(&state->err, stdout, "stderr", LINK_STDERR_BYTES);
 }
 
 void run_refuse(LaunchStep step, int error_number)
@@ -137,9 +137,9 @@ void run_skip(void)
 
 /* Slurm ends a job by signalling each of its processes, and may reach the command a moment before the runner.
  * Such a run is cut short, and no failure of the command's. */
-static bool was_evicted(const Ending *ending)
+static bool was_evicted(const RunEnd *end)
 {
-    const int number = ending->status - (ending->outcome == LAUNCH_EXITED ? SHELL_SIGNAL_BASE : 0);
+    const int number = end->status - (end->outcome == LAUNCH_EXITED ? SHELL_SIGNAL_BASE : 0);
     const bool suspect = number == SIGTERM || number == SIGKILL;
     const int64_t deadline_ns = process_now_ns() + (suspect ? EVICTION_WAIT_MS * NS_PER_MS : 0);
     while (!process_take_signals() && process_now_ns() < deadline_ns)
@@ -155,35 +155,35 @@ static int64_t count_tasks(pid_t command)
     return newest >= command ? newest - command + 1 : FEWEST_PIDS;
 }
 
-static void follow(Bench *bench, const Request *request, const Spawn *spawn, struct timeval started)
+static void follow(RunState *state, const Request *request, const Spawn *spawn, struct timeval started)
 {
-    const Ending ending = watch(bench, spawn, request->timeout_ns);
-    const bool ended_itself = ending.outcome == LAUNCH_EXITED || ending.outcome == LAUNCH_SIGNALLED;
+    const RunEnd end = watch(state, spawn, request->timeout_ns);
+    const bool ended_itself = end.outcome == LAUNCH_EXITED || end.outcome == LAUNCH_SIGNALLED;
     if (ended_itself && spawn->error_number) {
         run_refuse(spawn->failed_step, spawn->error_number);
         return;
     }
-    EventSet *events = &bench->events;
+    EventSet *events = &state->events;
     const int64_t tasks = events->software_count + events->hardware_count > 0 ? count_tasks(spawn->pid) : 0;
     if (ended_itself)
-        event_set_read(events, &ending.usage, tasks);
+        event_set_read(events, &end.usage, tasks);
 
-    size_t leftovers = request->keeper && ended_itself ? 0 : tree_end(TREE_SPARE_KEEPERS, spawn->pid);
+    size_t leftovers = request->keep && ended_itself ? 0 : tree_end(TREE_SPARE_SUBREAPERS, spawn->pid);
     if (!ended_itself && leftovers > 0)
         leftovers--; /* the command itself */
-    if (ended_itself ? visit_has_begun() && was_evicted(&ending) : process_must_end())
+    if (ended_itself ? workspace_exists() && was_evicted(&end) : process_must_end())
         return; /* nobody asked for this abort: the supervisor must see a runner that died */
 
-    begin_reply(ending.outcome);
-    protocol_put_number(stdout, "status", ending.status);
+    begin_reply(end.outcome);
+    protocol_put_number(stdout, "status", end.status);
     protocol_put_number(stdout, "started_us", microseconds(started));
-    if (ending.ended_ns > spawn->started_ns) /* an abort may come before the clock has started */
-        protocol_put_number(stdout, "time_ns", ending.ended_ns - spawn->started_ns);
+    if (end.ended_ns > spawn->started_ns) /* an abort may come before the clock has started */
+        protocol_put_number(stdout, "time_ns", end.ended_ns - spawn->started_ns);
     protocol_put_number(stdout, "leftovers", (int64_t)leftovers);
     if (ended_itself) {
-        put_usage(&ending.usage);
+        put_usage(&end.usage);
         put_readings(events);
-        protocol_put_number(stdout, "count_cost_ns", event_set_cost_ns(events, &ending.usage, tasks));
+        protocol_put_number(stdout, "count_cost_ns", event_set_cost_ns(events, &end.usage, tasks));
     }
     for (size_t i = 0; i < request->program_count; i++) {
         const int64_t digests[] = {spawn->digests[i],
@@ -191,26 +191,26 @@ static void follow(Bench *bench, const Request *request, const Spawn *spawn, str
         protocol_put_numbers(stdout, "program", digests, sizeof digests / sizeof *digests);
     }
     changes_put(request);
-    put_output(bench);
+    put_output(state);
     end_reply();
 }
 
-void run_command(Bench *bench, const Request *request)
+void run_command(RunState *state, const Request *request)
 {
     changes_begin(request);
-    if (!capture_open(&bench->err) || (request->pipe_stdout && !capture_open(&bench->out))) {
+    if (!capture_open(&state->err) || (request->pipe_stdout && !capture_open(&state->out))) {
         run_refuse(STEP_RESOURCES, errno);
         return;
     }
     if (request->count)
-        event_set_arm(&bench->events, request->rotation, request->expected_ns);
+        event_set_arm(&state->events, request->rotation, request->expected_ns);
     struct timeval started;
     gettimeofday(&started, NULL);
     Spawn spawn;
-    if (spawn_start(&spawn, request, bench->out.write_fd, bench->err.write_fd))
-        follow(bench, request, &spawn, started);
+    if (spawn_start(&spawn, request, state->out.write_fd, state->err.write_fd))
+        follow(state, request, &spawn, started);
     else
         run_refuse(spawn.failed_step, spawn.error_number);
     spawn_clear(&spawn);
-    event_set_disarm(&bench->events);
+    event_set_disarm(&state->events);
 }

@@ -9,10 +9,10 @@
 typedef struct {
     EventSet events;
     Capture out, err;
-} Bench;
+} RunState;
 
 /* An abort on stdin, or its end, ends the run. The captures are left open for the caller to close. */
-void run_command(Bench *bench, const Request *request);
+void run_command(RunState *state, const Request *request);
 
 /* Answers for a command that was not started. */
 void run_refuse(LaunchStep step, int error_number);

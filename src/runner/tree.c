@@ -23,7 +23,7 @@ enum { STAT_STATE = 3, STAT_PARENT = 4, STAT_EXIT_SIGNAL = 38 };
 typedef struct {
     pid_t pid, parent;
     bool zombie;
-    bool silent; /* its end sends no SIGCHLD, which marks a keeper among our children */
+    bool silent; /* its end sends no SIGCHLD, which marks a subreaper among our children */
 } Process;
 
 typedef struct {
@@ -94,7 +94,7 @@ static size_t gather_children(ProcessList *list, size_t found, pid_t parent, boo
 static ProcessList list_descendants(TreeScope scope)
 {
     ProcessList list = list_processes();
-    size_t found = gather_children(&list, 0, getpid(), scope == TREE_SPARE_KEEPERS);
+    size_t found = gather_children(&list, 0, getpid(), scope == TREE_SPARE_SUBREAPERS);
     for (size_t i = 0; i < found; i++)
         found = gather_children(&list, found, list.items[i].pid, false);
     list.count = found;

@@ -6,7 +6,7 @@
 #include <sys/types.h>
 
 typedef enum {
-    TREE_SPARE_KEEPERS, /* leaves keepers (see keeper.h), and what is below them, alone */
+    TREE_SPARE_SUBREAPERS, /* leaves subreapers (see subreaper.h), and what is below them, alone */
     TREE_WHOLE,
 } TreeScope;
 

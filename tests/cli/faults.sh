@@ -111,13 +111,13 @@ test_every_process_killed_at_once() {
     varscope run --detach --name c --shell --setup 'sleep 99 & echo $! $PPID >kept' \
         'sh -c "sleep 99 & echo \$! \$\$ $$ $PPID >pids; wait"; true' >/dev/null
     wait_for test -s pids
-    local server keeper grandchild child command runner guard supervisor pid
-    read -r server keeper <kept
+    local server subreaper grandchild child command runner guard supervisor pid
+    read -r server subreaper <kept
     read -r grandchild child command runner <pids
     supervisor=$(varscope status --json | jq '.campaigns[0].pid')
     guard=$(pgrep -P "$supervisor")
-    kill -STOP "$supervisor" "$guard" "$runner" "$keeper" # so that none sees another die
-    kill -9 "$keeper" "$runner" "$guard" "$supervisor"
+    kill -STOP "$supervisor" "$guard" "$runner" "$subreaper" # so that none sees another die
+    kill -9 "$subreaper" "$runner" "$guard" "$supervisor"
     for pid in "$server" "$grandchild" "$child" "$command"; do
         wait_for is_gone "$pid"
     done

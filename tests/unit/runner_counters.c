@@ -79,7 +79,7 @@ TEST(runner_is_not_counted)
     const Launch setup = {
         .argv = SHELL("(read pid <go; for i in $(seq 20); do echo >/proc/$pid/fd/2; sleep 0.002; "
                       "done; echo >go) &"),
-        .keeper = 1};
+        .keep = 1};
     launch_result_free(run_well(fixture->link, setup));
     g_autoptr(LaunchResult) result =
         run_well(fixture->link, (Launch){.argv = SHELL("echo $$ >go; read line <go"), .count = true});

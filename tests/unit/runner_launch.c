@@ -66,7 +66,7 @@ TEST(failure_keeps_status_and_output)
 static void assert_refused(Connection *link, Launch launch, const char *cause)
 {
     for (int keep = 0; keep <= 1; keep++) {
-        launch.keeper = (unsigned)keep;
+        launch.keep = (unsigned)keep;
         g_autoptr(LaunchResult) result = run(link, launch);
         g_assert_cmpint(result->outcome, ==, LAUNCH_NOT_STARTED);
         assert_contains(result->cause, cause);
@@ -134,7 +134,7 @@ TEST(path_is_searched_again_after_other_commands)
     assert_prints(fixture->link, launch, "");
     for (int keep = 0; keep <= 1; keep++) {
         const Launch install = {.argv = SHELL("printf '#!/bin/sh\\necho new' >true; chmod +x true"),
-                                .keeper = (unsigned)keep};
+                                .keep = (unsigned)keep};
         launch_result_free(run_well(fixture->link, install));
         assert_prints(fixture->link, launch, "new\n");
         g_assert_cmpint(g_remove("true"), ==, 0);
@@ -221,7 +221,7 @@ TEST(nothing_leaks_in)
         Launch launch = {.argv = WORDS("grep", "-Ec", "^Sig(Blk|Ign):\t0*$", "/proc/self/status"),
                          .cwd = ".",
                          .count = true,
-                         .keeper = (unsigned)keep};
+                         .keep = (unsigned)keep};
         assert_prints(fixture->link, launch, "2\n");
         launch.argv = WORDS("ls", "/proc/self/fd"); /* 3 is the listing */
         assert_prints(fixture->link, launch, "0\n1\n2\n3\n");
@@ -238,7 +238,7 @@ TEST(runner_leaks_no_descriptor)
     g_autoptr(LaunchResult) first = run_well(fixture->link, count);
     for (int i = 0; i < 40; i++) {
         const Launch launch = {
-            .argv = WORDS(i % 2 ? "true" : "absent"), .cwd = ".", .count = true, .keeper = i % 4 > 1};
+            .argv = WORDS(i % 2 ? "true" : "absent"), .cwd = ".", .count = true, .keep = i % 4 > 1};
         launch_result_free(run(fixture->link, launch));
     }
     g_assert_true(connection_set_counters(fixture->link, WORDS("default"), NULL));

@@ -27,7 +27,7 @@ static bool family_is_gone(void)
 
 static void start_family(Connection *link, bool keep)
 {
-    connection_launch(link, &(Launch){.argv = SHELL(FAMILY_WAITS), .keeper = (unsigned)keep});
+    connection_launch(link, &(Launch){.argv = SHELL(FAMILY_WAITS), .keep = (unsigned)keep});
     await_pid("command");
 }
 
@@ -95,7 +95,7 @@ TEST(abort_ends_the_run)
 TEST(abort_never_hits_the_next_run)
 {
     for (unsigned i = 0; i < 60; i++) {
-        connection_launch(fixture->link, &(Launch){.argv = WORDS("true"), .keeper = i % 2});
+        connection_launch(fixture->link, &(Launch){.argv = WORDS("true"), .keep = i % 2});
         g_usleep(i * 30UL);
         connection_abort(fixture->link);
         g_autoptr(LaunchResult) result = await_result(fixture->link);
@@ -113,14 +113,14 @@ TEST(closing_ends_the_run)
 
 TEST(kept_children_last_until_the_link_closes)
 {
-    g_autoptr(LaunchResult) setup = run_well(fixture->link, (Launch){.argv = SHELL(FAMILY), .keeper = 1});
+    g_autoptr(LaunchResult) setup = run_well(fixture->link, (Launch){.argv = SHELL(FAMILY), .keep = 1});
     g_assert_cmpuint(setup->leftovers, ==, 0);
     g_autoptr(LaunchResult) clean = run_well(fixture->link, (Launch){.argv = WORDS("true")});
     g_assert_cmpuint(clean->leftovers, ==, 0);
     g_autoptr(LaunchResult) untidy = run_well(fixture->link, (Launch){.argv = SHELL("sleep 99 & true")});
     g_assert_cmpuint(untidy->leftovers, ==, 1);
     g_autoptr(LaunchResult) late =
-        run(fixture->link, (Launch){.argv = WORDS("sleep", "99"), .timeout_s = 0.01, .keeper = 2});
+        run(fixture->link, (Launch){.argv = WORDS("sleep", "99"), .timeout_s = 0.01, .keep = 2});
     g_assert_cmpint(late->outcome, ==, LAUNCH_TIMED_OUT);
 
     for (size_t i = 0; i + 1 < G_N_ELEMENTS(family); i++)
@@ -136,7 +136,7 @@ TEST(kept_children_may_write_and_fork)
                               SHELL("(until [ -e go ]; do sleep 0.01; done; head -c 5000000 /dev/zero && "
                                     "head -c 5000000 /dev/zero >&2 && { sleep 999 & echo $! >server; }) &"),
                           .output = OUTPUT_PIPE,
-                          .keeper = 1};
+                          .keep = 1};
     launch_result_free(run_well(fixture->link, setup));
     const Launch client = {.argv = SHELL("touch go; until [ -s server ]; do sleep 0.01; done; sleep 0.05"),
                            .output = OUTPUT_PIPE,
@@ -149,7 +149,7 @@ TEST(kept_children_may_write_and_fork)
 
 static void assert_recovers_from(Fixture *fixture, const char *victim, int signal_number, bool keep)
 {
-    const Launch setup = {.argv = SHELL("setsid sleep 999 & echo $! >server"), .keeper = 1};
+    const Launch setup = {.argv = SHELL("setsid sleep 999 & echo $! >server"), .keep = 1};
     launch_result_free(run_well(fixture->link, setup));
     start_family(fixture->link, keep);
     g_assert_cmpint(kill(await_pid(victim), signal_number), ==, 0);
@@ -178,7 +178,7 @@ TEST(killed_guard_leaves_nothing)
     assert_recovers_from(fixture, "grandparent", SIGKILL, false);
 }
 
-TEST(killed_keeper_leaves_nothing)
+TEST(killed_subreaper_leaves_nothing)
 {
     assert_recovers_from(fixture, "parent", SIGKILL, true);
 }
@@ -229,7 +229,7 @@ int main(int argc, char **argv)
     ADD_TEST("/processes/killed-runner-leaves-nothing", killed_runner_leaves_nothing);
     ADD_TEST("/processes/terminated-runner-leaves-nothing", terminated_runner_leaves_nothing);
     ADD_TEST("/processes/killed-guard-leaves-nothing", killed_guard_leaves_nothing);
-    ADD_TEST("/processes/killed-keeper-leaves-nothing", killed_keeper_leaves_nothing);
+    ADD_TEST("/processes/killed-subreaper-leaves-nothing", killed_subreaper_leaves_nothing);
     ADD_TEST("/processes/runner-killed-during-setup-leaves-nothing",
              runner_killed_during_setup_leaves_nothing);
     ADD_TEST("/processes/killed-supervisor-leaves-nothing", killed_supervisor_leaves_nothing);

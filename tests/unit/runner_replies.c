@@ -116,7 +116,7 @@ static void test_refuses_nonsense(void)
                                    DONE " time_ns=1e9",
                                    DONE " time_ns=99999999999999999999",
                                    DONE " status=256",
-                                   DONE " step=7",
+                                   DONE " step=8",
                                    DONE " usage=1,2",
                                    DONE " stdout=a stdout=b",
                                    DONE " reading=5,1,1,1",

@@ -5,13 +5,13 @@
 #include <stdbool.h>
 
 /* Before the guard forks, so that whichever of the two outlives the other knows the folder. */
-bool visit_prepare(void);
+bool workspace_prepare(void);
 
-bool visit_has_begun(void);
+bool workspace_exists(void);
 
 /* Removes the folder, if there is one. */
-void visit_end(void);
+void workspace_remove(void);
 
-bool visit_answer_enter(char *fields);
-bool visit_answer_look(char *fields);
-bool visit_answer_put(char *fields);
+bool workspace_answer_enter(char *fields);
+bool workspace_answer_look(char *fields);
+bool workspace_answer_put(char *fields);

@@ -1,4 +1,4 @@
-#include "runner/visit.h"
+#include "runner/workspace.h"
 
 #include "runner/input.h"
 #include "runner/protocol.h"
@@ -21,15 +21,15 @@
 
 enum { OPEN_FOLDERS = 16 };
 
-static char *folder; /* PATH_MAX bytes that the guard sees too; empty until the visit begins */
+static char *folder; /* PATH_MAX bytes that the guard sees too; empty until it is made */
 
-bool visit_prepare(void)
+bool workspace_prepare(void)
 {
     folder = mmap(NULL, PATH_MAX, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     return folder != MAP_FAILED;
 }
 
-bool visit_has_begun(void)
+bool workspace_exists(void)
 {
     return *folder != '\0';
 }
@@ -46,9 +46,9 @@ static void remove_tree(const char *path)
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
-void visit_end(void)
+void workspace_remove(void)
 {
-    if (visit_has_begun())
+    if (workspace_exists())
         remove_tree(folder);
     *folder = '\0';
 }
@@ -82,7 +82,7 @@ static int extend_path(void)
     char self[PATH_MAX] = "", *longer;
     const char *path = getenv("PATH");
     if (readlink("/proc/self/exe", self, sizeof self - 1) < 0 ||
-        asprintf(&longer, "%s:%s:%s/" VISIT_HELPERS, path ? path : "/usr/bin:/bin", dirname(self), folder) <
+        asprintf(&longer, "%s:%s:%s/" WORKSPACE_HELPERS, path ? path : "/usr/bin:/bin", dirname(self), folder) <
             0)
         return errno;
     setenv("PATH", longer, 1);
@@ -109,7 +109,7 @@ static void remove_abandoned(const char *parent, const char *stem)
     DIR *listing = opendir(parent);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%s/" VISIT_SCRATCH, parent, entry->d_name);
+        snprintf(path, sizeof path, "%s/%s/" WORKSPACE_SCRATCH, parent, entry->d_name);
         if (strlen(entry->d_name) != strlen(stem) + strlen(UNIQUE_PART) ||
             strncmp(entry->d_name, stem, strlen(stem)) != 0 || access(path, F_OK) != 0)
             continue;
@@ -138,7 +138,7 @@ static int make_folder(void)
         return errno;
     lock_folder(path);
     memcpy(folder, path, sizeof path);
-    const int failure = make_way(VISIT_SCRATCH "/", path);
+    const int failure = make_way(WORKSPACE_SCRATCH "/", path);
     if (failure)
         return failure;
     path[strlen(path) - 1] = '\0';
@@ -152,14 +152,14 @@ static void put_fact(const char *path)
     protocol_put_text(stdout, file ? "fact" : "absent", "");
     if (!file)
         return;
-    char head[VISIT_FACT_BYTES];
+    char head[WORKSPACE_FACT_BYTES];
     protocol_append(stdout, head, fread(head, 1, sizeof head, file));
     fclose(file);
 }
 
-bool visit_answer_enter(char *fields)
+bool workspace_answer_enter(char *fields)
 {
-    if (visit_has_begun())
+    if (workspace_exists())
         return false;
     fputs("enter", stdout);
     for (Field field; protocol_next(&fields, &field);) {
@@ -174,7 +174,7 @@ bool visit_answer_enter(char *fields)
     return end_reply("errno", failure);
 }
 
-bool visit_answer_look(char *fields)
+bool workspace_answer_look(char *fields)
 {
     enum { SIZE, MODIFIED_S, NUMBERS };
     bool same = true;
@@ -204,7 +204,7 @@ static bool receive(FILE *file, size_t size, int *failure)
     return true;
 }
 
-bool visit_answer_put(char *fields)
+bool workspace_answer_put(char *fields)
 {
     const char *relative = NULL;
     int64_t size = 0, mode = 0;
@@ -215,7 +215,7 @@ bool visit_answer_put(char *fields)
                  (field_is(&field, "mode") && !field_numbers(&field, &mode, 1)))
             return false;
     }
-    if (!visit_has_begun() || !relative || size < 0)
+    if (!workspace_exists() || !relative || size < 0)
         return false;
     char path[PATH_MAX];
     int failure = make_way(relative, path);
