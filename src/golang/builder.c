@@ -143,3 +143,19 @@ void go_builder_receive(GoBuilder *builder)
     if (result || connection_is_closing(builder->runner))
         finish(builder, result, connection_status(builder->runner)->fault);
 }
+
+char *go_build_now(const BenchmarkSpec *spec, const char *folder)
+{
+    g_autofree char *module = go_module_root(spec->cwd);
+    if (!module)
+        return NULL;
+    GoBuilder *builder = go_builder_new(folder);
+    const LaunchResult *build;
+    while (!(build = go_builder_want(builder, spec))) {
+        poll(&(struct pollfd){.fd = go_builder_fd(builder), .events = POLLIN}, 1, -1);
+        go_builder_receive(builder);
+    }
+    char *binary = launch_outcome(build, NULL) == RUN_GOOD ? go_builder_binary(builder, spec) : NULL;
+    go_builder_free(builder);
+    return binary;
+}

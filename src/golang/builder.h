@@ -14,6 +14,10 @@ void go_builder_free(GoBuilder *builder);
  * ask again. */
 const LaunchResult *go_builder_want(GoBuilder *builder, const BenchmarkSpec *spec);
 
+/* Builds it in `folder`, waits, and returns the binary, which the caller frees. NULL if it fails, or outside
+ * a module, where the binary would have that folder's name in it. */
+char *go_build_now(const BenchmarkSpec *spec, const char *folder);
+
 /* Where that binary is put. The caller frees it. */
 char *go_builder_binary(const GoBuilder *builder, const BenchmarkSpec *spec);
 

@@ -229,8 +229,6 @@ static bool post_request(Store *store, const Request *request, Handover *handove
     if (request->kind != REQUEST_STOP && !is_here)
         return error_set(error, ERROR_INPUT, _("\"%s\" was measured on %s; continue it there"),
                          campaign->name, campaign->host);
-    if (request->kind != REQUEST_STOP && !programs_allow_resuming(store, id, request, error))
-        return false;
     if (campaign->state == CAMPAIGN_INTERRUPTED && is_here)
         handover->start = request->kind == REQUEST_STOP ? START_TO_CLEAN_UP : START_AFTER_CRASH;
     handover->lock = await_lock(store, id, error);
@@ -242,6 +240,15 @@ static bool post_request(Store *store, const Request *request, Handover *handove
 
 bool control_request(Store *store, StoreId campaign, const Request *request, GError **error)
 {
+    /* Before the transaction, as it may have to build. */
+    g_autoptr(Campaign) now = store_campaign(store, campaign, error);
+    if (!now)
+        return false;
+    const bool restarts = (request->kind == REQUEST_RESUME || request->kind == REQUEST_MORE_RUNS) &&
+                          !campaign_is_live(now) && g_strcmp0(now->host, g_get_host_name()) == 0;
+    if (restarts && !programs_allow_resuming(store, campaign, request, error))
+        return false;
+
     Handover handover = {campaign, .lock = -1};
     if (!store_begin(store, error))
         return false;

@@ -104,7 +104,7 @@ static void forget_programs(const Setups *setups, const Setup *setup, Schedule *
 {
     for (guint i = 0; setup->family != 0 && i < schedule->entries->len; i++) {
         const Entry *entry = schedule->entries->pdata[i];
-        if (setups_find(setups, entry->spec) == setup && !kind_of(entry)->build)
+        if (setups_find(setups, entry->spec) == setup && !kind_of(entry->benchmark)->build)
             g_clear_pointer(&entry->benchmark->program, g_free);
     }
 }

@@ -77,18 +77,19 @@ static bool go_discover(KindState *state, Entry *entry, const LaunchResult *resu
            (found->len == 0 || keep_source_features(state, package, error));
 }
 
-const BenchmarkKind *kind_of(const Entry *entry)
+const BenchmarkKind *kind_of(const Series *series)
 {
     static const BenchmarkKind kinds[] = {
         [SERIES_COMMAND] = {0},
         [SERIES_GO] = {.build = go_build,
+                       .build_now = go_build_now,
                        .is_placeholder = go_is_placeholder,
                        .discover = go_discover,
                        .command = go_command,
                        .parse = go_benchmark_parse},
         [SERIES_IMPORTED] = {0},
     };
-    return &kinds[entry->benchmark->kind];
+    return &kinds[series->kind];
 }
 
 void kind_state_clear(KindState *state)

@@ -19,6 +19,9 @@ typedef struct {
      * then, unless it has failed the entry. */
     bool (*build)(KindState *state, Entry *entry, char **program, GError **error);
 
+    /* The same outside a campaign, in `folder`: it waits, and gives NULL if it cannot. */
+    char *(*build_now)(const BenchmarkSpec *spec, const char *folder);
+
     /* Whether the entry only stands for benchmarks that its program has yet to reveal. */
     bool (*is_placeholder)(const Entry *entry);
 
@@ -36,6 +39,6 @@ typedef struct {
                   Run *run, GArray *readings, char **note, GError **error);
 } BenchmarkKind;
 
-const BenchmarkKind *kind_of(const Entry *entry);
+const BenchmarkKind *kind_of(const Series *series);
 
 void kind_state_clear(KindState *state);

@@ -1,7 +1,9 @@
 #include "measure/programs.h"
 
 #include "base/error.h"
+#include "base/paths.h"
 #include "base/text.h"
+#include "measure/kind.h"
 #include "remote/connection.h"
 
 /* These run the next word that is no option, number or setting. The shell's own words are no programs. */
@@ -176,12 +178,15 @@ bool programs_accept_rebuilt(char **recorded, const LaunchResult *prepare)
 bool programs_refuse(Store *store, StoreId campaign, const char *program, GError **error)
 {
     g_autoptr(Campaign) refused = store_campaign(store, campaign, error);
-    g_autofree char *name = refused ? text_quote_word(refused->name) : NULL;
-    return refused &&
-           error_set(error, ERROR_INPUT,
-                     _("%s has changed since it was measured, and new runs would mix two programs; "
-                       "start afresh with: varscope rerun %s"),
-                     program, name);
+    if (!refused)
+        return false;
+    g_autofree char *name = text_quote_word(refused->name);
+    g_set_error(
+        error, PROGRAM_CHANGED_ERROR, 0,
+        _("%s has changed since it was measured, and new runs would mix two programs; start afresh with: "
+          "varscope rerun %s"),
+        program, name);
+    return false;
 }
 
 static bool is_measured_here(const CampaignSpec *spec, const Series *series)
@@ -194,35 +199,58 @@ static bool is_measured_here(const CampaignSpec *spec, const Series *series)
     return false;
 }
 
+static bool will_run(const Series *series, const Request *request)
+{
+    if (request->kind == REQUEST_RESUME)
+        return series->stop == STOP_NONE || series->stop == STOP_USER;
+    return series->stop == STOP_NONE ||
+           (request->benchmark ? series->id == request->benchmark : series->stop != STOP_FAILED);
+}
+
+/* `folder` takes what must be built. */
+static bool is_unchanged(Store *store, Series *series, const BenchmarkSpec *spec, Connection *runner,
+                         const char *folder, GError **error)
+{
+    const BenchmarkKind *kind = kind_of(series);
+    g_autofree char *built = kind->build_now ? kind->build_now(spec, folder) : NULL;
+    if (kind->build_now && !built)
+        return true;
+    g_auto(GStrv) programs =
+        programs_of_command(built ? (const char *[]){built, NULL} : (const char *const *)spec->argv);
+    const Launch look = {.argv = (const char *[]){"/bin/sh", "-c", "", NULL},
+                         .env = (const char *const *)spec->env,
+                         .cwd = spec->cwd ? spec->cwd : folder,
+                         .programs = (const char *const *)programs};
+    g_autoptr(LaunchResult) result = connection_run(runner, &look, error);
+    if (!result)
+        return false;
+    const int changed = programs_check(&series->program, result);
+    return changed < 0 ||
+           programs_refuse(store, series->campaign, built ? spec->display : programs[changed], error);
+}
+
 bool programs_allow_resuming(Store *store, StoreId campaign, const Request *request, GError **error)
 {
     g_autofree char *definition = store_campaign_definition(store, campaign, error);
     g_autoptr(CampaignSpec) spec = definition ? spec_from_text(definition, error) : NULL;
     g_autoptr(GPtrArray) all = spec ? store_series(store, campaign, error) : NULL;
     g_autoptr(Connection) runner = all ? connection_open_here(error) : NULL;
-    for (guint i = 0; runner && i < all->len; i++) {
+    if (!runner)
+        return false;
+    g_autofree char *folder = g_dir_make_tmp("varscope-XXXXXX", NULL);
+    if (!folder) /* the supervisor will say what is wrong with TMPDIR */
+        return true;
+    g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL); /* a package's benchmarks share a spec */
+    bool allowed = true;
+    for (guint i = 0; allowed && i < all->len; i++) {
         Series *series = all->pdata[i];
-        const bool will_run =
-            series->stop == STOP_NONE ||
-            (request->kind == REQUEST_MORE_RUNS ? !request->benchmark || series->id == request->benchmark
-                                                : series->stop == STOP_USER);
-        if (!will_run || !series->program || series->entry >= spec->benchmarks->len ||
+        if (!series->program || !will_run(series, request) || series->entry >= spec->benchmarks->len ||
             !is_measured_here(spec, series))
             continue;
-        const BenchmarkSpec *benchmark = spec->benchmarks->pdata[series->entry];
-        if (!benchmark->argv || benchmark->setup || benchmark->prepare)
-            continue;
-        g_auto(GStrv) programs = programs_of_command((const char *const *)benchmark->argv);
-        const Launch look = {.argv = (const char *[]){"/bin/sh", "-c", "", NULL},
-                             .env = (const char *const *)benchmark->env,
-                             .cwd = benchmark->cwd ? benchmark->cwd : "/",
-                             .programs = (const char *const *)programs};
-        g_autoptr(LaunchResult) result = connection_run(runner, &look, error);
-        if (!result)
-            return false;
-        const int changed = programs_check(&series->program, result);
-        if (changed >= 0)
-            return programs_refuse(store, campaign, programs[changed], error);
+        BenchmarkSpec *benchmark = spec->benchmarks->pdata[series->entry];
+        if (!benchmark->setup && !benchmark->prepare && g_hash_table_add(checked, benchmark))
+            allowed = is_unchanged(store, series, benchmark, runner, folder, error);
     }
-    return runner != NULL;
+    paths_remove_tree(folder);
+    return allowed;
 }

@@ -18,9 +18,12 @@ int programs_check(char **recorded, const LaunchResult *run);
 /* Takes in those that a `prepare` line has rebuilt. Returns whether there were any. */
 bool programs_accept_rebuilt(char **recorded, const LaunchResult *prepare);
 
+/* The domain of the refusals below, after which a front end offers to rerun the campaign. */
+#define PROGRAM_CHANGED_ERROR g_quark_from_static_string("varscope-program-changed")
+
 /* Says why the campaign cannot go on, and returns false. */
 bool programs_refuse(Store *store, StoreId campaign, const char *program, GError **error);
 
-/* The same if that can be told at once: for the commands of this machine that no setup or prepare line comes
- * before. `request` resumes it, or asks for more runs. */
+/* The same if that can be told at once: for the benchmarks of this machine that no setup or prepare line
+ * comes before. `request` resumes it, or asks for more runs. */
 bool programs_allow_resuming(Store *store, StoreId campaign, const Request *request, GError **error);

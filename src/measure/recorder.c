@@ -181,7 +181,7 @@ static bool add_printed_metric(Recorder *recorder, const Entry *entry, const Met
 static bool gather_readings(Recorder *recorder, const Entry *entry, const LaunchResult *result, bool counted,
                             GError **error)
 {
-    const StoreId *metrics = metric_ids(recorder, kind_of(entry)->parse != NULL, error);
+    const StoreId *metrics = metric_ids(recorder, kind_of(entry->benchmark)->parse != NULL, error);
     if (!metrics)
         return false;
     const Counters *counters = connection_counters(recorder->connection);
@@ -231,7 +231,7 @@ static bool judge_quick(Recorder *recorder, GError **error)
 static bool check_launch_cost(Recorder *recorder, Entry *entry, GError **error)
 {
     const size_t count = entry->runs->good;
-    if (!kind_of(entry)->parse && count > 0 &&
+    if (!kind_of(entry->benchmark)->parse && count > 0 &&
         count == MIN(RUNS_TO_JUDGE_SPEED, entry->benchmark->max_runs) &&
         median_time_s(entry) < NEAR_LAUNCH_LIMIT_S)
         g_ptr_array_add(recorder->quick, entry);
@@ -265,7 +265,7 @@ bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, 
         .time_s = result->time_s,
     };
     g_array_set_size(recorder->readings, 0);
-    const BenchmarkKind *kind = kind_of(entry);
+    const BenchmarkKind *kind = kind_of(entry->benchmark);
     g_autofree char *note = NULL;
     if (kind->parse && !kind->parse(entry->spec, entry->benchmark, result, recorder->schedule->store, &run,
                                     recorder->readings, &note, error))

@@ -131,7 +131,7 @@ static bool takes_launches(const Worker *worker)
 /* The caller frees them. */
 static char **words_of(Worker *worker, Entry *entry)
 {
-    const BenchmarkKind *kind = kind_of(entry);
+    const BenchmarkKind *kind = kind_of(entry->benchmark);
     return kind->command ? kind->command(&worker->context->kinds, entry, state_of(worker, entry)->program)
                          : g_strdupv(entry->spec->argv);
 }
@@ -139,7 +139,7 @@ static char **words_of(Worker *worker, Entry *entry)
 /* Sets `step` unless the benchmark is ready to run, or has failed. */
 static bool build(Worker *worker, Entry *entry, Step *step, GError **error)
 {
-    const BenchmarkKind *kind = kind_of(entry);
+    const BenchmarkKind *kind = kind_of(entry->benchmark);
     g_autofree char *built = NULL;
     if (!kind->build(&worker->context->kinds, entry, &built, error))
         return false;
@@ -170,7 +170,7 @@ static bool choose_groundwork(Worker *worker, Step *step, GError **error)
             continue;
         if (hook_choose_setup(worker->setups, entry->spec, &worker->hook))
             *step = STEP_HOOK;
-        else if (kind_of(entry)->build && !build(worker, entry, step, error))
+        else if (kind_of(entry->benchmark)->build && !build(worker, entry, step, error))
             return false;
         if (*step != STEP_NONE)
             return true;
@@ -435,7 +435,7 @@ static bool check_programs(Worker *worker, const LaunchResult *result, GError **
         entry->program_confirmed = true;
         return g_strcmp0(before, series->program) == 0 || store_update_series(schedule->store, series, error);
     }
-    const char *name = kind_of(entry)->build ? entry->spec->display : programs[changed];
+    const char *name = kind_of(entry->benchmark)->build ? entry->spec->display : programs[changed];
     if (before && !entry->program_confirmed)
         return programs_refuse(schedule->store, schedule->campaign, name, error);
     g_autofree char *cause =
@@ -499,7 +499,7 @@ bool worker_receive(Worker *worker, GError **error)
     /* A benchmark's verdict is the one that stopped it, so a run that comes later is abandoned. */
     if (result->outcome == LAUNCH_ABORTED || worker->subject->benchmark->stop != STOP_NONE)
         return true;
-    return step == STEP_DISCOVER
-               ? kind_of(worker->subject)->discover(&worker->context->kinds, worker->subject, result, error)
-               : run_ended(worker, result, error);
+    return step == STEP_DISCOVER ? kind_of(worker->subject->benchmark)
+                                       ->discover(&worker->context->kinds, worker->subject, result, error)
+                                 : run_ended(worker, result, error);
 }

@@ -102,9 +102,9 @@ static void add_benchmark(Manifest *manifest, FolderFiles *files, const Benchmar
         add_file(manifest, files, spec->stdin_path);
     for (char **path = spec->files; path && *path; path++)
         add_tree(manifest, files, *path);
-    g_autofree char *test_data = spec->go.package ? g_build_filename(spec->cwd, "testdata", NULL) : NULL;
-    if (test_data)
-        add_tree(manifest, files, test_data);
+    g_autofree char *data = spec->data_folder ? g_build_filename(spec->cwd, spec->data_folder, NULL) : NULL;
+    if (data)
+        add_tree(manifest, files, data);
     g_autofree char *output_folder = spec->output_path ? g_path_get_dirname(spec->output_path) : NULL;
     if (output_folder && lies_within(output_folder, files->cwd) &&
         g_file_test(output_folder, G_FILE_TEST_IS_DIR))

@@ -12,7 +12,6 @@ varscope_runner_SOURCES = \
 	src/runner/event_set.c src/runner/event_set.h \
 	src/runner/host.c src/runner/host.h \
 	src/runner/input.c src/runner/input.h \
-	src/runner/subreaper.c src/runner/subreaper.h \
 	src/runner/main.c \
 	src/runner/perf.c src/runner/perf.h \
 	src/runner/process.c src/runner/process.h \
@@ -20,11 +19,11 @@ varscope_runner_SOURCES = \
 	src/runner/protocol.c src/runner/protocol.h \
 	src/runner/request.c src/runner/request.h \
 	src/runner/run.c src/runner/run.h \
-	src/runner/serve.c src/runner/serve.h \
 	src/runner/spawn.c src/runner/spawn.h \
+	src/runner/subreaper.c src/runner/subreaper.h \
 	src/runner/tree.c src/runner/tree.h \
 	src/runner/turn.c src/runner/turn.h \
-	src/runner/workspace.c src/runner/visit.h
+	src/runner/workspace.c src/runner/workspace.h
 
 # The other end of the line reads the same protocol, and checks event names before anything runs.
 libvarscope_a_SOURCES += src/runner/allowance.c src/runner/encode.c src/runner/protocol.c

@@ -14,7 +14,7 @@ typedef struct {
     const char *cwd, *stdin_path, *output_path;
     bool pipe_stdout, count, pinned;
     char **watched; /* paths, or names of programs; see changes.h */
-    int64_t keep; /* the number under which its children are kept; 0 if they are not */
+    int64_t keep;   /* the number under which its children are kept; 0 if they are not */
     cpu_set_t cpus;
     bool cpus_too_high; /* one does not fit in `cpus` */
     int64_t timeout_ns, rotation, expected_ns;

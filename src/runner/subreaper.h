@@ -1,8 +1,8 @@
 /* A run whose children may live on, such as a `setup` line that starts a server.
  *
- * A subreaper is a copy of the runner that does this one run, and stays as the parent of what it leaves, reading
- * and dropping their output. It is cloned with no exit signal, so a plain waitpid in the runner overlooks it:
- * one system call still shows that a later run left nothing behind. */
+ * A subreaper is a copy of the runner that does this one run, and stays as the parent of what it leaves,
+ * reading and dropping their output. It is cloned with no exit signal, so a plain waitpid in the runner
+ * overlooks it: one system call still shows that a later run left nothing behind. */
 #pragma once
 
 #include "runner/run.h"

@@ -82,8 +82,8 @@ static int extend_path(void)
     char self[PATH_MAX] = "", *longer;
     const char *path = getenv("PATH");
     if (readlink("/proc/self/exe", self, sizeof self - 1) < 0 ||
-        asprintf(&longer, "%s:%s:%s/" WORKSPACE_HELPERS, path ? path : "/usr/bin:/bin", dirname(self), folder) <
-            0)
+        asprintf(&longer, "%s:%s:%s/" WORKSPACE_HELPERS, path ? path : "/usr/bin:/bin", dirname(self),
+                 folder) < 0)
         return errno;
     setenv("PATH", longer, 1);
     free(longer);

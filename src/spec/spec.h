@@ -42,6 +42,7 @@ typedef struct {
     char *cwd;
     char *stdin_path; /* or NULL */
     char **files;     /* to copy to other machines; NULL for those that its command and its lines name */
+    const char *data_folder; /* within `cwd`, copied beside those if it is there; or NULL. Static */
     OutputSink output;
     char *output_path;         /* with OUTPUT_FILE */
     GArray *expect_exit;       /* of int; never empty */

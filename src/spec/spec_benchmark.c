@@ -424,6 +424,7 @@ bool draft_finish(Draft *draft, bool may_make_files, GError **error)
 {
     BenchmarkSpec *spec = draft->spec;
     const bool output_is_read = spec->metrics->len > 0 || spec->go.package;
+    spec->data_folder = spec->go.package ? "testdata" : NULL;
     if (spec->go.package && !spec->cwd)
         return yaml_fail(draft->cwd, error,
                          _("Go benchmarks run in their package's folder, not in the scratch folder"));

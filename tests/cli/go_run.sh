@@ -125,7 +125,7 @@ test_resume_refuses_edited_source() {
     expect_status 0 varscope run m/... --name old --runs 2 --benchtime 1x
     expect_status 0 varscope resume --batch --more 1 old
     write_tests a <<<'func BenchmarkA(b *testing.B) { b.ReportMetric(2e9, "ns/op") }'
-    expect_status 3 varscope resume --batch --more 1 old
+    expect_status 3 varscope resume --more 1 old
     cat out err | tr -s ' \n' ' ' >flat
     expect_text flat 'varscope rerun old'
     expect_status 0 varscope report --json

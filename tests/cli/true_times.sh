@@ -55,7 +55,7 @@ test_resume_refuses_another_program() {
     expect_status 0 varscope resume --batch --more 1 old
     write_script prog 'sleep 0.02'
     for benchmark in ./prog 'sh prog'; do
-        expect_status 2 varscope resume --batch --more 1 --benchmark "$benchmark" old
+        expect_status 3 varscope resume --more 1 --benchmark "$benchmark" old
         expect_text err './prog has changed'
         expect_text err 'varscope rerun old'
     done
