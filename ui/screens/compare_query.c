@@ -29,6 +29,15 @@ static void *answer_contrast(const Inquiry *inquiry, GError **error)
                                   .by = question->names[3],
                                   .metric = question->metric,
                                   .margin_percent = question->option ? &margin_percent : NULL};
+    const Sources *sources = inquiry->sources;
+    const bool opened_as_pair =
+        !request.names[SIDE_A] && sources->baseline && inquiry->campaign->id == sources->candidate;
+    g_autoptr(Campaign) baseline =
+        opened_as_pair ? store_campaign(inquiry->store, sources->baseline, NULL) : NULL;
+    if (baseline) {
+        request.names[SIDE_A] = contrast_name(SELECT_CAMPAIGN, baseline->name);
+        request.names[SIDE_B] = contrast_name(SELECT_CAMPAIGN, inquiry->campaign->name);
+    }
     Comparisons *comparisons = request.names[SIDE_A]
                                    ? comparisons_find(inquiry->store, &request, inquiry->progress, error)
                                    : comparisons_of_campaign(inquiry->store, inquiry->campaign->id, &request,
