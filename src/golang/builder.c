@@ -50,7 +50,8 @@ void go_builder_free(GoBuilder *builder)
 char *go_builder_binary(const GoBuilder *builder, const BenchmarkSpec *spec)
 {
     g_autofree char *env = g_strjoinv("\n", spec->env);
-    g_autofree char *inputs = g_strjoin("\n", spec->cwd, env, spec->go.tags, NULL);
+    g_autofree char *inputs =
+        g_strjoin("\n", spec->cwd, env, spec->setup ? spec->setup : "", spec->go.tags, NULL);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, inputs, -1);
     return g_strdup_printf("%s/%.16s.test", builder->scratch, digest);
 }

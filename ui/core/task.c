@@ -22,6 +22,8 @@ static void finish_errand(void *data, const GError *error)
     app->orders--;
     if (error) {
         g_clear_pointer(&app->message, g_free);
+        if (order->on_error && order->on_error(app, order, error))
+            return;
         Document *document = document_new();
         document_paragraph(document, STYLE_BAD, error->message);
         app_open_dialog(app, dialog_pager(order->failure, document));

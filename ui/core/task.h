@@ -20,6 +20,8 @@ struct Order {
     char *name; /* a new one for the campaign */
     bool restart, may_replace;
     bool keeps_screen;
+    /* May answer an error with a dialog of its own, and then returns true; or NULL. */
+    bool (*on_error)(App *app, const Order *order, const GError *error);
 };
 
 void order_give(App *app, Order order);

@@ -79,6 +79,12 @@ static void rerun_now(void *data)
                     (Order){_("Cannot start the campaign"), run_rerun, .campaign = subject->campaign});
 }
 
+void campaign_dialog_rerun_because(App *app, const Campaign *campaign, const char *title, const char *reason)
+{
+    app_open_dialog(
+        app, dialog_confirm(title, reason, N_("rerun"), rerun_now, subject_new(app, campaign), subject_free));
+}
+
 void campaign_dialog_rerun(App *app, const Campaign *campaign)
 {
     if (!campaign->host) {
@@ -87,8 +93,7 @@ void campaign_dialog_rerun(App *app, const Campaign *campaign)
     }
     g_autofree char *question = g_strdup_printf(
         _("Measure \"%s\" again, as a new campaign with the same commands and settings?"), campaign->name);
-    app_open_dialog(app, dialog_confirm(_("Rerun the campaign"), question, N_("rerun"), rerun_now,
-                                        subject_new(app, campaign), subject_free));
+    campaign_dialog_rerun_because(app, campaign, _("Rerun the campaign"), question);
 }
 
 static StoreId run_delete(const Order *order, Store *store, GError **error)

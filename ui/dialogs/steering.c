@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "measure/calibrate.h"
 #include "measure/control.h"
+#include "measure/programs.h"
 #include "ui/core/task.h"
+#include "ui/dialogs/campaigns.h"
 #include "ui/widgets/picker.h"
 
 enum { USUAL_MORE_RUNS = 100 };
@@ -14,10 +16,20 @@ static StoreId send_request(const Order *order, Store *store, GError **error)
     return 0;
 }
 
+static bool offer_rerun(App *app, const Order *order, const GError *error)
+{
+    const Campaign *campaign = app_campaign(app);
+    if (error->domain != PROGRAM_CHANGED_ERROR || !campaign || campaign->id != order->campaign)
+        return false;
+    campaign_dialog_rerun_because(app, campaign, order->failure, error->message);
+    return true;
+}
+
 /* For the campaign on show. */
 static void give(App *app, Order order)
 {
     order.run = send_request;
+    order.on_error = offer_rerun;
     order.campaign = app_campaign(app) ? app_campaign(app)->id : 0;
     order_give(app, order);
 }
