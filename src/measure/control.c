@@ -127,9 +127,19 @@ static bool commit_and_spawn(Store *store, bool keep, Handover handover, GError 
     return false;
 }
 
+static bool check_outputs(const Store *store, const CampaignSpec *spec, GError **error)
+{
+    for (guint i = 0; i < spec->benchmarks->len; i++) {
+        const char *output = ((const BenchmarkSpec *)spec->benchmarks->pdata[i])->output_path;
+        if (output && g_path_is_absolute(output) && !store_check_output(store_path(store), output, error))
+            return false;
+    }
+    return true;
+}
+
 StoreId control_start(Store *store, const CampaignSpec *spec, GError **error)
 {
-    if (!setups_check(spec, error) || !store_begin(store, error))
+    if (!check_outputs(store, spec, error) || !setups_check(spec, error) || !store_begin(store, error))
         return 0;
     const StoreId campaign = add_campaign(store, spec, error);
     const int lock = campaign ? await_lock(store, campaign, error) : -1;
@@ -141,7 +151,7 @@ StoreId control_rerun(Store *store, StoreId campaign, const char *name, GError *
     g_autoptr(Campaign) old = store_campaign(store, campaign, error);
     if (!old)
         return 0;
-    if (!old->host)
+    if (old->imported)
         return error_set(error, ERROR_INPUT, _("\"%s\" was imported, so it cannot be run"), old->name);
     if (name && !*name)
         return error_set(error, ERROR_INPUT, _("the new name is empty; give at least one character"));
@@ -156,7 +166,7 @@ StoreId control_rerun(Store *store, StoreId campaign, const char *name, GError *
 
 bool control_applies(const Campaign *campaign, RequestKind kind)
 {
-    if (!campaign->host)
+    if (campaign->imported)
         return false;
     switch (kind) {
     case REQUEST_PAUSE:
@@ -213,7 +223,7 @@ static bool post_request(Store *store, const Request *request, Handover *handove
     g_autoptr(Campaign) campaign = store_campaign(store, id, error);
     if (!campaign)
         return false;
-    if (!campaign->host)
+    if (campaign->imported)
         return error_set(error, ERROR_INPUT, _("\"%s\" was imported, so it cannot be run"), campaign->name);
     /* It may have finished since the caller looked. */
     if (request->kind == REQUEST_RESUME && campaign->state == CAMPAIGN_DONE)
