@@ -273,7 +273,10 @@ char *comparison_basis(const Comparison *comparison)
     else
         g_string_append(text, _("Not paired."));
     if (comparison->processes[SIDE_A] || comparison->processes[SIDE_B])
-        g_string_append_printf(text, " %s", _("Values of one process count as one observation."));
+        g_string_append_printf(text, " %s",
+                               comparison->method == METHOD_PAIRED
+                                   ? _("Values of one round count as one observation.")
+                                   : _("Values of one process count as one observation."));
     if (comparison->options.sequential)
         g_string_append_printf(text, " %s",
                                _("The interval is wider so that it holds however often it is looked at."));

@@ -29,6 +29,24 @@ test_each_build_gets_its_own_time() {
     expect_json out '[.series[] | select(.metric == "time")] | .[0].median < 0.3 and .[1].min >= 0.3'
 }
 
+test_a_build_that_differs_each_time_is_still_one_program() {
+    expect_status 0 varscope run --json --runs 20 --parameter v=a,b \
+        --setup 'printf "#!/bin/sh\n# %s\n" {v} $$ >prog; chmod +x prog' ./prog
+    expect_all_good
+}
+
+test_each_setup_gets_its_own_go_binary() {
+    command -v go >/dev/null || skip "Go is not installed"
+    export GOCACHE=$VARSCOPE_BUILD/tests/go-cache/go-build XDG_CACHE_HOME=$VARSCOPE_BUILD/tests/go-cache GOPROXY=off GOFLAGS=
+    printf 'module example.com/m\n\ngo 1.19\n' >go.mod
+    for v in 1 2; do
+        printf 'package m\nimport "testing"\nfunc BenchmarkA(b *testing.B) { b.ReportMetric(%se9, "ns/op") }\n' $v >v$v
+    done
+    cp v1 m_test.go
+    expect_status 0 varscope run --json --runs 2 --benchtime 1x --parameter v=1,2 --setup 'cp v{v} m_test.go' ./...
+    expect_json out '[.series[] | select(.metric == "time") | .max] == [1, 2]'
+}
+
 test_a_setup_changes_a_file_that_another_command_names() {
     campaign '{name: a, setup: echo a >state, command: grep -q a state}' \
         '{name: b, setup: echo b >state, command: grep -q b state}' \

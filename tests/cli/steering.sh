@@ -109,8 +109,16 @@ test_the_record_has_the_cpus_that_the_runner_may_use() {
         "1|$(getconf _NPROCESSORS_ONLN)"
 }
 
+test_more_runs_end_a_pause() {
+    start c
+    expect_status 0 varscope pause
+    wait_for campaign_has c '.state == "paused"'
+    expect_status 0 varscope resume --more 1
+    wait_for campaign_has c '.state == "running"'
+}
+
 test_more_runs_outlast_the_budget() {
-    expect_status 0 varscope run --name c --budget 0.2s -n a 'sleep 0.02' -n b 'sleep 0.02'
+    expect_status 0 varscope run --name c --budget 1s -n a 'sleep 0.02' -n b 'sleep 0.02'
     local runs
     runs=$(runs_of c)
     expect_status 0 varscope resume --more 3 --benchmark a --batch
