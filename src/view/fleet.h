@@ -1,4 +1,4 @@
-/* A campaign's machines, in words and as a table. The caller frees every string. */
+/* A campaign's machines, in words and as a table. */
 #pragma once
 
 #include "render/document.h"

@@ -85,7 +85,7 @@ test_failures_stay_with_their_benchmark() {
     time_series crashing '.last_failure.outcome == "signal" and .last_failure.status == 11'
     expect_text err '4 benchmarks failed'
     expect_status 0 varscope report
-    expect_text out "│ ls: cannot access 'no-such-file'"
+    expect_text out "    ls: cannot access 'no-such-file'"
 }
 
 test_a_failed_hook_names_itself() {
