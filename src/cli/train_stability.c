@@ -25,23 +25,6 @@ static void do_training(void *data, Progress *progress)
         g_clear_pointer(&work->model, stability_model_free);
 }
 
-/* Leaves `*found` NULL for varscope's own method. */
-static bool parse_method(const char *name, const Classifier **found, GError **error)
-{
-    if (!name || g_ascii_strcasecmp(name, "own") == 0)
-        return true;
-    g_autoptr(GString) known = g_string_new("own");
-    for (const Classifier *const *classifier = classifiers; *classifier; classifier++) {
-        if ((*classifier)->baseline)
-            continue;
-        if (g_ascii_strcasecmp(name, (*classifier)->name) == 0)
-            *found = *classifier;
-        g_string_append_printf(known, ", %s", (*classifier)->name);
-    }
-    return *found || error_set(error, ERROR_INPUT,
-                               _("no method \"%s\" predicts stability; choose one of: %s"), name, known->str);
-}
-
 static StabilityData *read_data(Invocation *call, const char *runs_path, GError **error)
 {
     if (call->argument_count == 0 && runs_path) {
@@ -55,27 +38,6 @@ static StabilityData *read_data(Invocation *call, const char *runs_path, GError 
         if (!stability_data_read(data, call->arguments[i], error))
             return NULL;
     return !runs_path || stability_data_read_runs(data, runs_path, error) ? g_steal_pointer(&data) : NULL;
-}
-
-/* Without `iterations`, the last table that has enough rows, or else the last of all. */
-static const StabilityTable *choose_table(const StabilityData *data, size_t iterations, GError **error)
-{
-    const size_t count = stability_data_table_count(data);
-    const StabilityTable *last = stability_data_table(data, count - 1);
-    for (size_t i = count; i-- > 0;) {
-        const StabilityTable *table = stability_data_table(data, i);
-        if (iterations ? table->iterations == iterations : table->count >= STABILITY_MIN_ROWS)
-            return table;
-    }
-    if (!iterations)
-        return last;
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (size_t i = 0; i < count; i++)
-        g_string_append_printf(list, "%s%zu", i ? ", " : "", stability_data_table(data, i)->iterations);
-    error_set(error, ERROR_INPUT,
-              _("--iterations: the data has no benchmark with %zu iterations; choose from %s"), iterations,
-              list->str);
-    return NULL;
 }
 
 static ExitStatus run_train(Invocation *call, GError **error)
@@ -97,7 +59,7 @@ static ExitStatus run_train(Invocation *call, GError **error)
     size_t iterations = 0;
     const Classifier *classifier = NULL;
     if (!cli_parse(call, options, error) || !cli_parse_rule(measure, NULL, &rule, error) ||
-        !parse_method(method, &classifier, error) ||
+        !stability_find_method(method, &classifier, error) ||
         !learning_parse_count("--iterations", iterations_text, 1, LEARNING_MAX_RUNS, &iterations, error))
         return EXIT_USAGE;
     if (!output) {
@@ -106,7 +68,7 @@ static ExitStatus run_train(Invocation *call, GError **error)
     }
     g_autoptr(StabilityData) data =
         stability_model_check_destination(output, error) ? read_data(call, runs_path, error) : NULL;
-    Training work = {output,       data ? choose_table(data, iterations, error) : NULL,
+    Training work = {output,       data ? stability_choose_table(data, iterations, error) : NULL,
                      rule.measure, classifier,
                      call->seed,   NULL,
                      error};

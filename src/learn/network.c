@@ -6,6 +6,7 @@
 
 /* The compiler's vectors, which every 64-bit processor has at this size. */
 typedef float Vector __attribute__((vector_size(16), may_alias));
+typedef int Mask __attribute__((vector_size(16)));
 enum { LANES = 4, MOST_LAYERS = 4 };
 
 struct Network {
@@ -164,18 +165,33 @@ float *network_slopes(NetworkTrainer *trainer, size_t row)
     return dense_row(trainer->slopes[trainer->network->layer_count - 1], row);
 }
 
-/* From one example's slopes at a layer's outputs to those at the units that feed it. */
-static void propagate(const Dense *layer, const float *slopes, const float *units, float *earlier_slopes)
+/* From the slopes at a layer's outputs to those at the units that feed it. */
+static void propagate(const Dense *layer, const Dense *slopes, const Dense *units, Dense *earlier)
 {
-    for (size_t unit = 0; unit + 1 < layer->rows; unit++) {
-        const float *weights = dense_row(layer, unit);
-        float total = layer->columns == 1 ? *weights * *slopes : 0;
-        for (size_t block = 0; layer->columns > 1 && block < layer->stride; block += DENSE_LANES) {
-            const Vector *a = (const Vector *)(weights + block), *b = (const Vector *)(slopes + block);
-            const Vector sum = (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]);
-            total += (sum[0] + sum[2]) + (sum[1] + sum[3]);
+    /* A single output would waste all but one lane of each vector, unless its weights are laid in a row. */
+    g_autoptr(Dense) only_output = layer->columns == 1 ? dense_new(1, earlier->columns) : NULL;
+    for (size_t unit = 0; only_output && unit < earlier->columns; unit++)
+        only_output->values[unit] = *dense_row(layer, unit);
+    if (only_output) {
+        const Dense batch = dense_rows(slopes, 0, units->rows);
+        dense_multiply(&batch, only_output, earlier);
+    }
+    for (size_t row = 0; row < units->rows; row++) {
+        for (size_t unit = 0; !only_output && unit < earlier->columns; unit++) {
+            const Vector *a = (const Vector *)dense_row(layer, unit),
+                         *b = (const Vector *)dense_row(slopes, row);
+            float total = 0;
+            for (size_t i = 0; i < layer->stride / LANES; i += DENSE_LANES / LANES) {
+                const Vector sum =
+                    (a[i] * b[i] + a[i + 1] * b[i + 1]) + (a[i + 2] * b[i + 2] + a[i + 3] * b[i + 3]);
+                total += (sum[0] + sum[2]) + (sum[1] + sum[3]);
+            }
+            dense_row(earlier, row)[unit] = total;
         }
-        earlier_slopes[unit] = total * (float)(units[unit] > 0);
+        Vector *totals = (Vector *)dense_row(earlier, row);
+        const Vector *values = (const Vector *)dense_row(units, row);
+        for (size_t i = 0; i < earlier->stride / LANES; i++)
+            totals[i] = (Vector)((Mask)totals[i] & (values[i] > 0));
     }
 }
 
@@ -184,16 +200,15 @@ void network_backward(NetworkTrainer *trainer, size_t rows)
     for (size_t index = trainer->network->layer_count; index-- > 0;) {
         const Dense inputs = dense_rows(trainer->values[index], 0, rows);
         dense_multiply_transposed(&inputs, trainer->slopes[index], trainer->gradients[index]);
-        for (size_t row = 0; index > 0 && row < rows; row++)
-            propagate(trainer->network->layers[index], dense_row(trainer->slopes[index], row),
-                      dense_row(&inputs, row), dense_row(trainer->slopes[index - 1], row));
+        if (index > 0)
+            propagate(trainer->network->layers[index], trainer->slopes[index], &inputs,
+                      trainer->slopes[index - 1]);
     }
 }
 
 float network_penalise(NetworkTrainer *trainer, float penalty)
 {
     /* The weights of idle units would shrink until they are subnormal, which is very slow. */
-    typedef int Mask __attribute__((vector_size(16)));
     const float negligible_square = 1e-20F;
     Vector sum = {0};
     for (size_t index = 0; index < trainer->network->layer_count; index++) {

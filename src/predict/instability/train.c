@@ -257,3 +257,39 @@ bool stability_train_classifier(StabilityModel *model, const Classifier *classif
     g_free(part.rows);
     return !progress_cancelled(progress, error);
 }
+
+bool stability_find_method(const char *name, const Classifier **found, GError **error)
+{
+    if (!name || g_ascii_strcasecmp(name, "own") == 0)
+        return true;
+    g_autoptr(GString) known = g_string_new("own");
+    for (const Classifier *const *classifier = classifiers; *classifier; classifier++) {
+        if ((*classifier)->baseline)
+            continue;
+        if (g_ascii_strcasecmp(name, (*classifier)->name) == 0)
+            *found = *classifier;
+        g_string_append_printf(known, ", %s", (*classifier)->name);
+    }
+    return *found || error_set(error, ERROR_INPUT,
+                               _("no method \"%s\" predicts stability; choose one of: %s"), name, known->str);
+}
+
+const StabilityTable *stability_choose_table(const StabilityData *data, size_t iterations, GError **error)
+{
+    const size_t count = stability_data_table_count(data);
+    const StabilityTable *last = stability_data_table(data, count - 1);
+    for (size_t i = count; i-- > 0;) {
+        const StabilityTable *table = stability_data_table(data, i);
+        if (iterations ? table->iterations == iterations : table->count >= STABILITY_MIN_ROWS)
+            return table;
+    }
+    if (!iterations)
+        return last;
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(list, "%s%zu", i ? ", " : "", stability_data_table(data, i)->iterations);
+    error_set(error, ERROR_INPUT,
+              _("--iterations: the data has no benchmark with %zu iterations; choose from %s"), iterations,
+              list->str);
+    return NULL;
+}

@@ -7,6 +7,12 @@
 /* A level needs this many rows. */
 enum { STABILITY_MIN_ROWS = 20 };
 
+/* One of the paper's classifiers by name. Leaves `*found` alone for NULL and for "own", varscope's levels. */
+bool stability_find_method(const char *name, const Classifier **found, GError **error);
+
+/* With `iterations` 0, the last table that has enough rows, or else the last of all. */
+const StabilityTable *stability_choose_table(const StabilityData *data, size_t iterations, GError **error);
+
 /* Learns each level that the table has the rows for, and scores it by stability_hold_out. Ten seconds for
  * 3,000 rows. */
 StabilityModel *stability_train(const char *name, const StabilityTable *table, Measure measure, uint64_t seed,
