@@ -418,7 +418,7 @@ static bool read_row(Reader *reader, GError **error)
     if (reader->by_role[ROLE_BASE_NAME] != NO_COLUMN && !importer_has_benchmark(reader->importer, &origin))
         describe_benchmark(reader, origin.benchmark);
     gint64 number = 0;
-    return (run.outcome == RUN_COUNTED || read_ordinal(reader, ROLE_RUN, &number, error)) &&
+    return read_ordinal(reader, ROLE_RUN, &number, error) &&
            read_ordinal(reader, ROLE_ROUND, &run.round, error) &&
            read_ordinal(reader, ROLE_PROCESS, &run.process, error) &&
            importer_add_run(reader->importer, &origin, number, &run, error);

@@ -62,8 +62,7 @@ static void write_row(const RunPlace *place, const Run *run, void *data)
         const char *value = parameters_get(&place->benchmark->parameters, source->parameters->pdata[i]);
         write_name(stream, value ? value : "");
     }
-    if (!counted)
-        fprintf(stream, "%zu", place->number);
+    fprintf(stream, "%zu", place->number + counted); /* which has the number of the run that it precedes */
     write_value(stream, good ? run->time_s : NAN);
     if (source->has_rounds)
         write_value(stream, run->round == RUN_NO_ROUND ? NAN : (double)run->round);

@@ -306,7 +306,7 @@ static bool read_run(JsonStream *stream, G_GNUC_UNUSED const char *key, void *da
 static bool read_member(JsonStream *stream, const char *key, void *data, GError **error)
 {
     Reader *reader = data;
-    reader->counted = g_str_equal(key, "counted_runs");
+    reader->counted = g_str_equal(key, "runs_for_counters");
     if (reader->counted || g_str_equal(key, "runs"))
         return json_stream_array(stream, read_run, reader, error);
     g_autoptr(json_object) value = NULL;

@@ -70,6 +70,7 @@ static void write_benchmarks(FILE *stream, const GPtrArray *benchmarks, const GP
         }
         fputc('}', stream);
         write_text(stream, ", \"command\": ", benchmark->command);
+        write_text(stream, ", \"program\": ", benchmark->program);
         write_integer(stream, "min_runs", (gint64)benchmark->min_runs, 0);
         write_integer(stream, "max_runs", (gint64)benchmark->max_runs, 0);
         write_text(stream, ", \"stop_reason\": ", stop_reason_name(benchmark->stop));
@@ -204,7 +205,7 @@ bool json_write_runs(const RunSource *source, FILE *stream, GError **error)
     write_metrics(&writer);
     fputc('}', stream);
     if (writer.counted) { /* apart, so that no reader of "runs" takes them for timed ones */
-        fputs(",\n \"counted_runs\": [", stream);
+        fputs(",\n \"runs_for_counters\": [", stream);
         if (!run_source_each(source, write_run, &writer, error))
             return false;
         fputc(']', stream);

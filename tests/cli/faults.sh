@@ -13,7 +13,7 @@ setsid sleep 99 &
 echo "$$ $!" >pids
 wait
 SCRIPT
-    varscope run --detach --name c --runs 12 --warmup 0 'sh hang.sh' >/dev/null
+    varscope run --detach --name c --runs 12 --warmup 0 --counters none 'sh hang.sh' >/dev/null
     wait_for test -s pids
     SUPERVISOR=$(varscope status --json | jq '.campaigns[0].pid')
     GUARD=$(pgrep -P "$SUPERVISOR")

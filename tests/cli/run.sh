@@ -21,7 +21,7 @@ test_commands_give_every_series() {
 
 order_of_runs() {
     rm -f order
-    varscope run --runs 8 --warmup 0 --seed "$1" --shell --parameter x=a,b,c 'printf {x} >>order' >/dev/null
+    varscope run --runs 8 --warmup 0 --counters none --seed "$1" --shell --parameter x=a,b,c 'printf {x} >>order' >/dev/null
     cat order
 }
 
@@ -96,7 +96,7 @@ test_a_failed_hook_names_itself() {
 }
 
 test_failed_runs_are_kept_apart() {
-    expect_status 0 varscope run --runs 9 --warmup 0 --shell --json -n flaky \
+    expect_status 0 varscope run --runs 9 --warmup 0 --counters none --shell --json -n flaky \
         'echo >>count; [ $(($(wc -l <count) % 3)) != 0 ] || exit 1; sleep 0.03'
     time_series flaky '.n == 6 and .failed == 3 and .min >= 0.03 and .verdict != "failed"'
     expect_status 0 varscope report

@@ -12,7 +12,7 @@ lab_start_slurm
 # campaign RUNS SHELL_LINE SYSTEM_KEYS
 campaign() {
     wait_for nodes_are_idle
-    printf 'name: c\nruns: %s\nwarmup: 0\nbenchmarks: [{name: b, shell: %s}]\nsystems: [{name: cluster, %s}]\n' \
+    printf 'name: c\nruns: %s\nwarmup: 0\ncounters: none\nbenchmarks: [{name: b, shell: %s}]\nsystems: [{name: cluster, %s}]\n' \
         "$1" "'$2'" "$3" >c.yaml
 }
 

@@ -27,7 +27,7 @@ lab_ssh_host down 2299
 
 # campaign RUNS BENCHMARK SYSTEM...
 campaign() {
-    printf 'name: c\nruns: %s\nwarmup: 0\nbenchmarks:\n  - %s\nsystems:\n' "$1" "$2" >c.yaml
+    printf 'name: c\nruns: %s\nwarmup: 0\ncounters: none\nbenchmarks:\n  - %s\nsystems:\n' "$1" "$2" >c.yaml
     printf '  - %s\n' "${@:3}" >>c.yaml
 }
 

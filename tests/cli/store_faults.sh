@@ -31,7 +31,7 @@ as_user() {
 
 # A campaign "c" that has 3 of its 40 runs, and waits in the next for the file "go".
 start_campaign() {
-    varscope run --detach --name c --runs 40 --warmup 0 --shell \
+    varscope run --detach --name c --runs 40 --warmup 0 --counters none --shell \
         'echo >>count; [ "$(wc -l <count)" -le 3 ] || until [ -e go ]; do sleep 0.02; done' >/dev/null
     wait_for campaign_has c '.runs == 3'
     SUPERVISOR=$(varscope status --json | jq '.campaigns[0].pid')
@@ -77,7 +77,7 @@ test_the_disk_fills_during_a_campaign() {
 
 test_a_batch_says_that_the_disk_filled() {
     use_small_disk
-    expect_status 3 varscope run --name c --runs 40 --warmup 0 --shell \
+    expect_status 3 varscope run --name c --runs 40 --warmup 0 --counters none --shell \
         'echo >>count; [ "$(wc -l <count)" != 4 ] || cat /dev/zero >disk/ballast || true'
     expect_text err 'store.db is full'
     rm disk/ballast

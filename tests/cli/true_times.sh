@@ -36,7 +36,7 @@ test_counted_runs_stay_apart_and_survive_exports() {
         expect_status 0 varscope report --store "$format.db" --json
         expect_equal "$(jq -c "$RUN_COUNTS | sort" out)" "$(cat measured)"
     done
-    expect_json runs.json "(.runs | length) == 25 and (.counted_runs | length) == $counted"
+    expect_json runs.json "(.runs | length) == 25 and (.runs_for_counters | length) == $counted"
 }
 
 test_what_wait4_gives_needs_no_run_of_its_own() {

@@ -33,6 +33,7 @@ trap 'in_tmux kill-server 2>/dev/null; leave_scratch' EXIT
 cat >kills.yaml <<'END'
 runs: 1000000
 warmup: 0
+counters: none
 budget: none
 benchmarks:
   - name: "{pause}"
