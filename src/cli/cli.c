@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "render/glyphs.h"
-#include "render/text_table.h"
 
 #include <locale.h>
 #include <poll.h>
@@ -245,6 +244,7 @@ size_t cli_width(void)
 
 void cli_print_help(const char *text)
 {
+    enum { NARROWEST_HELP = 24 };
     const size_t width = isatty(STDOUT_FILENO) ? terminal_width(STDOUT_FILENO) : G_MAXSIZE;
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     g_autoptr(GString) out = g_string_new(NULL);
@@ -258,7 +258,10 @@ void cli_print_help(const char *text)
         g_autoptr(GString) paragraph = g_string_new(*line + strlen(lead));
         while (!gap && line[1] && *line[1] && *line[1] != ' ')
             g_string_append_printf(paragraph, " %s", *++line);
-        text_paragraph_write(out, lead, paragraph->str, width);
+        const size_t indent = text_width(lead);
+        g_auto(GStrv) parts = text_wrap(paragraph->str, MAX(width, indent + NARROWEST_HELP) - indent);
+        for (char **part = parts; *part; part++)
+            g_string_append_printf(out, "%-*s%s\n", (int)indent, part == parts ? lead : "", *part);
     }
     write_text(stdout, out->str);
 }

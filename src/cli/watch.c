@@ -15,6 +15,9 @@
 /* Looking at the store takes a little from the benchmarks, so it is done seldom. */
 enum { LOOK_INTERVAL_MS = 500, STARTING_INTERVAL_MS = 10 };
 
+/* The table of a larger campaign would keep somebody who has quit the dashboard waiting. */
+enum { MOST_PARTING_RUNS = 200000 };
+
 static volatile sig_atomic_t asked_to_stop;
 
 bool watch_has_terminal(void)
@@ -114,7 +117,14 @@ ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, StoreId baseli
     if (!shown || !isatty(STDOUT_FILENO))
         return EXIT_DONE;
     g_autoptr(GPtrArray) campaigns = show_select_one(store, shown, error);
-    if (!campaigns || !show_report(call, campaigns, NULL, REPORT_BRIEF, error))
+    g_autoptr(GPtrArray) series = campaigns ? store_series(store, shown, error) : NULL;
+    if (!series)
+        return EXIT_FAILED;
+    g_autofree char *headline = status_headline(campaigns->pdata[0], series);
+    g_autofree char *safe_headline = text_safe(headline);
+    if (status_count_runs(series) > MOST_PARTING_RUNS)
+        cli_print("%s\n", safe_headline);
+    else if (!show_report(call, campaigns, NULL, REPORT_BRIEF, error))
         return EXIT_FAILED;
     print_way_back(call, campaigns->pdata[0]);
     return EXIT_DONE;

@@ -19,5 +19,4 @@ libvarscope_a_SOURCES += \
 	src/render/terminal.h \
 	src/render/terminal_figure.c \
 	src/render/terminal_flow.c \
-	src/render/terminal_table.c \
-	src/render/text_table.c src/render/text_table.h
+	src/render/terminal_table.c

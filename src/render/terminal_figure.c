@@ -185,7 +185,8 @@ static void draw_histogram(const Field *plot, const FigureLayer *layer)
         const FigureItem *item = layer_item(layer, i);
         const double from = CLAMP(axis_position(&plot->x, item->low), -1, 2) * width;
         const double to = CLAMP(axis_position(&plot->x, item->high), -1, 2) * width;
-        const int first = (int)(to - from < 1 ? floor((from + to) / 2) : round(from));
+        const double start = to - from < 1 ? floor((from + to) / 2) : round(from);
+        const int first = (int)(from < width ? fmin(start, width - 1) : start);
         for (int column = MAX(first, 0); column < MIN(MAX((int)lround(to), first + 1), width); column++)
             shares[column] = fmax(shares[column], share_of(&plot->y, item->y));
     }

@@ -16,8 +16,7 @@ ResultRow *result_row_new(const Result *result, double affordable_runs)
 {
     const Summary *summary = result->summary;
     const char *symbol = verdict_symbol(result->verdict);
-    /* A failure's cause can be long, and is told apart from the table. */
-    g_autofree char *phrase = result_phrase(result, affordable_runs, result->verdict == VERDICT_FAILED);
+    g_autofree char *phrase = result_phrase(result, affordable_runs, false);
     g_autofree char *short_phrase = result_phrase(result, affordable_runs, true);
     ResultRow *row = g_new(ResultRow, 1);
     *row = (ResultRow){.verdict = result->verdict,
@@ -117,8 +116,11 @@ void results_table_add(Table *table, const ResultsColumns *columns, const Series
     add_value(table, row->over_limit ? STYLE_WARNING : STYLE_PLAIN, row->variability_percent, UNIT_PERCENT,
               row->interval_hidden);
     table_sparkline(table, STYLE_BARS, &row->shape);
-    table_add(table, (TableCell){CELL_TEXT, verdict_style(row->verdict), row->phrase, row->short_phrase,
-                                 .value = row->verdict});
+    /* A failure's cause can be long. A screen cuts it, and a report tells it apart from the table. */
+    const bool failed = row->verdict == VERDICT_FAILED;
+    table_add(table, (TableCell){CELL_TEXT, verdict_style(row->verdict),
+                                 failed && !columns->live ? row->short_phrase : row->phrase,
+                                 failed ? NULL : row->short_phrase, .value = row->verdict});
     if (columns->with_risks)
         table_number(table, STYLE_PREDICTED, row->risk_percent, UNIT_PERCENT);
 }

@@ -57,11 +57,11 @@ static Figure *begin_distribution(const DistributionPlot *plot, const char *titl
 }
 
 /* Returns the height of the tallest bar, in percent of the runs. */
-static double add_histogram(Figure *figure, const Profile *profile)
+static double add_histogram(Figure *figure, const Profile *profile, const char *label)
 {
     const Histogram *histogram = profile->histogram;
     const bool log = figure->x.scale.log;
-    FigureLayer *bars = figure_layer(figure, LAYER_HISTOGRAM, (Pen){STYLE_BARS, STROKE_SOLID}, NULL);
+    FigureLayer *bars = figure_layer(figure, LAYER_HISTOGRAM, (Pen){STYLE_BARS, STROKE_SOLID}, label);
     for (size_t i = 0; i < histogram->count; i++) {
         const double low = histogram->low + profile->bin_width * (double)i, high = low + profile->bin_width;
         layer_add_item(bars, (FigureItem){NAN, 100 * (double)histogram->bins[i] / (double)profile->counted,
@@ -98,19 +98,19 @@ Figure *figure_densities(const DistributionPlot *plot)
     const bool log = figure->x.scale.log;
     const Profile *first = shape_profile(plot->curves[0].shape, log);
     const double scale = 100 * first->bin_width; /* to percent of the runs for each bar */
-    const bool with_curves = plot->count > 1 || plot->peers || deserves_curve(plot->curves[0].shape->sample);
-    double top = with_curves ? first->density->peak * scale : 0;
+    const bool with_first = plot->peers || deserves_curve(plot->curves[0].shape->sample);
+    double top = with_first ? first->density->peak * scale : 0;
+    if (!plot->peers)
+        top = fmax(top, add_histogram(figure, first, with_first ? NULL : plot->curves[0].label));
     const double most = plot->peers ? INFINITY : top * MOST_HEIGHT;
     for (size_t i = 1; i < plot->count; i++)
         top = CLAMP(shape_profile(plot->curves[i].shape, log)->density->peak * scale, top, most);
-    if (!plot->peers)
-        top = fmax(top, add_histogram(figure, first));
 
     figure->y.unlabelled = plot->peers; /* without bars, the heights have no unit worth reading */
     figure_set_y(figure, plot->peers ? _("density") : _("runs"),
                  steady(plot->steady_y, axis_around(0, plot->peers ? top * 1.03 : fmin(top * 1.03, 100),
                                                     false, UNIT_PERCENT)));
-    for (size_t i = 0; i < plot->count && with_curves; i++)
+    for (size_t i = with_first ? 0 : 1; i < plot->count; i++)
         add_density(figure, &plot->curves[i], scale, plot->peers ? figure->y.scale.high / 200 : 0);
     return figure;
 }

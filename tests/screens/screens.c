@@ -99,7 +99,7 @@ static void test_long_names_still_differ(void)
                             "org.example.CacheBenchmark.insert (concurrencyLevel=default),1\n"
                             "org.example.CacheBenchmark.remove (concurrencyLevel=default),1\n");
     g_assert_true(session_shows(session, "insert") && session_shows(session, "remove"));
-    g_assert_true(session_shows(session, "… too few runs"));
+    g_assert_true(session_shows(session, "… pending, too few runs"));
     session_type(session, "3");
     g_assert_true(session_shows(session, "insert") && session_shows(session, "remove"));
 }

@@ -43,7 +43,8 @@ unit_tests += \
 	tests/unit/stats_variability \
 	tests/unit/store \
 	tests/unit/study_stability \
-	tests/unit/ui_draw
+	tests/unit/ui_draw \
+	tests/unit/view_figures
 
 EXTRA_DIST += \
 	tests/unit/campaign_spec.h \

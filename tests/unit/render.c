@@ -103,6 +103,23 @@ static void test_narrow_table_takes_short_texts_then_drops_columns(void)
                 "  =1+1  1.23 ms  stable\n");
 }
 
+static void test_wide_and_long_names_line_up(void)
+{
+    Table *table = table_new();
+    table_column(table, (TableColumn){"Name", .kind = COLUMN_NAME});
+    table_column(table, (TableColumn){"N", .kind = COLUMN_NUMBER});
+    table_text(table, STYLE_PLAIN, "日本\n");
+    table_count(table, STYLE_PLAIN, 100);
+    table_text(table, STYLE_PLAIN, "a-very-long-name-that-goes-on-and-on-to-its-end");
+    table_count(table, STYLE_PLAIN, 7);
+    g_autoptr(Document) document = document_new();
+    document_table(document, table);
+    expect_text(document, 32, TIER_BRAILLE,
+                "  NAME                         N\n"
+                "  日本\\n                     100\n"
+                "  a-very-long-…n-to-its-end    7\n");
+}
+
 static void expect_names(Table *table, const char *expected)
 {
     g_autoptr(GString) names = g_string_new(NULL);
@@ -358,6 +375,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/render/table", test_table_in_each_output);
     g_test_add_func("/render/narrow", test_narrow_table_takes_short_texts_then_drops_columns);
+    g_test_add_func("/render/names", test_wide_and_long_names_line_up);
     g_test_add_func("/render/sort", test_sorting_and_filtering);
     g_test_add_func("/render/lazy", test_lazy_rows_are_made_once_and_only_when_read);
     g_test_add_func("/render/intervals", test_intervals_along_an_axis);

@@ -3,6 +3,8 @@
 #include "results/pace.h"
 #include "view/result_facts.h"
 
+#include <math.h>
+
 /* A question's option. */
 enum { WHOLE, PREVIEW };
 
@@ -38,7 +40,10 @@ Answer benchmark_ask_row(App *app, const Series *benchmark)
 {
     static const QueryType query = {answer_row, (GDestroyNotify)result_row_free, JOB_NORMAL,
                                     .kept_frames = 1000};
-    return ask_with_preview(app, &query, (Question){.benchmark = benchmark});
+    /* Its phrase also changes once it is the budget that will end the campaign. */
+    const bool limited =
+        isfinite(pace_affordable_runs(app_campaign(app), benchmark, app->snapshot->budget_s));
+    return ask_with_preview(app, &query, (Question){benchmark, .version = limited});
 }
 
 static void *answer_result(const Inquiry *inquiry, GError **error)

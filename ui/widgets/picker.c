@@ -1,7 +1,10 @@
 #include "ui/widgets/picker.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "ui/widgets/prompt.h"
+
+enum { LONGEST_NOTE = 36 };
 
 typedef struct {
     Dialog dialog;
@@ -47,14 +50,15 @@ static void add_choice(Table *table, size_t row, void *choices)
 {
     const Choice *choice = ((const GPtrArray *)choices)->pdata[row];
     table_text(table, STYLE_PLAIN, "%s", choice->label);
-    table_text(table, STYLE_FAINT, "%s", choice->note);
+    g_autofree char *note = text_shorten(choice->note, LONGEST_NOTE);
+    table_text(table, STYLE_FAINT, "%s", note);
 }
 
 static void draw_choices(Picker *picker, Surface *surface, Rect area)
 {
     g_autoptr(Table) table = table_new();
     table_column(table, (TableColumn){.kind = COLUMN_NAME, .widest = area.width});
-    table_column(table, (TableColumn){.kind = COLUMN_TEXT});
+    table_column(table, (TableColumn){.kind = COLUMN_NUMBER});
     table_set_lazy(table, picker->choices->len, add_choice, picker->choices);
     table_draw(table, surface, area, &picker->cursor);
     if (picker->choices->len == 0)
@@ -68,8 +72,8 @@ static void draw_picker(Dialog *dialog, Surface *surface)
     g_autoptr(Document) introduction = document_new();
     if (type->introduce)
         type->introduce(picker->data, introduction);
-    document_gap(introduction);
-    const int text_rows = document_height(introduction, dialog_width(surface, type->width));
+    const int height = document_height(introduction, dialog_width(surface, type->width));
+    const int text_rows = height + (height > 0);
     const Hint hints[] = {{INPUT_ENTER, type->verb, NULL},
                           {INPUT_ESCAPE, N_("cancel"), NULL},
                           {INPUT_TAB, type->tab_verb, NULL},
