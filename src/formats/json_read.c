@@ -107,6 +107,7 @@ static bool add_benchmark(Reader *reader, const char *campaign_name, const json_
                        .min_runs = (size_t)min_runs,
                        .max_runs = (size_t)max_runs,
                        .stop = stop == STOP_NONE ? STOP_IMPORTED : stop,
+                       .program = g_strdup(text_or_null(reader, object, "program")),
                        .failure = g_strdup(text_or_null(reader, object, "failure"))};
     const RunOrigin origin = {campaign_name, text_of(reader, object, "system"), series->name};
     return read_identity(reader, object, series, error) &&
