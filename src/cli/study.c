@@ -15,11 +15,12 @@ static const double long_study_s = 5;
 
 typedef struct {
     Invocation *call;
-    StudyPlan plan;
+    StudyFile *file;
     GPtrArray *sources; /* the arguments that are no study's file, or else the plan's data; ending in NULL */
     gboolean estimate, fresh, importance, tests, per_benchmark;
     char *make_default; /* "recommended", "none", a model's name, or NULL */
-    StudyData data;
+    char *output;
+    GArray *data; /* of StudyData, for each part; empty where an earlier part has the same */
     Study *study;
     Findings *findings;
     StudyResult chosen; /* to be the default */
@@ -31,7 +32,9 @@ static void study_command_clear(StudyCommand *command)
 {
     g_clear_pointer(&command->findings, findings_free);
     g_clear_pointer(&command->study, study_free);
-    study_data_clear(&command->data);
+    g_array_unref(command->data);
+    study_file_free(command->file);
+    g_free(command->output);
     g_ptr_array_unref(command->sources);
     g_free(command->make_default);
     g_free(command->outcome);
@@ -51,11 +54,11 @@ static bool read_arguments(StudyCommand *command, GError **error)
         else
             study_file = path;
     }
-    if (study_file && !study_plan_read(&command->plan, study_file, error))
+    if (study_file && !study_file_read(command->file, study_file, error))
         return false;
-    const size_t from_file = command->sources->len == 0 ? command->plan.data.count : 0;
+    const size_t from_file = command->sources->len == 0 ? command->file->plan.data.count : 0;
     for (size_t i = 0; i < from_file; i++)
-        g_ptr_array_add(command->sources, (char *)command->plan.data.at[i]);
+        g_ptr_array_add(command->sources, (char *)command->file->plan.data.at[i]);
     g_ptr_array_add(command->sources, NULL);
     return true;
 }
@@ -63,7 +66,7 @@ static bool read_arguments(StudyCommand *command, GError **error)
 /* Fills the plan from the study's file, if one is named, and then from the flags. */
 static bool parse(StudyCommand *command, GError **error)
 {
-    const StudyKind kind = command->plan.kind;
+    const StudyKind kind = command->file->plan.kind;
     const struct {
         StudyKind kind;
         GOptionEntry entry;
@@ -76,6 +79,10 @@ static bool parse(StudyCommand *command, GError **error)
                   {STUDY_STABILITY,
                    {"tests", 0, 0, G_OPTION_ARG_NONE, &command->tests,
                     N_("Show the hypothesis tests for a whole grid too"), NULL}},
+                  {kind,
+                   {"output", 'o', 0, G_OPTION_ARG_FILENAME, &command->output,
+                    N_("Also write a report with figures: FILE.html, or FOLDER/ with each table and figure"),
+                    N_("PATH")}},
                   {kind,
                    {"estimate", 0, 0, G_OPTION_ARG_NONE, &command->estimate,
                     N_("Only check the data and estimate the time"), NULL}},
@@ -105,27 +112,46 @@ static bool parse(StudyCommand *command, GError **error)
         !read_arguments(command, error))
         return false;
     for (size_t i = 0; i < values->len; i++)
-        if (values->pdata[i] && !study_plan_set(&command->plan, plan_keys[i].name, values->pdata[i], error))
+        if (values->pdata[i] && !study_file_set(command->file, plan_keys[i].name, values->pdata[i], error))
             return false;
     if (command->importance)
-        study_plan_set(&command->plan, "importance", "yes", NULL);
+        study_file_set(command->file, "importance", "yes", NULL);
     return !(command->estimate && command->make_default) ||
            error_set(error, ERROR_INPUT, _("--estimate changes nothing; leave out it or --make-default"));
 }
 
+static bool add_part(StudyCommand *command, size_t index, GError **error)
+{
+    const StudyPlan *parts = &g_array_index(command->file->parts, StudyPlan, 0), *part = &parts[index];
+    size_t first = 0; /* of the parts on the same data */
+    while (parts[first].from != part->from || parts[first].to != part->to)
+        first++;
+    StudyData *data = &g_array_index(command->data, StudyData, first);
+    char *const *sources = (char *const *)command->sources->pdata;
+    if (first == index && part->kind == STUDY_DISTRIBUTION)
+        data->datasets = learning_datasets(command->call, sources, part->from, part->to, false, error);
+    else if (first == index)
+        study_data_load_tables(data, part, (const char *const *)sources, command->call->store, error);
+    if (*error)
+        return false;
+    if (index > 0)
+        return study_add_part(command->study, part, data, error);
+    command->study = study_new(part, data, error);
+    return command->study != NULL;
+}
+
+/* All that can be checked before the study, so that a slip costs no time. */
 static bool prepare(StudyCommand *command, GError **error)
 {
-    const StudyPlan *plan = &command->plan;
-    char *const *sources = (char *const *)command->sources->pdata;
-    if (plan->kind == STUDY_DISTRIBUTION)
-        command->data.datasets =
-            learning_datasets(command->call, sources, plan->from, plan->to, false, error);
-    else
-        study_data_load_tables(&command->data, plan, (const char *const *)sources, command->call->store,
-                               error);
-    command->study = *error ? NULL : study_new(plan, &command->data, error);
-    if (!command->study || !command->make_default)
-        return command->study != NULL;
+    if (command->output && !render_path_is_folder(command->output) &&
+        !renderer_for_path(command->output, error))
+        return false;
+    g_array_set_size(command->data, command->file->parts->len);
+    for (size_t i = 0; i < command->file->parts->len; i++)
+        if (!add_part(command, i, error))
+            return false;
+    if (!command->make_default)
+        return true;
     g_autoptr(Findings) findings = study_findings(command->study);
     return default_model_find(findings, command->make_default, &(StudyResult){0}, error);
 }
@@ -159,6 +185,17 @@ static void train(void *data, Progress *progress)
                                          command->error);
 }
 
+static bool write_report(const StudyCommand *command, GError **error)
+{
+    g_autoptr(Document) report =
+        study_report(command->findings, (StudyDetail){command->file, command->tests, .whole = true});
+    if (!(render_path_is_folder(command->output) ? render_to_folder : render_to_file)(report, command->output,
+                                                                                      error))
+        return false;
+    cli_warn(_("wrote %s"), command->output);
+    return true;
+}
+
 static ExitStatus print_outcome(const StudyCommand *command)
 {
     if (!command->outcome)
@@ -173,11 +210,13 @@ static ExitStatus print_outcome(const StudyCommand *command)
 
 static ExitStatus run_study(Invocation *call, StudyKind kind, GError **error)
 {
-    g_auto(StudyCommand) command = {call, study_plan(kind), g_ptr_array_new(), .error = error};
+    g_auto(StudyCommand) command = {call, study_file_new(kind), g_ptr_array_new(),
+                                    .data = g_array_new(FALSE, TRUE, sizeof(StudyData)), .error = error};
+    g_array_set_clear_func(command.data, (GDestroyNotify)study_data_clear);
     if (!parse(&command, error) || !cli_store(call, error))
         return EXIT_USAGE;
     if (command.make_default && g_ascii_strcasecmp(command.make_default, "none") == 0) {
-        command.outcome = default_model_reset(call->store, &command.plan, error);
+        command.outcome = default_model_reset(call->store, &command.file->plan, error);
         return print_outcome(&command);
     }
     if (!prepare(&command, error))
@@ -204,14 +243,17 @@ static ExitStatus run_study(Invocation *call, StudyKind kind, GError **error)
         return EXIT_FAILED;
 
     if (call->json) {
-        cli_print_json(study_to_json(command.findings));
+        cli_print_json(study_to_json(command.findings, command.file));
     } else {
         g_autoptr(Document) document =
-            study_document(command.findings, (StudyDetail){command.tests, command.per_benchmark});
+            study_document(command.findings, (StudyDetail){command.file, command.tests,
+                                                           .per_benchmark = command.per_benchmark});
         g_autoptr(GString) text = g_string_new(NULL);
         render_text(document, cli_width(), text);
         cli_print("%s", text->str);
     }
+    if (command.output && !write_report(&command, error))
+        return EXIT_FAILED;
     if (!command.make_default ||
         !default_model_find(command.findings, command.make_default, &command.chosen, error))
         return EXIT_DONE;

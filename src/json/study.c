@@ -106,6 +106,8 @@ static void add_method(json_object *array, const StudyResult *result)
     json_set_text(object, "representation", result->method->representation);
     json_set_text(object, "method", result->method->name);
     json_object_object_add(object, "baseline", json_object_new_boolean(result->baseline));
+    json_set_number(object, "k", result->facets.of[FACET_K] ? (double)result->training.k : NAN);
+    json_set_text(object, "distance", result->facets.of[FACET_DISTANCE]);
     json_set_text(object, "split", "benchmark");
     json_set_count(object, "folds", result->folds);
     set_draws(object, result);
@@ -235,11 +237,31 @@ static void add_importance(json_object *array, const Findings *findings)
         json_set_number(object, "mcc", result->scores[SCORE_MCC]);
         add_categories(json_set_array(object, "categories"), findings, result);
         add_features(json_set_array(object, "features"), findings, result);
+        g_autoptr(GPtrArray) dropped = importance_dropped(findings, result);
+        json_object *names = json_set_array(object, "dropped");
+        for (size_t j = 0; j < dropped->len; j++)
+            json_object_array_add(names, json_object_new_string(dropped->pdata[j]));
         json_set_text(object, "note", importance_caveat());
     }
 }
 
-json_object *study_to_json(const Findings *findings)
+static void add_published(json_object *array, const Findings *findings, const GArray *scores)
+{
+    for (size_t i = 0; i < scores->len; i++) {
+        const PublishedScore *published = &g_array_index(scores, PublishedScore, i);
+        const StudyResult *ours = published_find(published, findings);
+        json_object *object = json_append_object(array);
+        json_set_text(object, "source", published->source);
+        for (Facet facet = 0; facet < FACET_COUNT; facet++)
+            if (published->facets.of[facet])
+                json_set_text(object, facet_names[facet], published->facets.of[facet]);
+        json_set_text(object, "score", published->score_name);
+        json_set_number(object, "published", published->value);
+        json_set_number(object, "ours", ours ? ours->scores[published->score] : NAN);
+    }
+}
+
+json_object *study_to_json(const Findings *findings, const StudyFile *file)
 {
     const bool of_stability = findings->plan->kind == STUDY_STABILITY;
     json_object *root = json_object_new_object();
@@ -251,6 +273,7 @@ json_object *study_to_json(const Findings *findings)
         (of_stability ? add_result : add_method)(results, findings->results->pdata[i]);
     json_set_count(root, "repeats", findings->plan->repeats);
     json_set_count(root, "seed", findings->plan->seed);
+    add_published(json_set_array(root, "published"), findings, file->published);
     if (!of_stability)
         return root;
 

@@ -16,7 +16,8 @@ enum {
     LETTER = 6,
     CATEGORY_HEIGHT = 20,
     VIOLIN_HEIGHT = 30,
-    LONGEST_CATEGORY = 28,
+    LONGEST_CATEGORY = 36,
+    NARROWEST_FIELD = 240,
     TITLE_HEIGHT = 24
 };
 enum { CELL_WIDTH = 200, CELL_HEIGHT = 18, OUTLINE_STEP = 4, MOST_ABREAST = 6 };
@@ -302,7 +303,7 @@ static void write_item_labels(const Picture *picture, const FigureLayer *layer, 
         double y = y_of(picture, layer->kind == LAYER_MARKS ? (item->low + item->high) / 2 : item->y) + 4;
         if (layer->kind == LAYER_MARKS && !(item->low < item->high))
             y = *mark_y += LINE;
-        const bool fits = x + 6 + LETTER * surface_measure(item->label) <= WIDTH;
+        const bool fits = x + 6 + LETTER * surface_measure(item->label) <= picture->right + MARGIN_RIGHT;
         if (layer->kind == LAYER_HEAT && !isnan(y))
             write_label(picture->out, (Point){x, y}, "middle", STYLE_PLAIN, item->label);
         else if (!isnan(y))
@@ -374,7 +375,7 @@ static double write_legend(GString *out, const Figure *figure, double top)
         const FigureLayer *layer = figure->layers->pdata[i];
         if (!layer->label)
             continue;
-        const double width = 32 + LETTER * surface_measure(layer->label);
+        const double width = 32 + (LETTER + 0.5) * surface_measure(layer->label);
         if (x + width > WIDTH) {
             x = 6;
             height += LINE;
@@ -391,6 +392,21 @@ static double write_legend(GString *out, const Figure *figure, double top)
     return height;
 }
 
+static double left_margin(const Figure *figure)
+{
+    double left = figure->y.unlabelled ? MARGIN_RIGHT : NUMBERS_WIDTH;
+    for (guint i = 0; i < figure->y.categories->len; i++)
+        left = fmax(left, 14 + (LETTER + 0.5) *
+                                   MIN(surface_measure(figure->y.categories->pdata[i]), LONGEST_CATEGORY));
+    return ceil(left);
+}
+
+/* Long names widen the picture rather than squeeze its field. */
+static double picture_width(const Figure *figure)
+{
+    return fmax(WIDTH, left_margin(figure) + NARROWEST_FIELD + MARGIN_RIGHT);
+}
+
 /* Appends its elements, and returns their height. */
 static double write_picture(GString *out, const Figure *figure)
 {
@@ -399,14 +415,11 @@ static double write_picture(GString *out, const Figure *figure)
                        figure_scale(figure, &figure->x),
                        figure_scale(figure, &figure->y),
                        figure_is_sideways(figure),
-                       figure->y.unlabelled ? MARGIN_RIGHT : NUMBERS_WIDTH,
-                       WIDTH - MARGIN_RIGHT,
+                       left_margin(figure),
+                       picture_width(figure) - MARGIN_RIGHT,
                        .top = 22};
     const guint row_height = figure_find_layer(figure, LAYER_VIOLINS) ? VIOLIN_HEIGHT : CATEGORY_HEIGHT;
     picture.bottom = picture.top + (rows->len ? rows->len * row_height : FIELD_HEIGHT);
-    for (guint i = 0; i < rows->len; i++)
-        picture.left =
-            fmax(picture.left, 12 + LETTER * MIN(surface_measure(rows->pdata[i]), LONGEST_CATEGORY));
     write_axes(&picture, figure);
 
     /* An inner picture clips the data with no id, which would have to be unique on the page. */
@@ -436,7 +449,7 @@ static void begin_svg(GString *out, double width, double height)
 void svg_write_figure(GString *out, const Figure *figure)
 {
     g_autoptr(GString) elements = g_string_new(NULL);
-    begin_svg(out, WIDTH, write_picture(elements, figure));
+    begin_svg(out, picture_width(figure), write_picture(elements, figure));
     markup_text(out, " role=\"img\" aria-label=\"", figure->title, "\">");
     g_string_append_printf(out, "%s</svg>", elements->str);
 }
@@ -450,6 +463,9 @@ void render_svg(const Document *document, GString *out)
     if (abreast == 0)
         abreast = blocks->len <= 3 ? blocks->len : MIN((guint)ceil(sqrt(blocks->len)), MOST_ABREAST);
     g_autoptr(GString) elements = g_string_new(NULL);
+    guint width = 0;
+    for (guint i = 0; i < blocks->len; i++)
+        width = MAX(width, (guint)picture_width(((const Block *)blocks->pdata[i])->figure));
     double top = 0, bottom = 0;
     for (guint i = 0; i < blocks->len; i++) {
         const Figure *figure = ((const Block *)blocks->pdata[i])->figure;
@@ -457,18 +473,18 @@ void render_svg(const Document *document, GString *out)
         top = i % abreast == 0 ? bottom : top;
         g_string_append_printf(
             elements, "<g transform=\"translate(%u %.0f)\"><g font-size=\"13\" font-weight=\"bold\">",
-            i % abreast * WIDTH, top + TITLE_HEIGHT);
+            i % abreast * width, top + TITLE_HEIGHT);
         write_label(elements, (Point){4, -6}, "start", STYLE_STRONG, title);
         g_string_append(elements, "</g>");
         bottom = fmax(bottom, top + TITLE_HEIGHT + write_picture(elements, figure) + 4);
         g_string_append(elements, "</g>\n");
     }
-    begin_svg(out, abreast * WIDTH, bottom);
+    begin_svg(out, abreast * width, bottom);
     g_string_append_printf(
         out,
         " xmlns=\"http://www.w3.org/2000/svg\" width=\"%u\" height=\"%.0f\" font-family=\"sans-serif\">\n"
         "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n%s</svg>\n",
-        abreast * WIDTH, bottom, elements->str);
+        abreast * width, bottom, elements->str);
 }
 
 static void write_outline(GString *out, const Sparkline *sparkline, Style style)

@@ -160,58 +160,75 @@ static void finish_job(StudyJob *job)
     job->description = g_string_free(text, FALSE);
 }
 
-static StudyResult result_new(const StudyPlan *plan, const Dataset *dataset, const Method *method,
-                              size_t runs, Draw draw)
+static bool has_neighbours(const Method *method)
 {
-    g_autofree char *count = g_strdup_printf("%zu", runs);
-    return (StudyResult){.facets = {{[FACET_MODEL] = g_intern_string(method->learner),
-                                     [FACET_REPRESENTATION] = g_intern_string(method->representation),
-                                     [FACET_RUNS] = g_intern_string(runs == ALL_RUNS ? "all" : count),
-                                     [FACET_DRAW] = g_intern_string(draw_names[draw]),
-                                     [FACET_FROM] = g_intern_string(dataset->from),
-                                     [FACET_TO] = g_intern_string(dataset->to)}},
-                         .name = g_intern_string(method->name),
-                         .title = method->summary,
-                         .baseline = method->kind == METHOD_BASELINE,
-                         .rows = scores_new(dataset->count, KS_COLUMNS),
-                         .dataset = dataset,
-                         .method = method,
-                         .training = {.runs = runs, .seed = plan->seed, .threads = 1},
-                         .draw = draw,
-                         .typical = g_new(Distribution, dataset->count)};
+    return g_str_equal(method->learner, "knn");
+}
+
+/* With no room for scores yet. A name has the options that are not the paper's. */
+static StudyResult describe_result(const Dataset *dataset, const Method *method, TrainOptions training,
+                                   Draw draw)
+{
+    g_autofree char *runs = g_strdup_printf("%zu", training.runs), *k = g_strdup_printf("%zu", training.k);
+    g_autoptr(GString) name = g_string_new(method->name);
+    if (has_neighbours(method) && training.k != PAPER_NEIGHBOURS)
+        g_string_append_printf(name, " k=%s", k);
+    if (has_neighbours(method) && training.distance != DISTANCE_COSINE)
+        g_string_append_printf(name, " %s", distance_names[training.distance]);
+    return (StudyResult){
+        .facets = {{[FACET_MODEL] = g_intern_string(method->learner),
+                    [FACET_REPRESENTATION] = g_intern_string(method->representation),
+                    [FACET_K] = has_neighbours(method) ? g_intern_string(k) : NULL,
+                    [FACET_DISTANCE] =
+                        has_neighbours(method) ? g_intern_string(distance_names[training.distance]) : NULL,
+                    [FACET_RUNS] = g_intern_string(training.runs == ALL_RUNS ? "all" : runs),
+                    [FACET_DRAW] = g_intern_string(draw_names[draw]),
+                    [FACET_FROM] = g_intern_string(dataset->from),
+                    [FACET_TO] = g_intern_string(dataset->to)}},
+        .name = g_intern_string(name->str),
+        .title = method->summary,
+        .baseline = method->kind == METHOD_BASELINE,
+        .dataset = dataset,
+        .method = method,
+        .training = training,
+        .draw = draw};
 }
 
 /* The draws share their trainings, and so do the numbers of runs unless the method is tied to one. */
-static void add_method(GPtrArray *jobs, const StudyPlan *plan, const Dataset *dataset, const char *digest,
-                       const Method *method)
+static void add_method(JobList *list, const StudyPlan *plan, const Dataset *dataset, const char *digest,
+                       const Method *method, TrainOptions training)
 {
     const PlanValues usual = {1, {(double)model_usual_runs(dataset->use)}};
     const PlanValues *run_counts = plan->run_counts.count ? &plan->run_counts : &usual;
-    DistributionJob *job = NULL;
+    GArray *results = NULL;
     for (size_t i = 0; i < run_counts->count; i++) {
-        if (!job) {
-            job = g_new(DistributionJob, 1);
+        training.runs = (size_t)run_counts->at[i];
+        for (size_t draw = 0; draw < plan->draws.count; draw++) {
+            StudyResult result = describe_result(dataset, method, training, (Draw)plan->draws.at[draw]);
+            if (!job_list_claim(list, &result.facets))
+                continue;
+            result.rows = scores_new(dataset->count, KS_COLUMNS);
+            result.typical = g_new(Distribution, dataset->count);
+            if (!results)
+                results = g_array_new(FALSE, FALSE, sizeof(StudyResult));
+            g_array_append_val(results, result);
+        }
+        if (results && (method->tied_to_runs || i + 1 == run_counts->count)) {
+            DistributionJob *job = g_new(DistributionJob, 1);
             job->job = (StudyJob){&job_type,
                                   plan->folds,
                                   plan->repeats,
                                   plan->seed,
                                   .digest = g_strdup(digest),
-                                  .results = g_array_new(FALSE, FALSE, sizeof(StudyResult))};
+                                  .results = g_steal_pointer(&results)};
             job->fold_of = dataset_folds(dataset, &job->job.folds, plan->seed);
-        }
-        for (size_t draw = 0; draw < plan->draws.count; draw++) {
-            const StudyResult result =
-                result_new(plan, dataset, method, (size_t)run_counts->at[i], (Draw)plan->draws.at[draw]);
-            g_array_append_val(job->job.results, result);
-        }
-        if (method->tied_to_runs || i + 1 == run_counts->count) {
             finish_job(&job->job);
-            g_ptr_array_add(jobs, g_steal_pointer(&job));
+            g_ptr_array_add(list->jobs, job);
         }
     }
 }
 
-bool distribution_add_jobs(GPtrArray *jobs, const StudyPlan *plan, const GPtrArray *datasets, GError **error)
+bool distribution_add_jobs(JobList *list, const StudyPlan *plan, const GPtrArray *datasets, GError **error)
 {
     for (size_t i = 0; i < plan->run_counts.count; i++)
         if (plan->run_counts.at[i] == ALL_RUNS && !plan->to)
@@ -222,8 +239,16 @@ bool distribution_add_jobs(GPtrArray *jobs, const StudyPlan *plan, const GPtrArr
     g_autoptr(GPtrArray) chosen = study_plan_methods(plan, error);
     for (size_t i = 0; chosen && i < datasets->len; i++) {
         g_autofree char *digest = digest_of(datasets->pdata[i]);
-        for (size_t j = 0; j < chosen->len; j++)
-            add_method(jobs, plan, datasets->pdata[i], digest, chosen->pdata[j]);
+        /* A method with no neighbours has the same facets each time, and so is added once. */
+        const size_t variants = plan->ks.count * plan->distances.count;
+        for (size_t j = 0; j < chosen->len * variants; j++) {
+            const TrainOptions training = {.seed = plan->seed,
+                                           .threads = 1,
+                                           .k = (size_t)plan->ks.at[j % plan->ks.count],
+                                           .distance =
+                                               (Distance)plan->distances.at[j % variants / plan->ks.count]};
+            add_method(list, plan, datasets->pdata[i], digest, chosen->pdata[j / variants], training);
+        }
     }
     return chosen != NULL;
 }

@@ -12,8 +12,8 @@ enum { LEAST_BENCHMARKS = 6 };
 G_STATIC_ASSERT((int)SCORE_COUNT <= (int)KS_COLUMNS);
 
 const char *const facet_names[FACET_COUNT + 1] = {
-    "model",          "preprocess", "threshold", "iterations", "measure", "split", "without",
-    "representation", "runs",       "draw",      "from",       "to",      NULL};
+    "model", "preprocess", "threshold", "iterations", "measure", "split", "without", "representation",
+    "k",     "distance",   "runs",      "draw",       "from",    "to",    NULL};
 
 guint facets_hash(const void *facets)
 {
@@ -79,6 +79,14 @@ GPtrArray *results_group(const GPtrArray *results, unsigned varying)
     return groups;
 }
 
+static int by_number(const void *a, const void *b)
+{
+    const char *const texts[] = {*(const char *const *)a, *(const char *const *)b};
+    const double first = g_ascii_isdigit(*texts[0]) ? g_ascii_strtod(texts[0], NULL) : INFINITY;
+    const double second = g_ascii_isdigit(*texts[1]) ? g_ascii_strtod(texts[1], NULL) : INFINITY;
+    return (first > second) - (first < second);
+}
+
 GPtrArray *results_values(const GPtrArray *results, Facet facet)
 {
     GPtrArray *values = g_ptr_array_new();
@@ -87,6 +95,7 @@ GPtrArray *results_values(const GPtrArray *results, Facet facet)
         if (value && !g_ptr_array_find(values, value, NULL))
             g_ptr_array_add(values, (char *)value);
     }
+    g_ptr_array_sort(values, by_number);
     return values;
 }
 
@@ -229,16 +238,22 @@ const StudyResult *findings_find(const Findings *findings, Facets facets, Facet 
     return g_hash_table_lookup(findings->by_facets, &facets);
 }
 
-const Leaderboard *findings_main_leaderboard(const Findings *findings)
+const Leaderboard *findings_usual_leaderboard(const Findings *findings, const StudyResult *like)
 {
-    const Leaderboard *chosen = findings->leaderboards->pdata[0];
-    for (size_t i = 1; i < findings->leaderboards->len; i++) {
+    const Leaderboard *chosen = NULL;
+    for (size_t i = 0; i < findings->leaderboards->len; i++) {
         const Leaderboard *board = findings->leaderboards->pdata[i];
-        const StudyResult *held = chosen->first, *next = board->first;
-        if (held->dataset ? next->dataset == held->dataset && next->draw == held->draw &&
-                                held->training.runs != model_usual_runs(held->dataset->use)
-                          : next->of.setting == held->of.setting && next->of.split == FOLDS_BY_PROJECT)
-            chosen = board;
+        const StudyResult *first = board->first;
+        bool alike = true;
+        for (Facet facet = 0; facet < FACET_COUNT; facet++)
+            alike &= (FACETS_OF_MODEL | FACET(RUNS) | FACET(SPLIT)) >> facet & 1 ||
+                     first->facets.of[facet] == like->facets.of[facet];
+        if (!alike)
+            continue;
+        chosen = board;
+        if (first->dataset ? first->training.runs == model_usual_runs(first->dataset->use)
+                           : first->of.split == FOLDS_BY_PROJECT)
+            break;
     }
     return chosen;
 }

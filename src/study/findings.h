@@ -15,6 +15,8 @@ typedef enum {
     FACET_SPLIT,
     FACET_WITHOUT, /* for importance: a category, "none" or "each" feature in turn */
     FACET_REPRESENTATION,
+    FACET_K,
+    FACET_DISTANCE,
     FACET_RUNS,
     FACET_DRAW,
     FACET_FROM,
@@ -27,7 +29,8 @@ extern const char *const facet_names[FACET_COUNT + 1];
 
 /* A set of them has a bit for each. The results on one leaderboard differ in these alone. */
 #define FACET(name) (1U << FACET_##name)
-#define FACETS_OF_MODEL (FACET(MODEL) | FACET(PREPROCESS) | FACET(REPRESENTATION))
+#define FACETS_OF_MODEL                                                                                      \
+    (FACET(MODEL) | FACET(PREPROCESS) | FACET(REPRESENTATION) | FACET(K) | FACET(DISTANCE))
 
 typedef struct {
     const char *of[FACET_COUNT]; /* interned, as in flags; NULL where it does not apply */
@@ -50,7 +53,7 @@ enum {
 /* One model in one setting. */
 typedef struct {
     Facets facets;
-    const char *name;  /* interned, such as "knn+pearson" or "rf+smote" */
+    const char *name;  /* interned, such as "knn+pearson", "knn+pearson k=5" or "rf+smote" */
     const char *title; /* for gettext */
     bool baseline;
     size_t folds, folds_done; /* through all the repeats */
@@ -140,12 +143,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_free)
 /* The result that is like `facets` but for one value, which may be NULL. NULL if there is none. */
 const StudyResult *findings_find(const Findings *findings, Facets facets, Facet facet, const char *value);
 
-/* The leaderboard that counts for a default: of the usual number of runs or else the last, and by project if
- * there is one, since a scan is mostly of a project that is new. */
-const Leaderboard *findings_main_leaderboard(const Findings *findings);
+/* Of the leaderboards that differ from a result's in the runs or the split alone, the one that counts, as for
+ * a default: that of the usual number of runs or else the last; and by project, since a scan is mostly of a
+ * project that is new. */
+const Leaderboard *findings_usual_leaderboard(const Findings *findings, const StudyResult *like);
+
+static inline const Leaderboard *findings_main_leaderboard(const Findings *findings)
+{
+    return findings_usual_leaderboard(findings, findings->results->pdata[0]);
+}
 
 /* Parts `results` into arrays whose members differ in no facet but those of the set `varying`. */
 GPtrArray *results_group(const GPtrArray *results, unsigned varying);
 
-/* The values that one facet takes, in the order in which they occur. */
+/* The values that one facet takes, numbers from the least, and then words in the order in which they occur.
+ */
 GPtrArray *results_values(const GPtrArray *results, Facet facet);

@@ -47,6 +47,19 @@ GArray *importance_of_features(const Findings *findings, const StudyResult *whol
     return features;
 }
 
+GPtrArray *importance_dropped(const Findings *findings, const StudyResult *whole)
+{
+    g_autoptr(GArray) ranked = importance_of_features(findings, whole);
+    bool kept[FEATURE_COUNT] = {false};
+    for (size_t i = 0; i < ranked->len; i++)
+        kept[g_array_index(ranked, FeatureImportance, i).feature] = true;
+    GPtrArray *names = g_ptr_array_new();
+    for (size_t feature = 0; ranked->len > 0 && feature < FEATURE_COUNT; feature++)
+        if (!kept[feature])
+            g_ptr_array_add(names, (char *)features_name(feature));
+    return names;
+}
+
 static int by_change(const void *a, const void *b)
 {
     const double first = ((const CategoryImportance *)a)->change,

@@ -15,6 +15,9 @@ typedef struct {
 /* The features that any fold had, the most important first. Empty if they were not ranked. */
 GArray *importance_of_features(const Findings *findings, const StudyResult *whole);
 
+/* The names of the others, which preprocessing removed from every fold. */
+GPtrArray *importance_dropped(const Findings *findings, const StudyResult *whole);
+
 typedef struct {
     const Category *category;
     const StudyResult *without;

@@ -34,6 +34,21 @@ struct StudyJob {
     StoreId kept_as;
 };
 
-/* Each adds the jobs of a plan, on data that must outlive them. */
-bool distribution_add_jobs(GPtrArray *jobs, const StudyPlan *plan, const GPtrArray *datasets, GError **error);
-bool stability_add_jobs(GPtrArray *jobs, const StudyPlan *plan, const GPtrArray *settings, GError **error);
+typedef struct {
+    GPtrArray *jobs;
+    GHashTable *planned; /* the Facets of all their results */
+    size_t folds;        /* of stability, in all */
+} JobList;
+
+/* Whether no job has this result yet; the caller then adds it. */
+static inline bool job_list_claim(JobList *list, const Facets *facets)
+{
+    Facets *copy = g_new(Facets, 1);
+    *copy = *facets;
+    return g_hash_table_add(list->planned, copy);
+}
+
+/* Each adds the jobs of a plan, on data that must outlive them, but for the results that are planned already.
+ */
+bool distribution_add_jobs(JobList *list, const StudyPlan *plan, const GPtrArray *datasets, GError **error);
+bool stability_add_jobs(JobList *list, const StudyPlan *plan, const GPtrArray *settings, GError **error);

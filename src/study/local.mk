@@ -2,6 +2,7 @@ libvarscope_a_SOURCES += \
 	src/study/candidates.c src/study/candidates.h \
 	src/study/default_model.c src/study/default_model.h \
 	src/study/distribution.c \
+	src/study/file.c src/study/file.h \
 	src/study/findings.c src/study/findings.h \
 	src/study/importance.c src/study/importance.h \
 	src/study/job.h \

@@ -91,6 +91,8 @@ static void add_dataset(GPtrArray *offers, const char *label, Dataset *dataset, 
             dataset->to ? "all" : "10");
     add_key(offer, "folds", N_("Folds"), "5,10,all", "all");
     add_key(offer, "repeats", N_("Draws"), "1,3,10,30", "10");
+    add_key(offer, "k", N_("Neighbours"), "1,3,5,10,15,25", "15");
+    add_key(offer, "distance", N_("Distance"), "cosine,euclidean", "cosine");
 }
 
 static void add_systems(GPtrArray *offers, Store *store, const char *place, const Progress *progress)

@@ -213,6 +213,10 @@ const PlanKey plan_keys[] = {
      LIST(read_whole, run_counts), 1, 1000000000},
     {"draw", STUDY_DISTRIBUTION, N_("Take them at random (default), in a row, or both"), "random,row",
      LIST(read_choice, draws), .words = draw_names},
+    {"k", STUDY_DISTRIBUTION, N_("The numbers of neighbours for knn, such as 5,15,25 (default 15)"),
+     N_("LIST"), LIST(read_whole, ks), 1, 100000},
+    {"distance", STUDY_DISTRIBUTION, N_("Between them: cosine (default), euclidean, or both"), N_("LIST"),
+     LIST(read_choice, distances), .words = distance_names},
     {"repeats", STUDY_DISTRIBUTION, N_("Draws for each benchmark (default 10)"), "N",
      ONE(read_whole, repeats), .lowest = 1, 1000},
     {"folds", STUDY_DISTRIBUTION, N_("Retrain only so many times (default: once for each benchmark)"), "N",
@@ -255,6 +259,8 @@ StudyPlan study_plan(StudyKind kind)
                        .repeats = kind == STUDY_STABILITY ? 3 : 10,
                        .seed = 1,
                        .draws = {1, {DRAW_RANDOM}},
+                       .ks = {1, {PAPER_NEIGHBOURS}},
+                       .distances = {1, {DISTANCE_COSINE}},
                        .measures = {1, {rule.measure}},
                        .thresholds = {1, {rule.threshold_percent}},
                        .preprocessings = {1, {PREPROCESS_NONE}},
@@ -279,22 +285,26 @@ static bool read_key(const PlanKey *key, StudyPlan *plan, const YamlNode *node, 
     return true;
 }
 
-bool study_plan_read(StudyPlan *plan, const char *path, GError **error)
+bool study_plan_read(StudyPlan *plan, const YamlNode *map, YamlTree *tree, const char *const *other_keys,
+                     GError **error)
 {
-    g_autoptr(YamlTree) tree = yaml_tree_new();
-    const YamlNode *root = yaml_parse_file(tree, path, error);
-    if (!root)
-        return false;
-    const char *names[G_N_ELEMENTS(plan_keys)] = {NULL}, **next = names;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const PlanKey *key = plan_keys; key->name; key++) {
         if (!plan_key_applies(key, plan->kind))
             continue;
-        *next++ = key->name;
-        const YamlNode *node = yaml_get(root, key->name);
+        g_ptr_array_add(names, (char *)key->name);
+        const YamlNode *node = yaml_get(map, key->name);
+        if (node && !other_keys && key->offset < offsetof(StudyPlan, models))
+            return yaml_fail(node, error,
+                             _("all the parts of a study share \"%s\"; move it to the top of the file"),
+                             key->name);
         if (node && !read_key(key, plan, node, tree, error))
             return false;
     }
-    return value_has_keys(root, names, error);
+    for (; other_keys && *other_keys; other_keys++)
+        g_ptr_array_add(names, (char *)*other_keys);
+    g_ptr_array_add(names, NULL);
+    return value_has_keys(map, (const char *const *)names->pdata, error);
 }
 
 bool study_plan_set(StudyPlan *plan, const char *name, const char *text, GError **error)

@@ -29,20 +29,23 @@ typedef struct {
 /* It owns nothing, so it is copied by assignment. Its texts are interned. */
 typedef struct {
     StudyKind kind;
-    PlanNames data;   /* "file:PATH" or "campaign:NAME"; empty for the store */
-    PlanNames models; /* as they were written: models, and groups of them */
-    size_t folds;     /* 0: one for each benchmark of a distribution; for stability, as the data allows */
-    size_t repeats;   /* draws for each benchmark; for stability, rounds of cross-validation */
-    size_t threads;   /* 0: one for each CPU */
+    PlanNames data; /* "file:PATH" or "campaign:NAME"; empty for the store */
+    size_t folds;   /* 0: one for each benchmark of a distribution; for stability, as the data allows */
+    size_t repeats; /* draws for each benchmark; for stability, rounds of cross-validation */
+    size_t threads; /* 0: one for each CPU */
     guint64 seed;
+    const char *runs_file; /* for stability: the times of the tables' benchmarks, or NULL */
+
+    /* The parts of a study may differ in the rest. */
+    PlanNames models; /* as they were written: models, and groups of them */
 
     /* For distributions. */
     const char *from, *to; /* systems, or NULL */
     PlanValues run_counts; /* to predict from; empty for the usual number */
     PlanValues draws;
+    PlanValues ks, distances; /* of the nearest neighbours */
 
     /* For stability. */
-    const char *runs_file; /* the times of the tables' benchmarks, or NULL */
     PlanValues measures, thresholds, preprocessings;
     PlanValues iterations; /* empty for every table of the files, or the store's longest with enough data */
     PlanValues splits;     /* empty for both, where there are enough projects */
@@ -74,8 +77,10 @@ static inline bool plan_key_applies(const PlanKey *key, StudyKind kind)
     return key->kind == kind || key->kind == STUDY_KINDS;
 }
 
-/* Replaces what the file has keys for. An error starts with FILE:LINE:COLUMN. */
-bool study_plan_read(StudyPlan *plan, const char *path, GError **error);
+/* Replaces what a map has keys for. `other_keys` are the caller's to read, and end in NULL; without any it is
+ * a part of a study. */
+bool study_plan_read(StudyPlan *plan, const YamlNode *map, YamlTree *tree, const char *const *other_keys,
+                     GError **error);
 
 /* Replaces one of the keys, such as "models" with "rf,lr". An error names the key's flag. */
 bool study_plan_set(StudyPlan *plan, const char *key, const char *text, GError **error);

@@ -103,8 +103,8 @@ static void clear_job(StudyJob *base)
 
 static const StudyJobType job_type = {compute_fold, record_fold, sum_up, clear_job};
 
-/* `without` is as in FACET_WITHOUT. */
-static StudyJob *job_new(const StudyPlan *plan, const Configuration *of, const char *without)
+/* `without` is as in FACET_WITHOUT. NULL if the list has it already. */
+static StudyJob *job_new(JobList *list, const StudyPlan *plan, const Configuration *of, const char *without)
 {
     const StabilitySetting *setting = of->setting;
     const Candidate *candidate = of->candidate;
@@ -114,7 +114,7 @@ static StudyJob *job_new(const StudyPlan *plan, const Configuration *of, const c
     g_autofree char *name =
         g_strconcat(candidate->name, of->preprocessing == PREPROCESS_NONE ? NULL : "+", steps, NULL);
     g_autofree char *iterations = g_strdup_printf("%zu", setting->iterations);
-    const StudyResult result = {
+    StudyResult result = {
         .facets = {{[FACET_MODEL] = g_intern_string(candidate->name),
                     [FACET_PREPROCESS] = candidate_is_papers(candidate) ? g_intern_string(steps) : NULL,
                     [FACET_THRESHOLD] = g_intern_string(number_format(setting->rule.threshold_percent).text),
@@ -125,8 +125,10 @@ static StudyJob *job_new(const StudyPlan *plan, const Configuration *of, const c
         .name = g_intern_string(name),
         .title = candidate->title,
         .baseline = candidate->baseline,
-        .rows = scores_new(folds, shuffles ? FEATURE_COUNT : SCORE_COUNT),
         .of = *of};
+    if (!job_list_claim(list, &result.facets))
+        return NULL;
+    result.rows = scores_new(folds, shuffles ? FEATURE_COUNT : SCORE_COUNT);
 
     StabilityJob *job = g_malloc0(sizeof *job + plan->repeats * sizeof job->pools[0]);
     job->shuffles = shuffles;
@@ -147,21 +149,23 @@ static StudyJob *job_new(const StudyPlan *plan, const Configuration *of, const c
 }
 
 /* One for each split. Past the limit it only counts. */
-static void add_jobs(GPtrArray *jobs, size_t *total_folds, const StudyPlan *plan, Configuration of,
-                     const char *without)
+static void add_jobs(JobList *list, const StudyPlan *plan, Configuration of, const char *without)
 {
     for (size_t i = 0; i < of.setting->split_count; i++) {
         of.split = of.setting->splits[i];
-        *total_folds += of.setting->folds * plan->repeats;
-        if (*total_folds <= MAX_TOTAL_FOLDS)
-            g_ptr_array_add(jobs, job_new(plan, &of, without));
+        StudyJob *job = list->folds + of.setting->folds * plan->repeats <= MAX_TOTAL_FOLDS
+                            ? job_new(list, plan, &of, without)
+                            : NULL;
+        list->folds += of.setting->folds * plan->repeats;
+        if (job)
+            g_ptr_array_add(list->jobs, job);
     }
 }
 
 /* Of the random forest, as in the paper, or else of the first of its classifiers. By section 4.5.5 there is
  * never SMOTE, and AutoSpearman for single features only. */
-static bool add_importance(GPtrArray *jobs, size_t *total_folds, const StudyPlan *plan,
-                           const StabilitySetting *setting, GError **error)
+static bool add_importance(JobList *list, const StudyPlan *plan, const StabilitySetting *setting,
+                           GError **error)
 {
     Configuration of = {.setting = setting};
     for (size_t i = 0; i < setting->candidates->len; i++) {
@@ -179,34 +183,33 @@ static bool add_importance(GPtrArray *jobs, size_t *total_folds, const StudyPlan
     for (size_t i = 0; i < plan->preprocessings.count; i++)
         on_leaderboard |= plan->preprocessings.at[i] == PREPROCESS_NONE;
     if (!on_leaderboard)
-        add_jobs(jobs, total_folds, plan, of, "none");
+        add_jobs(list, plan, of, "none");
     for (of.without = categories; of.without < categories + CATEGORY_COUNT; of.without++)
-        add_jobs(jobs, total_folds, plan, of, of.without->name);
+        add_jobs(list, plan, of, of.without->name);
     of.without = NULL;
     of.preprocessing = PREPROCESS_AUTOSPEARMAN;
     if (plan->shuffles > 0)
-        add_jobs(jobs, total_folds, plan, of, "each");
+        add_jobs(list, plan, of, "each");
     return true;
 }
 
-bool stability_add_jobs(GPtrArray *jobs, const StudyPlan *plan, const GPtrArray *settings, GError **error)
+bool stability_add_jobs(JobList *list, const StudyPlan *plan, const GPtrArray *settings, GError **error)
 {
-    size_t total_folds = 0;
     for (size_t i = 0; i < settings->len; i++) {
         const StabilitySetting *setting = settings->pdata[i];
         for (size_t j = 0; j < setting->candidates->len; j++) {
             Configuration of = {.setting = setting, .candidate = setting->candidates->pdata[j]};
             if (!candidate_is_papers(of.candidate))
-                add_jobs(jobs, &total_folds, plan, of, NULL);
+                add_jobs(list, plan, of, NULL);
             for (size_t k = 0; candidate_is_papers(of.candidate) && k < plan->preprocessings.count; k++) {
                 of.preprocessing = (Preprocessing)plan->preprocessings.at[k];
-                add_jobs(jobs, &total_folds, plan, of, NULL);
+                add_jobs(list, plan, of, NULL);
             }
         }
-        if (plan->importance && !add_importance(jobs, &total_folds, plan, setting, error))
+        if (plan->importance && !add_importance(list, plan, setting, error))
             return false;
     }
-    return total_folds <= MAX_TOTAL_FOLDS ||
+    return list->folds <= MAX_TOTAL_FOLDS ||
            error_set(
                error, ERROR_INPUT,
                _("this study has more than %d folds in all; lower --repeats, or study a part of the grid"),

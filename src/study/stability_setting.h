@@ -26,6 +26,13 @@ typedef struct {
 GPtrArray *stability_settings_new(const StudyPlan *plan, const StabilityData *data, bool longest_only,
                                   GError **error);
 
+/* Whether both have the same rule and iterations, as they may in two parts of a study. */
+static inline bool stability_setting_is(const StabilitySetting *a, const StabilitySetting *b)
+{
+    return a->rule.measure == b->rule.measure && a->rule.threshold_percent == b->rule.threshold_percent &&
+           a->iterations == b->iterations;
+}
+
 /* Such as "rciw_mj at 3% after 30 iterations". */
 char *stability_setting_describe(const StabilitySetting *setting);
 

@@ -18,7 +18,8 @@ static const double prior_weight_s = 1;
 struct Study {
     StudyPlan plan;
     size_t threads;
-    GPtrArray *settings, *jobs;
+    GPtrArray *settings; /* an array of them for each part */
+    JobList list;
     GMutex lock; /* guards the jobs and what follows */
     const char *waiting_for;
     double expected_s, spent_s; /* on the folds computed so far */
@@ -60,31 +61,64 @@ static void free_job(void *data)
     g_free(job);
 }
 
+/* The results of one setting are compared fold by fold, whichever part they come from. */
+static bool check_alike(const GPtrArray *known, const StabilitySetting *setting, GError **error)
+{
+    for (size_t i = 0; i < known->len; i++) {
+        const StabilitySetting *other = known->pdata[i];
+        if (stability_setting_is(setting, other) &&
+            (setting->folds != other->folds || !g_str_equal(setting->digest, other->digest))) {
+            g_autofree char *name = stability_setting_describe(setting);
+            return error_set(error, ERROR_INPUT,
+                             _("two parts would study %s on other benchmarks or folds; give both the same "
+                               "models and splits, or make them two studies"),
+                             name);
+        }
+    }
+    return true;
+}
+
+bool study_add_part(Study *study, const StudyPlan *part, const StudyData *data, GError **error)
+{
+    const size_t first = study->list.jobs->len;
+    if (part->kind == STUDY_STABILITY) {
+        GPtrArray *settings = stability_settings_new(part, data->tables, data->longest_only, error);
+        if (!settings)
+            return false;
+        g_ptr_array_add(study->settings, settings);
+        for (size_t i = 0; i + 1 < study->settings->len; i++)
+            for (size_t j = 0; j < settings->len; j++)
+                if (!check_alike(study->settings->pdata[i], settings->pdata[j], error))
+                    return false;
+        if (!stability_add_jobs(&study->list, part, settings, error))
+            return false;
+    } else if (!distribution_add_jobs(&study->list, part, data->datasets, error)) {
+        return false;
+    }
+    for (size_t i = first; i < study->list.jobs->len; i++) {
+        StudyJob *job = study->list.jobs->pdata[i];
+        job->done = g_new0(bool, job->folds);
+    }
+    return true;
+}
+
 Study *study_new(const StudyPlan *plan, const StudyData *data, GError **error)
 {
     g_autoptr(Study) study = g_new(Study, 1);
     *study = (Study){.plan = *plan,
                      .threads = plan->threads ? plan->threads : g_get_num_processors(),
-                     .jobs = g_ptr_array_new_with_free_func(free_job)};
+                     .settings = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+                     .list = {g_ptr_array_new_with_free_func(free_job),
+                              g_hash_table_new_full(facets_hash, facets_equal, g_free, NULL), 0}};
     g_mutex_init(&study->lock);
-    if (plan->kind == STUDY_STABILITY) {
-        study->settings = stability_settings_new(plan, data->tables, data->longest_only, error);
-        if (!study->settings || !stability_add_jobs(study->jobs, plan, study->settings, error))
-            return NULL;
-    } else if (!distribution_add_jobs(study->jobs, plan, data->datasets, error)) {
-        return NULL;
-    }
-    for (size_t i = 0; i < study->jobs->len; i++) {
-        StudyJob *job = study->jobs->pdata[i];
-        job->done = g_new0(bool, job->folds);
-    }
-    return g_steal_pointer(&study);
+    return study_add_part(study, plan, data, error) ? g_steal_pointer(&study) : NULL;
 }
 
 void study_free(Study *study)
 {
-    g_ptr_array_unref(study->jobs);
-    g_clear_pointer(&study->settings, g_ptr_array_unref);
+    g_ptr_array_unref(study->list.jobs);
+    g_hash_table_unref(study->list.planned);
+    g_ptr_array_unref(study->settings);
     g_mutex_clear(&study->lock);
     g_free(study);
 }
@@ -102,8 +136,8 @@ static void record_fold(size_t fold, const double *values, size_t count, void *d
 bool study_resume(Study *study, Store *store, bool afresh, GError **error)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&study->lock);
-    for (size_t i = 0; i < study->jobs->len; i++) {
-        StudyJob *job = study->jobs->pdata[i];
+    for (size_t i = 0; i < study->list.jobs->len; i++) {
+        StudyJob *job = study->list.jobs->pdata[i];
         if (!job->digest)
             continue;
         g_autofree char *everything =
@@ -166,8 +200,8 @@ static void run_fold(size_t index, void *data)
 {
     StudyRun *run = data;
     Study *study = run->study;
-    StudyJob *job = study->jobs->pdata[index % study->jobs->len];
-    const size_t fold = index / study->jobs->len;
+    StudyJob *job = study->list.jobs->pdata[index % study->list.jobs->len];
+    const size_t fold = index / study->list.jobs->len;
     if (fold >= job->folds || job->done[fold])
         return;
     g_mutex_lock(&run->store_lock); /* while one thread waits for a campaign, the others wait here */
@@ -198,14 +232,14 @@ static void run_fold(size_t index, void *data)
 bool study_run(Study *study, Store *store, Progress *progress, WaitReporter report, GError **error)
 {
     size_t most_folds = 0;
-    for (size_t i = 0; i < study->jobs->len; i++) {
-        const StudyJob *job = study->jobs->pdata[i];
+    for (size_t i = 0; i < study->list.jobs->len; i++) {
+        const StudyJob *job = study->list.jobs->pdata[i];
         progress_expect(progress, progress_steps(job) * (job->folds - job->folds_done));
         most_folds = MAX(most_folds, job->folds);
     }
     StudyRun run = {.study = study, .progress = progress, .report = report, .store = store};
     g_mutex_init(&run.store_lock);
-    pool_for_each(study->jobs->len * most_folds, study->threads, run_fold, &run);
+    pool_for_each(study->list.jobs->len * most_folds, study->threads, run_fold, &run);
     g_mutex_clear(&run.store_lock);
     if (!run.error)
         return true;
@@ -218,8 +252,8 @@ StudyStatus study_status(Study *study)
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&study->lock);
     StudyStatus status = {.waiting_for = study->waiting_for};
     double left_s = 0, whole_s = 0;
-    for (size_t i = 0; i < study->jobs->len; i++) {
-        const StudyJob *job = study->jobs->pdata[i];
+    for (size_t i = 0; i < study->list.jobs->len; i++) {
+        const StudyJob *job = study->list.jobs->pdata[i];
         status.folds_done += job->folds_done;
         status.fold_count += job->folds;
         left_s += job->fold_s * (double)(job->folds - job->folds_done);
@@ -240,8 +274,8 @@ Findings *study_findings(Study *study)
     const StudyStatus status = study_status(study); /* first, so that it is never ahead of the results */
     GPtrArray *results = g_ptr_array_new();
     g_mutex_lock(&study->lock);
-    for (size_t i = 0; i < study->jobs->len; i++) {
-        const StudyJob *job = study->jobs->pdata[i];
+    for (size_t i = 0; i < study->list.jobs->len; i++) {
+        const StudyJob *job = study->list.jobs->pdata[i];
         for (size_t j = 0; j < job->results->len; j++) {
             StudyResult *copy = g_new(StudyResult, 1);
             *copy = g_array_index(job->results, StudyResult, j);

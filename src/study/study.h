@@ -27,6 +27,10 @@ Study *study_new(const StudyPlan *plan, const StudyData *data, GError **error);
 void study_free(Study *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)
 
+/* Adds a plan that differs from the first in its models or settings alone. Call it before the functions
+ * below. */
+bool study_add_part(Study *study, const StudyPlan *part, const StudyData *data, GError **error);
+
 /* Takes in the folds that the store has kept or, if `afresh`, discards them. Without it nothing is kept. */
 bool study_resume(Study *study, Store *store, bool afresh, GError **error);
 

@@ -31,7 +31,7 @@ GPtrArray *stability_groups(const Findings *findings, Facet facet)
 
 static TestResult test_pairs(const StudyResult *first, const StudyResult *second, Score score)
 {
-    if (first == second || first->of.setting != second->of.setting)
+    if (first == second || !stability_setting_is(first->of.setting, second->of.setting))
         return (TestResult){NAN, NAN};
     g_autofree double *differences = scores_differences(first, second, score);
     return hypothesis_wilcoxon(differences, first->rows->rows);
@@ -58,6 +58,22 @@ GroupTests *stability_test_group(const GPtrArray *results, Score score)
         }
     }
     return tests;
+}
+
+SortedSample *stability_gains(const Findings *findings, const GPtrArray *results, const char *steps,
+                              Score score)
+{
+    g_autoptr(GArray) gains = g_array_new(FALSE, FALSE, sizeof(double));
+    for (size_t i = 0; i < results->len; i++) {
+        const StudyResult *result = results->pdata[i];
+        const StudyResult *plain =
+            findings_find(findings, result->facets, FACET_PREPROCESS, preprocess_names[PREPROCESS_NONE]);
+        if (g_strcmp0(result->facets.of[FACET_PREPROCESS], steps) != 0 || !plain)
+            continue;
+        g_autofree double *differences = scores_differences(result, plain, score);
+        g_array_append_vals(gains, differences, (guint)result->rows->rows);
+    }
+    return sample_sort((const double *)gains->data, gains->len);
 }
 
 TestResult stability_test_normality(const StudyResult *result, Score score)

@@ -23,5 +23,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GroupTests, g_free)
 
 GroupTests *stability_test_group(const GPtrArray *results, Score score);
 
+/* What preprocessing adds to a score, fold by fold, in all the results of `results` that have those `steps`
+ * and a twin with none. */
+SortedSample *stability_gains(const Findings *findings, const GPtrArray *results, const char *steps,
+                              Score score);
+
 /* D'Agostino's K² of a result's folds. */
 TestResult stability_test_normality(const StudyResult *result, Score score);

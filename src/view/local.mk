@@ -15,5 +15,7 @@ libvarscope_a_SOURCES += \
 	src/view/status.c src/view/status.h \
 	src/view/study.c src/view/study.h \
 	src/view/study_distribution.c \
+	src/view/study_figures_distribution.c \
+	src/view/study_figures_stability.c \
 	src/view/study_stability.c \
 	src/view/training.c src/view/training.h

@@ -9,19 +9,28 @@
  * rough. */
 enum { FEW_BENCHMARKS = 15, FEW_IN_A_FOLD = 3 };
 
+enum { FEW_LEADERBOARDS = 4 };
+
 /* Below this AUC a model that does beat the baselines is still wrong too often to rely on. */
 static const double weak_auc = 0.7;
 
 const char *facet_title(Facet facet)
 {
-    static const char *const titles[FACET_COUNT + 1] = {
-        [FACET_MODEL] = N_("Model"),         [FACET_PREPROCESS] = N_("Preprocessing"),
-        [FACET_THRESHOLD] = N_("Threshold"), [FACET_ITERATIONS] = N_("Iterations"),
-        [FACET_MEASURE] = N_("Measure"),     [FACET_SPLIT] = N_("Folds"),
-        [FACET_WITHOUT] = N_("Without"),     [FACET_REPRESENTATION] = N_("Representation"),
-        [FACET_RUNS] = N_("Runs"),           [FACET_DRAW] = N_("Draw"),
-        [FACET_FROM] = N_("From"),           [FACET_TO] = N_("To"),
-        [FACET_COUNT] = N_("Model")};
+    static const char *const titles[FACET_COUNT + 1] = {[FACET_MODEL] = N_("Model"),
+                                                        [FACET_PREPROCESS] = N_("Preprocessing"),
+                                                        [FACET_THRESHOLD] = N_("Threshold"),
+                                                        [FACET_ITERATIONS] = N_("Iterations"),
+                                                        [FACET_MEASURE] = N_("Measure"),
+                                                        [FACET_SPLIT] = N_("Folds"),
+                                                        [FACET_WITHOUT] = N_("Without"),
+                                                        [FACET_REPRESENTATION] = N_("Representation"),
+                                                        [FACET_K] = "k",
+                                                        [FACET_DISTANCE] = N_("Distance"),
+                                                        [FACET_RUNS] = N_("Runs"),
+                                                        [FACET_DRAW] = N_("Draw"),
+                                                        [FACET_FROM] = N_("From"),
+                                                        [FACET_TO] = N_("To"),
+                                                        [FACET_COUNT] = N_("Model")};
     return _(titles[facet]);
 }
 
@@ -33,6 +42,8 @@ char *facet_text(const StudyResult *result, Facet facet)
         return g_strdup_printf(result->baseline ? _("%s (baseline)") : "%s", result->name);
     case FACET_THRESHOLD:
         return g_strconcat(result->facets.of[facet], "%", NULL);
+    case FACET_K:
+        return g_strconcat("k=", result->facets.of[facet], NULL);
     case FACET_SPLIT:
         return g_strdup(result->of.split == FOLDS_RANDOM ? _("random folds") : _("folds by project"));
     case FACET_RUNS:
@@ -274,6 +285,14 @@ Table *leaderboard_table(const Leaderboard *board, const char *default_name)
     return table;
 }
 
+static const StudyResult *result_with(const GPtrArray *results, Facet facet, const char *value)
+{
+    for (size_t i = 0; i < results->len; i++)
+        if (((const StudyResult *)results->pdata[i])->facets.of[facet] == value)
+            return results->pdata[i];
+    return NULL;
+}
+
 Table *scores_grid(const GPtrArray *results, Facet rows, Facet columns, size_t score)
 {
     const bool of_ks = ((const StudyResult *)results->pdata[0])->dataset != NULL;
@@ -281,13 +300,11 @@ Table *scores_grid(const GPtrArray *results, Facet rows, Facet columns, size_t s
     Table *table = table_new();
     table_column(table, (TableColumn){facet_title(rows), .kind = COLUMN_TEXT});
     double best = NAN;
-    for (size_t i = 0; i < results->len; i++) {
-        const StudyResult *result = results->pdata[i];
-        best = (of_ks ? fmin : fmax)(best, result->scores[score]);
-        g_autofree char *title = facet_text(result, columns);
-        const size_t column = table_column_count(table) - 1;
-        if (column < values->len && result->facets.of[columns] == values->pdata[column])
-            table_column(table, (TableColumn){title, COLUMN_NUMBER, .keeps_case = true});
+    for (size_t i = 0; i < results->len; i++)
+        best = (of_ks ? fmin : fmax)(best, ((const StudyResult *)results->pdata[i])->scores[score]);
+    for (size_t column = 0; column < values->len; column++) {
+        g_autofree char *title = facet_text(result_with(results, columns, values->pdata[column]), columns);
+        table_column(table, (TableColumn){title, COLUMN_NUMBER, .keeps_case = true});
     }
     g_autoptr(GPtrArray) lines = results_group(results, 1U << columns);
     for (size_t row = 0; row < lines->len; row++) {
@@ -295,12 +312,8 @@ Table *scores_grid(const GPtrArray *results, Facet rows, Facet columns, size_t s
         g_autofree char *title = facet_text(line->pdata[0], rows);
         table_text(table, STYLE_STRONG, "%s", title);
         for (size_t column = 0; column < values->len; column++) {
-            double value = NAN;
-            for (size_t i = 0; i < line->len; i++) {
-                const StudyResult *result = line->pdata[i];
-                if (result->facets.of[columns] == values->pdata[column])
-                    value = result->scores[score];
-            }
+            const StudyResult *result = result_with(line, columns, values->pdata[column]);
+            const double value = result ? result->scores[score] : NAN;
             table_fixed(table, value == best ? STYLE_GOOD : STYLE_PLAIN, value, 3);
         }
     }
@@ -375,14 +388,83 @@ Document *result_explanation(const Findings *findings, const Leaderboard *board,
     return document;
 }
 
-Document *study_document(const Findings *findings, StudyDetail detail)
+/* In short, as in "rf+smote, 10%, i=30, rciw_mj". Without a result, what the file asked for. */
+static char *published_subject(const PublishedScore *published, const StudyResult *result)
 {
-    Document *document = document_new();
-    if (findings->plan->kind == STUDY_STABILITY)
-        stability_write(document, findings, detail.tests);
-    else
-        distribution_write(document, findings, detail.per_benchmark);
+    const unsigned shown =
+        FACET(THRESHOLD) | FACET(ITERATIONS) | FACET(MEASURE) | FACET(WITHOUT) | FACET(FROM) | FACET(TO);
+    GString *text = g_string_new(result ? result->name : NULL);
+    for (Facet facet = 0; facet < FACET_COUNT; facet++) {
+        const char *value = result ? result->facets.of[facet] : published->facets.of[facet];
+        if (!value || (result && !(shown >> facet & 1) &&
+                       (FACETS_OF_MODEL >> facet & 1 || !published->facets.of[facet])))
+            continue;
+        static const char *const formats[FACET_COUNT] = {[FACET_THRESHOLD] = "%s%%",
+                                                         [FACET_ITERATIONS] = "i=%s",
+                                                         [FACET_WITHOUT] = N_("without %s"),
+                                                         [FACET_RUNS] = N_("%s runs"),
+                                                         [FACET_TO] = N_("to %s")};
+        g_string_append(text, text->len ? ", " : "");
+        g_string_append_printf(text, formats[facet] ? _(formats[facet]) : "%s", value);
+    }
+    return g_string_free(text, FALSE);
+}
 
+static void write_published(Document *document, const Findings *findings, const StudyFile *file)
+{
+    if (!file || file->published->len + file->notes->len == 0)
+        return;
+    document_heading(document, file->published->len ? _("Beside the published figures") : _("Notes"));
+    g_autoptr(Table) table = table_new();
+    table_column(table, (TableColumn){_("Source"), .kind = COLUMN_TEXT});
+    table_column(table, (TableColumn){_("Model and setting"), .kind = COLUMN_NAME});
+    table_column(table, (TableColumn){_("Score"), .kind = COLUMN_TEXT});
+    table_column(table, (TableColumn){_("Published"), .kind = COLUMN_NUMBER});
+    table_column(table, (TableColumn){_("Ours"), .kind = COLUMN_NUMBER});
+    table_column(table, (TableColumn){_("Difference"), COLUMN_NUMBER, .optional = 1});
+    table_column(table, (TableColumn){NULL, COLUMN_TEXT, .key = "verdict"});
+    size_t found = 0, differing = 0;
+    for (size_t i = 0; i < file->published->len; i++) {
+        const PublishedScore *published = &g_array_index(file->published, PublishedScore, i);
+        const StudyResult *result = published_find(published, findings);
+        const double ours = result ? result->scores[published->score] : NAN;
+        const bool differs = fabs(ours - published->value) > published->tolerance;
+        g_autofree char *subject = published_subject(published, result);
+        table_text(table, STYLE_PLAIN, "%s", published->source ? published->source : "");
+        table_text(table, STYLE_PLAIN, "%s", subject);
+        table_text(table, STYLE_PLAIN, "%s", published->score_name);
+        table_fixed(table, STYLE_PLAIN, published->value, 3);
+        table_fixed(table, STYLE_STRONG, ours, 3);
+        table_fixed(table, STYLE_PLAIN, ours - published->value, 3);
+        if (isnan(ours))
+            table_text(table, STYLE_FAINT, "%s", _("not studied"));
+        else
+            table_text(table, differs ? STYLE_WARNING : STYLE_GOOD, "%s",
+                       differs ? _("differs") : _("agrees"));
+        found += !isnan(ours) ? 1U : 0U;
+        differing += differs;
+    }
+    if (file->published->len > 0) {
+        document_print(document, STYLE_PLAIN,
+                       _("Scores that differ from the published ones, by more than 0.03 in AUC or KS or 0.05 "
+                         "in another score: %zu of %zu."),
+                       differing, found);
+        document_table(document, g_steal_pointer(&table));
+    }
+    for (size_t i = 0; i < file->notes->len; i++)
+        document_note(document, STYLE_PLAIN, file->notes->pdata[i]);
+}
+
+static void write_tables(Document *document, const Findings *findings, StudyDetail detail)
+{
+    if (findings->plan->kind == STUDY_STABILITY)
+        stability_write(document, findings, detail);
+    else
+        distribution_write(document, findings, detail.per_benchmark || detail.whole);
+}
+
+static void write_recommendations(Document *document, const Findings *findings)
+{
     g_autofree char *heading = NULL;
     for (size_t i = 0; i < findings->leaderboards->len; i++) {
         const Leaderboard *board = findings->leaderboards->pdata[i];
@@ -393,5 +475,41 @@ Document *study_document(const Findings *findings, StudyDetail detail)
             document_heading(document, heading);
         document_note(document, board->recommendation.lead >= LEAD_TIED ? STYLE_GOOD : STYLE_WARNING, text);
     }
+}
+
+Document *study_document(const Findings *findings, StudyDetail detail)
+{
+    Document *document = document_new();
+    write_tables(document, findings, detail);
+    write_recommendations(document, findings);
+    write_published(document, findings, detail.file);
+    return document;
+}
+
+void study_chapter(Document *document, const char *title, const char *setting, const char *source)
+{
+    g_autofree char *heading = g_strjoin(": ", title, setting, NULL);
+    document_heading(document, heading);
+    document_paragraph(document, STYLE_FAINT, source);
+}
+
+/* A few recommendations are the answer, and come first. */
+Document *study_report(const Findings *findings, StudyDetail detail)
+{
+    const bool of_stability = findings->plan->kind == STUDY_STABILITY,
+               few = findings->leaderboards->len <= FEW_LEADERBOARDS;
+    const char *usual = of_stability ? _("A study of stability") : _("A study of distributions");
+    Document *document = document_new();
+    document_title(document, detail.file && detail.file->title ? detail.file->title : usual);
+    document_print(document, STYLE_FAINT, _("Repeats: %zu. Seed: %zu."), findings->plan->repeats,
+                   (size_t)findings->plan->seed);
+    if (few)
+        write_recommendations(document, findings);
+    write_published(document, findings, detail.file);
+    (of_stability ? stability_write_figures : distribution_write_figures)(document, findings, detail);
+    document_heading(document, _("The scores"));
+    write_tables(document, findings, detail);
+    if (!few)
+        write_recommendations(document, findings);
     return document;
 }

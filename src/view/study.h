@@ -2,18 +2,24 @@
 #pragma once
 
 #include "render/document.h"
-#include "study/findings.h"
+#include "study/file.h"
 
 #include <json.h>
 
 typedef struct {
-    bool tests;         /* of stability: for a whole grid too */
-    bool per_benchmark; /* of distributions */
+    const StudyFile *file; /* or NULL */
+    bool tests;            /* of stability: for a whole grid too */
+    bool per_benchmark;    /* of distributions */
+    bool whole;            /* with every benchmark and feature, as in a file */
+    const char *model;     /* the name of a result to give figures of beside the leader's, or NULL */
+    double cut_off;        /* in those; 0 for the usual */
 } StudyDetail;
 
-/* Of a complete study. */
+/* Of a complete study: its words and tables; a report of those and every figure that it allows; and its JSON.
+ */
 Document *study_document(const Findings *findings, StudyDetail detail);
-json_object *study_to_json(const Findings *findings);
+Document *study_report(const Findings *findings, StudyDetail detail);
+json_object *study_to_json(const Findings *findings, const StudyFile *file);
 
 /* The rest are its parts, and the views of screen 6. The caller frees what is not const. */
 
@@ -44,6 +50,14 @@ Table *scores_grid(const GPtrArray *results, Facet rows, Facet columns, size_t s
 const char *facet_title(Facet facet);
 char *facet_text(const StudyResult *result, Facet facet);
 
+/* Starts a chapter of a report, on `setting` if that is not NULL. `source` says which of a paper's figures it
+ * is. */
+void study_chapter(Document *document, const char *title, const char *setting, const char *source);
+
+/* study_figures_*.c */
+void distribution_write_figures(Document *document, const Findings *findings, StudyDetail detail);
+void stability_write_figures(Document *document, const Findings *findings, StudyDetail detail);
+
 /* study_distribution.c */
 void distribution_write(Document *document, const Findings *findings, bool per_benchmark);
 
@@ -53,14 +67,17 @@ Document *methods_document(const GPtrArray *results);
 /* The benchmarks of a complete result, from the best predicted. */
 size_t *benchmarks_by_ks(const StudyResult *result);
 
-/* A benchmark's measured shape, and the one that was predicted while it was held out. */
+/* A benchmark's measured shape. `label` is for the legend, or NULL. */
+Figure *density_figure(const Example *example, const char *label);
+
+/* That, and the one that was predicted while it was held out. */
 Figure *overlay_figure(const StudyResult *result, size_t benchmark);
 
 /* Mean KS against runs, for results that differ in those and the model. */
 Figure *runs_figure(const GPtrArray *results);
 
 /* study_stability.c */
-void stability_write(Document *document, const Findings *findings, bool all_tests);
+void stability_write(Document *document, const Findings *findings, StudyDetail detail);
 const char *tests_caveat(void);
 const char *importance_caveat(void);
 
@@ -73,3 +90,6 @@ Document *confusion_document(const StudyResult *result, double cut_off);
  */
 Table *categories_table(const Findings *findings, const StudyResult *whole);
 Table *features_table(const Findings *findings, const StudyResult *whole, size_t most);
+
+/* A sentence that names the features with no rank. */
+void importance_write_dropped(Document *document, const Findings *findings, const StudyResult *whole);

@@ -10,9 +10,10 @@ enum { CURVE_POINTS = 160 };
 static void write_benchmarks(Document *document, const GPtrArray *results)
 {
     const StudyResult *first = results->pdata[0];
-    g_autofree char *runs = facet_text(first, FACET_RUNS);
+    g_autofree char *setting = study_setting_text(first, 0);
+    study_chapter(document, _("KS of each benchmark"), setting, NULL);
     Table *table = table_new();
-    table_column(table, (TableColumn){runs, COLUMN_NAME, .key = "benchmark"});
+    table_column(table, (TableColumn){_("Benchmark"), COLUMN_NAME, .key = "benchmark"});
     Facts *legend = facts_new(); /* numbers stand for the methods, whose names would not fit abreast */
     for (size_t i = 0; i < results->len; i++) {
         g_autofree char *number = g_strdup_printf("%zu", i + 1),
@@ -53,26 +54,30 @@ static void write_dataset(Document *document, const Findings *findings, const GP
     const StudyResult *first = results->pdata[0];
     g_autoptr(GPtrArray) by_runs = results_group(results, FACETS_OF_MODEL),
                          by_model = results_group(results, FACET(RUNS));
-    g_autofree char *setting = study_setting_text(first, by_runs->len > 1 ? FACET(RUNS) : 0);
-    document_heading(document, setting);
+    const Leaderboard *board = findings_usual_leaderboard(findings, first);
+    g_autofree char *usual = study_setting_text(board->first, 0),
+                    *setting = study_setting_text(first, FACET(RUNS));
+    study_chapter(document, _("Leaderboard"), usual, NULL);
     document_print(document, STYLE_PLAIN, _("%zu benchmarks, held out in %zu folds."), first->dataset->count,
                    first->folds);
-    for (size_t i = 0; per_benchmark && i < by_runs->len; i++)
-        write_benchmarks(document, by_runs->pdata[i]);
-    for (size_t i = 0; by_runs->len == 1 && i < findings->leaderboards->len; i++)
-        if (((const Leaderboard *)findings->leaderboards->pdata[i])->first == first)
-            document_table(document, leaderboard_table(findings->leaderboards->pdata[i], NULL));
-    for (size_t score = KS_SHAPE; by_runs->len > 1 && score <= KS_SECONDS; score++) {
-        document_gap(document);
-        document_paragraph(document, STYLE_PLAIN,
-                           score == KS_SHAPE ? _("KS by runs:") : _("KS in seconds by runs:"));
-        document_table(document, scores_grid(results, FACET_COUNT, FACET_RUNS, score));
-    }
+    document_table(document, leaderboard_table(board, NULL));
     for (size_t i = 0; i < by_model->len; i++)
         write_failures(document, by_model->pdata[i]);
     g_autoptr(GPtrArray) cautions = study_cautions(findings, first);
     for (size_t i = 0; i < cautions->len; i++)
         document_note(document, STYLE_WARNING, cautions->pdata[i]);
+
+    g_autoptr(GPtrArray) varied = g_ptr_array_new();
+    for (size_t i = 0; i < by_model->len; i++)
+        if (((const GPtrArray *)by_model->pdata[i])->len > 1)
+            g_ptr_array_extend(varied, by_model->pdata[i], NULL, NULL);
+    for (size_t score = KS_SHAPE; varied->len > 0 && score <= KS_SECONDS; score++) {
+        study_chapter(document, score == KS_SHAPE ? _("KS by runs") : _("KS in seconds by runs"), setting,
+                      NULL);
+        document_table(document, scores_grid(varied, FACET_COUNT, FACET_RUNS, score));
+    }
+    for (size_t i = 0; per_benchmark && i < by_runs->len; i++)
+        write_benchmarks(document, by_runs->pdata[i]);
 }
 
 void distribution_write(Document *document, const Findings *findings, bool per_benchmark)
@@ -133,6 +138,18 @@ static void add_density(FigureLayer *layer, const SortedSample *sample, double m
     for (size_t i = 0; i < CURVE_POINTS; i++)
         layer_add(layer, range.low + (range.high - range.low) * (double)i / (CURVE_POINTS - 1),
                   density->values[i] * mean_s);
+}
+
+Figure *density_figure(const Example *example, const char *label)
+{
+    const PlotRange measured = density_plot_range(example->truth);
+    const Interval range = {measured.low / example->truth_mean_s, measured.high / example->truth_mean_s};
+    Figure *figure = figure_new(example->name);
+    figure_set_x(figure, _("time ÷ mean time"), (Axis){range.low, range.high, .unit = ""});
+    figure->y.unlabelled = true;
+    add_density(figure_layer(figure, LAYER_LINE, PEN_MEASURED, label), example->truth, example->truth_mean_s,
+                range);
+    return figure;
 }
 
 Figure *overlay_figure(const StudyResult *result, size_t benchmark)

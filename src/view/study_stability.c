@@ -76,7 +76,7 @@ static void write_leaderboard(Document *document, const Findings *findings, cons
     const StabilitySetting *setting = first->of.setting;
     const bool random = first->of.split == FOLDS_RANDOM;
     g_autofree char *name = study_setting_text(first, 0);
-    document_heading(document, name);
+    study_chapter(document, _("Leaderboard"), name, NULL);
     document_print(document, STYLE_PLAIN,
                    ngettext("%zu of %zu benchmarks are unstable, in %zu project; %zu × %zu folds.",
                             "%zu of %zu benchmarks are unstable, in %zu projects; %zu × %zu folds.",
@@ -111,9 +111,10 @@ static void write_grids(Document *document, const Findings *findings)
         const StudyResult *first = grid->pdata[0];
         g_autofree char *setting = study_setting_text(first, FACET(THRESHOLD) | FACET(ITERATIONS));
         for (Score score = SCORE_AUC; grid->len > 1 && !first->baseline && score <= SCORE_MCC; score++) {
-            document_gap(document);
-            document_print(document, STYLE_PLAIN, _("%s, %s: %s by iterations and threshold."), first->name,
-                           setting, score == SCORE_AUC ? "AUC" : "MCC");
+            g_autofree char *heading =
+                g_strdup_printf(_("%s, %s: %s by iterations and threshold"), first->name, setting,
+                                score == SCORE_AUC ? "AUC" : "MCC");
+            document_heading(document, heading);
             document_table(document, scores_grid(grid, FACET_ITERATIONS, FACET_THRESHOLD, score));
         }
     }
@@ -172,37 +173,49 @@ Table *features_table(const Findings *findings, const StudyResult *whole, size_t
     return table;
 }
 
-static void write_importance(Document *document, const Findings *findings, const StudyResult *whole)
+void importance_write_dropped(Document *document, const Findings *findings, const StudyResult *whole)
+{
+    g_autoptr(GPtrArray) dropped = importance_dropped(findings, whole);
+    const guint count = dropped->len;
+    g_ptr_array_add(dropped, NULL);
+    g_autofree char *names = g_strjoinv(", ", (char **)dropped->pdata);
+    if (count > 0)
+        document_print(document, STYLE_PLAIN, _("Dropped from every fold (%u): %s."), count, names);
+}
+
+static void write_importance(Document *document, const Findings *findings, const StudyResult *whole,
+                             size_t most)
 {
     g_autofree char *setting = study_setting_text(whole, 0);
     g_autofree char *heading = g_strdup_printf(_("Importance for %s, %s"), whole->name, setting);
     document_heading(document, heading);
     document_print(document, STYLE_PLAIN, _("With every feature its MCC is %.3f."), whole->scores[SCORE_MCC]);
     document_table(document, categories_table(findings, whole));
-    Table *features = features_table(findings, whole, SHOWN_FEATURES);
+    Table *features = features_table(findings, whole, most);
     if (!features)
         return;
     document_paragraph(
         document, STYLE_PLAIN,
         _("The median fall in held-out MCC when one feature is shuffled, by Scott–Knott rank:"));
     document_table(document, features);
+    importance_write_dropped(document, findings, whole);
     document_paragraph(document, STYLE_FAINT, importance_caveat());
 }
 
-void stability_write(Document *document, const Findings *findings, bool all_tests)
+void stability_write(Document *document, const Findings *findings, StudyDetail detail)
 {
     g_autoptr(GPtrArray) settings = results_group(findings->results, FACETS_OF_MODEL | FACET(SPLIT));
     g_autoptr(GPtrArray) explained = importance_subjects(findings);
-    const bool with_tests = all_tests || settings->len == 1;
+    const bool with_tests = detail.tests || settings->len == 1;
     document_paragraph(document, STYLE_FAINT,
                        _("Scores are held out: medians over random folds, or of each repeat's pooled "
                          "predictions for folds by "
                          "project. An AUC of 0.5 and an MCC of 0 are no better than guessing."));
     for (size_t i = 0; i < findings->leaderboards->len; i++)
         write_leaderboard(document, findings, findings->leaderboards->pdata[i], with_tests);
-    if (settings->len > 1)
-        document_heading(document, _("Across the settings"));
     write_grids(document, findings);
+    if (with_tests && settings->len > 1)
+        document_heading(document, _("Tests across the settings"));
     for (Facet facet = FACET_THRESHOLD; with_tests && facet <= FACET_MEASURE; facet++) {
         g_autoptr(GPtrArray) groups = stability_groups(findings, facet);
         for (size_t i = 0; i < groups->len; i++) {
@@ -218,7 +231,8 @@ void stability_write(Document *document, const Findings *findings, bool all_test
             document, STYLE_FAINT,
             _("--tests adds the hypothesis tests, between the models and across the settings."));
     for (size_t i = 0; i < explained->len; i++)
-        write_importance(document, findings, explained->pdata[i]);
+        write_importance(document, findings, explained->pdata[i],
+                         detail.whole ? FEATURE_COUNT : SHOWN_FEATURES);
     document_gap(document);
     if (with_tests || explained->len > 0)
         document_paragraph(document, STYLE_FAINT, tests_caveat());

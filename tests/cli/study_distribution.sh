@@ -83,4 +83,52 @@ test_predict_uses_the_default() {
     expect_json out '.predictions | all(.model == "default")'
 }
 
+test_k_and_the_distance_can_be_varied() {
+    runs lab 8 | awk -F , -v OFS=, 'NR == 1 { print $0, "faults"; next } { print $0, substr($2, 2) % 3 * 1000 + NR % 7 }' >runs.csv
+    study runs.csv --models knn+pearson --k 1,6,15 --distance both --json
+    expect_json out '[.results[] | [.k, .distance]] == [[1, "cosine"], [6, "cosine"], [15, "cosine"],
+        [1, "euclidean"], [6, "euclidean"], [15, "euclidean"], [null, null], [null, null]]'
+    # Six benchmarks are left to learn from, so six neighbours are all of them, at any distance.
+    expect_json out '[.results[].ks] | .[0] != .[1] and (.[1] - .[2] | fabs) < 1e-6 and (.[1] - .[4] | fabs) < 1e-6'
+    expect_status 2 varscope study distribution runs.csv --distance manhattan
+    expect_text err euclidean
+    expect_status 0 varscope import runs.csv --name here
+    study --models knn+pearson --k 2 --distance euclidean --make-default knn+pearson
+    expect_text out 'now use knn+pearson k=2 euclidean'
+    expect_status 0 varscope predict here --json
+    expect_json out '.predictions | all(.model == "chosen-in-study")'
+}
+
+test_the_example_makes_every_figure() {
+    { runs intel-turing 6 && runs amd-navajo 6 | tail -n +2; } >runs.csv
+    expect_status 0 varscope study distribution "$VARSCOPE_SOURCE/doc/examples/baydoun.yaml" runs.csv --models knn+pearson,knn+maxent \
+        --folds 2 --repeats 1 --output paper/ --json
+    for figure in 1 3 4 5 6 7 8 9; do
+        expect_text paper/report.html "As Fig. $figure of Baydoun"
+    done
+    expect_json out '.published[0].ours == (.results[0] | select(.from_runs == 10 and .k == 15) | .ks)'
+    expect_json out '.results | length == (unique_by(.method, .k, .distance, .from_runs, .from_system, .system) | length)'
+    expect_equal "$(grep -o 'font-weight="bold"' paper/figures/densities-intel-turing.svg | wc -l)" 6
+    local table=paper/tables/leaderboard-intel-turing-10-runs-drawn-at-random
+    expect_json out ".results[0].ks - $(awk -F , '$1 == "knn+pearson" { print $4 }' $table.csv) | fabs < 1e-9"
+    expect_text $table.tex '\toprule'
+    expect_text $table.md 'knn+pearson'
+}
+
+test_a_report_is_one_file_and_slips_cost_no_time() {
+    runs lab 6 | sed 's/,b1,/,<b>\&,/' >runs.csv
+    expect_status 2 varscope study distribution runs.csv --output report.pdf
+    expect_text err '.html'
+    expect_equal "$(query 'SELECT count(*) FROM study_folds')" 0
+    study runs.csv --models knn+pearson --output report.html
+    expect_text report.html '&lt;b&gt;&amp;'
+    expect_no_text report.html '<b>'
+    printf '%s\n' 'parts:' '  - {models: knn, seed: 3}' >s.yaml
+    expect_status 2 varscope study distribution runs.csv s.yaml
+    expect_text err 's.yaml:2:25: all the parts of a study share "seed"'
+    echo 'published: [{model: knn, ks: high}]' >s.yaml
+    expect_status 2 varscope study distribution runs.csv s.yaml
+    expect_text err 's.yaml:1:30: a score is a number'
+}
+
 run_tests

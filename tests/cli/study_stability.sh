@@ -135,6 +135,36 @@ test_study_file() {
     refused 'studies/s.yaml:7:1: unknown key "repeets"; did you mean "repeats"?' studies/s.yaml
 }
 
+test_parts_make_every_figure() {
+    table 10 source >10.csv
+    table 30 source >30.csv
+    printf '%s\n' 'data: [10.csv, 30.csv]' 'split: random' 'notes: [Made up.]' 'parts:' \
+        '  - {models: lda, threshold: [2, 3]}' \
+        '  - {models: [lda, rf], iterations: 30, preprocess: [none, smote], importance: yes, shuffles: 1}' 'published:' \
+        '  - {source: A, model: rf, threshold: 3%, auc: 0.99, mcc: 0.2}' '  - {model: nb, auc: 0.5}' >s.yaml
+    study s.yaml --folds 2 --repeats 1 --output paper/
+    for figure in 'Fig. '{5,6,7,8,9,10} 'Table 3'; do
+        expect_text paper/report.html "As $figure of Laaber"
+    done
+    for text in 'another score: 1 of 2' 'not studied' 'Made up.' 'Dropped from every fold (112): code_fileloc'; do
+        tr '\n' ' ' <out | grep -qF "$text" || fail "$text is not in: $(cat out)"
+    done
+    expect_text paper/tables/class-balance-rciw-mj.csv '30,3,%,74,46,'
+    study s.yaml --folds 2 --repeats 1 --json
+    expect_json out '[.results[] | select(.baseline | not)] | length == 4 + 3'
+    expect_json out '.importance[0] | (.dropped + [.features[].feature] | unique | length) == 116'
+    # The gain is that of the same fold with SMOTE and without.
+    expect_json out "[.results[] | select(.model == \"rf\").per_fold.mcc | add / 2] | .[1] - .[0] -
+        $(awk -F , '$1 == "MCC" { print $4 }' paper/tables/gain-from-preprocessing-rf-*.csv) | fabs < 1e-9"
+}
+
+test_the_example_is_a_study() {
+    for iterations in 5 10 20 30; do
+        table $iterations source >$iterations.csv
+    done
+    study "$VARSCOPE_SOURCE/doc/examples/laaber.yaml" {5,10,20,30}.csv --measure rciw_mj --threshold 3 --estimate
+}
+
 test_table_saved_by_a_spreadsheet() {
     table 30 source >t.csv
     study t.csv --models lr --json

@@ -1,6 +1,6 @@
 /* Campaign files and study files. */
 #include "spec/spec.h"
-#include "study/plan.h"
+#include "study/file.h"
 #include "tests/fuzz/target.h"
 
 /* A supervisor sees only the stored text, so that must mean the same as what was accepted. */
@@ -22,8 +22,8 @@ static void feed(const uint8_t *data, size_t size)
     if (fuzz_outcome(spec != NULL, &error))
         check_round_trip(spec);
     for (StudyKind kind = 0; kind < STUDY_KINDS; kind++) {
-        StudyPlan plan = study_plan(kind);
-        fuzz_outcome(study_plan_read(&plan, path, &error), &error);
+        g_autoptr(StudyFile) file = study_file_new(kind);
+        fuzz_outcome(study_file_read(file, path, &error), &error);
     }
 }
 

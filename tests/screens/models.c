@@ -210,6 +210,51 @@ static void test_stability(void)
     visit_views_at_every_size(session);
 }
 
+static void test_options_export_and_resize(void)
+{
+    g_autoptr(Session) session = session_new(STORE_EMPTY, 80, 24);
+    write_table("table_10.csv", 10);
+    write_table("table_30.csv", 30);
+    session_type(session, "6j\n");
+    choose_file(session, "table_30");
+    session_type(session, "\naajj kkk"); /* lr alone, and up to the repeats */
+    session_press(session, INPUT_LEFT);
+    session_click(session, "smote");
+    session_type(session, "kk");
+    session_press(session, INPUT_LEFT);
+    session_press(session, INPUT_ENTER);
+    const ModelsScreen *screen = models_screen(session->app);
+    g_assert_cmpstr(models_selected(screen)->name, ==, "lr+smote");
+    g_assert_cmpuint(models_selected(screen)->of.setting->iterations, ==, 10);
+    g_assert_cmpuint(models_selected(screen)->folds, ==, 3); /* one repeat of three projects */
+    g_assert_false(session_shows(session, "n new"));
+
+    /* Each box is around the number beside it. */
+    g_autoptr(Table) table = leaderboard_table(models_leaderboard(screen), NULL);
+    for (size_t row = 0; row < table_row_count(table); row++) {
+        const TableCell *number = table_cell(table, row, 2), *box = table_cell(table, row, 3);
+        g_assert_true(box->value == number->value && box->quartiles.low <= box->value &&
+                      box->value <= box->quartiles.high);
+    }
+
+    session_click(session, "Confusion");
+    session_resize(session, 200, 70, TIER_BRAILLE);
+    expect(session, "false alarms");
+    g_assert_false(session_shows(session, "falsely flagged"));
+    session_resize(session, 80, 24, TIER_BRAILLE);
+    expect(session, "false alarms");
+
+    session_type(session, "e");
+    session_type(session, "j");
+    session_press(session, INPUT_DOWN);
+    session_press(session, INPUT_ENTER);
+    expect(session, "Wrote");
+    g_assert_true(g_file_test("j/tables/class-balance-rciw-mj.tex", G_FILE_TEST_EXISTS));
+    session_type(session, "e");
+    session_type(session, "j/report.html\n");
+    expect(session, "exists already");
+}
+
 /* The dashboard is never idle while a study waits. */
 static void press_and_await(Session *session, Key key, const char *text)
 {
@@ -266,6 +311,7 @@ int main(int argc, char **argv)
     g_test_add_func("/models/siblings", test_a_table_has_its_runs_and_its_siblings);
     g_test_add_func("/models/distributions", test_distributions);
     g_test_add_func("/models/stability", test_stability);
+    g_test_add_func("/models/options", test_options_export_and_resize);
     g_test_add_func("/models/waits", test_it_waits_cancels_and_resumes);
     g_test_add_func("/models/quits", test_quitting_ends_a_wait);
     return g_test_run();

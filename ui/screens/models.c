@@ -201,6 +201,14 @@ static void explain(App *app, G_GNUC_UNUSED Input input)
                                                                        models_leaderboard(screen), result)));
 }
 
+static void export_study(App *app, G_GNUC_UNUSED Input input)
+{
+    if (is_complete(app))
+        study_task_export(models_screen(app));
+    else
+        app_say(app, "%s", _("A study can be exported once it is complete."));
+}
+
 static const Action actions[] = {
     {{INPUT_ENTER},
      N_("choose"),
@@ -220,6 +228,12 @@ static const Action actions[] = {
      N_("Make the selected model the default in this store"),
      make_default,
      can_adopt,
+     NULL},
+    {{'e'},
+     N_("export"),
+     N_("Write the study's tables and figures to files"),
+     export_study,
+     has_results,
      NULL},
     {{'u'}, NULL, N_("Undo that, and go back to the usual model"), make_default, can_adopt, NULL},
     {{INPUT_RIGHT, INPUT_LEFT, 'v', INPUT_PICK_VIEW},

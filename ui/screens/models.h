@@ -92,6 +92,15 @@ static inline bool study_task_complete(const StudyTask *task)
 /* Makes a result of the screen's complete study the store's default or, for NULL, undoes that. */
 void study_task_make_default(ModelsScreen *screen, const StudyResult *result);
 
+/* Makes a report of the screen's complete study and its complete follow-ups, and then asks where to write it.
+ */
+void study_task_export(ModelsScreen *screen);
+
+static inline double models_cut_off(const ModelsScreen *screen)
+{
+    return SCORES_CUT_OFF + (double)screen->cut_off_steps / CUT_OFF_STEPS;
+}
+
 /* models_setup.c: the first three steps. */
 void setup_draw(ModelsScreen *screen, Surface *surface, Rect body);
 void setup_go_on(App *app, Input input);

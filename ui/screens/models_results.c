@@ -119,11 +119,6 @@ static void draw_runs(const void *data, Surface *surface, Rect *legend, Rect are
         figure_draw(figure, surface, legend, area);
 }
 
-static double cut_off_of(const ModelsScreen *screen)
-{
-    return SCORES_CUT_OFF + (double)screen->cut_off_steps / CUT_OFF_STEPS;
-}
-
 /* The selected result, once it has a prediction of every benchmark. */
 static const StudyResult *predicted(const ModelsScreen *screen, Surface *surface, Rect area)
 {
@@ -139,7 +134,7 @@ static void draw_curve(const ModelsScreen *screen, Figure *(*make)(const StudyRe
     const StudyResult *result = predicted(screen, surface, area);
     if (!result)
         return;
-    g_autoptr(Figure) figure = make(result, cut_off_of(screen));
+    g_autoptr(Figure) figure = make(result, models_cut_off(screen));
     Rect note = rect_inset(rect_cut_bottom(&area, 1), 1, 0);
     surface_print(surface, &note, STYLE_FAINT, _("Up: %s. Across: %s."), figure->y.title, figure->x.title);
     figure_draw(figure, surface, legend, rect_cut_left(&area, 6 * area.height));
@@ -158,7 +153,7 @@ static void draw_precision(const void *data, Surface *surface, Rect *legend, Rec
 static void draw_confusion(const void *data, Surface *surface, G_GNUC_UNUSED Rect *legend, Rect area)
 {
     const StudyResult *result = predicted(data, surface, area);
-    g_autoptr(Document) document = result ? confusion_document(result, cut_off_of(data)) : NULL;
+    g_autoptr(Document) document = result ? confusion_document(result, models_cut_off(data)) : NULL;
     if (document)
         document_draw(document, surface, rect_inset(area, 2, area.height >= 14));
 }

@@ -1,6 +1,7 @@
 /* Screen 6's studies in the background pool. */
 #include "base/error.h"
 #include "study/default_model.h"
+#include "ui/dialogs/export.h"
 #include "ui/screens/models.h"
 
 enum { PEEK_US = 500000 };
@@ -217,4 +218,57 @@ void study_task_make_default(ModelsScreen *screen, const StudyResult *result)
     static const TaskType changing = {run_default, finish_default, free_job};
     screen->adopting = result ? result->name : NULL;
     submit(screen->task, JOB_BACKGROUND, &changing, (TaskJob){.screen = screen, .result = result});
+}
+
+typedef struct {
+    App *app;
+    GPtrArray *tasks; /* the study, and then its follow-ups */
+    StudyDetail detail;
+    Document *report;
+} ReportJob;
+
+static void release_task(void *task)
+{
+    g_rc_box_release_full(task, clear_task);
+}
+
+static void run_report(void *data, G_GNUC_UNUSED Store *store, G_GNUC_UNUSED Progress *progress,
+                       G_GNUC_UNUSED GError **error)
+{
+    ReportJob *job = data;
+    job->report = document_new();
+    for (guint i = 0; i < job->tasks->len; i++) {
+        const StudyTask *task = job->tasks->pdata[i];
+        document_append(job->report, study_report(task->view.findings, job->detail));
+    }
+}
+
+static void finish_report(void *data, G_GNUC_UNUSED const GError *error)
+{
+    ReportJob *job = data;
+    if (job->app->screen == &screen_models && job->app->dialogs->len == 0)
+        export_dialog_open(job->app, "study", g_steal_pointer(&job->report));
+}
+
+static void free_report(void *data)
+{
+    ReportJob *job = data;
+    job->app->changed = true;
+    g_clear_pointer(&job->report, document_free);
+    g_ptr_array_unref(job->tasks);
+    g_free(job);
+}
+
+void study_task_export(ModelsScreen *screen)
+{
+    static const TaskType reporting = {run_report, finish_report, free_report};
+    ReportJob *job = g_new(ReportJob, 1);
+    *job = (ReportJob){
+        screen->app, g_ptr_array_new_with_free_func(release_task),
+        .detail = {.whole = true, .model = models_selected(screen)->name, .cut_off = models_cut_off(screen)}};
+    g_ptr_array_add(job->tasks, g_rc_box_acquire(screen->task));
+    for (guint i = 0; i < screen->follow_ups->len; i++)
+        if (study_task_complete(screen->follow_ups->pdata[i]))
+            g_ptr_array_add(job->tasks, g_rc_box_acquire(screen->follow_ups->pdata[i]));
+    workers_submit(screen->app->workers, JOB_URGENT, &reporting, job);
 }

@@ -1,0 +1,24 @@
+# The figures of Baydoun et al., from the Sandmark runs (see ../guide/studies.md):
+#
+#     varscope study distribution baydoun.yaml trunk.csv.xz --output baydoun/
+study: distribution
+title: Baydoun et al.'s comparison, on the Sandmark runs
+data: [trunk.csv.xz]
+
+parts:
+  # Figs. 3, 4 and 5: every method from ten runs on Intel.
+  - {from: intel-turing}
+  # Figs. 1 and 6: the paper's best method from other numbers of runs.
+  - {from: intel-turing, models: knn+pearson, runs: [1, 2, 3, 5, 10, 20]}
+  # The paper settles on 15 neighbours and the cosine.
+  - {from: intel-turing, models: knn+pearson, k: [1, 5, 15, 25], distance: both}
+  # Figs. 7 and 9: every method from AMD to Intel. Fig. 8 adds the other direction.
+  - {from: amd-navajo, to: intel-turing}
+  - {from: intel-turing, to: amd-navajo, models: knn+pearson}
+
+# The paper gives the best mean of each representation and of each model, of which it names both for these alone.
+published:
+  - {source: Fig. 4, model: knn, representation: pearson, runs: 10, ks: 0.241}
+  - {source: Fig. 7, model: knn, representation: pearson, to: intel-turing, ks: 0.236}
+
+notes: []
