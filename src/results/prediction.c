@@ -56,9 +56,9 @@ static void find_warnings(Prediction *prediction, const MethodOutput *estimate, 
 }
 
 static PredictionScore score_against(const Prediction *prediction, const Distribution *baseline,
-                                     const RunTable *truth, size_t count)
+                                     const double *truth, size_t count)
 {
-    g_autoptr(SortedSample) measured = sample_sort(runs_times(truth), count);
+    g_autoptr(SortedSample) measured = sample_sort(truth, count);
     const Gap gap = distribution_gap(&prediction->distribution, measured, SCALE_SECONDS);
     return (PredictionScore){.runs = count,
                              .ks = distribution_gap(&prediction->distribution, measured, SCALE_RELATIVE).ks,
@@ -93,19 +93,17 @@ static Prediction *predict_and_score(Model *model, const Series *series, const R
     prediction->similar_count = catalogue_similar(model->catalogue, seen, prediction->similar);
     take_estimate(prediction, &estimate);
     find_warnings(prediction, &estimate, series, seen);
-    if (!measured || (!model->to && seen->count == measured->good))
+    if (!measured || progress_cancelled(progress, NULL))
         return prediction;
 
-    RunTable times_alone = *measured;
-    times_alone.metric_count = 1;
-    times_alone.counted = NULL;
-    g_autoptr(RunTable) truth = runs_for_model(&times_alone, ALL_RUNS);
+    g_autofree double *truth = g_new(double, measured->count);
+    const size_t truth_count = runs_sound_times(measured, measured->count, truth, NULL);
     const size_t first_unseen = model->to ? 1 : seen->count + 1;
-    if (truth->count < first_unseen)
+    if (truth_count < first_unseen)
         return prediction;
     method_estimate(&method_runs, NULL, seen, &estimate);
-    prediction->score = score_against(prediction, &estimate.distribution, truth, truth->count);
-    for (size_t n = first_unseen; with_trail && n < truth->count && !progress_cancelled(progress, NULL);
+    prediction->score = score_against(prediction, &estimate.distribution, truth, truth_count);
+    for (size_t n = first_unseen; with_trail && n < truth_count && !progress_cancelled(progress, NULL);
          n += MAX(1, n / TRAIL_STEP_DIVISOR)) {
         const PredictionScore score = score_against(prediction, &estimate.distribution, truth, n);
         g_array_append_vals(prediction->trail, &score, 1);

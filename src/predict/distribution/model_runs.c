@@ -86,19 +86,26 @@ static int compare_names(const void *a, const void *b)
     return strcmp(((const MetricColumn *)a)->name, ((const MetricColumn *)b)->name);
 }
 
+size_t runs_sound_times(const RunTable *runs, size_t limit, double *times_s, size_t *rows)
+{
+    size_t count = 0;
+    for (size_t row = 0; row < runs->count && count < limit; row++) {
+        const double time_s = runs_times(runs)[row];
+        if (!(time_s >= 0 && time_s <= longest_time_s) || (runs->timed_out > 0 && runs->censored[row]))
+            continue;
+        if (rows)
+            rows[count] = row;
+        times_s[count++] = time_s;
+    }
+    return count;
+}
+
 RunTable *runs_for_model(const RunTable *runs, size_t count)
 {
     const size_t limit = count == ALL_RUNS ? runs->count : MIN(count, runs->count);
     g_autofree size_t *rows = g_new(size_t, limit);
     g_autofree double *values = g_new(double, limit);
-    count = 0;
-    for (size_t row = 0; row < runs->count && count < limit; row++) {
-        const double time_s = runs_times(runs)[row];
-        if (time_s >= 0 && time_s <= longest_time_s && !(runs->timed_out > 0 && runs->censored[row])) {
-            values[count] = time_s;
-            rows[count++] = row;
-        }
-    }
+    count = runs_sound_times(runs, limit, values, rows);
     RunTable *table = run_table_of_times(values, count);
 
     g_autoptr(GPtrArray) columns = run_table_columns(runs);

@@ -20,6 +20,9 @@ extern const char *const draw_names[];
  * "page_faults", "context_switches" or "task_clock", as from rusage, their sum stands in. */
 RunTable *runs_for_model(const RunTable *runs, size_t count);
 
+/* Writes up to `limit` times of such runs, and unless it is NULL their `rows`. Returns how many. */
+size_t runs_sound_times(const RunTable *runs, size_t limit, double *times_s, size_t *rows);
+
 /* `count` different runs, or as many as there are, in run order. A row starts at a random run. */
 RunTable *runs_draw(const RunTable *all, size_t count, Draw draw, Random *random);
 

@@ -15,7 +15,7 @@ const StabilityTable *stability_choose_table(const StabilityData *data, size_t i
 
 /* Learns each level that the table has the rows for, and scores it by stability_hold_out. Ten seconds for
  * 3,000 rows. */
-StabilityModel *stability_train(const char *name, const StabilityTable *table, Measure measure, uint64_t seed,
+StabilityModel *stability_train(const char *name, const StabilityTable *all, Measure measure, uint64_t seed,
                                 Progress *progress, GError **error);
 
 /* Makes one of the paper's classifiers the model's judge of source, scored at the default threshold in ten
