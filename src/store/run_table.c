@@ -12,10 +12,8 @@ enum { FIRST_CAPACITY = 16, RUNS_BETWEEN_CANCEL_CHECKS = 20000 };
 
 RunTable *run_table_new(RunLoad load)
 {
-    RunTable *table = g_atomic_rc_box_new0(RunTable);
-    table->load = load;
-    table->metric_count = 1;
-    table->metrics = g_new(MetricColumn, 1);
+    RunTable *table = g_atomic_rc_box_new(RunTable);
+    *table = (RunTable){.metric_count = 1, .metrics = g_new(MetricColumn, 1), .load = load};
     table->metrics[0] =
         (MetricColumn){.name = g_strdup(METRIC_TIME), .unit = g_strdup(UNIT_SECONDS), .coverage = 1};
     return table;
