@@ -208,12 +208,28 @@ static void test_fisher(void)
     g_assert_cmpfloat_with_epsilon(exp(separation.log_p), 2 * 0.001503450919, 1e-9);
 }
 
+/* Counting makes every counted run slower than the slow timed ones. */
+static void test_counted_runs_explain_too(void)
+{
+    g_autofree Simulation *timed = simulate(1, 200, 0.3, 0), *counted = simulate(2, 30, 0.3, 0);
+    for (size_t i = 0; i < counted->table.count; i++)
+        counted->values[0][i] *= 3;
+    add_levels(counted, "cpu-migrations", "", 2, 40);
+    add_unrelated(counted, 2);
+    timed->table.counted = &counted->table;
+    const Explanation explanation = explain(timed);
+    g_assert_cmpuint(explanation.clue_count, ==, 1);
+    g_assert_cmpstr(explanation.clues[0].series->name, ==, "cpu-migrations");
+    g_assert_cmpfloat_with_epsilon(explanation.clues[0].ratio, 20, 1);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/explain/false-alarms", test_false_alarms);
     g_test_add_func("/explain/spells", test_slow_spells_beside_wandering_counters);
     g_test_add_func("/explain/planted", test_a_planted_cause_is_caught);
+    g_test_add_func("/explain/counted-runs", test_counted_runs_explain_too);
     g_test_add_func("/explain/words", test_words);
     g_test_add_func("/explain/time-again", test_time_is_no_explanation_of_itself);
     g_test_add_func("/explain/ticks", test_stray_ticks_do_not_blame_the_kernel);
