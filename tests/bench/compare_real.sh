@@ -22,6 +22,20 @@ target "% false winners in $trials campaigns of 30 rounds" "$(duel "$trials" --r
 target "% false winners in $sequential_trials campaigns run until decided" \
     "$(duel "$sequential_trials" --until-decided --margin 0.5% --max-runs 100)" '<=' 2
 
+# gate COUNT FLAG...: the percentage of campaigns that fail it on evidence.
+gate() {
+    for seed in $(seq "$1"); do
+        status=0
+        varscope run --counters none --seed "$seed" --fail-on-regression --allow-undecided "${@:2}" true true \
+            >/dev/null 2>&1 || status=$?
+        echo "$status"
+    done | percent '. != 0'
+}
+
+target "% failed gates in $trials campaigns of 30 rounds" "$(gate "$trials" --runs 30)" '<=' 2
+target "% failed gates in $sequential_trials campaigns run until decided" \
+    "$(gate "$sequential_trials" --max-runs 100)" '<=' 2
+
 if ! command -v hyperfine >/dev/null; then
     echo "hyperfine: skipped, as it is not installed"
     exit "$MISSED"
