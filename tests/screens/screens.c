@@ -100,7 +100,7 @@ static void test_long_names_still_differ(void)
                             "org.example.CacheBenchmark.remove (concurrencyLevel=default),1\n");
     g_assert_true(session_shows(session, "insert") && session_shows(session, "remove"));
     g_assert_true(session_shows(session, "… pending, too few runs"));
-    session_type(session, "3");
+    session_type(session, "3b\n");
     g_assert_true(session_shows(session, "insert") && session_shows(session, "remove"));
 }
 
