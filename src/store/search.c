@@ -53,7 +53,8 @@ static void add_text(SqlRow *row, void *texts)
 GPtrArray *store_names(Store *store, SeriesField field, size_t limit, GError **error)
 {
     static const char *const statements[] = {
-        [SERIES_BY_CAMPAIGN] = "SELECT name FROM campaigns UNION SELECT given_name FROM campaigns LIMIT ?",
+        [SERIES_BY_CAMPAIGN] =
+            "SELECT name FROM campaigns UNION SELECT given_name FROM campaigns ORDER BY 1 LIMIT ?",
         [SERIES_BY_NAME] = DISTINCT("name", "benchmarks"),
         [SERIES_BY_SYSTEM] = DISTINCT("system", "benchmarks"),
         [SERIES_BY_PARAMETER] = DISTINCT("name || '=' || value", "parameters"),

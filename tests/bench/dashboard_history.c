@@ -6,7 +6,7 @@
 
 #include <time.h>
 
-enum { FEW = 20, MANY = 2000, BENCHMARKS = 200, RUNS = 10, REPEATS = 3 };
+enum { FEW = 20, MANY = 2000, BENCHMARKS = 200, RUNS = 10, REPEATS = 5 };
 
 /* Screen 1 is what opens, and "c" lists the campaigns. */
 static const char keys[] = "1234567c";
@@ -59,6 +59,8 @@ static void time_visits(double least_s[VISITS])
 {
     for (int repeat = 0; repeat < REPEATS; repeat++) {
         Dashboard dashboard = dashboard_open();
+        /* So low that 20 campaigns fill their list too: its cost is that of the rows on show. */
+        ioctl(dashboard.terminal, TIOCSWINSZ, &(struct winsize){.ws_row = 24, .ws_col = 120});
         double before_s = 0;
         for (size_t i = 0; i < VISITS; i++) {
             if (i > 0)
