@@ -35,10 +35,10 @@ Scores scores_of_confusion(const Confusion *confusion)
     }};
 }
 
-static double area_under(const Curve *curve)
+static double area_under(const ScoreCurve *curve)
 {
     double area = 0;
-    CurvePoint last = {0};
+    ScoreCurvePoint last = {0};
     for (size_t i = 0; i < curve->count; last = curve->points[i++])
         area += (curve->points[i].false_positive_rate - last.false_positive_rate) *
                 (curve->points[i].recall + last.recall) / 2;
@@ -49,7 +49,7 @@ Scores scores_of(const Predictions *predictions, double cut_off)
 {
     const Confusion confusion = scores_confusion(predictions, cut_off);
     Scores scores = scores_of_confusion(&confusion);
-    g_autoptr(Curve) curve = scores_curve(predictions);
+    g_autoptr(ScoreCurve) curve = scores_curve(predictions);
     if (curve)
         scores.of[SCORE_AUC] = area_under(curve);
     return scores;
@@ -66,7 +66,7 @@ static int by_falling_chance(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-Curve *scores_curve(const Predictions *predictions)
+ScoreCurve *scores_curve(const Predictions *predictions)
 {
     const size_t count = predictions->count;
     g_autofree Scored *scored = g_new(Scored, count);
@@ -79,7 +79,7 @@ Curve *scores_curve(const Predictions *predictions)
         return NULL;
     qsort(scored, count, sizeof *scored, by_falling_chance);
 
-    Curve *curve = g_malloc(sizeof *curve + count * sizeof(CurvePoint));
+    ScoreCurve *curve = g_malloc(sizeof *curve + count * sizeof(ScoreCurvePoint));
     curve->count = 0;
     size_t hits = 0;
     for (size_t i = 0; i < count; i++) {
@@ -87,10 +87,10 @@ Curve *scores_curve(const Predictions *predictions)
         if (i + 1 < count && scored[i + 1].chance == scored[i].chance)
             continue;
         curve->points[curve->count++] =
-            (CurvePoint){.chance = scored[i].chance,
-                         .false_positive_rate = (double)(i + 1 - hits) / (double)(count - positives),
-                         .recall = (double)hits / (double)positives,
-                         .precision = (double)hits / (double)(i + 1)};
+            (ScoreCurvePoint){.chance = scored[i].chance,
+                              .false_positive_rate = (double)(i + 1 - hits) / (double)(count - positives),
+                              .recall = (double)hits / (double)positives,
+                              .precision = (double)hits / (double)(i + 1)};
     }
     return curve;
 }

@@ -39,13 +39,13 @@ Scores scores_of(const Predictions *predictions, double cut_off);
  * the false positive rate, from (0, 0). */
 typedef struct {
     double chance, false_positive_rate, recall, precision;
-} CurvePoint;
+} ScoreCurvePoint;
 
 typedef struct {
     size_t count;
-    CurvePoint points[]; /* one for each distinct chance, from the highest */
-} Curve;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Curve, g_free)
+    ScoreCurvePoint points[]; /* one for each distinct chance, from the highest */
+} ScoreCurve;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScoreCurve, g_free)
 
 /* NULL with one class. */
-Curve *scores_curve(const Predictions *predictions);
+ScoreCurve *scores_curve(const Predictions *predictions);

@@ -266,10 +266,10 @@ Figure *roc_figure(const StudyResult *result, double cut_off)
 {
     Figure *figure = curve_figure(_("ROC curve"), _("stable ones falsely flagged"), _("unstable ones found"),
                                   (Interval){0, 100});
-    g_autoptr(Curve) curve = scores_curve(&result->pooled);
+    g_autoptr(ScoreCurve) curve = scores_curve(&result->pooled);
     FigureLayer *line = figure_layer(figure, LAYER_LINE, PEN_MEASURED, result->name);
     layer_add(line, 0, 0);
-    for (const CurvePoint *point = curve->points; point < curve->points + curve->count; point++)
+    for (const ScoreCurvePoint *point = curve->points; point < curve->points + curve->count; point++)
         layer_add(line, 100 * point->false_positive_rate, 100 * point->recall);
     const Confusion counts = scores_confusion(&result->pooled, cut_off);
     mark_cut_off(figure, cut_off, percent_of(counts.false_positives, counts.true_negatives),
@@ -279,7 +279,7 @@ Figure *roc_figure(const StudyResult *result, double cut_off)
 
 Figure *precision_figure(const StudyResult *result, double cut_off)
 {
-    g_autoptr(Curve) curve = scores_curve(&result->pooled);
+    g_autoptr(ScoreCurve) curve = scores_curve(&result->pooled);
     const double base_rate = 100 * curve->points[curve->count - 1].precision;
     Figure *figure = curve_figure(_("Precision against recall"), _("unstable ones found"),
                                   _("warnings that are right"), (Interval){base_rate, base_rate});

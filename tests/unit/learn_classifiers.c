@@ -125,10 +125,10 @@ static void test_scores(void)
         g_assert_cmpfloat_with_epsilon(scores.of[score], expected.of[score], 1e-12);
     const Confusion confusion = scores_confusion(&predictions, 0.85);
     g_assert_cmpmem(&confusion, sizeof confusion, (&(Confusion){1, 0, 4, 5}), sizeof confusion);
-    g_autoptr(Curve) curve = scores_curve(&predictions);
+    g_autoptr(ScoreCurve) curve = scores_curve(&predictions);
     g_assert_cmpuint(curve->count, ==, 8);
-    g_assert_cmpmem(&curve->points[1], sizeof(CurvePoint), (&(CurvePoint){0.8, 0.2, 0.4, 2.0 / 3}),
-                    sizeof(CurvePoint));
+    g_assert_cmpmem(&curve->points[1], sizeof(ScoreCurvePoint), (&(ScoreCurvePoint){0.8, 0.2, 0.4, 2.0 / 3}),
+                    sizeof(ScoreCurvePoint));
 
     const Scores one_class = scores_of(&(Predictions){chances + 8, (bool[]){0, 0}, 2}, SCORES_CUT_OFF);
     g_assert_true(isnan(one_class.of[SCORE_AUC]) && isnan(one_class.of[SCORE_PRECISION]));
