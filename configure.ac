@@ -13,7 +13,7 @@ AC_SUBST([ARFLAGS], [cr])
 AM_PROG_AR
 AC_PROG_RANLIB
 
-PKG_CHECK_MODULES([LIBRARIES], [glib-2.0 >= 2.74 gsl yaml-0.1 sqlite3 json-c])
+PKG_CHECK_MODULES([LIBRARIES], [glib-2.0 >= 2.74 gsl yaml-0.1 sqlite3 json-c libarchive])
 PKG_CHECK_MODULES([CURSES], [ncursesw])
 
 dnl VARSCOPE_NEED(header, library, function, Debian package): for libraries with no pkg-config file.
