@@ -1,6 +1,7 @@
 #include "cli/learning.h"
 
 #include "base/text.h"
+#include "render/render.h"
 #include "cli/show.h"
 #include "formats/runs_file.h"
 #include "store/campaigns.h"
@@ -133,4 +134,17 @@ GPtrArray *learning_datasets(Invocation *call, char *const *sources, const char 
         pooled ? load_pooled(store, &query, error) : dataset_load_each(store, &query, notices, error);
     learning_warn(notices);
     return datasets;
+}
+
+bool learning_check_output(const char *path, GError **error)
+{
+    return !path || render_path_is_folder(path) || renderer_for_path(path, error);
+}
+
+bool learning_write_report(const Document *report, const char *path, GError **error)
+{
+    if (!(render_path_is_folder(path) ? render_to_folder : render_to_file)(report, path, error))
+        return false;
+    cli_warn(_("wrote %s"), path);
+    return true;
 }

@@ -20,8 +20,34 @@ static void predict_campaign(void *data, Progress *progress)
     work->predictions = predictor_predict(work->predictor, work->campaign, progress, work->error);
 }
 
+/* The campaign's tables, and then each benchmark as screen 4 shows it. */
+static bool add_report(Document *report, const Predictor *predictor, const Campaign *campaign, const GPtrArray *predictions, GError **error)
+{
+    g_autoptr(GPtrArray) all = store_series(predictor->store, campaign->id, error);
+    if (all && predictions->len > 0)
+        predictions_add_tables(report, campaign, predictions, &(PredictionNotes){0});
+    for (guint i = 0; all && i < all->len; i++) {
+        const Series *series = all->pdata[i];
+        for (guint j = 0; j < predictions->len; j++) {
+            const Prediction *brief = predictions->pdata[j];
+            if (!g_str_equal(series->name, brief->benchmark) || !g_str_equal(series->system, brief->system))
+                continue;
+            g_autoptr(Result) result = result_load(predictor->store, campaign, series, NULL, NULL, error);
+            Prediction *whole = result ? prediction_load(predictor->store, brief->model, series, predictor->request.runs, true, NULL, error) : NULL;
+            if (!whole)
+                return false;
+            PredictionPlots *plots = prediction_plots_new(whole);
+            g_autoptr(ResultPlots) own = result_plots_new(result, false, NULL);
+            if (own)
+                prediction_add_report(report, plots, own, false);
+            prediction_plots_free(plots);
+        }
+    }
+    return all != NULL;
+}
+
 /* One campaign at a time, so that memory does not grow with the store. */
-static bool print_predictions(Invocation *call, const PredictionRequest *request, GError **error)
+static bool print_predictions(Invocation *call, const PredictionRequest *request, Document *report, GError **error)
 {
     if (!cli_store(call, error) || !learning_check_not_a_file(call, request->campaign, error))
         return false;
@@ -35,7 +61,7 @@ static bool print_predictions(Invocation *call, const PredictionRequest *request
         PredictWork work = {predictor, campaigns->pdata[i], NULL, error};
         cli_with_progress(_("Predicting"), predict_campaign, &work);
         g_autoptr(GPtrArray) predictions = work.predictions;
-        if (!predictions)
+        if (!predictions || (report && !add_report(report, predictor, work.campaign, predictions, error)))
             return false;
         for (guint j = 0; call->json && j < predictions->len; j++) {
             g_autoptr(json_object) element = prediction_to_json(predictions->pdata[j], work.campaign->name);
@@ -65,7 +91,7 @@ static bool print_predictions(Invocation *call, const PredictionRequest *request
 
 static ExitStatus run_predict(Invocation *call, GError **error)
 {
-    g_autofree char *model_path = NULL, *method = NULL, *runs = NULL, *from = NULL, *to = NULL;
+    g_autofree char *model_path = NULL, *method = NULL, *runs = NULL, *from = NULL, *to = NULL, *output = NULL;
     const GOptionEntry options[] = {
         {"runs", 0, 0, G_OPTION_ARG_FILENAME, &runs, N_("Use only each benchmark's first K runs"), "K"},
         {"to", 0, 0, G_OPTION_ARG_FILENAME, &to, N_("Predict for this other system"), N_("SYSTEM")},
@@ -74,8 +100,9 @@ static ExitStatus run_predict(Invocation *call, GError **error)
          N_("FILE")},
         {"method", 0, 0, G_OPTION_ARG_FILENAME, &method, N_("Use another method, such as knn+pearson"),
          N_("NAME")},
+        LEARNING_OUTPUT_OPTION(output),
         G_OPTION_ENTRY_NULL};
-    if (!cli_parse(call, options, error))
+    if (!cli_parse(call, options, error) || !learning_check_output(output, error))
         return EXIT_USAGE;
 
     g_autoptr(Model) model = model_path ? model_load(model_path, model_path, error) : NULL;
@@ -93,7 +120,8 @@ static ExitStatus run_predict(Invocation *call, GError **error)
         if (!request.method)
             return EXIT_USAGE;
     }
-    return print_predictions(call, &request, error) ? EXIT_DONE : EXIT_FAILED;
+    g_autoptr(Document) report = output ? document_new() : NULL;
+    return print_predictions(call, &request, report, error) && (!report || learning_write_report(report, output, error)) ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command command_predict = {

@@ -80,9 +80,7 @@ static bool parse(StudyCommand *command, GError **error)
                    {"tests", 0, 0, G_OPTION_ARG_NONE, &command->tests,
                     N_("Show the hypothesis tests for a whole grid too"), NULL}},
                   {kind,
-                   {"output", 'o', 0, G_OPTION_ARG_FILENAME, &command->output,
-                    N_("Also write a report with figures: FILE.html, or FOLDER/ with each table and figure"),
-                    N_("PATH")}},
+                   LEARNING_OUTPUT_OPTION(command->output)},
                   {kind,
                    {"estimate", 0, 0, G_OPTION_ARG_NONE, &command->estimate,
                     N_("Only check the data and estimate the time"), NULL}},
@@ -143,8 +141,7 @@ static bool add_part(StudyCommand *command, size_t index, GError **error)
 /* All that can be checked before the study, so that a slip costs no time. */
 static bool prepare(StudyCommand *command, GError **error)
 {
-    if (command->output && !render_path_is_folder(command->output) &&
-        !renderer_for_path(command->output, error))
+    if (!learning_check_output(command->output, error))
         return false;
     g_array_set_size(command->data, command->file->parts->len);
     for (size_t i = 0; i < command->file->parts->len; i++)
@@ -189,11 +186,7 @@ static bool write_report(const StudyCommand *command, GError **error)
 {
     g_autoptr(Document) report =
         study_report(command->findings, (StudyDetail){command->file, command->tests, .whole = true});
-    if (!(render_path_is_folder(command->output) ? render_to_folder : render_to_file)(report, command->output,
-                                                                                      error))
-        return false;
-    cli_warn(_("wrote %s"), command->output);
-    return true;
+    return learning_write_report(report, command->output, error);
 }
 
 static ExitStatus print_outcome(const StudyCommand *command)

@@ -46,3 +46,6 @@ Figure *figure_prediction(const PredictionPlots *plots, DistributionPlot own, bo
 
 /* KS as the runs arrived. NULL without a trail. */
 Figure *figure_prediction_trail(const Prediction *prediction);
+
+/* Adds all of a prediction's figures and tables, to be exported. `own` has the runs that it is from. */
+void prediction_add_report(Document *document, const PredictionPlots *plots, const ResultPlots *own, bool log);

@@ -107,6 +107,15 @@ test_too_little_data_is_explained() {
     expect_status 2 varscope predict --runs 0
 }
 
+test_a_prediction_goes_out_as_tables_and_figures() {
+    import_runs here lab b 2 40 1 faults
+    expect_status 0 varscope predict --runs 10 --output paper/ --json
+    expect_text paper/figures/b2-on-lab-predicted.svg 'predicted from the first 10'
+    expect_text paper/figures/b2-on-lab-predicted.svg 'KS as runs arrive'
+    expect_json out ".predictions[1].quantiles[189] - $(awk -F , '$1 == "p95" { print $2 }' paper/tables/b2-on-lab-predicted.csv) | fabs < 1e-9"
+    expect_status 2 varscope predict --output paper.png
+}
+
 test_constant_times_teach_nothing() {
     make_runs lab b 6 20 1 faults | awk -F , -v OFS=, 'NR > 1 { $4 = substr($2, 2) } 1' >flat.csv
     expect_status 2 varscope train distribution flat.csv --output m

@@ -51,6 +51,10 @@ static void test_another_system(void)
     assert_shows(session, "predicted for far");
     assert_shows(session, "found");
     assert_shows(session, "5 benchmarks"); /* the selected one is held out */
+    session_type(session, "efar.svg\n");
+    g_autofree char *picture = NULL;
+    g_assert_true(g_file_get_contents("far.svg", &picture, NULL, NULL));
+    g_assert_nonnull(strstr(picture, "measured on far (31 runs)"));
 
     session_type(session, "G");
     assert_shows(session, "measured on lab3 (30 runs)");

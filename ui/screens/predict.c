@@ -4,6 +4,7 @@
 #include "measure/calibrate.h"
 #include "ui/core/actions.h"
 #include "ui/dialogs/calibrate.h"
+#include "ui/dialogs/export.h"
 #include "ui/screens/benchmark_panel.h"
 #include "ui/screens/predict_query.h"
 #include "ui/widgets/picker.h"
@@ -329,6 +330,20 @@ static void explain(App *app, G_GNUC_UNUSED Input input)
                                           prediction_details(plots->prediction, panel.result->summary)));
 }
 
+static void export_prediction(App *app, G_GNUC_UNUSED Input input)
+{
+    const BenchmarkPanel panel = benchmark_panel_ask(app, NULL);
+    bool training;
+    const PredictionPlots *plots = ask_prediction(app, &training).value;
+    if (!plots || !panel.plotted || !panel.plotted->plots) {
+        app_say(app, "%s", _("There is no prediction to export."));
+        return;
+    }
+    Document *document = document_new();
+    prediction_add_report(document, plots, panel.plotted->plots, app->log_axis);
+    export_dialog_open(app, "prediction", document);
+}
+
 static const Action actions[] = {
     ACTION_VIEWS,
     {{']', '[', '>', '<', INPUT_PICK_OPTION},
@@ -351,6 +366,7 @@ static const Action actions[] = {
      explain,
      action_has_benchmark,
      NULL},
+    {{'e'}, N_("export"), N_("Write the prediction's tables and figures to files"), export_prediction, action_has_benchmark, NULL},
     ACTION_LOG(N_("log axis")),
     {.run = NULL},
 };
