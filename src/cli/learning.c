@@ -1,9 +1,9 @@
 #include "cli/learning.h"
 
 #include "base/text.h"
-#include "render/render.h"
 #include "cli/show.h"
 #include "formats/runs_file.h"
+#include "render/render.h"
 #include "store/campaigns.h"
 
 bool learning_parse_count(const char *flag, const char *text, size_t least, size_t most, size_t *count,

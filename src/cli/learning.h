@@ -34,7 +34,13 @@ bool learning_check_not_a_file(Invocation *call, const char *name, GError **erro
 /* Prints and frees it. */
 void learning_print(Document *document);
 
-/* The flag for a report with figures; whether its value, which may be NULL, names a folder or a known format; and writing it. */
-#define LEARNING_OUTPUT_OPTION(path) {"output", 'o', 0, G_OPTION_ARG_FILENAME, &(path), N_("Also write a report with figures: FILE.html, or FOLDER/ with each table and figure"), N_("PATH")}
+/* The flag for a report with figures; whether its value, which may be NULL, names a folder or a known format;
+ * and writing it. */
+#define LEARNING_OUTPUT_OPTION(path)                                                                         \
+    {                                                                                                        \
+        "output", 'o', 0, G_OPTION_ARG_FILENAME, &(path),                                                    \
+            N_("Also write a report with figures: FILE.html, or FOLDER/ with each table and figure"),        \
+            N_("PATH")                                                                                       \
+    }
 bool learning_check_output(const char *path, GError **error);
 bool learning_write_report(const Document *report, const char *path, GError **error);

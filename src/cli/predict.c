@@ -21,7 +21,8 @@ static void predict_campaign(void *data, Progress *progress)
 }
 
 /* The campaign's tables, and then each benchmark as screen 4 shows it. */
-static bool add_report(Document *report, const Predictor *predictor, const Campaign *campaign, const GPtrArray *predictions, GError **error)
+static bool add_report(Document *report, const Predictor *predictor, const Campaign *campaign,
+                       const GPtrArray *predictions, GError **error)
 {
     g_autoptr(GPtrArray) all = store_series(predictor->store, campaign->id, error);
     if (all && predictions->len > 0)
@@ -33,7 +34,9 @@ static bool add_report(Document *report, const Predictor *predictor, const Campa
             if (!g_str_equal(series->name, brief->benchmark) || !g_str_equal(series->system, brief->system))
                 continue;
             g_autoptr(Result) result = result_load(predictor->store, campaign, series, NULL, NULL, error);
-            Prediction *whole = result ? prediction_load(predictor->store, brief->model, series, predictor->request.runs, true, NULL, error) : NULL;
+            Prediction *whole = result ? prediction_load(predictor->store, brief->model, series,
+                                                         predictor->request.runs, true, NULL, error)
+                                       : NULL;
             if (!whole)
                 return false;
             PredictionPlots *plots = prediction_plots_new(whole);
@@ -47,7 +50,8 @@ static bool add_report(Document *report, const Predictor *predictor, const Campa
 }
 
 /* One campaign at a time, so that memory does not grow with the store. */
-static bool print_predictions(Invocation *call, const PredictionRequest *request, Document *report, GError **error)
+static bool print_predictions(Invocation *call, const PredictionRequest *request, Document *report,
+                              GError **error)
 {
     if (!cli_store(call, error) || !learning_check_not_a_file(call, request->campaign, error))
         return false;
@@ -91,7 +95,8 @@ static bool print_predictions(Invocation *call, const PredictionRequest *request
 
 static ExitStatus run_predict(Invocation *call, GError **error)
 {
-    g_autofree char *model_path = NULL, *method = NULL, *runs = NULL, *from = NULL, *to = NULL, *output = NULL;
+    g_autofree char *model_path = NULL, *method = NULL, *runs = NULL, *from = NULL, *to = NULL,
+                    *output = NULL;
     const GOptionEntry options[] = {
         {"runs", 0, 0, G_OPTION_ARG_FILENAME, &runs, N_("Use only each benchmark's first K runs"), "K"},
         {"to", 0, 0, G_OPTION_ARG_FILENAME, &to, N_("Predict for this other system"), N_("SYSTEM")},
@@ -121,7 +126,10 @@ static ExitStatus run_predict(Invocation *call, GError **error)
             return EXIT_USAGE;
     }
     g_autoptr(Document) report = output ? document_new() : NULL;
-    return print_predictions(call, &request, report, error) && (!report || learning_write_report(report, output, error)) ? EXIT_DONE : EXIT_FAILED;
+    return print_predictions(call, &request, report, error) &&
+                   (!report || learning_write_report(report, output, error))
+               ? EXIT_DONE
+               : EXIT_FAILED;
 }
 
 const Command command_predict = {

@@ -299,11 +299,13 @@ static Table *percentiles_table(const Prediction *prediction, const Summary *own
     table_column(table, (TableColumn){_("Predicted"), .kind = COLUMN_NUMBER});
     table_column(table, (TableColumn){_("90% range"), COLUMN_NUMBER, .key = "range"});
     table_column(table, (TableColumn){_("Measured"), .kind = COLUMN_NUMBER});
-    const double values_s[PERCENTILE_COUNT] = {measured ? measured->median : NAN, measured ? measured->p95 : NAN, measured ? measured->p99 : NAN};
+    const double values_s[PERCENTILE_COUNT] = {
+        measured ? measured->median : NAN, measured ? measured->p95 : NAN, measured ? measured->p99 : NAN};
     for (size_t i = 0; i < PERCENTILE_COUNT; i++) {
         table_text(table, STYLE_PLAIN, "%s", percentile_names[i]);
         table_number(table, STYLE_PREDICTED, prediction->percentiles_s[i], UNIT_SECONDS);
-        table_range(table, STYLE_PLAIN, (Interval){prediction->ranges[i].low_s, prediction->ranges[i].high_s}, UNIT_SECONDS);
+        table_range(table, STYLE_PLAIN, (Interval){prediction->ranges[i].low_s, prediction->ranges[i].high_s},
+                    UNIT_SECONDS);
         table_number(table, STYLE_PLAIN, values_s[i], UNIT_SECONDS);
     }
     return table;
@@ -312,7 +314,9 @@ static Table *percentiles_table(const Prediction *prediction, const Summary *own
 void prediction_add_report(Document *document, const PredictionPlots *plots, const ResultPlots *own, bool log)
 {
     const Prediction *prediction = plots->prediction;
-    g_autofree char *title = g_strdup_printf(_("%s on %s, predicted"), prediction->benchmark, prediction->model->to ? prediction->model->to : prediction->system);
+    g_autofree char *title =
+        g_strdup_printf(_("%s on %s, predicted"), prediction->benchmark,
+                        prediction->model->to ? prediction->model->to : prediction->system);
     Document *section = document_section(document, title, NULL);
     DistributionPlot measured = result_distribution(own, NULL);
     measured.log = log;
@@ -320,7 +324,8 @@ void prediction_add_report(Document *document, const PredictionPlots *plots, con
     document_figure(section, figure_prediction(plots, measured, true));
     document_figure(section, figure_prediction_trail(prediction));
     document_table(section, percentiles_table(prediction, own->result->summary));
-    document_append(document_folded(section, _("Details")), prediction_details(prediction, own->result->summary));
+    document_append(document_folded(section, _("Details")),
+                    prediction_details(prediction, own->result->summary));
     g_autofree char *similar = g_strdup_printf(_("Known benchmarks like %s"), prediction->benchmark);
     prediction_add_similar(document_folded(section, similar), prediction);
 }

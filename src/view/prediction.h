@@ -48,4 +48,5 @@ Figure *figure_prediction(const PredictionPlots *plots, DistributionPlot own, bo
 Figure *figure_prediction_trail(const Prediction *prediction);
 
 /* Adds all of a prediction's figures and tables, to be exported. `own` has the runs that it is from. */
-void prediction_add_report(Document *document, const PredictionPlots *plots, const ResultPlots *own, bool log);
+void prediction_add_report(Document *document, const PredictionPlots *plots, const ResultPlots *own,
+                           bool log);

@@ -366,7 +366,12 @@ static const Action actions[] = {
      explain,
      action_has_benchmark,
      NULL},
-    {{'e'}, N_("export"), N_("Write the prediction's tables and figures to files"), export_prediction, action_has_benchmark, NULL},
+    {{'e'},
+     N_("export"),
+     N_("Write the prediction's tables and figures to files"),
+     export_prediction,
+     action_has_benchmark,
+     NULL},
     ACTION_LOG(N_("log axis")),
     {.run = NULL},
 };
