@@ -11,6 +11,7 @@ against_first: false                          # true, in place of "by": compares
 margin: 2%                                    # of equivalence, in those comparisons
 no_wait: false                                # true: do not wait for other campaigns
 until_decided: false                          # true: stop when those comparisons are decided
+lockstep: false                               # true: also run their sides at once, to cancel noise
 seed: 7                                       # of the order within each round
 
 # From here on, a key at the top level is the default for every benchmark.

@@ -71,17 +71,25 @@ static bool read_request(const char *more, const char *benchmark, Request *reque
 static ExitStatus run_resume(Invocation *call, GError **error)
 {
     g_autofree char *more = NULL, *benchmark = NULL;
-    gboolean batch = FALSE;
+    gboolean batch = FALSE, lockstep = FALSE;
     const GOptionEntry entries[] = {
         {"batch", 0, 0, G_OPTION_ARG_NONE, &batch, N_("Wait for the end, and print the report"), NULL},
         {"more", 0, 0, G_OPTION_ARG_FILENAME, &more, N_("Take N more runs, even of a finished campaign"),
          "N"},
         {"benchmark", 0, 0, G_OPTION_ARG_FILENAME, &benchmark, N_("With --more: only of this benchmark"),
          N_("NAME")},
+        {"lockstep", 0, 0, G_OPTION_ARG_NONE, &lockstep, N_("Decide its undecided comparisons in lockstep"),
+         NULL},
         G_OPTION_ENTRY_NULL};
     Request request = {0};
     if (!cli_parse(call, entries, error) || !read_request(more, benchmark, &request, error))
         return EXIT_USAGE;
+    if (lockstep && more) {
+        error_set(error, ERROR_INPUT, _("--lockstep runs until decided; leave out --more"));
+        return EXIT_USAGE;
+    }
+    if (lockstep)
+        request.kind = REQUEST_LOCKSTEP;
     g_autoptr(Campaign) campaign = choose_campaign(call, request.kind, error);
     if (!campaign ||
         (benchmark && !find_benchmark(call->store, campaign, benchmark, &request.benchmark, error)))

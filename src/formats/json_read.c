@@ -3,6 +3,7 @@
 #include "formats/format.h"
 #include "formats/json_runs.h"
 #include "formats/json_stream.h"
+#include "store/lockstep.h"
 
 #include <math.h>
 
@@ -14,8 +15,9 @@ typedef struct {
     GHashTable *machines; /* a GArray of StoreId for each campaign, by its name in the file */
     GHashTable *metrics;  /* ids, by their keys */
     GArray *readings;
-    GPtrArray *texts; /* copies that last until the next campaign or run */
-    bool counted;     /* the runs at hand are counted ones */
+    GPtrArray *texts;   /* copies that last until the next campaign or run */
+    bool counted;       /* the runs at hand are counted ones */
+    GHashTable *series; /* ids, by series_key */
 } Reader;
 
 /* NULL unless it is a string. */
@@ -93,6 +95,11 @@ static bool read_identity(Reader *reader, const json_object *object, Series *ser
     return true;
 }
 
+static char *series_key(const RunOrigin *origin)
+{
+    return g_strjoin("\n", origin->campaign, origin->system, origin->benchmark, NULL);
+}
+
 static bool add_benchmark(Reader *reader, const char *campaign_name, const json_object *object,
                           GError **error)
 {
@@ -110,9 +117,11 @@ static bool add_benchmark(Reader *reader, const char *campaign_name, const json_
                        .program = g_strdup(text_or_null(reader, object, "program")),
                        .failure = g_strdup(text_or_null(reader, object, "failure"))};
     const RunOrigin origin = {campaign_name, text_of(reader, object, "system"), series->name};
-    return read_identity(reader, object, series, error) &&
-           importer_declare_benchmark(reader->importer, &origin, series, error) &&
-           add_notices(reader, object, series->campaign, series->id, error);
+    if (!read_identity(reader, object, series, error) ||
+        !importer_declare_benchmark(reader->importer, &origin, series, error))
+        return false;
+    g_hash_table_insert(reader->series, series_key(&origin), GSIZE_TO_POINTER((size_t)series->id));
+    return add_notices(reader, object, series->campaign, series->id, error);
 }
 
 static bool add_machines(Reader *reader, const char *name, StoreId campaign, const json_object *machines,
@@ -303,6 +312,32 @@ static bool read_run(JsonStream *stream, G_GNUC_UNUSED const char *key, void *da
     return importer_add_run(reader->importer, &origin, 0, &run, error);
 }
 
+static bool read_lockstep_round(JsonStream *stream, G_GNUC_UNUSED const char *key, void *data, GError **error)
+{
+    Reader *reader = data;
+    g_autoptr(json_object) object = NULL;
+    if (!json_stream_value(stream, &object, error))
+        return false;
+    g_ptr_array_set_size(reader->texts, 0);
+    LockstepRound round = {.slice_s = json_number(json_field(object, "slice"))};
+    StoreId ids[2];
+    for (size_t i = 0; i < 2; i++) {
+        const json_object *side = json_field(object, i ? "b" : "a");
+        const RunOrigin origin = {text_of(reader, object, "campaign"), text_of(reader, object, "system"),
+                                  text_of(reader, side, "benchmark")};
+        g_autofree char *name = series_key(&origin);
+        ids[i] = (StoreId)GPOINTER_TO_SIZE(g_hash_table_lookup(reader->series, name));
+        if (!ids[i] || !(round.slice_s >= 0))
+            return json_stream_fail(stream, error,
+                                    _("a lockstep round needs a \"slice\", and two of the benchmarks under "
+                                      "\"campaigns\"; mend or remove it"));
+        round.sides[i] =
+            (LockstepSide){json_number(json_field(side, "time")), json_number(json_field(side, "asleep")),
+                           json_number(json_field(side, "io")), json_number(json_field(side, "cpus"))};
+    }
+    return store_add_lockstep_round(reader->importer->store, ids[0], ids[1], &round, error);
+}
+
 /* Keys that a later version may add are passed over. */
 static bool read_member(JsonStream *stream, const char *key, void *data, GError **error)
 {
@@ -310,6 +345,8 @@ static bool read_member(JsonStream *stream, const char *key, void *data, GError 
     reader->counted = g_str_equal(key, "runs_for_counters");
     if (reader->counted || g_str_equal(key, "runs"))
         return json_stream_array(stream, read_run, reader, error);
+    if (g_str_equal(key, "lockstep_rounds"))
+        return json_stream_array(stream, read_lockstep_round, reader, error);
     g_autoptr(json_object) value = NULL;
     if (!json_stream_value(stream, &value, error))
         return false;
@@ -329,10 +366,12 @@ static bool read_runs(Importer *importer, GError **error)
     g_autoptr(GHashTable) machines =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
     g_autoptr(GHashTable) metrics = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) series = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     return json_stream_document(
-        stream, read_member, &(Reader){importer, stream, machines, metrics, readings, texts, false}, error);
+        stream, read_member, &(Reader){importer, stream, machines, metrics, readings, texts, false, series},
+        error);
 }
 
 static bool recognise(InputFile *input)

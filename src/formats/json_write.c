@@ -3,6 +3,7 @@
 #include "formats/json_file.h"
 #include "formats/json_runs.h"
 #include "formats/run_source.h"
+#include "store/lockstep.h"
 #include "store/withhold.h"
 
 #include <math.h>
@@ -16,6 +17,7 @@ typedef struct {
     StoreId origin_of;
     bool counted; /* it is writing the counted runs, and not the others */
     size_t runs;
+    const Campaign *campaign; /* whose lockstep rounds it is writing */
 } JsonWriter;
 
 static char *quote(const char *text)
@@ -190,6 +192,45 @@ static void write_run(const RunPlace *place, const Run *run, void *data)
     fputc('}', stream);
 }
 
+static void write_number(FILE *stream, const char *before, double value)
+{
+    fprintf(stream, "%s%s", before, isfinite(value) ? number_format(value).text : "null");
+}
+
+static void write_lockstep_round(const char *system, const char *const names[2], const LockstepRound *round,
+                                 void *data)
+{
+    JsonWriter *writer = data;
+    FILE *stream = writer->stream;
+    fputs(writer->runs++ ? "," : ",\n \"lockstep_rounds\": [", stream);
+    write_text(stream, "\n  {\"campaign\": ", writer->campaign->name);
+    write_text(stream, ", \"system\": ", system);
+    write_number(stream, ", \"slice\": ", round->slice_s);
+    for (size_t i = 0; i < 2; i++) {
+        write_text(stream, i ? ", \"b\": {\"benchmark\": " : ", \"a\": {\"benchmark\": ", names[i]);
+        write_number(stream, ", \"time\": ", round->sides[i].time_s);
+        write_number(stream, ", \"asleep\": ", round->sides[i].asleep_share);
+        write_number(stream, ", \"io\": ", round->sides[i].io_share);
+        write_number(stream, ", \"cpus\": ", round->sides[i].cpus);
+        fputc('}', stream);
+    }
+    fputc('}', stream);
+}
+
+static bool write_lockstep_rounds(JsonWriter *writer, GError **error)
+{
+    const RunSource *source = writer->source;
+    writer->runs = 0;
+    for (guint i = 0; i < source->campaigns->len; i++) {
+        writer->campaign = source->campaigns->pdata[i];
+        if (!store_each_lockstep_round(source->store, writer->campaign->id, write_lockstep_round, writer,
+                                       error))
+            return false;
+    }
+    fputs(writer->runs ? "]" : "", writer->stream);
+    return true;
+}
+
 bool json_write_runs(const RunSource *source, FILE *stream, GError **error)
 {
     g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
@@ -210,6 +251,8 @@ bool json_write_runs(const RunSource *source, FILE *stream, GError **error)
             return false;
         fputc(']', stream);
     }
+    if (!write_lockstep_rounds(&writer, error))
+        return false;
     writer.counted = false;
     writer.runs = 0;
     fputs(",\n \"runs\": [", stream);

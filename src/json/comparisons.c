@@ -6,7 +6,16 @@
 #include <math.h>
 
 static const char *const side_keys[SIDE_COUNT] = {"a", "b"};
-static const char *const method_names[] = {[METHOD_APART] = "apart", [METHOD_PAIRED] = "paired"};
+static const char *const method_names[] = {
+    [METHOD_APART] = "apart", [METHOD_PAIRED] = "paired", [METHOD_LOCKSTEP] = "lockstep"};
+static const char *const lockstep_states[] = {[LOCKSTEP_TOO_FEW] = "too_few_rounds",
+                                              [LOCKSTEP_DEPENDS_ON_SLICE] = "depends_on_slice",
+                                              [LOCKSTEP_CONTRADICTED] = "contradicted",
+                                              [LOCKSTEP_SLEEPS] = "sleeps",
+                                              [LOCKSTEP_WAITS_FOR_IO] = "waits_for_io",
+                                              [LOCKSTEP_SEVERAL_CPUS] = "several_cpus",
+                                              [LOCKSTEP_FAILS] = "fails",
+                                              [LOCKSTEP_COLLIDES] = "collides"};
 static const char *const outcome_names[OUTCOME_COUNT] = {[OUTCOME_UNDECIDED] = "undecided",
                                                          [OUTCOME_EQUIVALENT] = "equivalent",
                                                          [OUTCOME_FASTER] = "faster",
@@ -73,6 +82,17 @@ static void set_shifts(json_object *parent, const Comparison *comparison)
     json_set_number(tail, "ratio", comparison->shifts[comparison->tail_shift].ratio);
 }
 
+static void set_lockstep(json_object *parent, const LockstepFinding *finding)
+{
+    if (finding->state == LOCKSTEP_NONE) {
+        json_set_text(parent, "lockstep", NULL);
+        return;
+    }
+    json_object *object = json_set_object(parent, "lockstep");
+    json_set_count(object, "rounds", finding->rounds);
+    json_set_text(object, "unused_because", lockstep_states[finding->state]);
+}
+
 static void add_row(json_object *array, const Comparisons *comparisons, const ComparisonRow *row)
 {
     const Result *named = row->sides[row->sides[SIDE_B] ? SIDE_B : SIDE_A];
@@ -94,6 +114,7 @@ static void add_row(json_object *array, const Comparisons *comparisons, const Co
     json_set_number(object, "confidence", 100 * (1 - comparison->risk));
     json_set_number(object, "runs_needed", comparison->runs_needed);
     json_set_text(object, "method", method_names[comparison->method]);
+    set_lockstep(object, &comparison->lockstep);
     set_flag(object, "paired", comparison->method != METHOD_APART);
     set_flag(object, "by_round", comparison->by_round);
     json_set_number(object, "drift_allowance", comparison->drift_percent);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "machine/record.h"
+#include "measure/lockstep.h"
 #include "measure/programs.h"
 #include "measure/setups.h"
 #include "measure/supervisor.h"
@@ -142,7 +143,8 @@ StoreId control_start(Store *store, const CampaignSpec *spec, GError **error)
     if (!check_outputs(store, spec, error) || !setups_check(spec, error) || !store_begin(store, error))
         return 0;
     const StoreId campaign = add_campaign(store, spec, error);
-    const int lock = campaign ? await_lock(store, campaign, error) : -1;
+    const bool allowed = campaign && (!spec->lockstep || lockstep_check(store, campaign, spec, error));
+    const int lock = allowed ? await_lock(store, campaign, error) : -1;
     return commit_and_spawn(store, lock >= 0, (Handover){campaign, lock, START_AFRESH}, error) ? campaign : 0;
 }
 
@@ -176,6 +178,7 @@ bool control_applies(const Campaign *campaign, RequestKind kind)
     case REQUEST_STOP:
         return campaign_is_live(campaign) || campaign->state == CAMPAIGN_INTERRUPTED;
     case REQUEST_MORE_RUNS:
+    case REQUEST_LOCKSTEP:
         return true;
     }
     return false;
@@ -192,6 +195,7 @@ Campaign *control_choose(GPtrArray *campaigns, RequestKind kind, GError **error)
                             STATE(CAMPAIGN_STOPPED)},
         [REQUEST_STOP] = {MEASURING | STATE(CAMPAIGN_PAUSED), STATE(CAMPAIGN_INTERRUPTED)},
         [REQUEST_MORE_RUNS] = {MEASURING, ~0U},
+        [REQUEST_LOCKSTEP] = {MEASURING, ~0U},
     };
     /* A lone campaign may have recovered and finished by itself, which is what resuming is for. */
     if (kind == REQUEST_RESUME && campaigns->len == 1)
@@ -248,13 +252,21 @@ static bool post_request(Store *store, const Request *request, Handover *handove
            store_add_request(store, id, request, error);
 }
 
+static bool allows_lockstep(Store *store, StoreId campaign, GError **error)
+{
+    g_autofree char *definition = store_campaign_definition(store, campaign, error);
+    g_autoptr(CampaignSpec) spec = definition ? spec_from_text(definition, error) : NULL;
+    return spec && lockstep_check(store, campaign, spec, error);
+}
+
 bool control_request(Store *store, StoreId campaign, const Request *request, GError **error)
 {
     /* Before the transaction, as it may have to build. */
     g_autoptr(Campaign) now = store_campaign(store, campaign, error);
-    if (!now)
+    if (!now ||
+        (request->kind == REQUEST_LOCKSTEP && !now->imported && !allows_lockstep(store, campaign, error)))
         return false;
-    const bool restarts = (request->kind == REQUEST_RESUME || request->kind == REQUEST_MORE_RUNS) &&
+    const bool restarts = request->kind != REQUEST_PAUSE && request->kind != REQUEST_STOP &&
                           !campaign_is_live(now) && g_strcmp0(now->host, g_get_host_name()) == 0;
     if (restarts && !programs_allow_resuming(store, campaign, request, error))
         return false;

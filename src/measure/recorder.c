@@ -275,6 +275,8 @@ bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, 
             !gather_readings(recorder, entry, result, role == RUN_COUNTED, error))
             return false;
         run.outcome = role;
+        entry->last_run.time_s = run.time_s;
+        entry->last_run.cpus = (result->usage.user_s + result->usage.system_s) / result->time_s;
     } else {
         run.output = note = note ? note : launch_output(result);
     }

@@ -41,6 +41,11 @@ static guint group_of(Entry *const *entries, const Entry *entry)
     return entry->group;
 }
 
+static void clear_pair(void *pair)
+{
+    g_array_unref(((EntryPair *)pair)->lockstep);
+}
+
 static bool plan_pairs(Schedule *schedule, GError **error)
 {
     g_autoptr(Campaign) campaign = store_campaign(schedule->store, schedule->campaign, error);
@@ -59,7 +64,11 @@ static bool plan_pairs(Schedule *schedule, GError **error)
     for (guint i = 0; i < planned->len; i++) {
         const SeriesPair *sides = &g_array_index(planned, SeriesPair, i);
         const EntryPair pair = {.a = g_hash_table_lookup(by_series, sides->members[SIDE_A]),
-                                .b = g_hash_table_lookup(by_series, sides->members[SIDE_B])};
+                                .b = g_hash_table_lookup(by_series, sides->members[SIDE_B]),
+                                .lockstep = store_lockstep_rounds(schedule->store, sides->members[SIDE_A]->id,
+                                                                  sides->members[SIDE_B]->id, error)};
+        if (!pair.lockstep)
+            return false;
         g_array_append_val(schedule->pairs, pair);
         entries[group_of(entries, pair.b)]->group = group_of(entries, pair.a);
     }
@@ -96,6 +105,7 @@ Schedule *schedule_load(Store *store, StoreId campaign, const char *system, cons
                            .system = g_strdup(system),
                            .pairs = g_array_new(FALSE, FALSE, sizeof(EntryPair)),
                            .replaced = g_ptr_array_new_with_free_func(free_entry)};
+    g_array_set_clear_func(schedule->pairs, clear_pair);
     return load_entries(schedule, 0, error) ? g_steal_pointer(&schedule) : NULL;
 }
 
@@ -250,6 +260,26 @@ bool schedule_extend(Schedule *schedule, const char *name, size_t runs, GError *
             return false;
     }
     return true;
+}
+
+bool schedule_reopen(Schedule *schedule, Entry *entry, size_t runs, GError **error)
+{
+    Series *benchmark = entry->benchmark;
+    /* Lockstep rounds lie between two ordinary ones. */
+    benchmark->min_runs = MAX(benchmark->min_runs, benchmark->good_runs + 2);
+    benchmark->max_runs = MAX(benchmark->max_runs, benchmark->min_runs + benchmark->failed_runs + runs);
+    return set_stop(schedule, entry, STOP_NONE, NULL, error);
+}
+
+ComparisonOptions schedule_comparison_options(const Schedule *schedule, const EntryPair *pair)
+{
+    const CampaignSpec *spec = schedule->spec;
+    /* The report shares the risk among the pairs of all systems. */
+    return (ComparisonOptions){.margin_percent = spec->margin_percent,
+                               .together = true,
+                               .sequential = spec->until_decided,
+                               .tests = (size_t)schedule->pairs->len * spec->systems->len,
+                               .lockstep = pair->lockstep};
 }
 
 bool schedule_was_stopped(const Schedule *schedule)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "predict/instability/model.h"
+#include "results/comparison.h"
 #include "spec/spec.h"
 #include "store/campaigns.h"
 
@@ -35,12 +36,18 @@ typedef struct {
     size_t claims;          /* runs that machines have taken on, and not yet brought back */
     bool is_set_aside;      /* it used up its share of the budget, and waits for what the others leave */
     Cut cut;                /* by that; stored only if it never gets further */
+    struct {
+        double time_s, cpus;
+    } last_run; /* that was good, under this supervisor; else 0. `cpus` is CPU time over wall time */
 } Entry;
 
 /* Two benchmarks that the campaign compares. */
 typedef struct {
     Entry *a, *b;
     bool is_decided;
+    GArray *lockstep;  /* of LockstepRound */
+    size_t share;      /* how many of those follow each ordinary round */
+    gint64 next_share; /* the round from which that is worked out again */
 } EntryPair;
 
 typedef struct {
@@ -85,6 +92,12 @@ void schedule_set_aside(Schedule *schedule, Entry *entry, bool aside);
 
 /* Whether an undecided comparison of the benchmark can still get runs on its other side. */
 bool schedule_is_awaited(const Schedule *schedule, const Entry *entry);
+
+/* As the report will have them. */
+ComparisonOptions schedule_comparison_options(const Schedule *schedule, const EntryPair *pair);
+
+/* Lets the benchmark, finished or not, take up to that many more runs, until a rule ends it. */
+bool schedule_reopen(Schedule *schedule, Entry *entry, size_t runs, GError **error);
 
 bool schedule_stop(Schedule *schedule, GError **error);
 bool schedule_was_stopped(const Schedule *schedule);

@@ -24,13 +24,9 @@ static bool after_round(Schedule *schedule, GError **error)
         return true;
     schedule->next_decision = schedule->round + 1 + schedule->round / LOOKS_PER_DOUBLING;
     GArray *pairs = schedule->pairs;
-    /* The report shares the risk among the pairs of all systems. */
-    const ComparisonOptions options = {.margin_percent = spec->margin_percent,
-                                       .together = true,
-                                       .sequential = true,
-                                       .tests = (size_t)pairs->len * spec->systems->len};
     for (guint i = 0; i < pairs->len; i++) {
         EntryPair *pair = &g_array_index(pairs, EntryPair, i);
+        const ComparisonOptions options = schedule_comparison_options(schedule, pair);
         if (has_minimum(pair->a) && has_minimum(pair->b))
             pair->is_decided = comparison_is_decided(pair->a->runs, pair->b->runs, &options);
     }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "measure/lockstep.h"
 #include "measure/system_state.h"
 #include "store/requests.h"
 
@@ -109,7 +110,24 @@ static bool obey_at(SystemState *system, const Request *request, const char *ben
         node_revive(worker_node(system->workers->pdata[i]));
     if (request->kind == REQUEST_RESUME)
         return schedule_continue(schedule, error);
+    if (request->kind == REQUEST_LOCKSTEP) {
+        schedule->elapsed_s = system->saved_s = 0; /* the budget starts again */
+        return store_set_system_time(schedule->store, schedule->campaign, schedule->system, 0, error) &&
+               lockstep_take_up(schedule, error);
+    }
     return (request->benchmark && !benchmark) || schedule_extend(schedule, benchmark, request->count, error);
+}
+
+static bool begin_lockstep(Supervisor *supervisor, GError **error)
+{
+    /* The definition may fix the number of runs, so only the campaign's row says "until decided". */
+    CampaignSpec *spec = supervisor->spec;
+    if (spec->lockstep && spec->until_decided)
+        return true;
+    spec->lockstep = true;
+    g_autofree char *definition = spec_to_text(spec);
+    spec->until_decided = true;
+    return store_begin_lockstep(supervisor->store, supervisor->campaign->id, definition, error);
 }
 
 /* More runs of a benchmark are taken on every system, and end a pause. */
@@ -117,6 +135,8 @@ static bool obey(Supervisor *supervisor, const Request *request, GError **error)
 {
     if (request->kind != REQUEST_STOP)
         supervisor->paused_us = request->kind == REQUEST_PAUSE ? supervisor->ticked_us : 0;
+    if (request->kind == REQUEST_LOCKSTEP && !begin_lockstep(supervisor, error))
+        return false;
     const char *benchmark = name_benchmark(supervisor, request->benchmark);
     for (guint i = 0; request->kind != REQUEST_PAUSE && i < supervisor->systems->len; i++)
         if (!obey_at(system_at(supervisor, i), request, benchmark, error))
@@ -317,6 +337,7 @@ static bool take_over(Supervisor *supervisor, SupervisorStart start, GError **er
         supervisor->spec ? scratch_create(campaign, start == START_TO_CLEAN_UP, error) : NULL;
     if (!supervisor->scratch || !store_clear_nodes(supervisor->store, campaign->id, error))
         return false;
+    supervisor->spec->until_decided |= campaign->until_decided;
     export_environment(supervisor->scratch);
     supervisor->setup =
         (ConnectionSetup){.spec = supervisor->spec, .name = campaign->name, .scratch = supervisor->scratch};

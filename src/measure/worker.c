@@ -4,6 +4,7 @@
 #include "measure/budget.h"
 #include "measure/counting.h"
 #include "measure/hooks.h"
+#include "measure/lockstep.h"
 #include "measure/programs.h"
 #include "measure/round.h"
 #include "measure/stop_rules.h"
@@ -23,6 +24,8 @@ typedef enum {
     STEP_DISCOVER,
     STEP_PREPARE,
     STEP_MEASURE,
+    STEP_LOCKSTEP_PREPARE,
+    STEP_LOCKSTEP,
     STEP_PROBE, /* of the launch cost */
 } Step;
 
@@ -46,6 +49,7 @@ struct Worker {
     size_t revision; /* of the schedule, when `ready` was last true to it */
     guint ready;     /* how many of its entries, from the first, need nothing more before they run */
     Round round;
+    Lockstep lockstep;
     Step step;            /* in progress */
     Entry *subject;       /* of that step; NULL during the last cleanups */
     Hook hook;            /* with STEP_HOOK and STEP_PREPARE */
@@ -81,6 +85,7 @@ Worker *worker_new(CampaignContext *context, Node *node)
                        .entry_states = g_hash_table_new_full(NULL, NULL, NULL, free_state),
                        .setups = setups_new(context->schedule->spec)};
     round_init(&worker->round);
+    lockstep_init(&worker->lockstep);
     return worker;
 }
 
@@ -91,6 +96,7 @@ void worker_free(Worker *worker)
     g_hash_table_unref(worker->entry_states);
     setups_free(worker->setups);
     round_clear(&worker->round);
+    lockstep_clear(&worker->lockstep);
     g_free(worker);
 }
 
@@ -193,8 +199,30 @@ static void end_turn(Worker *worker)
     worker->cut_at_s = 0;
 }
 
+static Hook prepare_hook(const Worker *worker, Entry *entry)
+{
+    return (Hook){.kind = HOOK_PREPARE,
+                  .benchmark = entry->spec,
+                  .programs = (const char *const *)state_of(worker, entry)->programs};
+}
+
+static Step choose_lockstep(Worker *worker, const EntryPair *pair)
+{
+    for (size_t *side = &worker->lockstep.prepared; *side < SIDE_COUNT;) {
+        worker->subject = (*side)++ == SIDE_A ? pair->a : pair->b;
+        worker->hook = prepare_hook(worker, worker->subject);
+        if (worker->subject->spec->prepare)
+            return STEP_LOCKSTEP_PREPARE;
+    }
+    worker->subject = pair->b;
+    return STEP_LOCKSTEP;
+}
+
 static Step choose_run(Worker *worker)
 {
+    const EntryPair *pair = lockstep_next(&worker->lockstep, worker->schedule);
+    if (pair)
+        return choose_lockstep(worker, pair);
     Entry *entry = worker->turn;
     if (entry && entry->benchmark->stop == STOP_NONE && entry->benchmark->good_runs == 0 &&
         worker->cut_at_s > 0 && now_s() > worker->cut_at_s) /* its warm-ups have taken its share */
@@ -213,10 +241,52 @@ static Step choose_run(Worker *worker)
     worker->turn_started_us = g_get_monotonic_time();
     if (worker->cut_at_s == 0 || entry->benchmark->good_runs > 0)
         worker->cut_at_s = now_s() + budget_run_limit_s(worker->schedule, entry);
-    worker->hook = (Hook){.kind = HOOK_PREPARE,
-                          .benchmark = entry->spec,
-                          .programs = (const char *const *)state_of(worker, entry)->programs};
+    worker->hook = prepare_hook(worker, entry);
     return entry->spec->prepare ? STEP_PREPARE : STEP_MEASURE;
+}
+
+/* A benchmark's launch, and what that points to. */
+typedef struct {
+    Launch launch;
+    char **words;
+    char *cwd, *stdin_path, *output_path;
+} Command;
+
+static void command_clear(Command *command)
+{
+    g_strfreev(command->words);
+    g_free(command->cwd);
+    g_free(command->stdin_path);
+    g_free(command->output_path);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Command, command_clear)
+
+static Command command_of(Worker *worker, Entry *entry)
+{
+    const BenchmarkSpec *spec = entry->spec;
+    const Connection *connection = worker->connection;
+    Command command = {
+        .words = words_of(worker, entry),
+        .cwd = connection_locate(connection, spec, NULL),
+        .stdin_path = spec->stdin_path ? connection_locate(connection, spec, spec->stdin_path) : NULL,
+        .output_path = spec->output_path ? connection_locate(connection, spec, spec->output_path) : NULL};
+    command.launch = (Launch){.argv = (const char *const *)command.words,
+                              .env = (const char *const *)spec->env,
+                              .cwd = command.cwd,
+                              .stdin_path = command.stdin_path,
+                              .output = spec->output,
+                              .output_path = command.output_path,
+                              .timeout_s = spec->timeout_s,
+                              .cpus = worker->schedule->spec->cpus};
+    return command;
+}
+
+static void launch_lockstep(Worker *worker)
+{
+    const EntryPair *pair = lockstep_next(&worker->lockstep, worker->schedule);
+    g_auto(Command) a = command_of(worker, pair->a), b = command_of(worker, pair->b);
+    lockstep_launch(&worker->lockstep, worker->schedule, (const Launch[]){a.launch, b.launch},
+                    worker->connection);
 }
 
 static void launch_benchmark(Worker *worker)
@@ -225,20 +295,8 @@ static void launch_benchmark(Worker *worker)
     const EntryState *state = state_of(worker, entry);
     const BenchmarkSpec *spec = entry->spec;
     Connection *connection = worker->connection;
-    g_auto(GStrv) words = words_of(worker, entry);
-    g_autofree char *cwd = connection_locate(connection, spec, NULL);
-    g_autofree char *stdin_path =
-        spec->stdin_path ? connection_locate(connection, spec, spec->stdin_path) : NULL;
-    g_autofree char *output_path =
-        spec->output_path ? connection_locate(connection, spec, spec->output_path) : NULL;
-    Launch launch = {.argv = (const char *const *)words,
-                     .env = (const char *const *)spec->env,
-                     .cwd = cwd,
-                     .stdin_path = stdin_path,
-                     .output = spec->output,
-                     .output_path = output_path,
-                     .timeout_s = spec->timeout_s,
-                     .cpus = worker->schedule->spec->cpus};
+    g_auto(Command) command = command_of(worker, entry);
+    Launch launch = command.launch;
     if (worker->step == STEP_MEASURE) {
         launch.programs = (const char *const *)state->programs;
         worker->count_plan = counting_plan(&state->counting, connection_counters(connection),
@@ -257,7 +315,9 @@ static void start_step(Worker *worker, Step step)
     worker->step = step;
     if (step == STEP_PROBE)
         connection_launch(worker->connection, recorder_probe(worker->recorder));
-    else if (step == STEP_HOOK || step == STEP_PREPARE)
+    else if (step == STEP_LOCKSTEP)
+        launch_lockstep(worker);
+    else if (step == STEP_HOOK || step == STEP_PREPARE || step == STEP_LOCKSTEP_PREPARE)
         hook_launch(&worker->hook, worker->setups, worker->schedule, worker->connection);
     else
         launch_benchmark(worker);
@@ -289,6 +349,7 @@ static void start_afresh(Worker *worker)
     warm_up_again(worker, NULL);
     end_turn(worker);
     round_abandon(&worker->round);
+    lockstep_abandon(&worker->lockstep);
     worker->is_charged = false;
 }
 
@@ -376,7 +437,7 @@ static bool keep_busy(Worker *worker, NodeState wish, GError **error)
         return false;
     if (step > STEP_WAIT)
         start_step(worker, step);
-    worker->is_charged = worker->step == STEP_PREPARE || worker->step == STEP_MEASURE;
+    worker->is_charged = worker->step >= STEP_PREPARE && worker->step <= STEP_LOCKSTEP;
     if (leaving && !worker_is_busy(worker) && node_connection(worker->node)) {
         connection_close(node_connection(worker->node));
         leave_connection(worker);
@@ -480,7 +541,8 @@ static bool run_ended(Worker *worker, const LaunchResult *result, GError **error
     if (!recorder_add(worker->recorder, entry, result, role, worker->round.number, error))
         return false;
     return role != RUN_GOOD || !round_is_over(&worker->round) ||
-           stop_rules_end_round(worker->schedule, error);
+           (stop_rules_end_round(worker->schedule, error) &&
+            lockstep_plan(&worker->lockstep, worker->schedule, worker->setups, error));
 }
 
 bool worker_receive(Worker *worker, GError **error)
@@ -494,6 +556,14 @@ bool worker_receive(Worker *worker, GError **error)
         return recorder_take_probe(worker->recorder, result, error);
     if (is_cut)
         return take_cut(worker, step, result, error);
+    if (step == STEP_LOCKSTEP)
+        return lockstep_take_result(&worker->lockstep, worker->schedule, result, error);
+    if (step == STEP_LOCKSTEP_PREPARE) {
+        if (result->outcome == LAUNCH_ABORTED)
+            lockstep_abandon(&worker->lockstep);
+        return hook_take_result(&worker->hook, worker->setups, worker->schedule, worker->subject, result,
+                                error);
+    }
     if (step == STEP_HOOK || step == STEP_PREPARE)
         return hook_ended(worker, result, error);
     /* A benchmark's verdict is the one that stopped it, so a run that comes later is abandoned. */

@@ -57,6 +57,8 @@ struct Connection {
     Counters *counters;
     LaunchNames names; /* of the last launch */
     bool busy;         /* its result is still to come */
+    bool in_lockstep;
+    LaunchResult *first_side; /* of that, until the second has come */
     Upload *upload;
     Phase phase;
     ConnectionStatus status;
@@ -183,6 +185,7 @@ void connection_free(Connection *connection)
     g_clear_pointer(&connection->channel, channel_close);
     counters_free(connection->counters);
     forget_names(&connection->names);
+    launch_result_free(connection->first_side);
     g_free(connection->cpu);
     g_free(connection->tag);
     g_clear_pointer(&connection->upload, upload_free);
@@ -473,7 +476,12 @@ static bool take_result(Connection *connection, char *fields, LaunchResult **res
     LaunchResult *taken = reply_read_done(fields, connection->counters, &connection->names);
     if (!taken)
         return false;
-    connection->busy = false;
+    if (connection->in_lockstep && !connection->first_side) {
+        connection->first_side = taken;
+        return true;
+    }
+    taken->partner = g_steal_pointer(&connection->first_side);
+    connection->busy = connection->in_lockstep = false;
     if (connection->transport->is_far) /* one clock for all, so that runs from several nodes have an order */
         taken->started_us = connection->launched_us;
     connection->abort_due_us = 0;
@@ -551,9 +559,8 @@ LaunchResult *connection_pump(Connection *connection)
     return result;
 }
 
-void connection_launch(Connection *connection, const Launch *launch)
+static void send_launch(Connection *connection, const Launch *launch, Message *message)
 {
-    g_return_if_fail(!connection->busy && launch->argv && launch->argv[0]);
     connection->spoke_us = g_get_monotonic_time();
     connection->launched_us = g_get_real_time();
     forget_names(&connection->names);
@@ -564,11 +571,34 @@ void connection_launch(Connection *connection, const Launch *launch)
         .output_path = g_strdup(launch->output == OUTPUT_FILE ? launch->output_path : "/dev/null"),
     };
     connection->busy = true;
+    g_autoptr(GError) error = NULL;
+    if (!message_send(message, connection->channel, &error))
+        fail(connection, error->message, false);
+}
+
+void connection_launch(Connection *connection, const Launch *launch)
+{
+    g_return_if_fail(!connection->busy && launch->argv && launch->argv[0]);
     Message message;
     launch_write(launch, connection->counters, message_begin(&message, "run"));
-    g_autoptr(GError) error = NULL;
-    if (!message_send(&message, connection->channel, &error))
-        fail(connection, error->message, false);
+    send_launch(connection, launch, &message);
+}
+
+void connection_launch_lockstep(Connection *connection, const Launch sides[2], double slice_s)
+{
+    g_return_if_fail(!connection->busy);
+    Message message;
+    FILE *stream = message_begin(&message, "lockstep");
+    protocol_put_number(stream, "slice_ns", llround(slice_s * 1e9));
+    for (size_t i = 0; i < 2; i++) {
+        Message side;
+        launch_write(&sides[i], connection->counters, message_begin(&side, "run"));
+        fclose(side.stream);
+        protocol_put_text(stream, "side", side.bytes);
+        free(side.bytes);
+    }
+    connection->in_lockstep = true;
+    send_launch(connection, sides, &message);
 }
 
 void connection_abort(Connection *connection)

@@ -60,6 +60,9 @@ void connection_want_turn(Connection *connection, bool wanted);
 /* Starts a command, and returns at once. Its result must have come before the next is launched. */
 void connection_launch(Connection *connection, const Launch *launch);
 
+/* The same for two commands, which alternate on one CPU. The result is the second's, with its partner. */
+void connection_launch_lockstep(Connection *connection, const Launch sides[2], double slice_s);
+
 /* Kills the command in progress. Its result still comes: LAUNCH_ABORTED, unless it had just ended. */
 void connection_abort(Connection *connection);
 

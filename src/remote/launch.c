@@ -50,8 +50,8 @@ void launch_write(const Launch *launch, const Counters *counters, FILE *stream)
     if (launch->count) {
         protocol_put_number(stream, "count", 1);
         protocol_put_number(stream, "rotation", (int64_t)(launch->rotation % counters->turns));
-        put_duration(stream, "expected_ns", launch->expected_s);
     }
+    put_duration(stream, "expected_ns", launch->expected_s);
 }
 
 RunOutcome launch_outcome(const LaunchResult *result, const GArray *expected_exits)
@@ -87,6 +87,7 @@ void launch_result_free(LaunchResult *result)
 {
     if (!result)
         return;
+    launch_result_free(result->partner);
     g_free(result->cause);
     g_clear_pointer(&result->changed, g_array_unref);
     g_free(result->readings);

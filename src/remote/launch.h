@@ -24,7 +24,7 @@ typedef struct {
     /* Hardware events that outnumber the CPU's counters take turns: pass the number of runs counted so far.
      * If `expected_s` (its last run's time, or 0) is long enough, all share the counters within the run. */
     size_t rotation;
-    double expected_s;
+    double expected_s;           /* in lockstep, the sides get CPU time in the ratio of these */
     const char *const *programs; /* whose digests are wanted, at most PROGRAMS_MAX; see runner/program.h */
 } Launch;
 
@@ -45,7 +45,7 @@ typedef struct {
     gint64 before, after;
 } ProgramDigests;
 
-typedef struct {
+typedef struct LaunchResult {
     LaunchOutcome outcome; /* see runner/codes.h */
     int status;
     char *cause;       /* translated; NULL unless LAUNCH_NOT_STARTED */
@@ -62,6 +62,9 @@ typedef struct {
     bool stdout_cut;  /* its beginning was dropped */
     GArray *changed;  /* of guint: the indexes of the watched files that it changed; or NULL */
     size_t leftovers; /* processes that outlived the command, and were killed */
+    /* In lockstep, where `time_s` includes the other side's slices: how long it was found doing each. */
+    double asleep_s, in_io_s, parallel_s;
+    struct LaunchResult *partner; /* the second side's result owns the first's */
 } LaunchResult;
 
 /* Writes the fields of its request. */

@@ -233,6 +233,9 @@ typedef enum {
     DONE_TIME_NS,
     DONE_LEFTOVERS,
     DONE_STDOUT_BYTES,
+    DONE_ASLEEP_NS,
+    DONE_IN_IO_NS,
+    DONE_PARALLEL_NS,
     DONE_COUNT_COST_NS,
     DONE_NUMBERS
 } DoneNumber;
@@ -252,6 +255,9 @@ static bool read_done_number(const Field *field, int64_t numbers[DONE_NUMBERS])
         [DONE_LEFTOVERS] = {"leftovers", INT32_MAX},
         [DONE_COUNT_COST_NS] = {"count_cost_ns", INT64_MAX},
         [DONE_STDOUT_BYTES] = {"stdout_bytes", INT64_MAX},
+        [DONE_ASLEEP_NS] = {"asleep_ns", INT64_MAX},
+        [DONE_IN_IO_NS] = {"in_io_ns", INT64_MAX},
+        [DONE_PARALLEL_NS] = {"parallel_ns", INT64_MAX},
     };
     for (size_t i = 0; i < DONE_NUMBERS; i++)
         if (field_is(field, known[i].key))
@@ -295,6 +301,9 @@ LaunchResult *reply_read_done(char *fields, const Counters *counters, const Laun
     result->started_us = numbers[DONE_STARTED_US];
     result->time_s = numbers[DONE_TIME_NS] > 0 ? (double)numbers[DONE_TIME_NS] / 1e9 : NAN;
     result->count_cost_s = (double)numbers[DONE_COUNT_COST_NS] / 1e9;
+    result->asleep_s = (double)numbers[DONE_ASLEEP_NS] / 1e9;
+    result->in_io_s = (double)numbers[DONE_IN_IO_NS] / 1e9;
+    result->parallel_s = (double)numbers[DONE_PARALLEL_NS] / 1e9;
     result->leftovers = (size_t)numbers[DONE_LEFTOVERS];
     result->stdout_cut = numbers[DONE_STDOUT_BYTES] > LINK_STDOUT_BYTES;
     if (!result->stdout_text)

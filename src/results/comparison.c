@@ -22,6 +22,10 @@
 /* A mean whose error is more than this many times the median's has met an outlier. */
 #define MEAN_SLACK 1.5
 
+/* Lockstep is asked for to see small changes. So it names one from this share of the margin up, and goes on
+ * until twice that is ruled out. */
+#define LOCKSTEP_MARGIN_SHARE 0.25
+
 /* With fewer rounds a median's error is itself so uncertain that the mean decides sooner. */
 enum { FEW_ROUNDS = 20 };
 
@@ -311,9 +315,12 @@ static double ratio_of(const Comparison *comparison, const Gap *gap, double diff
 static Outcome judge(const Comparison *comparison, Interval gap)
 {
     const double margin = comparison->options.margin_percent / 100;
-    if (comparison->interval.low >= 1 - margin && comparison->interval.high <= 1 + margin)
+    const bool differs = gap.low > 0 || gap.high < 0;
+    const bool is_named = differs && comparison->method == METHOD_LOCKSTEP &&
+                          fabs(comparison->ratio - 1) > LOCKSTEP_MARGIN_SHARE * margin;
+    if (comparison->interval.low >= 1 - margin && comparison->interval.high <= 1 + margin && !is_named)
         return OUTCOME_EQUIVALENT;
-    if (!(gap.low > 0 || gap.high < 0))
+    if (!differs)
         return OUTCOME_UNDECIDED;
     return (gap.low > 0) == (comparison->better == BETTER_LOWER) ? OUTCOME_SLOWER : OUTCOME_FASTER;
 }
@@ -364,11 +371,29 @@ static FailureOutcome judge_failures(const Comparison *comparison)
     return 100 * most >= COMPARISON_DOUBT_PERCENT ? FAILURES_IN_DOUBT : FAILURES_NO_MORE;
 }
 
+/* Puts the lockstep rounds' gap in the place of the ordinary one, if they pass their checks. */
+static void try_lockstep(Comparison *comparison, const GArray *rounds, Gap *gap)
+{
+    LockstepFinding *finding = &comparison->lockstep;
+    *finding = lockstep_judge(rounds, gap->logarithm ? estimate_interval(&gap->estimate, COMPARISON_RISK)
+                                                     : (Interval){NAN, NAN});
+    if (finding->state != LOCKSTEP_NONE && comparison->failed[SIDE_A] + comparison->failed[SIDE_B] > 0) {
+        finding->state = LOCKSTEP_FAILS;
+        finding->side = comparison->failed[SIDE_B] > 0;
+    }
+    if (finding->state != LOCKSTEP_USED)
+        return;
+    comparison->method = METHOD_LOCKSTEP;
+    comparison->by_round = true;
+    *gap = (Gap){finding->estimate, .logarithm = true, .observations = finding->rounds};
+}
+
 Comparison *comparison_new(const RunTable *a, const RunTable *b, const ComparisonOptions *options)
 {
     Comparison *comparison = g_new0(Comparison, 1);
     comparison->options = *options;
     comparison->options.metric = NULL;
+    comparison->options.lockstep = NULL;
     Side runs[SIDE_COUNT] = {{.table = a}, {.table = b}};
     for (SideName side = 0; side < SIDE_COUNT; side++) {
         const RunTable *table =
@@ -386,6 +411,7 @@ Comparison *comparison_new(const RunTable *a, const RunTable *b, const Compariso
     Gap gap;
     if (!gap_paired(runs, comparison, &gap))
         gap = gap_apart(runs, comparison);
+    try_lockstep(comparison, options->lockstep, &gap);
     for (SideName side = 0; side < SIDE_COUNT; side++) {
         comparison->medians[side] = estimate_level(comparison->samples[side], 0.5);
         comparison->at_least[side] = comparison_is_bound(comparison, side, 0.5);
@@ -404,8 +430,9 @@ Comparison *comparison_new(const RunTable *a, const RunTable *b, const Compariso
         (Interval){ratio_of(comparison, &gap, interval.low), ratio_of(comparison, &gap, interval.high)};
     if (interval.low == interval.high) /* exp and log must not move it off the ratio */
         comparison->interval = (Interval){comparison->ratio, comparison->ratio};
-    comparison->drift_percent =
-        gap.estimate.allowance > 0 ? 100 * gap.estimate.allowance / gap_scale(comparison, &gap) : 0;
+    comparison->drift_percent = gap.estimate.allowance > 0 && comparison->method != METHOD_LOCKSTEP
+                                    ? 100 * gap.estimate.allowance / gap_scale(comparison, &gap)
+                                    : 0;
     comparison->outcome = judge(comparison, interval);
     comparison->failures = judge_failures(comparison);
     comparison->runs_needed =
@@ -442,7 +469,10 @@ bool comparison_is_decided(const RunTable *a, const RunTable *b, const Compariso
     if (comparison->failures == FAILURES_MORE ||
         (comparison->outcome == OUTCOME_SLOWER && !(worse_percent <= options->margin_percent)))
         return true;
-    if (comparison->failures == FAILURES_IN_DOUBT)
+    const double reach = fmax(comparison->interval.high - 1, 1 - comparison->interval.low);
+    if (comparison->failures == FAILURES_IN_DOUBT ||
+        (comparison->method == METHOD_LOCKSTEP && comparison->outcome == OUTCOME_EQUIVALENT &&
+         100 * reach > 2 * LOCKSTEP_MARGIN_SHARE * options->margin_percent))
         return false;
     comparison_find_shifts(comparison);
     const QuantileShift *tail =

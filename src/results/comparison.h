@@ -1,6 +1,7 @@
 /* Whether B is slower than A. doc/guide/compare.md gives the method. Immutable once made, on any thread. */
 #pragma once
 
+#include "results/lockstep.h"
 #include "stats/hypothesis.h"
 #include "store/campaigns.h"
 #include "store/runs.h"
@@ -17,15 +18,16 @@ typedef enum { OUTCOME_UNDECIDED, OUTCOME_EQUIVALENT, OUTCOME_FASTER, OUTCOME_SL
 
 typedef enum { SIDE_A, SIDE_B, SIDE_COUNT } SideName;
 
-typedef enum { METHOD_APART, METHOD_PAIRED } ComparisonMethod;
+typedef enum { METHOD_APART, METHOD_PAIRED, METHOD_LOCKSTEP } ComparisonMethod;
 
 typedef struct {
     const char *metric; /* NULL for `time`; it is not kept */
     double margin_percent;
-    bool together;    /* the two sides count their rounds alike */
-    bool sequential;  /* the number of runs depended on the outcome */
-    size_t tests;     /* how many comparisons share the risk; 0 counts as 1 */
-    bool skip_shifts; /* they and the tail take most of the time, and are then left at 0 */
+    bool together;          /* the two sides count their rounds alike */
+    bool sequential;        /* the number of runs depended on the outcome */
+    size_t tests;           /* how many comparisons share the risk; 0 counts as 1 */
+    bool skip_shifts;       /* they and the tail take most of the time, and are then left at 0 */
+    const GArray *lockstep; /* the pair's LockstepRounds, or NULL; it is not kept */
 } ComparisonOptions;
 
 #define COMPARISON_OPTIONS_DEFAULT ((ComparisonOptions){.margin_percent = MARGIN_PERCENT_DEFAULT})
@@ -65,6 +67,7 @@ typedef struct {
     FailureOutcome failures;
 
     ComparisonMethod method;
+    LockstepFinding lockstep;
     size_t rounds; /* that both sides have, if paired */
     bool by_round; /* `ratio` comes from the rounds' own ratios, so it need not be that of the medians */
     double ratio;

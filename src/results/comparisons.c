@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "spec/collisions.h"
 
 #include <math.h>
 
@@ -190,6 +191,59 @@ static void note_outputs(Comparisons *comparisons)
     }
 }
 
+static bool is_planned(const ComparisonRow *row, const GArray *pairs)
+{
+    for (guint i = 0; i < pairs->len; i++) {
+        const Series *const *members = g_array_index(pairs, SeriesPair, i).members;
+        const StoreId a = row->sides[SIDE_A]->series->id, b = row->sides[SIDE_B]->series->id;
+        if ((members[SIDE_A]->id == a && members[SIDE_B]->id == b) ||
+            (members[SIDE_A]->id == b && members[SIDE_B]->id == a))
+            return true;
+    }
+    return false;
+}
+
+static bool qualifies_for_lockstep(Store *store, const CampaignSpec *spec, const ComparisonRow *row)
+{
+    const BenchmarkSpec *sides[SIDE_COUNT];
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        const Series *series = row->sides[side]->series;
+        g_autoptr(RunTable) runs = store_load_runs(store, series->id, LOAD_ALL_METRICS, NULL);
+        if (!runs || !lockstep_suits(runs) || series->entry >= spec->benchmarks->len)
+            return false;
+        sides[side] = spec->benchmarks->pdata[series->entry];
+    }
+    const bool setups_may_be_rivals = g_strcmp0(sides[SIDE_A]->setup, sides[SIDE_B]->setup) != 0 &&
+                                      g_strcmp0(sides[SIDE_A]->cwd, sides[SIDE_B]->cwd) == 0;
+    g_autofree char *collision = collision_between(sides[SIDE_A], sides[SIDE_B]);
+    return !collision && !setups_may_be_rivals;
+}
+
+/* It reads all the metrics of a row, so it looks at the first few that are undecided. */
+static void find_lockstep_offer(Comparisons *comparisons)
+{
+    enum { MOST_LOOKS = 4 };
+    Store *store = comparisons_selection(comparisons, SIDE_A)->store;
+    for (guint i = 0, looks = 0; i < comparisons->rows->len && looks < MOST_LOOKS; i++) {
+        const ComparisonRow *row = comparisons_row(comparisons, i);
+        const Campaign *campaign = row->sides[SIDE_B]->campaign;
+        if (row->comparison->outcome != OUTCOME_UNDECIDED || !row->comparison->options.together ||
+            campaign->imported)
+            continue;
+        looks++;
+        g_autofree char *text = store_campaign_definition(store, campaign->id, NULL);
+        g_autoptr(CampaignSpec) spec = text ? spec_from_text(text, NULL) : NULL;
+        g_autoptr(GPtrArray) series = store_series(store, campaign->id, NULL);
+        if (!spec || spec->lockstep || !series)
+            return;
+        g_autoptr(GArray) pairs = pairs_planned(campaign, series);
+        if (is_planned(row, pairs) && qualifies_for_lockstep(store, spec, row)) {
+            comparisons->lockstep_offer = campaign;
+            return;
+        }
+    }
+}
+
 static bool compare_rows(Comparisons *comparisons, const ComparisonsRequest *request, Progress *progress,
                          GError **error)
 {
@@ -202,6 +256,7 @@ static bool compare_rows(Comparisons *comparisons, const ComparisonsRequest *req
                                 : comparisons_row(comparisons, 0)->sides[SIDE_B]->campaign->margin_percent;
     const bool one_store = comparisons_selection(comparisons, SIDE_A)->store ==
                            comparisons_selection(comparisons, SIDE_B)->store;
+    const bool is_time = g_str_equal(comparisons->metric, METRIC_TIME);
     double log_sum = 0;
     for (guint i = 0; i < comparisons->rows->len; i++) {
         if (progress_cancelled(progress, error))
@@ -210,11 +265,17 @@ static bool compare_rows(Comparisons *comparisons, const ComparisonsRequest *req
         const Result *a = row->sides[SIDE_A], *b = row->sides[SIDE_B];
         const bool together = one_store && a->series->campaign == b->series->campaign &&
                               g_str_equal(a->series->system, b->series->system);
+        g_autoptr(GArray) lockstep = NULL;
+        if (together && is_time &&
+            !(lockstep = store_lockstep_rounds(comparisons_selection(comparisons, SIDE_A)->store,
+                                               a->series->id, b->series->id, error)))
+            return false;
         row->comparison =
             comparison_new(a->runs, b->runs,
                            &(ComparisonOptions){.metric = comparisons->metric,
                                                 .margin_percent = comparisons->margin_percent,
                                                 .together = together,
+                                                .lockstep = lockstep,
                                                 .sequential = together && b->campaign->until_decided,
                                                 .tests = comparisons->rows->len});
         comparisons->counts[row->comparison->outcome]++;
@@ -228,6 +289,8 @@ static bool compare_rows(Comparisons *comparisons, const ComparisonsRequest *req
     if (comparisons->geometric_count > 1)
         comparisons->geometric_mean = exp(log_sum / (double)comparisons->geometric_count);
     note_outputs(comparisons);
+    if (is_time)
+        find_lockstep_offer(comparisons);
     for (SideName side = 0; comparisons->apart && side < SIDE_COUNT; side++) {
         const Series *series = comparisons->apart->sides[side]->series;
         comparisons->machines[side] = store_machine_record(comparisons_selection(comparisons, side)->store,

@@ -46,6 +46,8 @@ typedef struct {
     double geometric_mean; /* of the ratios above 0; NaN against the first, or with fewer than two */
     size_t geometric_count;
 
+    const Campaign *lockstep_offer; /* it has an undecided row that would qualify for lockstep; or NULL */
+
     /* What differed besides the code. */
     const ComparisonRow *apart;     /* the first row that was not measured together, or NULL */
     char *machines[SIDE_COUNT];     /* the records of that row's machines */

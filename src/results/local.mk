@@ -5,6 +5,7 @@ libvarscope_a_SOURCES += \
 	src/results/explain.c src/results/explain.h \
 	src/results/fleet.c src/results/fleet.h \
 	src/results/gates.c src/results/gates.h \
+	src/results/lockstep.c src/results/lockstep.h \
 	src/results/pace.c src/results/pace.h \
 	src/results/pairs.c src/results/pairs.h \
 	src/results/prediction.c src/results/prediction.h \

@@ -70,3 +70,11 @@ void capture_close(Capture *capture)
     capture->read_fd = capture->write_fd = -1;
     capture->total_bytes = 0;
 }
+
+void capture_free(Capture *capture)
+{
+    capture_close(capture);
+    if (capture->ring >= 0)
+        close(capture->ring);
+    capture->ring = -1;
+}

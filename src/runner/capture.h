@@ -28,3 +28,6 @@ void capture_put(const Capture *capture, FILE *stream, const char *key, int64_t 
 
 /* Closes the pipe, and forgets the output. */
 void capture_close(Capture *capture);
+
+/* The same, and gives up the ring. */
+void capture_free(Capture *capture);

@@ -4,6 +4,7 @@ varscope_runner_CFLAGS = -std=c11 $(WARNINGS)
 varscope_runner_LDFLAGS = -static
 varscope_runner_LDADD = -lpfm
 varscope_runner_SOURCES = \
+	src/runner/activity.c src/runner/activity.h \
 	src/runner/allowance.c src/runner/allowance.h \
 	src/runner/capture.c src/runner/capture.h \
 	src/runner/changes.c src/runner/changes.h \
@@ -12,6 +13,7 @@ varscope_runner_SOURCES = \
 	src/runner/event_set.c src/runner/event_set.h \
 	src/runner/host.c src/runner/host.h \
 	src/runner/input.c src/runner/input.h \
+	src/runner/lockstep.c src/runner/lockstep.h \
 	src/runner/main.c \
 	src/runner/perf.c src/runner/perf.h \
 	src/runner/process.c src/runner/process.h \

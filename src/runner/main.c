@@ -7,6 +7,7 @@
 #include "runner/allowance.h"
 #include "runner/host.h"
 #include "runner/input.h"
+#include "runner/lockstep.h"
 #include "runner/process.h"
 #include "runner/protocol.h"
 #include "runner/spawn.h"
@@ -92,6 +93,8 @@ static bool serve(void)
         const char *verb = protocol_verb(&line);
         if (strcmp(verb, "run") == 0)
             served = answer_run(&state, line);
+        else if (strcmp(verb, "lockstep") == 0)
+            served = lockstep_answer(line);
         else if (strcmp(verb, "events") == 0)
             served = answer_events(&state.events, line);
         else if (strcmp(verb, "turn") == 0)

@@ -18,13 +18,6 @@
 
 enum { EVICTION_WAIT_MS = 250, SHELL_SIGNAL_BASE = 128, FEWEST_PIDS = 32768 };
 
-typedef struct {
-    LaunchOutcome outcome;
-    int status;
-    int64_t ended_ns;
-    struct rusage usage; /* if it exited or was signalled */
-} RunEnd;
-
 /* Also reaps the orphans that ended meanwhile. The usage is this child's own: RUSAGE_CHILDREN would carry the
  * peak memory of every earlier run. */
 static bool reap_command(pid_t command, RunEnd *end)
@@ -89,7 +82,7 @@ static void end_reply(void)
     fflush(stdout);
 }
 
-static void put_usage(const struct rusage *usage)
+void run_put_usage(const struct rusage *usage)
 {
     const int64_t numbers[] = {microseconds(usage->ru_utime),
                                microseconds(usage->ru_stime),
@@ -112,13 +105,13 @@ static void put_readings(const EventSet *events)
     }
 }
 
-static void put_output(RunState *state)
+void run_put_output(Capture *out, Capture *err)
 {
-    capture_drain(&state->out);
-    capture_drain(&state->err);
-    capture_put(&state->out, stdout, "stdout", LINK_STDOUT_BYTES);
-    protocol_put_number(stdout, "stdout_bytes", state->out.total_bytes);
-    capture_put(&state->err, stdout, "stderr", LINK_STDERR_BYTES);
+    capture_drain(out);
+    capture_drain(err);
+    capture_put(out, stdout, "stdout", LINK_STDOUT_BYTES);
+    protocol_put_number(stdout, "stdout_bytes", out->total_bytes);
+    capture_put(err, stdout, "stderr", LINK_STDERR_BYTES);
 }
 
 void run_refuse(LaunchStep step, int error_number)
@@ -137,7 +130,7 @@ void run_skip(void)
 
 /* Slurm ends a job by signalling each of its processes, and may reach the command a moment before the runner.
  * Such a run is cut short, and no failure of the command's. */
-static bool was_evicted(const RunEnd *end)
+bool run_was_evicted(const RunEnd *end)
 {
     const int number = end->status - (end->outcome == LAUNCH_EXITED ? SHELL_SIGNAL_BASE : 0);
     const bool suspect = number == SIGTERM || number == SIGKILL;
@@ -171,7 +164,7 @@ static void follow(RunState *state, const Request *request, const Spawn *spawn, 
     size_t leftovers = request->keep && ended_itself ? 0 : tree_end(TREE_SPARE_SUBREAPERS, spawn->pid);
     if (!ended_itself && leftovers > 0)
         leftovers--; /* the command itself */
-    if (ended_itself ? workspace_exists() && was_evicted(&end) : process_must_end())
+    if (ended_itself ? workspace_exists() && run_was_evicted(&end) : process_must_end())
         return; /* nobody asked for this abort: the supervisor must see a runner that died */
 
     begin_reply(end.outcome);
@@ -181,7 +174,7 @@ static void follow(RunState *state, const Request *request, const Spawn *spawn, 
         protocol_put_number(stdout, "time_ns", end.ended_ns - spawn->started_ns);
     protocol_put_number(stdout, "leftovers", (int64_t)leftovers);
     if (ended_itself) {
-        put_usage(&end.usage);
+        run_put_usage(&end.usage);
         put_readings(events);
         protocol_put_number(stdout, "count_cost_ns", event_set_cost_ns(events, &end.usage, tasks));
     }
@@ -191,7 +184,7 @@ static void follow(RunState *state, const Request *request, const Spawn *spawn, 
         protocol_put_numbers(stdout, "program", digests, sizeof digests / sizeof *digests);
     }
     changes_put(request);
-    put_output(state);
+    run_put_output(&state->out, &state->err);
     end_reply();
 }
 

@@ -11,15 +11,16 @@
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* Nothing is written to it, and both ends are in this process. When one end is closed for good, Linux signals
  * the owner of the other (O_ASYNC), and F_SETSIG chooses the signal. Both ends are set, as a dying process
  * may release either first. An owner is held as the group itself, not as its number, so one that has ended is
- * never mistaken for another. */
-static int death_pipe[2] = {-1, -1};
+ * never mistaken for another. SIGKILL ends a stopped process too. */
+static int death_pipes[SPAWN_SLOTS][2] = {{-1, -1}, {-1, -1}};
 
-void spawn_kill_commands_on_death(void)
+static void open_death_pipe(int death_pipe[2])
 {
     for (int i = 0; i < 2 && death_pipe[i] >= 0; i++) {
         close(death_pipe[i]);
@@ -31,6 +32,12 @@ void spawn_kill_commands_on_death(void)
         fcntl(death_pipe[i], F_SETSIG, SIGKILL);
         fcntl(death_pipe[i], F_SETFL, O_ASYNC);
     }
+}
+
+void spawn_kill_commands_on_death(void)
+{
+    for (size_t slot = 0; slot < SPAWN_SLOTS; slot++)
+        open_death_pipe(death_pipes[slot]);
 }
 
 static bool fail(Spawn *spawn, LaunchStep step, int error_number)
@@ -124,6 +131,7 @@ static bool enter_surroundings(Spawn *spawn)
     /* These two are for when the runner and its guard are killed together. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     const pid_t group = getpid();
+    const int *death_pipe = death_pipes[spawn->slot];
     for (int i = 0; i < 2 && death_pipe[i] >= 0; i++)
         fcntl(death_pipe[i], F_SETOWN, -group);
     if (spawn->cwd_fd >= 0 && fchdir(spawn->cwd_fd) != 0)
@@ -143,6 +151,8 @@ static int become_command(void *data)
 {
     Spawn *spawn = data;
     if (enter_surroundings(spawn)) {
+        if (spawn->stopped)
+            kill(getpid(), SIGSTOP);
         spawn->started_ns = process_now_ns();
         execve(spawn->program, spawn->request->argv, spawn->request->env);
         fail(spawn, STEP_EXEC, errno);
@@ -150,10 +160,13 @@ static int become_command(void *data)
     _exit(EXIT_FAILURE);
 }
 
-bool spawn_start(Spawn *spawn, const Request *request, int stdout_fd, int stderr_fd)
+static bool start(Spawn *spawn, const Request *request, size_t slot, bool stopped, int stdout_fd,
+                  int stderr_fd)
 {
-    static alignas(16) char stack[32768];
+    static alignas(16) char stacks[SPAWN_SLOTS][32768];
     *spawn = (Spawn){.request = request,
+                     .slot = slot,
+                     .stopped = stopped,
                      .cwd_fd = AT_FDCWD,
                      .input_fd = -1,
                      .output_fd = -1,
@@ -161,8 +174,21 @@ bool spawn_start(Spawn *spawn, const Request *request, int stdout_fd, int stderr
     if (!open_cwd(spawn) || !open_input(spawn) || !open_output(spawn) || !find_program(spawn))
         return false;
     spawn->started_ns = process_now_ns(); /* for the timeout, until the child sets its own */
-    spawn->pid = clone(become_command, stack + sizeof stack, CLONE_VM | SIGCHLD, spawn);
+    spawn->pid = clone(become_command, stacks[slot] + sizeof stacks[slot], CLONE_VM | SIGCHLD, spawn);
     return spawn->pid > 0 || fail(spawn, STEP_RESOURCES, errno);
+}
+
+bool spawn_start(Spawn *spawn, const Request *request, int stdout_fd, int stderr_fd)
+{
+    return start(spawn, request, 0, false, stdout_fd, stderr_fd);
+}
+
+bool spawn_start_stopped(Spawn *spawn, size_t slot, const Request *request, int stdout_fd, int stderr_fd)
+{
+    siginfo_t state;
+    return start(spawn, request, slot, true, stdout_fd, stderr_fd) &&
+           waitid(P_PID, (id_t)spawn->pid, &state, WSTOPPED | WEXITED | WNOWAIT) == 0 &&
+           state.si_code == CLD_STOPPED;
 }
 
 void spawn_clear(Spawn *spawn)

@@ -11,6 +11,9 @@
 #include <limits.h>
 #include <sys/types.h>
 
+/* How many commands can be alive at once. */
+enum { SPAWN_SLOTS = 2 };
+
 typedef struct {
     pid_t pid; /* also its process group */
     _Atomic int64_t started_ns;
@@ -20,6 +23,8 @@ typedef struct {
 
     /* The rest is for the child. */
     const Request *request;
+    size_t slot;
+    bool stopped;                    /* it stops itself just before execve */
     int cwd_fd, input_fd, output_fd; /* owned, unless negative */
     int standard_fds[3];
     char program[PATH_MAX];
@@ -32,4 +37,8 @@ void spawn_kill_commands_on_death(void);
 /* `stdout_fd` is -1 unless the request wants a pipe. False if there is no child to wait for. Call spawn_clear
  * in either case. */
 bool spawn_start(Spawn *spawn, const Request *request, int stdout_fd, int stderr_fd);
+
+/* The same, but returns once the child has stopped itself. SIGCONT starts the command. */
+bool spawn_start_stopped(Spawn *spawn, size_t slot, const Request *request, int stdout_fd, int stderr_fd);
+
 void spawn_clear(Spawn *spawn);

@@ -302,6 +302,8 @@ const Key campaign_keys[] = {
      .flags = {{"against-first", .help = N_("Compare a file's benchmarks with its first, as commands are")}}},
     {"until_decided", KEY_BOOL(CampaignSpec, until_decided), check_until_decided,
      .flags = {{"until-decided", .help = N_("Run until each comparison is decided")}}},
+    {"lockstep", KEY_BOOL(CampaignSpec, lockstep),
+     .flags = {{"lockstep", .help = N_("Cancel noise: also run both sides at once, in alternating slices")}}},
     {"no_wait", KEY_BOOL(CampaignSpec, no_wait),
      .flags = {{"no-wait", .help = N_("Measure at once, even beside another campaign")}}},
     {"margin", read_margin, write_margin, FIELD(margin_percent),

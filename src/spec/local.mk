@@ -1,5 +1,6 @@
 libvarscope_a_SOURCES += \
 	src/spec/campaign_keys.c \
+	src/spec/collisions.c src/spec/collisions.h \
 	src/spec/events.c src/spec/events.h \
 	src/spec/keys.c \
 	src/spec/spec.c src/spec/spec.h \

@@ -113,7 +113,8 @@ static bool read_keys(Loader *loader, GError **error)
         spec->budget_s = default_budget_s(spec->benchmarks);
     /* Commands that are typed side by side are rivals. A file or a Go package is a suite. */
     if (!value_in_force(loader, "against_first") && !spec->by)
-        spec->against_first = spec->until_decided || (loader->of_commands && !spec_has_go(spec));
+        spec->against_first =
+            spec->until_decided || spec->lockstep || (loader->of_commands && !spec_has_go(spec));
     return check_keys(loader, error);
 }
 

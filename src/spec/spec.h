@@ -83,6 +83,7 @@ typedef struct {
     double max_risk;       /* a chance above this, from 0 to 1, is such a prediction */
     double margin_percent; /* of equivalence, in a comparison */
     bool until_decided;    /* see deciding.h */
+    bool lockstep;         /* see measure/lockstep.h */
     char *by;              /* as in Campaign, and so is the next */
     bool against_first;
     char **counters; /* event names, or names of bundled sets; empty for none */

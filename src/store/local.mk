@@ -7,6 +7,7 @@ libvarscope_a_SOURCES += \
 	src/store/host_lock.c src/store/host_lock.h \
 	src/store/imports.c src/store/imports.h \
 	src/store/locks.c src/store/locks.h \
+	src/store/lockstep.c src/store/lockstep.h \
 	src/store/migrate.c \
 	src/store/models.c src/store/models.h \
 	src/store/nodes.c src/store/nodes.h \

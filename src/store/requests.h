@@ -4,7 +4,13 @@
 #include "store/store.h"
 
 /* These numbers are stored. */
-typedef enum { REQUEST_PAUSE = 0, REQUEST_RESUME = 1, REQUEST_STOP = 2, REQUEST_MORE_RUNS = 3 } RequestKind;
+typedef enum {
+    REQUEST_PAUSE = 0,
+    REQUEST_RESUME = 1,
+    REQUEST_STOP = 2,
+    REQUEST_MORE_RUNS = 3,
+    REQUEST_LOCKSTEP = 4,
+} RequestKind;
 
 typedef struct {
     RequestKind kind;

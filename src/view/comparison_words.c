@@ -261,7 +261,13 @@ char *comparison_basis(const Comparison *comparison)
 {
     GString *text = g_string_new(NULL);
     const size_t rounds = comparison->rounds;
-    if (comparison->by_round)
+    if (comparison->method == METHOD_LOCKSTEP)
+        g_string_printf(
+            text,
+            _("The change comes from %zu lockstep rounds; times and quantiles come from %zu ordinary "
+              "ones."),
+            comparison->lockstep.rounds, rounds);
+    else if (comparison->by_round)
         g_string_printf(text,
                         _("Paired over %zu rounds, with the change taken within each, where drift cancels."),
                         rounds);
@@ -274,13 +280,13 @@ char *comparison_basis(const Comparison *comparison)
         g_string_append(text, _("Not paired."));
     if (comparison->processes[SIDE_A] || comparison->processes[SIDE_B])
         g_string_append_printf(text, " %s",
-                               comparison->method == METHOD_PAIRED
+                               comparison->method != METHOD_APART
                                    ? _("Values of one round count as one observation.")
                                    : _("Values of one process count as one observation."));
     if (comparison->options.sequential)
         g_string_append_printf(text, " %s",
                                _("The interval is wider so that it holds however often it is looked at."));
-    if (comparison->effect != EFFECT_UNKNOWN) {
+    if (comparison->effect != EFFECT_UNKNOWN && comparison->method != METHOD_LOCKSTEP) {
         g_string_append_c(text, ' ');
         g_string_append_printf(text, _("Effect size: %s (Cliff's delta %+.2f)."),
                                effect_size_label(comparison->effect), comparison->cliffs_delta);

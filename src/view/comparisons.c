@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "machine/record.h"
 #include "view/comparison_words.h"
+#include "view/lockstep.h"
 #include "view/result_words.h"
 
 #include <math.h>
@@ -312,6 +313,7 @@ GPtrArray *comparisons_warnings(const Comparisons *comparisons)
     }
     bool few_processes = false;
     for (guint i = 0; i < comparisons->rows->len; i++) {
+        warn_once(warnings, told, lockstep_describe_fallback(comparisons_row(comparisons, i)));
         for (SideName side = 0; side < SIDE_COUNT; side++) {
             warn_once(warnings, told,
                       comparison_describe_failures(comparisons, comparisons_row(comparisons, i), side));
@@ -398,6 +400,8 @@ void comparison_add_answer(const Comparisons *comparisons, const ComparisonRow *
 
 void comparisons_add_notes(const Comparisons *comparisons, const ComparisonRow *row, Document *document)
 {
+    g_autofree char *offer = lockstep_describe_offer(comparisons);
+    document_note(document, STYLE_PLAIN, offer);
     g_autoptr(GPtrArray) warnings = comparisons_warnings(comparisons);
     for (guint i = 0; i < warnings->len; i++)
         document_note(document, STYLE_WARNING, warnings->pdata[i]);
@@ -477,6 +481,8 @@ void comparisons_describe(const Comparisons *comparisons, bool details, Document
     g_autofree char *method = g_strdup_printf(_("Equivalent means within %g%%. The %u intervals are widened "
                                                 "to hold together at 99%% (Bonferroni)."),
                                               comparisons->margin_percent, count);
+    g_autofree char *lockstep = lockstep_describe_use(comparisons);
+    document_note(document, STYLE_FAINT, lockstep);
     document_note(document, STYLE_FAINT, method);
     for (guint i = 0; details && i < count; i++) {
         const ComparisonRow *row = comparisons_row(comparisons, i);

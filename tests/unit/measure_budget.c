@@ -9,7 +9,7 @@ enum { BENCHMARKS = 12, BUDGET_S = 500, MIN_RUNS = 10, SEEDS = 4 };
 typedef struct {
     size_t stable, fewest_runs;
     size_t skipped_rounds; /* that benchmarks sat out while they were unfinished */
-} Outcome;
+} Simulated;
 
 static StoreId add_campaign(Store *store, const CampaignSpec *spec, bool compared)
 {
@@ -26,7 +26,7 @@ static StoreId add_campaign(Store *store, const CampaignSpec *spec, bool compare
 
 /* Each run takes about a second. Half the benchmarks need some 50 runs, and the others thousands. A schedule
  * without a budget of its own is round-robin. */
-static Outcome simulate(const char *budget, double seconds, guint64 seed, bool compared)
+static Simulated simulate(const char *budget, double seconds, guint64 seed, bool compared)
 {
     g_autofree char *text = g_strdup_printf("{budget: %s, benchmarks: [{command: x}]}", budget);
     g_autoptr(CampaignSpec) spec = spec_from_text(text, NULL);
@@ -50,7 +50,7 @@ static Outcome simulate(const char *budget, double seconds, guint64 seed, bool c
         g_assert_true(stop_rules_add_run(schedule, entry, &run, NULL) && budget_apply(schedule, NULL));
     }
     round_clear(&round);
-    Outcome outcome = {.fewest_runs = G_MAXSIZE};
+    Simulated outcome = {.fewest_runs = G_MAXSIZE};
     for (size_t i = 0; i < BENCHMARKS; i++) {
         entry = schedule->entries->pdata[i];
         const Series *benchmark = entry->benchmark;
@@ -67,7 +67,7 @@ static void test_a_tight_budget_settles_more_than_round_robin(void)
 {
     size_t allotted = 0, round_robin = 0;
     for (guint64 seed = 0; seed < SEEDS; seed++) {
-        const Outcome outcome = simulate("500s", BUDGET_S, seed, false);
+        const Simulated outcome = simulate("500s", BUDGET_S, seed, false);
         g_assert_cmpuint(outcome.skipped_rounds, >, 0);
         g_assert_cmpuint(outcome.fewest_runs, >=, MIN_RUNS);
         allotted += outcome.stable;
@@ -81,7 +81,7 @@ static void test_a_tight_budget_settles_more_than_round_robin(void)
 
 static void test_an_ample_budget_keeps_everyone_interleaved(void)
 {
-    const Outcome ample = simulate("1000h", 300, 1, false), round_robin = simulate("none", 300, 1, false);
+    const Simulated ample = simulate("1000h", 300, 1, false), round_robin = simulate("none", 300, 1, false);
     g_assert_cmpuint(ample.fewest_runs, ==, round_robin.fewest_runs);
     g_assert_cmpuint(ample.stable, ==, round_robin.stable);
 }

@@ -72,6 +72,12 @@ void steering_resume(App *app, G_GNUC_UNUSED Input input)
     give(app, (Order){_("Cannot resume"), .request.kind = REQUEST_RESUME});
 }
 
+void steering_lockstep(App *app, G_GNUC_UNUSED Input input)
+{
+    app_say(app, _("Running both sides at once, in lockstep, until decided…"));
+    give(app, (Order){_("Cannot run in lockstep"), .request.kind = REQUEST_LOCKSTEP});
+}
+
 static void stop_now(void *app)
 {
     app_say(app, _("Stopping…"));

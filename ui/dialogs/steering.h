@@ -12,6 +12,7 @@ void steering_pause(App *app, Input input);
 void steering_resume(App *app, Input input);
 void steering_stop(App *app, Input input);
 void steering_more_runs(App *app, Input input);
+void steering_lockstep(App *app, Input input);
 
 /* Once it has started, every dialog closes and the new campaign is shown. */
 void steering_start_file(App *app, const char *path);

@@ -1,6 +1,7 @@
 /* Screen 3: is B slower than A? */
 #include "base/error.h"
 #include "ui/core/actions.h"
+#include "ui/dialogs/steering.h"
 #include "ui/screens/compare_choose.h"
 #include "ui/widgets/hint.h"
 #include "view/comparison_words.h"
@@ -208,6 +209,13 @@ static const Contrast *shown_contrast(App *app)
     return contrast;
 }
 
+static bool offers_lockstep(const App *app)
+{
+    const Contrast *contrast = ask_contrast((App *)app).value;
+    const Campaign *offer = contrast ? contrast->comparisons->lockstep_offer : NULL;
+    return offer && app_campaign(app) && offer->id == app_campaign(app)->id;
+}
+
 static void choose(App *app, Input input)
 {
     const Roster *roster = ask_roster(app);
@@ -273,6 +281,12 @@ static void explain(App *app, G_GNUC_UNUSED Input input)
 }
 
 static const Action actions[] = {
+    {{'L'},
+     N_("lockstep"),
+     N_("Decide it sooner: run both sides at once, in alternating slices"),
+     steering_lockstep,
+     offers_lockstep,
+     NULL},
     {{'a', 'b'}, N_("choose"), N_("Choose A and then B, or B alone"), choose, NULL, "a b"},
     {{INPUT_ENTER}, N_("details"), N_("Show every figure and warning"), explain, has_contrast, NULL},
     {{'x'}, N_("swap"), N_("Swap A and B"), swap_sides, has_contrast, NULL},
