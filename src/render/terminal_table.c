@@ -177,7 +177,7 @@ static void draw_whiskers(Strip strip, const Axis *axis, const TableCell *cell)
 static char *draw_along_axis(const TableColumn *column, const TableCell *cell, int width)
 {
     const Axis *axis = &column->axis;
-    g_autofree gunichar *glyphs = g_new(gunichar, (size_t)width);
+    g_autofree gunichar *glyphs = g_new0(gunichar, (size_t)width);
     const Strip strip = {glyphs, width};
     strip_fill(strip, 0, width, ' ');
     if (column->margin.low < column->margin.high) {

@@ -76,13 +76,18 @@ static void add_density(Figure *figure, const Curve *curve, double scale, double
 {
     const Axis *x = &figure->x.scale;
     FigureLayer *line = figure_layer(figure, LAYER_LINE, curve->pen, curve->label);
+    double heights[CURVE_POINTS] = {0};
     for (int point = 0; point < CURVE_POINTS; point++) {
-        double highest = 0;
-        for (int i = -2; i <= 2; i++)
-            highest = fmax(highest, shape_density(curve->shape, x->log,
-                                                  axis_value(x, (point + i / 4.0) / (CURVE_POINTS - 1))));
+        for (int i = -2; i <= 2; i++) {
+            const double value = axis_value(x, (point + i / 4.0) / (CURVE_POINTS - 1));
+            heights[point] = fmax(heights[point], scale * shape_density(curve->shape, x->log, value));
+        }
+    }
+    for (int point = 0; point < CURVE_POINTS; point++) {
+        /* The neighbours count, so that a steep flank reaches the axis. */
+        const double around = fmax(heights[MAX(point - 1, 0)], heights[MIN(point + 1, CURVE_POINTS - 1)]);
         layer_add(line, axis_value(x, (double)point / (CURVE_POINTS - 1)),
-                  highest * scale < lowest ? NAN : highest * scale);
+                  fmax(around, heights[point]) < lowest ? NAN : heights[point]);
     }
 }
 
@@ -107,7 +112,7 @@ Figure *figure_densities(const DistributionPlot *plot)
         top = CLAMP(shape_profile(plot->curves[i].shape, log)->density->peak * scale, top, most);
 
     figure->y.unlabelled = plot->peers; /* without bars, the heights have no unit worth reading */
-    figure_set_y(figure, plot->peers ? _("density") : _("runs"),
+    figure_set_y(figure, plot->peers ? NULL : _("runs"),
                  steady(plot->steady_y, axis_around(0, plot->peers ? top * 1.03 : fmin(top * 1.03, 100),
                                                     false, UNIT_PERCENT)));
     for (size_t i = with_first ? 0 : 1; i < plot->count; i++)

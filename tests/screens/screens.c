@@ -109,7 +109,7 @@ static void test_counters_without_times(void)
     g_autoptr(Session) session = session_with_import("7654,,cycles,1000,100.00,,\n");
     g_assert_true(session_shows(session, "counters, but no times"));
     session_type(session, "\nmcycles\n");
-    g_assert_true(session_shows(session, "metric  cycles"));
+    g_assert_true(session_shows(session, "metric   cycles"));
 }
 
 static void test_a_dead_supervisor_is_noticed(void)
