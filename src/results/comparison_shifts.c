@@ -63,8 +63,14 @@ static QuantileShift measure_shift(const Comparison *comparison, double probabil
     }
     if (sample_quantile(a, probability) > 0)
         shift.ratio = shift.values[SIDE_B] / shift.values[SIDE_A];
-    if (runs_beyond >= RUNS_BEYOND_FOR_INTERVAL)
-        shift.interval = shift_interval(comparison, probability);
+    if (runs_beyond < RUNS_BEYOND_FOR_INTERVAL)
+        return shift;
+    /* The interval is around smoothed quantiles, so it may have to stretch to the ratio that is shown. */
+    shift.interval = shift_interval(comparison, probability);
+    if (shift.interval.low > shift.ratio)
+        shift.interval.low = shift.ratio;
+    if (shift.interval.high < shift.ratio)
+        shift.interval.high = shift.ratio;
     return shift;
 }
 

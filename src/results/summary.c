@@ -23,11 +23,6 @@ static double forecast_runs(const Summary *summary)
     return runs_forecast_needed(&runs_forecast_published, &so_far, summary->rule.threshold_percent);
 }
 
-double summary_quantile(const SortedSample *sample, double probability)
-{
-    return estimate_level(sample, probability);
-}
-
 bool summary_hides_quantile(const Summary *summary, double probability)
 {
     const double known = (double)sample_count_below(summary->sample, summary->censored_from);
@@ -47,16 +42,16 @@ static void describe_sample(Summary *summary)
     const Moments moments = moments_of(sample->values, sample->count);
     const double n = (double)sample->count;
     summary->n = sample->count - summary->censored;
-    summary->median = summary_quantile(sample, 0.5);
+    summary->median = estimate_level(sample, 0.5);
     summary->mean = moments.mean;
     summary->sd = n > 1 ? moments.sd * sqrt(n / (n - 1)) : NAN;
     summary->min = sample_quantile(sample, 0);
     summary->max = sample_quantile(sample, 1);
-    summary->p5 = summary_quantile(sample, 0.05);
-    summary->p25 = summary_quantile(sample, 0.25);
-    summary->p75 = summary_quantile(sample, 0.75);
-    summary->p95 = summary_quantile(sample, 0.95);
-    summary->p99 = summary_quantile(sample, 0.99);
+    summary->p5 = estimate_level(sample, 0.05);
+    summary->p25 = estimate_level(sample, 0.25);
+    summary->p75 = estimate_level(sample, 0.75);
+    summary->p95 = estimate_level(sample, 0.95);
+    summary->p99 = estimate_level(sample, 0.99);
 }
 
 /* Values of one process are alike, so the median is known no better than the processes' own medians tell, and

@@ -21,7 +21,7 @@ typedef struct {
     const Progress *progress; /* once this is cancelled, the summary is left unfinished; or NULL */
 } SummaryOptions;
 
-/* What is unknown, or was not asked for, is NaN. Quantiles are summary_quantile's. */
+/* What is unknown, or was not asked for, is NaN. Quantiles are estimate_level's. */
 typedef struct {
     StabilityRule rule;
     SortedSample *sample; /* every value, censored ones too */
@@ -49,10 +49,6 @@ typedef struct {
 Summary *summary_new(const double *values, size_t count, const SummaryOptions *options);
 void summary_free(Summary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Summary, summary_free)
-
-/* The one estimator for every quantile that users see: Harrell and Davis's, but 0 where most of the values
- * near it are. NaN for an empty sample. */
-double summary_quantile(const SortedSample *sample, double probability);
 
 /* Whether runs that timed out hide that quantile, so that its estimate is only a lower bound. */
 bool summary_hides_quantile(const Summary *summary, double probability);

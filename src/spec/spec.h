@@ -76,22 +76,22 @@ enum { SPEC_MAX_MACHINES = 300 };
 
 typedef struct {
     char *name;
-    double budget_s;            /* for the whole campaign; 0 for none. See spec_budget_s. */
-    bool budget_spares_minimum; /* the default one, `auto`, first lets each benchmark reach min_runs */
+    double budget_s; /* for the whole campaign; 0 for none. See spec_budget_s. */
     StabilityRule rule;
     Triage predicted_unstable;
     double max_risk;       /* a chance above this, from 0 to 1, is such a prediction */
     double margin_percent; /* of equivalence, in a comparison */
-    bool until_decided;    /* see deciding.h */
-    bool lockstep;         /* see measure/lockstep.h */
-    char *by;              /* as in Campaign, and so is the next */
-    bool against_first;
-    char **counters; /* event names, or names of bundled sets; empty for none */
-    GArray *cpus;    /* of unsigned; empty for any */
-    bool no_wait;    /* for other campaigns' turns */
+    char *by;              /* as in Campaign, and so is against_first */
+    char **counters;       /* event names, or names of bundled sets; empty for none */
+    GArray *cpus;          /* of unsigned; empty for any */
     guint64 seed;
-    GPtrArray *benchmarks; /* of BenchmarkSpec; never empty, and the names differ */
-    GPtrArray *systems;    /* of SystemSpec; likewise */
+    GPtrArray *benchmarks;      /* of BenchmarkSpec; never empty, and the names differ */
+    GPtrArray *systems;         /* of SystemSpec; likewise */
+    bool budget_spares_minimum; /* the default one, `auto`, first lets each benchmark reach min_runs */
+    bool until_decided;         /* see measure/stop_decided.c */
+    bool lockstep;              /* see measure/lockstep.h */
+    bool against_first;
+    bool no_wait; /* for other campaigns' turns */
 } CampaignSpec;
 
 /* A flag of `varscope run` that sets a key. Its texts are marked with N_. */

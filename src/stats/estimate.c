@@ -82,5 +82,6 @@ double estimate_risk_of_look(double risk, double count)
 
 double estimate_level(const SortedSample *sample, double probability)
 {
-    return sample_quantile(sample, probability) == 0 ? 0 : variability_quantile(sample, probability);
+    const double plain = sample_quantile(sample, probability);
+    return probability == 0.5 && plain != 0 ? variability_quantile(sample, probability) : plain;
 }

@@ -32,6 +32,7 @@ Interval estimate_interval(const Estimate *estimate, double risk);
  * chance `risk` together. */
 double estimate_risk_of_look(double risk, double count);
 
-/* Harrell and Davis's quantile, but 0 where the plain one is: there it would be a trace of the other values.
- */
+/* The one estimator for every quantile that users see; NaN for an empty sample. The median is Harrell and
+ * Davis's, but 0 where the plain one is. The others interpolate between neighbours: weights on all values
+ * would let one far outlier carry p95 away. */
 double estimate_level(const SortedSample *sample, double probability);

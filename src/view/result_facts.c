@@ -1,6 +1,7 @@
 #include "view/result_facts.h"
 
 #include "base/error.h"
+#include "stats/estimate.h"
 #include "view/result_words.h"
 
 #include <math.h>
@@ -11,7 +12,7 @@
 static double median_of(const RunTable *runs, const MetricColumn *metric)
 {
     g_autoptr(SortedSample) sample = sample_sort(metric->values, runs->count);
-    return summary_quantile(sample, 0.5);
+    return estimate_level(sample, 0.5);
 }
 
 static void add_levels(Facts *facts, const Summary *summary, const char *unit)

@@ -49,11 +49,11 @@ static void test_summary(void)
     const double pairs[][2] = {
         {summary->mean, 103.476098},
         {summary->sd, 3.172782},
-        {summary->p5, 100.035118},
-        {summary->p25, 100.681717},
-        {summary->p75, 105.992592},
-        {summary->p95, 109.298961},
-        {summary->p99, 109.794043},
+        {summary->p5, 100.034984},
+        {summary->p25, 100.654913},
+        {summary->p75, 106.013277},
+        {summary->p95, 109.100067},
+        {summary->p99, 109.659131},
         {summary->variability_percent, 4.814416},
         {summary->measures_percent[MEASURE_RMAD], 3.423097},
     };
