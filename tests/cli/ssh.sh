@@ -119,6 +119,7 @@ test_inputs_are_copied() {
     cp odd* "$results/original"
     cat >c.yaml <<YAML
 runs: 2
+counters: none
 systems: [$(system lab1)]
 benchmarks:
   - {name: named, command: [./check.sh, 'odd \$(name); "x".bin']}
