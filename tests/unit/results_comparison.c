@@ -34,7 +34,7 @@ static void test_reference(void)
     g_assert_cmpfloat_with_epsilon(comparison->ratio, 1.08686527, 1e-7);
     g_assert_cmpfloat_with_epsilon(comparison->interval.low, 1.02738385, 1e-7);
     g_assert_cmpfloat_with_epsilon(comparison->interval.high, 1.16168578, 1e-7);
-    g_assert_cmpfloat_with_epsilon(comparison->shifts[6].ratio, 1.11900019, 1e-7);
+    g_assert_cmpfloat_with_epsilon(comparison->shifts[6].ratio, 11.57 / 10.49, 1e-7); /* numpy.percentile */
     g_assert_cmpfloat_with_epsilon(comparison->cliffs_delta, 0.90277778, 1e-7);
     g_assert_true(isnan(comparison->shifts[7].ratio));
     g_assert_cmpint(comparison->outcome, ==, OUTCOME_SLOWER);
