@@ -265,6 +265,25 @@ static bool read_readings(Reader *reader, const json_object *object, Run *run, G
     return true;
 }
 
+static bool read_probes(Reader *reader, const json_object *object, Probes *probes, Run *run, GError **error)
+{
+    const json_object *values = json_field(object, "probes");
+    if (!values)
+        return true;
+    for (size_t i = 0; i < PROBE_FIELDS; i++) {
+        const json_object *field = json_field(values, probe_field_names[i]);
+        const double value = json_number(field);
+        if (field && !(value >= 0 && value <= G_MAXFLOAT))
+            return json_stream_fail(reader->stream, error,
+                                    _("\"%s\" is not a number from 0 up; mend or remove it"),
+                                    probe_field_names[i]);
+        probes->values[i] = (float)value;
+    }
+    run->probes = probes;
+    run->busy = text_or_null(reader, values, "busy");
+    return true;
+}
+
 static bool read_outcome(Reader *reader, const json_object *object, Run *run, GError **error)
 {
     const char *outcome = text_of(reader, object, "outcome");
@@ -300,7 +319,9 @@ static bool read_run(JsonStream *stream, G_GNUC_UNUSED const char *key, void *da
             origin.campaign);
     Run run = {.round = RUN_NO_ROUND};
     gint64 machine = 0;
+    Probes probes;
     if (!read_outcome(reader, object, &run, error) || !read_readings(reader, object, &run, error) ||
+        !read_probes(reader, object, &probes, &run, error) ||
         !read_integer(reader, object, "round", RUN_NUMBER_MAX, &run.round, error) ||
         !read_integer(reader, object, "process", G_MAXINT64 / 2, &run.process, error) ||
         !read_integer(reader, object, "started_us", G_MAXINT64 / 2, &run.started_us, error) ||

@@ -163,6 +163,20 @@ static void write_readings(const JsonWriter *writer, const Run *run, bool covera
     fputs(count ? "}" : "", writer->stream);
 }
 
+static void write_probes(FILE *stream, const Run *run)
+{
+    size_t count = 0;
+    for (size_t i = 0; run->probes && i < PROBE_FIELDS; i++) {
+        char number[G_ASCII_DTOSTR_BUF_SIZE]; /* nine digits bring any float back */
+        if (isfinite(run->probes->values[i]))
+            fprintf(stream, "%s\"%s\": %s", count++ ? ", " : ", \"probes\": {", probe_field_names[i],
+                    g_ascii_formatd(number, sizeof number, "%.9g", run->probes->values[i]));
+    }
+    if (count > 0)
+        write_text(stream, ", \"busy\": ", run->busy);
+    fputs(count ? "}" : "", stream);
+}
+
 static void write_run(const RunPlace *place, const Run *run, void *data)
 {
     JsonWriter *writer = data;
@@ -188,6 +202,7 @@ static void write_run(const RunPlace *place, const Run *run, void *data)
         GPOINTER_TO_UINT(g_hash_table_lookup(writer->machines, GSIZE_TO_POINTER((size_t)run->machine))), 0);
     write_readings(writer, run, false);
     write_readings(writer, run, true);
+    write_probes(stream, run);
     write_text(stream, ", \"output\": ", run->output && *run->output ? run->output : NULL);
     fputc('}', stream);
 }

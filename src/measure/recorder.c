@@ -280,6 +280,11 @@ bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, 
     } else {
         run.output = note = note ? note : launch_output(result);
     }
+    const Probes probes = launch_probes(result);
+    if (run.outcome == RUN_GOOD) {
+        run.probes = &probes;
+        run.busy = result->busy;
+    }
     run.readings = (const void *)recorder->readings->data;
     run.reading_count = recorder->readings->len;
     if (result->leftovers && result->outcome != LAUNCH_TIMED_OUT &&

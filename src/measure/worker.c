@@ -298,6 +298,7 @@ static void launch_benchmark(Worker *worker)
     g_auto(Command) command = command_of(worker, entry);
     Launch launch = command.launch;
     if (worker->step == STEP_MEASURE) {
+        launch.probe = true;
         launch.programs = (const char *const *)state->programs;
         worker->count_plan = counting_plan(&state->counting, connection_counters(connection),
                                            spec->warmup - state->warmups_done);

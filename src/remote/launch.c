@@ -47,6 +47,8 @@ void launch_write(const Launch *launch, const Counters *counters, FILE *stream)
     if (launch->keep)
         protocol_put_number(stream, "keep", launch->keep);
     put_each(stream, "watch", launch->watched);
+    if (launch->probe)
+        protocol_put_number(stream, "probe", 1);
     if (launch->count) {
         protocol_put_number(stream, "count", 1);
         protocol_put_number(stream, "rotation", (int64_t)(launch->rotation % counters->turns));
@@ -71,6 +73,22 @@ RunOutcome launch_outcome(const LaunchResult *result, const GArray *expected_exi
     }
 }
 
+/* A process that never slept (its exit counts as one switch) was ready to run all along. Otherwise the kernel
+ * knows only how long the first thread waited, which is the answer if that did the work. The waits of several
+ * threads are left unknown, since they may have waited for one another. */
+Probes launch_probes(const LaunchResult *result)
+{
+    const double cpu_s = result->usage.user_s + result->usage.system_s;
+    const double off_cpu_s = fmax(0, result->time_s - cpu_s);
+    Probes probes = result->probes;
+    probes.values[PROBE_ON_CPU] = (float)(cpu_s / result->time_s);
+    if (result->usage.voluntary_switches <= 1)
+        probes.values[PROBE_WAITED] = (float)(off_cpu_s / result->time_s);
+    else if (result->thread_running_s >= 0.8 * cpu_s)
+        probes.values[PROBE_WAITED] = (float)(fmin(result->thread_queued_s, off_cpu_s) / result->time_s);
+    return probes;
+}
+
 char *launch_output(const LaunchResult *result)
 {
     if (result->cause)
@@ -89,6 +107,7 @@ void launch_result_free(LaunchResult *result)
         return;
     launch_result_free(result->partner);
     g_free(result->cause);
+    g_free(result->busy);
     g_clear_pointer(&result->changed, g_array_unref);
     g_free(result->readings);
     g_free(result->stdout_text);

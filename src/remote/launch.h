@@ -20,6 +20,7 @@ typedef struct {
      * connection closes, or another launch has the same number. */
     unsigned keep;
     const char *const *watched; /* files to look at before and after: absolute paths, or programs in PATH */
+    bool probe;                 /* probe the machine after it */
     bool count; /* arm the connection's counters; those that wait4 gives are read in any case */
     /* Hardware events that outnumber the CPU's counters take turns: pass the number of runs counted so far.
      * If `expected_s` (its last run's time, or 0) is long enough, all share the counters within the run. */
@@ -59,9 +60,12 @@ typedef struct LaunchResult {
     size_t program_count; /* as in the launch, or 0 if it did not start */
     /* Valid UTF-8 and never NULL, but not yet safe for a terminal. `stdout_text` needs OUTPUT_PIPE. */
     char *stdout_text, *stderr_text;
-    bool stdout_cut;  /* its beginning was dropped */
-    GArray *changed;  /* of guint: the indexes of the watched files that it changed; or NULL */
-    size_t leftovers; /* processes that outlived the command, and were killed */
+    bool stdout_cut; /* its beginning was dropped */
+    GArray *changed; /* of guint: the indexes of the watched files that it changed; or NULL */
+    Probes probes;   /* without what follows from the usage: see launch_probes */
+    char *busy;      /* as in Run */
+    double thread_running_s, thread_queued_s; /* its first thread, on a CPU and waiting for one; or NaN */
+    size_t leftovers;                         /* processes that outlived the command, and were killed */
     /* In lockstep, where `time_s` includes the other side's slices: how long it was found doing each. */
     double asleep_s, in_io_s, parallel_s;
     struct LaunchResult *partner; /* the second side's result owns the first's */
@@ -72,6 +76,9 @@ void launch_write(const Launch *launch, const Counters *counters, FILE *stream);
 
 /* RUN_GOOD, or how the launch failed. `expected_exits` holds ints, or is NULL for 0 alone. */
 RunOutcome launch_outcome(const LaunchResult *result, const GArray *expected_exits);
+
+/* All that is known of the machine around a launch that was probed and ended by itself. */
+Probes launch_probes(const LaunchResult *result);
 
 /* What a launch printed, or why it did not start. The caller frees it. */
 char *launch_output(const LaunchResult *result);

@@ -215,6 +215,27 @@ static bool read_program(const Field *field, LaunchResult *result)
     return true;
 }
 
+static bool read_probe(const Field *field, ProbeField work, ProbeField others, Probes *probes)
+{
+    int64_t numbers[PROBE_KINDS + 1];
+    if (!read_naturals(field, numbers, G_N_ELEMENTS(numbers)))
+        return false;
+    for (size_t kind = 0; kind < PROBE_KINDS; kind++)
+        probes->values[work + kind] = numbers[kind] > 0 ? (float)((double)numbers[kind] / 1e9) : NAN;
+    probes->values[others] = (float)numbers[PROBE_KINDS];
+    return true;
+}
+
+static bool read_thread(const Field *field, LaunchResult *result)
+{
+    int64_t times_ns[2];
+    if (!read_naturals(field, times_ns, G_N_ELEMENTS(times_ns)))
+        return false;
+    result->thread_running_s = (double)times_ns[0] / 1e9;
+    result->thread_queued_s = (double)times_ns[1] / 1e9;
+    return true;
+}
+
 /* Zero bytes and broken characters become U+FFFD. */
 static bool read_output(const Field *field, size_t limit_bytes, char **text)
 {
@@ -237,6 +258,7 @@ typedef enum {
     DONE_IN_IO_NS,
     DONE_PARALLEL_NS,
     DONE_COUNT_COST_NS,
+    DONE_STOLEN_PPM,
     DONE_NUMBERS
 } DoneNumber;
 
@@ -254,6 +276,7 @@ static bool read_done_number(const Field *field, int64_t numbers[DONE_NUMBERS])
         [DONE_TIME_NS] = {"time_ns", INT64_MAX},
         [DONE_LEFTOVERS] = {"leftovers", INT32_MAX},
         [DONE_COUNT_COST_NS] = {"count_cost_ns", INT64_MAX},
+        [DONE_STOLEN_PPM] = {"stolen_ppm", 1000000},
         [DONE_STDOUT_BYTES] = {"stdout_bytes", INT64_MAX},
         [DONE_ASLEEP_NS] = {"asleep_ns", INT64_MAX},
         [DONE_IN_IO_NS] = {"in_io_ns", INT64_MAX},
@@ -275,6 +298,14 @@ static bool read_done_fields(char *fields, const Counters *counters, LaunchResul
             valid = read_reading(&field, counters, result);
         else if (field_is(&field, "program"))
             valid = read_program(&field, result);
+        else if (field_is(&field, "probe"))
+            valid = read_probe(&field, PROBE_AFTER, PROBE_OTHERS_AFTER, &result->probes);
+        else if (field_is(&field, "probe_before"))
+            valid = read_probe(&field, PROBE_BEFORE, PROBE_OTHERS_BEFORE, &result->probes);
+        else if (field_is(&field, "thread_ns"))
+            valid = read_thread(&field, result);
+        else if (field_is(&field, "busy"))
+            valid = read_output(&field, PROCESS_NAME_BYTES, &result->busy);
         else if (field_is(&field, "changed"))
             valid = read_changed(&field, result);
         else if (field_is(&field, "stdout"))
@@ -292,7 +323,9 @@ LaunchResult *reply_read_done(char *fields, const Counters *counters, const Laun
     g_autoptr(LaunchResult) result = g_new0(LaunchResult, 1);
     result->usage = (LaunchUsage){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     result->readings = g_new(CounterReading, counters->count);
-    int64_t numbers[DONE_NUMBERS] = {[DONE_OUTCOME] = -1};
+    result->probes = probes_unknown();
+    result->thread_running_s = result->thread_queued_s = NAN;
+    int64_t numbers[DONE_NUMBERS] = {[DONE_OUTCOME] = -1, [DONE_STOLEN_PPM] = -1};
     if (!read_done_fields(fields, counters, result, numbers) || numbers[DONE_OUTCOME] < 0)
         return NULL;
 
@@ -304,6 +337,8 @@ LaunchResult *reply_read_done(char *fields, const Counters *counters, const Laun
     result->asleep_s = (double)numbers[DONE_ASLEEP_NS] / 1e9;
     result->in_io_s = (double)numbers[DONE_IN_IO_NS] / 1e9;
     result->parallel_s = (double)numbers[DONE_PARALLEL_NS] / 1e9;
+    if (numbers[DONE_STOLEN_PPM] >= 0)
+        result->probes.values[PROBE_STOLEN] = (float)numbers[DONE_STOLEN_PPM] / 1e6F;
     result->leftovers = (size_t)numbers[DONE_LEFTOVERS];
     result->stdout_cut = numbers[DONE_STDOUT_BYTES] > LINK_STDOUT_BYTES;
     if (!result->stdout_text)

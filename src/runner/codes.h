@@ -47,3 +47,15 @@ typedef enum {
 
 /* What perf_event_open lets this user count. */
 typedef enum { PERMIT_NOTHING, PERMIT_USER_CODE, PERMIT_EVERYTHING } CounterPermit;
+
+/* The fixed pieces of work that a probe of the machine times. */
+typedef enum {
+    PROBE_COMPUTE, /* independent integer operations, which a busy sibling thread or a lower clock slows */
+    PROBE_MEMORY,  /* a pointer walk over 4 MB */
+    PROBE_FAULTS,  /* mapping and touching new pages */
+    PROBE_CALLS,   /* system calls that do nothing */
+    PROBE_KINDS
+} ProbeKind;
+
+/* Of a process's name, with its zero byte, as the kernel keeps it. */
+#define PROCESS_NAME_BYTES 16

@@ -46,14 +46,55 @@ int host_paranoid(void)
     return read_number("/proc/sys/kernel/perf_event_paranoid", &level) ? level : DEFAULT_PARANOID;
 }
 
-int host_newest_pid(void)
+static bool read_load(int *runnable, int *newest_pid)
 {
     static int fd = -1;
     if (fd < 0)
         fd = open("/proc/loadavg", O_RDONLY | O_CLOEXEC);
     char text[128] = "";
-    const char *last_word = pread(fd, text, sizeof text - 1, 0) > 0 ? strrchr(text, ' ') : NULL;
-    return last_word ? atoi(last_word) : 0;
+    return pread(fd, text, sizeof text - 1, 0) > 0 &&
+           sscanf(text, "%*s %*s %*s %d/%*d %d", runnable, newest_pid) == 2;
+}
+
+int host_newest_pid(void)
+{
+    int runnable, newest_pid;
+    return read_load(&runnable, &newest_pid) ? newest_pid : 0;
+}
+
+int host_runnable(void)
+{
+    int runnable, newest_pid;
+    return read_load(&runnable, &newest_pid) ? runnable : 0;
+}
+
+bool host_cpu_ticks(CpuTicks *ticks)
+{
+    FILE *file = fopen("/proc/stat", "re");
+    if (!file)
+        return false;
+    long long user, nice, system, interrupts, soft_interrupts, stolen;
+    const bool found = fscanf(file, "cpu %lld %lld %lld %*s %*s %lld %lld %lld", &user, &nice, &system,
+                              &interrupts, &soft_interrupts, &stolen) == 6;
+    fclose(file);
+    if (found)
+        *ticks = (CpuTicks){user + nice + system + interrupts + soft_interrupts, stolen};
+    return found;
+}
+
+void host_schedule_times(int pid, int64_t *running_ns, int64_t *queued_ns)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/schedstat", pid);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return;
+    long long running, queued;
+    if (fscanf(file, "%lld %lld", &running, &queued) == 2 && running > 0) {
+        *running_ns = running;
+        *queued_ns = queued;
+    }
+    fclose(file);
 }
 
 /* Only a PMU that serves one kind of core has a file `cpus`: cpu_core and cpu_atom, or one for each ARM core.

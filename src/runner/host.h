@@ -1,6 +1,7 @@
-/* What the runner must know about its machine to count events. */
+/* What the runner must know about its machine to count events, and to probe it. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -19,6 +20,20 @@ int host_paranoid(void);
 
 /* The number that the newest process or thread of the machine was given; 0 if it cannot be read. */
 int host_newest_pid(void);
+
+/* How many tasks are running or ready to, the caller among them; 0 if it cannot be read. */
+int host_runnable(void);
+
+/* Of all CPUs since the machine started, in clock ticks. */
+typedef struct {
+    int64_t busy, stolen;
+} CpuTicks;
+
+bool host_cpu_ticks(CpuTicks *ticks);
+
+/* How long a process's first thread has run, and waited for a CPU. Both are left alone where the kernel does
+ * not say. */
+void host_schedule_times(int pid, int64_t *running_ns, int64_t *queued_ns);
 
 /* The perf_event types of a hybrid CPU's kinds of core. `count` is 0 if all cores are alike. */
 typedef struct {

@@ -16,6 +16,8 @@ varscope_runner_SOURCES = \
 	src/runner/lockstep.c src/runner/lockstep.h \
 	src/runner/main.c \
 	src/runner/perf.c src/runner/perf.h \
+	src/runner/probe.c src/runner/probe.h \
+	src/runner/probe_work.c src/runner/probe_work.h \
 	src/runner/process.c src/runner/process.h \
 	src/runner/program.c src/runner/program.h \
 	src/runner/protocol.c src/runner/protocol.h \

@@ -8,6 +8,7 @@
 #include "runner/host.h"
 #include "runner/input.h"
 #include "runner/lockstep.h"
+#include "runner/probe.h"
 #include "runner/process.h"
 #include "runner/protocol.h"
 #include "runner/spawn.h"
@@ -134,8 +135,10 @@ static void rename_guard(char *program)
 static int be_guard(pid_t runner)
 {
     int status = -1;
-    while (waitpid(runner, &status, WNOHANG) == 0 && !process_await_signal(-1))
-        continue;
+    while (waitpid(runner, &status, WNOHANG) == 0 && !process_must_end()) {
+        probe_serve();
+        process_await_signal(-1);
+    }
     tree_end(TREE_WHOLE, 0);
     workspace_remove();
     return status == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -153,6 +156,7 @@ int main(int argc, char **argv)
     setsid(); /* out of reach of the supervisor's terminal, and of signals to its group */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 
+    probe_open();
     const pid_t guard = getpid();
     const pid_t runner = fork();
     if (runner < 0)

@@ -65,6 +65,8 @@ static bool read_setting(Request *request, const Field *field)
         return field_numbers(field, &request->keep, 1);
     else if (field_is(field, "count"))
         request->count = true;
+    else if (field_is(field, "probe"))
+        request->probe = true;
     else if (field_is(field, "cpu"))
         return add_cpu(request, field);
     else if (field_is(field, "timeout_ns"))

@@ -12,7 +12,7 @@ typedef struct {
     const char *programs[PROGRAMS_MAX]; /* whose digests are wanted */
     size_t program_count;
     const char *cwd, *stdin_path, *output_path;
-    bool pipe_stdout, count, pinned;
+    bool pipe_stdout, count, pinned, probe;
     char **watched; /* paths, or names of programs; see changes.h */
     int64_t keep;   /* the number under which its children are kept; 0 if they are not */
     cpu_set_t cpus;

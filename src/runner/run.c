@@ -2,6 +2,7 @@
 
 #include "runner/changes.h"
 #include "runner/input.h"
+#include "runner/probe.h"
 #include "runner/process.h"
 #include "runner/program.h"
 #include "runner/protocol.h"
@@ -35,7 +36,7 @@ static bool reap_command(pid_t command, RunEnd *end)
 
 /* The clock stops when the command exits, whoever still holds its pipes. The runner holds them too, so that
  * they wake it only with output. */
-static RunEnd watch(RunState *state, const Spawn *spawn, int64_t timeout_ns)
+static RunEnd watch(RunState *state, const Spawn *spawn, int64_t timeout_ns, CommandTrace *trace)
 {
     enum { SIGNALS, INPUT, OUT, ERR, WATCHED };
     struct pollfd fds[WATCHED] = {[SIGNALS] = {.fd = process_signal_fd(), .events = POLLIN},
@@ -43,6 +44,7 @@ static RunEnd watch(RunState *state, const Spawn *spawn, int64_t timeout_ns)
                                   [OUT] = {.fd = state->out.read_fd, .events = POLLIN},
                                   [ERR] = {.fd = state->err.read_fd, .events = POLLIN}};
     RunEnd end = {0};
+    int64_t tracing_ns = 0;
     for (;;) {
         const int64_t left_ns = timeout_ns - (process_now_ns() - spawn->started_ns);
         const bool overdue = timeout_ns > 0 && left_ns <= 0;
@@ -50,6 +52,8 @@ static RunEnd watch(RunState *state, const Spawn *spawn, int64_t timeout_ns)
         if (!overdue && ppoll(fds, WATCHED, timeout_ns > 0 ? &left : NULL, NULL) < 0)
             continue;
         const bool asked_to_end = fds[SIGNALS].revents && process_take_signals();
+        if (fds[SIGNALS].revents && spawn->request->probe)
+            tracing_ns += probe_trace(spawn->pid, spawn->started_ns, trace);
         if ((fds[SIGNALS].revents || overdue) && reap_command(spawn->pid, &end))
             break;
         if (overdue || asked_to_end || (fds[INPUT].revents && input_aborts_run())) {
@@ -61,7 +65,7 @@ static RunEnd watch(RunState *state, const Spawn *spawn, int64_t timeout_ns)
         if (fds[ERR].revents)
             capture_drain(&state->err);
     }
-    end.ended_ns = process_now_ns();
+    end.ended_ns = process_now_ns() - tracing_ns;
     return end;
 }
 
@@ -148,9 +152,11 @@ static int64_t count_tasks(pid_t command)
     return newest >= command ? newest - command + 1 : FEWEST_PIDS;
 }
 
-static void follow(RunState *state, const Request *request, const Spawn *spawn, struct timeval started)
+static void follow(RunState *state, const Request *request, const Spawn *spawn, struct timeval started,
+                   int64_t forked_ns)
 {
-    const RunEnd end = watch(state, spawn, request->timeout_ns);
+    CommandTrace trace = COMMAND_TRACE_UNKNOWN(forked_ns);
+    const RunEnd end = watch(state, spawn, request->timeout_ns, &trace);
     const bool ended_itself = end.outcome == LAUNCH_EXITED || end.outcome == LAUNCH_SIGNALLED;
     if (ended_itself && spawn->error_number) {
         run_refuse(spawn->failed_step, spawn->error_number);
@@ -178,6 +184,8 @@ static void follow(RunState *state, const Request *request, const Spawn *spawn, 
         put_readings(events);
         protocol_put_number(stdout, "count_cost_ns", event_set_cost_ns(events, &end.usage, tasks));
     }
+    if (ended_itself && request->probe)
+        probe_put(request, &trace, spawn->started_ns, end.ended_ns);
     for (size_t i = 0; i < request->program_count; i++) {
         const int64_t digests[] = {spawn->digests[i],
                                    program_digest(request, request->programs[i], spawn->cwd_fd)};
@@ -199,9 +207,10 @@ void run_command(RunState *state, const Request *request)
         event_set_arm(&state->events, request->rotation, request->expected_ns);
     struct timeval started;
     gettimeofday(&started, NULL);
+    const int64_t forked_ns = process_now_ns();
     Spawn spawn;
     if (spawn_start(&spawn, request, state->out.write_fd, state->err.write_fd))
-        follow(state, request, &spawn, started);
+        follow(state, request, &spawn, started, forked_ns);
     else
         run_refuse(spawn.failed_step, spawn.error_number);
     spawn_clear(&spawn);

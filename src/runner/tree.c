@@ -18,12 +18,22 @@ enum {
 };
 
 /* Positions in /proc/PID/stat, from proc(5). */
-enum { STAT_STATE = 3, STAT_PARENT = 4, STAT_EXIT_SIGNAL = 38 };
+enum {
+    STAT_STATE = 3,
+    STAT_PARENT = 4,
+    STAT_USER_TICKS = 14,
+    STAT_SYSTEM_TICKS = 15,
+    STAT_EXIT_SIGNAL = 38,
+    STAT_CPU = 39
+};
 
 typedef struct {
     pid_t pid, parent;
     bool zombie;
     bool silent; /* its end sends no SIGCHLD, which marks a subreaper among our children */
+    int cpu;
+    long long ticks; /* of CPU time */
+    char name[PROCESS_NAME_BYTES];
 } Process;
 
 typedef struct {
@@ -43,15 +53,21 @@ static bool read_process(pid_t pid, Process *process)
     text[length > 0 ? length : 0] = '\0';
 
     char *cursor = strrchr(text, ')'); /* the name before it may hold any character */
-    if (!cursor)
+    const char *name = strchr(text, '(');
+    if (!cursor || !name)
         return false;
-    *process = (Process){.pid = pid};
+    *process = (Process){.pid = pid, .cpu = -1};
+    snprintf(process->name, sizeof process->name, "%.*s", (int)(cursor - name - 1), name + 1);
     for (int position = STAT_STATE - 1; cursor; position++) {
         const char *word = strsep(&cursor, " ");
         if (position == STAT_STATE)
             process->zombie = *word == 'Z';
         else if (position == STAT_PARENT)
             process->parent = atoi(word);
+        else if (position == STAT_USER_TICKS || position == STAT_SYSTEM_TICKS)
+            process->ticks += atoll(word);
+        else if (position == STAT_CPU)
+            process->cpu = atoi(word);
         else if (position == STAT_EXIT_SIGNAL)
             process->silent = atoi(word) == 0;
     }
@@ -91,14 +107,57 @@ static size_t gather_children(ProcessList *list, size_t found, pid_t parent, boo
     return found;
 }
 
+/* Moves them to the front of the list, and returns how many they are. */
+static size_t gather_descendants(ProcessList *list, TreeScope scope)
+{
+    size_t found = gather_children(list, 0, getpid(), scope == TREE_SPARE_SUBREAPERS);
+    for (size_t i = 0; i < found; i++)
+        found = gather_children(list, found, list->items[i].pid, false);
+    return found;
+}
+
 static ProcessList list_descendants(TreeScope scope)
 {
     ProcessList list = list_processes();
-    size_t found = gather_children(&list, 0, getpid(), scope == TREE_SPARE_SUBREAPERS);
-    for (size_t i = 0; i < found; i++)
-        found = gather_children(&list, found, list.items[i].pid, false);
-    list.count = found;
+    list.count = gather_descendants(&list, scope);
     return list;
+}
+
+int tree_last_cpu(pid_t pid)
+{
+    Process process;
+    return read_process(pid, &process) ? process.cpu : -1;
+}
+
+static int compare_pids(const void *one, const void *other)
+{
+    return ((const Process *)one)->pid - ((const Process *)other)->pid;
+}
+
+bool tree_busiest_stranger(char name[PROCESS_NAME_BYTES])
+{
+    static ProcessList last; /* by pid */
+    static int64_t last_ns;
+    ProcessList list = list_processes();
+    const int64_t now_ns = process_now_ns();
+    long long most_ticks = (now_ns - last_ns) / 5 / (NS_PER_S / sysconf(_SC_CLK_TCK));
+    bool found = false;
+    for (size_t i = gather_descendants(&list, TREE_WHOLE); last.count > 0 && i < list.count; i++) {
+        const Process *process = &list.items[i];
+        const Process *before = bsearch(process, last.items, last.count, sizeof *before, compare_pids);
+        const long long ticks = process->ticks - (before ? before->ticks : 0);
+        if (ticks > most_ticks && strncmp(process->name, "varscope", strlen("varscope")) != 0) {
+            most_ticks = ticks;
+            memcpy(name, process->name, PROCESS_NAME_BYTES);
+            found = true;
+        }
+    }
+    if (list.items)
+        qsort(list.items, list.count, sizeof *list.items, compare_pids);
+    free(last.items);
+    last = list;
+    last_ns = now_ns;
+    return found;
 }
 
 typedef struct {

@@ -9,7 +9,8 @@ typedef struct HeldRun {
     struct HeldRun *next; /* of the same benchmark */
     gint64 sequence;
     Run run;
-    guint8 readings[]; /* packed, and followed by the output */
+    size_t probe_bytes;
+    guint8 readings[]; /* packed, and followed by the probes and the output */
 } HeldRun;
 
 struct RunQueue {
@@ -91,7 +92,8 @@ static bool write_held_runs(RunLoader *loader, GError **error)
         for (; queue->first; queue->first = queue->first->next) {
             const HeldRun *held = queue->first;
             queue->tally.runs = held->sequence;
-            run_to_row(&queue->tally, &held->run, held->readings, values + count * RUN_COLUMNS);
+            run_to_row(&queue->tally, &held->run, held->readings, held->probe_bytes,
+                       values + count * RUN_COLUMNS);
             count = (count + 1) % BATCH_ROWS;
             if (count == 0 && !write_rows(loader->store, values, BATCH_ROWS, error))
                 return false;
@@ -105,7 +107,8 @@ bool run_loader_add(RunLoader *loader, RunQueue *queue, gint64 number, const Run
 {
     const size_t reading_bytes = run->reading_count * READING_BYTES;
     const size_t output_bytes = run->output ? strnlen(run->output, MOST_OUTPUT_BYTES) + 1 : 0;
-    const size_t words = (reading_bytes + output_bytes + sizeof(gint64) - 1) / sizeof(gint64);
+    const size_t packed_bytes = reading_bytes + (run->probes ? PROBES_MOST_BYTES : 0);
+    const size_t words = (packed_bytes + output_bytes + sizeof(gint64) - 1) / sizeof(gint64);
     const size_t size = sizeof(HeldRun) + words * sizeof(gint64); /* keeps the next one aligned */
     g_assert(size <= HELD_BYTES);
     if (loader->held_bytes + size > HELD_BYTES && !write_held_runs(loader, error))
@@ -117,9 +120,11 @@ bool run_loader_add(RunLoader *loader, RunQueue *queue, gint64 number, const Run
     for (size_t i = 0; i < run->reading_count; i++)
         reading_pack(&run->readings[i], held->readings + i * READING_BYTES);
     held->run.readings = NULL;
+    if (run->probes)
+        held->probe_bytes = probes_pack(run->probes, run->busy, held->readings + reading_bytes);
     if (run->output) {
-        held->run.output = (char *)held->readings + reading_bytes;
-        g_strlcpy((char *)held->readings + reading_bytes, run->output, output_bytes);
+        held->run.output = (char *)held->readings + packed_bytes;
+        g_strlcpy((char *)held->readings + packed_bytes, run->output, output_bytes);
     }
 
     *(queue->first ? &queue->last->next : &queue->first) = held;

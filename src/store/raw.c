@@ -16,16 +16,18 @@ static void read_run(SqlRow *row, void *data)
     g_array_set_size(walk->readings, (guint)sqlite3_column_bytes(row, 7) / READING_BYTES);
     for (size_t i = 0; i < walk->readings->len; i++)
         g_array_index(walk->readings, Reading, i) = reading_unpack(bytes + i * READING_BYTES);
-    const Run run = {.round = sqlite3_column_int64(row, 0),
-                     .machine = sqlite3_column_int64(row, 1),
-                     .process = sqlite3_column_int64(row, 2),
-                     .started_us = sqlite3_column_int64(row, 3),
-                     .outcome = (RunOutcome)sqlite3_column_int(row, 4),
-                     .status = sqlite3_column_int(row, 5),
-                     .time_s = sql_column_real(row, 6),
-                     .readings = (const void *)walk->readings->data,
-                     .reading_count = walk->readings->len,
-                     .output = (const char *)sqlite3_column_text(row, 8)};
+    Run run = {.round = sqlite3_column_int64(row, 0),
+               .machine = sqlite3_column_int64(row, 1),
+               .process = sqlite3_column_int64(row, 2),
+               .started_us = sqlite3_column_int64(row, 3),
+               .outcome = (RunOutcome)sqlite3_column_int(row, 4),
+               .status = sqlite3_column_int(row, 5),
+               .time_s = sql_column_real(row, 6),
+               .readings = (const void *)walk->readings->data,
+               .reading_count = walk->readings->len,
+               .output = (const char *)sqlite3_column_text(row, 8)};
+    RowProbes room;
+    run_read_probes(row, 9, &room, &run);
     walk->visit(&run, walk->data);
 }
 
@@ -35,7 +37,7 @@ bool store_each_run(Store *store, const Series *benchmark, RunVisitor visit, voi
     return sql_each(
         store,
         "SELECT ifnull(round, -1), machine, process, started_us, outcome, status, time_s, readings,"
-        " output FROM runs WHERE benchmark = ? AND outcome != ? AND "
+        " output, probes FROM runs WHERE benchmark = ? AND outcome != ? AND "
         " good_so_far + failed_so_far + (outcome = ? AND ?) <= ? ORDER BY sequence",
         SQL_VALUES(sql_integer(benchmark->id), sql_integer(RUN_WARMUP), sql_integer(RUN_COUNTED),
                    sql_integer(benchmark->stop == STOP_NONE),

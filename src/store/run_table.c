@@ -44,6 +44,8 @@ static void clear_table(void *data)
     g_free(table->started_us);
     g_free(table->machines);
     g_free(table->censored);
+    g_free(table->probes);
+    g_clear_pointer(&table->busy, g_hash_table_unref);
     g_clear_pointer(&table->counted, run_table_unref);
     g_clear_pointer(&table->last_failure, failure_free);
 }
@@ -87,6 +89,8 @@ static void reserve_rows(RunTable *table, size_t capacity)
     table->started_us = g_renew(gint64, table->started_us, capacity);
     table->machines = g_renew(StoreId, table->machines, capacity);
     table->censored = g_renew(bool, table->censored, capacity);
+    if (table->probes)
+        table->probes = g_renew(Probes, table->probes, capacity);
     for (size_t i = 0; i < table->metric_count; i++)
         table->metrics[i].values = g_renew(double, table->metrics[i].values, capacity);
 }
@@ -120,6 +124,23 @@ static MetricColumn *find_column(RunTable *table, StoreId metric, size_t likely)
     return add_column(table, (MetricColumn){.id = metric});
 }
 
+static void set_probes(RunTable *table, size_t row, const Run *run)
+{
+    if (run->probes && !table->probes) {
+        table->probes = g_new(Probes, table->capacity);
+        for (size_t i = 0; i < row; i++)
+            table->probes[i] = probes_unknown();
+    }
+    if (table->probes)
+        table->probes[row] = run->probes ? *run->probes : probes_unknown();
+    if (!run->busy)
+        return;
+    if (!table->busy)
+        table->busy = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const guint times = GPOINTER_TO_UINT(g_hash_table_lookup(table->busy, run->busy));
+    g_hash_table_insert(table->busy, g_strdup(run->busy), GUINT_TO_POINTER(times + 1));
+}
+
 static void append_row(RunTable *table, const Run *run)
 {
     if (table->count == table->capacity)
@@ -130,6 +151,7 @@ static void append_row(RunTable *table, const Run *run)
     table->started_us[row] = run->started_us;
     table->machines[row] = run->machine;
     table->censored[row] = run->outcome == RUN_TIMED_OUT;
+    set_probes(table, row, run);
     table->metrics[0].values[row] = run->time_s;
     table->metrics[0].present += isnan(run->time_s) == 0;
     for (size_t i = 1; i < table->metric_count; i++)
@@ -191,7 +213,8 @@ RunTable *run_table_select(const RunTable *table, const size_t *rows, size_t cou
                                       .process = table->processes[row],
                                       .started_us = table->started_us[row],
                                       .outcome = table->censored[row] ? RUN_TIMED_OUT : RUN_GOOD,
-                                      .time_s = table->metrics[0].values[row]});
+                                      .time_s = table->metrics[0].values[row],
+                                      .probes = table->probes ? &table->probes[row] : NULL});
     }
     for (const MetricColumn *from = table->metrics + 1; from < table->metrics + table->metric_count; from++) {
         double *values = run_table_add_metric(copy, from->name, from->unit, from->better);
@@ -210,7 +233,7 @@ typedef struct {
 
 #define SELECT_RUNS                                                                                          \
     "SELECT outcome, time_s, ifnull(round, -1), process, started_us, machine, readings, status, output,"     \
-    " sequence FROM runs WHERE benchmark = ?1 AND "
+    " sequence, probes FROM runs WHERE benchmark = ?1 AND "
 
 /* Fetching a column costs as much as the rest, so those that will not be kept are left alone. */
 static void read_run(SqlRow *row, void *data)
@@ -236,6 +259,8 @@ static void read_run(SqlRow *row, void *data)
         run.status = sqlite3_column_int(row, 7);
         run.output = (const char *)sqlite3_column_text(row, 8);
     }
+    RowProbes room;
+    run_read_probes(row, 10, &room, &run);
     run_table_append(loader->table, &run);
 }
 

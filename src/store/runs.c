@@ -84,7 +84,8 @@ static bool count_runs(Store *store, StoreId benchmark, GError **error)
                     SQL_VALUES(sql_integer(benchmark)), read_tally, &store->tally, error);
 }
 
-void run_to_row(RunTally *tally, const Run *run, const guint8 *packed_readings, SqlValue row[RUN_COLUMNS])
+void run_to_row(RunTally *tally, const Run *run, const guint8 *packed, size_t probe_bytes,
+                SqlValue row[RUN_COLUMNS])
 {
     tally->runs++;
     tally->good += run->outcome == RUN_GOOD;
@@ -100,17 +101,29 @@ void run_to_row(RunTally *tally, const Run *run, const guint8 *packed_readings, 
     *row++ = sql_integer(run->outcome);
     *row++ = sql_integer(run->status);
     *row++ = sql_real(run->time_s);
-    *row++ = sql_blob(run->reading_count > 0 ? packed_readings : NULL, run->reading_count * READING_BYTES);
-    *row = sql_text(run->output);
+    *row++ = sql_blob(run->reading_count > 0 ? packed : NULL, run->reading_count * READING_BYTES);
+    *row++ = sql_text(run->output);
+    *row = sql_blob(probe_bytes > 0 ? packed + run->reading_count * READING_BYTES : NULL, probe_bytes);
+}
+
+void run_read_probes(SqlRow *row, int column, RowProbes *room, Run *run)
+{
+    const guint8 *bytes = sqlite3_column_blob(row, column);
+    if (!bytes || !probes_unpack(bytes, (size_t)sqlite3_column_bytes(row, column), &room->probes, room->busy))
+        return;
+    run->probes = &room->probes;
+    run->busy = *room->busy ? room->busy : NULL;
 }
 
 static bool insert_run(Store *store, const Run *run, GError **error)
 {
-    g_autofree guint8 *readings = g_malloc(run->reading_count * READING_BYTES);
+    const size_t reading_bytes = run->reading_count * READING_BYTES;
+    g_autofree guint8 *packed = g_malloc(reading_bytes + PROBES_MOST_BYTES);
     for (size_t i = 0; i < run->reading_count; i++)
-        reading_pack(&run->readings[i], readings + i * READING_BYTES);
+        reading_pack(&run->readings[i], packed + i * READING_BYTES);
+    const size_t probe_bytes = run->probes ? probes_pack(run->probes, run->busy, packed + reading_bytes) : 0;
     SqlValue row[RUN_COLUMNS + 1] = {0};
-    run_to_row(&store->tally, run, readings, row);
+    run_to_row(&store->tally, run, packed, probe_bytes, row);
     return sql_run(store, "INSERT INTO runs VALUES " RUN_ROW, row, error);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "store/store.h"
+#include "store/probes.h"
 
 /* The main metric, in seconds. */
 #define METRIC_TIME "time"
@@ -23,7 +23,8 @@ typedef enum { BETTER_LOWER, BETTER_HIGHER } Direction;
 
 /* These numbers are stored. */
 typedef enum {
-    RUN_COUNTED = -1, /* taken for its counters, which slow it: its time enters no statistic */
+    RUN_LEFT_OUT = -2, /* a good run that the user has left out; see left_out.h */
+    RUN_COUNTED = -1,  /* taken for its counters, which slow it: its time enters no statistic */
     RUN_GOOD = 0,
     RUN_WARMUP = 1,
     RUN_BAD_EXIT = 2,  /* `status` is the exit status */
@@ -55,7 +56,9 @@ typedef struct {
     double time_s;           /* NaN if unknown */
     const Reading *readings; /* what is missing is left out */
     size_t reading_count;
-    const char *output; /* the tail of what it printed, or NULL */
+    const char *output;   /* the tail of what it printed, or NULL */
+    const Probes *probes; /* NULL if there are none */
+    const char *busy;     /* with probes: a process that was found busy at about that time, or NULL */
 } Run;
 
 /* The id for a metric, which is added if it is new; 0 on an error. See base/units.h for `unit`. */
@@ -101,6 +104,8 @@ typedef struct RunTable {
     MetricColumn *metrics; /* the first is always `time` */
     StoreId *machines;     /* for each row, as in Run */
     bool *censored;        /* for each row: it timed out */
+    Probes *probes;        /* for each row; NULL if no run has any */
+    GHashTable *busy;      /* how often each process was found busy, by its name; NULL if none was */
 
     size_t good, failed;   /* `failed` includes every run that timed out */
     size_t timed_out;      /* the censored rows, so that count = good + timed_out */

@@ -81,6 +81,8 @@ static const char *const steps[] = {
     "  a_time_s REAL, a_asleep REAL, a_io REAL, a_cpus REAL, b_time_s REAL, b_asleep REAL, b_io REAL, b_cpus "
     "REAL);"
     "CREATE INDEX lockstep_rounds_by_pair ON lockstep_rounds (b, a);"
+    "ALTER TABLE runs ADD probes BLOB;"
+    "CREATE INDEX machines_by_node ON machines (node, campaign);"
     "CREATE INDEX parameters_by_value ON parameters (name || '=' || value, campaign);"
     "CREATE INDEX benchmarks_by_name ON benchmarks (name, campaign);"
     "CREATE INDEX benchmarks_by_system_and_name ON benchmarks (system, name, campaign);"

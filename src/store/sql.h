@@ -80,11 +80,21 @@ double sql_column_real(SqlRow *row, int column);
 bool sql_fail(Store *store, GError **error);
 
 /* A row of the table `runs`, in a statement. */
-#define RUN_ROW "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-enum { RUN_COLUMNS = 13 };
+#define RUN_ROW "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+enum { RUN_COLUMNS = 14 };
 
-/* The values for the run that follows those in `tally`, which then counts it. */
-void run_to_row(RunTally *tally, const Run *run, const guint8 *packed_readings, SqlValue row[RUN_COLUMNS]);
+/* The values for the run that follows those in `tally`, which then counts it. `packed` holds its readings,
+ * and then `probe_bytes` of probes. */
+void run_to_row(RunTally *tally, const Run *run, const guint8 *packed, size_t probe_bytes,
+                SqlValue row[RUN_COLUMNS]);
+
+/* Room for what a Run's probes point to. */
+typedef struct {
+    Probes probes;
+    char busy[PROCESS_NAME_BYTES];
+} RowProbes;
+
+void run_read_probes(SqlRow *row, int column, RowProbes *room, Run *run);
 
 /* SQLite's code for the last failure, or SQLITE_FULL for any of the ways in which a lack of room shows. */
 int sql_cause(const Store *store);

@@ -1,0 +1,182 @@
+#include "runner/probe.h"
+
+#include "runner/host.h"
+#include "runner/probe_work.h"
+#include "runner/process.h"
+#include "runner/protocol.h"
+#include "runner/tree.h"
+
+#include <poll.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    RUN_NS_FOR_PROBE_NS = 40, /* probes may take 2.5% of the time of the runs */
+    SHORTEST_TRACED_MS = 4,
+    RUN_MS_FOR_REPEAT = 20, /* a long run pays for a longer, steadier probe */
+    MOST_REPEATS = 25,
+    STEAL_WINDOW_MS = 100, /* the kernel counts it in steps of 10 ms */
+    FRESH_MS = 1000,       /* an older probe says nothing about a run */
+    SCAN_PAUSE_MS = 500,   /* between two searches for a busy process */
+    SCAN_RARITY = 250,     /* and at least this many times what the last one took */
+    ANSWER_MS = 2000,
+    REMEMBERED_CPUS = 256,
+};
+
+typedef struct {
+    int64_t work_ns[PROBE_KINDS]; /* 0 if it could not be done */
+    int64_t preparing_ns;         /* spent once only */
+} Answer;
+
+typedef struct {
+    int64_t work_ns[PROBE_KINDS], others_runnable;
+    int64_t taken_ns;
+} Probe;
+
+enum { GUARD_END, RUNNER_END };
+static int ends[2] = {-1, -1};
+static pid_t guard;
+static int64_t credit_ns; /* a probe is taken while this is above 0 */
+
+void probe_open(void)
+{
+    guard = getpid();
+    socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0, ends);
+}
+
+void probe_serve(void)
+{
+    struct pollfd fds[] = {{.fd = process_signal_fd(), .events = POLLIN},
+                           {.fd = ends[GUARD_END], .events = POLLIN}};
+    int repeats;
+    while (poll(fds, 2, -1) > 0 && !fds[0].revents &&
+           read(ends[GUARD_END], &repeats, sizeof repeats) == sizeof repeats) {
+        const int64_t started_ns = process_now_ns();
+        const bool prepared = probe_work_prepare();
+        Answer answer = {.preparing_ns = process_now_ns() - started_ns};
+        if (prepared)
+            probe_work_time(repeats, answer.work_ns);
+        send(ends[GUARD_END], &answer, sizeof answer, 0);
+    }
+}
+
+int64_t probe_trace(pid_t command, int64_t started_ns, CommandTrace *trace)
+{
+    const int64_t now_ns = process_now_ns();
+    siginfo_t ended = {0};
+    if (now_ns - started_ns < SHORTEST_TRACED_MS * NS_PER_MS ||
+        waitid(P_PID, (id_t)command, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid != command)
+        return 0;
+    trace->cpu = tree_last_cpu(command);
+    host_schedule_times(command, &trace->running_ns, &trace->queued_ns);
+    const int64_t cost_ns = process_now_ns() - now_ns;
+    credit_ns -= cost_ns;
+    return cost_ns;
+}
+
+/* The command's, or else one that it may have had. */
+static int choose_cpu(const Request *request, const CommandTrace *trace)
+{
+    int cpu = trace->cpu >= 0 ? trace->cpu : sched_getcpu();
+    if (cpu < 0 || cpu >= CPU_SETSIZE)
+        cpu = 0;
+    for (int i = 0; request->pinned && i < CPU_SETSIZE && !CPU_ISSET((size_t)cpu, &request->cpus); i++)
+        cpu = i;
+    return cpu;
+}
+
+/* A guard that does not answer in time is not asked again, since its late answer would pass for the next. */
+static bool ask_guard(int cpu, int repeats, Answer *answer)
+{
+    cpu_set_t only;
+    CPU_ZERO(&only);
+    CPU_SET((size_t)cpu, &only);
+    sched_setaffinity(guard, sizeof only, &only);
+    struct pollfd fd = {.fd = ends[RUNNER_END], .events = POLLIN};
+    if (send(fd.fd, &repeats, sizeof repeats, 0) > 0 && poll(&fd, 1, ANSWER_MS) > 0 &&
+        read(fd.fd, answer, sizeof *answer) == sizeof *answer)
+        return answer->work_ns[0] > 0;
+    close(fd.fd);
+    ends[RUNNER_END] = -1;
+    return false;
+}
+
+static bool take_probe(int cpu, int64_t run_ns, Probe *probe)
+{
+    const int64_t repeats = 1 + run_ns / (RUN_MS_FOR_REPEAT * NS_PER_MS);
+    /* The command, and then the guard, may still count as runnable for a moment. */
+    const int runnable_before = host_runnable();
+    Answer answer;
+    if (!ask_guard(cpu, repeats < MOST_REPEATS ? (int)repeats : MOST_REPEATS, &answer))
+        return false;
+    const int runnable_after = host_runnable();
+    const int runnable = runnable_after < runnable_before ? runnable_after : runnable_before;
+    credit_ns += answer.preparing_ns;
+    *probe = (Probe){.others_runnable = runnable > 1 ? runnable - 1 : 0, .taken_ns = process_now_ns()};
+    memcpy(probe->work_ns, answer.work_ns, sizeof probe->work_ns);
+    return true;
+}
+
+static void put_probe(const char *key, const Probe *probe)
+{
+    int64_t numbers[PROBE_KINDS + 1] = {[PROBE_KINDS] = probe->others_runnable};
+    memcpy(numbers, probe->work_ns, sizeof probe->work_ns);
+    protocol_put_numbers(stdout, key, numbers, PROBE_KINDS + 1);
+}
+
+/* Of the time that the machine's CPUs wanted to run in the last window, the share that the host withheld. */
+static void put_stolen(int64_t now_ns)
+{
+    static int64_t read_ns, stolen_ppm = -1;
+    static CpuTicks last;
+    CpuTicks ticks;
+    if (now_ns - read_ns >= STEAL_WINDOW_MS * NS_PER_MS && host_cpu_ticks(&ticks)) {
+        const int64_t stolen = ticks.stolen - last.stolen, wanted = ticks.busy - last.busy + stolen;
+        if (read_ns > 0 && stolen >= 0 && wanted >= stolen && wanted > 0)
+            stolen_ppm = 1000000 * stolen / wanted;
+        last = ticks;
+        read_ns = now_ns;
+    }
+    if (stolen_ppm >= 0)
+        protocol_put_number(stdout, "stolen_ppm", stolen_ppm);
+}
+
+static void put_busy_process(int64_t now_ns)
+{
+    static int64_t next_scan_ns;
+    if (now_ns < next_scan_ns)
+        return;
+    char name[PROCESS_NAME_BYTES];
+    if (tree_busiest_stranger(name))
+        protocol_put_text(stdout, "busy", name);
+    const int64_t pause_ns = SCAN_RARITY * (process_now_ns() - now_ns);
+    next_scan_ns = now_ns + (pause_ns > SCAN_PAUSE_MS * NS_PER_MS ? pause_ns : SCAN_PAUSE_MS * NS_PER_MS);
+}
+
+void probe_put(const Request *request, const CommandTrace *trace, int64_t started_ns, int64_t ended_ns)
+{
+    static Probe last_on[REMEMBERED_CPUS];
+    const int64_t queued_ns = trace->queued_ns - (started_ns - trace->forked_ns);
+    if (trace->running_ns >= 0)
+        protocol_put_numbers(stdout, "thread_ns",
+                             (int64_t[]){trace->running_ns, queued_ns > 0 ? queued_ns : 0}, 2);
+    credit_ns += (ended_ns - started_ns) / RUN_NS_FOR_PROBE_NS;
+    if (credit_ns <= 0 || ends[RUNNER_END] < 0)
+        return;
+
+    const int64_t began_ns = process_now_ns();
+    const int cpu = choose_cpu(request, trace);
+    Probe *last = &last_on[cpu % REMEMBERED_CPUS], probe;
+    if (take_probe(cpu, ended_ns - started_ns, &probe)) {
+        if (last->taken_ns > 0 && started_ns - last->taken_ns < FRESH_MS * NS_PER_MS)
+            put_probe("probe_before", last);
+        put_probe("probe", &probe);
+        put_stolen(probe.taken_ns);
+        if (probe.others_runnable > 0 && last->others_runnable > 0)
+            put_busy_process(process_now_ns());
+        *last = probe;
+    }
+    credit_ns -= process_now_ns() - began_ns;
+}
