@@ -148,7 +148,9 @@ void table_number(Table *table, Style style, double value, const char *unit)
 
 void table_fixed(Table *table, Style style, double value, int decimals)
 {
-    g_autofree char *text = isfinite(value) ? g_strdup_printf("%.*f", decimals, value) : g_strdup("–");
+    const double shown =
+        fabs(value) < pow(10, -decimals) / 2 ? 0 : value; /* what rounds to nothing has no sign */
+    g_autofree char *text = isfinite(value) ? g_strdup_printf("%.*f", decimals, shown) : g_strdup("–");
     table_add(table, (TableCell){CELL_NUMBER, style, text, .value = value});
 }
 

@@ -137,7 +137,7 @@ static char *explain_refusal(const StudyOffer *offer, const GError *error)
         return g_strdup_printf(_("too few benchmarks to learn from: it takes %d, and there are %zu; "
                                  "measure more, or choose a file"),
                                STABILITY_MIN_ROWS, count);
-    if (offer->survey)
+    if (offer->survey || !error)
         return NULL;
     const StabilityTable *table = stability_data_table(data, tables - 1);
     double low = NAN, high = NAN;

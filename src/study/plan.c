@@ -78,7 +78,7 @@ static void add_value(PlanValues *list, double value)
 
 static void put_name(const PlanKey *key, StudyPlan *plan, const char *text)
 {
-    if (!key->list) {
+    if (!key->most_items) {
         *(const char **)field(key, plan) = g_intern_string(text);
         return;
     }
@@ -105,7 +105,7 @@ static bool read_path(const PlanKey *key, StudyPlan *plan, const YamlNode *node,
     g_autofree char *path = node->place.line == 0 || g_path_is_absolute(node->text)
                                 ? g_strdup(node->text)
                                 : g_build_filename(folder, node->text, NULL);
-    g_autofree char *source = g_strconcat(key->list ? "file:" : "", path, NULL);
+    g_autofree char *source = g_strconcat(key->most_items ? "file:" : "", path, NULL);
     put_name(key, plan, g_str_has_prefix(node->text, "campaign:") ? node->text : source);
     return true;
 }
@@ -151,7 +151,7 @@ static bool read_whole(const PlanKey *key, StudyPlan *plan, const YamlNode *node
     const bool all_runs = field(key, plan) == &plan->run_counts && is_word(node->text, "all");
     if (!all_runs && !value_read_whole(node, key->lowest, key->highest, &whole, error))
         return false;
-    if (key->list)
+    if (key->most_items)
         add_value(field(key, plan), (double)whole);
     else
         *(size_t *)field(key, plan) = whole;
@@ -196,7 +196,7 @@ static bool read_seed(const PlanKey *key, StudyPlan *plan, const YamlNode *node,
 }
 
 #define ONE(reader, member) .read = (reader), .offset = offsetof(StudyPlan, member)
-#define LIST(reader, member) ONE(reader, member), .list = true
+#define LIST(reader, member) ONE(reader, member), .most_items = PLAN_MAX_ITEMS
 
 /* `study` is the first, so that a file of the other study is told so before its keys are found fault with. */
 const PlanKey plan_keys[] = {
@@ -270,12 +270,12 @@ StudyPlan study_plan(StudyKind kind)
 static bool read_key(const PlanKey *key, StudyPlan *plan, const YamlNode *node, YamlTree *tree,
                      GError **error)
 {
-    if (!key->list)
+    if (!key->most_items)
         return key->read(key, plan, node, error);
     const YamlNode *list = value_as_list(node, tree, error);
     if (!list)
         return false;
-    if (yaml_count(list) == 0 || yaml_count(list) > PLAN_MAX_ITEMS)
+    if (yaml_count(list) == 0 || yaml_count(list) > key->most_items)
         return yaml_fail(node, error, _("this list has %zu values; give from 1 to %d"), yaml_count(list),
                          PLAN_MAX_ITEMS);
     *(size_t *)field(key, plan) = 0; /* both kinds of list start with their count */

@@ -64,7 +64,7 @@ struct PlanKey {
     /* The rest is private. */
     bool (*read)(const PlanKey *key, StudyPlan *plan, const YamlNode *node, GError **error);
     size_t offset;
-    bool list; /* `read` adds one item */
+    size_t most_items; /* of a list, for which `read` adds one item; 0 for a single value */
     size_t lowest, highest;
     const char *const *words;
 };

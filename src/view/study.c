@@ -460,7 +460,7 @@ static void write_tables(Document *document, const Findings *findings, StudyDeta
     if (findings->plan->kind == STUDY_STABILITY)
         stability_write(document, findings, detail);
     else
-        distribution_write(document, findings, detail.per_benchmark || detail.whole);
+        distribution_write(document, findings, detail);
 }
 
 static void write_recommendations(Document *document, const Findings *findings)
@@ -500,6 +500,11 @@ Document *study_report(const Findings *findings, StudyDetail detail)
                few = findings->leaderboards->len <= FEW_LEADERBOARDS;
     const char *usual = of_stability ? _("A study of stability") : _("A study of distributions");
     Document *document = document_new();
+    if (detail.follow_up) {
+        (of_stability ? stability_write_figures : distribution_write_figures)(document, findings, detail);
+        write_tables(document, findings, detail);
+        return document;
+    }
     document_title(document, detail.file && detail.file->title ? detail.file->title : usual);
     document_print(document, STYLE_FAINT, _("Repeats: %zu. Seed: %zu."), findings->plan->repeats,
                    (size_t)findings->plan->seed);

@@ -13,6 +13,7 @@ typedef struct {
     bool whole;            /* with every benchmark and feature, as in a file */
     const char *model;     /* the name of a result to give figures of beside the leader's, or NULL */
     double cut_off;        /* in those; 0 for the usual */
+    bool follow_up;        /* it adds to the report of a study, and leaves out what that has said */
 } StudyDetail;
 
 /* Of a complete study: its words and tables; a report of those and every figure that it allows; and its JSON.
@@ -59,7 +60,7 @@ void distribution_write_figures(Document *document, const Findings *findings, St
 void stability_write_figures(Document *document, const Findings *findings, StudyDetail detail);
 
 /* study_distribution.c */
-void distribution_write(Document *document, const Findings *findings, bool per_benchmark);
+void distribution_write(Document *document, const Findings *findings, StudyDetail detail);
 
 /* Mean KS by representation and model, of results that share a leaderboard. */
 Document *methods_document(const GPtrArray *results);

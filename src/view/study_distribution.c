@@ -47,6 +47,21 @@ static void write_failures(Document *document, const GPtrArray *results)
         document_note(document, STYLE_PLAIN, note);
 }
 
+static void write_grids(Document *document, const GPtrArray *results)
+{
+    g_autofree char *setting = study_setting_text(results->pdata[0], FACET(RUNS));
+    g_autoptr(GPtrArray) by_model = results_group(results, FACET(RUNS));
+    g_autoptr(GPtrArray) varied = g_ptr_array_new();
+    for (size_t i = 0; i < by_model->len; i++)
+        if (((const GPtrArray *)by_model->pdata[i])->len > 1)
+            g_ptr_array_extend(varied, by_model->pdata[i], NULL, NULL);
+    for (size_t score = KS_SHAPE; varied->len > 0 && score <= KS_SECONDS; score++) {
+        study_chapter(document, score == KS_SHAPE ? _("KS by runs") : _("KS in seconds by runs"), setting,
+                      NULL);
+        document_table(document, scores_grid(varied, FACET_COUNT, FACET_RUNS, score));
+    }
+}
+
 /* The results of one dataset and one way of drawing its runs. */
 static void write_dataset(Document *document, const Findings *findings, const GPtrArray *results,
                           bool per_benchmark)
@@ -55,8 +70,7 @@ static void write_dataset(Document *document, const Findings *findings, const GP
     g_autoptr(GPtrArray) by_runs = results_group(results, FACETS_OF_MODEL),
                          by_model = results_group(results, FACET(RUNS));
     const Leaderboard *board = findings_usual_leaderboard(findings, first);
-    g_autofree char *usual = study_setting_text(board->first, 0),
-                    *setting = study_setting_text(first, FACET(RUNS));
+    g_autofree char *usual = study_setting_text(board->first, 0);
     study_chapter(document, _("Leaderboard"), usual, NULL);
     document_print(document, STYLE_PLAIN, _("%zu benchmarks, held out in %zu folds."), first->dataset->count,
                    first->folds);
@@ -67,21 +81,17 @@ static void write_dataset(Document *document, const Findings *findings, const GP
     for (size_t i = 0; i < cautions->len; i++)
         document_note(document, STYLE_WARNING, cautions->pdata[i]);
 
-    g_autoptr(GPtrArray) varied = g_ptr_array_new();
-    for (size_t i = 0; i < by_model->len; i++)
-        if (((const GPtrArray *)by_model->pdata[i])->len > 1)
-            g_ptr_array_extend(varied, by_model->pdata[i], NULL, NULL);
-    for (size_t score = KS_SHAPE; varied->len > 0 && score <= KS_SECONDS; score++) {
-        study_chapter(document, score == KS_SHAPE ? _("KS by runs") : _("KS in seconds by runs"), setting,
-                      NULL);
-        document_table(document, scores_grid(varied, FACET_COUNT, FACET_RUNS, score));
-    }
+    write_grids(document, results);
     for (size_t i = 0; per_benchmark && i < by_runs->len; i++)
         write_benchmarks(document, by_runs->pdata[i]);
 }
 
-void distribution_write(Document *document, const Findings *findings, bool per_benchmark)
+void distribution_write(Document *document, const Findings *findings, StudyDetail detail)
 {
+    if (detail.follow_up) {
+        write_grids(document, findings->results);
+        return;
+    }
     document_paragraph(
         document, STYLE_FAINT,
         _("KS is the largest gap between the predicted and the measured distribution, from 0 to 1, "
@@ -89,7 +99,7 @@ void distribution_write(Document *document, const Findings *findings, bool per_b
           "their place counts too. The models are ranked by the mean of both."));
     g_autoptr(GPtrArray) groups = results_group(findings->results, FACETS_OF_MODEL | FACET(RUNS));
     for (size_t i = 0; i < groups->len; i++)
-        write_dataset(document, findings, groups->pdata[i], per_benchmark);
+        write_dataset(document, findings, groups->pdata[i], detail.per_benchmark || detail.whole);
 }
 
 Document *methods_document(const GPtrArray *results)

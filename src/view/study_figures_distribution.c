@@ -219,6 +219,10 @@ static void write_overlays(Document *document, const StudyResult *result)
 
 void distribution_write_figures(Document *document, const Findings *findings, StudyDetail detail)
 {
+    if (detail.follow_up) {
+        write_runs(document, findings);
+        return;
+    }
     write_densities(document, findings);
     g_autoptr(GPtrArray) groups =
         results_group(findings->results, FACETS_OF_MODEL); /* as the leaderboards, in the plan's order */

@@ -317,7 +317,8 @@ static void write_curves(Document *document, const Leaderboard *board, StudyDeta
 
 void stability_write_figures(Document *document, const Findings *findings, StudyDetail detail)
 {
-    write_data(document, findings);
+    if (!detail.follow_up || findings->leaderboards->len > 1)
+        write_data(document, findings);
     g_autoptr(GPtrArray) groups =
         results_group(findings->results, FACETS_OF_MODEL | FACET(THRESHOLD) | FACET(ITERATIONS));
     for (size_t i = 0; i < groups->len; i++) {
@@ -332,7 +333,7 @@ void stability_write_figures(Document *document, const Findings *findings, Study
     g_autoptr(GPtrArray) explained = importance_subjects(findings);
     for (size_t i = 0; i < explained->len; i++)
         write_importance(document, findings, explained->pdata[i]);
-    for (size_t i = 0; findings->leaderboards->len <= CURVED_LEADERBOARDS && i < findings->leaderboards->len;
-         i++)
+    const bool with_curves = !detail.follow_up && findings->leaderboards->len <= CURVED_LEADERBOARDS;
+    for (size_t i = 0; with_curves && i < findings->leaderboards->len; i++)
         write_curves(document, findings->leaderboards->pdata[i], detail);
 }

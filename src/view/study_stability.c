@@ -98,9 +98,11 @@ static void write_leaderboard(Document *document, const Findings *findings, cons
                          "%zu of %zu folds by project have one class only, and no AUC of their own to test.",
                          count),
             count, first->folds);
-    if (with_tests)
-        write_tests(document, board->results,
-                    random ? _("AUC of the random folds") : _("AUC of the folds by project"), FACET_COUNT);
+    if (!with_tests)
+        return;
+    study_chapter(document, _("Tests"), name, NULL);
+    write_tests(document, board->results,
+                random ? _("AUC of the random folds") : _("AUC of the folds by project"), FACET_COUNT);
 }
 
 static void write_grids(Document *document, const Findings *findings)
@@ -206,6 +208,12 @@ void stability_write(Document *document, const Findings *findings, StudyDetail d
 {
     g_autoptr(GPtrArray) settings = results_group(findings->results, FACETS_OF_MODEL | FACET(SPLIT));
     g_autoptr(GPtrArray) explained = importance_subjects(findings);
+    if (detail.follow_up) {
+        write_grids(document, findings);
+        for (size_t i = 0; i < explained->len; i++)
+            write_importance(document, findings, explained->pdata[i], FEATURE_COUNT);
+        return;
+    }
     const bool with_tests = detail.tests || settings->len == 1;
     document_paragraph(document, STYLE_FAINT,
                        _("Scores are held out: medians over random folds, or of each repeat's pooled "

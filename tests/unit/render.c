@@ -370,6 +370,16 @@ static void test_violin_follows_the_density(void)
     g_assert_cmpuint(layer->items->len, ==, count);
 }
 
+static void test_no_negative_zero(void)
+{
+    g_autoptr(Table) table = table_new();
+    table_column(table, (TableColumn){.kind = COLUMN_NUMBER});
+    table_fixed(table, STYLE_PLAIN, -0.004, 2);
+    table_fixed(table, STYLE_PLAIN, -0.006, 2);
+    g_assert_cmpstr(table_cell(table, 0, 0)->text, ==, "0.00");
+    g_assert_cmpstr(table_cell(table, 1, 0)->text, ==, "-0.01");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -385,6 +395,7 @@ int main(int argc, char **argv)
     g_test_add_func("/render/escaping", test_text_stays_text);
     g_test_add_func("/render/markdown", test_markdown_blocks_stay_what_they_are);
     g_test_add_func("/render/document", test_document_as_text);
+    g_test_add_func("/render/zero", test_no_negative_zero);
     g_test_add_func("/render/violin", test_violin_follows_the_density);
     g_test_add_func("/render/extension", test_renderer_by_extension);
     return g_test_run();

@@ -67,7 +67,7 @@ static void list_files(void *data, const char *text, GPtrArray *choices)
         const char *ending, *description;
         BlockKind needs; /* BLOCK_GAP for nothing */
     } formats[] = {{".html", N_("all of it, as one web page"), BLOCK_GAP},
-                   {"/", N_("that, and a file for each table and figure"), BLOCK_GAP},
+                   {"/", N_("that, and each table and figure"), BLOCK_GAP},
                    {".md", N_("words and tables, as Markdown"), BLOCK_GAP},
                    {".tex", N_("words and tables, as LaTeX"), BLOCK_GAP},
                    {".csv", N_("the tables"), BLOCK_TABLE},

@@ -239,6 +239,7 @@ static void run_report(void *data, G_GNUC_UNUSED Store *store, G_GNUC_UNUSED Pro
     job->report = document_new();
     for (guint i = 0; i < job->tasks->len; i++) {
         const StudyTask *task = job->tasks->pdata[i];
+        job->detail.follow_up = i > 0;
         document_append(job->report, study_report(task->view.findings, job->detail));
     }
 }
