@@ -21,4 +21,10 @@ published:
   - {source: Fig. 4, model: knn, representation: pearson, runs: 10, ks: 0.241}
   - {source: Fig. 7, model: knn, representation: pearson, to: intel-turing, ks: 0.236}
 
-notes: []
+notes:
+  - The paper's data is not public. These are other benchmarks on other machines, and their runs span 28 months of a
+    changing compiler, so the scores cannot be expected to agree.
+  - In the paper the Pearson curve is the best representation, and the nearest neighbours the best model. Here the
+    histogram is best for every model, and the random forest for every representation.
+  - The paper has no baseline. From ten runs, a normal fit is better here than all nine of its methods.
+  - In the paper it is slightly easier to predict from AMD to Intel than back. Here it is much easier.

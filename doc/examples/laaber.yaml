@@ -38,4 +38,10 @@ published:
   - {source: Table 4, model: rf, without: meta, mcc: 0.6029}
   - {source: Table 4, model: rf, without: bench, mcc: 0.6283}
 
-notes: []
+notes:
+  - This is one repeat of ten folds, and the paper has 30. With about ten unstable benchmarks in a fold at 10%, a median
+    of ten folds is rough, and can differ by chance. --repeats 30 gives the paper's design, in 30 times the time.
+  - Figs. 8 and 9 and Table 3 are of the paper's whole grid there, and here of the corner where the models do best.
+  - In Fig. 6 a benchmark counts at the last of the four tables that has it, not at its exact number of iterations.
+  - For Fig. 10 the paper shuffles the training rows, and imputes the importance of a feature that a fold lacks. Here the
+    held-out rows are shuffled and nothing is imputed, so the ranks are not comparable one by one.
