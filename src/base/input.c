@@ -1,6 +1,7 @@
 #include "base/input.h"
 
 #include "base/error.h"
+#include "base/unpack.h"
 
 #include <errno.h>
 #include <string.h>
@@ -57,75 +58,101 @@ static void measure_lines(InputFile *input, const guchar *block, size_t size, si
         *unfinished = size - last;
 }
 
-/* Sets the digest and the extent of the text, and fills input->stream unless that is `source`. */
-static bool scan(InputFile *input, FILE *source, GError **error)
+static bool fail_as_not_text(InputFile *input, off_t offset, GError **error)
 {
+    size_t line = 1;
+    rewind(input->stream);
+    for (int byte; offset-- > 0 && (byte = getc_unlocked(input->stream)) != EOF;)
+        line += byte == '\n';
+    return error_set(error, ERROR_INPUT, _("%s:%zu: this is not UTF-8 text; save the file as UTF-8"),
+                     input->name, line);
+}
+
+/* Sets the digest and the extent of the text, and fills input->stream if that is a `copy`. */
+static bool scan(InputFile *input, Unpacker *source, bool copy, GError **error)
+{
+    enum { LONGEST_CHARACTER = 4 };
     g_autoptr(GChecksum) checksum = g_checksum_new(INPUT_CHECKSUM);
-    g_autofree guchar *block = g_malloc(BLOCK_SIZE);
+    g_autofree char *buffer = g_malloc(LONGEST_CHARACTER + BLOCK_SIZE);
+    char *const block = buffer + LONGEST_CHARACTER;
     const size_t mark_size = strlen(BYTE_ORDER_MARK);
-    size_t unfinished = 0;
-    for (size_t size; (size = fread(block, 1, BLOCK_SIZE, source)) > 0;) {
-        if (memchr(block, 0, size))
-            return error_set(error, ERROR_INPUT,
-                             _("%s: this is not UTF-8 text; unpack it if it is compressed (xz -dc FILE | "
-                               "varscope import -), or save it as UTF-8"),
-                             input->name);
+    size_t unfinished = 0, unchecked = 0; /* the latter stand before the block: a character cut in two */
+    gssize count;
+    while ((count = unpacker_read(source, block, BLOCK_SIZE, error)) > 0) {
+        const size_t size = (size_t)count;
+        if (copy && (fwrite(block, 1, size, input->stream) < size || fflush(input->stream)))
+            return fail_to_copy(input->name, error);
+        const char *valid_end;
+        g_utf8_validate_len(block - unchecked, unchecked + size, &valid_end);
+        unchecked = (size_t)(block + size - valid_end);
         if (input->end == 0 && size >= mark_size && memcmp(block, BYTE_ORDER_MARK, mark_size) == 0)
             input->start = (off_t)mark_size;
         if (input->end == 0)
-            input->head = g_utf8_make_valid((const char *)block + input->start, (gssize)size - input->start);
+            input->head = g_strndup(block + input->start, size - unchecked - (size_t)input->start);
         input->end += (off_t)size;
-        measure_lines(input, block, size, &unfinished);
+        if (unchecked >= LONGEST_CHARACTER)
+            break;
+        measure_lines(input, (const guchar *)block, size, &unfinished);
         if (!check_size(input->name, input->end, error) ||
             !check_line(input->name, input->longest_line, MAX_LINE_MEBIBYTES, error))
             return false;
-        g_checksum_update(checksum, block, (gssize)size);
-        if (source != input->stream &&
-            (fwrite(block, 1, size, input->stream) < size || fflush(input->stream)))
-            return fail_to_copy(input->name, error);
+        g_checksum_update(checksum, (const guchar *)block, count);
+        memmove(block - unchecked, valid_end, unchecked);
     }
-    if (ferror(source))
-        return fail_to_read(input->name, error);
+    if (count < 0)
+        return false;
+    if (unchecked > 0)
+        return fail_as_not_text(input, input->end - (off_t)unchecked, error);
+    if (!input->head)
+        input->head = g_strdup("");
     input->digest = g_strdup(g_checksum_get_string(checksum));
     input_rewind(input);
     return true;
 }
 
-static InputFile *input_new(FILE *stream, const char *name)
+static FILE *open_temporary(void)
 {
-    InputFile *input = g_new0(InputFile, 1);
-    input->stream = stream;
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "varscope-XXXXXX", NULL);
+    const int descriptor = g_mkstemp(path);
+    if (descriptor < 0)
+        return NULL;
+    unlink(path);
+    return fdopen(descriptor, "w+");
+}
+
+/* Takes over `*source`, and sets it to NULL, if it is a `regular` file that can be read where it lies. */
+static InputFile *input_new(FILE **source, bool regular, const char *name, GError **error)
+{
+    g_autoptr(InputFile) input = g_new0(InputFile, 1);
     input->name = g_strdup(name);
-    return input;
+    g_autoptr(Unpacker) unpacker = unpacker_new(*source, name, error);
+    if (!unpacker)
+        return NULL;
+    const bool copy = !regular || unpacker_is_compressed(unpacker);
+    input->stream = copy ? open_temporary() : g_steal_pointer(source);
+    const bool usable = input->stream ? scan(input, unpacker, copy, error) : fail_to_copy(name, error);
+    return usable ? g_steal_pointer(&input) : NULL;
 }
 
 InputFile *input_from_stream(FILE *stream, const char *name, GError **error)
 {
-    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "varscope-XXXXXX", NULL);
-    const int descriptor = g_mkstemp(path);
-    if (descriptor < 0) {
-        fail_to_copy(name, error);
-        return NULL;
-    }
-    unlink(path);
-    g_autoptr(InputFile) input = input_new(fdopen(descriptor, "w+"), name);
-    return scan(input, stream, error) ? g_steal_pointer(&input) : NULL;
+    return input_new(&stream, false, name, error);
 }
 
 InputFile *input_open(const char *path, GError **error)
 {
     if (g_str_equal(path, "-"))
         return input_from_stream(stdin, INPUT_STANDARD_NAME, error);
-    g_autoptr(InputFile) input = input_new(fopen(path, "re"), path);
+    FILE *source = fopen(path, "re");
     struct stat status;
-    if (!input->stream || fstat(fileno(input->stream), &status) != 0) {
+    InputFile *input = NULL;
+    if (!source || fstat(fileno(source), &status) != 0)
         fail_to_read(path, error);
-        return NULL;
-    }
-    if (!S_ISREG(status.st_mode))
-        return input_from_stream(input->stream, path, error);
-    const bool usable = check_size(path, status.st_size, error) && scan(input, input->stream, error);
-    return usable ? g_steal_pointer(&input) : NULL;
+    else if (check_size(path, status.st_size, error))
+        input = input_new(&source, S_ISREG(status.st_mode), path, error);
+    if (source)
+        fclose(source);
+    return input;
 }
 
 void input_rewind(InputFile *input)
@@ -141,11 +168,9 @@ bool input_each_line(InputFile *input, LineVisitor visit, void *data, GError **e
     size_t capacity = 0;
     const char line_end = strchr(input->head, '\r') && !strchr(input->head, '\n') ? '\r' : '\n';
     input_rewind(input);
-    for (size_t line = 1; getdelim(&bytes, &capacity, line_end, input->stream) >= 0; line++) {
-        g_autofree char *text = g_utf8_make_valid(bytes, -1);
-        if (!visit(g_strchomp(text), line, data, error))
+    for (size_t line = 1; getdelim(&bytes, &capacity, line_end, input->stream) >= 0; line++)
+        if (!visit(g_strchomp(bytes), line, data, error))
             return false;
-    }
     /* A lack of memory ends getdelim too, and sets neither flag. */
     return feof(input->stream) || fail_to_read(input->name, error);
 }

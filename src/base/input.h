@@ -1,5 +1,5 @@
-/* A user's text file, or standard input, made ready to be read more than once. A pipe is first copied to a
- * temporary file, so that a slow writer never keeps the store locked. */
+/* A user's UTF-8 text file, or standard input, made ready to be read more than once. What is compressed or
+ * piped is first copied to a temporary file, so that a slow writer never keeps the store locked. */
 #pragma once
 
 #include <glib.h>
@@ -16,7 +16,7 @@ typedef struct {
     FILE *stream;
     char *name;          /* for messages */
     char *digest;        /* of the content, in hexadecimal */
-    char *head;          /* the start of the text, as valid UTF-8: enough to recognise its format */
+    char *head;          /* the start of the text: enough to recognise its format */
     off_t start, end;    /* of the text in `stream`, which leaves out a byte-order mark */
     size_t longest_line; /* in bytes; too low if that is under 64 KiB */
 } InputFile;
@@ -29,7 +29,7 @@ InputFile *input_from_stream(FILE *stream, const char *name, GError **error);
 
 void input_rewind(InputFile *input);
 
-/* `text` is valid UTF-8, without its line break or blanks at its end. `line` counts from 1. */
+/* `text` is without its line break or blanks at its end. `line` counts from 1. */
 typedef bool (*LineVisitor)(const char *text, size_t line, void *data, GError **error);
 
 /* From the start, until `visit` returns false. */

@@ -10,9 +10,11 @@ libvarscope_a_SOURCES += \
 	src/base/paths.c src/base/paths.h \
 	src/base/pool.c src/base/pool.h \
 	src/base/progress.c src/base/progress.h \
+	src/base/question.c src/base/question.h \
 	src/base/random.h \
 	src/base/text.c src/base/text.h \
 	src/base/units.c src/base/units.h \
+	src/base/unpack.c src/base/unpack.h \
 	src/base/yaml.c src/base/yaml.h \
 	src/base/yaml_parse.c \
 	src/base/yaml_values.c src/base/yaml_values.h

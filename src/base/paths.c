@@ -1,5 +1,7 @@
 #include "base/paths.h"
 
+#include "base/unpack.h"
+
 #include <ftw.h>
 #include <glib.h>
 #include <stdio.h>
@@ -58,7 +60,8 @@ char *paths_default_store(void)
 
 char *paths_stem(const char *path)
 {
-    char *name = g_filename_display_basename(path);
+    g_autofree char *unpacked = unpacked_name(path);
+    char *name = g_filename_display_basename(unpacked);
     char *extension = strrchr(name, '.');
     if (extension && extension > name)
         *extension = '\0';

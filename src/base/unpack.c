@@ -15,8 +15,9 @@ struct Unpacker {
 static void fail(const Unpacker *unpacker, GError **error)
 {
     if (ferror(unpacker->source))
-        error_set(error, ERROR_INPUT, _("%s: cannot read it: %s"), unpacker->name,
-                  g_strerror(archive_errno(unpacker->archive) > 0 ? archive_errno(unpacker->archive) : errno));
+        error_set(
+            error, ERROR_INPUT, _("%s: cannot read it: %s"), unpacker->name,
+            g_strerror(archive_errno(unpacker->archive) > 0 ? archive_errno(unpacker->archive) : errno));
     else
         error_set(error, ERROR_INPUT, _("%s: cannot unpack it: it is damaged or cut short"), unpacker->name);
 }

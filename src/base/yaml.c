@@ -1,6 +1,7 @@
 #include "base/yaml.h"
 
 #include "base/error.h"
+#include "base/unpack.h"
 
 #include <string.h>
 #include <yaml.h>
@@ -159,6 +160,6 @@ char *yaml_to_text(const YamlNode *root)
 
 bool yaml_has_extension(const char *path)
 {
-    g_autofree char *lower = g_ascii_strdown(path, -1);
+    g_autofree char *name = unpacked_name(path), *lower = g_ascii_strdown(name, -1);
     return g_str_has_suffix(lower, ".yaml") || g_str_has_suffix(lower, ".yml");
 }

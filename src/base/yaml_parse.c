@@ -1,6 +1,7 @@
 #include "base/yaml.h"
 
 #include "base/error.h"
+#include "base/unpack.h"
 
 #include <errno.h>
 #include <string.h>
@@ -288,16 +289,22 @@ const YamlNode *yaml_parse_file(YamlTree *tree, const char *path, GError **error
     const size_t limit = (size_t)MAX_FILE_MEBIBYTES << 20;
     g_autofree char *text = g_malloc(limit + 1);
     FILE *file = fopen(path, "re");
-    const size_t size = file ? fread(text, 1, limit + 1, file) : 0;
-    const int cause = !file || ferror(file) ? errno : 0;
-    if (file)
-        fclose(file);
-    if (cause)
-        error_set(error, ERROR_INPUT, _("%s: cannot read it: %s"), path, g_strerror(cause));
-    else if (size > limit)
+    if (!file) {
+        error_set(error, ERROR_INPUT, _("%s: cannot read it: %s"), path, g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(Unpacker) unpacker = unpacker_new(file, path, error);
+    const gssize count = unpacker ? unpacker_read(unpacker, text, limit + 1, error) : -1;
+    g_clear_pointer(&unpacker, unpacker_free);
+    fclose(file);
+    if (count < 0)
+        return NULL;
+    if ((size_t)count > limit) {
         error_set(error, ERROR_INPUT, _("%s: this is larger than %d MiB; split it"), path,
                   MAX_FILE_MEBIBYTES);
+        return NULL;
+    }
     const Parser parser = {
-        .tree = tree, .source = path, .text = text, .size = size, .most_nodes = MAX_FILE_NODES};
-    return cause || size > limit ? NULL : parse(parser, error);
+        .tree = tree, .source = path, .text = text, .size = (size_t)count, .most_nodes = MAX_FILE_NODES};
+    return parse(parser, error);
 }

@@ -6,6 +6,7 @@
 #include "cli/show.h"
 #include "cli/watch.h"
 #include "formats/live_import.h"
+#include "measure/control.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -46,7 +47,12 @@ static ExitStatus print_report(Invocation *call, const StoreId *ids, size_t coun
         g_ptr_array_add(campaigns, campaign);
     }
     const ReportLayout layout = count == 1 ? REPORT_USUAL : REPORT_BRIEF;
-    return show_report(call, campaigns, NULL, layout, error) ? EXIT_DONE : EXIT_FAILED;
+    if (!show_report(call, campaigns, NULL, layout, error))
+        return EXIT_FAILED;
+    for (guint i = 0; i < campaigns->len; i++)
+        if (!control_check_ending(store, campaigns->pdata[i], error))
+            return EXIT_FAILED;
+    return EXIT_DONE;
 }
 
 static ExitStatus open_files(Invocation *call, const ImportOptions *options, GError **error)

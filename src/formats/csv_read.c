@@ -476,6 +476,7 @@ const Format format_csv = {
     .description =
         N_("a table with a row for each run, and a column named time_s, time_ms, time_us or time_ns"),
     .recognise = recognise,
+    .takes = TAKES_ALL,
     .read = read_runs,
 };
 
@@ -500,5 +501,6 @@ const Format format_table = {
     .name = "table",
     .description = N_("any other table of runs, if --time-column names its column of times"),
     .recognise = recognise_other,
+    .takes = TAKES_ALL,
     .read = read_other_runs,
 };

@@ -2,6 +2,7 @@
 
 #include "base/csv.h"
 #include "base/error.h"
+#include "formats/log.h"
 
 /* In the order in which they are tried. */
 static const Format *const formats[] = {
@@ -15,7 +16,8 @@ static char *list_formats(void)
 {
     GString *list = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        g_string_append_printf(list, "\n  %s: %s", formats[i]->name, _(formats[i]->description));
+        if (formats[i]->description)
+            g_string_append_printf(list, "\n  %s: %s", formats[i]->name, _(formats[i]->description));
     return g_string_free(list, FALSE);
 }
 
@@ -29,10 +31,40 @@ const Format *format_recognise(InputFile *input, const ImportOptions *options, G
     if (key && csv_has_key(input, key))
         return &format_table;
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (formats[i]->recognise(input))
+        if (formats[i]->recognise ? formats[i]->recognise(input)
+                                  : log_text_has(input->head, formats[i]->log_pattern))
             return formats[i];
     g_autofree char *list = list_formats();
     error_set(error, ERROR_INPUT, _("%s: no runs were recognised in it; these formats can be read:%s"),
               input->name, list);
     return NULL;
+}
+
+const Format *format_search_log(InputFile *input)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (formats[i]->log_pattern && log_input_has(input, formats[i]->log_pattern))
+            return formats[i];
+    return NULL;
+}
+
+bool format_check_flags(const Format *format, const char *file, const ImportOptions *options, GError **error)
+{
+    const struct {
+        const char *name;
+        bool given;
+        unsigned need;
+    } flags[] = {
+        {"--unit", options->time_unit != NULL, TAKES_UNIT},
+        {"--decimal", options->decimal != DECIMAL_UNKNOWN, TAKES_DECIMAL},
+        {"--time-column", options->time_column != NULL, TAKES_TIME_COLUMN},
+        {"--benchmark-column", options->benchmark_columns != NULL, TAKES_COLUMNS},
+        {"--ignore", options->ignored_columns != NULL, TAKES_COLUMNS},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (flags[i].given && !(format->takes & flags[i].need))
+            return error_set(error, ERROR_INPUT,
+                             _("%s: this is %s, which has no use for %s; leave the flag out"), file,
+                             _(format->description), flags[i].name);
+    return true;
 }

@@ -4,11 +4,17 @@
 
 #include "formats/importer.h"
 
+/* The flags for tables that a format has a use for. */
+enum { TAKES_UNIT = 1, TAKES_DECIMAL = 2, TAKES_TIME_COLUMN = 4, TAKES_COLUMNS = 8, TAKES_ALL = 15 };
+
 typedef struct {
-    const char *name;        /* as --format takes it */
-    const char *description; /* marked with N_ */
+    const char *name;
+    const char *description; /* marked with N_; NULL for one that is known only to be refused */
+    /* It has one of these two. The second is for results that may stand amid other text; see log.h. */
     bool (*recognise)(InputFile *input);
+    const char *log_pattern;
     bool (*read)(Importer *importer, GError **error);
+    unsigned takes;
 } Format;
 
 extern const Format format_csv;
@@ -23,5 +29,11 @@ extern const Format format_pyperf;
 extern const Format format_sharp;
 extern const Format format_table;
 
-/* The error says what can be read. */
+/* By the start of the input. The error says what can be read. */
 const Format *format_recognise(InputFile *input, const ImportOptions *options, GError **error);
+
+/* By the whole input, for what its start did not explain; or NULL. */
+const Format *format_search_log(InputFile *input);
+
+/* Refuses the flags that the format has no use for. */
+bool format_check_flags(const Format *format, const char *file, const ImportOptions *options, GError **error);

@@ -1,6 +1,7 @@
 #include "formats/go_output.h"
 
 #include "base/units.h"
+#include "formats/naming.h"
 
 #include <math.h>
 
@@ -55,6 +56,13 @@ static bool read_values(GoOutput *output, const char *text)
         else if (isfinite(value))
             g_array_append_vals(output->values, &(GoValue){g_strndup(unit, length), value}, 1);
     }
+    /* benchstat's own name for the time. */
+    for (guint i = 0; isnan(output->time_s) && i < output->values->len; i++) {
+        if (g_str_equal(g_array_index(output->values, GoValue, i).unit, "sec/op")) {
+            output->time_s = g_array_index(output->values, GoValue, i).value;
+            g_array_remove_index(output->values, i);
+        }
+    }
     return pairs > 0;
 }
 
@@ -67,14 +75,14 @@ static bool read_result(GoOutput *output, const char *text)
     return false;
 }
 
-/* A whole result in a file whose tabs have become spaces. */
+/* A whole result, whatever blanks part its fields. */
 static bool read_retyped_result(GoOutput *output, const char *line)
 {
     const char *count = line + strcspn(line, BLANKS);
     count += strspn(count, BLANKS);
     const char *values = count + strspn(count, G_CSET_DIGITS);
-    if (!g_str_has_prefix(line, "Benchmark") || values == count || !g_ascii_isspace(*values) ||
-        !read_values(output, values))
+    if (!g_str_has_prefix(line, "Benchmark") || g_ascii_islower(line[strlen("Benchmark")]) ||
+        values == count || !g_ascii_isspace(*values) || !read_values(output, values))
         return false;
     take_word(output->name, line);
     return true;
@@ -84,7 +92,8 @@ static bool read_retyped_result(GoOutput *output, const char *line)
 static const char *read_name(GoOutput *output, const char *line)
 {
     const char *name = strstr(line, "Benchmark");
-    if (!name || g_str_has_prefix(line, "    ")) /* b.Log is indented */
+    if (!name || g_ascii_islower(name[strlen("Benchmark")]) ||
+        g_str_has_prefix(line, "    ")) /* b.Log is indented */
         return line;
     const char *end = name + strcspn(name, BLANKS);
     end += strspn(end, " ");
@@ -103,13 +112,14 @@ static void read_direction(GoOutput *output, const char *text)
                             GINT_TO_POINTER(higher ? BETTER_HIGHER : BETTER_LOWER));
 }
 
-/* Unless the output says otherwise, higher is better only for a rate. */
 static Direction direction_of(const GoOutput *output, const char *unit)
 {
-    void *stated;
-    if (g_hash_table_lookup_extended(output->directions, unit, NULL, &stated))
-        return (Direction)GPOINTER_TO_INT(stated);
-    return g_str_has_suffix(unit, "/s") || g_str_has_suffix(unit, "/sec") ? BETTER_HIGHER : BETTER_LOWER;
+    void *known;
+    if (g_hash_table_lookup_extended(output->directions, unit, NULL, &known))
+        return (Direction)GPOINTER_TO_INT(known);
+    const Direction better = naming_direction(unit, unit);
+    g_hash_table_insert(output->directions, g_strdup(unit), GINT_TO_POINTER(better));
+    return better;
 }
 
 GoLine go_output_read(GoOutput *output, const char *line)
@@ -118,9 +128,14 @@ GoLine go_output_read(GoOutput *output, const char *line)
         take_word(output->package, line + strlen("pkg: "));
     if (g_str_has_prefix(line, "Unit "))
         read_direction(output, line + strlen("Unit "));
+    output->announced = true;
+    /* While a result is awaited, such a line is one of the benchmark's prints, unless Go has set it out. */
+    if ((output->awaited->len == 0 || strchr(line, '\t')) && read_retyped_result(output, line)) {
+        g_string_truncate(output->awaited, 0);
+        return GO_LINE_RESULT;
+    }
     const char *rest = read_name(output, line);
     const char *failure = strstr(line, FAILURE_MARK "Benchmark");
-    output->announced = true;
     if (failure) {
         take_word(output->name, failure + strlen(FAILURE_MARK));
         output->announced = g_str_has_prefix(output->awaited->str, output->name->str);
@@ -129,9 +144,7 @@ GoLine go_output_read(GoOutput *output, const char *line)
         g_string_truncate(output->awaited, 0);
         return GO_LINE_FAILURE;
     }
-    if (output->awaited->len == 0)
-        return read_retyped_result(output, line) ? GO_LINE_RESULT : GO_LINE_OTHER;
-    if (!read_result(output, rest))
+    if (output->awaited->len == 0 || !read_result(output, rest))
         return GO_LINE_OTHER;
     g_string_assign(output->name, output->awaited->str);
     g_string_truncate(output->awaited, 0);

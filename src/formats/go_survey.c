@@ -19,11 +19,11 @@ static void free_configuration(void *configuration)
 
 GoSurvey *go_survey_new(void)
 {
-    const GoSurvey survey = {
-        .configurations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_configuration),
-        .suffixed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-        .telling_keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .packages = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    const GoSurvey survey = {.configurations =
+                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_configuration),
+                             .suffixed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                             .telling_keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                             .packages = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     return g_memdup2(&survey, sizeof survey);
 }
 
@@ -58,7 +58,8 @@ static void add_suffix(GoSurvey *survey, const char *name)
         g_hash_table_insert(survey->suffixed, g_steal_pointer(&bare), g_strdup(dash));
 }
 
-void go_survey_add_result(GoSurvey *survey, const char *package, const char *name, const Parameters *configuration)
+void go_survey_add_result(GoSurvey *survey, const char *package, const char *name,
+                          const Parameters *configuration)
 {
     g_autofree char *whole = qualify(package, name);
     const Parameters *known = g_hash_table_lookup(survey->configurations, whole);

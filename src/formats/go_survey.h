@@ -11,8 +11,10 @@ GoSurvey *go_survey_new(void);
 void go_survey_free(GoSurvey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GoSurvey, go_survey_free)
 
-/* A section is what one test binary printed; they count from 0. `package` is "" where no line has named it. */
-void go_survey_add_result(GoSurvey *survey, const char *package, const char *name, const Parameters *configuration);
+/* A section is what one test binary printed; they count from 0. `package` is "" where no line has named it.
+ */
+void go_survey_add_result(GoSurvey *survey, const char *package, const char *name,
+                          const Parameters *configuration);
 void go_survey_add_package(GoSurvey *survey, size_t section, const char *package);
 
 /* Of a section that has no "pkg:" line. It is "" unless it tells sections apart. */

@@ -1,5 +1,6 @@
 #include "formats/import.h"
 
+#include "base/error.h"
 #include "formats/format.h"
 
 static ImportResult *import_once(Importer *importer, const Format *format, GError **error)
@@ -14,16 +15,32 @@ static ImportResult *import_once(Importer *importer, const Format *format, GErro
     return g_memdup2(&known, sizeof known);
 }
 
-ImportResult *import_input(Store *store, InputFile *input, const ImportOptions *options, Progress *progress,
-                           GError **error)
+static ImportResult *import_as(const Format *format, Store *store, InputFile *input,
+                               const ImportOptions *options, Progress *progress, GError **error)
 {
-    const Format *format = format_recognise(input, options, error);
-    if (!format || !store_begin(store, error))
+    if (!format_check_flags(format, input->name, options, error) || !store_begin(store, error))
         return NULL;
     g_auto(Importer) importer;
     importer_init(&importer, store, input, options, progress);
     g_autoptr(ImportResult) result = import_once(&importer, format, error);
     return store_end(store, result != NULL, error) ? g_steal_pointer(&result) : NULL;
+}
+
+ImportResult *import_input(Store *store, InputFile *input, const ImportOptions *options, Progress *progress,
+                           GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    const Format *format = format_recognise(input, options, &cause);
+    ImportResult *result = format ? import_as(format, store, input, options, progress, &cause) : NULL;
+    if (result)
+        return result;
+    /* What looked like a table, or like nothing, may be only the start of a log. */
+    const Format *log =
+        cause->code == ERROR_INPUT && (!format || format->takes) ? format_search_log(input) : NULL;
+    if (log)
+        return import_as(log, store, input, options, progress, error);
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return NULL;
 }
 
 ImportResult *import_file(Store *store, const char *path, const ImportOptions *options, Progress *progress,

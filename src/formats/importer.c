@@ -2,12 +2,13 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "base/text.h"
 #include "base/units.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MAX_BENCHMARKS = 200000, RUNS_BETWEEN_REPORTS = 4096 };
+enum { RUNS_BETWEEN_REPORTS = 4096 };
 
 /* Where the runs of one origin go. */
 typedef struct {
@@ -38,6 +39,7 @@ void importer_init(Importer *importer, Store *store, InputFile *input, const Imp
         .input = input,
         .options = options,
         .described = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)series_free),
+        .failed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .progress = progress,
         .loader = run_loader_new(store),
         .result = g_new0(ImportResult, 1),
@@ -56,6 +58,7 @@ void importer_clear(Importer *importer)
     g_clear_pointer(&importer->result, import_result_free);
     g_hash_table_unref(importer->campaigns);
     g_hash_table_unref(importer->described);
+    g_hash_table_unref(importer->failed);
     g_hash_table_unref(importer->targets);
     g_hash_table_unref(importer->names);
     g_array_unref(importer->readings);
@@ -117,11 +120,11 @@ static bool add_benchmark(Importer *importer, const RunOrigin *origin, Series *b
 static Target *add_target(Importer *importer, const RunOrigin *origin, Series *benchmark, GError **error)
 {
     const size_t size = strlen(origin->campaign) + strlen(origin->system) + strlen(origin->benchmark) + 3;
-    if (g_hash_table_size(importer->targets) == MAX_BENCHMARKS) {
+    if (g_hash_table_size(importer->targets) == IMPORT_MAX_BENCHMARKS) {
         error_set(error, ERROR_INPUT,
                   _("%s: there are more than %d benchmarks; give the runs of one benchmark the same name, or "
                     "split the file"),
-                  importer->input->name, MAX_BENCHMARKS);
+                  importer->input->name, IMPORT_MAX_BENCHMARKS);
         return NULL;
     }
     if (!add_benchmark(importer, origin, benchmark, error))
@@ -272,6 +275,13 @@ void importer_add_notice(Importer *importer, const char *format, ...)
     va_end(arguments);
 }
 
+void importer_list_in_notice(Importer *importer, const char *format, const GPtrArray *names)
+{
+    g_autofree char *list = text_list(names, IMPORT_NAMES_LISTED);
+    if (names->len > 0)
+        importer_add_notice(importer, format, list);
+}
+
 char *importer_digest(const char *content_digest, const ImportOptions *options)
 {
     g_autofree char *names =
@@ -283,12 +293,16 @@ char *importer_digest(const char *content_digest, const ImportOptions *options)
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, meaning, -1);
 }
 
-bool importer_seal_campaign(Store *store, StoreId campaign, const char *digest, GError **error)
+bool importer_seal_campaign(Store *store, StoreId campaign, const char *digest, GHashTable *failed,
+                            GError **error)
 {
     g_autoptr(GPtrArray) benchmarks = store_series(store, campaign, error);
     for (guint i = 0; benchmarks && i < benchmarks->len; i++) {
         Series *benchmark = benchmarks->pdata[i];
-        if (benchmark->failed_runs <= benchmark->good_runs || benchmark->stop == STOP_FAILED)
+        const bool has_failed =
+            benchmark->failed_runs > benchmark->good_runs ||
+            (benchmark->failed_runs > 0 && g_hash_table_contains(failed, benchmark->name));
+        if (!has_failed || benchmark->stop == STOP_FAILED)
             continue;
         g_autoptr(RunTable) runs = store_load_runs(store, benchmark->id, LOAD_TIME_ONLY, error);
         if (!runs)
@@ -302,21 +316,28 @@ bool importer_seal_campaign(Store *store, StoreId campaign, const char *digest, 
     return benchmarks && store_set_digest(store, campaign, digest, error);
 }
 
-static bool finish_campaign(Importer *importer, StoreId campaign, const char *digest, GError **error)
+bool importer_store_notices(Store *store, StoreId campaign, const GPtrArray *notices, GError **error)
 {
-    const GPtrArray *notices = importer->result->notices;
     for (guint i = 0; i < notices->len; i++) {
         g_autofree char *topic = g_strdup_printf("import-%u", i);
-        if (!store_add_notice(importer->store, campaign, 0, topic, notices->pdata[i], error))
+        if (!store_add_notice(store, campaign, 0, topic, notices->pdata[i], error))
             return false;
     }
-    return importer_seal_campaign(importer->store, campaign, digest, error);
+    return true;
+}
+
+static bool finish_campaign(Importer *importer, StoreId campaign, const char *digest, GError **error)
+{
+    return importer_store_notices(importer->store, campaign, importer->result->notices, error) &&
+           importer_seal_campaign(importer->store, campaign, digest, importer->failed, error);
 }
 
 ImportResult *importer_finish(Importer *importer, const char *digest, GError **error)
 {
     if (importer->run_count == 0) {
-        error_set(error, ERROR_INPUT, _("%s: there are no runs in it"), importer->input->name);
+        const GPtrArray *notices = importer->result->notices;
+        error_set(error, ERROR_INPUT, _("%s: there are no runs in it%s%s"), importer->input->name,
+                  notices->len ? ". " : "", notices->len ? (const char *)notices->pdata[0] : "");
         return NULL;
     }
     if (!run_loader_finish(importer->loader, error))

@@ -4,16 +4,20 @@
 #include "formats/import.h"
 #include "store/imports.h"
 
+enum { IMPORT_MAX_BENCHMARKS = 200000, IMPORT_NAMES_LISTED = 8 };
+
 typedef struct {
     Store *store;
     InputFile *input;
     const ImportOptions *options;
     bool against_first; /* as in Campaign; a reader may set it before its first run */
+    GHashTable
+        *failed; /* a reader adds the names of benchmarks that failed, however many good runs they have */
+    ImportResult *result;
     /* The rest is private. */
     GHashTable *described; /* of Series, by name */
     Progress *progress;
     RunLoader *loader;
-    ImportResult *result;
     GHashTable *campaigns; /* of StoreId, by the name in the file */
     GHashTable *targets;   /* by RunOrigin */
     GHashTable *names;     /* how often importer_unique_name has seen each */
@@ -71,6 +75,9 @@ char *importer_unique_name(Importer *importer, const char *name);
 
 void importer_add_notice(Importer *importer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* A notice that lists an array of names, unless it is empty. `format` takes the list. */
+void importer_list_in_notice(Importer *importer, const char *format, const GPtrArray *names);
+
 /* Completes the campaigns, and marks them with `digest`. Fails if there was no run. */
 ImportResult *importer_finish(Importer *importer, const char *digest, GError **error);
 
@@ -85,5 +92,9 @@ const char *importer_system(const Importer *importer, const char *named);
  * or for the wrong system, can be imported again. */
 char *importer_digest(const char *content_digest, const ImportOptions *options);
 
-/* Marks the campaign with its digest, and its benchmarks that mostly failed as failed. */
-bool importer_seal_campaign(Store *store, StoreId campaign, const char *digest, GError **error);
+bool importer_store_notices(Store *store, StoreId campaign, const GPtrArray *notices, GError **error);
+
+/* Marks the campaign with its digest, and as failed its benchmarks that mostly did, or are named in `failed`.
+ */
+bool importer_seal_campaign(Store *store, StoreId campaign, const char *digest, GHashTable *failed,
+                            GError **error);

@@ -42,6 +42,24 @@ static size_t line_at(const char *text, size_t offset)
     return line;
 }
 
+/* C's printf writes inf, -inf and -nan, which json-c knows only as NaN. They are all missing values. */
+static void respell_non_numbers(char *text)
+{
+    bool quoted = false;
+    for (char *at = text; *at; at++) {
+        if (*at == '"') {
+            quoted = !quoted;
+        } else if (quoted) {
+            at += at[0] == '\\' && at[1];
+        } else if ((strncmp(at, "inf", 3) == 0 || strncmp(at, "nan", 3) == 0) && !g_ascii_isalpha(at[3])) {
+            at[0] = at[2] = 'N';
+            at[1] = 'a';
+            if (at > text && at[-1] == '-')
+                at[-1] = ' ';
+        }
+    }
+}
+
 json_object *json_file_read(InputFile *input, GError **error)
 {
     const off_t size = input->end - input->start;
@@ -51,11 +69,11 @@ json_object *json_file_read(InputFile *input, GError **error)
                   MAX_MEBIBYTES);
         return NULL;
     }
-    g_autofree char *bytes = g_malloc((size_t)size);
+    g_autofree char *text = g_malloc((size_t)size + 1);
     input_rewind(input);
-    g_autofree char *text = g_utf8_make_valid(bytes, (gssize)fread(bytes, 1, (size_t)size, input->stream));
-    const size_t length = strlen(text);
-    g_clear_pointer(&bytes, g_free);
+    const size_t length = fread(text, 1, (size_t)size, input->stream);
+    text[length] = '\0';
+    respell_non_numbers(text);
     if (!json_has_room(text, length, &(size_t){0})) {
         json_refuse_values(input, error);
         return NULL;

@@ -1,8 +1,10 @@
 #include "formats/live_import.h"
 
 #include "base/error.h"
+#include "formats/format.h"
 #include "formats/go_results.h"
 #include "formats/importer.h"
+#include "formats/log.h"
 #include "store/locks.h"
 
 #include <errno.h>
@@ -22,6 +24,7 @@ struct LiveImport {
     bool ended;
     Campaign campaign;
     GHashTable *benchmarks; /* StoreIds, by name */
+    GHashTable *failed;     /* as in Importer */
 };
 
 /* Returns at the end of the stream, when more has arrived, or after PATIENCE_MS. */
@@ -82,7 +85,7 @@ static bool open_campaign(LiveImport *import, GError **error)
 static bool is_go_output(const GString *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text->str, -1);
-    return go_results_recognise(valid);
+    return log_text_has(valid, go_log_pattern);
 }
 
 LiveImport *live_import_start(const char *store_path, int fd, const ImportOptions *options, GError **error)
@@ -94,7 +97,8 @@ LiveImport *live_import_start(const char *store_path, int fd, const ImportOption
                            .lock = -1,
                            .unread = g_string_new(NULL),
                            .checksum = g_checksum_new(INPUT_CHECKSUM),
-                           .benchmarks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+                           .benchmarks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                           .failed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     if (!import->store)
         return NULL;
     gint64 live_from_us = G_MAXINT64;
@@ -105,8 +109,10 @@ LiveImport *live_import_start(const char *store_path, int fd, const ImportOption
             live_from_us = g_get_monotonic_time() + PATIENCE_MS * G_TIME_SPAN_MILLISECOND;
     }
     const bool whole = import->ended || import->unread->len >= HELD_BYTES;
-    return (whole ? import_whole(import, error) : open_campaign(import, error)) ? g_steal_pointer(&import)
-                                                                                : NULL;
+    const bool started = whole ? import_whole(import, error)
+                               : format_check_flags(&format_go, INPUT_STANDARD_NAME, options, error) &&
+                                     open_campaign(import, error);
+    return started ? g_steal_pointer(&import) : NULL;
 }
 
 StoreId live_import_campaign(const LiveImport *import)
@@ -118,19 +124,23 @@ static bool store_run(const char *name, const Run *run, void *data, GError **err
 {
     LiveImport *import = data;
     const StoreId *known = g_hash_table_lookup(import->benchmarks, name);
-    g_auto(Parameters) parameters = {0};
-    g_autofree char *base_name = parameters_take_from_go_name(&parameters, name, true);
-    const Series benchmark = {.base_name = base_name,
-                              .parameters = parameters,
-                              .kind = SERIES_GO,
-                              .campaign = import->campaign.id,
-                              .name = (char *)name,
-                              .system = (char *)importer_default_system(import->options),
-                              .stop = STOP_IMPORTED};
-    const StoreId id = known ? *known : store_add_series(import->store, &benchmark, error);
-    if (!known)
-        g_hash_table_insert(import->benchmarks, g_strdup(name), g_memdup2(&id, sizeof id));
+    if (known)
+        return store_add_run(import->store, *known, run, error);
+    g_autoptr(Series) series = g_new(Series, 1);
+    *series = (Series){.kind = SERIES_IMPORTED,
+                       .campaign = import->campaign.id,
+                       .name = g_strdup(name),
+                       .system = g_strdup(importer_default_system(import->options)),
+                       .stop = STOP_IMPORTED};
+    series_infer_from_name(series);
+    const StoreId id = store_add_series(import->store, series, error);
+    g_hash_table_insert(import->benchmarks, g_strdup(name), g_memdup2(&id, sizeof id));
     return id && store_add_run(import->store, id, run, error);
+}
+
+static void mark_failed(const char *name, void *import)
+{
+    g_hash_table_add(((LiveImport *)import)->failed, g_strdup(name));
 }
 
 static bool store_whole_lines(LiveImport *import, GoResults *results, GError **error)
@@ -153,15 +163,19 @@ bool live_import_finish(LiveImport *import, const Progress *progress, GError **e
 {
     if (import->lock < 0)
         return true;
-    g_autoptr(GoResults) results = go_results_new(import->store, store_run, import);
+    g_autoptr(GoSurvey) survey = go_survey_new();
+    g_autoptr(GoResults) results =
+        go_results_new(import->store, survey, &(GoSink){store_run, mark_failed, import});
     bool read = store_whole_lines(import, results, error);
     while (read && !import->ended && !progress_cancelled(progress, NULL))
         read = receive(import, error) && store_whole_lines(import, results, error);
-    if (!read)
+    g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
+    if (!read || !go_results_finish(results, notices, error) ||
+        !importer_store_notices(import->store, import->campaign.id, notices, error))
         return false;
     g_autofree char *digest = importer_digest(g_checksum_get_string(import->checksum), import->options);
     import->campaign.state = import->ended ? CAMPAIGN_DONE : CAMPAIGN_STOPPED;
-    return importer_seal_campaign(import->store, import->campaign.id, digest, error) &&
+    return importer_seal_campaign(import->store, import->campaign.id, digest, import->failed, error) &&
            store_update_campaign(import->store, &import->campaign, error);
 }
 
@@ -174,5 +188,6 @@ void live_import_free(LiveImport *import)
     g_string_free(import->unread, TRUE);
     g_checksum_free(import->checksum);
     g_hash_table_unref(import->benchmarks);
+    g_hash_table_unref(import->failed);
     g_free(import);
 }

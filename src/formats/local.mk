@@ -5,6 +5,7 @@ libvarscope_a_SOURCES += \
 	src/formats/format.c src/formats/format.h \
 	src/formats/go_output.c src/formats/go_output.h \
 	src/formats/go_results.c src/formats/go_results.h \
+	src/formats/go_survey.c src/formats/go_survey.h \
 	src/formats/go_write.c \
 	src/formats/google_benchmark.c \
 	src/formats/hyperfine.c \
@@ -17,6 +18,8 @@ libvarscope_a_SOURCES += \
 	src/formats/json_stream.c src/formats/json_stream.h \
 	src/formats/json_write.c \
 	src/formats/live_import.c src/formats/live_import.h \
+	src/formats/log.c src/formats/log.h \
+	src/formats/naming.c src/formats/naming.h \
 	src/formats/number_list.c \
 	src/formats/perf_stat.c \
 	src/formats/pyperf.c \

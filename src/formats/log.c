@@ -17,7 +17,8 @@ struct LogCleaner {
 LogCleaner *log_cleaner_new(const char *pattern)
 {
     /* Go's b.Log, like a compiler, puts FILE:LINE before what it only quotes. */
-    g_autofree char *whole = g_strdup_printf(PREFIX_PATTERN "(?=%s)(?<!\\.go:\\d: |\\.go:\\d\\d: |\\.go:\\d{3}: |\\.go:\\d{4}: )", pattern);
+    g_autofree char *whole = g_strdup_printf(
+        PREFIX_PATTERN "(?=%s)(?<!\\.go:\\d: |\\.go:\\d\\d: |\\.go:\\d{3}: |\\.go:\\d{4}: )", pattern);
     const LogCleaner cleaner = {g_regex_new(whole, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL),
                                 g_string_new(NULL), g_string_new(NULL), 0};
     return g_memdup2(&cleaner, sizeof cleaner);

@@ -2,7 +2,16 @@
 
 #include "base/csv.h"
 
-typedef enum { WORDS_RATE, WORDS_TIME, WORDS_EVENT, WORDS_SIZE, WORDS_SETTING, WORDS_LABEL, WORDS_DATE, WORDS_COUNT } Words;
+typedef enum {
+    WORDS_RATE,
+    WORDS_TIME,
+    WORDS_EVENT,
+    WORDS_SIZE,
+    WORDS_SETTING,
+    WORDS_LABEL,
+    WORDS_DATE,
+    WORDS_COUNT
+} Words;
 
 /* Whole words of a key (base/csv.h). */
 #define WORD(choices) "(?:^|_)(?:" choices ")(?:_|$)"
@@ -10,21 +19,28 @@ typedef enum { WORDS_RATE, WORDS_TIME, WORDS_EVENT, WORDS_SIZE, WORDS_SETTING, W
 #define TIME_UNITS "[nuµμm]?s|[num]?secs?|(?:nano|micro|milli)?seconds?"
 
 static const char *const patterns[WORDS_COUNT] = {
-    [WORDS_RATE] = WORD("per_(?:" TIME_UNITS "|min|minute|h|hr|hour|day|cycle)|[fqrt]ps|iops|mips|[kmgt]?i?bps|"
-                        "[kmgtp]flops|[kmgt]ops|throughput|bandwidth|speedup|ipc") "|^flops_*$|^[kmg]?hz_*$",
-    [WORDS_TIME] = WORD(TIME_UNITS "|[usw]?time|walltime|runtime|latency|duration|elapsed|clock|delay|pause|wait"),
-    [WORDS_EVENT] = WORD("cycles|instructions|branch(?:es)?|miss(?:es)?|references|loads|stores|faults|switches|cs|"
-                         "migrations|stall(?:s|ed)?|(?:max)?rss|m?allocs?|allocat(?:ed|ions)|gcs?|collections|"
-                         "compactions|joules|energy|errors|failures|retries|syscalls|[a-z]+_words"),
+    [WORDS_RATE] =
+        WORD("per_(?:" TIME_UNITS "|min|minute|h|hr|hour|day|cycle)|[fqrt]ps|iops|mips|[kmgt]?i?bps|"
+             "[kmgtp]flops|[kmgt]ops|throughput|bandwidth|speedup|ipc") "|^flops_*$|^[kmg]?hz_*$",
+    [WORDS_TIME] =
+        WORD(TIME_UNITS "|[usw]?time|walltime|runtime|latency|duration|elapsed|clock|delay|pause|wait"),
+    [WORDS_EVENT] =
+        WORD("cycles|instructions|branch(?:es)?|miss(?:es)?|references|loads|stores|faults|switches|cs|"
+             "migrations|stall(?:s|ed)?|(?:max)?rss|m?allocs?|allocat(?:ed|ions)|gcs?|collections|"
+             "compactions|joules|energy|errors|failures|retries|syscalls|[a-z]+_words"),
     [WORDS_SIZE] = WORD("[kmg]?i?b|bytes|mem|memory|heap"),
-    [WORDS_SETTING] = LAST_WORD("size|n?threads|thread_count|workers|n?procs|processes|cores|cpus|gpus|nodes|ranks|jobs|"
-                                "clients|connections|concurrency|parallelism|goroutines|batch|batchsize|blocksize|level|"
-                                "depth|length|width|height|dim|dimension|scale|elements|version|n|k"),
-    [WORDS_LABEL] = LAST_WORD("[up]?id|uuid|guid|seed|date|datetime|day|time_?stamp|ts|when|(?:started|created|ended)_at|"
-                              "notes?|comments?|remarks?|message|description") "|^(?:revision|i|no|nr|idx|index|row|"
-                              "seq|sequence|iter|iteration|sample|rep|attempt|invocation)$",
+    [WORDS_SETTING] =
+        LAST_WORD("size|n?threads|thread_count|workers|n?procs|processes|cores|cpus|gpus|nodes|ranks|jobs|"
+                  "clients|connections|concurrency|parallelism|goroutines|batch|batchsize|blocksize|level|"
+                  "depth|length|width|height|dim|dimension|scale|elements|version|n|k"),
+    [WORDS_LABEL] =
+        LAST_WORD("[up]?id|uuid|guid|seed|date|datetime|day|time_?stamp|ts|when|(?:started|created|ended)_at|"
+                  "notes?|comments?|remarks?|message|description") "|^(?:revision|i|no|nr|idx|index|row|"
+                                                                   "seq|sequence|iter|iteration|sample|rep|"
+                                                                   "attempt|invocation)$",
     [WORDS_DATE] = "^(?:\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?|\\d\\d?[-/.]\\d\\d?[-/.]\\d{4}|\\d\\d?/\\d\\d?/\\d\\d|"
-                   "\\d\\d?[- ][A-Za-z]{3,9}[- ]\\d{2,4}|[A-Za-z]{3,9} \\d\\d?, \\d{4})(?:[T ,]|$)|\\b\\d\\d?:\\d\\d:\\d\\d\\b",
+                   "\\d\\d?[- ][A-Za-z]{3,9}[- ]\\d{2,4}|[A-Za-z]{3,9} \\d\\d?, \\d{4})(?:[T "
+                   ",]|$)|\\b\\d\\d?:\\d\\d:\\d\\d\\b",
 };
 
 static bool has_words(const char *text, Words words)

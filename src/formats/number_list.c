@@ -148,4 +148,5 @@ static bool recognise(InputFile *input)
 const Format format_number_list = {.name = "numbers",
                                    .description = N_("a list of times, one to a line"),
                                    .recognise = recognise,
+                                   .takes = TAKES_ALL,
                                    .read = read_runs};

@@ -3,6 +3,6 @@
 
 #include "store/store.h"
 
-/* Imports a file, "-", or a file that xz has packed, into `store`, which is meant to be STORE_IN_MEMORY. What
+/* Imports a file or "-" into `store`, which is meant to be STORE_IN_MEMORY. What
  * the import has to say is added to `notices` (of strings), which may be NULL. */
 bool runs_file_import(Store *store, const char *path, GPtrArray *notices, GError **error);

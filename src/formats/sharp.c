@@ -116,4 +116,5 @@ static bool recognise(InputFile *input)
 const Format format_sharp = {.name = "sharp",
                              .description = N_("SHARP's CSV, timed by outer_time"),
                              .recognise = recognise,
+                             .takes = TAKES_ALL,
                              .read = read_runs};

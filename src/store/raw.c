@@ -50,7 +50,7 @@ static void read_metric(SqlRow *row, void *data)
     MetricColumn *series = data;
     series->name = sql_column_text(row, 0);
     series->unit = sql_column_text(row, 1);
-    series->better = sqlite3_column_int(row, 2) ? BETTER_HIGHER : BETTER_LOWER;
+    series->better = (Direction)MIN((guint)sqlite3_column_int(row, 2), BETTER_UNKNOWN);
 }
 
 bool store_describe_metric(Store *store, StoreId metric, MetricColumn *series, GError **error)

@@ -24,10 +24,12 @@ bool run_outcome_from_name(const char *name, RunOutcome *outcome)
     return false;
 }
 
+const char *const direction_names[] = {"lower", "higher", "unknown", NULL};
+
 static StoreId find_or_add_metric(Store *store, const char *name, const char *unit, Direction better,
                                   GError **error)
 {
-    const SqlValue *key = SQL_VALUES(sql_text(name), sql_text(unit), sql_integer(better == BETTER_HIGHER));
+    const SqlValue *key = SQL_VALUES(sql_text(name), sql_text(unit), sql_integer(better));
     StoreId id;
     if (!sql_get_integer(store, "SELECT id FROM metrics WHERE name = ? AND unit = ? AND higher_is_better = ?",
                          key, &id, error))

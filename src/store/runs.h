@@ -19,7 +19,11 @@
 /* Stands before a metric's name where it covers a whole process, of which `time` is only a part. */
 #define METRIC_PROCESS_PREFIX "process_"
 
-typedef enum { BETTER_LOWER, BETTER_HIGHER } Direction;
+/* These numbers are stored. */
+typedef enum { BETTER_LOWER = 0, BETTER_HIGHER = 1, BETTER_UNKNOWN = 2 } Direction;
+
+/* As in JSON, ending in NULL. */
+extern const char *const direction_names[];
 
 /* These numbers are stored. */
 typedef enum {

@@ -6,7 +6,10 @@
 # read_file [FILE] [FLAG...]: leaves the JSON report of a fresh store in the file out.
 read_file() {
     rm -f store.db*
-    varscope --json "$@" >out
+    local status=0
+    varscope --json "$@" >out 2>err || status=$?
+    # As after `run`, 3 stands for a benchmark that failed.
+    expect_equal "$status $(cat err)" "$(jq 'if any(.series[]; .verdict == "failed") then 3 else 0 end' out) $(cat err)"
 }
 
 # expect_times FILTER JSON: on the list of time series.
@@ -61,7 +64,7 @@ test_go_streams_in() {
     expect_status 2 varscope stop go-test
     go_output | tail -n +4 >&3
     exec 3>&-
-    wait
+    wait $! || expect_equal $? 3
     varscope report --json >out
     expect_times "$GO_FILTER" "$GO_EXPECTED"
     go_output | varscope import --json >out

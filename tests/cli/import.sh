@@ -77,7 +77,7 @@ test_mistakes_name_their_row() {
     expect_refused 'benchmark,time_s\n,1\n' 'in.csv:2: this row names no benchmark'
     expect_refused 'benchmark,run,time_s\na,1,1\nTotal,,1\n' 'in.csv:3: "" in column "run"'
     expect_refused 'time_s,cycles\n1,#REF!\n1,5\n' 'in.csv:2: "#REF!" in column "cycles" is not a number'
-    expect_refused 'benchmark,time_s\ncaf\xe9,1\n' 'in.csv:2: this row is not UTF-8'
+    expect_refused 'benchmark,time_s\ncaf\xe9,1\n' 'in.csv:2: this is not UTF-8'
     expect_refused 'benchmark,time_s\na\0,1\n' 'not UTF-8 text'
     expect_refused 'time_s\n1\n' '--measure takes' --measure cv
     expect_status 2 varscope import missing.csv

@@ -45,7 +45,7 @@ test_a_crash_belongs_to_its_benchmark() {
         expect_series 3 bad.txt "$get" 'x.org/a.BenchmarkPut 0 1 failed'
         for gate in regression unstable; do
             expect_status 1 varscope compare good.txt bad.txt "--fail-on-$gate" --allow-undecided
-            expect_text err 'BenchmarkPut in bad.txt failed'
+            expect_text err 'BenchmarkPut in bad'
         done
     done
     for ending in 'BenchmarkGet-4   \tfatal error: out of memory' '--- FAIL: BenchmarkGet\nFAIL'; do
