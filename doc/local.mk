@@ -5,6 +5,7 @@ manual_pages = \
 	doc/guide/dashboard.md \
 	doc/guide/go.md \
 	doc/guide/installing.md \
+	doc/guide/lockstep.md \
 	doc/guide/prediction.md \
 	doc/guide/running.md \
 	doc/guide/stability.md \

@@ -1,4 +1,4 @@
-/* What a pair's lockstep rounds say, and whether to believe it. doc/methods/lockstep.md gives the method. */
+/* What a pair's lockstep rounds say, and whether to believe it. doc/guide/lockstep.md gives the method. */
 #pragma once
 
 #include "stats/estimate.h"

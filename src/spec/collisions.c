@@ -38,7 +38,7 @@ static GPtrArray *written_files(const BenchmarkSpec *benchmark)
                           g_str_equal(benchmark->argv[1], "-c");
     g_autofree char *line =
         g_regex_replace_literal(quoted, is_shell ? benchmark->argv[2] : "", -1, 0, "", 0, NULL);
-    add_matches(names, ">\\s*" TARGET, line ? line : "");
+    add_matches(names, "(?<!>)>\\s*" TARGET, line ? line : ""); /* two can append to one log */
     return names;
 }
 
@@ -64,12 +64,15 @@ static const char *common_file(const BenchmarkSpec *a, const GPtrArray *in_a, co
     return NULL;
 }
 
-/* Without its program, unless that is a path. */
+/* Without options and numbers, and without its program unless that is a path. */
 static GPtrArray *named_files(const char *line)
 {
     GPtrArray *names = words_file_names(line);
     if (names->len > 0 && !strchr(names->pdata[0], '/'))
         g_ptr_array_remove_index(names, 0);
+    for (guint i = names->len; i-- > 0;)
+        if (g_regex_match_simple("^-|^\\d*$", names->pdata[i], G_REGEX_RAW, 0))
+            g_ptr_array_remove_index(names, i);
     return names;
 }
 

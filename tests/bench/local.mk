@@ -27,6 +27,7 @@ bench_scripts += \
 	tests/bench/compare_real.sh \
 	tests/bench/counting.sh \
 	tests/bench/import.sh \
+	tests/bench/lockstep.sh \
 	tests/bench/many_runners.sh \
 	tests/bench/overhead.sh \
 	tests/bench/predict_paper.sh \

@@ -14,6 +14,7 @@ script_tests += \
 	tests/cli/go_run.sh \
 	tests/cli/import.sh \
 	tests/cli/logs.sh \
+	tests/cli/lockstep.sh \
 	tests/cli/manage.sh \
 	tests/cli/manual.sh \
 	tests/cli/parameters.sh \

@@ -56,6 +56,14 @@ test_settings_reach_slurm_through_a_login_host() {
     no_jobs
 }
 
+test_lockstep_on_a_node() {
+    campaign 3 'true' 'slurm: {partition: short}'
+    sed -i 's/^benchmarks:.*/benchmarks: [{command: echo 1}, {command: echo 2}]/' c.yaml
+    expect_status 0 varscope run --json --lockstep c.yaml
+    expect_json out '.comparisons[0].lockstep | .rounds == 6 and .unused_because != "fails"'
+    no_jobs
+}
+
 test_a_refused_job_says_why() {
     campaign 1 true 'slurm: {partition: --help}'
     expect_status 3 varscope run c.yaml

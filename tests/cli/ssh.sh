@@ -248,6 +248,19 @@ test_a_calibration_of_two_systems_on_screen() {
     wait_for shows_pattern 'measured on chatty'
 }
 
+test_lockstep_over_there_and_through_a_cut_link() {
+    echo '[ -n "${VARSCOPE_PADDING+set}" ] && [ ! -e go ] || exit 0; echo $$ >$1; while :; do :; done' >side.sh
+    campaign 3 '{command: "sh side.sh {v}", parameters: {v: [a, b]}, timeout: 1h}' "$(system lab1)"
+    varscope run --detach --lockstep c.yaml >/dev/null
+    wait_for test -s a -a -s b
+    touch go
+    kill -9 "$(pgrep -P "$(varscope status --json | jq '.campaigns[0].pid')")"
+    wait_for is_gone "$(cat a),$(cat b)"
+    expect_status 0 varscope resume c --batch --json
+    expect_json out '.comparisons[0].lockstep | .rounds == 3 and .unused_because == "too_few_rounds"'
+    wait_for nothing_is_left
+}
+
 test_a_cut_link() {
     start_hanging_campaign
     kill -9 "$SSH"

@@ -28,6 +28,10 @@ has_more_runs_than() {
     [ "$(query 'SELECT count(*) FROM runs WHERE outcome = 0')" -gt "$1" ]
 }
 
+a_side_is_stopped() {
+    ps -o stat= -p "$(paste -sd, sides)" | grep -q T
+}
+
 enter_scratch
 trap 'in_tmux kill-server 2>/dev/null; leave_scratch' EXIT
 cat >kills.yaml <<'END'
@@ -78,4 +82,41 @@ target "Stored runs that later vanished or changed" "$vanished" '<=' 0
 target "Runs doubled or failed, of $stored" $((stored - serials)) '<=' 0
 target "Rounds in which a benchmark ran twice" "$(query 'SELECT count(*) - count(DISTINCT benchmark || " " || round) FROM runs')" '<=' 0
 target "Runs in progress that were killed, and taken again" $(($(wc -l <launches) - stored)) '<=' $((KILLS - killed[dashboard] + 1))
+
+# The same in lockstep, where one side is always stopped. Each side notes its processes.
+cat >lockstep.yaml <<'END'
+lockstep: true
+margin: 0%
+runs: 1000000
+counters: none
+budget: none
+benchmarks:
+  - name: "{size}"
+    shell: echo $$ >>sides; varscope-workload integer-mix {size} & echo $! >>sides; wait
+    parameters: {size: [5000000, 5000001]}
+END
+varscope delete --yes kills >/dev/null
+varscope run --detach lockstep.yaml >/dev/null || exit
+left=0
+for _ in $(seq $(((KILLS + 3) / 4))); do
+    : >sides
+    wait_for a_side_is_stopped
+    wait_for find_victim runner
+    runner=$VICTIM
+    find_victim guard
+    guard=$VICTIM
+    find_victim supervisor
+    victims=("$VICTIM" "$guard" "$runner" "$guard $runner" "$VICTIM $guard $runner")
+    read -ra victims <<<"${victims[RANDOM % 5]}"
+    sides=$(paste -sd, sides)
+    kill -9 "${victims[@]}"
+    (wait_for is_gone "$sides") || left=$((left + 1))
+    [ "${victims[0]}" != "$VICTIM" ] || { wait_for campaign_has lockstep '.pid == null' && varscope resume >/dev/null; }
+    # Its ordinary runs go on, so that the kills are not taken for a benchmark's fault.
+    wait_for has_more_runs_than $(($(query 'SELECT count(*) FROM runs WHERE outcome = 0') + 2))
+done
+varscope stop >/dev/null
+target "Kills in lockstep that left a process, of $(((KILLS + 3) / 4))" "$left" '<=' 0
+target "Lockstep rounds in which a kill passed for a failure" \
+    "$(query 'SELECT count(*) FROM lockstep_rounds WHERE a_time_s IS NULL OR b_time_s IS NULL')" '<=' 0
 exit "$MISSED"

@@ -26,6 +26,7 @@ unit_tests += \
 	tests/unit/render \
 	tests/unit/results_comparison \
 	tests/unit/results_explain \
+	tests/unit/results_lockstep \
 	tests/unit/results_prediction \
 	tests/unit/results_verdict \
 	tests/unit/runner_counters \

@@ -1,0 +1,170 @@
+#!/usr/bin/env bash
+# Lockstep on real programs, beside ordinary rounds and hyperfine. The whole of it takes about an hour.
+# VARSCOPE_LOCKSTEP picks parts (detect, width, equal, traps), machines (quiet, busy) and a number of trials, as in
+# VARSCOPE_LOCKSTEP='detect width quiet 2'. What it does not name stays whole; `alone` leaves out the peers of detect.
+# shellcheck disable=SC2016,SC2317 # the programs' own $; parts are called by name
+# shellcheck source=tests/lib.sh
+. "$VARSCOPE_SOURCE/tests/lib.sh"
+enter_scratch
+trap 'stop_neighbour; leave_scratch' EXIT
+
+# chosen WORD...: those that VARSCOPE_LOCKSTEP names, or else all.
+chosen() {
+    printf '%s\n' "$@" | grep -wF -f <(tr -s ' ' '\n' <<<"${VARSCOPE_LOCKSTEP:-all}") || printf '%s\n' "$@"
+}
+trials=$(grep -ow '[0-9]\+' <<<"${VARSCOPE_LOCKSTEP:-}") || trials=10
+read -ra programs <<<"$(chosen gzip bzip2 xz sort sha512 perl sqlite | xargs)"
+
+# command_of PROGRAM PERCENT: it does that much work.
+command_of() {
+    case $1 in
+    gzip) echo "gzip -c small-$2" ;;
+    bzip2) echo "bzip2 -c small-$2" ;;
+    xz) echo "xz -0 -T1 -c small-$2" ;;
+    sort) echo "sort --parallel=1 large-$2" ;;
+    sha512) echo "sha512sum zeros-$2" ;;
+    perl) echo "perl -e '\$h{\$_} = \$_ for 1 .. $((1200 * $2))'" ;;
+    sqlite) echo "sqlite3 :memory: 'with recursive n(i) as (select 1 union all select i + 1 from n limit $((3000 * $2))) select sum(i) from n'" ;;
+    esac
+}
+
+awk 'BEGIN { srand(1); for (i = 0; i < 101000; i++) print int(rand() * 1e9), i % 97, "w" int(rand() * 500) }' >large-101
+for percent in 100 101; do
+    head -n $((400 * percent)) large-101 >"small-$percent"
+    head -c $((300000 * percent)) /dev/zero >"zeros-$percent"
+done
+head -n 100000 large-101 >large-100
+
+# It works and rests in spells of up to a second, on every CPU, and walks through memory.
+start_neighbour() {
+    for _ in $(seq "$(nproc)"); do
+        perl -MTime::HiRes=time,sleep -e '$m = "x" x 8e6; $parent = getppid;
+            while (getppid == $parent) { $end = time + rand; $m =~ tr/xy/yx/ while time < $end; sleep rand 0.5 }' &
+        neighbours+=($!)
+    done
+}
+
+stop_neighbour() {
+    [ "${#neighbours[@]}" = 0 ] || kill "${neighbours[@]}"
+    neighbours=()
+}
+neighbours=()
+
+# duel A B FLAG...: the comparison as JSON, with the seconds that it took.
+duel() {
+    varscope run --json --counters none --seed "$RANDOM" "${@:3}" "$1" "$2" |
+        jq -c '.comparisons[0] + {seconds: .campaigns[0].elapsed}'
+}
+
+# repeat COUNT COMMAND...
+repeat() {
+    for _ in $(seq "$1"); do "${@:2}"; done
+}
+
+# The percentage of the JSON documents on standard input for which a condition holds.
+percent() {
+    jq -s "100 * (map(select($1)) | length) / length"
+}
+
+median() {
+    jq -s 'sort | (.[length / 2 | floor] + .[(length - 1) / 2 | floor]) / 2'
+}
+
+# hyperfine_duel A B SECONDS: in the same form, by Welch's t-test at 99% on its runs.
+hyperfine_duel() {
+    hyperfine --shell none --warmup 1 --runs 3 --export-json one.json "$1" >/dev/null 2>&1
+    local runs
+    runs=$(jq "$3 / 2 / .results[0].mean | ceil" one.json)
+    hyperfine --shell none --runs "$runs" --export-json one.json "$1" "$2" >/dev/null 2>&1
+    jq -c --argjson n "$runs" '.results | (.[1].mean / .[0].mean) as $ratio
+        | (2.7 * (map(pow(.stddev / .mean; 2) / $n) | add | sqrt)) as $reach
+        | {ci_low: ($ratio - $reach), ci_high: ($ratio + $reach), seconds: ((map(.mean) | add) * $n)}
+        | .verdict = if .ci_low > 1 then "slower" elif .ci_high < 1 then "faster" else "undecided" end' one.json
+}
+
+has_peer() {
+    command -v "$1" >/dev/null && [[ ${VARSCOPE_LOCKSTEP:-} != *alone* ]]
+}
+
+part_detect() {
+    local program a b found passed=0 flags=(--until-decided --budget 10s) slower='.verdict == "slower"'
+    for program in "${programs[@]}"; do
+        a=$(command_of "$program" 100) b=$(command_of "$program" 101)
+        repeat "$trials" duel "$a" "$b" --lockstep "${flags[@]}" >found.json
+        found=$(percent "$slower" <found.json)
+        printf '  %-7s 1%% more work is slower: lockstep %3.0f%% (%+.2f%%, after %.1f s)' "$program" "$found" \
+            "$(jq '100 * (.ratio - 1)' found.json | median)" "$(jq .seconds found.json | median)"
+        ! has_peer varscope ||
+            printf ', ordinary %3.0f%%' "$(repeat "$trials" duel "$a" "$b" "${flags[@]}" --margin 0.5% | percent "$slower")"
+        ! has_peer hyperfine ||
+            printf ', hyperfine %3.0f%%' "$(repeat "$trials" hyperfine_duel "$a" "$b" 10 | percent "$slower")"
+        echo
+        passed=$((passed + $(jq -n "if $found >= 90 then 1 else 0 end")))
+    done
+    target "$1: programs where that holds 9 times in 10, of ${#programs[@]}" "$passed" '>=' $((${#programs[@]} < 5 ? ${#programs[@]} : 5))
+}
+
+# Ordinary rounds would take hours, so each time is that of 6 s of rounds, scaled by the square of their interval.
+part_width() {
+    local program a lockstep ordinary count=$(((trials + 2) / 3)) flags=(--budget 6s --threshold 0.01% --margin 0.01% --min-runs 3)
+    local needed='.seconds * pow((.ci_high / .ci_low | log) / 2 / 0.005; 2)'
+    : >gains
+    for program in "${programs[@]}"; do
+        a=$(command_of "$program" 100)
+        lockstep=$(repeat "$count" duel "$a" "$a" --lockstep "${flags[@]}" | jq "$needed" | median)
+        ordinary=$(repeat "$count" duel "$a" "$a" "${flags[@]}" | jq "$needed" | median)
+        printf '  %-7s seconds to ±0.5%%: lockstep %.1f, ordinary %.0f' "$program" "$lockstep" "$ordinary"
+        ! has_peer hyperfine ||
+            printf ', hyperfine %.0f' "$(repeat "$count" hyperfine_duel "$a" "$a" 6 | jq "$needed" | median)"
+        echo
+        jq -n "$ordinary / $lockstep" >>gains
+    done
+    target "$1: times sooner than ordinary rounds, as a median" "$(median <gains)" '>=' 20
+}
+
+part_equal() {
+    local program a winner='.verdict == "faster" or .verdict == "slower"'
+    : >lockstep.json
+    : >hyperfine.json
+    for program in "${programs[@]}"; do
+        a=$(command_of "$program" 100)
+        repeat "$trials" duel "$a" "$a" --lockstep --runs 5 --margin 0.01% >>lockstep.json
+        ! has_peer hyperfine || repeat "$trials" hyperfine_duel "$a" "$a" 3 >>hyperfine.json
+    done
+    [ ! -s hyperfine.json ] || printf '  hyperfine names a winner in %.1f%%\n' "$(percent "$winner" <hyperfine.json)"
+    printf '  lockstep gave the answer in %.0f%%\n' "$(percent '.method == "lockstep"' <lockstep.json)"
+    target "$1: % winners between equal sides, of $(wc -l <lockstep.json)" "$(percent "$winner" <lockstep.json)" '<=' 2
+}
+
+# trap_pair NAME A B: how often the interval holds the ratio of many ordinary rounds.
+trap_pair() {
+    local truth
+    truth=$(duel "$2" "$3" --shell --runs $((trials * 30 < 240 ? trials * 30 : 240)))
+    repeat "$trials" duel "$2" "$3" --shell --lockstep --runs 8 |
+        jq -c --argjson truth "$truth" '.holds = (.ci_low <= $truth.ratio and $truth.ratio <= .ci_high)' >trap.json
+    printf '  %-9s ratio %.3f (%.3f to %.3f), held in %3.0f%%: %s\n' "$1" "$(jq .ratio <<<"$truth")" \
+        "$(jq .ci_low <<<"$truth")" "$(jq .ci_high <<<"$truth")" "$(percent .holds <trap.json)" \
+        "$(jq -rs 'map(.lockstep.unused_because // "used") | group_by(.) | map("\(.[0]) \(length)") | join(", ")' trap.json)"
+    cat trap.json >>traps.json
+}
+
+part_traps() {
+    local work='exec varscope-workload' hash='sha512sum large-100 large-100 large-100 large-100'
+    : >traps.json
+    trap_pair sleeping 'sleep 0.03' 'sleep 0.04'
+    trap_pair napping "$hash" "$hash; sleep 0.005"
+    trap_pair threaded 'exec xz -0 -T1 -c small-100' 'exec xz -0 -T2 --block-size=100k -c small-100'
+    trap_pair I/O "$hash" "$hash; $work synced-appends 20"
+    trap_pair evicting "$hash" "$work chase-middle 2000000"
+    trap_pair streaming "$work copy-blocks 100" "$work chase-far 200000"
+    target "$1: % intervals that hold, of $(wc -l <traps.json)" "$(percent .holds <traps.json)" '>=' 95
+}
+
+for machine in $(chosen quiet busy); do
+    [ "$machine" = quiet ] || start_neighbour
+    for part in $(chosen detect width equal traps); do
+        "part_$part" "$machine"
+    done
+    stop_neighbour
+done
+exit "$MISSED"
