@@ -22,6 +22,10 @@ enum { FEWEST_ROUNDS = 6 };
 #define LEAST_ALLOWANCE 0.0005
 #define RELATIVE_ALLOWANCE 0.05
 
+/* A larger change suggests unlike programs, which share the caches unevenly whatever the slice. */
+#define LARGE_CHANGE 0.05
+#define LARGE_CHANGE_ALLOWANCE 0.2
+
 /* The trimmed mean, with Tukey and McLaughlin's error (1963). */
 static Estimate trimmed_mean(const double *values, size_t count)
 {
@@ -140,6 +144,10 @@ LockstepFinding lockstep_judge(const GArray *rounds, Interval ordinary)
         finding.state = LOCKSTEP_TOO_FEW;
     else if (finding.state == LOCKSTEP_USED && (likely.high < ordinary.low || likely.low > ordinary.high))
         finding.state = LOCKSTEP_CONTRADICTED;
+    const double value = finding.estimate.value;
+    const double unchecked = fmax(value - ordinary.low, ordinary.high - value) - finding.estimate.allowance;
+    finding.estimate.allowance +=
+        fmax(0, fmin(LARGE_CHANGE_ALLOWANCE * (fabs(value) - LARGE_CHANGE), unchecked));
     return finding;
 }
 

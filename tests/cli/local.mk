@@ -13,8 +13,8 @@ script_tests += \
 	tests/cli/formats.sh \
 	tests/cli/go_run.sh \
 	tests/cli/import.sh \
-	tests/cli/logs.sh \
 	tests/cli/lockstep.sh \
+	tests/cli/logs.sh \
 	tests/cli/manage.sh \
 	tests/cli/manual.sh \
 	tests/cli/parameters.sh \

@@ -20,9 +20,9 @@ has_rounds() {
 }
 
 test_the_ratio_comes_from_lockstep_and_the_times_do_not() {
-    head -c 2000000 /dev/zero >1
-    cat 1 1 >2
-    lockstep --runs 4 --by n --parameter n=1,2 --shell 'sha512sum {n} | wc -c'
+    head -c 2000000 /dev/zero >f1
+    cat f1 f1 >f2
+    lockstep --runs 4 --by n --parameter n=1,2 --shell 'sha512sum f{n} | wc -c'
     expect_json out '[.series[] | select(.metric == "time").n] == [4, 4]'
     expect_json out ".comparisons[0].lockstep.rounds == $(rounds) and $(rounds) >= 6"
     expect_equal "$(query 'SELECT avg(b_time_s / a_time_s) BETWEEN 1.3 AND 2.5 FROM lockstep_rounds')" 1
