@@ -42,6 +42,7 @@ include src/formats/local.mk
 include src/spec/local.mk
 include src/machine/local.mk
 include src/remote/local.mk
+include src/git/local.mk
 include src/golang/local.mk
 include src/predict/local.mk
 include src/results/local.mk

@@ -186,6 +186,30 @@ static char *given_name_of(Reader *reader, const json_object *campaign, const ch
     return follows && g_hash_table_contains(reader->machines, stem) ? stem : NULL;
 }
 
+static bool read_commit(Reader *reader, const json_object *object, Commit *commit, GError **error)
+{
+    *commit = (Commit){text_or_null(reader, object, "commit"), text_or_null(reader, object, "subject"),
+                       .dirty = json_object_get_boolean(json_field(object, "dirty"))};
+    return read_integer(reader, object, "committed_us", G_MAXINT64 / 2, &commit->date_us, error);
+}
+
+static bool add_revisions(Reader *reader, StoreId campaign, const json_object *list, GError **error)
+{
+    for (size_t i = 0; i < json_length(list); i++) {
+        const json_object *object = json_item(list, i);
+        Revision revision = {text_or_null(reader, object, "name"),
+                             .parents = text_or_null(reader, object, "parents")};
+        if (!read_commit(reader, object, &revision.commit, error))
+            return false;
+        if (!revision.name || !revision.commit.id)
+            return json_stream_fail(reader->stream, error,
+                                    _("a revision needs a \"name\" and a \"commit\"; add them"));
+        if (!store_set_revision(reader->importer->store, campaign, &revision, error))
+            return false;
+    }
+    return true;
+}
+
 static bool add_campaign(Reader *reader, const json_object *object, bool is_alone, GError **error)
 {
     const char *name = text_of(reader, object, "name");
@@ -195,6 +219,9 @@ static bool add_campaign(Reader *reader, const json_object *object, bool is_alon
                          .until_decided = json_object_get_boolean(json_field(object, "sequential")),
                          .by = text_or_null(reader, object, "by"),
                          .against_first = compares_with_first(object),
+                         .anchor = text_or_null(reader, object, "anchor"),
+                         .note = text_or_null(reader, object, "note"),
+                         .is_bisection = json_object_get_boolean(json_field(object, "bisection")),
                          .rule = rule_of(reader, object),
                          .seed = json_object_get_uint64(json_field(object, "seed"))};
     if (!(campaign.margin_percent >= 0 && campaign.margin_percent < 100))
@@ -202,10 +229,12 @@ static bool add_campaign(Reader *reader, const json_object *object, bool is_alon
                                 _("\"margin\" is not a percentage from 0 to below 100; mend or remove it"));
     if (g_hash_table_contains(reader->machines, name))
         return json_stream_fail(reader->stream, error, _("two campaigns are named \"%s\"; rename one"), name);
-    if (!read_integer(reader, object, "created_us", G_MAXINT64 / 2, &campaign.created_us, error))
+    if (!read_integer(reader, object, "created_us", G_MAXINT64 / 2, &campaign.created_us, error) ||
+        !read_commit(reader, object, &campaign.commit, error))
         return false;
     const StoreId id = importer_declare_campaign(reader->importer, name, is_alone, campaign, error);
-    if (!id || !add_machines(reader, name, id, json_field(object, "machines"), error))
+    if (!id || !add_machines(reader, name, id, json_field(object, "machines"), error) ||
+        !add_revisions(reader, id, json_field(object, "revisions"), error))
         return false;
     const json_object *benchmarks = json_field(object, "benchmarks");
     for (size_t i = 0; i < json_length(benchmarks); i++)

@@ -98,6 +98,26 @@ static void write_machines(const JsonWriter *writer, const GPtrArray *machines)
     fputc(']', writer->stream);
 }
 
+static void write_commit(FILE *stream, const Commit *commit)
+{
+    write_text(stream, ", \"commit\": ", commit->id);
+    write_text(stream, ", \"subject\": ", commit->subject);
+    write_integer(stream, "committed_us", commit->date_us, 0);
+    fputs(commit->dirty ? ", \"dirty\": true" : "", stream);
+}
+
+static void write_revisions(FILE *stream, const GPtrArray *revisions)
+{
+    for (guint i = 0; i < revisions->len; i++) {
+        const Revision *revision = revisions->pdata[i];
+        write_text(stream,
+                   i ? ",\n    {\"name\": " : ",\n   \"revisions\": [\n    {\"name\": ", revision->name);
+        write_commit(stream, &revision->commit);
+        write_text(stream, ", \"parents\": ", revision->parents);
+        fputs(i + 1 < revisions->len ? "}" : "}]", stream);
+    }
+}
+
 static bool write_campaign(const JsonWriter *writer, guint index, GError **error)
 {
     const RunSource *source = writer->source;
@@ -105,7 +125,8 @@ static bool write_campaign(const JsonWriter *writer, guint index, GError **error
     g_autoptr(GPtrArray) notices = store_notices(source->store, campaign->id, error);
     g_autoptr(GPtrArray) machines = notices ? store_machines(source->store, campaign->id, error) : NULL;
     g_autoptr(GPtrArray) benchmarks = machines ? run_source_series(source, index, error) : NULL;
-    if (!benchmarks)
+    g_autoptr(GPtrArray) revisions = benchmarks ? store_revisions(source->store, campaign->id, error) : NULL;
+    if (!revisions)
         return false;
     if (!source->with_output)
         withhold_from_notices(notices);
@@ -121,6 +142,11 @@ static bool write_campaign(const JsonWriter *writer, guint index, GError **error
             number_format(campaign->margin_percent).text, campaign->until_decided ? "true" : "false",
             campaign->against_first ? "true" : "false");
     write_text(stream, ", \"by\": ", campaign->by);
+    write_commit(stream, &campaign->commit);
+    write_text(stream, ", \"anchor\": ", campaign->anchor);
+    write_text(stream, ", \"note\": ", campaign->note);
+    fputs(campaign->is_bisection ? ", \"bisection\": true" : "", stream);
+    write_revisions(stream, revisions);
     write_notices(stream, notices, 0);
     write_machines(writer, machines);
     write_benchmarks(stream, benchmarks, notices);

@@ -67,6 +67,33 @@ static bool add_machines(Store *store, const Campaign *campaign, const GPtrArray
     return fleet != NULL;
 }
 
+static void set_commit(json_object *object, const Commit *commit)
+{
+    g_autofree char *date = commit->date_us ? status_format_date(commit->date_us, ISO_DATE) : NULL;
+    json_set_text(object, "commit", commit->id);
+    json_set_text(object, "subject", commit->subject);
+    json_set_text(object, "committed", date);
+    json_object_object_add(object, "dirty", commit->id ? json_object_new_boolean(commit->dirty) : NULL);
+}
+
+/* Of a bisection's, only those that have been measured. */
+static bool add_revisions(Store *store, const Campaign *campaign, json_object *object, GError **error)
+{
+    set_commit(object, &campaign->commit);
+    json_set_text(object, "anchor", campaign->anchor);
+    json_object *array = json_set_array(object, "revisions");
+    g_autoptr(GPtrArray) revisions = store_revisions(store, campaign->id, error);
+    for (guint i = 0; revisions && i < revisions->len; i++) {
+        const Revision *revision = revisions->pdata[i];
+        if (!revision->checkout && !campaign->imported)
+            continue;
+        json_object *item = json_append_object(array);
+        json_set_text(item, "name", revision->name);
+        set_commit(item, &revision->commit);
+    }
+    return revisions != NULL;
+}
+
 bool status_write_json(Store *store, const Campaign *campaign, json_object *campaigns, GError **error)
 {
     g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
@@ -85,6 +112,7 @@ bool status_write_json(Store *store, const Campaign *campaign, json_object *camp
     json_set_number(object, "elapsed", status_elapsed_s(campaign));
     json_set_number(object, "remaining", status_remaining_s(campaign));
     json_set_text(object, "error", campaign->error);
-    return add_notices(store, campaign, benchmarks, object, error) &&
+    return add_revisions(store, campaign, object, error) &&
+           add_notices(store, campaign, benchmarks, object, error) &&
            add_machines(store, campaign, benchmarks, object, error);
 }

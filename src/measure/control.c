@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "git/git.h"
 #include "machine/record.h"
 #include "measure/lockstep.h"
 #include "measure/programs.h"
@@ -79,7 +80,19 @@ static bool add_benchmarks(Store *store, StoreId campaign, const CampaignSpec *s
     return true;
 }
 
-static StoreId add_campaign(Store *store, const CampaignSpec *spec, GError **error)
+/* Of the repository that its first benchmark runs in, or else of the one here. */
+static Commit find_commit(const CampaignSpec *spec)
+{
+    const char *cwd = ((const BenchmarkSpec *)spec->benchmarks->pdata[0])->cwd;
+    Commit commit = {0};
+    if (!cwd || !git_find_commit(cwd, REVISION_WORKING_TREE, &commit, NULL)) {
+        commit_clear(&commit);
+        git_find_commit(".", REVISION_WORKING_TREE, &commit, NULL);
+    }
+    return commit;
+}
+
+static StoreId add_campaign(Store *store, const CampaignSpec *spec, const Commit *commit, GError **error)
 {
     g_autoptr(MachineRecord) machine = machine_record_read(MACHINE_ROOT);
     g_autofree char *definition = spec_to_text(spec);
@@ -91,6 +104,7 @@ static StoreId add_campaign(Store *store, const CampaignSpec *spec, GError **err
                                .margin_percent = spec->margin_percent,
                                .until_decided = spec->until_decided,
                                .by = spec->by,
+                               .commit = *commit,
                                .against_first = spec->against_first};
     const StoreId id = store_add_campaign(store, &campaign, definition, error);
     for (guint i = 0; id && i < spec->systems->len; i++) {
@@ -140,9 +154,10 @@ static bool check_outputs(const Store *store, const CampaignSpec *spec, GError *
 
 StoreId control_start(Store *store, const CampaignSpec *spec, GError **error)
 {
+    g_auto(Commit) commit = find_commit(spec);
     if (!check_outputs(store, spec, error) || !setups_check(spec, error) || !store_begin(store, error))
         return 0;
-    const StoreId campaign = add_campaign(store, spec, error);
+    const StoreId campaign = add_campaign(store, spec, &commit, error);
     const bool allowed = campaign && (!spec->lockstep || lockstep_check(store, campaign, spec, error));
     const int lock = allowed ? await_lock(store, campaign, error) : -1;
     return commit_and_spawn(store, lock >= 0, (Handover){campaign, lock, START_AFRESH}, error) ? campaign : 0;

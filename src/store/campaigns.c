@@ -20,6 +20,8 @@ const char *campaign_state_name(CampaignState state)
 
 const char *campaign_state_label(const Campaign *campaign)
 {
+    if (campaign->activity && campaign->state == CAMPAIGN_WAITING)
+        return campaign->activity;
     return !campaign->imported || campaign_is_live(campaign) ? _(state_names[campaign->state])
                                                              : _("imported");
 }
@@ -35,6 +37,10 @@ void campaign_free(Campaign *campaign)
     g_free(campaign->name);
     g_free(campaign->given_name);
     g_free(campaign->by);
+    commit_clear(&campaign->commit);
+    g_free(campaign->anchor);
+    g_free(campaign->note);
+    g_free(campaign->activity);
     g_free(campaign->host);
     g_free(campaign->error);
     g_free(campaign->machines.waits_for);
@@ -65,6 +71,12 @@ static void read_campaign(SqlRow *row, void *campaigns)
         .until_decided = sqlite3_column_int(row, 18) != 0,
         .by = sql_column_text(row, 19),
         .against_first = sqlite3_column_int(row, 20) != 0,
+        .commit = {sql_column_text(row, 22), sql_column_text(row, 23), sqlite3_column_int64(row, 24),
+                   sqlite3_column_int(row, 25) != 0},
+        .anchor = sql_column_text(row, 26),
+        .is_bisection = sqlite3_column_int(row, 27) != 0,
+        .note = sql_column_text(row, 28),
+        .activity = sql_column_text(row, 29),
     };
     for (CampaignState state = 0; state < G_N_ELEMENTS(state_names); state++)
         if (g_strcmp0((const char *)sqlite3_column_text(row, 2), state_names[state]) == 0)
@@ -79,7 +91,8 @@ static GPtrArray *read_campaigns(Store *store, StoreId first, StoreId last, GErr
         store,
         "SELECT id, name, state, host, pid, error, created_us, elapsed_s, remaining_s, measure,"
         " threshold_percent, seed, queued, troubled, elsewhere, ifnull(states, ''), given_name,"
-        " margin_percent, until_decided, compared_by, against_first, waits_for FROM campaigns LEFT JOIN ("
+        " margin_percent, until_decided, compared_by, against_first, waits_for, commit_id, commit_subject,"
+        " commit_us, dirty, anchor, is_bisection, note, activity FROM campaigns LEFT JOIN ("
         "  SELECT campaign, sum(state = 'queued') AS queued, sum(state IN ('lost', 'failed')) AS troubled,"
         "  max(CASE state WHEN 'waiting' THEN reason END) AS waits_for,"
         "  min(transport != 'local' OR state = 'ended') AS elsewhere,"
@@ -236,15 +249,19 @@ static StoreId insert_campaign(Store *store, const Campaign *campaign, const cha
     const StoreId id = sql_insert(
         store,
         "INSERT INTO campaigns (name, given_name, state, host, created_us, measure, threshold_percent, seed,"
-        " margin_percent, until_decided, compared_by, against_first) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-        "?, ?)",
+        " margin_percent, until_decided, compared_by, against_first, commit_id, commit_subject, commit_us, "
+        "dirty,"
+        " anchor, is_bisection, note) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         SQL_VALUES(sql_text(name), sql_text(given_name), sql_text(state_names[campaign->state]),
                    sql_text(campaign->host),
                    sql_integer(campaign->created_us ? campaign->created_us : g_get_real_time()),
                    sql_text(measure_names[campaign->rule.measure]),
                    sql_real(campaign->rule.threshold_percent), sql_integer(campaign->seed),
                    sql_real(campaign->margin_percent), sql_integer(campaign->until_decided),
-                   sql_text(campaign->by), sql_integer(campaign->against_first)),
+                   sql_text(campaign->by), sql_integer(campaign->against_first),
+                   sql_text(campaign->commit.id), sql_text(campaign->commit.subject),
+                   sql_optional(campaign->commit.date_us, 0), sql_integer(campaign->commit.dirty),
+                   sql_text(campaign->anchor), sql_integer(campaign->is_bisection), sql_text(campaign->note)),
         error);
     if (id && definition &&
         !sql_run(store, "INSERT INTO definitions VALUES (?, ?)",
@@ -265,9 +282,16 @@ bool store_update_campaign(Store *store, const Campaign *campaign, GError **erro
 {
     return sql_run(
         store,
-        "UPDATE campaigns SET state = ?, pid = ?, error = ?, elapsed_s = ?, remaining_s = ? WHERE id = ?",
+        "UPDATE campaigns SET state = ?, pid = ?, error = ?, elapsed_s = ?, remaining_s = ?, activity = ?"
+        " WHERE id = ?",
         SQL_VALUES(sql_text(state_names[campaign->state]), sql_optional(campaign->pid, 0),
                    sql_text(campaign->error), sql_real(campaign->elapsed_s), sql_real(campaign->remaining_s),
-                   sql_integer(campaign->id)),
+                   sql_text(campaign->activity), sql_integer(campaign->id)),
         error);
+}
+
+bool store_set_definition(Store *store, StoreId campaign, const char *definition, GError **error)
+{
+    return sql_run(store, "UPDATE definitions SET yaml = ? WHERE campaign = ?",
+                   SQL_VALUES(sql_text(definition), sql_integer(campaign)), error);
 }

@@ -3,6 +3,7 @@
 
 #include "stats/measure.h"
 #include "store/parameters.h"
+#include "store/revisions.h"
 #include "store/store.h"
 
 #define MARGIN_PERCENT_DEFAULT 2.0
@@ -42,6 +43,11 @@ typedef struct {
     bool until_decided; /* its runs ended when the comparisons were decided, so their tests are sequential */
     char *by;           /* each benchmark is compared with itself at this parameter's first value; or NULL */
     bool against_first; /* unrelated benchmarks are compared with the first too */
+    Commit commit;      /* that was checked out where it started */
+    char *anchor;       /* the value of `rev` that is measured only as a yardstick for the other; or NULL */
+    bool is_bisection;
+    char *note;     /* the user's, or NULL */
+    char *activity; /* what its supervisor does before it can measure, such as "building main"; or NULL */
     MachineTally machines;
 } Campaign;
 
@@ -146,8 +152,10 @@ char *store_machine_record(Store *store, StoreId campaign, const char *system, G
  * import. */
 StoreId store_add_campaign(Store *store, const Campaign *campaign, const char *definition, GError **error);
 
-/* Saves state, pid, error, elapsed_s and remaining_s. */
+/* Saves state, pid, error, activity, elapsed_s and remaining_s. */
 bool store_update_campaign(Store *store, const Campaign *campaign, GError **error);
+
+bool store_set_definition(Store *store, StoreId campaign, const char *definition, GError **error);
 
 /* Takes everything from `benchmark` but its id and its counts of runs. base_name may be NULL for the name. */
 StoreId store_add_series(Store *store, const Series *benchmark, GError **error);

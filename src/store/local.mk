@@ -17,6 +17,7 @@ libvarscope_a_SOURCES += \
 	src/store/raw.c src/store/raw.h \
 	src/store/readings.h \
 	src/store/requests.c src/store/requests.h \
+	src/store/revisions.c src/store/revisions.h \
 	src/store/run_table.c \
 	src/store/runs.c src/store/runs.h \
 	src/store/schema.c src/store/schema.h \
