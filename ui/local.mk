@@ -1,6 +1,7 @@
 libui_a_SOURCES += \
 	ui/core/actions.c ui/core/actions.h \
 	ui/core/app.c ui/core/app.h \
+	ui/core/app_loop.c \
 	ui/core/dashboard.c ui/core/dashboard.h \
 	ui/core/feed.c ui/core/feed.h \
 	ui/core/frame.c ui/core/frame.h \

@@ -191,34 +191,8 @@ void store_set_patience(Store *store, int seconds)
     sqlite3_busy_timeout(store->database, seconds * 1000);
 }
 
-const char *store_path(const Store *store)
-{
-    return store->path;
-}
-
 gint64 store_version(Store *store)
 {
     gint64 version;
     return sql_get_integer(store, "PRAGMA data_version", NULL, &version, NULL) ? version : -1;
-}
-
-bool store_begin(Store *store, GError **error)
-{
-    if (!sql_run(store, store->depth == 0 ? "BEGIN IMMEDIATE" : "SAVEPOINT nested", NULL, error))
-        return false;
-    store->depth++;
-    return true;
-}
-
-bool store_end(Store *store, bool keep, GError **error)
-{
-    const bool nested = --store->depth > 0;
-    if (keep && sql_run(store, nested ? "RELEASE nested" : "COMMIT", NULL, error))
-        return true;
-    store->tally.benchmark = 0;
-    g_hash_table_remove_all(store->metrics);
-    /* This fails, harmlessly, where the error has already undone the transaction. */
-    sqlite3_exec(store->database, nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK", NULL, NULL,
-                 NULL);
-    return false;
 }

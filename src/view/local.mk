@@ -18,5 +18,6 @@ libvarscope_a_SOURCES += \
 	src/view/study_distribution.c \
 	src/view/study_figures_distribution.c \
 	src/view/study_figures_stability.c \
+	src/view/study_report.c \
 	src/view/study_stability.c \
 	src/view/training.c src/view/training.h

@@ -1,14 +1,9 @@
 #include "ui/core/app.h"
 
 #include "base/units.h"
-#include "ui/core/actions.h"
-#include "ui/core/frame.h"
-#include "ui/dialogs/calibrate.h"
 #include "ui/widgets/picker.h"
 
-#include <poll.h>
-
-enum { PROGRESS_REDRAW_US = 400000, PROGRESS_WIDTH = 30, MOST_RUNS_AWAITED = 500000 };
+enum { PROGRESS_WIDTH = 30 };
 
 #define LIST_SCREEN(name) &(name),
 const Screen *const screens[] = {SCREENS(LIST_SCREEN) NULL};
@@ -23,8 +18,7 @@ const Series *app_benchmark(const App *app)
     return app->cursor.selected < app->rows->len ? app->rows->pdata[app->cursor.selected] : NULL;
 }
 
-/* The selected benchmark stays so if it passes the filter. */
-static void list_rows(App *app)
+void app_list_rows(App *app)
 {
     const StoreId selected = app_benchmark(app) ? app_benchmark(app)->id : 0;
     g_ptr_array_set_size(app->rows, 0);
@@ -40,154 +34,6 @@ static void list_rows(App *app)
         g_ptr_array_add(app->rows, benchmark);
     }
     app->cursor.count = app->rows->len;
-}
-
-static void take_snapshot(void *data, Snapshot *snapshot, const GError *error)
-{
-    App *app = data;
-    app->changed = true;
-    g_clear_error(&app->store_error);
-    if (error) {
-        app->store_error = g_error_copy(error);
-        return;
-    }
-    const Campaign *before = app_campaign(app), *after = snapshot->campaign;
-    if (before && after && before->id != after->id) {
-        prompt_set(&app->filter, "");
-        g_hash_table_remove_all(app->axes);
-    }
-    if (before && after && (before->id != after->id || before->state != after->state))
-        g_clear_pointer(&app->message, g_free);
-    Snapshot *old = app->snapshot;
-    app->snapshot = snapshot;
-    list_rows(app);
-    g_clear_pointer(&old, snapshot_unref);
-    calibrator_follow(app);
-}
-
-static void free_dialog(void *data)
-{
-    Dialog *dialog = data;
-    dialog->free(dialog);
-}
-
-App *app_new(const char *store_path, StoreId campaign, const Sources *sources)
-{
-    App *app = g_new0(App, 1);
-    app->sources = sources;
-    app->workers = workers_new(store_path);
-    app->feed = feed_new(app->workers, take_snapshot, app);
-    app->queries = queries_new(app->workers, sources);
-    app->screen = screens[0];
-    app->memories = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    app->axes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    app->dialogs = g_ptr_array_new_with_free_func(free_dialog);
-    app->rows = g_ptr_array_new();
-    app->changed = true;
-    prompt_init(&app->filter);
-    feed_follow(app->feed, campaign);
-    return app;
-}
-
-static void clear_state(void *screen, void *memory, G_GNUC_UNUSED void *data)
-{
-    if (((const Screen *)screen)->clear_state)
-        ((const Screen *)screen)->clear_state(((ScreenMemory *)memory)->state);
-}
-
-void app_free(App *app)
-{
-    while (app->orders > 0) {
-        poll(&(struct pollfd){pool_wake_fd(workers_pool(app->workers)), POLLIN, 0}, 1, -1);
-        app_collect(app);
-    }
-    /* A sort of millions of runs cannot be cancelled, and nobody who quits should wait for it. */
-    if (app->snapshot && app->snapshot->runs > MOST_RUNS_AWAITED && !workers_stop(app->workers))
-        return;
-    workers_free(app->workers);
-    queries_free(app->queries);
-    feed_free(app->feed);
-    g_ptr_array_unref(app->dialogs);
-    g_ptr_array_unref(app->rows);
-    g_hash_table_foreach(app->memories, clear_state, NULL);
-    g_hash_table_unref(app->memories);
-    g_hash_table_unref(app->axes);
-    g_clear_pointer(&app->hotspots, g_array_unref);
-    g_clear_pointer(&app->snapshot, snapshot_unref);
-    g_clear_error(&app->store_error);
-    prompt_clear(&app->filter);
-    g_free(app->message);
-    g_free(app);
-}
-
-static void edit_filter(App *app, Input input)
-{
-    if (input.key == INPUT_ESCAPE)
-        prompt_set(&app->filter, "");
-    if (input.key == INPUT_ESCAPE || input.key == INPUT_ENTER)
-        app->filtering = false;
-    else if (!prompt_edit(&app->filter, input.key))
-        cursor_move(&app->cursor, input);
-    list_rows(app);
-}
-
-static void handle_dialog(App *app, Input input)
-{
-    Dialog *dialog = app->dialogs->pdata[app->dialogs->len - 1];
-    dialog->handle(dialog, input);
-    if (dialog->closed)
-        g_ptr_array_remove(app->dialogs, dialog);
-}
-
-void app_handle(App *app, Input input)
-{
-    app->changed = true;
-    if (input.key == INPUT_CLICK && app->hotspots) {
-        input = hotspots_find(app->hotspots, input.x, input.y);
-        /* A click is no typing: it ends the filter's editing, and then acts as usual. */
-        app->filtering &= input.key == INPUT_NONE || input.key == INPUT_ENTER || input.key == INPUT_ESCAPE;
-    }
-    if (input.key == INPUT_NONE)
-        return;
-    g_clear_pointer(&app->message, g_free);
-    g_hash_table_remove_all(app->axes);
-    if (app->dialogs->len > 0)
-        handle_dialog(app, input);
-    else if (app->filtering)
-        edit_filter(app, input);
-    else
-        actions_run(app, input);
-}
-
-void app_draw(App *app, Surface *surface)
-{
-    app->changed = false;
-    app->redraw_us = app->judging ? g_get_monotonic_time() + PROGRESS_REDRAW_US : 0;
-    queries_begin_frame(app->queries);
-    const Rect body = frame_draw(app, surface);
-    if (!rect_empty(body)) {
-        if (app->snapshot)
-            app->screen->draw(app, surface, body);
-        if (app->dialogs->len > 0) {
-            Dialog *top = app->dialogs->pdata[app->dialogs->len - 1];
-            top->draw(top, surface);
-        }
-    }
-    queries_end_frame(app->queries);
-    g_clear_pointer(&app->hotspots, g_array_unref);
-    app->hotspots = g_steal_pointer(&surface->hotspots);
-}
-
-bool app_collect(App *app)
-{
-    pool_collect(workers_pool(app->workers));
-    return app->changed || queries_changed(app->queries) ||
-           (app->redraw_us && g_get_monotonic_time() >= app->redraw_us);
-}
-
-bool app_idle(const App *app)
-{
-    return pool_idle(workers_pool(app->workers));
 }
 
 Answer app_ask(App *app, const QueryType *type, Question question)
@@ -250,7 +96,7 @@ void app_show_campaign(App *app, StoreId campaign)
 void app_set_filter(App *app, const char *text)
 {
     prompt_set(&app->filter, text);
-    list_rows(app);
+    app_list_rows(app);
 }
 
 void app_say(App *app, const char *format, ...)

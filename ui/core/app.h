@@ -7,6 +7,8 @@
 #include "ui/widgets/dialog.h"
 #include "ui/widgets/prompt.h"
 
+enum { PROGRESS_REDRAW_US = 400000 };
+
 struct App {
     const Sources *sources;
     Workers *workers;
@@ -33,7 +35,7 @@ struct App {
     bool quitting;
     gint64 redraw_us; /* when the progress on show is due again; 0 for none */
 
-    Job *judging;   /* see calibrator.h */
+    Job *judging;   /* see ui/dialogs/calibrate.h */
     StoreId judged; /* the calibration that it last took up */
 };
 
@@ -73,6 +75,9 @@ void *app_state(App *app);
 
 /* What the plot of this name showed last, for axis_steady. Every key starts them afresh. */
 Axis *app_steady_axis(App *app, const char *static_name);
+
+/* Makes `rows` anew. The selected benchmark stays so if it passes the filter. */
+void app_list_rows(App *app);
 
 void app_open_dialog(App *app, Dialog *dialog);
 void app_show_campaign(App *app, StoreId campaign);

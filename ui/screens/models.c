@@ -3,17 +3,6 @@
 
 #include "base/error.h"
 
-ModelsScreen *models_screen(const App *app)
-{
-    ModelsScreen *screen = app_state((App *)app);
-    if (!screen->app) {
-        screen->app = (App *)app;
-        screen->cursors[STEP_QUESTION].count = STUDY_KINDS; /* keys may come before the first frame */
-        screen->follow_ups = g_ptr_array_new_with_free_func((GDestroyNotify)study_task_drop);
-    }
-    return screen;
-}
-
 static void clear_screen(void *state)
 {
     ModelsScreen *screen = state;
@@ -21,33 +10,6 @@ static void clear_screen(void *state)
     g_clear_pointer(&screen->offers, g_ptr_array_unref);
     g_clear_pointer(&screen->task, study_task_drop);
     g_clear_pointer(&screen->offer, offer_unref);
-}
-
-StudyTask *models_running(const ModelsScreen *screen)
-{
-    for (guint i = 0; i < screen->follow_ups->len; i++)
-        if (((const StudyTask *)screen->follow_ups->pdata[i])->running)
-            return screen->follow_ups->pdata[i];
-    return screen->task && screen->task->running ? screen->task : NULL;
-}
-
-const Leaderboard *models_leaderboard(const ModelsScreen *screen)
-{
-    const Findings *findings = screen->task ? screen->task->view.findings : NULL;
-    if (!findings)
-        return NULL;
-    return screen->other_split ? findings->leaderboards->pdata[0] : findings_main_leaderboard(findings);
-}
-
-const StudyResult *models_selected(const ModelsScreen *screen)
-{
-    const Leaderboard *board = models_leaderboard(screen);
-    for (size_t row = 0; board && row < board->results->len; row++) {
-        const StudyResult *result = board->results->pdata[row];
-        if (screen->model ? result->name == screen->model : !result->baseline)
-            return result;
-    }
-    return NULL;
 }
 
 static void draw(App *app, Surface *surface, Rect body)

@@ -63,7 +63,7 @@ typedef struct {
 
 enum { VIEW_OVERVIEW = -2, CUT_OFF_STEPS = 20 };
 
-/* models.c. Only while screen 6 is on show. */
+/* models_task.c. Only while screen 6 is on show. */
 ModelsScreen *models_screen(const App *app);
 
 /* Each is NULL if there is none, or none yet. */
@@ -71,7 +71,7 @@ StudyTask *models_running(const ModelsScreen *screen);
 const Leaderboard *models_leaderboard(const ModelsScreen *screen);
 const StudyResult *models_selected(const ModelsScreen *screen);
 
-/* models_task.c. `subject` is NULL unless it is to follow up `question`. */
+/* `subject` is NULL unless it is to follow up `question`. */
 StudyTask *study_task_new(const ModelsScreen *screen, FollowUp question, const Facets *subject);
 
 /* Stops it. Its jobs keep what they need until they have ended. */
