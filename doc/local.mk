@@ -1,6 +1,8 @@
 manual_pages = \
 	doc/architecture.md \
+	doc/contributing.md \
 	doc/figures.md \
+	doc/glossary.md \
 	doc/guide/compare.md \
 	doc/guide/dashboard.md \
 	doc/guide/go.md \

@@ -1,4 +1,4 @@
-# libFuzzer on each of TARGETS for MINUTES, in a build that was configured for it (see doc/guide/installing.md).
+# libFuzzer on each of TARGETS for MINUTES, in a build that was configured for it (see doc/contributing.md).
 # What it learns stays in fuzz/TARGET in the build folder, and what it finds in fuzz/TARGET-*.
 # shellcheck disable=SC2317 # functions are called by name
 # shellcheck shell=bash source=tests/lib.sh

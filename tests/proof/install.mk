@@ -1,4 +1,4 @@
-# Proofs that take minutes, on the committed source. doc/guide/installing.md says what each needs.
+# Proofs that take minutes, on the committed source. doc/contributing.md says what each needs.
 proof-install:
 	bash $(srcdir)/tests/proof/install.sh
 
@@ -15,3 +15,11 @@ check-distributed: distdir
 	rm -rf "$(distdir)"; \
 	test -z "$$missing" || { echo "These are in no local.mk, so the tarball lacks them:"; echo "$$missing"; exit 1; }
 .PHONY: check-distributed
+
+# Whether any files call each other in a circle; tsort names them. A table that lists a family is no call.
+check-circles: all
+	@nm --extern-only --print-file-name $(libvarscope_a_OBJECTS) $(libui_a_OBJECTS) $(varscope_OBJECTS) | \
+	    $(AWK) -F '[: ]+' '$$(NF - 1) == "T" { home[$$NF] = $$1 } $$(NF - 1) == "U" { calls[$$1 " " $$NF] } \
+	        END { for (call in calls) if (split(call, part, " ") && part[2] in home) print part[1], home[part[2]] }' | \
+	    tsort >/dev/null
+.PHONY: check-circles

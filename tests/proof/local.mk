@@ -1,6 +1,6 @@
 unit_tests += tests/fuzz/replay
 
-# Long trials, which neither `make check` nor `make bench` runs; doc/guide/installing.md says what each needs.
+# Long trials, which neither `make check` nor `make bench` runs; doc/contributing.md says what each needs.
 proofs = proof-endurance proof-fuzz proof-kills proof-limits proof-monkey proof-scale
 $(proofs): all
 	@$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/proof/$(@:proof-%=%).sh
