@@ -18,6 +18,11 @@ enum { FEWEST_ROUNDS = 6 };
 #define SLICE_TOLERANCE 0.005
 #define SLICE_RISK 0.002
 
+/* Noise has not cancelled if the rounds' ratios deviate by more than this, and one side varies that many
+ * times as much as the other. */
+#define MOST_DEVIATION 0.06
+#define UNEVEN_FACTOR 2.0
+
 /* What lockstep may be off by, however many rounds there are: a floor, and a share of the change itself. */
 #define LEAST_ALLOWANCE 0.0005
 #define RELATIVE_ALLOWANCE 0.05
@@ -123,6 +128,21 @@ static double check_slices(const GArray *rounds, LockstepFinding *finding)
     return 2 * fmax(0, fabs(effect.value) - 2 * effect.above);
 }
 
+/* The ratio then depends on the state of the machine, and so on lockstep itself: a side that lives on the
+ * cache finds less of its data there when it runs at half the pace. */
+static bool is_uneven(const GArray *rounds, const Estimate *ratio)
+{
+    g_autofree double *logarithms = g_new(double, rounds->len);
+    double errors[2];
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; i < rounds->len; i++)
+            logarithms[i] = log(round_at(rounds, i)->sides[side].time_s);
+        errors[side] = trimmed_mean(logarithms, rounds->len).above;
+    }
+    return ratio->above * sqrt(rounds->len) > MOST_DEVIATION &&
+           fmax(errors[0], errors[1]) > UNEVEN_FACTOR * fmin(errors[0], errors[1]);
+}
+
 LockstepFinding lockstep_judge(const GArray *rounds, Interval ordinary)
 {
     LockstepFinding finding = {.rounds = rounds ? rounds->len : 0};
@@ -138,6 +158,8 @@ LockstepFinding lockstep_judge(const GArray *rounds, Interval ordinary)
     finding.estimate = estimate_ratio(rounds, 0, INFINITY);
     finding.estimate.allowance =
         LEAST_ALLOWANCE + allowance + RELATIVE_ALLOWANCE * fabs(finding.estimate.value);
+    if (finding.state == LOCKSTEP_USED && is_uneven(rounds, &finding.estimate))
+        finding.state = LOCKSTEP_UNEVEN;
     /* The ordinary interval is by far the wider, so the test is nearly at its risk. */
     const Interval likely = estimate_interval(&finding.estimate, 0.3);
     if (finding.state == LOCKSTEP_USED && isnan(ordinary.low))

@@ -9,6 +9,8 @@ char *lockstep_describe_fallback(const ComparisonRow *row)
         [LOCKSTEP_TOO_FEW] = N_("there are too few rounds to check it yet"),
         [LOCKSTEP_DEPENDS_ON_SLICE] = N_("its ratio depends on the length of the slices, as when one side "
                                          "evicts the other's data from the cache"),
+        [LOCKSTEP_UNEVEN] =
+            N_("noise falls unevenly on the two sides, as when only one depends on the cache"),
         [LOCKSTEP_CONTRADICTED] = N_("its ratio contradicts theirs"),
         [LOCKSTEP_COLLIDES] =
             N_("the two sides cannot be alive at once, because of their setups, \"prepare\" "

@@ -76,6 +76,9 @@ static void test_checks_of_the_ratio(void)
     expect_fallback(few, 1, LOCKSTEP_TOO_FEW);
     expect_fallback(by_slice, 1.03, LOCKSTEP_DEPENDS_ON_SLICE);
     expect_fallback(steady, 1, LOCKSTEP_CONTRADICTED);
+    for (guint i = 0; i < steady->len; i++)
+        g_array_index(steady, LockstepRound, i).sides[SIDE_B].time_s = 0.8 + i / 2 % 5 * 0.1;
+    expect_fallback(steady, 1, LOCKSTEP_UNEVEN);
 }
 
 static GArray *rounds_with_b(LockstepSide side)
