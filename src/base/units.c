@@ -167,16 +167,37 @@ UnitText units_format(double value, const char *unit)
     return result;
 }
 
+static int range_decimals(double low, double high, const UnitScale *scale, const char *unit)
+{
+    const int usual = scaled_decimals(high, scale, unit);
+    const double gap = (high - low) / scale->divisor;
+    if (usual > 0 && fmin(gap / 2, fabs(low) / scale->divisor) * pow(10, usual) >= 100)
+        return usual - 1;
+    int decimals = usual;
+    while (gap > 0 && decimals < usual + 3 && gap * pow(10, decimals) < 2)
+        decimals++;
+    return decimals;
+}
+
+UnitText units_format_within(double value, double low, double high, const char *unit)
+{
+    /* Beside a far higher end, it would lose its own digits. */
+    if (!isfinite(value) || !isfinite(low) || !(fabs(high) < 10 * fabs(value)))
+        return units_format(value, unit);
+    const UnitScale scale = units_scale(MAX(fabs(low), fabs(high)), unit);
+    UnitText result;
+    g_snprintf(result.text, sizeof result.text, "%.*f %s", range_decimals(low, high, &scale, unit),
+               value / scale.divisor, scale.label);
+    g_strchomp(result.text);
+    return result;
+}
+
 UnitText units_format_range(double low, double high, const char *unit)
 {
     if (!isfinite(low) || !isfinite(high))
         return MISSING;
     const UnitScale scale = units_scale(MAX(fabs(low), fabs(high)), unit);
-    const int usual = scaled_decimals(high, &scale, unit);
-    const double gap = (high - low) / scale.divisor;
-    int decimals = usual;
-    while (gap > 0 && decimals < usual + 3 && gap * pow(10, decimals) < 2)
-        decimals++;
+    const int decimals = range_decimals(low, high, &scale, unit);
     UnitText result;
     g_snprintf(result.text, sizeof result.text, "%.*f – %.*f %s", decimals, low / scale.divisor, decimals,
                high / scale.divisor, scale.label);

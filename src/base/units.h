@@ -43,8 +43,11 @@ UnitScale units_scale(double typical_value, const char *unit);
 /* Three significant digits, such as "41.9 ms", "3.20 MiB" or "1.25 M". Every format gives "–" for NaN. */
 UnitText units_format(double value, const char *unit);
 
-/* "41.3 – 42.5 ms", with enough digits to tell the ends apart. */
+/* "41.3 – 42.5 ms", with more digits where the ends are close, and one fewer where they are far apart. */
 UnitText units_format_range(double low, double high, const char *unit);
+
+/* An estimate in the unit and with the digits of its interval, if it has one. */
+UnitText units_format_within(double value, double low, double high, const char *unit);
 
 /* "0.42%", "2.9%", "71%". */
 UnitText units_format_percent(double percent);

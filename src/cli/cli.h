@@ -23,6 +23,7 @@ typedef struct {
     size_t argument_count;
     char *store_path;
     gboolean json;
+    gboolean details; /* of the report that ends a campaign; set by a command that has that flag */
     guint64 seed;
     bool seed_given;
     Store *store; /* see cli_store */

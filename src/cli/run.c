@@ -39,8 +39,8 @@ static ExitStatus start(Invocation *call, const SpecFlags *flags, bool batch, bo
                     "\"report\" later"));
         return EXIT_USAGE;
     }
-    if (batch && detach) {
-        error_set(error, ERROR_INPUT, _("--batch waits and --detach does not; give only one of them"));
+    if ((batch || call->details) && detach) {
+        error_set(error, ERROR_INPUT, _("%s waits and --detach does not; give only one of them"), batch ? "--batch" : "--details");
         return EXIT_USAGE;
     }
     g_autoptr(CampaignSpec) spec = read_spec(call, flags, error);
@@ -52,7 +52,7 @@ static ExitStatus start(Invocation *call, const SpecFlags *flags, bool batch, bo
         g_autoptr(GPtrArray) campaigns = show_select_one(store, campaign, error);
         return campaigns && show_status(call, campaigns, error) ? EXIT_DONE : EXIT_FAILED;
     }
-    if (!batch && !gated && !call->json && watch_has_terminal())
+    if (!batch && !call->details && !gated && !call->json && watch_has_terminal())
         return watch_in_dashboard(call, campaign, 0, error);
     return watch_in_batch(call, campaign, gates, error);
 }
@@ -70,7 +70,8 @@ static ExitStatus run(Invocation *call, GError **error)
          N_("Name a benchmark; give one for each command"), N_("NAME")},
         CLI_SYSTEM_OPTIONS(flags.ssh, flags.systems, flags.local),
         GATE_OPTIONS(gates),
-        {"batch", 0, 0, G_OPTION_ARG_NONE, &batch, N_("No dashboard: wait, and print the report"), NULL},
+        {"batch", 0, 0, G_OPTION_ARG_NONE, &batch, N_("No dashboard: wait, and print the answer"), NULL},
+        {"details", 0, 0, G_OPTION_ARG_NONE, &call->details, N_("Likewise, with plots, counters and the machine"), NULL},
         {"detach", 0, 0, G_OPTION_ARG_NONE, &detach, N_("Start the campaign, and return at once"), NULL}};
 
     g_autoptr(GPtrArray) keyed = spec_flag_list();

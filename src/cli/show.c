@@ -1,7 +1,9 @@
 #include "cli/show.h"
 
 #include "base/json.h"
+#include "render/glyphs.h"
 #include "render/render.h"
+#include "render/terminal.h"
 #include "view/status.h"
 #include "json/comparisons.h"
 #include "json/results.h"
@@ -10,6 +12,9 @@
 #include <unistd.h>
 
 #define JSON_FLAGS (JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE)
+
+/* With the two lines that point to the rest, the answer on two benchmarks takes 20. */
+enum { ANSWER_LINES = 18, ANSWER_BENCHMARKS = 2 };
 
 static GPtrArray *array_of(Campaign *campaign)
 {
@@ -148,6 +153,30 @@ static bool print_report_json(Store *store, const GPtrArray *campaigns, const Re
     return print_campaigns_json(store, campaigns, error);
 }
 
+static int count_lines(const Document *document)
+{
+    g_autoptr(GArray) spans = document_flow(document, (FlowOptions){(int)cli_width(), glyphs_tier(), .as_report = true});
+    return flow_height(spans);
+}
+
+/* A report's notes come in the order of their weight, so the last give way. */
+static void shorten_answer(Document *document)
+{
+    g_autoptr(GPtrArray) tables = document_find(document, BLOCK_TABLE);
+    if (table_row_count(((const Block *)tables->pdata[0])->table) > ANSWER_BENCHMARKS ||
+        count_lines(document) <= ANSWER_LINES)
+        return;
+    size_t dropped = 0;
+    for (guint i = document->blocks->len; i-- > 0 && count_lines(document) >= ANSWER_LINES;) {
+        const BlockKind kind = document_block(document, i)->kind;
+        dropped += kind == BLOCK_NOTE;
+        if (kind == BLOCK_NOTE || kind == BLOCK_CODE)
+            g_ptr_array_remove_index(document->blocks, i);
+    }
+    g_autofree char *rest = g_strdup_printf(ngettext("The report has %zu more note.", "The report has %zu more notes.", dropped), dropped);
+    document_note(document, STYLE_FAINT, dropped ? rest : NULL);
+}
+
 bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptions *results,
                  ReportLayout layout, GError **error)
 {
@@ -161,6 +190,8 @@ bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptio
         cli_with_progress(_("Analysing"), make_report, &work);
         if (!work.comparisons)
             return false;
+        if (layout == REPORT_BRIEF && campaigns->len == 1)
+            shorten_answer(document);
         cli_print("%s", i ? "\n\n" : "");
         show_document(document);
         comparisons_free(work.comparisons);

@@ -7,7 +7,7 @@
 /* The campaigns that the arguments name, each once; or all if there is no argument. An array of Campaign. */
 GPtrArray *show_select_campaigns(Invocation *call, GError **error);
 
-/* These print JSON if the invocation asks for it. A report ends with the default comparisons. */
+/* These print JSON if the invocation asks for it. A report has the default comparisons. */
 bool show_status(Invocation *call, const GPtrArray *campaigns, GError **error);
 bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptions *results,
                  ReportLayout layout, GError **error);

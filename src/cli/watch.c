@@ -148,8 +148,10 @@ ExitStatus watch_in_batch(Invocation *call, StoreId campaign, Gates gates, GErro
         return EXIT_FAILED;
     g_autoptr(GPtrArray) campaigns = g_ptr_array_new();
     g_ptr_array_add(campaigns, ended);
-    if (!show_report(call, campaigns, NULL, REPORT_USUAL, error))
+    if (!show_report(call, campaigns, NULL, call->details ? REPORT_DETAILED : REPORT_BRIEF, error))
         return EXIT_FAILED;
+    if (!call->json && !call->details && ended->state == CAMPAIGN_DONE)
+        print_way_back(call, ended);
     const ExitStatus gated = gates_check_campaigns(gates, call->store, campaigns, NULL, error);
     return gated != EXIT_DONE ? gated : judge_ending(call, ended, error);
 }

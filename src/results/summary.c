@@ -73,6 +73,15 @@ static Drift allow_for_processes(const Groups *processes, const Summary *summary
     return drift;
 }
 
+/* Times have a floor and a long tail, so an interval that is symmetric can reach below every run. It keeps
+ * its width, which is what a verdict judges, and starts at the lowest value instead. */
+static void lift_interval(Summary *summary)
+{
+    const double shortfall = summary->min - summary->interval.low;
+    if (summary->min >= 0 && shortfall > 0)
+        summary->interval = (Interval){summary->min, summary->interval.high + shortfall};
+}
+
 Summary *summary_new(const double *values, size_t count, const SummaryOptions *options)
 {
     Summary *summary = g_new0(Summary, 1);
@@ -113,6 +122,8 @@ Summary *summary_new(const double *values, size_t count, const SummaryOptions *o
         if (measure != MEASURE_RMAD)
             summary->variability_percent = fmax(summary->variability_percent, summary->rciw_percent);
     }
+
+    lift_interval(summary);
 
     if (options->with_modes)
         summary->modes = modes_find(sample);

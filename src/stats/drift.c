@@ -89,17 +89,21 @@ static DriftKind classify(const OrderedRuns *series)
 static double measure_step(const OrderedRuns *series, Drift *drift)
 {
     drift->step_after = series->dependence.step_after;
-    const double before = level_between(series, 0, drift->step_after);
-    const double after = level_between(series, drift->step_after, series->sample->count);
-    drift->rising = after > before;
-    drift->interval = interval_including(drift->interval, before, after);
-    return fabs(after - before);
+    drift->from = level_between(series, 0, drift->step_after);
+    drift->to = level_between(series, drift->step_after, series->sample->count);
+    drift->rising = drift->to > drift->from;
+    drift->interval = interval_including(drift->interval, drift->from, drift->to);
+    return fabs(drift->to - drift->from);
 }
 
 /* The middles of the first and last thirds are two thirds of the series apart. */
 static double measure_trend(const OrderedRuns *series, Drift *drift)
 {
-    const double change = 1.5 * (level_of_part(series, 2, 3) - level_of_part(series, 0, 3));
+    const double first = level_of_part(series, 0, 3), last = level_of_part(series, 2, 3);
+    const double change = 1.5 * (last - first);
+    const double lowest = sample_quantile(series->sample, 0), highest = sample_quantile(series->sample, 1);
+    drift->from = CLAMP(first - change / 6, lowest, highest);
+    drift->to = CLAMP(last + change / 6, lowest, highest);
     drift->rising = change > 0;
     return fabs(change);
 }

@@ -17,6 +17,7 @@ typedef struct {
     DriftKind kind;      /* of any significant dependence, even one too small to be `found` */
     double size_percent; /* how far the level moves, relative to the median; NaN with DRIFT_NONE */
     bool rising;         /* for a step or a trend */
+    double from, to;     /* likewise: the level at the start, and at the end */
     size_t step_after;   /* for a step: how many values came before it */
     Interval interval;   /* 99%, of the median, allowing for the dependence; the plain one with DRIFT_NONE */
 } Drift;

@@ -1,12 +1,13 @@
 #include "view/comparison_words.h"
 
+#include "base/abbreviate.h"
 #include "base/error.h"
 #include "store/withhold.h"
 #include "view/result_words.h"
 
 #include <math.h>
 
-/* A sentence calls a side with a longer name A or B. */
+/* A sentence shortens a longer name, or calls the side A or B. */
 enum { LONGEST_NAME_IN_SENTENCE = 40 };
 
 static const struct {
@@ -143,15 +144,19 @@ char *comparisons_side_name(const Comparisons *comparisons, SideName side)
     return g_strdup(selection->name);
 }
 
-/* The name for a sentence: in quotes if it has several words, and A or B if it is long or the other's too. */
+/* The name for a sentence: in quotes if it has several words, and A or B if it is the other's too. */
 static char *quote_side(const Comparisons *comparisons, const ComparisonRow *row, SideName side)
 {
     g_autofree char *own = comparison_side_name(comparisons, row, side),
                     *other = comparison_side_name(comparisons, row, SIDE_B - side);
-    if (MAX(strlen(own), strlen(other)) > LONGEST_NAME_IN_SENTENCE || g_str_equal(own, other) ||
-        g_str_equal(own, "-"))
+    const bool is_long = MAX(strlen(own), strlen(other)) > LONGEST_NAME_IN_SENTENCE;
+    if ((is_long && comparisons->pairing == PAIRING_SIDES) || g_str_equal(own, other) || g_str_equal(own, "-"))
         return g_strdup(side == SIDE_A ? "A" : "B");
-    return strchr(own, ' ') ? g_strdup_printf("\"%s\"", own) : g_steal_pointer(&own);
+    g_autoptr(Abbreviator) names = abbreviator_new();
+    abbreviator_add(names, own);
+    abbreviator_add(names, other);
+    g_autofree char *name = is_long ? abbreviator_fit(names, own, LONGEST_NAME_IN_SENTENCE) : g_strdup(own);
+    return strchr(name, ' ') ? g_strdup_printf("\"%s\"", name) : g_steal_pointer(&name);
 }
 
 char *comparison_phrase(const ComparisonRow *row)

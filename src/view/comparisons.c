@@ -116,6 +116,17 @@ static bool medians_agree(const Comparisons *comparisons)
 
 enum { ROW_NAME, ROW_A, ROW_B, ROW_CHANGE, ROW_INTERVAL, ROW_GAUGE, ROW_FAILED, ROW_VERDICT };
 
+/* What the column of verdicts sorts by: slowdowns by their size, then the undecided, then gains. */
+static double severity(const Comparison *comparison)
+{
+    const double worse_percent = fmax(comparison_worse_percent(comparison, comparison->ratio), 0);
+    if (comparison->failures == FAILURES_MORE)
+        return G_MAXDOUBLE;
+    if (row_style(comparison) == STYLE_BAD)
+        return 3 + worse_percent;
+    return comparison->outcome == OUTCOME_UNDECIDED ? 2 : comparison->outcome == OUTCOME_FASTER;
+}
+
 static void make_row(Table *table, size_t index, void *data)
 {
     const Comparisons *comparisons = data;
@@ -134,7 +145,7 @@ static void make_row(Table *table, size_t index, void *data)
     add_gauge(table, ROW_GAUGE, style, comparison->ratio, comparison->interval);
     table_text(table, comparison->failures == FAILURES_MORE ? STYLE_BAD : STYLE_PLAIN, "%zu, %zu",
                comparison->failed[SIDE_A], comparison->failed[SIDE_B]);
-    table_text(table, row_style(comparison), "%s", verdict);
+    table_add(table, (TableCell){CELL_TEXT, row_style(comparison), verdict, .value = severity(comparison)});
 }
 
 Table *comparisons_table(const Comparisons *comparisons)
@@ -302,12 +313,14 @@ static void warn_once(GPtrArray *warnings, GHashTable *told, char *warning)
     }
 }
 
-GPtrArray *comparisons_warnings(const Comparisons *comparisons)
+static GPtrArray *gather_warnings(const Comparisons *comparisons, bool with_failures)
 {
     GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < comparisons->left_out->len; i++) {
         const ComparisonRow *row = comparisons->left_out->pdata[i];
+        if (!with_failures && gate_judge_row(row) == GATE_FAILED)
+            continue;
         if (row->sides[SIDE_B] && (row->sides[SIDE_A] || !comparisons_can_use(row->sides[SIDE_B])))
             warn_once(warnings, told, comparison_describe_left_out(comparisons, row));
     }
@@ -315,7 +328,7 @@ GPtrArray *comparisons_warnings(const Comparisons *comparisons)
     for (guint i = 0; i < comparisons->rows->len; i++) {
         warn_once(warnings, told, lockstep_describe_fallback(comparisons_row(comparisons, i)));
         for (SideName side = 0; side < SIDE_COUNT; side++) {
-            warn_once(warnings, told,
+            if (with_failures) warn_once(warnings, told,
                       comparison_describe_failures(comparisons, comparisons_row(comparisons, i), side));
             few_processes |= has_few_processes(comparisons_row(comparisons, i), side);
         }
@@ -336,6 +349,11 @@ GPtrArray *comparisons_warnings(const Comparisons *comparisons)
                         g_strdup(_("Some values come from only one or two processes, so the intervals "
                                    "leave out how processes differ. Use three or more.")));
     return warnings;
+}
+
+GPtrArray *comparisons_warnings(const Comparisons *comparisons)
+{
+    return gather_warnings(comparisons, true);
 }
 
 static void difference_free(void *data)
@@ -398,11 +416,11 @@ void comparison_add_answer(const Comparisons *comparisons, const ComparisonRow *
     document_paragraph(document, row_style(row->comparison), answer);
 }
 
-void comparisons_add_notes(const Comparisons *comparisons, const ComparisonRow *row, Document *document)
+static void add_cautions(const Comparisons *comparisons, bool with_failures, Document *document)
 {
     g_autofree char *offer = lockstep_describe_offer(comparisons);
     document_note(document, STYLE_PLAIN, offer);
-    g_autoptr(GPtrArray) warnings = comparisons_warnings(comparisons);
+    g_autoptr(GPtrArray) warnings = gather_warnings(comparisons, with_failures);
     for (guint i = 0; i < warnings->len; i++)
         document_note(document, STYLE_WARNING, warnings->pdata[i]);
     g_autoptr(GPtrArray) differences = comparisons_differences(comparisons);
@@ -414,8 +432,13 @@ void comparisons_add_notes(const Comparisons *comparisons, const ComparisonRow *
     }
     g_autofree char *differed =
         list->len ? g_strdup_printf(_("What differed, from A to B. %s."), list->str) : NULL;
-    g_autofree char *basis = row ? comparison_basis(row->comparison) : NULL;
     document_note(document, STYLE_WARNING, differed);
+}
+
+void comparisons_add_notes(const Comparisons *comparisons, const ComparisonRow *row, Document *document)
+{
+    g_autofree char *basis = row ? comparison_basis(row->comparison) : NULL;
+    add_cautions(comparisons, true, document);
     document_note(document, STYLE_FAINT, basis);
 }
 
@@ -445,6 +468,8 @@ static void add_table(const Comparisons *comparisons, Document *document)
     Table *table = comparisons_table(comparisons);
     for (size_t i = 0; i < table_row_count(table); i++)
         table_cell(table, i, ROW_NAME);
+    if (table_row_count(table) > FEW_ROWS)
+        table_sort(table, ROW_VERDICT, true);
     document_table(document, table);
 }
 
@@ -460,31 +485,45 @@ static void add_failed(const Comparisons *comparisons, Document *document)
         document_print(document, STYLE_BAD, _("Failed, and not compared: %s."), list);
 }
 
-void comparisons_describe(const Comparisons *comparisons, bool details, Document *document)
+void comparisons_add_answer(const Comparisons *comparisons, Document *document)
 {
     const guint count = comparisons->rows->len;
-    const ComparisonRow *only = count == 1 ? comparisons_row(comparisons, 0) : NULL;
     g_autofree char *overview = count > 1 ? comparisons_overview(comparisons) : NULL;
-    add_failed(comparisons, document);
     document_paragraph(document, STYLE_STRONG, overview);
-    if (only)
-        comparison_add_answer(comparisons, only, document);
-    else if (count == 0 && comparisons->left_out->len > 0)
-        document_paragraph(document, STYLE_WARNING, _("Nothing could be compared."));
-    if (count > 0)
-        add_table(comparisons, document);
-    if (only && details)
-        add_distributions(only, document);
-    comparisons_add_notes(comparisons, only, document);
-    if (count < 2)
+    if (count == 1)
+        comparison_add_answer(comparisons, comparisons_row(comparisons, 0), document);
+}
+
+static void add_method(const Comparisons *comparisons, Document *document)
+{
+    const guint count = comparisons->rows->len;
+    if (count == 0)
         return;
-    g_autofree char *method = g_strdup_printf(_("Equivalent means within %g%%. The %u intervals are widened "
-                                                "to hold together at 99%% (Bonferroni)."),
-                                              comparisons->margin_percent, count);
-    g_autofree char *lockstep = lockstep_describe_use(comparisons);
+    g_autofree char *lockstep = count > 1 ? lockstep_describe_use(comparisons) : NULL;
+    g_autofree char *method =
+        count == 1 ? comparison_basis(comparisons_row(comparisons, 0)->comparison)
+                   : g_strdup_printf(_("Equivalent means within %g%%. The %u intervals are widened "
+                                       "to hold together at 99%% (Bonferroni)."),
+                                     comparisons->margin_percent, count);
     document_note(document, STYLE_FAINT, lockstep);
     document_note(document, STYLE_FAINT, method);
-    for (guint i = 0; details && i < count; i++) {
+}
+
+void comparisons_add_evidence(const Comparisons *comparisons, bool brief, Document *document)
+{
+    if (comparisons->rows->len > (brief ? 1 : 0))
+        add_table(comparisons, document);
+    add_cautions(comparisons, false, document);
+    if (!brief)
+        add_method(comparisons, document);
+}
+
+void comparisons_add_details(const Comparisons *comparisons, Document *document)
+{
+    const guint count = comparisons->rows->len;
+    if (count == 1)
+        add_distributions(comparisons_row(comparisons, 0), document);
+    for (guint i = 0; count > 1 && i < count; i++) {
         const ComparisonRow *row = comparisons_row(comparisons, i);
         g_autofree char *basis = comparison_basis(row->comparison);
         Document *section = document_section(document, row->title, NULL);
@@ -492,4 +531,18 @@ void comparisons_describe(const Comparisons *comparisons, bool details, Document
         add_distributions(row, section);
         document_note(section, STYLE_FAINT, basis);
     }
+}
+
+void comparisons_describe(const Comparisons *comparisons, bool details, Document *document)
+{
+    add_failed(comparisons, document);
+    comparisons_add_answer(comparisons, document);
+    if (comparisons->rows->len > 0)
+        add_table(comparisons, document);
+    else if (comparisons->left_out->len > 0)
+        document_paragraph(document, STYLE_WARNING, _("Nothing could be compared."));
+    add_cautions(comparisons, true, document);
+    add_method(comparisons, document);
+    if (details)
+        comparisons_add_details(comparisons, document);
 }

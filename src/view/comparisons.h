@@ -9,6 +9,15 @@
  * row's distributions and quantiles. */
 void comparisons_describe(const Comparisons *comparisons, bool details, Document *document);
 
+/* Those parts apart, for a campaign's report, which has told of failures already. A `brief` one has a table
+ * only for several rows, and leaves out the method. */
+void comparisons_add_answer(const Comparisons *comparisons, Document *document);
+void comparisons_add_evidence(const Comparisons *comparisons, bool brief, Document *document);
+void comparisons_add_details(const Comparisons *comparisons, Document *document);
+
+/* With more rows than this, a printed table has the worst first. */
+enum { FEW_ROWS = 12 };
+
 /* A row for each comparison. It is lazy, so `comparisons` must outlive it. */
 Table *comparisons_table(const Comparisons *comparisons);
 

@@ -2,6 +2,7 @@
 
 #include "base/abbreviate.h"
 #include "base/error.h"
+#include "spec/events.h"
 #include "store/raw.h"
 #include "store/withhold.h"
 #include "view/comparisons.h"
@@ -15,7 +16,10 @@
 
 #include <math.h>
 
-enum { FEW_BENCHMARKS = 12, NAMES_LISTED = 6, NAME_COLUMNS = 40, OUTPUT_LINES = 8 };
+enum { NAMES_LISTED = 4, NAME_COLUMNS = 40, OUTPUT_LINES = 8, BRIEF_OUTPUT_LINES = 3 };
+
+/* From this many benchmarks on, their verdicts are counted above the table. */
+enum { SUITE_BENCHMARKS = 5 };
 
 /* On a page, a benchmark's section takes 5 to 20 kB. Later ones have only their row in the table. */
 enum { MOST_SECTIONS = 1000 };
@@ -30,12 +34,14 @@ typedef struct {
 /* The parts of a report, which fill as the benchmarks are visited and are then put in order. */
 typedef struct {
     const ReportOptions *options;
-    bool is_page, with_sections, with_metrics;
+    bool is_page, with_sections, in_full;
     ResultsColumns columns;
     Abbreviator *names;
     Table *table;
     Document *sections, *failures;
-    GPtrArray *stops, *remarks; /* of Remark */
+    GPtrArray *advice, *remarks, *asides; /* of Remark, from the most urgent to the least */
+    Remark *short_of_runs;                /* among the advice, or NULL */
+    size_t more_runs;                     /* the most that one of those benchmarks needs */
     size_t count, verdicts[VERDICT_COUNT];
 } Report;
 
@@ -78,17 +84,19 @@ static void add_remark(const Report *report, GPtrArray *remarks, const Series *s
     g_string_append_printf(remark->names, "%s%s", remark->names->len ? ", " : "", name);
 }
 
-static void write_remarks(const GPtrArray *remarks, Document *document)
+/* One that holds for every benchmark needs no names, unless it speaks of "it". */
+static void write_remarks(const Report *report, const GPtrArray *remarks, Document *document)
 {
     for (guint i = 0; i < remarks->len; i++) {
         const Remark *remark = remarks->pdata[i];
         const size_t others = remark->count - MIN(remark->count, NAMES_LISTED);
-        g_autoptr(GString) text = g_string_new(remark->names->str);
-        if (others)
+        const bool for_all = remark->count == report->count && (remarks == report->advice || report->count == 1);
+        g_autoptr(GString) text = g_string_new(for_all ? "" : remark->names->str);
+        if (others && !for_all)
             g_string_printf(text, ngettext("%s and %zu other", "%s and %zu others", others),
                             remark->names->str, others);
-        g_string_append_printf(text, "%s%s", remark->count ? ": " : "", remark->text);
-        document_note(document, STYLE_PLAIN, text->str);
+        g_string_append_printf(text, "%s%s", text->len ? ": " : "", remark->text);
+        document_note(document, remarks == report->advice ? STYLE_WARNING : STYLE_PLAIN, text->str);
     }
 }
 
@@ -105,13 +113,13 @@ static void add_section(const Report *report, const Result *result)
         result_write_figures(result, report->is_page, section);
     if (summary->n > 0)
         document_facts(section, result_facts(result));
-    /* A cause of failure is told below the table. */
+    /* A cause of failure is told with the table. */
     if (result->verdict == VERDICT_FAILED)
         document_note(section, STYLE_BAD, _("The benchmark failed."));
     else if (summary->n > 0 || report->is_page)
-        result_write_findings(result, section);
+        result_write_findings(result, report->is_page, section);
 
-    Table *metrics = report->with_metrics || summary->n == 0 ? result_metrics_table(result) : NULL;
+    Table *metrics = report->in_full || summary->n == 0 ? result_metrics_table(result) : NULL;
     if (metrics)
         document_table(report->is_page ? document_folded(section, _("The other metrics")) : section, metrics);
 }
@@ -134,7 +142,22 @@ static void add_failure(const Report *report, const Result *result)
     }
     document_note(report->failures, STYLE_BAD, text);
     if (with_output)
-        result_write_output(result, report->is_page ? G_MAXSIZE : OUTPUT_LINES, report->failures);
+        result_write_output(result, report->is_page ? G_MAXSIZE : report->columns.brief ? BRIEF_OUTPUT_LINES : OUTPUT_LINES, report->failures);
+}
+
+/* Those that are short of runs share one command, with enough for each. */
+static void add_advice(Report *report, const Result *result)
+{
+    const size_t more = result->campaign->imported ? 0 : result_more_runs(result);
+    report->more_runs = MAX(report->more_runs, more);
+    g_autofree char *advice = more ? more_runs_advice(result->campaign, report->more_runs) : result_advice(result);
+    if (more && report->short_of_runs) {
+        g_free(report->short_of_runs->text);
+        report->short_of_runs->text = g_strdup(advice);
+    }
+    add_remark(report, report->advice, result->series, advice);
+    if (more && !report->short_of_runs)
+        report->short_of_runs = report->advice->pdata[report->advice->len - 1];
 }
 
 static void add_result(const Result *result, void *data)
@@ -143,7 +166,7 @@ static void add_result(const Result *result, void *data)
     const Series *series = result->series;
     const bool has_values =
         result->summary->n > 0 ||
-        (result->runs->metric_count > 1 && (report->with_metrics || result->metric == result->runs->metrics));
+        (result->runs->metric_count > 1 && (report->in_full || result->metric == result->runs->metrics));
     const bool has_section =
         report->is_page ? report->count < MOST_SECTIONS : report->with_sections && has_values;
     g_autoptr(ResultRow) row = result_row_new(result, INFINITY);
@@ -159,18 +182,27 @@ static void add_result(const Result *result, void *data)
         g_autofree char *text = g_strdup_printf(
             _("RISK is a prediction, not a measurement: the chance of being unstable after 30 runs. %s"),
             basis);
-        add_remark(report, report->remarks, NULL, text);
+        add_remark(report, report->asides, NULL, text);
     }
-    if (series->stop == STOP_FAILED)
-        return;
-    if (series->stop != STOP_NONE && series->stop != STOP_IMPORTED) {
+    if (!report->is_page && report->options->layout != REPORT_COMMENT)
+        add_advice(report, result);
+    /* Any other ending is what the user asked for, or is told with the failures. */
+    if (report->in_full && (series->stop == STOP_BUDGET || series->stop == STOP_MAX_RUNS ||
+                            series->stop == STOP_OUT_OF_REACH || series->stop == STOP_USER)) {
         g_autofree char *text = g_strdup_printf(_("Stopped because %s."), stop_reason_label(series->stop));
-        add_remark(report, report->stops, series, text);
+        add_remark(report, report->asides, series, text);
     }
-    if (!has_section && result->explanation.clue_count > 0) {
+    if (!has_section && result->explanation.clue_count > 0 && result->summary->modes.count > 1) {
         g_autofree char *clues = explanation_text(&result->explanation);
-        add_remark(report, report->remarks, series, clues);
+        add_remark(report, report->asides, series, clues);
     }
+}
+
+static bool asked_for_counters(Store *store, const Campaign *campaign)
+{
+    g_autofree char *definition = store_campaign_definition(store, campaign->id, NULL);
+    g_autoptr(CampaignSpec) spec = definition && *definition ? spec_from_text(definition, NULL) : NULL;
+    return spec && !g_strv_equal((const char *const *)spec->counters, (const char *[]){EVENTS_DEFAULT, NULL});
 }
 
 static bool add_notices(const Report *report, Store *store, const Campaign *campaign,
@@ -184,6 +216,9 @@ static bool add_notices(const Report *report, Store *store, const Campaign *camp
     for (guint i = 0; i < notices->len; i++) {
         const Notice *notice = notices->pdata[i];
         const Series *series = series_find(all_series, notice->benchmark);
+        /* Most virtual machines lack counters, which matters only to those who want them. */
+        if (!report->in_full && g_str_has_prefix(notice->topic, "counters") && !asked_for_counters(store, campaign))
+            continue;
         if (!series || results_take(&report->options->results, series))
             add_remark(report, report->remarks, series, notice->text);
     }
@@ -241,6 +276,36 @@ static void write_head(const Report *report, const Campaign *campaign, const GPt
         write_page_facts(report, campaign, all_series, document);
 }
 
+static void write_verdict_counts(const Report *report, Document *document)
+{
+    static const Verdict worst_first[] = {VERDICT_FAILED, VERDICT_DRIFTING, VERDICT_UNSTABLE, VERDICT_PENDING, VERDICT_STABLE};
+    g_autoptr(GString) counts = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(worst_first); i++)
+        if (report->verdicts[worst_first[i]] > 0)
+            g_string_append_printf(counts, "%s%zu %s", counts->len ? ", " : "", report->verdicts[worst_first[i]],
+                                   verdict_label(worst_first[i]));
+    document_print(document, STYLE_STRONG, ngettext("%zu benchmark: %s.", "%zu benchmarks: %s.", report->count),
+                   report->count, counts->str);
+}
+
+/* The table, and what is said below it. */
+static void write_results(Report *report, const Comparisons *comparisons, Document *document)
+{
+    if (report->count >= SUITE_BENCHMARKS && !report->is_page)
+        write_verdict_counts(report, document);
+    if (report->count > FEW_ROWS)
+        results_table_sort_worst_first(report->table, &report->columns);
+    document_table(document, g_steal_pointer(&report->table));
+    document_append(document, g_steal_pointer(&report->failures));
+    if (comparisons)
+        comparisons_add_evidence(comparisons, report->columns.brief, document);
+    if (comparisons && comparisons->rows->len > 1)
+        document_gap(document);
+    write_remarks(report, report->advice, document);
+    write_remarks(report, report->remarks, document);
+    write_remarks(report, report->asides, document);
+}
+
 static void write_page_sections(Report *report, Document *document)
 {
     document_heading(document, _("Benchmarks"));
@@ -261,7 +326,8 @@ static void report_clear(Report *report)
     g_clear_pointer(&report->sections, document_free);
     g_clear_pointer(&report->failures, document_free);
     abbreviator_free(report->names);
-    g_ptr_array_unref(report->stops);
+    g_ptr_array_unref(report->advice);
+    g_ptr_array_unref(report->asides);
     g_ptr_array_unref(report->remarks);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Report, report_clear)
@@ -269,19 +335,23 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Report, report_clear)
 static Report report_start(const Campaign *campaign, const GPtrArray *all_series,
                            const ReportOptions *options)
 {
-    const bool few = options->results.benchmark || all_series->len <= FEW_BENCHMARKS;
+    const bool few = options->results.benchmark || all_series->len <= FEW_ROWS;
     const bool in_full = options->layout == REPORT_DETAILED || options->layout == REPORT_PAGE;
     Report report = {.options = options,
                      .is_page = options->layout == REPORT_PAGE,
                      .with_sections = in_full || (options->layout == REPORT_USUAL && few),
-                     .with_metrics = in_full,
+                     .in_full = in_full,
+
                      .columns = results_columns(campaign, all_series, &options->results),
                      .names = abbreviator_new(),
                      .sections = document_new(),
                      .failures = document_new(),
-                     .stops = g_ptr_array_new_with_free_func(remark_free),
+                      .advice = g_ptr_array_new_with_free_func(remark_free),
+ .asides = g_ptr_array_new_with_free_func(remark_free),
                      .remarks = g_ptr_array_new_with_free_func(remark_free)};
     report.columns.whole_names = options->whole_names;
+    report.columns.brief = options->layout == REPORT_BRIEF;
+    report.columns.with_risks &= !report.columns.brief;
     report.table = results_table_new(&report.columns);
     for (guint i = 0; i < all_series->len; i++)
         abbreviator_add(report.names, ((const Series *)all_series->pdata[i])->name);
@@ -321,22 +391,21 @@ bool report_write(Store *store, const Campaign *campaign, const ReportOptions *o
         !add_notices(&report, store, campaign, all_series, error))
         return false;
 
-    /* A page is read from its top, and a terminal shows the end of what was printed. */
+    /* A page or a comment has a chapter of comparisons. Text opens with their answer. */
+    const bool has_chapters = report.is_page || options->layout == REPORT_COMMENT;
+    const bool compares = comparisons && comparisons->rows->len > 0;
     write_head(&report, campaign, all_series, document);
-    if (options->layout == REPORT_DETAILED && !write_machines(store, campaign, document, error))
-        return false;
-    if (!report.is_page)
-        document_append(document, g_steal_pointer(&report.sections));
-    document_table(document, g_steal_pointer(&report.table));
-    document_append(document, g_steal_pointer(&report.failures));
-    if (options->layout != REPORT_COMMENT)
-        write_remarks(report.stops, document);
-    write_remarks(report.remarks, document);
+    if (compares && !has_chapters)
+        comparisons_add_answer(comparisons, document);
+    write_results(&report, compares && !has_chapters ? comparisons : NULL, document);
     fleet_write(fleet, false, document);
-    if (comparisons && comparisons->rows->len > 0)
+    if (compares && has_chapters)
         report_write_comparisons(comparisons, options->layout, document);
-    if (!report.is_page)
-        return true;
-    write_page_sections(&report, document);
-    return write_machines(store, campaign, document, error);
+    else if (compares && report.in_full)
+        comparisons_add_details(comparisons, document);
+    if (report.is_page)
+        write_page_sections(&report, document);
+    else
+        document_append(document, g_steal_pointer(&report.sections));
+    return !report.in_full || write_machines(store, campaign, document, error);
 }

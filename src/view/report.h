@@ -6,8 +6,8 @@
 #include "results/result.h"
 
 typedef enum {
-    REPORT_BRIEF,    /* the table, and what needs attention */
-    REPORT_USUAL,    /* before that, plots and figures for each benchmark if there are few */
+    REPORT_BRIEF,    /* the answer, the table, and what to do */
+    REPORT_USUAL,    /* after that, plots and figures for each benchmark if there are few */
     REPORT_DETAILED, /* those for every benchmark, with the counters and the machines */
     REPORT_COMMENT,  /* brief, under a title: for a pull request */
     REPORT_PAGE,     /* detailed, with the table first and linked to the rest: for a browser */

@@ -19,7 +19,7 @@ static void add_levels(Facts *facts, const Summary *summary, const char *unit)
 {
     const bool censored = summary->censored > 0;
     facts_add(facts, _("median"), STYLE_STRONG, "%s",
-              value_text(summary->median, unit, summary_hides_quantile(summary, 0.5)).text);
+              median_text(summary, unit).text);
     /* xgettext:no-c-format */
     facts_add(facts, _("99% CI"), STYLE_PLAIN, "%s",
               interval_text(summary->interval, unit, summary_hides_interval(summary)).text);
@@ -73,7 +73,7 @@ static void add_shape(Facts *facts, const Summary *summary, const char *unit)
                   100 * mode->share);
     }
     const Drift *drift = &summary->drift;
-    const UnitText size = units_format_percent(drift->size_percent);
+    const UnitText size = drift_size_text(drift);
     const Style style = drift->found ? STYLE_WARNING : STYLE_PLAIN;
     if (drift->kind == DRIFT_STEP)
         facts_add(facts, _("drift"), style, _("step of %s"), size.text);
@@ -138,12 +138,11 @@ Table *result_metrics_table(const Result *result)
     return table;
 }
 
-void result_write_findings(const Result *result, Document *document)
+void result_write_findings(const Result *result, bool with_advice, Document *document)
 {
     g_autofree char *reason = result_reason(result);
-    g_autofree char *advice = result_advice(result);
-    g_autofree char *clues =
-        explanation_found(&result->explanation) ? explanation_text(&result->explanation) : NULL;
+    g_autofree char *advice = with_advice ? result_advice(result) : NULL;
+    g_autofree char *clues = explanation_text(&result->explanation);
     document_note(document, verdict_style(result->verdict), reason);
     document_note(document, STYLE_PLAIN, advice);
     document_note(document, STYLE_PLAIN, clues);

@@ -11,7 +11,7 @@ Facts *result_facts(const Result *result);
 Table *result_metrics_table(const Result *result);
 
 /* The verdict with its evidence, the advice, and what sets the slow runs apart. */
-void result_write_findings(const Result *result, Document *document);
+void result_write_findings(const Result *result, bool with_advice, Document *document);
 
 /* The last `most_lines` that the last failed run printed; nothing if it printed nothing. */
 void result_write_output(const Result *result, size_t most_lines, Document *document);

@@ -1,9 +1,16 @@
 #include "view/result_words.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "base/units.h"
 
 #include <math.h>
+
+/* Past this many, no one would wait for the runs that a forecast asks for. */
+enum { MOST_RUNS_ADVISED = 100000 };
+
+/* Beyond this, "±" misleads about values that have a floor. */
+#define WIDEST_PLUS_MINUS_PERCENT 20.0
 
 static const struct {
     const char *name, *symbol;
@@ -51,6 +58,32 @@ UnitText interval_text(Interval interval, const char *unit, bool hidden)
 {
     return hidden ? value_text(interval.low, unit, true)
                   : units_format_range(interval.low, interval.high, unit);
+}
+
+UnitText median_text(const Summary *summary, const char *unit)
+{
+    if (summary_hides_interval(summary) || g_str_equal(unit, UNIT_PERCENT))
+        return value_text(summary->median, unit, summary_hides_quantile(summary, 0.5));
+    return units_format_within(summary->median, summary->interval.low, summary->interval.high, unit);
+}
+
+UnitText precision_text(const Summary *summary, const char *unit)
+{
+    const double below = summary->median - summary->interval.low;
+    const double above = summary->interval.high - summary->median;
+    const double percent = 50 * (below + above) / fabs(summary->median);
+    const bool hidden = summary_hides_interval(summary);
+    if (hidden || !(percent < WIDEST_PLUS_MINUS_PERCENT) || fabs(above - below) > (above + below) / 20)
+        return interval_text(summary->interval, unit, hidden);
+    UnitText out;
+    g_snprintf(out.text, sizeof out.text, "%s %s", g_get_charset(NULL) ? "±" : "+/-", units_format_percent(percent).text);
+    return out;
+}
+
+UnitText drift_size_text(const Drift *drift)
+{
+    const bool has_levels = drift->from > 0 && drift->to > 0 && drift->from != drift->to;
+    return units_format_percent(has_levels ? 100 * fabs(drift->to / drift->from - 1) : drift->size_percent);
 }
 
 /* A forecast is rough, so it is given to two digits. 0 where there is none, or where it is past belief. */
@@ -150,8 +183,7 @@ char *result_phrase(const Result *result, double affordable_runs, bool brief)
     if (verdict_fails_often(series))
         return g_strdup_printf(_("%s, %.0f%% fail"), verdict_label(verdict), failed_percent(series));
     if (verdict == VERDICT_DRIFTING)
-        return g_strdup_printf(_("drifting by %s"),
-                               units_format_percent(result->summary->drift.size_percent).text);
+        return g_strdup_printf(_("drifting by %s"), drift_size_text(&result->summary->drift).text);
     if (modes > 1)
         return g_strdup_printf(ngettext("%s, %zu mode", "%s, %zu modes", modes), verdict_label(verdict),
                                modes);
@@ -183,36 +215,36 @@ static char *measure_sentence(const Summary *summary)
                            units_format_percent(summary->variability_percent).text, limit_text(summary).text);
 }
 
-static char *drift_sentence(const Summary *summary)
+static char *drift_sentence(const Result *result)
 {
-    const Drift *drift = &summary->drift;
-    const UnitText size = units_format_percent(drift->size_percent), limit = limit_text(summary);
+    const Drift *drift = &result->summary->drift;
+    const char *unit = result->metric ? result->metric->unit : "";
+    if (drift->kind == DRIFT_WANDER)
+        return g_strdup_printf(_("Runs come in high and low spells, which can move the median by %s."),
+                               drift_size_text(drift).text);
+    const double low = fmin(drift->from, drift->to), high = fmax(drift->from, drift->to);
+    const bool close = high < 1.1 * low;
+    const UnitText from = close ? units_format_within(drift->from, low, high, unit) : units_format(drift->from, unit);
+    const UnitText to = close ? units_format_within(drift->to, low, high, unit) : units_format(drift->to, unit);
     if (drift->kind == DRIFT_STEP)
-        return g_strdup_printf(
-            drift->rising ? _("The level stepped up by %s after run %zu, more than the limit of %s.")
-                          : _("The level stepped down by %s after run %zu, more than the limit of %s."),
-            size.text, drift->step_after, limit.text);
-    if (drift->kind == DRIFT_TREND)
-        return g_strdup_printf(
-            drift->rising
-                ? _("The level rose by %s of the median from first run to last, more than the limit of %s.")
-                : _("The level fell by %s of the median from first run to last, more than the limit of %s."),
-            size.text, limit.text);
-    return g_strdup_printf(
-        _("Runs come in high and low spells, which can move the median by %s, more than the limit of %s."),
-        size.text, limit.text);
+        return g_strdup_printf(drift->rising ? _("It rose from %s to %s at run %zu.")
+                                             : _("It fell from %s to %s at run %zu."),
+                               from.text, to.text, drift->step_after + 1);
+    return g_strdup_printf(drift->rising ? _("It rose steadily from %s to %s.") : _("It fell steadily from %s to %s."),
+                           from.text, to.text);
 }
 
 /* What the statistics say, whether or not the benchmark has ended. */
-static char *evidence(const Summary *summary)
+static char *evidence(const Result *result)
 {
+    const Summary *summary = result->summary;
     if (summary->n < SUMMARY_MIN_RUNS)
         return g_strdup_printf(ngettext("There is %zu good run, and a verdict needs %d.",
                                         "There are %zu good runs, and a verdict needs %d.", summary->n),
                                summary->n, SUMMARY_MIN_RUNS);
     if (isnan(summary->variability_percent))
         return g_strdup(_("The values are centred on 0, so their spread cannot be given as a percentage."));
-    return summary->drift.found ? drift_sentence(summary) : measure_sentence(summary);
+    return summary->drift.found ? drift_sentence(result) : measure_sentence(summary);
 }
 
 /* A second sentence, or NULL. */
@@ -229,15 +261,11 @@ static char *remark(const Series *benchmark, const Summary *summary, bool runnin
                                         benchmark->min_runs),
                                benchmark->min_runs);
     if (summary->drift.found)
-        return g_strdup(_("Measuring again may give another median."));
+        return NULL;
     if (modes > 1)
         return g_strdup_printf(ngettext("The runs fall into %zu group, which one number hides.",
                                         "The runs fall into %zu groups, which one number hides.", modes),
                                modes);
-    if (isfinite(summary->drift.size_percent))
-        return g_strdup_printf(
-            _("The level moves with time, but only by %s. The interval shown allows for that."),
-            units_format_percent(summary->drift.size_percent).text);
     return NULL;
 }
 
@@ -250,7 +278,7 @@ char *result_reason(const Result *result)
     if (result->runs->thinned)
         return g_strdup_printf(_("These figures are from %zu of its runs, until all are read."),
                                result->runs->count);
-    g_autofree char *first = evidence(result->summary);
+    g_autofree char *first = evidence(result);
     g_autofree char *second = remark(series, result->summary, is_running(result));
     if (!verdict_fails_often(series))
         return g_strjoin(" ", first, second, NULL);
@@ -259,21 +287,24 @@ char *result_reason(const Result *result)
     return g_strjoin(" ", failing, first, second, NULL);
 }
 
-static char *unstable_advice(const Summary *summary)
+size_t result_more_runs(const Result *result)
 {
-    const size_t needed = rounded_runs(summary->runs_needed);
-    if (summary->rule.measure == MEASURE_RMAD)
-        return g_strdup(
-            _("More runs will not lower rmad. See `varscope doctor` for what makes this machine noisy."));
-    if (needed == 0)
-        return g_strdup(_("More runs are unlikely to reach the limit. See `varscope doctor` for what makes "
-                          "this machine noisy."));
-    return g_strdup_printf(ngettext("About %zu run in all should reach the limit. Fewer may do on a quieter "
-                                    "machine: see `varscope doctor`.",
-                                    "About %zu runs in all should reach the limit. Fewer may do on a quieter "
-                                    "machine: see `varscope doctor`.",
-                                    needed),
-                           needed);
+    const Summary *summary = result->summary;
+    if (result->verdict != VERDICT_UNSTABLE || verdict_fails_often(result->series))
+        return 0;
+    const size_t more = rounded_runs(fmax(summary->runs_needed - (double)summary->n, 1));
+    return isnan(summary->runs_needed) || more > MOST_RUNS_ADVISED ? 0 : more;
+}
+
+char *more_runs_advice(const Campaign *campaign, size_t more)
+{
+    if (campaign->imported)
+        return g_strdup_printf(ngettext("About %zu more run should make it stable.",
+                                        "About %zu more runs should make it stable.", more), more);
+    g_autofree char *name = text_quote_word(campaign->name);
+    return g_strdup_printf(_("For a stable result, quieten the machine (see `varscope doctor`) or take more runs: "
+                             "varscope resume %s --more %zu"),
+                           name, more);
 }
 
 char *result_advice(const Result *result)
@@ -284,10 +315,12 @@ char *result_advice(const Result *result)
         return g_strdup(2 * result->runs->timed_out > result->runs->failed
                             ? _("Raise the timeout to see how long the slow runs take.")
                             : _("Fix the failures first: the figures cover only the runs that ended well."));
+    if (result_more_runs(result) > 0)
+        return more_runs_advice(result->campaign, result_more_runs(result));
     if (result->verdict == VERDICT_UNSTABLE)
-        return unstable_advice(result->summary);
-    return g_strdup(_("A comparison with benchmarks interleaved in the same campaign is still valid. See "
-                      "`varscope doctor` for what makes this machine drift."));
+        return g_strdup(_("More runs are unlikely to help. See `varscope doctor` for what makes a machine noisy."));
+    return g_strdup(_("Measuring again may give another median; comparisons within this campaign still hold. "
+                      "See `varscope doctor`."));
 }
 
 char *result_describe_failures(const Result *result, bool with_output)
@@ -353,7 +386,7 @@ static void describe_clue(const Clue *clue, bool first, GString *text)
 
 char *explanation_text(const Explanation *explanation)
 {
-    if (explanation->counters_tried == 0 && !explanation_found(explanation))
+    if (!explanation_found(explanation))
         return NULL;
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < explanation->clue_count; i++)
@@ -364,13 +397,11 @@ char *explanation_text(const Explanation *explanation)
                                    ? _("Most of the slow runs' extra time is spent in the kernel.")
                                    : _("Most of the slow runs' extra time is spent waiting, off the CPU."));
     const size_t count = explanation->slow_runs;
-    g_string_append_printf(
-        text,
-        explanation->clue_count > 0
-            ? ngettext("This is an association with the %zu run over %s, and may not be the cause.",
-                       "This is an association with the %zu runs over %s, and may not be the cause.", count)
-            : ngettext("No counter sets apart the %zu run over %s.",
-                       "No counter sets apart the %zu runs over %s.", count),
-        count, units_format(explanation->slow_above_s, UNIT_SECONDS).text);
-    return g_string_free(text, FALSE);
+    if (explanation->clue_count > 0)
+        g_string_append_printf(
+            text,
+            ngettext("This is an association with the %zu run over %s, and may not be the cause.",
+                     "This is an association with the %zu runs over %s, and may not be the cause.", count),
+            count, units_format(explanation->slow_above_s, UNIT_SECONDS).text);
+    return g_strchomp(g_string_free(text, FALSE));
 }

@@ -15,6 +15,7 @@ static bool shows_risk(const Series *series)
 ResultRow *result_row_new(const Result *result, double affordable_runs)
 {
     const Summary *summary = result->summary;
+    const char *unit = result->metric ? result->metric->unit : "";
     const char *symbol = verdict_symbol(result->verdict);
     g_autofree char *phrase = result_phrase(result, affordable_runs, false);
     g_autofree char *short_phrase = result_phrase(result, affordable_runs, true);
@@ -22,14 +23,15 @@ ResultRow *result_row_new(const Result *result, double affordable_runs)
     *row = (ResultRow){.verdict = result->verdict,
                        .phrase = g_strjoin(" ", symbol, phrase, NULL),
                        .short_phrase = g_strjoin(" ", symbol, short_phrase, NULL),
-                       .unit = g_strdup(result->metric ? result->metric->unit : ""),
+                       .unit = g_strdup(unit),
                        .runs = result->runs->thinned ? result->series->good_runs : summary->n,
                        .median = summary->median,
                        .p95 = summary->p95,
                        .p99 = summary->p99,
                        .variability_percent = summary->variability_percent,
                        .interval = summary->interval,
-                       .median_hidden = summary_hides_quantile(summary, 0.5),
+                       .median_text = median_text(summary, unit),
+ .precision_text = precision_text(summary, unit),
                        .p95_hidden = summary_hides_quantile(summary, 0.95),
                        .p99_hidden = summary_hides_quantile(summary, 0.99),
                        .interval_hidden = summary_hides_interval(summary),
@@ -61,6 +63,12 @@ ResultsColumns results_columns(const Campaign *campaign, const GPtrArray *series
     return columns;
 }
 
+/* A brief table's interval tells what RCIW would. */
+static bool has_measure_column(const ResultsColumns *columns)
+{
+    return !columns->brief || columns->measure != MEASURE_RCIW_MJ;
+}
+
 Table *results_table_new(const ResultsColumns *columns)
 {
     const int live = columns->live;
@@ -69,16 +77,16 @@ Table *results_table_new(const ResultsColumns *columns)
                  (TableColumn){_("Benchmark"), COLUMN_NAME, .width = columns->whole_names ? G_MAXINT : 0});
     if (columns->with_systems)
         table_column(table, (TableColumn){_("System"), .kind = COLUMN_NAME});
-    table_column(table, (TableColumn){_("Runs"), COLUMN_NUMBER, .width = 5 * live});
+    table_column(table, (TableColumn){_("Runs"), COLUMN_NUMBER, .optional = columns->brief, .width = 5 * live});
     if (columns->with_failures)
-        table_column(table, (TableColumn){_("Failed"), .kind = COLUMN_NUMBER});
+        table_column(table, (TableColumn){_("Failed"), COLUMN_NUMBER, .optional = columns->brief});
     table_column(table, (TableColumn){_("Median"), COLUMN_NUMBER, .width = 7 * live});
     /* xgettext:no-c-format */
-    table_column(table, (TableColumn){_("99% CI"), COLUMN_NUMBER, .optional = 3, .width = 18 * live});
+    table_column(table, (TableColumn){_("99% CI"), COLUMN_NUMBER, .optional = columns->brief ? 0 : 3, .width = 18 * live});
     table_column(table, (TableColumn){"p95", COLUMN_NUMBER, .optional = 2, .width = 7 * live});
-    table_column(table, (TableColumn){"p99", COLUMN_NUMBER, .optional = 4, .width = 7 * live});
-    table_column(table, (TableColumn){measure_label(columns->measure), COLUMN_NUMBER, .width = 5 * live});
-    table_column(table, (TableColumn){_("Shape"), COLUMN_GRAPHIC, .optional = 1, .width = 10,
+    table_column(table, (TableColumn){"p99", COLUMN_NUMBER, .optional = 4, .width = 7 * live, .data_only = columns->brief});
+    table_column(table, (TableColumn){measure_label(columns->measure), COLUMN_NUMBER, .width = 5 * live, .data_only = !has_measure_column(columns)});
+    table_column(table, (TableColumn){_("Shape"), COLUMN_GRAPHIC, .optional = !columns->brief, .width = 10,
                                       .widest = live ? 28 : 14});
     table_column(table, (TableColumn){_("Verdict"), COLUMN_TEXT, .width = 21 * live, .widest = 36 * live});
     if (columns->with_risks)
@@ -90,6 +98,21 @@ static void add_value(Table *table, Style style, double value, const char *unit,
 {
     table_add(table, (TableCell){CELL_NUMBER, style, value_text(value, unit, hidden).text, .unit = unit,
                                  .value = value});
+}
+
+/* What the column of verdicts sorts by. */
+static double severity(const ResultRow *row)
+{
+    if (row->verdict == VERDICT_FAILED)
+        return G_MAXDOUBLE;
+    if (row->verdict == VERDICT_UNSTABLE || row->verdict == VERDICT_DRIFTING)
+        return 2 + fmax(row->variability_percent, 0);
+    return row->verdict == VERDICT_PENDING;
+}
+
+void results_table_sort_worst_first(Table *table, const ResultsColumns *columns)
+{
+    table_sort(table, table_column_count(table) - 1 - columns->with_risks, true);
 }
 
 void results_table_add(Table *table, const ResultsColumns *columns, const Series *series,
@@ -106,9 +129,10 @@ void results_table_add(Table *table, const ResultsColumns *columns, const Series
         table_end_row(table);
         return;
     }
-    add_value(table, STYLE_PLAIN, row->median, row->unit, row->median_hidden);
+    table_add(table, (TableCell){CELL_NUMBER, STYLE_PLAIN, row->median_text.text, .unit = row->unit, .value = row->median});
+    const UnitText ends = interval_text(row->interval, row->unit, row->interval_hidden);
     table_add(table, (TableCell){CELL_RANGE, STYLE_FAINT,
-                                 interval_text(row->interval, row->unit, row->interval_hidden).text,
+columns->brief ? row->precision_text.text : ends.text,
                                  .unit = row->unit, .value = row->interval.low, .low = row->interval.low,
                                  .high = row->interval_hidden ? NAN : row->interval.high});
     add_value(table, STYLE_PLAIN, row->p95, row->unit, row->p95_hidden);
@@ -120,7 +144,7 @@ void results_table_add(Table *table, const ResultsColumns *columns, const Series
     const bool failed = row->verdict == VERDICT_FAILED;
     table_add(table, (TableCell){CELL_TEXT, verdict_style(row->verdict),
                                  failed && !columns->live ? row->short_phrase : row->phrase,
-                                 failed ? NULL : row->short_phrase, .value = row->verdict});
+                                 failed ? NULL : row->short_phrase, .value = severity(row)});
     if (columns->with_risks)
         table_number(table, STYLE_PREDICTED, row->risk_percent, UNIT_PERCENT);
 }

@@ -1,6 +1,7 @@
 /* The table of a campaign's results, for reports and the dashboard alike. */
 #pragma once
 
+#include "base/units.h"
 #include "render/table.h"
 #include "results/result.h"
 
@@ -13,7 +14,8 @@ typedef struct {
     size_t runs; /* that have the metric */
     double median, p95, p99, variability_percent;
     Interval interval;
-    bool median_hidden, p95_hidden, p99_hidden, interval_hidden; /* by timeouts: they are lower bounds */
+    UnitText median_text, precision_text;
+    bool p95_hidden, p99_hidden, interval_hidden; /* by timeouts: they are lower bounds */
     bool over_limit;
     double risk_percent; /* the predicted chance of being unstable, or NaN */
     Sparkline shape;
@@ -30,6 +32,7 @@ typedef struct {
     bool with_risks;  /* only results_visit predicts them */
     bool with_links;  /* from each name to the section of results_anchor */
     bool whole_names; /* a report shortens no name, however wide that makes it */
+    bool brief;       /* the median with its interval and the shape, before all else */
     bool live;        /* columns keep their width while rows come and go */
 } ResultsColumns;
 
@@ -39,6 +42,9 @@ ResultsColumns results_columns(const Campaign *campaign, const GPtrArray *series
 
 /* The names are in the first column, and the systems, if any, in the second. */
 Table *results_table_new(const ResultsColumns *columns);
+
+/* Failures first, then the least certain. The stable ones come last, in the order that they had. */
+void results_table_sort_worst_first(Table *table, const ResultsColumns *columns);
 
 /* With a NULL `row` it adds what the series itself knows: its name, system and counts of runs. */
 void results_table_add(Table *table, const ResultsColumns *columns, const Series *series,

@@ -174,11 +174,11 @@ test_one_estimator() {
     expect_json same .
 }
 
-test_run_and_report_end_alike() {
+test_run_and_report_answer_alike() {
     varscope run --batch --runs 10 'sleep 0.001' 'sleep 0.05' >run.txt
     expect_text run.txt slower
     varscope report >report.txt
-    diff run.txt report.txt
+    diff <(head -n 3 run.txt) <(head -n 3 report.txt)
     expect_json <(varscope report --json) '[.comparisons[].verdict] == ["slower"]'
     varscope export --format markdown >table.md
     expect_text table.md slower

@@ -83,7 +83,38 @@ test_a_verdict_replaces_the_risk_and_brings_its_advice() {
     varscope import runs.csv
     expect_status 0 varscope report
     expect_no_text out RISK
-    grep -A2 '^  ! ' out | grep -q '^  · About [0-9]* runs'
+    expect_equal "$(grep -c '^  ! About [0-9]* more runs' out)" 1
+}
+
+test_a_suite_has_a_summary_and_its_worst_rows_first() {
+    awk 'BEGIN {
+        print "benchmark,time_ms"
+        for (b = 1; b <= 14; b++)
+            for (i = 0; i < 20; i++)
+                print "b" b "," 10 + (i * 7 % 20) * (b == 9 ? 0.5 : b == 4 ? 0.1 : 0.001)
+    }' | varscope import - >/dev/null
+    expect_status 0 varscope report
+    expect_equal "$(sed -n 3p out)" '14 benchmarks: 2 unstable, 12 stable.'
+    expect_equal "$(awk '$1 ~ /^b[0-9]+$/ { print $1 }' out | head -n 4 | xargs)" 'b9 b4 b1 b2'
+}
+
+test_a_fall_is_told_by_its_levels() {
+    { echo time_ms; seq 36 | sed 's/.*/28.6/'; seq 60 | sed 's/.*/13.8/'; } | varscope import - >/dev/null
+    expect_status 0 varscope report
+    expect_text out 'fell from 28.6 ms to 13.8 ms at run 37'
+    expect_text out 'drifting by 52%'
+}
+
+test_an_interval_starts_at_the_fastest_run_or_above() {
+    printf '%s\n' time_ms 50.1 50.2 90 50.3 140 | varscope import - >/dev/null
+    expect_status 0 varscope report --json
+    expect_json out '.series[0] | .ci_low == .min and ((.ci_high - .ci_low) / .median * 100 - .rciw | fabs) < 1e-6'
+}
+
+test_a_median_has_the_digits_of_its_interval() {
+    { echo time_s; seq 40 | awk '{ print 1.002 + $1 * 7 % 40 * 2e-5 }'; } | varscope import - >/dev/null
+    expect_status 0 varscope report
+    expect_text out '1.0024 s  1.0022 – 1.0026 s'
 }
 
 test_several_systems_are_told_apart() {

@@ -116,8 +116,24 @@ test_stable_stops_early_but_not_within_three_seconds() {
     expect_status 0 varscope run --threshold 500% --json 'sleep 0.05'
     time_series 'sleep 0.05' '.verdict == "stable" and .stop_reason == "stable" and .n >= 10 and .n < 100'
     expect_json out '.campaigns[0].elapsed >= 3'
-    expect_status 0 varscope report
-    expect_text out 'Stopped because its result had become stable'
+}
+
+test_two_commands_get_a_short_answer() {
+    local pad
+    pad=$(printf ' a-long-argument%.0s' 1 2 3 4 5 6)
+    script -qec "stty cols 80; varscope run --batch --name c --runs 12 --margin 0.1% --shell 'sleep 9 & true $pad' \
+        'sleep 9 & sleep 0.3 # $pad' 2>/dev/null" /dev/null </dev/null | tr -d '\r' >out
+    [ "$(wc -l <out)" -le 20 ] || fail "too long: $(cat out)"
+    expect_equal "$(LC_ALL=C.UTF-8 grep -cE '^.{81}' out)" 0
+    sed -n 3,4p out | xargs -d '\n' | grep -qE ' slower than ' || fail "the answer is not first: $(cat out)"
+    expect_text out SHAPE
+    expect_equal "$(grep -c 'left processes running' out)" 1
+    expect_no_text out 'no counter'
+    expect_no_text out 'Stopped because'
+    expect_equal "$(tail -n 1 out | cut -d ' ' -f 1-6)" 'Plots and figures: varscope report c'
+    expect_status 0 varscope run --details --runs 5 true
+    expect_text out 'Run order'
+    expect_text out max_rss
 }
 
 test_bad_input_runs_nothing() {

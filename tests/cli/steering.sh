@@ -30,7 +30,7 @@ test_pause_resume_stop() {
     expect_status 0 varscope stop
     campaign_has one '.state == "stopped" and .pid == null'
     expect_status 0 varscope report
-    expect_text out 'Stopped because the campaign was stopped'
+    expect_text out '   stopped   '
     expect_status 2 varscope stop
     expect_status 2 varscope pause one
 

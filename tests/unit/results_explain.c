@@ -70,7 +70,7 @@ static void expect_text(const Simulation *simulation, const char *pattern)
 {
     const Explanation explanation = explain(simulation);
     g_autofree char *text = explanation_text(&explanation);
-    if (!g_pattern_match_simple(pattern, text))
+    if (!g_pattern_match_simple(pattern, text ? text : ""))
         g_error("\"%s\" does not match \"%s\"", text, pattern);
 }
 
@@ -149,14 +149,14 @@ static void test_time_is_no_explanation_of_itself(void)
     add_levels(simulation, "a little more", "", 1000, 1050);
     add_levels(simulation, METRIC_USER_TIME, UNIT_SECONDS, 0.008, 0.018);
     add_levels(simulation, METRIC_SYSTEM_TIME, UNIT_SECONDS, 0.001, 0.001);
-    expect_text(simulation, "No counter sets apart the * runs over 10.* ms.");
+    expect_text(simulation, "");
     simulation->table.metric_count -= 2;
     add_levels(simulation, METRIC_USER_TIME, UNIT_SECONDS, 0.008, 0.008);
     add_levels(simulation, METRIC_SYSTEM_TIME, UNIT_SECONDS, 0.001, 0.011);
-    expect_text(simulation, "Most * in the kernel. No counter *");
+    expect_text(simulation, "Most * in the kernel.");
     simulation->table.metric_count--;
     add_levels(simulation, METRIC_SYSTEM_TIME, UNIT_SECONDS, 0.001, 0.001);
-    expect_text(simulation, "Most * waiting, off the CPU. No counter *");
+    expect_text(simulation, "Most * waiting, off the CPU.");
 }
 
 /* Slow runs are only a third longer, and about half of all runs catch one tick in the kernel. */

@@ -104,11 +104,11 @@ static void test_final_verdicts(void)
     g_assert_cmpfloat(ramp->measures_percent[MEASURE_RCIW_MJ], <, 3);
     g_assert_cmpfloat(ramp->rciw_percent, >, 3);
     assert_words(benchmark_of(ramp, STOP_MAX_RUNS), ramp, VERDICT_DRIFTING, "drifting by *%",
-                 "The level rose");
+                 "It rose steadily");
 
     g_autoptr(Summary) slight = shape_summary((Shape){"", SHAPE_RAMP, 1.5}, 1000, 1, true);
     assert_words(benchmark_of(slight, STOP_STABLE), slight, VERDICT_STABLE, "stable",
-                 "moves with time, but only");
+                 "within the limit");
 
     Series failed = benchmark_of(noisy, STOP_FAILED);
     failed.failure = "exit 2";

@@ -170,7 +170,7 @@ void benchmark_panel_explain(const BenchmarkPanel *panel)
     const Result *result = panel->result;
     const Series *benchmark = panel->benchmark;
     Document *document = document_new();
-    result_write_findings(result, document);
+    result_write_findings(result, true, document);
     const Outlook *outlook = ask_outlook(panel);
     if (outlook)
         add_outlook(outlook, document, true);
