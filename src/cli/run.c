@@ -40,7 +40,8 @@ static ExitStatus start(Invocation *call, const SpecFlags *flags, bool batch, bo
         return EXIT_USAGE;
     }
     if ((batch || call->details) && detach) {
-        error_set(error, ERROR_INPUT, _("%s waits and --detach does not; give only one of them"), batch ? "--batch" : "--details");
+        error_set(error, ERROR_INPUT, _("%s waits and --detach does not; give only one of them"),
+                  batch ? "--batch" : "--details");
         return EXIT_USAGE;
     }
     g_autoptr(CampaignSpec) spec = read_spec(call, flags, error);
@@ -71,7 +72,8 @@ static ExitStatus run(Invocation *call, GError **error)
         CLI_SYSTEM_OPTIONS(flags.ssh, flags.systems, flags.local),
         GATE_OPTIONS(gates),
         {"batch", 0, 0, G_OPTION_ARG_NONE, &batch, N_("No dashboard: wait, and print the answer"), NULL},
-        {"details", 0, 0, G_OPTION_ARG_NONE, &call->details, N_("Likewise, with plots, counters and the machine"), NULL},
+        {"details", 0, 0, G_OPTION_ARG_NONE, &call->details,
+         N_("Likewise, with plots, counters and the machine"), NULL},
         {"detach", 0, 0, G_OPTION_ARG_NONE, &detach, N_("Start the campaign, and return at once"), NULL}};
 
     g_autoptr(GPtrArray) keyed = spec_flag_list();

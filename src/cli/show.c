@@ -155,7 +155,8 @@ static bool print_report_json(Store *store, const GPtrArray *campaigns, const Re
 
 static int count_lines(const Document *document)
 {
-    g_autoptr(GArray) spans = document_flow(document, (FlowOptions){(int)cli_width(), glyphs_tier(), .as_report = true});
+    g_autoptr(GArray) spans =
+        document_flow(document, (FlowOptions){(int)cli_width(), glyphs_tier(), .as_report = true});
     return flow_height(spans);
 }
 
@@ -173,7 +174,8 @@ static void shorten_answer(Document *document)
         if (kind == BLOCK_NOTE || kind == BLOCK_CODE)
             g_ptr_array_remove_index(document->blocks, i);
     }
-    g_autofree char *rest = g_strdup_printf(ngettext("The report has %zu more note.", "The report has %zu more notes.", dropped), dropped);
+    g_autofree char *rest = g_strdup_printf(
+        ngettext("The report has %zu more note.", "The report has %zu more notes.", dropped), dropped);
     document_note(document, STYLE_FAINT, dropped ? rest : NULL);
 }
 

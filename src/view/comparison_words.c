@@ -150,7 +150,8 @@ static char *quote_side(const Comparisons *comparisons, const ComparisonRow *row
     g_autofree char *own = comparison_side_name(comparisons, row, side),
                     *other = comparison_side_name(comparisons, row, SIDE_B - side);
     const bool is_long = MAX(strlen(own), strlen(other)) > LONGEST_NAME_IN_SENTENCE;
-    if ((is_long && comparisons->pairing == PAIRING_SIDES) || g_str_equal(own, other) || g_str_equal(own, "-"))
+    if ((is_long && comparisons->pairing == PAIRING_SIDES) || g_str_equal(own, other) ||
+        g_str_equal(own, "-"))
         return g_strdup(side == SIDE_A ? "A" : "B");
     g_autoptr(Abbreviator) names = abbreviator_new();
     abbreviator_add(names, own);

@@ -328,8 +328,9 @@ static GPtrArray *gather_warnings(const Comparisons *comparisons, bool with_fail
     for (guint i = 0; i < comparisons->rows->len; i++) {
         warn_once(warnings, told, lockstep_describe_fallback(comparisons_row(comparisons, i)));
         for (SideName side = 0; side < SIDE_COUNT; side++) {
-            if (with_failures) warn_once(warnings, told,
-                      comparison_describe_failures(comparisons, comparisons_row(comparisons, i), side));
+            if (with_failures)
+                warn_once(warnings, told,
+                          comparison_describe_failures(comparisons, comparisons_row(comparisons, i), side));
             few_processes |= has_few_processes(comparisons_row(comparisons, i), side);
         }
     }

@@ -90,7 +90,8 @@ static void write_remarks(const Report *report, const GPtrArray *remarks, Docume
     for (guint i = 0; i < remarks->len; i++) {
         const Remark *remark = remarks->pdata[i];
         const size_t others = remark->count - MIN(remark->count, NAMES_LISTED);
-        const bool for_all = remark->count == report->count && (remarks == report->advice || report->count == 1);
+        const bool for_all =
+            remark->count == report->count && (remarks == report->advice || report->count == 1);
         g_autoptr(GString) text = g_string_new(for_all ? "" : remark->names->str);
         if (others && !for_all)
             g_string_printf(text, ngettext("%s and %zu other", "%s and %zu others", others),
@@ -142,7 +143,11 @@ static void add_failure(const Report *report, const Result *result)
     }
     document_note(report->failures, STYLE_BAD, text);
     if (with_output)
-        result_write_output(result, report->is_page ? G_MAXSIZE : report->columns.brief ? BRIEF_OUTPUT_LINES : OUTPUT_LINES, report->failures);
+        result_write_output(result,
+                            report->is_page         ? G_MAXSIZE
+                            : report->columns.brief ? BRIEF_OUTPUT_LINES
+                                                    : OUTPUT_LINES,
+                            report->failures);
 }
 
 /* Those that are short of runs share one command, with enough for each. */
@@ -150,7 +155,8 @@ static void add_advice(Report *report, const Result *result)
 {
     const size_t more = result->campaign->imported ? 0 : result_more_runs(result);
     report->more_runs = MAX(report->more_runs, more);
-    g_autofree char *advice = more ? more_runs_advice(result->campaign, report->more_runs) : result_advice(result);
+    g_autofree char *advice =
+        more ? more_runs_advice(result->campaign, report->more_runs) : result_advice(result);
     if (more && report->short_of_runs) {
         g_free(report->short_of_runs->text);
         report->short_of_runs->text = g_strdup(advice);
@@ -217,7 +223,8 @@ static bool add_notices(const Report *report, Store *store, const Campaign *camp
         const Notice *notice = notices->pdata[i];
         const Series *series = series_find(all_series, notice->benchmark);
         /* Most virtual machines lack counters, which matters only to those who want them. */
-        if (!report->in_full && g_str_has_prefix(notice->topic, "counters") && !asked_for_counters(store, campaign))
+        if (!report->in_full && g_str_has_prefix(notice->topic, "counters") &&
+            !asked_for_counters(store, campaign))
             continue;
         if (!series || results_take(&report->options->results, series))
             add_remark(report, report->remarks, series, notice->text);
@@ -278,14 +285,16 @@ static void write_head(const Report *report, const Campaign *campaign, const GPt
 
 static void write_verdict_counts(const Report *report, Document *document)
 {
-    static const Verdict worst_first[] = {VERDICT_FAILED, VERDICT_DRIFTING, VERDICT_UNSTABLE, VERDICT_PENDING, VERDICT_STABLE};
+    static const Verdict worst_first[] = {VERDICT_FAILED, VERDICT_DRIFTING, VERDICT_UNSTABLE, VERDICT_PENDING,
+                                          VERDICT_STABLE};
     g_autoptr(GString) counts = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(worst_first); i++)
         if (report->verdicts[worst_first[i]] > 0)
-            g_string_append_printf(counts, "%s%zu %s", counts->len ? ", " : "", report->verdicts[worst_first[i]],
-                                   verdict_label(worst_first[i]));
-    document_print(document, STYLE_STRONG, ngettext("%zu benchmark: %s.", "%zu benchmarks: %s.", report->count),
-                   report->count, counts->str);
+            g_string_append_printf(counts, "%s%zu %s", counts->len ? ", " : "",
+                                   report->verdicts[worst_first[i]], verdict_label(worst_first[i]));
+    document_print(document, STYLE_STRONG,
+                   ngettext("%zu benchmark: %s.", "%zu benchmarks: %s.", report->count), report->count,
+                   counts->str);
 }
 
 /* The table, and what is said below it. */
@@ -346,8 +355,8 @@ static Report report_start(const Campaign *campaign, const GPtrArray *all_series
                      .names = abbreviator_new(),
                      .sections = document_new(),
                      .failures = document_new(),
-                      .advice = g_ptr_array_new_with_free_func(remark_free),
- .asides = g_ptr_array_new_with_free_func(remark_free),
+                     .advice = g_ptr_array_new_with_free_func(remark_free),
+                     .asides = g_ptr_array_new_with_free_func(remark_free),
                      .remarks = g_ptr_array_new_with_free_func(remark_free)};
     report.columns.whole_names = options->whole_names;
     report.columns.brief = options->layout == REPORT_BRIEF;

@@ -18,8 +18,7 @@ static double median_of(const RunTable *runs, const MetricColumn *metric)
 static void add_levels(Facts *facts, const Summary *summary, const char *unit)
 {
     const bool censored = summary->censored > 0;
-    facts_add(facts, _("median"), STYLE_STRONG, "%s",
-              median_text(summary, unit).text);
+    facts_add(facts, _("median"), STYLE_STRONG, "%s", median_text(summary, unit).text);
     /* xgettext:no-c-format */
     facts_add(facts, _("99% CI"), STYLE_PLAIN, "%s",
               interval_text(summary->interval, unit, summary_hides_interval(summary)).text);

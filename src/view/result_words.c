@@ -76,7 +76,8 @@ UnitText precision_text(const Summary *summary, const char *unit)
     if (hidden || !(percent < WIDEST_PLUS_MINUS_PERCENT) || fabs(above - below) > (above + below) / 20)
         return interval_text(summary->interval, unit, hidden);
     UnitText out;
-    g_snprintf(out.text, sizeof out.text, "%s %s", g_get_charset(NULL) ? "±" : "+/-", units_format_percent(percent).text);
+    g_snprintf(out.text, sizeof out.text, "%s %s", g_get_charset(NULL) ? "±" : "+/-",
+               units_format_percent(percent).text);
     return out;
 }
 
@@ -224,13 +225,16 @@ static char *drift_sentence(const Result *result)
                                drift_size_text(drift).text);
     const double low = fmin(drift->from, drift->to), high = fmax(drift->from, drift->to);
     const bool close = high < 1.1 * low;
-    const UnitText from = close ? units_format_within(drift->from, low, high, unit) : units_format(drift->from, unit);
-    const UnitText to = close ? units_format_within(drift->to, low, high, unit) : units_format(drift->to, unit);
+    const UnitText from =
+        close ? units_format_within(drift->from, low, high, unit) : units_format(drift->from, unit);
+    const UnitText to =
+        close ? units_format_within(drift->to, low, high, unit) : units_format(drift->to, unit);
     if (drift->kind == DRIFT_STEP)
         return g_strdup_printf(drift->rising ? _("It rose from %s to %s at run %zu.")
                                              : _("It fell from %s to %s at run %zu."),
                                from.text, to.text, drift->step_after + 1);
-    return g_strdup_printf(drift->rising ? _("It rose steadily from %s to %s.") : _("It fell steadily from %s to %s."),
+    return g_strdup_printf(drift->rising ? _("It rose steadily from %s to %s.")
+                                         : _("It fell steadily from %s to %s."),
                            from.text, to.text);
 }
 
@@ -300,11 +304,13 @@ char *more_runs_advice(const Campaign *campaign, size_t more)
 {
     if (campaign->imported)
         return g_strdup_printf(ngettext("About %zu more run should make it stable.",
-                                        "About %zu more runs should make it stable.", more), more);
+                                        "About %zu more runs should make it stable.", more),
+                               more);
     g_autofree char *name = text_quote_word(campaign->name);
-    return g_strdup_printf(_("For a stable result, quieten the machine (see `varscope doctor`) or take more runs: "
-                             "varscope resume %s --more %zu"),
-                           name, more);
+    return g_strdup_printf(
+        _("For a stable result, quieten the machine (see `varscope doctor`) or take more runs: "
+          "varscope resume %s --more %zu"),
+        name, more);
 }
 
 char *result_advice(const Result *result)
@@ -318,7 +324,8 @@ char *result_advice(const Result *result)
     if (result_more_runs(result) > 0)
         return more_runs_advice(result->campaign, result_more_runs(result));
     if (result->verdict == VERDICT_UNSTABLE)
-        return g_strdup(_("More runs are unlikely to help. See `varscope doctor` for what makes a machine noisy."));
+        return g_strdup(
+            _("More runs are unlikely to help. See `varscope doctor` for what makes a machine noisy."));
     return g_strdup(_("Measuring again may give another median; comparisons within this campaign still hold. "
                       "See `varscope doctor`."));
 }

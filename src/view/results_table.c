@@ -31,7 +31,7 @@ ResultRow *result_row_new(const Result *result, double affordable_runs)
                        .variability_percent = summary->variability_percent,
                        .interval = summary->interval,
                        .median_text = median_text(summary, unit),
- .precision_text = precision_text(summary, unit),
+                       .precision_text = precision_text(summary, unit),
                        .p95_hidden = summary_hides_quantile(summary, 0.95),
                        .p99_hidden = summary_hides_quantile(summary, 0.99),
                        .interval_hidden = summary_hides_interval(summary),
@@ -77,15 +77,19 @@ Table *results_table_new(const ResultsColumns *columns)
                  (TableColumn){_("Benchmark"), COLUMN_NAME, .width = columns->whole_names ? G_MAXINT : 0});
     if (columns->with_systems)
         table_column(table, (TableColumn){_("System"), .kind = COLUMN_NAME});
-    table_column(table, (TableColumn){_("Runs"), COLUMN_NUMBER, .optional = columns->brief, .width = 5 * live});
+    table_column(table,
+                 (TableColumn){_("Runs"), COLUMN_NUMBER, .optional = columns->brief, .width = 5 * live});
     if (columns->with_failures)
         table_column(table, (TableColumn){_("Failed"), COLUMN_NUMBER, .optional = columns->brief});
     table_column(table, (TableColumn){_("Median"), COLUMN_NUMBER, .width = 7 * live});
     /* xgettext:no-c-format */
-    table_column(table, (TableColumn){_("99% CI"), COLUMN_NUMBER, .optional = columns->brief ? 0 : 3, .width = 18 * live});
+    table_column(table, (TableColumn){_("99% CI"), COLUMN_NUMBER, .optional = columns->brief ? 0 : 3,
+                                      .width = 18 * live});
     table_column(table, (TableColumn){"p95", COLUMN_NUMBER, .optional = 2, .width = 7 * live});
-    table_column(table, (TableColumn){"p99", COLUMN_NUMBER, .optional = 4, .width = 7 * live, .data_only = columns->brief});
-    table_column(table, (TableColumn){measure_label(columns->measure), COLUMN_NUMBER, .width = 5 * live, .data_only = !has_measure_column(columns)});
+    table_column(table, (TableColumn){"p99", COLUMN_NUMBER, .optional = 4, .width = 7 * live,
+                                      .data_only = columns->brief});
+    table_column(table, (TableColumn){measure_label(columns->measure), COLUMN_NUMBER, .width = 5 * live,
+                                      .data_only = !has_measure_column(columns)});
     table_column(table, (TableColumn){_("Shape"), COLUMN_GRAPHIC, .optional = !columns->brief, .width = 10,
                                       .widest = live ? 28 : 14});
     table_column(table, (TableColumn){_("Verdict"), COLUMN_TEXT, .width = 21 * live, .widest = 36 * live});
@@ -129,12 +133,13 @@ void results_table_add(Table *table, const ResultsColumns *columns, const Series
         table_end_row(table);
         return;
     }
-    table_add(table, (TableCell){CELL_NUMBER, STYLE_PLAIN, row->median_text.text, .unit = row->unit, .value = row->median});
+    table_add(table, (TableCell){CELL_NUMBER, STYLE_PLAIN, row->median_text.text, .unit = row->unit,
+                                 .value = row->median});
     const UnitText ends = interval_text(row->interval, row->unit, row->interval_hidden);
-    table_add(table, (TableCell){CELL_RANGE, STYLE_FAINT,
-columns->brief ? row->precision_text.text : ends.text,
-                                 .unit = row->unit, .value = row->interval.low, .low = row->interval.low,
-                                 .high = row->interval_hidden ? NAN : row->interval.high});
+    table_add(table,
+              (TableCell){CELL_RANGE, STYLE_FAINT, columns->brief ? row->precision_text.text : ends.text,
+                          .unit = row->unit, .value = row->interval.low, .low = row->interval.low,
+                          .high = row->interval_hidden ? NAN : row->interval.high});
     add_value(table, STYLE_PLAIN, row->p95, row->unit, row->p95_hidden);
     add_value(table, STYLE_PLAIN, row->p99, row->unit, row->p99_hidden);
     add_value(table, row->over_limit ? STYLE_WARNING : STYLE_PLAIN, row->variability_percent, UNIT_PERCENT,

@@ -14,7 +14,7 @@ static Series benchmark_of(const Summary *summary, StopReason stop)
     return (Series){.min_runs = 10, .max_runs = 1000, .stop = stop, .good_runs = summary->n};
 }
 
-static const Campaign running = {.state = CAMPAIGN_RUNNING, .rule = {MEASURE_RCIW_MJ, 3}},
+static const Campaign running = {.name = "c", .state = CAMPAIGN_RUNNING, .rule = {MEASURE_RCIW_MJ, 3}},
                       paused = {.state = CAMPAIGN_PAUSED};
 
 static Result result_of(const Campaign *campaign, const Series *series, const Summary *summary)
@@ -107,8 +107,7 @@ static void test_final_verdicts(void)
                  "It rose steadily");
 
     g_autoptr(Summary) slight = shape_summary((Shape){"", SHAPE_RAMP, 1.5}, 1000, 1, true);
-    assert_words(benchmark_of(slight, STOP_STABLE), slight, VERDICT_STABLE, "stable",
-                 "within the limit");
+    assert_words(benchmark_of(slight, STOP_STABLE), slight, VERDICT_STABLE, "stable", "within the limit");
 
     Series failed = benchmark_of(noisy, STOP_FAILED);
     failed.failure = "exit 2";
