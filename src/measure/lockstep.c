@@ -12,6 +12,7 @@ enum {
      * and nothing can end, so they get a larger share. */
     ROUNDS_AT_FIRST = 3,
     ROUNDS_LATER = 9,
+    RUNS_FOR_CHECKS = 8, /* counts as their minimum where that is lower */
     ROUNDS_TO_LIFT_DOUBT = 60,
     RUNS_ON_REQUEST = 100,
     LOOKS_PER_DOUBLING = 20, /* keeps the cost of looking proportional to the number of rounds */
@@ -124,7 +125,7 @@ static size_t count_wanted(const Schedule *schedule, const EntryPair *pair)
     if (state == LOCKSTEP_USED && reach < M_SQRT2 * comparison->lockstep.estimate.allowance)
         return 1; /* more would hardly narrow it */
     const Series *series = pair->b->benchmark;
-    if (series->good_runs >= series->min_runs)
+    if (series->good_runs >= MAX(series->min_runs, RUNS_FOR_CHECKS))
         return ROUNDS_LATER;
     /* A verdict that only waits for the minimum of ordinary runs gets those sooner. */
     const bool has_winner = comparison->outcome == OUTCOME_SLOWER || comparison->outcome == OUTCOME_FASTER;

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Lockstep on real programs, beside ordinary rounds and hyperfine. The whole of it takes about an hour.
 # VARSCOPE_LOCKSTEP picks parts (detect, width, equal, traps), machines (quiet, busy) and a number of trials, as in
-# VARSCOPE_LOCKSTEP='detect width quiet 2'. What it does not name stays whole; `alone` leaves out the peers of detect.
+# VARSCOPE_LOCKSTEP='detect width quiet 2'. What it does not name stays whole; `alone` leaves out the peers where it can,
+# and a program's name the other programs. VARSCOPE_NEIGHBOURS is the number of busy ones (1).
 # shellcheck disable=SC2016,SC2317 # the programs' own $; parts are called by name
 # shellcheck source=tests/lib.sh
 . "$VARSCOPE_SOURCE/tests/lib.sh"
@@ -35,9 +36,9 @@ for percent in 100 101; do
 done
 head -n 100000 large-101 >large-100
 
-# It works and rests in spells of up to a second, on every CPU, and walks through memory.
+# It works and rests in spells of up to a second, and walks through memory.
 start_neighbour() {
-    for _ in $(seq "$(nproc)"); do
+    for _ in $(seq "$1"); do
         perl -MTime::HiRes=time,sleep -e '$m = "x" x 8e6; $parent = getppid;
             while (getppid == $parent) { $end = time + rand; $m =~ tr/xy/yx/ while time < $end; sleep rand 0.5 }' &
         neighbours+=($!)
@@ -64,6 +65,10 @@ repeat() {
 # The percentage of the JSON documents on standard input for which a condition holds.
 percent() {
     jq -s "100 * (map(select($1)) | length) / length"
+}
+
+reasons() {
+    jq -rs 'map(.lockstep.unused_because // "used") | group_by(.) | map("\(.[0]) \(length)") | join(", ")'
 }
 
 median() {
@@ -106,7 +111,7 @@ part_detect() {
 
 # Ordinary rounds would take hours, so each time is that of 6 s of rounds, scaled by the square of their interval.
 part_width() {
-    local program a lockstep ordinary count=$(((trials + 2) / 3)) flags=(--budget 6s --threshold 0.01% --margin 0.01% --min-runs 3)
+    local program a lockstep ordinary count=$(((trials + 2) / 3)) flags=(--budget 6s --threshold 0.01% --margin 0.01%)
     local needed='.seconds * pow((.ci_high / .ci_low | log) / 2 / 0.005; 2)'
     : >gains
     for program in "${programs[@]}"; do
@@ -132,7 +137,7 @@ part_equal() {
         ! has_peer hyperfine || repeat "$trials" hyperfine_duel "$a" "$a" 3 >>hyperfine.json
     done
     [ ! -s hyperfine.json ] || printf '  hyperfine names a winner in %.1f%%\n' "$(percent "$winner" <hyperfine.json)"
-    printf '  lockstep gave the answer in %.0f%%\n' "$(percent '.method == "lockstep"' <lockstep.json)"
+    echo "  lockstep: $(reasons <lockstep.json)"
     target "$1: % winners between equal sides, of $(wc -l <lockstep.json)" "$(percent "$winner" <lockstep.json)" '<=' 2
 }
 
@@ -144,7 +149,7 @@ trap_pair() {
         jq -c --argjson truth "$truth" '.holds = (.ci_low <= $truth.ratio and $truth.ratio <= .ci_high)' >trap.json
     printf '  %-9s ratio %.3f (%.3f to %.3f), held in %3.0f%%: %s\n' "$1" "$(jq .ratio <<<"$truth")" \
         "$(jq .ci_low <<<"$truth")" "$(jq .ci_high <<<"$truth")" "$(percent .holds <trap.json)" \
-        "$(jq -rs 'map(.lockstep.unused_because // "used") | group_by(.) | map("\(.[0]) \(length)") | join(", ")' trap.json)"
+        "$(reasons <trap.json)"
     cat trap.json >>traps.json
 }
 
@@ -161,7 +166,7 @@ part_traps() {
 }
 
 for machine in $(chosen quiet busy); do
-    [ "$machine" = quiet ] || start_neighbour
+    [ "$machine" = quiet ] || start_neighbour "${VARSCOPE_NEIGHBOURS:-1}"
     for part in $(chosen detect width equal traps); do
         "part_$part" "$machine"
     done
