@@ -226,5 +226,11 @@ double budget_remaining_s(const Schedule *schedule, size_t machines)
         if (is_spared(schedule, entry))
             owed_s += entry->turn_cost_s * (double)(benchmark->min_runs - benchmark->good_runs);
     }
+    for (guint i = 0; i < schedule->pairs->len; i++) {
+        const EntryPair *pair = &g_array_index(schedule->pairs, EntryPair, i);
+        if (pair->share > 0 && pair->a->benchmark->stop == STOP_NONE && pair->b->benchmark->stop == STOP_NONE)
+            wanted_s += (double)pair->share * (pair->a->turn_cost_s + pair->b->turn_cost_s) *
+                        fmin(stop_rules_runs_left(pair->a), stop_rules_runs_left(pair->b));
+    }
     return fmin(wanted_s / (double)machines, fmax(owed_s / (double)machines, left_s(schedule)));
 }

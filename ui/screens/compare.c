@@ -19,6 +19,7 @@ static const int margins_permille[] = {5, 10, 20, 30, 50, 100, 200};
 typedef struct {
     StoreId campaign; /* that was on show when the request was made */
     ContrastRequest request;
+    bool in_lockstep; /* the selected row has such rounds */
 } State;
 
 static ContrastRequest *request_of(App *app)
@@ -35,8 +36,12 @@ static Answer ask_contrast(App *app)
     const ContrastRequest *request = request_of(app);
     if (!request->names[SIDE_A] && !app_campaign(app))
         return (Answer){0};
-    return app_ask(app, &contrast_query,
-                   contrast_question(request, ((const State *)app_state(app))->campaign));
+    const State *state = app_state(app);
+    Question question = contrast_question(request, state->campaign);
+    /* Lockstep rounds are no runs, so only the clock says that more have come. */
+    if (state->in_lockstep && app_campaign(app))
+        question.version += (gint64)app_campaign(app)->elapsed_s << 32;
+    return app_ask(app, &contrast_query, question);
 }
 
 static const Roster *ask_roster(App *app)
@@ -173,6 +178,7 @@ static void draw(App *app, Surface *surface, Rect body)
     }
     const Comparisons *comparisons = contrast->comparisons;
     const PairView view = selected_pair(app, contrast);
+    ((State *)app_state(app))->in_lockstep = view.row->comparison->lockstep.state != LOCKSTEP_NONE;
     const bool roomy = body.height >= ROOMY_HEIGHT, many = comparisons->rows->len > 1;
     draw_title(comparisons, surface, rect_cut_top(&body, 1 + roomy));
     if (many) {
