@@ -326,7 +326,7 @@ static GPtrArray *gather_warnings(const Comparisons *comparisons, bool with_fail
     }
     bool few_processes = false;
     for (guint i = 0; i < comparisons->rows->len; i++) {
-        warn_once(warnings, told, lockstep_describe_fallback(comparisons_row(comparisons, i)));
+        warn_once(warnings, told, lockstep_describe_fallback(comparisons, comparisons_row(comparisons, i)));
         for (SideName side = 0; side < SIDE_COUNT; side++) {
             if (with_failures)
                 warn_once(warnings, told,

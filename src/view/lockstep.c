@@ -3,15 +3,15 @@
 #include "base/error.h"
 #include "base/text.h"
 
-char *lockstep_describe_fallback(const ComparisonRow *row)
+char *lockstep_describe_fallback(const Comparisons *comparisons, const ComparisonRow *row)
 {
     static const char *const of_pair[] = {
-        [LOCKSTEP_TOO_FEW] = N_("there are too few rounds to check it yet"),
+        [LOCKSTEP_TOO_FEW] = N_("there are too few rounds to check it"),
         [LOCKSTEP_DEPENDS_ON_SLICE] = N_("its ratio depends on the length of the slices, as when one side "
                                          "evicts the other's data from the cache"),
         [LOCKSTEP_UNEVEN] =
             N_("noise falls unevenly on the two sides, as when only one depends on the cache"),
-        [LOCKSTEP_CONTRADICTED] = N_("its ratio contradicts theirs"),
+        [LOCKSTEP_CONTRADICTED] = N_("its ratio contradicts that of the ordinary rounds"),
         [LOCKSTEP_COLLIDES] =
             N_("the two sides cannot be alive at once, because of their setups, \"prepare\" "
                "or output"),
@@ -29,11 +29,14 @@ char *lockstep_describe_fallback(const ComparisonRow *row)
         reason = g_strdup_printf(_("\"%s\" failed"), name);
     else if (of_pair[finding->state])
         reason = g_strdup(_(of_pair[finding->state]));
-    return reason
-               ? g_strdup_printf(_("The answer for \"%s\" comes from the ordinary rounds, not from lockstep: "
-                                   "%s."),
-                                 row->title, reason)
-               : NULL;
+    if (!reason)
+        return NULL;
+    if (comparisons->rows->len == 1)
+        return g_strdup_printf(_("Lockstep is not used: %s. The answer comes from the ordinary rounds."),
+                               reason);
+    return g_strdup_printf(
+        _("Lockstep is not used for \"%s\": %s. The answer comes from the ordinary rounds."), row->title,
+        reason);
 }
 
 char *lockstep_describe_offer(const Comparisons *comparisons)

@@ -4,7 +4,7 @@
 #include "results/comparisons.h"
 
 /* Why the row's lockstep rounds did not give its ratio; NULL if they did, or there are none. */
-char *lockstep_describe_fallback(const ComparisonRow *row);
+char *lockstep_describe_fallback(const Comparisons *comparisons, const ComparisonRow *row);
 
 /* NULL unless some undecided row would qualify. */
 char *lockstep_describe_offer(const Comparisons *comparisons);

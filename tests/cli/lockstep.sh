@@ -65,7 +65,7 @@ test_the_sides_alternate_on_one_cpu_with_the_same_padding() {
 test_a_side_that_sleeps() {
     lockstep --runs 3 true 'sleep 0.1'
     expect_json out '.comparisons[0] | .method == "paired" and .lockstep.unused_because == "sleeps"'
-    expect_json out 'any(.warnings[]; .text | test("ordinary rounds.*\"sleep 0.1\" sleeps"))'
+    expect_json out 'any(.warnings[]; .text | test("\"sleep 0.1\" sleeps.*ordinary rounds"))'
 }
 
 test_a_side_that_uses_several_cpus() {
