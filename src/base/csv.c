@@ -2,6 +2,7 @@
 
 #include "base/csv_rows.h"
 #include "base/error.h"
+#include "base/question.h"
 
 #include <csv.h>
 #include <string.h>
@@ -113,7 +114,7 @@ bool csv_has_key(InputFile *input, const char *key)
     return find_layout(input, (Wanted){.key = key}, NULL).words > 0;
 }
 
-static void move_to_header(CsvTable *table)
+void csv_rewind(CsvTable *table)
 {
     g_clear_pointer(&table->rows, csv_rows_free);
     table->rows = csv_rows_new(table->input, table->layout.separator);
@@ -144,11 +145,11 @@ static CsvTable *open_table(InputFile *input, Wanted wanted, DecimalSign decimal
     CsvTable *table = g_new(CsvTable, 1);
     *table = (CsvTable){
         .input = input, .layout = layout, .columns = g_new0(Column, layout.width), .given_decimal = decimal};
-    move_to_header(table);
+    csv_rewind(table);
     for (size_t i = 0; i < layout.width; i++)
         table->columns[i].header = g_strdup(csv_text(table, i));
     find_decimal_signs(table);
-    move_to_header(table);
+    csv_rewind(table);
     return table;
 }
 
@@ -176,6 +177,17 @@ size_t csv_column_count(const CsvTable *table)
     return table->layout.width;
 }
 
+size_t csv_find_column(const CsvTable *table, const char *name, size_t start)
+{
+    g_autofree char *wanted = csv_key(name);
+    for (size_t i = start; i < table->layout.width; i++) {
+        g_autofree char *key = csv_key(table->columns[i].header);
+        if (g_str_equal(key, wanted))
+            return i;
+    }
+    return NO_COLUMN;
+}
+
 const char *csv_header(const CsvTable *table, size_t column)
 {
     return table->columns[column].header;
@@ -197,12 +209,22 @@ static bool is_comment(const CsvTable *table)
            (table->layout.width > 1 || first[1] == ' ');
 }
 
+/* The rule below a Markdown table's header, and the prose around a table whose rows start with a bar. */
+static bool is_markup(const CsvTable *table)
+{
+    if (table->layout.separator != '|')
+        return false;
+    const char *first = csv_rows_cell(table->rows, 0), *cell = *first ? first : csv_rows_cell(table->rows, 1);
+    return (*first && !*table->columns[0].header && csv_rows_width(table->rows) == 1) ||
+           (strlen(cell) > 1 && !cell[strspn(cell, "-:+=")]);
+}
+
 bool csv_next(CsvTable *table, GError **error)
 {
     do {
         if (!csv_rows_next(table->rows, error))
             return false;
-    } while (is_comment(table) || repeats_header(table));
+    } while (is_comment(table) || is_markup(table) || repeats_header(table));
     const size_t width = csv_rows_filled_width(table->rows);
     return width <= table->layout.width ||
            csv_fail(table, error,
@@ -249,11 +271,13 @@ bool csv_number(CsvTable *table, size_t column, Number *number, GError **error)
     *number = number_parse(cell, assume_decimal(table, column, cell));
     if (number->status == NUMBER_VALID && !table->seen_decimal)
         table->seen_decimal = table->columns[column].decimal;
-    return number->status != NUMBER_AMBIGUOUS ||
-           csv_fail(table, error,
-                    _("\"%s\" in column \"%s\" may have decimals or thousands; name the decimal sign with "
-                      "--decimal point or --decimal comma"),
-                    cell, table->columns[column].header);
+    if (number->status != NUMBER_AMBIGUOUS)
+        return true;
+    csv_fail(table, error,
+             _("\"%s\" in column \"%s\" may have decimals or thousands; name the decimal sign:"), cell,
+             table->columns[column].header);
+    question_offer(error, "--decimal", "point", NULL);
+    return question_offer(error, "--decimal", "comma", NULL);
 }
 
 bool csv_fail(const CsvTable *table, GError **error, const char *format, ...)

@@ -1,5 +1,6 @@
-/* Tables as people save them: with commas, semicolons, tabs or bars, decimal commas, any line ending, empty
- * rows, comments, and a title above the header. They are read a row at a time, in bounded memory. */
+/* Tables as people save them: with commas, semicolons, tabs or bars, in Markdown, with decimal commas, any
+ * line ending, empty rows, comments, and a title above the header. They are read a row at a time, in bounded
+ * memory. */
 #pragma once
 
 #include "base/input.h"
@@ -25,11 +26,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsvTable, csv_close)
 
 size_t csv_column_count(const CsvTable *table);
 
+#define NO_COLUMN G_MAXSIZE
+
+/* The first column from `start` on that has this name, however it is spelled; or NO_COLUMN. */
+size_t csv_find_column(const CsvTable *table, const char *name, size_t start);
+
 /* As written; "" for a column without one. */
 const char *csv_header(const CsvTable *table, size_t column);
 
 /* Moves to the next row of data. Returns false at the end, and on an error, which it sets. */
 bool csv_next(CsvTable *table, GError **error);
+
+/* Goes back to the header. */
+void csv_rewind(CsvTable *table);
 
 /* Whether the current row ends before this column. Such cells read as empty. */
 bool csv_row_lacks(const CsvTable *table, size_t column);

@@ -16,9 +16,9 @@ struct CsvRows {
     bool after_return;          /* the last byte parsed was a carriage return */
     size_t line, next_line;
     char separator;
-    GString *parsed;  /* the cells from the parser, each followed by a zero */
-    const char *text; /* where the row's cells are: in `parsed` or in `block` */
-    size_t *starts;   /* of each cell in `text` */
+    GString *parsed; /* the cells from the parser, each followed by a zero */
+    char *text;      /* where the row's cells are: in `parsed` or in `block` */
+    size_t *starts;  /* of each cell in `text` */
     size_t width, capacity, filled_width;
     bool complete, ascii;
 };
@@ -167,6 +167,34 @@ static bool read_row(CsvRows *rows, GError **error)
     return true;
 }
 
+/* In place: what looks alike becomes alike. Any space is a plain one, and accents are composed. */
+static void normalise(char *cell)
+{
+    char *end = cell;
+    for (const char *at = cell; *at;) {
+        const gunichar character = g_utf8_get_char(at);
+        at = g_utf8_next_char(at);
+        if (character != 0xfeff && character != 0x200b) /* these have no width */
+            end += g_unichar_to_utf8(g_unichar_type(character) == G_UNICODE_SPACE_SEPARATOR ? ' ' : character,
+                                     end);
+    }
+    *end = '\0';
+    g_autofree char *composed = g_utf8_normalize(g_strstrip(cell), -1, G_NORMALIZE_NFC);
+    if (strlen(composed) <= strlen(cell))
+        g_stpcpy(cell, composed);
+}
+
+/* Markdown's `code` and **bold**. */
+static void strip_markup(CsvRows *rows, size_t column)
+{
+    char *cell = rows->text + rows->starts[column];
+    const size_t marks = strspn(cell, "*`"), length = strlen(cell);
+    if (marks > 0 && length > 2 * marks && strspn(cell + length - marks, "*`") == marks) {
+        cell[length - marks] = '\0';
+        rows->starts[column] += marks;
+    }
+}
+
 bool csv_rows_next(CsvRows *rows, GError **error)
 {
     do {
@@ -174,8 +202,10 @@ bool csv_rows_next(CsvRows *rows, GError **error)
             return false;
     } while (rows->filled_width == 0);
     for (size_t i = 0; !rows->ascii && i < rows->filled_width; i++)
-        if (!g_utf8_validate(csv_rows_cell(rows, i), -1, NULL))
-            return fail(rows, _("this row is not UTF-8 text; save the file as UTF-8"), error);
+        if (!g_str_is_ascii(csv_rows_cell(rows, i)))
+            normalise(rows->text + rows->starts[i]);
+    for (size_t i = 0; rows->separator == '|' && i < rows->filled_width; i++)
+        strip_markup(rows, i);
     return true;
 }
 

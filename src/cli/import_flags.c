@@ -10,6 +10,8 @@ void import_flags_clear(ImportFlags *flags)
         g_free(texts[i]);
     g_strfreev(flags->ignore);
     g_strfreev(flags->benchmark_columns);
+    g_strfreev(flags->parameter_columns);
+    g_strfreev(flags->counter_columns);
 }
 
 static bool parse_flags(Invocation *call, ImportFlags *flags, Gates *gates, GError **error)
@@ -54,6 +56,8 @@ bool import_flags_read(const ImportFlags *flags, ImportOptions *options, GError 
                                .time_unit = flags->unit,
                                .time_column = flags->time_column,
                                .benchmark_columns = (const char *const *)flags->benchmark_columns,
+                               .parameter_columns = (const char *const *)flags->parameter_columns,
+                               .counter_columns = (const char *const *)flags->counter_columns,
                                .ignored_columns = (const char *const *)flags->ignore};
     if ((flags->name && !*flags->name) || (flags->system && !*flags->system))
         return error_set(error, ERROR_INPUT, _("--name and --system take a name that is not empty"));

@@ -7,7 +7,7 @@
 /* As typed; NULL where one was not given. */
 typedef struct {
     char *name, *system, *threshold, *measure, *unit, *decimal, *time_column;
-    char **ignore, **benchmark_columns;
+    char **ignore, **benchmark_columns, **parameter_columns, **counter_columns;
 } ImportFlags;
 
 void import_flags_clear(ImportFlags *flags);
@@ -24,6 +24,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ImportFlags, import_flags_clear)
      N_("Take a table's times from this column"), N_("COLUMN")}, \
     {"benchmark-column", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(flags).benchmark_columns, \
      N_("Name benchmarks by this column; may be repeated"), N_("COLUMN")}, \
+    {"parameter-column", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(flags).parameter_columns, \
+     N_("Make a series for each value of this column; may be repeated"), N_("COLUMN")}, \
+    {"counter-column", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(flags).counter_columns, \
+     N_("Take this column as a counter; may be repeated"), N_("COLUMN")}, \
     {"ignore", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(flags).ignore, \
      N_("Leave this column out; may be repeated"), N_("COLUMN")}
 // clang-format on

@@ -3,6 +3,7 @@
 #include "base/csv.h"
 #include "base/number.h"
 #include "base/units.h"
+#include "formats/naming.h"
 
 #include <string.h>
 
@@ -18,6 +19,9 @@ static const char *const role_keys[ROLE_COUNTER][14] = {
     [ROLE_PROCESS] = {COLUMN_PROCESS},
     [ROLE_FAILURE] = {COLUMN_FAILURE},
     [ROLE_COUNTED] = {COLUMN_COUNTED},
+    [ROLE_DATE] = {"date", "datetime", "timestamp"},
+    [ROLE_REVISION] = {"revision", "commit"},
+    [ROLE_UNIT] = {"time_unit", "timeunit", "unit", "units"},
     [ROLE_TIME] = {"time", "wall_time", "walltime", "wall", "real_time", "real", "elapsed_time", "elapsed",
                    "run_time", "runtime", "duration", "execution_time", "seconds"},
 };
@@ -162,8 +166,11 @@ static bool split_header(ColumnMeaning *meaning, const char *header, const char 
 ColumnMeaning column_interpret(const char *header)
 {
     ColumnMeaning meaning = {.role = ROLE_COUNTER, .scale = 1};
-    if (split_header(&meaning, header, "^(.+) \\((.*?)(?:, )?(?:higher|lower) is better\\)$")) {
-        meaning.better = g_str_has_suffix(header, "higher is better)") ? BETTER_HIGHER : BETTER_LOWER;
+    if (split_header(&meaning, header, "^(.+) \\((.*?)(?:, )?(?:higher|lower|neither) is better\\)$")) {
+        meaning.better = g_str_has_suffix(header, "higher is better)")  ? BETTER_HIGHER
+                         : g_str_has_suffix(header, "lower is better)") ? BETTER_LOWER
+                                                                        : BETTER_UNKNOWN;
+        meaning.is_explicit = true;
         return meaning;
     }
     g_autofree char *key = csv_key(header);
@@ -172,6 +179,7 @@ ColumnMeaning column_interpret(const char *header)
         meaning.metric = g_strdup(header);
         meaning.unit = g_strdup("");
     }
+    meaning.better = naming_direction(meaning.metric, meaning.unit);
     return meaning;
 }
 
@@ -184,9 +192,9 @@ void column_clear(ColumnMeaning *meaning)
 static bool reads_back(const char *header, const MetricColumn *series)
 {
     g_auto(ColumnMeaning) meaning = column_interpret(header);
-    return meaning.role == ROLE_COUNTER && !column_parameter(header) && meaning.scale == 1 &&
-           meaning.better == series->better && g_str_equal(meaning.metric, series->name) &&
-           g_str_equal(meaning.unit, series->unit);
+    return meaning.role == ROLE_COUNTER && naming_is_measured(meaning.metric, meaning.unit) &&
+           !column_parameter(header) && meaning.scale == 1 && meaning.better == series->better &&
+           g_str_equal(meaning.metric, series->name) && g_str_equal(meaning.unit, series->unit);
 }
 
 char *column_header(const MetricColumn *series)
@@ -196,10 +204,10 @@ char *column_header(const MetricColumn *series)
             return g_strdup(known_metrics[i].header);
     const char *name = series->name, *unit = series->unit;
     g_autofree char *simple = *unit ? g_strdup_printf("%s (%s)", name, unit) : g_strdup(name);
-    if (reads_back(simple, series))
+    if (series->better == BETTER_LOWER && reads_back(simple, series))
         return g_steal_pointer(&simple);
     return g_strdup_printf("%s (%s%s%s is better)", name, unit, *unit ? ", " : "",
-                           series->better == BETTER_HIGHER ? "higher" : "lower");
+                           series->better == BETTER_UNKNOWN ? "neither" : direction_names[series->better]);
 }
 
 char *column_format_failure(const Run *run)

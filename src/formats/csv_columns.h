@@ -22,18 +22,22 @@ typedef enum {
     ROLE_PROCESS,
     ROLE_FAILURE,
     ROLE_COUNTED, /* the time of a RUN_COUNTED, kept apart from the other times */
+    ROLE_DATE,
+    ROLE_REVISION,
+    ROLE_UNIT, /* of the times */
     ROLE_TIME,
     ROLE_COUNTER, /* last: the only role that many columns can have */
 } ColumnRole;
 
 typedef struct {
     ColumnRole role;
-    size_t rank;      /* of several columns with one role, the lowest has it and the others are counters */
+    size_t rank;      /* of several columns with one role, the lowest has it  */
     double time_unit; /* with ROLE_TIME, in seconds; 0 if the header gives none */
     /* What the column is as a counter. */
     char *metric, *unit;
     Direction better;
-    double scale; /* turns a cell into `unit` */
+    bool is_explicit; /* the header states the direction, so it surely is a counter */
+    double scale;     /* turns a cell into `unit` */
 } ColumnMeaning;
 
 ColumnMeaning column_interpret(const char *header);

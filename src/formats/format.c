@@ -6,9 +6,8 @@
 
 /* In the order in which they are tried. */
 static const Format *const formats[] = {
-    &format_json,      &format_jmh,   &format_pyperf,      &format_google_benchmark,
-    &format_hyperfine, &format_go,    &format_perf_stat,   &format_sharp,
-    &format_csv,       &format_table, &format_number_list,
+    &format_json,      &format_jmh, &format_pyperf, &format_google_benchmark, &format_hyperfine, &format_go,
+    &format_perf_stat, &format_csv, &format_table,  &format_number_list,
 };
 
 /* A line for each format. */
@@ -28,7 +27,7 @@ const Format *format_recognise(InputFile *input, const ImportOptions *options, G
         return NULL;
     }
     g_autofree char *key = options->time_column ? csv_key(options->time_column) : NULL;
-    if (key && csv_has_key(input, key))
+    if (key && !g_ascii_string_to_unsigned(key, 10, 1, 9, NULL, NULL) && csv_has_key(input, key))
         return &format_table;
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (formats[i]->recognise ? formats[i]->recognise(input)
@@ -59,6 +58,8 @@ bool format_check_flags(const Format *format, const char *file, const ImportOpti
         {"--decimal", options->decimal != DECIMAL_UNKNOWN, TAKES_DECIMAL},
         {"--time-column", options->time_column != NULL, TAKES_TIME_COLUMN},
         {"--benchmark-column", options->benchmark_columns != NULL, TAKES_COLUMNS},
+        {"--parameter-column", options->parameter_columns != NULL, TAKES_COLUMNS},
+        {"--counter-column", options->counter_columns != NULL, TAKES_COLUMNS},
         {"--ignore", options->ignored_columns != NULL, TAKES_COLUMNS},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)

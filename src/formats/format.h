@@ -26,7 +26,6 @@ extern const Format format_json;
 extern const Format format_number_list;
 extern const Format format_perf_stat;
 extern const Format format_pyperf;
-extern const Format format_sharp;
 extern const Format format_table;
 
 /* By the start of the input. The error says what can be read. */

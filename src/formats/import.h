@@ -14,8 +14,9 @@ typedef struct ImportOptions {
     /* These settle what a table leaves open. */
     const char *time_unit; /* one that units_seconds_in knows, or NULL */
     DecimalSign decimal;
-    const char *time_column; /* or NULL, like the next two */
-    const char *const *ignored_columns, *const *benchmark_columns;
+    const char *time_column; /* or NULL, like the lists below */
+    const char *const *ignored_columns, *const *benchmark_columns, *const *parameter_columns,
+                                                                       *const *counter_columns;
 } ImportOptions;
 
 #define IMPORT_OPTIONS_DEFAULT ((ImportOptions){.rule = STABILITY_RULE_DEFAULT})

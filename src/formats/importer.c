@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "base/question.h"
 #include "base/text.h"
 #include "base/units.h"
 
@@ -282,15 +283,29 @@ void importer_list_in_notice(Importer *importer, const char *format, const GPtrA
         importer_add_notice(importer, format, list);
 }
 
+bool importer_offer_units(GError **error)
+{
+    static const char *const units[] = {"s", "ms", "us", "ns"};
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+        question_offer(error, "--unit", units[i], NULL);
+    return false;
+}
+
 char *importer_digest(const char *content_digest, const ImportOptions *options)
 {
     g_autofree char *names =
         options->benchmark_columns ? g_strjoinv("\n", (char **)options->benchmark_columns) : NULL;
-    g_autofree char *meaning = g_strdup_printf(
-        "%s %g %d %s\n%s\n%s", content_digest, options->time_unit ? units_seconds_in(options->time_unit) : 0,
-        options->decimal, options->system ? options->system : "",
-        options->time_column ? options->time_column : "", names ? names : "");
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, meaning, -1);
+    g_autoptr(GString) meaning = g_string_new(NULL);
+    g_string_printf(meaning, "%s %g %d %s\n%s\n%s", content_digest,
+                    options->time_unit ? units_seconds_in(options->time_unit) : 0, options->decimal,
+                    options->system ? options->system : "", options->time_column ? options->time_column : "",
+                    names ? names : "");
+    const char *const *const lists[] = {options->ignored_columns, options->parameter_columns,
+                                        options->counter_columns};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (const char *const *name = lists[i]; name && *name; name++)
+            g_string_append_printf(meaning, "\n%zu %s", i, *name);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, meaning->str, -1);
 }
 
 bool importer_seal_campaign(Store *store, StoreId campaign, const char *digest, GHashTable *failed,

@@ -78,6 +78,9 @@ void importer_add_notice(Importer *importer, const char *format, ...) G_GNUC_PRI
 /* A notice that lists an array of names, unless it is empty. `format` takes the list. */
 void importer_list_in_notice(Importer *importer, const char *format, const GPtrArray *names);
 
+/* Makes an error a question (base/question.h) for --unit. Returns false. */
+bool importer_offer_units(GError **error);
+
 /* Completes the campaigns, and marks them with `digest`. Fails if there was no run. */
 ImportResult *importer_finish(Importer *importer, const char *digest, GError **error);
 

@@ -25,4 +25,7 @@ libvarscope_a_SOURCES += \
 	src/formats/pyperf.c \
 	src/formats/run_source.c src/formats/run_source.h \
 	src/formats/runs_file.c src/formats/runs_file.h \
-	src/formats/sharp.c
+	src/formats/table.h \
+	src/formats/table_cells.c \
+	src/formats/table_header.c \
+	src/formats/table_settings.c

@@ -99,3 +99,11 @@ bool naming_is_date(const char *text)
 {
     return has_words(text, WORDS_DATE);
 }
+
+/* From 2004 to 2065. */
+bool naming_is_epoch(double value)
+{
+    for (int step = 0; step < 3 && value >= 1e12; step++)
+        value /= 1000;
+    return value >= 1.1e9 && value < 3e9;
+}

@@ -15,5 +15,8 @@ bool naming_is_setting(const char *name);
 /* Whether it numbers, dates or annotates runs, and so never tells series apart. */
 bool naming_is_label(const char *name);
 
+/* Whether a number may count the seconds since 1970, or thousandths of them and so on. */
+bool naming_is_epoch(double value);
+
 /* Whether a value is a date or a time of day. */
 bool naming_is_date(const char *text);

@@ -149,9 +149,12 @@ test_perf_stat() {
 }
 
 test_sharp() {
-    read_file <<<$'launch_id,repeat,rank,outer_time,inner_time\n12e4,1,0,0.5,0.25\n12e4,1,1,0.5,NA\nab3,2,0,0.75,0.25'
+    read_file <<<$'launch_id,repeat,rank,outer_time,inner_time\n12e4,1,0,0.5,0.25\n12e4,1,1,0.5,NA\n12e4,2,0,0.75,0.25'
     expect_json out '[.series[] | [.metric, .unit, .n, .max]] == [["time", "s", 3, 0.75], ["inner_time", "s", 2, 0.25]]'
-    expect_refused 'in:3: this row has no number' <<<$'launch_id,repeat,outer_time\na,1,0.5\nTotal,,0.5'
+    read_file <<<$'launch_id,repeat,outer_time,size\na,1,1,10.0\na,2,1,10.0\nb,1,2,20.0\nb,2,2,20.0\nTotal,,6,'
+    expect_times 'map([.parameters, .n])' '[[{"size": "10"}, 2], [{"size": "20"}, 2]]'
+    read_file <<<$'launch_id,repeat,outer_time\na,1,1\nb,1,2'
+    expect_times 'map(.parameters.launch_id)' '["a", "b"]'
 }
 
 test_numbers() {
@@ -167,7 +170,7 @@ test_numbers() {
     expect_times 'map(.max)' '[1.5]'
     expect_refused 'in:1: "1,500" may have decimals or thousands' <numbers
     expect_refused 'in:2: "oops" is not a time' <<<$'1\noops'
-    expect_refused 'in:1: this line holds more than one time' <<<$'1\t0.5\n2\t0.7'
+    expect_refused 'in:1: this line holds more than one time' <<<$'4\t0.5\n2\t0.7'
     expect_refused 'in:1: "12:30" is not a time' <<<$'12:30\n12:31'
     expect_refused 'in:2: "-1" is not a time' <<<$'1\n-1'
 }

@@ -66,7 +66,7 @@ test_flags_settle_what_is_ambiguous() {
 
 test_mistakes_name_their_row() {
     expect_refused '' 'in.csv: it is empty'
-    expect_refused 'a,b\n1,2\n' 'a column named time_s'
+    expect_refused 'a,b\n1,2\n' 'no column seems to hold times'
     expect_refused 'time_s\n' 'there are no runs'
     expect_refused 'benchmark,time_s\r\n"a\nb",1\r\nc,fast\r\n' 'in.csv:4: "fast" in column "time_s" is not a time'
     expect_refused 'time_s\n-1\n' 'in.csv:2: "-1"'
@@ -75,7 +75,7 @@ test_mistakes_name_their_row() {
     expect_refused 'benchmark,time_s\na,1\nb' 'in.csv:3: this row ends before'
     expect_refused 'benchmark,time_s\n"a,1\nb,2\n' 'in.csv:2: a quotation mark in this row is never closed'
     expect_refused 'benchmark,time_s\n,1\n' 'in.csv:2: this row names no benchmark'
-    expect_refused 'benchmark,run,time_s\na,1,1\nTotal,,1\n' 'in.csv:3: "" in column "run"'
+    expect_refused 'benchmark,run,time_s\na,1,1\nb,,1\n' 'in.csv:3: "" in column "run"'
     expect_refused 'time_s,cycles\n1,#REF!\n1,5\n' 'in.csv:2: "#REF!" in column "cycles" is not a number'
     expect_refused 'benchmark,time_s\ncaf\xe9,1\n' 'in.csv:2: this is not UTF-8'
     expect_refused 'benchmark,time_s\na\0,1\n' 'not UTF-8 text'
@@ -87,8 +87,9 @@ test_mistakes_name_their_row() {
 }
 
 test_what_is_left_out_is_said() {
-    expect_equal "$(rows_of 'time_s,note\n1,warm\n,cold\n' | sed 1d)" imported,in,1,1
-    expect_text err 'The column "note" holds text'
+    expect_equal "$(rows_of 'time_s,cache,note\n1,warm,x\n,cold,x\n' | sed 1d)" imported,in,1,1
+    expect_text err 'The column "cache" holds text'
+    expect_text err 'label the runs were left out: note'
     expect_text err '1 row has no time'
 }
 
@@ -213,7 +214,7 @@ test_a_column_of_times_by_any_name() {
     expect_times 'name,latency\na,5 ms\n' 0.005
     expect_times 'Latency, in ms\n5\n7\n' '0.005 0.007'
     expect_refused 'id,MB/s\n1,2\n' 'name one with --time-column'
-    expect_refused 'gzip (ms);xz (ms)\n1;2\n' 'in.csv:1: the times may be in "gzip (ms)" or in "xz (ms)"; name the column with --time-column'
+    expect_refused 'name;gzip (ms);xz (ms)\na;1;2\n' 'in.csv:1: the times may be in "gzip (ms)" or in "xz (ms)"; name the column with --time-column'
     expect_times 'gzip (ms);xz (ms)\n1;2\n' 0.002 --time-column 'XZ ms'
     expect_status 0 varscope import in.csv --time-column 'gzip (ms)'
     expect_no_text out already
@@ -224,8 +225,6 @@ test_a_column_of_times_by_any_name() {
 
 test_any_columns_can_name_the_benchmarks() {
     local table='kind,size,time_s\nquick,10,1\nmerge,10,2\nquick,20,3\nquick,10,4\n'
-    rows_of "$table" >/dev/null
-    expect_text err 'name it with --benchmark-column'
     expect_equal "$(rows_of "$table" --benchmark-column Kind --benchmark-column size | cut -d, -f2-)" \
         $'benchmark,benchmark_base_name,parameter_size,run,time_s\nquick (size=10),quick,10,1,1\nquick (size=10),quick,10,2,4\n'\
 $'merge (size=10),merge,10,1,2\nquick (size=20),quick,20,1,3'

@@ -19,8 +19,6 @@ enum {
 
 enum { MAX_ITERATIONS = 1000000, MAX_TABLES = 1000, QUOTED_WIDTH = 60 };
 
-#define NO_COLUMN SIZE_MAX
-
 /* Keeps the squares of features within single precision. */
 static const double greatest_number = 1e15;
 
