@@ -33,25 +33,54 @@ static void append_flags(GArray *flags, const GOptionEntry *entries)
         g_array_append_vals(flags, entries, 1);
 }
 
-/* The parser would drop the value of --switch=VALUE without a word. */
-static bool check_switches(const Invocation *call, const GOptionEntry *flags, GError **error)
+/* The nearest is a misspelling of it, or else the shortest that holds it or that it starts with. */
+static bool fail_unknown_flag(const char *word, const GOptionEntry *flags, GError **error)
 {
+    enum { SHORTEST_PART = 3 };
+    const char *typed = word + strspn(word, "-"), *related = NULL;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const GOptionEntry *flag = flags; flag->long_name; flag++) {
+        const char *name = flag->long_name;
+        g_ptr_array_add(names, (void *)name);
+        if ((strstr(name, typed) || strstr(typed, name)) && MIN(strlen(name), strlen(typed)) >= SHORTEST_PART &&
+            (!related || strlen(name) < strlen(related)))
+            related = name;
+    }
+    g_ptr_array_add(names, "help");
+    g_ptr_array_add(names, NULL);
+    const char *misspelt = strlen(typed) > 1 ? text_suggest(typed, (const char *const *)names->pdata) : NULL;
+    if (misspelt || related)
+        return error_set(error, ERROR_INPUT, _("unknown flag %s; did you mean --%s?"), word, misspelt ? misspelt : related);
+    return error_set(error, ERROR_INPUT, _("unknown flag %s; \"%s --help\" lists them"), word, g_get_prgname());
+}
+
+/* The parser would suggest nothing for an unknown flag, and drop the value of --switch=VALUE without a word. */
+static bool check_flags(const Invocation *call, const GOptionEntry *flags, GError **error)
+{
+    static const char *const helps[] = {"-h", "-?", "--help", "--help-all", NULL};
     for (int i = 1; i < call->argc && !g_str_equal(call->argv[i], "--"); i++) {
         const char *word = call->argv[i];
+        if (word[0] != '-' || !word[1] || g_strv_contains(helps, word))
+            continue;
         g_autofree char *name = g_strndup(word, strcspn(word, "="));
-        for (const GOptionEntry *flag = flags; flag->long_name; flag++) {
-            if (!cli_word_names_flag(name, flag))
-                continue;
-            const bool has_value = word[strlen(name)] == '=';
-            if (flag->arg == G_OPTION_ARG_NONE && has_value)
-                return error_set(error, ERROR_INPUT,
-                                 _("%s takes no value, so \"%s\" cannot be honoured; see \"%s --help\""),
-                                 name, word + strlen(name) + 1, g_get_prgname());
-            if (flag->arg != G_OPTION_ARG_NONE && !has_value)
-                i++;
-        }
+        const GOptionEntry *flag = cli_find_flag(flags, name);
+        const bool has_value = word[strlen(name)] == '=';
+        if (!flag)
+            return fail_unknown_flag(name, flags, error);
+        if (flag->arg == G_OPTION_ARG_NONE && has_value)
+            return error_set(error, ERROR_INPUT, _("%s takes no value, so \"%s\" cannot be honoured; see \"%s --help\""),
+                             name, word + strlen(name) + 1, g_get_prgname());
+        i += flag->arg != G_OPTION_ARG_NONE && !has_value;
     }
     return true;
+}
+
+const GOptionEntry *cli_find_flag(const GOptionEntry *flags, const char *word)
+{
+    for (; flags->long_name; flags++)
+        if (cli_word_names_flag(word, flags))
+            return flags;
+    return NULL;
 }
 
 bool cli_word_names_flag(const char *word, const GOptionEntry *flag)
@@ -64,7 +93,7 @@ bool cli_word_names_flag(const char *word, const GOptionEntry *flag)
 static bool parse_flags(Invocation *call, const GArray *flags, GError **error)
 {
     const GOptionEntry *wanted = (const void *)flags->data;
-    if (!check_switches(call, wanted, error))
+    if (!check_flags(call, wanted, error))
         return false;
     g_autofree GStrv *values = g_new0(GStrv, flags->len);
     g_autofree GOptionEntry *entries = g_new0(GOptionEntry, flags->len + 2);

@@ -66,6 +66,9 @@ GArray *cli_flags(const Command *command);
 /* Whether `word` is its long or its short form. */
 bool cli_word_names_flag(const char *word, const GOptionEntry *flag);
 
+/* The one of `flags` that `word` names, or NULL. */
+const GOptionEntry *cli_find_flag(const GOptionEntry *flags, const char *word);
+
 /* Changes `rule` by the values of --measure and --threshold, either of which may be NULL. */
 bool cli_parse_rule(const char *measure, const char *threshold, StabilityRule *rule, GError **error);
 

@@ -95,6 +95,43 @@ static bool opens_files(int argc, char *const *argv, int position)
     return false;
 }
 
+/* A program in PATH or a script, with or without arguments, and not a file of results. */
+static bool is_command_line(const char *word)
+{
+    char start[5] = "";
+    FILE *file = g_file_test(word, G_FILE_TEST_IS_REGULAR) ? fopen(word, "re") : NULL;
+    if (file) {
+        const bool read = fgets(start, sizeof start, file) != NULL;
+        fclose(file);
+        return read && (g_str_has_prefix(start, "#!") || g_str_equal(start, "\177ELF"));
+    }
+    g_autofree char *first = g_strndup(word, strcspn(word, " "));
+    g_autofree char *program = *first ? g_find_program_in_path(first) : NULL;
+    return program != NULL;
+}
+
+/* For `varscope 'sleep 1'`. Returns true if it has set `error`. A near miss of a command is left to find_command. */
+static bool suggest_run(int argc, char *const *argv, int position, GError **error)
+{
+    const char *names[G_N_ELEMENTS(commands)] = {NULL};
+    for (size_t i = 0; commands[i]; i++)
+        names[i] = commands[i]->name;
+    const bool after_flag = argv[position - 1][0] == '-';
+    if (text_suggest(argv[position], names) ||
+        !(is_command_line(argv[position]) || (after_flag && is_command_line(argv[argc - 1]))))
+        return false;
+    /* Words that were not quoted, as in `varscope sleep 1`, are one command. */
+    const bool unquoted = !after_flag && argv[position + 1] && !strchr(argv[position], ' ') && !is_command_line(argv[position + 1]);
+    g_autoptr(GString) line = g_string_new("varscope run");
+    for (int i = 1; i < (unquoted ? position + 1 : argc); i++) {
+        g_autofree char *word = unquoted && i == position ? g_strjoinv(" ", (char **)argv + i) : g_strdup(argv[i]);
+        g_autofree char *quoted = text_quote_word(word);
+        g_string_append_printf(line, " %s", quoted);
+    }
+    error_set(error, ERROR_INPUT, _("to measure a command, use: %s"), line->str);
+    return true;
+}
+
 /* Only a warning, since what is in the store can still be read. */
 static void warn_if_moved(void)
 {
@@ -134,6 +171,8 @@ static ExitStatus dispatch(int argc, char **argv, GError **error)
     }
 
     int position = command_position(argc, argv);
+    if (position && suggest_run(argc, argv, position, error))
+        return EXIT_USAGE;
     if (position && opens_files(argc, argv, position))
         position = 0;
     Invocation call = {.command = position ? find_command(argv[position], error) : &command_dashboard};

@@ -1,5 +1,6 @@
 #include "base/yaml.h"
 #include "cli/commands.h"
+#include "cli/hyperfine.h"
 #include "cli/show.h"
 #include "cli/watch.h"
 #include "measure/control.h"
@@ -27,7 +28,7 @@ static CampaignSpec *read_spec(const Invocation *call, const SpecFlags *flags, G
     return spec_from_commands((const char *const *)call->arguments, flags, error);
 }
 
-static ExitStatus start(Invocation *call, const SpecFlags *flags, bool batch, bool detach, Gates gates,
+static ExitStatus start(Invocation *call, const SpecFlags *flags, const HyperfineFlags *hyperfine, bool batch, bool detach, Gates gates,
                         GError **error)
 {
     const bool gated = gates.regression || gates.unstable;
@@ -39,9 +40,10 @@ static ExitStatus start(Invocation *call, const SpecFlags *flags, bool batch, bo
                     "\"report\" later"));
         return EXIT_USAGE;
     }
-    if ((batch || call->details) && detach) {
+    const char *waiting = batch ? "--batch" : call->details ? "--details" : hyperfine_exports(hyperfine) ? "--export" : NULL;
+    if (waiting && detach) {
         error_set(error, ERROR_INPUT, _("%s waits and --detach does not; give only one of them"),
-                  batch ? "--batch" : "--details");
+                  waiting);
         return EXIT_USAGE;
     }
     g_autoptr(CampaignSpec) spec = read_spec(call, flags, error);
@@ -53,18 +55,21 @@ static ExitStatus start(Invocation *call, const SpecFlags *flags, bool batch, bo
         g_autoptr(GPtrArray) campaigns = show_select_one(store, campaign, error);
         return campaigns && show_status(call, campaigns, error) ? EXIT_DONE : EXIT_FAILED;
     }
-    if (!batch && !call->details && !gated && !call->json && watch_has_terminal())
+    if (!waiting && !gated && !call->json && watch_has_terminal())
         return watch_in_dashboard(call, campaign, 0, error);
-    return watch_in_batch(call, campaign, gates, error);
+    const ExitStatus status = watch_in_batch(call, campaign, gates, error);
+    /* The runs are written however the campaign ended, and its own failure is the one to tell. */
+    return hyperfine_export(hyperfine, store, campaign, *error ? NULL : error) ? status : EXIT_FAILED;
 }
 
 static ExitStatus run(Invocation *call, GError **error)
 {
     g_auto(SpecFlags) flags = {0};
+    g_auto(HyperfineFlags) hyperfine = {0};
     gboolean batch = FALSE, detach = FALSE;
     Gates gates = {0};
     const GOptionEntry others[] = {
-        {"shell", 0, 0, G_OPTION_ARG_NONE, &flags.shell, N_("Run each command through /bin/sh"), NULL},
+        {"shell", 0, 0, G_OPTION_ARG_NONE, &flags.shell, N_("Run each command through /bin/sh; --shell=NAME picks another"), NULL},
         {"parameter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.parameters,
          N_("Repeat with each value in place of {NAME}"), N_("NAME=A,B")},
         {"benchmark-name", 'n', 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.benchmark_names,
@@ -91,13 +96,22 @@ static ExitStatus run(Invocation *call, GError **error)
         g_array_append_val(entries, entry);
     }
     g_array_append_vals(entries, others, G_N_ELEMENTS(others));
+    hyperfine_add_entries(&hyperfine, entries);
 
+    g_auto(GStrv) words = hyperfine_respell(call->argc, call->argv, (const void *)entries->data, error);
+    if (!words)
+        return EXIT_USAGE;
+    /* The parser removes what it has read from the array, without freeing it. */
+    call->argc = (int)g_strv_length(words);
+    g_autofree char **unparsed = call->argv = g_memdup2(words, ((size_t)call->argc + 1) * sizeof *words);
     const bool parsed = cli_parse(call, (const void *)entries->data, error);
     for (guint i = 0; i < keyed->len; i++) {
         spec_flags_set(&flags, ((const SpecFlag *)keyed->pdata[i])->name, switches[i] ? "true" : texts[i]);
         g_free(texts[i]);
     }
-    return parsed ? start(call, &flags, batch, detach, gates, error) : EXIT_USAGE;
+    if (!parsed || !hyperfine_apply(&hyperfine, call, &flags, error))
+        return EXIT_USAGE;
+    return start(call, &flags, &hyperfine, batch, detach, gates, error);
 }
 
 const Command command_run = {
@@ -111,7 +125,8 @@ const Command command_run = {
                   "  varscope run --shell --runs 50 --batch 'sort f | uniq -c'\n"
                   "  varscope run ./... --benchtime 100ms\n"
                   "  varscope run compressors.yaml\n\n"
-                  "Flags win over a campaign file's keys. Without a terminal, --batch is the default."),
+                  "Flags win over a campaign file's keys. Without a terminal, --batch is the default.\n"
+ "hyperfine's flags work where they mean the same."),
     .min_arguments = 1,
     .max_arguments = CLI_ANY_NUMBER,
     .prints_results = true,

@@ -93,7 +93,7 @@ static void judge_timing(DoctorReport *report)
         findings_add(report->findings, "noise", _("Noise"),
                      noise < HIGH_NOISE_PERCENT ? FINDING_NOTE : FINDING_WARNING, seen,
                      _("Stable results take more runs, and small differences stay hidden."),
-                     _("Mend the other findings, and pin benchmarks to a CPU with \"cpus\"."));
+                     _("Fix the other findings, and pin benchmarks to a CPU with \"cpus\"."));
 }
 
 static void examine_runner(DoctorReport *report, DoctorDepth depth, const char *const *counter_names)
@@ -120,7 +120,7 @@ static void sum_up(DoctorReport *report)
     static const char *const summaries[] = {
         [FINDING_OK] = N_("This machine is fit to measure on."),
         [FINDING_NOTE] = N_("This machine is fit to measure on, within the limits noted."),
-        [FINDING_WARNING] = N_("Mend the warnings before you trust small differences on this machine."),
+        [FINDING_WARNING] = N_("Fix the warnings before you trust small differences on this machine."),
     };
     for (size_t i = 0; i < report->findings->len; i++) {
         const Finding *finding = report->findings->pdata[i];

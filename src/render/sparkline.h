@@ -12,7 +12,7 @@ typedef struct {
     guint8 heights[SPARKLINE_POINTS];
 } Sparkline;
 
-/* Far outliers are left out. */
+/* Far outliers are left out. A constant, or under five values, get a bar each and no curve. */
 Sparkline sparkline_of(const SortedSample *sample);
 
 /* Exactly `width` columns. The caller frees it. */

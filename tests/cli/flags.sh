@@ -12,7 +12,7 @@ flags_of() {
 test_no_switch_takes_a_value() {
     local command flag
     for command in run compare report export predict scan 'study stability'; do
-        for flag in $(flags_of "$command" | grep -v =); do
+        for flag in $(flags_of "$command" | grep -v -e = -e '^--shell$' -e '^--ignore-failure$'); do
             # shellcheck disable=SC2086
             expect_status 2 varscope $command "$flag=bash" true
             expect_text err "$flag takes no value"
@@ -20,9 +20,31 @@ test_no_switch_takes_a_value() {
     done
 }
 
-test_a_shell_named_as_in_hyperfine_is_not_measured() {
-    expect_status 2 varscope run --shell bash 'echo a | cat'
-    expect_text err '--shell takes no value'
+test_an_unknown_flag_gets_the_nearest() {
+    local typed meant
+    while read -r typed meant; do
+        expect_status 2 varscope run "$typed" 3 true
+        expect_text err "unknown flag $typed; did you mean $meant?"
+    done <<<$'--warmpu --warmup\n-runs --runs\n--regression --fail-on-regression\n--num-runs --runs'
+    expect_status 2 varscope report --detail
+    expect_text err 'did you mean --details?'
+    expect_status 2 varscope status -z
+    expect_text err 'unknown flag -z; "varscope status --help" lists them'
+}
+
+test_a_command_without_run() {
+    expect_status 2 varscope 'sleep 1'
+    expect_text err "use: varscope run 'sleep 1'"
+    expect_status 2 varscope sleep 0.1
+    expect_text err "use: varscope run 'sleep 0.1'"
+    expect_status 2 varscope -w 3 'sleep 0.1' true
+    expect_text err "use: varscope run -w 3 'sleep 0.1' true"
+    printf '#!/bin/sh\n' >bench
+    expect_status 2 varscope ./bench
+    expect_text err 'use: varscope run ./bench'
+}
+
+test_a_value_may_look_like_a_flag() {
     expect_status 0 varscope run --runs 1 --setup '--shell=x 2>/dev/null || true' true --detach
 }
 

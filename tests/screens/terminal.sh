@@ -146,12 +146,13 @@ test_a_vanished_terminal_ends_it() {
     wait_for has_ended
 }
 
-test_an_unknown_terminal_gets_a_plain_error() {
+test_an_unknown_terminal_gets_a_dashboard() {
     open_shell
     # A failed newterm leaks inside ncurses.
     in_tmux send-keys 'ASAN_OPTIONS=detect_leaks=0 TERM=no-such-type varscope; echo status=$?' Enter
-    wait_for shows status=2
-    expect_text screen 'terminal of type "no-such-type"'
+    wait_for shows 'Nothing has been measured yet'
+    in_tmux send-keys q
+    wait_for shows status=0
 }
 
 test_a_pager_gets_the_width_of_the_terminal() {

@@ -116,7 +116,10 @@ static void load_theme(Terminal *terminal)
 static bool start_curses(Terminal *terminal, GError **error)
 {
     use_tioctl(TRUE); /* the real size wins over stale LINES and COLUMNS */
-    terminal->screen = newterm(NULL, stdout, stdin);
+    /* A remote machine often has no entry for a newer terminal, and all of those speak xterm's codes. */
+    const char *const types[] = {NULL, "xterm-256color", "xterm", "vt100"};
+    for (size_t i = 0; i < G_N_ELEMENTS(types) && !terminal->screen; i++)
+        terminal->screen = newterm(types[i], stdout, stdin);
     if (terminal->screen && *capability("cup"))
         return true;
     const char *name = g_getenv("TERM");
