@@ -42,19 +42,22 @@ static bool fail_unknown_flag(const char *word, const GOptionEntry *flags, GErro
     for (const GOptionEntry *flag = flags; flag->long_name; flag++) {
         const char *name = flag->long_name;
         g_ptr_array_add(names, (void *)name);
-        if ((strstr(name, typed) || strstr(typed, name)) && MIN(strlen(name), strlen(typed)) >= SHORTEST_PART &&
-            (!related || strlen(name) < strlen(related)))
+        if ((strstr(name, typed) || strstr(typed, name)) &&
+            MIN(strlen(name), strlen(typed)) >= SHORTEST_PART && (!related || strlen(name) < strlen(related)))
             related = name;
     }
     g_ptr_array_add(names, "help");
     g_ptr_array_add(names, NULL);
     const char *misspelt = strlen(typed) > 1 ? text_suggest(typed, (const char *const *)names->pdata) : NULL;
     if (misspelt || related)
-        return error_set(error, ERROR_INPUT, _("unknown flag %s; did you mean --%s?"), word, misspelt ? misspelt : related);
-    return error_set(error, ERROR_INPUT, _("unknown flag %s; \"%s --help\" lists them"), word, g_get_prgname());
+        return error_set(error, ERROR_INPUT, _("unknown flag %s; did you mean --%s?"), word,
+                         misspelt ? misspelt : related);
+    return error_set(error, ERROR_INPUT, _("unknown flag %s; \"%s --help\" lists them"), word,
+                     g_get_prgname());
 }
 
-/* The parser would suggest nothing for an unknown flag, and drop the value of --switch=VALUE without a word. */
+/* The parser would suggest nothing for an unknown flag, and drop the value of --switch=VALUE without a word.
+ */
 static bool check_flags(const Invocation *call, const GOptionEntry *flags, GError **error)
 {
     static const char *const helps[] = {"-h", "-?", "--help", "--help-all", NULL};
@@ -68,8 +71,9 @@ static bool check_flags(const Invocation *call, const GOptionEntry *flags, GErro
         if (!flag)
             return fail_unknown_flag(name, flags, error);
         if (flag->arg == G_OPTION_ARG_NONE && has_value)
-            return error_set(error, ERROR_INPUT, _("%s takes no value, so \"%s\" cannot be honoured; see \"%s --help\""),
-                             name, word + strlen(name) + 1, g_get_prgname());
+            return error_set(error, ERROR_INPUT,
+                             _("%s takes no value, so \"%s\" cannot be honoured; see \"%s --help\""), name,
+                             word + strlen(name) + 1, g_get_prgname());
         i += flag->arg != G_OPTION_ARG_NONE && !has_value;
     }
     return true;

@@ -35,7 +35,8 @@ static bool write_standard_output(const ExportFormat *format, const ExportReques
     return complete;
 }
 
-bool export_file_write(const ExportFormat *format, const ExportRequest *request, const char *path, GError **error)
+bool export_file_write(const ExportFormat *format, const ExportRequest *request, const char *path,
+                       GError **error)
 {
     if (!path || g_str_equal(path, "-"))
         return write_standard_output(format, request, error);

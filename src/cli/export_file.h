@@ -4,4 +4,5 @@
 #include "view/export.h"
 
 /* A `path` of NULL or "-" is standard output. */
-bool export_file_write(const ExportFormat *format, const ExportRequest *request, const char *path, GError **error);
+bool export_file_write(const ExportFormat *format, const ExportRequest *request, const char *path,
+                       GError **error);

@@ -51,7 +51,8 @@ static void respell_list(Respelling *line, const char *const *values)
 {
     const bool has_words = values[1][strcspn(values[1], " \t")] || strstr(values[1], ",,") ||
                            g_str_has_prefix(values[1], ",") || g_str_has_suffix(values[1], ",");
-    g_ptr_array_add(line->words, g_strdup_printf("--parameter=%s%s=%s", values[0], has_words ? "[]" : "", values[1]));
+    g_ptr_array_add(line->words,
+                    g_strdup_printf("--parameter=%s%s=%s", values[0], has_words ? "[]" : "", values[1]));
 }
 
 static void respell_scan(Respelling *line, const char *const *values)
@@ -117,13 +118,16 @@ void hyperfine_flags_clear(HyperfineFlags *flags)
 
 void hyperfine_add_entries(HyperfineFlags *flags, GArray *entries)
 {
-    const GOptionEntry own[] = {
-        {"reference", 0, 0, G_OPTION_ARG_FILENAME, &flags->reference,
-         N_("Measure this too, and compare the others with it"), N_("CMD")},
-        {"reference-name", 0, 0, G_OPTION_ARG_FILENAME, &flags->reference_name, N_("Name that command"), N_("NAME")},
-        {"export-json", 0, 0, G_OPTION_ARG_FILENAME, &flags->exports[0], N_("Wait, and write the runs as JSON"), N_("FILE")},
-        {"export-csv", 0, 0, G_OPTION_ARG_FILENAME, &flags->exports[1], N_("Wait, and write the runs as CSV"), N_("FILE")},
-        {"export-markdown", 0, 0, G_OPTION_ARG_FILENAME, &flags->exports[2], N_("Wait, and write the tables as Markdown"), N_("FILE")}};
+    const GOptionEntry own[] = {{"reference", 0, 0, G_OPTION_ARG_FILENAME, &flags->reference,
+                                 N_("Measure this too, and compare the others with it"), N_("CMD")},
+                                {"reference-name", 0, 0, G_OPTION_ARG_FILENAME, &flags->reference_name,
+                                 N_("Name that command"), N_("NAME")},
+                                {"export-json", 0, 0, G_OPTION_ARG_FILENAME, &flags->exports[0],
+                                 N_("Wait, and write the runs as JSON"), N_("FILE")},
+                                {"export-csv", 0, 0, G_OPTION_ARG_FILENAME, &flags->exports[1],
+                                 N_("Wait, and write the runs as CSV"), N_("FILE")},
+                                {"export-markdown", 0, 0, G_OPTION_ARG_FILENAME, &flags->exports[2],
+                                 N_("Wait, and write the tables as Markdown"), N_("FILE")}};
     g_array_append_vals(entries, own, G_N_ELEMENTS(own));
     /* These are for --help and completion. They are respelt before the parser can see them. */
     for (const Spelling *each = spellings; each < spellings + G_N_ELEMENTS(spellings); each++) {
@@ -131,8 +135,13 @@ void hyperfine_add_entries(HyperfineFlags *flags, GArray *entries)
             char *text;
             gboolean set;
         } unused;
-        const GOptionEntry entry = {each->name, each->letter, 0, each->value_count ? G_OPTION_ARG_FILENAME : G_OPTION_ARG_NONE,
-                                    &unused, each->help, each->placeholder};
+        const GOptionEntry entry = {each->name,
+                                    each->letter,
+                                    0,
+                                    each->value_count ? G_OPTION_ARG_FILENAME : G_OPTION_ARG_NONE,
+                                    &unused,
+                                    each->help,
+                                    each->placeholder};
         if (each->help)
             g_array_append_val(entries, entry);
     }
@@ -155,14 +164,16 @@ static bool refuse_if_lacking(const char *word, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(equivalents); i++)
         if (is_named(word, equivalents[i].name, equivalents[i].letter))
-            return error_set(error, ERROR_INPUT, _("%s is hyperfine's; here, %s"), word, _(equivalents[i].advice));
+            return error_set(error, ERROR_INPUT, _("%s is hyperfine's; here, %s"), word,
+                             _(equivalents[i].advice));
     return true;
 }
 
 /* A bare --shell is a switch, unless a shell's name and more words follow it. */
 static bool names_a_shell(char *const *rest)
 {
-    return rest[0] && rest[1] && g_regex_match_simple("^(none|default|(\\S*/)?(ba|da|z|k|fi|t?c)?sh)$", rest[0], 0, 0);
+    return rest[0] && rest[1] &&
+           g_regex_match_simple("^(none|default|(\\S*/)?(ba|da|z|k|fi|t?c)?sh)$", rest[0], 0, 0);
 }
 
 /* Parts "--runs=5" and "-r5" into the flag, which the caller frees, and its value, or NULL. "-Ni" is -N, and
@@ -209,7 +220,8 @@ static bool respell_flag(Respelling *line, char ***rest, const GOptionEntry *ent
     if (entry && values[0])
         g_ptr_array_add(line->words, g_strdup_printf("--%s=%s", entry->long_name, values[0]));
     else
-        g_ptr_array_add(line->words, g_strconcat(flag, values[0] && flag[1] == '-' ? "=" : "", values[0], NULL));
+        g_ptr_array_add(line->words,
+                        g_strconcat(flag, values[0] && flag[1] == '-' ? "=" : "", values[0], NULL));
     return true;
 }
 
@@ -256,7 +268,8 @@ static bool check_export(const char *path, const char *store_path, GError **erro
     if (g_str_equal(path, "-"))
         return true;
     if (g_file_test(path, G_FILE_TEST_IS_DIR) || (access(path, W_OK) != 0 && access(folder, W_OK) != 0))
-        return error_set(error, ERROR_INPUT, _("%s: cannot write there; name a file in a folder that exists"), path);
+        return error_set(error, ERROR_INPUT, _("%s: cannot write there; name a file in a folder that exists"),
+                         path);
     return store_check_output(store_path, path, error);
 }
 
@@ -277,7 +290,8 @@ bool hyperfine_apply(const HyperfineFlags *flags, Invocation *call, SpecFlags *s
     }
 
     if (!flags->reference)
-        return !flags->reference_name || error_set(error, ERROR_INPUT, _("--reference-name goes with --reference"));
+        return !flags->reference_name ||
+               error_set(error, ERROR_INPUT, _("--reference-name goes with --reference"));
     prepend(&call->arguments, flags->reference);
     call->argument_count++;
     if (flags->reference_name || spec->benchmark_names)

@@ -7,7 +7,9 @@ varscope_SOURCES += \
 	src/cli/dashboard.c \
 	src/cli/doctor.c \
 	src/cli/export.c \
+	src/cli/export_file.c src/cli/export_file.h \
 	src/cli/gates.c src/cli/gates.h \
+	src/cli/hyperfine.c src/cli/hyperfine.h \
 	src/cli/import.c \
 	src/cli/import_flags.c src/cli/import_flags.h \
 	src/cli/learning.c src/cli/learning.h \

@@ -110,7 +110,8 @@ static bool is_command_line(const char *word)
     return program != NULL;
 }
 
-/* For `varscope 'sleep 1'`. Returns true if it has set `error`. A near miss of a command is left to find_command. */
+/* For `varscope 'sleep 1'`. Returns true if it has set `error`. A near miss of a command is left to
+ * find_command. */
 static bool suggest_run(int argc, char *const *argv, int position, GError **error)
 {
     const char *names[G_N_ELEMENTS(commands)] = {NULL};
@@ -121,10 +122,12 @@ static bool suggest_run(int argc, char *const *argv, int position, GError **erro
         !(is_command_line(argv[position]) || (after_flag && is_command_line(argv[argc - 1]))))
         return false;
     /* Words that were not quoted, as in `varscope sleep 1`, are one command. */
-    const bool unquoted = !after_flag && argv[position + 1] && !strchr(argv[position], ' ') && !is_command_line(argv[position + 1]);
+    const bool unquoted = !after_flag && argv[position + 1] && !strchr(argv[position], ' ') &&
+                          !is_command_line(argv[position + 1]);
     g_autoptr(GString) line = g_string_new("varscope run");
     for (int i = 1; i < (unquoted ? position + 1 : argc); i++) {
-        g_autofree char *word = unquoted && i == position ? g_strjoinv(" ", (char **)argv + i) : g_strdup(argv[i]);
+        g_autofree char *word =
+            unquoted && i == position ? g_strjoinv(" ", (char **)argv + i) : g_strdup(argv[i]);
         g_autofree char *quoted = text_quote_word(word);
         g_string_append_printf(line, " %s", quoted);
     }

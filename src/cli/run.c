@@ -28,8 +28,8 @@ static CampaignSpec *read_spec(const Invocation *call, const SpecFlags *flags, G
     return spec_from_commands((const char *const *)call->arguments, flags, error);
 }
 
-static ExitStatus start(Invocation *call, const SpecFlags *flags, const HyperfineFlags *hyperfine, bool batch, bool detach, Gates gates,
-                        GError **error)
+static ExitStatus start(Invocation *call, const SpecFlags *flags, const HyperfineFlags *hyperfine, bool batch,
+                        bool detach, Gates gates, GError **error)
 {
     const bool gated = gates.regression || gates.unstable;
     if (!gates_check_flags(gates, error))
@@ -40,10 +40,12 @@ static ExitStatus start(Invocation *call, const SpecFlags *flags, const Hyperfin
                     "\"report\" later"));
         return EXIT_USAGE;
     }
-    const char *waiting = batch ? "--batch" : call->details ? "--details" : hyperfine_exports(hyperfine) ? "--export" : NULL;
+    const char *waiting = batch                          ? "--batch"
+                          : call->details                ? "--details"
+                          : hyperfine_exports(hyperfine) ? "--export"
+                                                         : NULL;
     if (waiting && detach) {
-        error_set(error, ERROR_INPUT, _("%s waits and --detach does not; give only one of them"),
-                  waiting);
+        error_set(error, ERROR_INPUT, _("%s waits and --detach does not; give only one of them"), waiting);
         return EXIT_USAGE;
     }
     g_autoptr(CampaignSpec) spec = read_spec(call, flags, error);
@@ -69,7 +71,8 @@ static ExitStatus run(Invocation *call, GError **error)
     gboolean batch = FALSE, detach = FALSE;
     Gates gates = {0};
     const GOptionEntry others[] = {
-        {"shell", 0, 0, G_OPTION_ARG_NONE, &flags.shell, N_("Run each command through /bin/sh; --shell=NAME picks another"), NULL},
+        {"shell", 0, 0, G_OPTION_ARG_NONE, &flags.shell,
+         N_("Run each command through /bin/sh; --shell=NAME picks another"), NULL},
         {"parameter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.parameters,
          N_("Repeat with each value in place of {NAME}"), N_("NAME=A,B")},
         {"benchmark-name", 'n', 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.benchmark_names,
@@ -126,7 +129,7 @@ const Command command_run = {
                   "  varscope run ./... --benchtime 100ms\n"
                   "  varscope run compressors.yaml\n\n"
                   "Flags win over a campaign file's keys. Without a terminal, --batch is the default.\n"
- "hyperfine's flags work where they mean the same."),
+                  "hyperfine's flags work where they mean the same."),
     .min_arguments = 1,
     .max_arguments = CLI_ANY_NUMBER,
     .prints_results = true,
