@@ -209,8 +209,9 @@ GArray *setups_named_files(const Setups *setups)
             NamedFile file = {benchmark, hooks->names->pdata[j], .is_program = false};
             g_array_append_val(files, file);
             /* Any word of a shell line may be a program. */
-            file.is_program = benchmark->argv && !strchr(file.name, '/') &&
-                              (j == 0 || g_str_equal(benchmark->argv[0], "/bin/sh"));
+            file.is_program =
+                benchmark->argv && !strchr(file.name, '/') &&
+                (j == 0 || g_strv_contains((const char *const *)benchmark->argv, benchmark->display));
             if (file.is_program)
                 g_array_append_val(files, file);
         }

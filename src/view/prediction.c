@@ -60,7 +60,8 @@ static void add_rows(Table *table, const Prediction *prediction, PredictionNotes
         table_number(table, STYLE_PREDICTED, prediction->percentiles_s[i], UNIT_SECONDS);
     table_text(table, STYLE_PLAIN, "%.2f %s", prediction->expected_ks, marks);
     g_autoptr(SortedSample) quantiles = sample_sort(prediction->distribution.quantiles_s, QUANTILE_COUNT);
-    const Sparkline shape = sparkline_of(quantiles);
+    const Sparkline shape =
+        prediction->warnings[WARNING_CONSTANT_TIMES] ? (Sparkline){0} : sparkline_of(quantiles);
     table_sparkline(table, STYLE_PREDICTED, &shape);
 
     table_text(table, STYLE_FAINT, _("  like %s"),
@@ -255,9 +256,11 @@ Figure *figure_prediction(const PredictionPlots *plots, DistributionPlot own, bo
                      ngettext("predicted from the first %zu", "predicted from the first %zu", from), from);
     own.curves[0] = (Curve){shape, PEN_MEASURED, measured};
     own.curves[1] = (Curve){plots->shape, PEN_PREDICTED, predicted};
-    own.count = 2;
+    /* Around a constant, a curve would show the model and nothing of this benchmark. */
+    const bool constant = prediction->warnings[WARNING_CONSTANT_TIMES] && !target;
+    own.count = constant ? 1 : 2;
     Figure *figure = cumulative ? figure_cumulatives(&own) : figure_densities(&own);
-    if (cumulative && prediction_is_scored(prediction)) {
+    if (cumulative && !constant && prediction_is_scored(prediction)) {
         const Gap gap = prediction->score.gap;
         g_autofree char *label = g_strdup_printf(_("KS in seconds %.2f"), gap.ks);
         layer_add_item(figure_layer(figure, LAYER_MARKS, (Pen){STYLE_WARNING, STROKE_SOLID}, NULL),
