@@ -192,7 +192,8 @@ static void expect_times(const EntryPair *pair, double expected_s[SIDE_COUNT])
     enum { RECENT_ROUNDS = 8 };
     const GArray *rounds = pair->lockstep;
     const size_t count = MIN(rounds->len, RECENT_ROUNDS);
-    double ratios[RECENT_ROUNDS] = {pair->b->last_run.time_s / pair->a->last_run.time_s};
+    double ratios[RECENT_ROUNDS] = {pair->b->last_run.time_s * pair->b->last_run.cpus /
+                                    (pair->a->last_run.time_s * pair->a->last_run.cpus)};
     for (size_t i = 0; i < count; i++) {
         const LockstepSide *sides = g_array_index(rounds, LockstepRound, rounds->len - 1 - i).sides;
         ratios[i] = sides[SIDE_B].time_s / sides[SIDE_A].time_s;

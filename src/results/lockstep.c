@@ -64,13 +64,14 @@ static Estimate estimate_ratio(const GArray *rounds, double shortest_s, double l
     return trimmed_mean(logarithms, count);
 }
 
-/* Of a field of LockstepSide. */
+/* The median of a field of LockstepSide. On a busy machine any program now and then waits for a lock. */
 static double typical(const GArray *rounds, size_t side, size_t offset)
 {
     g_autofree double *values = g_new(double, rounds->len);
     for (size_t i = 0; i < rounds->len; i++)
         values[i] = G_STRUCT_MEMBER(const double, &round_at(rounds, i)->sides[side], offset);
-    return trimmed_mean(values, rounds->len).value;
+    g_autoptr(SortedSample) sample = sample_sort(values, rounds->len);
+    return sample_quantile(sample, 0.5);
 }
 
 static bool find_failure(const GArray *rounds, LockstepFinding *finding)

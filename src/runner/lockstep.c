@@ -144,17 +144,18 @@ static Side *furthest_behind(Side sides[SPAWN_SLOTS])
 
 static void alternate(Side sides[SPAWN_SLOTS], int64_t slice_ns)
 {
-    const Side *running = NULL;
+    pid_t running = 0;
     while (sides[0].alive || sides[1].alive) {
         Side *side = furthest_behind(sides);
-        if (side != running && running && running->alive)
-            kill(-running->spawn.pid, SIGSTOP);
+        const Side *other = &sides[side == sides];
+        if (other->alive && other->spawn.pid == running)
+            kill(-running, SIGSTOP);
         const int64_t from_ns = process_now_ns();
         if (!side->began_ns)
             side->began_ns = side->seen_ns = from_ns;
-        if (side != running)
+        if (side->spawn.pid != running)
             kill(-side->spawn.pid, SIGCONT);
-        running = side;
+        running = side->spawn.pid;
         if (!watch(sides, side, from_ns + slice_ns))
             return;
         if (!side->alive)
