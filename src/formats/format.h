@@ -17,6 +17,9 @@ typedef struct {
     unsigned takes;
 } Format;
 
+extern const Format format_benchmark_dotnet;
+extern const Format format_criterion_csv;
+extern const Format format_criterion_json;
 extern const Format format_csv;
 extern const Format format_go;
 extern const Format format_google_benchmark;
@@ -26,7 +29,11 @@ extern const Format format_json;
 extern const Format format_number_list;
 extern const Format format_perf_stat;
 extern const Format format_pyperf;
+extern const Format format_pytest_benchmark;
+extern const Format format_rebench;
+extern const Format format_summaries;
 extern const Format format_table;
+extern const Format format_time;
 
 /* By the start of the input. The error says what can be read. */
 const Format *format_recognise(InputFile *input, const ImportOptions *options, GError **error);

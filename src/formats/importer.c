@@ -268,6 +268,21 @@ char *importer_unique_name(Importer *importer, const char *name)
     return count == 1 ? g_strdup(name) : g_strdup_printf("%s #%zu", name, count);
 }
 
+char *importer_name_benchmark(Importer *importer, const char *base_name, const Parameters *parameters)
+{
+    g_autofree char *whole = parameters_name(base_name, parameters, NULL);
+    char *name = importer_unique_name(importer, whole);
+    if (parameters->count > 0)
+        importer_describe_benchmark(importer, name, base_name, parameters);
+    return name;
+}
+
+bool importer_refuse_summaries(const Importer *importer, const char *tool, const char *how, GError **error)
+{
+    return error_set(error, ERROR_INPUT, _("%s: this holds only means and other summaries from %s, not runs; for the runs, use %s"),
+                     importer->input->name, tool, how);
+}
+
 void importer_add_notice(Importer *importer, const char *format, ...)
 {
     va_list arguments;

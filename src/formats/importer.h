@@ -4,7 +4,7 @@
 #include "formats/import.h"
 #include "store/imports.h"
 
-enum { IMPORT_MAX_BENCHMARKS = 200000, IMPORT_NAMES_LISTED = 8 };
+enum { IMPORT_MAX_BENCHMARKS = 200000, IMPORT_MAX_PARAMETERS = 100, IMPORT_NAMES_LISTED = 8 };
 
 typedef struct {
     Store *store;
@@ -72,6 +72,12 @@ bool importer_add_timed_run(Importer *importer, const RunOrigin *origin, Run *ru
 
 /* For files that list each benchmark once: a repeated name gets a number. The caller frees the result. */
 char *importer_unique_name(Importer *importer, const char *name);
+
+/* importer_unique_name for the name that parameters_name makes, which is then described. */
+char *importer_name_benchmark(Importer *importer, const char *base_name, const Parameters *parameters);
+
+/* For a file without runs. `how` is the option or the file that has them. Returns false. */
+bool importer_refuse_summaries(const Importer *importer, const char *tool, const char *how, GError **error);
 
 void importer_add_notice(Importer *importer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -1,6 +1,8 @@
 #include "formats/json_file.h"
 
 #include "base/error.h"
+#include "base/text.h"
+#include "formats/importer.h"
 
 #include <math.h>
 
@@ -118,4 +120,19 @@ double json_number(const json_object *value)
 const char *json_text(json_object *value)
 {
     return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : "";
+}
+
+void json_take_parameters(json_object *object, Parameters *parameters)
+{
+    if (!json_object_is_type(object, json_type_object))
+        return;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    json_object_object_foreach(object, key, value)
+    {
+        if (value)
+            g_ptr_array_add(names, key);
+    }
+    text_sort(names);
+    for (guint i = 0; i < MIN(names->len, IMPORT_MAX_PARAMETERS); i++)
+        parameters_set(parameters, names->pdata[i], json_object_get_string(json_field(object, names->pdata[i])));
 }

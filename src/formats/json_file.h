@@ -3,6 +3,7 @@
 
 #include "base/input.h"
 #include "base/json.h"
+#include "store/parameters.h"
 
 #include <json.h>
 
@@ -30,3 +31,6 @@ double json_number(const json_object *value);
 
 /* "" unless it is a string. */
 const char *json_text(json_object *value);
+
+/* Adds an object's members, of any type, in the order of their names. */
+void json_take_parameters(json_object *object, Parameters *parameters);

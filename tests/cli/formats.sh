@@ -157,6 +157,61 @@ test_sharp() {
     expect_times 'map(.parameters.launch_id)' '["a", "b"]'
 }
 
+test_what_tells_results_apart() {
+    local row='"name": "a/n:8", "run_type": "iteration", "time_unit": "s", "gain": -inf'
+    read_file <<<'{"context": {}, "benchmarks": [{'"$row"', "family_index": 4, "real_time": 1}, {'"$row"', "family_index": 7, "real_time": 2},
+        {"name": "b", "run_type": "iteration", "skipped": true}, {"name": "c_mean", "run_name": "c", "run_type": "aggregate"}]}'
+    expect_json out '[.series[] | [.parameters, .max]] == [[{n: "8", family: "1"}, 1], [{n: "8", family: "2"}, 2]]'
+    expect_text out 'skipped: b.'
+    expect_text out 'only aggregates: c.'
+    jq -n '{results: [1, 2 | {command: "sha2 -1", times: [.], memory_usage_byte: [5], parameters: {n: tostring}}]}' >old.json
+    jq '.results |= .[1:]' old.json >new.json
+    varscope compare old.json new.json --json >out
+    expect_json out '[.comparisons[] | [.parameters.n, .ratio]] == [["2", 1]]'
+    read_file old.json
+    expect_json out '[.series[].metric] == ["time", "time"]'
+    jq -n '[1, 4 | {benchmark: "m", mode: "thrpt", threads: ., primaryMetric: {scoreUnit: "ops/s", rawData: [[2 * ., 2 * .]]},
+        secondaryMetrics: {pause: {scoreUnit: "ms", rawData: [[3]]}}}]' | read_file
+    expect_times 'map([.benchmark, .parameters.threads, .max])' '[["m", "1", 0.5], ["m (threads=4)", "4", 0.5]]'
+    expect_metric pause '. == null'
+    expect_text out 'some iteration: pause.'
+}
+
+test_perf_amid_other_output() {
+    printf '[ci] %s\n' 'warming, 1,2' '{"own": 1}' 1,,cs,5,100.00,, 7,,faults,5,100.00,, 1,,cs,5,100.00,, 2000,ns,duration_time,5,100.00,, >once
+    cat once once once | read_file
+    expect_json out '[.series[] | [.metric, .n, .max]] == [["time", 3, 2e-6], ["cs", 3, 1], ["faults", 3, 7]]'
+    expect_refused 'record each run with' <<<$'\n Performance counter stats for \'true\':\n\n  5  faults'
+}
+
+test_more_tools() {
+    local samples=$VARSCOPE_SOURCE/tests/fuzz/inputs/import file expected
+    while read -r file expected; do
+        read_file "$samples/$file"
+        expect_times 'map([.benchmark, .n, .failed, .max])' "$expected"
+    done <<'TABLE'
+time.txt [["time", 2, 1, 2.5], ["sleep 3", 1, 0, 3], ["make", 1, 0, 3602]]
+pytest-benchmark.json [["t.py::test_a[5]", 2, 0, 0.5]]
+criterion.json [["criterion", 2, 0, 0.5]]
+criterion.csv [["g/f (value=8)", 2, 0, 0.5]]
+benchmarkdotnet.json [["S.T.A (N=5)", 1, 0, 0.5], ["S.T.B", 0, 1, null]]
+rebench.data [["A (executor=x)", 2, 0, 0.5], ["A (executor=y)", 1, 0, 1]]
+TABLE
+    expect_metric max_rss '.n == 1 and .max == 4096'
+}
+
+test_summaries_are_named() {
+    expect_refused --export-json <"$VARSCOPE_SOURCE/tests/fuzz/inputs/import/summaries.csv"
+    expect_refused --export-json <<<$'| Command | Mean [ms] | Min [ms] | Max [ms] |\n|:--|--:|--:|--:|\n| a | 2.0 ± 0.1 | 1.9 | 2.1 |'
+    expect_refused '-rf json' <<<$'"Benchmark","Mode","Threads","Samples","Score","Score Error (99.9%)","Unit"\n"m","avgt",1,5,2,0.1,"ms/op"'
+    expect_refused fulljson <<<$'Method;Job;Runtime;IterationTime;Mean;Error;StdDev\nA;Default;.NET 8.0;Default;2.1 ns;0.1 ns;0.1 ns'
+    expect_refused fulljson <<<'{"Benchmarks": [{"FullName": "A", "Statistics": {"Mean": 1}}]}'
+    expect_refused --benchmark-json <<<'{"machine_info": {}, "benchmarks": [{"fullname": "a", "stats": {"mean": 1}}]}'
+    expect_refused 'summaries such as means' <<<$'name,mean_ms,stddev_ms\na,2,0.1'
+    read_file in --time-column mean_ms
+    expect_times 'map(.max)' '[0.002]'
+}
+
 test_numbers() {
     local text
     for text in '0.5\n\n1.5\n' '0.5\r1.5\r' '\xef\xbb\xbf0,5\r\n1,5' '0.5 1.5' '0.5,1.5' '[0.5, 1.5]' '0,5;1,5' '500 ms\n1.5s' \

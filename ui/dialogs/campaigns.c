@@ -1,7 +1,6 @@
 #include "ui/dialogs/campaigns.h"
 
 #include "base/error.h"
-#include "formats/import.h"
 #include "measure/control.h"
 #include "store/history.h"
 #include "ui/core/task.h"
@@ -194,16 +193,4 @@ void campaign_dialog_export(App *app, const Campaign *campaign)
                                     .choose = choose_file,
                                     .free = subject_free};
     app_open_dialog(app, dialog_picker(&type, subject_new(app, campaign)));
-}
-
-static StoreId run_import(const Order *order, Store *store, GError **error)
-{
-    g_autoptr(ImportResult) result = import_file(store, order->path, &IMPORT_OPTIONS_DEFAULT, NULL, error);
-    return result ? g_array_index(result->campaigns, StoreId, 0) : 0;
-}
-
-void campaign_dialog_import(App *app, const char *path)
-{
-    order_give_once(app, _("Reading…"),
-                    (Order){_("Cannot open the file"), run_import, .path = g_strdup(path)});
 }

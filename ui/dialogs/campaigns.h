@@ -12,5 +12,3 @@ void campaign_dialog_export(App *app, const Campaign *campaign);
 /* Offers a rerun in place of what was refused. */
 void campaign_dialog_rerun_because(App *app, const Campaign *campaign, const char *title, const char *reason);
 
-/* Once it is in the store, every dialog closes and its campaign is shown. */
-void campaign_dialog_import(App *app, const char *path);

@@ -1,10 +1,12 @@
 #include "ui/dialogs/new_campaign.h"
 
 #include "base/error.h"
+#include "base/unpack.h"
 #include "base/yaml.h"
 #include "golang/packages.h"
 #include "spec/words.h"
 #include "ui/dialogs/campaigns.h"
+#include "ui/dialogs/import.h"
 #include "ui/dialogs/folders.h"
 #include "ui/dialogs/steering.h"
 #include "ui/widgets/picker.h"
@@ -24,8 +26,8 @@ typedef struct {
 
 static bool names_results(const char *name)
 {
-    static const char *const extensions[] = {".csv", ".tsv", ".json", ".jsonl", ".txt", ".bench", NULL};
-    g_autofree char *lower = g_ascii_strdown(name, -1);
+    static const char *const extensions[] = {".csv", ".tsv", ".json", ".jsonl", ".txt", ".bench", ".log", ".data", NULL};
+    g_autofree char *unpacked = unpacked_name(name), *lower = g_ascii_strdown(unpacked, -1);
     const char *extension = strrchr(lower, '.');
     return extension && g_strv_contains(extensions, extension);
 }
@@ -172,7 +174,7 @@ static PickerNext choose_entry(void *data, const Choice *choice)
     if (choice->number == ENTRY_FOLDER)
         enter_folder(launcher, choice->value);
     else if (choice->number == ENTRY_RESULTS)
-        campaign_dialog_import(launcher->app, choice->value);
+        import_dialog_open(launcher->app, choice->value);
     else if (choice->number == ENTRY_FILE)
         steering_start_file(launcher->app, choice->value);
     else if (choice->number == ENTRY_GO)

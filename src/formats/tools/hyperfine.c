@@ -1,33 +1,27 @@
 /* What hyperfine --export-json writes. */
 #include "base/error.h"
-#include "base/units.h"
 #include "formats/format.h"
 #include "formats/json_file.h"
 
-/* A parameter that only a --prepare or --setup used does not show in the command, and is added to the name.
- */
-static char *name_result(Importer *importer, const json_object *result)
+/* The parameters are added to a command that does not show them: one that is repeated, or lacks a value that
+ * only a --prepare or --setup used. */
+static char *name_result(Importer *importer, const json_object *result, GHashTable *repeated)
 {
     const char *command = json_text(json_field(result, "command"));
-    const json_object *given = json_field(result, "parameters");
-    if (!json_object_is_type(given, json_type_object))
-        return importer_unique_name(importer, command);
     g_auto(Parameters) parameters = {0};
-    bool all_shown = true;
-    json_object_object_foreach(given, key, value)
-    {
-        parameters_set(&parameters, key, json_text(value));
-        all_shown = all_shown && strstr(command, json_text(value));
-    }
-    g_autofree char *whole = all_shown ? g_strdup(command) : parameters_name(command, &parameters, NULL);
-    char *name = importer_unique_name(importer, whole);
+    json_take_parameters(json_field(result, "parameters"), &parameters);
+    bool all_shown = !g_hash_table_lookup(repeated, command);
+    for (size_t i = 0; i < parameters.count; i++)
+        all_shown = all_shown && strstr(command, parameters.items[i].value);
+    if (!all_shown || parameters.count == 0)
+        return importer_name_benchmark(importer, command, &parameters);
+    char *name = importer_unique_name(importer, command);
     importer_describe_benchmark(importer, name, command, &parameters);
     return name;
 }
 
-static bool read_result(Importer *importer, const json_object *result, GError **error)
+static bool read_result(Importer *importer, const json_object *result, const char *name, GError **error)
 {
-    g_autofree char *name = name_result(importer, result);
     const json_object *times = json_field(result, "times"), *exits = json_field(result, "exit_codes");
     if (json_length(times) == 0)
         return error_set(
@@ -41,9 +35,7 @@ static bool read_result(Importer *importer, const json_object *result, GError **
             run.outcome = RUN_REPORTED;
         else if (run.status != 0)
             run.outcome = RUN_BAD_EXIT;
-        const double memory = json_number(json_item(json_field(result, "memory_usage_byte"), i));
-        if (!importer_add_reading(importer, METRIC_MAX_RSS, UNIT_BYTES, BETTER_LOWER, memory, 1, error) ||
-            !importer_add_timed_run(importer, &(RunOrigin){"", "", name}, &run, error))
+        if (            !importer_add_timed_run(importer, &(RunOrigin){"", "", name}, &run, error))
             return false;
     }
     return true;
@@ -54,9 +46,18 @@ static bool read_runs(Importer *importer, GError **error)
     importer->against_first = true;
     g_autoptr(json_object) root = json_file_read(importer->input, error);
     const json_object *results = json_field(root, "results");
-    for (size_t i = 0; i < json_length(results); i++)
-        if (!read_result(importer, json_item(results, i), error))
+    g_autoptr(GHashTable) repeated = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < json_length(results); i++) {
+        char *command = (char *)json_text(json_field(json_item(results, i), "command"));
+        g_hash_table_insert(repeated, command, GINT_TO_POINTER(g_hash_table_contains(repeated, command)));
+    }
+    for (size_t i = 0; i < json_length(results); i++) {
+        g_autofree char *name = name_result(importer, json_item(results, i), repeated);
+        if (!read_result(importer, json_item(results, i), name, error))
             return false;
+    }
+    if (json_field(json_item(results, 0), "memory_usage_byte"))
+        importer_add_notice(importer, _("Memory was left out: hyperfine writes the greatest of all runs so far, not each run's own."));
     return root != NULL;
 }
 

@@ -1,9 +1,9 @@
 /* JMH's JSON: each measured iteration is a run, and its fork is its process. */
 #include "base/error.h"
-#include "base/text.h"
 #include "base/units.h"
 #include "formats/format.h"
 #include "formats/json_file.h"
+#include "formats/naming.h"
 
 #include <math.h>
 
@@ -13,6 +13,8 @@ typedef struct {
     const char *name;
     bool is_rate;
     double unit_s; /* of the time in the score */
+    double threads;
+    GPtrArray *uneven; /* the names of the metrics that were left out */
 } Reader;
 
 /* For each method, its one mode, or NULL if it has several. The strings belong to `results`. */
@@ -29,26 +31,31 @@ static GHashTable *sole_modes(const json_object *results)
     return modes;
 }
 
-/* The method, then what tells its results apart: the parameters, and the mode if the file has several for it.
- */
-static char *name_result(const json_object *result, GHashTable *modes)
+static double count_threads(const json_object *result)
 {
-    const char *method = json_text(json_field(result, "benchmark")),
-               *mode = json_text(json_field(result, "mode"));
-    g_autoptr(GPtrArray) labels = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-    json_object *parameters = json_field(result, "params");
-    if (json_object_is_type(parameters, json_type_object)) {
-        json_object_object_foreach(parameters, key, value)
-        {
-            g_ptr_array_add(labels,
-                            g_strdup_printf("%s=%s", key, value ? json_object_get_string(value) : ""));
-        }
+    return fmax(json_number(json_field(result, "threads")), 1);
+}
+
+/* The method, then what tells its results apart: the parameters, the threads if there are several, and the mode
+ * if the file has several for it. */
+static char *name_result(Importer *importer, const json_object *result, GHashTable *modes, bool has_threads)
+{
+    const char *method = json_text(json_field(result, "benchmark")), *mode = json_text(json_field(result, "mode"));
+    g_auto(Parameters) parameters = {0};
+    json_take_parameters(json_field(result, "params"), &parameters);
+    const char *threads_key = parameters_get(&parameters, "threads") ? "jmh_threads" : "threads";
+    if (has_threads)
+        parameters_set(&parameters, threads_key, number_format(count_threads(result)).text);
+    g_autofree char *plain = parameters_name(method, &parameters, count_threads(result) > 1 ? NULL : threads_key);
+    g_autoptr(GString) whole = g_string_new(plain);
+    if (!g_hash_table_lookup(modes, method)) {
+        const bool has_list = whole->len > strlen(method);
+        g_string_append_printf(g_string_truncate(whole, whole->len - has_list), has_list ? ", %s)" : " (%s)", mode);
+        parameters_set(&parameters, parameters_get(&parameters, "mode") ? "jmh_mode" : "mode", mode);
     }
-    text_sort(labels);
-    if (!g_hash_table_lookup(modes, method))
-        g_ptr_array_add(labels, g_strdup(mode));
-    g_autofree char *joined = g_strjoinv(", ", (char **)labels->pdata);
-    return *joined ? g_strdup_printf("%s (%s)", method, joined) : g_strdup(method);
+    char *name = importer_unique_name(importer, whole->str);
+    importer_describe_benchmark(importer, name, method, &parameters);
+    return name;
 }
 
 /* A number, or in sample mode pairs of a time and a count, whose mean is taken. */
@@ -63,7 +70,7 @@ static double iteration_score(const json_object *iteration)
     return count > 0 ? sum / count : json_number(iteration);
 }
 
-static bool add_secondary_metrics(const Reader *reader, size_t fork, size_t iteration, GError **error)
+static bool add_secondary_metrics(const Reader *reader, size_t fork, size_t iteration, size_t count, GError **error)
 {
     json_object *metrics = json_field(reader->result, "secondaryMetrics");
     if (!json_object_is_type(metrics, json_type_object))
@@ -71,11 +78,15 @@ static bool add_secondary_metrics(const Reader *reader, size_t fork, size_t iter
     json_object_object_foreach(metrics, name, metric)
     {
         const char *unit = json_text(json_field(metric, "scoreUnit"));
-        const double value =
-            json_number(json_item(json_item(json_field(metric, "rawData"), fork), iteration));
-        if (!importer_add_reading(reader->importer, name, unit,
-                                  g_str_has_prefix(unit, "ops/") ? BETTER_HIGHER : BETTER_LOWER, value, 1,
-                                  error))
+        const json_object *values = json_item(json_field(metric, "rawData"), fork);
+        /* A profiler may write nothing for an iteration, and then no value can be placed. */
+        if (json_length(values) != count) {
+            if (iteration == 0 && json_field(metric, "rawData"))
+                g_ptr_array_add(reader->uneven, name);
+            continue;
+        }
+        if (!importer_add_reading(reader->importer, name, unit, naming_direction(name, unit),
+                                  json_number(json_item(values, iteration)), 1, error))
             return false;
     }
     return true;
@@ -87,24 +98,25 @@ static bool read_fork(const Reader *reader, const json_object *iterations, size_
         const double score = iteration_score(json_item(iterations, i));
         Run run = {.round = RUN_NO_ROUND,
                    .process = (gint64)fork + 1,
-                   .time_s = reader->is_rate ? reader->unit_s / score : score * reader->unit_s};
+                   /* A throughput is the sum over the threads. */
+ .time_s = reader->is_rate ? reader->threads * reader->unit_s / score : score * reader->unit_s};
         if (reader->is_rate && score == 0) /* no operation ended within the iteration */
             run.outcome = RUN_TIMED_OUT;
         const double rate = reader->is_rate ? score / reader->unit_s : NAN;
         if (!importer_add_reading(reader->importer, "throughput", "ops/s", BETTER_HIGHER, rate, 1, error) ||
-            !add_secondary_metrics(reader, fork, i, error) ||
+            !add_secondary_metrics(reader, fork, i, json_length(iterations), error) ||
             !importer_add_timed_run(reader->importer, &(RunOrigin){"", "", reader->name}, &run, error))
             return false;
     }
     return true;
 }
 
-static bool read_result(Importer *importer, const json_object *result, const char *name, GError **error)
+static bool read_result(Importer *importer, const json_object *result, const char *name, GPtrArray *uneven, GError **error)
 {
     const json_object *metric = json_field(result, "primaryMetric");
     const char *unit = json_text(json_field(metric, "scoreUnit"));
     Reader reader = {
-        .importer = importer, .result = result, .name = name, .is_rate = g_str_has_prefix(unit, "ops/")};
+        .importer = importer, .result = result, .name = name, .is_rate = g_str_has_prefix(unit, "ops/"), .threads = count_threads(result), .uneven = uneven};
     g_autofree char *time_unit =
         reader.is_rate ? g_strdup(unit + strlen("ops/")) : g_strndup(unit, strcspn(unit, "/"));
     reader.unit_s = units_seconds_in(time_unit);
@@ -125,12 +137,16 @@ static bool read_runs(Importer *importer, GError **error)
 {
     g_autoptr(json_object) results = json_file_read(importer->input, error);
     g_autoptr(GHashTable) modes = sole_modes(results);
+    g_autoptr(GPtrArray) uneven = g_ptr_array_new();
+    bool has_threads = false;
+    for (size_t i = 0; i < json_length(results); i++)
+        has_threads |= count_threads(json_item(results, i)) > 1;
     for (size_t i = 0; i < json_length(results); i++) {
-        g_autofree char *wanted = name_result(json_item(results, i), modes);
-        g_autofree char *name = importer_unique_name(importer, wanted);
-        if (!read_result(importer, json_item(results, i), name, error))
+        g_autofree char *name = name_result(importer, json_item(results, i), modes, has_threads);
+        if (!read_result(importer, json_item(results, i), name, uneven, error))
             return false;
     }
+    importer_list_in_notice(importer, _("Left out where they lack a value for some iteration: %s."), uneven);
     return results != NULL;
 }
 

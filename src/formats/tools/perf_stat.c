@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "formats/format.h"
 #include "formats/json_file.h"
+#include "formats/log.h"
 
 #include <math.h>
 
@@ -13,9 +14,18 @@
  * write decimals with a comma as well, so the fields are known by their shapes. */
 #define DECIMAL "\\d+[.,]\\d+"
 #define CSV_LINE                                                                                             \
-    "^\\s*(?<stamp>\\d+[.,]\\d{9}[,;|\\t])?(?<value>\\d+(?:[.,]\\d+)?|<not \\w+>)(?<s>[,;|\\t])"             \
+    "(?<stamp>\\d+[.,]\\d{9}[,;|\\t])?(?<value>\\d+(?:[.,]\\d+)?|<not \\w+>)(?<s>[,;|\\t])"             \
     "(?<unit>[A-Za-z]*)\\k<s>(?<event>[A-Za-z][^,;|\\t/]*(?:/[^/]*/\\w*)?)(?:\\k<s>[^,;|\\t%]*)??"           \
     "(?<spread>\\k<s>" DECIMAL "%)?\\k<s>\\d+\\k<s>(?<coverage>\\d+[.,]\\d\\d)(?:\\k<s>|\\s*$)"
+
+#define FOR_PEOPLE "Performance counter stats for "
+
+/* The end of a count, whatever stands before it. */
+#define COUNT_END "[,;|\\t][A-Za-z][^ ]*[,;|\\t]\\d+[,;|\\t]\\d+[.,]\\d\\d[,;|\\t]"
+
+static const char log_pattern[] = START_MARK "|" FOR_PEOPLE "|\\{.*\"counter-value\"|(?<![^\\s\\]])" CSV_LINE;
+
+enum { EVENTS_SURVEYED = 2000 };
 
 typedef struct {
     const char *event, *unit;
@@ -25,18 +35,20 @@ typedef struct {
 
 typedef struct {
     Importer *importer;
-    GRegex *csv_line;
-    bool marked;          /* whether START_MARK separates the runs, rather than the first event's return */
-    GString *first_event; /* of the run at hand; empty before it starts */
+    GRegex *csv_line, *count_end;
+    GPtrArray *survey;  /* the first events' names while they are being gathered; else NULL */
+    bool marked;        /* START_MARK separates the runs */
+    guint period;       /* else this many counts do; or if it is 0, the first event's return */
+    GPtrArray *events;  /* of the run at hand */
     Run run;
     size_t untimed_runs;
 } Reader;
 
 static bool end_run(Reader *reader, GError **error)
 {
-    const bool started = reader->first_event->len > 0;
+    const bool started = reader->events->len > 0;
     Run run = reader->run;
-    g_string_truncate(reader->first_event, 0);
+    g_ptr_array_set_size(reader->events, 0);
     reader->run = (Run){.round = RUN_NO_ROUND, .time_s = NAN};
     reader->untimed_runs += started && isnan(run.time_s);
     return !started || importer_add_read_run(reader->importer, &(RunOrigin){"", "", ""}, &run, error);
@@ -55,10 +67,18 @@ static bool add_count(Reader *reader, const Count *count, size_t line, GError **
             error, ERROR_INPUT,
             _("%s:%zu: this is a time series of one run (perf stat -I), not runs; record each run with: %s"),
             file, line, HOW_TO_RECORD);
-    if (!reader->marked && g_str_equal(reader->first_event->str, count->event) && !end_run(reader, error))
+    if (reader->survey) {
+        g_ptr_array_add(reader->survey, g_strdup(count->event));
+        return reader->survey->len < EVENTS_SURVEYED;
+    }
+    GPtrArray *events = reader->events;
+    const bool is_whole = reader->period ? events->len == reader->period : events->len > 0 && g_str_equal(events->pdata[0], count->event);
+    if (((is_whole && !reader->marked) || events->len == EVENTS_SURVEYED) && !end_run(reader, error))
         return false;
-    if (reader->first_event->len == 0)
-        g_string_assign(reader->first_event, count->event);
+    const bool is_repeated = g_ptr_array_find_with_equal_func(events, count->event, g_str_equal, NULL);
+    g_ptr_array_add(events, g_strdup(count->event));
+    if (is_repeated) /* it is in several groups */
+        return true;
 
     const double seconds = units_seconds_in(count->unit);
     if (g_str_has_prefix(count->event, "duration_time")) {
@@ -101,8 +121,9 @@ static bool read_json_line(Reader *reader, const char *text, size_t line, GError
 static bool read_csv_line(Reader *reader, const char *text, size_t line, GError **error)
 {
     g_autoptr(GMatchInfo) match = NULL;
+    /* What is not like a count at all is the command's own output. */
     if (!g_regex_match(reader->csv_line, text, 0, &match))
-        return fail_at(reader, line, error);
+        return !g_regex_match(reader->count_end, text, 0, NULL) || fail_at(reader, line, error);
     enum { STAMP, VALUE, UNIT, EVENT, SPREAD, COVERAGE, FIELD_COUNT };
     static const char *const names[FIELD_COUNT] = {"stamp", "value", "unit", "event", "spread", "coverage"};
     g_auto(GStrv) fields = g_new0(char *, FIELD_COUNT + 1);
@@ -120,23 +141,42 @@ static bool read_csv_line(Reader *reader, const char *text, size_t line, GError 
 static bool read_line(const char *text, size_t line, void *data, GError **error)
 {
     Reader *reader = data;
-    if (g_str_has_prefix(text, START_MARK))
+    if (g_str_has_prefix(text, START_MARK)) {
+        reader->marked = true;
         return end_run(reader, error);
+    }
+    if (g_str_has_prefix(text, FOR_PEOPLE))
+        return fail_at(reader, line, error);
     if (*text == '{')
-        return read_json_line(reader, text, line, error);
+        return !strstr(text, "\"counter-value\"") || read_json_line(reader, text, line, error);
     /* A line that starts with a separator only adds a derived figure to the count above it. */
     return strchr("#,;|\t", *text) || read_csv_line(reader, text, line, error);
 }
 
+/* The least number of counts after which the events come again, all in order; 0 if there is none. */
+static guint find_period(const GPtrArray *events)
+{
+    guint durations = 0;
+    for (guint period = 1; period <= events->len; period++) {
+        durations += g_str_has_prefix(events->pdata[period - 1], "duration_time") != 0;
+        guint i = period;
+        while (i < events->len && g_str_equal(events->pdata[i], events->pdata[i - period]))
+            i++;
+        if (i == events->len && (i % period == 0 || i >= 2 * period))
+            return durations > 1 ? 0 : period;
+    }
+    return 0;
+}
+
 static bool read_runs(Importer *importer, GError **error)
 {
-    g_autoptr(GRegex) csv_line = g_regex_new(CSV_LINE, 0, 0, NULL);
-    g_autoptr(GString) first_event = g_string_new(NULL);
-    Reader reader = {.importer = importer,
-                     .csv_line = csv_line,
-                     .marked = strstr(importer->input->head, START_MARK) != NULL,
-                     .first_event = first_event};
-    if (!end_run(&reader, error) || !input_each_line(importer->input, read_line, &reader, error) ||
+    g_autoptr(GRegex) csv_line = g_regex_new("^\\s*" CSV_LINE, 0, 0, NULL), count_end = g_regex_new(COUNT_END, 0, 0, NULL);
+    g_autoptr(GPtrArray) survey = g_ptr_array_new_with_free_func(g_free), events = g_ptr_array_new_with_free_func(g_free);
+    Reader reader = {.importer = importer, .csv_line = csv_line, .count_end = count_end, .survey = survey, .events = events};
+    log_each_line(importer->input, log_pattern, read_line, &reader, NULL);
+    reader.period = find_period(survey);
+    reader.survey = NULL;
+    if (!end_run(&reader, error) || !log_each_line(importer->input, log_pattern, read_line, &reader, error) ||
         !end_run(&reader, error))
         return false;
     if (reader.untimed_runs)
@@ -147,15 +187,8 @@ static bool read_runs(Importer *importer, GError **error)
     return true;
 }
 
-static bool recognise(InputFile *input)
-{
-    return g_str_has_prefix(input->head, START_MARK) || strstr(input->head, "\"counter-value\"") ||
-           strstr(input->head, " Performance counter stats for ") ||
-           g_regex_match_simple(CSV_LINE, input->head, G_REGEX_ANCHORED, 0);
-}
-
 const Format format_perf_stat = {.name = "perf-stat",
                                  .description =
                                      N_("perf stat's CSV (-x,) or JSON (-j), one run appended after another"),
-                                 .recognise = recognise,
+                                 .log_pattern = log_pattern,
                                  .read = read_runs};
