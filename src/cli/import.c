@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/import_flags.h"
+#include "measure/control.h"
 
 #include <unistd.h>
 
@@ -47,6 +48,9 @@ static bool show_result(Store *store, const char *file, const ImportResult *resu
         ImportSummary summary = {file, campaign->name, benchmarks->len, 0, result};
         for (guint j = 0; j < benchmarks->len; j++)
             summary.runs += ((const Series *)benchmarks->pdata[j])->good_runs;
+        g_autoptr(GError) failures = NULL;
+        if (!control_check_ending(store, campaign, &failures))
+            cli_warn("%s: %s", file, failures->message);
         if (imports)
             append_summary(imports, &summary);
         else
@@ -111,9 +115,9 @@ const Command command_import = {
     .name = "import",
     .usage = "FILE...",
     .summary = N_("Add runs from files to the store"),
-    .details = N_("These are recognised by their content: go test -bench (with or without -json),\n"
-                  "the JSON of hyperfine, Google Benchmark, JMH and pyperf, perf stat -x and -j,\n"
-                  "SHARP's CSV, a list of numbers, and any table with a column of times, such as:\n"
+    .details = N_("These are recognised by their content, compressed or not: go test -bench, time, perf stat\n"
+                  "-x and -j, the results of hyperfine, Google Benchmark, JMH, pyperf, pytest-benchmark,\n"
+                  "Criterion.rs, ReBench, BenchmarkDotNet and SHARP, a list of numbers, and tables such as:\n"
                   "  system,benchmark,run,time_s,cycles\n"
                   "With \"-\", or no file, it reads standard input.\n"
                   "If any file has a mistake, nothing is stored."),

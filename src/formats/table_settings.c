@@ -2,6 +2,7 @@
  * chosen. Numbers that may have been chosen or measured are a question if the times follow them. */
 #include "base/error.h"
 #include "base/question.h"
+#include "base/units.h"
 #include "formats/naming.h"
 #include "formats/table.h"
 
@@ -23,7 +24,8 @@ typedef struct {
 typedef struct {
     size_t column;
     bool named; /* like a setting */
-    bool has_text, has_numbers, has_dates, has_odd_numbers;
+    bool has_dates, has_odd_numbers;
+    size_t texts, numbers; /* among its values */
     size_t rows;
     GHashTable *values; /* of Tally, as are these: by value; by group; by both. NULL once it is ruled out. */
     GHashTable *groups, *cells;
@@ -87,6 +89,11 @@ static bool is_round(double value)
     return fmod(value, pow(10, floor(log10(value)) - 1)) == 0;
 }
 
+static bool is_unit(const char *text)
+{
+    return g_str_equal(text, "%") || column_unit_size(text, UNIT_SECONDS) > 0 || column_unit_size(text, UNIT_BYTES) > 0;
+}
+
 /* Returns how many tallies that added. */
 static size_t add_cell(const RunsTable *table, Candidate *candidate, guint64 group, double logarithm)
 {
@@ -95,17 +102,17 @@ static size_t add_cell(const RunsTable *table, Candidate *candidate, guint64 gro
     if (added) {
         const Number number = number_parse(cell, DECIMAL_POINT);
         const bool is_number =
-            number.status == NUMBER_VALID && (!*number.unit || !candidate->named) && strlen(number.unit) <= 3;
-        candidate->has_numbers |= is_number;
+            number.status == NUMBER_VALID && (!*number.unit || (!candidate->named && is_unit(number.unit)));
+        candidate->numbers += is_number;
         candidate->has_odd_numbers |= is_number && !is_round(number.value);
-        candidate->has_text |= !is_number && number.status != NUMBER_MISSING;
+        candidate->texts += !is_number && number.status != NUMBER_MISSING;
         candidate->has_dates |= candidate->rows == 0 && naming_is_date(cell);
     }
     added += add_to_tally(candidate->groups, group, logarithm);
     added += add_to_tally(candidate->cells, hash_text(group, cell), logarithm);
     candidate->rows++;
     candidate->squares += isfinite(logarithm) ? logarithm * logarithm : 0;
-    const size_t most = candidate->named || candidate->has_text ? MOST_NAMED_VALUES : MOST_UNNAMED_VALUES;
+    const size_t most = candidate->named || candidate->texts ? MOST_NAMED_VALUES : MOST_UNNAMED_VALUES;
     if (g_hash_table_size(candidate->values) > most || candidate->has_dates)
         rule_out(candidate);
     return added;
@@ -214,15 +221,15 @@ static ColumnUse use_by_cells(const RunsTable *table, const Candidate *candidate
     if (!candidate->values)
         return USE_COUNTER;
     const bool is_bare = strlen(column->name) == 1; /* "n" may only count the rows */
-    const bool was_chosen = candidate->named && (candidate->has_numbers || candidate->has_text) &&
+    const bool was_chosen = candidate->named && (candidate->numbers || candidate->texts) &&
                             (repeats(candidate) || (!is_bare && !candidate->has_odd_numbers));
-    if (was_chosen && (varies_within_series(candidate) || (!candidate->has_text && !table->from_sharp)))
+    if (was_chosen && (varies_within_series(candidate) || (!candidate->texts && !table->from_sharp)))
         return USE_PARAMETER;
-    if (!candidate->has_text || (candidate->has_numbers && !repeats(candidate)))
+    if (!candidate->texts || (candidate->numbers && !repeats(candidate)))
         return varies_within_series(candidate) ? USE_OPEN : USE_COUNTER;
     if (!repeats(candidate))
         return USE_COUNTER;
-    return !varies_within_series(candidate) ? USE_LABEL : candidate->has_numbers ? USE_OPEN : USE_PARAMETER;
+    return !varies_within_series(candidate) ? USE_LABEL : candidate->numbers > candidate->texts ? USE_OPEN : USE_PARAMETER;
 }
 
 static bool ask(const RunsTable *table, size_t column, GError **error)
@@ -252,7 +259,7 @@ bool table_find_settings(RunsTable *table, GError **error)
         const bool varies = varies_within_series(candidate);
         if (is_launch(table, column))
             column->use = varies ? USE_PARAMETER : USE_NONE;
-        else if (varies && (repeats(candidate) ? times_follow(candidate) || candidate->has_text
+        else if (varies && (repeats(candidate) ? times_follow(candidate) || candidate->texts
                                                : candidate->named && strlen(column->name) > 1))
             return ask(table, candidate->column, error);
         else

@@ -11,7 +11,7 @@ typedef struct {
     App *app;
     char *path, **answers;
     char **lines; /* from question_split */
-} Question;
+} FileQuestion;
 
 static void give_order(App *app, const char *path, char **answers);
 
@@ -49,12 +49,12 @@ static StoreId run_import(const Order *order, Store *store, GError **error)
 
 static void introduce(void *data, Document *document)
 {
-    document_paragraph(document, STYLE_PLAIN, ((const Question *)data)->lines[0]);
+    document_paragraph(document, STYLE_PLAIN, ((const FileQuestion *)data)->lines[0]);
 }
 
 static void list_choices(void *data, const char *typed, GPtrArray *choices)
 {
-    for (char **line = ((const Question *)data)->lines + 1; *line; line++) {
+    for (char **line = ((const FileQuestion *)data)->lines + 1; *line; line++) {
         g_auto(GStrv) parts = g_strsplit(*line, "  # ", 2);
         if (typed_matches(typed, *line))
             choices_add(choices, parts[0], parts[1] ? parts[1] : "", *line, 0);
@@ -63,7 +63,7 @@ static void list_choices(void *data, const char *typed, GPtrArray *choices)
 
 static PickerNext choose(void *data, const Choice *choice)
 {
-    const Question *question = data;
+    const FileQuestion *question = data;
     g_auto(GStrv) words = NULL;
     int count;
     if (!g_shell_parse_argv(choice->value, &count, &words, NULL) || count != 2)
@@ -80,7 +80,7 @@ static PickerNext choose(void *data, const Choice *choice)
 
 static void free_question(void *data)
 {
-    Question *question = data;
+    FileQuestion *question = data;
     g_free(question->path);
     g_strfreev(question->answers);
     g_strfreev(question->lines);
@@ -101,7 +101,7 @@ static bool ask(App *app, const Order *order, const GError *error)
     g_auto(GStrv) lines = question_split(error);
     if (g_strv_length(lines) < 2)
         return false;
-    const Question question = {app, g_strdup(order->path), g_strdupv(order->commands), g_steal_pointer(&lines)};
+    const FileQuestion question = {app, g_strdup(order->path), g_strdupv(order->commands), g_steal_pointer(&lines)};
     app_open_dialog(app, dialog_picker(&type, g_memdup2(&question, sizeof question)));
     return true;
 }
