@@ -18,6 +18,7 @@ libui_a_SOURCES += \
 	ui/dialogs/campaigns.c ui/dialogs/campaigns.h \
 	ui/dialogs/export.c ui/dialogs/export.h \
 	ui/dialogs/folders.c ui/dialogs/folders.h \
+	ui/dialogs/import.c ui/dialogs/import.h \
 	ui/dialogs/new_campaign.c ui/dialogs/new_campaign.h \
 	ui/dialogs/steering.c ui/dialogs/steering.h \
 	ui/screens/benchmark.c \

@@ -115,12 +115,13 @@ const Command command_import = {
     .name = "import",
     .usage = "FILE...",
     .summary = N_("Add runs from files to the store"),
-    .details = N_("These are recognised by their content, compressed or not: go test -bench, time, perf stat\n"
-                  "-x and -j, the results of hyperfine, Google Benchmark, JMH, pyperf, pytest-benchmark,\n"
-                  "Criterion.rs, ReBench, BenchmarkDotNet and SHARP, a list of numbers, and tables such as:\n"
-                  "  system,benchmark,run,time_s,cycles\n"
-                  "With \"-\", or no file, it reads standard input.\n"
-                  "If any file has a mistake, nothing is stored."),
+    .details =
+        N_("These are recognised by their content, compressed or not: go test -bench, time, perf stat\n"
+           "-x and -j, the results of hyperfine, Google Benchmark, JMH, pyperf, pytest-benchmark,\n"
+           "Criterion.rs, ReBench, BenchmarkDotNet and SHARP, a list of numbers, and tables such as:\n"
+           "  system,benchmark,run,time_s,cycles\n"
+           "With \"-\", or no file, it reads standard input.\n"
+           "If any file has a mistake, nothing is stored."),
     .max_arguments = CLI_ANY_NUMBER,
     .prints_results = true,
     .run = run,

@@ -6,9 +6,23 @@
 
 /* In the order in which they are tried. */
 static const Format *const formats[] = {
-    &format_json, &format_jmh, &format_pytest_benchmark, &format_pyperf, &format_google_benchmark, &format_hyperfine,
-    &format_benchmark_dotnet, &format_criterion_json, &format_go, &format_perf_stat, &format_time,
-    &format_criterion_csv, &format_rebench, &format_summaries, &format_csv, &format_table, &format_number_list,
+    &format_json,
+    &format_jmh,
+    &format_pytest_benchmark,
+    &format_pyperf,
+    &format_google_benchmark,
+    &format_hyperfine,
+    &format_benchmark_dotnet,
+    &format_criterion_json,
+    &format_go,
+    &format_perf_stat,
+    &format_time,
+    &format_criterion_csv,
+    &format_rebench,
+    &format_summaries,
+    &format_csv,
+    &format_table,
+    &format_number_list,
 };
 
 /* A line for each format. */

@@ -279,8 +279,10 @@ char *importer_name_benchmark(Importer *importer, const char *base_name, const P
 
 bool importer_refuse_summaries(const Importer *importer, const char *tool, const char *how, GError **error)
 {
-    return error_set(error, ERROR_INPUT, _("%s: this holds only means and other summaries from %s, not runs; for the runs, use %s"),
-                     importer->input->name, tool, how);
+    return error_set(
+        error, ERROR_INPUT,
+        _("%s: this holds only means and other summaries from %s, not runs; for the runs, use %s"),
+        importer->input->name, tool, how);
 }
 
 void importer_add_notice(Importer *importer, const char *format, ...)

@@ -134,5 +134,6 @@ void json_take_parameters(json_object *object, Parameters *parameters)
     }
     text_sort(names);
     for (guint i = 0; i < MIN(names->len, IMPORT_MAX_PARAMETERS); i++)
-        parameters_set(parameters, names->pdata[i], json_object_get_string(json_field(object, names->pdata[i])));
+        parameters_set(parameters, names->pdata[i],
+                       json_object_get_string(json_field(object, names->pdata[i])));
 }

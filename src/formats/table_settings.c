@@ -91,7 +91,8 @@ static bool is_round(double value)
 
 static bool is_unit(const char *text)
 {
-    return g_str_equal(text, "%") || column_unit_size(text, UNIT_SECONDS) > 0 || column_unit_size(text, UNIT_BYTES) > 0;
+    return g_str_equal(text, "%") || column_unit_size(text, UNIT_SECONDS) > 0 ||
+           column_unit_size(text, UNIT_BYTES) > 0;
 }
 
 /* Returns how many tallies that added. */
@@ -229,7 +230,9 @@ static ColumnUse use_by_cells(const RunsTable *table, const Candidate *candidate
         return varies_within_series(candidate) ? USE_OPEN : USE_COUNTER;
     if (!repeats(candidate))
         return USE_COUNTER;
-    return !varies_within_series(candidate) ? USE_LABEL : candidate->numbers > candidate->texts ? USE_OPEN : USE_PARAMETER;
+    return !varies_within_series(candidate)        ? USE_LABEL
+           : candidate->numbers > candidate->texts ? USE_OPEN
+                                                   : USE_PARAMETER;
 }
 
 static bool ask(const RunsTable *table, size_t column, GError **error)

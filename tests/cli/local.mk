@@ -30,5 +30,6 @@ script_tests += \
 	tests/cli/store_faults.sh \
 	tests/cli/study_distribution.sh \
 	tests/cli/study_stability.sh \
+	tests/cli/tables.sh \
 	tests/cli/translations.sh \
 	tests/cli/true_times.sh

@@ -103,10 +103,11 @@ test_the_dashboard_asks_too() {
     printf 'knob,time\n1,1\n1,1\n1,1\n2,5\n2,5\n2,5\n' >work/t.csv
     trap 'in_tmux kill-server' EXIT
     in_tmux new-session -d -x 80 -y 24 -c work varscope
-    wait_for shows varscope
+    wait_for shows "Nothing has been measured"
     in_tmux send-keys n
+    wait_for shows "results to open"
     in_tmux send-keys t.csv
-    wait_for shows t.csv
+    wait_for shows "▸ t.csv"
     in_tmux send-keys Enter
     wait_for shows '--unit us'
     in_tmux send-keys Down Enter

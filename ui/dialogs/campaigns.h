@@ -11,4 +11,3 @@ void campaign_dialog_export(App *app, const Campaign *campaign);
 
 /* Offers a rerun in place of what was refused. */
 void campaign_dialog_rerun_because(App *app, const Campaign *campaign, const char *title, const char *reason);
-

@@ -101,7 +101,8 @@ static bool ask(App *app, const Order *order, const GError *error)
     g_auto(GStrv) lines = question_split(error);
     if (g_strv_length(lines) < 2)
         return false;
-    const FileQuestion question = {app, g_strdup(order->path), g_strdupv(order->commands), g_steal_pointer(&lines)};
+    const FileQuestion question = {app, g_strdup(order->path), g_strdupv(order->commands),
+                                   g_steal_pointer(&lines)};
     app_open_dialog(app, dialog_picker(&type, g_memdup2(&question, sizeof question)));
     return true;
 }
@@ -110,7 +111,8 @@ static bool ask(App *app, const Order *order, const GError *error)
 static void give_order(App *app, const char *path, char **answers)
 {
     order_give_once(app, _("Reading…"),
-                    (Order){_("Cannot open the file"), run_import, .path = g_strdup(path), .commands = answers, .on_error = ask});
+                    (Order){_("Cannot open the file"), run_import, .path = g_strdup(path),
+                            .commands = answers, .on_error = ask});
 }
 
 void import_dialog_open(App *app, const char *path)

@@ -6,8 +6,8 @@
 #include "golang/packages.h"
 #include "spec/words.h"
 #include "ui/dialogs/campaigns.h"
-#include "ui/dialogs/import.h"
 #include "ui/dialogs/folders.h"
+#include "ui/dialogs/import.h"
 #include "ui/dialogs/steering.h"
 #include "ui/widgets/picker.h"
 
@@ -26,7 +26,8 @@ typedef struct {
 
 static bool names_results(const char *name)
 {
-    static const char *const extensions[] = {".csv", ".tsv", ".json", ".jsonl", ".txt", ".bench", ".log", ".data", NULL};
+    static const char *const extensions[] = {".csv",   ".tsv", ".json", ".jsonl", ".txt",
+                                             ".bench", ".log", ".data", NULL};
     g_autofree char *unpacked = unpacked_name(name), *lower = g_ascii_strdown(unpacked, -1);
     const char *extension = strrchr(lower, '.');
     return extension && g_strv_contains(extensions, extension);

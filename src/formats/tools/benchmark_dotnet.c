@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-/* DisplayInfo is "Type.Method: Job(Runtime=…) [N=10]". A job's own name is random where it starts with "Job-". */
+/* DisplayInfo is "Type.Method: Job(Runtime=…) [N=10]". A job's own name is random where it starts with
+ * "Job-". */
 static char *name_job(const json_object *benchmark)
 {
     g_auto(GStrv) parts = g_regex_split_simple("^.*?: (?:Job-[A-Z]{6}\\((.*?)\\)|(.*?))(?: \\[.*)?$",
@@ -26,12 +27,15 @@ static bool has_several_jobs(const json_object *benchmarks)
 
 static char *name_benchmark(Importer *importer, const json_object *benchmark, bool with_job)
 {
-    const char *space = json_text(json_field(benchmark, "Namespace")), *type = json_text(json_field(benchmark, "Type"));
+    const char *space = json_text(json_field(benchmark, "Namespace")),
+               *type = json_text(json_field(benchmark, "Type"));
     const char *full = json_text(json_field(benchmark, "FullName"));
     g_autofree char *method = *full ? g_strndup(full, strcspn(full, "("))
-                                    : g_strconcat(space, *space ? "." : "", type, *type ? "." : "", json_text(json_field(benchmark, "Method")), NULL);
+                                    : g_strconcat(space, *space ? "." : "", type, *type ? "." : "",
+                                                  json_text(json_field(benchmark, "Method")), NULL);
     g_auto(Parameters) parameters = {0};
-    g_auto(GStrv) settings = g_strsplit(json_text(json_field(benchmark, "Parameters")), "&", IMPORT_MAX_PARAMETERS);
+    g_auto(GStrv) settings =
+        g_strsplit(json_text(json_field(benchmark, "Parameters")), "&", IMPORT_MAX_PARAMETERS);
     for (char **setting = settings; *setting; setting++) {
         g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
         if (parts[0] && parts[1])
@@ -49,7 +53,8 @@ static bool is_result(const json_object *iteration)
 {
     const char *mode = json_text(json_field(iteration, "IterationMode"));
     return g_str_equal(mode, "Result") ||
-           (g_str_equal(mode, "Workload") && g_str_equal(json_text(json_field(iteration, "IterationStage")), "Result"));
+           (g_str_equal(mode, "Workload") &&
+            g_str_equal(json_text(json_field(iteration, "IterationStage")), "Result"));
 }
 
 static bool read_benchmark(Importer *importer, const json_object *benchmark, const char *name, GError **error)
@@ -60,7 +65,8 @@ static bool read_benchmark(Importer *importer, const json_object *benchmark, con
         const json_object *iteration = json_item(iterations, i);
         Run run = {.round = RUN_NO_ROUND,
                    .process = MAX(json_object_get_int(json_field(iteration, "LaunchIndex")), 0),
-                   .time_s = json_number(json_field(iteration, "Nanoseconds")) / json_number(json_field(iteration, "Operations")) / 1e9};
+                   .time_s = json_number(json_field(iteration, "Nanoseconds")) /
+                             json_number(json_field(iteration, "Operations")) / 1e9};
         if (is_result(iteration) && !importer_add_timed_run(importer, &origin, &run, error))
             return false;
     }
@@ -69,7 +75,8 @@ static bool read_benchmark(Importer *importer, const json_object *benchmark, con
     if (json_field(benchmark, "Statistics"))
         return importer_refuse_summaries(importer, "BenchmarkDotNet", "--exporters fulljson", error);
     /* One that threw has neither. */
-    return importer_add_read_run(importer, &origin, &(Run){.round = RUN_NO_ROUND, .outcome = RUN_REPORTED, .time_s = NAN}, error);
+    return importer_add_read_run(
+        importer, &origin, &(Run){.round = RUN_NO_ROUND, .outcome = RUN_REPORTED, .time_s = NAN}, error);
 }
 
 static bool read_runs(Importer *importer, GError **error)

@@ -21,7 +21,8 @@ static bool read_sample(Importer *importer, GError **error)
     const json_object *totals_ns = json_field(root, "times"), *counts = json_field(root, "iters");
     g_autofree char *name = name_from_path(importer->input->name);
     for (size_t i = 0; i < json_length(totals_ns); i++) {
-        Run run = {.round = RUN_NO_ROUND, .time_s = json_number(json_item(totals_ns, i)) / json_number(json_item(counts, i)) / 1e9};
+        Run run = {.round = RUN_NO_ROUND,
+                   .time_s = json_number(json_item(totals_ns, i)) / json_number(json_item(counts, i)) / 1e9};
         if (!importer_add_timed_run(importer, &(RunOrigin){"", "", name}, &run, error))
             return false;
     }
@@ -30,7 +31,8 @@ static bool read_sample(Importer *importer, GError **error)
 
 static bool recognise_sample(InputFile *input)
 {
-    return json_file_has_key(input, "iters") && (json_file_has_key(input, "times") || json_file_has_key(input, "sampling_mode"));
+    return json_file_has_key(input, "iters") &&
+           (json_file_has_key(input, "times") || json_file_has_key(input, "sampling_mode"));
 }
 
 const Format format_criterion_json = {.name = "criterion",
@@ -43,13 +45,17 @@ enum { GROUP, FUNCTION, PARAMETER, TOTAL, UNIT, COUNT, COLUMN_COUNT };
 static bool read_row(Importer *importer, CsvTable *table, const size_t *columns, GError **error)
 {
     Number total, count;
-    if (!csv_number(table, columns[TOTAL], &total, error) || !csv_number(table, columns[COUNT], &count, error))
+    if (!csv_number(table, columns[TOTAL], &total, error) ||
+        !csv_number(table, columns[COUNT], &count, error))
         return false;
     const double unit_s = units_seconds_in(csv_text(table, columns[UNIT]));
     if (unit_s == 0 || !(total.value >= 0 && count.value > 0))
-        return csv_fail(table, error, _("this row is no sample with a time, its unit and a count of iterations; mend or remove it"));
+        return csv_fail(
+            table, error,
+            _("this row is no sample with a time, its unit and a count of iterations; mend or remove it"));
     const char *function = csv_text(table, columns[FUNCTION]), *value = csv_text(table, columns[PARAMETER]);
-    g_autofree char *base_name = g_strconcat(csv_text(table, columns[GROUP]), *function ? "/" : "", function, NULL);
+    g_autofree char *base_name =
+        g_strconcat(csv_text(table, columns[GROUP]), *function ? "/" : "", function, NULL);
     g_auto(Parameters) parameters = {0};
     if (*value)
         parameters_set(&parameters, "value", value);
@@ -60,8 +66,10 @@ static bool read_row(Importer *importer, CsvTable *table, const size_t *columns,
 
 static bool read_raw(Importer *importer, GError **error)
 {
-    static const char *const headers[COLUMN_COUNT] = {"group", "function", "value", VALUE_COLUMN, "unit", "iteration_count"};
-    g_autoptr(CsvTable) table = csv_open_at_key(importer->input, VALUE_COLUMN, importer->options->decimal, error);
+    static const char *const headers[COLUMN_COUNT] = {"group",      "function", "value",
+                                                      VALUE_COLUMN, "unit",     "iteration_count"};
+    g_autoptr(CsvTable) table =
+        csv_open_at_key(importer->input, VALUE_COLUMN, importer->options->decimal, error);
     if (!table)
         return false;
     size_t columns[COLUMN_COUNT];

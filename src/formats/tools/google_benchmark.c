@@ -66,7 +66,8 @@ static char *name_row(Importer *importer, Families *families, const json_object 
     g_autoptr(GRegex) level = g_regex_new("(/\\w+):(?!:)", 0, 0, NULL);
     g_autofree char *as_in_go = g_regex_replace(level, given, -1, 0, "\\1=", 0, NULL);
     g_auto(Parameters) parameters = {0};
-    g_autofree char *base_name = parameters_take_from_go_name(&parameters, as_in_go ? as_in_go : given, false);
+    g_autofree char *base_name =
+        parameters_take_from_go_name(&parameters, as_in_go ? as_in_go : given, false);
     if (shared)
         parameters_set(&parameters, "family", family.text);
     importer_describe_benchmark(importer, name, base_name, &parameters);
@@ -102,13 +103,15 @@ static bool read_runs(Importer *importer, GError **error)
         if (!is_aggregate(json_item(rows, i)))
             find_ordinal(&families, json_item(rows, i));
     if (json_length(rows) > 0 && g_hash_table_size(counts) == 0)
-        return importer_refuse_summaries(importer, "Google Benchmark", "--benchmark_report_aggregates_only=false", error);
+        return importer_refuse_summaries(importer, "Google Benchmark",
+                                         "--benchmark_report_aggregates_only=false", error);
     g_autoptr(GPtrArray) skipped = g_ptr_array_new(), summarised = g_ptr_array_new();
     for (size_t i = 0; i < json_length(rows); i++) {
         json_object *row = json_item(rows, i);
         char *run_name = (char *)json_text(json_field(row, "run_name"));
         if (is_aggregate(row)) {
-            if (*run_name && !g_hash_table_contains(counts, run_name) && !json_field(row, "big_o") && !json_field(row, "rms"))
+            if (*run_name && !g_hash_table_contains(counts, run_name) && !json_field(row, "big_o") &&
+                !json_field(row, "rms"))
                 g_ptr_array_add(summarised, run_name);
         } else if (json_object_get_boolean(json_field(row, "skipped"))) {
             g_ptr_array_add(skipped, (char *)json_text(json_field(row, "name")));
@@ -119,7 +122,10 @@ static bool read_runs(Importer *importer, GError **error)
         }
     }
     importer_list_in_notice(importer, _("Left out, as they were skipped: %s."), skipped);
-    importer_list_in_notice(importer, _("Left out, as they have only aggregates: %s. For their runs, remove ReportAggregatesOnly."), summarised);
+    importer_list_in_notice(
+        importer,
+        _("Left out, as they have only aggregates: %s. For their runs, remove ReportAggregatesOnly."),
+        summarised);
     return root != NULL;
 }
 

@@ -35,7 +35,7 @@ static bool read_result(Importer *importer, const json_object *result, const cha
             run.outcome = RUN_REPORTED;
         else if (run.status != 0)
             run.outcome = RUN_BAD_EXIT;
-        if (            !importer_add_timed_run(importer, &(RunOrigin){"", "", name}, &run, error))
+        if (!importer_add_timed_run(importer, &(RunOrigin){"", "", name}, &run, error))
             return false;
     }
     return true;
@@ -57,7 +57,9 @@ static bool read_runs(Importer *importer, GError **error)
             return false;
     }
     if (json_field(json_item(results, 0), "memory_usage_byte"))
-        importer_add_notice(importer, _("Memory was left out: hyperfine writes the greatest of all runs so far, not each run's own."));
+        importer_add_notice(
+            importer,
+            _("Memory was left out: hyperfine writes the greatest of all runs so far, not each run's own."));
     return root != NULL;
 }
 

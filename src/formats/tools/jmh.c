@@ -36,21 +36,24 @@ static double count_threads(const json_object *result)
     return fmax(json_number(json_field(result, "threads")), 1);
 }
 
-/* The method, then what tells its results apart: the parameters, the threads if there are several, and the mode
- * if the file has several for it. */
+/* The method, then what tells its results apart: the parameters, the threads if there are several, and the
+ * mode if the file has several for it. */
 static char *name_result(Importer *importer, const json_object *result, GHashTable *modes, bool has_threads)
 {
-    const char *method = json_text(json_field(result, "benchmark")), *mode = json_text(json_field(result, "mode"));
+    const char *method = json_text(json_field(result, "benchmark")),
+               *mode = json_text(json_field(result, "mode"));
     g_auto(Parameters) parameters = {0};
     json_take_parameters(json_field(result, "params"), &parameters);
     const char *threads_key = parameters_get(&parameters, "threads") ? "jmh_threads" : "threads";
     if (has_threads)
         parameters_set(&parameters, threads_key, number_format(count_threads(result)).text);
-    g_autofree char *plain = parameters_name(method, &parameters, count_threads(result) > 1 ? NULL : threads_key);
+    g_autofree char *plain =
+        parameters_name(method, &parameters, count_threads(result) > 1 ? NULL : threads_key);
     g_autoptr(GString) whole = g_string_new(plain);
     if (!g_hash_table_lookup(modes, method)) {
         const bool has_list = whole->len > strlen(method);
-        g_string_append_printf(g_string_truncate(whole, whole->len - has_list), has_list ? ", %s)" : " (%s)", mode);
+        g_string_append_printf(g_string_truncate(whole, whole->len - has_list), has_list ? ", %s)" : " (%s)",
+                               mode);
         parameters_set(&parameters, parameters_get(&parameters, "mode") ? "jmh_mode" : "mode", mode);
     }
     char *name = importer_unique_name(importer, whole->str);
@@ -70,7 +73,8 @@ static double iteration_score(const json_object *iteration)
     return count > 0 ? sum / count : json_number(iteration);
 }
 
-static bool add_secondary_metrics(const Reader *reader, size_t fork, size_t iteration, size_t count, GError **error)
+static bool add_secondary_metrics(const Reader *reader, size_t fork, size_t iteration, size_t count,
+                                  GError **error)
 {
     json_object *metrics = json_field(reader->result, "secondaryMetrics");
     if (!json_object_is_type(metrics, json_type_object))
@@ -99,7 +103,8 @@ static bool read_fork(const Reader *reader, const json_object *iterations, size_
         Run run = {.round = RUN_NO_ROUND,
                    .process = (gint64)fork + 1,
                    /* A throughput is the sum over the threads. */
- .time_s = reader->is_rate ? reader->threads * reader->unit_s / score : score * reader->unit_s};
+                   .time_s =
+                       reader->is_rate ? reader->threads * reader->unit_s / score : score * reader->unit_s};
         if (reader->is_rate && score == 0) /* no operation ended within the iteration */
             run.outcome = RUN_TIMED_OUT;
         const double rate = reader->is_rate ? score / reader->unit_s : NAN;
@@ -111,12 +116,17 @@ static bool read_fork(const Reader *reader, const json_object *iterations, size_
     return true;
 }
 
-static bool read_result(Importer *importer, const json_object *result, const char *name, GPtrArray *uneven, GError **error)
+static bool read_result(Importer *importer, const json_object *result, const char *name, GPtrArray *uneven,
+                        GError **error)
 {
     const json_object *metric = json_field(result, "primaryMetric");
     const char *unit = json_text(json_field(metric, "scoreUnit"));
-    Reader reader = {
-        .importer = importer, .result = result, .name = name, .is_rate = g_str_has_prefix(unit, "ops/"), .threads = count_threads(result), .uneven = uneven};
+    Reader reader = {.importer = importer,
+                     .result = result,
+                     .name = name,
+                     .is_rate = g_str_has_prefix(unit, "ops/"),
+                     .threads = count_threads(result),
+                     .uneven = uneven};
     g_autofree char *time_unit =
         reader.is_rate ? g_strdup(unit + strlen("ops/")) : g_strndup(unit, strcspn(unit, "/"));
     reader.unit_s = units_seconds_in(time_unit);

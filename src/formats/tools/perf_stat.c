@@ -14,7 +14,7 @@
  * write decimals with a comma as well, so the fields are known by their shapes. */
 #define DECIMAL "\\d+[.,]\\d+"
 #define CSV_LINE                                                                                             \
-    "(?<stamp>\\d+[.,]\\d{9}[,;|\\t])?(?<value>\\d+(?:[.,]\\d+)?|<not \\w+>)(?<s>[,;|\\t])"             \
+    "(?<stamp>\\d+[.,]\\d{9}[,;|\\t])?(?<value>\\d+(?:[.,]\\d+)?|<not \\w+>)(?<s>[,;|\\t])"                  \
     "(?<unit>[A-Za-z]*)\\k<s>(?<event>[A-Za-z][^,;|\\t/]*(?:/[^/]*/\\w*)?)(?:\\k<s>[^,;|\\t%]*)??"           \
     "(?<spread>\\k<s>" DECIMAL "%)?\\k<s>\\d+\\k<s>(?<coverage>\\d+[.,]\\d\\d)(?:\\k<s>|\\s*$)"
 
@@ -36,10 +36,10 @@ typedef struct {
 typedef struct {
     Importer *importer;
     GRegex *csv_line, *count_end;
-    GPtrArray *survey;  /* the first events' names while they are being gathered; else NULL */
-    bool marked;        /* START_MARK separates the runs */
-    guint period;       /* else this many counts do; or if it is 0, the first event's return */
-    GPtrArray *events;  /* of the run at hand */
+    GPtrArray *survey; /* the first events' names while they are being gathered; else NULL */
+    bool marked;       /* START_MARK separates the runs */
+    guint period;      /* else this many counts do; or if it is 0, the first event's return */
+    GPtrArray *events; /* of the run at hand */
     Run run;
     size_t untimed_runs;
 } Reader;
@@ -72,7 +72,8 @@ static bool add_count(Reader *reader, const Count *count, size_t line, GError **
         return reader->survey->len < EVENTS_SURVEYED;
     }
     GPtrArray *events = reader->events;
-    const bool is_whole = reader->period ? events->len == reader->period : events->len > 0 && g_str_equal(events->pdata[0], count->event);
+    const bool is_whole = reader->period ? events->len == reader->period
+                                         : events->len > 0 && g_str_equal(events->pdata[0], count->event);
     if (((is_whole && !reader->marked) || events->len == EVENTS_SURVEYED) && !end_run(reader, error))
         return false;
     const bool is_repeated = g_ptr_array_find_with_equal_func(events, count->event, g_str_equal, NULL);
@@ -170,9 +171,15 @@ static guint find_period(const GPtrArray *events)
 
 static bool read_runs(Importer *importer, GError **error)
 {
-    g_autoptr(GRegex) csv_line = g_regex_new("^\\s*" CSV_LINE, 0, 0, NULL), count_end = g_regex_new(COUNT_END, 0, 0, NULL);
-    g_autoptr(GPtrArray) survey = g_ptr_array_new_with_free_func(g_free), events = g_ptr_array_new_with_free_func(g_free);
-    Reader reader = {.importer = importer, .csv_line = csv_line, .count_end = count_end, .survey = survey, .events = events};
+    g_autoptr(GRegex) csv_line = g_regex_new("^\\s*" CSV_LINE, 0, 0, NULL),
+                      count_end = g_regex_new(COUNT_END, 0, 0, NULL);
+    g_autoptr(GPtrArray) survey = g_ptr_array_new_with_free_func(g_free),
+                         events = g_ptr_array_new_with_free_func(g_free);
+    Reader reader = {.importer = importer,
+                     .csv_line = csv_line,
+                     .count_end = count_end,
+                     .survey = survey,
+                     .events = events};
     log_each_line(importer->input, log_pattern, read_line, &reader, NULL);
     reader.period = find_period(survey);
     reader.survey = NULL;

@@ -6,7 +6,8 @@
 /* "test_sort[10]" with the parameter size is "test_sort" with size=10. */
 static char *name_benchmark(Importer *importer, const json_object *benchmark)
 {
-    const char *whole = json_text(json_field(benchmark, json_field(benchmark, "fullname") ? "fullname" : "name"));
+    const char *whole =
+        json_text(json_field(benchmark, json_field(benchmark, "fullname") ? "fullname" : "name"));
     char *name = importer_unique_name(importer, whole);
     g_auto(Parameters) parameters = {0};
     json_take_parameters(json_field(benchmark, "params"), &parameters);
@@ -40,7 +41,8 @@ static bool read_runs(Importer *importer, GError **error)
 
 static bool recognise(InputFile *input)
 {
-    return json_file_has_key(input, "machine_info") || (json_file_has_key(input, "fullname") && json_file_has_key(input, "stats"));
+    return json_file_has_key(input, "machine_info") ||
+           (json_file_has_key(input, "fullname") && json_file_has_key(input, "stats"));
 }
 
 const Format format_pytest_benchmark = {.name = "pytest-benchmark",

@@ -1,5 +1,5 @@
-/* ReBench's data file: a row for each criterion of each iteration. An iteration is a run, its invocation is its
- * process, and the criterion "total" is its time. */
+/* ReBench's data file: a row for each criterion of each iteration. An iteration is a run, its invocation is
+ * its process, and the criterion "total" is its time. */
 #include "base/csv.h"
 #include "base/error.h"
 #include "base/units.h"
@@ -10,10 +10,23 @@
 #include <math.h>
 
 /* Those from EXECUTOR on are parameters; up to CORES, only if they differ within the file. */
-enum { INVOCATION, ITERATION, VALUE, UNIT, CRITERION, BENCHMARK, MACHINE, EXECUTOR, SUITE, CORES, COLUMN_COUNT = CORES + 5 };
+enum {
+    INVOCATION,
+    ITERATION,
+    VALUE,
+    UNIT,
+    CRITERION,
+    BENCHMARK,
+    MACHINE,
+    EXECUTOR,
+    SUITE,
+    CORES,
+    COLUMN_COUNT = CORES + 5
+};
 
-static const char *const headers[COLUMN_COUNT] = {"invocation", "iteration", "value", "unit", "criterion", "benchmark", "machine",
-                                                  "executor", "suite", "cores", "extraArgs", "inputSize", "varValue", "tag"};
+static const char *const headers[COLUMN_COUNT] = {"invocation", "iteration", "value",    "unit",  "criterion",
+                                                  "benchmark",  "machine",   "executor", "suite", "cores",
+                                                  "extraArgs",  "inputSize", "varValue", "tag"};
 
 typedef struct {
     Importer *importer;
@@ -51,7 +64,8 @@ static bool add_criterion(Reader *reader, const Number *number, GError **error)
     const double seconds = units_seconds_in(unit), bytes = column_unit_size(unit, UNIT_BYTES);
     if (g_str_equal(criterion, "total") && seconds > 0) {
         reader->run.time_s = number_rescale(number, seconds);
-        return reader->run.time_s >= 0 || csv_fail(reader->table, error, _("this row's value is not a time; mend or remove it"));
+        return reader->run.time_s >= 0 ||
+               csv_fail(reader->table, error, _("this row's value is not a time; mend or remove it"));
     }
     const char *metric = g_str_equal(criterion, "MaxRSS") && bytes > 0 ? METRIC_MAX_RSS : criterion;
     unit = seconds > 0 ? UNIT_SECONDS : bytes > 0 ? UNIT_BYTES : unit;
@@ -66,13 +80,15 @@ static bool read_row(Reader *reader, GError **error)
         !csv_number(reader->table, reader->columns[INVOCATION], &invocation, error))
         return false;
     if (!(invocation.value >= 0 && invocation.value <= RUN_NUMBER_MAX))
-        return csv_fail(reader->table, error, _("this row has no number of an invocation; mend or remove it"));
+        return csv_fail(reader->table, error,
+                        _("this row has no number of an invocation; mend or remove it"));
     g_auto(Parameters) parameters = {0};
     for (size_t i = EXECUTOR; i < COLUMN_COUNT; i++)
         if (*cell(reader, i))
             parameters_set(&parameters, headers[i], cell(reader, i));
     g_autofree char *name = parameters_name(cell(reader, BENCHMARK), &parameters, NULL);
-    g_autofree char *place = g_strjoin("\n", cell(reader, INVOCATION), cell(reader, ITERATION), cell(reader, MACHINE), name, NULL);
+    g_autofree char *place =
+        g_strjoin("\n", cell(reader, INVOCATION), cell(reader, ITERATION), cell(reader, MACHINE), name, NULL);
     const bool second_total = !isnan(reader->run.time_s) && g_str_equal(cell(reader, CRITERION), "total");
     if (second_total || !g_str_equal(place, reader->place->str)) {
         if (!end_run(reader, error))
@@ -87,7 +103,8 @@ static bool read_row(Reader *reader, GError **error)
 
 static bool read_runs(Importer *importer, GError **error)
 {
-    g_autoptr(CsvTable) table = csv_open_at_key(importer->input, headers[CRITERION], importer->options->decimal, error);
+    g_autoptr(CsvTable) table =
+        csv_open_at_key(importer->input, headers[CRITERION], importer->options->decimal, error);
     g_autoptr(GString) name = g_string_new(NULL), machine = g_string_new(NULL), place = g_string_new(NULL);
     Reader reader = {importer, table, .name = name, .machine = machine, .place = place};
     if (!table)

@@ -14,15 +14,21 @@ static const Summaries known[] = {
     {"hyperfine", "--export-json FILE", "(?=.* command )(?=.* mean[_ ]).* min[_ ]", "Time \\(mean ± σ\\):"},
     {"JMH", "-rf json", "(?=.* benchmark )(?=.* mode ).* score ", "^Benchmark .*Mode +Cnt +Score"},
     {"BenchmarkDotNet", "--exporters fulljson", "(?=.* method )(?=.* mean[_ ]).* (error|std_?dev)[_ ]", NULL},
-    {"Google Benchmark", "--benchmark_repetitions=10 --benchmark_out=FILE", NULL, "^Benchmark +Time +CPU +Iterations"},
-    {"Criterion.rs", "target/criterion/NAME/new/sample.json", NULL, "\\A\\{\\s*\"mean\":\\s*\\{\\s*\"confidence_interval\"|time: +\\[[\\d.]+ \\S+ [\\d.]+ \\S+ [\\d.]+ \\S+\\]"},
-    {"pytest-benchmark", "--benchmark-json FILE", "(?=.* name )(?=.* mean )(?=.* iqr ).* rounds ", "^Name \\(time in \\w+\\) +Min "},
-    {NULL, NULL, "(?=.* (\\w+_)?(mean|avg|average|median)[_ ]).* (\\w+_)?(std_?dev|stdev|std|sd|min|max)[_ ]", NULL},
+    {"Google Benchmark", "--benchmark_repetitions=10 --benchmark_out=FILE", NULL,
+     "^Benchmark +Time +CPU +Iterations"},
+    {"Criterion.rs", "target/criterion/NAME/new/sample.json", NULL,
+     "\\A\\{\\s*\"mean\":\\s*\\{\\s*\"confidence_interval\"|time: +\\[[\\d.]+ \\S+ [\\d.]+ \\S+ [\\d.]+ "
+     "\\S+\\]"},
+    {"pytest-benchmark", "--benchmark-json FILE", "(?=.* name )(?=.* mean )(?=.* iqr ).* rounds ",
+     "^Name \\(time in \\w+\\) +Min "},
+    {NULL, NULL, "(?=.* (\\w+_)?(mean|avg|average|median)[_ ]).* (\\w+_)?(std_?dev|stdev|std|sd|min|max)[_ ]",
+     NULL},
 };
 
 static bool is_centre(const char *key)
 {
-    return strstr(key, "mean") || strstr(key, "median") || strstr(key, "avg") || strstr(key, "average") || g_str_equal(key, "score");
+    return strstr(key, "mean") || strstr(key, "median") || strstr(key, "avg") || strstr(key, "average") ||
+           g_str_equal(key, "score");
 }
 
 static const Summaries *find_summaries(InputFile *input)
@@ -53,10 +59,12 @@ static bool refuse(Importer *importer, GError **error)
     const Summaries *kind = find_summaries(importer->input);
     if (kind->tool)
         return importer_refuse_summaries(importer, kind->tool, kind->option, error);
-    return error_set(error, ERROR_INPUT,
-                     _("%s: this holds summaries such as means, not runs; save a row for each run, or if each row is "
-                       "one, name the column of its time with --time-column"),
-                     importer->input->name);
+    return error_set(
+        error, ERROR_INPUT,
+        _("%s: this holds summaries such as means, not runs; save a row for each run, or if each row is "
+          "one, name the column of its time with --time-column"),
+        importer->input->name);
 }
 
-const Format format_summaries = {.name = "summaries", .recognise = recognise, .takes = TAKES_ALL, .read = refuse};
+const Format format_summaries = {
+    .name = "summaries", .recognise = recognise, .takes = TAKES_ALL, .read = refuse};

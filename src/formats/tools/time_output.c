@@ -1,4 +1,5 @@
-/* What `time` prints, one run after another: that of bash, zsh, POSIX (-p), BSD, and GNU with or without -v. */
+/* What `time` prints, one run after another: that of bash, zsh, POSIX (-p), BSD, and GNU with or without -v.
+ */
 #include "base/error.h"
 #include "base/units.h"
 #include "formats/format.h"
@@ -8,23 +9,36 @@
 
 #define SECONDS "\\d+[.,]\\d+"
 #define CLOCK "(?:\\d+[:mh] ?){0,2}\\d+(?:[.,]\\d+)?s?"
-#define GNU_LINE "(?<user>" SECONDS ")user (?<sys>" SECONDS ")system (?<real>" CLOCK ")elapsed(?:.* (?<rss>\\d+)maxresident)?"
+#define GNU_LINE                                                                                             \
+    "(?<user>" SECONDS ")user (?<sys>" SECONDS ")system (?<real>" CLOCK                                      \
+    ")elapsed(?:.* (?<rss>\\d+)maxresident)?"
 #define BSD_LINE "(?<real>" SECONDS ") real +(?<user>" SECONDS ") user +(?<sys>" SECONDS ") sys"
 #define ZSH_END "s user (?<sys>" SECONDS ")s system \\d+% cpu (?<real>" CLOCK ") total$"
 
-static const char log_pattern[] =
-    "real\\s+(?:\\d+m ?)?" SECONDS "s?$|" SECONDS "(?:user | real )|Command (?:being timed: |exited with|terminated by)|"
-    "\\S.*s user .* cpu \\S+ total$";
+static const char log_pattern[] = "real\\s+(?:\\d+m ?)?" SECONDS "s?$|" SECONDS
+                                  "(?:user | real )|Command (?:being timed: |exited with|terminated by)|"
+                                  "\\S.*s user .* cpu \\S+ total$";
 
 /* Each group is one of `Field`. */
 static const char line_pattern[] =
-    "^\\s*(?:real\\s+(?<real>" CLOCK ")$|user\\s+(?<user>" CLOCK ")$|sys\\s+(?<sys>" CLOCK ")$|" GNU_LINE "|" BSD_LINE
-    "|(?<name>.*?) +(?<user>" SECONDS ")" ZSH_END "|Command exited with non-zero status (?<exit>\\d{1,3})$"
+    "^\\s*(?:real\\s+(?<real>" CLOCK ")$|user\\s+(?<user>" CLOCK ")$|sys\\s+(?<sys>" CLOCK ")$|" GNU_LINE
+    "|" BSD_LINE "|(?<name>.*?) +(?<user>" SECONDS ")" ZSH_END
+    "|Command exited with non-zero status (?<exit>\\d{1,3})$"
     "|Command terminated by signal (?<signal>\\d{1,3})$|Command being timed: \"(?<name>.*)\"$"
     "|User time \\(seconds\\): (?<user>" CLOCK ")|System time \\(seconds\\): (?<sys>" CLOCK ")"
-    "|Elapsed \\(wall clock\\) time .*: (?<real>" CLOCK ")$|Maximum resident set size \\(kbytes\\): (?<rss>\\d+))";
+    "|Elapsed \\(wall clock\\) time .*: (?<real>" CLOCK
+    ")$|Maximum resident set size \\(kbytes\\): (?<rss>\\d+))";
 
-typedef enum { FIELD_EXIT, FIELD_SIGNAL, FIELD_NAME, FIELD_REAL, FIELD_USER, FIELD_SYSTEM, FIELD_RSS, FIELD_COUNT } Field;
+typedef enum {
+    FIELD_EXIT,
+    FIELD_SIGNAL,
+    FIELD_NAME,
+    FIELD_REAL,
+    FIELD_USER,
+    FIELD_SYSTEM,
+    FIELD_RSS,
+    FIELD_COUNT
+} Field;
 
 typedef struct {
     Importer *importer;
@@ -63,10 +77,14 @@ static bool end_run(Reader *reader, GError **error)
     }
     const bool added =
         !fields[FIELD_REAL] ||
-        (importer_add_reading(importer, METRIC_USER_TIME, UNIT_SECONDS, BETTER_LOWER, parse_seconds(fields[FIELD_USER]), 1, error) &&
-         importer_add_reading(importer, METRIC_SYSTEM_TIME, UNIT_SECONDS, BETTER_LOWER, parse_seconds(fields[FIELD_SYSTEM]), 1, error) &&
-         importer_add_reading(importer, METRIC_MAX_RSS, UNIT_BYTES, BETTER_LOWER, 1024 * parse_seconds(fields[FIELD_RSS]), 1, error) &&
-         importer_add_timed_run(importer, &(RunOrigin){"", "", fields[FIELD_NAME] ? fields[FIELD_NAME] : ""}, &run, error));
+        (importer_add_reading(importer, METRIC_USER_TIME, UNIT_SECONDS, BETTER_LOWER,
+                              parse_seconds(fields[FIELD_USER]), 1, error) &&
+         importer_add_reading(importer, METRIC_SYSTEM_TIME, UNIT_SECONDS, BETTER_LOWER,
+                              parse_seconds(fields[FIELD_SYSTEM]), 1, error) &&
+         importer_add_reading(importer, METRIC_MAX_RSS, UNIT_BYTES, BETTER_LOWER,
+                              1024 * parse_seconds(fields[FIELD_RSS]), 1, error) &&
+         importer_add_timed_run(importer, &(RunOrigin){"", "", fields[FIELD_NAME] ? fields[FIELD_NAME] : ""},
+                                &run, error));
     clear_fields(reader);
     return added;
 }
@@ -83,7 +101,8 @@ static bool read_line(const char *text, G_GNUC_UNUSED size_t line, void *data, G
         g_autofree char *value = g_match_info_fetch_named(match, groups[field]);
         if (!value || !*value)
             continue;
-        if ((reader->fields[field] || (field < FIELD_REAL && reader->fields[FIELD_REAL])) && !end_run(reader, error))
+        if ((reader->fields[field] || (field < FIELD_REAL && reader->fields[FIELD_REAL])) &&
+            !end_run(reader, error))
             return false;
         reader->fields[field] = g_steal_pointer(&value);
     }
