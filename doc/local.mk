@@ -10,6 +10,7 @@ manual_pages = \
 	doc/guide/lockstep.md \
 	doc/guide/prediction.md \
 	doc/guide/running.md \
+	doc/guide/samples.md \
 	doc/guide/stability.md \
 	doc/guide/studies.md \
 	doc/guide/systems.md \

@@ -35,6 +35,8 @@ benchmarks:
     parameters: {tool: [gzip, xz], level: [1, 3]}
     output: scratch:packed                    # or discard, or pipe
     prepare: rm -f packed                     # before each run, untimed
+    conclude: "true"                          # after each run, untimed
+    ready: "true"                             # tried after a setup until it succeeds
     cleanup: rm -f packed                     # after the last run
 
   - <<: *reads-text
@@ -48,4 +50,4 @@ benchmarks:
     shell: echo "lines=$(sort -u | wc -l)"
     runs: 10
     metrics:
-      lines: {pattern: 'lines=(\d+)', unit: lines, better: higher}
+      lines: {pattern: 'lines=(\d+)', unit: lines, better: higher, take: last}

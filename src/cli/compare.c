@@ -56,6 +56,8 @@ static Store *open_store(Invocation *call, GError **error)
 static ExitStatus run(Invocation *call, GError **error)
 {
     g_autofree char *metric = NULL, *margin = NULL, *benchmark = NULL, *within = NULL, *by = NULL;
+    g_autofree char *warmup_text = NULL;
+    WarmupChoice warmup;
     gboolean details = FALSE, markdown = FALSE;
     Gates gates = {0};
     g_auto(ImportFlags) import_flags = {0};
@@ -71,13 +73,14 @@ static ExitStatus run(Invocation *call, GError **error)
          N_("Compare each benchmark with itself at this parameter's first value"), N_("NAME")},
         {"details", 0, 0, G_OPTION_ARG_NONE, &details, N_("Show the quantiles of every benchmark"), NULL},
         {"markdown", 0, 0, G_OPTION_ARG_NONE, &markdown, N_("Print a table for a pull request"), NULL},
+        WARMUP_OPTION(warmup_text),
         GATE_OPTIONS(gates),
         IMPORT_TABLE_OPTIONS(import_flags),
         G_OPTION_ENTRY_NULL};
     ImportOptions import;
     double margin_percent;
     if (!cli_parse(call, entries, error) || !gates_check_flags(gates, error) ||
-        !import_flags_read(&import_flags, &import, error) ||
+        !warmup_flag_read(warmup_text, &warmup, error) || !import_flags_read(&import_flags, &import, error) ||
         (margin && !parse_margin(margin, &margin_percent, error)))
         return EXIT_USAGE;
     if (markdown && call->json) {
@@ -92,6 +95,7 @@ static ExitStatus run(Invocation *call, GError **error)
         .by = by,
         .metric = metric,
         .benchmark = benchmark,
+        .warmup = warmup,
         .margin_percent = margin ? &margin_percent : NULL,
         .seed = call->seed_given ? &call->seed : NULL,
     };

@@ -1,6 +1,7 @@
 #include "view/export.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/import_flags.h"
 #include "cli/show.h"
 
 #include <unistd.h>
@@ -47,6 +48,8 @@ static const ExportFormat *choose_format(const char *name, bool json, const char
 static ExitStatus run(Invocation *call, GError **error)
 {
     g_autofree char *format_name = NULL, *output = NULL;
+    g_autofree char *warmup_text = NULL;
+    WarmupChoice warmup = WARMUP_AS_STORED;
     gboolean with_output = FALSE;
     const GOptionEntry entries[] = {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name, N_("csv, json, go, markdown or html"),
@@ -54,17 +57,23 @@ static ExitStatus run(Invocation *call, GError **error)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("Write to this file, not standard output"),
          N_("FILE")},
         {"with-output", 0, 0, G_OPTION_ARG_NONE, &with_output, N_("Include what failed runs printed"), NULL},
+        WARMUP_OPTION(warmup_text),
         G_OPTION_ENTRY_NULL};
     const ExportFormat *format =
-        cli_parse(call, entries, error) ? choose_format(format_name, call->json, output, error) : NULL;
+        cli_parse(call, entries, error) && warmup_flag_read(warmup_text, &warmup, error)
+            ? choose_format(format_name, call->json, output, error)
+            : NULL;
     g_autoptr(GPtrArray) campaigns = format ? show_select_campaigns(call, error) : NULL;
     if (campaigns && campaigns->len == 0)
         error_set(error, ERROR_INPUT, _("the store has no campaigns; run or import one first"));
     if (!campaigns || campaigns->len == 0)
         return EXIT_USAGE;
-    const ExportRequest request = {call->store, campaigns,
+    const ExportRequest request = {call->store,
+                                   campaigns,
                                    .as_rivals = call->argument_count > 0 && campaigns->len == 2,
-                                   .seed = call->seed_given ? &call->seed : NULL, .with_output = with_output};
+                                   .seed = call->seed_given ? &call->seed : NULL,
+                                   .with_output = with_output,
+                                   .warmup = warmup};
     if (!output || g_str_equal(output, "-"))
         return write_standard_output(format, &request, error) ? EXIT_DONE : EXIT_FAILED;
     FileWork work = {format, request, output, error, false};

@@ -94,10 +94,12 @@ ExitStatus gates_check_campaigns(Gates gates, Store *store, const GPtrArray *cam
 {
     ResultOptions wanted = options ? *options : (ResultOptions){0};
     wanted.without_modes = true;
-    const ComparisonsRequest request = {.metric = wanted.metric, .benchmark = wanted.benchmark};
+    const ComparisonsRequest request = {
+        .metric = wanted.metric, .benchmark = wanted.benchmark, .warmup = wanted.warmup};
     Check check = {gates, .metric = results_chosen_metric(&wanted)};
     for (guint i = 0; i < campaigns->len; i++) {
         const Campaign *campaign = campaigns->pdata[i];
+        check.metric = results_metric(campaign, &wanted);
         const size_t earlier_results = check.results;
         if (gates.unstable && !results_visit(store, campaign, &wanted, check_result, &check, NULL, error))
             return EXIT_FAILED;

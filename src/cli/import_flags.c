@@ -4,8 +4,8 @@
 
 void import_flags_clear(ImportFlags *flags)
 {
-    char *const texts[] = {flags->name, flags->system,  flags->threshold,  flags->measure,
-                           flags->unit, flags->decimal, flags->time_column};
+    char *const texts[] = {flags->name, flags->system,  flags->threshold,   flags->measure,
+                           flags->unit, flags->decimal, flags->time_column, flags->warmup};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(flags->ignore);
@@ -26,6 +26,7 @@ static bool parse_flags(Invocation *call, ImportFlags *flags, Gates *gates, GErr
          N_("Call a benchmark stable below this variability (default 3%)"), N_("PERCENT")},
         {"measure", 0, 0, G_OPTION_ARG_FILENAME, &flags->measure,
          N_("Judge by rciw_mj (the default), rciw_boot or rmad"), N_("MEASURE")},
+        WARMUP_OPTION(flags->warmup),
         IMPORT_TABLE_OPTIONS(*flags),
         GATE_OPTIONS(given),
         G_OPTION_ENTRY_NULL};
@@ -46,6 +47,18 @@ static bool read_decimal(const char *text, DecimalSign *sign, GError **error)
     return *sign || error_set(error, ERROR_INPUT, _("--decimal takes point or comma, not \"%s\""), text);
 }
 
+bool warmup_flag_read(const char *text, WarmupChoice *choice, GError **error)
+{
+    *choice = WARMUP_AS_STORED;
+    if (text && g_ascii_strcasecmp(text, "auto") == 0)
+        *choice = WARMUP_AUTO;
+    else if (text && g_ascii_strcasecmp(text, "none") == 0)
+        *choice = WARMUP_NONE;
+    else if (text)
+        return error_set(error, ERROR_INPUT, _("here --warmup takes auto or none, not \"%s\""), text);
+    return true;
+}
+
 bool import_flags_read(const ImportFlags *flags, ImportOptions *options, GError **error)
 {
     *options = (ImportOptions){.name = flags->name,
@@ -61,8 +74,11 @@ bool import_flags_read(const ImportFlags *flags, ImportOptions *options, GError 
                                .ignored_columns = (const char *const *)flags->ignore};
     if ((flags->name && !*flags->name) || (flags->system && !*flags->system))
         return error_set(error, ERROR_INPUT, _("--name and --system take a name that is not empty"));
-    if (!cli_parse_rule(flags->measure, flags->threshold, &options->rule, error))
+    WarmupChoice warmup;
+    if (!cli_parse_rule(flags->measure, flags->threshold, &options->rule, error) ||
+        !warmup_flag_read(flags->warmup, &warmup, error))
         return false;
+    options->auto_warmup = warmup == WARMUP_AUTO;
     if (flags->unit && units_seconds_in(flags->unit) == 0)
         return error_set(error, ERROR_INPUT, _("--unit takes s, ms, us or ns, not \"%s\""), flags->unit);
     return !flags->decimal || read_decimal(flags->decimal, &options->decimal, error);

@@ -6,7 +6,7 @@
 
 /* As typed; NULL where one was not given. */
 typedef struct {
-    char *name, *system, *threshold, *measure, *unit, *decimal, *time_column;
+    char *name, *system, *threshold, *measure, *unit, *decimal, *time_column, *warmup;
     char **ignore, **benchmark_columns, **parameter_columns, **counter_columns;
 } ImportFlags;
 
@@ -31,6 +31,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ImportFlags, import_flags_clear)
     {"ignore", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(flags).ignore, \
      N_("Leave this column out; may be repeated"), N_("COLUMN")}
 // clang-format on
+
+// clang-format off
+#define WARMUP_OPTION(text) \
+    {"warmup", 0, 0, G_OPTION_ARG_FILENAME, &(text), \
+     N_("auto leaves out runs or samples until they settle; none keeps all"), N_("HOW")}
+// clang-format on
+
+/* `text` is NULL where the flag was not given. */
+bool warmup_flag_read(const char *text, WarmupChoice *choice, GError **error);
+
 bool import_flags_read(const ImportFlags *flags, ImportOptions *options, GError **error);
 
 /* cli_parse with all the flags, and those of `gates` unless it is NULL. `options` then points into `flags`.

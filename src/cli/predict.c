@@ -33,7 +33,8 @@ static bool add_report(Document *report, const Predictor *predictor, const Campa
             const Prediction *brief = predictions->pdata[j];
             if (!g_str_equal(series->name, brief->benchmark) || !g_str_equal(series->system, brief->system))
                 continue;
-            g_autoptr(Result) result = result_load(predictor->store, campaign, series, NULL, NULL, error);
+            g_autoptr(Result) result = result_load(predictor->store, campaign, series,
+                                                   &(ResultOptions){.metric = METRIC_TIME}, NULL, error);
             Prediction *whole = result ? prediction_load(predictor->store, brief->model, series,
                                                          predictor->request.runs, true, NULL, error)
                                        : NULL;

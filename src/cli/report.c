@@ -1,10 +1,13 @@
 #include "cli/commands.h"
 #include "cli/gates.h"
+#include "cli/import_flags.h"
 #include "cli/show.h"
 
 static ExitStatus run(Invocation *call, GError **error)
 {
     g_autofree char *metric = NULL, *benchmark = NULL, *measure = NULL, *threshold = NULL;
+    g_autofree char *warmup_text = NULL;
+    WarmupChoice warmup;
     gboolean details = FALSE;
     Gates gates = {0};
     const GOptionEntry entries[] = {
@@ -17,14 +20,16 @@ static ExitStatus run(Invocation *call, GError **error)
          N_("NAME")},
         {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &threshold, N_("Judge by this threshold instead"),
          N_("PERCENT")},
+        WARMUP_OPTION(warmup_text),
         GATE_OPTIONS(gates),
         G_OPTION_ENTRY_NULL};
     StabilityRule rule = STABILITY_RULE_DEFAULT;
     if (!cli_parse(call, entries, error) || !gates_check_flags(gates, error) ||
-        !cli_parse_rule(measure, threshold, &rule, error))
+        !warmup_flag_read(warmup_text, &warmup, error) || !cli_parse_rule(measure, threshold, &rule, error))
         return EXIT_USAGE;
     const ResultOptions options = {.metric = metric,
                                    .benchmark = benchmark,
+                                   .warmup = warmup,
                                    .measure = measure ? &rule.measure : NULL,
                                    .threshold_percent = threshold ? &rule.threshold_percent : NULL,
                                    .seed = call->seed_given ? &call->seed : NULL};

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "formats/format.h"
+#include "store/samples.h"
 
 static ImportResult *import_once(Importer *importer, const Format *format, GError **error)
 {
@@ -23,7 +24,10 @@ static ImportResult *import_as(const Format *format, Store *store, InputFile *in
     g_auto(Importer) importer;
     importer_init(&importer, store, input, options, progress);
     g_autoptr(ImportResult) result = import_once(&importer, format, error);
-    return store_end(store, result != NULL, error) ? g_steal_pointer(&result) : NULL;
+    bool stored = result != NULL;
+    for (guint i = 0; stored && options->auto_warmup && i < result->campaigns->len; i++)
+        stored = store_set_auto_warmup(store, g_array_index(result->campaigns, StoreId, i), true, error);
+    return store_end(store, stored, error) ? g_steal_pointer(&result) : NULL;
 }
 
 ImportResult *import_input(Store *store, InputFile *input, const ImportOptions *options, Progress *progress,

@@ -17,6 +17,7 @@ typedef struct ImportOptions {
     const char *time_column; /* or NULL, like the lists below */
     const char *const *ignored_columns, *const *benchmark_columns, *const *parameter_columns,
                                                                        *const *counter_columns;
+    bool auto_warmup; /* sets that of every Series, also in a file that was imported before */
 } ImportOptions;
 
 #define IMPORT_OPTIONS_DEFAULT ((ImportOptions){.rule = STABILITY_RULE_DEFAULT})

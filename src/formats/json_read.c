@@ -4,6 +4,7 @@
 #include "formats/json_runs.h"
 #include "formats/json_stream.h"
 #include "store/lockstep.h"
+#include "store/samples.h"
 
 #include <math.h>
 
@@ -111,6 +112,7 @@ static bool add_benchmark(Reader *reader, const char *campaign_name, const json_
     g_autoptr(Series) series = g_new(Series, 1);
     *series = (Series){.name = g_strdup(text_of(reader, object, "name")),
                        .command = g_strdup(text_or_null(reader, object, "command")),
+                       .auto_warmup = g_str_equal(text_of(reader, object, "warmup"), "auto"),
                        .min_runs = (size_t)min_runs,
                        .max_runs = (size_t)max_runs,
                        .stop = stop == STOP_NONE ? STOP_IMPORTED : stop,
@@ -218,6 +220,7 @@ static bool add_campaign(Reader *reader, const json_object *object, bool is_alon
                          .margin_percent = margin ? json_number(margin) : MARGIN_PERCENT_DEFAULT,
                          .until_decided = json_object_get_boolean(json_field(object, "sequential")),
                          .by = text_or_null(reader, object, "by"),
+                         .metric = text_or_null(reader, object, "metric"),
                          .against_first = compares_with_first(object),
                          .anchor = text_or_null(reader, object, "anchor"),
                          .note = text_or_null(reader, object, "note"),
@@ -388,6 +391,38 @@ static bool read_lockstep_round(JsonStream *stream, G_GNUC_UNUSED const char *ke
     return store_add_lockstep_round(reader->importer->store, ids[0], ids[1], &round, error);
 }
 
+static bool read_samples(JsonStream *stream, G_GNUC_UNUSED const char *key, void *data, GError **error)
+{
+    Reader *reader = data;
+    g_autoptr(json_object) object = NULL;
+    RunSamples samples = {.round = RUN_NO_ROUND};
+    if (!json_stream_value(stream, &object, error) ||
+        !read_integer(reader, object, "run", RUN_NUMBER_MAX, &samples.run, error) ||
+        !read_integer(reader, object, "round", RUN_NUMBER_MAX, &samples.round, error))
+        return false;
+    g_ptr_array_set_size(reader->texts, 0);
+    g_autofree char *owner =
+        series_key(&(RunOrigin){text_of(reader, object, "campaign"), text_of(reader, object, "system"),
+                                text_of(reader, object, "benchmark")});
+    const StoreId series = (StoreId)GPOINTER_TO_SIZE(g_hash_table_lookup(reader->series, owner));
+    samples.metric =
+        (StoreId)GPOINTER_TO_SIZE(g_hash_table_lookup(reader->metrics, text_of(reader, object, "metric")));
+    if (!series || !samples.metric || samples.run == 0)
+        return json_stream_fail(stream, error,
+                                _("samples need a \"run\" from 1 up, and a benchmark and a metric that are "
+                                  "declared before them; mend or remove them"));
+    const json_object *list = json_field(object, "values");
+    samples.count = json_length(list);
+    g_autofree double *values = g_new(double, samples.count);
+    for (size_t i = 0; i < samples.count; i++) {
+        values[i] = json_number(json_item(list, i));
+        if (!isfinite(values[i]))
+            return json_stream_fail(stream, error, _("a sample is not a number; mend or remove it"));
+    }
+    samples.values = values;
+    return store_add_samples(reader->importer->store, series, &samples, error);
+}
+
 /* Keys that a later version may add are passed over. */
 static bool read_member(JsonStream *stream, const char *key, void *data, GError **error)
 {
@@ -395,6 +430,8 @@ static bool read_member(JsonStream *stream, const char *key, void *data, GError 
     reader->counted = g_str_equal(key, "runs_for_counters");
     if (reader->counted || g_str_equal(key, "runs"))
         return json_stream_array(stream, read_run, reader, error);
+    if (g_str_equal(key, "samples"))
+        return json_stream_array(stream, read_samples, reader, error);
     if (g_str_equal(key, "lockstep_rounds"))
         return json_stream_array(stream, read_lockstep_round, reader, error);
     g_autoptr(json_object) value = NULL;

@@ -4,6 +4,7 @@
 #include "formats/json_runs.h"
 #include "formats/run_source.h"
 #include "store/lockstep.h"
+#include "store/samples.h"
 #include "store/withhold.h"
 
 #include <math.h>
@@ -18,6 +19,7 @@ typedef struct {
     bool counted; /* it is writing the counted runs, and not the others */
     size_t runs;
     const Campaign *campaign; /* whose lockstep rounds it is writing */
+    const Series *series;     /* whose samples */
 } JsonWriter;
 
 static char *quote(const char *text)
@@ -77,6 +79,7 @@ static void write_benchmarks(FILE *stream, const GPtrArray *benchmarks, const GP
         write_integer(stream, "max_runs", (gint64)benchmark->max_runs, 0);
         write_text(stream, ", \"stop_reason\": ", stop_reason_name(benchmark->stop));
         write_text(stream, ", \"failure\": ", benchmark->failure);
+        write_text(stream, ", \"warmup\": ", benchmark->auto_warmup ? "auto" : NULL);
         write_notices(stream, notices, benchmark->id);
         fputc('}', stream);
     }
@@ -142,6 +145,7 @@ static bool write_campaign(const JsonWriter *writer, guint index, GError **error
             number_format(campaign->margin_percent).text, campaign->until_decided ? "true" : "false",
             campaign->against_first ? "true" : "false");
     write_text(stream, ", \"by\": ", campaign->by);
+    write_text(stream, ", \"metric\": ", campaign->metric);
     write_commit(stream, &campaign->commit);
     write_text(stream, ", \"anchor\": ", campaign->anchor);
     write_text(stream, ", \"note\": ", campaign->note);
@@ -272,6 +276,45 @@ static bool write_lockstep_rounds(JsonWriter *writer, GError **error)
     return true;
 }
 
+static void write_samples(const RunSamples *samples, void *data)
+{
+    JsonWriter *writer = data;
+    FILE *stream = writer->stream;
+    /* Its run has a reading of the metric, which thus has a key. */
+    const size_t position = run_source_position(writer->source, &(Reading){.metric = samples->metric});
+    if (position >= writer->keys->len)
+        return;
+    fputs(writer->runs++ ? "," : ",\n \"samples\": [", stream);
+    write_text(stream, "\n  {\"campaign\": ", writer->campaign->name);
+    write_text(stream, ", \"system\": ", writer->series->system);
+    write_text(stream, ", \"benchmark\": ", writer->series->name);
+    write_integer(stream, "run", samples->run, 0);
+    write_integer(stream, "round", samples->round, RUN_NO_ROUND);
+    fprintf(stream, ", \"metric\": %s, \"values\": [", (const char *)writer->keys->pdata[position]);
+    for (size_t i = 0; i < samples->count; i++)
+        write_number(stream, i ? "," : "", samples->values[i]);
+    fputs("]}", stream);
+}
+
+static bool write_all_samples(JsonWriter *writer, GError **error)
+{
+    const RunSource *source = writer->source;
+    writer->runs = 0;
+    for (guint i = 0; i < source->campaigns->len && source->metrics->len > 0; i++) {
+        writer->campaign = source->campaigns->pdata[i];
+        g_autoptr(GPtrArray) all = run_source_series(source, i, error);
+        if (!all)
+            return false;
+        for (guint j = 0; j < all->len; j++) {
+            const Series *series = writer->series = all->pdata[j];
+            if (!store_each_samples(source->store, series, write_samples, writer, error))
+                return false;
+        }
+    }
+    fputs(writer->runs ? "]" : "", writer->stream);
+    return true;
+}
+
 bool json_write_runs(const RunSource *source, FILE *stream, GError **error)
 {
     g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
@@ -292,7 +335,7 @@ bool json_write_runs(const RunSource *source, FILE *stream, GError **error)
             return false;
         fputc(']', stream);
     }
-    if (!write_lockstep_rounds(&writer, error))
+    if (!write_lockstep_rounds(&writer, error) || !write_all_samples(&writer, error))
         return false;
     writer.counted = false;
     writer.runs = 0;

@@ -97,6 +97,17 @@ static json_object *describe_slow_runs(const Explanation *explanation)
     return object;
 }
 
+static json_object *describe_warm_up(const WarmUpTally *tally)
+{
+    if (!tally->was_sought)
+        return NULL;
+    json_object *object = json_object_new_object();
+    json_set_count(object, "left_out", tally->left_out);
+    json_set_count(object, "longest", tally->longest);
+    json_set_count(object, "no_steady_state", tally->unsettled);
+    return object;
+}
+
 static void add_series(json_object *array, const Result *result)
 {
     const Series *series = result->series;
@@ -113,6 +124,8 @@ static void add_series(json_object *array, const Result *result)
     json_set_text(object, "unit", metric->unit);
     json_set_text(object, "better", metric->better == BETTER_HIGHER ? "higher" : "lower");
     json_set_count(object, "n", summary->n);
+    json_set_number(object, "processes", summary->processes ? (double)summary->processes : NAN);
+    json_object_object_add(object, "warmup", describe_warm_up(&result->runs->warm_up));
     json_set_count(object, "failed", series->failed_runs);
     json_set_count(object, "timed_out", summary->censored);
     json_set_number(object, "coverage", summary->n ? metric->coverage : NAN);
@@ -135,7 +148,7 @@ static void add_benchmark(const Result *time, void *data)
     for (guint i = 1; i < columns->len; i++) {
         ResultOptions options = *report->options;
         options.metric = ((const MetricColumn *)columns->pdata[i])->name;
-        options.with_bootstrap = g_str_equal(options.metric, results_chosen_metric(report->options));
+        options.with_bootstrap = g_str_equal(options.metric, results_metric(time->campaign, report->options));
         g_autoptr(Result) result = result_new(time->campaign, time->series, time->runs, &options, NULL);
         add_series(report->array, result);
     }
@@ -145,7 +158,7 @@ bool report_write_json(Store *store, const Campaign *campaign, const ResultOptio
                        json_object *series, Progress *progress, GError **error)
 {
     ResultOptions of_time = *options;
-    of_time.metric = NULL;
+    of_time.metric = METRIC_TIME;
     of_time.all_metrics = of_time.with_bootstrap = true;
     return results_visit(store, campaign, &of_time, add_benchmark, &(JsonReport){options, series}, progress,
                          error);

@@ -72,6 +72,7 @@ static bool add_benchmarks(Store *store, StoreId campaign, const CampaignSpec *s
                                   .system = system,
                                   .command = wanted->display,
                                   .entry = i,
+                                  .auto_warmup = wanted->auto_warmup,
                                   .min_runs = wanted->min_runs,
                                   .max_runs = wanted->max_runs};
         if (!store_add_series(store, &benchmark, error))
@@ -104,6 +105,7 @@ static StoreId add_campaign(Store *store, const CampaignSpec *spec, const Commit
                                .margin_percent = spec->margin_percent,
                                .until_decided = spec->until_decided,
                                .by = spec->by,
+                               .metric = (char *)spec_sampled_metric(spec),
                                .commit = *commit,
                                .against_first = spec->against_first};
     const StoreId id = store_add_campaign(store, &campaign, definition, error);

@@ -55,6 +55,26 @@ static GPtrArray *list_watched(const Setups *setups, const Connection *connectio
     return paths;
 }
 
+/* Runs the setup line $1, then tries the line $2 until it succeeds; after a minute it fails with the words
+ * $3.
+ */
+static const char await_ready[] = "/bin/sh -c \"$1\" || exit\n"
+                                  "end=$(($(date +%s) + 60))\n"
+                                  "until said=$(/bin/sh -c \"$2\" 2>&1); do\n"
+                                  "  [ $? != 127 ] || { echo \"$said\" >&2; exit 127; }\n"
+                                  "  [ $(date +%s) -lt $end ] || { echo \"$3 $said\" >&2; exit 1; }\n"
+                                  "  sleep 0.05\n"
+                                  "done";
+
+/* The `ready` of any that share the setup, or NULL. */
+static const char *ready_line(const Setup *setup)
+{
+    for (guint i = 0; i < setup->users->len; i++)
+        if (((const BenchmarkSpec *)setup->users->pdata[i])->ready)
+            return ((const BenchmarkSpec *)setup->users->pdata[i])->ready;
+    return NULL;
+}
+
 void hook_launch(const Hook *hook, Setups *setups, const Schedule *schedule, Connection *connection)
 {
     const BenchmarkSpec *benchmark = hook->benchmark;
@@ -86,7 +106,10 @@ void hook_launch(const Hook *hook, Setups *setups, const Schedule *schedule, Con
         break;
     }
     const char *const words[] = {"/bin/sh", "-c", line ? line : ":", NULL};
-    launch.argv = words;
+    const char *ready = hook->kind == HOOK_SETUP ? ready_line(hook->setup) : NULL;
+    const char *const awaiting[] = {
+        "/bin/sh", "-c", await_ready, "sh", line, ready, _("not ready after a minute:"), NULL};
+    launch.argv = ready ? awaiting : words;
     connection_launch(connection, &launch);
 }
 

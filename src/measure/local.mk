@@ -7,6 +7,7 @@ libvarscope_a_SOURCES += \
 	src/measure/hooks.c src/measure/hooks.h \
 	src/measure/kind.c src/measure/kind.h \
 	src/measure/lockstep.c src/measure/lockstep.h \
+	src/measure/metrics.c src/measure/metrics.h \
 	src/measure/node.c src/measure/node.h \
 	src/measure/programs.c src/measure/programs.h \
 	src/measure/recorder.c src/measure/recorder.h \

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/units.h"
 #include "measure/kind.h"
+#include "measure/metrics.h"
 #include "measure/stop_rules.h"
 #include "stats/sample.h"
 
@@ -138,45 +139,6 @@ static void add_reading(Recorder *recorder, StoreId metric, double value, double
         g_array_append_val(recorder->readings, reading);
 }
 
-/* The pattern's first group in its last match, since results follow progress reports; NULL if none. */
-static char *last_capture(const GRegex *pattern, const char *text)
-{
-    char *capture = NULL;
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(pattern, text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_free(capture);
-        capture = g_match_info_fetch(match, 1);
-    }
-    return capture;
-}
-
-static bool add_printed_metric(Recorder *recorder, const Entry *entry, const MetricSpec *metric,
-                               const LaunchResult *result, GError **error)
-{
-    g_autofree char *capture = last_capture(metric->pattern, result->stdout_text);
-    if (!capture)
-        capture = last_capture(metric->pattern, result->stderr_text);
-    g_autofree char *topic = g_strconcat("metric:", metric->name, NULL);
-    if (!capture)
-        return recorder_notice(
-            recorder, entry, topic, error,
-            _("The pattern of the metric \"%s\" matched nothing in a run's output, so it is missing there."),
-            metric->name);
-    char *end;
-    const double value = g_ascii_strtod(g_strstrip(capture), &end);
-    if (end == capture || *end || !isfinite(value))
-        return recorder_notice(
-            recorder, entry, topic, error,
-            _("The pattern of the metric \"%s\" caught \"%.40s\", which is not a number, so it is "
-              "missing there. Its first group must hold the number alone."),
-            metric->name, capture);
-    const StoreId id =
-        store_metric(recorder->schedule->store, metric->name, metric->unit, metric->better, error);
-    add_reading(recorder, id, value, 1);
-    return id != 0;
-}
-
 /* A counted run keeps only what no other run can give. */
 static bool gather_readings(Recorder *recorder, const Entry *entry, const LaunchResult *result, bool counted,
                             GError **error)
@@ -195,9 +157,7 @@ static bool gather_readings(Recorder *recorder, const Entry *entry, const Launch
         if (!counted || counters->items[reading->counter].scope != SCOPE_FROM_USAGE)
             add_reading(recorder, metrics[USAGE_COUNT + reading->counter], reading->value, reading->coverage);
     }
-    for (guint i = 0; !counted && i < entry->spec->metrics->len; i++)
-        if (!add_printed_metric(recorder, entry, entry->spec->metrics->pdata[i], result, error))
-            return false;
+
     return true;
 }
 
@@ -253,8 +213,8 @@ bool recorder_take_probe(Recorder *recorder, const LaunchResult *result, GError 
     return judge_quick(recorder, error);
 }
 
-bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, RunOutcome role, gint64 round,
-                  GError **error)
+static bool add_run(Recorder *recorder, Entry *entry, const LaunchResult *result, RunOutcome role,
+                    gint64 round, GError **error)
 {
     Run run = {
         .round = role == RUN_GOOD ? round : RUN_NO_ROUND,
@@ -274,6 +234,12 @@ bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, 
         if ((note && !recorder_notice(recorder, entry, "whole_process", error, "%s", note)) ||
             !gather_readings(recorder, entry, result, role == RUN_COUNTED, error))
             return false;
+        g_autofree char *refusal = NULL;
+        if (role != RUN_COUNTED && !metrics_read(recorder, recorder->schedule->store, entry, result,
+                                                 run.round, recorder->readings, &refusal, error))
+            return false;
+        if (refusal)
+            return schedule_finish(recorder->schedule, entry, STOP_FAILED, refusal, error);
         run.outcome = role;
         entry->last_run.time_s = run.time_s;
         entry->last_run.cpus = (result->usage.user_s + result->usage.system_s) / result->time_s;
@@ -294,4 +260,13 @@ bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, 
         return false;
     return stop_rules_add_run(recorder->schedule, entry, &run, error) &&
            check_launch_cost(recorder, entry, error);
+}
+
+/* One commit, so that a run and its samples are stored together. */
+bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, RunOutcome role, gint64 round,
+                  GError **error)
+{
+    Store *store = recorder->schedule->store;
+    return store_begin(store, error) &&
+           store_end(store, add_run(recorder, entry, result, role, round, error), error);
 }

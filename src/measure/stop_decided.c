@@ -17,6 +17,18 @@ static bool finish_unless_awaited(Schedule *schedule, Entry *entry, GError **err
            schedule_finish(schedule, entry, STOP_DECIDED, NULL, error);
 }
 
+static bool look_at(const Schedule *schedule, EntryPair *pair, GError **error)
+{
+    ComparisonOptions options = schedule_comparison_options(schedule, pair);
+    options.metric = spec_sampled_metric(schedule->spec);
+    if (options.metric) /* lockstep rounds give times alone */
+        options.lockstep = NULL;
+    g_autoptr(RunTable) a = stop_rules_judged_runs(schedule, pair->a, true, error);
+    g_autoptr(RunTable) b = a ? stop_rules_judged_runs(schedule, pair->b, true, error) : NULL;
+    pair->is_decided = b && comparison_is_decided(a, b, &options);
+    return b != NULL;
+}
+
 static bool after_round(Schedule *schedule, GError **error)
 {
     const CampaignSpec *spec = schedule->spec;
@@ -26,9 +38,8 @@ static bool after_round(Schedule *schedule, GError **error)
     GArray *pairs = schedule->pairs;
     for (guint i = 0; i < pairs->len; i++) {
         EntryPair *pair = &g_array_index(pairs, EntryPair, i);
-        const ComparisonOptions options = schedule_comparison_options(schedule, pair);
-        if (has_minimum(pair->a) && has_minimum(pair->b))
-            pair->is_decided = comparison_is_decided(pair->a->runs, pair->b->runs, &options);
+        if (has_minimum(pair->a) && has_minimum(pair->b) && !look_at(schedule, pair, error))
+            return false;
     }
     for (guint i = 0; i < pairs->len; i++) {
         const EntryPair *pair = &g_array_index(pairs, EntryPair, i);

@@ -1,5 +1,8 @@
 #include "measure/stop_rules.h"
 
+#include "results/steady.h"
+#include "store/samples.h"
+
 #include <math.h>
 
 /* The first that ends a benchmark gives the reason. A prediction may raise the limits, so it comes before
@@ -39,4 +42,18 @@ double stop_rules_runs_left(const Entry *entry)
         if (rules[i]->runs_left)
             runs = fmin(runs, rules[i]->runs_left(entry));
     return runs;
+}
+
+RunTable *stop_rules_judged_runs(const Schedule *schedule, const Entry *entry, bool with_samples,
+                                 GError **error)
+{
+    const Series *series = entry->benchmark;
+    const char *metric = spec_sampled_metric(schedule->spec);
+    g_autoptr(RunTable) runs = metric ? store_load_runs(schedule->store, series->id, LOAD_ALL_METRICS, error)
+                                      : run_table_ref(entry->runs);
+    if (!runs || (metric && !with_samples))
+        return g_steal_pointer(&runs);
+    if (metric && !store_read_samples(schedule->store, series->id, metric, runs, error))
+        return NULL;
+    return series->auto_warmup ? steady_runs(runs) : g_steal_pointer(&runs);
 }

@@ -20,6 +20,11 @@ bool stop_rules_add_run(Schedule *schedule, Entry *entry, const Run *run, GError
 
 bool stop_rules_end_round(Schedule *schedule, GError **error);
 
+/* The runs as the report will have them: without their warm-up, and with the campaign's metric. That is one
+ * value for each run, which is far cheaper, unless `with_samples`. Let go of it before the next run. */
+RunTable *stop_rules_judged_runs(const Schedule *schedule, const Entry *entry, bool with_samples,
+                                 GError **error);
+
 /* Until the first rule ends it. */
 double stop_rules_runs_left(const Entry *entry);
 

@@ -34,11 +34,13 @@ static bool is_out_of_reach(const Summary *summary, size_t max_runs)
                                   summary->rule.threshold_percent) < -log(OUT_OF_REACH_ODDS);
 }
 
-static void look_at(const CampaignSpec *spec, Entry *entry)
+static void look_at(const CampaignSpec *spec, Entry *entry, const RunTable *runs)
 {
-    const RunTable *runs = entry->runs;
+    const char *sampled = spec_sampled_metric(spec);
+    const MetricColumn *metric = sampled ? run_table_metric(runs, sampled) : runs->metrics;
     const SummaryOptions options = {.rule = spec->rule, .seed = spec->seed, .censored = runs->censored};
-    g_autoptr(Summary) summary = summary_new(runs->metrics[0].values, runs->count, &options);
+    g_autoptr(Summary) summary =
+        summary_new(metric ? metric->values : NULL, metric ? runs->count : 0, &options);
     StopReason leaning = STOP_NONE;
     if (verdict_of_summary(summary) == VERDICT_STABLE)
         leaning = STOP_STABLE;
@@ -46,6 +48,10 @@ static void look_at(const CampaignSpec *spec, Entry *entry)
         leaning = STOP_EXACT_RUNS;
     else if (is_out_of_reach(summary, entry->benchmark->max_runs))
         leaning = STOP_OUT_OF_REACH;
+    /* Runs that were left out as warm-up are no part of the minimum. */
+    if (runs->warm_up.unsettled > 0 ||
+        (runs->warm_up.left_out > 0 && summary->n < entry->benchmark->min_runs))
+        leaning = STOP_NONE;
     StabilityLook *look = &entry->stability;
     if (leaning != look->leaning)
         look->leaning_since = runs->good;
@@ -64,7 +70,10 @@ static bool after_run(Schedule *schedule, Entry *entry, G_GNUC_UNUSED const Run 
         return true;
 
     /* Stopping only straight after a look means that the final verdict is the one that stopped it. */
-    look_at(schedule->spec, entry);
+    g_autoptr(RunTable) runs = stop_rules_judged_runs(schedule, entry, false, error);
+    if (!runs)
+        return false;
+    look_at(schedule->spec, entry, runs);
     const bool has_held = look->leaning != STOP_NONE && count + 1 >= look->leaning_since + RUNS_TO_HOLD;
     if (!has_held || count < benchmark->min_runs || span_s(entry->runs) < SHORTEST_SPAN_S)
         return true;

@@ -5,6 +5,7 @@
 #include "measure/counting.h"
 #include "measure/hooks.h"
 #include "measure/lockstep.h"
+#include "measure/metrics.h"
 #include "measure/programs.h"
 #include "measure/round.h"
 #include "measure/stop_rules.h"
@@ -24,6 +25,7 @@ typedef enum {
     STEP_DISCOVER,
     STEP_PREPARE,
     STEP_MEASURE,
+    STEP_FOLLOW_UP, /* a metric's command, or `conclude` */
     STEP_LOCKSTEP_PREPARE,
     STEP_LOCKSTEP,
     STEP_PROBE, /* of the launch cost */
@@ -50,11 +52,12 @@ struct Worker {
     guint ready;     /* how many of its entries, from the first, need nothing more before they run */
     Round round;
     Lockstep lockstep;
-    Step step;            /* in progress */
-    Entry *subject;       /* of that step; NULL during the last cleanups */
-    Hook hook;            /* with STEP_HOOK and STEP_PREPARE */
-    CountPlan count_plan; /* with STEP_MEASURE */
-    Entry *turn;          /* whose run it has claimed, or NULL */
+    Step step;              /* in progress */
+    Entry *subject;         /* of that step; NULL during the last cleanups */
+    Hook hook;              /* with STEP_HOOK and STEP_PREPARE */
+    CountPlan count_plan;   /* with STEP_MEASURE */
+    LaunchResult *followed; /* the run, with STEP_FOLLOW_UP */
+    Entry *turn;            /* whose run it has claimed, or NULL */
     gint64 turn_started_us;
     double cut_at_s; /* on the monotonic clock, when the turn has used up its share of the budget; 0 if not
                         set */
@@ -93,6 +96,7 @@ void worker_free(Worker *worker)
 {
     g_clear_pointer(&worker->recorder, recorder_free);
     node_free(worker->node);
+    launch_result_free(worker->followed);
     g_hash_table_unref(worker->entry_states);
     setups_free(worker->setups);
     round_clear(&worker->round);
@@ -300,6 +304,7 @@ static void launch_benchmark(Worker *worker)
     if (worker->step == STEP_MEASURE) {
         launch.probe = true;
         launch.programs = (const char *const *)state->programs;
+        launch.whole_output = metrics_need_whole_output(spec);
         worker->count_plan = counting_plan(&state->counting, connection_counters(connection),
                                            spec->warmup - state->warmups_done);
         counting_prepare(&state->counting, worker->count_plan, &launch);
@@ -546,6 +551,28 @@ static bool run_ended(Worker *worker, const LaunchResult *result, GError **error
             lockstep_plan(&worker->lockstep, worker->schedule, worker->setups, error));
 }
 
+/* Takes `result`, of a run or of what follows it. The run counts once nothing more does. */
+static bool follow_up(Worker *worker, Step step, LaunchResult *result, GError **error)
+{
+    Entry *entry = worker->subject;
+    if (step == STEP_FOLLOW_UP) {
+        g_ptr_array_add(worker->followed->follow_ups, result);
+    } else {
+        launch_result_free(worker->followed);
+        worker->followed = result;
+    }
+    if (metrics_follow_up(worker->followed, entry->spec, worker->schedule, worker->connection)) {
+        worker->step = STEP_FOLLOW_UP;
+        return true;
+    }
+    g_autoptr(LaunchResult) run = g_steal_pointer(&worker->followed);
+    if (!entry->spec->conclude || launch_outcome(result, NULL) == RUN_GOOD)
+        return run_ended(worker, run, error);
+    g_autofree char *output = launch_output(result);
+    return schedule_fail(worker->schedule, entry, "conclude",
+                         &(Failure){launch_outcome(result, NULL), result->status, output}, error);
+}
+
 bool worker_receive(Worker *worker, GError **error)
 {
     g_autoptr(LaunchResult) result = connection_pump(node_connection(worker->node));
@@ -572,5 +599,5 @@ bool worker_receive(Worker *worker, GError **error)
         return true;
     return step == STEP_DISCOVER ? kind_of(worker->subject->benchmark)
                                        ->discover(&worker->context->kinds, worker->subject, result, error)
-                                 : run_ended(worker, result, error);
+                                 : follow_up(worker, step, g_steal_pointer(&result), error);
 }

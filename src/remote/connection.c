@@ -58,6 +58,7 @@ struct Connection {
     LaunchNames names; /* of the last launch */
     bool busy;         /* its result is still to come */
     bool in_lockstep;
+    WholeOutput printed;      /* by the launch in progress */
     LaunchResult *first_side; /* of that, until the second has come */
     Upload *upload;
     Phase phase;
@@ -186,6 +187,7 @@ void connection_free(Connection *connection)
     counters_free(connection->counters);
     forget_names(&connection->names);
     launch_result_free(connection->first_side);
+    whole_output_clear(&connection->printed);
     g_free(connection->cpu);
     g_free(connection->tag);
     g_clear_pointer(&connection->upload, upload_free);
@@ -476,6 +478,7 @@ static bool take_result(Connection *connection, char *fields, LaunchResult **res
     LaunchResult *taken = reply_read_done(fields, connection->counters, &connection->names);
     if (!taken)
         return false;
+    reply_take_printed(&connection->printed, taken);
     if (connection->in_lockstep && !connection->first_side) {
         connection->first_side = taken;
         return true;
@@ -508,6 +511,8 @@ static bool take_line(Connection *connection, char *line, LaunchResult **result,
         return !channel_is_sending(connection->channel) &&
                upload_take_answer(connection->upload, line, error) && continue_upload(connection, error);
     default:
+        if (connection->busy && g_str_has_prefix(line, "printed "))
+            return reply_read_printed(line, &connection->printed);
         return connection->busy && g_str_equal(protocol_verb(&line), "done") &&
                take_result(connection, line, result);
     }

@@ -33,6 +33,8 @@ static void put_files(FILE *stream, const Launch *launch)
         protocol_put_text(stream, "output", launch->output_path);
     if (launch->output == OUTPUT_PIPE)
         protocol_put_number(stream, "pipe", 1);
+    if (launch->whole_output)
+        protocol_put_number(stream, "whole", 1);
 }
 
 void launch_write(const Launch *launch, const Counters *counters, FILE *stream)
@@ -101,12 +103,23 @@ char *launch_output(const LaunchResult *result)
     return g_strconcat(tail, *tail && !g_str_has_suffix(tail, "\n") ? "\n" : "", result->stderr_text, NULL);
 }
 
+void whole_output_clear(WholeOutput *whole)
+{
+    if (whole->out)
+        g_string_free(whole->out, TRUE);
+    if (whole->err)
+        g_string_free(whole->err, TRUE);
+    *whole = (WholeOutput){0};
+}
+
 void launch_result_free(LaunchResult *result)
 {
     if (!result)
         return;
     launch_result_free(result->partner);
     g_free(result->cause);
+    whole_output_clear(&result->whole);
+    g_clear_pointer(&result->follow_ups, g_ptr_array_unref);
     g_free(result->busy);
     g_clear_pointer(&result->changed, g_array_unref);
     g_free(result->readings);

@@ -14,6 +14,7 @@ typedef struct {
     const char *stdin_path; /* opened anew each time; NULL for /dev/null */
     OutputSink output;
     const char *output_path; /* with OUTPUT_FILE; emptied each time */
+    bool whole_output;       /* with OUTPUT_PIPE: see WholeOutput */
     double timeout_s;        /* 0 for none */
     const GArray *cpus;      /* of unsigned; NULL or empty for any */
     /* Unless this is 0, what it leaves running, such as a server, is nobody's leftover. That lives until the
@@ -46,6 +47,15 @@ typedef struct {
     gint64 before, after;
 } ProgramDigests;
 
+/* All that a command printed, where that was asked for. Each text is valid UTF-8 once it is in a result, and
+ * is NULL where the result's own is the whole. */
+typedef struct {
+    GString *out, *err;
+    bool overflowed; /* there was more than could be kept */
+} WholeOutput;
+
+void whole_output_clear(WholeOutput *whole);
+
 typedef struct LaunchResult {
     LaunchOutcome outcome; /* see runner/codes.h */
     int status;
@@ -60,10 +70,12 @@ typedef struct LaunchResult {
     size_t program_count; /* as in the launch, or 0 if it did not start */
     /* Valid UTF-8 and never NULL, but not yet safe for a terminal. `stdout_text` needs OUTPUT_PIPE. */
     char *stdout_text, *stderr_text;
-    bool stdout_cut; /* its beginning was dropped */
-    GArray *changed; /* of guint: the indexes of the watched files that it changed; or NULL */
-    Probes probes;   /* without what follows from the usage: see launch_probes */
-    char *busy;      /* as in Run */
+    WholeOutput whole;
+    GPtrArray *follow_ups; /* see measure/metrics.h; or NULL */
+    bool stdout_cut;       /* its beginning was dropped */
+    GArray *changed;       /* of guint: the indexes of the watched files that it changed; or NULL */
+    Probes probes;         /* without what follows from the usage: see launch_probes */
+    char *busy;            /* as in Run */
     double thread_running_s, thread_queued_s; /* its first thread, on a CPU and waiting for one; or NaN */
     size_t leftovers;                         /* processes that outlived the command, and were killed */
     /* In lockstep, where `time_s` includes the other side's slices: how long it was found doing each. */

@@ -245,6 +245,39 @@ static bool read_output(const Field *field, size_t limit_bytes, char **text)
     return true;
 }
 
+bool reply_read_printed(char *fields, WholeOutput *whole)
+{
+    for (Field field; protocol_next(&fields, &field);) {
+        whole->overflowed |= field_is(&field, "overflow");
+        if (!field_is(&field, "stdout") && !field_is(&field, "stderr"))
+            continue;
+        GString **text = field_is(&field, "stdout") ? &whole->out : &whole->err;
+        if (!*text)
+            *text = g_string_new(NULL);
+        if (g_string_append_len(*text, field.value, (gssize)field.length)->len > LINK_WHOLE_BYTES)
+            return false;
+    }
+    return true;
+}
+
+/* In place, as the text may be huge. */
+static void replace_broken_bytes(GString *text)
+{
+    const char *at = text->str;
+    while (!g_utf8_validate(at, text->str + text->len - at, &at))
+        text->str[at - text->str] = '?';
+}
+
+void reply_take_printed(WholeOutput *whole, LaunchResult *result)
+{
+    if (whole->out)
+        replace_broken_bytes(whole->out);
+    if (whole->err)
+        replace_broken_bytes(whole->err);
+    result->whole = *whole;
+    *whole = (WholeOutput){0};
+}
+
 typedef enum {
     DONE_OUTCOME,
     DONE_STATUS,

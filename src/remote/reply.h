@@ -31,3 +31,9 @@ bool reply_read_events(char *fields, Counters *counters);
 
 /* NULL if the reply is malformed. */
 LaunchResult *reply_read_done(char *fields, const Counters *counters, const LaunchNames *names);
+
+/* Adds a `printed` line to `whole`. False if it is malformed. */
+bool reply_read_printed(char *fields, WholeOutput *whole);
+
+/* Moves what those lines brought into the result of the `done` that follows them. */
+void reply_take_printed(WholeOutput *whole, LaunchResult *result);

@@ -91,12 +91,21 @@ static bool lies_within(const char *path, const char *folder)
 
 static void add_benchmark(Manifest *manifest, FolderFiles *files, const BenchmarkSpec *spec)
 {
-    const char *const lines[] = {spec->argv ? spec->display : NULL, spec->setup, spec->prepare,
+    const char *const lines[] = {spec->argv ? spec->display : NULL,
+                                 spec->setup,
+                                 spec->prepare,
+                                 spec->ready,
+                                 spec->conclude,
                                  spec->cleanup};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
         manifest->needs_workload |= lines[i] && strstr(lines[i], WORKLOAD_HELPER);
         if (lines[i] && spec->cwd && !spec->files)
             add_named_files(manifest, files, lines[i]);
+    }
+    for (guint i = 0; spec->cwd && !spec->files && i < spec->metrics->len; i++) {
+        const MetricSpec *metric = spec->metrics->pdata[i];
+        if (metric->command)
+            add_named_files(manifest, files, metric->command);
     }
     if (spec->stdin_path && g_path_is_absolute(spec->stdin_path))
         add_file(manifest, files, spec->stdin_path);

@@ -133,10 +133,13 @@ static double shared_trend(const Levels levels[SIDE_COUNT], bool logarithm)
     return fabs(evidence) > TREND_EVIDENCE ? fabs(change) / M_SQRT2 : 0;
 }
 
-static Levels levels_apart(const Side *runs, size_t *process_count)
+static Levels levels_apart(const Side *runs, Comparison *comparison, SideName side)
 {
-    g_autoptr(Groups) processes = groups_of_processes(runs->values, runs->table->processes, runs->count);
-    *process_count = processes ? processes->count : 0;
+    Groups *processes = runs->table->of_samples
+                            ? groups_of_any_processes(runs->values, runs->table->processes, runs->count)
+                            : groups_of_processes(runs->values, runs->table->processes, runs->count);
+    comparison->groups[side] = processes;
+    comparison->processes[side] = processes ? processes->count : 0;
     return processes ? levels_new(processes->medians, processes->count)
                      : levels_new(runs->values, runs->count);
 }
@@ -146,6 +149,8 @@ static Estimate estimate_apart(const SortedSample *sample, const Levels *levels,
     Estimate estimate = estimate_quantile(sample, 0.5, logarithm);
     if (levels->sample->count < sample->count) {
         const Estimate between = estimate_quantile(levels->sample, 0.5, logarithm);
+        if (isnan(between.below))
+            return (Estimate){estimate.value, NAN, NAN, NAN, 0};
         estimate.below = fmax(estimate.below, between.below);
         estimate.above = fmax(estimate.above, between.above);
         estimate.freedom = between.freedom;
@@ -185,7 +190,7 @@ static Gap gap_apart(const Side runs[SIDE_COUNT], Comparison *comparison)
     Levels levels[SIDE_COUNT];
     Estimate sides[SIDE_COUNT];
     for (SideName side = 0; side < SIDE_COUNT; side++) {
-        levels[side] = levels_apart(&runs[side], &comparison->processes[side]);
+        levels[side] = levels_apart(&runs[side], comparison, side);
         sides[side] = estimate_apart(comparison->samples[side], &levels[side], logarithm);
     }
     Gap gap = {estimate_difference(&sides[SIDE_A], &sides[SIDE_B]), logarithm,
@@ -273,6 +278,10 @@ static bool gap_paired(const Side runs[SIDE_COUNT], Comparison *comparison, Gap 
     const Estimate second = estimate_quantile(levels_b.sample, 0.5, gap->logarithm);
     gap->estimate = comparison->by_round ? estimate_by_round(a, b, comparison, gap->logarithm)
                                          : estimate_difference(&first, &second);
+    if (comparison->processes[SIDE_A] && comparison->processes[SIDE_B]) {
+        comparison->groups[SIDE_A] = g_steal_pointer(&a);
+        comparison->groups[SIDE_B] = g_steal_pointer(&b);
+    }
     return true;
 }
 
@@ -328,7 +337,8 @@ static Outcome judge(const Comparison *comparison, Interval gap)
 /* The runs at which the interval would exclude 1 or fit the margin, if the ratio stayed where it is. */
 static double forecast_runs(const Comparison *comparison, const Gap *gap, Interval now)
 {
-    const double runs = (double)MIN(comparison->samples[SIDE_A]->count, comparison->samples[SIDE_B]->count);
+    const size_t values = MIN(comparison->samples[SIDE_A]->count, comparison->samples[SIDE_B]->count);
+    const double runs = (double)(comparison->of_samples ? gap->observations : values);
     if (comparison->at_least[SIDE_A] || comparison->at_least[SIDE_B])
         return NAN;
     if (isnan(now.low))
@@ -404,6 +414,7 @@ Comparison *comparison_new(const RunTable *a, const RunTable *b, const Compariso
             runs[side] = (Side){table, column->values, table->count,
                                 column == table->metrics && table->timed_out ? table->censored : NULL};
             comparison->better = column->better;
+            comparison->of_samples |= table->of_samples;
         }
         comparison->failed[side] = table->failed;
         comparison->attempts[side] = table->good + table->failed;
@@ -448,8 +459,10 @@ Comparison *comparison_new(const RunTable *a, const RunTable *b, const Compariso
 
 void comparison_free(Comparison *comparison)
 {
-    g_free(comparison->samples[SIDE_A]);
-    g_free(comparison->samples[SIDE_B]);
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        g_free(comparison->samples[side]);
+        g_clear_pointer(&comparison->groups[side], groups_free);
+    }
     g_free(comparison);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "results/lockstep.h"
+#include "stats/groups.h"
 #include "stats/hypothesis.h"
 #include "store/campaigns.h"
 #include "store/runs.h"
@@ -58,6 +59,8 @@ typedef struct {
     Direction better;
     SortedSample *samples[SIDE_COUNT]; /* the values that were compared: if paired, of the common rounds */
     size_t processes[SIDE_COUNT];      /* how many, where they were the unit of the error; else 0 */
+    Groups *groups[SIDE_COUNT];        /* those processes' values, or NULL */
+    bool of_samples;                   /* the processes are runs */
     double medians[SIDE_COUNT];
     bool at_least[SIDE_COUNT]; /* that median lies among the runs that timed out */
 

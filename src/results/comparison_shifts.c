@@ -33,6 +33,38 @@ Interval comparison_open_interval(const Comparison *comparison, double probabili
     return (Interval){open[SIDE_A] ? -INFINITY : gap.low, open[SIDE_B] ? INFINITY : gap.high};
 }
 
+/* Whether each side's processes are enough, and have enough values, for each to have that quantile. */
+static bool processes_have_quantile(const Comparison *comparison, double probability)
+{
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        const Groups *groups = comparison->groups[side];
+        const SortedSample *sample = comparison->samples[side];
+        if (!groups || groups->count < FEWEST_PROCESSES || sample->values[0] <= 0 ||
+            (double)sample->count * fmin(probability, 1 - probability) < (double)groups->count - 0.5)
+            return false;
+    }
+    return true;
+}
+
+/* Welch's, of the logarithm of each process's own quantile, or of that over its median. */
+static Estimate shift_by_process(const Comparison *comparison, double probability, bool over_median)
+{
+    Estimate sides[SIDE_COUNT];
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        const Groups *groups = comparison->groups[side];
+        g_autofree double *logs = g_new(double, groups->count);
+        for (size_t i = 0; i < groups->count; i++)
+            logs[i] = log(groups_quantile(groups, i, probability) / (over_median ? groups->medians[i] : 1));
+        sides[side] = estimate_mean(logs, groups->count);
+    }
+    return estimate_difference(&sides[SIDE_A], &sides[SIDE_B]);
+}
+
+static bool has_too_few_runs(const Comparison *comparison)
+{
+    return comparison->of_samples && isnan(comparison->interval.low);
+}
+
 static Interval shift_interval(const Comparison *comparison, double probability)
 {
     Estimate sides[SIDE_COUNT];
@@ -43,7 +75,9 @@ static Interval shift_interval(const Comparison *comparison, double probability)
         sides[side].below /= sqrt(independent_share(comparison, side));
         sides[side].above /= sqrt(independent_share(comparison, side));
     }
-    Estimate shift = estimate_difference(&sides[SIDE_A], &sides[SIDE_B]);
+    Estimate shift = processes_have_quantile(comparison, probability)
+                         ? shift_by_process(comparison, probability, false)
+                         : estimate_difference(&sides[SIDE_A], &sides[SIDE_B]);
     shift.allowance = comparison->drift_percent / 100;
     const Interval interval =
         comparison_open_interval(comparison, probability, estimate_interval(&shift, comparison->risk));
@@ -63,7 +97,7 @@ static QuantileShift measure_shift(const Comparison *comparison, double probabil
     }
     if (sample_quantile(a, probability) > 0)
         shift.ratio = shift.values[SIDE_B] / shift.values[SIDE_A];
-    if (runs_beyond < RUNS_BEYOND_FOR_INTERVAL)
+    if (runs_beyond < RUNS_BEYOND_FOR_INTERVAL || has_too_few_runs(comparison))
         return shift;
     /* The interval is around smoothed quantiles, so it may have to stretch to the ratio that is shown. */
     shift.interval = shift_interval(comparison, probability);
@@ -104,13 +138,25 @@ static double tail_p_value(const Comparison *comparison, const SortedSample *poo
     return 2 * fmin(at_most, at_least);
 }
 
+/* Whether the quantile moved against the median by more than chance, in the direction of its ratio. */
+static bool tail_moved(const Comparison *comparison, const QuantileShift *shift, double ratio)
+{
+    const double risk = comparison->risk / TAIL_SHIFTS;
+    if (processes_have_quantile(comparison, shift->probability)) {
+        const Estimate stretch = shift_by_process(comparison, shift->probability, true);
+        const Interval interval = estimate_interval(&stretch, risk);
+        return shift->ratio > 1 ? interval.low > 0 : interval.high < 0;
+    }
+    g_autoptr(SortedSample) pooled =
+        pool_aligned(comparison->samples[SIDE_A], comparison->samples[SIDE_B], ratio);
+    return tail_p_value(comparison, pooled, shift->probability) < risk;
+}
+
 static void find_tail(Comparison *comparison)
 {
     const double ratio = comparison->medians[SIDE_B] / comparison->medians[SIDE_A];
     if (!(comparison->ratio > 0 && ratio > 0))
         return;
-    g_autoptr(SortedSample) pooled =
-        pool_aligned(comparison->samples[SIDE_A], comparison->samples[SIDE_B], ratio);
     const bool lower_is_better = comparison->better == BETTER_LOWER;
     double largest = (comparison->options.margin_percent + comparison->drift_percent) / 100;
     for (size_t step = 0; step < TAIL_SHIFTS; step++) {
@@ -119,8 +165,7 @@ static void find_tail(Comparison *comparison)
         /* It must differ both from A's tail and from what the medians' ratio would make of that. */
         const double size = fmin(fabs(log(shift->ratio)), fabs(log(shift->ratio / ratio)));
         const bool lower_is_known = !shift->at_least[shift->ratio > 1 ? SIDE_A : SIDE_B];
-        if (size > largest && lower_is_known &&
-            tail_p_value(comparison, pooled, shift->probability) < comparison->risk / TAIL_SHIFTS &&
+        if (size > largest && lower_is_known && tail_moved(comparison, shift, ratio) &&
             (shift->ratio > 1) == (shift->ratio > ratio)) {
             largest = size;
             comparison->tail = (shift->ratio > 1) == lower_is_better ? OUTCOME_SLOWER : OUTCOME_FASTER;

@@ -118,7 +118,10 @@ static bool is_wanted(const SeriesPair *pair, const char *name)
 static bool load_rows(Comparisons *comparisons, const ComparisonsRequest *request, Progress *progress,
                       GError **error)
 {
-    const ResultOptions options = {.metric = request->metric, .seed = request->seed, .without_modes = true};
+    const ResultOptions options = {.metric = comparisons->metric,
+                                   .warmup = request->warmup,
+                                   .seed = request->seed,
+                                   .without_modes = true};
     g_autoptr(GArray) pairs = find_pairs(comparisons);
     const bool among_systems[SIDE_COUNT] = {
         series_span_systems(comparisons_selection(comparisons, SIDE_A)->series),
@@ -244,9 +247,29 @@ static void find_lockstep_offer(Comparisons *comparisons)
     }
 }
 
+/* The metric that all the campaigns show by default; `time` if they differ. */
+static const char *shared_metric(const Comparisons *comparisons)
+{
+    const char *shared = NULL;
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        const GPtrArray *campaigns = comparisons_selection(comparisons, side)->campaigns;
+        for (guint i = 0; i < campaigns->len; i++) {
+            const char *metric = ((const Campaign *)campaigns->pdata[i])->metric;
+            if (!metric || (shared && !g_str_equal(metric, shared)))
+                return METRIC_TIME;
+            shared = metric;
+        }
+    }
+    return shared ? shared : METRIC_TIME;
+}
+
 static bool compare_rows(Comparisons *comparisons, const ComparisonsRequest *request, Progress *progress,
                          GError **error)
 {
+    if (!request->metric) {
+        g_free(comparisons->metric);
+        comparisons->metric = g_strdup(shared_metric(comparisons));
+    }
     if (!load_rows(comparisons, request, progress, error))
         return false;
     if (comparisons->rows->len == 0)

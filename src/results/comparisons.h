@@ -24,6 +24,7 @@ typedef struct {
     const char *benchmark;        /* only the pairs with one of this name; NULL for all */
     const double *margin_percent; /* NULL for that of B's campaign */
     const guint64 *seed;          /* for the verdicts on stability; NULL for each campaign's */
+    WarmupChoice warmup;
 } ComparisonsRequest;
 
 typedef struct {

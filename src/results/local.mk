@@ -12,5 +12,6 @@ libvarscope_a_SOURCES += \
 	src/results/result.c src/results/result.h \
 	src/results/risk.c src/results/risk.h \
 	src/results/selection.c src/results/selection.h \
+	src/results/steady.c src/results/steady.h \
 	src/results/summary.c src/results/summary.h \
 	src/results/verdict.c src/results/verdict.h

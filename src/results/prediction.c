@@ -139,7 +139,10 @@ Prediction *prediction_load(Store *store, Model *model, const Series *series, si
         return prediction_new(model, series, runs, count, error);
     const Series *target = found->pdata[0];
     g_autoptr(Campaign) campaign = store_campaign(store, target->campaign, error);
-    g_autoptr(Result) result = campaign ? result_load(store, campaign, target, NULL, progress, error) : NULL;
+    g_autoptr(Result) result =
+        campaign
+            ? result_load(store, campaign, target, &(ResultOptions){.metric = METRIC_TIME}, progress, error)
+            : NULL;
     Prediction *prediction =
         result ? predict_and_score(model, series, runs, count, result->runs, with_trail, progress, error)
                : NULL;

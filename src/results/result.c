@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "results/selection.h"
+#include "store/samples.h"
 
 #include <math.h>
 
@@ -31,6 +32,16 @@ const char *results_chosen_metric(const ResultOptions *options)
     return options->metric ? options->metric : METRIC_TIME;
 }
 
+const char *results_metric(const Campaign *campaign, const ResultOptions *options)
+{
+    return !options->metric && campaign->metric ? campaign->metric : results_chosen_metric(options);
+}
+
+bool result_never_settles(const Result *result)
+{
+    return 2 * result->runs->warm_up.unsettled > result->runs->warm_up.series;
+}
+
 static const ResultOptions default_options;
 
 Result *result_new(const Campaign *campaign, const Series *series, RunTable *runs,
@@ -38,8 +49,11 @@ Result *result_new(const Campaign *campaign, const Series *series, RunTable *run
 {
     options = options ? options : &default_options;
     g_autoptr(Result) result = g_new(Result, 1);
-    runs = run_table_holding(runs, results_chosen_metric(options));
-    const MetricColumn *metric = run_table_metric(runs, results_chosen_metric(options));
+    const bool cuts =
+        options->warmup == WARMUP_AS_STORED ? series->auto_warmup : options->warmup == WARMUP_AUTO;
+    g_autoptr(RunTable) steady = cuts && !runs->warm_up.was_sought ? steady_runs(runs) : NULL;
+    runs = run_table_holding(steady ? steady : runs, results_metric(campaign, options));
+    const MetricColumn *metric = run_table_metric(runs, results_metric(campaign, options));
     *result = (Result){.campaign = campaign,
                        .series = series,
                        .runs = run_table_ref(runs),
@@ -51,15 +65,19 @@ Result *result_new(const Campaign *campaign, const Series *series, RunTable *run
                                    .with_bootstrap = options->with_bootstrap,
                                    .with_modes = !options->without_modes,
                                    .processes = runs->processes,
+                                   .of_samples = runs->of_samples,
                                    .censored = runs->timed_out ? runs->censored : NULL,
                                    .progress = progress};
     result->summary = summary_new(metric ? metric->values : NULL, metric ? runs->count : 0, &wanted);
     if (progress_cancelled(progress, NULL))
         return NULL;
     result->verdict = verdict_of_benchmark(series, result->summary);
+    if (result_never_settles(result) &&
+        (result->verdict == VERDICT_STABLE || result->verdict == VERDICT_UNSTABLE))
+        result->verdict = VERDICT_DRIFTING;
     if (runs->thinned && result->verdict != VERDICT_FAILED)
         result->verdict = VERDICT_PENDING;
-    if (options->all_metrics && metric == runs->metrics && !options->without_modes)
+    if (options->all_metrics && metric == runs->metrics && !runs->of_samples && !options->without_modes)
         result->explanation = explain_slow_runs(runs, result->summary);
     return g_steal_pointer(&result);
 }
@@ -69,10 +87,14 @@ Result *result_load(Store *store, const Campaign *campaign, const Series *series
 {
     options = options ? options : &default_options;
     RunLoad load = options->preview ? LOAD_PREVIEW : LOAD_TIME_ONLY;
-    if (options->all_metrics || !g_str_equal(results_chosen_metric(options), METRIC_TIME))
+    const char *metric = results_metric(campaign, options);
+    if (options->all_metrics || !g_str_equal(metric, METRIC_TIME))
         load = LOAD_ALL_METRICS;
     g_autoptr(RunTable) runs = run_table_new(load);
     if (!store_read_runs(store, series->id, runs, progress, error))
+        return NULL;
+    if (load == LOAD_ALL_METRICS &&
+        !store_read_samples(store, series->id, options->all_metrics ? NULL : metric, runs, error))
         return NULL;
     Result *result = result_new(campaign, series, runs, options, progress);
     if (!result)
@@ -109,9 +131,10 @@ bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *
         if (!model && results_predict(series))
             model = stability_model_choose(store, NULL, NULL);
         result->among_systems = among_systems;
+        const RunTable *taken = result->runs->whole ? result->runs->whole : result->runs;
         result->prediction =
-            stability_from_runs(results_predict(series) ? model : NULL, result->runs->metrics[0].values,
-                                result->runs->count, result->summary->rule);
+            stability_from_runs(results_predict(series) && !taken->of_samples ? model : NULL,
+                                taken->metrics[0].values, taken->count, result->summary->rule);
         visit(result, data);
     }
     return true;

@@ -3,11 +3,12 @@
 
 #include "predict/instability/model.h"
 #include "results/explain.h"
+#include "results/steady.h"
 #include "results/verdict.h"
 
 /* All zero gives the cheap result: the times alone, by the campaign's own rule and seed. */
 typedef struct {
-    const char *metric;     /* the one to summarise and judge; NULL for `time` */
+    const char *metric;     /* the one to summarise and judge; NULL for the campaign's own */
     const Measure *measure; /* these three replace the campaign's own unless NULL */
     const double *threshold_percent;
     const guint64 *seed;
@@ -17,6 +18,7 @@ typedef struct {
     bool preview;        /* for a first picture of a huge series: see LOAD_PREVIEW. Thinned, it is pending */
     const char
         *benchmark; /* results_visit takes only those of this name, or of a value such as level=9; or NULL */
+    WarmupChoice warmup;
 } ResultOptions;
 
 /* Safe to make on any thread. The campaign and the series are borrowed, and must outlive it. */
@@ -57,7 +59,11 @@ bool results_narrow(Store *store, GPtrArray *campaigns, const ResultOptions *opt
 
 bool results_take(const ResultOptions *options, const Series *series);
 StabilityRule results_rule(const Campaign *campaign, const ResultOptions *options);
-const char *results_chosen_metric(const ResultOptions *options);
+const char *results_chosen_metric(const ResultOptions *options); /* `time` unless one is named */
+const char *results_metric(const Campaign *campaign, const ResultOptions *options);
+
+/* Whether a warm-up was looked for, and most processes, or the runs as a whole, have no steady state. */
+bool result_never_settles(const Result *result);
 
 /* Whether a benchmark has five runs, and not yet the 30 whose verdict is predicted. */
 bool results_predict(const Series *benchmark);

@@ -169,7 +169,8 @@ static bool add_measured(ProjectHistory *history, Store *store, const char *proj
     if (!function)
         return true;
 
-    const ResultOptions options = {.measure = &history->rule.measure,
+    const ResultOptions options = {.metric = METRIC_TIME,
+                                   .measure = &history->rule.measure,
                                    .threshold_percent = &history->rule.threshold_percent,
                                    .without_modes = true};
     g_autoptr(Result) result = result_new(campaign, series, runs, &options, NULL);

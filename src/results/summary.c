@@ -9,17 +9,17 @@
 #include <math.h>
 
 /* An interval narrows with more runs. A deviation does not. */
-static double forecast_runs(const Summary *summary)
+static double forecast_runs(const Summary *summary, const SortedSample *sample)
 {
-    const double runs = (double)summary->sample->count;
+    const double runs = (double)sample->count;
     const double excess = summary->variability_percent / summary->rule.threshold_percent;
-    if (summary->n < SUMMARY_MIN_RUNS || summary->drift.found || !isfinite(excess))
+    if (summary->runs < SUMMARY_MIN_RUNS || summary->drift.found || !isfinite(excess))
         return NAN;
     if (excess < 1)
         return runs;
     if (summary->rule.measure == MEASURE_RMAD)
         return NAN;
-    const RunsSoFar so_far = runs_so_far(summary->sample, summary->variability_percent);
+    const RunsSoFar so_far = runs_so_far(sample, summary->variability_percent);
     return runs_forecast_needed(&runs_forecast_published, &so_far, summary->rule.threshold_percent);
 }
 
@@ -41,7 +41,7 @@ static void describe_sample(Summary *summary)
     const SortedSample *sample = summary->sample;
     const Moments moments = moments_of(sample->values, sample->count);
     const double n = (double)sample->count;
-    summary->n = sample->count - summary->censored;
+    summary->runs = summary->n = sample->count - summary->censored;
     summary->median = estimate_level(sample, 0.5);
     summary->mean = moments.mean;
     summary->sd = n > 1 ? moments.sd * sqrt(n / (n - 1)) : NAN;
@@ -69,7 +69,7 @@ static Drift allow_for_processes(const Groups *processes, const Summary *summary
     }
     Drift drift = drift_find(processes->medians, processes->count, levels, variability,
                              summary->rule.threshold_percent);
-    drift.step_after = drift.step_after * summary->sample->count / processes->count;
+    drift.step_after = drift.step_after * (summary->runs + summary->censored) / processes->count;
     return drift;
 }
 
@@ -99,21 +99,31 @@ Summary *summary_new(const double *values, size_t count, const SummaryOptions *o
         return summary;
 
     Variability variability = variability_of(sample);
-    g_autoptr(Groups) processes = groups_of_processes(values, options->processes, count);
-    summary->drift = processes
+    g_autoptr(Groups) processes = groups_of_any_processes(values, options->processes, count);
+    g_autoptr(SortedSample) of_runs =
+        processes && options->of_samples ? sample_sort(processes->medians, processes->count) : NULL;
+    summary->runs = of_runs ? of_runs->count : summary->n;
+    summary->processes = processes ? processes->count : options->of_samples ? summary->n : 0;
+    const bool by_process = processes && processes->count >= FEWEST_PROCESSES;
+    summary->drift = by_process
                          ? allow_for_processes(processes, summary, &variability)
                          : drift_find(values, count, sample, &variability, options->rule.threshold_percent);
     if (progress_cancelled(options->progress, NULL))
         return summary;
 
+    if (of_runs && !by_process) {
+        summary->drift = (Drift){.size_percent = NAN, .interval = {NAN, NAN}};
+        variability.rciw_mj = NAN;
+    }
     const Measure measure = options->rule.measure;
     const bool bootstrap = options->with_bootstrap || measure == MEASURE_RCIW_BOOT;
     summary->measures_percent[MEASURE_RCIW_MJ] = variability.rciw_mj;
     summary->measures_percent[MEASURE_RCIW_BOOT] =
-        bootstrap ? variability_rciw_boot(sample, options->seed) : NAN;
+        bootstrap ? variability_rciw_boot(of_runs ? of_runs : sample, options->seed) : NAN;
     summary->measures_percent[MEASURE_RMAD] = variability.rmad;
     summary->interval = summary->drift.interval;
-    summary->interval.low = MIN(summary->median, summary->interval.low);
+    if (summary->interval.low > summary->median)
+        summary->interval.low = summary->median;
     summary->rciw_percent = variability.rciw_mj;
     summary->variability_percent = summary->measures_percent[measure];
     if (summary->drift.kind != DRIFT_NONE && !isnan(variability.rciw_mj)) {
@@ -127,7 +137,7 @@ Summary *summary_new(const double *values, size_t count, const SummaryOptions *o
 
     if (options->with_modes)
         summary->modes = modes_find(sample);
-    summary->runs_needed = forecast_runs(summary);
+    summary->runs_needed = forecast_runs(summary, of_runs ? of_runs : sample);
     return summary;
 }
 

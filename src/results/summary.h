@@ -17,6 +17,7 @@ typedef struct {
     bool with_bootstrap; /* rciw_boot is costly; it is always computed where it is the rule's measure */
     bool with_modes;
     const gint64 *processes;  /* one for each value, as in Run; or NULL */
+    bool of_samples;          /* the processes are the runs, however few they are */
     const bool *censored;     /* one for each value: it is a lower bound; or NULL */
     const Progress *progress; /* once this is cancelled, the summary is left unfinished; or NULL */
 } SummaryOptions;
@@ -26,6 +27,8 @@ typedef struct {
     StabilityRule rule;
     SortedSample *sample; /* every value, censored ones too */
     size_t n;             /* the values that were measured whole */
+    size_t runs;          /* n, or for samples the runs that gave them */
+    size_t processes;     /* that the values share, or 0 if each had its own */
     size_t censored;      /* the others; with any, the mean, sd and max are lower bounds */
     double censored_from; /* the least of those; INFINITY if there is none */
     double mean, sd;      /* sd divides by n - 1 */

@@ -13,7 +13,7 @@ const char *verdict_name(Verdict verdict)
 
 Verdict verdict_of_summary(const Summary *summary)
 {
-    if (summary->n < SUMMARY_MIN_RUNS || isnan(summary->variability_percent))
+    if (summary->runs < SUMMARY_MIN_RUNS || isnan(summary->variability_percent))
         return VERDICT_PENDING;
     if (summary->drift.found)
         return VERDICT_DRIFTING;

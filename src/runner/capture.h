@@ -12,6 +12,8 @@ typedef struct {
     int ring; /* lasts from run to run */
     int read_fd, write_fd;
     int64_t total_bytes;
+    bool has_lost; /* some that the ring had no room for */
+    bool whole;    /* until it is closed, the ring holds LINK_WHOLE_BYTES */
 } Capture;
 
 #define CAPTURE_INIT ((Capture){.ring = -1, .read_fd = -1, .write_fd = -1})
@@ -20,11 +22,17 @@ typedef struct {
  * Sets errno on failure. */
 bool capture_open(Capture *capture);
 
+/* Before anything is written to an open one. */
+void capture_keep_whole(Capture *capture);
+
 /* Takes in what the pipe holds now. Never blocks. */
 void capture_drain(Capture *capture);
 
 /* Writes at most the last `limit_bytes` as a field. */
 void capture_put(const Capture *capture, FILE *stream, const char *key, int64_t limit_bytes);
+
+/* Writes all of a whole one as `printed` lines, unless the last `tail_bytes` are all there is. */
+void capture_send(Capture *capture, FILE *stream, const char *key, int64_t tail_bytes);
 
 /* Closes the pipe, and forgets the output. */
 void capture_close(Capture *capture);

@@ -5,6 +5,9 @@
 #define LINK_STDOUT_BYTES 1048576
 #define LINK_STDERR_BYTES 4096
 
+/* How much of each is kept where the whole is asked for. */
+#define LINK_WHOLE_BYTES 268435456
+
 /* The most programs of one command that are told apart from their successors. */
 #define PROGRAMS_MAX 16
 

@@ -61,6 +61,8 @@ static bool read_setting(Request *request, const Field *field)
         request->programs[request->program_count++] = field->value;
     else if (field_is(field, "pipe"))
         request->pipe_stdout = true;
+    else if (field_is(field, "whole"))
+        request->whole_output = true;
     else if (field_is(field, "keep"))
         return field_numbers(field, &request->keep, 1);
     else if (field_is(field, "count"))

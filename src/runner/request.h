@@ -13,8 +13,9 @@ typedef struct {
     size_t program_count;
     const char *cwd, *stdin_path, *output_path;
     bool pipe_stdout, count, pinned, probe;
-    char **watched; /* paths, or names of programs; see changes.h */
-    int64_t keep;   /* the number under which its children are kept; 0 if they are not */
+    bool whole_output; /* is sent in `printed` lines, before the `done` */
+    char **watched;    /* paths, or names of programs; see changes.h */
+    int64_t keep;      /* the number under which its children are kept; 0 if they are not */
     cpu_set_t cpus;
     bool cpus_too_high; /* one does not fit in `cpus` */
     int64_t timeout_ns, rotation, expected_ns;

@@ -173,6 +173,10 @@ static void follow(RunState *state, const Request *request, const Spawn *spawn, 
     if (ended_itself ? workspace_exists() && run_was_evicted(&end) : process_must_end())
         return; /* nobody asked for this abort: the supervisor must see a runner that died */
 
+    if (end.outcome == LAUNCH_EXITED) {
+        capture_send(&state->out, stdout, "stdout", LINK_STDOUT_BYTES);
+        capture_send(&state->err, stdout, "stderr", LINK_STDERR_BYTES);
+    }
     begin_reply(end.outcome);
     protocol_put_number(stdout, "status", end.status);
     protocol_put_number(stdout, "started_us", microseconds(started));
@@ -202,6 +206,10 @@ void run_command(RunState *state, const Request *request)
     if (!capture_open(&state->err) || (request->pipe_stdout && !capture_open(&state->out))) {
         run_refuse(STEP_RESOURCES, errno);
         return;
+    }
+    if (request->whole_output && request->pipe_stdout) {
+        capture_keep_whole(&state->out);
+        capture_keep_whole(&state->err);
     }
     if (request->count)
         event_set_arm(&state->events, request->rotation, request->expected_ns);

@@ -96,6 +96,8 @@ char *collision_between(const BenchmarkSpec *a, const BenchmarkSpec *b)
     const char *file = common_file(a, by_a, b, by_b);
     if (file)
         return g_strdup_printf(_("both write the output file %s; give each a file of its own"), file);
+    if (a->conclude || b->conclude)
+        return g_strdup(_("\"conclude\" cannot follow a lockstep round; do its work in \"prepare\""));
     if (prepare_disturbs(a, b) || prepare_disturbs(b, a))
         return g_strdup(
             _("the \"prepare\" of one would disturb the other; give each its own files, and a line "

@@ -13,11 +13,16 @@ extern const char *const stop_predicted_names[];
 
 typedef enum { OUTPUT_DISCARD, OUTPUT_PIPE, OUTPUT_FILE } OutputSink;
 
-/* A number that the benchmark prints. */
+/* Which matches of a pattern count. Without a `take` there may be only one. */
+typedef enum { TAKE_ALL, TAKE_FIRST, TAKE_LAST, TAKE_ONLY } Take;
+
+/* A number that the benchmark prints, or a command after it. */
 typedef struct {
     char *name, *unit;
     GRegex *pattern; /* for UTF-8, with ^ and $ at each line; its first group is the number */
     Direction better;
+    Take take;
+    char *command; /* a shell line that follows each run, and whose output is searched instead; or NULL */
 } MetricSpec;
 
 /* The benchmarks of one Go package, whose folder is the `cwd` beside it. Each may be NULL. */
@@ -33,10 +38,10 @@ typedef struct {
     char *base_name;       /* as in Series */
     Parameters parameters; /* the values in force of those that it uses */
     GoSpec go;
-    char **argv;                     /* a `shell` line is {"/bin/sh", "-c", line}; NULL for Go */
-    char *display;                   /* the command as the user wrote it */
-    char *setup, *prepare, *cleanup; /* shell lines, or NULL */
-    char **env;                      /* NAME=value, added to the inherited environment; never NULL */
+    char **argv;   /* a `shell` line is {"/bin/sh", "-c", line}; NULL for Go */
+    char *display; /* the command as the user wrote it */
+    char *setup, *ready, *prepare, *conclude, *cleanup; /* shell lines, or NULL */
+    char **env; /* NAME=value, added to the inherited environment; never NULL */
     /* NULL for the campaign's scratch folder, which commands also see as $VARSCOPE_SCRATCH. Only then may
      * stdin_path and output_path be relative, to that folder. */
     char *cwd;
@@ -49,6 +54,7 @@ typedef struct {
     GPtrArray *metrics;        /* of MetricSpec */
     size_t min_runs, max_runs; /* equal for an exact number */
     size_t warmup;
+    bool auto_warmup; /* as in Series */
     double timeout_s; /* 0 for none */
 } BenchmarkSpec;
 
@@ -137,6 +143,9 @@ CampaignSpec *spec_from_text(const char *text, GError **error);
 
 /* The budget once the campaign is known to have that many benchmarks, as a Go package may hold any number. */
 double spec_budget_s(const CampaignSpec *spec, size_t benchmark_count);
+
+/* As Campaign.metric: the first metric with `take: all`, if that is the same for every benchmark. */
+const char *spec_sampled_metric(const CampaignSpec *spec);
 
 bool system_is_local(const SystemSpec *system);
 bool spec_has_go(const CampaignSpec *spec);

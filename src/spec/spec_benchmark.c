@@ -350,6 +350,20 @@ static const YamlNode *write_runs(YamlTree *tree, const void *field)
     return map;
 }
 
+static bool read_warmup(Draft *draft, const YamlNode *value, GError **error)
+{
+    BenchmarkSpec *spec = draft->spec;
+    spec->auto_warmup = value->kind == NODE_TEXT && g_ascii_strcasecmp(value->text, "auto") == 0;
+    spec->warmup = DEFAULT_WARMUP;
+    return spec->auto_warmup || value_read_whole(value, 0, SPEC_MAX_RUNS, &spec->warmup, error);
+}
+
+static const YamlNode *write_warmup(YamlTree *tree, const void *field)
+{
+    const BenchmarkSpec *spec = field;
+    return spec->auto_warmup ? text_node(tree, "auto") : key_write_count(tree, &spec->warmup);
+}
+
 #define FIELD(name) offsetof(BenchmarkSpec, name)
 
 // clang-format off
@@ -364,14 +378,18 @@ const Key benchmark_keys[] = {
      .flags = {{"runs", N_("Take exactly N runs of each benchmark"), "N", .letter = 'r'},
                {"min-runs", N_("Take at least N runs (default 10)"), "N", .subkey = "min"},
                {"max-runs", N_("Take at most N runs (default 1000)"), "N", .subkey = "max"}}},
-    {"warmup", KEY_COUNT(BenchmarkSpec, warmup), .inherited = true,
-     .flags = {{"warmup", N_("Leave out the first N runs (default 1)"), "N", .letter = 'w'}}},
+    {"warmup", read_warmup, write_warmup, .inherited = true,
+     .flags = {{"warmup", N_("Leave out the first N runs (default 1), or auto"), "N", .letter = 'w'}}},
     {"timeout", KEY_DURATION(BenchmarkSpec, timeout_s), .inherited = true,
      .flags = {{"timeout", N_("Fail a run that takes longer, such as 5s"), .placeholder = N_("TIME")}}},
     {"setup", KEY_LINE(BenchmarkSpec, setup), .expansion = EXPAND_LINE, .inherited = true,
      .flags = {{"setup", N_("Run this once before the first run"), .placeholder = N_("CMD")}}},
+    {"ready", KEY_LINE(BenchmarkSpec, ready), .expansion = EXPAND_LINE, .inherited = true,
+     .flags = {{"ready", N_("After the setup, wait until this succeeds"), .placeholder = N_("CMD")}}},
     {"prepare", KEY_LINE(BenchmarkSpec, prepare), .expansion = EXPAND_LINE, .inherited = true,
      .flags = {{"prepare", N_("Run this before each run, untimed"), N_("CMD"), .letter = 'p'}}},
+    {"conclude", KEY_LINE(BenchmarkSpec, conclude), .expansion = EXPAND_LINE, .inherited = true,
+     .flags = {{"conclude", N_("Run this after each run, untimed"), N_("CMD"), .letter = 'C'}}},
     {"cleanup", KEY_LINE(BenchmarkSpec, cleanup), .expansion = EXPAND_LINE, .inherited = true,
      .flags = {{"cleanup", N_("Run this once after the last run"), .placeholder = N_("CMD")}}},
     {"env", read_env, write_env, .expansion = EXPAND_LENIENT, .inherited = true},
@@ -423,7 +441,11 @@ static bool check_scratch_path(const BenchmarkSpec *spec, const YamlNode *value,
 bool draft_finish(Draft *draft, bool may_make_files, GError **error)
 {
     BenchmarkSpec *spec = draft->spec;
-    const bool output_is_read = spec->metrics->len > 0 || spec->go.package;
+    bool output_is_read = spec->go.package != NULL;
+    for (guint i = 0; i < spec->metrics->len; i++)
+        output_is_read |= !((const MetricSpec *)spec->metrics->pdata[i])->command;
+    if (!spec->setup) /* inherited, and meant for others */
+        g_clear_pointer(&spec->ready, g_free);
     spec->data_folder = spec->go.package ? "testdata" : NULL;
     if (spec->go.package && !spec->cwd)
         return yaml_fail(draft->cwd, error,

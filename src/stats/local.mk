@@ -18,4 +18,5 @@ libvarscope_a_SOURCES += \
 	src/stats/separation.c src/stats/separation.h \
 	src/stats/ties.c src/stats/ties.h \
 	src/stats/valley.c src/stats/valley.h \
-	src/stats/variability.c src/stats/variability.h
+	src/stats/variability.c src/stats/variability.h \
+	src/stats/warm_up.c src/stats/warm_up.h

@@ -108,6 +108,7 @@ static void read_benchmark(SqlRow *row, void *benchmarks)
         .base_name = sql_column_text(row, 12),
         .kind = (SeriesKind)CLAMP(sqlite3_column_int(row, 13), SERIES_COMMAND, SERIES_IMPORTED),
         .program = sql_column_text(row, 14),
+        .auto_warmup = sqlite3_column_int(row, 15) != 0,
     };
     g_ptr_array_add(benchmarks, benchmark);
 }
@@ -134,7 +135,7 @@ static void read_parameter(SqlRow *row, void *data)
 
 #define SELECT_SERIES                                                                                        \
     "SELECT id, campaign, name, system, command, min_runs, max_runs, stop_reason, failure,"                  \
-    " good_so_far, failed_so_far, entry, ifnull(base_name, name), kind, program"                             \
+    " good_so_far, failed_so_far, entry, ifnull(base_name, name), kind, program, auto_warmup"                \
     " FROM benchmarks LEFT JOIN runs ON benchmark = id"                                                      \
     " AND sequence = (SELECT max(sequence) FROM runs WHERE benchmark = id)"
 
@@ -207,13 +208,14 @@ StoreId store_add_series(Store *store, const Series *benchmark, GError **error)
     const StoreId id = sql_insert(
         store,
         "INSERT INTO benchmarks (campaign, name, system, command, min_runs, max_runs, stop_reason, failure,"
-        " entry, base_name, kind, program) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ?2), ?, ?)",
+        " entry, base_name, kind, program, auto_warmup)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ?2), ?, ?, ?)",
         SQL_VALUES(sql_integer(benchmark->campaign), sql_text(benchmark->name), sql_text(benchmark->system),
                    sql_text(benchmark->command), sql_integer(benchmark->min_runs),
                    sql_integer(benchmark->max_runs), sql_text(stop_reason_name(benchmark->stop)),
                    sql_text(benchmark->failure), sql_integer(benchmark->entry),
-                   sql_text(benchmark->base_name), sql_integer(benchmark->kind),
-                   sql_text(benchmark->program)),
+                   sql_text(benchmark->base_name), sql_integer(benchmark->kind), sql_text(benchmark->program),
+                   sql_integer(benchmark->auto_warmup)),
         error);
     return id && add_parameters(store, id, benchmark, error) ? id : 0;
 }
@@ -227,6 +229,7 @@ bool store_remove_series(Store *store, StoreId benchmark, GError **error)
     if (!store_begin(store, error))
         return false;
     const bool removed = sql_run(store, "DELETE FROM runs WHERE benchmark = ?", key, error) &&
+                         sql_run(store, "DELETE FROM samples WHERE benchmark = ?", key, error) &&
                          sql_run(store, "DELETE FROM parameters" OF_SERIES, key, error) &&
                          sql_run(store, "DELETE FROM notices" OF_SERIES, key, error) &&
                          sql_run(store, "DELETE FROM benchmarks WHERE id = ?", key, error);

@@ -37,6 +37,7 @@ void campaign_free(Campaign *campaign)
     g_free(campaign->name);
     g_free(campaign->given_name);
     g_free(campaign->by);
+    g_free(campaign->metric);
     commit_clear(&campaign->commit);
     g_free(campaign->anchor);
     g_free(campaign->note);
@@ -71,12 +72,14 @@ static void read_campaign(SqlRow *row, void *campaigns)
         .until_decided = sqlite3_column_int(row, 18) != 0,
         .by = sql_column_text(row, 19),
         .against_first = sqlite3_column_int(row, 20) != 0,
+
         .commit = {sql_column_text(row, 22), sql_column_text(row, 23), sqlite3_column_int64(row, 24),
                    sqlite3_column_int(row, 25) != 0},
         .anchor = sql_column_text(row, 26),
         .is_bisection = sqlite3_column_int(row, 27) != 0,
         .note = sql_column_text(row, 28),
         .activity = sql_column_text(row, 29),
+        .metric = sql_column_text(row, 30),
     };
     for (CampaignState state = 0; state < G_N_ELEMENTS(state_names); state++)
         if (g_strcmp0((const char *)sqlite3_column_text(row, 2), state_names[state]) == 0)
@@ -91,8 +94,9 @@ static GPtrArray *read_campaigns(Store *store, StoreId first, StoreId last, GErr
         store,
         "SELECT id, name, state, host, pid, error, created_us, elapsed_s, remaining_s, measure,"
         " threshold_percent, seed, queued, troubled, elsewhere, ifnull(states, ''), given_name,"
-        " margin_percent, until_decided, compared_by, against_first, waits_for, commit_id, commit_subject,"
-        " commit_us, dirty, anchor, is_bisection, note, activity FROM campaigns LEFT JOIN ("
+        " margin_percent, until_decided, compared_by, against_first, waits_for, commit_id, "
+        "commit_subject,"
+        " commit_us, dirty, anchor, is_bisection, note, activity, metric FROM campaigns LEFT JOIN ("
         "  SELECT campaign, sum(state = 'queued') AS queued, sum(state IN ('lost', 'failed')) AS troubled,"
         "  max(CASE state WHEN 'waiting' THEN reason END) AS waits_for,"
         "  min(transport != 'local' OR state = 'ended') AS elsewhere,"
@@ -249,16 +253,16 @@ static StoreId insert_campaign(Store *store, const Campaign *campaign, const cha
     const StoreId id = sql_insert(
         store,
         "INSERT INTO campaigns (name, given_name, state, host, created_us, measure, threshold_percent, seed,"
-        " margin_percent, until_decided, compared_by, against_first, commit_id, commit_subject, commit_us, "
-        "dirty,"
-        " anchor, is_bisection, note) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " margin_percent, until_decided, compared_by, against_first, metric, commit_id, commit_subject,"
+        " commit_us, dirty, anchor, is_bisection, note)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         SQL_VALUES(sql_text(name), sql_text(given_name), sql_text(state_names[campaign->state]),
                    sql_text(campaign->host),
                    sql_integer(campaign->created_us ? campaign->created_us : g_get_real_time()),
                    sql_text(measure_names[campaign->rule.measure]),
                    sql_real(campaign->rule.threshold_percent), sql_integer(campaign->seed),
                    sql_real(campaign->margin_percent), sql_integer(campaign->until_decided),
-                   sql_text(campaign->by), sql_integer(campaign->against_first),
+                   sql_text(campaign->by), sql_integer(campaign->against_first), sql_text(campaign->metric),
                    sql_text(campaign->commit.id), sql_text(campaign->commit.subject),
                    sql_optional(campaign->commit.date_us, 0), sql_integer(campaign->commit.dirty),
                    sql_text(campaign->anchor), sql_integer(campaign->is_bisection), sql_text(campaign->note)),

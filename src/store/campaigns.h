@@ -48,6 +48,7 @@ typedef struct {
     bool is_bisection;
     char *note;     /* the user's, or NULL */
     char *activity; /* what its supervisor does before it can measure, such as "building main"; or NULL */
+    char *metric;   /* the one with samples that is shown, judged and compared by default; NULL for `time` */
     MachineTally machines;
 } Campaign;
 
@@ -83,6 +84,7 @@ typedef struct {
     char *command; /* for people to read; NULL for an import */
     size_t entry;  /* which of the definition's benchmarks it is, or comes from */
     size_t min_runs, max_runs;
+    bool auto_warmup; /* its results leave out the runs or samples before they settle */
     StopReason stop;
     char *failure; /* with STOP_FAILED, the cause in a few words */
     size_t good_runs, failed_runs;

@@ -20,6 +20,7 @@ libvarscope_a_SOURCES += \
 	src/store/revisions.c src/store/revisions.h \
 	src/store/run_table.c \
 	src/store/runs.c src/store/runs.h \
+	src/store/samples.c src/store/samples.h \
 	src/store/schema.c src/store/schema.h \
 	src/store/search.c src/store/search.h \
 	src/store/sql.c src/store/sql.h \

@@ -39,6 +39,11 @@ static void clear_table(void *data)
         g_free(table->metrics[i].values);
     }
     g_free(table->metrics);
+    g_clear_pointer(&table->sampled, g_ptr_array_unref);
+    if (table->whole) { /* which owns the rest */
+        run_table_unref(table->whole);
+        return;
+    }
     g_free(table->rounds);
     g_free(table->processes);
     g_free(table->started_us);
@@ -65,6 +70,9 @@ const MetricColumn *run_table_metric(const RunTable *table, const char *metric)
 
 RunTable *run_table_holding(const RunTable *table, const char *metric)
 {
+    for (guint i = 0; table->sampled && i < table->sampled->len; i++)
+        if (run_table_metric(table->sampled->pdata[i], metric))
+            return table->sampled->pdata[i];
     const MetricColumn *timed = run_table_metric(table, metric);
     const MetricColumn *counted = table->counted ? run_table_metric(table->counted, metric) : NULL;
     const bool apart = counted && timed != table->metrics && (!timed || counted->present > timed->present);
@@ -78,6 +86,8 @@ GPtrArray *run_table_columns(const RunTable *table)
         for (size_t i = 0; i < part->metric_count; i++)
             if (run_table_holding(table, part->metrics[i].name) == part)
                 g_ptr_array_add(columns, &part->metrics[i]);
+    for (guint i = 0; table->sampled && i < table->sampled->len; i++)
+        g_ptr_array_add(columns, ((RunTable *)table->sampled->pdata[i])->metrics);
     return columns;
 }
 
@@ -222,6 +232,26 @@ RunTable *run_table_select(const RunTable *table, const size_t *rows, size_t cou
             values[i] = from->values[rows[i]];
     }
     return copy;
+}
+
+RunTable *run_table_without(RunTable *table, const bool *left_out)
+{
+    RunTable *view = g_atomic_rc_box_dup(sizeof *table, table);
+    view->whole = run_table_ref(table);
+    view->sampled = table->sampled ? g_ptr_array_ref(table->sampled) : NULL;
+    view->metrics = g_memdup2(table->metrics, table->metric_count * sizeof *table->metrics);
+    for (MetricColumn *column = view->metrics; column < view->metrics + view->metric_count; column++) {
+        column->name = g_strdup(column->name);
+        column->unit = g_strdup(column->unit);
+        column->values = g_memdup2(column->values, table->count * sizeof(double));
+        column->present = 0;
+        for (size_t row = 0; row < table->count; row++) {
+            if (left_out[row])
+                column->values[row] = NAN;
+            column->present += isnan(column->values[row]) == 0;
+        }
+    }
+    return view;
 }
 
 typedef struct {

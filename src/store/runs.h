@@ -98,6 +98,13 @@ typedef enum {
 
 enum { PREVIEW_RUNS = 20000 };
 
+/* What steady_runs found. */
+typedef struct {
+    bool was_sought;
+    size_t series, unsettled; /* the processes, or 1 for all the runs; and those with no steady state */
+    size_t left_out, longest; /* values in all, and the most of one series */
+} WarmUpTally;
+
 /* A benchmark's runs, in the order they were taken. There is a row for each good run, and for each that timed
  * out after a known time: that time is a lower bound, and the row has no other metric. Other failures are
  * only counted. It is reference-counted, and threads may share it once nothing more is appended. */
@@ -119,6 +126,15 @@ typedef struct RunTable {
 
     /* With LOAD_ALL_METRICS, the runs of RUN_COUNTED; NULL if there are none. See run_table_holding. */
     struct RunTable *counted;
+
+    /* From store_read_samples, a table for each metric that has samples; or NULL. Such a table is
+     * `of_samples`: it has a row for each sample, whose process is its run, and that metric in the place of
+     * `time`. */
+    GPtrArray *sampled;
+    bool of_samples;
+
+    struct RunTable *whole; /* what run_table_without made this from, or NULL */
+    WarmUpTally warm_up;
 
     RunLoad load;
     size_t capacity;
@@ -142,6 +158,10 @@ double *run_table_add_metric(RunTable *table, const char *name, const char *unit
 /* A copy of those rows, with every metric. Of the failures it counts only the censored rows. */
 RunTable *run_table_select(const RunTable *table, const size_t *rows, size_t count);
 
+/* A view in which the rows that are `left_out` keep their places, and every metric is NaN. It holds a
+ * reference to `table`, and nothing may be appended to either while it lives. */
+RunTable *run_table_without(RunTable *table, const bool *left_out);
+
 /* Appends the stored runs to a new table. `progress` can cancel it, and may be NULL. */
 bool store_read_runs(Store *store, StoreId benchmark, RunTable *table, const Progress *progress,
                      GError **error);
@@ -152,7 +172,8 @@ RunTable *store_load_runs(Store *store, StoreId benchmark, RunLoad load, GError 
 /* NULL if no run has that metric. */
 const MetricColumn *run_table_metric(const RunTable *table, const char *metric);
 
-/* The table whose rows a metric is to be read from: this one, or its counted runs if more of them have it. */
+/* The table whose rows a metric is to be read from: its samples, or else this one, or its counted runs if
+ * more of them have it. */
 RunTable *run_table_holding(const RunTable *table, const char *metric);
 
 /* Every MetricColumn once, `time` first, each from the table that holds it. The columns are borrowed. */

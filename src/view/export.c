@@ -95,9 +95,10 @@ const ExportFormat *export_format_choose(const char *name, const char *path, GEr
 static Comparisons *compare(const ExportRequest *request, const Campaign *campaign, GError **error)
 {
     if (!request->as_rivals)
-        return report_compare(request->store, campaign, &(ResultOptions){.seed = request->seed},
+        return report_compare(request->store, campaign,
+                              &(ResultOptions){.seed = request->seed, .warmup = request->warmup},
                               request->progress, error);
-    ComparisonsRequest wanted = {.seed = request->seed, .keeps_failures = true};
+    ComparisonsRequest wanted = {.seed = request->seed, .warmup = request->warmup, .keeps_failures = true};
     g_auto(GStrv) names = g_new0(char *, SIDE_COUNT + 1);
     for (SideName side = 0; side < SIDE_COUNT; side++) {
         const Campaign *rival = request->campaigns->pdata[side];
@@ -111,7 +112,7 @@ static bool write_report(const ExportFormat *format, const ExportRequest *reques
                          GError **error)
 {
     const ReportOptions options = {format->layout, .results.seed = request->seed,
-                                   .with_output = request->with_output};
+                                   .results.warmup = request->warmup, .with_output = request->with_output};
     g_autoptr(GPtrArray) compared = g_ptr_array_new_with_free_func((GDestroyNotify)comparisons_free);
     g_autoptr(Document) document = document_new();
     for (guint i = 0; i < request->campaigns->len; i++) {

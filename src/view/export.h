@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/run_source.h"
+#include "results/steady.h"
 #include "view/report.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     Progress *progress;
     const guint64 *seed; /* for a report; NULL for each campaign's */
     bool with_output;    /* what failed runs printed, which may hold secrets */
+    WarmupChoice warmup; /* for a report; raw runs are always whole */
 } ExportRequest;
 
 typedef struct {

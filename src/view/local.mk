@@ -10,6 +10,7 @@ libvarscope_a_SOURCES += \
 	src/view/result_facts.c src/view/result_facts.h \
 	src/view/result_words.c src/view/result_words.h \
 	src/view/results_table.c src/view/results_table.h \
+	src/view/samples.c src/view/samples.h \
 	src/view/scan.c src/view/scan.h \
 	src/view/series_figures.c src/view/series_figures.h \
 	src/view/shape.c src/view/shape.h \

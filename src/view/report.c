@@ -11,6 +11,7 @@
 #include "view/result_facts.h"
 #include "view/result_words.h"
 #include "view/results_table.h"
+#include "view/samples.h"
 #include "view/series_figures.h"
 #include "view/status.h"
 
@@ -192,6 +193,9 @@ static void add_result(const Result *result, void *data)
     }
     if (!report->is_page && report->options->layout != REPORT_COMMENT)
         add_advice(report, result);
+    g_autofree char *warm_up = has_section ? NULL : warm_up_sentence(result);
+    if (warm_up)
+        add_remark(report, report->asides, series, warm_up);
     /* Any other ending is what the user asked for, or is told with the failures. */
     if (report->in_full && (series->stop == STOP_BUDGET || series->stop == STOP_MAX_RUNS ||
                             series->stop == STOP_OUT_OF_REACH || series->stop == STOP_USER)) {
@@ -271,7 +275,7 @@ static void write_page_facts(const Report *report, const Campaign *campaign, con
 static void write_head(const Report *report, const Campaign *campaign, const GPtrArray *all_series,
                        Document *document)
 {
-    const char *metric = report->options->results.metric;
+    const char *metric = report->options->results.metric ? report->options->results.metric : campaign->metric;
     if (report->is_page || report->options->layout == REPORT_COMMENT) {
         document_title(document, campaign->name);
     } else {
@@ -370,8 +374,10 @@ static Report report_start(const Campaign *campaign, const GPtrArray *all_series
 Comparisons *report_compare(Store *store, const Campaign *campaign, const ResultOptions *options,
                             Progress *progress, GError **error)
 {
-    const ComparisonsRequest request = {
-        .metric = options->metric, .benchmark = options->benchmark, .seed = options->seed};
+    const ComparisonsRequest request = {.metric = options->metric,
+                                        .benchmark = options->benchmark,
+                                        .seed = options->seed,
+                                        .warmup = options->warmup};
     return comparisons_of_campaign(store, campaign->id, &request, progress, error);
 }
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "stats/estimate.h"
 #include "view/result_words.h"
+#include "view/samples.h"
 
 #include <math.h>
 
@@ -104,6 +105,7 @@ Facts *result_facts(const Result *result)
     add_levels(facts, result->summary, metric->unit);
     add_variability(facts, result->summary);
     add_shape(facts, result->summary, metric->unit);
+    samples_add_facts(result, facts);
     if (metric->coverage < WHOLE_COVERAGE)
         facts_add(facts, _("counted"), STYLE_WARNING, _("%s of each run"),
                   units_format_percent(100 * metric->coverage).text);
@@ -130,7 +132,7 @@ Table *result_metrics_table(const Result *result)
         const MetricColumn *metric = metrics->pdata[i];
         const RunTable *runs = run_table_holding(result->runs, metric->name);
         table_text(table, STYLE_PLAIN, "%s", metric->name);
-        table_count(table, STYLE_PLAIN, metric->present);
+        table_count(table, STYLE_PLAIN, runs->of_samples ? runs->good : metric->present);
         table_number(table, STYLE_PLAIN, median_of(runs, metric), metric->unit);
         table_number(table, STYLE_PLAIN, 100 * metric->coverage, UNIT_PERCENT);
     }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "view/samples.h"
 
 #include <math.h>
 
@@ -102,7 +103,7 @@ static double runs_wanted(const Series *benchmark, const Summary *summary)
     const double owed = (double)benchmark->min_runs - (double)benchmark->good_runs;
     if (benchmark->min_runs == benchmark->max_runs)
         return owed;
-    return isnan(summary->runs_needed) ? NAN : fmax(summary->runs_needed - (double)summary->n, owed);
+    return isnan(summary->runs_needed) ? NAN : fmax(summary->runs_needed - (double)summary->runs, owed);
 }
 
 static char *runs_to_go_phrase(size_t more, bool exact, bool brief)
@@ -146,7 +147,7 @@ static char *measuring_phrase(const Series *benchmark, const Summary *summary, d
 
 static bool has_enough_runs(const Series *benchmark, const Summary *summary)
 {
-    return summary->n >= SUMMARY_MIN_RUNS &&
+    return summary->runs >= SUMMARY_MIN_RUNS &&
            (benchmark->stop != STOP_USER || benchmark->good_runs >= benchmark->min_runs);
 }
 
@@ -183,6 +184,8 @@ char *result_phrase(const Result *result, double affordable_runs, bool brief)
                                          : g_strdup(verdict_label(verdict));
     if (verdict_fails_often(series))
         return g_strdup_printf(_("%s, %.0f%% fail"), verdict_label(verdict), failed_percent(series));
+    if (result_never_settles(result))
+        return g_strdup(_("no steady state"));
     if (verdict == VERDICT_DRIFTING)
         return g_strdup_printf(_("drifting by %s"), drift_size_text(&result->summary->drift).text);
     if (modes > 1)
@@ -242,10 +245,10 @@ static char *drift_sentence(const Result *result)
 static char *evidence(const Result *result)
 {
     const Summary *summary = result->summary;
-    if (summary->n < SUMMARY_MIN_RUNS)
+    if (summary->runs < SUMMARY_MIN_RUNS)
         return g_strdup_printf(ngettext("There is %zu good run, and a verdict needs %d.",
-                                        "There are %zu good runs, and a verdict needs %d.", summary->n),
-                               summary->n, SUMMARY_MIN_RUNS);
+                                        "There are %zu good runs, and a verdict needs %d.", summary->runs),
+                               summary->runs, SUMMARY_MIN_RUNS);
     if (isnan(summary->variability_percent))
         return g_strdup(_("The values are centred on 0, so their spread cannot be given as a percentage."));
     return summary->drift.found ? drift_sentence(result) : measure_sentence(summary);
@@ -259,13 +262,17 @@ static char *remark(const Series *benchmark, const Summary *summary, bool runnin
         return g_strdup(running ? _("Measuring goes on.") : _("Measuring has not finished."));
     if (benchmark->stop == STOP_PREDICTED_UNSTABLE)
         return g_strdup(_("It was skipped on a prediction, so it has no verdict."));
-    if (summary->n >= SUMMARY_MIN_RUNS && !has_enough_runs(benchmark, summary))
+    if (summary->runs >= SUMMARY_MIN_RUNS && !has_enough_runs(benchmark, summary))
         return g_strdup_printf(ngettext("It was stopped before its minimum of %zu run.",
                                         "It was stopped before its minimum of %zu runs.",
                                         benchmark->min_runs),
                                benchmark->min_runs);
     if (summary->drift.found)
         return NULL;
+    if (modes > 1 && summary->n > summary->runs)
+        return g_strdup_printf(ngettext("The samples fall into %zu group, which one number hides.",
+                                        "The samples fall into %zu groups, which one number hides.", modes),
+                               modes);
     if (modes > 1)
         return g_strdup_printf(ngettext("The runs fall into %zu group, which one number hides.",
                                         "The runs fall into %zu groups, which one number hides.", modes),
@@ -282,7 +289,11 @@ char *result_reason(const Result *result)
     if (result->runs->thinned)
         return g_strdup_printf(_("These figures are from %zu of its runs, until all are read."),
                                result->runs->count);
-    g_autofree char *first = evidence(result);
+    g_autofree char *warm_up = warm_up_sentence(result);
+    if (result_never_settles(result))
+        return g_steal_pointer(&warm_up);
+    g_autofree char *measured = evidence(result);
+    g_autofree char *first = g_strjoin(" ", measured, warm_up, NULL);
     g_autofree char *second = remark(series, result->summary, is_running(result));
     if (!verdict_fails_often(series))
         return g_strjoin(" ", first, second, NULL);
@@ -296,7 +307,7 @@ size_t result_more_runs(const Result *result)
     const Summary *summary = result->summary;
     if (result->verdict != VERDICT_UNSTABLE || verdict_fails_often(result->series))
         return 0;
-    const size_t more = rounded_runs(fmax(summary->runs_needed - (double)summary->n, 1));
+    const size_t more = rounded_runs(fmax(summary->runs_needed - (double)summary->runs, 1));
     return isnan(summary->runs_needed) || more > MOST_RUNS_ADVISED ? 0 : more;
 }
 
@@ -323,6 +334,8 @@ char *result_advice(const Result *result)
                             : _("Fix the failures first: the figures cover only the runs that ended well."));
     if (result_more_runs(result) > 0)
         return more_runs_advice(result->campaign, result_more_runs(result));
+    if (result_never_settles(result))
+        return g_strdup(_("Let it run longer, to see whether it settles."));
     if (result->verdict == VERDICT_UNSTABLE)
         return g_strdup(
             _("More runs are unlikely to help. See `varscope doctor` for what makes a machine noisy."));

@@ -24,7 +24,7 @@ ResultRow *result_row_new(const Result *result, double affordable_runs)
                        .phrase = g_strjoin(" ", symbol, phrase, NULL),
                        .short_phrase = g_strjoin(" ", symbol, short_phrase, NULL),
                        .unit = g_strdup(unit),
-                       .runs = result->runs->thinned ? result->series->good_runs : summary->n,
+                       .runs = result->runs->thinned ? result->series->good_runs : summary->runs,
                        .median = summary->median,
                        .p95 = summary->p95,
                        .p99 = summary->p99,
@@ -53,7 +53,7 @@ ResultsColumns results_columns(const Campaign *campaign, const GPtrArray *series
                                const ResultOptions *options)
 {
     const StabilityRule rule = options ? results_rule(campaign, options) : campaign->rule;
-    const bool predicted = options && g_str_equal(results_chosen_metric(options), METRIC_TIME) &&
+    const bool predicted = options && g_str_equal(results_metric(campaign, options), METRIC_TIME) &&
                            rule.measure == MEASURE_RCIW_MJ && thresholds_covers(rule.threshold_percent);
     ResultsColumns columns = {.measure = rule.measure, .with_systems = series_span_systems(series)};
     for (guint i = 0; i < series->len; i++) {

@@ -1,6 +1,7 @@
 #include "view/series_figures.h"
 
 #include "base/error.h"
+#include "stats/groups.h"
 #include "stats/variability.h"
 #include "view/result_words.h"
 
@@ -112,7 +113,10 @@ Figure *figure_densities(const DistributionPlot *plot)
         top = CLAMP(shape_profile(plot->curves[i].shape, log)->density->peak * scale, top, most);
 
     figure->y.unlabelled = plot->peers; /* without bars, the heights have no unit worth reading */
-    figure_set_y(figure, plot->peers ? NULL : _("runs"),
+    figure_set_y(figure,
+                 plot->peers        ? NULL
+                 : plot->of_samples ? _("samples")
+                                    : _("runs"),
                  steady(plot->steady_y, axis_around(0, plot->peers ? top * 1.03 : fmin(top * 1.03, 100),
                                                     false, UNIT_PERCENT)));
     for (size_t i = with_first ? 0 : 1; i < plot->count; i++)
@@ -123,7 +127,8 @@ Figure *figure_densities(const DistributionPlot *plot)
 Figure *figure_cumulatives(const DistributionPlot *plot)
 {
     Figure *figure = begin_distribution(plot, _("ECDF"));
-    figure_set_y(figure, _("runs at or below"), (Axis){0, 100, .unit = UNIT_PERCENT});
+    figure_set_y(figure, plot->of_samples ? _("samples at or below") : _("runs at or below"),
+                 (Axis){0, 100, .unit = UNIT_PERCENT});
     for (const Curve *curve = plot->curves; curve < plot->curves + plot->count; curve++) {
         FigureLayer *steps = figure_layer(figure, LAYER_STEPS, curve->pen, curve->label);
         double before = NAN;
@@ -172,10 +177,13 @@ static Measure trail_measure(const Result *result)
 static void trace_variability(const Result *result, GArray *trail, const Progress *progress)
 {
     const Measure measure = trail_measure(result);
-    const size_t last = result->runs->count;
+    const RunTable *table = result->runs;
+    g_autoptr(Groups) levels =
+        table->of_samples ? groups_new(result->metric->values, table->processes, table->count, 0) : NULL;
+    const size_t last = levels ? levels->count : table->count;
     for (size_t runs = SUMMARY_MIN_RUNS; runs < last && !progress_cancelled(progress, NULL);
          runs = trail_step(runs, last)) {
-        g_autoptr(SortedSample) sample = sample_sort(result->metric->values, runs);
+        g_autoptr(SortedSample) sample = sample_sort(levels ? levels->medians : result->metric->values, runs);
         const Point point = {(double)runs, measure == MEASURE_RMAD ? variability_rmad(sample)
                                                                    : variability_rciw_mj(sample)};
         g_array_append_val(trail, point);
@@ -184,13 +192,20 @@ static void trace_variability(const Result *result, GArray *trail, const Progres
         g_array_append_vals(trail, &(Point){(double)last, result->summary->measures_percent[measure]}, 1);
 }
 
+/* With those that the result leaves out. */
+static const double *values_as_taken(const Result *result)
+{
+    const RunTable *whole = result->runs->whole;
+    return whole ? run_table_metric(whole, result->metric->name)->values : result->metric->values;
+}
+
 ResultPlots *result_plots_new(const Result *result, bool with_trail, const Progress *progress)
 {
     if (result->summary->sample->count == 0)
         return NULL;
     ResultPlots *plots = g_new(ResultPlots, 1);
     *plots = (ResultPlots){result, shape_new(result->summary->sample),
-                           thin_order(result->metric->values, result->runs->count),
+                           thin_order(values_as_taken(result), result->runs->count),
                            g_array_new(FALSE, FALSE, sizeof(Point))};
     if (with_trail && !result->runs->thinned)
         trace_variability(result, plots->trail, progress);
@@ -215,12 +230,29 @@ DistributionPlot result_distribution(const ResultPlots *plots, const char *label
     return (DistributionPlot){{{plots->shape, PEN_MEASURED, label}},
                               1,
                               plots->result->metric->unit,
-                              .quantity = quantity_of(plots->result)};
+                              .quantity = quantity_of(plots->result),
+                              .of_samples = plots->result->runs->of_samples};
 }
 
 Axis runs_axis(size_t last)
 {
     return (Axis){0, axis_round_up((double)MAX(last, 10)), .whole = true, .unit = _("runs")};
+}
+
+/* Draws the values that were left out, and marks where a single series settles. */
+static void add_warm_up(Figure *figure, const ResultPlots *plots, double scale)
+{
+    const Result *result = plots->result;
+    const double *taken = values_as_taken(result);
+    FigureLayer *points =
+        figure_layer(figure, LAYER_POINTS, (Pen){STYLE_WARNING, STROKE_DOTTED}, _("warm-up"));
+    for (guint i = 0; i < plots->order->len; i++) {
+        const size_t row = g_array_index(plots->order, size_t, i);
+        if (isnan(result->metric->values[row]))
+            layer_add(points, (double)(row + 1) * scale, taken[row]);
+    }
+    if (result->runs->warm_up.series == 1)
+        figure_mark(figure, ((double)result->runs->warm_up.left_out + 0.5) * scale, STYLE_WARNING, NULL);
 }
 
 Figure *figure_run_order(const ResultPlots *plots, bool log, Axis *steady_y)
@@ -231,11 +263,16 @@ Figure *figure_run_order(const ResultPlots *plots, bool log, Axis *steady_y)
     log = log && plots->shape->log.density;
     const Interval range = shape_profile(plots->shape, log)->range;
     Figure *figure = figure_new(_("Run order"));
-    figure_set_x(figure, NULL, runs_axis(count));
+    Axis x = runs_axis(count);
+    if (runs->of_samples)
+        x.unit = _("samples");
+    figure_set_x(figure, NULL, x);
     figure_set_y(figure, quantity_of(result),
                  steady(steady_y, axis_around(range.low, range.high, log, result->metric->unit)));
     figure_level(figure, result->summary->median, STYLE_FAINT, _("median"));
 
+    if (runs->warm_up.left_out > 0)
+        add_warm_up(figure, plots, (double)count / (double)runs->count);
     FigureLayer *timed_out = NULL;
     if (result->summary->censored > 0)
         timed_out = figure_layer(figure, LAYER_POINTS, (Pen){STYLE_BAD, STROKE_DOTTED}, _("timed out"));
@@ -266,7 +303,7 @@ Figure *figure_variability(const ResultPlots *plots)
     /* The first few points can be huge, and matter least. */
     const double limit = rule.threshold_percent;
     highest = fmax(limit * 1.15, fmin(highest, 4 * fmax(limit, points[count - 1].y)));
-    figure_set_x(figure, NULL, runs_axis(plots->result->runs->count));
+    figure_set_x(figure, NULL, runs_axis((size_t)points[count - 1].x));
     figure_set_y(figure, measure_label(measure), (Axis){0, axis_round_up(highest), .unit = UNIT_PERCENT});
     g_autofree char *label = g_strdup_printf(_("limit %g%%"), limit);
     if (measure == rule.measure)

@@ -23,6 +23,7 @@ typedef struct {
     bool peers; /* no curve comes first: each gets all the room it needs, and there is no histogram */
     Axis *steady_x, *steady_y; /* see axis_steady; NULL for a figure that is drawn once */
     const char *quantity;      /* the title of the x axis; NULL for "time" */
+    bool of_samples;           /* and not of runs */
 } DistributionPlot;
 
 Figure *figure_densities(const DistributionPlot *plot);

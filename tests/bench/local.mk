@@ -21,7 +21,8 @@ bench_programs += \
 	tests/bench/stats_modes \
 	tests/bench/stats_published \
 	tests/bench/stats_speed \
-	tests/bench/study_forest
+	tests/bench/study_forest \
+	tests/bench/warm_up
 
 bench_scripts += \
 	tests/bench/compare_real.sh \

@@ -59,6 +59,13 @@ expect_recovery() {
     wait_for nothing_is_left
 }
 
+test_a_million_samples_come_from_over_there() {
+    campaign 1 '{cwd: "scratch:", shell: seq 1000000 | tee all, metrics: {t: {pattern: (.+), take: all}, size: {size_of: all}}}' "$(system lab1)"
+    expect_status 0 varscope run --json c.yaml
+    expect_json out '.series[] | select(.metric == "t") | .n == 1000000 and .min == 1 and (.mean - 500000.5 | fabs) < 0.01'
+    expect_json out '.series[] | select(.metric == "size") | .max == 6888896'
+}
+
 test_rival_setups_alternate_over_there() {
     campaign 8 '{name: "{v}", parameters: {v: [a, b]}, cwd: "scratch:", setup: "echo {v} >state", command: "grep -q {v} state"}' "$(system lab1)"
     expect_status 0 varscope run --json c.yaml

@@ -42,6 +42,7 @@ unit_tests += \
 	tests/unit/stats_hypothesis \
 	tests/unit/stats_modes \
 	tests/unit/stats_variability \
+	tests/unit/stats_warm_up \
 	tests/unit/store \
 	tests/unit/study_stability \
 	tests/unit/ui_draw \

@@ -18,6 +18,7 @@ typedef struct {
     StopReason stop;
     bool running;
     gint64 version;
+    bool auto_warmup;
 } Stamp;
 
 typedef struct {
@@ -136,23 +137,32 @@ static void free_work(void *data)
     g_free(work);
 }
 
+/* The first benchmark's, as the dashboard changes all together. */
+static bool has_auto_warmup(const Snapshot *snapshot)
+{
+    const GPtrArray *all = snapshot->benchmarks;
+    return all && all->len > 0 && ((const Series *)all->pdata[0])->auto_warmup;
+}
+
 static Stamp stamp_of(const Snapshot *snapshot, const QueryType *type, const Question *question)
 {
     const Series *benchmark = question->benchmark;
     const bool running = snapshot->campaign && snapshot->campaign->state == CAMPAIGN_RUNNING;
     if (type->follows_campaign)
-        return (Stamp){snapshot->runs, snapshot->finished, STOP_NONE, running, question->version};
+        return (Stamp){snapshot->runs, snapshot->finished, STOP_NONE,
+                       running,        question->version,  has_auto_warmup(snapshot)};
     if (!benchmark)
         return (Stamp){.version = question->version};
-    return (Stamp){benchmark->good_runs + benchmark->failed_runs, benchmark->max_runs, benchmark->stop,
-                   benchmark->stop == STOP_NONE && running, question->version};
+    return (Stamp){
+        benchmark->good_runs + benchmark->failed_runs, benchmark->max_runs, benchmark->stop,
+        benchmark->stop == STOP_NONE && running,       question->version,   benchmark->auto_warmup};
 }
 
 /* More runs wait for the next round; a benchmark that starts or stops does not. */
 static bool is_due(const Queries *queries, Stamp made, Stamp now)
 {
     if (made.stop != now.stop || made.running != now.running || made.max_runs != now.max_runs ||
-        made.version != now.version)
+        made.version != now.version || made.auto_warmup != now.auto_warmup)
         return true;
     return made.runs != now.runs && (queries->round_open || !now.running);
 }

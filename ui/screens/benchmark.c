@@ -1,6 +1,8 @@
 /* Screen 2: what does one benchmark look like? */
 #include "base/error.h"
+#include "store/samples.h"
 #include "ui/core/actions.h"
+#include "ui/core/task.h"
 #include "ui/screens/benchmark_panel.h"
 #include "ui/widgets/picker.h"
 #include "view/result_words.h"
@@ -24,7 +26,8 @@ static State *state_of(App *app)
 
 static const char *chosen_metric(App *app)
 {
-    return state_of(app)->metric ? state_of(app)->metric : g_intern_static_string(METRIC_TIME);
+    return g_intern_string(
+        results_metric(app_campaign(app), &(ResultOptions){.metric = state_of(app)->metric}));
 }
 
 static BenchmarkPanel ask(App *app)
@@ -159,6 +162,27 @@ static bool has_several_systems(const App *app)
     return app_benchmark(app) && app->snapshot->several_systems;
 }
 
+static StoreId leave_warm_up_out(const Order *order, Store *store, GError **error)
+{
+    store_set_auto_warmup(store, order->campaign, true, error);
+    return 0;
+}
+
+static StoreId keep_warm_up(const Order *order, Store *store, GError **error)
+{
+    store_set_auto_warmup(store, order->campaign, false, error);
+    return 0;
+}
+
+static void toggle_warm_up(App *app, G_GNUC_UNUSED Input input)
+{
+    const bool on = !app_benchmark(app)->auto_warmup;
+    order_give(app, (Order){_("Cannot change the warm-up"), on ? leave_warm_up_out : keep_warm_up,
+                            app_campaign(app)->id,
+                            .news = g_strdup(on ? _("This campaign's results now leave out warm-up.")
+                                                : _("This campaign's results now include warm-up."))});
+}
+
 static const Action actions[] = {
     {{'a'},
      N_("systems"),
@@ -175,6 +199,12 @@ static const Action actions[] = {
      action_has_benchmark,
      NULL},
     ACTION_LOG(N_("log axis")),
+    {{'w'},
+     N_("warm-up"),
+     N_("Leave out runs or samples until they settle, or bring them back"),
+     toggle_warm_up,
+     action_has_benchmark,
+     NULL},
     {{INPUT_ENTER},
      N_("details"),
      N_("Show the verdict's reasons, every figure and any notices"),

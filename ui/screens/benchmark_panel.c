@@ -202,7 +202,7 @@ void benchmark_panel_show_output(const BenchmarkPanel *panel)
 
 size_t benchmark_panel_runs(const BenchmarkPanel *panel)
 {
-    return panel->result->runs->thinned ? panel->benchmark->good_runs : panel->result->summary->n;
+    return panel->result->runs->thinned ? panel->benchmark->good_runs : panel->result->summary->runs;
 }
 
 DistributionPlot benchmark_panel_distribution(const BenchmarkPanel *panel)

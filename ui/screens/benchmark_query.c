@@ -1,6 +1,7 @@
 #include "ui/screens/benchmark_query.h"
 
 #include "results/pace.h"
+#include "store/samples.h"
 #include "view/result_facts.h"
 
 #include <math.h>
@@ -55,9 +56,12 @@ static void *answer_result(const Inquiry *inquiry, GError **error)
     g_autoptr(RunTable) runs = run_table_new(load);
     if (!store_read_runs(inquiry->store, question->benchmark->id, runs, inquiry->progress, error))
         return NULL;
+    if (load == LOAD_ALL_METRICS &&
+        !store_read_samples(inquiry->store, question->benchmark->id, question->metric, runs, error))
+        return NULL;
     const bool has_metric =
         question->metric && run_table_metric(run_table_holding(runs, question->metric), question->metric);
-    const ResultOptions options = {has_metric ? question->metric : NULL,
+    const ResultOptions options = {has_metric ? question->metric : METRIC_TIME,
                                    .all_metrics = question->metric != NULL};
     Result *result = result_new(inquiry->campaign, question->benchmark, runs, &options, inquiry->progress);
     if (!result)

@@ -58,7 +58,7 @@ static void draw_plots(const BenchmarkPanel *panel, Surface *surface, Rect *lege
 
 static void draw_selected(App *app, Table *table, Surface *surface, Rect area)
 {
-    BenchmarkPanel panel = benchmark_panel_ask(app, NULL);
+    BenchmarkPanel panel = benchmark_panel_ask(app, g_intern_string(app_campaign(app)->metric));
     Answer prediction = {0};
     bool training;
     /* A huge series is not read a second time until its own result is in. */

@@ -1,0 +1,68 @@
+/* Where a series settles. */
+#include "stats/warm_up.h"
+
+#include <glib.h>
+
+enum { COUNT = 400, SEEDS = 50 };
+
+static void fill_steady(double *values, guint32 seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    for (size_t i = 0; i < COUNT; i++)
+        values[i] = g_rand_double_range(random, 0.98, 1.02);
+}
+
+static void test_steady_series_stay_whole(void)
+{
+    double values[COUNT];
+    for (guint32 seed = 0; seed < SEEDS; seed++) {
+        fill_steady(values, seed);
+        const WarmUp found = warm_up_find(values, COUNT);
+        g_assert_true(found.settles);
+        g_assert_cmpuint(found.length, <=, COUNT / 20);
+    }
+}
+
+static void test_a_step_is_cut_whole(void)
+{
+    double values[COUNT];
+    for (guint32 seed = 0; seed < SEEDS; seed++) {
+        const size_t length = 1 + 4 * seed;
+        fill_steady(values, seed);
+        for (size_t i = 0; i < length; i++)
+            values[i] *= seed % 2 ? 3 : 0.5;
+        const WarmUp found = warm_up_find(values, COUNT);
+        g_assert_true(found.settles);
+        g_assert_cmpuint(found.length, >=, length);
+        g_assert_cmpuint(found.length, <=, length + COUNT / 4);
+    }
+}
+
+static void test_a_trend_never_settles(void)
+{
+    double values[COUNT];
+    fill_steady(values, 1);
+    for (size_t i = 0; i < COUNT; i++)
+        values[i] *= 2 - (double)i / COUNT;
+    const WarmUp found = warm_up_find(values, COUNT);
+    g_assert_false(found.settles);
+    g_assert_cmpuint(found.length, ==, 0);
+}
+
+static void test_constants(void)
+{
+    const double values[] = {9, 9, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+    g_assert_cmpuint(warm_up_find(values, G_N_ELEMENTS(values)).length, ==, 3);
+    g_assert_cmpuint(warm_up_find(values + 3, G_N_ELEMENTS(values) - 3).length, ==, 0);
+    g_assert_cmpuint(warm_up_find(values, WARM_UP_MIN_VALUES - 1).length, ==, 0);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/warm_up/steady", test_steady_series_stay_whole);
+    g_test_add_func("/warm_up/step", test_a_step_is_cut_whole);
+    g_test_add_func("/warm_up/trend", test_a_trend_never_settles);
+    g_test_add_func("/warm_up/constants", test_constants);
+    return g_test_run();
+}
