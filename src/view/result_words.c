@@ -7,8 +7,8 @@
 
 #include <math.h>
 
-/* Past this many, no one would wait for the runs that a forecast asks for. */
-enum { MOST_RUNS_ADVISED = 100000 };
+/* Past this many more runs, a quieter machine is the quicker cure. */
+enum { MOST_RUNS_ADVISED = 1000 };
 
 /* Beyond this, "±" misleads about values that have a floor. */
 #define WIDEST_PLUS_MINUS_PERCENT 20.0
@@ -308,20 +308,21 @@ size_t result_more_runs(const Result *result)
     if (result->verdict != VERDICT_UNSTABLE || verdict_fails_often(result->series))
         return 0;
     const size_t more = rounded_runs(fmax(summary->runs_needed - (double)summary->runs, 1));
-    return isnan(summary->runs_needed) || more > MOST_RUNS_ADVISED ? 0 : more;
+    return isnan(summary->runs_needed) ? 0 : more;
 }
 
 char *more_runs_advice(const Campaign *campaign, size_t more)
 {
+    if (more > MOST_RUNS_ADVISED)
+        return g_strdup_printf(_("A stable result would take about %zu more runs. See `varscope doctor` for "
+                                 "what makes a machine noisy."),
+                               more);
     if (campaign->imported)
         return g_strdup_printf(ngettext("About %zu more run should make it stable.",
                                         "About %zu more runs should make it stable.", more),
                                more);
     g_autofree char *name = text_quote_word(campaign->name);
-    return g_strdup_printf(
-        _("For a stable result, quieten the machine (see `varscope doctor`) or take more runs: "
-          "varscope resume %s --more %zu"),
-        name, more);
+    return g_strdup_printf(_("A stable result needs more runs: varscope resume %s --more %zu"), name, more);
 }
 
 char *result_advice(const Result *result)

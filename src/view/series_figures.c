@@ -98,6 +98,20 @@ static bool deserves_curve(const SortedSample *sample)
     return sample->count >= SUMMARY_MIN_RUNS && sample->values[0] < sample->values[sample->count - 1];
 }
 
+/* In the place of such a curve: a stroke at each value, as high as its share of the runs. */
+static void add_strokes(Figure *figure, const Curve *curve)
+{
+    const SortedSample *sample = curve->shape->sample;
+    FigureLayer *line = figure_layer(figure, LAYER_LINE, curve->pen, curve->label);
+    for (size_t first = 0, end; first < sample->count; first = end) {
+        const double value = sample->values[first];
+        end = sample_count_up_to(sample, value);
+        layer_add(line, value, 0);
+        layer_add(line, value, figure->y.scale.high * (double)(end - first) / (double)sample->count);
+        layer_add(line, value, NAN);
+    }
+}
+
 Figure *figure_densities(const DistributionPlot *plot)
 {
     Figure *figure = begin_distribution(plot, plot->peers ? _("Density") : _("Histogram and density"));
@@ -105,12 +119,14 @@ Figure *figure_densities(const DistributionPlot *plot)
     const Profile *first = shape_profile(plot->curves[0].shape, log);
     const double scale = 100 * first->bin_width; /* to percent of the runs for each bar */
     const bool with_first = plot->peers || deserves_curve(plot->curves[0].shape->sample);
-    double top = with_first ? first->density->peak * scale : 0;
+    double top = deserves_curve(plot->curves[0].shape->sample) ? first->density->peak * scale : 0;
     if (!plot->peers)
         top = fmax(top, add_histogram(figure, first, with_first ? NULL : plot->curves[0].label));
     const double most = plot->peers ? INFINITY : top * MOST_HEIGHT;
     for (size_t i = 1; i < plot->count; i++)
-        top = CLAMP(shape_profile(plot->curves[i].shape, log)->density->peak * scale, top, most);
+        if (deserves_curve(plot->curves[i].shape->sample))
+            top = CLAMP(shape_profile(plot->curves[i].shape, log)->density->peak * scale, top, most);
+    top = top > 0 ? top : 1;
 
     figure->y.unlabelled = plot->peers; /* without bars, the heights have no unit worth reading */
     figure_set_y(figure,
@@ -119,8 +135,12 @@ Figure *figure_densities(const DistributionPlot *plot)
                                     : _("runs"),
                  steady(plot->steady_y, axis_around(0, plot->peers ? top * 1.03 : fmin(top * 1.03, 100),
                                                     false, UNIT_PERCENT)));
-    for (size_t i = with_first ? 0 : 1; i < plot->count; i++)
-        add_density(figure, &plot->curves[i], scale, plot->peers ? figure->y.scale.high / 200 : 0);
+    for (size_t i = with_first ? 0 : 1; i < plot->count; i++) {
+        if (deserves_curve(plot->curves[i].shape->sample))
+            add_density(figure, &plot->curves[i], scale, plot->peers ? figure->y.scale.high / 200 : 0);
+        else
+            add_strokes(figure, &plot->curves[i]);
+    }
     return figure;
 }
 
@@ -302,7 +322,7 @@ Figure *figure_variability(const ResultPlots *plots)
     }
     /* The first few points can be huge, and matter least. */
     const double limit = rule.threshold_percent;
-    highest = fmax(limit * 1.15, fmin(highest, 4 * fmax(limit, points[count - 1].y)));
+    highest = fmax(limit * 1.15, fmin(fmin(highest, 100), 4 * fmax(limit, points[count - 1].y)));
     figure_set_x(figure, NULL, runs_axis((size_t)points[count - 1].x));
     figure_set_y(figure, measure_label(measure), (Axis){0, axis_round_up(highest), .unit = UNIT_PERCENT});
     g_autofree char *label = g_strdup_printf(_("limit %g%%"), limit);

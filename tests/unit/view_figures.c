@@ -58,6 +58,40 @@ static void test_no_bell_for_a_constant_or_two_runs(void)
     }
 }
 
+static void test_no_bell_among_peers_or_in_a_sparkline(void)
+{
+    const double times_s[] = {1, 2, 2, 2, 2, 2, 2};
+    g_autoptr(Result) two = result_of(times_s, 2), constant = result_of(times_s + 1, 6);
+    g_autoptr(ResultPlots) of_two = result_plots_new(two, false, NULL),
+                           of_constant = result_plots_new(constant, false, NULL);
+    const DistributionPlot plot = {
+        {{of_two->shape, .pen = PEN_MEASURED}, {of_constant->shape, .pen = PEN_PREDICTED}},
+        2,
+        UNIT_SECONDS,
+        .peers = true};
+    g_autoptr(Figure) figure = figure_densities(&plot);
+    g_assert_cmpuint(figure->layers->len, ==, 2);
+    for (guint i = 0; i < figure->layers->len; i++) {
+        const FigureLayer *line = figure->layers->pdata[i];
+        for (size_t j = 0; j < line->items->len; j++)
+            g_assert_true(layer_item(line, j)->x == 1 || layer_item(line, j)->x == 2);
+    }
+    const Sparkline shapes[] = {sparkline_of(two->summary->sample), sparkline_of(constant->summary->sample)};
+    g_autofree char *bars = sparkline_text(&shapes[0], 7), *bar = sparkline_text(&shapes[1], 7);
+    g_assert_cmpstr(bars, ==, " ▇   ▇ ");
+    g_assert_cmpstr(bar, ==, "   ▇   ");
+}
+
+static void test_variability_axis_ends_at_100(void)
+{
+    const double times_s[] = {1, 900, 2, 300, 1, 50, 700, 3};
+    g_autoptr(Result) result = result_of(times_s, G_N_ELEMENTS(times_s));
+    g_autoptr(ResultPlots) plots = result_plots_new(result, true, NULL);
+    g_autoptr(Figure) figure = figure_variability(plots);
+    g_assert_cmpfloat(result->summary->rciw_percent, >, 100);
+    g_assert_cmpfloat(figure->y.scale.high, ==, 100);
+}
+
 static void test_thinned_run_order_keeps_the_outlier(void)
 {
     g_autoptr(Result) result = result_with_outlier(30000);
@@ -77,6 +111,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/figures/bars-and-curve", test_bars_and_curve_hold_the_same_runs);
     g_test_add_func("/figures/no-bell", test_no_bell_for_a_constant_or_two_runs);
+    g_test_add_func("/figures/no-bell-elsewhere", test_no_bell_among_peers_or_in_a_sparkline);
+    g_test_add_func("/figures/variability-axis", test_variability_axis_ends_at_100);
     g_test_add_func("/figures/run-order", test_thinned_run_order_keeps_the_outlier);
     return g_test_run();
 }

@@ -87,7 +87,7 @@ static void draw(App *app, Surface *surface, Rect body)
     if (app->snapshot->several_systems && !state_of(app)->alone)
         add_twins(&panel);
     benchmark_panel_draw_outlook(&panel, surface, &body);
-    benchmark_panel_draw_verdict(&panel, surface, rect_cut_top(&body, roomy && body.width < 160 ? 3 : 2));
+    benchmark_panel_draw_verdict(&panel, surface, &body, roomy && body.width < 160 ? 3 : 2, false);
     draw_clues(&panel.result->explanation, surface, &body, body.height >= 16 ? 3 : 2);
     rect_cut_top(&body, roomy);
     const DetailLayout layout = layout_detail(body);

@@ -106,17 +106,23 @@ void benchmark_panel_draw_title(const BenchmarkPanel *panel, Surface *surface, R
         surface_write(surface, &line, STYLE_FAINT, benchmark->command);
 }
 
-void benchmark_panel_draw_verdict(const BenchmarkPanel *panel, Surface *surface, Rect area)
+void benchmark_panel_draw_verdict(const BenchmarkPanel *panel, Surface *surface, Rect *body, int usual_rows,
+                                  bool at_bottom)
 {
     const Verdict verdict = panel->result->verdict;
-    g_autofree char *reason = result_reason(panel->result), *advice = result_advice(panel->result);
-    area = rect_inset(area, 1, 0);
-    surface_print(surface, &area, verdict_style(verdict), "%s %s  ", verdict_symbol(verdict),
-                  verdict_label(verdict));
-    g_autoptr(Document) document = document_new();
-    document_paragraph(document, STYLE_PLAIN, reason);
-    document_paragraph(document, STYLE_FAINT, advice);
-    document_draw(document, surface, area);
+    g_autofree char *label = g_strdup_printf("%s %s  ", verdict_symbol(verdict), verdict_label(verdict));
+    g_autofree char *reason_text = result_reason(panel->result), *advice_text = result_advice(panel->result);
+    g_autoptr(Document) reason = document_new(), advice = document_new();
+    document_paragraph(reason, STYLE_PLAIN, reason_text);
+    document_paragraph(advice, STYLE_FAINT, advice_text);
+
+    const int width = body->width - 2 - surface_measure(label), advice_rows = document_height(advice, width);
+    const int whole = document_height(reason, width) + advice_rows;
+    const int rows = MAX(usual_rows, MIN(whole, MAX(advice_rows + 1, body->height / 4)));
+    Rect area = rect_inset(at_bottom ? rect_cut_bottom(body, rows) : rect_cut_top(body, rows), 1, 0);
+    surface_write(surface, &area, verdict_style(verdict), label);
+    document_draw(reason, surface, rect_cut_top(&area, MIN(whole, area.height) - advice_rows));
+    document_draw(advice, surface, area);
 }
 
 static const Outlook *ask_outlook(const BenchmarkPanel *panel)

@@ -32,8 +32,10 @@ void benchmark_panel_draw_figures(const Document *document, Surface *surface, De
 
 /* The rest needs a result. */
 
-/* The verdict with its reason, and advice where it fits. */
-void benchmark_panel_draw_verdict(const BenchmarkPanel *panel, Surface *surface, Rect area);
+/* The verdict with its reason, and advice. It takes `usual_rows` off the top or the bottom of `body`, or more
+ * where the advice needs them: the reason is what gets cut. */
+void benchmark_panel_draw_verdict(const BenchmarkPanel *panel, Surface *surface, Rect *body, int usual_rows,
+                                  bool at_bottom);
 
 /* For an unfinished benchmark, takes a line off the bottom of `area` for its chance of being unstable. */
 void benchmark_panel_draw_outlook(const BenchmarkPanel *panel, Surface *surface, Rect *area);

@@ -75,8 +75,7 @@ static void draw_selected(App *app, Table *table, Surface *surface, Rect area)
     if (benchmark_panel_draw_obstacle(&panel, surface, area))
         return;
     benchmark_panel_draw_outlook(&panel, surface, &area);
-    benchmark_panel_draw_verdict(&panel, surface,
-                                 rect_cut_bottom(&area, area.height >= 16 && area.width < 160 ? 3 : 2));
+    benchmark_panel_draw_verdict(&panel, surface, &area, area.height >= 16 && area.width < 160 ? 3 : 2, true);
     rect_cut_bottom(&area, area.height >= 16);
     const DetailLayout layout = layout_detail(area);
     draw_plots(&panel, surface, &legend, layout.plots);

@@ -191,11 +191,15 @@ static void draw(App *app, Surface *surface, Rect body)
         draw_gauge(view.row->comparison, surface, rect_cut_top(&body, GAUGE_ROWS));
         rect_cut_top(&body, roomy);
     }
-    /* The rows for words do not depend on the text, so that the plots stay where they are. */
-    const int word_rows = body.height > 11 ? 3 + 2 * roomy : 2;
+    /* The rows for words seldom depend on the text, so that the plots stay where they are. They grow for
+     * advice and warnings, but not for the method, which is the last note. */
+    const int usual_rows = body.height > 11 ? 3 + 2 * roomy : 2;
     g_autoptr(Document) words = document_new();
     comparison_add_answer(comparisons, view.row, words);
     comparisons_add_notes(comparisons, view.row, words);
+    if (document_height(words, body.width - 2) > usual_rows)
+        g_ptr_array_remove_index(words->blocks, words->blocks->len - 1);
+    const int word_rows = MAX(usual_rows, MIN(document_height(words, body.width - 2), body.height * 2 / 5));
     document_draw(words, surface, rect_inset(rect_cut_bottom(&body, word_rows), 1, 0));
     rect_cut_bottom(&body, roomy);
     draw_plots(&view, surface, body);
