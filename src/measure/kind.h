@@ -32,9 +32,9 @@ typedef struct {
     /* The words of one run, or of a placeholder's next command. `program` is the path where it is to run. */
     char **(*command)(KindState *state, const Entry *entry, const char *program);
 
-    /* For a kind that runs for a set time: takes its command, and returns one that does a fixed amount of
-     * work, the same for both sides of a lockstep round. `time_s` is the slower side's. */
-    char **(*fix_work)(const BenchmarkSpec *spec, char **words, double time_s);
+    /* For a kind that runs for a set time: changes its command to do a fixed number of operations, the same
+     * for both sides of a lockstep round, and returns that. `time_s` is that of one on the slower side. */
+    double (*fix_work)(const BenchmarkSpec *spec, char ***words, double time_s);
 
     /* For a kind that times itself, so that the runner's figures cover more than its time. It changes `run`
      * to what the benchmark reported, and appends to an array of Reading. `note` is a notice with a good run,

@@ -224,9 +224,9 @@ void lockstep_launch(Lockstep *lockstep, const Schedule *schedule, const Launch 
         char **env = g_environ_setenv(g_strdupv(entries[side]->spec->env), "VARSCOPE_PADDING", filler, TRUE);
         char **words = g_strdupv((char **)launch->argv);
         const BenchmarkKind *kind = kind_of(entries[side]->benchmark);
-        if (kind->fix_work)
-            words = kind->fix_work(entries[side]->spec, words,
-                                   fmax(pair->a->last_run.time_s, pair->b->last_run.time_s));
+        const double slower_s = fmax(pair->a->last_run.time_s, pair->b->last_run.time_s);
+        lockstep->operations[side] =
+            kind->fix_work ? kind->fix_work(entries[side]->spec, &words, slower_s) : 1;
         g_ptr_array_add(lists, env);
         g_ptr_array_add(lists, words);
         launch->env = (const char *const *)env;
@@ -238,8 +238,26 @@ void lockstep_launch(Lockstep *lockstep, const Schedule *schedule, const Launch 
     connection_launch_lockstep(connection, ordered, lockstep->slice_s);
 }
 
+/* The CPU time that a side had used that long after its start. */
+static double cpu_until_s(const LaunchResult *result, double wall_s)
+{
+    if (wall_s == 0)
+        return 0;
+    CpuMark before = {0, 0}, after = {result->time_s, result->usage.user_s + result->usage.system_s};
+    for (guint i = 0; result->marks && i < result->marks->len; i++) {
+        const CpuMark mark = g_array_index(result->marks, CpuMark, i);
+        if (mark.wall_s > wall_s) {
+            after = mark;
+            break;
+        }
+        before = mark;
+    }
+    return before.cpu_s +
+           (after.cpu_s - before.cpu_s) * (wall_s - before.wall_s) / (after.wall_s - before.wall_s);
+}
+
 static bool read_side(const Schedule *schedule, const Entry *entry, const LaunchResult *result,
-                      LockstepSide *side, GError **error)
+                      double operations, LockstepSide *side, GError **error)
 {
     Run run = {.outcome = launch_outcome(result, entry->spec->expect_exit), .time_s = result->time_s};
     g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
@@ -249,8 +267,10 @@ static bool read_side(const Schedule *schedule, const Entry *entry, const Launch
         !kind->parse(entry->spec, entry->benchmark, result, schedule->store, &run, readings, &note, error))
         return false;
     const double cpu_s = result->usage.user_s + result->usage.system_s;
-    /* What times itself has counted the other side's slices too, in the same share as its whole process. */
-    *side = (LockstepSide){.time_s = run.outcome == RUN_GOOD ? cpu_s * run.time_s / result->time_s : NAN,
+    /* What times itself has counted the other side's slices too. The stretch that it timed comes last. */
+    const double untimed_s = kind->fix_work ? fmax(result->time_s - operations * run.time_s, 0) : 0;
+    const bool is_good = run.outcome == RUN_GOOD && run.time_s > 0;
+    *side = (LockstepSide){.time_s = is_good ? (cpu_s - cpu_until_s(result, untimed_s)) / operations : NAN,
                            .asleep_share = result->asleep_s / cpu_s,
                            .io_share = result->in_io_s / cpu_s,
                            /* On a busy machine, ordinary runs get less than they could use. */
@@ -272,8 +292,10 @@ bool lockstep_take_result(Lockstep *lockstep, Schedule *schedule, const LaunchRe
         return true;
     end_round(lockstep);
     LockstepRound round = {.slice_s = lockstep->slice_s};
-    if (!read_side(schedule, pair->a, results[SIDE_A], &round.sides[SIDE_A], error) ||
-        !read_side(schedule, pair->b, results[SIDE_B], &round.sides[SIDE_B], error))
+    if (!read_side(schedule, pair->a, results[SIDE_A], lockstep->operations[SIDE_A], &round.sides[SIDE_A],
+                   error) ||
+        !read_side(schedule, pair->b, results[SIDE_B], lockstep->operations[SIDE_B], &round.sides[SIDE_B],
+                   error))
         return false;
     bool failed = false, aborted = false;
     for (SideName side = 0; side < SIDE_COUNT; side++) {

@@ -385,7 +385,9 @@ static FailureOutcome judge_failures(const Comparison *comparison)
 static void try_lockstep(Comparison *comparison, const GArray *rounds, Gap *gap)
 {
     LockstepFinding *finding = &comparison->lockstep;
-    *finding = lockstep_judge(rounds, gap->logarithm ? estimate_interval(&gap->estimate, COMPARISON_RISK)
+    /* Three or four rounds agree by chance too often to overrule it at the usual risk. */
+    const double risk = gap->observations < SUMMARY_MIN_RUNS ? COMPARISON_RISK / 20 : COMPARISON_RISK;
+    *finding = lockstep_judge(rounds, gap->logarithm ? estimate_interval(&gap->estimate, risk)
                                                      : (Interval){NAN, NAN});
     if (finding->state != LOCKSTEP_NONE && comparison->failed[SIDE_A] + comparison->failed[SIDE_B] > 0) {
         finding->state = LOCKSTEP_FAILS;
