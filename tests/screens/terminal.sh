@@ -155,6 +155,19 @@ test_an_unknown_terminal_gets_a_dashboard() {
     wait_for shows status=0
 }
 
+test_advice_is_not_cut_off() {
+    { echo time_ms; seq 60 | awk '{ print ($1 <= 30 ? 28 : 14) + $1 * 7 % 10 / 10 }'; } | varscope import - >/dev/null
+    open_shell
+    open_dashboard
+    local screen
+    for screen in 1 2; do
+        in_tmux send-keys $screen
+        wait_for shows "$([ $screen = 1 ] && echo BENCHMARK || echo Histogram)"
+        wait_for shows 'at run 31'
+        ! grep -A 3 'at run 31' screen | grep -q '…$' || fail "$(cat screen)"
+    done
+}
+
 test_a_pager_gets_the_width_of_the_terminal() {
     import_runs
     open_shell
