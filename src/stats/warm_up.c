@@ -8,7 +8,7 @@
 #include <math.h>
 
 /* In deviations of the last values. */
-#define ALLOWANCE 0.5
+#define ALLOWANCE 0.75
 #define CLIP 3.0
 #define FAR_OUT 5.0
 
