@@ -205,8 +205,8 @@ static bool repeats_header(const CsvTable *table)
 static bool is_comment(const CsvTable *table)
 {
     const char *first = csv_rows_cell(table->rows, 0);
-    return first[0] == '#' && csv_rows_filled_width(table->rows) == 1 &&
-           (table->layout.width > 1 || first[1] == ' ');
+    return csv_rows_filled_width(table->rows) == 1 &&
+           ((first[0] == '#' && (table->layout.width > 1 || first[1] == ' ')) || g_str_equal(first, "```"));
 }
 
 /* The rule below a Markdown table's header, and the prose around a table whose rows start with a bar. */

@@ -1,6 +1,7 @@
 /* Go's benchmark data format (go.dev/design/14313-benchmark-format), which benchstat reads. */
 #include "base/text.h"
 #include "base/units.h"
+#include "formats/naming.h"
 #include "formats/run_source.h"
 
 #include <math.h>
@@ -92,8 +93,10 @@ bool go_write_runs(const RunSource *source, FILE *stream, GError **error)
     for (guint i = 0; i < source->metrics->len; i++) {
         const MetricColumn *metric = &g_array_index(source->metrics, MetricColumn, i);
         g_ptr_array_add(units, unit_of(metric));
-        if (metric->better == BETTER_HIGHER)
-            fprintf(stream, "Unit %s better=higher\n", (const char *)units->pdata[i]);
+        if (metric->better == BETTER_HIGHER ||
+            (metric->better == BETTER_LOWER && naming_direction(units->pdata[i], "") != BETTER_LOWER))
+            fprintf(stream, "Unit %s better=%s\n", (const char *)units->pdata[i],
+                    direction_names[metric->better]);
     }
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GRegex) go_name =

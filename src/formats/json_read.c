@@ -258,8 +258,10 @@ static bool add_metrics(Reader *reader, const json_object *metrics, GError **err
             return json_stream_fail(reader->stream, error,
                                     _("the metric \"%s\" needs a name other than \"time\""),
                                     (const char *)lh_entry_k(entry));
-        const Direction better =
-            g_str_equal(text_of(reader, metric, "better"), "higher") ? BETTER_HIGHER : BETTER_LOWER;
+        Direction better = BETTER_UNKNOWN;
+        while (better > BETTER_LOWER &&
+               !g_str_equal(text_of(reader, metric, "better"), direction_names[better]))
+            better--;
         const StoreId id =
             store_metric(reader->importer->store, name, text_of(reader, metric, "unit"), better, error);
         if (!id)

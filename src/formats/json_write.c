@@ -171,8 +171,7 @@ static void write_metrics(const JsonWriter *writer)
         write_text(writer->stream, i ? ",\n  " : "\n  ", key->str);
         write_text(writer->stream, ": {\"name\": ", metric->name);
         write_text(writer->stream, ", \"unit\": ", metric->unit);
-        fprintf(writer->stream, ", \"better\": \"%s\"}",
-                metric->better == BETTER_HIGHER ? "higher" : "lower");
+        fprintf(writer->stream, ", \"better\": \"%s\"}", direction_names[metric->better]);
     }
 }
 

@@ -331,6 +331,8 @@ static Outcome judge(const Comparison *comparison, Interval gap)
         return OUTCOME_EQUIVALENT;
     if (!differs)
         return OUTCOME_UNDECIDED;
+    if (comparison->better == BETTER_UNKNOWN)
+        return OUTCOME_CHANGED;
     return (gap.low > 0) == (comparison->better == BETTER_LOWER) ? OUTCOME_SLOWER : OUTCOME_FASTER;
 }
 
@@ -415,7 +417,7 @@ Comparison *comparison_new(const RunTable *a, const RunTable *b, const Compariso
         if (column) {
             runs[side] = (Side){table, column->values, table->count,
                                 column == table->metrics && table->timed_out ? table->censored : NULL};
-            comparison->better = column->better;
+            comparison->better = options->better ? *options->better : column->better;
             comparison->of_samples |= table->of_samples;
         }
         comparison->failed[side] = table->failed;

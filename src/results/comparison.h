@@ -14,15 +14,24 @@
  * that is more), and failures in this many more of 100 runs. */
 #define COMPARISON_DOUBT_PERCENT 10.0
 
-/* "Faster" is better and "slower" is worse, whichever way the metric points. */
-typedef enum { OUTCOME_UNDECIDED, OUTCOME_EQUIVALENT, OUTCOME_FASTER, OUTCOME_SLOWER, OUTCOME_COUNT } Outcome;
+/* "Faster" is better and "slower" is worse, whichever way the metric points. Where that is not known, it
+ * has only "changed". */
+typedef enum {
+    OUTCOME_UNDECIDED,
+    OUTCOME_EQUIVALENT,
+    OUTCOME_CHANGED,
+    OUTCOME_FASTER,
+    OUTCOME_SLOWER,
+    OUTCOME_COUNT
+} Outcome;
 
 typedef enum { SIDE_A, SIDE_B, SIDE_COUNT } SideName;
 
 typedef enum { METHOD_APART, METHOD_PAIRED, METHOD_LOCKSTEP } ComparisonMethod;
 
 typedef struct {
-    const char *metric; /* NULL for `time`; it is not kept */
+    const char *metric;      /* NULL for `time`; it is not kept */
+    const Direction *better; /* in place of the metric's own; or NULL */
     double margin_percent;
     bool together;          /* the two sides count their rounds alike */
     bool sequential;        /* the number of runs depended on the outcome */

@@ -155,7 +155,7 @@ static bool tail_moved(const Comparison *comparison, const QuantileShift *shift,
 static void find_tail(Comparison *comparison)
 {
     const double ratio = comparison->medians[SIDE_B] / comparison->medians[SIDE_A];
-    if (!(comparison->ratio > 0 && ratio > 0))
+    if (!(comparison->ratio > 0 && ratio > 0) || comparison->better == BETTER_UNKNOWN)
         return;
     const bool lower_is_better = comparison->better == BETTER_LOWER;
     double largest = (comparison->options.margin_percent + comparison->drift_percent) / 100;

@@ -15,6 +15,8 @@ GateFinding gate_judge_comparison(const Comparison *comparison)
         return GATE_FAILS_MORE;
     if (comparison->tail == OUTCOME_SLOWER)
         return GATE_TAIL_SLOWER;
+    if (comparison->better == BETTER_UNKNOWN && comparison->outcome != OUTCOME_EQUIVALENT)
+        return GATE_NO_DIRECTION;
     const double worst =
         comparison->better == BETTER_LOWER ? comparison->interval.high : comparison->interval.low;
     if (comparison->outcome != OUTCOME_FASTER && comparison->outcome != OUTCOME_EQUIVALENT &&

@@ -18,9 +18,10 @@ typedef enum {
     GATE_UNSTABLE, /* or drifting */
 
     /* From here on, it cannot judge. */
-    GATE_MISSING,    /* from B */
-    GATE_NO_RUNS,    /* of the metric, on some side; or A has failed */
-    GATE_UNFINISHED, /* a campaign was stopped or interrupted, or is still live */
+    GATE_MISSING,      /* from B */
+    GATE_NO_RUNS,      /* of the metric, on some side; or A has failed */
+    GATE_UNFINISHED,   /* a campaign was stopped or interrupted, or is still live */
+    GATE_NO_DIRECTION, /* it is not equivalent, and nothing says which way is better */
     GATE_MAY_BE_SLOWER,
     GATE_MAY_FAIL_MORE,
     GATE_PENDING,
