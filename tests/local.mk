@@ -22,6 +22,7 @@ bench: all
 	done; test -z "$$missed" || { echo "Targets missed in:$$missed"; exit 1; }
 
 EXTRA_DIST += \
+	tests/bisected.h \
 	tests/compared.h \
 	tests/fixtures \
 	tests/gosource \

@@ -20,10 +20,12 @@ libui_a_SOURCES += \
 	ui/dialogs/folders.c ui/dialogs/folders.h \
 	ui/dialogs/import.c ui/dialogs/import.h \
 	ui/dialogs/new_campaign.c ui/dialogs/new_campaign.h \
+	ui/dialogs/revisions.c ui/dialogs/revisions.h \
 	ui/dialogs/steering.c ui/dialogs/steering.h \
 	ui/screens/benchmark.c \
 	ui/screens/benchmark_panel.c ui/screens/benchmark_panel.h \
 	ui/screens/benchmark_query.c ui/screens/benchmark_query.h \
+	ui/screens/bisection.c ui/screens/bisection.h \
 	ui/screens/campaign.c \
 	ui/screens/campaign_list.c \
 	ui/screens/compare.c \

@@ -23,6 +23,8 @@ typedef struct {
     size_t argument_count;
     char *store_path;
     gboolean json;
+    gboolean markdown; /* of `run`, as is the next */
+    const char *metric;
     gboolean details; /* of the report that ends a campaign; set by a command that has that flag */
     guint64 seed;
     bool seed_given;

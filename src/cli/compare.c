@@ -62,8 +62,8 @@ static ExitStatus run(Invocation *call, GError **error)
     Gates gates = {0};
     g_auto(ImportFlags) import_flags = {0};
     const GOptionEntry entries[] = {
-        {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Compare this metric instead of time"),
-         N_("NAME")},
+        {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Compare these metrics instead of time"),
+         N_("A,B")},
         {"margin", 0, 0, G_OPTION_ARG_FILENAME, &margin, N_("Equivalent means within this (default 2%)"),
          N_("PERCENT")},
         {"benchmark", 0, 0, G_OPTION_ARG_FILENAME, &benchmark, N_("Compare only this benchmark"), N_("NAME")},

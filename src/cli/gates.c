@@ -114,6 +114,10 @@ ExitStatus gates_check_campaigns(Gates gates, Store *store, const GPtrArray *cam
             return EXIT_FAILED;
         check_rows(&check, comparisons, comparisons->rows);
         check_rows(&check, comparisons, comparisons->left_out);
+        if (comparisons->revisions && comparisons->rows->len == 0 && !check.failed &&
+            gates_fail_on(gates, GATE_NO_RUNS))
+            fail(&check, "--fail-on-regression", GATE_NO_RUNS,
+                 g_strdup(_("the revisions have no benchmark in common.")));
         if (comparisons->pairing == PAIRING_NONE &&
             !results_visit(store, campaign, &wanted, check_not_failed, &check, NULL, error))
             return EXIT_FAILED;

@@ -1,9 +1,12 @@
+/* run, and bisect, which is a run of two revisions that goes on between them. */
 #include "base/yaml.h"
 #include "cli/commands.h"
 #include "cli/hyperfine.h"
 #include "cli/show.h"
 #include "cli/watch.h"
 #include "measure/control.h"
+
+extern const Command command_bisect;
 
 /* "cat x.yaml" is a command; "my file.yaml" is a campaign file if it exists. */
 static bool names_campaign_file(const char *argument)
@@ -14,10 +17,11 @@ static bool names_campaign_file(const char *argument)
 
 static CampaignSpec *read_spec(const Invocation *call, const SpecFlags *flags, GError **error)
 {
-    for (size_t i = 0; i < call->argument_count; i++) {
+    const size_t first = call->command == &command_bisect ? 2 : 0;
+    for (size_t i = first; i < call->argument_count; i++) {
         if (!names_campaign_file(call->arguments[i]))
             continue;
-        if (call->argument_count == 1)
+        if (call->argument_count == first + 1)
             return spec_from_file(call->arguments[i], flags, error);
         error_set(error, ERROR_INPUT,
                   _("\"%s\" is a campaign file, which must stand alone; put quotes around a command that has "
@@ -25,7 +29,7 @@ static CampaignSpec *read_spec(const Invocation *call, const SpecFlags *flags, G
                   call->arguments[i]);
         return NULL;
     }
-    return spec_from_commands((const char *const *)call->arguments, flags, error);
+    return spec_from_commands((const char *const *)call->arguments + first, flags, error);
 }
 
 static ExitStatus start(Invocation *call, const SpecFlags *flags, const HyperfineFlags *hyperfine, bool batch,
@@ -40,7 +44,13 @@ static ExitStatus start(Invocation *call, const SpecFlags *flags, const Hyperfin
                     "\"report\" later"));
         return EXIT_USAGE;
     }
+    if (call->markdown && call->json) {
+        error_set(error, ERROR_INPUT, _("give only one of --json and --markdown"));
+        return EXIT_USAGE;
+    }
     const char *waiting = batch                          ? "--batch"
+                          : call->markdown               ? "--markdown"
+                          : call->metric                 ? "--metric"
                           : call->details                ? "--details"
                           : hyperfine_exports(hyperfine) ? "--export"
                                                          : NULL;
@@ -64,11 +74,30 @@ static ExitStatus start(Invocation *call, const SpecFlags *flags, const Hyperfin
     return hyperfine_export(hyperfine, store, campaign, *error ? NULL : error) ? status : EXIT_FAILED;
 }
 
+/* bisect's arguments take the place of those that say what to compare. */
+static bool takes_flag(const Command *command, const char *name)
+{
+    static const char *const only_run[] = {"rev",
+                                           "base",
+                                           "anchor",
+                                           "bisect",
+                                           "by",
+                                           "against-first",
+                                           "until-decided",
+                                           "metric",
+                                           "fail-on-regression",
+                                           "fail-on-unstable",
+                                           "allow-undecided",
+                                           NULL};
+    return command == &command_run || !g_strv_contains(only_run, name);
+}
+
 static ExitStatus run(Invocation *call, GError **error)
 {
     g_auto(SpecFlags) flags = {0};
     g_auto(HyperfineFlags) hyperfine = {0};
     gboolean batch = FALSE, detach = FALSE;
+    g_autofree char *metric = NULL;
     Gates gates = {0};
     const GOptionEntry others[] = {
         {"shell", 0, 0, G_OPTION_ARG_NONE, &flags.shell,
@@ -82,6 +111,10 @@ static ExitStatus run(Invocation *call, GError **error)
         {"batch", 0, 0, G_OPTION_ARG_NONE, &batch, N_("No dashboard: wait, and print the answer"), NULL},
         {"details", 0, 0, G_OPTION_ARG_NONE, &call->details,
          N_("Likewise, with plots, counters and the machine"), NULL},
+        {"markdown", 0, 0, G_OPTION_ARG_NONE, &call->markdown,
+         N_("Likewise, as a comment for a pull request"), NULL},
+        {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Likewise, on these metrics instead of time"),
+         N_("A,B")},
         {"detach", 0, 0, G_OPTION_ARG_NONE, &detach, N_("Start the campaign, and return at once"), NULL}};
 
     g_autoptr(GPtrArray) keyed = spec_flag_list();
@@ -99,6 +132,9 @@ static ExitStatus run(Invocation *call, GError **error)
         g_array_append_val(entries, entry);
     }
     g_array_append_vals(entries, others, G_N_ELEMENTS(others));
+    for (guint i = entries->len; i-- > 0;)
+        if (!takes_flag(call->command, g_array_index(entries, GOptionEntry, i).long_name))
+            g_array_remove_index(entries, i);
     hyperfine_add_entries(&hyperfine, entries);
 
     g_auto(GStrv) words = hyperfine_respell(call->argc, call->argv, (const void *)entries->data, error);
@@ -114,6 +150,12 @@ static ExitStatus run(Invocation *call, GError **error)
     }
     if (!parsed || !hyperfine_apply(&hyperfine, call, &flags, error))
         return EXIT_USAGE;
+    call->metric = metric;
+    if (call->command == &command_bisect) {
+        g_autofree char *ends = g_strjoin(",", call->arguments[0], call->arguments[1], NULL);
+        spec_flags_set(&flags, "rev", ends);
+        spec_flags_set(&flags, "bisect", "true");
+    }
     return start(call, &flags, &hyperfine, batch, detach, gates, error);
 }
 
@@ -126,11 +168,27 @@ const Command command_run = {
                   "  varscope run --parameter level=1,6,9 'gzip -{level} -c f'\n"
                   "  varscope run --parameter build=old,new --by build '{build}/sort f' '{build}/grep x f'\n"
                   "  varscope run --shell --runs 50 --batch 'sort f | uniq -c'\n"
+                  "  varscope run --base main --build make './bench x'\n"
                   "  varscope run ./... --benchtime 100ms\n"
                   "  varscope run compressors.yaml\n\n"
                   "Flags win over a campaign file's keys. Without a terminal, --batch is the default.\n"
                   "hyperfine's flags work where they mean the same."),
     .min_arguments = 1,
+    .max_arguments = CLI_ANY_NUMBER,
+    .prints_results = true,
+    .run = run,
+};
+
+const Command command_bisect = {
+    .name = "bisect",
+    .usage = "GOOD BAD FILE.yaml | 'CMD'... | ./...",
+    .summary = N_("Find the commit that made a benchmark slower"),
+    .details = N_(
+        "Examples:\n"
+        "  varscope bisect v1.0 HEAD --build make './bench x'\n"
+        "  varscope bisect main~50 main ./... --match Parse\n\n"
+        "It first confirms that BAD differs from GOOD. The same command continues one that was cut short."),
+    .min_arguments = 3,
     .max_arguments = CLI_ANY_NUMBER,
     .prints_results = true,
     .run = run,

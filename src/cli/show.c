@@ -4,7 +4,9 @@
 #include "render/glyphs.h"
 #include "render/render.h"
 #include "render/terminal.h"
+#include "view/comment.h"
 #include "view/status.h"
+#include "json/bisection.h"
 #include "json/comparisons.h"
 #include "json/results.h"
 
@@ -132,6 +134,10 @@ static bool print_report_json(Store *store, const GPtrArray *campaigns, const Re
 {
     g_autoptr(json_object) compared = json_object_new_object();
     comparisons_write_json(NULL, compared);
+    const bool bisects = campaigns->len == 1 && ((const Campaign *)campaigns->pdata[0])->is_bisection;
+    g_autoptr(Bisection) bisection = bisects ? bisection_load(store, campaigns->pdata[0], error) : NULL;
+    if (bisects && !bisection)
+        return false;
     size_t printed = 0;
     const char *opening = "{\n  \"series\": ["; /* held back, so that an early error prints no JSON */
     for (guint i = 0; i < campaigns->len; i++) {
@@ -145,6 +151,8 @@ static bool print_report_json(Store *store, const GPtrArray *campaigns, const Re
         print_elements(series, &printed);
         comparisons_write_json(work.comparisons, compared);
         comparisons_free(work.comparisons);
+        if (bisection)
+            bisection_write_json(campaigns->pdata[i], bisection, compared);
     }
     printf("%s\n  ],", opening);
     /* Its keys, without the braces around them. */
@@ -199,6 +207,23 @@ bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptio
         comparisons_free(work.comparisons);
     }
     return campaigns->len > 0 || print_no_campaigns();
+}
+
+bool show_comment(Store *store, const Campaign *campaign, const ResultOptions *results, GError **error)
+{
+    g_autoptr(Comparisons) comparisons = report_compare(store, campaign, results, NULL, error);
+    if (!comparisons)
+        return false;
+    g_autoptr(Document) document = document_new();
+    const ReportOptions options = {REPORT_COMMENT, .results = *results};
+    if (comparisons->rows->len > 0 && !campaign->is_bisection
+            ? !comment_write(store, campaign, comparisons, document, error)
+            : !report_write(store, campaign, &options, comparisons, document, NULL, error))
+        return false;
+    g_autoptr(GString) text = g_string_new(NULL);
+    render_markdown(document, text);
+    cli_print("%s", text->str);
+    return true;
 }
 
 ExitStatus show_campaign(Invocation *call, StoreId campaign, GError **error)

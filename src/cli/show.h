@@ -12,6 +12,9 @@ bool show_status(Invocation *call, const GPtrArray *campaigns, GError **error);
 bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptions *results,
                  ReportLayout layout, GError **error);
 
+/* In Markdown, for a pull request. */
+bool show_comment(Store *store, const Campaign *campaign, const ResultOptions *results, GError **error);
+
 /* An array of that one Campaign, as it is now. */
 GPtrArray *show_select_one(Store *store, StoreId campaign, GError **error);
 

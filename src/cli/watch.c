@@ -82,6 +82,10 @@ Campaign *watch_until_ended(Store *store, StoreId id, GError **error)
         }
         if (asked_to_stop && !stopping)
             stopping = control_stop(store, id, NULL);
+        /* A log has no line of progress, and a build can take long. */
+        if (campaign->activity && !isatty(STDERR_FILENO) &&
+            g_hash_table_add(told, g_strdup(campaign->activity)))
+            cli_warn("%s", campaign->activity);
         warn_of_faults(store, campaign, told);
         show_progress(store, campaign);
         wait_a_while(campaign);
@@ -148,10 +152,13 @@ ExitStatus watch_in_batch(Invocation *call, StoreId campaign, Gates gates, GErro
         return EXIT_FAILED;
     g_autoptr(GPtrArray) campaigns = g_ptr_array_new();
     g_ptr_array_add(campaigns, ended);
-    if (!show_report(call, campaigns, NULL, call->details ? REPORT_DETAILED : REPORT_BRIEF, error))
+    const ResultOptions options = {.metric = call->metric};
+    if (call->markdown
+            ? !show_comment(call->store, ended, &options, error)
+            : !show_report(call, campaigns, &options, call->details ? REPORT_DETAILED : REPORT_BRIEF, error))
         return EXIT_FAILED;
-    if (!call->json && !call->details && ended->state == CAMPAIGN_DONE)
+    if (!call->json && !call->markdown && !call->details && ended->state == CAMPAIGN_DONE)
         print_way_back(call, ended);
-    const ExitStatus gated = gates_check_campaigns(gates, call->store, campaigns, NULL, error);
+    const ExitStatus gated = gates_check_campaigns(gates, call->store, campaigns, &options, error);
     return gated != EXIT_DONE ? gated : judge_ending(call, ended, error);
 }

@@ -107,11 +107,16 @@ static bool start_build(GoBuilder *builder, const BenchmarkSpec *spec, GError **
     if (in_go_path && !enter_go_path(spec, builder->binary, &env, error))
         return false;
     g_autofree char *tags = spec->go.tags ? g_strconcat("-tags=", spec->go.tags, NULL) : NULL;
-    const Launch launch = {
-        .argv = (const char *[]){"go", "test", "-c", "-vet=off", "-o", builder->binary, tags, NULL},
-        .env = (const char *const *)env,
-        .cwd = in_go_path ? g_environ_getenv(env, "PWD") : spec->cwd,
-        .output = OUTPUT_PIPE};
+    /* Without their folders' names in them, revisions that do not differ give the same binary. */
+    const char *settings =
+        g_environ_getenv(env, "GOFLAGS") ? g_environ_getenv(env, "GOFLAGS") : g_getenv("GOFLAGS");
+    const bool trims =
+        parameters_get(&spec->parameters, REVISION_PARAMETER) && !(settings && strstr(settings, "-trimpath"));
+    const Launch launch = {.argv = (const char *[]){"go", "test", "-c", "-vet=off", "-o", builder->binary,
+                                                    trims ? "-trimpath" : tags, trims ? tags : NULL, NULL},
+                           .env = (const char *const *)env,
+                           .cwd = in_go_path ? g_environ_getenv(env, "PWD") : spec->cwd,
+                           .output = OUTPUT_PIPE};
     builder->runner = connection_open_here(error);
     if (builder->runner)
         connection_launch(builder->runner, &launch);

@@ -94,13 +94,13 @@ static void set_lockstep(json_object *parent, const LockstepFinding *finding)
     json_set_text(object, "unused_because", lockstep_states[finding->state]);
 }
 
-static void add_row(json_object *array, const Comparisons *comparisons, const ComparisonRow *row)
+static void add_row(json_object *array, const ComparisonRow *row)
 {
     const Result *named = row->sides[row->sides[SIDE_B] ? SIDE_B : SIDE_A];
     json_object *object = json_append_object(array);
     json_set_text(object, "benchmark", named->series->name);
     parameters_write_json(&named->series->parameters, object);
-    json_set_text(object, "metric", comparisons->metric);
+    json_set_text(object, "metric", row->metric);
     for (SideName side = 0; side < SIDE_COUNT; side++)
         set_side(object, row, side);
     const Comparison *comparison = row->comparison;
@@ -110,6 +110,7 @@ static void add_row(json_object *array, const Comparisons *comparisons, const Co
     json_set_text(object, "better", comparison->better == BETTER_HIGHER ? "higher" : "lower");
     set_ratio(object, comparison->ratio, comparison->interval);
     json_set_text(object, "verdict", outcome_names[comparison->outcome]);
+    set_flag(object, "identical_programs", comparisons_same_programs(row));
     set_flag(object, "fails_more", comparison->failures == FAILURES_MORE);
     json_set_number(object, "margin", comparison->options.margin_percent);
     json_set_number(object, "confidence", 100 * (1 - comparison->risk));
@@ -140,9 +141,9 @@ void comparisons_write_json(const Comparisons *comparisons, json_object *root)
     if (!comparisons)
         return;
     for (guint i = 0; i < comparisons->rows->len; i++)
-        add_row(rows, comparisons, comparisons_row(comparisons, i));
+        add_row(rows, comparisons_row(comparisons, i));
     for (guint i = 0; i < comparisons->left_out->len; i++)
-        add_row(left_out, comparisons, comparisons->left_out->pdata[i]);
+        add_row(left_out, comparisons->left_out->pdata[i]);
     g_autoptr(GPtrArray) texts = comparisons_warnings(comparisons);
     for (guint i = 0; i < texts->len; i++)
         json_set_text(json_append_object(warnings), "text", texts->pdata[i]);

@@ -4,10 +4,12 @@
 #include "base/paths.h"
 #include "git/git.h"
 #include "machine/record.h"
+#include "measure/bisect.h"
 #include "measure/lockstep.h"
 #include "measure/programs.h"
 #include "measure/setups.h"
 #include "measure/supervisor.h"
+#include "results/bisection.h"
 #include "store/history.h"
 #include "store/locks.h"
 #include "store/requests.h"
@@ -84,7 +86,8 @@ static bool add_benchmarks(Store *store, StoreId campaign, const CampaignSpec *s
 /* Of the repository that its first benchmark runs in, or else of the one here. */
 static Commit find_commit(const CampaignSpec *spec)
 {
-    const char *cwd = ((const BenchmarkSpec *)spec->benchmarks->pdata[0])->cwd;
+    const char *cwd =
+        spec->repository ? spec->repository : ((const BenchmarkSpec *)spec->benchmarks->pdata[0])->cwd;
     Commit commit = {0};
     if (!cwd || !git_find_commit(cwd, REVISION_WORKING_TREE, &commit, NULL)) {
         commit_clear(&commit);
@@ -107,8 +110,13 @@ static StoreId add_campaign(Store *store, const CampaignSpec *spec, const Commit
                                .by = spec->by,
                                .metric = (char *)spec_sampled_metric(spec),
                                .commit = *commit,
+                               .anchor = spec->anchor,
+                               .is_bisection = spec->bisect,
                                .against_first = spec->against_first};
     const StoreId id = store_add_campaign(store, &campaign, definition, error);
+    for (guint i = 0; id && i < spec->revisions->len; i++)
+        if (!store_set_revision(store, id, spec->revisions->pdata[i], error))
+            return 0;
     for (guint i = 0; id && i < spec->systems->len; i++) {
         char *name = ((const SystemSpec *)spec->systems->pdata[i])->name;
         if (!add_benchmarks(store, id, spec, name ? name : machine->short_name, error))
@@ -154,7 +162,7 @@ static bool check_outputs(const Store *store, const CampaignSpec *spec, GError *
     return true;
 }
 
-StoreId control_start(Store *store, const CampaignSpec *spec, GError **error)
+static StoreId start_afresh(Store *store, const CampaignSpec *spec, GError **error)
 {
     g_auto(Commit) commit = find_commit(spec);
     if (!check_outputs(store, spec, error) || !setups_check(spec, error) || !store_begin(store, error))
@@ -163,6 +171,16 @@ StoreId control_start(Store *store, const CampaignSpec *spec, GError **error)
     const bool allowed = campaign && (!spec->lockstep || lockstep_check(store, campaign, spec, error));
     const int lock = allowed ? await_lock(store, campaign, error) : -1;
     return commit_and_spawn(store, lock >= 0, (Handover){campaign, lock, START_AFRESH}, error) ? campaign : 0;
+}
+
+StoreId control_start(Store *store, const CampaignSpec *spec, GError **error)
+{
+    StoreId unfinished = 0;
+    if (spec->bisect && !bisect_find_unfinished(store, spec, &unfinished, error))
+        return 0;
+    if (unfinished)
+        return control_resume(store, unfinished, error) ? unfinished : 0;
+    return start_afresh(store, spec, error);
 }
 
 StoreId control_rerun(Store *store, StoreId campaign, const char *name, GError **error)
@@ -176,11 +194,12 @@ StoreId control_rerun(Store *store, StoreId campaign, const char *name, GError *
         return error_set(error, ERROR_INPUT, _("the new name is empty; give at least one character"));
     g_autofree char *definition = store_campaign_definition(store, campaign, error);
     g_autoptr(CampaignSpec) spec = definition ? spec_from_text(definition, error) : NULL;
-    if (!spec)
+    g_autoptr(GPtrArray) revisions = spec ? store_revisions(store, campaign, error) : NULL;
+    if (!revisions || !spec_renew_revisions(spec, revisions, error))
         return 0;
     g_free(spec->name);
     spec->name = g_utf8_make_valid(name ? name : old->given_name, -1);
-    return control_start(store, spec, error);
+    return start_afresh(store, spec, error);
 }
 
 bool control_applies(const Campaign *campaign, RequestKind kind)
@@ -338,6 +357,9 @@ bool control_delete(Store *store, const GPtrArray *campaigns, GError **error)
 
 bool control_check_ending(Store *store, const Campaign *campaign, GError **error)
 {
+    g_autoptr(Bisection) bisection = campaign->is_bisection ? bisection_load(store, campaign, NULL) : NULL;
+    if (bisection && bisection->subject) /* it passes over commits that fail */
+        return true;
     g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
     if (!benchmarks)
         return false;

@@ -7,7 +7,8 @@
 
 enum { CONTROL_MOST_MORE_RUNS = 10000000 };
 
-/* Stores the campaign and starts its detached supervisor. Returns its id once it shows as live, or 0. */
+/* Stores the campaign and starts its detached supervisor. Returns its id once it shows as live, or 0. A
+ * bisection that was begun before and is unfinished goes on instead. */
 StoreId control_start(Store *store, const CampaignSpec *spec, GError **error);
 
 /* Starts a new campaign from the old one's stored definition. With a NULL `name` it is named after the old

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "measure/bisect.h"
+#include "measure/builds.h"
 #include "measure/lockstep.h"
 #include "measure/system_state.h"
 #include "store/requests.h"
@@ -30,11 +32,15 @@ typedef struct {
     Manifest *manifest;
     ConnectionSetup setup;
     GoBuilder *builder;
+    Builds *builds;
     GPtrArray *systems;
-    GPtrArray *workers;     /* of all systems, which own them */
-    struct pollfd *watches; /* CHANNEL_WATCHES for each of those, then the builder's */
+    GPtrArray *schedules; /* of those, which own them */
+    GPtrArray *workers;   /* of all systems, which own them */
+    struct pollfd
+        *watches; /* CHANNEL_WATCHES for each of those, then the Go builder's and that of `builds` */
     gint64 store_version;
     gint64 ticked_us, listened_us, saved_us;
+    bool is_stopping;
     gint64 paused_us; /* when that was asked for; else 0 */
 } Supervisor;
 
@@ -133,6 +139,7 @@ static bool begin_lockstep(Supervisor *supervisor, GError **error)
 /* More runs of a benchmark are taken on every system, and end a pause. */
 static bool obey(Supervisor *supervisor, const Request *request, GError **error)
 {
+    supervisor->is_stopping = request->kind == REQUEST_STOP;
     if (request->kind != REQUEST_STOP)
         supervisor->paused_us = request->kind == REQUEST_PAUSE ? supervisor->ticked_us : 0;
     if (request->kind == REQUEST_LOCKSTEP && !begin_lockstep(supervisor, error))
@@ -159,9 +166,10 @@ static bool end_campaign(Supervisor *supervisor, GError **error)
             g_string_append_printf(faults, "%s%s: %s", faults->len ? ". " : "",
                                    system->context.schedule->system, system_state_fault(system));
     }
+    const bool stopped =
+        any_system(supervisor, was_stopped) || (supervisor->is_stopping && supervisor->spec->bisect);
     if (faults->len == 0)
-        return enter_state(supervisor, any_system(supervisor, was_stopped) ? CAMPAIGN_STOPPED : CAMPAIGN_DONE,
-                           error);
+        return enter_state(supervisor, stopped ? CAMPAIGN_STOPPED : CAMPAIGN_DONE, error);
     supervisor->campaign->error = g_strdup(faults->str);
     return enter_state(supervisor, CAMPAIGN_INTERRUPTED, error);
 }
@@ -213,7 +221,9 @@ static CampaignState present_state(const Supervisor *supervisor)
     if (!any_system(supervisor, system_state_has_work))
         return state;
     if (!supervisor->paused_us)
-        return any_system(supervisor, system_state_is_measuring) ? CAMPAIGN_RUNNING : CAMPAIGN_WAITING;
+        return any_system(supervisor, system_state_is_measuring) && !builds_activity(supervisor->builds)
+                   ? CAMPAIGN_RUNNING
+                   : CAMPAIGN_WAITING;
     const bool is_aborting = any_system(supervisor, system_state_is_busy) &&
                              supervisor->ticked_us - supervisor->paused_us < PAUSE_PATIENCE_US;
     return is_aborting ? state : CAMPAIGN_PAUSED;
@@ -222,17 +232,39 @@ static CampaignState present_state(const Supervisor *supervisor)
 static bool publish_state(Supervisor *supervisor, GError **error)
 {
     const CampaignState state = present_state(supervisor);
-    const bool is_stale =
+    bool is_stale =
         state == CAMPAIGN_RUNNING && supervisor->ticked_us - supervisor->saved_us >= SAVE_INTERVAL_US;
+    if (g_strcmp0(supervisor->campaign->activity, builds_activity(supervisor->builds)) != 0) {
+        g_free(supervisor->campaign->activity);
+        supervisor->campaign->activity = g_strdup(builds_activity(supervisor->builds));
+        is_stale = true;
+    }
     return (state == supervisor->campaign->state && !is_stale) || enter_state(supervisor, state, error);
+}
+
+/* What is to be copied is known only once it has been built. */
+static bool list_uploads(Supervisor *supervisor, GError **error)
+{
+    for (guint i = 0; !supervisor->manifest && i < supervisor->spec->systems->len; i++)
+        if (!system_is_local(supervisor->spec->systems->pdata[i]) &&
+            !(supervisor->setup.manifest = supervisor->manifest = manifest_new(supervisor->spec, error)))
+            return false;
+    return true;
 }
 
 static bool do_what_is_due(Supervisor *supervisor, GError **error)
 {
     if (!do_housekeeping(supervisor, error))
         return false;
+    const bool may_build = !supervisor->paused_us && !any_system(supervisor, system_state_is_busy);
+    if (!builds_advance(supervisor->builds, supervisor->schedules, may_build, error))
+        return false;
+    const bool builds = builds_activity(supervisor->builds) != NULL;
+    if (!builds && !list_uploads(supervisor, error))
+        return false;
     for (guint i = 0; i < supervisor->systems->len; i++)
-        if (!system_state_advance(system_at(supervisor, i), supervisor->paused_us != 0, error))
+        if ((!builds || system_state_is_connected(system_at(supervisor, i))) &&
+            !system_state_advance(system_at(supervisor, i), supervisor->paused_us || builds, error))
             return false;
     if (supervisor->paused_us || !any_system(supervisor, system_state_has_work))
         go_builder_rest(supervisor->builder);
@@ -250,29 +282,22 @@ static bool receive(Supervisor *supervisor, GError **error)
         if (connection)
             connection_watch(connection, own);
     }
-    *build = (struct pollfd){.fd = go_builder_fd(supervisor->builder), .events = POLLIN};
+    build[0] = (struct pollfd){.fd = go_builder_fd(supervisor->builder), .events = POLLIN};
+    build[1] = (struct pollfd){.fd = builds_fd(supervisor->builds), .events = POLLIN};
     if (count >= CROWD)
         g_usleep(GATHER_US);
-    if (poll(watches, count * CHANNEL_WATCHES + 1, LISTEN_INTERVAL_MS) <= 0)
+    if (poll(watches, count * CHANNEL_WATCHES + 2, LISTEN_INTERVAL_MS) <= 0)
         return true;
-    if (build->revents)
+    if (build[0].revents)
         go_builder_receive(supervisor->builder);
+    if (build[1].revents && !builds_receive(supervisor->builds, error))
+        return false;
     for (size_t i = 0; i < count; i++) {
         const struct pollfd *own = &watches[i * CHANNEL_WATCHES];
         if ((own[0].revents || own[1].revents) && !worker_receive(supervisor->workers->pdata[i], error))
             return false;
     }
     return true;
-}
-
-static bool advance(Supervisor *supervisor, GError **error)
-{
-    if (!do_what_is_due(supervisor, error))
-        return false;
-    /* Servers that a setup started, and jobs, are gone before anybody hears that the campaign has ended. */
-    if (!any_system(supervisor, system_state_has_work) && !any_system(supervisor, system_state_is_connected))
-        return listen_to_store(supervisor, true, error);
-    return publish_state(supervisor, error) && receive(supervisor, error);
 }
 
 /* The private folder that commands know as $VARSCOPE_SCRATCH. Its name depends on the campaign alone, so that
@@ -304,17 +329,74 @@ static void export_environment(const char *scratch)
 
 static bool add_system(Supervisor *supervisor, const SystemSpec *spec, GError **error)
 {
-    if (!system_is_local(spec) && !supervisor->manifest &&
-        !(supervisor->setup.manifest = supervisor->manifest = manifest_new(supervisor->spec, error)))
-        return false;
     const CampaignContext context = {
         .system = spec, .setup = &supervisor->setup, .kinds.builder = supervisor->builder};
     SystemState *system = system_state_new(supervisor->store, supervisor->campaign, &context, error);
     if (!system)
         return false;
     g_ptr_array_add(supervisor->systems, system);
+    g_ptr_array_add(supervisor->schedules, system->context.schedule);
     g_ptr_array_extend(supervisor->workers, system->workers, NULL, NULL);
     return true;
+}
+
+/* Takes the definition and the series from the store. */
+static bool load(Supervisor *supervisor, GError **error)
+{
+    const Campaign *campaign = supervisor->campaign;
+    g_autofree char *definition = store_campaign_definition(supervisor->store, campaign->id, error);
+    supervisor->spec = definition ? spec_from_text(definition, error) : NULL;
+    if (!supervisor->spec)
+        return false;
+    supervisor->setup =
+        (ConnectionSetup){.spec = supervisor->spec, .name = campaign->name, .scratch = supervisor->scratch};
+    for (guint i = 0; i < supervisor->spec->systems->len; i++)
+        if (!add_system(supervisor, supervisor->spec->systems->pdata[i], error))
+            return false;
+    supervisor->watches = g_new(struct pollfd, (size_t)supervisor->workers->len * CHANNEL_WATCHES + 2);
+    supervisor->builds = builds_new(supervisor->store, campaign->id, &supervisor->setup, error);
+    return supervisor->builds != NULL;
+}
+
+static void unload(Supervisor *supervisor)
+{
+    for (guint i = 0; i < supervisor->workers->len; i++) { /* so that they all close at once */
+        Connection *connection = node_connection(worker_node(supervisor->workers->pdata[i]));
+        if (connection)
+            connection_close(connection);
+    }
+    g_ptr_array_set_size(supervisor->workers, 0);
+    g_ptr_array_set_size(supervisor->schedules, 0);
+    g_ptr_array_set_size(supervisor->systems, 0);
+    g_clear_pointer(&supervisor->watches, g_free);
+    g_clear_pointer(&supervisor->builds, builds_free);
+    g_clear_pointer(&supervisor->manifest, manifest_free);
+    g_clear_pointer(&supervisor->spec, spec_free);
+}
+
+static bool has_fault(const SystemState *system)
+{
+    return system_state_fault(system) != NULL;
+}
+
+static bool advance(Supervisor *supervisor, GError **error)
+{
+    if (!do_what_is_due(supervisor, error))
+        return false;
+    /* Servers that a setup started, and jobs, are gone before anybody hears that the campaign has ended. */
+    if (any_system(supervisor, system_state_has_work) || any_system(supervisor, system_state_is_connected))
+        return publish_state(supervisor, error) && receive(supervisor, error);
+    bool goes_on = supervisor->spec->bisect && !supervisor->is_stopping && !any_system(supervisor, has_fault);
+    if (goes_on && !(listen_to_store(supervisor, false, error) && write_progress(supervisor, error)))
+        return false;
+    if (goes_on && (supervisor->is_stopping || any_system(supervisor, system_state_has_work)))
+        return true;
+    if (goes_on && !bisect_plan_step(supervisor->store, supervisor->campaign, &goes_on, error))
+        return false;
+    if (!goes_on)
+        return listen_to_store(supervisor, true, error);
+    unload(supervisor);
+    return load(supervisor, error);
 }
 
 /* A supervisor that left an error ended in good order, so the systems that it finished have been cleaned up.
@@ -331,23 +413,16 @@ static void recover(Supervisor *supervisor)
 static bool take_over(Supervisor *supervisor, SupervisorStart start, GError **error)
 {
     Campaign *campaign = supervisor->campaign;
-    g_autofree char *definition = store_campaign_definition(supervisor->store, campaign->id, error);
-    supervisor->spec = definition ? spec_from_text(definition, error) : NULL;
-    supervisor->scratch =
-        supervisor->spec ? scratch_create(campaign, start == START_TO_CLEAN_UP, error) : NULL;
+    supervisor->scratch = scratch_create(campaign, start == START_TO_CLEAN_UP, error);
     if (!supervisor->scratch || !store_clear_nodes(supervisor->store, campaign->id, error))
         return false;
     supervisor->spec->until_decided |= campaign->until_decided;
     export_environment(supervisor->scratch);
-    supervisor->setup =
-        (ConnectionSetup){.spec = supervisor->spec, .name = campaign->name, .scratch = supervisor->scratch};
     supervisor->builder = go_builder_new(supervisor->scratch);
-    for (guint i = 0; i < supervisor->spec->systems->len; i++)
-        if (!add_system(supervisor, supervisor->spec->systems->pdata[i], error))
-            return false;
+    if (!load(supervisor, error))
+        return false;
     if (start != START_AFRESH)
         recover(supervisor);
-    supervisor->watches = g_new(struct pollfd, (size_t)supervisor->workers->len * CHANNEL_WATCHES + 1);
     g_clear_pointer(&campaign->error, g_free);
     campaign->state = CAMPAIGN_WAITING;
     if (!do_what_is_due(supervisor, error) || !enter_state(supervisor, present_state(supervisor), error))
@@ -359,20 +434,14 @@ static bool take_over(Supervisor *supervisor, SupervisorStart start, GError **er
 
 static void supervisor_clear(Supervisor *supervisor)
 {
-    for (guint i = 0; i < supervisor->workers->len; i++) { /* so that they all close at once */
-        Connection *connection = node_connection(worker_node(supervisor->workers->pdata[i]));
-        if (connection)
-            connection_close(connection);
-    }
-    g_ptr_array_unref(supervisor->workers);
-    g_ptr_array_unref(supervisor->systems);
-    g_free(supervisor->watches);
     g_clear_pointer(&supervisor->builder, go_builder_free);
-    g_clear_pointer(&supervisor->manifest, manifest_free);
+    unload(supervisor);
+    g_ptr_array_unref(supervisor->workers);
+    g_ptr_array_unref(supervisor->schedules);
+    g_ptr_array_unref(supervisor->systems);
     if (supervisor->scratch)
         paths_remove_tree(supervisor->scratch);
     g_free(supervisor->scratch);
-    g_clear_pointer(&supervisor->spec, spec_free);
     g_clear_pointer(&supervisor->campaign, campaign_free);
 }
 
@@ -385,6 +454,7 @@ bool supervisor_run(Store *store, StoreId campaign, SupervisorStart start, GErro
                                      .campaign = store_campaign(store, campaign, error),
                                      .systems =
                                          g_ptr_array_new_with_free_func((GDestroyNotify)system_state_free),
+                                     .schedules = g_ptr_array_new(),
                                      .workers = g_ptr_array_new(),
                                      .store_version = -1};
     if (!supervisor.campaign)

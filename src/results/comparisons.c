@@ -16,15 +16,14 @@ static void row_free(void *data)
     g_free(row);
 }
 
-static Comparisons *comparisons_new(const ComparisonsRequest *request)
+static Comparisons *comparisons_new(void)
 {
     Comparisons *comparisons = g_new(Comparisons, 1);
     *comparisons = (Comparisons){
-        .metric = g_strdup(request->metric ? request->metric : METRIC_TIME),
         .rows = g_ptr_array_new_with_free_func(row_free),
         .left_out = g_ptr_array_new_with_free_func(row_free),
         .geometric_mean = NAN,
-        .results = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)result_free),
+        .results = g_ptr_array_new_with_free_func((GDestroyNotify)result_free),
     };
     return comparisons;
 }
@@ -33,14 +32,15 @@ void comparisons_free(Comparisons *comparisons)
 {
     g_ptr_array_unref(comparisons->rows);
     g_ptr_array_unref(comparisons->left_out);
-    g_hash_table_unref(comparisons->results);
+    g_ptr_array_unref(comparisons->results);
+    g_clear_pointer(&comparisons->revisions, g_ptr_array_unref);
     for (SideName side = 0; side < SIDE_COUNT; side++) {
         g_clear_pointer(&comparisons->selections[side], selection_free);
         g_free(comparisons->machines[side]);
     }
     g_clear_pointer(&comparisons->within, selection_free);
     g_free(comparisons->by);
-    g_free(comparisons->metric);
+    g_strfreev(comparisons->metrics);
     g_free(comparisons);
 }
 
@@ -65,6 +65,14 @@ bool comparisons_can_use(const Result *result)
     return result && result->series->stop != STOP_FAILED && result->summary->sample->count > 0;
 }
 
+/* The first revision is the baseline even if it has no benchmark. */
+static const char *baseline_value(const Comparisons *comparisons, const GPtrArray *series)
+{
+    if (comparisons->revisions)
+        return ((const Revision *)comparisons->revisions->pdata[0])->name;
+    return comparisons->by ? pairs_first_value(series, comparisons->by) : NULL;
+}
+
 /* Adds a pair with one member for each series that should have had a partner. */
 static void add_unmatched(const Comparisons *comparisons, GArray *pairs)
 {
@@ -76,7 +84,7 @@ static void add_unmatched(const Comparisons *comparisons, GArray *pairs)
     for (SideName side = 0; side < SIDE_COUNT; side++) {
         const GPtrArray *series = comparisons_selection(comparisons, side)->series;
         const Selection *other = comparisons_selection(comparisons, SIDE_B - side);
-        const char *first_value = by ? pairs_first_value(series, by) : NULL;
+        const char *first_value = baseline_value(comparisons, series);
         for (guint i = 0; i < series->len; i++) {
             const Series *member = series->pdata[i];
             const char *value = by ? parameters_get(&member->parameters, by) : NULL;
@@ -114,45 +122,70 @@ static bool is_wanted(const SeriesPair *pair, const char *name)
     return !name;
 }
 
-/* Sorts the pairs into `rows` and `left_out`, with their results. */
+/* A baseline is in many rows, so `loaded` has the metric's Results by their Series. */
+static bool load_sides(Comparisons *comparisons, const SeriesPair *pair, const ResultOptions *options,
+                       GHashTable *loaded, ComparisonRow *row, Progress *progress, GError **error)
+{
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        const Series *series = pair->members[side];
+        const Selection *selection = comparisons_selection(comparisons, side);
+        row->sides[side] = g_hash_table_lookup(loaded, series);
+        if (!series || row->sides[side])
+            continue;
+        row->sides[side] = result_load(selection->store, selection_campaign(selection, series), series,
+                                       options, progress, error);
+        if (!row->sides[side])
+            return false;
+        g_hash_table_insert(loaded, (void *)series, (void *)row->sides[side]);
+        g_ptr_array_add(comparisons->results, (void *)row->sides[side]);
+    }
+    return true;
+}
+
+static char *title_row(const Comparisons *comparisons, const ComparisonRow *row,
+                       const bool among_systems[SIDE_COUNT])
+{
+    const SideName side = row->sides[SIDE_B] ? SIDE_B : SIDE_A;
+    const Series *series = row->sides[side]->series;
+    g_autofree char *name = comparisons->revisions && comparisons->revisions->len == 2
+                                ? revisions_strip_name(series->name)
+                                : g_strdup(series->name);
+    g_autofree char *placed =
+        among_systems[side] ? g_strdup_printf(_("%s on %s"), name, series->system) : g_strdup(name);
+    return row->metric == comparisons->metric ? g_steal_pointer(&placed)
+                                              : g_strdup_printf("%s [%s]", placed, row->metric);
+}
+
+/* Sorts the pairs into `rows` and `left_out`, with their results. The first metric's row alone tells of a
+ * side that is missing or has failed. */
 static bool load_rows(Comparisons *comparisons, const ComparisonsRequest *request, Progress *progress,
                       GError **error)
 {
-    const ResultOptions options = {.metric = comparisons->metric,
-                                   .warmup = request->warmup,
-                                   .seed = request->seed,
-                                   .without_modes = true};
+    ResultOptions options = {.warmup = request->warmup, .seed = request->seed, .without_modes = true};
     g_autoptr(GArray) pairs = find_pairs(comparisons);
     const bool among_systems[SIDE_COUNT] = {
         series_span_systems(comparisons_selection(comparisons, SIDE_A)->series),
         series_span_systems(comparisons_selection(comparisons, SIDE_B)->series)};
+    g_autoptr(GPtrArray) loaded = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
+    for (char **metric = comparisons->metrics; *metric; metric++)
+        g_ptr_array_add(loaded, g_hash_table_new(NULL, NULL));
     for (guint i = 0; i < pairs->len; i++) {
         const SeriesPair *pair = &g_array_index(pairs, SeriesPair, i);
-        if (!is_wanted(pair, request->benchmark))
-            continue;
-        ComparisonRow row = {0};
-        for (SideName side = 0; side < SIDE_COUNT; side++) {
-            const Series *series = pair->members[side];
-            const Selection *selection = comparisons_selection(comparisons, side);
-            row.sides[side] = g_hash_table_lookup(comparisons->results, series);
-            if (!series || row.sides[side])
-                continue;
-            row.sides[side] = result_load(selection->store, selection_campaign(selection, series), series,
-                                          &options, progress, error);
-            if (!row.sides[side])
+        for (guint j = 0; j < loaded->len && is_wanted(pair, request->benchmark); j++) {
+            ComparisonRow row = {.metric = options.metric = comparisons->metrics[j]};
+            if (!load_sides(comparisons, pair, &options, loaded->pdata[j], &row, progress, error))
                 return false;
-            g_hash_table_insert(comparisons->results, (void *)series, (void *)row.sides[side]);
+            const Result *a = row.sides[SIDE_A], *b = row.sides[SIDE_B];
+            if (j > 0 && (!a || !b || a->series->stop == STOP_FAILED || b->series->stop == STOP_FAILED ||
+                          (!a->metric && !b->metric)))
+                continue;
+            const bool usable = comparisons_can_use(a) && comparisons_can_use(b) &&
+                                g_str_equal(a->metric->unit, b->metric->unit);
+            ComparisonRow *kept = g_new(ComparisonRow, 1);
+            *kept = row;
+            kept->title = title_row(comparisons, &row, among_systems);
+            g_ptr_array_add(usable ? comparisons->rows : comparisons->left_out, kept);
         }
-        const Result *a = row.sides[SIDE_A], *b = row.sides[SIDE_B];
-        const bool usable =
-            comparisons_can_use(a) && comparisons_can_use(b) && g_str_equal(a->metric->unit, b->metric->unit);
-        const Series *named = pair->members[b ? SIDE_B : SIDE_A];
-        ComparisonRow *kept = g_new(ComparisonRow, 1);
-        *kept = row;
-        kept->title = among_systems[b ? SIDE_B : SIDE_A]
-                          ? g_strdup_printf(_("%s on %s"), named->name, named->system)
-                          : g_strdup(named->name);
-        g_ptr_array_add(usable ? comparisons->rows : comparisons->left_out, kept);
     }
     return true;
 }
@@ -231,7 +264,7 @@ static void find_lockstep_offer(Comparisons *comparisons)
         const ComparisonRow *row = comparisons_row(comparisons, i);
         const Campaign *campaign = row->sides[SIDE_B]->campaign;
         if (row->comparison->outcome != OUTCOME_UNDECIDED || !row->comparison->options.together ||
-            campaign->imported)
+            campaign->imported || !g_str_equal(row->metric, METRIC_TIME))
             continue;
         looks++;
         g_autofree char *text = store_campaign_definition(store, campaign->id, NULL);
@@ -263,23 +296,60 @@ static const char *shared_metric(const Comparisons *comparisons)
     return shared ? shared : METRIC_TIME;
 }
 
+/* Go counts allocations exactly, so a change to the code can be judged by those too. */
+static const char *usual_metrics(const Comparisons *comparisons)
+{
+    const GPtrArray *series = comparisons->selections[SIDE_A]->series;
+    for (guint i = 0; comparisons->revisions && i < series->len; i++)
+        if (((const Series *)series->pdata[i])->kind == SERIES_GO)
+            return METRIC_TIME ",B/op,allocs/op";
+    return shared_metric(comparisons);
+}
+
+static bool find_revisions(Comparisons *comparisons, GError **error)
+{
+    const Selection *selection = comparisons->selections[SIDE_A];
+    if (g_strcmp0(comparisons->by, REVISION_PARAMETER) != 0 || selection->campaigns->len != 1)
+        return true;
+    const Campaign *campaign = selection->campaigns->pdata[0];
+    g_autoptr(GPtrArray) revisions = store_revisions(selection->store, campaign->id, error);
+    if (!revisions)
+        return false;
+    if (revisions->len > 1)
+        comparisons->revisions = g_steal_pointer(&revisions);
+    return true;
+}
+
 static bool compare_rows(Comparisons *comparisons, const ComparisonsRequest *request, Progress *progress,
                          GError **error)
 {
-    if (!request->metric) {
-        g_free(comparisons->metric);
-        comparisons->metric = g_strdup(shared_metric(comparisons));
-    }
+    if (!find_revisions(comparisons, error))
+        return false;
+    comparisons->metrics =
+        results_split_metrics(request->metric ? request->metric : usual_metrics(comparisons));
+    comparisons->metric = comparisons->metrics[0];
     if (!load_rows(comparisons, request, progress, error))
         return false;
     if (comparisons->rows->len == 0)
         return true;
+    /* Each metric's rows share a risk of their own, as they do while a campaign runs until decided. */
+    g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < comparisons->rows->len; i++) {
+        void *metric = (void *)comparisons_row(comparisons, i)->metric;
+        g_hash_table_insert(tests, metric,
+                            GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_hash_table_lookup(tests, metric)) + 1));
+    }
+    for (char **metric = comparisons->metrics + 1; request->metric && *metric; metric++)
+        if (!g_hash_table_contains(tests, *metric))
+            return error_set(error, ERROR_INPUT,
+                             _("no benchmark has the metric \"%s\" on both sides; \"varscope report "
+                               "--details\" lists them"),
+                             *metric);
     comparisons->margin_percent =
         request->margin_percent ? *request->margin_percent
                                 : comparisons_row(comparisons, 0)->sides[SIDE_B]->campaign->margin_percent;
     const bool one_store = comparisons_selection(comparisons, SIDE_A)->store ==
                            comparisons_selection(comparisons, SIDE_B)->store;
-    const bool is_time = g_str_equal(comparisons->metric, METRIC_TIME);
     double log_sum = 0;
     for (guint i = 0; i < comparisons->rows->len; i++) {
         if (progress_cancelled(progress, error))
@@ -289,20 +359,21 @@ static bool compare_rows(Comparisons *comparisons, const ComparisonsRequest *req
         const bool together = one_store && a->series->campaign == b->series->campaign &&
                               g_str_equal(a->series->system, b->series->system);
         g_autoptr(GArray) lockstep = NULL;
-        if (together && is_time &&
+        if (together && g_str_equal(row->metric, METRIC_TIME) &&
             !(lockstep = store_lockstep_rounds(comparisons_selection(comparisons, SIDE_A)->store,
                                                a->series->id, b->series->id, error)))
             return false;
-        row->comparison =
-            comparison_new(a->runs, b->runs,
-                           &(ComparisonOptions){.metric = comparisons->metric,
-                                                .margin_percent = comparisons->margin_percent,
-                                                .together = together,
-                                                .lockstep = lockstep,
-                                                .sequential = together && b->campaign->until_decided,
-                                                .tests = comparisons->rows->len});
+        row->comparison = comparison_new(
+            a->runs, b->runs,
+            &(ComparisonOptions){.metric = row->metric,
+                                 .margin_percent = comparisons->margin_percent,
+                                 .together = together,
+                                 .lockstep = lockstep,
+                                 .sequential = together && b->campaign->until_decided,
+                                 .tests = GPOINTER_TO_SIZE(g_hash_table_lookup(tests, row->metric))});
         comparisons->counts[row->comparison->outcome]++;
-        if (row->comparison->ratio > 0 && comparisons->pairing != PAIRING_FIRST) {
+        if (row->comparison->ratio > 0 && comparisons->pairing != PAIRING_FIRST &&
+            row->metric == comparisons->metric) {
             log_sum += log(row->comparison->ratio);
             comparisons->geometric_count++;
         }
@@ -312,8 +383,7 @@ static bool compare_rows(Comparisons *comparisons, const ComparisonsRequest *req
     if (comparisons->geometric_count > 1)
         comparisons->geometric_mean = exp(log_sum / (double)comparisons->geometric_count);
     note_outputs(comparisons);
-    if (is_time)
-        find_lockstep_offer(comparisons);
+    find_lockstep_offer(comparisons);
     for (SideName side = 0; comparisons->apart && side < SIDE_COUNT; side++) {
         const Series *series = comparisons->apart->sides[side]->series;
         comparisons->machines[side] = store_machine_record(comparisons_selection(comparisons, side)->store,
@@ -342,7 +412,7 @@ Comparisons *comparisons_of_campaign(Store *store, StoreId campaign, const Compa
                                      Progress *progress, GError **error)
 {
     request = request ? request : &default_request;
-    g_autoptr(Comparisons) comparisons = comparisons_new(request);
+    g_autoptr(Comparisons) comparisons = comparisons_new();
     comparisons->selections[SIDE_A] = selection_of_campaign(store, campaign, NULL, error);
     if (!comparisons->selections[SIDE_A])
         return NULL;
@@ -484,7 +554,7 @@ static bool explain_emptiness(const Comparisons *comparisons, const ComparisonsR
 Comparisons *comparisons_find(Store *store, const ComparisonsRequest *request, Progress *progress,
                               GError **error)
 {
-    g_autoptr(Comparisons) comparisons = comparisons_new(request);
+    g_autoptr(Comparisons) comparisons = comparisons_new();
     if (!select_sides(comparisons, store, request, progress, error) ||
         !compare_rows(comparisons, request, progress, error) ||
         (comparisons->rows->len == 0 && !explain_emptiness(comparisons, request, error)))
@@ -498,4 +568,10 @@ bool comparisons_need_store(const ComparisonsRequest *request)
         return !selection_is_file(request->within);
     const char *a = request->names[SIDE_A], *b = request->names[SIDE_B];
     return !a || !selection_is_file(a) || (b && !selection_is_file(b));
+}
+
+bool comparisons_same_programs(const ComparisonRow *row)
+{
+    const char *program = row->sides[SIDE_A]->series->program;
+    return program && g_strcmp0(program, row->sides[SIDE_B]->series->program) == 0;
 }

@@ -20,7 +20,7 @@ typedef struct {
     bool keeps_failures;                /* where all pairs failed or have no runs, that is no error */
 
     const char *by;               /* the parameter to compare across, in place of the campaign's own pairs */
-    const char *metric;           /* NULL for `time` */
+    const char *metric;           /* or several, as in ResultOptions; NULL for the usual */
     const char *benchmark;        /* only the pairs with one of this name; NULL for all */
     const double *margin_percent; /* NULL for that of B's campaign */
     const guint64 *seed;          /* for the verdicts on stability; NULL for each campaign's */
@@ -32,19 +32,23 @@ typedef struct {
     const Result
         *sides[SIDE_COUNT]; /* in a row that is left out, one may be NULL: the other has no partner */
     Comparison *comparison; /* NULL in a row that is left out */
+    const char *metric;     /* one of the Comparisons' own */
 } ComparisonRow;
 
 typedef struct {
     Pairing pairing;
     Selection *selections[SIDE_COUNT]; /* B's is NULL unless the pairing is PAIRING_SIDES */
     char *by;                          /* with PAIRING_PARAMETER */
-    char *metric;
+    GPtrArray *revisions;              /* where those are its values, the campaign's Revisions; else NULL */
+    char **metrics;
+    const char *metric; /* the first of those */
     double margin_percent;
 
     GPtrArray *rows;     /* of ComparisonRow */
     GPtrArray *left_out; /* likewise: a side is missing, has failed, or has no values in the other's unit */
     size_t counts[OUTCOME_COUNT];
-    double geometric_mean; /* of the ratios above 0; NaN against the first, or with fewer than two */
+    double geometric_mean; /* of the first metric's ratios above 0; NaN against the first, or with fewer than
+                              two */
     size_t geometric_count;
 
     const Campaign *lockstep_offer; /* it has an undecided row that would qualify for lockstep; or NULL */
@@ -55,7 +59,7 @@ typedef struct {
     OutputSink outputs[SIDE_COUNT]; /* of the first row in which they differ; else equal */
 
     Selection *within;
-    GHashTable *results; /* by Series */
+    GPtrArray *results;
 } Comparisons;
 
 /* A campaign's default pairs (see pairs_default), of which there may be none. `request` may be NULL. */
@@ -83,3 +87,6 @@ SelectionKind comparisons_side_kind(const Comparisons *comparisons, SideName sid
 
 /* Whether a side of a row has the values that a comparison needs. */
 bool comparisons_can_use(const Result *result);
+
+/* Whether both sides of a row ran the same bytes. What those load, such as libraries, may still differ. */
+bool comparisons_same_programs(const ComparisonRow *row);

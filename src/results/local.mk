@@ -1,4 +1,6 @@
 libvarscope_a_SOURCES += \
+	src/results/bisect_search.c src/results/bisect_search.h \
+	src/results/bisection.c src/results/bisection.h \
 	src/results/comparison.c src/results/comparison.h \
 	src/results/comparison_shifts.c src/results/comparison_shifts.h \
 	src/results/comparisons.c src/results/comparisons.h \

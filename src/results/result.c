@@ -27,9 +27,19 @@ bool results_predict(const Series *benchmark)
            benchmark->stop != STOP_FAILED;
 }
 
+char **results_split_metrics(const char *list)
+{
+    /* An event such as cpu/event=0x3c,umask=0/ has commas of its own. */
+    return *list ? g_regex_split_simple(" *,(?![^,/]*=) *", list, G_REGEX_RAW, 0)
+                 : g_strdupv((char *[]){"", NULL});
+}
+
 const char *results_chosen_metric(const ResultOptions *options)
 {
-    return options->metric ? options->metric : METRIC_TIME;
+    if (!options->metric || !strchr(options->metric, ','))
+        return options->metric ? options->metric : METRIC_TIME;
+    g_auto(GStrv) metrics = results_split_metrics(options->metric);
+    return g_intern_string(metrics[0]);
 }
 
 const char *results_metric(const Campaign *campaign, const ResultOptions *options)

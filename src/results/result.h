@@ -59,6 +59,9 @@ bool results_narrow(Store *store, GPtrArray *campaigns, const ResultOptions *opt
 
 bool results_take(const ResultOptions *options, const Series *series);
 StabilityRule results_rule(const Campaign *campaign, const ResultOptions *options);
+
+/* A `metric` may name several, with commas between. All are compared, and the first is summarised. */
+char **results_split_metrics(const char *list);
 const char *results_chosen_metric(const ResultOptions *options); /* `time` unless one is named */
 const char *results_metric(const Campaign *campaign, const ResultOptions *options);
 

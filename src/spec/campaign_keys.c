@@ -27,6 +27,7 @@ CampaignSpec *campaign_spec_new(void)
         .seed = 1,
         .benchmarks = g_ptr_array_new_with_free_func((GDestroyNotify)benchmark_spec_free),
         .systems = systems_new(),
+        .revisions = revisions_new(),
     };
     return spec;
 }
@@ -35,6 +36,9 @@ void spec_free(CampaignSpec *spec)
 {
     keys_free_texts(campaign_keys, spec);
     g_strfreev(spec->counters);
+    g_strfreev(spec->revision_names);
+    g_ptr_array_unref(spec->revisions);
+    g_free(spec->root);
     g_array_unref(spec->cpus);
     g_ptr_array_unref(spec->benchmarks);
     g_ptr_array_unref(spec->systems);
@@ -295,6 +299,17 @@ const Key campaign_keys[] = {
                 .subkey = "threshold"},
                {"measure", N_("Variability is rciw_mj (default), rciw_boot or rmad"), N_("NAME"),
                 .subkey = "measure"}}},
+    {"revisions", draft_read_revisions, key_write_words, FIELD(revision_names),
+     .flags = {{"rev", N_("Compare these git revisions; . is the working tree"), .placeholder = "A,B"}}},
+    {"base", KEY_NAME(CampaignSpec, base),
+     .flags = {{"base", N_("Compare the working tree with where it left this branch"), .placeholder = N_("REF")}}},
+    {"anchor", KEY_NAME(CampaignSpec, anchor),
+     .flags = {{"anchor", N_("Measure this fixed revision too, for a history"), .placeholder = N_("REF")}}},
+    {"build", KEY_LINE(CampaignSpec, build),
+     .flags = {{"build", N_("Build each revision with this shell line"), .placeholder = N_("CMD")}}},
+    {"repository", KEY_NAME(CampaignSpec, repository), .check = NULL},
+    {"bisect", KEY_BOOL(CampaignSpec, bisect),
+     .flags = {{"bisect", .help = N_("Find the commit between two revisions that changed the time")}}},
     {"by", KEY_NAME(CampaignSpec, by), check_by,
      .flags = {{"by", N_("Compare each benchmark with itself across this parameter"),
                 .placeholder = N_("NAME")}}},

@@ -10,6 +10,7 @@ libvarscope_a_SOURCES += \
 	src/spec/spec_go.c \
 	src/spec/spec_loader.h \
 	src/spec/spec_metrics.c \
+	src/spec/spec_revisions.c \
 	src/spec/spec_systems.c \
 	src/spec/sweep.c src/spec/sweep.h \
 	src/spec/words.c src/spec/words.h

@@ -111,6 +111,8 @@ static bool read_keys(Loader *loader, GError **error)
     spec->budget_spares_minimum = isnan(spec->budget_s);
     if (spec->budget_spares_minimum)
         spec->budget_s = default_budget_s(spec->benchmarks);
+    /* A bisection starts by confirming the difference. */
+    spec->until_decided |= spec->bisect && !loader->stored && default_budget_s(spec->benchmarks) > 0;
     /* Commands that are typed side by side are rivals. A file or a Go package is a suite. */
     if (!value_in_force(loader, "against_first") && !spec->by)
         spec->against_first =

@@ -85,11 +85,18 @@ typedef struct {
     double budget_s; /* for the whole campaign; 0 for none. See spec_budget_s. */
     StabilityRule rule;
     Triage predicted_unstable;
-    double max_risk;       /* a chance above this, from 0 to 1, is such a prediction */
-    double margin_percent; /* of equivalence, in a comparison */
-    char *by;              /* as in Campaign, and so is against_first */
-    char **counters;       /* event names, or names of bundled sets; empty for none */
-    GArray *cpus;          /* of unsigned; empty for any */
+    double max_risk;                       /* a chance above this, from 0 to 1, is such a prediction */
+    double margin_percent;                 /* of equivalence, in a comparison */
+    char *by;                              /* as in Campaign, and so is against_first */
+    char **revision_names, *base, *anchor; /* as written; at most one of these is not NULL */
+    char *build;                           /* a shell line, or NULL */
+    char *repository; /* the folder in which that runs, in each checkout; NULL if nothing needs one */
+    bool bisect;
+    /* Of Revision, and the top of their working tree. A stored spec has neither: see store_revisions. */
+    GPtrArray *revisions;
+    char *root;
+    char **counters; /* event names, or names of bundled sets; empty for none */
+    GArray *cpus;    /* of unsigned; empty for any */
     guint64 seed;
     GPtrArray *benchmarks;      /* of BenchmarkSpec; never empty, and the names differ */
     GPtrArray *systems;         /* of SystemSpec; likewise */
@@ -140,6 +147,13 @@ CampaignSpec *spec_from_commands(const char *const *commands, const SpecFlags *f
  * so spec_from_text looks at no file: one that has gone fails its benchmark alone. */
 char *spec_to_text(const CampaignSpec *spec);
 CampaignSpec *spec_from_text(const char *text, GError **error);
+
+/* For a stored spec that is to run again: looks its revisions up anew, and moves its benchmarks there from
+ * the `former` Revisions. */
+bool spec_renew_revisions(CampaignSpec *spec, const GPtrArray *former, GError **error);
+
+/* From one tree to the same place in another. */
+void spec_move_benchmark(BenchmarkSpec *benchmark, const char *from, const char *to);
 
 /* The budget once the campaign is known to have that many benchmarks, as a Go package may hold any number. */
 double spec_budget_s(const CampaignSpec *spec, size_t benchmark_count);

@@ -277,7 +277,8 @@ static bool read_files(Draft *draft, const YamlNode *value, GError **error)
         const YamlNode *item = yaml_item(list, i);
         if (!read_path(draft, item, &paths[i], error))
             return false;
-        if (!g_path_is_absolute(paths[i]) || (!draft->loader->stored && access(paths[i], R_OK) != 0))
+        if (!g_path_is_absolute(paths[i]) ||
+            (!draft->loader->stored && !draft->campaign->build && access(paths[i], R_OK) != 0))
             return yaml_fail(item, error,
                              _("there is no readable file or folder \"%s\" to copy; mend the path"),
                              item->text);

@@ -19,6 +19,7 @@ typedef struct {
     GHashTable *used_parameters; /* the names, over all entries */
     size_t weight;               /* of all values read so far */
     bool may_make_files;
+    GError *lack; /* why some revision has no Go benchmarks for the current entry */
 } Builder;
 
 static const YamlNode *layer_value(const Builder *builder, Layer layer, const Key *key)
@@ -84,10 +85,19 @@ static bool gather_parameters(Builder *builder, GError **error)
         if (map)
             sweep_add(builder->parameters, map);
     }
+    if (!loader_add_revision_parameter(builder->loader, builder->parameters, error))
+        return false;
     double combinations = 1;
     for (guint i = 0; i < builder->parameters->len; i++) {
         SweepParameter *parameter = &g_array_index(builder->parameters, SweepParameter, i);
         parameter->used = is_used(builder, parameter);
+        if (builder->loader->spec->revisions->len > 0 &&
+            g_str_equal(parameter->key->text, REVISION_PARAMETER)) {
+            if (parameter->used && builder->loader->spec->bisect)
+                return yaml_fail(builder->layers[LAYER_ENTRY], error,
+                                 _("a bisection cannot fill in {rev}; remove it"));
+            parameter->used = true;
+        }
         if (parameter->used) {
             combinations *= (double)sweep_value_count(parameter);
             g_hash_table_add(builder->used_parameters, parameter->key->text);
@@ -217,13 +227,21 @@ static bool settle_name(Builder *builder, BenchmarkSpec *spec, GError **error)
     return true;
 }
 
+/* NULL in a campaign without revisions. */
+static const Revision *revision_in_force(const Builder *builder)
+{
+    const SweepParameter *parameter = sweep_find(builder->parameters, REVISION_PARAMETER);
+    return parameter ? revisions_find(builder->loader->spec->revisions, sweep_value(parameter)) : NULL;
+}
+
 /* `package` is NULL except for each of those that an entry's `go` means. */
 static BenchmarkSpec *read_benchmark(Builder *builder, const GoPackage *package, GError **error)
 {
     g_autoptr(YamlTree) tree = yaml_tree_new();
     g_autoptr(BenchmarkSpec) spec = benchmark_spec_new(builder->loader->folder);
     Draft draft = {.loader = builder->loader, .tree = tree, .campaign = builder->loader->spec, .spec = spec};
-    if (!read_keys(builder, &draft, error))
+    const Revision *revision = revision_in_force(builder);
+    if (!read_keys(builder, &draft, error) || (revision && !draft_enter_revision(&draft, revision, error)))
         return NULL;
     if (package)
         draft_choose_package(&draft, package);
@@ -243,9 +261,20 @@ static bool add_benchmark(Builder *builder, GError **error)
     g_autoptr(BenchmarkSpec) spec = read_benchmark(builder, NULL, error);
     if (!spec || !spec->go.package || builder->loader->stored)
         return keep_benchmark(builder, g_steal_pointer(&spec), error);
-    g_autoptr(GPtrArray) packages = go_packages_find(spec, error);
-    if (!packages)
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GPtrArray) packages = go_packages_find(spec, &cause);
+    if (!packages && revision_in_force(builder)) {
+        /* This revision may just have none yet. One that Go cannot read is left to fail in its build. */
+        if (cause->code != ERROR_INPUT)
+            return keep_benchmark(builder, g_steal_pointer(&spec), error);
+        g_clear_error(&builder->lack);
+        builder->lack = g_steal_pointer(&cause);
+        return true;
+    }
+    if (!packages) {
+        g_propagate_error(error, g_steal_pointer(&cause));
         return yaml_locate(yaml_get(builder->layers[LAYER_ENTRY], "go"), error);
+    }
     for (guint i = 0; i < packages->len; i++)
         if (!keep_benchmark(builder, read_benchmark(builder, packages->pdata[i], error), error))
             return false;
@@ -262,12 +291,15 @@ static bool read_entry(Builder *builder, const YamlNode *entry, GError **error)
     builder->layers[LAYER_ENTRY] = entry;
     if (!check_entry(entry, error) || !gather_parameters(builder, error))
         return false;
-    do {
-        /* In this order, because a misspelt placeholder explains an unused parameter. */
-        if (!add_benchmark(builder, error) || !check_parameters_used(builder, LAYER_ENTRY, error))
-            return false;
-    } while (sweep_advance(builder->parameters));
-    return true;
+    const guint before = builder->loader->spec->benchmarks->len;
+    bool added;
+    do /* in this order, because a misspelt placeholder explains an unused parameter */
+        added = add_benchmark(builder, error) && check_parameters_used(builder, LAYER_ENTRY, error);
+    while (added && sweep_advance(builder->parameters));
+    g_autoptr(GError) lack = g_steal_pointer(&builder->lack);
+    if (added && lack && builder->loader->spec->benchmarks->len == before)
+        return yaml_fail(yaml_get(entry, "go"), error, "%s", lack->message);
+    return added;
 }
 
 /* The top level without its spare keys, which may be many, and are otherwise searched for every benchmark. */
@@ -287,6 +319,8 @@ bool draft_read_benchmarks(Draft *draft, const YamlNode *list, GError **error)
         return yaml_fail(list, error,
                          _("\"benchmarks\" needs a list of at least one; start each with \"- \", as "
                            "in: - command: gzip -c input.txt"));
+    if (!loader_find_revisions(loader, error))
+        return false;
     g_autoptr(GArray) parameters = sweep_new();
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) used_parameters = g_hash_table_new(g_str_hash, g_str_equal);
@@ -294,6 +328,7 @@ bool draft_read_benchmarks(Draft *draft, const YamlNode *list, GError **error)
         .loader = loader,
         .layers = {[LAYER_TOP] = inherited_keys(loader, loader->root), [LAYER_FLAGS] = loader->flags},
         .parameters = parameters,
+        .may_make_files = loader->spec->build != NULL,
         .names = names,
         .used_parameters = used_parameters};
     for (size_t i = 0; i < yaml_count(list); i++)

@@ -111,6 +111,18 @@ void draft_choose_package(Draft *draft, const GoPackage *package);
 /* spec_entries.c: fills in loader->spec->benchmarks from the value of `benchmarks`. */
 bool draft_read_benchmarks(Draft *draft, const YamlNode *list, GError **error);
 
+/* spec_revisions.c */
+bool draft_read_revisions(Draft *draft, const YamlNode *value, GError **error);
+
+/* Fills in the campaign's `revisions`, once the keys before `benchmarks` have been read. */
+bool loader_find_revisions(const Loader *loader, GError **error);
+
+/* Adds `rev` to an entry's parameters, if the campaign has revisions. */
+bool loader_add_revision_parameter(const Loader *loader, GArray *parameters, GError **error);
+
+/* Moves a benchmark whose keys have been read into that checkout. */
+bool draft_enter_revision(Draft *draft, const Revision *revision, GError **error);
+
 /* spec_systems.c. A new list holds this machine alone. */
 GPtrArray *systems_new(void);
 bool draft_read_systems(Draft *draft, const YamlNode *list, GError **error);

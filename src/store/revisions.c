@@ -1,5 +1,7 @@
 #include "store/revisions.h"
 
+#include "base/error.h"
+#include "store/parameters.h"
 #include "store/sql.h"
 
 Commit commit_copy(const Commit *commit)
@@ -35,6 +37,18 @@ Revision *revisions_find(const GPtrArray *revisions, const char *name)
         if (g_str_equal(((const Revision *)revisions->pdata[i])->name, name))
             return revisions->pdata[i];
     return NULL;
+}
+
+const char *revision_label(const char *name)
+{
+    return g_str_equal(name, REVISION_WORKING_TREE) ? _("the working tree") : name;
+}
+
+char *revisions_strip_name(const char *series_name)
+{
+    g_auto(Parameters) parameters = {0};
+    g_autofree char *base = parameters_take_from_name(&parameters, series_name);
+    return parameters_name(base, &parameters, REVISION_PARAMETER);
 }
 
 static void read_revision(SqlRow *row, void *revisions)

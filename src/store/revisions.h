@@ -34,6 +34,12 @@ GPtrArray *revisions_new(void);
 /* NULL if none has that name, or for NULL. */
 Revision *revisions_find(const GPtrArray *revisions, const char *name);
 
+/* The name, or a translated "the working tree". */
+const char *revision_label(const char *name);
+
+/* The name of a series without its `rev`. The caller frees it. */
+char *revisions_strip_name(const char *series_name);
+
 /* In the order in which they were added; empty for most campaigns. */
 GPtrArray *store_revisions(Store *store, StoreId campaign, GError **error);
 

@@ -107,6 +107,15 @@ char *comparison_side_name(const Comparisons *comparisons, const ComparisonRow *
     return g_strdup(comparisons->pairing == PAIRING_SYSTEMS ? series->system : series->name);
 }
 
+/* The same for people, who know a revision by its name alone. */
+static char *side_label(const Comparisons *comparisons, const ComparisonRow *row, SideName side)
+{
+    if (comparisons->revisions)
+        return g_strdup(
+            revision_label(parameters_get(&row->sides[side]->series->parameters, REVISION_PARAMETER)));
+    return comparison_side_name(comparisons, row, side);
+}
+
 static bool side_varies(const Comparisons *comparisons, SideName side)
 {
     if (comparisons->rows->len == 0 || comparisons->pairing == PAIRING_SIDES)
@@ -133,7 +142,7 @@ char *comparisons_side_name(const Comparisons *comparisons, SideName side)
         return g_strdup(comparisons->pairing == PAIRING_FIRST ? result->series->base_name
                                                               : _("the first of each"));
     if (comparisons->pairing != PAIRING_SIDES)
-        return comparison_side_name(comparisons, first, side);
+        return side_label(comparisons, first, side);
     if (selection->kind == SELECT_SYSTEM)
         return g_strdup_printf(_("the system %s"), selection->name);
     /* A benchmark that only has its campaign's or its file's name adds nothing to that. */
@@ -147,6 +156,8 @@ char *comparisons_side_name(const Comparisons *comparisons, SideName side)
 /* The name for a sentence: in quotes if it has several words, and A or B if it is the other's too. */
 static char *quote_side(const Comparisons *comparisons, const ComparisonRow *row, SideName side)
 {
+    if (comparisons->revisions)
+        return side_label(comparisons, row, side);
     g_autofree char *own = comparison_side_name(comparisons, row, side),
                     *other = comparison_side_name(comparisons, row, SIDE_B - side);
     const bool is_long = MAX(strlen(own), strlen(other)) > LONGEST_NAME_IN_SENTENCE;
@@ -352,14 +363,15 @@ char *comparison_describe_left_out(const Comparisons *comparisons, const Compari
     const SideName side = b && (!comparisons_can_use(b) || b->runs->good == 0) ? SIDE_B : SIDE_A;
     g_autofree char *name = full_name(comparisons, row, side);
     if (side == SIDE_A && comparisons_can_use(a) && b)
-        return g_strdup_printf(_("%s has %s in \"%s\", and the other side in \"%s\"."), name,
-                               comparisons->metric, a->metric->unit, b->metric->unit);
-    return describe_unusable(row->sides[side], name, comparisons->metric);
+        return g_strdup_printf(_("%s has %s in \"%s\", and the other side in \"%s\"."), name, row->metric,
+                               a->metric->unit, b->metric->unit);
+    return describe_unusable(row->sides[side], name, row->metric);
 }
 
 char *comparisons_overview(const Comparisons *comparisons)
 {
-    const char *unit = comparisons_row(comparisons, 0)->sides[SIDE_B]->metric->unit;
+    const char *unit =
+        comparisons->metrics[1] ? "" : comparisons_row(comparisons, 0)->sides[SIDE_B]->metric->unit;
     g_autoptr(GString) counts = g_string_new(NULL);
     for (Outcome outcome = OUTCOME_COUNT; outcome-- > 0;)
         if (comparisons->counts[outcome])
@@ -383,8 +395,12 @@ char *comparisons_overview(const Comparisons *comparisons)
         g_string_printf(text, _("%s against %s: %s."), b, a, counts->str);
     if (!isnan(comparisons->geometric_mean)) {
         g_string_append_c(text, ' ');
-        g_string_append_printf(text, _("The geometric mean of the changes is %s."),
-                               ratio_format_change(comparisons->geometric_mean).text);
+        const UnitText mean = ratio_format_change(comparisons->geometric_mean);
+        if (comparisons->metrics[1])
+            g_string_append_printf(text, _("The geometric mean of the changes in %s is %s."),
+                                   comparisons->metric, mean.text);
+        else
+            g_string_append_printf(text, _("The geometric mean of the changes is %s."), mean.text);
     }
     return g_string_free(text, FALSE);
 }
@@ -392,6 +408,8 @@ char *comparisons_overview(const Comparisons *comparisons)
 char *gate_describe_row(const Comparisons *comparisons, const ComparisonRow *row, GateFinding finding)
 {
     const char *title = row->title;
+    if (finding == GATE_MISSING && comparisons->revisions && !comparisons_can_use(row->sides[SIDE_A]))
+        return comparison_describe_left_out(comparisons, row);
     if (finding == GATE_MISSING)
         return g_strdup_printf(_("%s is missing from B."), title);
     if (finding == GATE_FAILED || finding == GATE_NO_RUNS)

@@ -1,4 +1,6 @@
 libvarscope_a_SOURCES += \
+	src/view/bisection.c src/view/bisection.h \
+	src/view/comment.c src/view/comment.h \
 	src/view/comparison_words.c src/view/comparison_words.h \
 	src/view/comparisons.c src/view/comparisons.h \
 	src/view/doctor.c src/view/doctor.h \
@@ -10,6 +12,7 @@ libvarscope_a_SOURCES += \
 	src/view/result_facts.c src/view/result_facts.h \
 	src/view/result_words.c src/view/result_words.h \
 	src/view/results_table.c src/view/results_table.h \
+	src/view/revisions.c src/view/revisions.h \
 	src/view/samples.c src/view/samples.h \
 	src/view/scan.c src/view/scan.h \
 	src/view/series_figures.c src/view/series_figures.h \

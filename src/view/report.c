@@ -5,6 +5,7 @@
 #include "spec/events.h"
 #include "store/raw.h"
 #include "store/withhold.h"
+#include "view/bisection.h"
 #include "view/comparisons.h"
 #include "view/doctor.h"
 #include "view/fleet.h"
@@ -24,6 +25,8 @@ enum { SUITE_BENCHMARKS = 5 };
 
 /* On a page, a benchmark's section takes 5 to 20 kB. Later ones have only their row in the table. */
 enum { MOST_SECTIONS = 1000 };
+
+enum { BISECTION_ROWS = 20 };
 
 /* Something said of several benchmarks, to be said once. */
 typedef struct {
@@ -283,8 +286,6 @@ static void write_head(const Report *report, const Campaign *campaign, const GPt
         document_print(document, STYLE_STRONG, "%s%s%s", headline, metric ? "   " : "", metric ? metric : "");
         document_gap(document);
     }
-    if (report->is_page)
-        write_page_facts(report, campaign, all_series, document);
 }
 
 static void write_verdict_counts(const Report *report, Document *document)
@@ -396,9 +397,16 @@ bool report_write(Store *store, const Campaign *campaign, const ReportOptions *o
 {
     g_autoptr(GPtrArray) all_series = store_series(store, campaign->id, error);
     g_autoptr(Fleet) fleet = all_series ? fleet_load(store, campaign, error) : NULL;
-    if (!fleet)
+    g_autoptr(Bisection) bisection =
+        fleet && campaign->is_bisection ? bisection_load(store, campaign, error) : NULL;
+    if (!fleet || (campaign->is_bisection && !bisection))
         return false;
     g_auto(Report) report = report_start(campaign, all_series, options);
+    write_head(&report, campaign, all_series, document);
+    if (bisection)
+        bisection_describe(bisection, BISECTION_ROWS, document);
+    if (bisection && bisection->subject && !report.in_full)
+        return true;
     ResultOptions wanted = options->results;
     wanted.all_metrics = true;
     wanted.with_bootstrap = report.with_sections && !report.is_page;
@@ -408,8 +416,9 @@ bool report_write(Store *store, const Campaign *campaign, const ReportOptions *o
 
     /* A page or a comment has a chapter of comparisons. Text opens with their answer. */
     const bool has_chapters = report.is_page || options->layout == REPORT_COMMENT;
-    const bool compares = comparisons && comparisons->rows->len > 0;
-    write_head(&report, campaign, all_series, document);
+    const bool compares = comparisons && !bisection && (comparisons->rows->len > 0 || comparisons->revisions);
+    if (report.is_page)
+        write_page_facts(&report, campaign, all_series, document);
     if (compares && !has_chapters)
         comparisons_add_answer(comparisons, document);
     write_results(&report, compares && !has_chapters ? comparisons : NULL, document);

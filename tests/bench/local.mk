@@ -1,6 +1,7 @@
 test_helpers += tests/bench/simulated_host
 
 bench_programs += \
+	tests/bench/bisect_rates \
 	tests/bench/compare_few_pairs \
 	tests/bench/compare_rates \
 	tests/bench/dashboard_cost \

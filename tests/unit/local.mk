@@ -24,6 +24,7 @@ unit_tests += \
 	tests/unit/predict_stability \
 	tests/unit/remote_transport \
 	tests/unit/render \
+	tests/unit/results_bisect \
 	tests/unit/results_comparison \
 	tests/unit/results_explain \
 	tests/unit/results_lockstep \
