@@ -41,8 +41,8 @@ char *warm_up_sentence(const Result *result)
         return g_strdup(
             _("There is no steady state: the level still moves at the end, so nothing is left out."));
     g_autofree char *unsettled = g_strdup_printf(
-        runs->of_samples ? _("There is no steady state in %zu of %zu runs, which are kept whole.")
-                         : _("There is no steady state in %zu of %zu processes, which are kept whole."),
+        runs->of_samples ? _("There is no steady state in %zu of %zu runs; nothing is left out there.")
+                         : _("There is no steady state in %zu of %zu processes; nothing is left out there."),
         tally->unsettled, tally->series);
     return g_strjoin(" ", unsettled, cut, NULL);
 }
