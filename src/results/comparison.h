@@ -69,9 +69,9 @@ typedef struct {
     SortedSample *samples[SIDE_COUNT]; /* the values that were compared: if paired, of the common rounds */
     size_t processes[SIDE_COUNT];      /* how many, where they were the unit of the error; else 0 */
     Groups *groups[SIDE_COUNT];        /* those processes' values, or NULL */
-    bool of_samples;                   /* the processes are runs */
     double medians[SIDE_COUNT];
     bool at_least[SIDE_COUNT]; /* that median lies among the runs that timed out */
+    bool of_samples;           /* the processes are runs */
 
     size_t attempts[SIDE_COUNT];  /* all runs, good or not */
     size_t failed[SIDE_COUNT];    /* of those, with the ones that timed out */

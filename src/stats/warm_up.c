@@ -105,7 +105,7 @@ WarmUp warm_up_find(const double *values, size_t count)
     if (count < WARM_UP_MIN_VALUES)
         return (WarmUp){0, true};
     const size_t size = MAX(1, count / BLOCKS), blocks = count / size;
-    g_autofree double *levels = g_new(double, blocks), *clipped = g_new(double, blocks);
+    g_autofree double *levels = g_new(double, blocks), *clipped = g_new0(double, blocks);
     for (size_t i = 0; i < blocks; i++)
         levels[i] = median_of(values + i * size, size);
 

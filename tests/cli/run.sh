@@ -52,7 +52,7 @@ benchmarks:
     setup: printf "setup " >>log
     prepare: printf "prepare " >>log; sleep 0.3
     cleanup: printf cleanup >>log
-    metrics: {rate: {pattern: 'rate=(\S+)', unit: ops/s, better: higher}, absent: {pattern: 'none=(\d+)'}}
+    metrics: {rate: {pattern: 'rate=(\S+)', unit: ops/s, better: higher, take: last}, absent: {pattern: 'none=(\d+)'}}
   - {name: kept, command: echo kept, output: out.txt}
 YAML
     expect_status 0 varscope run project/c.yaml --json
