@@ -14,6 +14,7 @@ libui_a_SOURCES += \
 	ui/core/terminal.c ui/core/terminal.h \
 	ui/core/theme.c ui/core/theme.h \
 	ui/core/workers.c ui/core/workers.h \
+	ui/dialogs/arrange.c ui/dialogs/arrange.h \
 	ui/dialogs/calibrate.c ui/dialogs/calibrate.h \
 	ui/dialogs/campaigns.c ui/dialogs/campaigns.h \
 	ui/dialogs/export.c ui/dialogs/export.h \
@@ -39,6 +40,7 @@ libui_a_SOURCES += \
 	ui/screens/predict_query.c ui/screens/predict_query.h \
 	ui/screens/source.c \
 	ui/screens/source_query.c ui/screens/source_query.h \
+	ui/screens/sweep.c \
 	ui/screens/system.c \
 	ui/widgets/dialog.c ui/widgets/dialog.h \
 	ui/widgets/hint.c ui/widgets/hint.h \

@@ -173,3 +173,24 @@ char *text_list(const GPtrArray *texts, size_t most)
                ? g_strdup_printf(ngettext("%s and %zu other", "%s and %zu others", others), list->str, others)
                : g_strdup(list->str);
 }
+
+int text_compare_naturally(const char *a, const char *b)
+{
+    while (*a && *b) {
+        if (g_ascii_isdigit(*a) && g_ascii_isdigit(*b)) {
+            char *after_a, *after_b;
+            const guint64 first = g_ascii_strtoull(a, &after_a, 10),
+                          second = g_ascii_strtoull(b, &after_b, 10);
+            if (first != second)
+                return first < second ? -1 : 1;
+            a = after_a;
+            b = after_b;
+        } else if (g_ascii_tolower(*a) == g_ascii_tolower(*b)) {
+            a++;
+            b++;
+        } else {
+            break;
+        }
+    }
+    return (guchar)g_ascii_tolower(*a) - (guchar)g_ascii_tolower(*b);
+}

@@ -32,3 +32,6 @@ char *text_list(const GPtrArray *texts, size_t most);
 
 /* Sorts an array of strings by their bytes, so alike in every locale. */
 void text_sort(GPtrArray *texts);
+
+/* As strcmp, but runs of digits compare as numbers, and letters without regard to case. */
+int text_compare_naturally(const char *a, const char *b);

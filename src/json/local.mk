@@ -4,4 +4,5 @@ libvarscope_a_SOURCES += \
 	src/json/predictions.c src/json/predictions.h \
 	src/json/results.c src/json/results.h \
 	src/json/status.c \
-	src/json/study.c
+	src/json/study.c \
+	src/json/sweeps.c src/json/sweeps.h

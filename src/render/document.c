@@ -123,6 +123,20 @@ void document_append(Document *document, Document *other)
     g_free(other);
 }
 
+void document_append_copy(Document *document, const Document *other)
+{
+    for (size_t i = 0; i < other->blocks->len; i++) {
+        const Block *block = document_block(other, i);
+        Block *copy = add_block(document, block->kind, block->style, block->text);
+        copy->anchor = g_strdup(block->anchor);
+        copy->facts = block->facts ? facts_copy(block->facts) : NULL;
+        copy->table = block->table ? table_copy(block->table) : NULL;
+        copy->figure = block->figure ? figure_copy(block->figure) : NULL;
+        if (block->content)
+            document_append_copy(copy->content = document_new(), block->content);
+    }
+}
+
 GPtrArray *document_find(const Document *document, BlockKind kind)
 {
     GPtrArray *found = g_ptr_array_new();

@@ -73,6 +73,9 @@ Document *document_folded(Document *document, const char *title);
 /* Moves the blocks of `other` to the end of `document`, and frees it. */
 void document_append(Document *document, Document *other);
 
+/* Adds copies of them. */
+void document_append_copy(Document *document, const Document *other);
+
 static inline Block *document_block(const Document *document, size_t index)
 {
     return document->blocks->pdata[index];

@@ -56,6 +56,31 @@ void figure_free(Figure *figure)
     g_free(figure);
 }
 
+static void copy_axis(FigureAxis *copy, const FigureAxis *axis)
+{
+    set_axis(copy, axis->title, axis->scale);
+    copy->unlabelled = axis->unlabelled;
+    for (guint i = 0; i < axis->categories->len; i++)
+        g_ptr_array_add(copy->categories, g_strdup(axis->categories->pdata[i]));
+}
+
+Figure *figure_copy(const Figure *figure)
+{
+    Figure *copy = figure_new(figure->title);
+    copy_axis(&copy->x, &figure->x);
+    copy_axis(&copy->y, &figure->y);
+    copy->note_below = g_strdup(figure->note_below);
+    copy->note_above = g_strdup(figure->note_above);
+    copy->abreast = figure->abreast;
+    for (guint i = 0; i < figure->layers->len; i++) {
+        const FigureLayer *layer = figure->layers->pdata[i];
+        FigureLayer *twin = figure_layer(copy, layer->kind, layer->pen, layer->label);
+        for (size_t j = 0; j < layer->items->len; j++)
+            layer_add_item(twin, *layer_item(layer, j));
+    }
+    return copy;
+}
+
 void figure_set_x(Figure *figure, const char *title, Axis scale)
 {
     set_axis(&figure->x, title, scale);

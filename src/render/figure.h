@@ -79,6 +79,7 @@ typedef struct {
 } Figure;
 
 Figure *figure_new(const char *title);
+Figure *figure_copy(const Figure *figure);
 void figure_free(Figure *figure);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Figure, figure_free)
 

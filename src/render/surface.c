@@ -6,7 +6,7 @@ Surface *surface_new(int width, int height, GlyphTier tier)
 {
     Surface *surface = g_new(Surface, 1);
     const size_t count = (size_t)width * (size_t)height;
-    *surface = (Surface){width, height, tier, g_new(Cell, count), NULL};
+    *surface = (Surface){width, height, tier, .cells = g_new(Cell, count)};
     for (size_t i = 0; i < count; i++)
         surface->cells[i] = (Cell){.character = ' '};
     return surface;

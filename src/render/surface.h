@@ -1,6 +1,7 @@
 /* A grid of styled cells that screens and plots are drawn on. */
 #pragma once
 
+#include "render/document.h"
 #include "render/glyphs.h"
 #include "render/rect.h"
 #include "render/style.h"
@@ -17,7 +18,10 @@ typedef struct {
     int width, height;
     GlyphTier tier;
     Cell *cells;
-    GArray *hotspots; /* what clicks mean, for a front end that has them; or NULL */
+    GArray *hotspots;         /* what clicks mean, for a front end that has them; or NULL */
+    struct RowFilter *filter; /* likewise: what narrows a table that is drawn with a cursor. Borrowed */
+    Document
+        *transcript; /* gets a copy of each table, figure and document that is drawn; or NULL. Borrowed */
 } Surface;
 
 Surface *surface_new(int width, int height, GlyphTier tier);

@@ -203,28 +203,6 @@ static const TableCell *cells_of(Table *table, size_t origin)
     return table->rows->pdata[origin];
 }
 
-/* Runs of digits compare as numbers, and letters without regard to case. */
-static int compare_texts(const char *a, const char *b)
-{
-    while (*a && *b) {
-        if (g_ascii_isdigit(*a) && g_ascii_isdigit(*b)) {
-            char *after_a, *after_b;
-            const guint64 first = g_ascii_strtoull(a, &after_a, 10),
-                          second = g_ascii_strtoull(b, &after_b, 10);
-            if (first != second)
-                return first < second ? -1 : 1;
-            a = after_a;
-            b = after_b;
-        } else if (g_ascii_tolower(*a) == g_ascii_tolower(*b)) {
-            a++;
-            b++;
-        } else {
-            break;
-        }
-    }
-    return (guchar)g_ascii_tolower(*a) - (guchar)g_ascii_tolower(*b);
-}
-
 typedef struct {
     Table *table;
     size_t column;
@@ -244,7 +222,7 @@ static int compare_rows(const void *first, const void *second, void *data)
     if (is_missing(a) || is_missing(b))
         return is_missing(a) - is_missing(b);
     if (isnan(a->value) && isnan(b->value))
-        return key->sign * compare_texts(a->text, b->text);
+        return key->sign * text_compare_naturally(a->text, b->text);
     if (isnan(a->value) || isnan(b->value))
         return isnan(a->value) ? 1 : -1;
     return key->sign * ((a->value > b->value) - (a->value < b->value));
@@ -321,4 +299,15 @@ char *table_fit_name(Table *table, size_t column, const char *name, size_t width
 int table_name_width(const Table *table, size_t column)
 {
     return state_of(table, column)->name_width;
+}
+
+Table *table_copy(Table *table)
+{
+    Table *copy = table_new();
+    for (size_t i = 0; i < table->columns->len; i++)
+        table_column(copy, *table_column_at(table, i));
+    for (size_t row = 0; row < table->order->len; row++)
+        for (size_t i = 0; i < table->columns->len; i++)
+            table_add(copy, *table_cell(table, row, i));
+    return copy;
 }

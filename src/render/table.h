@@ -62,6 +62,9 @@ Table *table_new(void);
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
+/* Of its rows as they are sorted and filtered. A lazy table makes them all, and the copy is not lazy. */
+Table *table_copy(Table *table);
+
 /* Add every column before the first cell. Returns its index. */
 size_t table_column(Table *table, TableColumn column);
 

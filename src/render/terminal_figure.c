@@ -388,6 +388,8 @@ static void draw_notes(const Figure *figure, const Field *plot)
 
 void figure_draw(const Figure *figure, Surface *surface, Rect *legend, Rect area)
 {
+    if (surface->transcript)
+        document_figure(surface->transcript, figure_copy(figure));
     draw_legend(figure, surface, legend, &area);
     const int gutter = gutter_width(figure, area.width);
     rect_cut_left(&area, gutter);

@@ -1,4 +1,5 @@
 libvarscope_a_SOURCES += \
+	src/results/arrangement.c src/results/arrangement.h \
 	src/results/bisect_search.c src/results/bisect_search.h \
 	src/results/bisection.c src/results/bisection.h \
 	src/results/comparison.c src/results/comparison.h \
@@ -16,4 +17,5 @@ libvarscope_a_SOURCES += \
 	src/results/selection.c src/results/selection.h \
 	src/results/steady.c src/results/steady.h \
 	src/results/summary.c src/results/summary.h \
+	src/results/sweeps.c src/results/sweeps.h \
 	src/results/verdict.c src/results/verdict.h

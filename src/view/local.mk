@@ -24,4 +24,6 @@ libvarscope_a_SOURCES += \
 	src/view/study_figures_stability.c \
 	src/view/study_report.c \
 	src/view/study_stability.c \
+	src/view/sweep_figures.c \
+	src/view/sweeps.c src/view/sweeps.h \
 	src/view/training.c src/view/training.h

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "view/result_words.h"
+#include "view/sweeps.h"
 
 #include <math.h>
 
@@ -69,6 +70,36 @@ static bool has_measure_column(const ResultsColumns *columns)
     return !columns->brief || columns->measure != MEASURE_RCIW_MJ;
 }
 
+/* The median of the table's own metric has a column already. */
+static bool has_metric_column(const ResultsColumns *columns, guint index)
+{
+    return !g_str_equal(columns->arranged->metrics->pdata[index], columns->arranged->own_metric);
+}
+
+static void add_arranged_columns(Table *table, const ResultsColumns *columns)
+{
+    const Arranged *arranged = columns->arranged;
+    for (guint i = 0; i < arranged->parameters->len; i++)
+        table_column(table, (TableColumn){arranged->parameters->pdata[i], COLUMN_TEXT, .keeps_case = true});
+    for (guint i = 0; i < arranged->metrics->len; i++)
+        if (has_metric_column(columns, i))
+            table_column(table,
+                         (TableColumn){arranged->metrics->pdata[i], COLUMN_NUMBER, .keeps_case = true});
+}
+
+static void add_arranged_cells(Table *table, const ResultsColumns *columns, const Series *series)
+{
+    const Arranged *arranged = columns->arranged;
+    const Median *medians = arranged_medians(arranged, series);
+    for (guint i = 0; i < arranged->parameters->len; i++) {
+        const char *value = parameters_get(&series->parameters, arranged->parameters->pdata[i]);
+        table_text(table, STYLE_ACCENT, "%s", value ? value : "–");
+    }
+    for (guint i = 0; i < arranged->metrics->len; i++)
+        if (has_metric_column(columns, i))
+            sweep_add_median(table, medians ? &medians[i] : &(Median){NAN, .unit = ""});
+}
+
 Table *results_table_new(const ResultsColumns *columns)
 {
     const int live = columns->live;
@@ -77,6 +108,8 @@ Table *results_table_new(const ResultsColumns *columns)
                  (TableColumn){_("Benchmark"), COLUMN_NAME, .width = columns->whole_names ? G_MAXINT : 0});
     if (columns->with_systems)
         table_column(table, (TableColumn){_("System"), .kind = COLUMN_NAME});
+    if (columns->arranged)
+        add_arranged_columns(table, columns);
     table_column(table,
                  (TableColumn){_("Runs"), COLUMN_NUMBER, .optional = columns->brief, .width = 5 * live});
     if (columns->with_failures)
@@ -126,6 +159,8 @@ void results_table_add(Table *table, const ResultsColumns *columns, const Series
     table_add(table, (TableCell){CELL_TEXT, STYLE_PLAIN, series->name, .link = anchor, .value = NAN});
     if (columns->with_systems)
         table_text(table, STYLE_PLAIN, "%s", series->system);
+    if (columns->arranged)
+        add_arranged_cells(table, columns, series);
     table_count(table, STYLE_PLAIN, row && !columns->live ? row->runs : series->good_runs);
     if (columns->with_failures)
         table_count(table, series->failed_runs ? STYLE_BAD : STYLE_FAINT, series->failed_runs);

@@ -3,7 +3,7 @@
 
 #include "base/units.h"
 #include "render/table.h"
-#include "results/result.h"
+#include "results/arrangement.h"
 
 /* What the table shows of a Result. It refers to nothing, so a screen can keep thousands without their runs.
  */
@@ -29,11 +29,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ResultRow, result_row_free)
 typedef struct {
     Measure measure;
     bool with_systems, with_failures;
-    bool with_risks;  /* only results_visit predicts them */
-    bool with_links;  /* from each name to the section of results_anchor */
-    bool whole_names; /* a report shortens no name, however wide that makes it */
-    bool brief;       /* the median with its interval and the shape, before all else */
-    bool live;        /* columns keep their width while rows come and go */
+    bool with_risks;          /* only results_visit predicts them */
+    bool with_links;          /* from each name to the section of results_anchor */
+    bool whole_names;         /* a report shortens no name, however wide that makes it */
+    bool brief;               /* the median with its interval and the shape, before all else */
+    bool live;                /* columns keep their width while rows come and go */
+    const Arranged *arranged; /* adds the columns of its parameters and metrics; or NULL */
 } ResultsColumns;
 
 /* Those that a campaign's series need, but for `with_links` and `live`. `options` may be NULL. */

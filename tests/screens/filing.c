@@ -52,15 +52,15 @@ static void test_rerun_asks(void)
 static void test_export(void)
 {
     g_autoptr(Session) session = session_new(STORE_USUAL, 80, 24);
-    session_type(session, "e\n");
+    session_type(session, "E\n");
     g_assert_true(session_shows(session, "Wrote compressors.html."));
     expect_start("compressors.html", "<!DOCTYPE html>");
     g_assert_true(g_file_set_contents("runs.csv", "precious", -1, NULL));
-    session_type(session, "eruns.csv\nn");
+    session_type(session, "Eruns.csv\nn");
     expect_start("runs.csv", "precious");
     session_type(session, "\ny");
     expect_start("runs.csv", "system,benchmark");
-    session_type(session, "enowhere/\n");
+    session_type(session, "Enowhere/\n");
     g_assert_true(session_shows(session, "nowhere/compressors.html: cannot write it"));
 }
 

@@ -5,10 +5,12 @@ tests_screens_filing_SOURCES = tests/screens/filing.c $(session_sources)
 tests_screens_models_SOURCES = tests/screens/models.c $(session_sources)
 tests_screens_predictions_SOURCES = tests/screens/predictions.c $(session_sources)
 tests_screens_screens_SOURCES = tests/screens/screens.c $(session_sources)
+tests_screens_sweeps_SOURCES = tests/screens/sweeps.c $(session_sources)
 
 # Rewrites the screens that the tests expect. Read the difference before committing it.
-dumps: tests/screens/screens
+dumps: tests/screens/screens tests/screens/sweeps
 	$(AM_TESTS_ENVIRONMENT) VARSCOPE_WRITE_DUMPS=1 tests/screens/screens -p /dump
+	$(AM_TESTS_ENVIRONMENT) VARSCOPE_WRITE_DUMPS=1 tests/screens/sweeps
 
 .PHONY: dumps
 
@@ -16,7 +18,8 @@ unit_tests += \
 	tests/screens/filing \
 	tests/screens/models \
 	tests/screens/predictions \
-	tests/screens/screens
+	tests/screens/screens \
+	tests/screens/sweeps
 
 script_tests += \
 	tests/screens/elsewhere.sh \

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "ui/dialogs/calibrate.h"
 #include "ui/dialogs/campaigns.h"
+#include "ui/dialogs/export.h"
 #include "ui/dialogs/new_campaign.h"
 #include "ui/dialogs/steering.h"
 
@@ -50,7 +51,7 @@ static void go_back(App *app, G_GNUC_UNUSED Input input)
 
 static bool can_filter(const App *app)
 {
-    return app_campaign(app) && !app->screen->own_cursor;
+    return app->screen->own_cursor ? app->list_filter.of != NULL : app_campaign(app) != NULL;
 }
 
 static void start_filter(App *app, G_GNUC_UNUSED Input input)
@@ -75,6 +76,16 @@ static void list_campaigns(App *app, G_GNUC_UNUSED Input input)
 static void export_campaign(App *app, G_GNUC_UNUSED Input input)
 {
     campaign_dialog_export(app, app_campaign(app));
+}
+
+static void export_screen(App *app, G_GNUC_UNUSED Input input)
+{
+    export_dialog_open_screen(app);
+}
+
+static bool has_campaign(const App *app)
+{
+    return app_campaign(app) != NULL;
 }
 
 static void quit(App *app, G_GNUC_UNUSED Input input)
@@ -106,20 +117,16 @@ static const Action campaign_actions[] = {
      launcher_open,
      NULL,
      NULL},
-    {{'/'},
-     N_("filter"),
-     N_("Show only the benchmarks whose name has some text"),
-     start_filter,
-     can_filter,
-     NULL},
+    {{'/'}, N_("filter"), NULL, start_filter, can_filter, NULL},
     {{'c'},
      N_("campaigns"),
      N_("List the past and present campaigns"),
      list_campaigns,
      can_list_campaigns,
      NULL},
-    {{'e'},
-     N_("export"),
+    {{'e'}, N_("export"), NULL, export_screen, has_campaign, NULL},
+    {{'E'},
+     NULL,
      N_("Write the campaign to a file: a report, or its raw runs"),
      export_campaign,
      can_list_campaigns,
@@ -144,6 +151,8 @@ static const Action general_actions[] = {
      "↑ ↓ k j"},
     {{INPUT_PAGE_UP, INPUT_PAGE_DOWN}, NULL, N_("Move by a page"), move, NULL, NULL},
     {{INPUT_HOME, INPUT_END, 'g', 'G'}, NULL, N_("Move to the first or the last"), move, NULL, NULL},
+    {{'/'}, NULL, N_("Filter the list, by words or a value such as level=9"), start_filter, can_filter, NULL},
+    {{'e'}, NULL, N_("Export what is on the screen; its plots as SVG"), export_screen, NULL, NULL},
     {{INPUT_ESCAPE}, NULL, N_("Go back, or clear the filter"), go_back, NULL, NULL},
     {{'?', 'h'}, N_("help"), N_("Show this help"), show_help, NULL, "?"},
     {{'q'}, N_("quit"), N_("Quit; a campaign goes on running"), quit, NULL, NULL},
@@ -161,19 +170,28 @@ static bool applies(const Action *action, const App *app)
     return !action->applies || action->applies(app);
 }
 
-void actions_run(App *app, Input input)
+static bool run_from(const Action *table, App *app, Input input)
 {
-    const Action *const tables[] = {app->screen->actions, campaign_actions_of(app), general_actions};
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
-        for (const Action *action = tables[i]; action->run; action++) {
-            for (const Key *key = action->keys; *key; key++) {
-                if (*key == input.key && applies(action, app)) {
-                    action->run(app, input);
-                    return;
-                }
+    for (const Action *action = table; action->run; action++) {
+        for (const Key *key = action->keys; *key; key++) {
+            if (*key == input.key && applies(action, app)) {
+                action->run(app, input);
+                return true;
             }
         }
     }
+    return false;
+}
+
+void actions_run_general(App *app, Input input)
+{
+    run_from(general_actions, app, input);
+}
+
+void actions_run(App *app, Input input)
+{
+    if (!run_from(app->screen->actions, app, input) && !run_from(campaign_actions_of(app), app, input))
+        actions_run_general(app, input);
 }
 
 static void collect_hints(GArray *hints, const Action *table, const App *app)

@@ -5,6 +5,9 @@
 
 void actions_run(App *app, Input input);
 
+/* Only the keys for getting around. */
+void actions_run_general(App *app, Input input);
+
 /* The bottom bar: as many of the actions that apply as fit, and always help and quit. */
 void actions_draw_bar(const App *app, Surface *surface, Rect line);
 

@@ -1,7 +1,7 @@
 #include "ui/core/app.h"
 
+#include "base/error.h"
 #include "base/units.h"
-#include "ui/widgets/picker.h"
 
 enum { PROGRESS_WIDTH = 30 };
 
@@ -18,27 +18,71 @@ const Series *app_benchmark(const App *app)
     return app->cursor.selected < app->rows->len ? app->rows->pdata[app->cursor.selected] : NULL;
 }
 
+/* One that is not arranged yet comes last. */
+static int compare_places(const void *first, const void *second, void *places)
+{
+    const guint a = GPOINTER_TO_UINT(g_hash_table_lookup(places, &(*(Series *const *)first)->id)) - 1;
+    const guint b = GPOINTER_TO_UINT(g_hash_table_lookup(places, &(*(Series *const *)second)->id)) - 1;
+    return (a > b) - (a < b);
+}
+
 void app_list_rows(App *app)
 {
     const StoreId selected = app_benchmark(app) ? app_benchmark(app)->id : 0;
     g_ptr_array_set_size(app->rows, 0);
-    app->cursor.selected = 0;
     for (guint i = 0; app->snapshot && i < app->snapshot->benchmarks->len; i++) {
         Series *benchmark = app->snapshot->benchmarks->pdata[i];
-        const char *typed = app->filter.text->str;
-        if (!typed_matches(typed, benchmark->name) &&
-            !(app->snapshot->several_systems && typed_matches(typed, benchmark->system)))
-            continue;
-        if (benchmark->id == selected)
-            app->cursor.selected = app->rows->len;
-        g_ptr_array_add(app->rows, benchmark);
+        if (series_matches(benchmark, app->filter.text->str, app->snapshot->several_systems))
+            g_ptr_array_add(app->rows, benchmark);
     }
+    if (g_hash_table_size(app->places) > 0)
+        g_ptr_array_sort_with_data(app->rows, compare_places, app->places);
+    app->cursor.selected = 0;
+    for (guint i = 0; i < app->rows->len; i++)
+        if (((const Series *)app->rows->pdata[i])->id == selected)
+            app->cursor.selected = i;
     app->cursor.count = app->rows->len;
+}
+
+const Prompt *app_filter(const App *app)
+{
+    return app->screen->own_cursor ? &app->list_words : &app->filter;
+}
+
+void app_draw_screen(App *app, Surface *surface)
+{
+    const Cursor *before = app->list_filter.of;
+    app->list_filter.of = NULL;
+    surface->filter = app->screen->own_cursor ? &app->list_filter : NULL;
+    app->screen->draw(app, surface, app->body);
+    surface->filter = NULL;
+    if (app->list_filter.of != before && app->list_words.text->len > 0) {
+        prompt_set(&app->list_words, "");
+        app->filtering = false;
+        app->changed = true;
+    }
+}
+
+Document *app_transcribe(App *app, bool *is_whole)
+{
+    const Rect body = app->body;
+    g_autoptr(Surface) surface = surface_new(body.x + body.width, body.y + body.height, TIER_BRAILLE);
+    Document *document = surface->transcript = document_new();
+    document_title(document, app_campaign(app) ? app_campaign(app)->name : _(app->screen->title));
+    if (app_benchmark(app) && !app->screen->own_cursor && app->screen != &screen_campaign)
+        document_heading(document, app_benchmark(app)->name);
+    app->unanswered = 0;
+    if (app->snapshot && !rect_empty(body))
+        app_draw_screen(app, surface);
+    *is_whole = app->unanswered == 0;
+    return document;
 }
 
 Answer app_ask(App *app, const QueryType *type, Question question)
 {
-    return queries_ask(app->queries, app->snapshot, type, question);
+    const Answer answer = queries_ask(app->queries, app->snapshot, type, question);
+    app->unanswered += !answer.value && answer.progress && !type->patient;
+    return answer;
 }
 
 void app_draw_wait(App *app, Surface *surface, Rect area, const char *heading, const char *text,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/axis.h"
+#include "results/arrangement.h"
 #include "ui/core/queries.h"
 #include "ui/core/screen.h"
 #include "ui/widgets/dialog.h"
@@ -26,8 +27,16 @@ struct App {
     GPtrArray *rows; /* the snapshot's benchmarks that pass the filter */
     Cursor cursor;   /* in `rows` */
     Prompt filter;
-    bool filtering; /* keys go to the filter */
+    Arrangement arrangement;  /* its texts are interned; `filter` above stands for its own */
+    const char *sweep_metric; /* likewise; NULL for `time` */
+    GHashTable *places;       /* in that arrangement, by the series' id */
+    Prompt list_words;        /* the filter of a screen that has a list of its own */
+    RowFilter list_filter;
+    bool filtering; /* keys go to the screen's filter */
     bool log_axis;
+
+    Rect body;         /* of the last frame */
+    size_t unanswered; /* counts the questions that had to wait */
 
     char *message; /* shown until the next key, or until the campaign's state changes */
     size_t orders; /* given in steering.c, and not yet carried out */
@@ -68,6 +77,16 @@ Answer app_ask(App *app, const QueryType *type, Question question);
 /* Says how far the work for an answer has come, and has that redrawn until the answer is in. */
 void app_draw_wait(App *app, Surface *surface, Rect area, const char *heading, const char *text,
                    Answer answer);
+
+/* Into `body`. A filter ends with the list that it was typed for. */
+void app_draw_screen(App *app, Surface *surface);
+
+/* All that the screen on show draws, with the rows that are scrolled out of sight. `is_whole` says whether
+ * every question for it has been answered. */
+Document *app_transcribe(App *app, bool *is_whole);
+
+/* The filter that `/` edits on the screen on show. */
+const Prompt *app_filter(const App *app);
 
 /* Those of the screen on show. */
 ScreenMemory *app_memory(App *app);

@@ -3,6 +3,7 @@
 
 #include "ui/core/actions.h"
 #include "ui/core/frame.h"
+#include "ui/dialogs/arrange.h"
 #include "ui/dialogs/calibrate.h"
 
 #include <poll.h>
@@ -21,6 +22,8 @@ static void take_snapshot(void *data, Snapshot *snapshot, const GError *error)
     const Campaign *before = app_campaign(app), *after = snapshot->campaign;
     if (before && after && before->id != after->id) {
         prompt_set(&app->filter, "");
+        app->arrangement = (Arrangement){0};
+        app->sweep_metric = NULL;
         g_hash_table_remove_all(app->axes);
     }
     if (before && after && (before->id != after->id || before->state != after->state))
@@ -52,6 +55,9 @@ App *app_new(const char *store_path, StoreId campaign, const Sources *sources)
     app->rows = g_ptr_array_new();
     app->changed = true;
     prompt_init(&app->filter);
+    prompt_init(&app->list_words);
+    app->list_filter = (RowFilter){app->list_words.text, .rows = g_array_new(FALSE, FALSE, sizeof(size_t))};
+    app->places = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     feed_follow(app->feed, campaign);
     return app;
 }
@@ -83,19 +89,41 @@ void app_free(App *app)
     g_clear_pointer(&app->snapshot, snapshot_unref);
     g_clear_error(&app->store_error);
     prompt_clear(&app->filter);
+    prompt_clear(&app->list_words);
+    g_array_unref(app->list_filter.rows);
+    g_hash_table_unref(app->places);
     g_free(app->message);
     g_free(app);
 }
 
 static void edit_filter(App *app, Input input)
 {
+    Prompt *filter = (Prompt *)app_filter(app);
     if (input.key == INPUT_ESCAPE)
-        prompt_set(&app->filter, "");
+        prompt_set(filter, "");
+    Cursor *cursor = app->screen->own_cursor ? (Cursor *)app->list_filter.of : &app->cursor;
     if (input.key == INPUT_ESCAPE || input.key == INPUT_ENTER)
         app->filtering = false;
-    else if (!prompt_edit(&app->filter, input.key))
-        cursor_move(&app->cursor, input);
+    else if (prompt_edit(filter, input.key))
+        g_array_set_size(app->list_filter.rows, 0);
+    else if (cursor)
+        cursor_move(cursor, input);
     app_list_rows(app);
+}
+
+/* A key must not act on a row that the filter hides. */
+static void run_action(App *app, Input input)
+{
+    const Screen *before = app->screen;
+    const bool is_narrowed = app->list_words.text->len > 0;
+    if (is_narrowed && input.key == INPUT_ESCAPE)
+        prompt_set(&app->list_words, "");
+    else if (is_narrowed && app->list_filter.rows->len == 0)
+        actions_run_general(app, input);
+    else
+        actions_run(app, input);
+    if (app->screen != before)
+        prompt_set(&app->list_words, "");
 }
 
 static void handle_dialog(App *app, Input input)
@@ -123,7 +151,22 @@ void app_handle(App *app, Input input)
     else if (app->filtering)
         edit_filter(app, input);
     else
-        actions_run(app, input);
+        run_action(app, input);
+}
+
+/* The rows keep their old order until the new one is known. */
+static void follow_arrangement(App *app)
+{
+    const Arranged *arranged = arrange_ask(app);
+    const bool is_ordered = app->arrangement.sort || app->arrangement.group;
+    if (is_ordered ? !arranged : g_hash_table_size(app->places) == 0)
+        return;
+    g_hash_table_remove_all(app->places);
+    for (guint i = 0; is_ordered && i < arranged->series->len; i++) {
+        const Series *series = arranged->series->pdata[i];
+        g_hash_table_insert(app->places, g_memdup2(&series->id, sizeof series->id), GUINT_TO_POINTER(i + 1));
+    }
+    app_list_rows(app);
 }
 
 void app_draw(App *app, Surface *surface)
@@ -131,10 +174,12 @@ void app_draw(App *app, Surface *surface)
     app->changed = false;
     app->redraw_us = app->judging ? g_get_monotonic_time() + PROGRESS_REDRAW_US : 0;
     queries_begin_frame(app->queries);
-    const Rect body = frame_draw(app, surface);
-    if (!rect_empty(body)) {
-        if (app->snapshot)
-            app->screen->draw(app, surface, body);
+    follow_arrangement(app);
+    /* The frame comes second, as its status and its keys depend on the screen's list. */
+    app->body = layout_frame(surface->width, surface->height).body;
+    if (app->snapshot && !rect_empty(app->body))
+        app_draw_screen(app, surface);
+    if (!rect_empty(frame_draw(app, surface))) {
         if (app->dialogs->len > 0) {
             Dialog *top = app->dialogs->pdata[app->dialogs->len - 1];
             top->draw(top, surface);

@@ -92,14 +92,16 @@ static bool fill_snapshot(Snapshot *snapshot, Store *store, StoreId wanted, GErr
     return snapshot->notices != NULL;
 }
 
-/* Reading the definition is slow for a poll, so the snapshot before answers where it can. */
-static double find_budget(Store *store, const Snapshot *snapshot, const Snapshot *before)
+/* Parsing the definition is slow for a poll, so the snapshot before answers where it can. */
+static double find_budget(Store *store, Snapshot *snapshot, const Snapshot *before)
 {
     const Campaign *campaign = snapshot->campaign, *earlier = before ? before->campaign : NULL;
     if (!campaign || campaign->state != CAMPAIGN_RUNNING)
         return NAN;
-    if (earlier && earlier->id == campaign->id && earlier->state == campaign->state &&
-        before->benchmarks->len == snapshot->benchmarks->len)
+    g_autofree char *definition = store_campaign_definition(store, campaign->id, NULL);
+    snapshot->definition_hash = g_str_hash(definition ? definition : "");
+    if (earlier && earlier->id == campaign->id && before->definition_hash == snapshot->definition_hash &&
+        earlier->state == campaign->state && before->benchmarks->len == snapshot->benchmarks->len)
         return before->budget_s;
     return pace_budget_s(store, campaign, snapshot->benchmarks->len);
 }

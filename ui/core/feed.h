@@ -14,6 +14,7 @@ typedef struct {
     GPtrArray *benchmarks, *notices; /* its own; empty if there is none */
     size_t runs, finished;           /* good runs, and benchmarks that take no more */
     double budget_s;                 /* of a running campaign; else, or without one, NaN */
+    guint definition_hash;           /* of the definition that gave it */
     bool several_systems;
     bool anything_runs; /* any campaign of the store, on this machine */
     gint64 ended;       /* changes when a campaign ends, or is imported or deleted */

@@ -127,9 +127,12 @@ static void draw_status(const App *app, Surface *surface, Rect line)
 {
     surface_fill(surface, line, U'─', STYLE_RULE);
     line = rect_inset(line, 1, 0);
-    if (app->snapshot && app->filter.text->len > 0) {
-        g_autofree char *count = g_strdup_printf(_(" %u of %u match \"%s\" "), app->rows->len,
-                                                 app->snapshot->benchmarks->len, app->filter.text->str);
+    const bool of_list = app->list_words.text->len > 0;
+    if (app->snapshot && (of_list || app->filter.text->len > 0)) {
+        g_autofree char *count = g_strdup_printf(
+            _(" %u of %u match \"%s\" "), of_list ? app->list_filter.rows->len : app->rows->len,
+            of_list ? (guint)app->list_filter.total : app->snapshot->benchmarks->len,
+            (of_list ? app->list_words : app->filter).text->str);
         surface_write_right(surface, &line, STYLE_ACCENT, count);
     }
     Style style;
@@ -149,7 +152,9 @@ static void draw_filter(const App *app, Surface *surface, Rect line)
     hint_draw(&keep, surface, &hints);
     hint_draw(&clear, surface, &hints);
     surface_write(surface, &line, STYLE_ACCENT, " / ");
-    prompt_draw(&app->filter, surface, line, _("part of a benchmark's name"));
+    prompt_draw(app_filter(app), surface, line,
+                app->screen->own_cursor ? _("words of a row")
+                                        : _("part of a name, or a value such as level=9"));
 }
 
 Rect frame_draw(const App *app, Surface *surface)

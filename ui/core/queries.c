@@ -19,6 +19,7 @@ typedef struct {
     bool running;
     gint64 version;
     bool auto_warmup;
+    StabilityRule rule;
 } Stamp;
 
 typedef struct {
@@ -148,21 +149,27 @@ static Stamp stamp_of(const Snapshot *snapshot, const QueryType *type, const Que
 {
     const Series *benchmark = question->benchmark;
     const bool running = snapshot->campaign && snapshot->campaign->state == CAMPAIGN_RUNNING;
+    const StabilityRule rule = snapshot->campaign ? snapshot->campaign->rule : (StabilityRule){0};
     if (type->follows_campaign)
-        return (Stamp){snapshot->runs, snapshot->finished, STOP_NONE,
-                       running,        question->version,  has_auto_warmup(snapshot)};
+        return (Stamp){snapshot->runs,    snapshot->finished,        STOP_NONE, running,
+                       question->version, has_auto_warmup(snapshot), rule};
     if (!benchmark)
         return (Stamp){.version = question->version};
-    return (Stamp){
-        benchmark->good_runs + benchmark->failed_runs, benchmark->max_runs, benchmark->stop,
-        benchmark->stop == STOP_NONE && running,       question->version,   benchmark->auto_warmup};
+    return (Stamp){benchmark->good_runs + benchmark->failed_runs,
+                   benchmark->max_runs,
+                   benchmark->stop,
+                   benchmark->stop == STOP_NONE && running,
+                   question->version,
+                   benchmark->auto_warmup,
+                   rule};
 }
 
 /* More runs wait for the next round; a benchmark that starts or stops does not. */
 static bool is_due(const Queries *queries, Stamp made, Stamp now)
 {
     if (made.stop != now.stop || made.running != now.running || made.max_runs != now.max_runs ||
-        made.version != now.version || made.auto_warmup != now.auto_warmup)
+        made.version != now.version || made.auto_warmup != now.auto_warmup ||
+        made.rule.measure != now.rule.measure || made.rule.threshold_percent != now.rule.threshold_percent)
         return true;
     return made.runs != now.runs && (queries->round_open || !now.running);
 }

@@ -50,5 +50,8 @@ SCREENS(DECLARE_SCREEN)
 /* The list of campaigns, which shares screen 1's tab. */
 extern const Screen screen_history;
 
+/* So do the plots of its sweeps. */
+extern const Screen screen_sweep;
+
 /* Ends in NULL. */
 extern const Screen *const screens[];

@@ -11,6 +11,7 @@ typedef struct {
     Document *document;
     char *name, *path;
     bool to_folder, writing;
+    bool of_screen, is_due; /* a screen is copied again when its file is due, and once all of it is known */
 } DocumentExport;
 
 static void clear_export(void *data)
@@ -51,13 +52,38 @@ static void finish_export(void *data, const GError *error)
     app_open_dialog(app, dialog_pager(_("Cannot export"), message));
 }
 
-static void start_export(void *data)
+static bool write_if_due(void *data)
 {
     static const TaskType type = {run_export, finish_export, release_export};
     DocumentExport *export = data;
-    export->writing = true;
-    export->app->orders++;
-    workers_submit(export->app->workers, JOB_URGENT, &type, g_rc_box_acquire(export));
+    bool is_whole = true;
+    if (export->is_due && export->of_screen) {
+        document_free(export->document);
+        export->document = app_transcribe(export->app, &is_whole);
+    }
+    if (export->is_due && is_whole) {
+        export->is_due = false;
+        export->app->orders++;
+        workers_submit(export->app->workers, JOB_URGENT, &type, g_rc_box_acquire(export));
+    }
+    return false;
+}
+
+static void start_export(void *data)
+{
+    DocumentExport *export = data;
+    export->writing = export->is_due = true;
+    write_if_due(export);
+}
+
+static void introduce(void *data, Document *document)
+{
+    const DocumentExport *export = data;
+    if (export->is_due)
+        document_paragraph(document, STYLE_WARNING, _("Working out the rest of the screen…"));
+    else if (export->of_screen && app_campaign(export->app) && !export->app->screen->own_keys)
+        document_paragraph(document, STYLE_FAINT,
+                           _("What is on this screen. For the raw runs, press Esc and then E."));
 }
 
 /* A name with a known extension is one choice; any other gets each that has something to hold. */
@@ -110,7 +136,7 @@ static PickerNext choose_file(void *data, const Choice *choice)
     return PICKER_STAY;
 }
 
-void export_dialog_open(App *app, const char *name, Document *document)
+static DocumentExport *open_dialog(App *app, const char *name, Document *document)
 {
     static const PickerType type = {.title = N_("Export"),
                                     .placeholder = N_("type another file name"),
@@ -119,9 +145,27 @@ void export_dialog_open(App *app, const char *name, Document *document)
                                     .rows = 6,
                                     .list = list_files,
                                     .choose = choose_file,
+                                    .introduce = introduce,
+                                    .refresh = write_if_due,
                                     .free = release_export};
     DocumentExport *export = g_rc_box_new(DocumentExport);
     *export =
         (DocumentExport){app, document, .name = g_strdelimit(g_strdup(name), "/ \t\n\\'\"|<>*?$;&", '_')};
     app_open_dialog(app, dialog_picker(&type, export));
+    return export;
+}
+
+void export_dialog_open(App *app, const char *name, Document *document)
+{
+    open_dialog(app, name, document);
+}
+
+void export_dialog_open_screen(App *app)
+{
+    bool is_whole;
+    g_autofree char *screen =
+        g_utf8_strdown(app->screen == &screen_sweep ? _("Sweep") : _(app->screen->title), -1);
+    g_autofree char *name =
+        app_campaign(app) ? g_strjoin("-", app_campaign(app)->name, screen, NULL) : g_strdup(screen);
+    open_dialog(app, name, app_transcribe(app, &is_whole))->of_screen = true;
 }

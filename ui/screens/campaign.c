@@ -1,6 +1,7 @@
 /* Screen 1: how far along is the campaign, and what can be trusted already? */
 #include "base/error.h"
 #include "ui/core/actions.h"
+#include "ui/dialogs/arrange.h"
 #include "ui/dialogs/new_campaign.h"
 #include "ui/screens/benchmark_panel.h"
 #include "ui/screens/predict_query.h"
@@ -89,6 +90,7 @@ static void draw(App *app, Surface *surface, Rect body)
     const ListLayout layout = layout_list(body, (int)app->rows->len);
     Rows rows = {app, results_columns(app_campaign(app), app->snapshot->benchmarks, NULL)};
     rows.columns.live = true;
+    rows.columns.arranged = arrange_ask(app);
     g_autoptr(Table) table = results_table_new(&rows.columns);
     table_set_lazy(table, app->rows->len, add_row, &rows);
     for (guint i = 0; i < app->rows->len; i++) {
@@ -106,6 +108,11 @@ static void open_benchmark(App *app, G_GNUC_UNUSED Input input)
     app->screen = &screen_benchmark;
 }
 
+static void open_sweep(App *app, G_GNUC_UNUSED Input input)
+{
+    app->screen = &screen_sweep;
+}
+
 static bool store_is_empty(const App *app)
 {
     return app->snapshot && !app_campaign(app);
@@ -114,6 +121,22 @@ static bool store_is_empty(const App *app)
 static const Action actions[] = {
     {{INPUT_ENTER}, N_("open"), N_("Open the benchmark"), open_benchmark, action_has_benchmark, NULL},
     {{INPUT_ENTER}, NULL, NULL, launcher_open, store_is_empty, NULL},
+    {{'w'},
+     N_("sweep"),
+     N_("Rank and plot the settings of its parameters"),
+     open_sweep,
+     arrange_has_parameters,
+     NULL},
+    {{'w'}, NULL, NULL, open_sweep, action_has_benchmark, NULL},
+    {{'o'},
+     N_("sort"),
+     N_("Sort by a parameter, a metric or the name"),
+     arrange_open_sort,
+     arrange_has_parameters,
+     NULL},
+    {{'o'}, NULL, NULL, arrange_open_sort, action_has_benchmark, NULL},
+    {{'b'}, NULL, N_("Group by a parameter"), arrange_open_group, arrange_has_parameters, NULL},
+    {{'m'}, NULL, N_("Show or hide a metric as a column"), arrange_open_columns, action_has_benchmark, NULL},
     ACTION_LOG(NULL),
     {.run = NULL},
 };

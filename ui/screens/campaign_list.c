@@ -114,7 +114,7 @@ static void file_campaign(App *app, Input input)
         campaign_dialog_rename(app, campaign);
     else if (input.key == 'a')
         campaign_dialog_rerun(app, campaign);
-    else if (input.key == 'e')
+    else if (input.key == 'E')
         campaign_dialog_export(app, campaign);
     else
         campaign_dialog_delete(app, campaign);
@@ -136,7 +136,12 @@ static const Action actions[] = {
      file_campaign,
      has_campaigns,
      "d"},
-    {{'e'}, N_("export"), N_("Write it to a file"), file_campaign, has_campaigns, NULL},
+    {{'E'},
+     N_("export runs"),
+     N_("Write it to a file: a report, or its raw runs"),
+     file_campaign,
+     has_campaigns,
+     NULL},
     {.run = NULL},
 };
 

@@ -69,6 +69,8 @@ static void draw_picker(Dialog *dialog, Surface *surface)
 {
     Picker *picker = (Picker *)dialog;
     const PickerType *type = picker->type;
+    if (type->refresh && type->refresh(picker->data))
+        list_choices(picker);
     g_autoptr(Document) introduction = document_new();
     if (type->introduce)
         type->introduce(picker->data, introduction);

@@ -28,6 +28,7 @@ typedef struct {
     PickerNext (*choose)(void *data, const Choice *choice);
     /* The rest may be NULL. */
     void (*introduce)(void *data, Document *document); /* text above the line */
+    bool (*refresh)(void *data); /* before each frame; whether the choices must be listed again */
     const char *tab_verb;
     PickerNext (*tab)(void *data, const Choice *choice);
     void (*free)(void *data);

@@ -2,7 +2,7 @@
 
 enum { MARKER_WIDTH = 2, SCROLLBAR_WIDTH = 1 };
 
-bool cursor_move(Cursor *cursor, Input input)
+static bool move_in_all_rows(Cursor *cursor, Input input)
 {
     const size_t last = MAX(cursor->count, 1) - 1, page = MAX(cursor->page, 1);
     const Key key = input.key;
@@ -25,6 +25,40 @@ bool cursor_move(Cursor *cursor, Input input)
         return false;
     cursor->selected = MIN(row, last);
     return true;
+}
+
+static bool is_narrowed(const Cursor *cursor)
+{
+    return cursor->filter && cursor->filter->of == cursor && cursor->filter->words->len > 0;
+}
+
+/* The cursor among the rows that pass: on the selected one, or else on the first. */
+static Cursor narrow(const Cursor *cursor)
+{
+    const GArray *rows = cursor->filter->rows;
+    Cursor narrowed = {.count = rows->len, .top = cursor->top, .page = cursor->page};
+    for (guint i = 0; i < rows->len; i++)
+        if (g_array_index(rows, size_t, i) == cursor->selected)
+            narrowed.selected = i;
+    return narrowed;
+}
+
+static void widen(Cursor *cursor, const Cursor *narrowed)
+{
+    if (narrowed->count > 0)
+        cursor->selected = g_array_index(cursor->filter->rows, size_t, narrowed->selected);
+    cursor->top = narrowed->top;
+    cursor->page = narrowed->page;
+}
+
+bool cursor_move(Cursor *cursor, Input input)
+{
+    if (!is_narrowed(cursor))
+        return move_in_all_rows(cursor, input);
+    Cursor narrowed = narrow(cursor);
+    const bool moved = move_in_all_rows(&narrowed, input);
+    widen(cursor, &narrowed);
+    return moved;
 }
 
 static void keep_in_view(Cursor *cursor, int rows)
@@ -83,8 +117,10 @@ static void draw_row(const TableFit *fit, size_t row, bool selected, Surface *su
     }
 }
 
-void table_draw(Table *table, Surface *surface, Rect area, Cursor *cursor)
+static void draw_table(Table *table, Surface *surface, Rect area, Cursor *cursor)
 {
+    if (surface->transcript)
+        document_table(surface->transcript, table_copy(table));
     const size_t count = table_row_count(table);
     const Rect titles = rect_cut_top(&area, table_has_titles(table));
     const int scale_rows = table_has_scale_line(table);
@@ -112,6 +148,27 @@ void table_draw(Table *table, Surface *surface, Rect area, Cursor *cursor)
         }
     }
     draw_line(fit, table_fit_scale, surface, rect_cut_top(&area, scale_rows));
+}
+
+void table_draw(Table *table, Surface *surface, Rect area, Cursor *cursor)
+{
+    RowFilter *filter = cursor ? surface->filter : NULL;
+    if (filter) {
+        cursor->filter = filter;
+        filter->of = cursor;
+    }
+    if (!filter || !is_narrowed(cursor)) {
+        draw_table(table, surface, area, cursor);
+        return;
+    }
+    cursor->count = filter->total = table_row_count(table);
+    table_filter(table, filter->words->str);
+    g_array_set_size(filter->rows, (guint)table_row_count(table));
+    for (guint i = 0; i < filter->rows->len; i++)
+        g_array_index(filter->rows, size_t, i) = table_row_origin(table, i);
+    Cursor narrowed = narrow(cursor);
+    draw_table(table, surface, area, &narrowed);
+    widen(cursor, &narrowed);
 }
 
 int table_height(const Table *table)
@@ -152,6 +209,8 @@ static int most_optional(const Document *document)
 
 void document_draw(const Document *document, Surface *surface, Rect area)
 {
+    if (surface->transcript)
+        document_append_copy(surface->transcript, document);
     FlowOptions options = {area.width, surface->tier, .drop_facts = most_optional(document) + 1};
     g_autoptr(GArray) spans = document_flow(document, options);
     while (flow_height(spans) > area.height && !options.tight) {
@@ -167,6 +226,8 @@ void document_draw(const Document *document, Surface *surface, Rect area)
 
 void document_draw_scrolled(const Document *document, Surface *surface, Rect area, Cursor *scroll)
 {
+    if (surface->transcript)
+        document_append_copy(surface->transcript, document);
     Rect text = area;
     rect_cut_right(&text, SCROLLBAR_WIDTH + 1);
     g_autoptr(GArray) spans = document_flow(document, (FlowOptions){text.width, .tier = surface->tier});

@@ -4,9 +4,19 @@
 #include "render/terminal.h"
 #include "ui/widgets/hotspot.h"
 
-typedef struct {
+/* Narrows a screen's list to the rows that hold some words. Its cursor goes on counting all rows, so the
+ * screen need not know. */
+typedef struct RowFilter {
+    const GString *words;
+    GArray *rows;            /* of size_t: those that passed when the list was last drawn */
+    const struct Cursor *of; /* that list's; NULL if the last frame had none */
+    size_t total;
+} RowFilter;
+
+typedef struct Cursor {
     size_t selected, count;
-    size_t top, page; /* the first row shown and how many fit; drawing keeps them up to date */
+    size_t top, page;        /* the first row shown and how many fit; drawing keeps them up to date */
+    const RowFilter *filter; /* that it was last drawn under, or NULL */
 } Cursor;
 
 /* Moves for an arrow, j, k, a page key, Home, End, g, G or a click on a row. Returns whether it was one. */

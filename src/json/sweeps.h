@@ -1,0 +1,7 @@
+/* Sweeps as JSON. doc/guide/sweeps.md describes the keys. */
+#pragma once
+
+#include "results/sweeps.h"
+
+/* Appends an object for each sweep to `array`. */
+void sweeps_write_json(const Sweeps *sweeps, const Campaign *campaign, json_object *array);
