@@ -46,17 +46,21 @@ char **go_benchmark_words(const BenchmarkSpec *spec, const Series *series, const
                                 spec->go.benchtime, NULL});
 }
 
-double go_benchmark_fix_iterations(const BenchmarkSpec *spec, char ***words, double time_s)
+double go_benchmark_count_iterations(const BenchmarkSpec *spec, double time_s)
 {
     const double usual_s = 0.2; /* long beside the process's start, and short enough for many rounds */
     if (spec->go.benchtime && g_str_has_suffix(spec->go.benchtime, "x"))
         return g_ascii_strtod(spec->go.benchtime, NULL);
-    const double iterations = fmin(ceil(usual_s / time_s), 1e9);
-    const guint count = g_strv_length(*words);
-    *words = g_renew(char *, *words, count + 2);
-    (*words)[count] = g_strdup_printf("-test.benchtime=%.0fx", iterations); /* the last such flag wins */
-    (*words)[count + 1] = NULL;
-    return iterations;
+    return fmin(ceil(usual_s / time_s), 1e9);
+}
+
+char **go_benchmark_fix_iterations(char **words, double iterations)
+{
+    const guint count = g_strv_length(words);
+    words = g_renew(char *, words, count + 2);
+    words[count] = g_strdup_printf("-test.benchtime=%.0fx", iterations); /* the last such flag wins */
+    words[count + 1] = NULL;
+    return words;
 }
 
 static bool is_named(const char *printed, const char *path)

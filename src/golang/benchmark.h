@@ -16,8 +16,11 @@ char *go_benchmark_path(const BenchmarkSpec *spec, const Series *series);
 /* The words that measure it once. The caller frees them with g_strfreev. */
 char **go_benchmark_words(const BenchmarkSpec *spec, const Series *series, const char *binary);
 
-/* Gives those words a fixed b.N that suits an operation of `time_s`, and returns it. */
-double go_benchmark_fix_iterations(const BenchmarkSpec *spec, char ***words, double time_s);
+/* The b.N for a lockstep round, where an operation takes `time_s`. */
+double go_benchmark_count_iterations(const BenchmarkSpec *spec, double time_s);
+
+/* Takes those words, and returns them with that b.N. */
+char **go_benchmark_fix_iterations(char **words, double iterations);
 
 /* A Go benchmark times itself, and says whether it failed, which it can do and still exit with 0. This
  * changes the run's time and outcome to match, and appends what else it reported to an array of Reading.

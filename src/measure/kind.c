@@ -86,6 +86,7 @@ const BenchmarkKind *kind_of(const Series *series)
                        .is_placeholder = go_is_placeholder,
                        .discover = go_discover,
                        .command = go_command,
+                       .count_operations = go_benchmark_count_iterations,
                        .fix_work = go_benchmark_fix_iterations,
                        .parse = go_benchmark_parse},
         [SERIES_IMPORTED] = {0},

@@ -32,9 +32,10 @@ typedef struct {
     /* The words of one run, or of a placeholder's next command. `program` is the path where it is to run. */
     char **(*command)(KindState *state, const Entry *entry, const char *program);
 
-    /* For a kind that runs for a set time: changes its command to do a fixed number of operations, the same
-     * for both sides of a lockstep round, and returns that. `time_s` is that of one on the slower side. */
-    double (*fix_work)(const BenchmarkSpec *spec, char ***words, double time_s);
+    /* For a kind that runs for a set time: how many operations of `time_s` suit a lockstep round; and its
+     * command, which this takes, changed to do exactly so many. */
+    double (*count_operations)(const BenchmarkSpec *spec, double time_s);
+    char **(*fix_work)(char **words, double operations);
 
     /* For a kind that times itself, so that the runner's figures cover more than its time. It changes `run`
      * to what the benchmark reported, and appends to an array of Reading. `note` is a notice with a good run,

@@ -16,6 +16,7 @@ enum {
     ROUNDS_TO_LIFT_DOUBT = 60,
     RUNS_ON_REQUEST = 100,
     LOOKS_PER_DOUBLING = 20, /* keeps the cost of looking proportional to the number of rounds */
+    OVERHEAD_OPERATIONS = 2, /* with 1, Go calls the function once less */
     MOST_PADDING = 4096,     /* a page, so that the stack takes every alignment */
 };
 
@@ -24,6 +25,9 @@ static const double slices_s[] = {0.001, 0.004};
 
 /* A side that takes this many times its longest ordinary run, and a second more, has failed. */
 #define HANG_FACTOR 20.0
+
+/* A benchmark that times less than this share of its operations stops its timer within them. */
+#define LEAST_TIMED_SHARE 0.85
 
 /* Of the margin: an interval that reaches no further from the ratio needs no more rounds. */
 #define NARROW_SHARE 0.1
@@ -37,6 +41,8 @@ static bool are_rivals(const Setups *setups, const BenchmarkSpec *a, const Bench
 /* As collision_between. */
 static char *find_obstacle(const Setups *setups, const BenchmarkSpec *a, const BenchmarkSpec *b)
 {
+    if (!a->argv != !b->argv)
+        return g_strdup(_("one is a command and the other a Go benchmark"));
     return are_rivals(setups, a, b) ? g_strdup(_("their setups undo each other; build each in its own place"))
                                     : collision_between(a, b);
 }
@@ -104,11 +110,13 @@ void lockstep_abandon(Lockstep *lockstep)
 {
     g_array_set_size(lockstep->due, 0);
     lockstep->prepared = 0;
+    lockstep->has_overhead = false;
 }
 
 static bool can_run(const Entry *entry)
 {
-    return entry->benchmark->stop == STOP_NONE && !entry->is_set_aside && entry->last_run.time_s > 0;
+    return entry->benchmark->stop == STOP_NONE && !entry->is_set_aside && entry->last_run.time_s > 0 &&
+           entry->last_run.cpus > 0;
 }
 
 static size_t count_wanted(const Schedule *schedule, const EntryPair *pair)
@@ -169,6 +177,7 @@ static void end_round(Lockstep *lockstep)
 {
     g_array_set_size(lockstep->due, lockstep->due->len - 1);
     lockstep->prepared = 0;
+    lockstep->has_overhead = false;
 }
 
 EntryPair *lockstep_next(Lockstep *lockstep, const Schedule *schedule)
@@ -184,6 +193,11 @@ EntryPair *lockstep_next(Lockstep *lockstep, const Schedule *schedule)
     return NULL;
 }
 
+static double last_cpu_time_s(const Entry *entry)
+{
+    return entry->last_run.time_s * entry->last_run.cpus;
+}
+
 /* What each side is expected to take, in any unit. Ordinary runs are too noisy for that once there are
  * rounds.
  */
@@ -192,8 +206,7 @@ static void expect_times(const EntryPair *pair, double expected_s[SIDE_COUNT])
     enum { RECENT_ROUNDS = 8 };
     const GArray *rounds = pair->lockstep;
     const size_t count = MIN(rounds->len, RECENT_ROUNDS);
-    double ratios[RECENT_ROUNDS] = {pair->b->last_run.time_s * pair->b->last_run.cpus /
-                                    (pair->a->last_run.time_s * pair->a->last_run.cpus)};
+    double ratios[RECENT_ROUNDS] = {last_cpu_time_s(pair->b) / last_cpu_time_s(pair->a)};
     for (size_t i = 0; i < count; i++) {
         const LockstepSide *sides = g_array_index(rounds, LockstepRound, rounds->len - 1 - i).sides;
         ratios[i] = sides[SIDE_B].time_s / sides[SIDE_A].time_s;
@@ -201,6 +214,12 @@ static void expect_times(const EntryPair *pair, double expected_s[SIDE_COUNT])
     g_autoptr(SortedSample) sample = sample_sort(ratios, MAX(count, 1));
     expected_s[SIDE_A] = 1;
     expected_s[SIDE_B] = sample_quantile(sample, 0.5);
+}
+
+/* A round then starts with a launch of almost no operations, which shows what all else costs. */
+static bool wants_overhead(const Lockstep *lockstep)
+{
+    return lockstep->operations >= 10 * OVERHEAD_OPERATIONS && !lockstep->has_overhead;
 }
 
 void lockstep_launch(Lockstep *lockstep, const Schedule *schedule, const Launch launches[2],
@@ -215,6 +234,9 @@ void lockstep_launch(Lockstep *lockstep, const Schedule *schedule, const Launch 
     g_autofree char *filler = g_strnfill(random_below(&random, MOST_PADDING), 'x');
     double expected_s[SIDE_COUNT];
     expect_times(pair, expected_s);
+    const BenchmarkKind *kind = kind_of(pair->b->benchmark);
+    const double slower_s = fmax(last_cpu_time_s(pair->a), last_cpu_time_s(pair->b));
+    lockstep->operations = kind->fix_work ? kind->count_operations(pair->b->spec, slower_s) : 1;
 
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     Launch ordered[SIDE_COUNT];
@@ -223,10 +245,9 @@ void lockstep_launch(Lockstep *lockstep, const Schedule *schedule, const Launch 
         *launch = launches[side];
         char **env = g_environ_setenv(g_strdupv(entries[side]->spec->env), "VARSCOPE_PADDING", filler, TRUE);
         char **words = g_strdupv((char **)launch->argv);
-        const BenchmarkKind *kind = kind_of(entries[side]->benchmark);
-        const double slower_s = fmax(pair->a->last_run.time_s, pair->b->last_run.time_s);
-        lockstep->operations[side] =
-            kind->fix_work ? kind->fix_work(entries[side]->spec, &words, slower_s) : 1;
+        if (kind->fix_work)
+            words =
+                kind->fix_work(words, wants_overhead(lockstep) ? OVERHEAD_OPERATIONS : lockstep->operations);
         g_ptr_array_add(lists, env);
         g_ptr_array_add(lists, words);
         launch->env = (const char *const *)env;
@@ -238,27 +259,28 @@ void lockstep_launch(Lockstep *lockstep, const Schedule *schedule, const Launch 
     connection_launch_lockstep(connection, ordered, lockstep->slice_s);
 }
 
-/* The CPU time that a side had used that long after its start. */
-static double cpu_until_s(const LaunchResult *result, double wall_s)
+static double cpu_time_s(const LaunchResult *result)
 {
-    if (wall_s == 0)
-        return 0;
-    CpuMark before = {0, 0}, after = {result->time_s, result->usage.user_s + result->usage.system_s};
-    for (guint i = 0; result->marks && i < result->marks->len; i++) {
-        const CpuMark mark = g_array_index(result->marks, CpuMark, i);
-        if (mark.wall_s > wall_s) {
-            after = mark;
-            break;
-        }
-        before = mark;
-    }
-    return before.cpu_s +
-           (after.cpu_s - before.cpu_s) * (wall_s - before.wall_s) / (after.wall_s - before.wall_s);
+    return result->usage.user_s + result->usage.system_s;
 }
 
-static bool read_side(const Schedule *schedule, const Entry *entry, const LaunchResult *result,
-                      double operations, LockstepSide *side, GError **error)
+/* The CPU time of one operation, for a kind that times itself and says `reported_s`. That counts the other
+ * side's slices too, and on a busy machine only roughly tells which share of the process was timed. */
+static double operation_time_s(const Lockstep *lockstep, SideName side, const LaunchResult *result,
+                               double reported_s)
 {
+    const double cpu_s = cpu_time_s(result);
+    const double scaled_s = reported_s * cpu_s / result->time_s;
+    const double added_s =
+        (cpu_s - lockstep->overhead_s[side]) / (lockstep->operations - OVERHEAD_OPERATIONS);
+    return lockstep->has_overhead && added_s > 0 && scaled_s > LEAST_TIMED_SHARE * added_s ? added_s
+                                                                                           : scaled_s;
+}
+
+static bool read_side(const Lockstep *lockstep, const Schedule *schedule, const EntryPair *pair,
+                      SideName name, const LaunchResult *result, LockstepSide *side, GError **error)
+{
+    const Entry *entry = name == SIDE_A ? pair->a : pair->b;
     Run run = {.outcome = launch_outcome(result, entry->spec->expect_exit), .time_s = result->time_s};
     g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
     g_autofree char *note = NULL;
@@ -266,11 +288,9 @@ static bool read_side(const Schedule *schedule, const Entry *entry, const Launch
     if (kind->parse &&
         !kind->parse(entry->spec, entry->benchmark, result, schedule->store, &run, readings, &note, error))
         return false;
-    const double cpu_s = result->usage.user_s + result->usage.system_s;
-    /* What times itself has counted the other side's slices too. The stretch that it timed comes last. */
-    const double untimed_s = kind->fix_work ? fmax(result->time_s - operations * run.time_s, 0) : 0;
-    const bool is_good = run.outcome == RUN_GOOD && run.time_s > 0;
-    *side = (LockstepSide){.time_s = is_good ? (cpu_s - cpu_until_s(result, untimed_s)) / operations : NAN,
+    const double cpu_s = cpu_time_s(result);
+    const double time_s = kind->fix_work ? operation_time_s(lockstep, name, result, run.time_s) : cpu_s;
+    *side = (LockstepSide){.time_s = run.outcome == RUN_GOOD ? time_s : NAN,
                            .asleep_share = result->asleep_s / cpu_s,
                            .io_share = result->in_io_s / cpu_s,
                            /* On a busy machine, ordinary runs get less than they could use. */
@@ -290,13 +310,19 @@ bool lockstep_take_result(Lockstep *lockstep, Schedule *schedule, const LaunchRe
     EntryPair *pair = lockstep_next(lockstep, schedule);
     if (!pair || lockstep->due->len != before)
         return true;
-    end_round(lockstep);
+    if (wants_overhead(lockstep) && result->outcome == LAUNCH_EXITED &&
+        result->partner->outcome == LAUNCH_EXITED) {
+        for (SideName side = 0; side < SIDE_COUNT; side++)
+            lockstep->overhead_s[side] = cpu_time_s(results[side]);
+        lockstep->has_overhead = true;
+        lockstep->prepared = 0;
+        return true;
+    }
     LockstepRound round = {.slice_s = lockstep->slice_s};
-    if (!read_side(schedule, pair->a, results[SIDE_A], lockstep->operations[SIDE_A], &round.sides[SIDE_A],
-                   error) ||
-        !read_side(schedule, pair->b, results[SIDE_B], lockstep->operations[SIDE_B], &round.sides[SIDE_B],
-                   error))
-        return false;
+    for (SideName side = 0; side < SIDE_COUNT; side++)
+        if (!read_side(lockstep, schedule, pair, side, results[side], &round.sides[side], error))
+            return false;
+    end_round(lockstep);
     bool failed = false, aborted = false;
     for (SideName side = 0; side < SIDE_COUNT; side++) {
         const bool is_aborted = results[side]->outcome == LAUNCH_ABORTED;

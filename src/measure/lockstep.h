@@ -7,12 +7,14 @@
 #include "remote/connection.h"
 
 typedef struct {
-    GArray *due;                   /* of guint: indexes of the schedule's pairs, the next one last */
-    size_t revision;               /* of the schedule, for which those hold */
-    size_t prepared;               /* how many sides of the next round have had their `prepare` */
-    double slice_s;                /* of the round in progress */
-    bool swapped;                  /* B had its first slice */
-    double operations[SIDE_COUNT]; /* that each side does in it: Go's b.N, or 1 */
+    GArray *due;       /* of guint: indexes of the schedule's pairs, the next one last */
+    size_t revision;   /* of the schedule, for which those hold */
+    size_t prepared;   /* how many sides of the next round have had their `prepare` */
+    double slice_s;    /* of the round in progress */
+    bool swapped;      /* B had its first slice */
+    double operations; /* that each side does in it: Go's b.N, or 1 */
+    bool has_overhead;
+    double overhead_s[SIDE_COUNT]; /* the CPU time of a process with almost none */
 } Lockstep;
 
 /* Refuses a campaign that compares nothing on one machine, or whose sides cannot be alive at once. */

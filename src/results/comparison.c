@@ -450,6 +450,8 @@ Comparison *comparison_new(const RunTable *a, const RunTable *b, const Compariso
                                     : 0;
     comparison->outcome = judge(comparison, interval);
     comparison->failures = judge_failures(comparison);
+    if (comparison->method == METHOD_LOCKSTEP) /* that is no drift, and mostly shrinks with more rounds */
+        gap.estimate.allowance = 0;
     comparison->runs_needed =
         comparison->outcome == OUTCOME_UNDECIDED ? forecast_runs(comparison, &gap, interval) : NAN;
 

@@ -192,7 +192,7 @@ func BenchmarkSum(b *testing.B) {
 			for i := 0; i < b.N*size; i++ {
 				sink = sink*31 + i
 			}
-			if _, set := os.LookupEnv("VARSCOPE_PADDING"); set && b.N > 1 {
+			if _, set := os.LookupEnv("VARSCOPE_PADDING"); set && b.N > 2 {
 				log, _ := os.OpenFile(fmt.Sprint("../", size), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
 				fmt.Fprintln(log, b.N)
 			}
