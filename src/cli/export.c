@@ -1,40 +1,7 @@
-#include "view/export.h"
-#include "base/text.h"
 #include "cli/commands.h"
+#include "cli/export_file.h"
 #include "cli/import_flags.h"
 #include "cli/show.h"
-
-#include <unistd.h>
-
-typedef struct {
-    const ExportFormat *format;
-    ExportRequest request;
-    const char *path;
-    GError **error;
-    bool written;
-} FileWork;
-
-static void write_file(void *data, Progress *progress)
-{
-    FileWork *work = data;
-    work->request.progress = progress;
-    work->written = export_to_file(work->format, &work->request, work->path, true, work->error);
-}
-
-/* A file gets the names exactly; a terminal must not act on control characters in them. */
-static bool write_standard_output(const ExportFormat *format, const ExportRequest *request, GError **error)
-{
-    if (!isatty(STDOUT_FILENO))
-        return export_to_stream(format, request, stdout, error);
-    g_autofree char *text = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
-    const bool complete = export_to_stream(format, request, stream, error);
-    fclose(stream);
-    g_autofree char *safe = text_safe_lines(text);
-    cli_print("%s", safe);
-    return complete;
-}
 
 static const ExportFormat *choose_format(const char *name, bool json, const char *path, GError **error)
 {
@@ -74,11 +41,7 @@ static ExitStatus run(Invocation *call, GError **error)
                                    .seed = call->seed_given ? &call->seed : NULL,
                                    .with_output = with_output,
                                    .warmup = warmup};
-    if (!output || g_str_equal(output, "-"))
-        return write_standard_output(format, &request, error) ? EXIT_DONE : EXIT_FAILED;
-    FileWork work = {format, request, output, error, false};
-    cli_with_progress(_("Exporting"), write_file, &work);
-    return work.written ? EXIT_DONE : EXIT_FAILED;
+    return export_file_write(format, &request, output, error) ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command command_export = {

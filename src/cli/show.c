@@ -168,20 +168,27 @@ static int count_lines(const Document *document)
     return flow_height(spans);
 }
 
-/* A report's notes come in the order of their weight, so the last give way. */
+/* Until the document is that short. Returns how many blocks went. */
+static size_t drop_last(Document *document, BlockKind kind, int most_lines)
+{
+    const guint before = document->blocks->len;
+    for (guint i = before; i-- > 0 && count_lines(document) > most_lines;)
+        if (document_block(document, i)->kind == kind)
+            g_ptr_array_remove_index(document->blocks, i);
+    return before - document->blocks->len;
+}
+
+/* A report's notes come in the order of their weight, so the last give way, after what failed runs printed.
+ */
 static void shorten_answer(Document *document)
 {
     g_autoptr(GPtrArray) tables = document_find(document, BLOCK_TABLE);
-    if (table_row_count(((const Block *)tables->pdata[0])->table) > ANSWER_BENCHMARKS ||
-        count_lines(document) <= ANSWER_LINES)
+    if (table_row_count(((const Block *)tables->pdata[0])->table) > ANSWER_BENCHMARKS)
         return;
-    size_t dropped = 0;
-    for (guint i = document->blocks->len; i-- > 0 && count_lines(document) >= ANSWER_LINES;) {
-        const BlockKind kind = document_block(document, i)->kind;
-        dropped += kind == BLOCK_NOTE;
-        if (kind == BLOCK_NOTE || kind == BLOCK_CODE)
-            g_ptr_array_remove_index(document->blocks, i);
-    }
+    drop_last(document, BLOCK_CODE, ANSWER_LINES);
+    if (count_lines(document) <= ANSWER_LINES)
+        return;
+    const size_t dropped = drop_last(document, BLOCK_NOTE, ANSWER_LINES - 1);
     g_autofree char *rest = g_strdup_printf(
         ngettext("The report has %zu more note.", "The report has %zu more notes.", dropped), dropped);
     document_note(document, STYLE_FAINT, dropped ? rest : NULL);

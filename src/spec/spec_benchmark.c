@@ -141,10 +141,43 @@ static bool read_shell(Draft *draft, const YamlNode *value, GError **error)
     return spec->display || fail_as_empty(value, error);
 }
 
-/* A command's display always splits into its words, and is longer than any one of three. */
+/* A command's display always splits into its words, and is longer than any one of several. */
 static bool uses_shell(const BenchmarkSpec *spec)
 {
-    return g_strv_length(spec->argv) == 3 && g_str_equal(spec->argv[2], spec->display);
+    const guint count = spec->argv ? g_strv_length(spec->argv) : 0;
+    return count >= 3 && g_str_equal(spec->argv[count - 1], spec->display);
+}
+
+/* It takes the place of /bin/sh in a `shell` line, which has been read before it. */
+static bool read_interpreter(Draft *draft, const YamlNode *value, GError **error)
+{
+    BenchmarkSpec *spec = draft->spec;
+    g_auto(GStrv) words = NULL;
+    if (!value_is_text(value, error))
+        return false;
+    if (!g_shell_parse_argv(value->text, NULL, &words, NULL))
+        return yaml_fail(value, error, _("this names no shell; write it like bash, or bash --norc"));
+    if (!uses_shell(spec))
+        return true;
+    const guint count = g_strv_length(words);
+    g_strfreev(spec->argv);
+    spec->argv = g_renew(char *, g_steal_pointer(&words), count + 3);
+    spec->argv[count] = g_strdup("-c");
+    spec->argv[count + 1] = g_strdup(spec->display);
+    spec->argv[count + 2] = NULL;
+    return true;
+}
+
+static const YamlNode *write_interpreter(YamlTree *tree, const void *field)
+{
+    const BenchmarkSpec *spec = field;
+    if (!uses_shell(spec))
+        return NULL;
+    const guint count = g_strv_length(spec->argv) - 2;
+    g_autofree const char **words = g_new0(const char *, count + 1);
+    memcpy(words, spec->argv, count * sizeof *words);
+    g_autofree char *line = words_join(words);
+    return g_str_equal(line, "/bin/sh") ? NULL : text_node(tree, line);
 }
 
 static const YamlNode *write_command(YamlTree *tree, const void *field)
@@ -156,7 +189,7 @@ static const YamlNode *write_command(YamlTree *tree, const void *field)
 static const YamlNode *write_shell(YamlTree *tree, const void *field)
 {
     const BenchmarkSpec *spec = field;
-    return spec->argv && uses_shell(spec) ? text_node(tree, spec->display) : NULL;
+    return uses_shell(spec) ? text_node(tree, spec->display) : NULL;
 }
 
 static bool read_variable(BenchmarkSpec *spec, const YamlNode *key, const YamlNode *value, GError **error)
@@ -280,7 +313,7 @@ static bool read_files(Draft *draft, const YamlNode *value, GError **error)
         if (!g_path_is_absolute(paths[i]) ||
             (!draft->loader->stored && !draft->campaign->build && access(paths[i], R_OK) != 0))
             return yaml_fail(item, error,
-                             _("there is no readable file or folder \"%s\" to copy; mend the path"),
+                             _("there is no readable file or folder \"%s\" to copy; fix the path"),
                              item->text);
     }
     return true;
@@ -373,18 +406,20 @@ const Key benchmark_keys[] = {
     {"variant", read_variant, write_variant, .expansion = EXPAND_LENIENT},
     {"command", read_command, write_command, .expansion = EXPAND_LINE},
     {"shell", read_shell, write_shell, .expansion = EXPAND_LINE},
+    {"interpreter", read_interpreter, write_interpreter, .expansion = EXPAND_LENIENT, .inherited = true,
+     .flags = {{"interpreter", N_("Run commands through this shell, such as bash"), N_("NAME"), .letter = 'S'}}},
     {"go", draft_read_go, key_write_text, .offset = FIELD(go.package)},
     {"parameters", .inherited = true},
     {"runs", read_runs, write_runs, .inherited = true,
      .flags = {{"runs", N_("Take exactly N runs of each benchmark"), "N", .letter = 'r'},
-               {"min-runs", N_("Take at least N runs (default 10)"), "N", .subkey = "min"},
-               {"max-runs", N_("Take at most N runs (default 1000)"), "N", .subkey = "max"}}},
+               {"min-runs", N_("Take at least N runs (default 10)"), "N", 'm', .subkey = "min"},
+               {"max-runs", N_("Take at most N runs (default 1000)"), "N", 'M', .subkey = "max"}}},
     {"warmup", read_warmup, write_warmup, .inherited = true,
      .flags = {{"warmup", N_("Leave out the first N runs (default 1), or auto"), "N", .letter = 'w'}}},
     {"timeout", KEY_DURATION(BenchmarkSpec, timeout_s), .inherited = true,
      .flags = {{"timeout", N_("Fail a run that takes longer, such as 5s"), .placeholder = N_("TIME")}}},
     {"setup", KEY_LINE(BenchmarkSpec, setup), .expansion = EXPAND_LINE, .inherited = true,
-     .flags = {{"setup", N_("Run this once before the first run"), .placeholder = N_("CMD")}}},
+     .flags = {{"setup", N_("Run this once before the first run"), N_("CMD"), .letter = 's'}}},
     {"ready", KEY_LINE(BenchmarkSpec, ready), .expansion = EXPAND_LINE, .inherited = true,
      .flags = {{"ready", N_("After the setup, wait until this succeeds"), .placeholder = N_("CMD")}}},
     {"prepare", KEY_LINE(BenchmarkSpec, prepare), .expansion = EXPAND_LINE, .inherited = true,
@@ -392,7 +427,7 @@ const Key benchmark_keys[] = {
     {"conclude", KEY_LINE(BenchmarkSpec, conclude), .expansion = EXPAND_LINE, .inherited = true,
      .flags = {{"conclude", N_("Run this after each run, untimed"), N_("CMD"), .letter = 'C'}}},
     {"cleanup", KEY_LINE(BenchmarkSpec, cleanup), .expansion = EXPAND_LINE, .inherited = true,
-     .flags = {{"cleanup", N_("Run this once after the last run"), .placeholder = N_("CMD")}}},
+     .flags = {{"cleanup", N_("Run this once after the last run"), N_("CMD"), .letter = 'c'}}},
     {"env", read_env, write_env, .expansion = EXPAND_LENIENT, .inherited = true},
     {"cwd", read_cwd, write_cwd, .inherited = true},
     {"stdin", read_stdin, write_path, FIELD(stdin_path), .inherited = true,
@@ -419,13 +454,13 @@ static bool check_files(const Draft *draft, GError **error)
 {
     const BenchmarkSpec *spec = draft->spec;
     if (draft->cwd && spec->cwd && !g_file_test(spec->cwd, G_FILE_TEST_IS_DIR))
-        return yaml_fail(draft->cwd, error, _("there is no folder %s; make it, or mend the path"), spec->cwd);
+        return yaml_fail(draft->cwd, error, _("there is no folder %s; make it, or fix the path"), spec->cwd);
     if (draft->input && !g_path_is_absolute(spec->stdin_path))
         return yaml_fail(draft->input, error,
                          _("the scratch folder starts empty; make this file in \"setup\""));
     if (draft->input &&
         (access(spec->stdin_path, R_OK) != 0 || g_file_test(spec->stdin_path, G_FILE_TEST_IS_DIR)))
-        return yaml_fail(draft->input, error, _("there is no readable file %s; make it, or mend the path"),
+        return yaml_fail(draft->input, error, _("there is no readable file %s; make it, or fix the path"),
                          spec->stdin_path);
     return true;
 }

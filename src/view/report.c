@@ -146,7 +146,9 @@ static void add_failure(const Report *report, const Result *result)
         text = g_strdup_printf("%s: %s", name, failures);
     }
     document_note(report->failures, STYLE_BAD, text);
-    if (with_output)
+    /* A single line has been quoted as the cause. */
+    g_autofree char *output = last ? g_strstrip(g_strdup(last->output)) : NULL;
+    if (with_output && !(report->columns.brief && text && output && strstr(text, output)))
         result_write_output(result,
                             report->is_page         ? G_MAXSIZE
                             : report->columns.brief ? BRIEF_OUTPUT_LINES
