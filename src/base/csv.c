@@ -60,20 +60,21 @@ char *csv_key(const char *text)
     return g_string_free(key, FALSE);
 }
 
-/* How many cells of the row are text, if it could be the header; else 0. */
-static size_t count_header_words(const CsvRows *rows, Wanted wanted)
+/* How many cells of the row are text. Sets whether one of them is wanted, and whether another is a number. */
+static size_t count_words(const CsvRows *rows, Wanted wanted, bool *found, bool *has_number)
 {
     size_t words = 0;
-    bool found = false;
     for (size_t i = 0; i < MIN(csv_rows_filled_width(rows), HEADER_SEARCH_CELLS); i++) {
         const char *cell = csv_rows_cell(rows, i);
-        if (!found && strnlen(cell, LONGEST_WANTED_HEADER) < LONGEST_WANTED_HEADER) {
+        if (!*found && strnlen(cell, LONGEST_WANTED_HEADER) < LONGEST_WANTED_HEADER) {
             g_autofree char *key = csv_key(cell);
-            found = wanted.test ? wanted.test(key) : g_strcmp0(key, wanted.key) == 0;
+            *found = wanted.test ? wanted.test(key) : g_strcmp0(key, wanted.key) == 0;
         }
-        words += number_parse(cell, DECIMAL_POINT).status == NUMBER_INVALID;
+        const Number number = number_parse(cell, DECIMAL_POINT);
+        words += number.status == NUMBER_INVALID;
+        *has_number |= number.status == NUMBER_VALID && !*number.unit;
     }
-    return found ? words : 0;
+    return words;
 }
 
 /* A title or a row of data may also hold a wanted word, but the header has the most words. A single column
@@ -86,10 +87,15 @@ static Layout find_layout(InputFile *input, Wanted wanted, GError **error)
     for (const char *separator = ";,\t|"; *separator; separator++) {
         g_autoptr(CsvRows) rows = csv_rows_new(input, *separator);
         g_clear_error(&cause);
-        for (size_t i = 0, cells = 0;
+        for (size_t i = 0, cells = 0, most_words = 0;
              i < HEADER_SEARCH_ROWS && cells < HEADER_SEARCH_CELLS && csv_rows_next(rows, &cause); i++) {
             cells += csv_rows_filled_width(rows);
-            const Layout layout = {*separator, csv_rows_line(rows), count_header_words(rows, wanted),
+            bool found = false, has_number = false;
+            const size_t words = count_words(rows, wanted, &found, &has_number);
+            /* Numbers below a wordier row are data, whatever stands beside them. */
+            const bool is_data = has_number && most_words > words;
+            most_words = MAX(most_words, words);
+            const Layout layout = {*separator, csv_rows_line(rows), found && !is_data ? words : 0,
                                    csv_rows_width(rows)};
             if (layout.words > best.words ||
                 (layout.words == best.words && layout.line == best.line && layout.width > best.width))

@@ -55,7 +55,8 @@ static Store *open_store(Invocation *call, GError **error)
 
 static ExitStatus run(Invocation *call, GError **error)
 {
-    g_autofree char *metric = NULL, *margin = NULL, *benchmark = NULL, *within = NULL, *by = NULL;
+    g_autofree char *metric = NULL, *better = NULL, *margin = NULL, *benchmark = NULL, *within = NULL,
+                    *by = NULL;
     g_autofree char *warmup_text = NULL;
     WarmupChoice warmup;
     gboolean details = FALSE, markdown = FALSE;
@@ -64,6 +65,8 @@ static ExitStatus run(Invocation *call, GError **error)
     const GOptionEntry entries[] = {
         {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Compare these metrics instead of time"),
          N_("A,B")},
+        {"better", 0, 0, G_OPTION_ARG_FILENAME, &better,
+         N_("Which way that metric should go: higher or lower"), N_("WAY")},
         {"margin", 0, 0, G_OPTION_ARG_FILENAME, &margin, N_("Equivalent means within this (default 2%)"),
          N_("PERCENT")},
         {"benchmark", 0, 0, G_OPTION_ARG_FILENAME, &benchmark, N_("Compare only this benchmark"), N_("NAME")},
@@ -83,6 +86,11 @@ static ExitStatus run(Invocation *call, GError **error)
         !warmup_flag_read(warmup_text, &warmup, error) || !import_flags_read(&import_flags, &import, error) ||
         (margin && !parse_margin(margin, &margin_percent, error)))
         return EXIT_USAGE;
+    const Direction direction = g_strcmp0(better, "higher") == 0 ? BETTER_HIGHER : BETTER_LOWER;
+    if (better && (!metric || !g_str_equal(better, direction_names[direction]))) {
+        error_set(error, ERROR_INPUT, _("--better takes higher or lower, and goes with --metric"));
+        return EXIT_USAGE;
+    }
     if (markdown && call->json) {
         error_set(error, ERROR_INPUT, _("give only one of --json and --markdown"));
         return EXIT_USAGE;
@@ -94,6 +102,7 @@ static ExitStatus run(Invocation *call, GError **error)
         .keeps_failures = gates.regression || gates.unstable,
         .by = by,
         .metric = metric,
+        .better = better ? &direction : NULL,
         .benchmark = benchmark,
         .warmup = warmup,
         .margin_percent = margin ? &margin_percent : NULL,

@@ -50,6 +50,7 @@ struct GoResults {
     GHashTable *streams; /* by the events' package; "" for plain text */
     size_t section;
     bool has_failures;
+    GString *last_name;              /* while surveying: of the result on the line before */
     bool in_test_log;                /* further lines of a b.Log are indented twice */
     GPtrArray *skipped, *unfinished; /* names */
     GArray *readings;
@@ -103,6 +104,7 @@ GoResults *go_results_new(Store *store, GoSurvey *survey, const GoSink *sink)
         .streams = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_stream),
         .skipped = g_ptr_array_new_with_free_func(g_free),
         .unfinished = g_ptr_array_new_with_free_func(g_free),
+        .last_name = g_string_new(NULL),
         .readings = g_array_new(FALSE, FALSE, sizeof(Reading))};
     return g_memdup2(&results, sizeof results);
 }
@@ -118,6 +120,7 @@ void go_results_free(GoResults *results)
     g_ptr_array_unref(results->skipped);
     g_ptr_array_unref(results->unfinished);
     g_array_unref(results->readings);
+    g_string_free(results->last_name, TRUE);
     g_free(results);
 }
 
@@ -373,6 +376,15 @@ static bool read_event(GoResults *results, const json_object *event, GError **er
 bool go_results_read(const char *text, G_GNUC_UNUSED size_t line, void *data, GError **error)
 {
     GoResults *results = data;
+    /* One more result of the same benchmark adds nothing to a survey. */
+    if (!results->sink.add_run && g_str_has_prefix(text, "Benchmark") && strstr(text, " ns/op")) {
+        const size_t length = strcspn(text, " \t");
+        if (length == results->last_name->len && strncmp(text, results->last_name->str, length) == 0)
+            return true;
+        g_string_append_len(g_string_truncate(results->last_name, 0), text, (gssize)length);
+    } else {
+        g_string_truncate(results->last_name, 0);
+    }
     if (results->in_test_log && g_str_has_prefix(text, "        "))
         return true;
     results->in_test_log = g_str_has_prefix(text, "    ") && strstr(text, ".go:");

@@ -8,6 +8,7 @@ typedef enum {
     WORDS_EVENT,
     WORDS_SIZE,
     WORDS_SETTING,
+    WORDS_LIMIT,
     WORDS_LABEL,
     WORDS_DATE,
     WORDS_COUNT
@@ -33,6 +34,7 @@ static const char *const patterns[WORDS_COUNT] = {
         LAST_WORD("size|n?threads|thread_count|workers|n?procs|processes|cores|cpus|gpus|nodes|ranks|jobs|"
                   "clients|connections|concurrency|parallelism|goroutines|batch|batchsize|blocksize|level|"
                   "depth|length|width|height|dim|dimension|scale|elements|version|n|k"),
+    [WORDS_LIMIT] = WORD("delay|sleep|think|timeout|interval|period|budget|limit|target|offered") "|^gc$",
     [WORDS_LABEL] =
         LAST_WORD("[up]?id|uuid|guid|seed|date|datetime|day|time_?stamp|ts|when|(?:started|created|ended)_at|"
                   "notes?|comments?|remarks?|message|description") "|^(?:revision|i|no|nr|idx|index|row|"
@@ -73,12 +75,14 @@ Direction naming_direction(const char *name, const char *unit)
         *divisor = '\0';
     return has_words(key, WORDS_TIME) || has_words(key, WORDS_EVENT) || has_words(key, WORDS_SIZE)
                ? BETTER_LOWER
-               : BETTER_LOWER;
+               : BETTER_UNKNOWN;
 }
 
 bool naming_is_measured(const char *name, const char *unit)
 {
     g_autofree char *key = key_of(name, unit);
+    if (has_words(key, WORDS_LIMIT))
+        return false;
     return strstr(key, "_per_") || has_words(key, WORDS_RATE) || has_words(key, WORDS_TIME) ||
            has_words(key, WORDS_EVENT);
 }

@@ -63,7 +63,6 @@ const char *table_role_text(const RunsTable *table, ColumnRole role)
 /* The cell that shows the current row to be a summary, or NULL. */
 static const char *find_summary(const RunsTable *table)
 {
-    const char *first = "";
     for (size_t i = 0; i < table->count; i++) {
         const RunColumn *column = &table->columns[i];
         const bool numbers_runs = column->use == USE_LABEL || i == table->by_role[ROLE_RUN] ||
@@ -71,14 +70,17 @@ static const char *find_summary(const RunsTable *table)
         if (numbers_runs && (!*column->first || g_ascii_isdigit(*column->first)) &&
             is_summary_word(csv_text(table->csv, i)))
             return csv_text(table->csv, i);
-        if (!*first)
-            first = csv_text(table->csv, i);
     }
-    if (g_hash_table_size(table->last_summaries) > 0 && g_hash_table_contains(table->last_summaries, first))
+    const char *first = "";
+    for (size_t i = 0; i < table->count && !*first && g_hash_table_size(table->last_summaries) > 0; i++)
+        first = csv_text(table->csv, i);
+    if (*first && g_hash_table_contains(table->last_summaries, first))
         return first;
+    if (table->by_role[ROLE_UNIT] == NO_COLUMN)
+        return NULL;
     /* Google Benchmark's CSV. */
     const char *name = table_role_text(table, ROLE_BENCHMARK);
-    const char *suffix = table->by_role[ROLE_UNIT] == NO_COLUMN ? NULL : strrchr(name, '_');
+    const char *suffix = strrchr(name, '_');
     return suffix && is_among(suffix + 1, strlen(suffix + 1), "|mean|median|stddev|cv|bigo|rms|") ? name
                                                                                                   : NULL;
 }

@@ -19,6 +19,7 @@ static const char *const lockstep_states[] = {[LOCKSTEP_TOO_FEW] = "too_few_roun
                                               [LOCKSTEP_COLLIDES] = "collides"};
 static const char *const outcome_names[OUTCOME_COUNT] = {[OUTCOME_UNDECIDED] = "undecided",
                                                          [OUTCOME_EQUIVALENT] = "equivalent",
+                                                         [OUTCOME_CHANGED] = "changed",
                                                          [OUTCOME_FASTER] = "faster",
                                                          [OUTCOME_SLOWER] = "slower"};
 
@@ -107,7 +108,7 @@ static void add_row(json_object *array, const ComparisonRow *row)
     if (!comparison)
         return;
     json_set_text(object, "unit", named->metric->unit);
-    json_set_text(object, "better", comparison->better == BETTER_HIGHER ? "higher" : "lower");
+    json_set_text(object, "better", direction_names[comparison->better]);
     set_ratio(object, comparison->ratio, comparison->interval);
     json_set_text(object, "verdict", outcome_names[comparison->outcome]);
     set_flag(object, "identical_programs", comparisons_same_programs(row));

@@ -366,6 +366,7 @@ static bool compare_rows(Comparisons *comparisons, const ComparisonsRequest *req
         row->comparison = comparison_new(
             a->runs, b->runs,
             &(ComparisonOptions){.metric = row->metric,
+                                 .better = request->better,
                                  .margin_percent = comparisons->margin_percent,
                                  .together = together,
                                  .lockstep = lockstep,

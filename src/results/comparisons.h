@@ -22,6 +22,7 @@ typedef struct {
     const char *by;               /* the parameter to compare across, in place of the campaign's own pairs */
     const char *metric;           /* or several, as in ResultOptions; NULL for the usual */
     const char *benchmark;        /* only the pairs with one of this name; NULL for all */
+    const Direction *better;      /* in place of the metric's own; or NULL */
     const double *margin_percent; /* NULL for that of B's campaign */
     const guint64 *seed;          /* for the verdicts on stability; NULL for each campaign's */
     WarmupChoice warmup;

@@ -16,6 +16,7 @@ static const struct {
 } outcomes[OUTCOME_COUNT] = {
     [OUTCOME_UNDECIDED] = {"?", N_("undecided"), N_("undecided"), STYLE_WARNING},
     [OUTCOME_EQUIVALENT] = {"=", N_("equivalent"), N_("equivalent"), STYLE_STRONG},
+    [OUTCOME_CHANGED] = {"~", N_("changed"), N_("changed"), STYLE_WARNING},
     [OUTCOME_FASTER] = {"✓", N_("faster"), N_("better"), STYLE_GOOD},
     [OUTCOME_SLOWER] = {"✗", N_("slower"), N_("worse"), STYLE_BAD},
 };
@@ -217,6 +218,8 @@ static char *describe_median(const Comparison *comparison, const char *unit, con
     if (comparison->outcome == OUTCOME_EQUIVALENT)
         return g_strdup_printf(_("%s is equivalent to %s: %s (%s), within the margin of %g%%."), b, a,
                                change.text, interval.text, comparison->options.margin_percent);
+    if (comparison->outcome == OUTCOME_CHANGED)
+        return g_strdup_printf(_("%s differs from %s by %s (%s)."), b, a, change.text, interval.text);
     if (comparison->outcome != OUTCOME_UNDECIDED)
         return describe_winner(comparison, unit, a, b);
     if (comparison->at_least[SIDE_A] || comparison->at_least[SIDE_B])
@@ -414,6 +417,10 @@ char *gate_describe_row(const Comparisons *comparisons, const ComparisonRow *row
         return g_strdup_printf(_("%s is missing from B."), title);
     if (finding == GATE_FAILED || finding == GATE_NO_RUNS)
         return comparison_describe_left_out(comparisons, row);
+    if (finding == GATE_NO_DIRECTION)
+        return g_strdup_printf(_("%s: say which way %s should go, with \"varscope compare\" and --better "
+                                 "higher or --better lower."),
+                               title, comparisons->metric);
     if (finding == GATE_UNFINISHED) {
         const Campaign *campaign =
             row->sides[row->sides[SIDE_B]->campaign->state == CAMPAIGN_DONE ? SIDE_A : SIDE_B]->campaign;

@@ -120,4 +120,26 @@ test_compressed_files() {
     expect_text err 'a line is longer than'
 }
 
+test_a_rate_is_better_when_higher_and_a_gate_asks_about_the_rest() {
+    local unit
+    results BenchmarkGet 100 | awk '{ print $0, 120 + NR / 10, "UNIT" }' >old
+    for unit in fps qps Mbps GFLOPS rows/ms MB/s hits; do
+        sed "s|UNIT|$unit|" old >old.txt
+        sed 's/ 120\./ 60./' old.txt >new.txt
+        expect_status 1 varscope compare old.txt new.txt --metric "$unit" --fail-on-regression --json
+        [ "$unit" = hits ] || expect_json out '.comparisons[0] | .better == "higher" and .verdict == "slower"'
+    done
+    expect_json out '.comparisons[0] | .better == "unknown" and .verdict == "changed"'
+    expect_text err '--better higher or --better lower'
+    expect_status 0 varscope compare old.txt new.txt --metric hits --fail-on-regression --better lower
+    expect_status 1 varscope compare old.txt new.txt --metric hits --fail-on-regression --better higher
+    expect_text err worse
+    varscope import old.txt
+    for unit in csv json; do
+        varscope export --format "$unit" | varscope import --store "$unit.db"
+        expect_status 0 varscope export --format csv --store "$unit.db"
+        expect_text out 'neither is better'
+    done
+}
+
 run_tests

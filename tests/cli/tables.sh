@@ -43,6 +43,7 @@ test_counters_dates_and_ids_split_nothing() {
 test_a_column_that_could_be_either_is_a_question() {
     local table='the knob,time_ms\n1,1\n1,1.1\n1,1.2\n2,5\n2,5.1\n2,5.2\n'
     expect_answers "$table" 'run (the_knob=1) 3 0 1.2;run (the_knob=2) 3 0 5.2' 1
+    expect_answers "${table/the knob/delay_ms}" 'run (delay_ms=1) 3 0 1.2;run (delay_ms=2) 3 0 5.2' 1
     expect_answers "$table" 't 6 0 5.2' 2
     varscope export >own.csv
     expect_status 0 varscope import own.csv
@@ -63,6 +64,7 @@ test_statuses() {
 test_units_come_from_the_file() {
     expect_read 'name,real_time,cpu_time,time_unit\na,2,1,us\nb,3,1,s\nb_mean,3,1,s\n' 'a 1 0 0.002;b 1 0 3000' --unit ns
     expect_json out '[.series[] | select(.metric == "cpu_time") | .max] == [1e-6, 1]'
+    expect_read 'name,what,value,unit\na,time,2,ms\n' 'a 1 0 2'
     expect_read 'name,value,unit\na,2,ms/op\n' 'a 1 0 2'
     expect_read 'real_ms,user,system\n9,5,1\n8,5,2\n' 't 2 0 9'
     expect_json out '[.series[] | select(.metric == "system_time") | .max] == [0.002]'
