@@ -6,6 +6,7 @@ manual_pages = \
 	doc/guide/compare.md \
 	doc/guide/dashboard.md \
 	doc/guide/go.md \
+	doc/guide/history.md \
 	doc/guide/hyperfine.md \
 	doc/guide/installing.md \
 	doc/guide/lockstep.md \

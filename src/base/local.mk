@@ -3,6 +3,7 @@ libvarscope_a_SOURCES += \
 	src/base/bytes.c src/base/bytes.h \
 	src/base/csv.c src/base/csv.h \
 	src/base/csv_rows.c src/base/csv_rows.h \
+	src/base/dates.c src/base/dates.h \
 	src/base/error.c src/base/error.h \
 	src/base/input.c src/base/input.h \
 	src/base/json.c src/base/json.h \

@@ -9,6 +9,7 @@ varscope_SOURCES += \
 	src/cli/export.c \
 	src/cli/export_file.c src/cli/export_file.h \
 	src/cli/gates.c src/cli/gates.h \
+	src/cli/history.c \
 	src/cli/hyperfine.c src/cli/hyperfine.h \
 	src/cli/import.c \
 	src/cli/import_flags.c src/cli/import_flags.h \

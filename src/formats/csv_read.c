@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/units.h"
 #include "formats/format.h"
-#include "formats/table.h"
+#include "formats/table_nights.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,6 +12,7 @@
 
 typedef struct {
     RunsTable table;
+    TableNights *nights;
     Reading *readings;
     bool has_parameters;
     GString *name, *key;
@@ -33,6 +34,7 @@ static void reader_clear(Reader *reader)
     g_hash_table_unref(table->last_summaries);
     g_ptr_array_unref(table->summaries);
     g_clear_pointer(&table->csv, csv_close);
+    table_nights_free(reader->nights);
     g_free(reader->readings);
     g_string_free(reader->name, TRUE);
     g_string_free(reader->key, TRUE);
@@ -186,8 +188,8 @@ static bool add_run(Reader *reader, const char *benchmark, Run *run, GError **er
     if (!*benchmark && names_benchmarks(table))
         return csv_fail(table->csv, error,
                         _("this row names no benchmark; fill the name in, or remove the row"));
-    const RunOrigin origin = {table_role_text(table, ROLE_CAMPAIGN), table_role_text(table, ROLE_SYSTEM),
-                              name_with_parameters(reader, benchmark)};
+    const RunOrigin origin = {table_nights_campaign(reader->nights, table),
+                              table_role_text(table, ROLE_SYSTEM), name_with_parameters(reader, benchmark)};
     gint64 number = 0;
     return read_ordinal(table, ROLE_RUN, &number, error) &&
            read_ordinal(table, ROLE_ROUND, &run->round, error) &&
@@ -301,6 +303,7 @@ static bool read_table(Importer *importer, CsvTable *csv, GError **error)
                   .name_columns = g_array_new(FALSE, FALSE, sizeof(size_t)),
                   .last_summaries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                   .summaries = g_ptr_array_new_with_free_func(g_free)},
+        .nights = table_nights_new(),
         .name = g_string_new(NULL),
         .key = g_string_new(NULL),
         .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
@@ -322,7 +325,7 @@ static bool read_table(Importer *importer, CsvTable *csv, GError **error)
         return false;
     }
     add_notices(&reader);
-    return true;
+    return table_nights_store(reader.nights, table, error);
 }
 
 static bool is_time(const char *key)

@@ -4,7 +4,7 @@
 #include "formats/import.h"
 #include "store/imports.h"
 
-enum { IMPORT_MAX_BENCHMARKS = 200000, IMPORT_MAX_PARAMETERS = 100, IMPORT_NAMES_LISTED = 8 };
+enum { IMPORT_MAX_BENCHMARKS = 1000000, IMPORT_MAX_PARAMETERS = 100, IMPORT_NAMES_LISTED = 8 };
 
 typedef struct {
     Store *store;

@@ -23,6 +23,7 @@ libvarscope_a_SOURCES += \
 	src/formats/table.h \
 	src/formats/table_cells.c \
 	src/formats/table_header.c \
+	src/formats/table_nights.c src/formats/table_nights.h \
 	src/formats/table_settings.c \
 	src/formats/tools/benchmark_dotnet.c \
 	src/formats/tools/criterion.c \

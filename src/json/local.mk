@@ -1,6 +1,7 @@
 libvarscope_a_SOURCES += \
 	src/json/bisection.c src/json/bisection.h \
 	src/json/comparisons.c src/json/comparisons.h \
+	src/json/history.c src/json/history.h \
 	src/json/predictions.c src/json/predictions.h \
 	src/json/results.c src/json/results.h \
 	src/json/status.c \

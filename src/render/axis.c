@@ -112,8 +112,38 @@ static void add_log_ticks(Ticks *ticks, const Axis *axis, double divisor, int mo
     }
 }
 
+/* Whole days, weeks or months apart, in local time. Dates are wide, so there are fewer than of numbers. */
+static Ticks date_ticks(const Axis *axis, int most)
+{
+    enum { SECONDS_IN_DAY = 86400, DAYS_IN_MONTH = 30 };
+    static const int steps[] = {1, 2, 7, 14, 30, 60, 90, 180, 360, 720, 1800, 3600, 36000};
+    size_t choice = 0;
+    while (choice + 1 < G_N_ELEMENTS(steps) &&
+           (axis->high - axis->low) / steps[choice] > MAX(most * 3 / 4, 2))
+        choice++;
+    const int days = steps[choice] % DAYS_IN_MONTH, months = steps[choice] / DAYS_IN_MONTH;
+    Ticks ticks = {0};
+    g_autoptr(GDateTime) low = g_date_time_new_from_unix_local((gint64)(axis->low * SECONDS_IN_DAY));
+    for (int i = 1; low && ticks.count < AXIS_MAX_TICKS; i++) {
+        g_autoptr(GDateTime) start =
+            g_date_time_new_local(g_date_time_get_year(low), g_date_time_get_month(low),
+                                  months ? 1 : g_date_time_get_day_of_month(low), 0, 0, 0);
+        g_autoptr(GDateTime) tick = g_date_time_add_full(start, 0, months ? 1 + (i - 1) * months : 0,
+                                                         days ? 1 + (i - 1) * days : 0, 0, 0, 0);
+        const double value = tick ? (double)g_date_time_to_unix(tick) / SECONDS_IN_DAY : INFINITY;
+        if (value > axis->high)
+            break;
+        g_autofree char *label = g_date_time_format(tick, months ? "%Y-%m" : "%m-%d");
+        ticks.at[ticks.count].value = value;
+        g_strlcpy(ticks.at[ticks.count++].label, label, sizeof ticks.at[0].label);
+    }
+    return ticks;
+}
+
 Ticks axis_ticks(const Axis *axis, int most)
 {
+    if (g_str_equal(axis->unit, UNIT_DATE))
+        return date_ticks(axis, most);
     const bool decades = axis->log && axis->high / axis->low >= 8;
     const UnitScale scale =
         scale_for(axis->low, decades ? MIN(axis->high, axis->low * 20) : axis->high, axis->unit);

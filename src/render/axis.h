@@ -4,6 +4,7 @@
 #include "base/units.h"
 
 #define UNIT_PERCENT "%"
+#define UNIT_DATE "days since 1970" /* its ticks are dates */
 
 typedef struct {
     double low, high; /* low < high; on a log axis, 0 < low */

@@ -8,6 +8,8 @@ libvarscope_a_SOURCES += \
 	src/results/explain.c src/results/explain.h \
 	src/results/fleet.c src/results/fleet.h \
 	src/results/gates.c src/results/gates.h \
+	src/results/history.c src/results/history.h \
+	src/results/history_points.c src/results/history_points.h \
 	src/results/lockstep.c src/results/lockstep.h \
 	src/results/pace.c src/results/pace.h \
 	src/results/pairs.c src/results/pairs.h \

@@ -1,5 +1,6 @@
 libvarscope_a_SOURCES += \
 	src/stats/bootstrap.c src/stats/bootstrap.h \
+	src/stats/changepoints.c src/stats/changepoints.h \
 	src/stats/density.c src/stats/density.h \
 	src/stats/dependence.c src/stats/dependence.h \
 	src/stats/drift.c src/stats/drift.h \
@@ -12,6 +13,7 @@ libvarscope_a_SOURCES += \
 	src/stats/measure.c src/stats/measure.h \
 	src/stats/modes.c src/stats/modes.h \
 	src/stats/moments.c src/stats/moments.h \
+	src/stats/nights.c src/stats/nights.h \
 	src/stats/runs_forecast.c src/stats/runs_forecast.h \
 	src/stats/sample.c src/stats/sample.h \
 	src/stats/scott_knott.c src/stats/scott_knott.h \

@@ -34,6 +34,28 @@ static double beta_weight(const BetaWeights *weights, size_t index)
     return sum;
 }
 
+enum { MOST_REMEMBERED = 64 };
+
+/* The weights of a small sample cost far more than the rest, and a history has a million samples. Those of
+ * the median and of its error are therefore kept for good; for any others this gives NULL. */
+static const double *remembered_weights(const BetaWeights *weights)
+{
+    static double *known[MOST_REMEMBERED][2];
+    const size_t count = weights->count, middle = (count + 1) / 2;
+    const bool of_median = weights->a == weights->b && 2 * weights->a == (double)count + 1;
+    const bool of_error = weights->a == (double)(middle - 1) && weights->b == (double)(count - middle);
+    if (count >= MOST_REMEMBERED || !(of_median || of_error))
+        return NULL;
+    double **slot = &known[count][of_error];
+    if (g_once_init_enter(slot)) {
+        double *values = g_new(double, count);
+        for (size_t i = 0; i < count; i++)
+            values[i] = beta_weight(weights, i);
+        g_once_init_leave(slot, values);
+    }
+    return *slot;
+}
+
 typedef struct {
     double mean, sd;
 } Weighted;
@@ -44,11 +66,13 @@ static Weighted weigh(const SortedSample *sample, double a, double b)
     const BetaWeights weights = {a, b, sample->count};
     const size_t centre = MIN((size_t)(a / (a + b) * (double)sample->count), sample->count - 1);
     const double origin = sample->values[centre];
-    double total = beta_weight(&weights, centre), sum = 0, squares = 0;
+    const double *known = remembered_weights(&weights);
+    double total = known ? known[centre] : beta_weight(&weights, centre), sum = 0, squares = 0;
     for (ptrdiff_t direction = -1; direction <= 1; direction += 2) {
         for (ptrdiff_t i = (ptrdiff_t)centre + direction; i >= 0 && i < (ptrdiff_t)sample->count;
              i += direction) {
-            const double weight = beta_weight(&weights, (size_t)i), offset = sample->values[i] - origin;
+            const double weight = known ? known[i] : beta_weight(&weights, (size_t)i),
+                         offset = sample->values[i] - origin;
             if (weight < 1e-18 * total)
                 break;
             total += weight;

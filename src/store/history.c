@@ -79,3 +79,42 @@ bool store_delete_campaign(Store *store, StoreId campaign, GError **error)
                          delete_rows(store, campaign, error),
                      error);
 }
+
+bool store_set_note(Store *store, StoreId campaign, const char *note, GError **error)
+{
+    g_autofree char *valid = g_strstrip(g_utf8_make_valid(note, -1));
+    return sql_run(store, "UPDATE campaigns SET note = nullif(?, '') WHERE id = ?",
+                   SQL_VALUES(sql_text(valid), sql_integer(campaign)), error);
+}
+
+bool store_set_origin(Store *store, StoreId campaign, const char *commit, gint64 date_us, GError **error)
+{
+    return sql_run(store,
+                   "UPDATE campaigns SET commit_id = ?, created_us = ifnull(?, created_us) WHERE id = ?",
+                   SQL_VALUES(sql_text(commit), sql_optional(date_us, 0), sql_integer(campaign)), error);
+}
+
+void store_cache(Store *store, const char *topic, const char *stamp, StoreId campaign, GBytes *data)
+{
+    size_t size;
+    const void *bytes = g_bytes_get_data(data, &size);
+    if (stamp)
+        sql_run(store, "REPLACE INTO cache VALUES (?, ?, ?, ?)",
+                SQL_VALUES(sql_text(topic), sql_text(stamp), sql_integer(campaign),
+                           sql_blob(size ? bytes : "", size)),
+                NULL);
+}
+
+static void read_bytes(SqlRow *row, void *bytes)
+{
+    const void *data = sqlite3_column_blob(row, 0);
+    *(GBytes **)bytes = g_bytes_new(data, (size_t)sqlite3_column_bytes(row, 0));
+}
+
+GBytes *store_cached(Store *store, const char *topic, const char *stamp)
+{
+    GBytes *bytes = NULL;
+    sql_each(store, "SELECT data FROM cache WHERE topic = ? AND stamp = ?",
+             SQL_VALUES(sql_text(topic), sql_text(stamp)), read_bytes, &bytes, NULL);
+    return bytes;
+}

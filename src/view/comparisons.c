@@ -383,6 +383,24 @@ static char *describe_start(const RunTable *runs)
     return start ? g_date_time_format(start, "%F %T") : NULL;
 }
 
+GPtrArray *machine_differences(const char *a, const char *b)
+{
+    GPtrArray *differences = g_ptr_array_new_with_free_func(difference_free);
+    g_autoptr(GPtrArray) rows_a = machine_record_rows(a);
+    g_autoptr(GPtrArray) rows_b = machine_record_rows(b);
+    for (guint i = 0; i < rows_a->len; i++) {
+        for (guint j = 0; j < rows_b->len; j++) {
+            const MachineRow *one = rows_a->pdata[i], *other = rows_b->pdata[j];
+            const bool trifling = g_str_equal(one->label, _("Load")) &&
+                                  fabs(g_ascii_strtod(one->value, NULL) -
+                                       g_ascii_strtod(other->value, NULL)) < LOAD_WORTH_TELLING;
+            if (g_str_equal(one->label, other->label) && !trifling)
+                add_if_different(differences, one->label, one->value, other->value);
+        }
+    }
+    return differences;
+}
+
 GPtrArray *comparisons_differences(const Comparisons *comparisons)
 {
     static const char *const sinks[] = {
@@ -396,18 +414,8 @@ GPtrArray *comparisons_differences(const Comparisons *comparisons)
     g_autofree char *start_a = describe_start(a->runs), *start_b = describe_start(b->runs);
     add_if_different(differences, _("Started"), start_a, start_b);
     add_if_different(differences, _("System"), a->series->system, b->series->system);
-    g_autoptr(GPtrArray) rows_a = machine_record_rows(comparisons->machines[SIDE_A]);
-    g_autoptr(GPtrArray) rows_b = machine_record_rows(comparisons->machines[SIDE_B]);
-    for (guint i = 0; i < rows_a->len; i++) {
-        for (guint j = 0; j < rows_b->len; j++) {
-            const MachineRow *one = rows_a->pdata[i], *other = rows_b->pdata[j];
-            const bool trifling = g_str_equal(one->label, _("Load")) &&
-                                  fabs(g_ascii_strtod(one->value, NULL) -
-                                       g_ascii_strtod(other->value, NULL)) < LOAD_WORTH_TELLING;
-            if (g_str_equal(one->label, other->label) && !trifling)
-                add_if_different(differences, one->label, one->value, other->value);
-        }
-    }
+    g_ptr_array_extend_and_steal(
+        differences, machine_differences(comparisons->machines[SIDE_A], comparisons->machines[SIDE_B]));
     return differences;
 }
 

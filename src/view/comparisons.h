@@ -57,3 +57,6 @@ typedef struct {
 } Difference;
 
 GPtrArray *comparisons_differences(const Comparisons *comparisons);
+
+/* Those between two machines' records, which are JSON texts. */
+GPtrArray *machine_differences(const char *a, const char *b);

@@ -6,6 +6,8 @@ libvarscope_a_SOURCES += \
 	src/view/doctor.c src/view/doctor.h \
 	src/view/export.c src/view/export.h \
 	src/view/fleet.c src/view/fleet.h \
+	src/view/history.c src/view/history.h \
+	src/view/history_figures.c \
 	src/view/lockstep.c src/view/lockstep.h \
 	src/view/prediction.c src/view/prediction.h \
 	src/view/report.c src/view/report.h \

@@ -11,6 +11,7 @@ bench_programs += \
 	tests/bench/dashboard_scale \
 	tests/bench/gate_rates \
 	tests/bench/gosource_scan \
+	tests/bench/history_changes \
 	tests/bench/launch \
 	tests/bench/learn_classifiers \
 	tests/bench/predict_accuracy \

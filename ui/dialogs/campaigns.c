@@ -66,6 +66,45 @@ void campaign_dialog_rename(App *app, const Campaign *campaign)
     app_open_dialog(app, dialog_picker(&type, subject_new(app, campaign)));
 }
 
+static StoreId run_note(const Order *order, Store *store, GError **error)
+{
+    store_set_note(store, order->campaign, order->name, error);
+    return 0;
+}
+
+static void list_notes(void *data, const char *text, GPtrArray *choices)
+{
+    g_autofree char *typed = g_strstrip(g_strdup(text));
+    g_autofree char *label = g_strdup_printf(
+        *typed ? _("Put it on \"%s\"") : _("Leave \"%s\" without a note"), ((const Subject *)data)->name);
+    choices_add(choices, label, "", typed, 0);
+}
+
+static PickerNext choose_note(void *data, const Choice *choice)
+{
+    const Subject *subject = data;
+    order_give_once(subject->app, _("Saving…"),
+                    (Order){_("Cannot save the note"), run_note, subject->campaign,
+                            g_strdup_printf(*choice->value ? _("The note on \"%s\" is shown on screen 8.")
+                                                           : _("\"%s\" has no note."),
+                                            subject->name),
+                            .name = g_strdup(choice->value)});
+    return PICKER_STAY;
+}
+
+void campaign_dialog_note(App *app, const Campaign *campaign)
+{
+    static const PickerType type = {.title = N_("Note"),
+                                    .placeholder = N_("what changed, such as a new compiler"),
+                                    .verb = N_("save"),
+                                    .width = 56,
+                                    .rows = 1,
+                                    .list = list_notes,
+                                    .choose = choose_note,
+                                    .free = subject_free};
+    app_open_dialog(app, dialog_picker(&type, subject_new(app, campaign)));
+}
+
 static StoreId run_rerun(const Order *order, Store *store, GError **error)
 {
     return control_rerun(store, order->campaign, NULL, error);

@@ -5,6 +5,7 @@
 
 /* These ask first. */
 void campaign_dialog_rename(App *app, const Campaign *campaign);
+void campaign_dialog_note(App *app, const Campaign *campaign);
 void campaign_dialog_rerun(App *app, const Campaign *campaign);
 void campaign_dialog_delete(App *app, const Campaign *campaign);
 void campaign_dialog_export(App *app, const Campaign *campaign);
