@@ -348,6 +348,7 @@ static bool load(Supervisor *supervisor, GError **error)
     supervisor->spec = definition ? spec_from_text(definition, error) : NULL;
     if (!supervisor->spec)
         return false;
+    supervisor->spec->until_decided |= campaign->until_decided;
     supervisor->setup =
         (ConnectionSetup){.spec = supervisor->spec, .name = campaign->name, .scratch = supervisor->scratch};
     for (guint i = 0; i < supervisor->spec->systems->len; i++)
@@ -416,7 +417,6 @@ static bool take_over(Supervisor *supervisor, SupervisorStart start, GError **er
     supervisor->scratch = scratch_create(campaign, start == START_TO_CLEAN_UP, error);
     if (!supervisor->scratch || !store_clear_nodes(supervisor->store, campaign->id, error))
         return false;
-    supervisor->spec->until_decided |= campaign->until_decided;
     export_environment(supervisor->scratch);
     supervisor->builder = go_builder_new(supervisor->scratch);
     if (!load(supervisor, error))
