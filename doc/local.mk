@@ -10,6 +10,7 @@ manual_pages = \
 	doc/guide/hyperfine.md \
 	doc/guide/installing.md \
 	doc/guide/lockstep.md \
+	doc/guide/noise.md \
 	doc/guide/prediction.md \
 	doc/guide/running.md \
 	doc/guide/samples.md \
@@ -21,6 +22,7 @@ manual_pages = \
 	doc/methods/explain.md \
 	doc/methods/measuring.md \
 	doc/methods/models.md \
+	doc/methods/noise.md \
 	doc/pictures/benchmark.svg \
 	doc/pictures/campaign.svg \
 	doc/pictures/compare.svg \

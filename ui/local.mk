@@ -20,6 +20,7 @@ libui_a_SOURCES += \
 	ui/dialogs/export.c ui/dialogs/export.h \
 	ui/dialogs/folders.c ui/dialogs/folders.h \
 	ui/dialogs/import.c ui/dialogs/import.h \
+	ui/dialogs/leave_out.c ui/dialogs/leave_out.h \
 	ui/dialogs/new_campaign.c ui/dialogs/new_campaign.h \
 	ui/dialogs/revisions.c ui/dialogs/revisions.h \
 	ui/dialogs/steering.c ui/dialogs/steering.h \

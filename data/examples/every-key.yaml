@@ -10,6 +10,7 @@ by: level                                     # compares each benchmark with its
 against_first: false                          # true, in place of "by": compares all with the first
 margin: 2%                                    # of equivalence, in those comparisons
 no_wait: false                                # true: do not wait for other campaigns
+no_probes: false                              # true: do not probe the machine between runs
 until_decided: false                          # true: stop when those comparisons are decided
 lockstep: false                               # true: also run their sides at once, to cancel noise
 seed: 7                                       # of the order within each round

@@ -12,6 +12,7 @@ extern const Command command_export;
 extern const Command command_import;
 extern const Command command_pause;
 extern const Command command_predict;
+extern const Command command_leave_out;
 extern const Command command_rename;
 extern const Command command_report;
 extern const Command command_rerun;

@@ -14,6 +14,7 @@ varscope_SOURCES += \
 	src/cli/import.c \
 	src/cli/import_flags.c src/cli/import_flags.h \
 	src/cli/learning.c src/cli/learning.h \
+	src/cli/leave_out.c \
 	src/cli/main.c \
 	src/cli/manage.c \
 	src/cli/manual.c src/cli/manual.h \

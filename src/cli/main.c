@@ -21,6 +21,7 @@ static const Command *const commands[] = {
     &command_compare,
     &command_import,
     &command_export,
+    &command_leave_out,
     &command_rename,
     &command_rerun,
     &command_delete,

@@ -52,6 +52,8 @@ static void write_row(const RunPlace *place, const Run *run, void *data)
     const RunSource *source = sheet->source;
     FILE *stream = sheet->stream;
     const bool good = run->outcome == RUN_GOOD, counted = run->outcome == RUN_COUNTED;
+    if (run->outcome == RUN_LEFT_OUT)
+        return;
     if (source->campaigns->len > 1)
         write_name(stream, place->campaign->name);
     write_name(stream, place->benchmark->system);

@@ -13,7 +13,7 @@ typedef struct {
 static void place_run(const Run *run, void *data)
 {
     Walk *walk = data;
-    walk->place.number += run->outcome != RUN_COUNTED;
+    walk->place.number += run->outcome >= RUN_GOOD;
     Run shown = *run;
     if (run->output && !walk->with_output)
         shown.output = withhold_output(run->outcome, run->output);

@@ -47,7 +47,7 @@ static void add_statistics(json_object *object, const Summary *summary)
     json_set_number(object, "runs_needed", ceil(summary->runs_needed));
 }
 
-static void add_shape(json_object *object, const Summary *summary)
+static void add_shape(json_object *object, const Summary *summary, DriftCause cause)
 {
     json_object *modes = json_set_array(object, "modes");
     for (size_t i = 0; i < summary->modes.count; i++) {
@@ -57,9 +57,29 @@ static void add_shape(json_object *object, const Summary *summary)
     }
     json_object *drift = json_set_object(object, "drift");
     json_set_text(drift, "kind", drift_kind_name(summary->drift.kind));
+    json_set_text(drift, "cause", drift_cause_name(cause));
     json_set_number(drift, "size", summary->drift.size_percent);
     json_set_number(drift, "ci_low", summary->interval.low);
     json_set_number(drift, "ci_high", summary->interval.high);
+}
+
+static json_object *describe_noise(const Noise *noise)
+{
+    if (!noise->slowdown)
+        return NULL;
+    json_object *object = json_object_new_object();
+    json_set_text(object, "source", noise->from_probes ? "probes" : "interleaved");
+    json_set_number(object, "machine_share", noise->machine_percent);
+    json_object *adjusted = json_set_object(object, "adjusted");
+    json_set_number(adjusted, "median", noise->median);
+    json_set_number(adjusted, "ci_low", noise->interval.low);
+    json_set_number(adjusted, "ci_high", noise->interval.high);
+    json_object_object_add(object, "stable_if_steady", json_object_new_boolean(noise->stable_if_steady));
+    json_set_number(object, "own_change", noise->own_change_percent);
+    json_set_number(object, "waited", noise->waited_percent);
+    json_set_number(object, "stolen", noise->stolen_percent);
+    json_set_text(object, "busy_process", noise->busy);
+    return object;
 }
 
 static json_object *describe_failure(const Failure *failure)
@@ -133,7 +153,8 @@ static void add_series(json_object *array, const Result *result)
     json_set_text(object, "verdict", verdict_name(result->verdict));
     json_set_text(object, "stop_reason", stop_reason_name(series->stop));
     stability_chance_to_json(object, &result->prediction);
-    add_shape(object, summary);
+    add_shape(object, summary, result->noise.cause);
+    json_object_object_add(object, "noise", describe_noise(&result->noise));
     json_object_object_add(object, "explanation", describe_slow_runs(&result->explanation));
     json_object_object_add(object, "last_failure",
                            describe_failure(is_time ? result->runs->last_failure : NULL));

@@ -5,6 +5,7 @@
 #include "measure/kind.h"
 #include "measure/metrics.h"
 #include "measure/stop_rules.h"
+#include "results/slowdown.h"
 #include "stats/sample.h"
 
 #include <math.h>
@@ -33,11 +34,12 @@ struct Recorder {
     Schedule *schedule;
     const Connection *connection;
     StoreId machine;
-    StoreId *metrics[2]; /* the usage's, then the counters'; by whether they cover more than `time`. NULL
-                            until needed. */
-    GArray *readings;    /* of the run at hand */
-    GHashTable *noticed; /* "BENCHMARK TOPIC" */
-    GPtrArray *quick;    /* Entries whose time has yet to be held against the launch cost */
+    double usual_level_s; /* of its probes */
+    StoreId *metrics[2];  /* the usage's, then the counters'; by whether they cover more than `time`. NULL
+                             until needed. */
+    GArray *readings;     /* of the run at hand */
+    GHashTable *noticed;  /* "BENCHMARK TOPIC" */
+    GPtrArray *quick;     /* Entries whose time has yet to be held against the launch cost */
     double probes_s[PROBES];
     size_t probe_count;
 };
@@ -89,7 +91,9 @@ static bool store_circumstances(Recorder *recorder, GError **error)
             : NULL;
     recorder->machine =
         store_add_machine(schedule->store, schedule->campaign, schedule->system, status->node, json, error);
-    return recorder->machine && store_system_notice(recorder, "counters", missing, error) &&
+    return recorder->machine &&
+           slowdown_usual_level(schedule->store, recorder->machine, &recorder->usual_level_s, error) &&
+           store_system_notice(recorder, "counters", missing, error) &&
            store_system_notice(recorder, "copy", copied, error);
 }
 
@@ -246,8 +250,10 @@ static bool add_run(Recorder *recorder, Entry *entry, const LaunchResult *result
     } else {
         run.output = note = note ? note : launch_output(result);
     }
-    const Probes probes = launch_probes(result);
-    if (run.outcome == RUN_GOOD) {
+    Probes probes = launch_probes(result);
+    if (probes.values[PROBE_AFTER] > 0)
+        probes.values[PROBE_USUAL] = (float)recorder->usual_level_s;
+    if (run.outcome == RUN_GOOD && !recorder->schedule->spec->no_probes) {
         run.probes = &probes;
         run.busy = result->busy;
     }

@@ -302,7 +302,7 @@ static void launch_benchmark(Worker *worker)
     g_auto(Command) command = command_of(worker, entry);
     Launch launch = command.launch;
     if (worker->step == STEP_MEASURE) {
-        launch.probe = true;
+        launch.probe = !worker->schedule->spec->no_probes;
         launch.programs = (const char *const *)state->programs;
         launch.whole_output = metrics_need_whole_output(spec);
         worker->count_plan = counting_plan(&state->counting, connection_counters(connection),

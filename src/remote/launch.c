@@ -84,6 +84,7 @@ Probes launch_probes(const LaunchResult *result)
     const double off_cpu_s = fmax(0, result->time_s - cpu_s);
     Probes probes = result->probes;
     probes.values[PROBE_ON_CPU] = (float)(cpu_s / result->time_s);
+    probes.values[PROBE_PREEMPTED] = cpu_s > 0 ? (float)(result->usage.involuntary_switches / cpu_s) : NAN;
     if (result->usage.voluntary_switches <= 1)
         probes.values[PROBE_WAITED] = (float)(off_cpu_s / result->time_s);
     else if (result->thread_running_s >= 0.8 * cpu_s)

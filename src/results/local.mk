@@ -11,13 +11,16 @@ libvarscope_a_SOURCES += \
 	src/results/history.c src/results/history.h \
 	src/results/history_points.c src/results/history_points.h \
 	src/results/lockstep.c src/results/lockstep.h \
+	src/results/noise.c src/results/noise.h \
 	src/results/pace.c src/results/pace.h \
 	src/results/pairs.c src/results/pairs.h \
 	src/results/prediction.c src/results/prediction.h \
 	src/results/result.c src/results/result.h \
 	src/results/risk.c src/results/risk.h \
 	src/results/selection.c src/results/selection.h \
+	src/results/slowdown.c src/results/slowdown.h \
 	src/results/steady.c src/results/steady.h \
 	src/results/summary.c src/results/summary.h \
 	src/results/sweeps.c src/results/sweeps.h \
+	src/results/timeline.c src/results/timeline.h \
 	src/results/verdict.c src/results/verdict.h

@@ -52,6 +52,12 @@ bool result_never_settles(const Result *result)
     return 2 * result->runs->warm_up.unsettled > result->runs->warm_up.series;
 }
 
+/* Of all the runs, and not of a preview. */
+static bool is_of_times(const Result *result)
+{
+    return result->metric == result->runs->metrics && !result->runs->of_samples && !result->runs->thinned;
+}
+
 static const ResultOptions default_options;
 
 Result *result_new(const Campaign *campaign, const Series *series, RunTable *runs,
@@ -89,7 +95,40 @@ Result *result_new(const Campaign *campaign, const Series *series, RunTable *run
         result->verdict = VERDICT_PENDING;
     if (options->all_metrics && metric == runs->metrics && !runs->of_samples && !options->without_modes)
         result->explanation = explain_slow_runs(runs, result->summary);
+    const bool by_probes = is_of_times(result) && !options->without_modes;
+    result->noise = noise_find(runs, result->summary, by_probes ? slowdown_from_probes(runs) : NULL);
     return g_steal_pointer(&result);
+}
+
+bool result_consult_others(Result *result, Store *store, const GPtrArray *series, GPtrArray *timelines,
+                           const Progress *progress, GError **error)
+{
+    if (!is_of_times(result) || !timeline_is_needed(result->runs, series))
+        return true;
+    Timeline *timeline = NULL;
+    for (guint i = 0; i < timelines->len; i++)
+        if (g_str_equal(timeline_system(timelines->pdata[i]), result->series->system))
+            timeline = timelines->pdata[i];
+    if (!timeline) {
+        timeline = timeline_load(store, series, result->series->system, progress, error);
+        if (!timeline)
+            return false;
+        g_ptr_array_add(timelines, timeline);
+    }
+    g_autofree double *pace = timeline_pace_of_others(timeline, result->series->id, result->runs);
+    result->noise = noise_find(result->runs, result->summary, slowdown_from_others(result->runs, pace));
+    return true;
+}
+
+bool result_is_unsteady(const Result *result)
+{
+    return result->verdict == VERDICT_UNSTABLE || result->verdict == VERDICT_DRIFTING;
+}
+
+void result_tally_noise(const Result *result, NoiseTally *tally)
+{
+    if (result->verdict == VERDICT_STABLE || result_is_unsteady(result))
+        noise_tally_add(tally, &result->noise, result_is_unsteady(result));
 }
 
 Result *result_load(Store *store, const Campaign *campaign, const Series *series,
@@ -116,6 +155,7 @@ void result_free(Result *result)
 {
     if (!result)
         return;
+    noise_clear(&result->noise);
     summary_free(result->summary);
     run_table_unref(result->runs);
     g_free(result);
@@ -129,13 +169,15 @@ bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *
         return false;
     const bool among_systems = series_span_systems(all);
     g_autoptr(StabilityModel) model = NULL;
+    g_autoptr(GPtrArray) timelines = timelines_new();
     progress_expect(progress, all->len);
     for (guint i = 0; i < all->len; i++, progress_advance(progress, 1)) {
         const Series *series = all->pdata[i];
         if (!results_take(options, series))
             continue;
         g_autoptr(Result) result = result_load(store, campaign, series, options, progress, error);
-        if (!result)
+        if (!result || (!options->without_modes &&
+                        !result_consult_others(result, store, all, timelines, progress, error)))
             return false;
         /* A model that cannot be read must not keep measurements from the user. */
         if (!model && results_predict(series))

@@ -3,7 +3,9 @@
 
 #include "predict/instability/model.h"
 #include "results/explain.h"
+#include "results/noise.h"
 #include "results/steady.h"
+#include "results/timeline.h"
 #include "results/verdict.h"
 
 /* All zero gives the cheap result: the times alone, by the campaign's own rule and seed. */
@@ -30,6 +32,7 @@ typedef struct {
     Summary *summary;           /* of that metric; empty without it */
     Verdict verdict;
     Explanation explanation; /* for `time` with all_metrics; otherwise it has no slow runs */
+    Noise noise;             /* for `time`, unless without_modes; see also result_consult_others */
 
     /* Only results_visit fills these in. */
     bool among_systems;         /* its campaign has several, so that its name alone is not enough */
@@ -47,6 +50,18 @@ Result *result_load(Store *store, const Campaign *campaign, const Series *series
 
 void result_free(Result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
+
+/* Gives a result that has no probes what it shares with the benchmarks that were interleaved with it.
+ * `series` are its campaign's. `timelines` holds those that were read for earlier results, and gets any new
+ * one. */
+bool result_consult_others(Result *result, Store *store, const GPtrArray *series, GPtrArray *timelines,
+                           const Progress *progress, GError **error);
+
+/* Unstable or drifting. */
+bool result_is_unsteady(const Result *result);
+
+/* Counts it, if it has a verdict on its runs. */
+void result_tally_noise(const Result *result, NoiseTally *tally);
 
 /* A campaign's results one at a time, so that memory does not grow with their number. Each is valid during
  * its visit. */

@@ -321,6 +321,8 @@ const Key campaign_keys[] = {
      .flags = {{"lockstep", .help = N_("Cancel noise: also run both sides at once, in alternating slices")}}},
     {"no_wait", KEY_BOOL(CampaignSpec, no_wait),
      .flags = {{"no-wait", .help = N_("Measure at once, even beside another campaign")}}},
+    {"no_probes", KEY_BOOL(CampaignSpec, no_probes),
+     .flags = {{"no-probes", .help = N_("Do not probe the machine between runs")}}},
     {"margin", read_margin, write_margin, FIELD(margin_percent),
      .flags = {{"margin", N_("Equivalent means within this (default 2%)"), .placeholder = N_("PERCENT")}}},
     {"predicted_unstable", read_predicted_unstable, write_predicted_unstable,

@@ -104,7 +104,8 @@ typedef struct {
     bool until_decided;         /* see measure/stop_decided.c */
     bool lockstep;              /* see measure/lockstep.h */
     bool against_first;
-    bool no_wait; /* for other campaigns' turns */
+    bool no_wait;   /* for other campaigns' turns */
+    bool no_probes; /* of the machine, between runs */
 } CampaignSpec;
 
 /* A flag of `varscope run` that sets a key. Its texts are marked with N_. */

@@ -6,6 +6,7 @@ libvarscope_a_SOURCES += \
 	src/store/history.c src/store/history.h \
 	src/store/host_lock.c src/store/host_lock.h \
 	src/store/imports.c src/store/imports.h \
+	src/store/left_out.c src/store/left_out.h \
 	src/store/locks.c src/store/locks.h \
 	src/store/lockstep.c src/store/lockstep.h \
 	src/store/migrate.c \

@@ -5,8 +5,9 @@
 #include <math.h>
 
 const char *const probe_field_names[PROBE_FIELDS] = {
-    "compute",      "memory", "faults",        "calls",  "compute_before", "memory_before", "faults_before",
-    "calls_before", "others", "others_before", "on_cpu", "waited",         "stolen"};
+    "compute",       "memory",        "faults",       "calls",     "compute_before",
+    "memory_before", "faults_before", "calls_before", "others",    "others_before",
+    "on_cpu",        "waited",        "stolen",       "preempted", "usual"};
 
 Probes probes_unknown(void)
 {
@@ -14,6 +15,20 @@ Probes probes_unknown(void)
     for (size_t i = 0; i < PROBE_FIELDS; i++)
         probes.values[i] = NAN;
     return probes;
+}
+
+double probes_level(const Probes *probes)
+{
+    static const double weights[PROBE_KINDS] = {
+        [PROBE_COMPUTE] = 0.3, [PROBE_MEMORY] = 0.15, [PROBE_FAULTS] = 0.35, [PROBE_CALLS] = 0.2};
+    if (!(probes->values[PROBE_AFTER] > 0))
+        return NAN;
+    double sum = 0;
+    for (size_t kind = 0; kind < PROBE_KINDS; kind++) {
+        const double after = probes->values[PROBE_AFTER + kind], before = probes->values[PROBE_BEFORE + kind];
+        sum += weights[kind] * log(after * (before > 0 ? before : after)) / 2;
+    }
+    return isfinite(sum) ? exp(sum) : NAN;
 }
 
 static void copy_little_endian(void *to, const void *from)
@@ -66,7 +81,7 @@ static void read_probed_run(SqlRow *row, void *data)
 GArray *store_node_probes(Store *store, StoreId machine, size_t most, GError **error)
 {
     /* Short runs are probed only now and then, so more rows are read than are kept. */
-    enum { ROWS_FOR_PROBE = 20 };
+    enum { ROWS_FOR_PROBE = 4 };
     g_autoptr(GArray) machines =
         sql_get_ids(store,
                     "SELECT other.id FROM machines AS own JOIN machines AS other ON other.node = own.node"

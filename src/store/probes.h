@@ -19,7 +19,9 @@ typedef enum {
     PROBE_ON_CPU, /* its CPU time; above 1 with several CPUs */
     PROBE_WAITED, /* ready to run, and given no CPU. Known only where one thread did the work */
 
-    PROBE_STOLEN, /* the share of the machine's CPU time that its host withheld at about that time */
+    PROBE_STOLEN,    /* the share of the machine's CPU time that its host withheld at about that time */
+    PROBE_PREEMPTED, /* how often it was, for each second of its CPU time */
+    PROBE_USUAL,     /* the probes_level of this node in earlier campaigns; only beside a probe */
     PROBE_FIELDS
 } ProbeField;
 
@@ -31,6 +33,9 @@ typedef struct {
 extern const char *const probe_field_names[PROBE_FIELDS];
 
 Probes probes_unknown(void);
+
+/* One time, in seconds, for all the probes around a run: their weighted geometric mean. NaN without any. */
+double probes_level(const Probes *probes);
 
 /* Little-endian floats, and then the name of a busy process, if any, without its zero byte. */
 enum { PROBES_BYTES = 4 * PROBE_FIELDS, PROBES_MOST_BYTES = PROBES_BYTES + PROCESS_NAME_BYTES - 1 };

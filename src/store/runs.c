@@ -7,12 +7,16 @@
 
 enum { QUOTED_OUTPUT_COLUMNS = 120 };
 
+#define LEFT_OUT_NAME "left_out"
+
 static const char *const outcome_names[] = {
     [RUN_GOOD] = "good",         [RUN_BAD_EXIT] = "exit",           [RUN_SIGNALLED] = "signal",
     [RUN_TIMED_OUT] = "timeout", [RUN_NOT_STARTED] = "not_started", [RUN_REPORTED] = "reported"};
 
 const char *run_outcome_name(RunOutcome outcome)
 {
+    if (outcome == RUN_LEFT_OUT)
+        return LEFT_OUT_NAME;
     return (size_t)outcome < G_N_ELEMENTS(outcome_names) ? outcome_names[outcome] : NULL;
 }
 
@@ -21,7 +25,8 @@ bool run_outcome_from_name(const char *name, RunOutcome *outcome)
     for (*outcome = 0; (size_t)*outcome < G_N_ELEMENTS(outcome_names); ++*outcome)
         if (g_strcmp0(outcome_names[*outcome], name) == 0)
             return true;
-    return false;
+    *outcome = RUN_LEFT_OUT;
+    return g_strcmp0(LEFT_OUT_NAME, name) == 0;
 }
 
 const char *const direction_names[] = {"lower", "higher", "unknown", NULL};

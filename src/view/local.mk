@@ -9,6 +9,8 @@ libvarscope_a_SOURCES += \
 	src/view/history.c src/view/history.h \
 	src/view/history_figures.c \
 	src/view/lockstep.c src/view/lockstep.h \
+	src/view/machine_speed.c src/view/machine_speed.h \
+	src/view/noise_words.c src/view/noise_words.h \
 	src/view/prediction.c src/view/prediction.h \
 	src/view/report.c src/view/report.h \
 	src/view/result_facts.c src/view/result_facts.h \

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "stats/estimate.h"
+#include "view/noise_words.h"
 #include "view/result_words.h"
 #include "view/samples.h"
 
@@ -105,6 +106,7 @@ Facts *result_facts(const Result *result)
     add_levels(facts, result->summary, metric->unit);
     add_variability(facts, result->summary);
     add_shape(facts, result->summary, metric->unit);
+    noise_add_facts(&result->noise, facts);
     samples_add_facts(result, facts);
     if (metric->coverage < WHOLE_COVERAGE)
         facts_add(facts, _("counted"), STYLE_WARNING, _("%s of each run"),

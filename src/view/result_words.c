@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "view/noise_words.h"
 #include "view/samples.h"
 
 #include <math.h>
@@ -186,6 +187,11 @@ char *result_phrase(const Result *result, double affordable_runs, bool brief)
         return g_strdup_printf(_("%s, %.0f%% fail"), verdict_label(verdict), failed_percent(series));
     if (result_never_settles(result))
         return g_strdup(_("no steady state"));
+    const char *cause = drift_cause_label(result->noise.cause);
+    if (verdict == VERDICT_DRIFTING && cause)
+        return brief ? g_strdup_printf(_("drifting: %s"), cause)
+                     : g_strdup_printf(_("drifting by %s: %s"), drift_size_text(&result->summary->drift).text,
+                                       cause);
     if (verdict == VERDICT_DRIFTING)
         return g_strdup_printf(_("drifting by %s"), drift_size_text(&result->summary->drift).text);
     if (modes > 1)
@@ -292,7 +298,8 @@ char *result_reason(const Result *result)
     g_autofree char *warm_up = warm_up_sentence(result);
     if (result_never_settles(result))
         return g_steal_pointer(&warm_up);
-    g_autofree char *measured = evidence(result);
+    g_autofree char *cause = noise_sentence(result), *figures = evidence(result);
+    g_autofree char *measured = cause ? g_strjoin(" ", cause, figures, NULL) : g_strdup(figures);
     g_autofree char *first = g_strjoin(" ", measured, warm_up, NULL);
     g_autofree char *second = remark(series, result->summary, is_running(result));
     if (!verdict_fails_often(series))
@@ -305,7 +312,8 @@ char *result_reason(const Result *result)
 size_t result_more_runs(const Result *result)
 {
     const Summary *summary = result->summary;
-    if (result->verdict != VERDICT_UNSTABLE || verdict_fails_often(result->series))
+    if (result->verdict != VERDICT_UNSTABLE || verdict_fails_often(result->series) ||
+        result->noise.cause == CAUSE_BENCHMARK)
         return 0;
     const size_t more = rounded_runs(fmax(summary->runs_needed - (double)summary->runs, 1));
     return isnan(summary->runs_needed) ? 0 : more;
@@ -327,7 +335,7 @@ char *more_runs_advice(const Campaign *campaign, size_t more)
 
 char *result_advice(const Result *result)
 {
-    if (result->verdict != VERDICT_UNSTABLE && result->verdict != VERDICT_DRIFTING)
+    if (!result_is_unsteady(result))
         return NULL;
     if (verdict_fails_often(result->series))
         return g_strdup(2 * result->runs->timed_out > result->runs->failed
@@ -337,6 +345,9 @@ char *result_advice(const Result *result)
         return more_runs_advice(result->campaign, result_more_runs(result));
     if (result_never_settles(result))
         return g_strdup(_("Let it run longer, to see whether it settles."));
+    char *for_cause = noise_advice(result);
+    if (for_cause)
+        return for_cause;
     if (result->verdict == VERDICT_UNSTABLE)
         return g_strdup(
             _("More runs are unlikely to help. See `varscope doctor` for what makes a machine noisy."));

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "stats/groups.h"
 #include "stats/variability.h"
+#include "view/machine_speed.h"
 #include "view/result_words.h"
 
 #include <math.h>
@@ -226,7 +227,7 @@ ResultPlots *result_plots_new(const Result *result, bool with_trail, const Progr
     ResultPlots *plots = g_new(ResultPlots, 1);
     *plots = (ResultPlots){result, shape_new(result->summary->sample),
                            thin_order(values_as_taken(result), result->runs->count),
-                           g_array_new(FALSE, FALSE, sizeof(Point))};
+                           machine_speed_by_run(result), g_array_new(FALSE, FALSE, sizeof(Point))};
     if (with_trail && !result->runs->thinned)
         trace_variability(result, plots->trail, progress);
     return plots;
@@ -236,6 +237,7 @@ void result_plots_free(ResultPlots *plots)
 {
     shape_free(plots->shape);
     g_array_unref(plots->order);
+    g_array_unref(plots->speed);
     g_array_unref(plots->trail);
     g_free(plots);
 }
@@ -350,6 +352,8 @@ void result_write_figures(const Result *result, bool for_page, Document *documen
     Figure *histogram = figure_densities(&plot);
     document_figure(document, histogram);
     document_figure(document, figure_run_order(plots, false, NULL));
+    if (for_page || (result_is_unsteady(result) && noise_blames_machine(&result->noise)))
+        document_figure(document, figure_machine_speed(plots->speed, runs_axis(result->runs->count)));
     if (!for_page) /* labels would crowd a plot of characters */
         return;
 

@@ -36,6 +36,7 @@ typedef struct {
     const Result *result; /* borrowed */
     Shape *shape;
     GArray *order; /* the rows (size_t) that the run order shows: a few thousand, with every extreme */
+    GArray *speed; /* from machine_speed_by_run */
     GArray *trail; /* Points: the variability by the number of runs; empty unless it was asked for */
 } ResultPlots;
 

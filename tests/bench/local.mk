@@ -32,6 +32,7 @@ bench_scripts += \
 	tests/bench/import.sh \
 	tests/bench/lockstep.sh \
 	tests/bench/many_runners.sh \
+	tests/bench/noise.sh \
 	tests/bench/overhead.sh \
 	tests/bench/predict_paper.sh \
 	tests/bench/store_scale.sh \

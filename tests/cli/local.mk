@@ -17,6 +17,7 @@ script_tests += \
 	tests/cli/logs.sh \
 	tests/cli/manage.sh \
 	tests/cli/manual.sh \
+	tests/cli/noise.sh \
 	tests/cli/parameters.sh \
 	tests/cli/predict.sh \
 	tests/cli/report.sh \

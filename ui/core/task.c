@@ -49,6 +49,7 @@ static void clear_order(Order *order)
     g_strfreev(order->matches);
     spec_flags_clear(&order->flags);
     g_free(order->name);
+    g_free(order->rounds);
     g_strfreev(order->commands);
     g_free(order->news);
 }

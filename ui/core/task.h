@@ -17,7 +17,8 @@ struct Order {
     Request request;
     char *path, **commands, **matches;
     SpecFlags flags;
-    char *name; /* a new one for the campaign */
+    char *name;   /* a new one for the campaign, or a system's */
+    char *rounds; /* as typed */
     bool restart, may_replace;
     bool keeps_screen;
     /* May answer an error with a dialog of its own, and then returns true; or NULL. */

@@ -2,10 +2,11 @@
 
 #include "base/error.h"
 #include "ui/screens/source_query.h"
+#include "view/machine_speed.h"
 #include "view/result_facts.h"
 #include "view/result_words.h"
 
-enum { WIDE_COLUMNS = 140 };
+enum { WIDE_COLUMNS = 140, ROWS_FOR_SPEED = 12, SPEED_ROWS = 6 };
 
 BenchmarkPanel benchmark_panel_ask(App *app, const char *metric)
 {
@@ -252,6 +253,14 @@ void benchmark_panel_plot_order(const void *data, Surface *surface, Rect *legend
     const BenchmarkPanel *panel = data;
     g_autoptr(Figure) figure =
         figure_run_order(panel->plotted->plots, panel->app->log_axis, app_steady_axis(panel->app, "order"));
+    g_autoptr(Figure) speed = area.height >= ROWS_FOR_SPEED
+                                  ? figure_machine_speed(panel->plotted->plots->speed, figure->x.scale)
+                                  : NULL;
+    if (speed) {
+        Rect below = rect_cut_bottom(&area, MAX(SPEED_ROWS, area.height * 2 / 5));
+        Rect rule = panel_rule(surface, &below, speed->title);
+        figure_draw(speed, surface, &rule, below);
+    }
     figure_draw(figure, surface, legend, area);
 }
 

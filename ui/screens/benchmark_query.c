@@ -25,13 +25,20 @@ static Answer ask_with_preview(App *app, const QueryType *type, Question questio
     return whole.value || whole.error || !of_time ? whole : preview;
 }
 
+static bool consult_others(const Inquiry *inquiry, Result *result, GError **error)
+{
+    g_autoptr(GPtrArray) timelines = timelines_new();
+    return result_consult_others(result, inquiry->store, inquiry->snapshot->benchmarks, timelines,
+                                 inquiry->progress, error);
+}
+
 static void *answer_row(const Inquiry *inquiry, GError **error)
 {
     const Series *benchmark = inquiry->question.benchmark;
     const ResultOptions options = {.preview = inquiry->question.option == PREVIEW};
     g_autoptr(Result) result =
         result_load(inquiry->store, inquiry->campaign, benchmark, &options, inquiry->progress, error);
-    if (!result)
+    if (!result || (result->verdict == VERDICT_DRIFTING && !consult_others(inquiry, result, error)))
         return NULL;
     return result_row_new(result,
                           pace_affordable_runs(inquiry->campaign, benchmark, inquiry->snapshot->budget_s));
@@ -64,8 +71,10 @@ static void *answer_result(const Inquiry *inquiry, GError **error)
     const ResultOptions options = {has_metric ? question->metric : METRIC_TIME,
                                    .all_metrics = question->metric != NULL};
     Result *result = result_new(inquiry->campaign, question->benchmark, runs, &options, inquiry->progress);
-    if (!result)
+    if (!result || !consult_others(inquiry, result, error)) {
+        result_free(result);
         return NULL;
+    }
     PlottedResult *plotted = g_new(PlottedResult, 1);
     *plotted = (PlottedResult){snapshot_ref((Snapshot *)inquiry->snapshot), g_steal_pointer(&runs), result,
                                result_plots_new(result, true, inquiry->progress), result_facts(result)};

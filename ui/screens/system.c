@@ -1,8 +1,11 @@
 /* Screen 7: how are the campaign's machines doing, and is this one fit to measure on? */
 #include "base/error.h"
 #include "ui/core/app.h"
+#include "ui/dialogs/leave_out.h"
 #include "view/doctor.h"
 #include "view/fleet.h"
+#include "view/machine_speed.h"
+#include "view/noise_words.h"
 
 enum { TWO_COLUMNS = 110, COLUMN_GAP = 3 };
 
@@ -76,6 +79,54 @@ static const Machines *ask_machines(App *app)
     return machines && machines->fleet->machines->len > 0 ? machines : NULL;
 }
 
+/* How the machines behaved during the campaign. */
+typedef struct {
+    GPtrArray *speeds;
+    NoiseTally tally;
+} Conduct;
+
+static void free_conduct(void *data)
+{
+    g_ptr_array_unref(((Conduct *)data)->speeds);
+    g_free(data);
+}
+
+static void tally_result(const Result *result, void *tally)
+{
+    result_tally_noise(result, tally);
+}
+
+static void *load_conduct(const Inquiry *inquiry, GError **error)
+{
+    GPtrArray *speeds = machine_speeds_load(inquiry->store, inquiry->campaign->id, inquiry->progress, error);
+    if (!speeds)
+        return NULL;
+    Conduct *conduct = g_new(Conduct, 1);
+    *conduct = (Conduct){.speeds = speeds};
+    if (speeds->len > 0 &&
+        !results_visit(inquiry->store, inquiry->campaign, &(ResultOptions){.preview = true}, tally_result,
+                       &conduct->tally, inquiry->progress, error))
+        g_clear_pointer(&conduct, free_conduct);
+    return conduct;
+}
+
+/* NULL without a campaign, and until it is known. */
+static const Conduct *ask_conduct(App *app)
+{
+    static const QueryType query = {load_conduct, free_conduct, JOB_NORMAL, .kept_frames = 100,
+                                    .follows_campaign = true};
+    return app_campaign(app) ? app_ask(app, &query, (Question){.option = app_campaign(app)->id}).value : NULL;
+}
+
+static void add_conduct(const Conduct *conduct, const Campaign *campaign, Document *document)
+{
+    g_autofree char *sentence = noise_tally_sentence(&conduct->tally);
+    document_paragraph(document, STYLE_STRONG, sentence);
+    machine_speeds_write(conduct->speeds, campaign_is_live(campaign) ? NULL : _("x leaves them out."),
+                         document);
+    document_gap(document);
+}
+
 static const DoctorReport *ask_doctor(App *app)
 {
     const gint64 look = 2 * ((const State *)app_state(app))->generation;
@@ -107,10 +158,13 @@ static void draw(App *app, Surface *surface, Rect body)
         return;
     }
     g_autoptr(Document) findings = document_new();
-    if (machines) {
+    if (machines)
         fleet_write(machines->fleet, true, findings);
+    const Conduct *conduct = ask_conduct(app);
+    if (conduct)
+        add_conduct(conduct, app_campaign(app), findings);
+    if (machines)
         document_heading(findings, _("The machine that this dashboard runs on"));
-    }
     doctor_write_summary(report, app->snapshot->anything_runs, findings);
     document_gap(findings);
     doctor_write_findings(report, findings);
@@ -139,7 +193,28 @@ static void check_again(App *app, G_GNUC_UNUSED Input input)
     ((State *)app_state(app))->generation++;
 }
 
+static void leave_out(App *app, G_GNUC_UNUSED Input input)
+{
+    const Conduct *conduct = ask_conduct(app);
+    if (conduct && conduct->speeds->len > 0)
+        dialog_leave_out(app, conduct->speeds);
+    else
+        app_say(app, "%s",
+                conduct ? _("Nothing is known of the machine's speed in this campaign.") : _("Analysing…"));
+}
+
+static bool has_ended(const App *app)
+{
+    return app_campaign(app) && !campaign_is_live(app_campaign(app));
+}
+
 static const Action actions[] = {
+    {{'x'},
+     N_("leave out"),
+     N_("Leave a disturbed stretch out of the results, or put it back"),
+     leave_out,
+     has_ended,
+     NULL},
     {{'r'}, N_("check again"), N_("Check the machine again"), check_again, NULL, NULL},
     {.run = NULL},
 };

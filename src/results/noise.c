@@ -1,0 +1,268 @@
+#include "results/noise.h"
+
+#include "results/verdict.h"
+#include "stats/dependence.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+/* What the probes miss, at 99%. Waiting also empties the caches, and may be only inferred: these are parts of
+ * the waiting. A machine whose probes vary has moods that they do not show: these are parts of their
+ * deviation, for a whole campaign and between two parts of one. */
+#define WAITING_DOUBT 0.1
+#define INFERRED_WAITING_DOUBT 0.3
+#define MOOD_DOUBT 0.45
+#define MOOD_DOUBT_WITHIN 0.7
+#define LEAST_DOUBT 0.02
+
+enum { FEWEST_FOR_CAUSE = 10, BLOCKS = 8 };
+
+const char *drift_cause_name(DriftCause cause)
+{
+    static const char *const names[CAUSE_COUNT] = {NULL, "unknown", "machine", "benchmark", "warm_up"};
+    return names[cause];
+}
+
+/* The runs that have a time, in order, as logarithms. */
+typedef struct {
+    size_t count;
+    double *raw, *adjusted, *waiting, *pace;
+    double slope, slope_error, waiting_doubt;
+    double unseen; /* the deviation of the pace, as far as it hints at moods that are not seen */
+} Logs;
+
+typedef struct {
+    size_t first, end;
+} Span;
+
+static double median_in(const double *values, Span span)
+{
+    g_autofree double *copy = g_memdup2(values + span.first, (span.end - span.first) * sizeof *values);
+    return gsl_stats_median(copy, 1, span.end - span.first);
+}
+
+static double change_between(const double *values, Span early, Span late)
+{
+    return median_in(values, late) - median_in(values, early);
+}
+
+/* Of the means of `blocks` equal parts. The outermost 2% on either side count only as far as the rest go. */
+static double variance_of(const double *values, size_t count, size_t blocks)
+{
+    g_autoptr(SortedSample) sample = sample_sort(values, count);
+    const double low = sample_quantile(sample, 0.02), high = sample_quantile(sample, 0.98);
+    g_autofree double *means = g_new0(double, blocks);
+    for (size_t block = 0; block < blocks; block++) {
+        const Span span = {count * block / blocks, count * (block + 1) / blocks};
+        for (size_t i = span.first; i < span.end; i++)
+            means[block] += CLAMP(values[i], low, high) / (double)(span.end - span.first);
+    }
+    return gsl_stats_variance(means, 1, blocks);
+}
+
+static Logs logs_of(const RunTable *runs, const Slowdown *slowdown)
+{
+    const size_t room = runs->count;
+    double *all = g_new(double, 4 * room);
+    Logs logs = {0,
+                 all,
+                 all + room,
+                 all + 2 * room,
+                 all + 3 * room,
+                 slowdown->slope,
+                 slowdown->slope_error,
+                 .waiting_doubt = slowdown->waiting_is_inferred ? INFERRED_WAITING_DOUBT : WAITING_DOUBT};
+    for (size_t row = 0; row < runs->count; row++) {
+        const double raw = log(runs->metrics[0].values[row]);
+        if (!isfinite(raw))
+            continue;
+        logs.raw[logs.count] = raw;
+        logs.adjusted[logs.count] = raw - slowdown_of_run(slowdown, row);
+        logs.waiting[logs.count] = slowdown->waiting[row];
+        logs.pace[logs.count++] = slowdown->pace[row];
+    }
+    /* Other benchmarks feel nearly all that this one does. */
+    logs.unseen = (runs->probes ? 1 : 0.4) * sqrt(variance_of(logs.pace, logs.count, logs.count));
+    return logs;
+}
+
+static double explained_share(const Logs *logs, size_t blocks)
+{
+    const double raw = variance_of(logs->raw, logs->count, blocks);
+    return raw > 0 ? fmax(0, 1 - variance_of(logs->adjusted, logs->count, blocks) / raw) : 0;
+}
+
+/* How wrong the adjustment may be, at 99%, between runs whose waiting and pace differ by that much. */
+static double adjustment_doubt(const Logs *logs, double waiting, double pace, double mood_doubt)
+{
+    const double moods = mood_doubt * logs->slope * logs->unseen;
+    const double slope = hypot(NORMAL_99 * logs->slope_error, 0.3 * logs->slope) * pace;
+    return hypot(hypot(logs->waiting_doubt * waiting, slope), moods);
+}
+
+/* Between one run and the next, so that no change of level enters. */
+static double run_deviation(const Logs *logs)
+{
+    g_autofree double *steps = g_new(double, logs->count - 1);
+    for (size_t i = 1; i < logs->count; i++)
+        steps[i - 1] = fabs(logs->adjusted[i] - logs->adjusted[i - 1]);
+    return 1.048 * gsl_stats_median(steps, 1, logs->count - 1); /* of a normal */
+}
+
+/* The change of the adjusted time, over the most that chance and a wrong adjustment can account for. */
+static double own_evidence(const Logs *logs, Span early, Span late, double least)
+{
+    const double sizes = 1 / (double)(early.end - early.first) + 1 / (double)(late.end - late.first);
+    const double chance = 4 * run_deviation(logs) * sqrt(sizes);
+    const double doubt = adjustment_doubt(logs, change_between(logs->waiting, early, late),
+                                          change_between(logs->pace, early, late), MOOD_DOUBT_WITHIN);
+    return fabs(change_between(logs->adjusted, early, late)) / fmax(least, hypot(chance, doubt));
+}
+
+/* Whether most of a fall is over by the middle of the runs. A straight line has made 55% of it there. */
+static bool settles_early(const Logs *logs, size_t split)
+{
+    const size_t count = logs->count;
+    const Span start = {0, CLAMP(count / 10, 2, split)};
+    return change_between(logs->adjusted, start, (Span){count / 3, count - count / 3}) <
+           0.7 * change_between(logs->adjusted, start, (Span){count - count / 4, count});
+}
+
+/* Looks for a trend or a step that is left once the machine is taken out, and names it as the cause if the
+ * evidence, which is returned, is 1 or more. */
+static double find_own_change(const Logs *logs, double threshold_percent, Noise *noise)
+{
+    const size_t count = logs->count;
+    g_autoptr(SortedSample) sample = sample_sort(logs->adjusted, count);
+    if (sample->values[0] == sample->values[count - 1])
+        return 0;
+    const Dependence order = dependence_test(logs->adjusted, sample);
+    const size_t split = CLAMP(order.step_after, 2, count - 2);
+    const bool trend = order.trend_share > order.step_share;
+    const Span early = {0, trend ? count / 4 : split}, late = {trend ? count - count / 4 : split, count};
+    const double share = fmax(order.trend_share, order.step_share);
+    const double change = change_between(logs->adjusted, early, late);
+    const bool warms_up = change < 0 && (trend || 20 * split <= 9 * count) && settles_early(logs, split);
+    const bool comes_and_goes = share < 0.25 || share < 0.55 * order.lag_one;
+    if (share * (double)count < 8 || (comes_and_goes && !warms_up))
+        return 0;
+    const Span first = {0, warms_up ? MIN(early.end, MAX(4, count / 12)) : early.end};
+    const double evidence = own_evidence(logs, first, late, log1p(threshold_percent / 100));
+    if (evidence >= (warms_up ? 1.2 : 1)) { /* a few slow runs at the start are more often chance */
+        noise->cause = warms_up ? CAUSE_WARM_UP : CAUSE_BENCHMARK;
+        noise->warm_up_runs = warms_up ? split : 0;
+        noise->own_change_percent = 100 * expm1(change_between(logs->adjusted, first, late));
+    }
+    return evidence;
+}
+
+/* Probes can uncover a change that the noise had hidden. Other benchmarks could only lend it their own. */
+static void find_cause(const Logs *logs, double threshold_percent, Noise *noise)
+{
+    if (logs->count < FEWEST_FOR_CAUSE || (noise->cause == CAUSE_NONE && !noise->from_probes))
+        return;
+    const bool suspect = find_own_change(logs, threshold_percent, noise) >= 0.75;
+    if (noise->cause == CAUSE_UNKNOWN && explained_share(logs, BLOCKS) >= (suspect ? 0.75 : 0.4))
+        noise->cause = CAUSE_MACHINE;
+}
+
+static void adjust(const RunTable *runs, const Summary *summary, const Logs *logs, Noise *noise)
+{
+    g_autofree double *times = g_new(double, runs->count);
+    for (size_t row = 0; row < runs->count; row++)
+        times[row] = runs->metrics[0].values[row] / exp(slowdown_of_run(noise->slowdown, row));
+    SummaryOptions options = {.rule = summary->rule, .processes = runs->processes};
+    if (options.rule.measure == MEASURE_RCIW_BOOT) /* too costly to do twice */
+        options.rule.measure = MEASURE_RCIW_MJ;
+    g_autoptr(Summary) adjusted = summary_new(times, runs->count, &options);
+    noise->stable_if_steady = verdict_of_summary(adjusted) == VERDICT_STABLE;
+    if (summary_hides_interval(summary))
+        return;
+    const Span all = {0, logs->count};
+    const double median = noise->median = adjusted->median;
+    const double doubt =
+        median * hypot(LEAST_DOUBT, adjustment_doubt(logs, median_in(logs->waiting, all),
+                                                     median_in(logs->pace, all), MOOD_DOUBT));
+    noise->interval = (Interval){fmax(0, median - hypot(median - adjusted->interval.low, doubt)),
+                                 median + hypot(adjusted->interval.high - median, doubt)};
+}
+
+static void describe_neighbours(const RunTable *runs, Noise *noise)
+{
+    double waited = 0, stolen = 0, stolen_count = 0;
+    for (size_t row = 0; row < runs->count; row++) {
+        waited -= expm1(-noise->slowdown->waiting[row]);
+        if (isnan(runs->probes[row].values[PROBE_STOLEN]))
+            continue;
+        stolen += runs->probes[row].values[PROBE_STOLEN];
+        stolen_count++;
+    }
+    noise->waited_percent = 100 * waited / (double)runs->count;
+    noise->stolen_percent = stolen_count > 0 ? 100 * stolen / stolen_count : NAN;
+    if (!runs->busy || noise->waited_percent < NOTABLE_WAIT_PERCENT)
+        return;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, runs->busy);
+    guint most = 0;
+    for (void *name, *times; g_hash_table_iter_next(&each, &name, &times);) {
+        if (GPOINTER_TO_UINT(times) > most) {
+            most = GPOINTER_TO_UINT(times);
+            noise->busy = name;
+        }
+    }
+}
+
+Noise noise_find(const RunTable *runs, const Summary *summary, Slowdown *slowdown)
+{
+    const bool moves = summary->drift.kind != DRIFT_NONE;
+    Noise noise = {moves ? CAUSE_UNKNOWN : CAUSE_NONE,
+                   .own_change_percent = NAN,
+                   .machine_percent = NAN,
+                   .median = NAN,
+                   .interval = {NAN, NAN},
+                   .waited_percent = NAN,
+                   .stolen_percent = NAN};
+    if (!slowdown || summary->n < SUMMARY_MIN_RUNS || !(summary->min > 0)) {
+        slowdown_free(slowdown);
+        return noise;
+    }
+    noise.slowdown = slowdown;
+    noise.from_probes = runs->probes != NULL;
+    const Logs logs = logs_of(runs, slowdown);
+    noise.machine_percent = 100 * explained_share(&logs, logs.count);
+    adjust(runs, summary, &logs, &noise);
+    if (noise.from_probes)
+        describe_neighbours(runs, &noise);
+    find_cause(&logs, summary->rule.threshold_percent, &noise);
+    noise.stable_if_steady &= noise.cause != CAUSE_BENCHMARK;
+    g_free(logs.raw);
+    return noise;
+}
+
+void noise_clear(Noise *noise)
+{
+    g_clear_pointer(&noise->slowdown, slowdown_free);
+}
+
+void noise_tally_add(NoiseTally *tally, const Noise *noise, bool unsteady)
+{
+    tally->judged++;
+    tally->unsteady += unsteady;
+    tally->causes[noise->cause] += unsteady;
+    tally->stable_if_steady += unsteady && noise->stable_if_steady;
+    tally->mostly_machine += unsteady && noise_blames_machine(noise);
+    if (!noise->from_probes)
+        return;
+    const double probed = (double)++tally->probed;
+    tally->waited_percent += (noise->waited_percent - tally->waited_percent) / probed;
+    tally->stolen_percent += (fmax(noise->stolen_percent, 0) - tally->stolen_percent) / probed;
+    if (noise->busy && noise->waited_percent > tally->most_waited_percent) {
+        tally->most_waited_percent = noise->waited_percent;
+        g_strlcpy(tally->busy, noise->busy, sizeof tally->busy);
+    }
+}
+
+bool noise_blames_machine(const Noise *noise)
+{
+    return noise->cause == CAUSE_MACHINE || (noise->cause <= CAUSE_UNKNOWN && noise->machine_percent >= 50);
+}

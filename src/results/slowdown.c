@@ -1,0 +1,245 @@
+#include "results/slowdown.h"
+
+#include "stats/sample.h"
+
+#include <math.h>
+
+/* Slow spells only add time, so the usual level lies a little below the middle. */
+#define USUAL_QUANTILE 0.35
+
+/* A probe that seems slower than this, as a logarithm, was interrupted. */
+#define SLOWEST_PACE 0.8
+
+/* The deviation of a run's pace on a machine that does not change at all. */
+#define PACE_NOISE 0.025
+
+/* What is believed of a benchmark that only computes, before its runs are seen; the other two are parts of
+ * it. */
+#define PRIOR_SLOPE 0.9
+#define PRIOR_DEVIATION 0.45
+#define STEEPEST_SLOPE 2.2
+
+/* No scheduler lets a task wait longer than this for each time that it is preempted. */
+#define LONGEST_WAIT_S 0.1
+
+enum { FEWEST_PROBES = 3, FEWEST_PAST_PROBES = 10, MOST_PAST_PROBES = 2000, MOST_FITTED = 20000 };
+
+static double quantile_of(const double *values, size_t count, double probability)
+{
+    g_autoptr(SortedSample) sample = sample_sort(values, count);
+    return sample_quantile(sample, probability);
+}
+
+static double *field_of(const RunTable *runs, ProbeField field)
+{
+    double *values = g_new(double, runs->count);
+    for (size_t row = 0; row < runs->count; row++)
+        values[row] = runs->probes[row].values[field];
+    return values;
+}
+
+/* Sums for a line through the origin. */
+typedef struct {
+    double xx, xy, yy, pairs;
+} Sums;
+
+static void clip(GArray *differences)
+{
+    double *values = (double *)differences->data;
+    g_autofree double *sizes = g_new(double, differences->len);
+    for (guint i = 0; i < differences->len; i++)
+        sizes[i] = fabs(values[i]);
+    const double limit = 1.5 * quantile_of(sizes, differences->len, 0.9);
+    for (guint i = 0; i < differences->len; i++)
+        values[i] = CLAMP(values[i], -limit, limit);
+}
+
+enum { LAGS = 3 };
+
+/* Over the differences between nearby runs that have both values. A benchmark's own trend or step hardly
+ * shows in those, so it cannot be mistaken for a slow change of the machine. */
+static Sums sum_differences(const double *x, const double *y, size_t count, bool clipped)
+{
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(size_t));
+    g_autoptr(GArray) dx = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) dy = g_array_new(FALSE, FALSE, sizeof(double));
+    for (size_t row = 0; row < count && rows->len < MOST_FITTED; row++) {
+        if (!isfinite(x[row] + y[row]))
+            continue;
+        for (guint lag = 1; lag <= MIN(LAGS, rows->len); lag++) {
+            const size_t earlier = g_array_index(rows, size_t, rows->len - lag);
+            g_array_append_vals(dx, &(double){x[row] - x[earlier]}, 1);
+            g_array_append_vals(dy, &(double){y[row] - y[earlier]}, 1);
+        }
+        g_array_append_val(rows, row);
+    }
+    if (clipped) {
+        clip(dx);
+        clip(dy);
+    }
+    Sums sums = {.pairs = dx->len};
+    for (guint i = 0; i < dx->len; i++) {
+        const double across = g_array_index(dx, double, i), up = g_array_index(dy, double, i);
+        sums.xx += across * across;
+        sums.xy += across * up;
+        sums.yy += up * up;
+    }
+    return sums;
+}
+
+/* Where the kernel did not say how long a run waited, its time off the CPU is either waiting or its own
+ * sleep. Waiting is the part that rises and falls with its preemptions. */
+static void find_waiting(const RunTable *runs, Slowdown *slowdown)
+{
+    g_autofree double *preempted = field_of(runs, PROBE_PREEMPTED);
+    g_autofree double *stretch = field_of(runs, PROBE_ON_CPU); /* to become its time over its CPU time */
+    double least_stretch = 1;
+    for (size_t row = 0; row < runs->count; row++) {
+        stretch[row] = stretch[row] > 0 ? 1 / stretch[row] : NAN;
+        least_stretch = fmin(least_stretch, stretch[row]);
+    }
+    const Sums sums = sum_differences(preempted, stretch, runs->count, false);
+    const double wait_s = sums.xx > 0 ? CLAMP(sums.xy / sums.xx, 0, LONGEST_WAIT_S) : 0;
+    size_t inferred = 0;
+    for (size_t row = 0; row < runs->count; row++) {
+        double share = runs->probes[row].values[PROBE_WAITED];
+        inferred += isnan(share) != 0;
+        if (isnan(share) && isfinite(preempted[row] + stretch[row]))
+            share = fmin(wait_s * preempted[row], stretch[row] - least_stretch) / stretch[row];
+        slowdown->waiting[row] = share > 0 ? -log1p(-fmin(share, 0.999)) : 0;
+    }
+    slowdown->waiting_is_inferred = 2 * inferred > runs->count;
+}
+
+/* The level stored with the runs, unless their own shows that it was of another machine. */
+static double usual_level(const RunTable *runs, const double *levels)
+{
+    const double own = quantile_of(levels, runs->count, USUAL_QUANTILE);
+    for (size_t row = 0; row < runs->count; row++) {
+        const double stored = runs->probes[row].values[PROBE_USUAL];
+        if (stored > 0)
+            return own > 0.7 * stored && own < 2 * stored ? stored : own;
+    }
+    return own;
+}
+
+/* NaN for a run without a probe. Returns how many have one. */
+static size_t find_pace(const RunTable *runs, double *pace)
+{
+    size_t probed = 0;
+    for (size_t row = 0; row < runs->count; row++)
+        pace[row] = probes_level(&runs->probes[row]);
+    const double usual = usual_level(runs, pace);
+    for (size_t row = 0; row < runs->count; row++) {
+        if (isnan(pace[row]))
+            continue;
+        pace[row] = fmin(log(pace[row] / usual), SLOWEST_PACE);
+        probed++;
+    }
+    return probed;
+}
+
+/* Replaces each NaN by the line between its neighbours; by 0 if there is no value at all. */
+static void fill_gaps(double *values, size_t count)
+{
+    for (size_t first = 0, end; first < count; first = end + 1) {
+        for (end = first; end < count && isnan(values[end]);)
+            end++;
+        const double before = first > 0 ? values[first - 1] : end < count ? values[end] : 0;
+        const double after = end < count ? values[end] : before;
+        for (size_t i = first; i < end; i++)
+            values[i] = before + (after - before) * (double)(i - first + 1) / (double)(end - first + 1);
+    }
+}
+
+/* The logarithms of the times without their waiting; NaN for a run that timed out. */
+static double *log_times(const RunTable *runs, const Slowdown *slowdown)
+{
+    double *logs = g_new(double, runs->count);
+    for (size_t row = 0; row < runs->count; row++)
+        logs[row] = runs->censored[row] ? NAN : log(runs->metrics[0].values[row]) - slowdown->waiting[row];
+    return logs;
+}
+
+/* A regression, drawn towards the prior. The part of the pace's variation that is mere noise would flatten
+ * it, and counts for the prior instead. */
+static void fit_slope(const RunTable *runs, double prior, Slowdown *slowdown)
+{
+    g_autofree double *logs = log_times(runs, slowdown);
+    const Sums sums = sum_differences(slowdown->pace, logs, runs->count, true);
+    const double deviation = PRIOR_DEVIATION * prior;
+    slowdown->slope = prior;
+    slowdown->slope_error = deviation;
+    if (!(sums.xx > 0 && deviation > 0))
+        return;
+    const double noise = fmin(sums.xx, sums.pairs * 2 * PACE_NOISE * PACE_NOISE);
+    /* Each run is in several differences, which are far from independent. */
+    const double residual = (LAGS + 1) * fmax(sums.yy - sums.xy * sums.xy / sums.xx, 0) / sums.pairs;
+    const double weight = residual / (deviation * deviation);
+    /* The noise may be less than is assumed, and must not then add to a slope that is all there. */
+    const double products = fmin(sums.xy + noise * prior, fmax(1.1 * sums.xy, sums.xx * prior));
+    const double slope = (products + weight * prior) / (sums.xx + weight);
+    slowdown->slope = CLAMP(slope, 0, STEEPEST_SLOPE * prior);
+    slowdown->slope_error = deviation * sqrt((weight + noise) / (sums.xx + weight));
+}
+
+static Slowdown *slowdown_new(size_t count)
+{
+    Slowdown *slowdown = g_new(Slowdown, 1);
+    *slowdown = (Slowdown){count, .waiting = g_new0(double, count), .pace = g_new0(double, count)};
+    return slowdown;
+}
+
+Slowdown *slowdown_from_probes(const RunTable *runs)
+{
+    if (!runs->probes)
+        return NULL;
+    Slowdown *slowdown = slowdown_new(runs->count);
+    find_waiting(runs, slowdown);
+    g_autofree double *on_cpu = field_of(runs, PROBE_ON_CPU);
+    for (size_t row = 0; row < runs->count; row++)
+        on_cpu[row] *= exp(slowdown->waiting[row]);
+    if (find_pace(runs, slowdown->pace) >= FEWEST_PROBES)
+        fit_slope(runs, PRIOR_SLOPE * fmin(quantile_of(on_cpu, runs->count, 0.5), 1), slowdown);
+    fill_gaps(slowdown->pace, runs->count);
+    return slowdown;
+}
+
+Slowdown *slowdown_from_others(const RunTable *runs, const double *pace)
+{
+    size_t known = 0;
+    for (size_t row = 0; row < runs->count; row++)
+        known += isnan(pace[row]) == 0;
+    if (known < FEWEST_PROBES || 4 * known < 3 * runs->count)
+        return NULL;
+    Slowdown *slowdown = slowdown_new(runs->count);
+    memcpy(slowdown->pace, pace, runs->count * sizeof *pace);
+    fit_slope(runs, 1, slowdown);
+    fill_gaps(slowdown->pace, runs->count);
+    return slowdown;
+}
+
+void slowdown_free(Slowdown *slowdown)
+{
+    if (!slowdown)
+        return;
+    g_free(slowdown->waiting);
+    g_free(slowdown->pace);
+    g_free(slowdown);
+}
+
+/* Adjusted medians can be compared only if they have one level, so the last is kept while it is near. */
+bool slowdown_usual_level(Store *store, StoreId machine, double *level_s, GError **error)
+{
+    g_autoptr(GArray) past = store_node_probes(store, machine, MOST_PAST_PROBES, error);
+    *level_s = NAN;
+    if (!past || past->len < FEWEST_PAST_PROBES)
+        return past != NULL;
+    g_autofree double *levels = g_new(double, past->len);
+    for (guint i = 0; i < past->len; i++)
+        levels[i] = probes_level(&g_array_index(past, ProbedRun, i).probes);
+    const double found = quantile_of(levels, past->len, USUAL_QUANTILE);
+    const double last = g_array_index(past, ProbedRun, 0).probes.values[PROBE_USUAL];
+    *level_s = fabs(log(found / last)) < 0.1 ? last : found;
+    return true;
+}
