@@ -365,6 +365,16 @@ static void draw_histogram_apart(Field *plot, const FigureLayer *histogram)
     surface_fill(plot->surface, (Rect){field.x - 1, field.y, 1, field.height}, U'│', STYLE_RULE);
 }
 
+/* Two curves over a histogram cannot be told apart in a few rows, so there they get all of them. */
+static bool has_room_for_histogram(const Figure *figure, int rows)
+{
+    enum { ROWS_FOR_BOTH = 11 };
+    int curves = 0;
+    for (guint i = 0; i < figure->layers->len; i++)
+        curves += ((const FigureLayer *)figure->layers->pdata[i])->kind == LAYER_LINE;
+    return curves < 2 || rows >= ROWS_FOR_BOTH;
+}
+
 static int gutter_width(const Figure *figure, int room)
 {
     int width = figure->y.unlabelled ? BARE_GUTTER : GUTTER;
@@ -408,7 +418,7 @@ void figure_draw(const Figure *figure, Surface *surface, Rect *legend, Rect area
     draw_x_axis(&plot, &figure->x);
     const FigureLayer *apart =
         figure_find_layer(figure, LAYER_LINE) ? figure_find_layer(figure, LAYER_HISTOGRAM) : NULL;
-    if (apart)
+    if (apart && has_room_for_histogram(figure, area.height))
         draw_histogram_apart(&plot, apart);
     draw_y_axis(&plot, &figure->y);
 
