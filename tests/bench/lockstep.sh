@@ -51,10 +51,11 @@ stop_neighbour() {
 }
 neighbours=()
 
-# duel A B FLAG...: the comparison as JSON, with the seconds that it took.
+# duel A B FLAG...: the comparison as JSON, with the seconds that it took. To have none is a miss.
 duel() {
     varscope run --json --counters none --seed "$RANDOM" "${@:3}" "$1" "$2" |
-        jq -c '.comparisons[0] + {seconds: .campaigns[0].elapsed}'
+        jq -ce '.campaigns[0].elapsed as $seconds | .comparisons[0] | select(.ratio) | .seconds = $seconds' ||
+        echo "$1" >>broken
 }
 
 # repeat COUNT COMMAND...
@@ -172,4 +173,6 @@ for machine in $(chosen quiet busy); do
     done
     stop_neighbour
 done
+touch broken
+target "Campaigns that gave no comparison" "$(wc -l <broken)" '<=' 0
 exit "$MISSED"
