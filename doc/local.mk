@@ -12,6 +12,7 @@ manual_pages = \
 	doc/guide/lockstep.md \
 	doc/guide/noise.md \
 	doc/guide/prediction.md \
+	doc/guide/revisions.md \
 	doc/guide/running.md \
 	doc/guide/samples.md \
 	doc/guide/stability.md \

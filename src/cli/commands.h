@@ -3,6 +3,7 @@
 
 #include "cli/cli.h"
 
+extern const Command command_bisect;
 extern const Command command_calibrate;
 extern const Command command_compare;
 extern const Command command_dashboard;

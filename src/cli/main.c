@@ -19,6 +19,7 @@ static const Command *const commands[] = {
     &command_stop,
     &command_report,
     &command_compare,
+    &command_bisect,
     &command_import,
     &command_export,
     &command_leave_out,

@@ -6,8 +6,6 @@
 #include "cli/watch.h"
 #include "measure/control.h"
 
-extern const Command command_bisect;
-
 /* "cat x.yaml" is a command; "my file.yaml" is a campaign file if it exists. */
 static bool names_campaign_file(const char *argument)
 {

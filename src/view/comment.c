@@ -31,9 +31,7 @@ static void add_rows(const Comparisons *comparisons, bool open, Document *docume
     part.rows = rows;
     g_autofree char *title =
         g_strdup_printf(any_undecided ? _("%u with no clear change") : _("%u unchanged"), rows->len);
-    Table *table = comparisons_table(&part);
-    table_sort(table, table_column_count(table) - 1, true);
-    document_table(open ? document : document_folded(document, title), table);
+    document_table(open ? document : document_folded(document, title), comparisons_whole_table(&part, true));
 }
 
 /* "30 runs", or "30 to 45 runs" of each benchmark. */
@@ -100,6 +98,7 @@ static bool add_machines(Store *store, const Comparisons *comparisons, Document 
 bool comment_write(Store *store, const Campaign *campaign, const Comparisons *comparisons, Document *document,
                    GError **error)
 {
+    comparisons_add_failed(comparisons, document);
     comparisons_add_answer(comparisons, document);
     add_rows(comparisons, true, document);
     add_rows(comparisons, false, document);

@@ -6,6 +6,7 @@
 #include "view/comparison_words.h"
 #include "view/lockstep.h"
 #include "view/result_words.h"
+#include "view/revisions.h"
 
 #include <math.h>
 
@@ -22,7 +23,7 @@
 #define ROUNDING_ERROR 0.005
 
 /* Optional columns give way to this much of a name. */
-enum { NAME_WIDTH_KEPT = 32 };
+enum { NAME_WIDTH_KEPT = 32, SIDE_WIDTH = 16 };
 
 /* The ratios that a column of gauges must hold, before any is included. */
 static Interval range_of_margin(double margin_percent)
@@ -161,9 +162,16 @@ Table *comparisons_table(const Comparisons *comparisons)
     gauge.optional = 3;
     Table *table = table_new();
     table_column(table, (TableColumn){_("Benchmark"), COLUMN_NAME, .width = (int)name_width});
-    table_column(table, (TableColumn){"A", COLUMN_NUMBER, .optional = 2});
-    table_column(table,
-                 (TableColumn){"B", COLUMN_NUMBER, .optional = 2, .data_only = !medians_agree(comparisons)});
+    const bool by_name = comparisons->revisions && comparisons->revisions->len == 2;
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        const char *letter = side == SIDE_A ? "A" : "B";
+        g_autofree char *title = text_shorten(
+            by_name ? revision_label(((const Revision *)comparisons->revisions->pdata[side])->name) : letter,
+            SIDE_WIDTH);
+        table_column(table,
+                     (TableColumn){title, COLUMN_NUMBER, .optional = 2, .key = letter, .keeps_case = true,
+                                   .data_only = side == SIDE_B && !medians_agree(comparisons)});
+    }
     table_column(table, (TableColumn){_("Change"), .kind = COLUMN_NUMBER});
     table_column(table, (TableColumn){_("99% interval"), COLUMN_NUMBER, .optional = 1});
     table_column(table, gauge);
@@ -173,6 +181,16 @@ Table *comparisons_table(const Comparisons *comparisons)
     table_set_lazy(table, comparisons->rows->len, make_row, (void *)comparisons);
     for (guint i = 0; i < comparisons->rows->len; i++)
         table_expect_name(table, ROW_NAME, comparisons_row(comparisons, i)->title);
+    return table;
+}
+
+Table *comparisons_whole_table(const Comparisons *comparisons, bool worst_first)
+{
+    Table *table = comparisons_table(comparisons);
+    for (size_t i = 0; i < table_row_count(table); i++)
+        table_cell(table, i, ROW_NAME);
+    if (worst_first)
+        table_sort(table, ROW_VERDICT, true);
     return table;
 }
 
@@ -321,7 +339,10 @@ static GPtrArray *gather_warnings(const Comparisons *comparisons, bool with_fail
         const ComparisonRow *row = comparisons->left_out->pdata[i];
         if (!with_failures && gate_judge_row(row) == GATE_FAILED)
             continue;
-        if (row->sides[SIDE_B] && (row->sides[SIDE_A] || !comparisons_can_use(row->sides[SIDE_B])))
+        const bool baseline_failed = with_failures && comparisons->revisions && row->sides[SIDE_A] &&
+                                     !comparisons_can_use(row->sides[SIDE_A]);
+        if (baseline_failed ||
+            (row->sides[SIDE_B] && (row->sides[SIDE_A] || !comparisons_can_use(row->sides[SIDE_B]))))
             warn_once(warnings, told, comparison_describe_left_out(comparisons, row));
     }
     bool few_processes = false;
@@ -339,7 +360,9 @@ static GPtrArray *gather_warnings(const Comparisons *comparisons, bool with_fail
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
         for (guint j = 0; sources[i] && j < sources[i]->notices->len; j++)
             warn_once(warnings, told, g_strdup(sources[i]->notices->pdata[j]));
-    for (SideName side = 0; side < SIDE_COUNT; side++)
+    if (comparisons->revisions)
+        revisions_add_remarks(comparisons, warnings);
+    for (SideName side = 0; side < SIDE_COUNT && !comparisons->revisions; side++)
         warn_of_unmatched(comparisons, side, warnings);
     if (comparisons->apart)
         g_ptr_array_add(warnings,
@@ -464,7 +487,8 @@ static void add_distributions(const ComparisonRow *row, Document *document)
 static void add_table(const Comparisons *comparisons, Document *document)
 {
     const ComparisonRow *first = comparisons_row(comparisons, 0);
-    for (SideName side = 0; side < SIDE_COUNT; side++) {
+    const bool titles_name_sides = comparisons->revisions && comparisons->revisions->len == 2;
+    for (SideName side = 0; side < SIDE_COUNT && !titles_name_sides; side++) {
         g_autofree char *name = comparisons_side_name(comparisons, side);
         document_fact(document, side == SIDE_A ? "A" : "B", STYLE_PLAIN, "%s", name);
     }
@@ -473,17 +497,11 @@ static void add_table(const Comparisons *comparisons, Document *document)
                       first->comparison->better == BETTER_LOWER ? _("%s, where lower is better")
                                                                 : _("%s, where higher is better"),
                       comparisons->metric);
-    /* Reading its rows makes them, so that the document outlives the comparisons. */
-    Table *table = comparisons_table(comparisons);
-    for (size_t i = 0; i < table_row_count(table); i++)
-        table_cell(table, i, ROW_NAME);
-    if (table_row_count(table) > FEW_ROWS)
-        table_sort(table, ROW_VERDICT, true);
-    document_table(document, table);
+    document_table(document, comparisons_whole_table(comparisons, comparisons->rows->len > FEW_ROWS));
 }
 
 /* A benchmark that failed in B is worse news than any change of the others. */
-static void add_failed(const Comparisons *comparisons, Document *document)
+void comparisons_add_failed(const Comparisons *comparisons, Document *document)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < comparisons->left_out->len; i++)
@@ -511,9 +529,13 @@ static void add_method(const Comparisons *comparisons, Document *document)
     g_autofree char *lockstep = count > 1 ? lockstep_describe_use(comparisons) : NULL;
     g_autofree char *method =
         count == 1 ? comparison_basis(comparisons_row(comparisons, 0)->comparison)
-                   : g_strdup_printf(_("Equivalent means within %g%%. The %u intervals are widened "
-                                       "to hold together at 99%% (Bonferroni)."),
-                                     comparisons->margin_percent, count);
+        : comparisons->metrics[1]
+            ? g_strdup_printf(_("Equivalent means within %g%%. Each metric's intervals are widened to hold "
+                                "together at 99%% (Bonferroni)."),
+                              comparisons->margin_percent)
+            : g_strdup_printf(_("Equivalent means within %g%%. The %u intervals are widened "
+                                "to hold together at 99%% (Bonferroni)."),
+                              comparisons->margin_percent, count);
     document_note(document, STYLE_FAINT, lockstep);
     document_note(document, STYLE_FAINT, method);
 }
@@ -544,7 +566,7 @@ void comparisons_add_details(const Comparisons *comparisons, Document *document)
 
 void comparisons_describe(const Comparisons *comparisons, bool details, Document *document)
 {
-    add_failed(comparisons, document);
+    comparisons_add_failed(comparisons, document);
     comparisons_add_answer(comparisons, document);
     if (comparisons->rows->len > 0)
         add_table(comparisons, document);

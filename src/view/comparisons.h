@@ -21,6 +21,12 @@ enum { FEW_ROWS = 12 };
 /* A row for each comparison. It is lazy, so `comparisons` must outlive it. */
 Table *comparisons_table(const Comparisons *comparisons);
 
+/* The same with every row made, so that it outlives them. */
+Table *comparisons_whole_table(const Comparisons *comparisons, bool worst_first);
+
+/* Names the benchmarks that failed in B, if any did. */
+void comparisons_add_failed(const Comparisons *comparisons, Document *document);
+
 /* The answer for one row, as a note. */
 void comparison_add_answer(const Comparisons *comparisons, const ComparisonRow *row, Document *document);
 

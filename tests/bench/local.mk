@@ -27,6 +27,7 @@ bench_programs += \
 	tests/bench/warm_up
 
 bench_scripts += \
+	tests/bench/bisect_real.sh \
 	tests/bench/compare_real.sh \
 	tests/bench/counting.sh \
 	tests/bench/import.sh \

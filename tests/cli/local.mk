@@ -21,6 +21,7 @@ script_tests += \
 	tests/cli/parameters.sh \
 	tests/cli/predict.sh \
 	tests/cli/report.sh \
+	tests/cli/revisions.sh \
 	tests/cli/run.sh \
 	tests/cli/samples.sh \
 	tests/cli/scan.sh \

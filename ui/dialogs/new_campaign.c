@@ -8,13 +8,14 @@
 #include "ui/dialogs/campaigns.h"
 #include "ui/dialogs/folders.h"
 #include "ui/dialogs/import.h"
+#include "ui/dialogs/revisions.h"
 #include "ui/dialogs/steering.h"
 #include "ui/widgets/picker.h"
 
 /* Where a newcomer should begin. */
 #define FIRST_EXAMPLE "tour.yaml"
 
-typedef enum { ENTRY_COMMANDS, ENTRY_GO, ENTRY_FILE, ENTRY_RESULTS, ENTRY_FOLDER } EntryKind;
+typedef enum { ENTRY_COMMANDS, ENTRY_GO, ENTRY_FILE, ENTRY_RESULTS, ENTRY_FOLDER, ENTRY_REVISIONS } EntryKind;
 
 typedef struct {
     App *app;
@@ -22,6 +23,8 @@ typedef struct {
     char *go_root; /* of the Go project that the folder is in, or NULL */
     GPtrArray *files, *results, *folders, *examples; /* names, sorted */
     GPtrArray *commands;                             /* those added with Tab */
+    bool in_repository;
+    SpecFlags flags; /* that choose revisions */
 } Launcher;
 
 static bool names_results(const char *name)
@@ -67,6 +70,7 @@ static void enter_folder(Launcher *launcher, const char *path)
     leave_folder(launcher);
     launcher->folder = folders_shorten(whole);
     launcher->go_root = go_project_root(whole);
+    launcher->in_repository = revisions_are_at_hand(whole);
     launcher->files = list_files(whole, yaml_has_extension);
     launcher->results = list_files(whole, names_results);
     launcher->folders = folders_list(whole);
@@ -147,6 +151,10 @@ static void list_entries(void *data, const char *text, GPtrArray *choices)
         return;
     offer_names(choices, typed, launcher->folder, launcher->files, ENTRY_FILE, _("campaign file"));
     offer_go(launcher, typed, choices);
+    const char *revisions =
+        launcher->flags.values ? _("Choose other revisions") : _("Compare git revisions, or bisect");
+    if (launcher->in_repository && typed_matches(typed, revisions))
+        choices_add(choices, revisions, "git", "", ENTRY_REVISIONS);
     offer_names(choices, typed, launcher->app->sources->examples, launcher->examples, ENTRY_FILE,
                 _("example"));
     offer_names(choices, typed, launcher->folder, launcher->results, ENTRY_RESULTS, _("results to open"));
@@ -165,7 +173,8 @@ static void start_commands(const Launcher *launcher, const char *last)
     bool shell = false;
     for (guint i = 0; i < commands->len; i++)
         shell |= words_need_shell(commands->pdata[i]);
-    steering_start_commands(launcher->app, (const char *const *)commands->pdata, shell);
+    steering_start_commands(launcher->app, (const char *const *)commands->pdata, shell,
+                            launcher->flags.values);
 }
 
 /* It stays open until the campaign has started, so that a mistake can be mended. */
@@ -174,15 +183,18 @@ static PickerNext choose_entry(void *data, const Choice *choice)
     Launcher *launcher = data;
     if (choice->number == ENTRY_FOLDER)
         enter_folder(launcher, choice->value);
+    else if (choice->number == ENTRY_REVISIONS)
+        revisions_dialog_open(launcher->app, &launcher->flags);
     else if (choice->number == ENTRY_RESULTS)
         import_dialog_open(launcher->app, choice->value);
     else if (choice->number == ENTRY_FILE)
-        steering_start_file(launcher->app, choice->value);
+        steering_start_file(launcher->app, choice->value, launcher->flags.values);
     else if (choice->number == ENTRY_GO)
-        steering_start_commands(launcher->app, (const char *const[]){choice->value, NULL}, false);
+        steering_start_commands(launcher->app, (const char *const[]){choice->value, NULL}, false,
+                                launcher->flags.values);
     else
         start_commands(launcher, choice->value);
-    return choice->number == ENTRY_FOLDER ? PICKER_RESTART : PICKER_STAY;
+    return choice->number == ENTRY_FOLDER || choice->number == ENTRY_REVISIONS ? PICKER_RESTART : PICKER_STAY;
 }
 
 static PickerNext add_command(void *data, const Choice *choice)
@@ -197,6 +209,8 @@ static PickerNext add_command(void *data, const Choice *choice)
 static void introduce(void *data, Document *document)
 {
     const Launcher *launcher = data;
+    g_autofree char *revisions = revisions_describe_choice(&launcher->flags);
+    document_paragraph(document, STYLE_ACCENT, revisions);
     for (guint i = 0; i < launcher->commands->len; i++)
         document_print(document, STYLE_STRONG, "%u  %s", i + 1, (const char *)launcher->commands->pdata[i]);
     if (launcher->commands->len > 0)
@@ -214,6 +228,7 @@ static void free_launcher(void *data)
 {
     Launcher *launcher = data;
     leave_folder(launcher);
+    spec_flags_clear(&launcher->flags);
     g_ptr_array_unref(launcher->examples);
     g_ptr_array_unref(launcher->commands);
     g_free(launcher);

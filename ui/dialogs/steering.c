@@ -136,13 +136,13 @@ static void start(App *app, Order order)
 
 static StoreId start_file(const Order *order, Store *store, GError **error)
 {
-    g_autoptr(CampaignSpec) spec = spec_from_file(order->path, NULL, error);
+    g_autoptr(CampaignSpec) spec = spec_from_file(order->path, &order->flags, error);
     return spec ? control_start(store, spec, error) : 0;
 }
 
-void steering_start_file(App *app, const char *path)
+void steering_start_file(App *app, const char *path, char **values)
 {
-    start(app, (Order){.run = start_file, .path = g_strdup(path)});
+    start(app, (Order){.run = start_file, .path = g_strdup(path), .flags.values = g_strdupv(values)});
 }
 
 static StoreId start_commands(const Order *order, Store *store, GError **error)
@@ -155,10 +155,11 @@ static StoreId start_commands(const Order *order, Store *store, GError **error)
     return spec ? control_start(store, spec, error) : 0;
 }
 
-void steering_start_commands(App *app, const char *const *commands, bool shell)
+void steering_start_commands(App *app, const char *const *commands, bool shell, char **values)
 {
-    start(app,
-          (Order){.run = start_commands, .commands = g_strdupv((char **)commands), .flags.shell = shell});
+    start(app, (Order){.run = start_commands,
+                       .commands = g_strdupv((char **)commands),
+                       .flags = {g_strdupv(values), .shell = shell}});
 }
 
 void steering_start_go(App *app, const GoRun *run)

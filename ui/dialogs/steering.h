@@ -15,8 +15,9 @@ void steering_more_runs(App *app, Input input);
 void steering_lockstep(App *app, Input input);
 
 /* Once it has started, every dialog closes and the new campaign is shown. */
-void steering_start_file(App *app, const char *path);
-void steering_start_commands(App *app, const char *const *commands, bool shell);
+/* These copy `values`, which are as in SpecFlags. */
+void steering_start_file(App *app, const char *path, char **values);
+void steering_start_commands(App *app, const char *const *commands, bool shell, char **values);
 void steering_start_calibration(App *app, const char *budget, bool restart);
 
 typedef struct {

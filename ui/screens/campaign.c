@@ -4,6 +4,7 @@
 #include "ui/dialogs/arrange.h"
 #include "ui/dialogs/new_campaign.h"
 #include "ui/screens/benchmark_panel.h"
+#include "ui/screens/bisection.h"
 #include "ui/screens/predict_query.h"
 
 enum { ROOMY_ROWS = 20 };
@@ -87,6 +88,10 @@ static void draw(App *app, Surface *surface, Rect body)
 {
     if (benchmark_panel_draw_absence(app, surface, body))
         return;
+    if (app_campaign(app)->is_bisection) {
+        bisection_draw(app, surface, body);
+        return;
+    }
     const ListLayout layout = layout_list(body, (int)app->rows->len);
     Rows rows = {app, results_columns(app_campaign(app), app->snapshot->benchmarks, NULL)};
     rows.columns.live = true;
