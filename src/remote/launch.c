@@ -123,7 +123,6 @@ void launch_result_free(LaunchResult *result)
     g_clear_pointer(&result->follow_ups, g_ptr_array_unref);
     g_free(result->busy);
     g_clear_pointer(&result->changed, g_array_unref);
-    g_clear_pointer(&result->marks, g_array_unref);
     g_free(result->readings);
     g_free(result->stdout_text);
     g_free(result->stderr_text);

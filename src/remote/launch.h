@@ -56,11 +56,6 @@ typedef struct {
 
 void whole_output_clear(WholeOutput *whole);
 
-/* The CPU time that a command had used, that long after its start. */
-typedef struct {
-    double wall_s, cpu_s;
-} CpuMark;
-
 typedef struct LaunchResult {
     LaunchOutcome outcome; /* see runner/codes.h */
     int status;
@@ -85,7 +80,6 @@ typedef struct LaunchResult {
     size_t leftovers;                         /* processes that outlived the command, and were killed */
     /* In lockstep, where `time_s` includes the other side's slices: how long it was found doing each. */
     double asleep_s, in_io_s, parallel_s;
-    GArray *marks;                /* of CpuMark, for its first slices, with OUTPUT_PIPE; or NULL */
     struct LaunchResult *partner; /* the second side's result owns the first's */
 } LaunchResult;
 

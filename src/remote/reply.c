@@ -206,18 +206,6 @@ static bool read_changed(const Field *field, LaunchResult *result)
     return true;
 }
 
-static bool read_mark(const Field *field, LaunchResult *result)
-{
-    int64_t numbers[2];
-    if (!read_naturals(field, numbers, 2))
-        return false;
-    if (!result->marks)
-        result->marks = g_array_new(FALSE, FALSE, sizeof(CpuMark));
-    const CpuMark mark = {(double)numbers[0] / 1e6, (double)numbers[1] / 1e6};
-    g_array_append_val(result->marks, mark);
-    return true;
-}
-
 static bool read_program(const Field *field, LaunchResult *result)
 {
     int64_t digests[2];
@@ -351,8 +339,6 @@ static bool read_done_fields(char *fields, const Counters *counters, LaunchResul
             valid = read_thread(&field, result);
         else if (field_is(&field, "busy"))
             valid = read_output(&field, PROCESS_NAME_BYTES, &result->busy);
-        else if (field_is(&field, "mark"))
-            valid = read_mark(&field, result);
         else if (field_is(&field, "changed"))
             valid = read_changed(&field, result);
         else if (field_is(&field, "stdout"))

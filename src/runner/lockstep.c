@@ -12,12 +12,9 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/param.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-enum { MOST_MARKS = 256 };
 
 typedef struct {
     Request request;
@@ -30,9 +27,6 @@ typedef struct {
     int64_t progress_ns;          /* its CPU time so far, as near as can be told */
     int64_t seen_cpu_ns, seen_ns; /* at the end of its last slice */
     int64_t asleep_ns, in_io_ns, parallel_ns;
-    /* How its CPU time grew with the wall clock at first. Only what prints its own times needs that. */
-    int64_t (*marks)[2];
-    size_t mark_count;
 } Side;
 
 static bool parse(char *fields, Side sides[SPAWN_SLOTS], int64_t *slice_ns)
@@ -71,8 +65,6 @@ static void share_one_cpu(Side sides[SPAWN_SLOTS])
 static void start(Side *side, size_t slot)
 {
     side->end.outcome = LAUNCH_NOT_STARTED;
-    if (side->request.pipe_stdout)
-        side->marks = process_resize(NULL, MOST_MARKS, sizeof *side->marks);
     if (!capture_open(&side->err) || (side->request.pipe_stdout && !capture_open(&side->out)))
         side->spawn.error_number = errno;
     else
@@ -123,27 +115,16 @@ static bool watch(Side sides[SPAWN_SLOTS], Side *side, int64_t deadline_ns)
     return true;
 }
 
-static void add_mark(Side *side, int64_t at_ns)
-{
-    side->marks[side->mark_count][0] = (at_ns - side->began_ns) / 1000;
-    side->marks[side->mark_count++][1] = side->seen_cpu_ns / 1000;
-}
-
 /* A sleep goes on while its process is stopped, so what a side is found doing stands for all the time since
  * it was last looked at. Unlike CPU time over wall time, that does not depend on the machine's load. */
-static void look_at(Side *side, int64_t from_ns, int64_t slice_ns)
+static void look_at(Side *side, int64_t slice_ns)
 {
     const Activity activity = activity_read(side->spawn.pid);
     const int64_t now_ns = process_now_ns(), since_ns = now_ns - side->seen_ns;
     const int64_t gained_ns = activity.cpu_ns - side->seen_cpu_ns; /* below 0 if a process has ended */
     const int64_t step_ns = activity.runnable && activity.cpu_ns > 0 && gained_ns >= 0 ? gained_ns : slice_ns;
     side->progress_ns += step_ns;
-    const bool marks = side->marks && side->mark_count < MOST_MARKS && gained_ns > 0;
-    if (marks)
-        add_mark(side, from_ns);
     side->seen_cpu_ns = activity.cpu_ns;
-    if (marks)
-        add_mark(side, now_ns);
     side->seen_ns = now_ns;
     if (!activity.runnable)
         *(activity.in_io ? &side->in_io_ns : &side->asleep_ns) += since_ns;
@@ -179,7 +160,7 @@ static void alternate(Side sides[SPAWN_SLOTS], int64_t slice_ns)
             return;
         if (!side->alive)
             continue;
-        look_at(side, from_ns, slice_ns);
+        look_at(side, slice_ns);
         side->slices_ns += side->seen_ns - from_ns;
         if (side->request.timeout_ns > 0 && side->slices_ns > side->request.timeout_ns) {
             side->end.outcome = LAUNCH_TIMED_OUT;
@@ -203,8 +184,6 @@ static void answer(Side *side, bool had_several_cpus)
         protocol_put_number(stdout, "in_io_ns", side->in_io_ns);
         protocol_put_number(stdout, "parallel_ns", had_several_cpus ? side->parallel_ns : 0);
         run_put_usage(&side->end.usage);
-        for (size_t i = 0; i < side->mark_count; i++)
-            protocol_put_numbers(stdout, "mark", side->marks[i], 2);
     }
     run_put_output(&side->out, &side->err);
     putchar('\n');
@@ -240,7 +219,6 @@ static void run_sides(Side sides[SPAWN_SLOTS], int64_t slice_ns)
         spawn_clear(&sides[i].spawn);
         capture_free(&sides[i].out);
         capture_free(&sides[i].err);
-        free(sides[i].marks);
     }
 }
 
