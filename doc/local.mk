@@ -17,6 +17,7 @@ manual_pages = \
 	doc/guide/samples.md \
 	doc/guide/stability.md \
 	doc/guide/studies.md \
+	doc/guide/sweeps.md \
 	doc/guide/systems.md \
 	doc/guide/tour.md \
 	doc/guide/verdicts.md \

@@ -5,6 +5,7 @@
 
 extern const Command command_bisect;
 extern const Command command_calibrate;
+extern const Command command_change;
 extern const Command command_compare;
 extern const Command command_dashboard;
 extern const Command command_delete;

@@ -17,6 +17,7 @@ static const Command *const commands[] = {
     &command_pause,
     &command_resume,
     &command_stop,
+    &command_change,
     &command_report,
     &command_compare,
     &command_bisect,

@@ -1,6 +1,8 @@
 #include "cli/show.h"
 
 #include "base/json.h"
+#include "json/sweeps.h"
+#include "measure/control.h"
 #include "render/glyphs.h"
 #include "render/render.h"
 #include "render/terminal.h"
@@ -49,6 +51,21 @@ GPtrArray *show_select_campaigns(Invocation *call, GError **error)
         }
     }
     return g_steal_pointer(&chosen);
+}
+
+Campaign *show_select_steered(Invocation *call, RequestKind kind, GError **error)
+{
+    g_autoptr(GPtrArray) campaigns = show_select_campaigns(call, error);
+    if (!campaigns)
+        return NULL;
+    if (call->argument_count)
+        return g_ptr_array_steal_index(campaigns, 0);
+    Campaign *campaign = control_choose(campaigns, kind, error);
+    if (!campaign && !*error)
+        error_set(error, ERROR_INPUT,
+                  _("there is no campaign that \"%s\" applies to; \"varscope status\" lists them"),
+                  call->command->name);
+    return campaign;
 }
 
 void show_json_element(json_object *element, bool first)
@@ -110,10 +127,21 @@ typedef struct {
     const Campaign *campaign;
     const ReportOptions *options;
     Document *document;
-    json_object *series;
+    json_object *series, *sweeps;
     Comparisons *comparisons; /* NULL after an error */
     GError **error;
 } ReportWork;
+
+static bool write_json(const ReportWork *work, Progress *progress)
+{
+    g_autoptr(ReportSubjects) subjects = report_subjects(work->store, work->campaign, work->options, progress, work->error);
+    if (!subjects)
+        return false;
+    sweeps_write_json(subjects->sweeps, work->campaign, work->sweeps);
+    ResultOptions options = work->options->results;
+    options.series = subjects->arranged->series;
+    return report_write_json(work->store, work->campaign, &options, work->series, progress, work->error);
+}
 
 static void make_report(void *data, Progress *progress)
 {
@@ -124,8 +152,7 @@ static void make_report(void *data, Progress *progress)
         return;
     const bool made = work->document ? report_write(work->store, work->campaign, work->options, comparisons,
                                                     work->document, progress, work->error)
-                                     : report_write_json(work->store, work->campaign, &work->options->results,
-                                                         work->series, progress, work->error);
+                                     : write_json(work, progress);
     work->comparisons = made ? g_steal_pointer(&comparisons) : NULL;
 }
 
@@ -134,6 +161,7 @@ static bool print_report_json(Store *store, const GPtrArray *campaigns, const Re
 {
     g_autoptr(json_object) compared = json_object_new_object();
     comparisons_write_json(NULL, compared);
+    json_object *sweeps = json_set_array(compared, "sweeps");
     const bool bisects = campaigns->len == 1 && ((const Campaign *)campaigns->pdata[0])->is_bisection;
     g_autoptr(Bisection) bisection = bisects ? bisection_load(store, campaigns->pdata[0], error) : NULL;
     if (bisects && !bisection)
@@ -142,7 +170,7 @@ static bool print_report_json(Store *store, const GPtrArray *campaigns, const Re
     const char *opening = "{\n  \"series\": ["; /* held back, so that an early error prints no JSON */
     for (guint i = 0; i < campaigns->len; i++) {
         g_autoptr(json_object) series = json_object_new_array();
-        ReportWork work = {store, campaigns->pdata[i], options, .series = series, .error = error};
+        ReportWork work = {store, campaigns->pdata[i], options, .series = series, .sweeps = sweeps, .error = error};
         cli_with_progress(_("Analysing"), make_report, &work);
         if (!work.comparisons)
             return false;
@@ -197,8 +225,33 @@ static void shorten_answer(Document *document)
 bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptions *results,
                  ReportLayout layout, GError **error)
 {
-    const ReportOptions options = {layout, results ? *results : (ResultOptions){0}, .with_output = true,
-                                   .whole_names = !isatty(STDOUT_FILENO)};
+    const ReportOptions options = {layout, .results = results ? *results : (ResultOptions){0}};
+    return show_report_as(call, campaigns, options, NULL, error);
+}
+
+static bool save_report(Invocation *call, const GPtrArray *campaigns, const ReportOptions *options,
+                        const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) compared = g_ptr_array_new_with_free_func((GDestroyNotify)comparisons_free);
+    g_autoptr(Document) document = document_new();
+    for (guint i = 0; i < campaigns->len; i++) {
+        ReportWork work = {call->store, campaigns->pdata[i], options, document, .error = error};
+        cli_with_progress(_("Analysing"), make_report, &work);
+        if (!work.comparisons)
+            return false;
+        g_ptr_array_add(compared, work.comparisons);
+    }
+    return (render_path_is_folder(path) ? render_to_folder : render_to_file)(document, path, error);
+}
+
+bool show_report_as(Invocation *call, const GPtrArray *campaigns, ReportOptions options, const char *path,
+                    GError **error)
+{
+    const ReportLayout layout = options.layout;
+    options.with_output = !path;
+    options.whole_names = path || !isatty(STDOUT_FILENO);
+    if (path)
+        return save_report(call, campaigns, &options, path, error);
     if (call->json)
         return print_report_json(call->store, campaigns, &options, error);
     for (guint i = 0; i < campaigns->len; i++) {

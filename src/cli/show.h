@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/cli.h"
+#include "store/requests.h"
 #include "view/report.h"
 
 /* The campaigns that the arguments name, each once; or all if there is no argument. An array of Campaign. */
@@ -14,6 +15,13 @@ bool show_report(Invocation *call, const GPtrArray *campaigns, const ResultOptio
 
 /* In Markdown, for a pull request. */
 bool show_comment(Store *store, const Campaign *campaign, const ResultOptions *results, GError **error);
+
+/* The same with every option. With a `path`, it goes to that file or folder; see render.h. */
+bool show_report_as(Invocation *call, const GPtrArray *campaigns, ReportOptions options, const char *path,
+                    GError **error);
+
+/* The campaign that is named, or else the one that such a request most likely means. */
+Campaign *show_select_steered(Invocation *call, RequestKind kind, GError **error);
 
 /* An array of that one Campaign, as it is now. */
 GPtrArray *show_select_one(Store *store, StoreId campaign, GError **error);

@@ -4,21 +4,6 @@
 #include "cli/watch.h"
 #include "measure/control.h"
 
-static Campaign *choose_campaign(Invocation *call, RequestKind kind, GError **error)
-{
-    g_autoptr(GPtrArray) campaigns = show_select_campaigns(call, error);
-    if (!campaigns)
-        return NULL;
-    if (call->argument_count)
-        return g_ptr_array_steal_index(campaigns, 0);
-    Campaign *campaign = control_choose(campaigns, kind, error);
-    if (!campaign && !*error)
-        error_set(error, ERROR_INPUT,
-                  _("there is no campaign that \"%s\" applies to; \"varscope status\" lists them"),
-                  call->command->name);
-    return campaign;
-}
-
 static bool send(Invocation *call, const Campaign *campaign, const Request *request, GError **error)
 {
     return control_request(call->store, campaign->id, request, error) &&
@@ -27,7 +12,7 @@ static bool send(Invocation *call, const Campaign *campaign, const Request *requ
 
 static ExitStatus steer(Invocation *call, RequestKind kind, GError **error)
 {
-    g_autoptr(Campaign) campaign = cli_parse(call, NULL, error) ? choose_campaign(call, kind, error) : NULL;
+    g_autoptr(Campaign) campaign = cli_parse(call, NULL, error) ? show_select_steered(call, kind, error) : NULL;
     if (!campaign || !send(call, campaign, &(Request){.kind = kind}, error))
         return EXIT_FAILED;
     return show_campaign(call, campaign->id, error);
@@ -90,7 +75,7 @@ static ExitStatus run_resume(Invocation *call, GError **error)
     }
     if (lockstep)
         request.kind = REQUEST_LOCKSTEP;
-    g_autoptr(Campaign) campaign = choose_campaign(call, request.kind, error);
+    g_autoptr(Campaign) campaign = show_select_steered(call, request.kind, error);
     if (!campaign ||
         (benchmark && !find_benchmark(call->store, campaign, benchmark, &request.benchmark, error)))
         return EXIT_FAILED;

@@ -61,10 +61,10 @@ static bool spawn_supervisor(const Store *store, Handover handover, GError **err
            error_set(error, ERROR_FAILED, "%s", g_strchomp(text) + (complaint - text) + strlen("varscope: "));
 }
 
-static bool add_benchmarks(Store *store, StoreId campaign, const CampaignSpec *spec, char *system,
+bool control_add_benchmarks(Store *store, StoreId campaign, const CampaignSpec *spec, guint first, char *system,
                            GError **error)
 {
-    for (guint i = 0; i < spec->benchmarks->len; i++) {
+    for (guint i = first; i < spec->benchmarks->len; i++) {
         const BenchmarkSpec *wanted = spec->benchmarks->pdata[i];
         const Series benchmark = {.campaign = campaign,
                                   .name = wanted->name,
@@ -119,7 +119,7 @@ static StoreId add_campaign(Store *store, const CampaignSpec *spec, const Commit
             return 0;
     for (guint i = 0; id && i < spec->systems->len; i++) {
         char *name = ((const SystemSpec *)spec->systems->pdata[i])->name;
-        if (!add_benchmarks(store, id, spec, name ? name : machine->short_name, error))
+        if (!control_add_benchmarks(store, id, spec, 0, name ? name : machine->short_name, error))
             return 0;
     }
     return id;
@@ -152,20 +152,20 @@ static bool commit_and_spawn(Store *store, bool keep, Handover handover, GError 
     return false;
 }
 
-static bool check_outputs(const Store *store, const CampaignSpec *spec, GError **error)
+bool control_check_spec(const Store *store, const CampaignSpec *spec, GError **error)
 {
     for (guint i = 0; i < spec->benchmarks->len; i++) {
         const char *output = ((const BenchmarkSpec *)spec->benchmarks->pdata[i])->output_path;
         if (output && g_path_is_absolute(output) && !store_check_output(store_path(store), output, error))
             return false;
     }
-    return true;
+    return setups_check(spec, error);
 }
 
 static StoreId start_afresh(Store *store, const CampaignSpec *spec, GError **error)
 {
     g_auto(Commit) commit = find_commit(spec);
-    if (!check_outputs(store, spec, error) || !setups_check(spec, error) || !store_begin(store, error))
+    if (!control_check_spec(store, spec, error) || !store_begin(store, error))
         return 0;
     const StoreId campaign = add_campaign(store, spec, &commit, error);
     const bool allowed = campaign && (!spec->lockstep || lockstep_check(store, campaign, spec, error));
@@ -215,6 +215,7 @@ bool control_applies(const Campaign *campaign, RequestKind kind)
         return campaign_is_live(campaign) || campaign->state == CAMPAIGN_INTERRUPTED;
     case REQUEST_MORE_RUNS:
     case REQUEST_LOCKSTEP:
+    case REQUEST_CHANGE:
         return true;
     }
     return false;
@@ -232,6 +233,7 @@ Campaign *control_choose(GPtrArray *campaigns, RequestKind kind, GError **error)
         [REQUEST_STOP] = {MEASURING | STATE(CAMPAIGN_PAUSED), STATE(CAMPAIGN_INTERRUPTED)},
         [REQUEST_MORE_RUNS] = {MEASURING, ~0U},
         [REQUEST_LOCKSTEP] = {MEASURING, ~0U},
+        [REQUEST_CHANGE] = {MEASURING, STATE(CAMPAIGN_PAUSED), ~0U},
     };
     /* A lone campaign may have recovered and finished by itself, which is what resuming is for. */
     if (kind == REQUEST_RESUME && campaigns->len == 1)

@@ -85,7 +85,9 @@ static bool load_entries(Schedule *schedule, StoreId newest, GError **error)
         const Series *benchmark = benchmarks->pdata[i];
         if (!schedule->system)
             schedule->system = g_strdup(benchmark->system);
-        if (benchmark->id <= newest || !g_str_equal(benchmark->system, schedule->system))
+        /* One that was added to the definition meanwhile waits for the next schedule. */
+        const bool is_ahead = newest && benchmark->entry >= schedule->spec->benchmarks->len;
+        if (benchmark->id <= newest || is_ahead || !g_str_equal(benchmark->system, schedule->system))
             i++;
         else if (!load_entry(schedule, g_ptr_array_steal_index(benchmarks, i), error))
             return false;
@@ -139,7 +141,7 @@ bool schedule_is_awaited(const Schedule *schedule, const Entry *entry)
     return false;
 }
 
-static bool set_stop(Schedule *schedule, Entry *entry, StopReason reason, const char *failure, GError **error)
+bool schedule_set_stop(Schedule *schedule, Entry *entry, StopReason reason, const char *failure, GError **error)
 {
     Series *benchmark = entry->benchmark;
     schedule->revision += reason == STOP_NONE;
@@ -158,9 +160,9 @@ bool schedule_finish(Schedule *schedule, Entry *entry, StopReason reason, const 
     /* The minority of runs that worked says little about a command. */
     const bool mostly_failed = benchmark->failed_runs > benchmark->good_runs && reason != STOP_USER;
     if (failure || (reason != STOP_FAILED && !mostly_failed))
-        return set_stop(schedule, entry, reason, failure, error);
+        return schedule_set_stop(schedule, entry, reason, failure, error);
     g_autofree char *cause = failure_describe(entry->runs->last_failure);
-    return set_stop(schedule, entry, STOP_FAILED, cause, error);
+    return schedule_set_stop(schedule, entry, STOP_FAILED, cause, error);
 }
 
 bool schedule_add_run(Schedule *schedule, Entry *entry, const Run *run, GError **error)
@@ -226,7 +228,7 @@ static bool replace_stops(Schedule *schedule, StopReason from, StopReason to, GE
 {
     for (guint i = 0; i < schedule->entries->len; i++) {
         Entry *entry = schedule->entries->pdata[i];
-        if (entry->benchmark->stop == from && !set_stop(schedule, entry, to, NULL, error))
+        if (entry->benchmark->stop == from && !schedule_set_stop(schedule, entry, to, NULL, error))
             return false;
     }
     return true;
@@ -256,7 +258,7 @@ bool schedule_extend(Schedule *schedule, const char *name, size_t runs, GError *
             benchmark->min_runs = benchmark->max_runs = benchmark->good_runs + benchmark->failed_runs + runs;
         }
         entry->runs->failed_in_row = 0;
-        if (!set_stop(schedule, entry, STOP_NONE, NULL, error))
+        if (!schedule_set_stop(schedule, entry, STOP_NONE, NULL, error))
             return false;
     }
     return true;
@@ -268,7 +270,7 @@ bool schedule_reopen(Schedule *schedule, Entry *entry, size_t runs, GError **err
     /* Lockstep rounds lie between two ordinary ones. */
     benchmark->min_runs = MAX(benchmark->min_runs, benchmark->good_runs + 2);
     benchmark->max_runs = MAX(benchmark->max_runs, benchmark->min_runs + benchmark->failed_runs + runs);
-    return set_stop(schedule, entry, STOP_NONE, NULL, error);
+    return schedule_set_stop(schedule, entry, STOP_NONE, NULL, error);
 }
 
 ComparisonOptions schedule_comparison_options(const Schedule *schedule, const EntryPair *pair)

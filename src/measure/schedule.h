@@ -80,6 +80,10 @@ bool schedule_add_run(Schedule *schedule, Entry *entry, const Run *run, GError *
 bool schedule_finish(Schedule *schedule, Entry *entry, StopReason reason, const char *failure,
                      GError **error);
 
+/* Sets the reason as it is given. STOP_NONE takes the benchmark up again. */
+bool schedule_set_stop(Schedule *schedule, Entry *entry, StopReason reason, const char *failure,
+                       GError **error);
+
 /* Finishes the benchmark because something that it needs has failed. `stage` says what, and goes before the
  * cause. The failure is stored as a run, so that its output is kept. */
 bool schedule_fail(Schedule *schedule, Entry *entry, const char *stage, const Failure *failure,

@@ -4,6 +4,7 @@
 #include "base/paths.h"
 #include "measure/bisect.h"
 #include "measure/builds.h"
+#include "measure/change.h"
 #include "measure/lockstep.h"
 #include "measure/system_state.h"
 #include "store/requests.h"
@@ -42,6 +43,9 @@ typedef struct {
     gint64 ticked_us, listened_us, saved_us;
     bool is_stopping;
     gint64 paused_us; /* when that was asked for; else 0 */
+    /* Benchmarks were added. Which setups are rivals and what is copied depend on all of them, so the workers
+     * clean up and leave, and new ones take over. */
+    bool is_reloading;
 } Supervisor;
 
 static SystemState *system_at(const Supervisor *supervisor, guint index)
@@ -116,6 +120,8 @@ static bool obey_at(SystemState *system, const Request *request, const char *ben
         node_revive(worker_node(system->workers->pdata[i]));
     if (request->kind == REQUEST_RESUME)
         return schedule_continue(schedule, error);
+    if (request->kind == REQUEST_CHANGE)
+        return change_schedule(schedule, request->count > 0, error);
     if (request->kind == REQUEST_LOCKSTEP) {
         schedule->elapsed_s = system->saved_s = 0; /* the budget starts again */
         return store_set_system_time(schedule->store, schedule->campaign, schedule->system, 0, error) &&
@@ -136,11 +142,22 @@ static bool begin_lockstep(Supervisor *supervisor, GError **error)
     return store_begin_lockstep(supervisor->store, supervisor->campaign->id, definition, error);
 }
 
+static bool take_change(Supervisor *supervisor, GError **error)
+{
+    g_autofree char *definition = store_campaign_definition(supervisor->store, supervisor->campaign->id, error);
+    g_autoptr(CampaignSpec) changed = definition ? spec_from_text(definition, error) : NULL;
+    if (!changed)
+        return false;
+    change_copy_settings(supervisor->spec, changed);
+    supervisor->is_reloading |= changed->benchmarks->len > supervisor->spec->benchmarks->len;
+    return true;
+}
+
 /* More runs of a benchmark are taken on every system, and end a pause. */
 static bool obey(Supervisor *supervisor, const Request *request, GError **error)
 {
     supervisor->is_stopping = request->kind == REQUEST_STOP;
-    if (request->kind != REQUEST_STOP)
+    if (request->kind != REQUEST_STOP && request->kind != REQUEST_CHANGE)
         supervisor->paused_us = request->kind == REQUEST_PAUSE ? supervisor->ticked_us : 0;
     if (request->kind == REQUEST_LOCKSTEP && !begin_lockstep(supervisor, error))
         return false;
@@ -185,6 +202,11 @@ static bool obey_requests(Supervisor *supervisor, bool may_end, GError **error)
     if (requests->len == 0 && may_end)
         return end_campaign(supervisor, error);
     for (guint i = 0; i < requests->len; i++)
+        if (g_array_index(requests, Request, i).kind == REQUEST_CHANGE && !take_change(supervisor, error))
+            return false;
+    if (supervisor->is_reloading) /* the requests concern the new benchmarks too, so they wait */
+        return true;
+    for (guint i = 0; i < requests->len; i++)
         if (!obey(supervisor, &g_array_index(requests, Request, i), error))
             return false;
     return store_clear_requests(store, supervisor->campaign->id, error);
@@ -212,7 +234,7 @@ static bool do_housekeeping(Supervisor *supervisor, GError **error)
         if (connection)
             connection_tick(connection);
     }
-    return listen_to_store(supervisor, false, error);
+    return supervisor->is_reloading || listen_to_store(supervisor, false, error);
 }
 
 static CampaignState present_state(const Supervisor *supervisor)
@@ -256,15 +278,18 @@ static bool do_what_is_due(Supervisor *supervisor, GError **error)
 {
     if (!do_housekeeping(supervisor, error))
         return false;
-    const bool may_build = !supervisor->paused_us && !any_system(supervisor, system_state_is_busy);
+    const bool may_build = !supervisor->paused_us && !supervisor->is_reloading && !any_system(supervisor, system_state_is_busy);
     if (!builds_advance(supervisor->builds, supervisor->schedules, may_build, error))
         return false;
     const bool builds = builds_activity(supervisor->builds) != NULL;
     if (!builds && !list_uploads(supervisor, error))
         return false;
+    NodeState permit = supervisor->paused_us || builds ? NODE_PAUSED : NODE_RUNNING;
+    if (supervisor->is_reloading)
+        permit = NODE_ENDED;
     for (guint i = 0; i < supervisor->systems->len; i++)
         if ((!builds || system_state_is_connected(system_at(supervisor, i))) &&
-            !system_state_advance(system_at(supervisor, i), supervisor->paused_us || builds, error))
+            !system_state_advance(system_at(supervisor, i), permit, error))
             return false;
     if (supervisor->paused_us || !any_system(supervisor, system_state_has_work))
         go_builder_rest(supervisor->builder);
@@ -380,10 +405,24 @@ static bool has_fault(const SystemState *system)
     return system_state_fault(system) != NULL;
 }
 
+/* Once the workers have left. The campaign stays live, and the requests that waited are read again. */
+static bool reload(Supervisor *supervisor, GError **error)
+{
+    if (!enter_state(supervisor, supervisor->campaign->state, error))
+        return false;
+    supervisor->is_reloading = false;
+    supervisor->store_version = -1;
+    supervisor->listened_us = 0;
+    unload(supervisor);
+    return load(supervisor, error);
+}
+
 static bool advance(Supervisor *supervisor, GError **error)
 {
     if (!do_what_is_due(supervisor, error))
         return false;
+    if (supervisor->is_reloading && !any_system(supervisor, system_state_is_connected))
+        return reload(supervisor, error);
     /* Servers that a setup started, and jobs, are gone before anybody hears that the campaign has ended. */
     if (any_system(supervisor, system_state_has_work) || any_system(supervisor, system_state_is_connected))
         return publish_state(supervisor, error) && receive(supervisor, error);

@@ -64,16 +64,15 @@ static size_t count_busy(const SystemState *system)
     return count;
 }
 
-bool system_state_advance(SystemState *system, bool paused, GError **error)
+bool system_state_advance(SystemState *system, NodeState permit, GError **error)
 {
     Schedule *schedule = system->context.schedule;
     /* The default budget waits for a run to end; one that the user set does not. */
     const bool budget_applies =
-        system_state_is_measuring(system) && !paused &&
+        system_state_is_measuring(system) && permit == NODE_RUNNING &&
         (!schedule->spec->budget_spares_minimum || count_busy(system) < count_in_state(system, NODE_RUNNING));
     if (budget_applies && !budget_apply(schedule, error))
         return false;
-    const NodeState permit = paused ? NODE_PAUSED : NODE_RUNNING;
     for (guint i = 0; i < system->workers->len; i++)
         if (!worker_advance(system->workers->pdata[i], permit, error))
             return false;

@@ -170,9 +170,10 @@ bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *
     const bool among_systems = series_span_systems(all);
     g_autoptr(StabilityModel) model = NULL;
     g_autoptr(GPtrArray) timelines = timelines_new();
-    progress_expect(progress, all->len);
-    for (guint i = 0; i < all->len; i++, progress_advance(progress, 1)) {
-        const Series *series = all->pdata[i];
+    const GPtrArray *chosen = options->series ? options->series : all;
+    progress_expect(progress, chosen->len);
+    for (guint i = 0; i < chosen->len; i++, progress_advance(progress, 1)) {
+        const Series *series = chosen->pdata[i];
         if (!results_take(options, series))
             continue;
         g_autoptr(Result) result = result_load(store, campaign, series, options, progress, error);

@@ -21,6 +21,7 @@ typedef struct {
     const char
         *benchmark; /* results_visit takes only those of this name, or of a value such as level=9; or NULL */
     WarmupChoice warmup;
+    const GPtrArray *series; /* results_visit takes these, in this order; NULL for all */
 } ResultOptions;
 
 /* Safe to make on any thread. The campaign and the series are borrowed, and must outlive it. */

@@ -183,15 +183,84 @@ CampaignSpec *spec_from_commands(const char *const *commands, const SpecFlags *f
     return spec;
 }
 
-CampaignSpec *spec_from_text(const char *text, GError **error)
+static CampaignSpec *load_stored(const char *text, const SpecFlags *flags, GError **error)
 {
     g_autoptr(YamlTree) tree = yaml_tree_new();
     const YamlNode *root = yaml_parse(tree, _("the stored campaign"), text, strlen(text), error);
     CampaignSpec *spec =
-        load((Loader){.tree = tree, .root = root, .folder = "/", .stored = true}, &no_flags, error);
+        load((Loader){.tree = tree, .root = root, .folder = "/", .stored = true}, flags, error);
     if (spec && !spec->name)
         spec->name = name_after_programs(spec->benchmarks);
     return spec;
+}
+
+CampaignSpec *spec_from_text(const char *text, GError **error)
+{
+    return load_stored(text, &no_flags, error);
+}
+
+/* The value that each benchmark has for the key, or NULL if they differ. A Go package's folder is its own. */
+static const YamlNode *shared_value(const CampaignSpec *spec, const Key *key, YamlTree *tree)
+{
+    if (!key->inherited || !key->write || (spec_has_go(spec) && g_str_equal(key->name, "cwd")))
+        return NULL;
+    const YamlNode *value = NULL;
+    g_autofree char *first = NULL;
+    for (guint i = 0; i < spec->benchmarks->len; i++) {
+        value = key->write(tree, (const char *)spec->benchmarks->pdata[i] + key->offset);
+        g_autofree char *text = value ? yaml_to_text(value) : NULL;
+        if (!text || (first && !g_str_equal(text, first)))
+            return NULL;
+        if (!first)
+            first = g_steal_pointer(&text);
+    }
+    return sweep_escape(value, tree);
+}
+
+static CampaignSpec *load_added(const CampaignSpec *spec, const char *const *added, const SpecFlags *flags,
+                                GError **error)
+{
+    if (added[0] && !added[1] && yaml_has_extension(added[0]) && g_file_test(added[0], G_FILE_TEST_EXISTS))
+        return spec_from_file(added[0], flags, error);
+    g_autoptr(YamlTree) tree = yaml_tree_new();
+    YamlNode *shared = yaml_new(tree, NODE_MAP, (YamlPlace){0});
+    for (const Key *key = benchmark_keys; key->name; key++) {
+        const YamlNode *value = shared_value(spec, key, tree);
+        if (value)
+            yaml_set(tree, shared, key->name, value);
+    }
+    /* Read back, its nodes have a place for an error to name. */
+    g_autofree char *text = yaml_to_text(shared), *folder = g_get_current_dir();
+    YamlNode *root = (YamlNode *)yaml_parse(tree, _("the stored campaign"), text, strlen(text), error);
+    const YamlNode *commands = root ? commands_to_nodes(added, flags, tree, error) : NULL;
+    if (!commands)
+        return NULL;
+    yaml_set(tree, root, "benchmarks", yaml_get(commands, "benchmarks"));
+    return load((Loader){.tree = tree, .root = root, .folder = folder, .of_commands = true}, flags, error);
+}
+
+CampaignSpec *spec_amend(const char *text, const SpecFlags *flags, const char *const *added, guint *first_added,
+                         GError **error)
+{
+    g_autoptr(CampaignSpec) spec = load_stored(text, &(SpecFlags){.values = flags->values}, error);
+    g_autoptr(CampaignSpec) more = spec && added ? load_added(spec, added, flags, error) : NULL;
+    if (!spec || (added && !more))
+        return NULL;
+    *first_added = spec->benchmarks->len;
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    while (more && more->benchmarks->len > 0)
+        g_ptr_array_add(spec->benchmarks, g_ptr_array_steal_index(more->benchmarks, 0));
+    for (guint i = 0; i < spec->benchmarks->len; i++) {
+        char *name = ((const BenchmarkSpec *)spec->benchmarks->pdata[i])->name;
+        if (!g_hash_table_add(names, name)) {
+            error_set(error, ERROR_INPUT,
+                      _("the campaign has a benchmark named \"%s\" already; give this one another name"), name);
+            return NULL;
+        }
+    }
+    /* Together, they must pass what is asked of a whole campaign. */
+    g_autofree char *whole = spec_to_text(spec);
+    return spec_from_text(whole, error);
 }
 
 bool spec_has_go(const CampaignSpec *spec)

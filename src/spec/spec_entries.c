@@ -82,8 +82,8 @@ static bool gather_parameters(Builder *builder, GError **error)
     g_array_set_size(builder->parameters, 0);
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
         const YamlNode *map = yaml_get(builder->layers[layer], "parameters");
-        if (map)
-            sweep_add(builder->parameters, map);
+        if (map && !sweep_add(builder->parameters, map, builder->loader->tree, error))
+            return false;
     }
     if (!loader_add_revision_parameter(builder->loader, builder->parameters, error))
         return false;

@@ -82,6 +82,25 @@ static const YamlNode *split_values(YamlTree *tree, const char *text, YamlPlace 
     return list;
 }
 
+/* Each of `values` as a list of words. */
+static const YamlNode *split_into_words(YamlTree *tree, const YamlNode *values, GError **error)
+{
+    YamlNode *lists = yaml_new(tree, NODE_LIST, values->place);
+    for (size_t i = 0; i < yaml_count(values); i++) {
+        const char *text = yaml_item(values, i)->text;
+        g_auto(GStrv) words = NULL;
+        if (text[strspn(text, " \t")] && !g_shell_parse_argv(text, NULL, &words, NULL)) {
+            yaml_fail(values, error, _("\"%s\" ends within quotation marks; complete it"), text);
+            return NULL;
+        }
+        YamlNode *list = yaml_new(tree, NODE_LIST, values->place);
+        for (char **word = words; word && *word; word++)
+            yaml_add(list, NULL, yaml_new_text(tree, *word, values->place));
+        yaml_add(lists, NULL, list);
+    }
+    return lists;
+}
+
 static bool add_parameters(YamlTree *tree, YamlNode *root, char *const *texts, GError **error)
 {
     YamlNode *map = yaml_new(tree, NODE_MAP, (YamlPlace){.source = "--parameter"});
@@ -92,9 +111,16 @@ static bool add_parameters(YamlTree *tree, YamlNode *root, char *const *texts, G
         g_auto(GStrv) halves = g_strsplit(node->text, "=", 2);
         if (g_strv_length(halves) != 2 || !*halves[1])
             return yaml_fail(node, error, _("\"%s\" gives no values; write it like level=1,6,9"), node->text);
-        if (yaml_get(map, g_strstrip(halves[0])))
+        const YamlNode *values = split_values(tree, halves[1], node->place);
+        if (g_str_has_suffix(g_strstrip(halves[0]), "[]")) {
+            halves[0][strlen(halves[0]) - strlen("[]")] = '\0';
+            values = split_into_words(tree, values, error);
+        }
+        if (!values)
+            return false;
+        if (yaml_get(map, halves[0]))
             return yaml_fail(node, error, _("\"%s\" is given twice; list all its values at once"), halves[0]);
-        yaml_set(tree, map, halves[0], split_values(tree, halves[1], node->place));
+        yaml_set(tree, map, halves[0], values);
     }
     yaml_set(tree, root, "parameters", map);
     return true;

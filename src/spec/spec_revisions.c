@@ -137,8 +137,7 @@ bool loader_add_revision_parameter(const Loader *loader, GArray *parameters, GEr
         if (((const Revision *)revisions->pdata[i])->checkout)
             yaml_add(names, NULL, text_node(loader->tree, ((const Revision *)revisions->pdata[i])->name));
     yaml_set(loader->tree, map, REVISION_PARAMETER, names);
-    sweep_add(parameters, map);
-    return true;
+    return sweep_add(parameters, map, loader->tree, error);
 }
 
 static void move_path(char **path, const char *from, const char *to)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "spec/ranges.h"
 #include "spec/words.h"
 
 #include <string.h>
@@ -47,9 +48,14 @@ static bool check_values(const YamlNode *key, const YamlNode *values, GError **e
 {
     const YamlNode *wrong =
         values->kind == NODE_TEXT || (values->kind == NODE_LIST && yaml_count(values) > 0) ? NULL : values;
-    for (size_t i = 0; !wrong && i < yaml_count(values); i++)
-        if (yaml_item(values, i)->kind != NODE_TEXT)
-            wrong = yaml_item(values, i);
+    for (size_t i = 0; !wrong && i < yaml_count(values); i++) {
+        const YamlNode *value = yaml_item(values, i);
+        if (value->kind != NODE_TEXT && value->kind != NODE_LIST)
+            wrong = value;
+        for (size_t j = 0; !wrong && j < yaml_count(value); j++)
+            if (yaml_item(value, j)->kind != NODE_TEXT)
+                wrong = yaml_item(value, j);
+    }
     return !wrong ||
            yaml_fail(wrong, error, _("the parameter \"%s\" needs a list of values, such as [1, 6, 9]"),
                      key->text);
@@ -74,16 +80,45 @@ bool sweep_check(const YamlNode *map, GError **error)
     return true;
 }
 
-void sweep_add(GArray *parameters, const YamlNode *map)
+static const YamlNode *join_words(const YamlNode *words, YamlTree *tree)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < yaml_count(words); i++)
+        g_string_append_printf(text, "%s%s", i ? " " : "", yaml_item(words, i)->text);
+    return yaml_new_text(tree, text->str, words->place);
+}
+
+static bool read_values(SweepParameter *parameter, const YamlNode *written, YamlTree *tree, GError **error)
+{
+    YamlNode *words = yaml_new(tree, NODE_LIST, written->place);
+    YamlNode *values = yaml_new(tree, NODE_LIST, written->place);
+    if (written->kind == NODE_TEXT && !range_expand(written, words, tree, error))
+        return false;
+    for (size_t i = 0; i < yaml_count(written); i++)
+        if (!range_expand(yaml_item(written, i), words, tree, error))
+            return false;
+    for (size_t i = 0; i < yaml_count(words); i++) {
+        const YamlNode *value = yaml_item(words, i);
+        yaml_add(values, NULL, value->kind == NODE_LIST ? join_words(value, tree) : value);
+    }
+    parameter->words = words;
+    parameter->values = values;
+    return true;
+}
+
+bool sweep_add(GArray *parameters, const YamlNode *map, YamlTree *tree, GError **error)
 {
     for (size_t i = 0; i < yaml_count(map); i++) {
-        const SweepParameter parameter = {.key = yaml_key(map, i), .values = yaml_item(map, i)};
+        SweepParameter parameter = {.key = yaml_key(map, i)};
+        if (!read_values(&parameter, yaml_item(map, i), tree, error))
+            return false;
         SweepParameter *earlier = sweep_find(parameters, parameter.key->text);
         if (earlier)
             *earlier = parameter;
         else
             g_array_append_val(parameters, parameter);
     }
+    return true;
 }
 
 SweepParameter *sweep_find(const GArray *parameters, const char *name)
@@ -96,13 +131,19 @@ SweepParameter *sweep_find(const GArray *parameters, const char *name)
 
 size_t sweep_value_count(const SweepParameter *parameter)
 {
-    return parameter->values->kind == NODE_LIST ? yaml_count(parameter->values) : 1;
+    return yaml_count(parameter->values);
 }
 
 const char *sweep_value(const SweepParameter *parameter)
 {
-    const YamlNode *values = parameter->values;
-    return values->kind == NODE_LIST ? yaml_item(values, parameter->choice)->text : values->text;
+    return yaml_item(parameter->values, parameter->choice)->text;
+}
+
+/* NULL unless the value in force is a list of words. `parameter` may be NULL. */
+static const YamlNode *words_in_force(const SweepParameter *parameter)
+{
+    const YamlNode *words = parameter ? yaml_item(parameter->words, parameter->choice) : NULL;
+    return words && words->kind == NODE_LIST ? words : NULL;
 }
 
 bool sweep_is_in(const SweepParameter *parameter, const YamlNode *node)
@@ -173,7 +214,12 @@ static bool expand_placeholder(Expander *expander, const char *at, size_t length
 {
     g_autofree char *name = g_strndup(at + 1, length - 2);
     const SweepParameter *parameter = sweep_find(expander->parameters, name);
-    if (parameter && expander->expansion == EXPAND_LINE)
+    const YamlNode *words = words_in_force(parameter);
+    if (words && expander->expansion == EXPAND_LINE && !expander->quoting.quote)
+        for (size_t i = 0; i < yaml_count(words); i++)
+            words_append_literal(g_string_append(expander->result, i ? " " : ""), expander->quoting,
+                                 yaml_item(words, i)->text);
+    else if (parameter && expander->expansion == EXPAND_LINE)
         words_append_literal(expander->result, expander->quoting, sweep_value(parameter));
     else if (parameter)
         g_string_append(expander->result, sweep_value(parameter));
@@ -212,6 +258,17 @@ static bool expand_text(Expander *expander, GError **error)
     return true;
 }
 
+/* An item of a list that is nothing but a placeholder for words gives way to them. */
+static bool splice_words(const GArray *parameters, const char *text, YamlNode *list)
+{
+    const size_t length = braced_length(text);
+    g_autofree char *name = length > 0 && !text[length] ? g_strndup(text + 1, length - 2) : NULL;
+    const YamlNode *words = name ? words_in_force(sweep_find(parameters, name)) : NULL;
+    for (size_t i = 0; words && i < yaml_count(words); i++)
+        yaml_add(list, NULL, yaml_item(words, i));
+    return words != NULL;
+}
+
 const YamlNode *sweep_expand(const GArray *parameters, const YamlNode *node, Expansion expansion,
                              YamlTree *tree, GError **error)
 {
@@ -225,6 +282,8 @@ const YamlNode *sweep_expand(const GArray *parameters, const YamlNode *node, Exp
     const Expansion inner = expansion == EXPAND_LINE ? EXPAND_LENIENT : expansion;
     YamlNode *copy = yaml_new(tree, node->kind, node->place);
     for (size_t i = 0; i < yaml_count(node); i++) {
+        if (node->kind == NODE_LIST && splice_words(parameters, yaml_item(node, i)->text, copy))
+            continue;
         const YamlNode *item = sweep_expand(parameters, yaml_item(node, i), inner, tree, error);
         if (!item)
             return NULL;

@@ -5,7 +5,8 @@
 
 typedef struct {
     const YamlNode *key;
-    const YamlNode *values; /* a list of text, or one text */
+    const YamlNode *values; /* a list of text, with its ranges written out */
+    const YamlNode *words;  /* for each of those, the list of words that it stands for; or itself */
     size_t choice;          /* which value is in force */
     bool used;
 } SweepParameter;
@@ -17,7 +18,7 @@ GArray *sweep_new(void);
 bool sweep_check(const YamlNode *map, GError **error);
 
 /* Adds those of a checked map, which replace any of the same name. */
-void sweep_add(GArray *parameters, const YamlNode *map);
+bool sweep_add(GArray *parameters, const YamlNode *map, YamlTree *tree, GError **error);
 
 /* NULL if there is none of that name. */
 SweepParameter *sweep_find(const GArray *parameters, const char *name);
@@ -34,7 +35,7 @@ bool sweep_advance(GArray *parameters);
 typedef enum {
     EXPAND_STRICT,  /* every {word} must be a parameter */
     EXPAND_LENIENT, /* it may be a program's own syntax, unless it looks like a misspelt parameter */
-    EXPAND_LINE,    /* for a shell's rules: a value stays one word, and only quoted text is lenient */
+    EXPAND_LINE,    /* for a shell's rules: a text stays one word, and only quoted text is lenient */
 } Expansion;
 
 /* A copy of `node` in `tree`, with the values in force. ${NAME} stays, and {{word}} becomes {word}. */

@@ -32,3 +32,14 @@ bool store_clear_requests(Store *store, StoreId campaign, GError **error)
     return sql_run(store, "DELETE FROM requests WHERE campaign = ?", SQL_VALUES(sql_integer(campaign)),
                    error);
 }
+
+bool store_change_definition(Store *store, StoreId campaign, const char *definition, StabilityRule rule,
+                             GError **error)
+{
+    return sql_run(store, "UPDATE definitions SET yaml = ? WHERE campaign = ?",
+                   SQL_VALUES(sql_text(definition), sql_integer(campaign)), error) &&
+           sql_run(store, "UPDATE campaigns SET measure = ?, threshold_percent = ? WHERE id = ?",
+                   SQL_VALUES(sql_text(measure_names[rule.measure]), sql_real(rule.threshold_percent),
+                              sql_integer(campaign)),
+                   error);
+}

@@ -1,7 +1,7 @@
 /* What the front ends ask of a campaign's supervisor. */
 #pragma once
 
-#include "store/store.h"
+#include "store/campaigns.h"
 
 /* These numbers are stored. */
 typedef enum {
@@ -10,6 +10,7 @@ typedef enum {
     REQUEST_STOP = 2,
     REQUEST_MORE_RUNS = 3,
     REQUEST_LOCKSTEP = 4,
+    REQUEST_CHANGE = 5, /* the definition has changed; with a `count` of 1, its limits on runs too */
 } RequestKind;
 
 typedef struct {
@@ -25,3 +26,7 @@ GArray *store_requests(Store *store, StoreId campaign, GError **error);
 
 /* Call it in the transaction that read them, so that none is missed. */
 bool store_clear_requests(Store *store, StoreId campaign, GError **error);
+
+/* Replaces a campaign's definition, and the rule that its results are judged by. */
+bool store_change_definition(Store *store, StoreId campaign, const char *definition, StabilityRule rule,
+                             GError **error);

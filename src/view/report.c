@@ -15,6 +15,7 @@
 #include "view/samples.h"
 #include "view/series_figures.h"
 #include "view/status.h"
+#include "view/sweeps.h"
 
 #include <math.h>
 
@@ -22,6 +23,9 @@ enum { NAMES_LISTED = 4, NAME_COLUMNS = 40, OUTPUT_LINES = 8, BRIEF_OUTPUT_LINES
 
 /* From this many benchmarks on, their verdicts are counted above the table. */
 enum { SUITE_BENCHMARKS = 5 };
+
+/* The sweeps that are answered, and those that are plotted, without --details. */
+enum { USUAL_SWEEP_ANSWERS = 6, USUAL_SWEEP_SECTIONS = 3 };
 
 /* On a page, a benchmark's section takes 5 to 20 kB. Later ones have only their row in the table. */
 enum { MOST_SECTIONS = 1000 };
@@ -38,7 +42,7 @@ typedef struct {
 /* The parts of a report, which fill as the benchmarks are visited and are then put in order. */
 typedef struct {
     const ReportOptions *options;
-    bool is_page, with_sections, in_full;
+    bool is_page, with_sections, in_full, is_one_sweep;
     ResultsColumns columns;
     Abbreviator *names;
     Table *table;
@@ -309,7 +313,8 @@ static void write_results(Report *report, const Comparisons *comparisons, Docume
 {
     if (report->count >= SUITE_BENCHMARKS && !report->is_page)
         write_verdict_counts(report, document);
-    if (report->count > FEW_ROWS)
+    const Arrangement *arrangement = &report->options->arrangement;
+    if (report->count > FEW_ROWS && !arrangement->sort && !arrangement->group && !report->is_one_sweep)
         results_table_sort_worst_first(report->table, &report->columns);
     document_table(document, g_steal_pointer(&report->table));
     document_append(document, g_steal_pointer(&report->failures));
@@ -348,15 +353,19 @@ static void report_clear(Report *report)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Report, report_clear)
 
-static Report report_start(const Campaign *campaign, const GPtrArray *all_series,
-                           const ReportOptions *options)
+static Report report_start(const Campaign *campaign, const ReportSubjects *subjects, const ReportOptions *options)
 {
-    const bool few = options->results.benchmark || all_series->len <= FEW_ROWS;
+    const GPtrArray *all_series = subjects->all_series, *sweeps = subjects->sweeps->all;
+    const guint count = subjects->arranged->series->len;
+    const Sweep *sweep = sweeps->len == 1 ? sweeps->pdata[0] : NULL;
+    /* A sweep's plots take the place of its benchmarks' own. */
+    const bool few = sweeps->len == 0 && (options->results.benchmark || count <= FEW_ROWS);
     const bool in_full = options->layout == REPORT_DETAILED || options->layout == REPORT_PAGE;
     Report report = {.options = options,
                      .is_page = options->layout == REPORT_PAGE,
                      .with_sections = in_full || (options->layout == REPORT_USUAL && few),
                      .in_full = in_full,
+                     .is_one_sweep = sweep && sweep->ranking->len > 0 && sweep->settings->len == count,
 
                      .columns = results_columns(campaign, all_series, &options->results),
                      .names = abbreviator_new(),
@@ -365,6 +374,7 @@ static Report report_start(const Campaign *campaign, const GPtrArray *all_series
                      .advice = g_ptr_array_new_with_free_func(remark_free),
                      .asides = g_ptr_array_new_with_free_func(remark_free),
                      .remarks = g_ptr_array_new_with_free_func(remark_free)};
+    report.columns.arranged = subjects->arranged;
     report.columns.whole_names = options->whole_names;
     report.columns.brief = options->layout == REPORT_BRIEF;
     report.columns.with_risks &= !report.columns.brief;
@@ -394,22 +404,58 @@ void report_write_comparisons(const Comparisons *comparisons, ReportLayout layou
                          document);
 }
 
+void report_subjects_free(ReportSubjects *subjects)
+{
+    g_clear_pointer(&subjects->sweeps, sweeps_free);
+    g_clear_pointer(&subjects->arranged, arranged_free);
+    g_clear_pointer(&subjects->all_series, g_ptr_array_unref);
+    g_free(subjects);
+}
+
+ReportSubjects *report_subjects(Store *store, const Campaign *campaign, const ReportOptions *options,
+                                Progress *progress, GError **error)
+{
+    g_autoptr(ReportSubjects) subjects = g_new0(ReportSubjects, 1);
+    subjects->all_series = store_series(store, campaign->id, error);
+    if (subjects->all_series)
+        subjects->arranged = arranged_new(store, campaign, subjects->all_series, &options->arrangement,
+                                          &options->results, progress, error);
+    if (subjects->arranged)
+        subjects->sweeps = sweeps_find(store, campaign, subjects->arranged->series, &options->arrangement,
+                                       &options->results, progress, error);
+    return subjects->sweeps ? g_steal_pointer(&subjects) : NULL;
+}
+
+/* A ranking says more than comparisons with whichever setting came first. Those of a filtered report would name
+ * benchmarks that it leaves out. */
+static bool shows_comparisons(const Report *report, const Campaign *campaign, const Comparisons *comparisons)
+{
+    if (report->options->arrangement.filter)
+        return false;
+    if (comparisons->revisions || comparisons->rows->len == 0)
+        return comparisons->revisions != NULL;
+    return !report->is_one_sweep || report->in_full || comparisons->pairing != PAIRING_FIRST ||
+           campaign->until_decided || comparisons->rows->len + 1 < report->count;
+}
+
 bool report_write(Store *store, const Campaign *campaign, const ReportOptions *options,
                   const Comparisons *comparisons, Document *document, Progress *progress, GError **error)
 {
-    g_autoptr(GPtrArray) all_series = store_series(store, campaign->id, error);
-    g_autoptr(Fleet) fleet = all_series ? fleet_load(store, campaign, error) : NULL;
+    g_autoptr(ReportSubjects) subjects = report_subjects(store, campaign, options, progress, error);
+    g_autoptr(Fleet) fleet = subjects ? fleet_load(store, campaign, error) : NULL;
     g_autoptr(Bisection) bisection =
         fleet && campaign->is_bisection ? bisection_load(store, campaign, error) : NULL;
     if (!fleet || (campaign->is_bisection && !bisection))
         return false;
-    g_auto(Report) report = report_start(campaign, all_series, options);
+    const GPtrArray *all_series = subjects->all_series;
+    g_auto(Report) report = report_start(campaign, subjects, options);
     write_head(&report, campaign, all_series, document);
     if (bisection)
         bisection_describe(bisection, BISECTION_ROWS, document);
     if (bisection && bisection->subject && !report.in_full)
         return true;
     ResultOptions wanted = options->results;
+    wanted.series = subjects->arranged->series;
     wanted.all_metrics = true;
     wanted.with_bootstrap = report.with_sections && !report.is_page;
     if (!results_visit(store, campaign, &wanted, add_result, &report, progress, error) ||
@@ -418,9 +464,10 @@ bool report_write(Store *store, const Campaign *campaign, const ReportOptions *o
 
     /* A page or a comment has a chapter of comparisons. Text opens with their answer. */
     const bool has_chapters = report.is_page || options->layout == REPORT_COMMENT;
-    const bool compares = comparisons && !bisection && (comparisons->rows->len > 0 || comparisons->revisions);
+    const bool compares = comparisons && !bisection && shows_comparisons(&report, campaign, comparisons);
     if (report.is_page)
         write_page_facts(&report, campaign, all_series, document);
+    sweeps_write_answers(subjects->sweeps, report.in_full ? MOST_SECTIONS : USUAL_SWEEP_ANSWERS, document);
     if (compares && !has_chapters)
         comparisons_add_answer(comparisons, document);
     write_results(&report, compares && !has_chapters ? comparisons : NULL, document);
@@ -429,6 +476,8 @@ bool report_write(Store *store, const Campaign *campaign, const ReportOptions *o
         report_write_comparisons(comparisons, options->layout, document);
     else if (compares && report.in_full)
         comparisons_add_details(comparisons, document);
+    if (report.in_full || options->layout == REPORT_USUAL)
+        sweeps_write_sections(subjects->sweeps, report.in_full ? MOST_SECTIONS : USUAL_SWEEP_SECTIONS, document);
     if (report.is_page)
         write_page_sections(&report, document);
     else

@@ -3,7 +3,7 @@
 
 #include "render/document.h"
 #include "results/comparisons.h"
-#include "results/result.h"
+#include "results/sweeps.h"
 
 typedef enum {
     REPORT_BRIEF,    /* the answer, the table, and what to do */
@@ -18,7 +18,20 @@ typedef struct {
     ResultOptions results;
     bool with_output; /* what failed runs printed, which may hold secrets */
     bool whole_names; /* however wide that makes the table */
+    Arrangement arrangement;
 } ReportOptions;
+
+/* The series that a report is on, as they are arranged, and the sweeps among them. */
+typedef struct {
+    GPtrArray *all_series;
+    Arranged *arranged;
+    Sweeps *sweeps;
+} ReportSubjects;
+
+ReportSubjects *report_subjects(Store *store, const Campaign *campaign, const ReportOptions *options,
+                                Progress *progress, GError **error);
+void report_subjects_free(ReportSubjects *subjects);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReportSubjects, report_subjects_free)
 
 /* The comparisons that a report with these options ends with, of which there may be none. */
 Comparisons *report_compare(Store *store, const Campaign *campaign, const ResultOptions *options,

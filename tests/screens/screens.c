@@ -26,6 +26,7 @@ static const Scene scenes[] = {
     {"campaigns", "c", 80, 24, STORE_USUAL},
     {"campaigns-delete", "cjd", 80, 24, STORE_USUAL},
     {"export", "E", 80, 24, STORE_USUAL},
+    {"change", "t500", 80, 24, STORE_USUAL},
     {"export-screen", "e", 80, 24, STORE_USUAL},
     {"benchmark", "jj\n", 80, 24, STORE_USUAL},
     {"benchmark-log", "jj\nl", 80, 24, STORE_USUAL},

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "ui/dialogs/calibrate.h"
 #include "ui/dialogs/campaigns.h"
+#include "ui/dialogs/change.h"
 #include "ui/dialogs/export.h"
 #include "ui/dialogs/new_campaign.h"
 #include "ui/dialogs/steering.h"
@@ -118,6 +119,9 @@ static const Action campaign_actions[] = {
      NULL,
      NULL},
     {{'/'}, N_("filter"), NULL, start_filter, can_filter, NULL},
+    {{'t'}, N_("change"), N_("Change the budget, the limits or the threshold, or add a benchmark"),
+     change_dialog_open, steering_can_stop, NULL},
+    {{'t'}, NULL, NULL, change_dialog_open, steering_can_add_runs, NULL},
     {{'c'},
      N_("campaigns"),
      N_("List the past and present campaigns"),
