@@ -17,6 +17,7 @@ libui_a_SOURCES += \
 	ui/dialogs/arrange.c ui/dialogs/arrange.h \
 	ui/dialogs/calibrate.c ui/dialogs/calibrate.h \
 	ui/dialogs/campaigns.c ui/dialogs/campaigns.h \
+	ui/dialogs/change.c ui/dialogs/change.h \
 	ui/dialogs/export.c ui/dialogs/export.h \
 	ui/dialogs/folders.c ui/dialogs/folders.h \
 	ui/dialogs/import.c ui/dialogs/import.h \

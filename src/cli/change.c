@@ -62,10 +62,11 @@ const Command command_change = {
     .name = "change",
     .usage = "[CAMPAIGN]",
     .summary = N_("Change a campaign's budget, limits or threshold, or add benchmarks"),
-    .details = N_("Examples:\n"
-                  "  varscope change --budget 20m --threshold 1%\n"
-                  "  varscope change compressors --add 'zstd -3 -c f'\n\n"
-                  "Finished runs are kept, and a campaign that has ended goes on if the change asks for more."),
+    .details =
+        N_("Examples:\n"
+           "  varscope change --budget 20m --threshold 1%\n"
+           "  varscope change compressors --add 'zstd -3 -c f'\n\n"
+           "Finished runs are kept, and a campaign that has ended goes on if the change asks for more."),
     .max_arguments = 1,
     .prints_results = true,
     .run = run,

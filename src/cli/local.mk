@@ -1,5 +1,6 @@
 varscope_SOURCES += \
 	src/cli/calibrate.c \
+	src/cli/change.c \
 	src/cli/cli.c src/cli/cli.h \
 	src/cli/commands.h \
 	src/cli/compare.c \

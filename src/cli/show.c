@@ -1,7 +1,6 @@
 #include "cli/show.h"
 
 #include "base/json.h"
-#include "json/sweeps.h"
 #include "measure/control.h"
 #include "render/glyphs.h"
 #include "render/render.h"
@@ -11,6 +10,7 @@
 #include "json/bisection.h"
 #include "json/comparisons.h"
 #include "json/results.h"
+#include "json/sweeps.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -134,7 +134,8 @@ typedef struct {
 
 static bool write_json(const ReportWork *work, Progress *progress)
 {
-    g_autoptr(ReportSubjects) subjects = report_subjects(work->store, work->campaign, work->options, progress, work->error);
+    g_autoptr(ReportSubjects) subjects =
+        report_subjects(work->store, work->campaign, work->options, progress, work->error);
     if (!subjects)
         return false;
     sweeps_write_json(subjects->sweeps, work->campaign, work->sweeps);
@@ -170,7 +171,8 @@ static bool print_report_json(Store *store, const GPtrArray *campaigns, const Re
     const char *opening = "{\n  \"series\": ["; /* held back, so that an early error prints no JSON */
     for (guint i = 0; i < campaigns->len; i++) {
         g_autoptr(json_object) series = json_object_new_array();
-        ReportWork work = {store, campaigns->pdata[i], options, .series = series, .sweeps = sweeps, .error = error};
+        ReportWork work = {store,         campaigns->pdata[i], options, .series = series, .sweeps = sweeps,
+                           .error = error};
         cli_with_progress(_("Analysing"), make_report, &work);
         if (!work.comparisons)
             return false;

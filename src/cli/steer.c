@@ -12,7 +12,8 @@ static bool send(Invocation *call, const Campaign *campaign, const Request *requ
 
 static ExitStatus steer(Invocation *call, RequestKind kind, GError **error)
 {
-    g_autoptr(Campaign) campaign = cli_parse(call, NULL, error) ? show_select_steered(call, kind, error) : NULL;
+    g_autoptr(Campaign) campaign =
+        cli_parse(call, NULL, error) ? show_select_steered(call, kind, error) : NULL;
     if (!campaign || !send(call, campaign, &(Request){.kind = kind}, error))
         return EXIT_FAILED;
     return show_campaign(call, campaign->id, error);

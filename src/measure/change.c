@@ -41,9 +41,10 @@ static bool store_change(Store *store, const Campaign *campaign, const SpecFlags
     if (!spec)
         return false;
     if (added && spec->revisions->len > 0)
-        return error_set(error, ERROR_INPUT,
-                         _("\"%s\" compares revisions, so it takes no more benchmarks; start another campaign"),
-                         campaign->name);
+        return error_set(
+            error, ERROR_INPUT,
+            _("\"%s\" compares revisions, so it takes no more benchmarks; start another campaign"),
+            campaign->name);
     if (added && !spec_flags_get(flags, "budget") && has_used_up_budget(spec, series))
         return error_set(error, ERROR_INPUT, _("\"%s\" has used up its budget; give it a larger one first"),
                          campaign->name);
@@ -54,7 +55,8 @@ static bool store_change(Store *store, const Campaign *campaign, const SpecFlags
            (!added || !spec->lockstep || lockstep_check(store, campaign->id, spec, error));
 }
 
-bool change_campaign(Store *store, StoreId id, const SpecFlags *flags, const char *const *added, GError **error)
+bool change_campaign(Store *store, StoreId id, const SpecFlags *flags, const char *const *added,
+                     GError **error)
 {
     const bool with_limits = spec_flags_get(flags, "runs") || spec_flags_get(flags, "min-runs") ||
                              spec_flags_get(flags, "max-runs");
@@ -63,7 +65,8 @@ bool change_campaign(Store *store, StoreId id, const SpecFlags *flags, const cha
     if (!campaign)
         return false;
     /* What the request would be refused for must leave the definition as it was. */
-    if (campaign->imported || (!campaign_is_live(campaign) && !g_str_equal(campaign->host, g_get_host_name())))
+    if (campaign->imported ||
+        (!campaign_is_live(campaign) && !g_str_equal(campaign->host, g_get_host_name())))
         return control_request(store, id, &request, error);
     return (campaign_is_live(campaign) || programs_allow_resuming(store, id, &request, error)) &&
            store_begin(store, error) &&
@@ -100,7 +103,8 @@ static StopReason reconsider(const Series *benchmark, bool is_stable)
 {
     const StopReason stop = benchmark->stop;
     const bool has_minimum = benchmark->good_runs >= benchmark->min_runs;
-    if (stop == STOP_FAILED || stop == STOP_PREDICTED_UNSTABLE || (has_minimum && (is_stable || stop == STOP_DECIDED)))
+    if (stop == STOP_FAILED || stop == STOP_PREDICTED_UNSTABLE ||
+        (has_minimum && (is_stable || stop == STOP_DECIDED)))
         return stop;
     if (benchmark->good_runs + benchmark->failed_runs < benchmark->max_runs)
         return STOP_NONE;

@@ -7,8 +7,8 @@
 /* The names of the SpecFlags that can change, ending in NULL. */
 extern const char *const change_flag_names[];
 
-/* For the front ends. `added` holds commands or one campaign file, or is NULL; see spec_amend. A campaign that
- * has ended is set going again. Returns before the supervisor has obeyed. */
+/* For the front ends. `added` holds commands or one campaign file, or is NULL; see spec_amend. A campaign
+ * that has ended is set going again. Returns before the supervisor has obeyed. */
 bool change_campaign(Store *store, StoreId campaign, const SpecFlags *flags, const char *const *added,
                      GError **error);
 

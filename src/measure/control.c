@@ -61,8 +61,8 @@ static bool spawn_supervisor(const Store *store, Handover handover, GError **err
            error_set(error, ERROR_FAILED, "%s", g_strchomp(text) + (complaint - text) + strlen("varscope: "));
 }
 
-bool control_add_benchmarks(Store *store, StoreId campaign, const CampaignSpec *spec, guint first, char *system,
-                           GError **error)
+bool control_add_benchmarks(Store *store, StoreId campaign, const CampaignSpec *spec, guint first,
+                            char *system, GError **error)
 {
     for (guint i = first; i < spec->benchmarks->len; i++) {
         const BenchmarkSpec *wanted = spec->benchmarks->pdata[i];

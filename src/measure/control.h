@@ -11,10 +11,11 @@ enum { CONTROL_MOST_MORE_RUNS = 10000000 };
  * bisection that was begun before and is unfinished goes on instead. */
 StoreId control_start(Store *store, const CampaignSpec *spec, GError **error);
 
-/* Two steps of that, for change.h: what it refuses a spec for, and a system's series from the entry `first` on. */
+/* Two steps of that, for change.h: what it refuses a spec for, and a system's series from the entry `first`
+ * on. */
 bool control_check_spec(const Store *store, const CampaignSpec *spec, GError **error);
-bool control_add_benchmarks(Store *store, StoreId campaign, const CampaignSpec *spec, guint first, char *system,
-                            GError **error);
+bool control_add_benchmarks(Store *store, StoreId campaign, const CampaignSpec *spec, guint first,
+                            char *system, GError **error);
 
 /* Starts a new campaign from the old one's stored definition. With a NULL `name` it is named after the old
  * one. */

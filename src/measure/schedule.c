@@ -141,7 +141,8 @@ bool schedule_is_awaited(const Schedule *schedule, const Entry *entry)
     return false;
 }
 
-bool schedule_set_stop(Schedule *schedule, Entry *entry, StopReason reason, const char *failure, GError **error)
+bool schedule_set_stop(Schedule *schedule, Entry *entry, StopReason reason, const char *failure,
+                       GError **error)
 {
     Series *benchmark = entry->benchmark;
     schedule->revision += reason == STOP_NONE;

@@ -144,7 +144,8 @@ static bool begin_lockstep(Supervisor *supervisor, GError **error)
 
 static bool take_change(Supervisor *supervisor, GError **error)
 {
-    g_autofree char *definition = store_campaign_definition(supervisor->store, supervisor->campaign->id, error);
+    g_autofree char *definition =
+        store_campaign_definition(supervisor->store, supervisor->campaign->id, error);
     g_autoptr(CampaignSpec) changed = definition ? spec_from_text(definition, error) : NULL;
     if (!changed)
         return false;
@@ -278,7 +279,8 @@ static bool do_what_is_due(Supervisor *supervisor, GError **error)
 {
     if (!do_housekeeping(supervisor, error))
         return false;
-    const bool may_build = !supervisor->paused_us && !supervisor->is_reloading && !any_system(supervisor, system_state_is_busy);
+    const bool may_build =
+        !supervisor->paused_us && !supervisor->is_reloading && !any_system(supervisor, system_state_is_busy);
     if (!builds_advance(supervisor->builds, supervisor->schedules, may_build, error))
         return false;
     const bool builds = builds_activity(supervisor->builds) != NULL;

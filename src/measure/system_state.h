@@ -18,8 +18,8 @@ void system_state_free(SystemState *system);
 /* After a supervisor has died: owes the cleanups, if anything was ever run here. */
 void system_state_recover(SystemState *system);
 
-/* Applies the budget, and lets every worker do what is due. `permit` is NODE_RUNNING, NODE_PAUSED, or NODE_ENDED to
- * clean up and leave. */
+/* Applies the budget, and lets every worker do what is due. `permit` is NODE_RUNNING, NODE_PAUSED, or
+ * NODE_ENDED to clean up and leave. */
 bool system_state_advance(SystemState *system, NodeState permit, GError **error);
 
 void system_state_add_time(SystemState *system, double seconds);

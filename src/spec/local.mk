@@ -3,6 +3,7 @@ libvarscope_a_SOURCES += \
 	src/spec/collisions.c src/spec/collisions.h \
 	src/spec/events.c src/spec/events.h \
 	src/spec/keys.c \
+	src/spec/ranges.c src/spec/ranges.h \
 	src/spec/spec.c src/spec/spec.h \
 	src/spec/spec_benchmark.c \
 	src/spec/spec_entries.c \

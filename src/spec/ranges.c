@@ -7,7 +7,8 @@
 #include <string.h>
 
 #define NUMBER "(-?\\d{1,15}(?:\\.\\d{1,9})?)"
-#define RANGE "^\\s*" NUMBER "\\s*\\.\\.\\s*" NUMBER "(?:\\s*(step|by|\\+|:|\\.\\.|factor|x|\\*)\\s*" NUMBER ")?\\s*$"
+#define RANGE                                                                                                \
+    "^\\s*" NUMBER "\\s*\\.\\.\\s*" NUMBER "(?:\\s*(step|by|\\+|:|\\.\\.|factor|x|\\*)\\s*" NUMBER ")?\\s*$"
 
 /* So that 0.1..0.3 step 0.1 reaches its end. */
 #define ROUNDING 1e-9
@@ -60,7 +61,8 @@ bool range_expand(const YamlNode *node, YamlNode *values, YamlTree *tree, GError
                          node->text, count, SPEC_MAX_BENCHMARKS);
 
     /* Whole ends give whole values under any factor, since they usually count something. */
-    const int decimals = MAX(count_decimals(parts[FIRST]), count_decimals(multiplies ? parts[LAST] : amount_text));
+    const int decimals =
+        MAX(count_decimals(parts[FIRST]), count_decimals(multiplies ? parts[LAST] : amount_text));
     g_autofree char *previous = NULL;
     for (int i = 0; i < (int)count; i++) {
         const double value =

@@ -239,8 +239,8 @@ static CampaignSpec *load_added(const CampaignSpec *spec, const char *const *add
     return load((Loader){.tree = tree, .root = root, .folder = folder, .of_commands = true}, flags, error);
 }
 
-CampaignSpec *spec_amend(const char *text, const SpecFlags *flags, const char *const *added, guint *first_added,
-                         GError **error)
+CampaignSpec *spec_amend(const char *text, const SpecFlags *flags, const char *const *added,
+                         guint *first_added, GError **error)
 {
     g_autoptr(CampaignSpec) spec = load_stored(text, &(SpecFlags){.values = flags->values}, error);
     g_autoptr(CampaignSpec) more = spec && added ? load_added(spec, added, flags, error) : NULL;
@@ -254,7 +254,8 @@ CampaignSpec *spec_amend(const char *text, const SpecFlags *flags, const char *c
         char *name = ((const BenchmarkSpec *)spec->benchmarks->pdata[i])->name;
         if (!g_hash_table_add(names, name)) {
             error_set(error, ERROR_INPUT,
-                      _("the campaign has a benchmark named \"%s\" already; give this one another name"), name);
+                      _("the campaign has a benchmark named \"%s\" already; give this one another name"),
+                      name);
             return NULL;
         }
     }

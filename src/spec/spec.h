@@ -156,11 +156,11 @@ bool spec_renew_revisions(CampaignSpec *spec, const GPtrArray *former, GError **
 /* From one tree to the same place in another. */
 void spec_move_benchmark(BenchmarkSpec *benchmark, const char *from, const char *to);
 
-/* The stored `text` under the values of `flags`, with more benchmarks at its end, from the index `first_added`.
- * `added` is NULL, or holds one campaign file or some commands. Commands take the settings that all the
- * others share. */
-CampaignSpec *spec_amend(const char *text, const SpecFlags *flags, const char *const *added, guint *first_added,
-                         GError **error);
+/* The stored `text` under the values of `flags`, with more benchmarks at its end, from the index
+ * `first_added`. `added` is NULL, or holds one campaign file or some commands. Commands take the settings
+ * that all the others share. */
+CampaignSpec *spec_amend(const char *text, const SpecFlags *flags, const char *const *added,
+                         guint *first_added, GError **error);
 
 /* The budget once the campaign is known to have that many benchmarks, as a Go package may hold any number. */
 double spec_budget_s(const CampaignSpec *spec, size_t benchmark_count);

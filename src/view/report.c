@@ -353,7 +353,8 @@ static void report_clear(Report *report)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Report, report_clear)
 
-static Report report_start(const Campaign *campaign, const ReportSubjects *subjects, const ReportOptions *options)
+static Report report_start(const Campaign *campaign, const ReportSubjects *subjects,
+                           const ReportOptions *options)
 {
     const GPtrArray *all_series = subjects->all_series, *sweeps = subjects->sweeps->all;
     const guint count = subjects->arranged->series->len;
@@ -426,8 +427,8 @@ ReportSubjects *report_subjects(Store *store, const Campaign *campaign, const Re
     return subjects->sweeps ? g_steal_pointer(&subjects) : NULL;
 }
 
-/* A ranking says more than comparisons with whichever setting came first. Those of a filtered report would name
- * benchmarks that it leaves out. */
+/* A ranking says more than comparisons with whichever setting came first. Those of a filtered report would
+ * name benchmarks that it leaves out. */
 static bool shows_comparisons(const Report *report, const Campaign *campaign, const Comparisons *comparisons)
 {
     if (report->options->arrangement.filter)
@@ -477,7 +478,8 @@ bool report_write(Store *store, const Campaign *campaign, const ReportOptions *o
     else if (compares && report.in_full)
         comparisons_add_details(comparisons, document);
     if (report.in_full || options->layout == REPORT_USUAL)
-        sweeps_write_sections(subjects->sweeps, report.in_full ? MOST_SECTIONS : USUAL_SWEEP_SECTIONS, document);
+        sweeps_write_sections(subjects->sweeps, report.in_full ? MOST_SECTIONS : USUAL_SWEEP_SECTIONS,
+                              document);
     if (report.is_page)
         write_page_sections(&report, document);
     else

@@ -2,10 +2,8 @@
 #include "view/sweeps.h"
 
 #include "base/error.h"
-#include "view/result_words.h"
 
 #include <math.h>
-#include <string.h>
 
 /* More rows or columns than these cannot be read. The table has the rest. */
 enum { MOST_ROWS = 30, MOST_COLUMNS = 24, MOST_LABELLED_COLUMNS = 9, MOST_LABELLED_POINTS = 8 };
@@ -143,17 +141,15 @@ static Figure *speedup_figure(const Sweep *sweep, const GPtrArray *settings)
     return figure;
 }
 
-/* The more columns, the less of it fits. */
-static char *label_cell(const SweepSetting *setting, size_t columns)
+/* Cells are narrow, so their unit is in the legend. */
+static char *label_cell(const SweepSetting *setting, UnitScale scale, size_t columns)
 {
-    const Median *median = &setting->median;
-    GString *label = g_string_new(NULL);
-    if (columns <= MOST_LABELLED_COLUMNS)
-        g_string_append(label, value_text(median->median, median->unit, median->at_least).text);
-    const char *space = strchr(label->str, ' ');
-    if (space && columns > MOST_LABELLED_COLUMNS / 2)
-        g_string_erase(label, space - label->str, 1);
-    return g_string_free(g_string_append(label, setting->standing == STANDING_WORSE ? "" : "*"), FALSE);
+    const char *mark = setting->standing == STANDING_WORSE ? "" : "*";
+    const double value = setting->median.median / scale.divisor;
+    const int decimals = (fabs(value) < 100) + (fabs(value) < 10);
+    return columns > MOST_LABELLED_COLUMNS
+               ? g_strdup(mark)
+               : g_strdup_printf("%s%.*f%s", setting->median.at_least ? ">" : "", decimals, value, mark);
 }
 
 /* The better a cell, the darker. */
@@ -170,13 +166,16 @@ static Figure *grid_figure(const Sweeps *sweeps, const Sweep *sweep, const GPtrA
         return NULL;
     const double best = sweep_setting(sweep->ranking, 0)->median.median;
     const double worst = sweep_setting(sweep->ranking, sweep->ranking->len - 1)->median.median;
-    FigureLayer *cells = figure_layer(figure, LAYER_HEAT, PEN_MEASURED, NULL);
+    const UnitScale scale = units_scale(fmin(best, worst), sweep_setting(sweep->ranking, 0)->median.unit);
+    g_autofree char *legend =
+        g_strdup_printf(*scale.label ? _("%s in %s") : "%s%s", sweeps->metric, scale.label);
+    FigureLayer *cells = figure_layer(figure, LAYER_HEAT, PEN_MEASURED, legend);
     for (guint i = 0; i < settings->len; i++) {
         const SweepSetting *setting = settings->pdata[i];
         const Median *median = &setting->median;
         const double share = best > 0 && worst > 0 ? log(median->median / worst) / log(best / worst)
                                                    : (median->median - worst) / (best - worst);
-        g_autofree char *label = label_cell(setting, figure->x.categories->len);
+        g_autofree char *label = label_cell(setting, scale, figure->x.categories->len);
         layer_add_item(cells,
                        (FigureItem){figure_category(&figure->x, setting->value),
                                     figure_category(&figure->y, setting->line),

@@ -41,15 +41,16 @@ test_limits_and_the_threshold_hold_in_a_rerun() {
     expect_equal "$(series two '.n, .stop_reason')" '[7,"runs"]'
 }
 
+rounds_of_three() {
+    [ "$(query 'SELECT count(*) FROM (SELECT 1 FROM runs WHERE outcome = 0 GROUP BY round HAVING count(*) = 3)')" -ge "$1" ]
+}
+
 test_an_added_benchmark_takes_turns_and_survives() {
     start --setup 'echo up >>log' --cleanup 'echo down >>log' --timeout 30s
     local pid
     pid=$(varscope status --json one | jq '.campaigns[0].pid')
     expect_status 0 varscope change --add 'true {n}' --parameter n=1..2
     campaign_has one ".pid == $pid"
-    rounds_of_three() {
-        [ "$(query 'SELECT count(*) FROM (SELECT 1 FROM runs WHERE outcome = 0 GROUP BY round HAVING count(*) = 3)')" -ge "$1" ]
-    }
     wait_for rounds_of_three 3
     expect_status 0 varscope stop
     expect_equal "$(xargs <log)" 'up down up down'

@@ -2,6 +2,7 @@ script_tests += \
 	tests/cli/agree.sh \
 	tests/cli/budget.sh \
 	tests/cli/calibrate.sh \
+	tests/cli/change.sh \
 	tests/cli/compare.sh \
 	tests/cli/completions.sh \
 	tests/cli/docs.sh \
@@ -33,6 +34,7 @@ script_tests += \
 	tests/cli/store_faults.sh \
 	tests/cli/study_distribution.sh \
 	tests/cli/study_stability.sh \
+	tests/cli/sweeps.sh \
 	tests/cli/tables.sh \
 	tests/cli/translations.sh \
 	tests/cli/true_times.sh

@@ -36,9 +36,9 @@ static const struct {
     const char *flag, *label;
     bool (*takes)(const char *text);
 } settings[] = {
-    {"budget", N_("Budget"), is_duration},        {"timeout", N_("Timeout of a run"), is_duration},
-    {"max-runs", N_("Most runs"), is_count},      {"min-runs", N_("Least runs"), is_count},
-    {"runs", N_("Exact runs"), is_count},         {"threshold", N_("Threshold"), is_percent},
+    {"budget", N_("Budget"), is_duration},   {"timeout", N_("Timeout of a run"), is_duration},
+    {"max-runs", N_("Most runs"), is_count}, {"min-runs", N_("Least runs"), is_count},
+    {"runs", N_("Exact runs"), is_count},    {"threshold", N_("Threshold"), is_percent},
 };
 enum { ADD_BENCHMARK = -1 };
 
@@ -51,9 +51,10 @@ static void introduce(void *data, Document *document)
                          "command or a campaign file to add."));
     if (!benchmark)
         return;
-    g_autofree char *budget = isnan(app->snapshot->budget_s)
-                                  ? g_strdup("")
-                                  : g_strdup_printf(_(", budget %s"), units_format_clock(app->snapshot->budget_s).text);
+    g_autofree char *budget =
+        isnan(app->snapshot->budget_s)
+            ? g_strdup("")
+            : g_strdup_printf(_(", budget %s"), units_format_clock(app->snapshot->budget_s).text);
     document_print(document, STYLE_FAINT, _("Now: %zu to %zu runs, threshold %g%%%s"), benchmark->min_runs,
                    benchmark->max_runs, app_campaign(app)->rule.threshold_percent, budget);
 }
@@ -103,5 +104,6 @@ void change_dialog_open(App *app, G_GNUC_UNUSED Input input)
                                     .choose = choose_change,
                                     .introduce = introduce,
                                     .free = g_free};
-    app_open_dialog(app, dialog_picker(&type, g_memdup2(&(Subject){app, app_campaign(app)->id}, sizeof(Subject))));
+    app_open_dialog(app,
+                    dialog_picker(&type, g_memdup2(&(Subject){app, app_campaign(app)->id}, sizeof(Subject))));
 }
