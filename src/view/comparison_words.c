@@ -267,6 +267,8 @@ char *comparison_answer(const Comparisons *comparisons, const ComparisonRow *row
     g_autofree char *a = quote_side(comparisons, row, SIDE_A), *b = quote_side(comparisons, row, SIDE_B);
     g_autoptr(GPtrArray) sentences = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(sentences, describe_median(comparison, unit, a, b));
+    if (comparison->method == METHOD_LOCKSTEP)
+        g_ptr_array_add(sentences, g_strdup(_("That change was measured in lockstep.")));
     if (comparison->tail != OUTCOME_UNDECIDED) {
         const bool leads = comparison->tail == OUTCOME_SLOWER && comparison->outcome != OUTCOME_SLOWER;
         g_ptr_array_insert(sentences, leads ? 0 : -1, describe_tail(comparison, unit, b));

@@ -545,6 +545,9 @@ void comparisons_add_evidence(const Comparisons *comparisons, bool brief, Docume
     if (comparisons->rows->len > (brief ? 1 : 0))
         add_table(comparisons, document);
     add_cautions(comparisons, false, document);
+    g_autofree char *lockstep =
+        brief && comparisons->rows->len > 1 ? lockstep_describe_use(comparisons) : NULL;
+    document_note(document, STYLE_FAINT, lockstep);
     if (!brief)
         add_method(comparisons, document);
 }

@@ -144,13 +144,14 @@ part_equal() {
 
 # trap_pair NAME A B: how often the interval holds the ratio of many ordinary rounds.
 trap_pair() {
-    local truth
+    local truth holds='.holds = (.ci_low <= $truth.ratio and $truth.ratio <= .ci_high)' ordinary=''
     truth=$(duel "$2" "$3" --shell --runs $((trials * 30 < 240 ? trials * 30 : 240)))
-    repeat "$trials" duel "$2" "$3" --shell --lockstep --runs 8 |
-        jq -c --argjson truth "$truth" '.holds = (.ci_low <= $truth.ratio and $truth.ratio <= .ci_high)' >trap.json
-    printf '  %-9s ratio %.3f (%.3f to %.3f), held in %3.0f%%: %s\n' "$1" "$(jq .ratio <<<"$truth")" \
+    repeat "$trials" duel "$2" "$3" --shell --lockstep --runs 8 | jq -c --argjson truth "$truth" "$holds" >trap.json
+    ! has_peer varscope || ordinary=$(repeat "$trials" duel "$2" "$3" --shell --runs 8 |
+        jq -c --argjson truth "$truth" "$holds" | percent .holds)
+    printf '  %-9s ratio %.3f (%.3f to %.3f), held in %3.0f%%%s: %s\n' "$1" "$(jq .ratio <<<"$truth")" \
         "$(jq .ci_low <<<"$truth")" "$(jq .ci_high <<<"$truth")" "$(percent .holds <trap.json)" \
-        "$(reasons <trap.json)"
+        "${ordinary:+ (without lockstep ${ordinary%.*}%)}" "$(reasons <trap.json)"
     cat trap.json >>traps.json
 }
 
