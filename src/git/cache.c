@@ -206,6 +206,12 @@ static const char *within(const char *root, const char *path)
     return rest && (!*rest || *rest == '/') ? rest : NULL;
 }
 
+bool cache_contains(const char *path)
+{
+    g_autofree char *cache = cache_folder();
+    return within(cache, path) != NULL;
+}
+
 char *cache_translate(const char *root, const char *checkout, const char *path)
 {
     g_autofree char *plain = g_canonicalize_filename(path, NULL), *real = realpath(path, NULL);

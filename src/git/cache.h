@@ -21,6 +21,8 @@ bool cache_assign(const Recipe *recipe, Revision *revision, GError **error);
 /* What a path of the user's is in the checkout; a copy of it, if it lies outside `root`. */
 char *cache_translate(const char *root, const char *checkout, const char *path);
 
+bool cache_contains(const char *path);
+
 /* Checks it out, unless that has been done. */
 bool cache_provide(const char *root, const Revision *revision, GError **error);
 

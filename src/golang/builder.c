@@ -1,6 +1,7 @@
 #include "golang/builder.h"
 
 #include "base/error.h"
+#include "git/cache.h"
 #include "golang/packages.h"
 #include "golang/toolchain.h"
 #include "remote/connection.h"
@@ -110,8 +111,8 @@ static bool start_build(GoBuilder *builder, const BenchmarkSpec *spec, GError **
     /* Without their folders' names in them, revisions that do not differ give the same binary. */
     const char *settings =
         g_environ_getenv(env, "GOFLAGS") ? g_environ_getenv(env, "GOFLAGS") : g_getenv("GOFLAGS");
-    const bool trims =
-        parameters_get(&spec->parameters, REVISION_PARAMETER) && !(settings && strstr(settings, "-trimpath"));
+    const bool trims = parameters_get(&spec->parameters, REVISION_PARAMETER) && cache_contains(spec->cwd) &&
+                       !(settings && strstr(settings, "-trimpath"));
     const Launch launch = {.argv = (const char *[]){"go", "test", "-c", "-vet=off", "-o", builder->binary,
                                                     trims ? "-trimpath" : tags, trims ? tags : NULL, NULL},
                            .env = (const char *const *)env,

@@ -140,7 +140,7 @@ static Table *commits_table(const Bisection *bisection, size_t most_rows)
     table_column(table, (TableColumn){_("Change"), .kind = COLUMN_NUMBER});
     table_column(table, (TableColumn){_("Chance"), COLUMN_NUMBER, .data_only = !has_chances});
     table_column(table, (TableColumn){NULL, COLUMN_GRAPHIC, .optional = 1, .width = 8, .widest = 24,
-                                      .axis = {0, 1}, .data_only = !has_chances});
+                                      .axis = {0, 100, .unit = UNIT_PERCENT}, .data_only = !has_chances});
     for (guint i = 0; i < commits->len; i++) {
         const BisectCommit *commit = commits->pdata[i];
         const Style style = commit->is_candidate && has_chances ? STYLE_STRONG : STYLE_PLAIN;
@@ -155,7 +155,7 @@ static Table *commits_table(const Bisection *bisection, size_t most_rows)
                        commit == search->commits ? "" : ratio_format_change(commit->ratio).text);
         if (commit->is_candidate) {
             table_number(table, style, 100 * commit->chance, UNIT_PERCENT);
-            table_bar(table, STYLE_ACCENT, commit->chance);
+            table_bar(table, STYLE_ACCENT, 100 * commit->chance);
         }
         table_end_row(table);
     }

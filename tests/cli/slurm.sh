@@ -174,6 +174,18 @@ test_a_cancelled_or_preempted_job_is_submitted_again() {
     wait_for nothing_is_left
 }
 
+test_revisions_are_built_before_the_job() {
+    command -v git >/dev/null || skip "git is not installed"
+    export XDG_CACHE_HOME=$SCRATCH/cache
+    git init -q project && cd project
+    printf '#!/bin/sh\necho "old ${SLURM_JOB_ID:+far}" >>%s/seen\n' "$SCRATCH" >bench.in
+    git add bench.in && git -c user.name=Test -c user.email=test@example.org commit -qm First
+    sed -i s/old/new/ bench.in
+    campaign 2 ./bench 'slurm: {}'
+    expect_status 0 varscope run --base HEAD --build 'test -z "$(squeue --noheader)" && install bench.in bench' c.yaml
+    expect_equal "$(sort ../seen | tr '\n' ,)" "new far,new far,old far,old far,"
+}
+
 test_jobs_are_submitted_only_so_often() {
     campaign 5 "$HOLD" 'slurm: {}, retries: 1'
     varscope run --detach c.yaml >/dev/null

@@ -141,6 +141,18 @@ YAML
     nothing_is_left
 }
 
+test_revisions_are_built_here_and_copied() {
+    command -v git >/dev/null || skip "git is not installed"
+    export XDG_CACHE_HOME=$LAB/apart/cache
+    git init -q project && cd project
+    printf '#!/bin/sh\necho "old ${SSH_CONNECTION:+far}" >>%s/seen\n' "$SCRATCH" >bench.in
+    git add bench.in && git -c user.name=Test -c user.email=test@example.org commit -qm First
+    sed -i s/old/new/ bench.in
+    campaign 2 ./bench "$(system lab1)"
+    expect_status 0 varscope run --base HEAD --build 'install bench.in bench' c.yaml
+    expect_equal "$(sort ../seen | tr '\n' ,)" "new far,new far,old far,old far,"
+}
+
 test_go_binaries_are_copied() {
     command -v go >/dev/null || skip "Go is not installed"
     export GOCACHE=$VARSCOPE_BUILD/tests/go-cache/go-build

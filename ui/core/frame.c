@@ -111,7 +111,7 @@ static const char *choose_status(const App *app, Style *style)
         return app->message;
     if (campaign->state == CAMPAIGN_INTERRUPTED)
         return _("This campaign was interrupted. Its runs are kept, and p resumes it.");
-    if (campaign->state == CAMPAIGN_WAITING)
+    if (campaign->state == CAMPAIGN_WAITING && !campaign->activity)
         return _("Waiting for its turn on this machine; c lists the campaigns.");
     if (campaign->state == CAMPAIGN_PAUSED)
         return _("Paused; p resumes.");

@@ -28,7 +28,7 @@ static char *describe_way(Way way, const char *value)
         return g_strdup_printf(_("Compare the working tree with %s"), value);
     if (way == WAY_ANCHOR)
         return g_strdup_printf(_("Measure %s too, for a history"), value);
-    return g_strdup_printf(way == WAY_LIST ? _("Compare %s") : _("Find the slow commit between %s"), value);
+    return g_strdup_printf(way == WAY_LIST ? _("Compare %s") : _("Find the slow commit: %s"), value);
 }
 
 char *revisions_describe_choice(const SpecFlags *flags)
