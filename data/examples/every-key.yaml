@@ -49,6 +49,7 @@ benchmarks:
   - <<: *reads-text
     name: distinct-lines
     shell: echo "lines=$(sort -u | wc -l)"
+    interpreter: sh -e                        # in place of /bin/sh
     runs: 10
     metrics:
       lines: {pattern: 'lines=(\d+)', unit: lines, better: higher, take: last}

@@ -102,7 +102,7 @@ static const struct {
     {"show-output", 0, N_("runs are measured apart from the terminal; use --output FILE")},
     {"style", 0, N_("use --batch for plain text, --detach for none, and NO_COLOR=1 for no colours")},
     {"time-unit", 'u', N_("each time gets the unit that suits it; use --json or --export-csv for seconds")},
-    {"sort", 0, N_("rows are in the order of the commands, and a long table has its worst first")},
+    {"sort", 0, N_("use \"varscope report --sort\" afterwards")},
     {"export-asciidoc", 0, N_("use --export-markdown or --export-csv")},
     {"export-orgmode", 0, N_("use --export-markdown or --export-csv")},
     {"version", 'V', N_("use \"varscope --version\"")},

@@ -189,20 +189,11 @@ static const YamlNode *command_entry(YamlTree *tree, const char *command, const 
     return entry;
 }
 
-/* In hyperfine, --shell takes a value. Here that would be measured as one more command. */
 static bool check_shell(const char *const *commands, GError **error)
 {
     bool all_go = true;
-    for (size_t i = 0; commands[i]; i++) {
+    for (size_t i = 0; commands[i]; i++)
         all_go = all_go && go_is_pattern(commands[i]);
-        if (commands[1] &&
-            g_regex_match_simple("^(none|default|(\\S*/)?(ba|da|z|k|fi|t?c)?sh)$", commands[i], 0, 0))
-            return error_set(
-                error, ERROR_INPUT,
-                _("--shell takes no value, so \"%s\" would be measured as a command; it always uses "
-                  "/bin/sh, and another shell is run like: \"bash -c 'LINE'\""),
-                commands[i]);
-    }
     return !all_go ||
            error_set(error, ERROR_INPUT,
                      _("--shell is for commands, and Go benchmarks run without one; leave it out"));

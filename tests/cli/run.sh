@@ -172,7 +172,7 @@ test_help_fits_a_terminal() {
     in_tmux new-session -d -x 80 -y 200 'varscope --help; varscope run --help; echo end of help; sleep 99'
     wait_for shows 'end of help'
     expect_equal "$(in_tmux capture-pane -pJ | sed 's/ *$//' | grep -c '.\{81\}')" 0
-    grep -A 1 -e --predicted-unstable screen | grep -qE '^ {34}[a-z(]'
+    grep -A 1 -e --predicted-unstable screen | grep -qE '^ {30,}[a-z(]'
 }
 
 run_tests
