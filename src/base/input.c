@@ -160,6 +160,28 @@ void input_rewind(InputFile *input)
     fseeko(input->stream, input->start, SEEK_SET);
 }
 
+bool input_skip_to(InputFile *input, const char *pattern)
+{
+    g_autoptr(GRegex) wanted = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autofree char *line = NULL;
+    size_t capacity = 0;
+    input_rewind(input);
+    off_t start = input->start;
+    for (ssize_t size; (size = getline(&line, &capacity, input->stream)) > 0; start += size) {
+        if (!g_regex_match(wanted, line, 0, NULL))
+            continue;
+        if (start == input->start)
+            return false;
+        input->start = start;
+        input_rewind(input);
+        g_autofree char *block = g_malloc(BLOCK_SIZE);
+        g_free(input->head);
+        input->head = g_utf8_make_valid(block, (gssize)fread(block, 1, BLOCK_SIZE, input->stream));
+        return true;
+    }
+    return false;
+}
+
 bool input_each_line(InputFile *input, LineVisitor visit, void *data, GError **error)
 {
     if (!check_line(input->name, input->longest_line, MAX_VISITED_MEBIBYTES, error))

@@ -38,7 +38,8 @@ extern const Format format_time;
 /* By the start of the input. The error says what can be read. */
 const Format *format_recognise(InputFile *input, const ImportOptions *options, GError **error);
 
-/* By the whole input, for what its start did not explain; or NULL. */
+/* By the whole input, for what its start did not explain; or NULL. The input may then start further on, where
+ * JSON does. */
 const Format *format_search_log(InputFile *input);
 
 /* Refuses the flags that the format has no use for. */

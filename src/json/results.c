@@ -142,7 +142,7 @@ static void add_series(json_object *array, const Result *result)
     json_set_text(object, "system", series->system);
     json_set_text(object, "metric", metric->name);
     json_set_text(object, "unit", metric->unit);
-    json_set_text(object, "better", metric->better == BETTER_HIGHER ? "higher" : "lower");
+    json_set_text(object, "better", direction_names[metric->better]);
     json_set_count(object, "n", summary->n);
     json_set_number(object, "processes", summary->processes ? (double)summary->processes : NAN);
     json_object_object_add(object, "warmup", describe_warm_up(&result->runs->warm_up));

@@ -181,6 +181,7 @@ test_perf_amid_other_output() {
     printf '[ci] %s\n' 'warming, 1,2' '{"own": 1}' 1,,cs,5,100.00,, 7,,faults,5,100.00,, 1,,cs,5,100.00,, 2000,ns,duration_time,5,100.00,, >once
     cat once once once | read_file
     expect_json out '[.series[] | [.metric, .n, .max]] == [["time", 3, 2e-6], ["cs", 3, 1], ["faults", 3, 7]]'
+    expect_refused 'in:2: this is not' <<<$'1,,cs,5,100.00,,\n1.0e3,,cs,5.0e0,1.0e2,,'
     expect_refused 'record each run with' <<<$'\n Performance counter stats for \'true\':\n\n  5  faults'
 }
 
@@ -198,6 +199,11 @@ benchmarkdotnet.json [["S.T.A (N=5)", 1, 0, 0.5], ["S.T.B", 0, 1, null]]
 rebench.data [["A (executor=x)", 2, 0, 0.5], ["A (executor=y)", 1, 0, 1]]
 TABLE
     expect_metric max_rss '.n == 1 and .max == 4096'
+}
+
+test_json_after_other_text() {
+    { echo '[INFO] building' && seq -f 'step %g' 20000 && cat "$VARSCOPE_SOURCE/tests/fuzz/inputs/import/pytest-benchmark.json"; } | read_file
+    expect_times 'map([.n, .max])' '[[2, 0.5]]'
 }
 
 test_summaries_are_named() {

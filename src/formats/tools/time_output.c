@@ -111,7 +111,7 @@ static bool read_line(const char *text, G_GNUC_UNUSED size_t line, void *data, G
 
 static bool read_runs(Importer *importer, GError **error)
 {
-    g_autoptr(GRegex) line = g_regex_new(line_pattern, G_REGEX_DUPNAMES, 0, NULL);
+    g_autoptr(GRegex) line = g_regex_new(line_pattern, G_REGEX_DUPNAMES | G_REGEX_CASELESS, 0, NULL);
     g_auto(Reader) reader = {.importer = importer, .line = line};
     return log_each_line(importer->input, log_pattern, read_line, &reader, error) && end_run(&reader, error);
 }
