@@ -494,8 +494,10 @@ static void add_table(const Comparisons *comparisons, Document *document)
     }
     if (!g_str_equal(comparisons->metric, METRIC_TIME))
         document_fact(document, _("Metric"), STYLE_PLAIN,
-                      first->comparison->better == BETTER_LOWER ? _("%s, where lower is better")
-                                                                : _("%s, where higher is better"),
+                      first->comparison->better == BETTER_UNKNOWN
+                          ? _("%s, where it is not known which way is better")
+                      : first->comparison->better == BETTER_LOWER ? _("%s, where lower is better")
+                                                                  : _("%s, where higher is better"),
                       comparisons->metric);
     document_table(document, comparisons_whole_table(comparisons, comparisons->rows->len > FEW_ROWS));
 }

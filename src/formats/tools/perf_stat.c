@@ -21,8 +21,8 @@
 #define FOR_PEOPLE "Performance counter stats for "
 
 /* The end of a count, whatever stands before it; or its start, with numbers in any spelling. */
-#define COUNT_END \
-    "[,;|\\t][A-Za-z][^ ]*[,;|\\t]\\d+[,;|\\t]\\d+[.,]\\d\\d[,;|\\t]|" \
+#define COUNT_END                                                                                            \
+    "[,;|\\t][A-Za-z][^ ]*[,;|\\t]\\d+[,;|\\t]\\d+[.,]\\d\\d[,;|\\t]|"                                       \
     "^\"?\\d.*?[,;|\\t](?:ns|msec)?[,;|\\t][A-Za-z][-\\w:./]*[,;|\\t]\"?\\d"
 
 static const char log_pattern[] = START_MARK "|" FOR_PEOPLE "|\\{.*\"counter-value\"|(?<![^\\s\\]])" CSV_LINE;
