@@ -53,10 +53,3 @@ ImportResult *import_file(Store *store, const char *path, const ImportOptions *o
     g_autoptr(InputFile) input = input_open(path, error);
     return input ? import_input(store, input, options, progress, error) : NULL;
 }
-
-void import_result_free(ImportResult *result)
-{
-    g_array_unref(result->campaigns);
-    g_ptr_array_unref(result->notices);
-    g_free(result);
-}

@@ -380,3 +380,10 @@ ImportResult *importer_finish(Importer *importer, const char *digest, GError **e
             return NULL;
     return g_steal_pointer(&importer->result);
 }
+
+void import_result_free(ImportResult *result)
+{
+    g_array_unref(result->campaigns);
+    g_ptr_array_unref(result->notices);
+    g_free(result);
+}

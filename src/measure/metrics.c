@@ -148,8 +148,8 @@ static double level_of(const RunSamples *samples, bool auto_warmup)
     return sample_quantile(sample, 0.5);
 }
 
-bool metrics_read(Recorder *recorder, Store *store, const Entry *entry, const LaunchResult *run, gint64 round,
-                  GArray *readings, char **refusal, GError **error)
+bool metrics_read(Store *store, const Entry *entry, const LaunchResult *run, gint64 round, GArray *readings,
+                  char **refusal, GError **error)
 {
     const Series *series = entry->benchmark;
     for (guint i = 0; i < entry->spec->metrics->len && !*refusal; i++) {
@@ -159,7 +159,8 @@ bool metrics_read(Recorder *recorder, Store *store, const Entry *entry, const La
         g_autofree char *notice = search_output(metric, source, &matches);
         g_autofree char *topic = g_strconcat("metric:", metric->name, NULL);
         *refusal = explain_refusal(metric, source, matches.count);
-        if (notice && !*refusal && !recorder_notice(recorder, entry, topic, error, "%s", notice))
+        if (notice && !*refusal &&
+            !store_add_notice(store, series->campaign, series->id, topic, notice, error))
             return false;
         if (*refusal || matches.values->len == 0)
             continue;

@@ -121,8 +121,10 @@ void recorder_free(Recorder *recorder)
     g_free(recorder);
 }
 
-bool recorder_notice(Recorder *recorder, const Entry *entry, const char *topic, GError **error,
-                     const char *format, ...)
+/* Stores a notice about the benchmark, unless there has been one on that topic. */
+G_GNUC_PRINTF(5, 6)
+static bool recorder_notice(Recorder *recorder, const Entry *entry, const char *topic, GError **error,
+                            const char *format, ...)
 {
     const Series *benchmark = entry->benchmark;
     if (!g_hash_table_add(recorder->noticed,
@@ -239,8 +241,8 @@ static bool add_run(Recorder *recorder, Entry *entry, const LaunchResult *result
             !gather_readings(recorder, entry, result, role == RUN_COUNTED, error))
             return false;
         g_autofree char *refusal = NULL;
-        if (role != RUN_COUNTED && !metrics_read(recorder, recorder->schedule->store, entry, result,
-                                                 run.round, recorder->readings, &refusal, error))
+        if (role != RUN_COUNTED && !metrics_read(recorder->schedule->store, entry, result, run.round,
+                                                 recorder->readings, &refusal, error))
             return false;
         if (refusal)
             return schedule_finish(recorder->schedule, entry, STOP_FAILED, refusal, error);

@@ -19,7 +19,3 @@ bool recorder_add(Recorder *recorder, Entry *entry, const LaunchResult *result, 
 /* What to launch next, to learn the machine's launch cost; NULL if nothing needs that. */
 const Launch *recorder_probe(const Recorder *recorder);
 bool recorder_take_probe(Recorder *recorder, const LaunchResult *result, GError **error);
-
-/* Stores a notice about the benchmark, unless there has been one on that topic. */
-bool recorder_notice(Recorder *recorder, const Entry *entry, const char *topic, GError **error,
-                     const char *format, ...) G_GNUC_PRINTF(5, 6);

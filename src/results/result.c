@@ -87,6 +87,8 @@ Result *result_new(const Campaign *campaign, const Series *series, RunTable *run
     result->summary = summary_new(metric ? metric->values : NULL, metric ? runs->count : 0, &wanted);
     if (progress_cancelled(progress, NULL))
         return NULL;
+    if (runs->warm_up.series == 1 && !runs->of_samples) /* a run keeps its number */
+        result->summary->drift.step_after += runs->warm_up.left_out;
     result->verdict = verdict_of_benchmark(series, result->summary);
     if (result_never_settles(result) &&
         (result->verdict == VERDICT_STABLE || result->verdict == VERDICT_UNSTABLE))

@@ -342,3 +342,11 @@ const Key campaign_keys[] = {
     {0},
 };
 // clang-format on
+
+bool spec_has_go(const CampaignSpec *spec)
+{
+    for (guint i = 0; i < spec->benchmarks->len; i++)
+        if (((const BenchmarkSpec *)spec->benchmarks->pdata[i])->go.package)
+            return true;
+    return false;
+}

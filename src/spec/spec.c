@@ -264,14 +264,6 @@ CampaignSpec *spec_amend(const char *text, const SpecFlags *flags, const char *c
     return spec_from_text(whole, error);
 }
 
-bool spec_has_go(const CampaignSpec *spec)
-{
-    for (guint i = 0; i < spec->benchmarks->len; i++)
-        if (((const BenchmarkSpec *)spec->benchmarks->pdata[i])->go.package)
-            return true;
-    return false;
-}
-
 double spec_budget_s(const CampaignSpec *spec, size_t benchmark_count)
 {
     const bool grows = spec->budget_spares_minimum && spec->budget_s > 0;

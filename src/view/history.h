@@ -14,6 +14,9 @@ void histories_add_notes(const Histories *histories, size_t most, Document *docu
 /* A row for each history, in order, with its worst change. */
 Table *histories_table(const Histories *histories);
 
+/* A row for each of the `most` worst changes. */
+Table *histories_changes_table(const Histories *histories, size_t most);
+
 /* A note on a change: its size, its commits, and what else changed then. */
 void history_add_change(const Histories *histories, const HistoryChange *change, Document *document);
 

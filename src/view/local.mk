@@ -8,6 +8,7 @@ libvarscope_a_SOURCES += \
 	src/view/fleet.c src/view/fleet.h \
 	src/view/history.c src/view/history.h \
 	src/view/history_figures.c \
+	src/view/history_report.c \
 	src/view/lockstep.c src/view/lockstep.h \
 	src/view/machine_speed.c src/view/machine_speed.h \
 	src/view/noise_words.c src/view/noise_words.h \

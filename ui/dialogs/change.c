@@ -96,6 +96,7 @@ static PickerNext choose_change(void *data, const Choice *choice)
 void change_dialog_open(App *app, G_GNUC_UNUSED Input input)
 {
     static const PickerType type = {.title = N_("Change the campaign"),
+                                    /* xgettext:no-c-format */
                                     .placeholder = N_("10m, 500, 1% or a command"),
                                     .verb = N_("change"),
                                     .width = 66,
