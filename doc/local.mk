@@ -1,5 +1,6 @@
 manual_pages = \
 	doc/architecture.md \
+	doc/changelog.md \
 	doc/contributing.md \
 	doc/figures.md \
 	doc/glossary.md \
