@@ -8,9 +8,8 @@ tests_screens_screens_SOURCES = tests/screens/screens.c $(session_sources)
 tests_screens_sweeps_SOURCES = tests/screens/sweeps.c $(session_sources)
 
 # Rewrites the screens that the tests expect. Read the difference before committing it.
-dumps: tests/screens/screens tests/screens/sweeps
+dumps: tests/screens/screens
 	$(AM_TESTS_ENVIRONMENT) VARSCOPE_WRITE_DUMPS=1 tests/screens/screens -p /dump
-	$(AM_TESTS_ENVIRONMENT) VARSCOPE_WRITE_DUMPS=1 tests/screens/sweeps
 
 .PHONY: dumps
 

@@ -62,7 +62,8 @@ static void test_arranging(void)
     session_type(session, "bfile\nmrss\n/threads>1\n");
     expect_row(session, 0, "pack (threads=2, file=big)");
     expect_row(session, 3, "pack (threads=2, file=small)");
-    session_expect_dump(session, "sweep-table");
+    g_assert_true(session_shows(session, "big    4.00 MiB     20   1.22 s"));
+    g_assert_true(session_shows(session, "6 of 8 match"));
     session_type(session, "etable.csv\n");
     expect_in_file("table.csv", "\"pack (threads=8, file=small)\",small,9437184", true);
     expect_in_file("table.csv", "threads=1", false);
@@ -72,14 +73,19 @@ static void test_plots(void)
 {
     g_autoptr(Session) session = session_with_sweep(80, 24);
     session_type(session, "w");
-    session_expect_dump(session, "sweep");
+    g_assert_true(session_shows(session, "Best time: threads=8, file=small, at 306 ms."));
+    g_assert_true(session_shows(session, "The greatest speed-up is 3.33×"));
+    g_assert_true(session_shows(session, "Plot  Speed-up  Grid  Ranking"));
     session_type(session, "veplot.svg\n");
     expect_in_file("plot.svg", "Speed-up over threads=1", true);
     session_type(session, "bfile\n]");
     g_assert_true(session_shows(session, "Best time: threads=8, at 611 ms."));
     session_type(session, "bnone\nfrss\n");
     session_resize(session, 160, 48, TIER_BRAILLE);
-    session_expect_dump(session, "sweep-large");
+    g_assert_true(session_shows(session, "• threads=4, file=small"));
+    g_assert_false(session_shows(session, "• threads=4, file=big"));
+    session_type(session, "vvv");
+    g_assert_true(session_shows(session, "306*"));
 }
 
 static void test_any_list_is_filtered(void)

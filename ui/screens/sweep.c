@@ -133,7 +133,7 @@ static void draw(App *app, Surface *surface, Rect body)
         app_draw_wait(app, surface, body, _("Ranking the settings…"), NULL, shown.answer);
         return;
     }
-    if (!shown.sweep) {
+    if (!shown.sweeps || !shown.sweep) {
         panel_message(surface, body, _("No sweep here"),
                       shown.answer.error
                           ? shown.answer.error

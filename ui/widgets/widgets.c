@@ -72,12 +72,13 @@ static void keep_in_view(Cursor *cursor, int rows)
 
 void scrollbar_draw(Surface *surface, Rect area, size_t top, size_t page, size_t count)
 {
-    if (count == 0 || count <= page || rect_empty(area))
+    const size_t hidden = count > page ? count - page : 0;
+    if (hidden == 0 || rect_empty(area))
         return;
     Rect track = rect_cut_right(&area, SCROLLBAR_WIDTH);
     surface_fill(surface, track, U'│', STYLE_RULE);
-    const size_t height = (size_t)track.height, thumb = MAX(1, height * page / count);
-    rect_cut_top(&track, (int)((height - thumb) * top / (count - page)));
+    const size_t height = (size_t)track.height, thumb = MAX(1, height * page / MAX(count, 1));
+    rect_cut_top(&track, (int)((height - thumb) * top / hidden));
     surface_fill(surface, rect_cut_top(&track, (int)thumb), U'█', STYLE_RULE);
 }
 
