@@ -140,7 +140,8 @@ static ExitStatus run(Invocation *call, GError **error)
         return EXIT_USAGE;
     /* The parser removes what it has read from the array, without freeing it. */
     call->argc = (int)g_strv_length(words);
-    g_autofree char **unparsed = call->argv = g_memdup2(words, ((size_t)call->argc + 1) * sizeof *words);
+    g_autofree char **unparsed = g_memdup2(words, ((size_t)call->argc + 1) * sizeof *words);
+    call->argv = unparsed;
     const bool parsed = cli_parse(call, (const void *)entries->data, error);
     for (guint i = 0; i < keyed->len; i++) {
         spec_flags_set(&flags, ((const SpecFlag *)keyed->pdata[i])->name, switches[i] ? "true" : texts[i]);

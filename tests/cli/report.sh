@@ -83,7 +83,7 @@ test_a_verdict_replaces_the_risk_and_brings_its_advice() {
     varscope import runs.csv
     expect_status 0 varscope report
     expect_no_text out RISK
-    expect_equal "$(grep -c '^  ! About [0-9]* more runs' out)" 1
+    expect_equal "$(grep -c '^  ! A stable result would take about [0-9]* more runs' out)" 1
 }
 
 test_a_suite_has_a_summary_and_its_worst_rows_first() {
