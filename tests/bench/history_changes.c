@@ -1,4 +1,4 @@
-/* Change points and the gate, on Diego Russo's pyperformance results for CPython from the 21st on, and on
+/* Change points, on Diego Russo's pyperformance results for CPython from the 21st on, and on
  * simulated suites. The method was tuned on the even-numbered series and on simulations with other seeds, so
  * the odd-numbered series are the fair score. With an argument, it prints the tuning half alone. */
 #include "base/random.h"
@@ -111,7 +111,7 @@ static bool score_cpython(const GPtrArray *suite, bool tuning)
         {"3% steps found, each series shuffled", EACH_SHUFFLED, 0.03, false, 0},
         {"1% steps found", IN_ORDER, 0.01, false, 0},
         {"With a false change, each series shuffled", EACH_SHUFFLED, 0, false, 2},
-        {"With a false change, nights shuffled", NIGHTS_SHUFFLED, 0, false, 2},
+        {"With a false change, nights shuffled", NIGHTS_SHUFFLED, 0, false, 0},
     };
     bool met = true;
     puts("Percent of series. Apache Otava finds 74 with 10 false; asv finds 21 with 1 false.");
