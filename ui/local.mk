@@ -34,6 +34,7 @@ libui_a_SOURCES += \
 	ui/screens/compare.c \
 	ui/screens/compare_choose.c ui/screens/compare_choose.h \
 	ui/screens/compare_query.c ui/screens/compare_query.h \
+	ui/screens/history.c \
 	ui/screens/models.c ui/screens/models.h \
 	ui/screens/models_results.c \
 	ui/screens/models_setup.c \

@@ -7,6 +7,8 @@ extern const Command command_bisect;
 extern const Command command_calibrate;
 extern const Command command_change;
 extern const Command command_compare;
+extern const Command command_history;
+extern const Command command_note;
 extern const Command command_dashboard;
 extern const Command command_delete;
 extern const Command command_doctor;

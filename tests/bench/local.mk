@@ -30,6 +30,7 @@ bench_scripts += \
 	tests/bench/bisect_real.sh \
 	tests/bench/compare_real.sh \
 	tests/bench/counting.sh \
+	tests/bench/history_scale.sh \
 	tests/bench/import.sh \
 	tests/bench/lockstep.sh \
 	tests/bench/many_runners.sh \

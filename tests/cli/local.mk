@@ -13,6 +13,7 @@ script_tests += \
 	tests/cli/flags.sh \
 	tests/cli/formats.sh \
 	tests/cli/go_run.sh \
+	tests/cli/history.sh \
 	tests/cli/hyperfine.sh \
 	tests/cli/import.sh \
 	tests/cli/lockstep.sh \

@@ -3,6 +3,7 @@ tests_unit_runner_event_set_SOURCES = tests/unit/runner_event_set.c src/runner/h
 unit_tests += \
 	tests/unit/base_abbreviate \
 	tests/unit/base_bytes \
+	tests/unit/base_dates \
 	tests/unit/base_number \
 	tests/unit/base_pool \
 	tests/unit/base_text \
@@ -39,6 +40,7 @@ unit_tests += \
 	tests/unit/spec \
 	tests/unit/spec_errors \
 	tests/unit/spec_events \
+	tests/unit/stats_changepoints \
 	tests/unit/stats_density \
 	tests/unit/stats_drift \
 	tests/unit/stats_hypothesis \

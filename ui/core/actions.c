@@ -62,12 +62,12 @@ static void start_filter(App *app, G_GNUC_UNUSED Input input)
 
 static bool can_list_campaigns(const App *app)
 {
-    return app_campaign(app) && app->screen != &screen_history;
+    return app_campaign(app) && app->screen != &screen_campaign_list;
 }
 
 static void list_campaigns(App *app, G_GNUC_UNUSED Input input)
 {
-    app->screen = &screen_history;
+    app->screen = &screen_campaign_list;
     const GArray *ids = app->snapshot->campaign_ids;
     for (guint i = 0; i < ids->len; i++)
         if (g_array_index(ids, StoreId, i) == app_campaign(app)->id)
@@ -87,6 +87,11 @@ static void export_screen(App *app, G_GNUC_UNUSED Input input)
 static bool has_campaign(const App *app)
 {
     return app_campaign(app) != NULL;
+}
+
+static void annotate_campaign(App *app, G_GNUC_UNUSED Input input)
+{
+    campaign_dialog_note(app, app_campaign(app));
 }
 
 static void quit(App *app, G_GNUC_UNUSED Input input)
@@ -139,12 +144,18 @@ static const Action campaign_actions[] = {
      export_campaign,
      can_list_campaigns,
      NULL},
+    {{'N'},
+     NULL,
+     N_("Put a note on the campaign, for its history"),
+     annotate_campaign,
+     can_list_campaigns,
+     NULL},
     {{'C'}, NULL, N_("Calibrate: learn to predict for this machine"), calibrator_open, NULL, NULL},
     {.run = NULL},
 };
 
 static const Action general_actions[] = {
-    {{'1', '2', '3', '4', '5', '6', '7'}, NULL, N_("Go to that screen"), go_to_screen, NULL, "1–7"},
+    {{'1', '2', '3', '4', '5', '6', '7', '8'}, NULL, N_("Go to that screen"), go_to_screen, NULL, "1–8"},
     {{INPUT_TAB, INPUT_BACK_TAB},
      NULL,
      N_("Go to the next or the previous screen"),

@@ -42,13 +42,14 @@ typedef struct {
     X(screen_predict)                                                                                        \
     X(screen_source)                                                                                         \
     X(screen_models)                                                                                         \
-    X(screen_system)
+    X(screen_system)                                                                                         \
+    X(screen_history)
 
 #define DECLARE_SCREEN(name) extern const Screen name;
 SCREENS(DECLARE_SCREEN)
 
 /* The list of campaigns, which shares screen 1's tab. */
-extern const Screen screen_history;
+extern const Screen screen_campaign_list;
 
 /* So do the plots of its sweeps. */
 extern const Screen screen_sweep;

@@ -37,7 +37,8 @@ static void give(App *app, Order order)
 /* The list of campaigns has a selection of its own, so orders given there could be meant for another. */
 static bool takes(const App *app, RequestKind kind)
 {
-    return app_campaign(app) && app->screen != &screen_history && control_applies(app_campaign(app), kind);
+    return app_campaign(app) && app->screen != &screen_campaign_list &&
+           control_applies(app_campaign(app), kind);
 }
 
 bool steering_can_stop(const App *app)

@@ -112,6 +112,8 @@ static void file_campaign(App *app, Input input)
         return;
     if (input.key == 'r')
         campaign_dialog_rename(app, campaign);
+    else if (input.key == 'N')
+        campaign_dialog_note(app, campaign);
     else if (input.key == 'a')
         campaign_dialog_rerun(app, campaign);
     else if (input.key == 'E')
@@ -142,7 +144,8 @@ static const Action actions[] = {
      file_campaign,
      has_campaigns,
      NULL},
+    {{'N'}, NULL, N_("Put a note on it, for its history"), file_campaign, has_campaigns, NULL},
     {.run = NULL},
 };
 
-const Screen screen_history = {1, N_("Campaign"), draw, actions, .own_cursor = true};
+const Screen screen_campaign_list = {1, N_("Campaign"), draw, actions, .own_cursor = true};
