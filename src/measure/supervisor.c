@@ -79,6 +79,8 @@ static bool write_progress(Supervisor *supervisor, GError **error)
     const bool live = campaign_is_live(campaign);
     campaign->pid = live ? getpid() : 0;
     campaign->remaining_s = live ? 0 : NAN;
+    g_free(campaign->activity);
+    campaign->activity = live && supervisor->builds ? g_strdup(builds_activity(supervisor->builds)) : NULL;
     for (guint i = 0; i < supervisor->systems->len; i++) {
         const double remaining_s = system_state_remaining_s(system_at(supervisor, i));
         if (isnan(remaining_s) || remaining_s > campaign->remaining_s)
@@ -255,13 +257,9 @@ static CampaignState present_state(const Supervisor *supervisor)
 static bool publish_state(Supervisor *supervisor, GError **error)
 {
     const CampaignState state = present_state(supervisor);
-    bool is_stale =
-        state == CAMPAIGN_RUNNING && supervisor->ticked_us - supervisor->saved_us >= SAVE_INTERVAL_US;
-    if (g_strcmp0(supervisor->campaign->activity, builds_activity(supervisor->builds)) != 0) {
-        g_free(supervisor->campaign->activity);
-        supervisor->campaign->activity = g_strdup(builds_activity(supervisor->builds));
-        is_stale = true;
-    }
+    const bool is_stale =
+        (state == CAMPAIGN_RUNNING && supervisor->ticked_us - supervisor->saved_us >= SAVE_INTERVAL_US) ||
+        g_strcmp0(supervisor->campaign->activity, builds_activity(supervisor->builds)) != 0;
     return (state == supervisor->campaign->state && !is_stale) || enter_state(supervisor, state, error);
 }
 

@@ -299,7 +299,7 @@ static const char *shared_metric(const Comparisons *comparisons)
 /* Go counts allocations exactly, so a change to the code can be judged by those too. */
 static const char *usual_metrics(const Comparisons *comparisons)
 {
-    const GPtrArray *series = comparisons->selections[SIDE_A]->series;
+    const GPtrArray *series = comparisons_selection(comparisons, SIDE_A)->series;
     for (guint i = 0; comparisons->revisions && i < series->len; i++)
         if (((const Series *)series->pdata[i])->kind == SERIES_GO)
             return METRIC_TIME ",B/op,allocs/op";
@@ -308,7 +308,7 @@ static const char *usual_metrics(const Comparisons *comparisons)
 
 static bool find_revisions(Comparisons *comparisons, GError **error)
 {
-    const Selection *selection = comparisons->selections[SIDE_A];
+    const Selection *selection = comparisons_selection(comparisons, SIDE_A);
     if (g_strcmp0(comparisons->by, REVISION_PARAMETER) != 0 || selection->campaigns->len != 1)
         return true;
     const Campaign *campaign = selection->campaigns->pdata[0];

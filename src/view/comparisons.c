@@ -442,10 +442,18 @@ GPtrArray *comparisons_differences(const Comparisons *comparisons)
     return differences;
 }
 
+/* Other names keep their letter case. */
+static const char *capitalise_working_tree(char *sentence)
+{
+    if (sentence && g_str_has_prefix(sentence, revision_label(REVISION_WORKING_TREE)))
+        *sentence = g_ascii_toupper(*sentence);
+    return sentence;
+}
+
 void comparison_add_answer(const Comparisons *comparisons, const ComparisonRow *row, Document *document)
 {
     g_autofree char *answer = comparison_answer(comparisons, row);
-    document_paragraph(document, row_style(row->comparison), answer);
+    document_paragraph(document, row_style(row->comparison), capitalise_working_tree(answer));
 }
 
 static void add_cautions(const Comparisons *comparisons, bool with_failures, Document *document)
@@ -518,7 +526,7 @@ void comparisons_add_answer(const Comparisons *comparisons, Document *document)
 {
     const guint count = comparisons->rows->len;
     g_autofree char *overview = count > 1 ? comparisons_overview(comparisons) : NULL;
-    document_paragraph(document, STYLE_STRONG, overview);
+    document_paragraph(document, STYLE_STRONG, capitalise_working_tree(overview));
     if (count == 1)
         comparison_add_answer(comparisons, comparisons_row(comparisons, 0), document);
 }

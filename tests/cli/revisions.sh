@@ -109,6 +109,10 @@ test_a_killed_build_is_made_anew() {
     expect_status 0 varscope run --detach --name killed --rev main --runs 2 --build "$build" ./bench
     wait_for test -s ../builds
     varscope status >out && expect_text out "building main (1 of 1)"
+    expect_status 0 varscope pause killed
+    campaign_has killed '.state == "paused"'
+    expect_status 0 varscope resume killed
+    wait_for sh -c "[ \$(wc -l <../builds) = 2 ]"
     kill -9 "$(varscope status --json | jq '.campaigns[0].pid')"
     wait_for campaign_has killed '.state == "interrupted"'
     expect_equal "$(fingerprint)" "$before"
@@ -203,6 +207,25 @@ test_bisect_follows_a_merge_past_a_broken_commit_and_resumes() {
     expect_json out ".culprit == \"$culprit\" and .candidates == [.culprit] and .ci_low > 1 and .campaign == \"hunt\""
     expect_status 0 varscope report hunt
     expect_text out '"Slow it down" made it slower'
+}
+
+test_go_bisects_past_a_commit_that_does_not_compile() {
+    command -v go >/dev/null || skip "Go is not installed"
+    export GOCACHE=$VARSCOPE_BUILD/tests/go-cache
+    enter_repository
+    printf 'module example.org/p\n\ngo 1.16\n' >go.mod
+    local time
+    for time in 100 undefined 100 200 200; do
+        printf 'package p\nimport "testing"\nfunc BenchmarkFlat(b *testing.B) { b.ReportMetric(5, "ns/op") }
+            func BenchmarkWork(b *testing.B) { b.ReportMetric(%s, "ns/op") }\n' "$time" >a_test.go
+        commit "Takes $time"
+    done
+    expect_status 0 varscope bisect HEAD~4 HEAD --benchtime 1x --counters none --json ./...
+    expect_json out ".culprit == \"$(git rev-parse HEAD~1)\" and (.ratio - 2 | fabs) < 1e-6
+        and .benchmark == \"example.org/p.BenchmarkWork\""
+    expect_status 3 varscope run --rev HEAD~3,HEAD --runs 2 --benchtime 1x ./...
+    expect_text err "undefined: undefined"
+    expect_no_text out "New in"
 }
 
 test_bisect_ends_with_a_range_or_with_nothing() {
