@@ -26,7 +26,7 @@ measure() {
     varscope run --batch --json "$@" 2>/dev/null | jq -c '.series[] | select(.metric == "time")'
 }
 
-seq 1 2000000 | shuf --random-source="$(command -v bash)" -n 150000 >numbers
+awk 'BEGIN { srand(1); for (i = 0; i < 150000; i++) print int(rand() * 2000000) }' >numbers
 head -c 200000 numbers >short
 for _ in 1 2 3 4 5 6; do cat numbers; done >long
 # shellcheck disable=SC2016
