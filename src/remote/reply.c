@@ -215,14 +215,23 @@ static bool read_program(const Field *field, LaunchResult *result)
     return true;
 }
 
-static bool read_probe(const Field *field, ProbeField work, ProbeField others, Probes *probes)
+static bool read_probe(const Field *field, ProbeField work, Probes *probes)
 {
-    int64_t numbers[PROBE_KINDS + 1];
+    int64_t numbers[PROBE_KINDS];
     if (!read_naturals(field, numbers, G_N_ELEMENTS(numbers)))
         return false;
     for (size_t kind = 0; kind < PROBE_KINDS; kind++)
         probes->values[work + kind] = numbers[kind] > 0 ? (float)((double)numbers[kind] / 1e9) : NAN;
-    probes->values[others] = (float)numbers[PROBE_KINDS];
+    return true;
+}
+
+static bool read_load(const Field *field, Probes *probes)
+{
+    int64_t ppm[2];
+    if (!read_naturals(field, ppm, G_N_ELEMENTS(ppm)))
+        return false;
+    probes->values[PROBE_STOLEN] = (float)ppm[0] / 1e6F;
+    probes->values[PROBE_IDLE] = (float)ppm[1] / 1e6F;
     return true;
 }
 
@@ -291,7 +300,7 @@ typedef enum {
     DONE_IN_IO_NS,
     DONE_PARALLEL_NS,
     DONE_COUNT_COST_NS,
-    DONE_STOLEN_PPM,
+    DONE_OTHERS,
     DONE_NUMBERS
 } DoneNumber;
 
@@ -309,7 +318,7 @@ static bool read_done_number(const Field *field, int64_t numbers[DONE_NUMBERS])
         [DONE_TIME_NS] = {"time_ns", INT64_MAX},
         [DONE_LEFTOVERS] = {"leftovers", INT32_MAX},
         [DONE_COUNT_COST_NS] = {"count_cost_ns", INT64_MAX},
-        [DONE_STOLEN_PPM] = {"stolen_ppm", 1000000},
+        [DONE_OTHERS] = {"others", INT32_MAX},
         [DONE_STDOUT_BYTES] = {"stdout_bytes", INT64_MAX},
         [DONE_ASLEEP_NS] = {"asleep_ns", INT64_MAX},
         [DONE_IN_IO_NS] = {"in_io_ns", INT64_MAX},
@@ -332,9 +341,11 @@ static bool read_done_fields(char *fields, const Counters *counters, LaunchResul
         else if (field_is(&field, "program"))
             valid = read_program(&field, result);
         else if (field_is(&field, "probe"))
-            valid = read_probe(&field, PROBE_AFTER, PROBE_OTHERS_AFTER, &result->probes);
+            valid = read_probe(&field, PROBE_AFTER, &result->probes);
         else if (field_is(&field, "probe_before"))
-            valid = read_probe(&field, PROBE_BEFORE, PROBE_OTHERS_BEFORE, &result->probes);
+            valid = read_probe(&field, PROBE_BEFORE, &result->probes);
+        else if (field_is(&field, "load_ppm"))
+            valid = read_load(&field, &result->probes);
         else if (field_is(&field, "thread_ns"))
             valid = read_thread(&field, result);
         else if (field_is(&field, "busy"))
@@ -358,7 +369,7 @@ LaunchResult *reply_read_done(char *fields, const Counters *counters, const Laun
     result->readings = g_new(CounterReading, counters->count);
     result->probes = probes_unknown();
     result->thread_running_s = result->thread_queued_s = NAN;
-    int64_t numbers[DONE_NUMBERS] = {[DONE_OUTCOME] = -1, [DONE_STOLEN_PPM] = -1};
+    int64_t numbers[DONE_NUMBERS] = {[DONE_OUTCOME] = -1, [DONE_OTHERS] = -1};
     if (!read_done_fields(fields, counters, result, numbers) || numbers[DONE_OUTCOME] < 0)
         return NULL;
 
@@ -370,8 +381,8 @@ LaunchResult *reply_read_done(char *fields, const Counters *counters, const Laun
     result->asleep_s = (double)numbers[DONE_ASLEEP_NS] / 1e9;
     result->in_io_s = (double)numbers[DONE_IN_IO_NS] / 1e9;
     result->parallel_s = (double)numbers[DONE_PARALLEL_NS] / 1e9;
-    if (numbers[DONE_STOLEN_PPM] >= 0)
-        result->probes.values[PROBE_STOLEN] = (float)numbers[DONE_STOLEN_PPM] / 1e6F;
+    if (numbers[DONE_OTHERS] >= 0)
+        result->probes.values[PROBE_OTHERS] = (float)numbers[DONE_OTHERS];
     result->leftovers = (size_t)numbers[DONE_LEFTOVERS];
     result->stdout_cut = numbers[DONE_STDOUT_BYTES] > LINK_STDOUT_BYTES;
     if (!result->stdout_text)

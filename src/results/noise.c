@@ -119,17 +119,28 @@ static double own_evidence(const Logs *logs, Span early, Span late, double least
     return fabs(change_between(logs->adjusted, early, late)) / fmax(least, hypot(chance, doubt));
 }
 
-/* Whether most of a fall is over by the middle of the runs. A straight line has made 55% of it there. */
-static bool settles_early(const Logs *logs, size_t split)
+/* A fall from the first few runs, most of which is over before half way, where a straight line has made 45%. */
+static bool find_warm_up(const Logs *logs, size_t split, double least, Noise *noise)
 {
     const size_t count = logs->count;
-    const Span start = {0, CLAMP(count / 10, 2, split)};
-    return change_between(logs->adjusted, start, (Span){count / 3, count - count / 3}) <
-           0.7 * change_between(logs->adjusted, start, (Span){count - count / 4, count});
+    const Span first = {0, MIN(split, MAX(4, count / 12))}, late = {count / 2, count};
+    const double change = change_between(logs->adjusted, first, late);
+    const double by_half_way = change_between(logs->adjusted, first, (Span){count / 3, count / 2});
+    if (change >= 0 || by_half_way > 0.75 * change ||
+        own_evidence(logs, first, late, least) < 1.2) /* a few slow runs are more often chance */
+        return false;
+    const double settled = median_in(logs->adjusted, late) - 0.15 * change;
+    size_t runs = 1;
+    while (runs < count / 2 && median_in(logs->adjusted, (Span){runs, runs + 3}) > settled)
+        runs++;
+    noise->cause = CAUSE_WARM_UP;
+    noise->warm_up_runs = runs;
+    noise->own_change_percent = 100 * expm1(change);
+    return true;
 }
 
-/* Looks for a trend or a step that is left once the machine is taken out, and names it as the cause if the
- * evidence, which is returned, is 1 or more. */
+/* Looks for a warm-up, a trend or a step that is left once the machine is taken out, and names it as the cause
+ * if the evidence, which is returned, is 1 or more. */
 static double find_own_change(const Logs *logs, double threshold_percent, Noise *noise)
 {
     const size_t count = logs->count;
@@ -138,20 +149,19 @@ static double find_own_change(const Logs *logs, double threshold_percent, Noise 
         return 0;
     const Dependence order = dependence_test(logs->adjusted, sample);
     const size_t split = CLAMP(order.step_after, 2, count - 2);
+    const double share = fmax(order.trend_share, order.step_share), least = log1p(threshold_percent / 100);
+    if (share * (double)count < 8)
+        return 0;
+    if (find_warm_up(logs, split, least, noise))
+        return 1;
+    if (share < 0.25 || share < 0.55 * order.lag_one) /* spells that come and go */
+        return 0;
     const bool trend = order.trend_share > order.step_share;
     const Span early = {0, trend ? count / 4 : split}, late = {trend ? count - count / 4 : split, count};
-    const double share = fmax(order.trend_share, order.step_share);
-    const double change = change_between(logs->adjusted, early, late);
-    const bool warms_up = change < 0 && (trend || 20 * split <= 9 * count) && settles_early(logs, split);
-    const bool comes_and_goes = share < 0.25 || share < 0.55 * order.lag_one;
-    if (share * (double)count < 8 || (comes_and_goes && !warms_up))
-        return 0;
-    const Span first = {0, warms_up ? MIN(early.end, MAX(4, count / 12)) : early.end};
-    const double evidence = own_evidence(logs, first, late, log1p(threshold_percent / 100));
-    if (evidence >= (warms_up ? 1.2 : 1)) { /* a few slow runs at the start are more often chance */
-        noise->cause = warms_up ? CAUSE_WARM_UP : CAUSE_BENCHMARK;
-        noise->warm_up_runs = warms_up ? split : 0;
-        noise->own_change_percent = 100 * expm1(change_between(logs->adjusted, first, late));
+    const double evidence = own_evidence(logs, early, late, least);
+    if (evidence >= 1) {
+        noise->cause = CAUSE_BENCHMARK;
+        noise->own_change_percent = 100 * expm1(change_between(logs->adjusted, early, late));
     }
     return evidence;
 }

@@ -19,8 +19,10 @@
 #define PRIOR_DEVIATION 0.45
 #define STEEPEST_SLOPE 2.2
 
-/* No scheduler lets a task wait longer than this for each time that it is preempted. */
-#define LONGEST_WAIT_S 0.1
+/* A task seldom waits longer than this each time it is preempted, or than this many times its own CPU time for
+ * each rival. */
+#define LONGEST_WAIT_S 0.02
+#define UNFAIRNESS 1.5
 
 enum { FEWEST_PROBES = 3, FEWEST_PAST_PROBES = 10, MOST_PAST_PROBES = 2000, MOST_FITTED = 20000 };
 
@@ -58,7 +60,7 @@ enum { LAGS = 3 };
 
 /* Over the differences between nearby runs that have both values. A benchmark's own trend or step hardly
  * shows in those, so it cannot be mistaken for a slow change of the machine. */
-static Sums sum_differences(const double *x, const double *y, size_t count, bool clipped)
+static Sums sum_differences(const double *x, const double *y, size_t count)
 {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(size_t));
     g_autoptr(GArray) dx = g_array_new(FALSE, FALSE, sizeof(double));
@@ -73,10 +75,8 @@ static Sums sum_differences(const double *x, const double *y, size_t count, bool
         }
         g_array_append_val(rows, row);
     }
-    if (clipped) {
-        clip(dx);
-        clip(dy);
-    }
+    clip(dx);
+    clip(dy);
     Sums sums = {.pairs = dx->len};
     for (guint i = 0; i < dx->len; i++) {
         const double across = g_array_index(dx, double, i), up = g_array_index(dy, double, i);
@@ -85,30 +85,6 @@ static Sums sum_differences(const double *x, const double *y, size_t count, bool
         sums.yy += up * up;
     }
     return sums;
-}
-
-/* Where the kernel did not say how long a run waited, its time off the CPU is either waiting or its own
- * sleep. Waiting is the part that rises and falls with its preemptions. */
-static void find_waiting(const RunTable *runs, Slowdown *slowdown)
-{
-    g_autofree double *preempted = field_of(runs, PROBE_PREEMPTED);
-    g_autofree double *stretch = field_of(runs, PROBE_ON_CPU); /* to become its time over its CPU time */
-    double least_stretch = 1;
-    for (size_t row = 0; row < runs->count; row++) {
-        stretch[row] = stretch[row] > 0 ? 1 / stretch[row] : NAN;
-        least_stretch = fmin(least_stretch, stretch[row]);
-    }
-    const Sums sums = sum_differences(preempted, stretch, runs->count, false);
-    const double wait_s = sums.xx > 0 ? CLAMP(sums.xy / sums.xx, 0, LONGEST_WAIT_S) : 0;
-    size_t inferred = 0;
-    for (size_t row = 0; row < runs->count; row++) {
-        double share = runs->probes[row].values[PROBE_WAITED];
-        inferred += isnan(share) != 0;
-        if (isnan(share) && isfinite(preempted[row] + stretch[row]))
-            share = fmin(wait_s * preempted[row], stretch[row] - least_stretch) / stretch[row];
-        slowdown->waiting[row] = share > 0 ? -log1p(-fmin(share, 0.999)) : 0;
-    }
-    slowdown->waiting_is_inferred = 2 * inferred > runs->count;
 }
 
 /* The level stored with the runs, unless their own shows that it was of another machine. */
@@ -152,6 +128,32 @@ static void fill_gaps(double *values, size_t count)
     }
 }
 
+/* Where the kernel did not say how long a run waited, its time off the CPU is either waiting or its own sleep.
+ * It is waiting only while none of its CPUs is idle, and only as far as the other tasks' fair share and its
+ * preemptions can account for. With several threads, it is what the run lost against the best one. */
+static void find_waiting(const RunTable *runs, Slowdown *slowdown)
+{
+    g_autofree double *others = field_of(runs, PROBE_OTHERS), *idle = field_of(runs, PROBE_IDLE);
+    fill_gaps(others, runs->count);
+    fill_gaps(idle, runs->count);
+    double most_on_cpu = 1;
+    for (size_t row = 0; row < runs->count; row++)
+        most_on_cpu = fmax(most_on_cpu, runs->probes[row].values[PROBE_ON_CPU]);
+    size_t inferred = 0;
+    for (size_t row = 0; row < runs->count; row++) {
+        const float *known = runs->probes[row].values;
+        double share = known[PROBE_WAITED];
+        if (isnan(share) && known[PROBE_ON_CPU] > 0) {
+            const double rivals = fmax(others[row], others[row > 0 ? row - 1 : row]);
+            const double most = fmin(UNFAIRNESS * rivals, LONGEST_WAIT_S * known[PROBE_PREEMPTED]);
+            share = fmin(1 - known[PROBE_ON_CPU] / most_on_cpu - idle[row], most * known[PROBE_ON_CPU]);
+            inferred++;
+        }
+        slowdown->waiting[row] = share > 0 ? -log1p(-fmin(share, 0.999)) : 0;
+    }
+    slowdown->waiting_is_inferred = 2 * inferred > runs->count;
+}
+
 /* The logarithms of the times without their waiting; NaN for a run that timed out. */
 static double *log_times(const RunTable *runs, const Slowdown *slowdown)
 {
@@ -166,7 +168,7 @@ static double *log_times(const RunTable *runs, const Slowdown *slowdown)
 static void fit_slope(const RunTable *runs, double prior, Slowdown *slowdown)
 {
     g_autofree double *logs = log_times(runs, slowdown);
-    const Sums sums = sum_differences(slowdown->pace, logs, runs->count, true);
+    const Sums sums = sum_differences(slowdown->pace, logs, runs->count);
     const double deviation = PRIOR_DEVIATION * prior;
     slowdown->slope = prior;
     slowdown->slope_error = deviation;

@@ -11,7 +11,7 @@ typedef struct {
 
     /* The benchmark's time moves as `pace` to this power. */
     double slope, slope_error;
-    bool waiting_is_inferred; /* from preemptions, for most runs */
+    bool waiting_is_inferred; /* for most runs, as with scripts and threads */
 } Slowdown;
 
 /* NULL where the runs have no probes. */

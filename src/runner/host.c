@@ -68,18 +68,25 @@ int host_runnable(void)
     return read_load(&runnable, &newest_pid) ? runnable : 0;
 }
 
-bool host_cpu_ticks(CpuTicks *ticks)
+bool host_cpu_ticks(const cpu_set_t *cpus, CpuTicks *ticks)
 {
     FILE *file = fopen("/proc/stat", "re");
     if (!file)
         return false;
-    long long user, nice, system, interrupts, soft_interrupts, stolen;
-    const bool found = fscanf(file, "cpu %lld %lld %lld %*s %*s %lld %lld %lld", &user, &nice, &system,
-                              &interrupts, &soft_interrupts, &stolen) == 6;
+    *ticks = (CpuTicks){0};
+    char line[256];
+    for (bool is_total = true; fgets(line, sizeof line, file) && strncmp(line, "cpu", 3) == 0; is_total = false) {
+        size_t cpu;
+        long long user, nice, system, idle, in_io, interrupts, soft_interrupts, stolen;
+        if (is_total || sscanf(line, "cpu%zu %lld %lld %lld %lld %lld %lld %lld %lld", &cpu, &user, &nice, &system,
+                               &idle, &in_io, &interrupts, &soft_interrupts, &stolen) != 9 || !CPU_ISSET(cpu, cpus))
+            continue;
+        ticks->busy += user + nice + system + interrupts + soft_interrupts;
+        ticks->idle += idle + in_io;
+        ticks->stolen += stolen;
+    }
     fclose(file);
-    if (found)
-        *ticks = (CpuTicks){user + nice + system + interrupts + soft_interrupts, stolen};
-    return found;
+    return ticks->busy > 0;
 }
 
 void host_schedule_times(int pid, int64_t *running_ns, int64_t *queued_ns)

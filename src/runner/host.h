@@ -1,6 +1,7 @@
 /* What the runner must know about its machine to count events, and to probe it. */
 #pragma once
 
+#include <sched.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -24,12 +25,12 @@ int host_newest_pid(void);
 /* How many tasks are running or ready to, the caller among them; 0 if it cannot be read. */
 int host_runnable(void);
 
-/* Of all CPUs since the machine started, in clock ticks. */
+/* Of those CPUs since the machine started, in clock ticks. */
 typedef struct {
-    int64_t busy, stolen;
+    int64_t busy, idle, stolen;
 } CpuTicks;
 
-bool host_cpu_ticks(CpuTicks *ticks);
+bool host_cpu_ticks(const cpu_set_t *cpus, CpuTicks *ticks);
 
 /* How long a process's first thread has run, and waited for a CPU. Both are left alone where the kernel does
  * not say. */

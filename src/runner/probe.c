@@ -17,7 +17,7 @@ enum {
     SHORTEST_TRACED_MS = 4,
     RUN_MS_FOR_REPEAT = 20, /* a long run pays for a longer, steadier probe */
     MOST_REPEATS = 25,
-    STEAL_WINDOW_MS = 100, /* the kernel counts it in steps of 10 ms */
+    LOAD_WINDOW_MS = 100, /* the kernel counts it in steps of 10 ms */
     FRESH_MS = 1000,       /* an older probe says nothing about a run */
     SCAN_PAUSE_MS = 500,   /* between two searches for a busy process */
     SCAN_RARITY = 250,     /* and at least this many times what the last one took */
@@ -119,28 +119,26 @@ static bool take_probe(int cpu, int64_t run_ns, Probe *probe)
     return true;
 }
 
-static void put_probe(const char *key, const Probe *probe)
+/* Over the last window, on the CPUs that the command may use: the share of their working time that the host
+ * withheld, and how many of them were idle. */
+static void put_load(const Request *request, int64_t now_ns)
 {
-    int64_t numbers[PROBE_KINDS + 1] = {[PROBE_KINDS] = probe->others_runnable};
-    memcpy(numbers, probe->work_ns, sizeof probe->work_ns);
-    protocol_put_numbers(stdout, key, numbers, PROBE_KINDS + 1);
-}
-
-/* Of the time that the machine's CPUs wanted to run in the last window, the share that the host withheld. */
-static void put_stolen(int64_t now_ns)
-{
-    static int64_t read_ns, stolen_ppm = -1;
+    static int64_t read_ns, ppm[2] = {-1, -1};
     static CpuTicks last;
+    cpu_set_t cpus = request->cpus;
     CpuTicks ticks;
-    if (now_ns - read_ns >= STEAL_WINDOW_MS * NS_PER_MS && host_cpu_ticks(&ticks)) {
-        const int64_t stolen = ticks.stolen - last.stolen, wanted = ticks.busy - last.busy + stolen;
-        if (read_ns > 0 && stolen >= 0 && wanted >= stolen && wanted > 0)
-            stolen_ppm = 1000000 * stolen / wanted;
+    if (now_ns - read_ns >= LOAD_WINDOW_MS * NS_PER_MS &&
+        (request->pinned || sched_getaffinity(0, sizeof cpus, &cpus) == 0) && host_cpu_ticks(&cpus, &ticks)) {
+        const int64_t busy = ticks.busy - last.busy, idle = ticks.idle - last.idle, stolen = ticks.stolen - last.stolen;
+        if (read_ns > 0 && busy >= 0 && idle >= 0 && stolen >= 0 && busy + idle > 0) {
+            ppm[0] = stolen > 0 ? 1000000 * stolen / (busy + stolen) : 0;
+            ppm[1] = 1000000 * idle * CPU_COUNT(&cpus) / (busy + idle + stolen);
+        }
         last = ticks;
         read_ns = now_ns;
     }
-    if (stolen_ppm >= 0)
-        protocol_put_number(stdout, "stolen_ppm", stolen_ppm);
+    if (ppm[0] >= 0)
+        protocol_put_numbers(stdout, "load_ppm", ppm, 2);
 }
 
 static void put_busy_process(int64_t now_ns)
@@ -171,9 +169,10 @@ void probe_put(const Request *request, const CommandTrace *trace, int64_t starte
     Probe *last = &last_on[cpu % REMEMBERED_CPUS], probe;
     if (take_probe(cpu, ended_ns - started_ns, &probe)) {
         if (last->taken_ns > 0 && started_ns - last->taken_ns < FRESH_MS * NS_PER_MS)
-            put_probe("probe_before", last);
-        put_probe("probe", &probe);
-        put_stolen(probe.taken_ns);
+            protocol_put_numbers(stdout, "probe_before", last->work_ns, PROBE_KINDS);
+        protocol_put_numbers(stdout, "probe", probe.work_ns, PROBE_KINDS);
+        protocol_put_number(stdout, "others", probe.others_runnable);
+        put_load(request, probe.taken_ns);
         if (probe.others_runnable > 0 && last->others_runnable > 0)
             put_busy_process(process_now_ns());
         *last = probe;

@@ -6,7 +6,7 @@
 
 const char *const probe_field_names[PROBE_FIELDS] = {
     "compute",       "memory",        "faults",       "calls",     "compute_before",
-    "memory_before", "faults_before", "calls_before", "others",    "others_before",
+    "memory_before", "faults_before", "calls_before", "others",    "idle",
     "on_cpu",        "waited",        "stolen",       "preempted", "usual"};
 
 Probes probes_unknown(void)

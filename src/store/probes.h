@@ -11,9 +11,8 @@ typedef enum {
     PROBE_AFTER = 0,
     PROBE_BEFORE = PROBE_AFTER + PROBE_KINDS,
 
-    /* How many other tasks of the machine were ready to run at those two moments. */
-    PROBE_OTHERS_AFTER = PROBE_BEFORE + PROBE_KINDS,
-    PROBE_OTHERS_BEFORE,
+    PROBE_OTHERS = PROBE_BEFORE + PROBE_KINDS, /* how many other tasks were ready to run, after it */
+    PROBE_IDLE, /* how many of the CPUs that it may use were idle, at about that time */
 
     /* Shares of the run's time, which is 1. */
     PROBE_ON_CPU, /* its CPU time; above 1 with several CPUs */

@@ -18,6 +18,7 @@ typedef struct {
     double step;    /* likewise, at once, after 60% of the runs */
     double warm_up; /* how much slower the first run is */
     double naps;    /* it sleeps, up to this much of its time by the last run */
+    bool crowd; /* other tasks are busy, on other CPUs */
 } Scene;
 
 static RunTable *simulate(Scene scene, guint64 seed)
@@ -44,7 +45,9 @@ static RunTable *simulate(Scene scene, guint64 seed)
         const double waited_s = 0.003 * preempted, time_s = cpu_s + waited_s + TRUE_S * scene.naps * done;
         probes.values[PROBE_ON_CPU] = (float)(cpu_s / time_s);
         probes.values[PROBE_WAITED] = scene.in_shell ? NAN : (float)(waited_s / time_s);
-        probes.values[PROBE_PREEMPTED] = (float)(preempted / cpu_s);
+        probes.values[PROBE_PREEMPTED] = (float)((preempted + 5 * scene.in_shell) / cpu_s);
+        probes.values[PROBE_OTHERS] = (float)(scene.crowd + (preempted > 0));
+        probes.values[PROBE_IDLE] = preempted > 0 ? 0 : (float)(1 - cpu_s / time_s);
         probes.values[PROBE_USUAL] = (float)PROBE_S;
         run_table_append(runs, &(Run){.round = (gint64)i + 1,
                                       .time_s = time_s,
@@ -126,7 +129,7 @@ static void test_own_change_is_kept(void)
     } cases[] = {{{.leak = 0.1}, 7.4},
                  {{.leak = 0.5, .moods = 0.3}, 35.3},
                  {{.leak = 0.5, .neighbour = true}, 35.3},
-                 {{.naps = 0.5, .neighbour = true, .in_shell = true}, 35.3},
+                 {{.naps = 0.5, .crowd = true, .in_shell = true}, 35.3},
                  {{.step = 0.06}, 6},
                  {{.step = 0.3, .moods = 0.3}, 30},
                  {{.step = -0.3}, -30}};
