@@ -119,7 +119,8 @@ static double own_evidence(const Logs *logs, Span early, Span late, double least
     return fabs(change_between(logs->adjusted, early, late)) / fmax(least, hypot(chance, doubt));
 }
 
-/* A fall from the first few runs, most of which is over before half way, where a straight line has made 45%. */
+/* A fall from the first few runs, most of which is over before half way, where a straight line has made 45%.
+ */
 static bool find_warm_up(const Logs *logs, size_t split, double least, Noise *noise)
 {
     const size_t count = logs->count;
@@ -139,8 +140,8 @@ static bool find_warm_up(const Logs *logs, size_t split, double least, Noise *no
     return true;
 }
 
-/* Looks for a warm-up, a trend or a step that is left once the machine is taken out, and names it as the cause
- * if the evidence, which is returned, is 1 or more. */
+/* Looks for a warm-up, a trend or a step that is left once the machine is taken out, and names it as the
+ * cause if the evidence, which is returned, is 1 or more. */
 static double find_own_change(const Logs *logs, double threshold_percent, Noise *noise)
 {
     const size_t count = logs->count;

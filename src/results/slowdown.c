@@ -19,8 +19,8 @@
 #define PRIOR_DEVIATION 0.45
 #define STEEPEST_SLOPE 2.2
 
-/* A task seldom waits longer than this each time it is preempted, or than this many times its own CPU time for
- * each rival. */
+/* A task seldom waits longer than this each time it is preempted, or than this many times its own CPU time
+ * for each rival. */
 #define LONGEST_WAIT_S 0.02
 #define UNFAIRNESS 1.5
 
@@ -128,9 +128,9 @@ static void fill_gaps(double *values, size_t count)
     }
 }
 
-/* Where the kernel did not say how long a run waited, its time off the CPU is either waiting or its own sleep.
- * It is waiting only while none of its CPUs is idle, and only as far as the other tasks' fair share and its
- * preemptions can account for. With several threads, it is what the run lost against the best one. */
+/* Where the kernel did not say how long a run waited, its time off the CPU is either waiting or its own
+ * sleep. It is waiting only while none of its CPUs is idle, and only as far as the other tasks' fair share
+ * and its preemptions can account for. With several threads, it is what the run lost against the best one. */
 static void find_waiting(const RunTable *runs, Slowdown *slowdown)
 {
     g_autofree double *others = field_of(runs, PROBE_OTHERS), *idle = field_of(runs, PROBE_IDLE);

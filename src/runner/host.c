@@ -75,11 +75,14 @@ bool host_cpu_ticks(const cpu_set_t *cpus, CpuTicks *ticks)
         return false;
     *ticks = (CpuTicks){0};
     char line[256];
-    for (bool is_total = true; fgets(line, sizeof line, file) && strncmp(line, "cpu", 3) == 0; is_total = false) {
+    for (bool is_total = true; fgets(line, sizeof line, file) && strncmp(line, "cpu", 3) == 0;
+         is_total = false) {
         size_t cpu;
         long long user, nice, system, idle, in_io, interrupts, soft_interrupts, stolen;
-        if (is_total || sscanf(line, "cpu%zu %lld %lld %lld %lld %lld %lld %lld %lld", &cpu, &user, &nice, &system,
-                               &idle, &in_io, &interrupts, &soft_interrupts, &stolen) != 9 || !CPU_ISSET(cpu, cpus))
+        if (is_total ||
+            sscanf(line, "cpu%zu %lld %lld %lld %lld %lld %lld %lld %lld", &cpu, &user, &nice, &system, &idle,
+                   &in_io, &interrupts, &soft_interrupts, &stolen) != 9 ||
+            !CPU_ISSET(cpu, cpus))
             continue;
         ticks->busy += user + nice + system + interrupts + soft_interrupts;
         ticks->idle += idle + in_io;

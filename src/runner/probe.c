@@ -18,9 +18,9 @@ enum {
     RUN_MS_FOR_REPEAT = 20, /* a long run pays for a longer, steadier probe */
     MOST_REPEATS = 25,
     LOAD_WINDOW_MS = 100, /* the kernel counts it in steps of 10 ms */
-    FRESH_MS = 1000,       /* an older probe says nothing about a run */
-    SCAN_PAUSE_MS = 500,   /* between two searches for a busy process */
-    SCAN_RARITY = 250,     /* and at least this many times what the last one took */
+    FRESH_MS = 1000,      /* an older probe says nothing about a run */
+    SCAN_PAUSE_MS = 500,  /* between two searches for a busy process */
+    SCAN_RARITY = 250,    /* and at least this many times what the last one took */
     ANSWER_MS = 2000,
     REMEMBERED_CPUS = 256,
 };
@@ -129,7 +129,8 @@ static void put_load(const Request *request, int64_t now_ns)
     CpuTicks ticks;
     if (now_ns - read_ns >= LOAD_WINDOW_MS * NS_PER_MS &&
         (request->pinned || sched_getaffinity(0, sizeof cpus, &cpus) == 0) && host_cpu_ticks(&cpus, &ticks)) {
-        const int64_t busy = ticks.busy - last.busy, idle = ticks.idle - last.idle, stolen = ticks.stolen - last.stolen;
+        const int64_t busy = ticks.busy - last.busy, idle = ticks.idle - last.idle,
+                      stolen = ticks.stolen - last.stolen;
         if (read_ns > 0 && busy >= 0 && idle >= 0 && stolen >= 0 && busy + idle > 0) {
             ppm[0] = stolen > 0 ? 1000000 * stolen / (busy + stolen) : 0;
             ppm[1] = 1000000 * idle * CPU_COUNT(&cpus) / (busy + idle + stolen);

@@ -9,6 +9,8 @@
 #include "view/comparisons.h"
 #include "view/doctor.h"
 #include "view/fleet.h"
+#include "view/machine_speed.h"
+#include "view/noise_words.h"
 #include "view/result_facts.h"
 #include "view/result_words.h"
 #include "view/results_table.h"
@@ -51,6 +53,8 @@ typedef struct {
     Remark *short_of_runs;                /* among the advice, or NULL */
     size_t more_runs;                     /* the most that one of those benchmarks needs */
     size_t count, verdicts[VERDICT_COUNT];
+    NoiseTally noise;
+    bool few; /* so that each one's noise gets a note */
 } Report;
 
 static void remark_free(void *data)
@@ -190,6 +194,11 @@ static void add_result(const Result *result, void *data)
     results_table_add(report->table, &report->columns, series, row);
     report->count++;
     report->verdicts[result->verdict]++;
+    result_tally_noise(result, &report->noise);
+    if (!has_section && report->few && result->noise.cause != CAUSE_UNKNOWN) {
+        g_autofree char *cause = noise_sentence(result);
+        add_remark(report, report->remarks, series, cause);
+    }
     if (has_section)
         add_section(report, result);
     add_failure(report, result);
@@ -262,6 +271,15 @@ static bool write_machines(Store *store, const Campaign *campaign, Document *doc
     return true;
 }
 
+static bool write_speeds(Store *store, const Campaign *campaign, Document *document, const Progress *progress,
+                         GError **error)
+{
+    g_autoptr(GPtrArray) speeds = machine_speeds_load(store, campaign->id, progress, error);
+    if (speeds)
+        machine_speeds_write(speeds, NULL, document);
+    return speeds != NULL;
+}
+
 static void write_page_facts(const Report *report, const Campaign *campaign, const GPtrArray *all_series,
                              Document *document)
 {
@@ -313,6 +331,8 @@ static void write_results(Report *report, const Comparisons *comparisons, Docume
 {
     if (report->count >= SUITE_BENCHMARKS && !report->is_page)
         write_verdict_counts(report, document);
+    g_autofree char *noise = report->noise.judged > 1 ? noise_tally_sentence(&report->noise) : NULL;
+    document_paragraph(document, STYLE_PLAIN, noise);
     const Arrangement *arrangement = &report->options->arrangement;
     if (report->count > FEW_ROWS && !arrangement->sort && !arrangement->group && !report->is_one_sweep)
         results_table_sort_worst_first(report->table, &report->columns);
@@ -363,6 +383,7 @@ static Report report_start(const Campaign *campaign, const ReportSubjects *subje
     const bool few = sweeps->len == 0 && (options->results.benchmark || count <= FEW_ROWS);
     const bool in_full = options->layout == REPORT_DETAILED || options->layout == REPORT_PAGE;
     Report report = {.options = options,
+                     .few = options->results.benchmark || all_series->len < SUITE_BENCHMARKS,
                      .is_page = options->layout == REPORT_PAGE,
                      .with_sections = in_full || (options->layout == REPORT_USUAL && few),
                      .in_full = in_full,
@@ -480,6 +501,8 @@ bool report_write(Store *store, const Campaign *campaign, const ReportOptions *o
     if (report.in_full || options->layout == REPORT_USUAL)
         sweeps_write_sections(subjects->sweeps, report.in_full ? MOST_SECTIONS : USUAL_SWEEP_SECTIONS,
                               document);
+    if (report.in_full && !write_speeds(store, campaign, document, progress, error))
+        return false;
     if (report.is_page)
         write_page_sections(&report, document);
     else

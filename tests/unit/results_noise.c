@@ -18,7 +18,7 @@ typedef struct {
     double step;    /* likewise, at once, after 60% of the runs */
     double warm_up; /* how much slower the first run is */
     double naps;    /* it sleeps, up to this much of its time by the last run */
-    bool crowd; /* other tasks are busy, on other CPUs */
+    bool crowd;     /* other tasks are busy, on other CPUs */
 } Scene;
 
 static RunTable *simulate(Scene scene, guint64 seed)
