@@ -57,7 +57,7 @@ static bool read_ordinal(RunsTable *table, ColumnRole role, gint64 *value, GErro
         number.value != floor(number.value))
         return table_fail_in_cell(
             table, column,
-            _("\"%s\" in column \"%s\" is not a whole number from 0 up; mend or remove the row, "
+            _("\"%s\" in column \"%s\" is not a whole number from 0 up; fix or remove the row, "
               "or leave the column out with --ignore"),
             error);
     *value = (gint64)number.value;
@@ -104,7 +104,7 @@ static bool read_counter(Reader *reader, size_t index, Run *run, GError **error)
     } else if (!column->first_text) {
         table_fail_in_cell(
             table, index,
-            _("\"%s\" in column \"%s\" is not a number, though others there are; mend or empty the "
+            _("\"%s\" in column \"%s\" is not a number, though others there are; fix or empty the "
               "cell, or leave the column out with --ignore"),
             &column->first_text);
     }
@@ -225,7 +225,7 @@ static bool read_own_outcome(RunsTable *table, Run *run, GError **error)
         return table_fail_in_cell(
             table, table->by_role[ROLE_FAILURE],
             _("\"%s\" in column \"%s\" is not a failure such as \"exit 2\", \"signal 9\" or "
-              "\"timeout\"; mend or empty the cell"),
+              "\"timeout\"; fix or empty the cell"),
             error);
     Number counted = {.status = NUMBER_MISSING};
     if (table->by_role[ROLE_COUNTED] != NO_COLUMN &&

@@ -256,7 +256,7 @@ bool importer_add_timed_run(Importer *importer, const RunOrigin *origin, Run *ru
 {
     if (run->outcome == RUN_GOOD && !(run->time_s >= 0 && isfinite(run->time_s)))
         return error_set(error, ERROR_INPUT,
-                         _("%s: a time of \"%s\" is not a number from 0 up; mend or remove it"),
+                         _("%s: a time of \"%s\" is not a number from 0 up; fix or remove it"),
                          importer->input->name, origin->benchmark);
     return importer_add_read_run(importer, origin, run, error);
 }

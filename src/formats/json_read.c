@@ -46,7 +46,7 @@ static bool read_integer(const Reader *reader, const json_object *object, const 
     const double number = json_number(field);
     if (field && !(number >= 0 && number <= (double)most && number == floor(number)))
         return json_stream_fail(reader->stream, error,
-                                _("\"%s\" is not a whole number from 0 to %ld; mend or remove it"), key,
+                                _("\"%s\" is not a whole number from 0 to %ld; fix or remove it"), key,
                                 (long)most);
     *value = field ? json_object_get_int64(field) : *value;
     return true;
@@ -229,7 +229,7 @@ static bool add_campaign(Reader *reader, const json_object *object, bool is_alon
                          .seed = json_object_get_uint64(json_field(object, "seed"))};
     if (!(campaign.margin_percent >= 0 && campaign.margin_percent < 100))
         return json_stream_fail(reader->stream, error,
-                                _("\"margin\" is not a percentage from 0 to below 100; mend or remove it"));
+                                _("\"margin\" is not a percentage from 0 to below 100; fix or remove it"));
     if (g_hash_table_contains(reader->machines, name))
         return json_stream_fail(reader->stream, error, _("two campaigns are named \"%s\"; rename one"), name);
     if (!read_integer(reader, object, "created_us", G_MAXINT64 / 2, &campaign.created_us, error) ||
@@ -291,7 +291,7 @@ static bool read_readings(Reader *reader, const json_object *object, Run *run, G
         if (isfinite(reading.value))
             g_array_append_val(reader->readings, reading);
         else if (lh_entry_v(entry))
-            return json_stream_fail(reader->stream, error, _("\"%s\" is not a number; mend or remove it"),
+            return json_stream_fail(reader->stream, error, _("\"%s\" is not a number; fix or remove it"),
                                     key);
     }
     run->readings = (const void *)reader->readings->data;
@@ -309,7 +309,7 @@ static bool read_probes(Reader *reader, const json_object *object, Probes *probe
         const double value = json_number(field);
         if (field && !(value >= 0 && value <= G_MAXFLOAT))
             return json_stream_fail(reader->stream, error,
-                                    _("\"%s\" is not a number from 0 up; mend or remove it"),
+                                    _("\"%s\" is not a number from 0 up; fix or remove it"),
                                     probe_field_names[i]);
         probes->values[i] = (float)value;
     }
@@ -326,7 +326,7 @@ static bool read_outcome(Reader *reader, const json_object *object, Run *run, GE
     run->output = text_or_null(reader, object, "output");
     if (json_field(object, "time") && !(run->time_s >= 0))
         return json_stream_fail(reader->stream, error,
-                                _("\"time\" is not a number from 0 up; mend it, or make it null"));
+                                _("\"time\" is not a number from 0 up; fix it, or make it null"));
     if (!run_outcome_from_name(outcome, &run->outcome))
         return json_stream_fail(reader->stream, error,
                                 _("\"%s\" is not an outcome of a run, such as \"good\""), outcome);
@@ -385,7 +385,7 @@ static bool read_lockstep_round(JsonStream *stream, G_GNUC_UNUSED const char *ke
         if (!ids[i] || !(round.slice_s >= 0))
             return json_stream_fail(stream, error,
                                     _("a lockstep round needs a \"slice\", and two of the benchmarks under "
-                                      "\"campaigns\"; mend or remove it"));
+                                      "\"campaigns\"; fix or remove it"));
         round.sides[i] =
             (LockstepSide){json_number(json_field(side, "time")), json_number(json_field(side, "asleep")),
                            json_number(json_field(side, "io")), json_number(json_field(side, "cpus"))};
@@ -412,14 +412,14 @@ static bool read_samples(JsonStream *stream, G_GNUC_UNUSED const char *key, void
     if (!series || !samples.metric || samples.run == 0)
         return json_stream_fail(stream, error,
                                 _("samples need a \"run\" from 1 up, and a benchmark and a metric that are "
-                                  "declared before them; mend or remove them"));
+                                  "declared before them; fix or remove them"));
     const json_object *list = json_field(object, "values");
     samples.count = json_length(list);
     g_autofree double *values = g_new(double, samples.count);
     for (size_t i = 0; i < samples.count; i++) {
         values[i] = json_number(json_item(list, i));
         if (!isfinite(values[i]))
-            return json_stream_fail(stream, error, _("a sample is not a number; mend or remove it"));
+            return json_stream_fail(stream, error, _("a sample is not a number; fix or remove it"));
     }
     samples.values = values;
     return store_add_samples(reader->importer->store, series, &samples, error);

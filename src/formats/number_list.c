@@ -57,7 +57,7 @@ static bool add_time(Reader *reader, const char *text, size_t line, GError **err
     if (!is_time(text, decimal) || number.value < 0) {
         g_autofree char *shown = text_shorten(text, 60);
         return error_set(error, ERROR_INPUT,
-                         _("%s:%zu: \"%s\" is not a time; mend the line, or start it with #"), file, line,
+                         _("%s:%zu: \"%s\" is not a time; fix the line, or start it with #"), file, line,
                          shown);
     }
     Run run = {.round = RUN_NO_ROUND};

@@ -1,4 +1,4 @@
-/* What makes a machine noisy, and how to mend it. */
+/* What makes a machine noisy, and how to fix it. */
 #pragma once
 
 #include "machine/record.h"

@@ -39,7 +39,7 @@ static char **ssh_command(const Route *route, char **opening, GError **error)
                   : NULL;
 }
 
-#define BAD_OPTION N_("ssh refuses an option (%s); mend \"ssh_options\", and start a new campaign")
+#define BAD_OPTION N_("ssh refuses an option (%s); fix \"ssh_options\", and start a new campaign")
 
 const Transport transport_ssh = {
     .name = "ssh",

@@ -560,6 +560,11 @@ void comparisons_add_evidence(const Comparisons *comparisons, bool brief, Docume
     document_note(document, STYLE_FAINT, lockstep);
     if (!brief)
         add_method(comparisons, document);
+    else if (comparisons->rows->len == 1 &&
+             comparisons_row(comparisons, 0)->comparison->method == METHOD_PAIRED &&
+             !medians_agree(comparisons))
+        document_note(document, STYLE_FAINT,
+                      _("The change is taken within rounds, so it differs from the medians'."));
 }
 
 void comparisons_add_details(const Comparisons *comparisons, Document *document)

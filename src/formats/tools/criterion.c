@@ -52,7 +52,7 @@ static bool read_row(Importer *importer, CsvTable *table, const size_t *columns,
     if (unit_s == 0 || !(total.value >= 0 && count.value > 0))
         return csv_fail(
             table, error,
-            _("this row is no sample with a time, its unit and a count of iterations; mend or remove it"));
+            _("this row is no sample with a time, its unit and a count of iterations; fix or remove it"));
     const char *function = csv_text(table, columns[FUNCTION]), *value = csv_text(table, columns[PARAMETER]);
     g_autofree char *base_name =
         g_strconcat(csv_text(table, columns[GROUP]), *function ? "/" : "", function, NULL);

@@ -65,7 +65,7 @@ static bool add_criterion(Reader *reader, const Number *number, GError **error)
     if (g_str_equal(criterion, "total") && seconds > 0) {
         reader->run.time_s = number_rescale(number, seconds);
         return reader->run.time_s >= 0 ||
-               csv_fail(reader->table, error, _("this row's value is not a time; mend or remove it"));
+               csv_fail(reader->table, error, _("this row's value is not a time; fix or remove it"));
     }
     const char *metric = g_str_equal(criterion, "MaxRSS") && bytes > 0 ? METRIC_MAX_RSS : criterion;
     unit = seconds > 0 ? UNIT_SECONDS : bytes > 0 ? UNIT_BYTES : unit;
@@ -80,8 +80,7 @@ static bool read_row(Reader *reader, GError **error)
         !csv_number(reader->table, reader->columns[INVOCATION], &invocation, error))
         return false;
     if (!(invocation.value >= 0 && invocation.value <= RUN_NUMBER_MAX))
-        return csv_fail(reader->table, error,
-                        _("this row has no number of an invocation; mend or remove it"));
+        return csv_fail(reader->table, error, _("this row has no number of an invocation; fix or remove it"));
     g_auto(Parameters) parameters = {0};
     for (size_t i = EXECUTOR; i < COLUMN_COUNT; i++)
         if (*cell(reader, i))
