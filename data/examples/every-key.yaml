@@ -6,6 +6,7 @@ budget: 1m                                    # for the whole campaign; or none
 stability: {measure: rciw_mj, threshold: 3%}  # or rciw_boot, or rmad
 counters: [task-clock, page-faults]           # or default, none, or a bundled set
 cpus: [0]                                     # pins every run
+note: after the move to the new rack          # shown on the plots of its history
 by: level                                     # compares each benchmark with itself at the first level
 against_first: false                          # true, in place of "by": compares all with the first
 margin: 2%                                    # of equivalence, in those comparisons

@@ -108,6 +108,7 @@ static StoreId add_campaign(Store *store, const CampaignSpec *spec, const Commit
                                .margin_percent = spec->margin_percent,
                                .until_decided = spec->until_decided,
                                .by = spec->by,
+                               .note = spec->note,
                                .metric = (char *)spec_sampled_metric(spec),
                                .commit = *commit,
                                .anchor = spec->anchor,
@@ -197,6 +198,7 @@ StoreId control_rerun(Store *store, StoreId campaign, const char *name, GError *
     g_autoptr(GPtrArray) revisions = spec ? store_revisions(store, campaign, error) : NULL;
     if (!revisions || !spec_renew_revisions(spec, revisions, error))
         return 0;
+    g_clear_pointer(&spec->note, g_free); /* it told of that night */
     g_free(spec->name);
     spec->name = g_utf8_make_valid(name ? name : old->given_name, -1);
     return start_afresh(store, spec, error);

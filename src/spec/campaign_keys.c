@@ -291,6 +291,8 @@ static const YamlNode *write_benchmarks(YamlTree *tree, const void *field)
 const Key campaign_keys[] = {
     {"name", KEY_NAME(CampaignSpec, name),
      .flags = {{"name", N_("Name the campaign"), .placeholder = N_("NAME")}}},
+    {"note", KEY_NAME(CampaignSpec, note),
+     .flags = {{"note", N_("Put a note on the campaign, for its history's plots"), .placeholder = N_("TEXT")}}},
     {"systems", draft_read_systems, systems_write, .offset = FIELD(systems)},
     {"budget", read_budget, write_budget,
      .flags = {{"budget", N_("Stop after this long (default 1m per benchmark)"), .placeholder = N_("TIME")}}},

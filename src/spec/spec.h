@@ -82,6 +82,7 @@ enum { SPEC_MAX_MACHINES = 300 };
 
 typedef struct {
     char *name;
+    char *note;      /* or NULL */
     double budget_s; /* for the whole campaign; 0 for none. See spec_budget_s. */
     StabilityRule rule;
     Triage predicted_unstable;

@@ -127,6 +127,30 @@ test_revisions_and_dates_make_campaigns() {
     expect_text err '"soon" in column "date" is not a date'
 }
 
+test_a_note_from_the_start_is_not_repeated() {
+    varscope run --batch --runs 3 --name nightly --note 'new rack' true >/dev/null
+    varscope rerun --batch nightly >/dev/null
+    expect_status 0 varscope history nightly --json
+    expect_json out '[.histories[0].points[].note] == ["new rack", null]'
+}
+
+# shellcheck disable=SC2016 # the benchmark expands these
+test_an_anchor_cancels_the_machine() {
+    git init -q .
+    echo 'echo "took $(($1 * 100)) s"' >bench
+    git add bench
+    git -c user.name=a -c user.email=a@example.org commit -qm first
+    git tag v1
+    echo 'echo "took $(($1 * 150)) s"' >bench
+    for speed in 1 2; do
+        printf '%s\n' 'name: nightly' 'runs: 5' 'benchmarks:' '  - name: b' "    command: sh bench $speed" \
+            "    metrics: {took: {pattern: 'took (\S+)', unit: s}}" >suite.yaml
+        varscope run --batch --anchor v1 suite.yaml >/dev/null
+    done
+    expect_status 0 varscope history nightly --metric took --json
+    expect_json out '[.histories[] | .benchmark, .anchor, (.points[] | .median, (.ratio * 100 | round))] == ["b", "v1", 150, 150, 300, 150]'
+}
+
 test_nothing_to_show() {
     expect_status 2 varscope history
     expect_text err 'there is no campaign yet'
