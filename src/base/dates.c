@@ -35,16 +35,16 @@ static bool parse_count(const char *text, gint64 *date_us)
 /* Gives the year, the month and the day. */
 static bool parse_day(const char *text, DateOrder order, int parts[3])
 {
-    g_auto(GStrv) words = g_regex_split_simple(
-        "[^0-9a-z]+|(?<=[0-9])(?:st|nd|rd|th)?(?=[^0-9]|$)|(?<=[a-z])(?=[0-9])", text, G_REGEX_CASELESS, 0);
     int numbers[3] = {0}, count = 0, month = 0;
-    for (char **word = words; *word; word++) {
-        if (!g_ascii_isdigit(**word))
-            month = month ? month : month_of(*word);
-        else if (count == 3 || strlen(*word) > 8)
+    for (const char *at = text; *at;) {
+        const size_t digits = strspn(at, G_CSET_DIGITS), letters = strspn(at, G_CSET_a_2_z G_CSET_A_2_Z);
+        if (digits > 8 || (digits > 0 && count == 3))
             return false;
-        else
-            numbers[count++] = (int)strtol(*word, NULL, 10);
+        if (digits > 0)
+            numbers[count++] = (int)strtol(at, NULL, 10);
+        g_autofree char *word = g_strndup(at, letters);
+        month = month ? month : month_of(word);
+        at += MAX(digits + letters, 1);
     }
     const int a = numbers[0], b = numbers[1], c = numbers[2];
     const bool day_first = order == DATE_DAY_FIRST || (strchr(text, '.') && b <= 12);
@@ -75,10 +75,11 @@ bool dates_parse(const char *text, DateOrder order, gint64 *date_us)
 {
     if (!g_utf8_validate(text, -1, NULL))
         return false;
-    g_autoptr(GRegex) clock = g_regex_new(
-        "(?<![0-9])([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)? *([ap])?(?:\\.?m\\.?)?"
-        "((?: *[A-Z]{3,4})? +[0-9]{4})? *(?:UTC|GMT)?(Z|(?<=UTC|GMT)(?![+-])|[+-][0-9]{2}(?::?[0-9]{2})?)?",
-        G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) clock =
+        g_regex_new("(?<![0-9])([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)?(?: *([ap])\\.?m\\.?)?"
+                    "((?: *[A-Z]{3,4})? +[0-9]{4})?" /* the year, where git and date put it */
+                    " *(?:UTC|GMT)?(Z|(?<=UTC|GMT)(?![+-])|[+-][0-9]{2}(?::?[0-9]{2})?)?",
+                    G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *day = NULL, *half = NULL, *zone = NULL;
     int hour = 0, minute = 0, second = 0, parts[3];

@@ -165,11 +165,15 @@ static double estimate_levels(const double *values, size_t count, size_t at, Cha
     const double medians[2] = {changepoints_level(values, at), changepoints_level(values + at, count - at)};
     const double counts[2] = {(double)at, (double)(count - at)}, freedom = (double)count - 2;
     double deviation = 0, sums[2] = {0}, squares = 0, within = 0;
-    for (size_t i = 0; i < count; i++)
-        deviation += MEAN_DEVIATION_TO_SD * fabs(values[i] - medians[i >= at]) / freedom;
-    const double limit = HUBER_LIMIT * deviation;
+    double residuals[2 * NEARBY] = {0};
     for (size_t i = 0; i < count; i++) {
-        const double residual = values[i] - medians[i >= at], clipped = CLAMP(residual, -limit, limit);
+        residuals[i] = values[i] - medians[i >= at];
+        deviation += MEAN_DEVIATION_TO_SD * fabs(residuals[i]) / freedom;
+    }
+    /* One wild value must not widen the limit. */
+    const double limit = HUBER_LIMIT * fmin(deviation, 2 * changepoints_scatter(residuals, count));
+    for (size_t i = 0; i < count; i++) {
+        const double residual = residuals[i], clipped = CLAMP(residual, -limit, limit);
         sums[i >= at] += clipped;
         squares += clipped * clipped;
         within += fabs(residual) <= limit;

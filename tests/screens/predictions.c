@@ -145,7 +145,7 @@ static void test_the_tabs_fit(void)
     for (int width = LAYOUT_MIN_WIDTH; width <= 80; width += 20) {
         g_autoptr(Session) session = session_new(STORE_USUAL, width, 24);
         assert_shows(session, width == 80 ? "2 Benchmark" : "1 Campaign");
-        assert_shows(session, width == 80 ? "7 System" : "7 Sy");
+        assert_shows(session, width == 80 ? "7 System 8 History" : "8 Hi");
         assert_shows(session, "4/5 finished");
     }
 }

@@ -71,28 +71,31 @@ static void draw_progress_bar(const Snapshot *snapshot, Surface *surface, Rect b
 }
 
 /* Where the titles do not all fit, each but the open one is cut to this many columns. */
-static int title_room(const App *app, int width)
+static int title_room(const App *app, int width, int margins)
 {
     int whole = 0, others = 0;
     for (size_t i = 0; screens[i]; i++) {
         const bool open = screens[i]->number == app->screen->number;
-        whole += surface_measure(_(screens[i]->title)) + TAB_MARGINS;
+        whole += surface_measure(_(screens[i]->title)) + margins;
         others += !open;
     }
-    const int spare = width - surface_measure(_(app->screen->title)) - TAB_MARGINS;
-    return whole <= width ? width : spare / MAX(others, 1) - TAB_MARGINS;
+    const int spare = width - surface_measure(_(app->screen->title)) - margins;
+    return whole <= width ? width : spare / MAX(others, 1) - margins;
 }
 
 static void draw_tabs(const App *app, Surface *surface, Rect *line)
 {
-    const int room = title_room(app, line->width);
+    /* The blank after each title is the first thing to go. */
+    const int margins = TAB_MARGINS - (title_room(app, line->width, TAB_MARGINS) < line->width);
+    const int room = title_room(app, line->width, margins);
     for (size_t i = 0; screens[i]; i++) {
         const bool open = screens[i]->number == app->screen->number;
         const int width = MIN(surface_measure(_(screens[i]->title)), open ? line->width : room);
-        Rect tab = rect_cut_left(line, width + TAB_MARGINS);
+        Rect tab = rect_cut_left(line, width + margins);
         surface_hotspot(surface, tab, (Input){.key = (Key)('0' + screens[i]->number)});
         surface_print(surface, &tab, open ? STYLE_TAB : STYLE_ACCENT, " %d ", screens[i]->number);
-        surface_fill(surface, rect_cut_right(&tab, 1), ' ', open ? STYLE_TAB : STYLE_PLAIN);
+        surface_fill(surface, rect_cut_right(&tab, margins == TAB_MARGINS), ' ',
+                     open ? STYLE_TAB : STYLE_PLAIN);
         surface_write(surface, &tab, open ? STYLE_TAB : STYLE_PLAIN, _(screens[i]->title));
     }
 }
