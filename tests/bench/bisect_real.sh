@@ -24,7 +24,7 @@ END
 
 build='cc -O2 -o bench bench.c'
 write_program 50000000 0 && $build || exit 1
-steps=$(varscope run --runs 10 --json ./bench | jq '5e6 / (.series[] | select(.metric == "time") | .median) | floor')
+steps=$(varscope run --runs 10 --json ./bench | jq '5e6 / (.series[] | select(.metric == "time") | .min) | floor')
 rm bench
 for commit in $(seq 0 20); do
     write_program $((commit < 13 ? steps : steps * 104 / 100)) "$commit"
