@@ -13,21 +13,21 @@ typedef struct {
     const char *cwd;
     const char *stdin_path; /* opened anew each time; NULL for /dev/null */
     OutputSink output;
-    const char *output_path; /* with OUTPUT_FILE; emptied each time */
     bool whole_output;       /* with OUTPUT_PIPE: see WholeOutput */
+    const char *output_path; /* with OUTPUT_FILE; emptied each time */
     double timeout_s;        /* 0 for none */
     const GArray *cpus;      /* of unsigned; NULL or empty for any */
     /* Unless this is 0, what it leaves running, such as a server, is nobody's leftover. That lives until the
      * connection closes, or another launch has the same number. */
     unsigned keep;
-    const char *const *watched; /* files to look at before and after: absolute paths, or programs in PATH */
-    bool probe;                 /* probe the machine after it */
+    bool probe; /* probe the machine after it */
     bool count; /* arm the connection's counters; those that wait4 gives are read in any case */
     /* Hardware events that outnumber the CPU's counters take turns: pass the number of runs counted so far.
      * If `expected_s` (its last run's time, or 0) is long enough, all share the counters within the run. */
     size_t rotation;
     double expected_s;           /* in lockstep, the sides get CPU time in the ratio of these */
     const char *const *programs; /* whose digests are wanted, at most PROGRAMS_MAX; see runner/program.h */
+    const char *const *watched;  /* files to look at before and after: absolute paths, or programs in PATH */
 } Launch;
 
 /* Of the command and the children that it waited for. NaN unless it exited or was signalled. */
