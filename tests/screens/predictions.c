@@ -140,6 +140,16 @@ static void test_no_runs_are_promised_past_the_budget(void)
     assert_shows(session, "… measuring, may outlast the budget");
 }
 
+static void test_a_note_is_shown_in_the_history(void)
+{
+    g_autoptr(Session) session = session_new(STORE_USUAL, 160, 48);
+    session_type(session, "8");
+    assert_shows(session, "Too short a history");
+    session_type(session, "1Nnew rack\n8");
+    session_poll(session);
+    assert_shows(session, "Note on compressors: new rack");
+}
+
 static void test_the_tabs_fit(void)
 {
     for (int width = LAYOUT_MIN_WIDTH; width <= 80; width += 20) {
@@ -240,6 +250,7 @@ int main(int argc, char **argv)
     g_test_add_func("/outlook/pending", test_the_chance_of_a_pending_benchmark);
     g_test_add_func("/campaign/budget", test_no_runs_are_promised_past_the_budget);
     g_test_add_func("/campaign/tabs", test_the_tabs_fit);
+    g_test_add_func("/campaign/history-note", test_a_note_is_shown_in_the_history);
     g_test_add_func("/source/verdicts", test_verdicts_arrive_beside_the_risk);
     g_test_add_func("/source/working-directory", test_the_working_directory_is_offered);
     g_test_add_func("/source/after-the-campaign", test_the_scan_starts_when_the_campaign_ends);

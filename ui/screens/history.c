@@ -202,7 +202,7 @@ static const Action actions[] = {
     {{'o'}, N_("order"), N_("Put the campaigns in order of commit, or of date"), toggle, has_history, NULL},
     {{'m'}, N_("metric"), N_("Follow another metric"), choose_metric, has_campaign, NULL},
     {{'a'}, N_("all"), N_("Take all campaigns, or those of this name"), toggle, has_campaign, NULL},
-    {{'e'}, N_("export"), N_("Write the history to a file"), export, has_history, NULL},
+    {{'e'}, NULL, N_("Write the history to a file"), export, has_history, NULL},
     {.run = NULL},
 };
 
