@@ -13,6 +13,7 @@
 #define INFERRED_WAITING_DOUBT 0.3
 #define MOOD_DOUBT 0.45
 #define MOOD_DOUBT_WITHIN 0.7
+#define CACHE_DOUBT 0.2 /* of the waiting, between two parts of a campaign */
 #define LEAST_DOUBT 0.02
 
 enum { FEWEST_FOR_CAUSE = 10, BLOCKS = 8 };
@@ -116,7 +117,9 @@ static double own_evidence(const Logs *logs, Span early, Span late, double least
     const double chance = 4 * run_deviation(logs) * sqrt(sizes);
     const double doubt = adjustment_doubt(logs, change_between(logs->waiting, early, late),
                                           change_between(logs->pace, early, late), MOOD_DOUBT_WITHIN);
-    return fabs(change_between(logs->adjusted, early, late)) / fmax(least, hypot(chance, doubt));
+    /* Neighbours that come and go also leave the caches in another state each time. */
+    const double caches = CACHE_DOUBT * sqrt(gsl_stats_tss_m(logs->waiting, 1, logs->count, 0) / (double)logs->count);
+    return fabs(change_between(logs->adjusted, early, late)) / fmax(least, hypot(hypot(chance, doubt), caches));
 }
 
 /* A fall from the first few runs, most of which is over before half way, where a straight line has made 45%.

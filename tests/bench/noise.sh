@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Machine or code, on real programs and this machine: what probes cost, how well medians are adjusted, and whether
-# planted faults get their cause. NOISE_SCALE scales the repeats: 1 takes about 9 minutes, and 0.3 about 3.
+# planted faults get their cause. NOISE_SCALE scales the repeats: 1 takes about 10 minutes, and 0.25 about 3.
 # shellcheck source=tests/lib.sh
 . "$VARSCOPE_SOURCE/tests/lib.sh"
 enter_scratch
