@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -20,7 +21,7 @@ enum {
     LOAD_WINDOW_MS = 100, /* the kernel counts it in steps of 10 ms */
     FRESH_MS = 1000,      /* an older probe says nothing about a run */
     SCAN_PAUSE_MS = 500,  /* between two searches for a busy process */
-    SCAN_RARITY = 250,    /* and at least this many times what the last one took */
+    SCAN_RARITY = 250,    /* and at least this many times the CPU time of the last */
     ANSWER_MS = 2000,
     REMEMBERED_CPUS = 256,
 };
@@ -147,10 +148,11 @@ static void put_busy_process(int64_t now_ns)
     static int64_t next_scan_ns;
     if (now_ns < next_scan_ns)
         return;
+    const clock_t started = clock();
     char name[PROCESS_NAME_BYTES];
     if (tree_busiest_stranger(name))
         protocol_put_text(stdout, "busy", name);
-    const int64_t pause_ns = SCAN_RARITY * (process_now_ns() - now_ns);
+    const int64_t pause_ns = SCAN_RARITY * (NS_PER_S / CLOCKS_PER_SEC) * (clock() - started);
     next_scan_ns = now_ns + (pause_ns > SCAN_PAUSE_MS * NS_PER_MS ? pause_ns : SCAN_PAUSE_MS * NS_PER_MS);
 }
 

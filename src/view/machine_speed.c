@@ -68,8 +68,12 @@ static void add_system(const Timeline *timeline, GPtrArray *systems)
     *speed = (SystemSpeed){g_strdup(timeline_system(timeline)), timeline_has_probes(timeline),
                            .points = g_array_new(FALSE, FALSE, sizeof(Point))};
     speed->is_disturbed = timeline_find_disturbance(rounds, &speed->disturbance);
+    const RoundSpeed *all = (const RoundSpeed *)rounds->data;
+    const gint64 usual_step = (all[rounds->len - 1].round - all[0].round) / (rounds->len - 1);
     for (guint i = 0; i < rounds->len; i++) {
-        const RoundSpeed round = g_array_index(rounds, RoundSpeed, i);
+        const RoundSpeed round = all[i];
+        if (i > 0 && round.round - all[i - 1].round > 3 * usual_step) /* no line across what is left out */
+            g_array_append_vals(speed->points, &(Point){(double)round.round, NAN}, 1);
         g_array_append_vals(speed->points, &(Point){(double)round.round, round.percent}, 1);
     }
     thin_points(speed->points);
