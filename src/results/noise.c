@@ -118,8 +118,10 @@ static double own_evidence(const Logs *logs, Span early, Span late, double least
     const double doubt = adjustment_doubt(logs, change_between(logs->waiting, early, late),
                                           change_between(logs->pace, early, late), MOOD_DOUBT_WITHIN);
     /* Neighbours that come and go also leave the caches in another state each time. */
-    const double caches = CACHE_DOUBT * sqrt(gsl_stats_tss_m(logs->waiting, 1, logs->count, 0) / (double)logs->count);
-    return fabs(change_between(logs->adjusted, early, late)) / fmax(least, hypot(hypot(chance, doubt), caches));
+    const double caches =
+        CACHE_DOUBT * sqrt(gsl_stats_tss_m(logs->waiting, 1, logs->count, 0) / (double)logs->count);
+    return fabs(change_between(logs->adjusted, early, late)) /
+           fmax(least, hypot(hypot(chance, doubt), caches));
 }
 
 /* A fall from the first few runs, most of which is over before half way, where a straight line has made 45%.

@@ -46,11 +46,11 @@ test_command_lines_name_real_commands_and_flags() {
     while read -r place words; do
         read -ra words <<<"$words"
         command=
-        if [[ ${words[0]-} =~ ^[a-z]+$ ]]; then
+        if [[ ${words[0]-} =~ ^[a-z][a-z-]*$ ]]; then
             command=${words[0]}
             grep -qx "$command" commands || fail "$place: there is no command $command"
         fi
-        if [[ $command =~ ^(train|study)$ && ${words[1]-} =~ ^[a-z]+$ ]]; then
+        if [[ $command =~ ^(train|study)$ && ${words[1]-} =~ ^[a-z][a-z-]*$ ]]; then
             command+=" ${words[1]}"
             # shellcheck disable=SC2086 # two words
             expect_equal "$(offers $command)" "${words[1]}"

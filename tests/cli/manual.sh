@@ -81,7 +81,7 @@ test_the_man_page_and_completion_have_what_help_has() {
     done <commands >helped
     [ "$(wc -l <helped)" -gt "$(wc -l <commands)" ] || fail "no subjects were found"
     plain_page varscope.1 >page
-    sed -nE 's/^\.SS "varscope (([a-z]+ )?[a-z]+).*/\1/p' page >listed
+    sed -nE 's/^\.SS "varscope (([a-z]+ )?[a-z-]+).*/\1/p' page >listed
     expect_same "varscope(1)" helped listed
     offers '' >listed
     expect_same completion commands listed
