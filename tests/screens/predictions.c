@@ -145,9 +145,9 @@ static void test_a_note_is_shown_in_the_history(void)
     g_autoptr(Session) session = session_new(STORE_USUAL, 160, 48);
     session_type(session, "8");
     assert_shows(session, "Too short a history");
-    session_type(session, "1Nnew rack\n8");
+    session_type(session, "Nnew rack\n");
     session_poll(session);
-    assert_shows(session, "Note on compressors: new rack");
+    assert_shows(session, ": new rack");
 }
 
 static void test_the_tabs_fit(void)

@@ -24,7 +24,7 @@ static void *load(const Inquiry *inquiry, GError **error)
     return histories_load(inquiry->store, &request, inquiry->progress, error);
 }
 
-/* While runs arrive, it is read again only when a campaign ends or the note changes. */
+/* While runs arrive, it is read again only when a campaign ends or there is news, as of a note. */
 static Answer ask(App *app)
 {
     static const QueryType query = {load, (GDestroyNotify)histories_free, JOB_URGENT, .kept_frames = 100,
@@ -34,7 +34,7 @@ static Answer ask(App *app)
         return (Answer){0};
     const State *state = app_state(app);
     const Snapshot *snapshot = app->snapshot;
-    const gint64 while_live = snapshot->ended + g_str_hash(campaign->note ? campaign->note : "");
+    const gint64 while_live = snapshot->ended + g_str_hash(app->message ? app->message : "");
     return app_ask(app, &query,
                    (Question){.names = {state->all_campaigns ? NULL : g_intern_string(campaign->given_name)},
                               .metric = state->metric,
