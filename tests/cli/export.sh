@@ -119,7 +119,7 @@ test_html_in_a_browser() {
     measure
     import_awkward
     varscope export --with-output --output report.html
-    expect_equal "$(grep -o '<svg viewBox' report.html | wc -l)" 32
+    expect_equal "$(grep -o '<svg viewBox' report.html | wc -l)" 34
     ! grep -Eiq '<script|<link|src=|url\(|@import|https?:|\b-?(nan|inf)\b' report.html || fail "it is not self-contained, or has no number"
 
     local browser flags=()
