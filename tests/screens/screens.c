@@ -116,7 +116,7 @@ static void test_counters_without_times(void)
 
 static void test_a_dead_supervisor_is_noticed(void)
 {
-    g_autoptr(Session) session = session_new(STORE_USUAL, 80, 24);
+    g_autoptr(Session) session = session_new(STORE_USUAL, 80, 48);
     session_type(session, "7");
     g_assert_false(session_shows(session, "0.3%")); /* measuring noise would disturb the campaign */
     close(session->lock);
