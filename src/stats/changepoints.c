@@ -267,8 +267,8 @@ static void refine(const double *values, size_t count, double least_size, GArray
 
 GArray *changepoints_find(const double *values, size_t count, double risk, double least_size)
 {
-    g_autofree double *known = g_new(double, count);
-    g_autofree size_t *indices = g_new(size_t, count);
+    g_autofree double *known = g_new0(double, count);
+    g_autofree size_t *indices = g_new0(size_t, count);
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         if (isfinite(values[i])) {

@@ -227,8 +227,9 @@ void nights_find_changes(NightSeries *series, size_t count, size_t nights)
     for (size_t night = 0; night < nights; night++)
         for (size_t i = 0; i < count; i++)
             changed[night] += changes_near(series[i].changes[CHANGE_LEVEL], night);
-    g_autofree double *common = suite.common = median_residuals(&suite, NULL, count);
+    suite.common = median_residuals(&suite, NULL, count);
     pool_for_each(count, 0, find_rest, &suite);
+    g_free(suite.common);
     for (size_t i = 0; i < count; i++) {
         g_free(residuals[i]);
         g_free(moves[i]);
