@@ -108,6 +108,7 @@ static void draw(App *app, Surface *surface, Rect body)
     table_draw(table, surface, rect_cut_top(&body, rows), &app_memory(app)->cursor);
     rect_cut_top(&body, roomy);
     const Selected shown = selected(app);
+    g_assert(shown.history);
     g_autoptr(Document) words = document_new();
     if (shown.history->worst && !roomy)
         history_add_change(histories, shown.history->worst, words);
@@ -131,6 +132,7 @@ static bool has_campaign(const App *app)
 static void explain(App *app, G_GNUC_UNUSED Input input)
 {
     const Selected shown = selected(app);
+    g_assert(shown.history);
     Document *document = document_new();
     history_add_findings(shown.histories, shown.history, document);
     document_heading(document, _("All benchmarks"));
@@ -175,6 +177,7 @@ static void choose_metric(App *app, G_GNUC_UNUSED Input input)
 static void annotate(App *app, G_GNUC_UNUSED Input input)
 {
     const Selected shown = selected(app);
+    g_assert(shown.history);
     const size_t point = shown.history->worst ? shown.history->worst->point : shown.history->points->len - 1;
     campaign_dialog_note(app, history_campaign(shown.histories, shown.history, point));
 }
