@@ -350,9 +350,9 @@ static void write_results(Report *report, const Comparisons *comparisons, Docume
 static void write_page_sections(Report *report, Document *document)
 {
     document_heading(document, _("Benchmarks"));
-    /* xgettext:no-c-format */
     document_paragraph(
         document, STYLE_FAINT,
+        /* xgettext:no-c-format */
         _("RCIW is the width of the 99% confidence interval, relative to the median; more runs narrow it. "
           "RMAD is how far runs typically lie from the median."));
     if (report->count > MOST_SECTIONS)
