@@ -2,6 +2,8 @@ manual_pages = \
 	doc/architecture.md \
 	doc/changelog.md \
 	doc/contributing.md \
+	doc/examples/baydoun.yaml \
+	doc/examples/laaber.yaml \
 	doc/figures.md \
 	doc/glossary.md \
 	doc/guide/compare.md \
