@@ -112,12 +112,11 @@ Pairing pairs_default(const Campaign *campaign, const GPtrArray *series)
         measured &= member->kind != SERIES_IMPORTED;
     }
     const guint name_count = g_hash_table_size(names), system_count = g_hash_table_size(systems);
-    if (name_count > 1 &&
-        (campaign->against_first || campaign->until_decided || (variants && name_count <= MOST_UNASKED)))
+    if (name_count > 1 && (campaign->against_first || campaign->until_decided))
         return PAIRING_FIRST;
     if (system_count > 1 && system_count <= MOST_UNASKED && (measured || name_count == 1))
         return PAIRING_SYSTEMS;
-    return PAIRING_NONE;
+    return variants && name_count > 1 && name_count <= MOST_UNASKED ? PAIRING_FIRST : PAIRING_NONE;
 }
 
 GArray *pairs_planned(const Campaign *campaign, const GPtrArray *series)
