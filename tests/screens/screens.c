@@ -172,6 +172,10 @@ static void test_comparing(void)
     g_assert_true(session_shows(session, "A gzip-1") && session_shows(session, "times slower than gzip-1"));
     session_type(session, "mrss\n]]]]");
     g_assert_true(session_shows(session, "max_rss") && session_shows(session, "margin of 20%"));
+    session_type(session, "d");
+    g_assert_true(session_shows(session, "Higher is now better"));
+    session_type(session, "d");
+    g_assert_true(session_shows(session, "Lower is now better"));
 
     g_assert_true(g_file_set_contents("old.csv", "time_s\n1.0\n1.1\n1.2\n1.1\n1.0\n", -1, NULL));
     session_type(session, "0aold\nxz\n");

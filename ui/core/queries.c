@@ -8,7 +8,7 @@ typedef struct {
     StoreId benchmark;
     const char *metric;
     gint64 option;
-    const char *names[4];
+    const char *names[5];
     const void *basis;
 } Subject;
 

@@ -10,7 +10,7 @@ typedef struct {
     const Series *benchmark; /* of the present snapshot; NULL for a question about none */
     const char *metric;      /* interned, or NULL */
     gint64 option;           /* the query's own */
-    const char *names[4];    /* likewise; each is interned, or NULL */
+    const char *names[5];    /* likewise; each is interned, or NULL */
     const void *basis;       /* another query's answer that it builds on; see QueryType.release_basis */
     gint64 version;          /* a change has the answer worked out again, while the old one stands in */
 } Question;

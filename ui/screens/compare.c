@@ -269,6 +269,19 @@ static void change_margin(App *app, Input input)
     }
 }
 
+static bool compares_chosen_metric(const App *app)
+{
+    return has_contrast(app) && request_of((App *)app)->metric;
+}
+
+static void flip_direction(App *app, G_GNUC_UNUSED Input input)
+{
+    const bool higher =
+        comparisons_row(shown_contrast(app)->comparisons, 0)->comparison->better != BETTER_HIGHER;
+    request_of(app)->better = g_intern_static_string(direction_names[higher ? BETTER_HIGHER : BETTER_LOWER]);
+    app_say(app, "%s", higher ? _("Higher is now better.") : _("Lower is now better."));
+}
+
 static void reset(App *app, G_GNUC_UNUSED Input input)
 {
     *request_of(app) = (ContrastRequest){0};
@@ -301,6 +314,12 @@ static const Action actions[] = {
     {{INPUT_ENTER}, N_("details"), N_("Show every figure and warning"), explain, has_contrast, NULL},
     {{'x'}, N_("swap"), N_("Swap A and B"), swap_sides, has_contrast, NULL},
     {{'m'}, N_("metric"), N_("Compare another metric"), choose, NULL, NULL},
+    {{'d'},
+     NULL,
+     N_("Say whether higher or lower is better for this metric"),
+     flip_direction,
+     compares_chosen_metric,
+     NULL},
     {{']', '['},
      N_("margin"),
      N_("Narrow or widen the margin of equivalence"),

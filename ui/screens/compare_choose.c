@@ -198,6 +198,7 @@ static void list_metrics(void *data, const char *typed, GPtrArray *choices)
 static PickerNext choose_metric(void *data, const Choice *choice)
 {
     ((Chooser *)data)->request->metric = g_intern_string(choice->value);
+    ((Chooser *)data)->request->better = NULL;
     return PICKER_CLOSE;
 }
 

@@ -8,7 +8,8 @@ enum { MOST_NAMES = 20000, NEWEST_CAMPAIGNS = 20 };
 
 Question contrast_question(const ContrastRequest *request, StoreId campaign)
 {
-    return (Question){.names = {request->names[SIDE_A], request->names[SIDE_B], request->within, request->by},
+    return (Question){.names = {request->names[SIDE_A], request->names[SIDE_B], request->within, request->by,
+                                request->better},
                       .metric = request->metric,
                       .option = request->margin_permille,
                       .version = campaign};
@@ -24,10 +25,13 @@ static void *answer_contrast(const Inquiry *inquiry, GError **error)
 {
     const Question *question = &inquiry->question;
     const double margin_percent = (double)question->option / 10;
+    const Direction better =
+        g_strcmp0(question->names[4], direction_names[BETTER_HIGHER]) == 0 ? BETTER_HIGHER : BETTER_LOWER;
     ComparisonsRequest request = {.names = {question->names[0], question->names[1]},
                                   .within = question->names[2],
                                   .by = question->names[3],
                                   .metric = question->metric,
+                                  .better = question->names[4] ? &better : NULL,
                                   .margin_percent = question->option ? &margin_percent : NULL};
     const Sources *sources = inquiry->sources;
     const bool opened_as_pair =

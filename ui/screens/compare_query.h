@@ -9,6 +9,7 @@
 typedef struct {
     const char *names[SIDE_COUNT]; /* with their prefixes */
     const char *within, *by, *metric;
+    const char *better;  /* one of direction_names, or NULL for the metric's own */
     int margin_permille; /* 0 for the usual one */
 } ContrastRequest;
 
