@@ -197,7 +197,7 @@ static void add_result(const Result *result, void *data)
     result_tally_noise(result, &report->noise);
     if (!has_section && report->few && result->noise.cause != CAUSE_UNKNOWN) {
         g_autofree char *cause = noise_sentence(result);
-        add_remark(report, report->remarks, series, cause);
+        add_remark(report, report->asides, series, cause);
     }
     if (has_section)
         add_section(report, result);

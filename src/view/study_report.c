@@ -35,7 +35,7 @@ static void write_published(Document *document, const Findings *findings, const 
         return;
     document_heading(document, file->published->len ? _("Beside the published figures") : _("Notes"));
     g_autoptr(Table) table = table_new();
-    table_column(table, (TableColumn){_("Source"), .kind = COLUMN_TEXT});
+    table_column(table, (TableColumn){C_("of a published score", "Source"), .kind = COLUMN_TEXT});
     table_column(table, (TableColumn){_("Model and setting"), .kind = COLUMN_NAME});
     table_column(table, (TableColumn){_("Score"), .kind = COLUMN_TEXT});
     table_column(table, (TableColumn){_("Published"), .kind = COLUMN_NUMBER});

@@ -103,8 +103,8 @@ test_the_disk_is_full_already() {
 test_an_import_that_fills_the_disk_leaves_nothing() {
     use_small_disk
     stopped_campaign
-    head -c 7500000 /dev/zero >disk/ballast
-    seq 50000 >numbers
+    head -c 7200000 /dev/zero >disk/ballast
+    seq 100000 >numbers
     expect_status 3 varscope import numbers
     expect_text err 'disk is full'
     expect_equal "$(query 'SELECT count(*) FROM campaigns')" 1

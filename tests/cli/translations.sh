@@ -67,7 +67,7 @@ test_json_and_files_are_the_same_in_every_language() {
 
 # expect_screen KEY MESSAGE [COLUMN]...: the message tells that the key's screen has been drawn.
 expect_screen() {
-    local tabs=(Campaign Benchmark Compare Predict Source Models System) title
+    local tabs=(Campaign Benchmark Compare Predict Source Models System History) title
     in_tmux send-keys "$1"
     (wait_for shows "$(gettext "$2")") || fail "$(cat screen)"
     shift 2

@@ -74,7 +74,8 @@ Thresholds early_model_predict(const Forest *model, const double *times_s)
     Thresholds by_threshold;
     forest_predict(model, inputs, by_threshold.of);
     for (size_t threshold = 0; threshold < THRESHOLD_COUNT; threshold++)
-        by_threshold.of[threshold] = LEAST_CHANCE + (1 - 2 * LEAST_CHANCE) * CLAMP(by_threshold.of[threshold], 0, 1);
+        by_threshold.of[threshold] =
+            LEAST_CHANCE + (1 - 2 * LEAST_CHANCE) * CLAMP(by_threshold.of[threshold], 0, 1);
     return by_threshold;
 }
 
