@@ -79,8 +79,8 @@ expect_screen() {
     tail -n 1 screen >keys
     expect_text keys "? $(gettext help)"
     expect_text keys "q $(gettext quit)"
-    for title; do
-        expect_text screen " $(gettext "$title")"
+    for title; do # tables show their titles in capitals
+        grep -qiF -- " $(gettext "$title")" screen || fail "'$title' is not on:"$'\n'"$(cat screen)"
     done
 }
 
@@ -93,14 +93,18 @@ test_every_screen_fits_80_by_24() {
         export LANGUAGE=$language
         in_tmux new-session -d -x 80 -y 24 "exec env TERM=screen-256color LANGUAGE=$language varscope"
         wait_for shows steady
-        expect_screen 1 'none found' BENCHMARK RUNS MEDIAN RCIW SHAPE VERDICT
-        expect_screen c CAMPAIGN STATE RUNS STARTED
+        expect_screen 1 'none found' Benchmark Runs Median RCIW Shape Verdict
+        expect_screen c Campaign State Runs Started
         expect_screen 2 'Run order' Histogram ECDF
-        expect_screen 3 'Shift at each quantile' BENCHMARK CHANGE '99% INTERVAL' VERDICT
+        expect_screen 3 'There is nothing to compare'
+        in_tmux send-keys b
+        wait_for shows "$(gettext 'Its own benchmarks')"
+        expect_screen Enter 'Shift at each quantile' Benchmark Change '99% interval' Verdict
         expect_screen 4 'Error (KS)' Density Similar
         expect_screen 5 'Which Go benchmarks will be unstable?'
         expect_screen 6 'What would many runs look like, judging by a few?' Question Data Candidates Result
         expect_screen 7 'check again'
+        expect_screen 8 Level Newest Campaigns
         in_tmux kill-session
     done
 }
