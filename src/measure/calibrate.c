@@ -14,9 +14,10 @@ static CampaignSpec *read_suite(const SpecFlags *given, GError **error)
     SpecFlags flags = *given;
     flags.values = g_environ_setenv(g_strdupv(given->values), "budget", CALIBRATING_BUDGET, FALSE);
     spec_flags_set(&flags, "name", "calibration");
-    g_auto(GStrv) owned = flags.values;
     g_autofree char *path = paths_data("calibration/suite.yaml");
-    return spec_from_file(path, &flags, error);
+    CampaignSpec *spec = spec_from_file(path, &flags, error);
+    g_strfreev(flags.values);
+    return spec;
 }
 
 static char *name_systems(const CampaignSpec *spec)

@@ -22,5 +22,5 @@ typedef struct {
 
 /* `counter_names` are sets and events to try; NULL for the default set. It blocks, and cannot fail. */
 DoctorReport *doctor_run(DoctorDepth depth, const char *const *counter_names);
-void doctor_free(DoctorReport *checkup);
+void doctor_free(DoctorReport *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DoctorReport, doctor_free)

@@ -428,7 +428,8 @@ Comparison *comparison_new(const RunTable *a, const RunTable *b, const Compariso
         gap = gap_apart(runs, comparison);
     try_lockstep(comparison, options->lockstep, &gap);
     for (SideName side = 0; side < SIDE_COUNT; side++) {
-        comparison->medians[side] = estimate_level(comparison->samples[side], 0.5);
+        comparison->medians[side] =
+            estimate_level(comparison->samples[side], 0.5, comparison->timed_out[side] > 0);
         comparison->at_least[side] = comparison_is_bound(comparison, side, 0.5);
     }
 

@@ -92,7 +92,8 @@ static QuantileShift measure_shift(const Comparison *comparison, double probabil
     if (runs_beyond < 1)
         return shift;
     for (SideName side = 0; side < SIDE_COUNT; side++) {
-        shift.values[side] = estimate_level(comparison->samples[side], probability);
+        shift.values[side] =
+            estimate_level(comparison->samples[side], probability, comparison->timed_out[side] > 0);
         shift.at_least[side] = comparison_is_bound(comparison, side, probability);
     }
     if (sample_quantile(a, probability) > 0)

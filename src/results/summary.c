@@ -42,16 +42,17 @@ static void describe_sample(Summary *summary)
     const Moments moments = moments_of(sample->values, sample->count);
     const double n = (double)sample->count;
     summary->runs = summary->n = sample->count - summary->censored;
-    summary->median = estimate_level(sample, 0.5);
+    const bool has_bounds = summary->censored > 0;
+    summary->median = estimate_level(sample, 0.5, has_bounds);
     summary->mean = moments.mean;
     summary->sd = n > 1 ? moments.sd * sqrt(n / (n - 1)) : NAN;
     summary->min = sample_quantile(sample, 0);
     summary->max = sample_quantile(sample, 1);
-    summary->p5 = estimate_level(sample, 0.05);
-    summary->p25 = estimate_level(sample, 0.25);
-    summary->p75 = estimate_level(sample, 0.75);
-    summary->p95 = estimate_level(sample, 0.95);
-    summary->p99 = estimate_level(sample, 0.99);
+    summary->p5 = estimate_level(sample, 0.05, has_bounds);
+    summary->p25 = estimate_level(sample, 0.25, has_bounds);
+    summary->p75 = estimate_level(sample, 0.75, has_bounds);
+    summary->p95 = estimate_level(sample, 0.95, has_bounds);
+    summary->p99 = estimate_level(sample, 0.99, has_bounds);
 }
 
 /* Values of one process are alike, so the median is known no better than the processes' own medians tell, and

@@ -80,8 +80,9 @@ double estimate_risk_of_look(double risk, double count)
     return 2 * gsl_cdf_ugaussian_Q(boundary);
 }
 
-double estimate_level(const SortedSample *sample, double probability)
+double estimate_level(const SortedSample *sample, double probability, bool has_bounds)
 {
     const double plain = sample_quantile(sample, probability);
-    return probability == 0.5 && plain != 0 ? variability_quantile(sample, probability) : plain;
+    return probability == 0.5 && plain != 0 && !has_bounds ? variability_quantile(sample, probability)
+                                                           : plain;
 }

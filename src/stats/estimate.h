@@ -32,7 +32,8 @@ Interval estimate_interval(const Estimate *estimate, double risk);
  * chance `risk` together. */
 double estimate_risk_of_look(double risk, double count);
 
-/* The one estimator for every quantile that users see; NaN for an empty sample. The median is Harrell and
- * Davis's, but 0 where the plain one is. The others interpolate between neighbours: weights on all values
- * would let one far outlier carry p95 away. */
-double estimate_level(const SortedSample *sample, double probability);
+/* The one estimator for every quantile that users see; NaN for an empty sample. It interpolates between
+ * neighbours, as weights on all values would let one far outlier carry p95 away. The median is Harrell and
+ * Davis's, unless the plain one is 0, or some values are only lower bounds, which such weights would draw in.
+ */
+double estimate_level(const SortedSample *sample, double probability, bool has_bounds);

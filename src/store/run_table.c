@@ -82,10 +82,12 @@ RunTable *run_table_holding(const RunTable *table, const char *metric)
 GPtrArray *run_table_columns(const RunTable *table)
 {
     GPtrArray *columns = g_ptr_array_new();
-    for (const RunTable *part = table; part; part = part->counted)
-        for (size_t i = 0; i < part->metric_count; i++)
-            if (run_table_holding(table, part->metrics[i].name) == part)
-                g_ptr_array_add(columns, &part->metrics[i]);
+    for (size_t i = 0; i < table->metric_count; i++)
+        if (run_table_holding(table, table->metrics[i].name) == table)
+            g_ptr_array_add(columns, &table->metrics[i]);
+    for (size_t i = 0; table->counted && i < table->counted->metric_count; i++)
+        if (run_table_holding(table, table->counted->metrics[i].name) == table->counted)
+            g_ptr_array_add(columns, &table->counted->metrics[i]);
     for (guint i = 0; table->sampled && i < table->sampled->len; i++)
         g_ptr_array_add(columns, ((RunTable *)table->sampled->pdata[i])->metrics);
     return columns;

@@ -14,7 +14,7 @@
 static double median_of(const RunTable *runs, const MetricColumn *metric)
 {
     g_autoptr(SortedSample) sample = sample_sort(metric->values, runs->count);
-    return estimate_level(sample, 0.5);
+    return estimate_level(sample, 0.5, false);
 }
 
 static void add_levels(Facts *facts, const Summary *summary, const char *unit)

@@ -101,17 +101,17 @@ static bool score_cpython(const GPtrArray *suite, bool tuning)
     static const struct {
         const char *label;
         Order order;
-        double step;
         bool alone;
+        double step;
         double target; /* 0 for none */
     } trials[] = {
-        {"3% steps found", IN_ORDER, 0.03, false, 78},
-        {"3% steps found, each series alone", IN_ORDER, 0.03, true, 0},
-        {"3% steps found, nights shuffled", NIGHTS_SHUFFLED, 0.03, false, 0},
-        {"3% steps found, each series shuffled", EACH_SHUFFLED, 0.03, false, 0},
-        {"1% steps found", IN_ORDER, 0.01, false, 0},
-        {"With a false change, each series shuffled", EACH_SHUFFLED, 0, false, 2},
-        {"With a false change, nights shuffled", NIGHTS_SHUFFLED, 0, false, 0},
+        {"3% steps found", IN_ORDER, false, 0.03, 78},
+        {"3% steps found, each series alone", IN_ORDER, true, 0.03, 0},
+        {"3% steps found, nights shuffled", NIGHTS_SHUFFLED, false, 0.03, 0},
+        {"3% steps found, each series shuffled", EACH_SHUFFLED, false, 0.03, 0},
+        {"1% steps found", IN_ORDER, false, 0.01, 0},
+        {"With a false change, each series shuffled", EACH_SHUFFLED, false, 0, 2},
+        {"With a false change, nights shuffled", NIGHTS_SHUFFLED, false, 0, 0},
     };
     bool met = true;
     puts("Percent of series. Apache Otava finds 74 with 10 false; asv finds 21 with 1 false.");

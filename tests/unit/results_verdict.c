@@ -143,7 +143,7 @@ static void test_unfinished(void)
 static void test_timeouts_are_lower_bounds(void)
 {
     g_autoptr(RunTable) runs = run_table_new(LOAD_TIME_ONLY);
-    for (size_t i = 0; i < 1000; i++) {
+    for (size_t i = 0; i < 100; i++) {
         const size_t kind = i * 7 % 20;
         const Run run = kind > 10 ? (Run){.outcome = RUN_TIMED_OUT, .time_s = 0.1}
                                   : (Run){.time_s = kind < 8 ? 0.01 : 0.06};
@@ -151,13 +151,13 @@ static void test_timeouts_are_lower_bounds(void)
     }
     run_table_append(runs, &(Run){.outcome = RUN_BAD_EXIT, .status = 2, .time_s = 0.001});
     run_table_append(runs, &(Run){.outcome = RUN_WARMUP, .time_s = 5});
-    g_assert_true(runs->count == 1000 && runs->good == 550 && runs->timed_out == 450 && runs->failed == 451);
+    g_assert_true(runs->count == 100 && runs->good == 55 && runs->timed_out == 45 && runs->failed == 46);
     const Series series = {.stop = STOP_EXACT_RUNS, .good_runs = runs->good, .failed_runs = runs->failed};
     g_autoptr(Result) result = result_new(&running, &series, runs, NULL, NULL);
     const Summary *summary = result->summary;
-    g_assert_cmpfloat_with_epsilon(summary->median, 0.06, 1e-4);
+    g_assert_cmpfloat_with_epsilon(summary->median, 0.06, 1e-9);
     g_assert_cmpfloat_with_epsilon(summary->p95, 0.1, 1e-9);
-    g_assert_cmpuint(summary->n, ==, 550);
+    g_assert_cmpuint(summary->n, ==, 55);
     g_assert_true(summary_hides_quantile(summary, 0.75) && !summary_hides_quantile(summary, 0.5));
     g_assert_cmpint(result->verdict, ==, VERDICT_UNSTABLE);
 }
