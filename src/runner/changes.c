@@ -20,7 +20,7 @@ typedef struct {
 static Stamp *stamps;
 
 /* Folders and devices are busy with others' doings, so of them it only counts whether they were replaced. */
-static Stamp stamp_of(const Request *request, const char *name)
+static Stamp stamp_of(const RunRequest *request, const char *name)
 {
     char program[PATH_MAX];
     const bool is_program = !strchr(name, '/');
@@ -36,7 +36,7 @@ static Stamp stamp_of(const Request *request, const char *name)
     return stamp;
 }
 
-void changes_begin(const Request *request)
+void changes_begin(const RunRequest *request)
 {
     size_t count = 0;
     for (; request->watched[count]; count++) {
@@ -47,7 +47,7 @@ void changes_begin(const Request *request)
         nanosleep(&(struct timespec){.tv_nsec = FILE_CLOCK_TICK_NS}, NULL);
 }
 
-void changes_put(const Request *request)
+void changes_put(const RunRequest *request)
 {
     for (size_t i = 0; request->watched[i]; i++) {
         program_forget_search();

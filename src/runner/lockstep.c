@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 typedef struct {
-    Request request;
+    RunRequest request;
     Spawn spawn;
     Capture out, err;
     bool alive;
@@ -48,7 +48,7 @@ static bool parse(char *fields, Side sides[SPAWN_SLOTS], int64_t *slice_ns)
  * no interrupt between CPUs, and that side cannot move while it is looked at. */
 static void share_one_cpu(Side sides[SPAWN_SLOTS])
 {
-    const Request *request = &sides[0].request;
+    const RunRequest *request = &sides[0].request;
     size_t cpu = (size_t)MAX(sched_getcpu(), 0) % CPU_SETSIZE;
     while (CPU_COUNT(&request->cpus) > 0 && !CPU_ISSET(cpu, &request->cpus))
         cpu = (cpu + 1) % CPU_SETSIZE;
@@ -194,7 +194,7 @@ static void run_sides(Side sides[SPAWN_SLOTS], int64_t slice_ns)
 {
     cpu_set_t allowed;
     const bool knows_cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
-    const Request *first = &sides[0].request;
+    const RunRequest *first = &sides[0].request;
     const bool had_several_cpus = !knows_cpus || CPU_COUNT(first->pinned ? &first->cpus : &allowed) > 1;
     /* Otherwise every stop and start would wake the runner. execve clears the flag. */
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL, .sa_flags = SA_NOCLDSTOP}, NULL);

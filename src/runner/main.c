@@ -68,7 +68,7 @@ static bool answer_events(EventSet *events, char *fields)
 
 static bool answer_run(RunState *state, char *fields)
 {
-    Request request;
+    RunRequest request;
     bool served = request_parse(&request, fields);
     if (served && input_holds_abort())
         run_skip();

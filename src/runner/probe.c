@@ -78,7 +78,7 @@ int64_t probe_trace(pid_t command, int64_t started_ns, CommandTrace *trace)
 }
 
 /* The command's, or else one that it may have had. */
-static int choose_cpu(const Request *request, const CommandTrace *trace)
+static int choose_cpu(const RunRequest *request, const CommandTrace *trace)
 {
     int cpu = trace->cpu >= 0 ? trace->cpu : sched_getcpu();
     if (cpu < 0 || cpu >= CPU_SETSIZE)
@@ -122,7 +122,7 @@ static bool take_probe(int cpu, int64_t run_ns, Probe *probe)
 
 /* Over the last window, on the CPUs that the command may use: the share of their working time that the host
  * withheld, and how many of them were idle. */
-static void put_load(const Request *request, int64_t now_ns)
+static void put_load(const RunRequest *request, int64_t now_ns)
 {
     static int64_t read_ns, ppm[2] = {-1, -1};
     static CpuTicks last;
@@ -156,7 +156,7 @@ static void put_busy_process(int64_t now_ns)
     next_scan_ns = now_ns + (pause_ns > SCAN_PAUSE_MS * NS_PER_MS ? pause_ns : SCAN_PAUSE_MS * NS_PER_MS);
 }
 
-void probe_put(const Request *request, const CommandTrace *trace, int64_t started_ns, int64_t ended_ns)
+void probe_put(const RunRequest *request, const CommandTrace *trace, int64_t started_ns, int64_t ended_ns)
 {
     static Probe last_on[REMEMBERED_CPUS];
     const int64_t queued_ns = trace->queued_ns - (started_ns - trace->forked_ns);

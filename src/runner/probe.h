@@ -29,4 +29,4 @@ typedef struct {
 int64_t probe_trace(pid_t command, int64_t started_ns, CommandTrace *trace);
 
 /* After a run: takes a probe if their share of the time allows, and writes the fields of the reply. */
-void probe_put(const Request *request, const CommandTrace *trace, int64_t started_ns, int64_t ended_ns);
+void probe_put(const RunRequest *request, const CommandTrace *trace, int64_t started_ns, int64_t ended_ns);

@@ -57,7 +57,7 @@ void program_forget_search(void)
     *last_answer = '\0';
 }
 
-int program_find(const Request *request, const char *name, int cwd_fd, char program[PATH_MAX])
+int program_find(const RunRequest *request, const char *name, int cwd_fd, char program[PATH_MAX])
 {
     const char *path = request_getenv(request, "PATH");
     if (!path)
@@ -111,7 +111,7 @@ static int64_t read_digest(int cwd_fd, const char *path, const struct stat *stat
 }
 
 /* Returns whether `path` is set. */
-static bool locate(const Request *request, const char *name, int cwd_fd, char path[PATH_MAX])
+static bool locate(const RunRequest *request, const char *name, int cwd_fd, char path[PATH_MAX])
 {
     if (*name != '$')
         return strchr(name, '/') ? snprintf(path, PATH_MAX, "%s", name) < PATH_MAX
@@ -122,7 +122,7 @@ static bool locate(const Request *request, const char *name, int cwd_fd, char pa
     return value && snprintf(path, PATH_MAX, "%s%s", value, rest) < PATH_MAX;
 }
 
-int64_t program_digest(const Request *request, const char *name, int cwd_fd)
+int64_t program_digest(const RunRequest *request, const char *name, int cwd_fd)
 {
     static KnownFile known[KNOWN_FILES];
     static size_t added;

@@ -16,7 +16,7 @@ static char **find_variable(char **env, const char *assignment)
     return env;
 }
 
-const char *request_getenv(const Request *request, const char *name)
+const char *request_getenv(const RunRequest *request, const char *name)
 {
     const char *entry = *find_variable(request->env, name);
     return entry ? entry + strlen(name) + 1 : NULL;
@@ -34,7 +34,7 @@ static char **list_with_room(char *const *words, size_t room)
     return list;
 }
 
-static bool add_cpu(Request *request, const Field *field)
+static bool add_cpu(RunRequest *request, const Field *field)
 {
     int64_t cpu;
     if (!field_numbers(field, &cpu, 1) || cpu < 0)
@@ -47,7 +47,7 @@ static bool add_cpu(Request *request, const Field *field)
     return true;
 }
 
-static bool read_setting(Request *request, const Field *field)
+static bool read_setting(RunRequest *request, const Field *field)
 {
     if (field_is(field, "env"))
         *find_variable(request->env, field->value) = field->value;
@@ -80,14 +80,14 @@ static bool read_setting(Request *request, const Field *field)
     return true;
 }
 
-bool request_parse(Request *request, char *fields)
+bool request_parse(RunRequest *request, char *fields)
 {
     size_t field_count = 1;
     for (const char *at = fields; at && *at; at++)
         field_count += *at == ' ';
-    *request = (Request){.argv = list_with_room(NULL, field_count),
-                         .env = list_with_room(environ, field_count),
-                         .watched = list_with_room(NULL, field_count)};
+    *request = (RunRequest){.argv = list_with_room(NULL, field_count),
+                            .env = list_with_room(environ, field_count),
+                            .watched = list_with_room(NULL, field_count)};
 
     size_t argc = 0, watched = 0;
     for (Field field; protocol_next(&fields, &field);) {
@@ -101,7 +101,7 @@ bool request_parse(Request *request, char *fields)
     return argc > 0;
 }
 
-void request_clear(Request *request)
+void request_clear(RunRequest *request)
 {
     free(request->argv);
     free(request->env);

@@ -19,11 +19,11 @@ typedef struct {
     cpu_set_t cpus;
     bool cpus_too_high; /* one does not fit in `cpus` */
     int64_t timeout_ns, rotation, expected_ns;
-} Request;
+} RunRequest;
 
 /* `fields` follow the verb. False if they are malformed. Call request_clear in either case. */
-bool request_parse(Request *request, char *fields);
-void request_clear(Request *request);
+bool request_parse(RunRequest *request, char *fields);
+void request_clear(RunRequest *request);
 
 /* A variable of the command's environment, or NULL. */
-const char *request_getenv(const Request *request, const char *name);
+const char *request_getenv(const RunRequest *request, const char *name);

@@ -152,7 +152,7 @@ static int64_t count_tasks(pid_t command)
     return newest >= command ? newest - command + 1 : FEWEST_PIDS;
 }
 
-static void follow(RunState *state, const Request *request, const Spawn *spawn, struct timeval started,
+static void follow(RunState *state, const RunRequest *request, const Spawn *spawn, struct timeval started,
                    int64_t forked_ns)
 {
     CommandTrace trace = COMMAND_TRACE_UNKNOWN(forked_ns);
@@ -200,7 +200,7 @@ static void follow(RunState *state, const Request *request, const Spawn *spawn, 
     end_reply();
 }
 
-void run_command(RunState *state, const Request *request)
+void run_command(RunState *state, const RunRequest *request)
 {
     changes_begin(request);
     if (!capture_open(&state->err) || (request->pipe_stdout && !capture_open(&state->out))) {

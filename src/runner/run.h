@@ -19,7 +19,7 @@ typedef struct {
 } RunEnd;
 
 /* An abort on stdin, or its end, ends the run. The captures are left open for the caller to close. */
-void run_command(RunState *state, const Request *request);
+void run_command(RunState *state, const RunRequest *request);
 
 /* Answers for a command that was not started. */
 void run_refuse(LaunchStep step, int error_number);

@@ -115,7 +115,7 @@ static bool find_program(Spawn *spawn)
 }
 
 /* The kernel silently drops CPUs that are absent or forbidden, as long as one is left. */
-static bool pin(const Request *request)
+static bool pin(const RunRequest *request)
 {
     cpu_set_t granted;
     return !request->cpus_too_high && sched_setaffinity(0, sizeof request->cpus, &request->cpus) == 0 &&
@@ -160,7 +160,7 @@ static int become_command(void *data)
     _exit(EXIT_FAILURE);
 }
 
-static bool start(Spawn *spawn, const Request *request, size_t slot, bool stopped, int stdout_fd,
+static bool start(Spawn *spawn, const RunRequest *request, size_t slot, bool stopped, int stdout_fd,
                   int stderr_fd)
 {
     static alignas(16) char stacks[SPAWN_SLOTS][32768];
@@ -178,12 +178,12 @@ static bool start(Spawn *spawn, const Request *request, size_t slot, bool stoppe
     return spawn->pid > 0 || fail(spawn, STEP_RESOURCES, errno);
 }
 
-bool spawn_start(Spawn *spawn, const Request *request, int stdout_fd, int stderr_fd)
+bool spawn_start(Spawn *spawn, const RunRequest *request, int stdout_fd, int stderr_fd)
 {
     return start(spawn, request, 0, false, stdout_fd, stderr_fd);
 }
 
-bool spawn_start_stopped(Spawn *spawn, size_t slot, const Request *request, int stdout_fd, int stderr_fd)
+bool spawn_start_stopped(Spawn *spawn, size_t slot, const RunRequest *request, int stdout_fd, int stderr_fd)
 {
     siginfo_t state;
     return start(spawn, request, slot, true, stdout_fd, stderr_fd) &&

@@ -2,7 +2,7 @@
  *
  * As after vfork, the child runs in the runner's memory until it calls execve, so no page tables are copied.
  * Unlike vfork, the runner is not woken at that moment, inside the measured time: it learns of a failure when
- * the child ends. Until then the Spawn and its Request must stay as they are. */
+ * the child ends. Until then the Spawn and its RunRequest must stay as they are. */
 #pragma once
 
 #include "runner/codes.h"
@@ -22,7 +22,7 @@ typedef struct {
     int64_t digests[PROGRAMS_MAX]; /* of the request's programs, just before it started */
 
     /* The rest is for the child. */
-    const Request *request;
+    const RunRequest *request;
     size_t slot;
     bool stopped;                    /* it stops itself just before execve */
     int cwd_fd, input_fd, output_fd; /* owned, unless negative */
@@ -36,9 +36,9 @@ void spawn_kill_commands_on_death(void);
 
 /* `stdout_fd` is -1 unless the request wants a pipe. False if there is no child to wait for. Call spawn_clear
  * in either case. */
-bool spawn_start(Spawn *spawn, const Request *request, int stdout_fd, int stderr_fd);
+bool spawn_start(Spawn *spawn, const RunRequest *request, int stdout_fd, int stderr_fd);
 
 /* The same, but returns once the child has stopped itself. SIGCONT starts the command. */
-bool spawn_start_stopped(Spawn *spawn, size_t slot, const Request *request, int stdout_fd, int stderr_fd);
+bool spawn_start_stopped(Spawn *spawn, size_t slot, const RunRequest *request, int stdout_fd, int stderr_fd);
 
 void spawn_clear(Spawn *spawn);

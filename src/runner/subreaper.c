@@ -18,7 +18,7 @@
 #include <unistd.h>
 
 typedef struct {
-    const Request *request;
+    const RunRequest *request;
     pid_t runner;
     int answered_fd; /* takes one byte once the reply is written */
 } SubreaperStart;
@@ -90,7 +90,7 @@ static void end_subreaper(int64_t number)
     }
 }
 
-bool subreaper_run(const Request *request)
+bool subreaper_run(const RunRequest *request)
 {
     static alignas(16) char stack[262144];
     end_subreaper(request->keep);

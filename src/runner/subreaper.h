@@ -9,4 +9,4 @@
 
 /* As run_command, but it counts nothing. It first ends the subreaper that has the same number, with its
  * children. False if the subreaper died without answering. */
-bool subreaper_run(const Request *request);
+bool subreaper_run(const RunRequest *request);

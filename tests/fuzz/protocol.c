@@ -54,7 +54,7 @@ static void read_machine(char *fields)
 
 static void read_request(char *fields)
 {
-    Request request;
+    RunRequest request;
     if (request_parse(&request, fields)) {
         g_assert_nonnull(request.argv[0]);
         const char *path = request_getenv(&request, "PATH");
