@@ -3,6 +3,7 @@
 #include "base/pool.h"
 #include "results/summary.h"
 #include "store/history.h"
+#include "store/search.h"
 
 #include <math.h>
 
@@ -150,13 +151,17 @@ static void pack_batch(size_t index, void *data)
     GError **error = &reader->errors[index];
     const bool several = reader->missing->len > reader->batch;
     g_autoptr(Store) own = several ? store_open(store_path(reader->store), error) : NULL;
+    Store *store = own ? own : reader->store;
+    if (*error || !store_begin_reading(store, error))
+        return;
     const size_t end = MIN((index + 1) * reader->batch, reader->missing->len);
     for (size_t i = index * reader->batch; i < end && !*error; i++) {
         const guint night = g_array_index(reader->missing, guint, i);
         reader->packed[night] =
-            pack_night(reader, own ? own : reader->store, reader->nights->pdata[night], error);
+            pack_night(reader, store, reader->nights->pdata[night], error);
         progress_advance(reader->progress, 1);
     }
+    store_end(store, true, NULL);
 }
 
 static bool pack_missing(Reader *reader, GError **error)

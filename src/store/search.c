@@ -79,3 +79,11 @@ GArray *store_campaign_ids(Store *store, GError **error)
 {
     return sql_get_ids(store, "SELECT id FROM campaigns ORDER BY id", NULL, error);
 }
+
+bool store_begin_reading(Store *store, GError **error)
+{
+    if (!sql_run(store, store->depth == 0 ? "BEGIN" : "SAVEPOINT nested", NULL, error))
+        return false;
+    store->depth++;
+    return true;
+}
