@@ -31,4 +31,8 @@ terminal resize-window -x 120 -y 40
 take benchmark 'ECDF' 2
 take predict 'KS' Up 4
 terminal resize-window -x 100 -y 30
-take compare 'gzip-5' 1 Home 3
+terminal send-keys 1 Home 3
+terminal_wait 'nothing to compare'
+terminal send-keys b
+terminal_wait 'Its own benchmarks'
+take compare 'gzip-5' Enter

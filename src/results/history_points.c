@@ -157,8 +157,7 @@ static void pack_batch(size_t index, void *data)
     const size_t end = MIN((index + 1) * reader->batch, reader->missing->len);
     for (size_t i = index * reader->batch; i < end && !*error; i++) {
         const guint night = g_array_index(reader->missing, guint, i);
-        reader->packed[night] =
-            pack_night(reader, store, reader->nights->pdata[night], error);
+        reader->packed[night] = pack_night(reader, store, reader->nights->pdata[night], error);
         progress_advance(reader->progress, 1);
     }
     store_end(store, true, NULL);
