@@ -109,6 +109,9 @@ test_google_benchmark() {
     expect_json out '[.series[] | [.system, .benchmark, .metric, .n, .failed, .max]]
         == [["lab", "BM_a/8", "time", 1, 1, 0.002], ["lab", "BM_a/8", "cpu_time", 1, 1, 0.001]]'
     expect_refused 'only means' <<<'{"context": {}, "benchmarks": [{"name": "a_mean", "run_type": "aggregate"}]}'
+    read_file <<<'{"context": {}, "benchmarks": [{"name": "odd", "run_type": "Iteration ", "real_time": 3, "time_unit": "s"},
+        {"name": "odd_cv", "run_type": "AGGREGATE", "real_time": 1, "time_unit": "s"}]}'
+    expect_times 'map([.benchmark, .n, .max])' '[["odd", 1, 3]]'
 }
 
 test_jmh() {

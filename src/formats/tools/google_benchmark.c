@@ -17,9 +17,10 @@ typedef struct {
 static bool is_aggregate(const json_object *row)
 {
     const char *kind = json_text(json_field(row, "run_type"));
-    return *kind ? !g_str_equal(kind, "iteration")
-                 : g_regex_match_simple("_(mean|median|stddev|BigO|RMS)$", json_text(json_field(row, "name")),
-                                        0, 0);
+    if (g_str_equal(kind, "iteration") || g_str_equal(kind, "aggregate"))
+        return g_str_equal(kind, "aggregate");
+    return g_regex_match_simple("_(mean|median|stddev|cv|BigO|RMS)$", json_text(json_field(row, "name")), 0,
+                                0);
 }
 
 static bool add_counters(Importer *importer, json_object *row, double seconds_in_unit, GError **error)
