@@ -325,12 +325,13 @@ static bool receive(Supervisor *supervisor, GError **error)
     return true;
 }
 
-/* The private folder that commands know as $VARSCOPE_SCRATCH. Its name depends on the campaign alone, so that
- * the next supervisor finds what a crash left behind. */
-static char *scratch_create(const Campaign *campaign, bool keep_contents, GError **error)
+/* The private folder that commands know as $VARSCOPE_SCRATCH. Its name depends on the store and the campaign
+ * alone, so that the next supervisor finds what a crash left behind. Two stores can begin campaigns in one
+ * microsecond. */
+static char *scratch_create(const Store *store, const Campaign *campaign, bool keep_contents, GError **error)
 {
-    g_autofree char *path =
-        g_strdup_printf("%s/varscope-%u-%" G_GINT64_FORMAT, g_get_tmp_dir(), geteuid(), campaign->created_us);
+    g_autofree char *path = g_strdup_printf("%s/varscope-%u-%08x-%" G_GINT64_FORMAT, g_get_tmp_dir(),
+                                            geteuid(), g_str_hash(store_path(store)), campaign->created_us);
     struct stat status;
     if (keep_contents && lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid())
         return g_steal_pointer(&path);
@@ -453,7 +454,7 @@ static void recover(Supervisor *supervisor)
 static bool take_over(Supervisor *supervisor, SupervisorStart start, GError **error)
 {
     Campaign *campaign = supervisor->campaign;
-    supervisor->scratch = scratch_create(campaign, start == START_TO_CLEAN_UP, error);
+    supervisor->scratch = scratch_create(supervisor->store, campaign, start == START_TO_CLEAN_UP, error);
     if (!supervisor->scratch || !store_clear_nodes(supervisor->store, campaign->id, error))
         return false;
     export_environment(supervisor->scratch);

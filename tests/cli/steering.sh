@@ -81,6 +81,16 @@ test_turns_hold_across_stores() {
     wait_for campaign_has second '.state == "done" and .runs == 2'
 }
 
+test_campaigns_of_one_age_in_two_stores_have_their_own_scratch_folders() {
+    # shellcheck disable=SC2016 # the benchmark's own shell expands it
+    expect_status 0 varscope run --name c --runs 1 --shell 'echo $VARSCOPE_SCRATCH >>folders'
+    query "VACUUM INTO 'twin.db'"
+    expect_status 0 varscope resume c --more 1 --batch
+    expect_equal "$(sort -u folders | wc -l)" 1
+    expect_status 0 varscope resume c --more 1 --batch --store twin.db
+    expect_equal "$(sort -u folders | wc -l)" 2
+}
+
 test_disjoint_cpus_need_no_turn() {
     taskset --cpu-list 0 taskset --cpu-list 1 true || skip "it takes CPUs 0 and 1"
     varscope run --detach --name zero --cpus 0 --runs 1 --shell 'touch started; sleep 99' >/dev/null
