@@ -33,6 +33,7 @@ static void take_estimate(Prediction *prediction, const MethodOutput *estimate)
         prediction->ranges[i] = isfinite(range.low_s) && isfinite(range.high_s)
                                     ? (Range){CLAMP(range.low_s, 0, value), fmax(range.high_s, value)}
                                     : (Range){quantiles[0], quantiles[QUANTILE_COUNT - 1]};
+        prediction->typical_error_percent[i] = range_typical_error_percent(prediction->ranges[i], value);
     }
     prediction->expected_ks = fmax(0, fmin(estimate->expected_ks, 1));
     prediction->expected_ks_seconds = fmax(0, fmin(estimate->expected_ks_seconds, 1));
@@ -91,6 +92,8 @@ static Prediction *predict_and_score(Model *model, const Series *series, const R
                                .score = {0, NAN, NAN, NAN, NAN, {NAN, NAN, NAN, NAN}},
                                .trail = g_array_new(FALSE, FALSE, sizeof(PredictionScore))};
     prediction->similar_count = catalogue_similar(model->catalogue, seen, prediction->similar);
+    prediction->basis.machine_known =
+        model->to || (series && catalogue_has(model->catalogue, NULL, series->system));
     take_estimate(prediction, &estimate);
     find_warnings(prediction, &estimate, series, seen);
     if (!measured || progress_cancelled(progress, NULL))

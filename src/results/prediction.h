@@ -24,15 +24,29 @@ typedef struct {
     Gap gap;                                 /* where `ks_seconds` lies */
 } PredictionScore;
 
+/* What a prediction used beside its own runs. All 0 for what it did not use. */
+typedef struct {
+    size_t probes;       /* of the machine, beside other benchmarks and in earlier campaigns */
+    double mood_percent; /* with probes: how much slower the machine made these runs than it usually would */
+
+    size_t past_runs, past_campaigns; /* of the same benchmark, earlier on the same system */
+    double past_weight;               /* from 0 to 1: how far their shape counts */
+    bool past_differs;                /* the new runs do not fit that shape, so that it hardly counts */
+
+    bool machine_known; /* by its probes, or as the model learned from runs on this system */
+} PredictionBasis;
+
 /* It never changes once it is returned, so threads may share it. */
 typedef struct {
     Model *model;             /* has the names of the model and its method, and of the other system */
     char *benchmark, *system; /* of the runs that it is from; NULL if it was made without a series */
     size_t from_runs;
+    PredictionBasis basis;
     Distribution distribution;
-    double percentiles_s[PERCENTILE_COUNT];  /* p50, p95 and p99 */
-    Range ranges[PERCENTILE_COUNT];          /* 90% ranges for them */
-    double expected_ks, expected_ks_seconds; /* from held-out benchmarks */
+    double percentiles_s[PERCENTILE_COUNT];         /* p50, p95 and p99 */
+    Range ranges[PERCENTILE_COUNT];                 /* 90% ranges for them */
+    double typical_error_percent[PERCENTILE_COUNT]; /* half of such predictions are off by less */
+    double expected_ks, expected_ks_seconds;        /* from held-out benchmarks */
     size_t similar_count;
     Similar similar[SIMILAR_MAX]; /* nearest first */
     bool warnings[WARNING_COUNT];

@@ -167,7 +167,7 @@ bool catalogue_misses_counters(const Catalogue *catalogue, const RunTable *runs)
 bool catalogue_has(const Catalogue *catalogue, const char *name, const char *system)
 {
     for (size_t i = 0; i < catalogue->signatures->rows; i++)
-        if (g_str_equal(catalogue->entries[i].name, name) &&
+        if ((!name || g_str_equal(catalogue->entries[i].name, name)) &&
             g_str_equal(catalogue->entries[i].system, system))
             return true;
     return false;
