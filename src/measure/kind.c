@@ -1,7 +1,7 @@
 #include "measure/kind.h"
 
 #include "base/error.h"
-#include "golang/benchmark.h"
+#include "measure/go_benchmark.h"
 #include "measure/stop_rules.h"
 #include "predict/instability/store.h"
 

@@ -1,8 +1,8 @@
 /* The kinds of benchmark: how each is built, discovered, launched and read. */
 #pragma once
 
-#include "golang/builder.h"
-#include "golang/discovery.h"
+#include "measure/go_builder.h"
+#include "measure/go_discovery.h"
 #include "measure/schedule.h"
 
 /* What the kinds keep for one system. Its workers share it, and discover one entry at a time. */

@@ -7,6 +7,10 @@ libvarscope_a_SOURCES += \
 	src/measure/control.c src/measure/control.h \
 	src/measure/counting.c src/measure/counting.h \
 	src/measure/doctor.c src/measure/doctor.h \
+	src/measure/go_benchmark.c src/measure/go_benchmark.h \
+	src/measure/go_builder.c src/measure/go_builder.h \
+	src/measure/go_discovery.c src/measure/go_discovery.h \
+	src/measure/go_scanner.c src/measure/go_scanner.h \
 	src/measure/hooks.c src/measure/hooks.h \
 	src/measure/kind.c src/measure/kind.h \
 	src/measure/lockstep.c src/measure/lockstep.h \

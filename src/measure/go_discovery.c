@@ -1,4 +1,4 @@
-#include "golang/discovery.h"
+#include "measure/go_discovery.h"
 
 #include "formats/go_output.h"
 #include "golang/packages.h"

@@ -1,4 +1,4 @@
-#include "golang/scanner.h"
+#include "measure/go_scanner.h"
 
 #include "base/pool.h"
 #include "golang/packages.h"

@@ -1,4 +1,4 @@
-#include "golang/builder.h"
+#include "measure/go_builder.h"
 
 #include "base/error.h"
 #include "git/cache.h"

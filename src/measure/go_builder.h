@@ -1,7 +1,7 @@
 /* Builds Go test binaries on this machine, one at a time and each once, for all of a campaign's systems. */
 #pragma once
 
-#include "golang/scanner.h"
+#include "measure/go_scanner.h"
 #include "remote/launch.h"
 
 typedef struct GoBuilder GoBuilder;

@@ -1,4 +1,4 @@
-#include "golang/benchmark.h"
+#include "measure/go_benchmark.h"
 
 #include "base/error.h"
 #include "base/text.h"
