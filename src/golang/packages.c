@@ -170,14 +170,14 @@ static bool list_outside_module(const char *folder, bool recursive, const char *
 }
 
 /* What the build will add to the environment, as a ToolchainCommand takes it. */
-static char **settings_of(const BenchmarkSpec *spec)
+static char **settings_of(char *const *env)
 {
     GPtrArray *settings = g_ptr_array_new();
     if (!g_getenv("GO111MODULE")) {
         g_ptr_array_add(settings, g_strdup("GO111MODULE"));
         g_ptr_array_add(settings, g_strdup("auto"));
     }
-    for (char **variable = spec->env; *variable; variable++) {
+    for (char *const *variable = env; *variable; variable++) {
         const size_t length = strcspn(*variable, "=");
         g_ptr_array_add(settings, g_strndup(*variable, length));
         g_ptr_array_add(settings, g_strdup(*variable + length + 1));
@@ -186,27 +186,28 @@ static char **settings_of(const BenchmarkSpec *spec)
     return (char **)g_ptr_array_free(settings, FALSE);
 }
 
-static bool list_packages(const BenchmarkSpec *spec, PackageSearch *search, GError **error)
+static bool list_packages(const GoSpec *go, const char *cwd, char *const *env, PackageSearch *search,
+                          GError **error)
 {
-    g_auto(GStrv) settings = settings_of(spec);
+    g_auto(GStrv) settings = settings_of(env);
     /* A folder may lie in another module than the one here, so go is run in it. */
-    const char *pattern = spec->go.package;
+    const char *pattern = go->package;
     const bool recursive = g_str_has_suffix(pattern, "/" ALL_BELOW);
     g_autofree char *start = g_strndup(pattern, strlen(pattern) - (recursive ? strlen(ALL_BELOW) : 0));
-    g_autofree char *folder = g_canonicalize_filename(start, spec->cwd);
+    g_autofree char *folder = g_canonicalize_filename(start, cwd);
     const bool is_folder = g_file_test(folder, G_FILE_TEST_IS_DIR);
     if (!is_folder && (pattern[0] == '.' || pattern[0] == '/'))
         return error_set(error, ERROR_INPUT, _("there is no folder %s; fix the path"), folder);
     g_autofree char *module = is_folder ? go_module_root(folder) : NULL;
     if (is_folder && !module)
-        return list_outside_module(folder, recursive, (const char *const *)settings, spec->go.tags, *search,
+        return list_outside_module(folder, recursive, (const char *const *)settings, go->tags, *search,
                                    error);
     if (is_folder)
         pattern = recursive ? "./" ALL_BELOW : ".";
-    g_autofree char *tags = spec->go.tags ? g_strconcat("-tags=", spec->go.tags, NULL) : g_strdup("-e");
+    g_autofree char *tags = go->tags ? g_strconcat("-tags=", go->tags, NULL) : g_strdup("-e");
     const ToolchainCommand command = {
         .arguments = (const char *[]){"list", "-e", "-find", tags, "-f", LIST_FORMAT, "--", pattern, NULL},
-        .folder = is_folder ? folder : spec->cwd,
+        .folder = is_folder ? folder : cwd,
         .settings = (const char *const *)settings,
         .read_line = read_package,
         .data = search};
@@ -214,22 +215,22 @@ static bool list_packages(const BenchmarkSpec *spec, PackageSearch *search, GErr
     return toolchain && toolchain_run(toolchain, &command, NULL, error);
 }
 
-GPtrArray *go_packages_find(const BenchmarkSpec *spec, GError **error)
+GPtrArray *go_packages_find(const GoSpec *go, const char *cwd, char *const *env, GError **error)
 {
     g_autoptr(GRegex) declaration =
         g_regex_new("\\bfunc\\s+(Benchmark[^\\s(]*)\\s*\\(", G_REGEX_RAW, 0, NULL);
     g_autoptr(GPtrArray) packages = g_ptr_array_new_with_free_func(free_package);
-    if (!list_packages(spec, &(PackageSearch){spec->go.match, declaration, packages, NULL}, error))
+    if (!list_packages(go, cwd, env, &(PackageSearch){go->match, declaration, packages, NULL}, error))
         return NULL;
     if (packages->len > 0)
         return g_steal_pointer(&packages);
-    if (spec->go.match)
+    if (go->match)
         error_set(error, ERROR_INPUT, _("no Go benchmark in %s matches \"%s\"; \"varscope scan\" lists them"),
-                  spec->go.package, spec->go.match);
+                  go->package, go->match);
     else
         error_set(
             error, ERROR_INPUT,
             _("there are no Go benchmarks in %s; they are functions named Benchmark… in _test.go files"),
-            spec->go.package);
+            go->package);
     return NULL;
 }

@@ -1,7 +1,16 @@
 /* From the value of `go` to the packages that have benchmarks. This builds and runs none of their code. */
 #pragma once
 
-#include "spec/spec.h"
+#include <glib.h>
+#include <stdbool.h>
+
+/* The benchmarks of one Go package, or of those that a pattern means. Each may be NULL. */
+typedef struct {
+    char *package;   /* its import path; NULL for a command */
+    char *match;     /* as in go test -bench */
+    char *benchtime; /* as in go test */
+    char *tags;      /* with commas between */
+} GoSpec;
 
 typedef struct {
     char *import_path, *folder;
@@ -23,8 +32,8 @@ bool go_path_has_host(const char *import_path);
 /* Cuts the last part off both, if that is the same; else returns false. */
 bool go_path_go_up(char *folder, char *import_path);
 
-/* The GoPackages that spec->go.package means in spec->cwd. Finding none is an error. */
-GPtrArray *go_packages_find(const BenchmarkSpec *spec, GError **error);
+/* The GoPackages that go->package means in `cwd`, with `env` added. Finding none is an error. */
+GPtrArray *go_packages_find(const GoSpec *go, const char *cwd, char *const *env, GError **error);
 
 /* The -test.bench pattern for as much of one function as `match` selects, or NULL for none of it. `match` is
  * such a pattern itself, or NULL for everything. */

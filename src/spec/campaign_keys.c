@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "base/yaml_values.h"
-#include "predict/instability/thresholds.h"
 #include "spec/events.h"
 #include "spec/spec_loader.h"
 

@@ -23,11 +23,6 @@ bool key_read_bool(Draft *draft, const YamlNode *value, GError **error)
     return value_read_bool(value, draft->field, error);
 }
 
-bool key_read_count(Draft *draft, const YamlNode *value, GError **error)
-{
-    return value_read_whole(value, 0, SPEC_MAX_RUNS, draft->field, error);
-}
-
 bool key_read_duration(Draft *draft, const YamlNode *value, GError **error)
 {
     return value_read_duration(value, draft->field, error);

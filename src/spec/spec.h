@@ -2,6 +2,7 @@
  * absolute and defaults filled in. doc/reference/campaigns.md describes the keys. */
 #pragma once
 
+#include "golang/packages.h"
 #include "stats/measure.h"
 #include "store/campaigns.h"
 #include "store/runs.h"
@@ -25,21 +26,13 @@ typedef struct {
     char *command; /* a shell line that follows each run, and whose output is searched instead; or NULL */
 } MetricSpec;
 
-/* The benchmarks of one Go package, whose folder is the `cwd` beside it. Each may be NULL. */
-typedef struct {
-    char *package;   /* its import path; NULL for a command */
-    char *match;     /* as in go test -bench */
-    char *benchtime; /* as in go test */
-    char *tags;      /* with commas between */
-} GoSpec;
-
 typedef struct {
     char *name;
     char *base_name;       /* as in Series */
     Parameters parameters; /* the values in force of those that it uses */
-    GoSpec go;
-    char **argv;   /* a `shell` line is {"/bin/sh", "-c", line}; NULL for Go */
-    char *display; /* the command as the user wrote it */
+    GoSpec go;             /* its package's folder is `cwd` */
+    char **argv;           /* a `shell` line is {"/bin/sh", "-c", line}; NULL for Go */
+    char *display;         /* the command as the user wrote it */
     char *setup, *ready, *prepare, *conclude, *cleanup; /* shell lines, or NULL */
     char **env; /* NAME=value, added to the inherited environment; never NULL */
     /* NULL for the campaign's scratch folder, which commands also see as $VARSCOPE_SCRATCH. Only then may

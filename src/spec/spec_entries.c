@@ -262,7 +262,7 @@ static bool add_benchmark(Builder *builder, GError **error)
     if (!spec || !spec->go.package || builder->loader->stored)
         return keep_benchmark(builder, g_steal_pointer(&spec), error);
     g_autoptr(GError) cause = NULL;
-    g_autoptr(GPtrArray) packages = go_packages_find(spec, &cause);
+    g_autoptr(GPtrArray) packages = go_packages_find(&spec->go, spec->cwd, spec->env, &cause);
     if (!packages && revision_in_force(builder)) {
         /* This revision may just have none yet. One that Go cannot read is left to fail in its build. */
         if (cause->code != ERROR_INPUT)

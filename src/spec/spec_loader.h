@@ -2,7 +2,6 @@
  * so that both are read by the same code. */
 #pragma once
 
-#include "golang/packages.h"
 #include "spec/spec.h"
 #include "spec/sweep.h"
 
@@ -60,15 +59,13 @@ const YamlNode *keys_write(const Key *keys, const void *spec, YamlTree *tree);
 /* Frees the fields that key_write_text writes. */
 void keys_free_texts(const Key *keys, void *spec);
 
-/* The plain kinds of key, for a row: {"warmup", KEY_COUNT(BenchmarkSpec, warmup), ...}. */
+/* The plain kinds of key, for a row: {"note", KEY_NAME(CampaignSpec, note), ...}. */
 #define KEY_BOOL(type, field) key_read_bool, key_write_bool, offsetof(type, field)
-#define KEY_COUNT(type, field) key_read_count, key_write_count, offsetof(type, field)
 #define KEY_DURATION(type, field) key_read_duration, key_write_duration, offsetof(type, field)
 #define KEY_NAME(type, field) key_read_name, key_write_text, offsetof(type, field)
 #define KEY_LINE(type, field) key_read_line, key_write_text, offsetof(type, field)
 
 bool key_read_bool(Draft *draft, const YamlNode *value, GError **error);
-bool key_read_count(Draft *draft, const YamlNode *value, GError **error);    /* a size_t from 0 up */
 bool key_read_duration(Draft *draft, const YamlNode *value, GError **error); /* seconds; 0 for none */
 bool key_read_name(Draft *draft, const YamlNode *value, GError **error);     /* never blank */
 bool key_read_line(Draft *draft, const YamlNode *value, GError **error);     /* NULL for a blank one */

@@ -14,3 +14,11 @@ bool measure_from_name(const char *name, Measure *measure)
     }
     return false;
 }
+
+const double threshold_percents[THRESHOLD_COUNT] = {1, 3, 5, 10};
+
+bool thresholds_covers(double threshold_percent)
+{
+    return threshold_percent >= threshold_percents[0] &&
+           threshold_percent <= threshold_percents[THRESHOLD_COUNT - 1];
+}

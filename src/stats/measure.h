@@ -16,3 +16,9 @@ typedef struct {
 extern const char *const measure_names[MEASURE_COUNT + 1];
 
 bool measure_from_name(const char *name, Measure *measure);
+
+/* The thresholds of Laaber, Basmaci and Salza (2021): 1, 3, 5 and 10. Instability is predicted within them.
+ */
+enum { THRESHOLD_COUNT = 4 };
+extern const double threshold_percents[THRESHOLD_COUNT];
+bool thresholds_covers(double threshold_percent);

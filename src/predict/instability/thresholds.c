@@ -3,14 +3,6 @@
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 
-const double threshold_percents[THRESHOLD_COUNT] = {1, 3, 5, 10};
-
-bool thresholds_covers(double threshold_percent)
-{
-    return threshold_percent >= threshold_percents[0] &&
-           threshold_percent <= threshold_percents[THRESHOLD_COUNT - 1];
-}
-
 size_t thresholds_nearest(double threshold_percent)
 {
     size_t threshold = 0;

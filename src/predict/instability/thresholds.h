@@ -4,18 +4,12 @@
 
 #include "base/bytes.h"
 #include "learn/linear.h"
-
-enum { THRESHOLD_COUNT = 4 };
-
-/* 1, 3, 5 and 10. */
-extern const double threshold_percents[THRESHOLD_COUNT];
+#include "stats/measure.h"
 
 /* The chance of being unstable at each threshold. */
 typedef struct {
     double of[THRESHOLD_COUNT];
 } Thresholds;
-
-bool thresholds_covers(double threshold_percent);
 
 /* On a logarithmic scale. */
 size_t thresholds_nearest(double threshold_percent);
