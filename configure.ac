@@ -13,8 +13,9 @@ AC_SUBST([ARFLAGS], [cr])
 AM_PROG_AR
 AC_PROG_RANLIB
 
-PKG_CHECK_MODULES([LIBRARIES], [glib-2.0 >= 2.74 gsl yaml-0.1 sqlite3 json-c libarchive])
+PKG_CHECK_MODULES([LIBRARIES], [glib-2.0 >= 2.66 gsl yaml-0.1 sqlite3 >= 3.34 json-c libarchive])
 PKG_CHECK_MODULES([CURSES], [ncursesw])
+AC_DEFINE([GLIB_VERSION_MIN_REQUIRED], [GLIB_VERSION_2_66], [What a later GLib deprecates may be used.])
 
 dnl VARSCOPE_NEED(header, library, function, Debian package): for libraries with no pkg-config file.
 AC_DEFUN([VARSCOPE_NEED], [

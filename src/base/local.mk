@@ -7,12 +7,14 @@ libvarscope_a_SOURCES += \
 	src/base/error.c src/base/error.h \
 	src/base/input.c src/base/input.h \
 	src/base/json.c src/base/json.h \
+	src/base/memory.h \
 	src/base/number.c src/base/number.h \
 	src/base/paths.c src/base/paths.h \
 	src/base/pool.c src/base/pool.h \
 	src/base/progress.c src/base/progress.h \
 	src/base/question.c src/base/question.h \
 	src/base/random.h \
+	src/base/strv.c src/base/strv.h \
 	src/base/text.c src/base/text.h \
 	src/base/units.c src/base/units.h \
 	src/base/unpack.c src/base/unpack.h \

@@ -79,7 +79,7 @@ static ExitStatus run(Invocation *call, GError **error)
         WARMUP_OPTION(warmup_text),
         GATE_OPTIONS(gates),
         IMPORT_TABLE_OPTIONS(import_flags),
-        G_OPTION_ENTRY_NULL};
+        {0}};
     ImportOptions import;
     double margin_percent;
     if (!cli_parse(call, entries, error) || !gates_check_flags(gates, error) ||

@@ -93,7 +93,7 @@ static ExitStatus run_doctor(Invocation *call, GError **error)
         {"counters", 0, 0, G_OPTION_ARG_FILENAME, &counters,
          N_("Try these sets or events, with commas between them (default: default)"), N_("SET")},
         {"quick", 0, 0, G_OPTION_ARG_NONE, &quick, N_("Do not time launch cost and noise"), NULL},
-        G_OPTION_ENTRY_NULL};
+        {0}};
     if (!cli_parse(call, options, error))
         return EXIT_USAGE;
     g_auto(GStrv) names = read_counter_names(counters, error);

@@ -25,7 +25,7 @@ static ExitStatus run(Invocation *call, GError **error)
          N_("FILE")},
         {"with-output", 0, 0, G_OPTION_ARG_NONE, &with_output, N_("Include what failed runs printed"), NULL},
         WARMUP_OPTION(warmup_text),
-        G_OPTION_ENTRY_NULL};
+        {0}};
     const ExportFormat *format =
         cli_parse(call, entries, error) && warmup_flag_read(warmup_text, &warmup, error)
             ? choose_format(format_name, call->json, output, error)

@@ -94,7 +94,7 @@ static ExitStatus run_history(Invocation *call, GError **error)
         {"margin", 0, 0, G_OPTION_ARG_FILENAME, &margin,
          N_("Let it pass a slowdown within this (default 2%)"), N_("PERCENT")},
         IMPORT_TABLE_OPTIONS(import_flags),
-        G_OPTION_ENTRY_NULL};
+        {0}};
     ImportOptions import;
     double margin_percent;
     if (!cli_parse(call, entries, error) || !gates_check_flags(gates, error) ||

@@ -29,7 +29,7 @@ static bool parse_flags(Invocation *call, ImportFlags *flags, Gates *gates, GErr
         WARMUP_OPTION(flags->warmup),
         IMPORT_TABLE_OPTIONS(*flags),
         GATE_OPTIONS(given),
-        G_OPTION_ENTRY_NULL};
+        {0}};
     if (!gates)
         entries[G_N_ELEMENTS(entries) - 1 - GATE_OPTION_COUNT].long_name = NULL;
     if (!cli_parse(call, entries, error))

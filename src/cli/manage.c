@@ -42,7 +42,7 @@ static ExitStatus run_rerun(Invocation *call, GError **error)
         {"name", 0, 0, G_OPTION_ARG_FILENAME, &name, N_("Name the new campaign"), N_("NAME")},
         {"batch", 0, 0, G_OPTION_ARG_NONE, &batch, N_("No dashboard: wait, and print the report"), NULL},
         {"detach", 0, 0, G_OPTION_ARG_NONE, &detach, N_("Start the campaign, and return at once"), NULL},
-        G_OPTION_ENTRY_NULL};
+        {0}};
     if (!cli_parse(call, entries, error))
         return EXIT_USAGE;
     if (batch && detach) {
@@ -89,7 +89,7 @@ static ExitStatus run_delete(Invocation *call, GError **error)
 {
     gboolean yes = FALSE;
     const GOptionEntry entries[] = {{"yes", 'y', 0, G_OPTION_ARG_NONE, &yes, N_("Do not ask first"), NULL},
-                                    G_OPTION_ENTRY_NULL};
+                                    {0}};
     g_autoptr(GPtrArray) campaigns =
         cli_parse(call, entries, error) ? show_select_campaigns(call, error) : NULL;
     Store *store = call->store;

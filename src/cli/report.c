@@ -36,7 +36,7 @@ static ExitStatus run(Invocation *call, GError **error)
          N_("PERCENT")},
         WARMUP_OPTION(warmup_text),
         GATE_OPTIONS(gates),
-        G_OPTION_ENTRY_NULL};
+        {0}};
     StabilityRule rule = STABILITY_RULE_DEFAULT;
     if (!cli_parse(call, entries, error) || !gates_check_flags(gates, error) ||
         !warmup_flag_read(warmup_text, &warmup, error) || !cli_parse_rule(measure, threshold, &rule, error))

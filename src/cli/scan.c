@@ -95,7 +95,7 @@ static bool parse_flags(Invocation *call, ScanFlags *flags, ScanOptions *options
          N_("Give the reasons of all, not only of the riskiest"), NULL},
         {"max-risk", 0, 0, G_OPTION_ARG_FILENAME, &flags->max_risk,
          N_("A gate for CI: exit with 1 if any risk is above this"), N_("PERCENT")},
-        G_OPTION_ENTRY_NULL};
+        {0}};
     options->rule = STABILITY_RULE_DEFAULT;
     return cli_parse(call, entries, error) && cli_parse_rule(NULL, flags->threshold, &options->rule, error) &&
            parse_format(call, flags->format, &options->format, error) &&

@@ -54,7 +54,7 @@ static ExitStatus run_train(Invocation *call, GError **error)
          N_("NAME")},
         {"iterations", 0, 0, G_OPTION_ARG_FILENAME, &iterations_text,
          N_("Predict it after N iterations (default: the most that there is enough of)"), "N"},
-        G_OPTION_ENTRY_NULL};
+        {0}};
     StabilityRule rule = STABILITY_RULE_DEFAULT;
     size_t iterations = 0;
     const Classifier *classifier = NULL;

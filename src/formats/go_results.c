@@ -106,7 +106,7 @@ GoResults *go_results_new(Store *store, GoSurvey *survey, const GoSink *sink)
         .unfinished = g_ptr_array_new_with_free_func(g_free),
         .last_name = g_string_new(NULL),
         .readings = g_array_new(FALSE, FALSE, sizeof(Reading))};
-    return g_memdup2(&results, sizeof results);
+    return g_memdup(&results, sizeof results);
 }
 
 void go_results_free(GoResults *results)

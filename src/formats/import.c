@@ -13,7 +13,7 @@ static ImportResult *import_once(Importer *importer, const Format *format, GErro
     if (earlier->len == 0)
         return format->read(importer, error) ? importer_finish(importer, digest, error) : NULL;
     const ImportResult known = {g_steal_pointer(&earlier), true, g_ptr_array_new()};
-    return g_memdup2(&known, sizeof known);
+    return g_memdup(&known, sizeof known);
 }
 
 static ImportResult *import_as(const Format *format, Store *store, InputFile *input,

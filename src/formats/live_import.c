@@ -134,7 +134,7 @@ static bool store_run(const char *name, const Run *run, void *data, GError **err
                        .stop = STOP_IMPORTED};
     series_infer_from_name(series);
     const StoreId id = store_add_series(import->store, series, error);
-    g_hash_table_insert(import->benchmarks, g_strdup(name), g_memdup2(&id, sizeof id));
+    g_hash_table_insert(import->benchmarks, g_strdup(name), g_memdup(&id, sizeof id));
     return id && store_add_run(import->store, id, run, error);
 }
 

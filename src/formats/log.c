@@ -21,7 +21,7 @@ LogCleaner *log_cleaner_new(const char *pattern)
         PREFIX_PATTERN "(?=%s)(?<!\\.go:\\d: |\\.go:\\d\\d: |\\.go:\\d{3}: |\\.go:\\d{4}: )", pattern);
     const LogCleaner cleaner = {g_regex_new(whole, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL),
                                 g_string_new(NULL), g_string_new(NULL), 0};
-    return g_memdup2(&cleaner, sizeof cleaner);
+    return g_memdup(&cleaner, sizeof cleaner);
 }
 
 void log_cleaner_free(LogCleaner *cleaner)

@@ -43,7 +43,7 @@ static bool add_to_tally(GHashTable *tallies, guint64 key, double logarithm)
     Tally *tally = g_hash_table_lookup(tallies, &key);
     const bool is_new = !tally;
     if (is_new) {
-        tally = g_memdup2(&(Tally){.key = (gint64)key}, sizeof(Tally));
+        tally = g_memdup(&(Tally){.key = (gint64)key}, sizeof(Tally));
         g_hash_table_add(tallies, tally);
     }
     tally->count += isfinite(logarithm) != 0;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "base/strv.h"
 #include "base/text.h"
 #include "golang/graph.h"
 
@@ -116,7 +117,7 @@ char *go_parser_provide(const Toolchain *toolchain, Progress *progress, GError *
 typedef struct {
     Scan *scan;
     Progress *progress;
-    GStrvBuilder *warnings;
+    GPtrArray *warnings;
     GPtrArray *missing; /* import paths */
     bool no_go_files, garbled;
 } ParserOutput;
@@ -127,7 +128,7 @@ static void G_GNUC_PRINTF(2, 3) warn(ParserOutput *output, const char *format, .
     va_start(arguments, format);
     g_autofree char *warning = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_strv_builder_add(output->warnings, warning);
+    strv_add(output->warnings, warning, NULL);
 }
 
 static void read_problem(ParserOutput *output, json_object *problem)
@@ -197,7 +198,7 @@ bool go_parser_run(Scan *scan, const char *tags, Progress *progress, GError **er
     scan->go_version = g_strdup(toolchain->version);
     scan->graph = graph_new();
 
-    g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) missing = g_ptr_array_new_with_free_func(g_free);
     ParserOutput output = {.scan = scan, .progress = progress, .warnings = warnings, .missing = missing};
     const ToolchainCommand command = {.program = parser,
@@ -219,6 +220,6 @@ bool go_parser_run(Scan *scan, const char *tags, Progress *progress, GError **er
     if (!scan->project)
         scan->project = g_strdup(scan->folder);
     warn_of_missing_packages(&output);
-    scan->warnings = g_strv_builder_end(warnings);
+    scan->warnings = strv_from_array(warnings);
     return true;
 }

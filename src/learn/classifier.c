@@ -47,7 +47,7 @@ typedef struct {
 
 static void *fit(const Examples *examples, const FitOptions *options)
 {
-    return g_memdup2(&(Dummy){examples_prior(examples), options->seed}, sizeof(Dummy));
+    return g_memdup(&(Dummy){examples_prior(examples), options->seed}, sizeof(Dummy));
 }
 
 static void predict_stratified(const void *model, const Matrix *features, double *chances)

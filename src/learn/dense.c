@@ -1,5 +1,6 @@
 #include "learn/dense.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Sums are kept in small arrays of a fixed size, whose loops the compiler unrolls into vector registers. */
@@ -17,7 +18,11 @@ Dense *dense_new(size_t rows, size_t columns)
 {
     Dense *dense = g_new(Dense, 1);
     *dense = (Dense){rows, columns, round_up(columns, DENSE_LANES), NULL};
-    dense->values = g_aligned_alloc0(MAX(rows * dense->stride, DENSE_LANES), sizeof(float), ALIGNMENT);
+    const size_t bytes = MAX(rows * dense->stride, DENSE_LANES) * sizeof(float);
+    dense->values = aligned_alloc(ALIGNMENT, bytes);
+    if (!dense->values)
+        g_error("out of memory");
+    memset(dense->values, 0, bytes);
     return dense;
 }
 
@@ -42,7 +47,7 @@ Dense *dense_from_transpose(const Matrix *matrix)
 void dense_free(Dense *dense)
 {
     if (dense)
-        g_aligned_free(dense->values);
+        free(dense->values);
     g_free(dense);
 }
 

@@ -37,7 +37,7 @@ Neighbours *neighbours_new(const Matrix *features, const Matrix *targets, size_t
     Matrix *copy = matrix_new(targets->rows, targets->columns);
     for (size_t i = 0; i < targets->rows * targets->columns; i++)
         copy->values[i] = (float)targets->values[i];
-    return g_memdup2(&(Neighbours){MIN(k, features->rows), distance, points, copy}, sizeof(Neighbours));
+    return g_memdup(&(Neighbours){MIN(k, features->rows), distance, points, copy}, sizeof(Neighbours));
 }
 
 void neighbours_free(Neighbours *neighbours)

@@ -1,5 +1,6 @@
 #include "learn/permutation.h"
 
+#include "base/memory.h"
 #include "learn/scores.h"
 
 #include <string.h>
@@ -28,7 +29,7 @@ static double shuffled_mcc(const PermutationTest *test, const double *chances, s
         copy[column] = value;
     }
     g_autofree double *new_chances = g_new(double, features->rows);
-    g_autofree double *all_chances = g_memdup2(chances, features->rows * sizeof(double));
+    g_autofree double *all_chances = memory_copy(chances, features->rows * sizeof(double));
     test->classifier->predict(test->model, changed, new_chances);
     for (size_t i = 0; i < changed->rows; i++)
         all_chances[changed_rows[i]] = new_chances[i];

@@ -1,6 +1,7 @@
 #include "machine/counters.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/text.h"
 
 enum {
@@ -19,8 +20,8 @@ Counters *counters_new(size_t count)
 
 Counters *counters_copy(const Counters *counters)
 {
-    Counters *copy = g_memdup2(counters, sizeof *counters);
-    copy->items = g_memdup2(counters->items, counters->count * sizeof *counters->items);
+    Counters *copy = g_memdup(counters, sizeof *counters);
+    copy->items = memory_copy(counters->items, counters->count * sizeof *counters->items);
     for (size_t i = 0; i < copy->count; i++)
         copy->items[i].name = g_strdup(counters->items[i].name);
     return copy;
@@ -129,8 +130,11 @@ static void explain_permission(const Counters *counters, GPtrArray *sentences)
 
 char *counters_explain(const Counters *counters)
 {
-    g_autoptr(GPtrArray) sentences = g_ptr_array_new_null_terminated(0, g_free, true);
+    g_autoptr(GPtrArray) sentences = g_ptr_array_new_with_free_func(g_free);
     explain_absence(counters, sentences);
     explain_permission(counters, sentences);
-    return sentences->len ? g_strjoinv(" ", (char **)sentences->pdata) : NULL;
+    if (sentences->len == 0)
+        return NULL;
+    g_ptr_array_add(sentences, NULL);
+    return g_strjoinv(" ", (char **)sentences->pdata);
 }

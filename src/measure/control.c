@@ -26,9 +26,11 @@ typedef struct {
     SupervisorStart start;
 } Handover;
 
-/* Runs in the child: it leaves the terminal, and keeps nothing of the starter's signal settings. */
-static void detach(G_GNUC_UNUSED void *data)
+/* Runs in the child: it takes the lock along, leaves the terminal, and keeps nothing of the starter's signal
+ * settings. */
+static void detach(void *lock)
 {
+    dup2(*(int *)lock, SUPERVISOR_LOCK_FD);
     setsid();
     sigset_t none;
     sigemptyset(&none);
@@ -43,11 +45,10 @@ static bool spawn_supervisor(const Store *store, Handover handover, GError **err
     g_autofree char *id = g_strdup_printf("%" G_GINT64_FORMAT, handover.campaign);
     g_autofree char *start = g_strdup_printf("%d", handover.start);
     const char *const argv[] = {program, SUPERVISOR_COMMAND, "--store", store_path(store), id, start, NULL};
-    const int target = SUPERVISOR_LOCK_FD;
     int complaints;
-    const bool spawned = g_spawn_async_with_pipes_and_fds("/", argv, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, detach,
-                                                          NULL, -1, -1, -1, &handover.lock, &target, 1, NULL,
-                                                          NULL, NULL, &complaints, error);
+    const bool spawned =
+        g_spawn_async_with_pipes("/", (char **)argv, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, detach, &handover.lock,
+                                 NULL, NULL, NULL, &complaints, error);
     close(handover.lock);
     if (!spawned)
         return false;

@@ -6,8 +6,9 @@
 
 #define SUPERVISOR_COMMAND "supervise"
 
-/* It inherits the campaign's lock here, so that the campaign never looks interrupted while it starts. */
-enum { SUPERVISOR_LOCK_FD = 3 };
+/* It inherits the campaign's lock as its input, so that the campaign never looks interrupted while it starts.
+ */
+enum { SUPERVISOR_LOCK_FD = 0 };
 
 typedef enum {
     START_AFRESH,

@@ -38,9 +38,13 @@ static void close_fd(int *fd)
     *fd = -1;
 }
 
-static void lead_session(G_GNUC_UNUSED void *data)
+/* Runs in the child, with its standard input and output. */
+static void lead_session(void *data)
 {
+    const int *fds = data;
     setsid();
+    dup2(fds[0], STDIN_FILENO);
+    dup2(fds[1], STDOUT_FILENO);
 }
 
 static bool open_sockets(int ends[2], GError **error)
@@ -54,11 +58,10 @@ Channel *channel_open(const char *const *argv, GError **error)
     int to[2] = {-1, -1}, from[2] = {-1, -1}, complaints_fd;
     GPid pid;
     g_autoptr(GError) cause = NULL;
-    const bool started =
-        open_sockets(to, &cause) && open_sockets(from, &cause) &&
-        g_spawn_async_with_pipes_and_fds(NULL, argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH,
-                                         lead_session, NULL, to[1], from[1], -1, NULL, NULL, 0, &pid, NULL,
-                                         NULL, &complaints_fd, &cause);
+    const bool started = open_sockets(to, &cause) && open_sockets(from, &cause) &&
+                         g_spawn_async_with_pipes(
+                             NULL, (char **)argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH,
+                             lead_session, (int[]){to[1], from[1]}, &pid, NULL, NULL, &complaints_fd, &cause);
     close_fd(&to[1]);
     close_fd(&from[1]);
     if (!started) {

@@ -1,5 +1,6 @@
 /* One job for each node, started here or on a login host. */
 #include "base/error.h"
+#include "base/strv.h"
 #include "remote/transport.h"
 
 /* Runs where srun does, with the job's name, the last attempt's, and srun's words. It lives on if the
@@ -56,15 +57,15 @@ static size_t count_nodes(const SystemSpec *system)
 }
 
 /* One word, so that no value can be taken for an option. */
-static void add_option(GStrvBuilder *words, const char *option, const char *value)
+static void add_option(GPtrArray *words, const char *option, const char *value)
 {
     g_autofree char *word = value ? g_strconcat(option, "=", value, NULL) : NULL;
     if (word)
-        g_strv_builder_add(words, word);
+        strv_add(words, word, NULL);
 }
 
 /* Of the user's options, those that only srun knows are for the step, and the rest for the job. */
-static void add_user_options(GStrvBuilder *words, const SlurmSpec *slurm, bool for_step)
+static void add_user_options(GPtrArray *words, const SlurmSpec *slurm, bool for_step)
 {
     static const char *const step_options[] = {"--bcast",
                                                "--container-",
@@ -89,37 +90,37 @@ static void add_user_options(GStrvBuilder *words, const SlurmSpec *slurm, bool f
         for (size_t i = 0; i < G_N_ELEMENTS(step_options); i++)
             is_for_step |= g_str_has_prefix(*word, step_options[i]) != FALSE;
         if (is_for_step == for_step)
-            g_strv_builder_add(words, *word);
+            strv_add(words, *word, NULL);
     }
 }
 
 /* Not `srun --exclusive`, whose job holds the node but whose step gets one CPU of it. */
-static void add_salloc(GStrvBuilder *words, const Route *route)
+static void add_salloc(GPtrArray *words, const Route *route)
 {
     const SlurmSpec *slurm = route->system->slurm;
-    g_strv_builder_add_many(words, "salloc", "--exclusive", NULL);
+    strv_add(words, "salloc", "--exclusive", NULL);
     add_option(words, "--partition", slurm->partition);
     add_option(words, "--account", slurm->account);
     add_option(words, "--constraint", slurm->constraint);
     add_option(words, "--time", slurm->time);
     add_user_options(words, slurm, false);
     add_option(words, "--job-name", route->tag);
-    g_strv_builder_add(words, "--nodes=1");
+    strv_add(words, "--nodes=1", NULL);
 }
 
 /* Without --export, a step inside `sbatch --export=NONE` has no HOME or PATH. */
-static void add_srun(GStrvBuilder *words, const Route *route)
+static void add_srun(GPtrArray *words, const Route *route)
 {
-    g_strv_builder_add_many(words, "srun", "--cpu-bind=none", "--export=ALL", NULL);
+    strv_add(words, "srun", "--cpu-bind=none", "--export=ALL", NULL);
     if (allocation(route->system)) {
         g_autofree char *slot = g_strdup_printf("%zu", route->slot);
         add_option(words, "--relative", slot);
-        g_strv_builder_add(words, "--overlap"); /* with the step that varscope itself may be in */
+        strv_add(words, "--overlap", NULL); /* with the step that varscope itself may be in */
         add_user_options(words, route->system->slurm, false);
     }
     add_user_options(words, route->system->slurm, true);
     add_option(words, "--job-name", route->tag);
-    g_strv_builder_add_many(words, "--nodes=1", "--ntasks=1", NULL);
+    strv_add(words, "--nodes=1", "--ntasks=1", NULL);
 }
 
 static char **slurm_command(const Route *route, char **opening, GError **error)
@@ -128,14 +129,14 @@ static char **slurm_command(const Route *route, char **opening, GError **error)
     if (!boot)
         return NULL;
     g_autofree char *on_node = g_strconcat(NODE_SCRIPT, boot, NULL);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "/bin/sh", "-c", QUEUE_SCRIPT, "sh", route->tag,
-                            route->former_tag ? route->former_tag : "", NULL);
+    g_autoptr(GPtrArray) builder = g_ptr_array_new_with_free_func(g_free);
+    strv_add(builder, "/bin/sh", "-c", QUEUE_SCRIPT, "sh", route->tag,
+             route->former_tag ? route->former_tag : "", NULL);
     if (!allocation(route->system))
         add_salloc(builder, route);
     add_srun(builder, route);
-    g_strv_builder_add_many(builder, "/bin/sh", "-c", on_node, NULL);
-    g_auto(GStrv) words = g_strv_builder_end(builder);
+    strv_add(builder, "/bin/sh", "-c", on_node, NULL);
+    g_auto(GStrv) words = strv_from_array(builder);
     return route->system->ssh ? transport_through_ssh(route->system, (const char *const *)words, opening)
                               : g_steal_pointer(&words);
 }

@@ -1,5 +1,6 @@
 /* The user's own ssh, with their configuration, agent and jump hosts. */
 #include "base/error.h"
+#include "base/strv.h"
 #include "remote/transport.h"
 
 #include <math.h>
@@ -20,15 +21,15 @@ char **transport_through_ssh(const SystemSpec *system, const char *const *far_wo
     g_autofree char *timeout = g_strdup_printf("ConnectTimeout=%.0f", ceil(system->patience_s));
     g_autofree char *interval = g_strdup_printf("ServerAliveInterval=%.0f", ceil(system->patience_s / 4));
     g_autofree char *count = g_strdup_printf("ServerAliveCountMax=%d", KEEP_ALIVES);
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     /* As a master, ours would take the user's own sessions with it when it ends. It may still use theirs. */
-    g_strv_builder_add_many(words, "ssh", "-o", "ControlMaster=no", NULL);
-    g_strv_builder_addv(words,
-                        (const char **)system->ssh_options); /* first, as a setting's first value wins */
-    g_strv_builder_add_many(words, "-T", "-x", "-o", "BatchMode=yes", "-o", "ClearAllForwardings=yes", "-o",
-                            "RemoteCommand=none", "-o", timeout, "-o", interval, "-o", count, "--",
-                            system->ssh, "/bin/sh", NULL);
-    return g_strv_builder_end(words);
+    strv_add(words, "ssh", "-o", "ControlMaster=no", NULL);
+    strv_add_all(words,
+                 (const char *const *)system->ssh_options); /* first, as a setting's first value wins */
+    strv_add(words, "-T", "-x", "-o", "BatchMode=yes", "-o", "ClearAllForwardings=yes", "-o",
+             "RemoteCommand=none", "-o", timeout, "-o", interval, "-o", count, "--", system->ssh, "/bin/sh",
+             NULL);
+    return strv_from_array(words);
 }
 
 static char **ssh_command(const Route *route, char **opening, GError **error)

@@ -156,7 +156,7 @@ static Sweep *sweep_of(const Search *search, const GPtrArray *series)
         g_hash_table_add(lines, setting->line);
     }
     sweep.line_count = g_hash_table_size(lines);
-    return g_memdup2(&sweep, sizeof sweep);
+    return g_memdup(&sweep, sizeof sweep);
 }
 
 static Result *load(const Search *search, const SweepSetting *setting, const char *metric, GError **error)

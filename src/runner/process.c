@@ -1,5 +1,6 @@
 #include "runner/process.h"
 
+#include <dirent.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -12,9 +13,23 @@
 static int signal_fd = -1;
 static bool asked_to_end;
 
+/* Trying every number instead would take minutes where the limit is a billion, as in some containers. */
+static void close_inherited(void)
+{
+    DIR *folder = opendir("/proc/self/fd");
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const int fd = atoi(entry->d_name);
+        if (fd > STDERR_FILENO && fd != dirfd(folder))
+            close(fd);
+    }
+    closedir(folder);
+}
+
 bool process_reset(void)
 {
-    closefrom(STDERR_FILENO + 1);
+    close_inherited();
 
     /* glibc's sigaction refuses its own two signals, which its posix_spawn leaves ignored. */
     const unsigned long default_action[8] = {0};

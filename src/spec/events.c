@@ -103,7 +103,7 @@ static bool encodes_here(const char *name)
 
 static const char *suggest(const char *name, const GPtrArray *entries)
 {
-    g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(0, NULL, true);
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
     g_ptr_array_add(known, EVENTS_NONE);
     for (size_t i = 0; i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
@@ -114,6 +114,7 @@ static const char *suggest(const char *name, const GPtrArray *entries)
     }
     g_ptr_array_add(known, "cycles"); /* as perf prints them */
     g_ptr_array_add(known, "branches");
+    g_ptr_array_add(known, NULL);
     return text_suggest(name, (const char *const *)known->pdata);
 }
 

@@ -1,5 +1,6 @@
 #include "stats/drift.h"
 
+#include "base/memory.h"
 #include "stats/dependence.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -18,7 +19,7 @@ typedef struct {
 /* The median of the runs from `first` up to `end`. */
 static double level_between(const OrderedRuns *series, size_t first, size_t end)
 {
-    g_autofree double *copy = g_memdup2(series->values + first, (end - first) * sizeof(double));
+    g_autofree double *copy = memory_copy(series->values + first, (end - first) * sizeof(double));
     return gsl_stats_median(copy, 1, end - first);
 }
 

@@ -1,5 +1,7 @@
 #include "stats/ties.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 #include <stdbool.h>
 
@@ -61,7 +63,7 @@ Interval ties_cell(const SortedSample *sample, size_t index)
 
 SortedSample *ties_spread(const SortedSample *sample)
 {
-    SortedSample *spread = g_memdup2(sample, sizeof *sample + sample->count * sizeof(double));
+    SortedSample *spread = memory_copy(sample, sizeof *sample + sample->count * sizeof(double));
     for (size_t first = 0, end; first < sample->count; first = end) {
         end = pile_end(sample, first);
         if (end == first + 1)

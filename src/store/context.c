@@ -28,9 +28,11 @@ GPtrArray *store_notices(Store *store, StoreId campaign, GError **error)
 bool store_add_notice(Store *store, StoreId campaign, StoreId benchmark, const char *topic, const char *text,
                       GError **error)
 {
-    return sql_run(
-        store, "INSERT INTO notices VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET text = excluded.text",
-        SQL_VALUES(sql_integer(campaign), sql_integer(benchmark), sql_text(topic), sql_text(text)), error);
+    return sql_run(store,
+                   "INSERT INTO notices VALUES (?, ?, ?, ?) ON CONFLICT (campaign, benchmark, topic)"
+                   " DO UPDATE SET text = excluded.text",
+                   SQL_VALUES(sql_integer(campaign), sql_integer(benchmark), sql_text(topic), sql_text(text)),
+                   error);
 }
 
 StoreId store_add_machine(Store *store, StoreId campaign, const char *system, const char *node,

@@ -42,6 +42,18 @@ bool store_campaign_is_locked(Store *store, StoreId campaign)
     return fcntl(store->lock_fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }
 
+bool store_await_campaign(const Store *store, StoreId campaign)
+{
+    g_autofree char *path = lock_path(store);
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = campaign, .l_len = 1};
+    const bool waited = fcntl(fd, F_OFD_SETLKW, &lock) == 0 || errno == EINTR;
+    close(fd);
+    return waited;
+}
+
 static bool set_presence(int fd, int command, short type)
 {
     return fcntl(fd, command, &(struct flock){.l_type = type, .l_whence = SEEK_SET, .l_len = 1}) == 0;

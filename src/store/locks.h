@@ -11,6 +11,9 @@ int store_lock_campaign(const Store *store, StoreId campaign, GError **error);
 
 bool store_campaign_is_locked(Store *store, StoreId campaign);
 
+/* Until that lock is free, or a signal has been handled. False if it cannot be waited for. */
+bool store_await_campaign(const Store *store, StoreId campaign);
+
 /* Shared by every open handle. Sets `fd`, to -1 where the file cannot be made. Fails where locks do. */
 bool store_share_presence(const Store *store, int *fd, GError **error);
 

@@ -108,6 +108,8 @@ bool store_system_time(Store *store, StoreId campaign, const char *system, doubl
 bool store_set_system_time(Store *store, StoreId campaign, const char *system, double elapsed_s,
                            GError **error)
 {
-    return sql_run(store, "INSERT INTO systems VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET elapsed_s = ?3",
-                   SQL_VALUES(sql_integer(campaign), sql_text(system), sql_real(elapsed_s)), error);
+    return sql_run(
+        store,
+        "INSERT INTO systems VALUES (?1, ?2, ?3) ON CONFLICT (campaign, name) DO UPDATE SET elapsed_s = ?3",
+        SQL_VALUES(sql_integer(campaign), sql_text(system), sql_real(elapsed_s)), error);
 }

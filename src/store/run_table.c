@@ -1,6 +1,7 @@
 /* The table of a benchmark's runs, and reading it from the store. */
 #include "store/runs.h"
 
+#include "base/memory.h"
 #include "base/units.h"
 #include "store/raw.h"
 #include "store/readings.h"
@@ -241,11 +242,11 @@ RunTable *run_table_without(RunTable *table, const bool *left_out)
     RunTable *view = g_atomic_rc_box_dup(sizeof *table, table);
     view->whole = run_table_ref(table);
     view->sampled = table->sampled ? g_ptr_array_ref(table->sampled) : NULL;
-    view->metrics = g_memdup2(table->metrics, table->metric_count * sizeof *table->metrics);
+    view->metrics = memory_copy(table->metrics, table->metric_count * sizeof *table->metrics);
     for (MetricColumn *column = view->metrics; column < view->metrics + view->metric_count; column++) {
         column->name = g_strdup(column->name);
         column->unit = g_strdup(column->unit);
-        column->values = g_memdup2(column->values, table->count * sizeof(double));
+        column->values = memory_copy(column->values, table->count * sizeof(double));
         column->present = 0;
         for (size_t row = 0; row < table->count; row++) {
             if (left_out[row])

@@ -35,15 +35,13 @@ static StoreId find_or_add_metric(Store *store, const char *name, const char *un
                                   GError **error)
 {
     const SqlValue *key = SQL_VALUES(sql_text(name), sql_text(unit), sql_integer(better));
+    const char *find = "SELECT id FROM metrics WHERE name = ? AND unit = ? AND higher_is_better = ?";
+    /* Another process may have just added it. */
+    const char *add = "INSERT OR IGNORE INTO metrics (name, unit, higher_is_better) VALUES (?, ?, ?)";
     StoreId id;
-    if (!sql_get_integer(store, "SELECT id FROM metrics WHERE name = ? AND unit = ? AND higher_is_better = ?",
-                         key, &id, error))
+    if (!sql_get_integer(store, find, key, &id, error))
         return 0;
-    /* The update changes nothing; it yields the id if another process has just added the metric. */
-    if (!id && !sql_get_integer(store,
-                                "INSERT INTO metrics (name, unit, higher_is_better) VALUES (?, ?, ?)"
-                                " ON CONFLICT DO UPDATE SET name = name RETURNING id",
-                                key, &id, error))
+    if (!id && !(sql_run(store, add, key, error) && sql_get_integer(store, find, key, &id, error)))
         return 0;
     return id;
 }

@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
@@ -38,19 +37,21 @@ static char *prepare_file(const char *path, GError **error)
 /* A write-ahead log needs memory that is shared between all users of the file. */
 static bool is_on_network(const char *path)
 {
-    enum { LUSTRE = 0x0bd00bd0, GPFS = 0x47504653, BEEGFS = 0x19830326 };
-    static const guint32 kinds[] = {NFS_SUPER_MAGIC,
-                                    SMB_SUPER_MAGIC,
-                                    SMB2_SUPER_MAGIC,
-                                    CIFS_SUPER_MAGIC,
-                                    CEPH_SUPER_MAGIC,
-                                    AFS_FS_MAGIC,
-                                    AFS_SUPER_MAGIC,
-                                    V9FS_MAGIC,
-                                    FUSE_SUPER_MAGIC,
-                                    LUSTRE,
-                                    GPFS,
-                                    BEEGFS};
+    /* In numbers, as linux/magic.h lacks several before Linux 5.17. */
+    static const guint32 kinds[] = {
+        0x6969,     /* NFS */
+        0x517b,     /* SMB */
+        0xfe534d42, /* SMB2 */
+        0xff534d42, /* CIFS */
+        0x00c36400, /* Ceph */
+        0x6b414653, /* the kernel's AFS */
+        0x5346414f, /* OpenAFS */
+        0x01021997, /* 9P */
+        0x65735546, /* FUSE */
+        0x0bd00bd0, /* Lustre */
+        0x47504653, /* GPFS */
+        0x19830326, /* BeeGFS */
+    };
     struct statfs filesystem;
     if (statfs(path, &filesystem) != 0)
         return false;

@@ -147,7 +147,7 @@ static bool score_shared_noise(guint64 seed)
                 series[i].levels[night] =
                     shared[night] + 0.007 * random_normal(&random) + (i == 0 && night >= STEP_AT ? 0.03 : 0);
         }
-        NightSeries alone = {.levels = g_memdup2(series[0].levels, sizeof shared)};
+        NightSeries alone = {.levels = g_memdup(series[0].levels, sizeof shared)};
         nights_find_changes(&alone, 1, LENGTH);
         nights_find_changes(series, BENCHMARKS, LENGTH);
         found[0] += is_hit(&alone, 0.03, STEP_AT);

@@ -1,5 +1,6 @@
 /* The three levels of stability prediction on the published data, beside simple baselines.
  * doc/methods/models.md says what is held out. */
+#include "base/memory.h"
 #include "learn/folds.h"
 #include "predict/instability/train.h"
 #include "stats/moments.h"
@@ -65,7 +66,7 @@ static void print_baselines(const StabilityTable *table)
 static HeldOutRow *outside_development(const StabilityTable *table, const HeldOutRow *held_out)
 {
     g_autofree bool *development = published_development_rows(table);
-    HeldOutRow *rest = g_memdup2(held_out, table->count * sizeof *rest);
+    HeldOutRow *rest = memory_copy(held_out, table->count * sizeof *rest);
     for (size_t row = 0; row < table->count; row++)
         for (size_t level = 0; level < LEVEL_COUNT && development[row]; level++)
             rest[row].levels[level] = (Thresholds){{NAN, NAN, NAN, NAN}};

@@ -276,7 +276,7 @@ void session_expect_dump(const Session *session, const char *name)
     if (g_getenv("VARSCOPE_WRITE_DUMPS")) {
         g_assert_true(g_file_set_contents(path, dump, -1, NULL));
     } else if (!g_file_get_contents(path, &expected, NULL, NULL) || !g_str_equal(dump, expected)) {
-        g_test_message("The screen is:\n%s", dump);
-        g_test_fail_printf("it differs from %s; if that is meant, run \"make dumps\"", path);
+        g_test_message("This differs from %s; if that is meant, run \"make dumps\":\n%s", path, dump);
+        g_test_fail();
     }
 }

@@ -36,7 +36,7 @@ static void take(Direction *direction)
         MAX(direction->free_us, g_get_monotonic_time()) + length * G_USEC_PER_SEC / BYTES_PER_SECOND;
     packet.due_us = direction->free_us + DELAY_US;
     packet.length = (size_t)length;
-    g_queue_push_tail(&direction->packets, g_memdup2(&packet, sizeof packet));
+    g_queue_push_tail(&direction->packets, g_memdup(&packet, sizeof packet));
     direction->waiting += packet.length;
     direction->most_waiting = MAX(direction->most_waiting, direction->waiting);
 }

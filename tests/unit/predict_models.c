@@ -1,5 +1,6 @@
 /* From runs in a store to predictions: datasets, holding out, every method, and model files. */
 #include "base/error.h"
+#include "base/memory.h"
 #include "predict/distribution/holdout.h"
 #include "predict/distribution/method.h"
 #include "predict/distribution/model.h"
@@ -265,7 +266,7 @@ static void assert_refused(const guint8 *data, size_t size, const char *cause)
 /* With a digest that fits, only the readers' own checks stand between a file and a crash. */
 static void load_with_fitting_digest(const guint8 *data, size_t size)
 {
-    guint8 *copy = g_memdup2(data, size);
+    guint8 *copy = memory_copy(data, size);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
     g_checksum_update(checksum, copy, (gssize)size - DIGEST_SIZE);
     g_checksum_get_digest(checksum, copy + size - DIGEST_SIZE, &(gsize){DIGEST_SIZE});

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "spec/words.h"
+#include "tests/support.h"
 
 static const BenchmarkSpec *benchmark(const CampaignSpec *spec, guint index)
 {
@@ -10,7 +11,7 @@ static const BenchmarkSpec *benchmark(const CampaignSpec *spec, guint index)
     return spec->benchmarks->pdata[index];
 }
 
-#define assert_words(words, ...) g_assert_cmpstrv(words, ((const char *[]){__VA_ARGS__, NULL}))
+#define assert_words(words, ...) assert_same_strings(words, ((const char *[]){__VA_ARGS__, NULL}))
 
 /* Every test looks at the spec that comes back from the stored text, so all of them test that too. */
 static CampaignSpec *through_store(CampaignSpec *first, GError *const *error)
@@ -23,7 +24,7 @@ static CampaignSpec *through_store(CampaignSpec *first, GError *const *error)
     g_autofree char *again = spec_to_text(second);
     g_assert_cmpstr(again, ==, text);
     for (guint i = 0; i < first->benchmarks->len; i++)
-        g_assert_cmpstrv(benchmark(first, i)->argv, benchmark(second, i)->argv);
+        assert_same_strings(benchmark(first, i)->argv, (const char *const *)benchmark(second, i)->argv);
     spec_free(first);
     return second;
 }
@@ -122,7 +123,7 @@ static void test_systems(void)
                      *cluster = spec->systems->pdata[2], *centre = spec->systems->pdata[3];
     g_autofree char *key = g_canonicalize_filename("my key", NULL);
     g_assert_cmpstr(lab->name, ==, "lab1");
-    g_assert_cmpstrv(lab->ssh_options, ((const char *[]){"-p", "22", "-i", key, NULL}));
+    assert_same_strings(lab->ssh_options, ((const char *[]){"-p", "22", "-i", key, NULL}));
     g_assert_true(lab->patience_s == 1.5 && lab->retries == 0 && numbered->retries == -1);
     g_assert_cmpstr(numbered->name, ==, "10.0.0.1");
     g_assert_cmpstr(numbered->runner, ==, "~/runner");
@@ -281,7 +282,7 @@ static void test_joined_words_split_again(void)
         g_autofree char *line = words_join((const char *const *)words);
         g_auto(GStrv) again = NULL;
         g_assert_true(g_shell_parse_argv(line, NULL, &again, NULL));
-        g_assert_cmpstrv(again, words);
+        assert_same_strings(again, (const char *const *)words);
         g_assert_null(words_find_shell_syntax(line));
     }
 }

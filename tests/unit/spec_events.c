@@ -1,7 +1,9 @@
 /* The bundled event sets, and their encodings on CPUs that libpfm4 is made to assume. */
 #include "base/error.h"
+#include "base/strv.h"
 #include "runner/encode.h"
 #include "spec/events.h"
+#include "tests/support.h"
 
 #include <linux/perf_event.h>
 
@@ -123,7 +125,7 @@ static void test_raw_codes_stay_on_their_cpu(void)
 static void test_portable_sets(void)
 {
     g_auto(GStrv) sets = events_set_names();
-    g_assert_cmpstrv(sets, NAMES("amd-zen3", "default", "intel-icelake", "software"));
+    assert_same_strings(sets, NAMES("amd-zen3", "default", "intel-icelake", "software"));
     g_autoptr(GPtrArray) events =
         events_expand(NAMES("Default", "none", "software", "Task-Clock"), "unknown", NULL);
     g_assert_cmpuint(events->len, ==, 12);
@@ -132,12 +134,12 @@ static void test_portable_sets(void)
 
 static void test_limit(void)
 {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autoptr(GPtrArray) builder = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i <= EVENTS_MAX; i++) {
         g_autofree char *code = g_strdup_printf("r%x", i);
-        g_strv_builder_add(builder, code);
+        strv_add(builder, code, NULL);
     }
-    g_auto(GStrv) names = g_strv_builder_end(builder);
+    g_auto(GStrv) names = strv_from_array(builder);
     g_autoptr(GError) error = NULL;
     g_assert_null(events_expand((const char *const *)names, ZEN_3, &error));
     g_assert_error(error, VARSCOPE_ERROR, ERROR_INPUT);

@@ -164,7 +164,7 @@ static void follow_arrangement(App *app)
     g_hash_table_remove_all(app->places);
     for (guint i = 0; is_ordered && i < arranged->series->len; i++) {
         const Series *series = arranged->series->pdata[i];
-        g_hash_table_insert(app->places, g_memdup2(&series->id, sizeof series->id), GUINT_TO_POINTER(i + 1));
+        g_hash_table_insert(app->places, g_memdup(&series->id, sizeof series->id), GUINT_TO_POINTER(i + 1));
     }
     app_list_rows(app);
 }

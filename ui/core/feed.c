@@ -175,7 +175,7 @@ void feed_poll(Feed *feed)
         return;
     feed->polling = true;
     const Poll poll = {feed, feed->wanted, .before = feed->last ? snapshot_ref(feed->last) : NULL};
-    workers_submit(feed->workers, JOB_URGENT, &type, g_memdup2(&poll, sizeof poll));
+    workers_submit(feed->workers, JOB_URGENT, &type, g_memdup(&poll, sizeof poll));
 }
 
 void feed_follow(Feed *feed, StoreId campaign)

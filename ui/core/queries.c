@@ -202,7 +202,7 @@ Answer queries_ask(Queries *queries, Snapshot *snapshot, const QueryType *type, 
         entry->stamp = stamp;
         entry->started_us = g_get_monotonic_time();
         entry->job = (type->patient ? workers_submit : workers_submit_reader)(
-            queries->workers, type->priority, &task, g_memdup2(&work, sizeof work));
+            queries->workers, type->priority, &task, g_memdup(&work, sizeof work));
         queries->round_used |= known;
     }
     return (Answer){entry->value, entry->error, entry->job ? pool_job_progress(entry->job) : NULL,

@@ -64,7 +64,7 @@ void order_give(App *app, Order order)
 {
     static const TaskType type = {run_errand, finish_errand, free_errand};
     app->orders++;
-    workers_submit(app->workers, JOB_URGENT, &type, g_memdup2(&(Errand){app, order, 0}, sizeof(Errand)));
+    workers_submit(app->workers, JOB_URGENT, &type, g_memdup(&(Errand){app, order, 0}, sizeof(Errand)));
 }
 
 void order_give_once(App *app, const char *activity, Order order)

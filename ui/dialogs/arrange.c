@@ -19,8 +19,8 @@ static void *answer_arranged(const Inquiry *inquiry, GError **error)
                                       &arrangement, &(ResultOptions){0}, inquiry->progress, error);
     if (!arranged)
         return NULL;
-    return g_memdup2(&(HeldArranged){snapshot_ref((Snapshot *)inquiry->snapshot), arranged},
-                     sizeof(HeldArranged));
+    return g_memdup(&(HeldArranged){snapshot_ref((Snapshot *)inquiry->snapshot), arranged},
+                    sizeof(HeldArranged));
 }
 
 static void free_arranged(void *data)
@@ -163,7 +163,7 @@ static void open_menu(App *app, MenuKind kind)
                                        [MENU_COLUMNS] = MENU(N_("Metrics as columns"), N_("show")),
                                        [MENU_METRIC] = MENU(N_("Rank the settings by"), N_("rank")),
                                        [MENU_PARETO] = MENU(N_("Weigh it against"), N_("show"))};
-    app_open_dialog(app, dialog_picker(&types[kind], g_memdup2(&(Menu){app, kind, NULL}, sizeof(Menu))));
+    app_open_dialog(app, dialog_picker(&types[kind], g_memdup(&(Menu){app, kind, NULL}, sizeof(Menu))));
 }
 
 void arrange_open_sort(App *app, G_GNUC_UNUSED Input input)

@@ -101,5 +101,5 @@ void calibrator_follow(App *app)
         return;
     const Judging judging = {app, campaign->id, campaign->seed, NULL};
     app->judged = campaign->id;
-    app->judging = workers_submit(app->workers, JOB_BACKGROUND, &type, g_memdup2(&judging, sizeof judging));
+    app->judging = workers_submit(app->workers, JOB_BACKGROUND, &type, g_memdup(&judging, sizeof judging));
 }

@@ -18,7 +18,7 @@ typedef struct {
 
 static Subject *subject_new(App *app, const Campaign *campaign)
 {
-    return g_memdup2(&(Subject){app, campaign->id, .name = g_strdup(campaign->name)}, sizeof(Subject));
+    return g_memdup(&(Subject){app, campaign->id, .name = g_strdup(campaign->name)}, sizeof(Subject));
 }
 
 static void subject_free(void *data)

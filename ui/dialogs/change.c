@@ -106,5 +106,5 @@ void change_dialog_open(App *app, G_GNUC_UNUSED Input input)
                                     .introduce = introduce,
                                     .free = g_free};
     app_open_dialog(app,
-                    dialog_picker(&type, g_memdup2(&(Subject){app, app_campaign(app)->id}, sizeof(Subject))));
+                    dialog_picker(&type, g_memdup(&(Subject){app, app_campaign(app)->id}, sizeof(Subject))));
 }

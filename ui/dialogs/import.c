@@ -103,7 +103,7 @@ static bool ask(App *app, const Order *order, const GError *error)
         return false;
     const FileQuestion question = {app, g_strdup(order->path), g_strdupv(order->commands),
                                    g_steal_pointer(&lines)};
-    app_open_dialog(app, dialog_picker(&type, g_memdup2(&question, sizeof question)));
+    app_open_dialog(app, dialog_picker(&type, g_memdup(&question, sizeof question)));
     return true;
 }
 

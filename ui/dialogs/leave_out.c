@@ -85,5 +85,5 @@ void dialog_leave_out(App *app, const GPtrArray *speeds)
     Subject subject = {app, app_campaign(app)->id, .speeds = g_ptr_array_ref((GPtrArray *)speeds)};
     for (guint i = 0; i < app->snapshot->notices->len; i++)
         subject.has_left_out |= notice_tells_left_out(app->snapshot->notices->pdata[i]);
-    app_open_dialog(app, dialog_picker(&type, g_memdup2(&subject, sizeof subject)));
+    app_open_dialog(app, dialog_picker(&type, g_memdup(&subject, sizeof subject)));
 }

@@ -165,7 +165,7 @@ static void list_entries(void *data, const char *text, GPtrArray *choices)
 
 static void start_commands(const Launcher *launcher, const char *last)
 {
-    g_autoptr(GPtrArray) commands = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    g_autoptr(GPtrArray) commands = g_ptr_array_new();
     g_ptr_array_extend(commands, launcher->commands, NULL, NULL);
     if (*last)
         g_ptr_array_add(commands, (char *)last);
@@ -173,6 +173,7 @@ static void start_commands(const Launcher *launcher, const char *last)
     bool shell = false;
     for (guint i = 0; i < commands->len; i++)
         shell |= words_need_shell(commands->pdata[i]);
+    g_ptr_array_add(commands, NULL);
     steering_start_commands(launcher->app, (const char *const *)commands->pdata, shell,
                             launcher->flags.values);
 }

@@ -137,7 +137,7 @@ static void open_metrics(App *app, G_GNUC_UNUSED Input input)
     if (!plotted)
         return;
     const MetricMenu menu = {app, run_table_ref(plotted->runs)};
-    app_open_dialog(app, dialog_picker(&type, g_memdup2(&menu, sizeof menu)));
+    app_open_dialog(app, dialog_picker(&type, g_memdup(&menu, sizeof menu)));
 }
 
 static void open_text(App *app, Input input)

@@ -391,7 +391,7 @@ static void open_file_picker(ModelsScreen *screen, StudyKind kind)
                                     .free = free_picker};
     const FilePicker picker = {
         screen, kind, screen->files[kind] ? g_path_get_dirname(screen->files[kind]) : g_get_current_dir()};
-    app_open_dialog(screen->app, dialog_picker(&type, g_memdup2(&picker, sizeof picker)));
+    app_open_dialog(screen->app, dialog_picker(&type, g_memdup(&picker, sizeof picker)));
 }
 
 static void take_offer(ModelsScreen *screen, StudyOffer *offer)

@@ -194,7 +194,7 @@ static void source_choose_folder(App *app, G_GNUC_UNUSED Input input)
     if (!app->snapshot)
         return;
     const Browser browser = {source_state(app), g_get_current_dir()};
-    app_open_dialog(app, dialog_picker(&type, g_memdup2(&browser, sizeof browser)));
+    app_open_dialog(app, dialog_picker(&type, g_memdup(&browser, sizeof browser)));
 }
 
 static void source_scan(App *app, Input input)
@@ -291,8 +291,8 @@ static void source_run(App *app, G_GNUC_UNUSED Input input)
     for (size_t i = 0; i < ranked->count; i++)
         any_marked |= source_among(state->marked, ranked->risks[i].benchmark);
 
-    g_autoptr(GPtrArray) folders = g_ptr_array_new_null_terminated(0, g_free, TRUE);
-    g_autoptr(GPtrArray) matches = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func(g_free);
     g_hash_table_remove_all(state->started);
     for (size_t i = 0; i < ranked->count; i++) {
         const ScanBenchmark *benchmark = ranked->risks[i].benchmark;
@@ -306,6 +306,8 @@ static void source_run(App *app, G_GNUC_UNUSED Input input)
     }
     g_hash_table_remove_all(state->marked);
     g_autofree char *name = g_path_get_basename(ranked->scan->project);
+    g_ptr_array_add(folders, NULL);
+    g_ptr_array_add(matches, NULL);
     steering_start_go(app, &(GoRun){name, (char **)folders->pdata, (char **)matches->pdata,
                                     ranked->rule.threshold_percent});
 }

@@ -96,7 +96,7 @@ static void *answer_outlook(const Inquiry *inquiry, GError **error)
     const Outlook outlook = {
         stability_from_runs(model, runs->metrics->values, runs->count, inquiry->campaign->rule),
         model->iterations};
-    return isnan(outlook.prediction.chance) ? NULL : g_memdup2(&outlook, sizeof outlook);
+    return isnan(outlook.prediction.chance) ? NULL : g_memdup(&outlook, sizeof outlook);
 }
 
 const Outlook *risks_ask_outlook(Queries *queries, Snapshot *snapshot, const Series *benchmark)

@@ -25,7 +25,7 @@ static void *answer_sweeps(const Inquiry *inquiry, GError **error)
                                  &(ResultOptions){.metric = question->metric}, inquiry->progress, error);
     if (!sweeps)
         return NULL;
-    return g_memdup2(&(HeldSweeps){snapshot_ref((Snapshot *)inquiry->snapshot), sweeps}, sizeof(HeldSweeps));
+    return g_memdup(&(HeldSweeps){snapshot_ref((Snapshot *)inquiry->snapshot), sweeps}, sizeof(HeldSweeps));
 }
 
 static void free_sweeps(void *data)

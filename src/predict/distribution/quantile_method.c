@@ -1,5 +1,6 @@
 /* Learned quantiles, varscope's own method and its default. doc/methods/models.md explains it. */
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/pool.h"
 #include "learn/forest.h"
 #include "predict/distribution/quantile_augmenter.h"
@@ -225,7 +226,7 @@ static double *speed_ratios(const Dataset *dataset, const size_t *examples, size
         const Example *example = dataset->examples[examples[i]];
         ratios[i] = log(example->truth_mean_s) - log(runs_mean_s(example->runs));
     }
-    g_autofree double *work = g_memdup2(ratios, count * sizeof *ratios);
+    g_autofree double *work = memory_copy(ratios, count * sizeof *ratios);
     const double median = gsl_stats_median(work, 1, count), reach = 3 * gsl_stats_mad(ratios, 1, count, work);
     for (size_t i = 0; i < count; i++)
         ratios[i] = CLAMP(ratios[i], median - reach, median + reach);
@@ -331,8 +332,8 @@ static void *train(const Method *method G_GNUC_UNUSED, const Dataset *dataset, c
     ensemble->member_count = folds;
     Random random = random_stream(options->seed, MOST_MEMBERS);
     g_autoptr(TrainingSet) training = training_set_new(dataset, ensemble->counters, &random);
-    ensemble->scaler = g_memdup2(training->scaler,
-                                 sizeof(Scaler) + training->scaler->columns * sizeof training->scaler->of[0]);
+    ensemble->scaler = memory_copy(training->scaler, sizeof(Scaler) + training->scaler->columns *
+                                                                          sizeof training->scaler->of[0]);
     ensemble->usual_spread = training->usual_spread;
 
     const size_t wanted = dataset->use == USE_FEW_RUNS ? RESIDUALS_PER_EXAMPLE : RESIDUALS_PER_PAIR;

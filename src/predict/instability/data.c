@@ -1,6 +1,7 @@
 #include "predict/instability/data.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "formats/runs_file.h"
 #include "store/campaigns.h"
 #include "store/runs.h"
@@ -88,7 +89,7 @@ static char *full_name(const StabilityRow *row)
 
 static const double *keep_times(StabilityData *data, const double *times_s, size_t count)
 {
-    double *copy = g_memdup2(times_s, count * sizeof *times_s);
+    double *copy = memory_copy(times_s, count * sizeof *times_s);
     if (copy)
         g_ptr_array_add(data->times, copy);
     return copy;

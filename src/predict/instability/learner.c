@@ -1,6 +1,7 @@
 #include "predict/instability/learner.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "predict/instability/early.h"
 #include "predict/instability/peers.h"
 
@@ -14,7 +15,7 @@ typedef struct {
 static Scaled scale_training(const StabilityTrial *trial)
 {
     Scaled scaled = {*trial->training, thresholds_nearest(trial->rule.threshold_percent)};
-    scaled.table.rows = g_memdup2(scaled.table.rows, scaled.table.count * sizeof(StabilityRow));
+    scaled.table.rows = memory_copy(scaled.table.rows, scaled.table.count * sizeof(StabilityRow));
     for (size_t row = 0; row < scaled.table.count; row++)
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
             scaled.table.rows[row].percent[measure] *=
