@@ -85,7 +85,11 @@ static void wrap_paragraph(GStrvBuilder *lines, const char *text, size_t width)
 {
     do {
         const char *end = skip_columns(text, MAX(width, 2));
-        if (*end && *end != ' ') {
+        /* A suggested command is pasted whole, so it gets a line of its own if it would be broken. */
+        const char *command = *end ? strstr(text, ": varscope ") : NULL;
+        if (command && command < end && text_width(command + 2) <= width) {
+            end = command + 1;
+        } else if (*end && *end != ' ') {
             const char *space = memrchr(text, ' ', (size_t)(end - text));
             end = space && space > text ? space : end;
         }

@@ -1,9 +1,11 @@
 #include "cli/cli.h"
 
+#include "base/advice.h"
 #include "base/paths.h"
 #include "base/pool.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "measure/supervisor.h"
 #include "render/glyphs.h"
 
 #include <locale.h>
@@ -165,8 +167,12 @@ bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
     if (!call->arguments)
         call->arguments = g_new0(char *, 1);
     call->argument_count = g_strv_length(call->arguments);
+    g_autofree char *usual_store = paths_default_store();
     if (!call->store_path)
-        call->store_path = paths_default_store();
+        call->store_path = g_strdup(usual_store);
+    /* What a supervisor says is stored, and may be read through another path. */
+    if (!g_str_equal(call->store_path, usual_store) && !g_str_equal(command->name, SUPERVISOR_COMMAND))
+        advice_set_store(call->store_path);
     call->seed = DEFAULT_SEED;
     call->seed_given = seed != NULL;
     if (seed && !g_ascii_string_to_unsigned(seed, 10, 0, G_MAXINT64, &call->seed, NULL))

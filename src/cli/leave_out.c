@@ -1,4 +1,5 @@
 /* leave-out: take a disturbed stretch of rounds out of a campaign's results, or put it back. */
+#include "base/advice.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/show.h"
@@ -11,7 +12,8 @@ static bool show_speeds(Store *store, const Campaign *campaign, GError **error)
         return false;
     g_autoptr(Document) document = document_new();
     g_autofree char *name = text_quote_word(campaign->name);
-    g_autofree char *cure = g_strdup_printf(_("To leave them out: varscope leave-out %s --disturbed"), name);
+    g_autofree char *cure =
+        g_strdup_printf(advice_with_store(_("To leave them out: varscope leave-out %s --disturbed")), name);
     machine_speeds_write(speeds, cure, document);
     if (speeds->len == 0)
         document_paragraph(document, STYLE_PLAIN,

@@ -100,9 +100,10 @@ static bool print_campaigns_json(Store *store, const GPtrArray *campaigns, GErro
     return true;
 }
 
-static bool print_no_campaigns(void)
+static bool print_no_campaigns(const Invocation *call)
 {
-    cli_print("%s", _("No campaigns yet. Start one with: varscope run 'COMMAND'\n"));
+    g_autofree char *line = cli_command_line(call, "run", NULL);
+    cli_print(_("No campaigns yet. Start one with: %s 'COMMAND'\n"), line);
     return true;
 }
 
@@ -113,7 +114,7 @@ bool show_status(Invocation *call, const GPtrArray *campaigns, GError **error)
         return print_campaigns_json(call->store, campaigns, error);
     }
     if (campaigns->len == 0)
-        return print_no_campaigns();
+        return print_no_campaigns(call);
     g_autoptr(Document) document = document_new();
     if (!status_write(call->store, campaigns, document, error))
         return false;
@@ -268,7 +269,7 @@ bool show_report_as(Invocation *call, const GPtrArray *campaigns, ReportOptions 
         show_document(document);
         comparisons_free(work.comparisons);
     }
-    return campaigns->len > 0 || print_no_campaigns();
+    return campaigns->len > 0 || print_no_campaigns(call);
 }
 
 bool show_comment(Store *store, const Campaign *campaign, const ResultOptions *results, GError **error)

@@ -15,6 +15,10 @@
 /* Looking at the store takes a little from the benchmarks, so it is done seldom. */
 enum { LOOK_INTERVAL_MS = 500, STARTING_INTERVAL_MS = 10 };
 
+/* A command that takes unusually long is named once it has been so for a while, and in a log again and again.
+ */
+enum { FIRST_REMINDER_US = 7 * G_USEC_PER_SEC, NEXT_REMINDER_US = 300 * G_USEC_PER_SEC };
+
 /* The table of a larger campaign would keep somebody who has quit the dashboard waiting. */
 enum { MOST_PARTING_RUNS = 200000 };
 
@@ -63,6 +67,25 @@ static void warn_of_faults(Store *store, const Campaign *campaign, GHashTable *t
     }
 }
 
+/* `due_us` is 0 while no command takes long. */
+static void remind_of_long_command(const Campaign *campaign, gint64 *due_us, GHashTable *told)
+{
+    const gint64 now_us = g_get_monotonic_time();
+    if (campaign->state != CAMPAIGN_RUNNING || !campaign->activity) {
+        *due_us = 0;
+    } else if (*due_us == 0) {
+        *due_us = now_us + (g_hash_table_contains(told, "long") ? NEXT_REMINDER_US : FIRST_REMINDER_US);
+    } else if (now_us >= *due_us) {
+        *due_us = now_us + NEXT_REMINDER_US;
+        cli_show_progress(NULL);
+        if (g_hash_table_add(told, g_strdup("long")))
+            cli_warn(_("%s; if it hangs, Ctrl-C stops it, and --timeout limits each run"),
+                     campaign->activity);
+        else if (!isatty(STDERR_FILENO))
+            cli_warn("%s", campaign->activity);
+    }
+}
+
 Campaign *watch_until_ended(Store *store, StoreId id, GError **error)
 {
     /* A second signal ends this process at once. */
@@ -71,6 +94,7 @@ Campaign *watch_until_ended(Store *store, StoreId id, GError **error)
     sigaction(SIGINT, &once, &on_interrupt);
     sigaction(SIGTERM, &once, &on_terminate);
     bool stopping = false, told_of_waiting = false;
+    gint64 reminder_due_us = 0;
     g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Campaign *campaign;
     while ((campaign = store_campaign(store, id, error)) && campaign_is_live(campaign)) {
@@ -83,9 +107,10 @@ Campaign *watch_until_ended(Store *store, StoreId id, GError **error)
         if (asked_to_stop && !stopping)
             stopping = control_stop(store, id, NULL);
         /* A log has no line of progress, and a build can take long. */
-        if (campaign->activity && !isatty(STDERR_FILENO) &&
+        if (campaign->state != CAMPAIGN_RUNNING && campaign->activity && !isatty(STDERR_FILENO) &&
             g_hash_table_add(told, g_strdup(campaign->activity)))
             cli_warn("%s", campaign->activity);
+        remind_of_long_command(campaign, &reminder_due_us, told);
         warn_of_faults(store, campaign, told);
         show_progress(store, campaign);
         wait_a_while(campaign);

@@ -17,6 +17,10 @@
 #define PATIENT_HANG_FACTOR 100.0
 #define SHORTEST_HANG_S 0.5
 
+/* With no run to go by, a hang cannot be told from a long benchmark, so the default budget waits this long.
+ */
+#define LONGEST_FIRST_RUN_S 3600.0
+
 /* A run that the end of the budget cuts sooner than this says nothing new, and is dropped. */
 #define SLOW_FACTOR 2.0
 #define SHORTEST_SLOW_S 0.1
@@ -114,8 +118,8 @@ static double hang_s(const Entry *entry, double factor)
     return entry->benchmark->good_runs > 0 ? INFINITY : 0; /* its runs were another supervisor's */
 }
 
-/* With no run to go by, a hang cannot be told from a long benchmark. But a campaign that only wants a
- * comparison decided has its answer once one side takes far longer than the other. */
+/* A campaign that only wants a comparison decided has its answer once one side takes far longer than the
+ * other. */
 static double patient_hang_s(const Schedule *schedule, const Entry *entry)
 {
     if (entry->longest_turn_s > 0)
@@ -125,13 +129,14 @@ static double patient_hang_s(const Schedule *schedule, const Entry *entry)
         if (pair->b == entry && pair->a->longest_turn_s > 0)
             return hang_s(pair->a, PATIENT_HANG_FACTOR);
     }
-    return INFINITY;
+    return entry->benchmark->good_runs == 0 && entry->spec->timeout_s == 0 ? LONGEST_FIRST_RUN_S : INFINITY;
 }
 
 double budget_run_limit_s(const Schedule *schedule, const Entry *entry)
 {
     if (schedule->spec->budget_spares_minimum || is_spared(schedule, entry)) {
-        const size_t launches = entry->benchmark->good_runs > 0 ? 1 : 1 + entry->spec->warmup;
+        const bool alone = entry->benchmark->good_runs > 0 || schedule->spec->budget_spares_minimum;
+        const size_t launches = alone ? 1 : 1 + entry->spec->warmup;
         return fmax(total_s(schedule) / schedule->entries->len,
                     (double)launches * patient_hang_s(schedule, entry));
     }
@@ -145,6 +150,10 @@ static char *describe_cut(const Entry *entry, bool hangs)
     const UnitText lasted = units_format(entry->cut.time_s, UNIT_SECONDS);
     if (hangs && entry->cut.in_prepare)
         return g_strdup_printf(_("prepare: still going after %s, its share of the budget"), lasted.text);
+    if (hangs && entry->cut.time_s >= LONGEST_FIRST_RUN_S && entry->longest_turn_s == 0)
+        return g_strdup_printf(
+            _("its first run was still going after %s; if it needs longer, give a larger --budget"),
+            units_format_clock(entry->cut.time_s).text);
     if (hangs)
         return g_strdup_printf(_("a run was still going after %s, its share of the budget"), lasted.text);
     if (entry->benchmark->good_runs + entry->benchmark->failed_runs > 0)

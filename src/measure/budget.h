@@ -13,8 +13,8 @@ double budget_rounds_left(const Schedule *schedule, double round_s);
 /* The timeout of a setup, or of anything else that is not charged; 0 for none. */
 double budget_setup_limit_s(const Schedule *schedule);
 
-/* How long the benchmark's next run may take before it is cut, so that the others get their share. The limit
- * of its first run covers the warm-ups too. */
+/* How long the benchmark's next run may take before it is cut, so that the others get their share. Under a
+ * budget that the user set, the limit of its first run covers the warm-ups too. */
 double budget_run_limit_s(const Schedule *schedule, const Entry *entry);
 
 /* Takes what was cut at that limit, or by the end of the budget. */

@@ -6,6 +6,9 @@
 #include "measure/kind.h"
 #include "measure/programs.h"
 
+/* Half a cleanup can do harm, so it gets at least this long, however short the budget. */
+#define SHORTEST_CLEANUP_LIMIT_S 60.0
+
 bool hook_choose_setup(Setups *setups, const BenchmarkSpec *benchmark, Hook *hook)
 {
     Setup *setup = setups_find(setups, benchmark);
@@ -97,6 +100,8 @@ void hook_launch(const Hook *hook, Setups *setups, const Schedule *schedule, Con
         break;
     case HOOK_CLEANUP:
         line = benchmark->cleanup;
+        if (budget_setup_limit_s(schedule) > 0)
+            launch.timeout_s = MAX(budget_setup_limit_s(schedule), SHORTEST_CLEANUP_LIMIT_S);
         setups_note_cleanup(setups, benchmark); /* now, so that one which kills the runner is not repeated */
         break;
     case HOOK_TAKE_DOWN:

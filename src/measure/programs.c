@@ -1,5 +1,6 @@
 #include "measure/programs.h"
 
+#include "base/advice.h"
 #include "base/error.h"
 #include "base/paths.h"
 #include "base/text.h"
@@ -183,8 +184,9 @@ bool programs_refuse(Store *store, StoreId campaign, const char *program, GError
     g_autofree char *name = text_quote_word(refused->name);
     g_set_error(
         error, PROGRAM_CHANGED_ERROR, 0,
-        _("%s has changed since it was measured, and new runs would mix two programs; start afresh with: "
-          "varscope rerun %s"),
+        advice_with_store(
+            _("%s has changed since it was measured, and new runs would mix two programs; start afresh with: "
+              "varscope rerun %s")),
         program, name);
     return false;
 }

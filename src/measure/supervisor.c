@@ -73,6 +73,16 @@ static void tick(Supervisor *supervisor)
         system_state_add_time(system_at(supervisor, i), seconds);
 }
 
+static char *describe_activity(const Supervisor *supervisor)
+{
+    if (supervisor->campaign->state != CAMPAIGN_RUNNING)
+        return supervisor->builds ? g_strdup(builds_activity(supervisor->builds)) : NULL;
+    char *text = NULL;
+    for (guint i = 0; !text && i < supervisor->workers->len; i++)
+        text = worker_describe_long_step(supervisor->workers->pdata[i]);
+    return text;
+}
+
 static bool write_progress(Supervisor *supervisor, GError **error)
 {
     Campaign *campaign = supervisor->campaign;
@@ -80,7 +90,7 @@ static bool write_progress(Supervisor *supervisor, GError **error)
     campaign->pid = live ? getpid() : 0;
     campaign->remaining_s = live ? 0 : NAN;
     g_free(campaign->activity);
-    campaign->activity = live && supervisor->builds ? g_strdup(builds_activity(supervisor->builds)) : NULL;
+    campaign->activity = live ? describe_activity(supervisor) : NULL;
     for (guint i = 0; i < supervisor->systems->len; i++) {
         const double remaining_s = system_state_remaining_s(system_at(supervisor, i));
         if (isnan(remaining_s) || remaining_s > campaign->remaining_s)
@@ -258,8 +268,9 @@ static bool publish_state(Supervisor *supervisor, GError **error)
 {
     const CampaignState state = present_state(supervisor);
     const bool is_stale =
-        (state == CAMPAIGN_RUNNING && supervisor->ticked_us - supervisor->saved_us >= SAVE_INTERVAL_US) ||
-        g_strcmp0(supervisor->campaign->activity, builds_activity(supervisor->builds)) != 0;
+        state == CAMPAIGN_RUNNING
+            ? supervisor->ticked_us - supervisor->saved_us >= SAVE_INTERVAL_US
+            : g_strcmp0(supervisor->campaign->activity, builds_activity(supervisor->builds)) != 0;
     return (state == supervisor->campaign->state && !is_stale) || enter_state(supervisor, state, error);
 }
 

@@ -1,6 +1,8 @@
 #include "measure/worker.h"
 
 #include "base/error.h"
+#include "base/text.h"
+#include "base/units.h"
 #include "measure/budget.h"
 #include "measure/counting.h"
 #include "measure/hooks.h"
@@ -17,6 +19,12 @@ enum { DEATHS_HERE = 3, DEATHS_AFAR = 8 };
 
 /* The weight of the newest run in Entry.turn_cost_s. */
 #define COST_SMOOTHING 0.2
+
+/* A command is worth a word once it has lasted this long, and this many times its benchmark's longest run. */
+#define LONG_STEP_S 3.0
+#define LONG_STEP_FACTOR 2.0
+
+enum { LONG_STEP_NAME_COLUMNS = 40 };
 
 typedef enum {
     STEP_NONE,
@@ -59,6 +67,7 @@ struct Worker {
     LaunchResult *followed; /* the run, with STEP_FOLLOW_UP */
     Entry *turn;            /* whose run it has claimed, or NULL */
     gint64 turn_started_us;
+    double step_started_s;
     double cut_at_s; /* on the monotonic clock, when the turn has used up its share of the budget; 0 if not
                         set */
     bool aborting, cutting, prepared, resting;
@@ -117,6 +126,32 @@ bool worker_is_busy(const Worker *worker)
 bool worker_is_charged(const Worker *worker)
 {
     return worker->is_charged;
+}
+
+/* The line or the benchmark, as the user wrote it. */
+static const char *name_step(const Worker *worker)
+{
+    const Hook *hook = &worker->hook;
+    if (worker->step == STEP_HOOK && hook->kind == HOOK_SETUP)
+        return hook->setup->line;
+    if (worker->step == STEP_HOOK)
+        return hook->kind == HOOK_CLEANUP ? hook->benchmark->cleanup : NULL;
+    if (worker->step == STEP_PREPARE || worker->step == STEP_LOCKSTEP_PREPARE)
+        return hook->benchmark->prepare;
+    if (worker->step == STEP_FOLLOW_UP && worker->subject->spec->conclude)
+        return worker->subject->spec->conclude;
+    return worker->subject ? worker->subject->benchmark->name : NULL;
+}
+
+char *worker_describe_long_step(const Worker *worker)
+{
+    const double lasted_s = now_s() - worker->step_started_s;
+    const char *name = worker_is_busy(worker) && worker->step != STEP_LOCKSTEP ? name_step(worker) : NULL;
+    if (!name || lasted_s < LONG_STEP_S ||
+        (worker->subject && lasted_s < LONG_STEP_FACTOR * worker->subject->longest_turn_s))
+        return NULL;
+    g_autofree char *shortened = text_shorten(name, LONG_STEP_NAME_COLUMNS);
+    return g_strdup_printf(_("\"%s\" has been running for %s"), shortened, units_format_clock(lasted_s).text);
 }
 
 void worker_recover(Worker *worker)
@@ -243,7 +278,8 @@ static Step choose_run(Worker *worker)
     if (hook_choose_setup(worker->setups, entry->spec, &worker->hook))
         return STEP_HOOK;
     worker->turn_started_us = g_get_monotonic_time();
-    if (worker->cut_at_s == 0 || entry->benchmark->good_runs > 0)
+    if (worker->cut_at_s == 0 || entry->benchmark->good_runs > 0 ||
+        worker->schedule->spec->budget_spares_minimum)
         worker->cut_at_s = now_s() + budget_run_limit_s(worker->schedule, entry);
     worker->hook = prepare_hook(worker, entry);
     return entry->spec->prepare ? STEP_PREPARE : STEP_MEASURE;
@@ -319,6 +355,7 @@ static void start_step(Worker *worker, Step step)
     if (step == STEP_DISCOVER)
         worker->context->discoverer = worker;
     worker->step = step;
+    worker->step_started_s = now_s();
     if (step == STEP_PROBE)
         connection_launch(worker->connection, recorder_probe(worker->recorder));
     else if (step == STEP_LOCKSTEP)
@@ -563,6 +600,7 @@ static bool follow_up(Worker *worker, Step step, LaunchResult *result, GError **
     }
     if (metrics_follow_up(worker->followed, entry->spec, worker->schedule, worker->connection)) {
         worker->step = STEP_FOLLOW_UP;
+        worker->step_started_s = now_s();
         return true;
     }
     g_autoptr(LaunchResult) run = g_steal_pointer(&worker->followed);

@@ -38,3 +38,7 @@ bool worker_is_charged(const Worker *worker);
 
 /* Whether a command is running. */
 bool worker_is_busy(const Worker *worker);
+
+/* Such as `"make" has been running for 40s`, while a command takes unusually long; else NULL. The caller
+ * frees it. */
+char *worker_describe_long_step(const Worker *worker);

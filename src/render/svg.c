@@ -295,6 +295,7 @@ static void write_layer(const Picture *picture, const FigureLayer *layer)
 /* Labels stand to the right if they fit there. Those of whole marks each get a line, from `mark_y` down. */
 static void write_item_labels(const Picture *picture, const FigureLayer *layer, double *mark_y)
 {
+    Point last_end = {NAN, NAN}; /* of the label before, which the next point's must not run into */
     for (size_t i = 0; i < layer->items->len; i++) {
         const FigureItem *item = layer_item(layer, i);
         if (!item->label || !(item->x >= picture->x.low && item->x <= picture->x.high))
@@ -304,6 +305,10 @@ static void write_item_labels(const Picture *picture, const FigureLayer *layer, 
         if (layer->kind == LAYER_MARKS && !(item->low < item->high))
             y = *mark_y += LINE;
         const bool fits = x + 6 + LETTER * surface_measure(item->label) <= picture->right + MARGIN_RIGHT;
+        const double width = 6 + LETTER * surface_measure(item->label);
+        if (layer->kind == LAYER_POINTS && fabs(y - last_end.y) < LINE && x - (fits ? 0 : width) < last_end.x)
+            y = last_end.y - LINE >= picture->top ? last_end.y - LINE : last_end.y + LINE;
+        last_end = (Point){x + (fits ? width : 0), y};
         if (layer->kind == LAYER_HEAT && !isnan(y))
             write_label(picture->out, (Point){x, y}, "middle", STYLE_PLAIN, item->label);
         else if (!isnan(y))

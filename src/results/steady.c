@@ -20,18 +20,41 @@ static GHashTable *rows_by_process(const RunTable *runs, bool as_one)
     return series;
 }
 
-static void mark_warm_up(const RunTable *runs, const GArray *rows, bool *left_out, WarmUpTally *tally)
+static double *values_of(const RunTable *runs, const GArray *rows)
 {
-    g_autofree double *values = g_new(double, rows->len);
+    double *values = g_new(double, rows->len);
     for (guint i = 0; i < rows->len; i++)
         values[i] = runs->metrics[0].values[g_array_index(rows, guint, i)];
-    const WarmUp found = warm_up_find(values, rows->len);
-    for (size_t i = 0; i < found.length; i++)
-        left_out[g_array_index(rows, guint, i)] = true;
-    tally->series++;
-    tally->unsettled += !found.settles;
-    tally->left_out += found.length;
-    tally->longest = MAX(tally->longest, found.length);
+    return values;
+}
+
+static WarmUpTally mark_warm_ups(const RunTable *runs, const GList *series, bool *left_out)
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    size_t shortest = G_MAXSIZE, longest = 0;
+    for (const GList *each = series; each; each = each->next) {
+        const GArray *rows = each->data;
+        g_ptr_array_add(values, values_of(runs, rows));
+        shortest = MIN(shortest, rows->len);
+        longest = MAX(longest, rows->len);
+    }
+    /* A process that ended early would say nothing of the others' steady state. */
+    const size_t shared = shortest >= longest / 2
+                              ? warm_up_find_shared((const double *const *)values->pdata, values->len,
+                                                    shortest, runs->metrics[0].better == BETTER_HIGHER)
+                              : 0;
+    WarmUpTally tally = {.was_sought = true};
+    for (const GList *each = series; each; each = each->next) {
+        const GArray *rows = each->data;
+        const WarmUp own = warm_up_find(values->pdata[tally.series++], rows->len);
+        const size_t length = MAX(own.length, shared);
+        for (size_t i = 0; i < length; i++)
+            left_out[g_array_index(rows, guint, i)] = true;
+        tally.unsettled += !own.settles && shared == 0;
+        tally.left_out += length;
+        tally.longest = MAX(tally.longest, length);
+    }
+    return tally;
 }
 
 RunTable *steady_runs(RunTable *runs)
@@ -42,11 +65,8 @@ RunTable *steady_runs(RunTable *runs)
         series = rows_by_process(runs, true);
     }
     g_autofree bool *left_out = g_new0(bool, runs->count);
-    WarmUpTally tally = {.was_sought = true};
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, series);
-    for (void *rows; g_hash_table_iter_next(&each, NULL, &rows);)
-        mark_warm_up(runs, rows, left_out, &tally);
+    g_autoptr(GList) rows = g_hash_table_get_values(series);
+    const WarmUpTally tally = mark_warm_ups(runs, rows, left_out);
 
     RunTable *steady = run_table_without(runs, left_out);
     steady->warm_up = tally;

@@ -9,6 +9,7 @@
 
 /* In deviations of the last values. */
 #define ALLOWANCE 0.75
+#define PHASE_ALLOWANCE 1.75
 #define CLIP 3.0
 #define FAR_OUT 5.0
 
@@ -19,7 +20,7 @@
 #define WORTH_CUTTING 0.005
 #define UNSTEADY 0.03
 
-enum { BLOCKS = 100, FEWEST_KEPT = 5 };
+enum { BLOCKS = 100, FEWEST_KEPT = 5, FEWEST_SHARING = 3 };
 
 static double median_of(const double *values, size_t count)
 {
@@ -37,13 +38,13 @@ static double deviation_of(const SortedSample *sample)
 
 /* The start, of at most `most` values, that lies furthest beyond the allowance in all, on either side of 0.
  */
-static size_t furthest_start(const double *values, size_t most)
+static size_t furthest_start(const double *values, size_t most, double allowance)
 {
     double sum = 0, furthest = 0;
     size_t best = 0;
     for (size_t length = 1; length <= most; length++) {
         sum += values[length - 1];
-        const double excess = fabs(sum) - ALLOWANCE * (double)length;
+        const double excess = fabs(sum) - allowance * (double)length;
         if (excess > furthest) {
             furthest = excess;
             best = length;
@@ -86,6 +87,16 @@ static bool keeps_moving(const double *values, size_t count)
            gap > EVIDENCE * (1 + 4 / (double)third) * error;
 }
 
+/* A compiler's tiers can lie above the steady level and below it, and would cancel in a sum with signs. */
+static size_t end_of_far_phases(const double *clipped, size_t most, size_t count)
+{
+    g_autofree double *distances = g_new0(double, count);
+    for (size_t i = 0; i < count; i++)
+        distances[i] = fabs(clipped[i]);
+    const size_t length = furthest_start(distances, most, PHASE_ALLOWANCE);
+    return length > 0 && parts_differ(distances, length, count) ? length : 0;
+}
+
 /* The few values after `cut` that a block's median hid, and that lie far from all but the rarest later ones.
  */
 static size_t skip_far_values(const double *values, size_t cut, size_t count)
@@ -118,14 +129,32 @@ WarmUp warm_up_find(const double *values, size_t count)
     /* A warm-up may pass the steady level, and come back from the other side. */
     size_t cut = 0;
     for (int pass = 0; pass < 2; pass++) {
-        const size_t more = furthest_start(clipped + cut, blocks - last - cut);
+        const size_t more = furthest_start(clipped + cut, blocks - last - cut, ALLOWANCE);
         if (more > 0 && parts_differ(clipped + cut, more, blocks - cut) &&
             relative_gap(levels + cut, more, blocks - cut) > WORTH_CUTTING)
             cut += more;
     }
+    if (blocks >= BLOCKS)
+        cut += end_of_far_phases(clipped + cut, blocks - last - cut, blocks - cut);
     /* Any trend looks level over a short enough end. */
     const size_t judged = 3 * cut > 2 * blocks ? blocks / 2 : cut;
     if (keeps_moving(levels + judged, blocks - judged))
         return (WarmUp){0, false};
     return (WarmUp){skip_far_values(values, cut * size, count), true};
+}
+
+size_t warm_up_find_shared(const double *const *series, size_t series_count, size_t length,
+                           bool higher_is_better)
+{
+    if (series_count < FEWEST_SHARING)
+        return 0;
+    g_autofree double *typical = g_new0(double, length), *across = g_new(double, series_count);
+    /* A slow spell only ever makes a value worse, so the better quartile is the one that it spares. */
+    const size_t rank = higher_is_better ? series_count - 1 - series_count / 4 : series_count / 4;
+    for (size_t i = 0; i < length; i++) {
+        for (size_t j = 0; j < series_count; j++)
+            across[j] = series[j][i];
+        typical[i] = gsl_stats_select(across, 1, series_count, rank);
+    }
+    return warm_up_find(typical, length).length;
 }

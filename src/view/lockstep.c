@@ -1,5 +1,6 @@
 #include "view/lockstep.h"
 
+#include "base/advice.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -45,9 +46,10 @@ char *lockstep_describe_offer(const Comparisons *comparisons)
     if (!campaign)
         return NULL;
     g_autofree char *name = text_quote_word(campaign->name);
-    return g_strdup_printf(_("Lockstep should decide it far sooner, if both sides may be alive at once: "
-                             "varscope resume --lockstep %s"),
-                           name);
+    return g_strdup_printf(
+        advice_with_store(_("Lockstep should decide it far sooner, if both sides may be alive at once: "
+                            "varscope resume --lockstep %s")),
+        name);
 }
 
 char *lockstep_describe_use(const Comparisons *comparisons)

@@ -1,5 +1,6 @@
 #include "view/result_words.h"
 
+#include "base/advice.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -11,8 +12,8 @@
 /* Past this many more runs, a quieter machine is the quicker cure. */
 enum { MOST_RUNS_ADVISED = 1000 };
 
-/* Beyond this, "±" misleads about values that have a floor. */
-#define WIDEST_PLUS_MINUS_PERCENT 20.0
+/* An interval that reaches further from the median is given by its ends. */
+#define WIDEST_RELATIVE_PERCENT 50.0
 
 static const struct {
     const char *name, *symbol;
@@ -73,13 +74,17 @@ UnitText precision_text(const Summary *summary, const char *unit)
 {
     const double below = summary->median - summary->interval.low;
     const double above = summary->interval.high - summary->median;
-    const double percent = 50 * (below + above) / fabs(summary->median);
+    const double percent = 100 / fabs(summary->median);
     const bool hidden = summary_hides_interval(summary);
-    if (hidden || !(percent < WIDEST_PLUS_MINUS_PERCENT) || fabs(above - below) > (above + below) / 20)
+    if (hidden || !(percent * fmax(below, above) < WIDEST_RELATIVE_PERCENT) || fmin(below, above) < 0)
         return interval_text(summary->interval, unit, hidden);
     UnitText out;
-    g_snprintf(out.text, sizeof out.text, "%s %s", g_get_charset(NULL) ? "±" : "+/-",
-               units_format_percent(percent).text);
+    if (fabs(above - below) <= (above + below) / 20)
+        g_snprintf(out.text, sizeof out.text, "%s %s", g_get_charset(NULL) ? "±" : "+/-",
+                   units_format_percent(percent * (below + above) / 2).text);
+    else
+        g_snprintf(out.text, sizeof out.text, "-%s +%s", units_format_percent(percent * below).text,
+                   units_format_percent(percent * above).text);
     return out;
 }
 
@@ -330,7 +335,8 @@ char *more_runs_advice(const Campaign *campaign, size_t more)
                                         "About %zu more runs should make it stable.", more),
                                more);
     g_autofree char *name = text_quote_word(campaign->name);
-    return g_strdup_printf(_("A stable result needs more runs: varscope resume %s --more %zu"), name, more);
+    return g_strdup_printf(
+        advice_with_store(_("A stable result needs more runs: varscope resume %s --more %zu")), name, more);
 }
 
 char *result_advice(const Result *result)

@@ -220,14 +220,47 @@ static const double *values_as_taken(const Result *result)
     return whole ? run_table_metric(whole, result->metric->name)->values : result->metric->values;
 }
 
+typedef struct {
+    guint count, left_out;
+} ProcessTally;
+
+static void place_in_processes(ResultPlots *plots)
+{
+    const RunTable *runs = plots->result->runs;
+    g_autoptr(GHashTable) tallies = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+    plots->places = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (size_t row = 0; row < runs->count; row++) {
+        ProcessTally *tally = g_hash_table_lookup(tallies, &runs->processes[row]);
+        if (!tally)
+            g_hash_table_insert(tallies, &runs->processes[row], tally = g_new0(ProcessTally, 1));
+        tally->count++;
+        tally->left_out += isnan(plots->result->metric->values[row]) != 0;
+        plots->longest = MAX(plots->longest, tally->count);
+        g_array_append_val(plots->places, tally->count);
+    }
+    g_autoptr(GArray) cuts = g_array_new(FALSE, FALSE, sizeof(double));
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, tallies);
+    for (void *tally; g_hash_table_iter_next(&each, NULL, &tally);)
+        g_array_append_vals(cuts, &(double){((const ProcessTally *)tally)->left_out}, 1);
+    g_autoptr(SortedSample) sorted = sample_sort((const double *)(const void *)cuts->data, cuts->len);
+    plots->typical_cut = sample_quantile(sorted, 0.5);
+    g_array_set_size(plots->speed, 0); /* it is by run, which is no longer the axis */
+}
+
 ResultPlots *result_plots_new(const Result *result, bool with_trail, const Progress *progress)
 {
     if (result->summary->sample->count == 0)
         return NULL;
     ResultPlots *plots = g_new(ResultPlots, 1);
-    *plots = (ResultPlots){result, shape_new(result->summary->sample),
+    *plots = (ResultPlots){result,
+                           shape_new(result->summary->sample),
                            thin_order(values_as_taken(result), result->runs->count),
-                           machine_speed_by_run(result), g_array_new(FALSE, FALSE, sizeof(Point))};
+                           .typical_cut = (double)result->runs->warm_up.left_out,
+                           .speed = machine_speed_by_run(result),
+                           .trail = g_array_new(FALSE, FALSE, sizeof(Point))};
+    if (result->runs->warm_up.series > 1 && !result->runs->thinned)
+        place_in_processes(plots);
     if (with_trail && !result->runs->thinned)
         trace_variability(result, plots->trail, progress);
     return plots;
@@ -237,6 +270,7 @@ void result_plots_free(ResultPlots *plots)
 {
     shape_free(plots->shape);
     g_array_unref(plots->order);
+    g_clear_pointer(&plots->places, g_array_unref);
     g_array_unref(plots->speed);
     g_array_unref(plots->trail);
     g_free(plots);
@@ -261,7 +295,13 @@ Axis runs_axis(size_t last)
     return (Axis){0, axis_round_up((double)MAX(last, 10)), .whole = true, .unit = _("runs")};
 }
 
-/* Draws the values that were left out, and marks where a single series settles. */
+/* Along the axis of the run order. `scale` is above 1 where only some runs have been read. */
+static double place_of(const ResultPlots *plots, size_t row, double scale)
+{
+    return plots->places ? g_array_index(plots->places, guint, row) : (double)(row + 1) * scale;
+}
+
+/* Draws the values that were left out, and marks where they settle. */
 static void add_warm_up(Figure *figure, const ResultPlots *plots, double scale)
 {
     const Result *result = plots->result;
@@ -271,10 +311,10 @@ static void add_warm_up(Figure *figure, const ResultPlots *plots, double scale)
     for (guint i = 0; i < plots->order->len; i++) {
         const size_t row = g_array_index(plots->order, size_t, i);
         if (isnan(result->metric->values[row]))
-            layer_add(points, (double)(row + 1) * scale, taken[row]);
+            layer_add(points, place_of(plots, row, scale), taken[row]);
     }
-    if (result->runs->warm_up.series == 1)
-        figure_mark(figure, ((double)result->runs->warm_up.left_out + 0.5) * scale, STYLE_WARNING, NULL);
+    if (plots->typical_cut > 0 && (plots->places || result->runs->warm_up.series == 1))
+        figure_mark(figure, (plots->typical_cut + 0.5) * scale, STYLE_WARNING, NULL);
 }
 
 Figure *figure_run_order(const ResultPlots *plots, bool log, Axis *steady_y)
@@ -284,9 +324,9 @@ Figure *figure_run_order(const ResultPlots *plots, bool log, Axis *steady_y)
     const size_t count = runs->thinned ? result->series->good_runs : runs->count;
     log = log && plots->shape->log.density;
     const Interval range = shape_profile(plots->shape, log)->range;
-    Figure *figure = figure_new(_("Run order"));
-    Axis x = runs_axis(count);
-    if (runs->of_samples)
+    Figure *figure = figure_new(plots->places ? _("Within each run") : _("Run order"));
+    Axis x = runs_axis(plots->places ? plots->longest : count);
+    if (runs->of_samples || plots->places)
         x.unit = _("samples");
     figure_set_x(figure, NULL, x);
     figure_set_y(figure, quantity_of(result),
@@ -302,7 +342,7 @@ Figure *figure_run_order(const ResultPlots *plots, bool log, Axis *steady_y)
     for (guint i = 0; i < plots->order->len; i++) {
         const size_t row = g_array_index(plots->order, size_t, i);
         layer_add(timed_out && runs->censored[row] ? timed_out : whole,
-                  (double)(row + 1) * (double)count / (double)runs->count, result->metric->values[row]);
+                  place_of(plots, row, (double)count / (double)runs->count), result->metric->values[row]);
     }
     return figure;
 }

@@ -36,8 +36,12 @@ typedef struct {
     const Result *result; /* borrowed */
     Shape *shape;
     GArray *order; /* the rows (size_t) that the run order shows: a few thousand, with every extreme */
-    GArray *speed; /* from machine_speed_by_run */
-    GArray *trail; /* Points: the variability by the number of runs; empty unless it was asked for */
+    /* Where warm-up was sought in several processes, they are laid over one another. Else NULL. */
+    GArray *places;     /* for each row (guint): its place in its process, from 1 */
+    size_t longest;     /* the last of those places */
+    double typical_cut; /* the median of the warm-ups' lengths */
+    GArray *speed;      /* from machine_speed_by_run */
+    GArray *trail;      /* Points: the variability by the number of runs; empty unless it was asked for */
 } ResultPlots;
 
 /* NULL for a result with no value. `progress` may be NULL; once it is cancelled, the trail is left short. */

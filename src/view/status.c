@@ -1,5 +1,6 @@
 #include "view/status.h"
 
+#include "base/advice.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -76,7 +77,9 @@ char *status_headline(const Campaign *campaign, const GPtrArray *benchmarks)
         g_string_append_printf(line, "%s   ", units_format_clock(campaign->elapsed_s).text);
     const size_t runs = status_count_runs(benchmarks);
     g_string_append_printf(line, ngettext("%zu run", "%zu runs", runs), runs);
-    if (isfinite(status_remaining_s(campaign))) {
+    if (campaign->state == CAMPAIGN_RUNNING && campaign->activity) {
+        g_string_append_printf(line, "   %s", campaign->activity);
+    } else if (isfinite(status_remaining_s(campaign))) {
         g_string_append(line, "   ");
         g_string_append_printf(line, _("about %s left"),
                                units_format_clock(ceil(campaign->remaining_s)).text);
@@ -96,11 +99,13 @@ static void write_interruption(const Campaign *campaign, Document *document)
     g_autofree char *quoted = text_quote_word(campaign->name);
     document_gap(document);
     if (campaign->error)
-        document_print(document, STYLE_WARNING, _("%s gave up: %s. Continue it with: varscope resume %s"),
+        document_print(document, STYLE_WARNING,
+                       advice_with_store(_("%s gave up: %s. Continue it with: varscope resume %s")),
                        campaign->name, campaign->error, quoted);
     else
         document_print(document, STYLE_WARNING,
-                       _("%s was cut short, and its runs are kept. Continue it with: varscope resume %s"),
+                       advice_with_store(_(
+                           "%s was cut short, and its runs are kept. Continue it with: varscope resume %s")),
                        campaign->name, quoted);
 }
 
@@ -141,6 +146,8 @@ bool status_write(Store *store, const GPtrArray *campaigns, Document *document, 
         table_text(table, STYLE_PLAIN, "%s", started);
         if (campaign->state == CAMPAIGN_INTERRUPTED)
             write_interruption(campaign, document);
+        if (campaign->state == CAMPAIGN_RUNNING && campaign->activity)
+            document_print(document, STYLE_PLAIN, "%s: %s.", campaign->name, campaign->activity);
         if (campaign_is_live(campaign) && campaign->machines.waits_for)
             document_print(document, STYLE_PLAIN, _("%s is waiting for %s."), campaign->name,
                            campaign->machines.waits_for);

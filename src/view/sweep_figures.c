@@ -157,7 +157,8 @@ static Figure *grid_figure(const Sweeps *sweeps, const Sweep *sweep, const GPtrA
 {
     if (!sweep->axis || sweep->line_count < 2 || sweep->line_count > MOST_ROWS)
         return NULL;
-    g_autofree char *title = g_strdup_printf(_("Median %s; * may be best"), sweeps->metric);
+    g_autofree char *title =
+        g_strdup_printf(_("Median %s against %s; * may be best"), sweeps->metric, sweep->axis);
     g_autoptr(Figure) figure = figure_new(title);
     figure_set_x(figure, sweep->axis, (Axis){0});
     for (guint i = 0; i < settings->len && figure->x.categories->len <= MOST_COLUMNS; i++)

@@ -58,6 +58,13 @@ test_a_hanging_prepare_is_named() {
     expect_text err '"true" (prepare: still going after'
 }
 
+test_a_first_run_that_hangs_is_named_with_its_time() {
+    varscope run --detach --runs 5 --name run 'sleep 100' >/dev/null
+    varscope run --detach --no-wait --name hook --prepare 'sleep 99' true >/dev/null
+    wait_for sh -c 'varscope status run | grep -E "\"sleep 100\" has been running for [0-9]+s"'
+    wait_for sh -c 'varscope status hook | grep -E "\"sleep 99\" has been running for [0-9]+s"'
+}
+
 test_endless_warm_ups_are_named() {
     printf 'budget: 2s\nbenchmarks: [{name: cold, command: sleep 0.01, warmup: 9999}, {name: warm, command: sleep 0.01}]\n' >c.yaml
     expect_status 3 varscope run c.yaml --json

@@ -92,4 +92,19 @@ test_output_is_never_a_store() {
     expect_equal "$(query 'PRAGMA integrity_check; SELECT name FROM campaigns')" $'ok\nkept'
 }
 
+test_advice_names_the_store_that_was_given() {
+    local store="my 100%s.db" line
+    expect_status 2 varscope report --store "$store" absent
+    expect_text err "\"varscope --store 'my 100%s.db' status\""
+    # shellcheck disable=SC2016 # the benchmark's own shell expands these
+    echo 'echo >>count; echo t=$(($(wc -l <count) * 7 % 5 + 40))' >bench.sh
+    printf 'runs: 12\ncounters: none\nbenchmarks: [{command: sh bench.sh, metrics: {t: {pattern: "t=(.*)"}}}]\n' >c.yaml
+    expect_status 0 varscope run --store "$store" c.yaml --metric t
+    line=$(grep -o 'varscope .* resume c --more [0-9]*$' out)
+    eval "${line% *} 1 --batch" >/dev/null
+    expect_json <(varscope report --store "$store" --json) '.series[0].n == 13'
+    expect_status 2 varscope report absent
+    expect_text err '"varscope status"'
+}
+
 run_tests

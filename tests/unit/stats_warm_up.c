@@ -49,6 +49,43 @@ static void test_a_trend_never_settles(void)
     g_assert_cmpuint(found.length, ==, 0);
 }
 
+/* As a JVM's tiers do: slow, fast, near the level, far faster, and then the level. */
+static void fill_phases(double *values, guint32 seed)
+{
+    fill_steady(values, seed);
+    for (size_t i = 0; i < 224; i++)
+        values[i] *= i < 32 ? 2 : i < 48 ? 0.8 : i < 80 ? 1.2 : i < 128 ? 1 : 0.6;
+}
+
+static void test_phases_on_both_sides_are_cut(void)
+{
+    double values[COUNT];
+    for (guint32 seed = 0; seed < SEEDS; seed++) {
+        fill_phases(values, seed);
+        g_assert_cmpuint(warm_up_find(values, COUNT).length, >=, 224);
+    }
+}
+
+static void test_processes_share_what_a_slow_spell_hides(void)
+{
+    enum { PROCESSES = 5 };
+    double values[PROCESSES][COUNT];
+    const double *series[PROCESSES];
+    for (guint32 i = 0; i < PROCESSES; i++) {
+        fill_phases(values[i], i);
+        series[i] = values[i];
+    }
+    for (size_t i = 360; i < COUNT; i++)
+        values[0][i] *= 1.8;
+    g_assert_cmpuint(warm_up_find(values[0], COUNT).length, <, 224);
+    const size_t shared = warm_up_find_shared(series, PROCESSES, COUNT, false);
+    g_assert_cmpuint(shared, >=, 224);
+    g_assert_cmpuint(shared, <=, 266);
+    for (guint32 i = 0; i < PROCESSES; i++)
+        fill_steady(values[i], i);
+    g_assert_cmpuint(warm_up_find_shared(series, PROCESSES, COUNT, false), <=, COUNT / 20);
+}
+
 static void test_constants(void)
 {
     const double values[] = {9, 9, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
@@ -63,6 +100,8 @@ int main(int argc, char **argv)
     g_test_add_func("/warm_up/steady", test_steady_series_stay_whole);
     g_test_add_func("/warm_up/step", test_a_step_is_cut_whole);
     g_test_add_func("/warm_up/trend", test_a_trend_never_settles);
+    g_test_add_func("/warm_up/phases", test_phases_on_both_sides_are_cut);
+    g_test_add_func("/warm_up/shared", test_processes_share_what_a_slow_spell_hides);
     g_test_add_func("/warm_up/constants", test_constants);
     return g_test_run();
 }

@@ -116,6 +116,8 @@ static const char *choose_status(const App *app, Style *style)
         return _("This campaign was interrupted. Its runs are kept, and p resumes it.");
     if (campaign->state == CAMPAIGN_WAITING && !campaign->activity)
         return _("Waiting for its turn on this machine; c lists the campaigns.");
+    if (campaign->state == CAMPAIGN_RUNNING && campaign->activity)
+        return campaign->activity;
     if (campaign->state == CAMPAIGN_PAUSED)
         return _("Paused; p resumes.");
     *style = STYLE_PLAIN;
