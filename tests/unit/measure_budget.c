@@ -111,7 +111,8 @@ static void test_limits_of_one_run(void)
     g_assert_cmpfloat(run_limit_s("budget: 120s", 0), ==, 10);
     g_assert_cmpfloat(run_limit_s("budget: 120s", 3), ==, 30);
     g_assert_true(isinf(run_limit_s("budget: none", 3)));
-    g_assert_true(isinf(run_limit_s("budget: auto", 0)));
+    g_assert_cmpfloat(run_limit_s("budget: auto", 0), ==, 3600);
+    g_assert_true(isinf(run_limit_s("timeout: 2h", 0)));
     g_assert_cmpfloat(run_limit_s("budget: auto", 0.01), ==, 60);
     g_assert_cmpfloat(run_limit_s("budget: auto", 3), ==, 300);
     g_assert_cmpfloat(run_limit_s("until_decided: true", 0), ==, 60);
