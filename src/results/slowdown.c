@@ -4,8 +4,10 @@
 
 #include <math.h>
 
-/* Slow spells only add time, so the usual level lies a little below the middle. */
-#define USUAL_QUANTILE 0.35
+/* Slow spells only add time. The usual level is the middle of the probes that lie this near to that quantile.
+ */
+#define CALM_QUANTILE 0.1
+#define CALM_WIDTH 1.06
 
 /* A probe that seems slower than this, as a logarithm, was interrupted. */
 #define SLOWEST_PACE 0.8
@@ -30,6 +32,13 @@ static double quantile_of(const double *values, size_t count, double probability
 {
     g_autoptr(SortedSample) sample = sample_sort(values, count);
     return sample_quantile(sample, probability);
+}
+
+static double calm_level(const double *levels, size_t count)
+{
+    g_autoptr(SortedSample) sample = sample_sort(levels, count);
+    sample->count = sample_count_up_to(sample, CALM_WIDTH * sample_quantile(sample, CALM_QUANTILE));
+    return sample_quantile(sample, 0.5);
 }
 
 static double *field_of(const RunTable *runs, ProbeField field)
@@ -90,7 +99,7 @@ static Sums sum_differences(const double *x, const double *y, size_t count)
 /* The level stored with the runs, unless their own shows that it was of another machine. */
 static double usual_level(const RunTable *runs, const double *levels)
 {
-    const double own = quantile_of(levels, runs->count, USUAL_QUANTILE);
+    const double own = calm_level(levels, runs->count);
     for (size_t row = 0; row < runs->count; row++) {
         const double stored = runs->probes[row].values[PROBE_USUAL];
         if (stored > 0)
@@ -131,6 +140,22 @@ static void fill_gaps(double *values, size_t count)
 /* Where the kernel did not say how long a run waited, its time off the CPU is either waiting or its own
  * sleep. It is waiting only while none of its CPUs is idle, and only as far as the other tasks' fair share
  * and its preemptions can account for. With several threads, it is what the run lost against the best one. */
+static double waiting_of(const Probes *probes, double rivals, double idle, double most_on_cpu)
+{
+    const float *known = probes->values;
+    double share = known[PROBE_WAITED];
+    if (isnan(share) && known[PROBE_ON_CPU] > 0) {
+        const double most = fmin(UNFAIRNESS * rivals, LONGEST_WAIT_S * known[PROBE_PREEMPTED]);
+        share = fmin(1 - known[PROBE_ON_CPU] / most_on_cpu - idle, most * known[PROBE_ON_CPU]);
+    }
+    return share > 0 ? -log1p(-fmin(share, 0.999)) : 0;
+}
+
+double slowdown_waiting(const Probes *probes)
+{
+    return waiting_of(probes, fmax(probes->values[PROBE_OTHERS], 0), fmax(probes->values[PROBE_IDLE], 0), 1);
+}
+
 static void find_waiting(const RunTable *runs, Slowdown *slowdown)
 {
     g_autofree double *others = field_of(runs, PROBE_OTHERS), *idle = field_of(runs, PROBE_IDLE);
@@ -141,15 +166,9 @@ static void find_waiting(const RunTable *runs, Slowdown *slowdown)
         most_on_cpu = fmax(most_on_cpu, runs->probes[row].values[PROBE_ON_CPU]);
     size_t inferred = 0;
     for (size_t row = 0; row < runs->count; row++) {
-        const float *known = runs->probes[row].values;
-        double share = known[PROBE_WAITED];
-        if (isnan(share) && known[PROBE_ON_CPU] > 0) {
-            const double rivals = fmax(others[row], others[row > 0 ? row - 1 : row]);
-            const double most = fmin(UNFAIRNESS * rivals, LONGEST_WAIT_S * known[PROBE_PREEMPTED]);
-            share = fmin(1 - known[PROBE_ON_CPU] / most_on_cpu - idle[row], most * known[PROBE_ON_CPU]);
-            inferred++;
-        }
-        slowdown->waiting[row] = share > 0 ? -log1p(-fmin(share, 0.999)) : 0;
+        const double rivals = fmax(others[row], others[row > 0 ? row - 1 : row]);
+        slowdown->waiting[row] = waiting_of(&runs->probes[row], rivals, idle[row], most_on_cpu);
+        inferred += isnan(runs->probes[row].values[PROBE_WAITED]) != 0;
     }
     slowdown->waiting_is_inferred = 2 * inferred > runs->count;
 }
@@ -240,8 +259,8 @@ bool slowdown_usual_level(Store *store, StoreId machine, double *level_s, GError
     g_autofree double *levels = g_new(double, past->len);
     for (guint i = 0; i < past->len; i++)
         levels[i] = probes_level(&g_array_index(past, ProbedRun, i).probes);
-    const double found = quantile_of(levels, past->len, USUAL_QUANTILE);
+    const double found = calm_level(levels, past->len);
     const double last = g_array_index(past, ProbedRun, 0).probes.values[PROBE_USUAL];
-    *level_s = fabs(log(found / last)) < 0.1 ? last : found;
+    *level_s = fabs(log(found / last)) < 0.04 ? last : found;
     return true;
 }

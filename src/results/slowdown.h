@@ -17,6 +17,9 @@ typedef struct {
 /* NULL where the runs have no probes. */
 Slowdown *slowdown_from_probes(const RunTable *runs);
 
+/* As in Slowdown, for a run whose neighbours are not at hand. */
+double slowdown_waiting(const Probes *probes);
+
 /* From the pace of other benchmarks in each run's round, with NaN where that is unknown. NULL where it mostly
  * is. */
 Slowdown *slowdown_from_others(const RunTable *runs, const double *pace);

@@ -7,7 +7,6 @@
 #include "runner/tree.h"
 
 #include <poll.h>
-#include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -16,8 +15,8 @@
 enum {
     RUN_NS_FOR_PROBE_NS = 40, /* probes may take 2.5% of the time of the runs */
     SHORTEST_TRACED_MS = 4,
-    RUN_MS_FOR_REPEAT = 20, /* a long run pays for a longer, steadier probe */
-    MOST_REPEATS = 25,
+    RUN_MS_FOR_REPEAT = 16, /* a long run pays for a longer, steadier probe */
+    MOST_REPEATS = 100,
     LOAD_WINDOW_MS = 100, /* the kernel counts it in steps of 10 ms */
     FRESH_MS = 1000,      /* an older probe says nothing about a run */
     SCAN_PAUSE_MS = 500,  /* between two searches for a busy process */
@@ -25,11 +24,6 @@ enum {
     ANSWER_MS = 2000,
     REMEMBERED_CPUS = 256,
 };
-
-typedef struct {
-    int64_t work_ns[PROBE_KINDS]; /* 0 if it could not be done */
-    int64_t preparing_ns;         /* spent once only */
-} Answer;
 
 typedef struct {
     int64_t work_ns[PROBE_KINDS], others_runnable;
@@ -54,12 +48,9 @@ void probe_serve(void)
     int repeats;
     while (poll(fds, 2, -1) > 0 && !fds[0].revents &&
            read(ends[GUARD_END], &repeats, sizeof repeats) == sizeof repeats) {
-        const int64_t started_ns = process_now_ns();
-        const bool prepared = probe_work_prepare();
-        Answer answer = {.preparing_ns = process_now_ns() - started_ns};
-        if (prepared)
-            probe_work_time(repeats, answer.work_ns);
-        send(ends[GUARD_END], &answer, sizeof answer, 0);
+        int64_t work_ns[PROBE_KINDS];
+        probe_work_time(repeats, work_ns);
+        send(ends[GUARD_END], work_ns, sizeof work_ns, 0);
     }
 }
 
@@ -89,7 +80,7 @@ static int choose_cpu(const RunRequest *request, const CommandTrace *trace)
 }
 
 /* A guard that does not answer in time is not asked again, since its late answer would pass for the next. */
-static bool ask_guard(int cpu, int repeats, Answer *answer)
+static bool ask_guard(int cpu, int repeats, Probe *probe)
 {
     cpu_set_t only;
     CPU_ZERO(&only);
@@ -97,8 +88,8 @@ static bool ask_guard(int cpu, int repeats, Answer *answer)
     sched_setaffinity(guard, sizeof only, &only);
     struct pollfd fd = {.fd = ends[RUNNER_END], .events = POLLIN};
     if (send(fd.fd, &repeats, sizeof repeats, 0) > 0 && poll(&fd, 1, ANSWER_MS) > 0 &&
-        read(fd.fd, answer, sizeof *answer) == sizeof *answer)
-        return answer->work_ns[0] > 0;
+        read(fd.fd, probe->work_ns, sizeof probe->work_ns) == sizeof probe->work_ns)
+        return probe->work_ns[0] > 0;
     close(fd.fd);
     ends[RUNNER_END] = -1;
     return false;
@@ -109,14 +100,12 @@ static bool take_probe(int cpu, int64_t run_ns, Probe *probe)
     const int64_t repeats = 1 + run_ns / (RUN_MS_FOR_REPEAT * NS_PER_MS);
     /* The command, and then the guard, may still count as runnable for a moment. */
     const int runnable_before = host_runnable();
-    Answer answer;
-    if (!ask_guard(cpu, repeats < MOST_REPEATS ? (int)repeats : MOST_REPEATS, &answer))
+    if (!ask_guard(cpu, repeats < MOST_REPEATS ? (int)repeats : MOST_REPEATS, probe))
         return false;
     const int runnable_after = host_runnable();
     const int runnable = runnable_after < runnable_before ? runnable_after : runnable_before;
-    credit_ns += answer.preparing_ns;
-    *probe = (Probe){.others_runnable = runnable > 1 ? runnable - 1 : 0, .taken_ns = process_now_ns()};
-    memcpy(probe->work_ns, answer.work_ns, sizeof probe->work_ns);
+    probe->others_runnable = runnable > 1 ? runnable - 1 : 0;
+    probe->taken_ns = process_now_ns();
     return true;
 }
 

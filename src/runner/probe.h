@@ -1,8 +1,7 @@
 /* Probes of the machine between runs; see doc/methods/noise.md.
  *
- * The guard does their work, for the runner. A command starts in the runner's memory and inherits its peak,
- * which would put the probe's memory into every max_rss; and the guard can be sent to the command's CPU while
- * the runner stays where it is. */
+ * The guard does their work, for the runner: it can be sent to the command's CPU, while the runner stays
+ * where it is. */
 #pragma once
 
 #include "runner/request.h"

@@ -2,28 +2,13 @@
 
 #include "runner/process.h"
 
+#include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { LINES = 65536, LINE_WORDS = 16 };
-
-static uint32_t *lines; /* the first word of each cache line names the next line */
-
-bool probe_work_prepare(void)
-{
-    if (lines)
-        return true;
-    void *memory = mmap(NULL, sizeof *lines * LINE_WORDS * LINES, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-    if (memory == MAP_FAILED)
-        return false;
-    lines = memory;
-    /* A congruential generator of full period: one cycle through all lines, which no prefetcher follows. */
-    for (size_t line = 0; line < LINES; line++)
-        lines[line * LINE_WORDS] = (uint32_t)((line * 1664525 + 1013904223) % LINES);
-    return true;
-}
+enum { MOST_SORTED = 100 };
 
 /* `register` and the empty asm keep this the same loop at any level of optimisation. */
 static void compute(int steps)
@@ -39,12 +24,21 @@ static void compute(int steps)
     }
 }
 
-/* It goes on where it stopped, so that no line is still near from the last probe. */
-static void walk(int steps)
+static int by_value(const void *one, const void *other)
 {
-    static volatile uint32_t line;
-    while (steps-- > 0)
-        line = lines[(size_t)line * LINE_WORDS];
+    return *(const int *)one - *(const int *)other;
+}
+
+/* New numbers each time, or the CPU would learn the branches. */
+static void sort(int count)
+{
+    static uint32_t state;
+    int numbers[MOST_SORTED];
+    for (int i = 0; i < count; i++) {
+        state = state * 1664525 + 1013904223;
+        numbers[i] = (int)(state >> 8);
+    }
+    qsort(numbers, (size_t)count, sizeof *numbers, by_value);
 }
 
 static void fault(int pages)
@@ -64,6 +58,14 @@ static void call(int calls)
         getppid();
 }
 
+static const struct {
+    void (*work)(int steps);
+    int steps;
+} pieces[PROBE_KINDS] = {[PROBE_COMPUTE] = {compute, 10000},
+                         [PROBE_SORT] = {sort, MOST_SORTED},
+                         [PROBE_FAULTS] = {fault, 3},
+                         [PROBE_CALLS] = {call, 20}};
+
 /* CPU time leaves out a wait for the CPU, which is recorded apart. */
 static int64_t cpu_now_ns(void)
 {
@@ -72,25 +74,29 @@ static int64_t cpu_now_ns(void)
     return now.tv_sec * NS_PER_S + now.tv_nsec;
 }
 
+static void time_pieces(int64_t times_ns[PROBE_KINDS])
+{
+    int64_t started_ns = cpu_now_ns();
+    for (int kind = 0; kind < PROBE_KINDS; kind++) {
+        pieces[kind].work(pieces[kind].steps);
+        const int64_t ended_ns = cpu_now_ns();
+        times_ns[kind] = ended_ns - started_ns;
+        started_ns = ended_ns;
+    }
+}
+
 void probe_work_time(int repeats, int64_t work_ns[PROBE_KINDS])
 {
-    static const struct {
-        void (*work)(int steps);
-        int steps;
-    } pieces[PROBE_KINDS] = {[PROBE_COMPUTE] = {compute, 30000},
-                             [PROBE_MEMORY] = {walk, 120},
-                             [PROBE_FAULTS] = {fault, 12},
-                             [PROBE_CALLS] = {call, 60}};
-    int64_t sums_ns[PROBE_KINDS] = {0};
+    int64_t a[PROBE_KINDS], b[PROBE_KINDS], c[PROBE_KINDS], sums_ns[PROBE_KINDS] = {0};
+    /* To fetch what the benchmark pushed out of the caches, which is its doing and not the machine's. */
+    time_pieces(a);
     for (int repeat = 0; repeat < repeats; repeat++) {
-        for (int kind = 0; kind < PROBE_KINDS; kind++) {
-            /* Untimed, to fetch the code that the benchmark pushed out of the caches: how much it pushed out
-             * is the benchmark's doing, and not the machine's. */
-            pieces[kind].work(2);
-            const int64_t started_ns = cpu_now_ns();
-            pieces[kind].work(pieces[kind].steps);
-            sums_ns[kind] += cpu_now_ns() - started_ns;
-        }
+        time_pieces(a);
+        time_pieces(b);
+        time_pieces(c);
+        /* The median: an interrupt takes longer than a piece, and on a virtual machine hits one in twenty. */
+        for (int kind = 0; kind < PROBE_KINDS; kind++)
+            sums_ns[kind] += MAX(MIN(a[kind], b[kind]), MIN(MAX(a[kind], b[kind]), c[kind]));
     }
     for (int kind = 0; kind < PROBE_KINDS; kind++)
         work_ns[kind] = sums_ns[kind] / repeats;

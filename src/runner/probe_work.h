@@ -4,11 +4,7 @@
 
 #include "runner/codes.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
-/* Takes the 4 MB that the work needs, once. False if there is no memory. */
-bool probe_work_prepare(void);
-
-/* Does each piece `repeats` times, in about 0.15 ms each time, and gives its mean CPU time. */
+/* The CPU time of each piece, as the mean of `repeats` timings of about 0.1 ms each. */
 void probe_work_time(int repeats, int64_t work_ns[PROBE_KINDS]);

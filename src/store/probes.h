@@ -48,10 +48,13 @@ bool probes_unpack(const guint8 *bytes, size_t size, Probes *probes, char busy[P
 typedef struct {
     StoreId campaign, benchmark;
     gint64 started_us;
+    double time_s;
     Probes probes;
 } ProbedRun;
 
-/* Of ProbedRun: good runs with a probe after them, on the node that `machine` (from RunTable) names, in that
- * machine's campaign and those before it. The newest campaigns come first, until there are `most`; each
- * benchmark's runs are together and in order. NULL on an error. */
+/* Of ProbedRun: a sample of the good runs with a probe after them, on the node that `machine` (from RunTable)
+ * names, in that machine's campaign and those before it. It has at most `most` runs, and reads few more. The
+ * newest campaigns come first, and none crowds out the rest. A large campaign gives stretches of ten runs,
+ * spread over its benchmarks and its time. Each benchmark's runs are together and in order. NULL on an error.
+ */
 GArray *store_node_probes(Store *store, StoreId machine, size_t most, GError **error);
