@@ -69,9 +69,15 @@ static bool read_values(GoOutput *output, const char *text)
 /* Go puts a tab after the number of iterations, which tells it from what a benchmark printed before it. */
 static bool read_result(GoOutput *output, const char *text)
 {
-    for (const char *tab = strchr(text, '\t'); tab; tab = strchr(tab + 1, '\t'))
-        if (tab > text && g_ascii_isdigit(tab[-1]) && read_values(output, tab))
+    for (const char *tab = strchr(text, '\t'); tab; tab = strchr(tab + 1, '\t')) {
+        const char *count = tab;
+        while (count > text && g_ascii_isdigit(count[-1]))
+            count--;
+        if (count < tab && read_values(output, tab)) {
+            output->iterations = g_ascii_strtod(count, NULL);
             return true;
+        }
+    }
     return false;
 }
 
@@ -85,6 +91,7 @@ static bool read_retyped_result(GoOutput *output, const char *line)
         values == count || !g_ascii_isspace(*values) || !read_values(output, values))
         return false;
     take_word(output->name, line);
+    output->iterations = g_ascii_strtod(count, NULL);
     return true;
 }
 
@@ -157,7 +164,9 @@ bool go_output_readings(const GoOutput *output, Store *store, GArray *readings, 
         const GoValue *value = &g_array_index(output->values, GoValue, i);
         const char *unit = g_str_equal(value->unit, "B/op") ? UNIT_BYTES : value->unit;
         const Direction better = direction_of(output, value->unit);
-        const bool taken = g_str_equal(value->unit, METRIC_TIME) || g_str_equal(value->unit, METRIC_MAX_RSS);
+        const bool taken = g_str_equal(value->unit, METRIC_TIME) ||
+                           g_str_equal(value->unit, METRIC_MAX_RSS) ||
+                           g_str_equal(value->unit, METRIC_ITERATIONS);
         g_autofree char *own = taken ? g_strconcat("reported-", value->unit, NULL) : NULL;
         const Reading reading = {store_metric(store, taken ? own : value->unit, unit, better, error),
                                  value->value, 1};
@@ -165,5 +174,9 @@ bool go_output_readings(const GoOutput *output, Store *store, GArray *readings, 
             return false;
         g_array_append_val(readings, reading);
     }
-    return true;
+    const Reading count = {store_metric(store, METRIC_ITERATIONS, "", BETTER_UNKNOWN, error),
+                           output->iterations, 1};
+    if (isfinite(count.value))
+        g_array_append_val(readings, count);
+    return count.metric != 0;
 }

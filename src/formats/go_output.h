@@ -4,6 +4,9 @@
 
 #include "store/runs.h"
 
+/* The metric that holds each run's b.N. */
+#define METRIC_ITERATIONS "iterations"
+
 typedef enum { GO_LINE_OTHER, GO_LINE_RESULT, GO_LINE_FAILURE } GoLine;
 
 typedef struct {
@@ -16,6 +19,7 @@ typedef struct {
     GString *name;          /* of the result or failure, as printed */
     bool announced;         /* that name came from a benchmark's own line, so it has any -N suffix */
     double time_s;          /* of the result; NaN without ns/op */
+    double iterations;      /* its b.N */
     GArray *values;         /* the result's other GoValues */
     GHashTable *directions; /* by unit, from lines such as "Unit hits better=higher" */
     GString *awaited;       /* the name whose result has yet to come */
@@ -28,6 +32,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GoOutput, go_output_clear)
 /* `line` is UTF-8, without its line break. One failure may be reported on several lines. */
 GoLine go_output_read(GoOutput *output, const char *line);
 
-/* Appends the last result's values to an array of Reading. Each metric is named by its unit, with "reported-"
- * before one that varscope measures itself. */
+/* Appends the last result's values and b.N to an array of Reading. Each metric is named by its unit, with
+ * "reported-" before one that varscope measures itself. */
 bool go_output_readings(const GoOutput *output, Store *store, GArray *readings, GError **error);

@@ -1,6 +1,7 @@
 /* Go's benchmark data format (go.dev/design/14313-benchmark-format), which benchstat reads. */
 #include "base/text.h"
 #include "base/units.h"
+#include "formats/go_output.h"
 #include "formats/naming.h"
 #include "formats/run_source.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     GRegex *go_name;
     StoreId benchmark; /* of the last line, whose package and name these are */
     char *package, *name;
+    size_t iterations; /* the position of that metric, if there is one */
 } GoWriter;
 
 /* One field of a line. As in Go's own names, a space becomes "_" and a control character is spelled out. */
@@ -78,11 +80,17 @@ static void write_line(const RunPlace *place, const Run *run, void *data)
         return;
     if (place->benchmark->id != writer->benchmark)
         begin_benchmark(writer, place);
-    fprintf(writer->stream, "%s\t1", writer->name);
+    double iterations = 1;
+    for (size_t i = 0; i < run->reading_count; i++)
+        if (run_source_position(writer->source, &run->readings[i]) == writer->iterations)
+            iterations = fmax(run->readings[i].value, 1);
+    fprintf(writer->stream, "%s\t%.0f", writer->name, iterations);
     if (isfinite(run->time_s))
         fprintf(writer->stream, "\t%.15g ns/op", run->time_s * 1e9);
     for (size_t i = 0; i < run->reading_count; i++)
-        fprintf(writer->stream, "\t%.15g %s", run->readings[i].value,
+        if (run_source_position(writer->source, &run->readings[i]) != writer->iterations)
+            fprintf(
+                writer->stream, "\t%.15g %s", run->readings[i].value,
                 (const char *)writer->units->pdata[run_source_position(writer->source, &run->readings[i])]);
     fputc('\n', writer->stream);
 }
@@ -90,9 +98,12 @@ static void write_line(const RunPlace *place, const Run *run, void *data)
 bool go_write_runs(const RunSource *source, FILE *stream, GError **error)
 {
     g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func(g_free);
+    size_t iterations = G_MAXSIZE;
     for (guint i = 0; i < source->metrics->len; i++) {
         const MetricColumn *metric = &g_array_index(source->metrics, MetricColumn, i);
         g_ptr_array_add(units, unit_of(metric));
+        if (g_str_equal(metric->name, METRIC_ITERATIONS))
+            iterations = i;
         if (metric->better == BETTER_HIGHER ||
             (metric->better == BETTER_LOWER && naming_direction(units->pdata[i], "") != BETTER_LOWER))
             fprintf(stream, "Unit %s better=%s\n", (const char *)units->pdata[i],
@@ -101,7 +112,8 @@ bool go_write_runs(const RunSource *source, FILE *stream, GError **error)
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GRegex) go_name =
         g_regex_new("^(?|([-\\w./~]+?)\\.|())(Benchmark(?!\\p{Ll}).*?)((?:-[0-9]+)?)$", 0, 0, NULL);
-    GoWriter writer = {source, stream, units, taken, go_name, .package = g_strdup("")};
+    GoWriter writer = {
+        source, stream, units, taken, go_name, .package = g_strdup(""), .iterations = iterations};
     const bool written = run_source_each(source, write_line, &writer, error);
     g_free(writer.package);
     g_free(writer.name);

@@ -94,7 +94,7 @@ test_go_text() {
     expect_equal "$(varscope report --store other.db --json | jq -c "$times")" "$(varscope report --json | jq -c "$times")"
     expect_equal "$(sqlite3 other.db 'SELECT group_concat(substr(name, 14), " ") FROM (SELECT name FROM benchmarks ORDER BY id)')" '=1+1 <b> a|b two\nlines a_b a_b#01'
 
-    printf 'pkg: example.org/a.b\nBenchmarkX/n=1.5-8\t1\t12.5 ns/op\t16 B/op\t2 allocs/op\n' >one.txt
+    printf 'pkg: example.org/a.b\nBenchmarkX/n=1.5-8\t4711\t12.5 ns/op\t16 B/op\t2 allocs/op\n' >one.txt
     varscope import one.txt
     varscope export --format go one | diff one.txt -
     varscope export --format go one awkward >two.txt

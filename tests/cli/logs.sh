@@ -71,7 +71,7 @@ test_configuration_tells_series_apart() {
     { echo 'commit: b' && echo 'date: 2026-01-02' && good_log; } >new.txt
     cat old.txt new.txt | grep -v Put >both.txt
     expect_series 0 both.txt 'x.org/a.BenchmarkGet-4 (commit=a) 5 0 -' 'x.org/a.BenchmarkGet-4 (commit=b) 5 0 -'
-    expect_json out '.series[1].parameters == {commit: "b"}'
+    expect_json out '[.series[] | select(.metric == "time")][1].parameters == {commit: "b"}'
     expect_status 0 varscope compare old.txt new.txt --json
     expect_json out '[.comparisons[].ratio] == [1, 1]'
     { cat old.txt && echo 'go: downloading x' && sed 's/01-01/01-02/' old.txt; } | grep -v Put >again.txt
@@ -91,7 +91,7 @@ test_results_are_found_in_any_log() {
     done
     printf 'BenchmarkA\t100 0.5 sec/op\nBenchmarkB 100\t2 ns/op\n' >log
     expect_series 0 log 'BenchmarkA 1 0 -' 'BenchmarkB 1 0 -'
-    expect_json out '[.series[].max] == [0.5, 2e-9]'
+    expect_json out '[.series[] | select(.metric == "time").max] == [0.5, 2e-9]'
     expect_status 2 varscope import log --unit ms
     expect_text err 'no use for --unit'
 }
