@@ -29,7 +29,7 @@ sed -i -e "/^     varscope  tour/,/q quit/{/q quit/r $WORK/screen" -e 'd}' "$VAR
 
 terminal resize-window -x 120 -y 40
 take benchmark 'ECDF' 2
-take predict 'KS' Up 4
+take predict 'typically' Up 4
 terminal resize-window -x 100 -y 30
 terminal send-keys 1 Home 3
 terminal_wait 'nothing to compare'

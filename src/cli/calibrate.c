@@ -167,9 +167,14 @@ static ExitStatus run_calibrate(Invocation *call, GError **error)
                   _("with a campaign named, nothing is measured; leave out the name or the flags"));
         return EXIT_USAGE;
     }
-    if (!learning_check_not_a_file(call, call->arguments[0], error))
-        return EXIT_USAGE;
-    g_autoptr(Campaign) campaign = store_find_campaign(call->store, call->arguments[0], error);
+    const char *name = call->arguments[0];
+    g_autoptr(Campaign) campaign = store_find_campaign(call->store, name, error);
+    if (!campaign && g_file_test(name, G_FILE_TEST_IS_REGULAR)) {
+        g_autofree char *import = cli_command_line(call, "import", name);
+        g_clear_error(error);
+        error_set(error, ERROR_INPUT, _("\"%s\" is a file, not a campaign; load it first with: %s"), name,
+                  import);
+    }
     return campaign && judge(call, calibration_judge, campaign->id, error) ? EXIT_DONE : EXIT_FAILED;
 }
 

@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "cli/show.h"
-#include "formats/runs_file.h"
 #include "render/render.h"
-#include "store/campaigns.h"
+#include "results/selection.h"
+#include "study/sources.h"
 
 bool learning_parse_count(const char *flag, const char *text, size_t least, size_t most, size_t *count,
                           GError **error)
@@ -27,14 +27,10 @@ bool learning_parse_runs(const char *text, size_t *runs, GError **error)
     return true;
 }
 
-static const char *without(const char *prefix, const char *name)
-{
-    return name && g_str_has_prefix(name, prefix) ? name + strlen(prefix) : name;
-}
-
 const char *learning_system(const char *name)
 {
-    return without("system:", name);
+    const char *prefix = selection_prefixes[SELECT_SYSTEM];
+    return name && g_str_has_prefix(name, prefix) ? name + strlen(prefix) : name;
 }
 
 void learning_print(Document *document)
@@ -58,80 +54,16 @@ void learning_report_wait(const char *campaign, G_GNUC_UNUSED void *data)
     cli_warn(_("waiting for the campaign \"%s\", so as not to disturb its measurements"), name);
 }
 
-static bool is_campaign(Invocation *call, const char *name)
-{
-    Store *store = g_file_test(call->store_path, G_FILE_TEST_EXISTS) ? cli_store(call, NULL) : NULL;
-    g_autoptr(Campaign) campaign = store ? store_find_campaign(store, name, NULL) : NULL;
-    return campaign != NULL;
-}
-
-bool learning_check_not_a_file(Invocation *call, const char *name, GError **error)
-{
-    if (!name || !g_file_test(name, G_FILE_TEST_IS_REGULAR) || is_campaign(call, name))
-        return true;
-    g_autofree char *import = cli_command_line(call, "import", name);
-    return error_set(error, ERROR_INPUT, _("\"%s\" is a file, not a campaign; load it first with: %s"), name,
-                     import);
-}
-
-static bool names_file(Invocation *call, const char *name, bool *is_file, GError **error)
-{
-    *is_file = g_str_has_prefix(name, "file:") || g_str_equal(name, "-");
-    if (*is_file || g_str_has_prefix(name, "campaign:"))
-        return true;
-    const bool exists = g_file_test(name, G_FILE_TEST_EXISTS) && !g_file_test(name, G_FILE_TEST_IS_DIR);
-    const bool campaign = is_campaign(call, name);
-    if (exists && campaign)
-        return error_set(error, ERROR_INPUT,
-                         _("\"%s\" is both a file and a campaign; write file: or campaign: before it"), name);
-    *is_file = exists || (!campaign && strpbrk(name, "./"));
-    return true;
-}
-
-/* Sets `*scratch` to a store of the files' runs, if the sources are files. */
-static bool import_files(Invocation *call, char *const *sources, Store **scratch, GPtrArray *notices,
-                         GError **error)
-{
-    for (char *const *source = sources; *source; source++) {
-        bool is_file;
-        if (!names_file(call, *source, &is_file, error))
-            return false;
-        if (source > sources && is_file != (*scratch != NULL))
-            return error_set(error, ERROR_INPUT,
-                             _("name either campaigns or files; to learn from both, import the files first"));
-        if (is_file && !*scratch)
-            *scratch = store_open(STORE_IN_MEMORY, error);
-        if (is_file && (!*scratch || !runs_file_import(*scratch, without("file:", *source), notices, error)))
-            return false;
-    }
-    return true;
-}
-
-static GPtrArray *load_pooled(Store *store, const DatasetQuery *query, GError **error)
-{
-    Dataset *dataset = dataset_load(store, query, error);
-    if (!dataset)
-        return NULL;
-    GPtrArray *datasets = g_ptr_array_new_with_free_func((GDestroyNotify)dataset_free);
-    g_ptr_array_add(datasets, dataset);
-    return datasets;
-}
-
 GPtrArray *learning_datasets(Invocation *call, char *const *sources, const char *from, const char *to,
                              bool pooled, GError **error)
 {
+    /* Learning from files makes no store. */
+    const bool needs_store = !*sources || g_file_test(call->store_path, G_FILE_TEST_EXISTS);
+    if (needs_store && !cli_store(call, error))
+        return NULL;
     g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(Store) scratch = NULL;
-    if (!import_files(call, sources, &scratch, notices, error))
-        return NULL;
-    Store *store = scratch ? scratch : cli_store(call, error);
-    if (!store)
-        return NULL;
-
-    const DatasetQuery query = {learning_system(from), learning_system(to),
-                                scratch ? NULL : (const char *const *)sources};
-    GPtrArray *datasets =
-        pooled ? load_pooled(store, &query, error) : dataset_load_each(store, &query, notices, error);
+    const DatasetQuery query = {learning_system(from), learning_system(to), (const char *const *)sources};
+    GPtrArray *datasets = sources_load(call->store, query, pooled, notices, error);
     learning_warn(notices);
     return datasets;
 }

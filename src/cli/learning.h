@@ -17,8 +17,7 @@ bool learning_parse_runs(const char *text, size_t *runs, GError **error);
 /* Without the "system:" that may stand before it. NULL stays NULL. */
 const char *learning_system(const char *name);
 
-/* The datasets (see dataset_load_each) that `sources` mean: campaigns, or files, or
- * nothing for the whole store. With `pooled`, there is one, of all systems together. */
+/* sources_load, with its notices on stderr. */
 GPtrArray *learning_datasets(Invocation *call, char *const *sources, const char *from, const char *to,
                              bool pooled, GError **error);
 
@@ -27,9 +26,6 @@ void learning_warn(const GPtrArray *notices);
 
 /* A WaitReporter (study/study.h) that writes on stderr. */
 void learning_report_wait(const char *campaign, void *data);
-
-/* For a command that takes only a campaign where "train" also takes a file. `name` may be NULL. */
-bool learning_check_not_a_file(Invocation *call, const char *name, GError **error);
 
 /* Prints and frees it. */
 void learning_print(Document *document);

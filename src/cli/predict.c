@@ -2,93 +2,94 @@
 #include "cli/commands.h"
 #include "cli/learning.h"
 #include "cli/show.h"
-#include "view/prediction.h"
+#include "results/predictor.h"
+#include "view/prediction_figures.h"
 #include "json/predictions.h"
 
 #include <stdio.h>
 
+/* One campaign's output at a time, so that memory does not grow with the store. */
 typedef struct {
     Predictor *predictor;
     const Campaign *campaign;
-    GPtrArray *predictions;
+    PredictionTables tables;
+    Document *text;
+    json_object *json; /* an array, or NULL for text */
+    Document *pages;   /* for --output, each benchmark as screen 4 shows it; or NULL */
     GError **error;
 } PredictWork;
+
+static void take_prediction(Prediction *prediction, void *data)
+{
+    PredictWork *work = data;
+    prediction_tables_add(&work->tables, work->text, work->campaign->name, prediction);
+    if (work->json)
+        json_object_array_add(work->json, prediction_to_json(prediction, work->campaign->name));
+    if (!work->pages) {
+        prediction_free(prediction);
+        return;
+    }
+    PredictionPlots *plots = prediction_plots_new(prediction);
+    prediction_add_report(work->pages, plots, false);
+    prediction_plots_free(plots);
+}
 
 static void predict_campaign(void *data, Progress *progress)
 {
     PredictWork *work = data;
-    work->predictions = predictor_predict(work->predictor, work->campaign, progress, work->error);
+    predictor_visit(work->predictor, work->campaign, take_prediction, work, progress, work->error);
+    prediction_tables_end(&work->tables, work->text);
 }
 
-/* The campaign's tables, and then each benchmark as screen 4 shows it. */
-static bool add_report(Document *report, const Predictor *predictor, const Campaign *campaign,
-                       const GPtrArray *predictions, GError **error)
+static bool print_campaign(const Invocation *call, PredictWork *work, Document *report)
 {
-    g_autoptr(GPtrArray) all = store_series(predictor->store, campaign->id, error);
-    if (all && predictions->len > 0)
-        predictions_add_tables(report, campaign, predictions, &(PredictionNotes){0});
-    for (guint i = 0; all && i < all->len; i++) {
-        const Series *series = all->pdata[i];
-        for (guint j = 0; j < predictions->len; j++) {
-            const Prediction *brief = predictions->pdata[j];
-            if (!g_str_equal(series->name, brief->benchmark) || !g_str_equal(series->system, brief->system))
-                continue;
-            g_autoptr(Result) result = result_load(predictor->store, campaign, series,
-                                                   &(ResultOptions){.metric = METRIC_TIME}, NULL, error);
-            Prediction *whole = result ? prediction_load(predictor->store, brief->model, series,
-                                                         predictor->request.runs, true, NULL, error)
-                                       : NULL;
-            if (!whole)
-                return false;
-            PredictionPlots *plots = prediction_plots_new(whole);
-            g_autoptr(ResultPlots) own = result_plots_new(result, false, NULL);
-            if (own)
-                prediction_add_report(report, plots, own, false);
-            prediction_plots_free(plots);
-        }
+    const size_t before = work->predictor->count;
+    g_autoptr(Document) text = work->text = document_new();
+    g_autoptr(Document) pages = work->pages = report ? document_new() : NULL;
+    g_autoptr(json_object) json = work->json = call->json ? json_object_new_array() : NULL;
+    cli_with_progress(_("Predicting"), predict_campaign, work);
+    if (*work->error)
+        return false;
+    for (size_t i = 0; json && i < json_object_array_length(json); i++) {
+        fputs(before + i == 0 ? "{\n  \"predictions\": [" : "", stdout);
+        show_json_element(json_object_array_get_idx(json, i), before + i == 0);
     }
-    return all != NULL;
+    if (!json && work->predictor->count > before) {
+        show_document(text);
+        cli_print("\n");
+    }
+    if (report) {
+        document_append(report, g_steal_pointer(&text));
+        document_append(report, g_steal_pointer(&pages));
+    }
+    return true;
 }
 
-/* One campaign at a time, so that memory does not grow with the store. */
 static bool print_predictions(Invocation *call, const PredictionRequest *request, Document *report,
                               GError **error)
 {
-    if (!cli_store(call, error) || !learning_check_not_a_file(call, request->campaign, error))
+    g_autoptr(Predictor) predictor =
+        cli_store(call, error) ? predictor_new(call->store, request, error) : NULL;
+    if (!predictor)
         return false;
-    g_autoptr(Predictor) predictor = predictor_new(call->store, request, error);
-    g_autoptr(GPtrArray) campaigns = predictor ? show_select_campaigns(call, error) : NULL;
-    if (!campaigns)
-        return false;
-    PredictionNotes notes = {0};
-    for (guint i = 0; i < campaigns->len; i++) {
-        const bool first = predictor->count == 0;
-        PredictWork work = {predictor, campaigns->pdata[i], NULL, error};
-        cli_with_progress(_("Predicting"), predict_campaign, &work);
-        g_autoptr(GPtrArray) predictions = work.predictions;
-        if (!predictions || (report && !add_report(report, predictor, work.campaign, predictions, error)))
+    if (predictor->selection)
+        learning_warn(predictor->selection->notices);
+    PredictWork work = {predictor, .error = error};
+    for (guint i = 0; i < predictor->campaigns->len; i++) {
+        work.campaign = predictor->campaigns->pdata[i];
+        if (!print_campaign(call, &work, report))
             return false;
-        for (guint j = 0; call->json && j < predictions->len; j++) {
-            g_autoptr(json_object) element = prediction_to_json(predictions->pdata[j], work.campaign->name);
-            fputs(first && j == 0 ? "{\n  \"predictions\": [" : "", stdout);
-            show_json_element(element, first && j == 0);
-        }
-        if (!call->json && predictions->len > 0) {
-            Document *tables = document_new();
-            predictions_add_tables(tables, work.campaign, predictions, &notes);
-            learning_print(tables);
-            cli_print("\n");
-        }
     }
     if (!predictor_check_any(predictor, error))
         return false;
-    if (call->json) {
+    g_autoptr(Document) legend = document_new();
+    prediction_tables_explain(&work.tables, legend);
+    if (call->json)
         puts("\n  ]\n}");
-    } else {
-        Document *legend = document_new();
-        predictions_add_notes(legend, &notes);
-        learning_print(legend);
-    }
+    else
+        show_document(legend);
+    if (report)
+        document_append_copy(report, legend);
     fflush(stdout);
     learning_warn(predictor->notices);
     return true;
@@ -112,12 +113,13 @@ static ExitStatus run_predict(Invocation *call, GError **error)
         return EXIT_USAGE;
 
     g_autoptr(Model) model = model_path ? model_load(model_path, model_path, error) : NULL;
-    PredictionRequest request = {.campaign = call->arguments[0],
+    PredictionRequest request = {.name = call->arguments[0],
                                  .from = learning_system(from),
                                  .to = learning_system(to),
                                  .model = model,
                                  .runs = ALL_RUNS,
-                                 .seed = call->seed};
+                                 .seed = call->seed,
+                                 .with_trail = output != NULL};
     if ((model_path && !model) || !learning_parse_runs(runs, &request.runs, error))
         return EXIT_USAGE;
     if (method) {
@@ -135,10 +137,11 @@ static ExitStatus run_predict(Invocation *call, GError **error)
 
 const Command command_predict = {
     .name = "predict",
-    .usage = "[CAMPAIGN]",
+    .usage = "[NAME]",
     .summary = N_("Predict each benchmark's whole distribution, here or on another system"),
     .details =
-        N_("Uses the system's own model once \"varscope calibrate\" has made a better one than the default.\n"
+        N_("NAME is a campaign, a benchmark, a system, a value such as level=9, or a file of results.\n"
+           "Uses the system's own model once \"varscope calibrate\" has made a better one than the default.\n"
            "--to learns from the benchmarks that both systems have in the store: calibrate on both,\n"
            "export the calibration there, and import it here."),
     .max_arguments = 1,

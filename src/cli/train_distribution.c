@@ -25,10 +25,11 @@ static bool train_and_save(const Invocation *call, Training *work, GError **erro
     g_autoptr(Model) model = work->model;
     if (!model || !model_save(model, work->path, error))
         return false;
+    const double error_percent = prediction_usual_error_percent(model, work->dataset);
     if (call->json)
-        cli_print_json(training_to_json(model));
+        cli_print_json(training_to_json(model, error_percent));
     else
-        learning_print(training_document(model));
+        learning_print(training_document(model, error_percent));
     return true;
 }
 

@@ -19,7 +19,52 @@ static void set_percentiles(json_object *object, const Prediction *prediction)
         json_set_number(percentile, "value", prediction->percentiles_s[i]);
         json_set_number(percentile, "low", prediction->ranges[i].low_s);
         json_set_number(percentile, "high", prediction->ranges[i].high_s);
+        json_set_number(percentile, "typical_error", prediction->typical_error_percent[i]);
     }
+}
+
+/* Null unless they are known. */
+static json_object *set_known_percentiles(json_object *parent, const char *key, const double *values_s,
+                                          bool known)
+{
+    json_object *object = known ? json_object_new_object() : NULL;
+    for (size_t i = 0; known && i < PERCENTILE_COUNT; i++)
+        json_set_number(object, percentile_names[i], values_s[i]);
+    json_object_object_add(parent, key, object);
+    return object;
+}
+
+static void set_scores(json_object *object, const Prediction *prediction)
+{
+    const PredictionScore *score = &prediction->score;
+    const Summary *summary = prediction_measured(prediction);
+    json_set_number(object, "ks", score->ks);
+    json_set_number(object, "ks_seconds", score->ks_seconds);
+    json_set_number(object, "p95_error", score->p95_error_percent);
+    json_object *measured =
+        set_known_percentiles(object, "measured", prediction->measured_s, summary != NULL);
+    if (summary)
+        json_set_count(measured, "n", summary->n);
+    json_object *baseline = set_known_percentiles(object, "baseline", prediction->baseline_s,
+                                                  !isnan(prediction->baseline_s[PERCENTILE_50]));
+    if (!baseline || !prediction_is_scored(prediction))
+        return;
+    json_set_number(baseline, "ks", score->baseline_ks);
+    json_set_number(baseline, "ks_seconds", score->baseline_ks_seconds);
+    json_set_number(baseline, "p95_error", score->baseline_p95_error_percent);
+}
+
+static void set_basis(json_object *parent, const PredictionBasis *basis)
+{
+    json_object *object = json_set_object(parent, "basis");
+    json_object_object_add(object, "machine_known", json_object_new_boolean(basis->machine_known));
+    json_set_count(object, "probes", basis->probes);
+    if (basis->probes > 0)
+        json_set_number(object, "mood", basis->mood_percent);
+    json_set_count(object, "past_runs", basis->past_runs);
+    json_set_count(object, "past_campaigns", basis->past_campaigns);
+    json_set_number(object, "past_weight", basis->past_weight);
+    json_object_object_add(object, "past_differs", json_object_new_boolean(basis->past_differs));
 }
 
 static void set_context(json_object *object, const Prediction *prediction)
@@ -57,8 +102,8 @@ json_object *prediction_to_json(const Prediction *prediction, const char *campai
     json_set_count(object, "from_runs", prediction->from_runs);
     json_set_number(object, "expected_ks", prediction->expected_ks);
     json_set_number(object, "expected_ks_seconds", prediction->expected_ks_seconds);
-    json_set_number(object, "ks", prediction->score.ks);
-    json_set_number(object, "ks_seconds", prediction->score.ks_seconds);
+    set_scores(object, prediction);
+    set_basis(object, &prediction->basis);
     json_set_number(object, "mean", prediction->distribution.mean_s);
     set_percentiles(object, prediction);
     set_context(object, prediction);
@@ -71,7 +116,7 @@ json_object *prediction_to_json(const Prediction *prediction, const char *campai
     return object;
 }
 
-json_object *training_to_json(const Model *model)
+json_object *training_to_json(const Model *model, double error_percent)
 {
     json_object *root = json_object_new_object();
     json_set_text(root, "model", model->name);
@@ -79,6 +124,7 @@ json_object *training_to_json(const Model *model)
     json_set_text(root, "from_system", model->from);
     json_set_text(root, "system", model->to ? model->to : model->from);
     json_set_count(root, "benchmarks", model->benchmark_count);
+    json_set_number(json_set_object(root, "typical_error"), "p95", error_percent);
     return root;
 }
 
@@ -87,6 +133,9 @@ static void set_score(json_object *root, const char *key, CalibrationScore score
     json_object *object = json_set_object(root, key);
     json_set_number(object, "ks", score.ks);
     json_set_number(object, "ks_seconds", score.ks_seconds);
+    json_object *errors = json_set_object(object, "typical_error");
+    for (size_t i = 0; i < PERCENTILE_COUNT; i++)
+        json_set_number(errors, percentile_names[i], score.typical_error_percent[i]);
 }
 
 static json_object *calibration_to_json(const Calibration *calibration)
@@ -112,6 +161,7 @@ static void set_pair(json_object *object, const Calibration *pair)
     json_set_count(object, "benchmarks", pair->benchmark_count);
     set_score(object, "calibrated", pair->calibrated);
     set_score(object, "source", pair->unchanged);
+    set_score(object, "scaled", pair->scaled);
     set_score(object, "typical", pair->typical);
 }
 

@@ -8,7 +8,7 @@
 #include <json.h>
 
 json_object *prediction_to_json(const Prediction *prediction, const char *campaign);
-json_object *training_to_json(const Model *model);
+json_object *training_to_json(const Model *model, double error_percent);
 
 /* For the result of calibration_judge. */
 json_object *calibrations_to_json(const GPtrArray *calibrations);

@@ -113,6 +113,7 @@ static void add_method(json_object *array, const StudyResult *result)
     set_draws(object, result);
     json_set_number(object, "ks", result->scores[KS_SHAPE]);
     json_set_number(object, "ks_seconds", result->scores[KS_SECONDS]);
+    json_set_number(object, "level_error", result->scores[KS_LEVEL]);
     json_set_count(object, "predictions", result->trials);
     json_set_count(object, "not_converged",
                    (size_t)round(result->scores[KS_APPROXIMATE] * (double)result->trials));

@@ -7,6 +7,9 @@
 #include "measure/control.h"
 #include "store/models.h"
 
+/* Of the notice that holds the outcome. */
+#define CALIBRATING_TOPIC "calibration"
+
 enum { ADVISED_RUNS = 100 };
 
 static CampaignSpec *read_suite(const SpecFlags *given, GError **error)
@@ -107,21 +110,6 @@ static bool check_runs(Store *store, StoreId id, GError **error)
     return campaign && store_drop_calibration(store, id, error) && explain_too_few(store, campaign, error);
 }
 
-static char *describe_outcome(const Calibration *calibration)
-{
-    if (calibration->to)
-        return g_strdup_printf(_("Predicting for %s from the runs on %s, the error (KS) is %.3f on held-out "
-                                 "benchmarks, against %.3f for those runs unchanged."),
-                               calibration->to, calibration->system, calibration->calibrated.ks,
-                               calibration->unchanged.ks);
-    g_autofree char *scores =
-        g_strdup_printf(_("Predicting from %zu runs, the model learned on %s has an error (KS) of %.3f on "
-                          "held-out benchmarks, against %.3f for the default and %.3f for a normal fit."),
-                        calibration->from_runs, calibration->system, calibration->calibrated.ks,
-                        calibration->by_default.ks, calibration->normal_fit.ks);
-    return g_strjoin(" ", scores, calibration_decision(calibration), NULL);
-}
-
 GPtrArray *calibrating_finish(Store *store, StoreId campaign, guint64 seed, Progress *progress,
                               GError **error)
 {
@@ -129,7 +117,7 @@ GPtrArray *calibrating_finish(Store *store, StoreId campaign, guint64 seed, Prog
         check_runs(store, campaign, error) ? calibration_judge(store, campaign, seed, progress, error) : NULL;
     g_autoptr(GString) outcome = g_string_new(NULL);
     for (guint i = 0; calibrations && i < calibrations->len; i++) {
-        g_autofree char *sentences = describe_outcome(calibrations->pdata[i]);
+        g_autofree char *sentences = calibration_describe(calibrations->pdata[i]);
         g_string_append_printf(outcome, "%s%s", i ? " " : "", sentences);
     }
     return calibrations && store_add_notice(store, campaign, 0, CALIBRATING_TOPIC, outcome->str, error)
@@ -137,13 +125,28 @@ GPtrArray *calibrating_finish(Store *store, StoreId campaign, guint64 seed, Prog
                : NULL;
 }
 
+static const char *find_outcome(const GPtrArray *notices)
+{
+    for (guint i = 0; i < notices->len; i++) {
+        const Notice *notice = notices->pdata[i];
+        if (g_str_equal(notice->topic, CALIBRATING_TOPIC))
+            return notice->text;
+    }
+    return NULL;
+}
+
 char *calibrating_outcome(Store *store, StoreId campaign)
 {
     g_autoptr(GPtrArray) notices = store_notices(store, campaign, NULL);
-    for (guint i = 0; notices && i < notices->len; i++) {
-        const Notice *notice = notices->pdata[i];
-        if (g_str_equal(notice->topic, CALIBRATING_TOPIC))
-            return g_strdup(notice->text);
+    return notices ? g_strdup(find_outcome(notices)) : NULL;
+}
+
+const char *calibrating_target(const GPtrArray *notices, const GPtrArray *series)
+{
+    for (guint i = find_outcome(notices) ? 1 : series->len; i < series->len; i++) {
+        const Series *first = series->pdata[0], *other = series->pdata[i];
+        if (other->good_runs > 0 && !g_str_equal(other->system, first->system))
+            return other->system;
     }
     return NULL;
 }

@@ -7,9 +7,6 @@
 
 #define CALIBRATING_BUDGET "10m"
 
-/* Of the notice that holds the outcome. */
-#define CALIBRATING_TOPIC "calibration"
-
 /* The unfinished calibration of the systems in `flags`, set going again, or else a new one; 0 on an error. In
  * the first case `flags` are not used, and `*continued` is set to its name, which the caller frees. */
 StoreId calibrating_open(Store *store, const SpecFlags *flags, bool restart, char **continued,
@@ -23,3 +20,7 @@ GPtrArray *calibrating_finish(Store *store, StoreId campaign, guint64 seed, Prog
 /* What calibrating_finish found, in sentences that the caller frees; NULL if it has not judged the campaign.
  */
 char *calibrating_outcome(Store *store, StoreId campaign);
+
+/* A calibration of several systems is made to predict for the second. This gives its name from a campaign's
+ * notices and series, or NULL for any other campaign. */
+const char *calibrating_target(const GPtrArray *notices, const GPtrArray *series);

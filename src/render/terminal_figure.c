@@ -368,7 +368,7 @@ static void draw_histogram_apart(Field *plot, const FigureLayer *histogram)
 /* Two curves over a histogram cannot be told apart in a few rows, so there they get all of them. */
 static bool has_room_for_histogram(const Figure *figure, int rows)
 {
-    enum { ROWS_FOR_BOTH = 11 };
+    enum { ROWS_FOR_BOTH = 15 };
     int curves = 0;
     for (guint i = 0; i < figure->layers->len; i++)
         curves += ((const FigureLayer *)figure->layers->pdata[i])->kind == LAYER_LINE;

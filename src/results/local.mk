@@ -15,6 +15,7 @@ libvarscope_a_SOURCES += \
 	src/results/pace.c src/results/pace.h \
 	src/results/pairs.c src/results/pairs.h \
 	src/results/prediction.c src/results/prediction.h \
+	src/results/predictor.c src/results/predictor.h \
 	src/results/result.c src/results/result.h \
 	src/results/risk.c src/results/risk.h \
 	src/results/selection.c src/results/selection.h \

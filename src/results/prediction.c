@@ -1,8 +1,8 @@
 #include "results/prediction.h"
 
 #include "base/error.h"
-#include "predict/distribution/choice.h"
 #include "results/result.h"
+#include "stats/estimate.h"
 #include "store/search.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -16,6 +16,7 @@ void prediction_free(Prediction *prediction)
     g_free(prediction->benchmark);
     g_free(prediction->system);
     g_array_unref(prediction->trail);
+    g_clear_pointer(&prediction->source, summary_free);
     g_clear_pointer(&prediction->on_target, summary_free);
     g_free(prediction);
 }
@@ -56,23 +57,8 @@ static void find_warnings(Prediction *prediction, const MethodOutput *estimate, 
     found[WARNING_APPROXIMATE] = estimate->approximate;
 }
 
-static PredictionScore score_against(const Prediction *prediction, const Distribution *baseline,
-                                     const double *truth, size_t count)
-{
-    g_autoptr(SortedSample) measured = sample_sort(truth, count);
-    const Gap gap = distribution_gap(&prediction->distribution, measured, SCALE_SECONDS);
-    return (PredictionScore){.runs = count,
-                             .ks = distribution_gap(&prediction->distribution, measured, SCALE_RELATIVE).ks,
-                             .ks_seconds = gap.ks,
-                             .baseline_ks = distribution_gap(baseline, measured, SCALE_RELATIVE).ks,
-                             .baseline_ks_seconds = distribution_gap(baseline, measured, SCALE_SECONDS).ks,
-                             .gap = gap};
-}
-
-/* `measured` has the runs on the system that is predicted for, or is NULL. */
-static Prediction *predict_and_score(Model *model, const Series *series, const RunTable *runs, size_t count,
-                                     const RunTable *measured, bool with_trail, const Progress *progress,
-                                     GError **error)
+Prediction *prediction_new(Model *model, const Series *series, const RunTable *runs, size_t count,
+                           GError **error)
 {
     g_autoptr(RunTable) seen = runs_for_model(runs, count);
     if (seen->count == 0) {
@@ -89,218 +75,133 @@ static Prediction *predict_and_score(Model *model, const Series *series, const R
                                .benchmark = g_strdup(series ? series->name : NULL),
                                .system = g_strdup(series ? series->system : NULL),
                                .from_runs = seen->count,
-                               .score = {0, NAN, NAN, NAN, NAN, {NAN, NAN, NAN, NAN}},
+                               .measured_s = {NAN, NAN, NAN},
+                               .baseline_s = {NAN, NAN, NAN},
+                               .score = {0, NAN, NAN, NAN, NAN, NAN, NAN, {NAN, NAN, NAN, NAN}},
                                .trail = g_array_new(FALSE, FALSE, sizeof(PredictionScore))};
     prediction->similar_count = catalogue_similar(model->catalogue, seen, prediction->similar);
     prediction->basis.machine_known =
         model->to || (series && catalogue_has(model->catalogue, NULL, series->system));
     take_estimate(prediction, &estimate);
     find_warnings(prediction, &estimate, series, seen);
-    if (!measured || progress_cancelled(progress, NULL))
-        return prediction;
-
-    g_autofree double *truth = g_new(double, measured->count);
-    const size_t truth_count = runs_sound_times(measured, measured->count, truth, NULL);
-    const size_t first_unseen = model->to ? 1 : seen->count + 1;
-    if (truth_count < first_unseen)
-        return prediction;
-    method_estimate(&method_runs, NULL, seen, &estimate);
-    prediction->score = score_against(prediction, &estimate.distribution, truth, truth_count);
-    for (size_t n = first_unseen; with_trail && n < truth_count && !progress_cancelled(progress, NULL);
-         n += MAX(1, n / TRAIL_STEP_DIVISOR)) {
-        const PredictionScore score = score_against(prediction, &estimate.distribution, truth, n);
-        g_array_append_vals(prediction->trail, &score, 1);
-    }
-    g_array_append_vals(prediction->trail, &prediction->score, with_trail);
     return prediction;
 }
 
-Prediction *prediction_new(Model *model, const Series *series, const RunTable *runs, size_t count,
-                           GError **error)
+double prediction_usual_error_percent(Model *model, const Dataset *dataset)
 {
-    return predict_and_score(model, series, runs, count, model->to ? NULL : runs, false, NULL, error);
+    g_autofree double *errors = g_new(double, dataset->count);
+    for (size_t i = 0; i < dataset->count; i++) {
+        g_autoptr(Prediction) prediction =
+            prediction_new(model, NULL, dataset->examples[i]->runs, model_usual_runs(model->use), NULL);
+        errors[i] = prediction->typical_error_percent[PERCENTILE_95];
+    }
+    return gsl_stats_median(errors, 1, dataset->count);
 }
 
-GPtrArray *prediction_find_on_target(Store *store, const Series *series, const char *system, GError **error)
+/* Scoring */
+
+/* Returns false if the ratio between the systems is unknown. */
+static bool find_baseline(Prediction *prediction, const RunTable *runs, Distribution *baseline)
 {
-    return store_newest_series(store, &(NewestQuery){system, series->name, .least_good_runs = 1}, error);
+    const double ratio = prediction->model->to ? prediction->model->typical_ratio : 1;
+    if (isnan(ratio))
+        return false;
+    g_autofree double *times_s = g_new(double, prediction->from_runs);
+    runs_sound_times(runs, prediction->from_runs, times_s, NULL);
+    for (size_t i = 0; i < prediction->from_runs; i++)
+        times_s[i] *= ratio;
+    g_autoptr(SortedSample) sample = sample_sort(times_s, prediction->from_runs);
+    distribution_from_sample(baseline, sample);
+    for (size_t i = 0; i < PERCENTILE_COUNT; i++)
+        prediction->baseline_s[i] = estimate_level(sample, distribution_level(percentile_indexes[i]), false);
+    return true;
+}
+
+static double error_percent(double predicted_s, double measured_s)
+{
+    return measured_s > 0 ? 100 * (predicted_s / measured_s - 1) : NAN;
+}
+
+/* `baseline` may be NULL. */
+static PredictionScore score_against(const Prediction *prediction, const Distribution *baseline,
+                                     const double *times_s, size_t count)
+{
+    g_autoptr(SortedSample) measured = sample_sort(times_s, count);
+    const Gap gap = distribution_gap(&prediction->distribution, measured, SCALE_SECONDS);
+    /* Without the runs that timed out, p95 would seem lower than it is. */
+    const double p95_s =
+        prediction_measured(prediction)->censored ? NAN : estimate_level(measured, 0.95, false);
+    return (PredictionScore){
+        .runs = count,
+        .p95_error_percent = error_percent(prediction->percentiles_s[PERCENTILE_95], p95_s),
+        .baseline_p95_error_percent = error_percent(prediction->baseline_s[PERCENTILE_95], p95_s),
+        .ks = distribution_gap(&prediction->distribution, measured, SCALE_RELATIVE).ks,
+        .ks_seconds = gap.ks,
+        .baseline_ks = baseline ? distribution_gap(baseline, measured, SCALE_RELATIVE).ks : NAN,
+        .baseline_ks_seconds = baseline ? distribution_gap(baseline, measured, SCALE_SECONDS).ks : NAN,
+        .gap = gap};
+}
+
+/* `measured` has the runs of prediction_measured. */
+static void score(Prediction *prediction, const Distribution *baseline, const RunTable *measured,
+                  bool with_trail, const Progress *progress)
+{
+    const Summary *summary = prediction_measured(prediction);
+    prediction->measured_s[PERCENTILE_50] = summary->median;
+    prediction->measured_s[PERCENTILE_95] = summary->p95;
+    prediction->measured_s[PERCENTILE_99] = summary->p99;
+
+    g_autofree double *times_s = g_new(double, measured->count);
+    const size_t count = runs_sound_times(measured, measured->count, times_s, NULL);
+    const size_t first_unseen = prediction->model->to ? 1 : prediction->from_runs + 1;
+    if (count < first_unseen || progress_cancelled(progress, NULL))
+        return;
+    prediction->score = score_against(prediction, baseline, times_s, count);
+    for (size_t n = first_unseen; with_trail && n < count && !progress_cancelled(progress, NULL);
+         n += MAX(1, n / TRAIL_STEP_DIVISOR)) {
+        const PredictionScore step = score_against(prediction, baseline, times_s, n);
+        g_array_append_vals(prediction->trail, &step, 1);
+    }
+    g_array_append_vals(prediction->trail, &prediction->score, with_trail);
+}
+
+/* The runs of a series' Result, so without a warm-up. Sets `*summary` to that of their times. */
+static RunTable *load_runs(Store *store, const Series *series, Summary **summary, const Progress *progress,
+                           GError **error)
+{
+    const ResultOptions options = {.metric = METRIC_TIME, .all_metrics = true, .without_modes = true};
+    g_autoptr(Campaign) campaign = store_campaign(store, series->campaign, error);
+    g_autoptr(Result) result =
+        campaign ? result_load(store, campaign, series, &options, progress, error) : NULL;
+    if (!result)
+        return NULL;
+    *summary = result->summary->n > 0 ? g_steal_pointer(&result->summary) : NULL;
+    return run_table_ref(result->runs);
 }
 
 Prediction *prediction_load(Store *store, Model *model, const Series *series, size_t count, bool with_trail,
                             const Progress *progress, GError **error)
 {
-    g_autoptr(RunTable) runs = run_table_new(LOAD_ALL_METRICS);
-    if (!store_read_runs(store, series->id, runs, progress, error))
+    g_autoptr(Summary) source = NULL;
+    g_autoptr(RunTable) runs = load_runs(store, series, &source, progress, error);
+    g_autoptr(Prediction) prediction = runs ? prediction_new(model, series, runs, count, error) : NULL;
+    if (!prediction)
         return NULL;
-    if (!model->to)
-        return predict_and_score(model, series, runs, count, runs, with_trail, progress, error);
+    prediction->source = g_steal_pointer(&source);
+    Distribution baseline;
+    const bool has_baseline = find_baseline(prediction, runs, &baseline);
 
-    g_autoptr(GPtrArray) found = prediction_find_on_target(store, series, model->to, error);
-    if (!found)
-        return NULL;
-    if (found->len == 0)
-        return prediction_new(model, series, runs, count, error);
-    const Series *target = found->pdata[0];
-    g_autoptr(Campaign) campaign = store_campaign(store, target->campaign, error);
-    g_autoptr(Result) result =
-        campaign
-            ? result_load(store, campaign, target, &(ResultOptions){.metric = METRIC_TIME}, progress, error)
-            : NULL;
-    Prediction *prediction =
-        result ? predict_and_score(model, series, runs, count, result->runs, with_trail, progress, error)
-               : NULL;
-    if (prediction && result->summary->n > 0)
-        prediction->on_target = g_steal_pointer(&result->summary);
-    return prediction;
-}
-
-/* Whole campaigns */
-
-/* Makes a request agree with the model that it names. */
-static bool follow_model(PredictionRequest *request, GError **error)
-{
-    const Model *model = request->model;
-    if (request->method && request->method != model->method)
-        return error_set(error, ERROR_INPUT,
-                         _("%s: this model's method is \"%s\"; leave out --method or --model"), model->name,
-                         model->method->name);
-    if (request->to && !model->to)
-        return error_set(error, ERROR_INPUT,
-                         _("%s: this model predicts from a few runs on the same system; for --to, leave out "
-                           "--model, or train one with --from and --to"),
-                         model->name);
-    if (request->to && !g_str_equal(request->to, model->to))
-        return error_set(error, ERROR_INPUT, _("%s: this model predicts for \"%s\", not for \"%s\""),
-                         model->name, model->to, request->to);
-    request->to = model->to;
-    return true;
-}
-
-/* Settles which systems to predict from and for. */
-static bool check_request(Store *store, PredictionRequest *request, GError **error)
-{
-    g_auto(GStrv) systems = dataset_systems(store, error);
-    if (!systems || !dataset_check_system(systems, request->from, error))
-        return false;
-    if (!request->model)
-        return dataset_check_system(systems, request->to, error);
-    if (!follow_model(request, error))
-        return false;
-    if (!request->to || request->from)
-        return true;
-    request->from = request->model->from;
-    return !*systems || g_strv_contains((const char *const *)systems, request->from) ||
-           error_set(
-               error, ERROR_INPUT,
-               _("%s: this model starts from runs on \"%s\", and the store has none; if another system here "
-                 "is the same machine, name it with --from"),
-               request->model->name, request->from);
-}
-
-Predictor *predictor_new(Store *store, const PredictionRequest *request, GError **error)
-{
-    g_autoptr(Predictor) predictor = g_new(Predictor, 1);
-    *predictor = (Predictor){
-        store, *request, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)model_unref),
-        g_ptr_array_new_with_free_func(g_free), 0};
-    return check_request(store, &predictor->request, error) ? g_steal_pointer(&predictor) : NULL;
-}
-
-void predictor_free(Predictor *predictor)
-{
-    g_hash_table_unref(predictor->models);
-    g_ptr_array_unref(predictor->notices);
-    g_free(predictor);
-}
-
-/* Leaves `*model` NULL for a system that is passed over. */
-static bool find_model(Predictor *predictor, const char *system, Model **model, Progress *progress,
-                       GError **error)
-{
-    const PredictionRequest *request = &predictor->request;
-    *model = request->model;
-    if (*model || g_hash_table_lookup_extended(predictor->models, system, NULL, (void **)model))
-        return true;
-
-    g_autoptr(GError) cause = NULL;
-    *model = choice_model(predictor->store,
-                          &(ModelRequest){system, request->to, request->method, .seed = request->seed},
-                          progress, &cause);
-    g_hash_table_insert(predictor->models, g_strdup(system), *model);
-    if (*model)
-        return true;
-    if (request->to && g_error_matches(cause, VARSCOPE_ERROR, ERROR_INPUT)) {
-        g_ptr_array_add(predictor->notices, g_strdup(cause->message));
-        return true;
-    }
-    g_propagate_error(error, g_steal_pointer(&cause));
-    return false;
-}
-
-static int compare_systems(const void *a, const void *b)
-{
-    return strcmp((*(Series *const *)a)->system, (*(Series *const *)b)->system);
-}
-
-GPtrArray *predictor_predict(Predictor *predictor, const Campaign *campaign, Progress *progress,
-                             GError **error)
-{
-    const PredictionRequest *request = &predictor->request;
-    g_autoptr(GPtrArray) all = store_series(predictor->store, campaign->id, error);
-    if (!all)
-        return NULL;
-    g_ptr_array_sort(all, compare_systems); /* stable */
-    g_autoptr(GPtrArray) predictions = g_ptr_array_new_with_free_func((GDestroyNotify)prediction_free);
-    progress_expect(progress, all->len);
-    for (guint i = 0; i < all->len; i++, progress_advance(progress, 1)) {
-        const Series *series = all->pdata[i];
-        if (request->from ? !g_str_equal(series->system, request->from)
-                          : g_strcmp0(series->system, request->to) == 0)
-            continue;
-        Model *model;
-        if (progress_cancelled(progress, error) ||
-            !find_model(predictor, series->system, &model, progress, error))
+    g_autoptr(RunTable) on_target = NULL;
+    if (model->to) {
+        g_autoptr(GPtrArray) found =
+            store_newest_series(store, &(NewestQuery){model->to, series->name, .least_good_runs = 1}, error);
+        if (found && found->len > 0)
+            on_target = load_runs(store, found->pdata[0], &prediction->on_target, progress, error);
+        if (!found || (found->len > 0 && !on_target))
             return NULL;
-        if (!model)
-            continue;
-        g_autoptr(RunTable) runs = store_load_runs(predictor->store, series->id, LOAD_ALL_METRICS, error);
-        if (!runs)
-            return NULL;
-        Prediction *prediction = prediction_new(model, series, runs, request->runs, NULL);
-        if (prediction)
-            g_ptr_array_add(predictions, prediction);
-        else
-            g_ptr_array_add(
-                predictor->notices,
-                g_strdup_printf(_("\"%s\" in the campaign \"%s\" has no good run to predict from"),
-                                series->name, campaign->name));
     }
-    predictor->count += predictions->len;
-    return g_steal_pointer(&predictions);
-}
-
-bool predictor_check_any(const Predictor *predictor, GError **error)
-{
-    const GPtrArray *notices = predictor->notices;
-    if (predictor->count > 0)
-        return true;
-    if (notices->len > 0)
-        return error_set(error, ERROR_INPUT, "%s", (const char *)notices->pdata[0]);
-    if (predictor->request.campaign && predictor->request.from)
-        return error_set(
-            error, ERROR_INPUT,
-            _("the campaign \"%s\" has no runs on \"%s\", which the prediction starts from; name "
-              "another campaign, or another system with --from"),
-            predictor->request.campaign, predictor->request.from);
-    if (predictor->request.to)
-        return error_set(
-            error, ERROR_INPUT,
-            _("there are no runs from another system to predict \"%s\" from; run \"varscope "
-              "calibrate\" here, then measure your own benchmarks. If two machines have that name, "
-              "import the other's runs with --system NAME"),
-            predictor->request.to);
-    return error_set(
-        error, ERROR_INPUT,
-        _("there are no runs to predict from; measure some with \"varscope run\", or load some with "
-          "\"varscope import\""));
+    if (prediction_measured(prediction))
+        score(prediction, has_baseline ? &baseline : NULL, model->to ? on_target : runs, with_trail,
+              progress);
+    return g_steal_pointer(&prediction);
 }

@@ -16,12 +16,13 @@ typedef enum {
 } Warning;
 
 /* Errors against the first so many measured runs. "KS" without more is always of the shape, SCALE_RELATIVE.
- */
+ * The baseline is the runs that were predicted from: as they are or, for another system, times one ratio. */
 typedef struct {
     size_t runs;
+    double p95_error_percent, baseline_p95_error_percent; /* above 0 if it is too high */
     double ks, ks_seconds;
-    double baseline_ks, baseline_ks_seconds; /* of the runs that were predicted from, as they are */
-    Gap gap;                                 /* where `ks_seconds` lies */
+    double baseline_ks, baseline_ks_seconds;
+    Gap gap; /* where `ks_seconds` lies */
 } PredictionScore;
 
 /* What a prediction used beside its own runs. All 0 for what it did not use. */
@@ -51,19 +52,22 @@ typedef struct {
     Similar similar[SIMILAR_MAX]; /* nearest first */
     bool warnings[WARNING_COUNT];
 
+    /* The rest is from prediction_load. */
+    Summary *source;                     /* of all the benchmark's runs on its own system */
+    Summary *on_target;                  /* for another system: of its newest runs there, or NULL */
+    double measured_s[PERCENTILE_COUNT]; /* those of prediction_measured, or NaN */
+    double baseline_s[PERCENTILE_COUNT]; /* NaN if the ratio is unknown */
     PredictionScore score; /* against all the measured runs; NaN unless it did not see some of them */
     GArray *trail;         /* PredictionScores as the runs arrived; empty without `with_trail` */
-    Summary *on_target;    /* for another system: what was measured there, or NULL */
 } Prediction;
 
-/* From the first `count` of `runs` (ALL_RUNS for all), loaded with LOAD_ALL_METRICS, and on one system scored
- * against them all. `series` may be NULL. Fails only if no run has a time; otherwise every predicted number
- * is finite. */
+/* From the first `count` of `runs` (ALL_RUNS for all), loaded with LOAD_ALL_METRICS. `series` may be NULL.
+ * Fails only if no run has a time; otherwise every predicted number is finite. */
 Prediction *prediction_new(Model *model, const Series *series, const RunTable *runs, size_t count,
                            GError **error);
 
-/* The same from the store, with its trail. For another system, it is scored against the benchmark's newest
- * runs there, which the model should not have learned from: see ModelRequest.without. */
+/* The same from the runs of the series' Result, and scored. A model for another system should not have
+ * learned from this benchmark: see choice_fold. */
 Prediction *prediction_load(Store *store, Model *model, const Series *series, size_t count, bool with_trail,
                             const Progress *progress, GError **error);
 
@@ -75,35 +79,12 @@ static inline bool prediction_is_scored(const Prediction *prediction)
     return prediction->score.runs > 0;
 }
 
-/* An array of the benchmark's newest series with runs on `system`, which is empty if there is none. */
-GPtrArray *prediction_find_on_target(Store *store, const Series *series, const char *system, GError **error);
+/* What was measured on the system that it is for, or NULL. */
+static inline const Summary *prediction_measured(const Prediction *prediction)
+{
+    return prediction->model->to ? prediction->on_target : prediction->source;
+}
 
-/* Predictions for whole campaigns, each benchmark by the model that suits its system */
-
-typedef struct {
-    const char *campaign;  /* for messages: the one that the user named, or NULL */
-    const char *from, *to; /* NULL for every system; NULL for each benchmark's own */
-    const Method *method;  /* NULL for the default */
-    Model *model;          /* NULL to choose one for each system */
-    size_t runs;           /* the first so many, or ALL_RUNS */
-    guint64 seed;
-} PredictionRequest;
-
-typedef struct {
-    Store *store;
-    PredictionRequest request;
-    GHashTable *models; /* by system; NULL for one that has nothing in common with `to` */
-    GPtrArray *notices; /* of sentences, about what was left out */
-    size_t count;       /* of the predictions so far */
-} Predictor;
-
-Predictor *predictor_new(Store *store, const PredictionRequest *request, GError **error);
-void predictor_free(Predictor *predictor);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Predictor, predictor_free)
-
-/* The campaign's Predictions, by system. There may be none. */
-GPtrArray *predictor_predict(Predictor *predictor, const Campaign *campaign, Progress *progress,
-                             GError **error);
-
-/* Fails, with the cause, if no campaign has given a prediction. */
-bool predictor_check_any(const Predictor *predictor, GError **error);
+/* The model's typical error of p95 from its usual number of runs, by the ranges that it learned on held-out
+ * benchmarks: the median over those of `dataset`. */
+double prediction_usual_error_percent(Model *model, const Dataset *dataset);

@@ -32,14 +32,17 @@ static void try_benchmark(const StudyJob *job, const void *state, const StudyRes
     for (const HoldoutTrial *trial = trials; trial < trials + job->repeats; trial++) {
         scores[KS_SHAPE] += trial->ks;
         scores[KS_SECONDS] += trial->ks_seconds;
+        /* A benchmark that is off by more than a factor of e counts no more than one of the wrong shape. */
+        scores[KS_LEVEL] +=
+            fmin(1, fabs(log(trial->predicted_s[PERCENTILE_50] / trial->true_s[PERCENTILE_50])));
         scores[KS_APPROXIMATE] += trial->approximate;
         for (size_t i = 0; i < PERCENTILE_COUNT; i++)
             scores[KS_RANGES_HELD + i] +=
                 trial->ranges[i].low_s <= trial->true_s[i] && trial->true_s[i] <= trial->ranges[i].high_s;
     }
-    scores[KS_SHAPE] /= (double)job->repeats;
-    scores[KS_SECONDS] /= (double)job->repeats;
-    scores[KS_BOTH] = (scores[KS_SHAPE] + scores[KS_SECONDS]) / 2;
+    for (size_t column = KS_SHAPE; column < KS_BOTH; column++)
+        scores[column] /= (double)job->repeats;
+    scores[KS_BOTH] = (scores[KS_SHAPE] + scores[result_error_in_seconds(result)]) / 2;
     size_t typical = 0;
     for (size_t i = 1; i < job->repeats; i++)
         if (fabs(trials[i].ks - scores[KS_SHAPE]) < fabs(trials[typical].ks - scores[KS_SHAPE]))

@@ -39,12 +39,13 @@ typedef struct {
 guint facets_hash(const void *facets);
 gboolean facets_equal(const void *a, const void *b);
 
-/* The columns of a distribution's scores. The first three are means over the draws, and the rest count draws.
- */
+/* The columns of a distribution's scores. Those before KS_APPROXIMATE are means over the draws, and the rest
+ * count draws. */
 enum {
     KS_SHAPE,
     KS_SECONDS,
-    KS_BOTH,
+    KS_LEVEL, /* |log(predicted / true)| of the median, up to 1 */
+    KS_BOTH,  /* the mean of KS_SHAPE and result_error_in_seconds */
     KS_APPROXIMATE,
     KS_RANGES_HELD,
     KS_COLUMNS = KS_RANGES_HELD + PERCENTILE_COUNT
@@ -85,6 +86,13 @@ typedef struct {
 static inline size_t result_ranking_score(const StudyResult *result)
 {
     return result->dataset ? KS_BOTH : SCORE_AUC;
+}
+
+/* Across systems nearly every prediction misses the bulk of the runs, so KS in seconds is 1 however far off
+ * it is. */
+static inline size_t result_error_in_seconds(const StudyResult *result)
+{
+    return result->dataset->to ? KS_LEVEL : KS_SECONDS;
 }
 
 /* A matrix of NaN, and a copy of one. */

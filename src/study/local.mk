@@ -8,6 +8,7 @@ libvarscope_a_SOURCES += \
 	src/study/job.h \
 	src/study/offers.c src/study/offers.h \
 	src/study/plan.c src/study/plan.h \
+	src/study/sources.c src/study/sources.h \
 	src/study/stability.c \
 	src/study/stability_fold.c src/study/stability_fold.h \
 	src/study/stability_setting.c src/study/stability_setting.h \

@@ -13,6 +13,7 @@ libvarscope_a_SOURCES += \
 	src/view/machine_speed.c src/view/machine_speed.h \
 	src/view/noise_words.c src/view/noise_words.h \
 	src/view/prediction.c src/view/prediction.h \
+	src/view/prediction_figures.c src/view/prediction_figures.h \
 	src/view/report.c src/view/report.h \
 	src/view/result_facts.c src/view/result_facts.h \
 	src/view/result_words.c src/view/result_words.h \

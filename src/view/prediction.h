@@ -1,52 +1,42 @@
-/* Predicted distributions in tables, facts and figures, for `predict` and for screens 1 and 4. */
+/* Predicted distributions in tables, facts and sentences, for `predict` and for screens 1 and 4. */
 #pragma once
 
+#include "predict/instability/model.h"
+#include "render/document.h"
 #include "results/prediction.h"
-#include "view/series_figures.h"
 
 /* A translated sentence. */
 const char *prediction_warning(Warning warning);
 
-/* What the tables so far need explained. */
+/* The tables of `predict`, one for each campaign and system. Start with all 0. */
 typedef struct {
-    bool scored, warned[WARNING_COUNT];
-} PredictionNotes;
+    Table *table;                   /* that is being filled */
+    char *system;                   /* likewise */
+    Interval typical_error_percent; /* of its p95s */
+    bool machine_known, across;
+    unsigned marks; /* a bit for each that any table has used */
+} PredictionTables;
 
-/* A table for each system, from the result of predictor_predict; and what follows the last of them. */
-void predictions_add_tables(Document *document, const Campaign *campaign, const GPtrArray *predictions,
-                            PredictionNotes *notes);
-void predictions_add_notes(Document *document, const PredictionNotes *notes);
+/* End the table before a prediction goes to another document, or is of another campaign. */
+void prediction_tables_add(PredictionTables *tables, Document *document, const char *campaign,
+                           const Prediction *prediction);
+void prediction_tables_end(PredictionTables *tables, Document *document);
+void prediction_tables_explain(const PredictionTables *tables, Document *document);
 
-/* Its KS, after its median and p95 if there is room. */
+/* Its p95 and how far to trust that, in one line or, if there is room, in a few. */
 void prediction_add_brief(Document *document, const Prediction *prediction, bool roomy);
 
-/* Its percentiles beside the measured ones, and its errors. `own` is of the runs that it is from. */
-void prediction_add_facts(Document *document, const Prediction *prediction, const Summary *own, bool roomy);
+/* How far to trust it, and what it was made from, in two short paragraphs. */
+void prediction_add_trust(Document *document, const Prediction *prediction);
+
+/* Its percentiles beside the measured ones, for a narrow column. */
+void prediction_add_facts(Document *document, const Prediction *prediction, bool roomy);
 
 void prediction_add_warnings(Document *document, const Prediction *prediction);
 void prediction_add_similar(Document *document, const Prediction *prediction);
 
 /* Every figure and warning, with what they mean. */
-Document *prediction_details(const Prediction *prediction, const Summary *own);
+Document *prediction_details(const Prediction *prediction);
 
-/* What the figures of a prediction need. Making it is analysis, for a pool thread. */
-typedef struct {
-    Prediction *prediction;
-    SortedSample *quantiles;
-    Shape *shape;
-    Shape *target_shape; /* of Prediction.on_target, or NULL */
-} PredictionPlots;
-
-/* Takes over `prediction`. */
-PredictionPlots *prediction_plots_new(Prediction *prediction);
-void prediction_plots_free(PredictionPlots *plots);
-
-/* The predicted over the measured distribution. `own` has one curve: the runs that the prediction is from. */
-Figure *figure_prediction(const PredictionPlots *plots, DistributionPlot own, bool cumulative);
-
-/* KS as the runs arrived. NULL without a trail. */
-Figure *figure_prediction_trail(const Prediction *prediction);
-
-/* Adds all of a prediction's figures and tables, to be exported. `own` has the runs that it is from. */
-void prediction_add_report(Document *document, const PredictionPlots *plots, const ResultPlots *own,
-                           bool log);
+/* An unfinished benchmark's chance of being unstable after so many runs. */
+void prediction_add_outlook(Document *document, const StabilityChance *chance, size_t runs, bool with_basis);

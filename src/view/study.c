@@ -154,6 +154,9 @@ static char *introduce(const StudyResult *result)
 {
     if (!result)
         return NULL;
+    if (result->dataset && result->dataset->to)
+        return g_strdup_printf(_("%s (KS %.3f, and the median off by %.0f%%)"), result->name,
+                               result->scores[KS_SHAPE], 100 * expm1(result->scores[KS_LEVEL]));
     if (result->dataset)
         return g_strdup_printf(_("%s (KS %.3f, and %.3f in seconds)"), result->name, result->scores[KS_SHAPE],
                                result->scores[KS_SECONDS]);
@@ -240,9 +243,18 @@ Table *leaderboard_table(const Leaderboard *board, const char *default_name)
          {"MCC", SCORE_MCC, 1, 2},
          {N_("Prec."), SCORE_PRECISION, 2, 2},
          {N_("Recall"), SCORE_RECALL, 2, 2},
-         {"F1", SCORE_F1, 3, 2}}};
-    const size_t kind = !board->first->dataset, ranking = result_ranking_score(board->first);
-    Interval range = kind ? (Interval){0.4, 1} : (Interval){0, 0.2};
+         {"F1", SCORE_F1, 3, 2}},
+        {{"KS", KS_SHAPE, 0, 3},
+         {N_("In seconds"), KS_SECONDS, 2, 3},
+         {N_("Level"), KS_LEVEL, 1, 3},
+         {N_("Both"), KS_BOTH, 0, 3}}};
+    enum { FEW_RUNS, STABILITY, ACROSS_SYSTEMS };
+    const Dataset *dataset = board->first->dataset;
+    const size_t kind = !dataset      ? STABILITY
+                        : dataset->to ? ACROSS_SYSTEMS
+                                      : FEW_RUNS,
+                 ranking = result_ranking_score(board->first);
+    Interval range = kind == STABILITY ? (Interval){0.4, 1} : (Interval){0, 0.2};
     for (size_t i = 0; i < board->results->len; i++) {
         const TableCell box = box_of(board->results->pdata[i], STYLE_PLAIN);
         range =
@@ -359,8 +371,11 @@ Document *result_explanation(const Findings *findings, const Leaderboard *board,
             _("The largest gap between the predicted and the measured shape, from 0 to 1, on average."));
         explain_score(document, _("in seconds"), scores[KS_SECONDS],
                       _("The same, where a wrong level counts too."));
+        if (result->dataset->to)
+            explain_score(document, _("level"), scores[KS_LEVEL],
+                          _("How far off the median is in seconds, as a logarithm: 0.1 is about a tenth."));
         explain_score(document, _("both"), scores[KS_BOTH],
-                      _("The mean of those two, by which the models are ranked."));
+                      _("The mean of the first and the last, by which the models are ranked."));
     } else {
         explain_score(document, "AUC", scores[SCORE_AUC],
                       _("How often an unstable benchmark is rated above a stable one; 0.5 is guessing."));

@@ -75,6 +75,11 @@ static void write_dataset(Document *document, const Findings *findings, const GP
     document_print(document, STYLE_PLAIN, _("%zu benchmarks, held out in %zu folds."), first->dataset->count,
                    first->folds);
     document_table(document, leaderboard_table(board, NULL));
+    if (first->dataset->to)
+        document_paragraph(
+            document, STYLE_FAINT,
+            _("Across systems KS in seconds is near 1 for any method, so the level takes its place in "
+              "the ranking: how far off the median is in seconds, as a logarithm. 0.1 is about a tenth."));
     for (size_t i = 0; i < by_model->len; i++)
         write_failures(document, by_model->pdata[i]);
     g_autoptr(GPtrArray) cautions = study_cautions(findings, first);

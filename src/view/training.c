@@ -2,8 +2,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/units.h"
 
-Document *training_document(const Model *model)
+Document *training_document(const Model *model, double error_percent)
 {
     Document *document = document_new();
     const char *method = model->method->name;
@@ -18,6 +19,12 @@ Document *training_document(const Model *model)
     else
         document_print(document, STYLE_PLAIN, _("Trained %s on %zu benchmarks from several systems."), method,
                        count);
+    const UnitText error = units_format_percent(error_percent);
+    if (model->to)
+        document_print(document, STYLE_PLAIN, _("p95 is typically within %s."), error.text);
+    else
+        document_print(document, STYLE_PLAIN, _("From %d runs, p95 is typically within %s."),
+                       MODEL_USUAL_RUNS, error.text);
     document_print(document, STYLE_PLAIN,
                    _("The model is in %s: give that to \"varscope predict --model\". \"varscope "
                      "study distribution\" scores the method beside others."),
@@ -25,43 +32,42 @@ Document *training_document(const Model *model)
     return document;
 }
 
-static void add_score(Table *table, const char *label, CalibrationScore score)
+static void add_score(Table *table, const char *label, const CalibrationScore *score)
 {
     table_text(table, STYLE_PLAIN, "%s", label);
-    table_fixed(table, STYLE_PLAIN, score.ks, 3);
-    table_fixed(table, STYLE_PLAIN, score.ks_seconds, 3);
+    for (size_t i = 0; i < PERCENTILE_COUNT; i++)
+        table_number(table, STYLE_PLAIN, score->typical_error_percent[i], UNIT_PERCENT);
+    table_number(table, STYLE_PLAIN, 100 * calibration_ks(score), UNIT_PERCENT);
 }
 
 static void add_calibration(Document *document, const Calibration *calibration)
 {
+    g_autofree char *outcome = calibration_describe(calibration);
+    document_paragraph(document, STYLE_PLAIN, outcome);
     Table *table = table_new();
-    table_column(table, (TableColumn){_("Model"), .kind = COLUMN_NAME});
-    table_column(table, (TableColumn){_("KS"), .kind = COLUMN_NUMBER});
-    table_column(table, (TableColumn){_("In seconds"), .kind = COLUMN_NUMBER});
-    if (!calibration->to) {
-        document_print(document, STYLE_PLAIN,
-                       _("Calibration of %s: %zu benchmarks of about %zu runs. The error of a "
-                         "prediction from %zu runs in a row, from 0 (none) to 1:"),
-                       calibration->system, calibration->benchmark_count, calibration->typical_runs,
-                       calibration->from_runs);
-        add_score(table, _("this system's, on held-out benchmarks"), calibration->calibrated);
-        add_score(table, _("the default"), calibration->by_default);
-        add_score(table, _(method_normal.summary), calibration->normal_fit);
-        document_table(document, table);
-        document_paragraph(document, STYLE_PLAIN, calibration_decision(calibration));
-        return;
+    table_column(table, (TableColumn){_("Typical error"), .kind = COLUMN_NAME});
+    for (size_t i = 0; i < PERCENTILE_COUNT; i++)
+        table_column(table, (TableColumn){percentile_names[i], .kind = COLUMN_NUMBER});
+    table_column(table, (TableColumn){_("Largest gap"), .kind = COLUMN_NUMBER});
+    if (calibration->to) {
+        add_score(table, _("this pair's model"), &calibration->calibrated);
+        add_score(table, _(method_scaled.summary), &calibration->scaled);
+        add_score(table, _(method_typical.summary), &calibration->typical);
+        add_score(table, _(method_source.summary), &calibration->unchanged);
+    } else {
+        add_score(table, _("this system's model"), &calibration->calibrated);
+        add_score(table, _("the default"), &calibration->by_default);
+        add_score(table, _(method_normal.summary), &calibration->normal_fit);
     }
-    document_print(document, STYLE_PLAIN,
-                   _("From %s to %s: %zu benchmarks. The error of a prediction for the "
-                     "second system from all the runs on the first:"),
-                   calibration->system, calibration->to, calibration->benchmark_count);
-    add_score(table, _("this pair's, on held-out benchmarks"), calibration->calibrated);
-    add_score(table, _(method_source.summary), calibration->unchanged);
-    add_score(table, _(method_typical.summary), calibration->typical);
     document_table(document, table);
-    g_autofree char *quoted = text_quote_word(calibration->to);
-    document_print(document, STYLE_PLAIN,
-                   _("\"varscope predict --to %s\" and screen 4 use this pair's model."), quoted);
+    document_print(document, STYLE_FAINT,
+                   _("From %zu benchmarks of about %zu runs, each held out of training. The largest gap is "
+                     "between the predicted and the measured share of runs below any one time."),
+                   calibration->benchmark_count, calibration->typical_runs);
+    g_autofree char *quoted = calibration->to ? text_quote_word(calibration->to) : NULL;
+    if (quoted)
+        document_print(document, STYLE_PLAIN,
+                       _("\"varscope predict --to %s\" and screen 4 use this pair's model."), quoted);
 }
 
 Document *calibrations_document(const GPtrArray *calibrations)

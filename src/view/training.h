@@ -5,7 +5,8 @@
 #include "predict/instability/model.h"
 #include "render/document.h"
 
-Document *training_document(const Model *model);
+/* `error_percent` is from prediction_usual_error_percent. */
+Document *training_document(const Model *model, double error_percent);
 
 /* For the result of calibration_judge. */
 Document *calibrations_document(const GPtrArray *calibrations);

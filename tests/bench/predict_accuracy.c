@@ -18,7 +18,7 @@ typedef struct {
 
 static const Method *const few_runs_methods[METHODS] = {&method_quantiles, &method_runs, &method_normal,
                                                         &method_knn_pearson};
-static const Method *const across_methods[METHODS] = {&method_quantiles, &method_source, &method_typical,
+static const Method *const across_methods[METHODS] = {&method_quantiles, &method_scaled, &method_typical,
                                                       &method_knn_pearson};
 
 static void *checked(void *result, GError **error)
@@ -167,6 +167,25 @@ static bool sandmark_targets(void)
     return met;
 }
 
+/* Programs in many languages on two machines. No setting was chosen on them. */
+static bool energy_targets(void)
+{
+    g_autofree char *path = shared_file("data/energy-languages/two-machines.csv.xz");
+    if (!path)
+        return puts("Energy-Languages: skipped, as the public data is absent") >= 0;
+    g_autoptr(Store) store = import_runs(path);
+    g_auto(GStrv) systems = dataset_systems(store, NULL);
+    g_autoptr(Dataset) there = load(store, systems[0], systems[1]),
+                       back = load(store, systems[1], systems[0]);
+    const Comparison across = compare((Dataset *[]){there, back}, 2, FOLDS);
+    const bool met =
+        target_at_most("Energy-Languages, across systems: |log| error of p50",
+                       across.all[0].of[DRAW_RANDOM][P50_ERROR], across.all[1].of[DRAW_RANDOM][P50_ERROR]);
+    print_methods("|log| error of p50", &across, across.all, DRAW_RANDOM, P50_ERROR);
+    print_methods("KS", &across, across.all, DRAW_RANDOM, KS);
+    return ranges_hold("Energy-Languages, across systems", &across, DRAW_RANDOM) && met;
+}
+
 /* Commands on a shared virtual machine: each third is predicted from the other two. */
 static bool calibration_targets(void)
 {
@@ -187,8 +206,17 @@ static bool calibration_targets(void)
     return ranges_hold("Calibration suite, ten runs in a row", &few, DRAW_IN_A_ROW) && met;
 }
 
-int main(void)
+/* An argument picks one data set. */
+int main(int argc, char **argv)
 {
-    const bool met = sandmark_targets();
-    return calibration_targets() && met ? 0 : 1;
+    static const struct {
+        const char *name;
+        bool (*run)(void);
+    } sets[] = {
+        {"sandmark", sandmark_targets}, {"energy", energy_targets}, {"calibration", calibration_targets}};
+    bool met = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(sets); i++)
+        if (argc < 2 || g_str_equal(argv[1], sets[i].name))
+            met &= sets[i].run();
+    return met ? 0 : 1;
 }

@@ -255,19 +255,23 @@ screen_matches() {
     in_tmux capture-pane -p >screen && grep -qE -- "$1" screen
 }
 
-test_ks_is_the_error_of_shape_everywhere() {
+test_a_prediction_has_one_error_everywhere() {
     import_tails
-    local ks expected seconds
+    local ks expected seconds typical off
     read -r ks expected seconds < <(varscope predict --runs 10 --json |
         jq -r '.predictions[0] | "\(.ks) \(.expected_ks) \(.ks_seconds)"' | xargs printf '%.2f %.2f %.2f\n')
     [ "$ks" != "$seconds" ] || fail "the two errors cannot be told apart"
-    varscope predict --runs 10 >text
-    grep -A1 -E "^ *b1 .* $expected( |$)" text | grep -qF "($ks)" || fail "$(cat text)"
+    varscope predict b1 --runs 10 >text
+    typical=$(sed -n 's/^p95 is typically within \([0-9.]*\)%\. .*/\1/p' text)
+    off=$(sed -n 's/^ *measured .* [-+]\([0-9.]*\)%$/\1/p' text)
+    expect_status 0 varscope predict b1 --runs 10 --json
+    expect_json out ".predictions[0] | [.p95.typical_error / $typical, (.p95_error | fabs) / $off] | all(. - 1 | fabs < 0.05)"
     open_dashboard
-    wait_for screen_matches "KS +$ks, expected $expected"
     in_tmux send-keys 4
-    wait_for screen_matches "found +$ks"
-    screen_matches "expected +$expected"
+    wait_for screen_matches "typically within $typical%. Here it is $off%"
+    in_tmux send-keys Enter
+    wait_for screen_matches "of the shape +$expected +$ks"
+    screen_matches "in seconds +[0-9.]+ +$seconds"
 }
 
 # With other folds or another seed, the command would find none of the dashboard's work to resume.

@@ -42,7 +42,7 @@ test_an_unfinished_calibration_is_continued() {
     expect_status 0 varscope calibrate --json
     expect_text err continuing
     expect_json out '.campaign == "calibration" and .benchmarks == 6 and .runs == 20 and
-        .adopted == (.calibrated.ks < .default.ks)'
+        .adopted == (.calibrated.ks + .calibrated.ks_seconds < .default.ks + .default.ks_seconds)'
     expect_status 0 varscope status --json
     expect_json out '.campaigns | map(.state) == ["done"]'
 }
@@ -56,6 +56,8 @@ test_too_short_a_budget_is_explained_and_given_up() {
     expect_status 0 varscope calibrate
     expect_no_text err continuing
     expect_text out 'varscope export'
+    expect_text out 'p95 is typically within'
+    expect_no_text out KS
 }
 
 test_the_better_model_is_used() {

@@ -22,10 +22,10 @@ import_runs() {
     expect_status 0 varscope import "$campaign.csv" --name "$campaign"
 }
 
-# Every prediction has its 199 quantiles in order, and nothing is null but the KS against measured runs.
+# Every prediction has its 199 quantiles in order, and nothing is null but what needs measured runs.
 expect_sound() {
     expect_json out '.predictions | length > 0 and all((.quantiles | length == 199 and . == sort) and
-        ([del(.ks, .ks_seconds) | .. | nulls] == []) and .expected_ks >= 0 and .expected_ks <= 1 and
+        ([del(.ks, .ks_seconds, .p95_error, .measured, .baseline) | .. | nulls] == []) and .expected_ks >= 0 and .expected_ks <= 1 and
         ([.p50, .p95, .p99] | all(.low <= .value and .value <= .high)))'
 }
 
@@ -42,6 +42,20 @@ test_the_default_model_works_at_first_start() {
     expect_json out '.predictions | map(.from_runs) == [30, 30, 5] and all(.ks == null)'
     expect_status 0 varscope predict
     expect_text out 'predictions, not measurements'
+    expect_text out 'p95 is typically within'
+    expect_text out 'does not know this machine'
+    expect_no_text out KS
+}
+
+test_the_measured_percentiles_are_the_reports() {
+    import_runs mine lab b 2 30 1 page-faults
+    varscope report --json >report.json
+    for name in mine b2 system:lab mine.csv; do
+        expect_status 0 varscope predict "$name" --runs 10 --json
+        expect_json out ".predictions[-1] | .benchmark == \"b2\" and .measured.n == 30 and
+            [.measured.p50, .measured.p95] == $(jq -c '[.. | objects | select(.benchmark == "b2" and .p95)][0] | [.median, .p95]' report.json) and
+            (.p95_error - 100 * (.p95.value / .measured.p95 - 1) | fabs < 1e-4)"
+    done
 }
 
 test_odd_runs_get_warnings_not_nan() {
@@ -127,8 +141,8 @@ test_constant_times_teach_nothing() {
 
 test_likely_slips_get_their_cure() {
     import_runs there lab b 6 20 1 faults
-    expect_status 2 varscope predict there.csv
-    expect_text err 'varscope import there.csv'
+    expect_status 2 varscope predict ther
+    expect_text err 'did you mean "there"'
     expect_status 2 varscope predict --to lab
     expect_text err 'with --system NAME'
     expect_status 2 varscope calibrate there.csv
@@ -165,6 +179,10 @@ test_a_calibration_travels_as_one_file() {
     expect_json out '.predictions | all(.system == "far" and .from_system == "lab") and
         (last.mean | . > 0.057 and . < 0.066)'
 
+    expect_status 0 varscope predict here --to far --method knn+pearson --json
+    expect_json out '.predictions | length == 8 and all(.measured.n == 30 and (.baseline.p50 / .measured.p50 - 1 | fabs < 0.05)
+        and (.warnings | map(.kind) | index("learned_from") == null))'
+
     expect_status 0 varscope train distribution --from far --to lab --method rf+histogram --output back.model
     expect_status 0 varscope predict --model back.model --json
     expect_json out '.predictions | length == 8 and all(.system == "lab") and (first.mean | . > 0.0095 and . < 0.011)'
@@ -190,7 +208,8 @@ test_study_by_runs_draw_and_direction() {
     expect_json out '.results | length == 2 * 2 * 3 * 6 and all(.folds == 6) and
         (map(select(.model == "runs" and .system == "lab" and .draw == "row").ks) | first > 2 * last)'
     expect_status 0 varscope study distribution --to far --models knn --json
-    expect_json out '.results | map(select(.baseline) | [.model, .ks_seconds == 1]) == [["source", true], ["typical", false]]'
+    expect_json out '.results | map(select(.baseline) | [.model, .ks_seconds == 1]) == [["source", true], ["scaled", false], ["typical", false]]'
+    expect_json out '.results | map(select(.model == "source"))[0].level_error - (2 | log) | fabs < 0.01'
     expect_status 0 varscope study distribution here --models knn --runs 2,5 --per-benchmark
     expect_text out 'normal (baseline)'
     expect_text out b6

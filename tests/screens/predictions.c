@@ -47,23 +47,23 @@ static void test_another_system(void)
     add_suite(session, "lab3", 0.01, 7, 30);
     session_poll(session);
     session_type(session, "4tfar\nmtypical\n");
-    assert_shows(session, "measured on far (31 runs)");
-    assert_shows(session, "predicted for far");
-    assert_shows(session, "found");
-    assert_shows(session, "5 benchmarks"); /* the selected one is held out */
+    assert_shows(session, "measured on far");
+    assert_shows(session, "Here it is");
+    assert_shows(session, "With one ratio");
+    assert_shows(session, "4 benchmarks"); /* the selected one is held out, with its fold */
     session_type(session, "efar.svg\n");
     g_autofree char *picture = NULL;
     g_assert_true(g_file_get_contents("far.svg", &picture, NULL, NULL));
     g_assert_nonnull(strstr(picture, "measured on far (31 runs)"));
 
     session_type(session, "G");
-    assert_shows(session, "measured on lab3 (30 runs)");
+    assert_shows(session, "measured on lab3");
     assert_shows(session, "6 benchmarks");
-    g_assert_false(session_shows(session, "found"));
+    g_assert_false(session_shows(session, "Here it is"));
 
     session_type(session, "t\n");
     assert_shows(session, "Method quantiles  For lab3");
-    assert_shows(session, "predicted from the first 10");
+    assert_shows(session, "The first runs alone");
 }
 
 static void test_a_system_with_nothing_in_common(void)

@@ -1,5 +1,7 @@
+#include "predict/distribution/choice.h"
 #include "predict/instability/store.h"
 #include "render/render.h"
+#include "results/predictor.h"
 #include "store/search.h"
 #include "store/sql.h"
 #include "view/prediction.h"
@@ -48,6 +50,31 @@ static void assert_says(Document *document, const char *pattern)
         g_error("no \"%s\" in:\n%s", pattern, text->str);
 }
 
+static void keep(Prediction *prediction, void *predictions)
+{
+    g_ptr_array_add(predictions, prediction);
+}
+
+static GPtrArray *predict_all(Store *store, PredictionRequest request)
+{
+    GPtrArray *predictions = g_ptr_array_new_with_free_func((GDestroyNotify)prediction_free);
+    g_autoptr(Predictor) predictor = predictor_new(store, &request, NULL);
+    for (guint i = 0; i < predictor->campaigns->len; i++)
+        g_assert_true(
+            predictor_visit(predictor, predictor->campaigns->pdata[i], keep, predictions, NULL, NULL));
+    return predictions;
+}
+
+static Document *table_of(const Prediction *prediction)
+{
+    Document *document = document_new();
+    PredictionTables tables = {0};
+    prediction_tables_add(&tables, document, "c", prediction);
+    prediction_tables_end(&tables, document);
+    prediction_tables_explain(&tables, document);
+    return document;
+}
+
 /* By hand: 1 to 10 against 1 to 20 are 0.5 apart in seconds, and 0.05 once each is divided by its mean. The
  * tolerance is a step or two of the predicted quantiles. */
 static void test_ks_is_of_the_shape_everywhere(void)
@@ -55,9 +82,8 @@ static void test_ks_is_of_the_shape_everywhere(void)
     g_autoptr(Store) store = two_systems();
     g_autoptr(Model) model = train(store, &method_runs, NULL);
     g_autoptr(Campaign) campaign = store_find_campaign(store, "c", NULL);
-    g_autoptr(Predictor) predictor =
-        predictor_new(store, &(PredictionRequest){.from = "here", .model = model, .runs = 10}, NULL);
-    g_autoptr(GPtrArray) printed = predictor_predict(predictor, campaign, NULL, NULL);
+    g_autoptr(GPtrArray) printed =
+        predict_all(store, (PredictionRequest){.from = "here", .model = model, .runs = 10});
     g_assert_cmpuint(printed->len, ==, 5);
     json_object *json = prediction_to_json(printed->pdata[0], campaign->name);
     const double ks = json_object_get_double(json_object_object_get(json, "ks"));
@@ -75,26 +101,68 @@ static void test_ks_is_of_the_shape_everywhere(void)
     g_assert_cmpfloat(g_array_index(shown->trail, PredictionScore, shown->trail->len - 1).ks, ==,
                       shown->score.ks);
 
-    g_autofree char *in_table = g_strdup_printf("%.2f .*\n.*\\(%.2f\\)", shown->expected_ks, ks);
-    Document *document = document_new();
-    predictions_add_tables(document, campaign, printed, &(PredictionNotes){0});
-    assert_says(document, in_table);
-    g_autofree char *in_brief = g_strdup_printf("KS +%.2f, expected %.2f", ks, shown->expected_ks);
-    document = document_new();
-    prediction_add_brief(document, shown, false);
-    assert_says(document, in_brief);
-    g_autofree char *in_details = g_strdup_printf("(?s)found +%.2f.*in seconds +0.50", ks);
-    g_autoptr(Result) result = result_load(store, campaign, series->pdata[0], NULL, NULL, NULL);
-    assert_says(prediction_details(shown, result->summary), in_details);
+    g_autofree char *in_details =
+        g_strdup_printf("(?s)of the shape +%.2f +%.2f.*in seconds +\\S+ +0.50", shown->expected_ks, ks);
+    assert_says(prediction_details(shown), in_details);
+}
+
+/* The p95 of the steps 1 to 10 is 10, and that of 1 to 20, interpolated as in a report, is 19.05. */
+static void test_speaks_of_p95(void)
+{
+    g_autoptr(Store) store = two_systems();
+    g_autoptr(Model) model = train(store, &method_runs, NULL);
+    g_autoptr(GPtrArray) all =
+        predict_all(store, (PredictionRequest){"system:here", .model = model, .runs = 10});
+    Prediction *prediction = all->pdata[0];
+    g_assert_cmpfloat_with_epsilon(prediction->measured_s[PERCENTILE_95], 19.05, 1e-9);
+    g_assert_cmpfloat_with_epsilon(prediction->score.p95_error_percent, 100 * (10 / 19.05 - 1), 1e-9);
+
+    prediction->typical_error_percent[PERCENTILE_95] = 8;
+    assert_says(table_of(prediction), "(?s)10.0 s +±8.0%.*measured +20 +10.5 s +19.[01] s +19.8 s +-48%.*"
+                                      "p95 is typically within 8.0%. The model knows this machine.");
+    assert_says(prediction_details(prediction), "within 8.0%. Here it is 48% \\(9.05 s\\) too low");
+    prediction->basis =
+        (PredictionBasis){.probes = 40, .past_runs = 200, .past_campaigns = 2, .past_weight = 0.5};
+    assert_says(table_of(prediction),
+                "(?s)does not know this machine.*probes were used.*earlier runs were used");
+    assert_says(prediction_details(prediction), "(?s)probes and 200 earlier runs.*200 in 2 campaigns.*50%");
+    prediction->basis.past_differs = true;
+    assert_says(table_of(prediction), "disagree with the benchmark's earlier ones");
+    assert_says(prediction_details(prediction), "(?s)Its probes were used.*disagree");
+}
+
+/* Every benchmark is twice as slow there but "f", which is eight times. */
+static void test_holds_out_across_systems(void)
+{
+    g_autoptr(Store) store = two_systems();
+    add_series(store, (Series){.campaign = 1, .name = "f", .system = "here"}, 20, 1);
+    add_series(store, (Series){.campaign = 1, .name = "f", .system = "there"}, 20, 8);
+    add_series(store, (Series){.campaign = 1, .name = "new", .system = "here"}, 20, 1);
+    g_autoptr(GPtrArray) all =
+        predict_all(store, (PredictionRequest){.to = "there", .method = &method_typical});
+    g_assert_cmpuint(all->len, ==, 7);
+    for (guint i = 0; i < all->len; i++) {
+        const Prediction *prediction = all->pdata[i];
+        g_assert_false(catalogue_has(prediction->model->catalogue, prediction->benchmark, "here"));
+        g_assert_cmpfloat_with_epsilon(prediction->baseline_s[PERCENTILE_50], 21, 1e-6);
+    }
+    const Prediction *odd = all->pdata[5], *unmeasured = all->pdata[6];
+    g_assert_cmpfloat_with_epsilon(odd->measured_s[PERCENTILE_50], 84, 1e-6);
+    g_assert_cmpfloat_with_epsilon(odd->score.baseline_p95_error_percent, -75, 1e-6);
+    assert_says(table_of(odd), "one ratio +21.0 s +38.1 s +39.6 s +-75%");
+    g_assert_cmpuint(unmeasured->model->benchmark_count, ==, 6);
+    g_assert_false(prediction_is_scored(unmeasured));
 }
 
 static void test_scores_only_what_it_did_not_see(void)
 {
     g_autoptr(Store) store = two_systems();
     g_autoptr(Model) model = train(store, &method_runs, NULL);
-    g_autoptr(RunTable) runs = run_table_of_times((double[]){1, 2, 3}, 3);
-    run_table_append(runs, &(Run){.outcome = RUN_TIMED_OUT, .time_s = 100});
-    g_autoptr(Prediction) prediction = prediction_new(model, NULL, runs, ALL_RUNS, NULL);
+    const StoreId id = add_series(store, (Series){.campaign = 1, .name = "late", .system = "here"}, 3, 1);
+    store_add_run(store, id, &(Run){.outcome = RUN_TIMED_OUT, .time_s = 100}, NULL);
+    g_autoptr(GPtrArray) all = predict_all(store, (PredictionRequest){"late", .model = model});
+    const Prediction *prediction = all->pdata[0];
+    assert_says(table_of(prediction), "measured +3 .*≥");
     g_assert_cmpuint(prediction->from_runs, ==, 3);
     g_assert_cmpfloat(prediction->distribution.mean_s, ==, 2);
     g_assert_false(prediction_is_scored(prediction));
@@ -150,7 +218,7 @@ static int count_step(void *steps)
 static size_t steps_with(size_t campaigns, size_t benchmarks)
 {
     g_autoptr(Store) store = two_systems();
-    g_autoptr(Model) model = train(store, &method_runs, NULL);
+    g_autoptr(Model) model = train(store, &method_source, "there");
     g_autoptr(StabilityModel) stability = stability_model_choose(NULL, NULL, NULL);
     double features[FEATURE_COUNT] = {0};
     StoreId id = 0;
@@ -168,12 +236,9 @@ static size_t steps_with(size_t campaigns, size_t benchmarks)
     size_t steps = 0;
     sqlite3_progress_handler(store->database, 1, count_step, &steps);
     g_autoptr(Campaign) campaign = store_campaign(store, id, NULL);
-    g_autoptr(Predictor) predictor = predictor_new(store, &(PredictionRequest){.model = model}, NULL);
-    g_autoptr(GPtrArray) predictions = predictor_predict(predictor, campaign, NULL, NULL);
+    g_autoptr(GPtrArray) predictions =
+        predict_all(store, (PredictionRequest){campaign->name, .model = model});
     g_assert_cmpuint(predictions->len, ==, benchmarks);
-    g_autoptr(GPtrArray) series = store_series(store, id, NULL);
-    g_autoptr(GPtrArray) on_target = prediction_find_on_target(store, series->pdata[0], "there", NULL);
-    g_assert_cmpuint(on_target->len, ==, 0);
     ScanBenchmark function = {.package = "m/p", .file = "p_test.go", .name = "Benchmark0"};
     const Scan scan = {.project = "m", .count = 1, .total = 1, .benchmarks = &function};
     g_autoptr(RiskRanking) ranking = risk_rank(&scan, stability, store, 3, NULL);
@@ -196,6 +261,8 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/prediction/ks", test_ks_is_of_the_shape_everywhere);
+    g_test_add_func("/prediction/p95", test_speaks_of_p95);
+    g_test_add_func("/prediction/held-out", test_holds_out_across_systems);
     g_test_add_func("/prediction/unseen", test_scores_only_what_it_did_not_see);
     g_test_add_func("/prediction/other-system", test_scores_against_the_other_system);
     g_test_add_func("/prediction/newest", test_finds_the_newest_with_runs);

@@ -131,26 +131,13 @@ static const Outlook *ask_outlook(const BenchmarkPanel *panel)
     return risks_ask_outlook(panel->app->queries, panel->app->snapshot, panel->benchmark);
 }
 
-static void add_outlook(const Outlook *outlook, Document *document, bool with_basis)
-{
-    g_autofree char *basis = stability_chance_basis(&outlook->prediction);
-    const UnitText chance = units_format_percent(100 * outlook->prediction.chance);
-    if (with_basis)
-        document_print(document, STYLE_PREDICTED, _("%s chance of being unstable after %zu runs. %s"),
-                       chance.text, outlook->iterations, basis);
-    else
-        document_print(document, STYLE_PREDICTED,
-                       _("Predicted from %d runs: %s chance of being unstable after %zu runs."), EARLY_RUNS,
-                       chance.text, outlook->iterations);
-}
-
 void benchmark_panel_draw_outlook(const BenchmarkPanel *panel, Surface *surface, Rect *area)
 {
     const Outlook *outlook = ask_outlook(panel);
     if (!outlook)
         return;
     g_autoptr(Document) document = document_new();
-    add_outlook(outlook, document, area->width >= WIDE_COLUMNS);
+    prediction_add_outlook(document, &outlook->prediction, outlook->iterations, area->width >= WIDE_COLUMNS);
     document_draw(document, surface, rect_inset(rect_cut_bottom(area, 1), 1, 0));
 }
 
@@ -180,7 +167,7 @@ void benchmark_panel_explain(const BenchmarkPanel *panel)
     result_write_findings(result, true, document);
     const Outlook *outlook = ask_outlook(panel);
     if (outlook)
-        add_outlook(outlook, document, true);
+        prediction_add_outlook(document, &outlook->prediction, outlook->iterations, true);
     document_gap(document);
     if (benchmark->command)
         document_fact(document, _("command"), STYLE_PLAIN, "%s", benchmark->command);
@@ -232,7 +219,7 @@ static void draw_distribution(const BenchmarkPanel *panel, bool cumulative, Surf
     plot.curves[0].label = plot.peers ? panel->benchmark->system : measured;
     for (size_t i = 0; i < panel->twin_count; i++)
         plot.curves[plot.count++] = panel->twins[i];
-    g_autoptr(Figure) figure = panel->predicted ? figure_prediction(panel->predicted, plot, cumulative)
+    g_autoptr(Figure) figure = panel->predicted ? figure_prediction(panel->predicted, plot, cumulative, false)
                                : cumulative     ? figure_cumulatives(&plot)
                                                 : figure_densities(&plot);
     figure_draw(figure, surface, legend, area);

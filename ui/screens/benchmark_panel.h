@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ui/screens/benchmark_query.h"
-#include "view/prediction.h"
+#include "view/prediction_figures.h"
 
 typedef struct {
     App *app;

@@ -19,7 +19,7 @@ typedef struct {
 } PredictChoices;
 
 static const size_t run_counts[] = {1, 2, 3, 5, MODEL_USUAL_RUNS, 20, 50, 100, ALL_RUNS};
-enum { RUN_CHOICES = G_N_ELEMENTS(run_counts), RUN_CHOICES_WIDTH = 34, SYSTEM_WIDEST = 20 };
+enum { RUN_CHOICES = G_N_ELEMENTS(run_counts), RUN_CHOICES_WIDTH = 34, SYSTEM_WIDEST = 20, NARROW_PLOT = 70 };
 
 static const int usual_runs[] = {[USE_FEW_RUNS] = 4, [USE_ACROSS_SYSTEMS] = RUN_CHOICES - 1};
 
@@ -28,24 +28,11 @@ static PredictChoices *choices_of(App *app)
     return app_state(app);
 }
 
-/* A calibration of several systems was made to predict for the second, so that is what it opens on. */
-static const char *usual_target(const Snapshot *snapshot)
-{
-    bool is_calibration = false;
-    for (guint i = 0; i < snapshot->notices->len; i++)
-        is_calibration |=
-            g_str_equal(((const Notice *)snapshot->notices->pdata[i])->topic, CALIBRATING_TOPIC);
-    for (guint i = 1; is_calibration && i < snapshot->benchmarks->len; i++) {
-        const Series *first = snapshot->benchmarks->pdata[0], *other = snapshot->benchmarks->pdata[i];
-        if (other->good_runs > 0 && !g_str_equal(other->system, first->system))
-            return g_intern_string(other->system);
-    }
-    return NULL;
-}
-
 static const char *target_of(App *app)
 {
-    return choices_of(app)->target_is_chosen ? choices_of(app)->target : usual_target(app->snapshot);
+    if (choices_of(app)->target_is_chosen)
+        return choices_of(app)->target;
+    return g_intern_string(calibrating_target(app->snapshot->notices, app->snapshot->benchmarks));
 }
 
 static Use use_of(App *app)
@@ -227,21 +214,22 @@ typedef struct {
 static void plot_density(const void *data, Surface *surface, Rect *legend, Rect area)
 {
     const View *view = data;
-    g_autoptr(Figure) figure = figure_prediction(view->plots, view->measured, false);
+    g_autoptr(Figure) figure =
+        figure_prediction(view->plots, view->measured, false, area.width < NARROW_PLOT);
     figure_draw(figure, surface, legend, area);
 }
 
 static void plot_cumulative(const void *data, Surface *surface, Rect *legend, Rect area)
 {
     const View *view = data;
-    g_autoptr(Figure) figure = figure_prediction(view->plots, view->measured, true);
+    g_autoptr(Figure) figure = figure_prediction(view->plots, view->measured, true, area.width < NARROW_PLOT);
     figure_draw(figure, surface, legend, area);
 }
 
 static void plot_trail(const void *data, Surface *surface, Rect *legend, Rect area)
 {
     const Prediction *prediction = ((const View *)data)->plots->prediction;
-    g_autoptr(Figure) figure = figure_prediction_trail(prediction);
+    g_autoptr(Figure) figure = figure_prediction_trail(prediction, false);
     if (figure)
         figure_draw(figure, surface, legend, area);
     else
@@ -260,7 +248,7 @@ static void list_similar(const void *data, Surface *surface, G_GNUC_UNUSED Rect 
 static const Panel panels[] = {
     {N_("Density"), N_("Density"), plot_density},
     {N_("ECDF"), N_("ECDF"), plot_cumulative},
-    {N_("KS"), N_("KS as runs arrive"), plot_trail},
+    {N_("Error"), N_("Error of p95 as runs arrive"), plot_trail},
     {N_("Similar"), N_("Most similar known benchmarks"), list_similar},
 };
 
@@ -308,39 +296,42 @@ static void draw(App *app, Surface *surface, Rect body)
     }
 
     const View view = {answer.value, benchmark_panel_distribution(&panel)};
-    g_autoptr(Document) warnings = document_new();
-    prediction_add_warnings(warnings, view.plots->prediction);
-    const int warning_rows = MIN(document_height(warnings, body.width - 2), roomy ? 4 : 2);
-    document_draw(warnings, surface, rect_inset(rect_cut_bottom(&body, warning_rows), 1, 0));
-    rect_cut_top(&body, body.height > 15);
+    const Prediction *prediction = view.plots->prediction;
+    g_autoptr(Document) words = document_new();
+    prediction_add_trust(words, prediction);
+    prediction_add_warnings(words, prediction);
+    const int rows = MIN(document_height(words, body.width - 2), body.height / 4);
+    document_draw(words, surface, rect_inset(rect_cut_bottom(&body, rows), 1, 0));
+    rect_cut_top(&body, roomy);
+    rect_cut_bottom(&body, roomy);
     const DetailLayout layout = layout_detail(body);
     panels_draw(panels, G_N_ELEMENTS(panels), &app_memory(app)->views, &view, surface, layout.plots);
     g_autoptr(Document) facts = document_new();
-    prediction_add_facts(facts, view.plots->prediction, panel.result->summary, roomy);
+    prediction_add_facts(facts, prediction, roomy);
     benchmark_panel_draw_figures(facts, surface, layout);
 }
 
 static void explain(App *app, G_GNUC_UNUSED Input input)
 {
-    const BenchmarkPanel panel = benchmark_panel_ask(app, NULL);
     bool training;
     const PredictionPlots *plots = ask_prediction(app, &training).value;
-    if (panel.result && plots)
-        app_open_dialog(app, dialog_pager(panel.benchmark->name,
-                                          prediction_details(plots->prediction, panel.result->summary)));
+    if (!plots)
+        return;
+    Document *details = prediction_details(plots->prediction);
+    document_figure(details, figure_prediction_trail(plots->prediction, true));
+    app_open_dialog(app, dialog_pager(plots->prediction->benchmark, details));
 }
 
 static void export_prediction(App *app, G_GNUC_UNUSED Input input)
 {
-    const BenchmarkPanel panel = benchmark_panel_ask(app, NULL);
     bool training;
     const PredictionPlots *plots = ask_prediction(app, &training).value;
-    if (!plots || !panel.plotted || !panel.plotted->plots) {
+    if (!plots) {
         app_say(app, "%s", _("There is no prediction to export."));
         return;
     }
     Document *document = document_new();
-    prediction_add_report(document, plots, panel.plotted->plots, app->log_axis);
+    prediction_add_report(document, plots, app->log_axis);
     export_dialog_open(app, "prediction", document);
 }
 

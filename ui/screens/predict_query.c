@@ -1,7 +1,7 @@
 #include "ui/screens/predict_query.h"
 
 /* What a question's names are. */
-enum { NAME_SYSTEM, NAME_TARGET, NAME_WITHOUT };
+enum { NAME_SYSTEM, NAME_TARGET };
 
 /* The option is the method's place in `methods`. */
 static void *answer_model(const Inquiry *inquiry, GError **error)
@@ -9,8 +9,7 @@ static void *answer_model(const Inquiry *inquiry, GError **error)
     const Question *question = &inquiry->question;
     const ModelRequest request = {.system = question->names[NAME_SYSTEM],
                                   .to = question->names[NAME_TARGET],
-                                  .method = question->option ? methods[question->option] : NULL,
-                                  .without = question->names[NAME_WITHOUT]};
+                                  .method = question->option ? methods[question->option] : NULL};
     return inquiry->sources->choose_model(inquiry->store, &request, inquiry->progress, error);
 }
 
@@ -31,14 +30,15 @@ char *const *prediction_ask_systems(Queries *queries, Snapshot *snapshot)
     return queries_ask(queries, snapshot, &type, question).value;
 }
 
-static void *answer_on_target(const Inquiry *inquiry, GError **error)
+/* The basis is the whole model, and the option the fold. */
+static void *answer_held_out(const Inquiry *inquiry, GError **error)
 {
-    return prediction_find_on_target(inquiry->store, inquiry->question.benchmark,
-                                     inquiry->question.names[NAME_TARGET], error);
+    return choice_hold_out(inquiry->store, (Model *)inquiry->question.basis, (size_t)inquiry->question.option,
+                           0, inquiry->progress, error);
 }
 
-static const QueryType on_target_query = {answer_on_target, (GDestroyNotify)g_ptr_array_unref, JOB_URGENT,
-                                          .kept_frames = 50};
+static const QueryType held_out_query = {answer_held_out, (GDestroyNotify)model_unref, JOB_NORMAL,
+                                         .kept_frames = 10000, .release_basis = (GDestroyNotify)model_unref};
 
 /* The question's basis is the model. Its option is twice the runs to predict from, plus 1 for a trail. */
 static void *answer_prediction(const Inquiry *inquiry, GError **error)
@@ -54,24 +54,18 @@ static const QueryType prediction_query = {answer_prediction, (GDestroyNotify)pr
                                            JOB_URGENT, .kept_frames = 50,
                                            .release_basis = (GDestroyNotify)model_unref};
 
-/* A benchmark that was measured on the target too is held out of training, so that the match means something.
- */
 static Answer ask_model(Queries *queries, Snapshot *snapshot, const Series *benchmark,
                         PredictionChoice choice)
 {
-    Question question = {.option = (gint64)choice.method,
-                         .names = {g_intern_string(benchmark->system), choice.target},
-                         .version = snapshot->calibration.version + (choice.target ? snapshot->ended : 0)};
-    if (choice.target) {
-        const Answer on_target = queries_ask(
-            queries, snapshot, &on_target_query,
-            (Question){benchmark, .names[NAME_TARGET] = choice.target, .version = snapshot->ended});
-        if (!on_target.value)
-            return on_target;
-        question.names[NAME_WITHOUT] =
-            ((const GPtrArray *)on_target.value)->len > 0 ? g_intern_string(benchmark->name) : NULL;
-    }
-    return queries_ask(queries, snapshot, &model_query, question);
+    const Question question = {.option = (gint64)choice.method,
+                               .names = {g_intern_string(benchmark->system), choice.target},
+                               .version =
+                                   snapshot->calibration.version + (choice.target ? snapshot->ended : 0)};
+    const Answer whole = queries_ask(queries, snapshot, &model_query, question);
+    const size_t fold = whole.value ? choice_fold(whole.value, benchmark->name) : 0;
+    return fold ? queries_ask(queries, snapshot, &held_out_query,
+                              (Question){.option = (gint64)fold, .basis = whole.value})
+                : whole;
 }
 
 Answer prediction_ask(Queries *queries, Snapshot *snapshot, const Series *benchmark, PredictionChoice choice,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ui/core/queries.h"
-#include "view/prediction.h"
+#include "view/prediction_figures.h"
 
 typedef struct {
     size_t method;      /* in `methods` */

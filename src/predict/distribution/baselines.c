@@ -5,7 +5,7 @@
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>
 
-/* All four learn this much, though only "typical" uses it. */
+/* All learn this much, though only "scaled" and "typical" use it. */
 typedef struct {
     double ratio; /* of mean times, between the systems */
     double relative[QUANTILE_COUNT];
@@ -55,6 +55,15 @@ static void predict_unchanged(G_GNUC_UNUSED const void *state, const RunTable *r
     distribution_from_sample(&estimate->distribution, times);
 }
 
+static void predict_scaled(const void *state, const RunTable *runs, MethodOutput *estimate)
+{
+    const double ratio = ((const Typical *)state)->ratio;
+    predict_unchanged(NULL, runs, estimate);
+    estimate->distribution.mean_s *= ratio;
+    for (size_t i = 0; i < QUANTILE_COUNT; i++)
+        estimate->distribution.quantiles_s[i] *= ratio;
+}
+
 static void predict_normal(G_GNUC_UNUSED const void *state, const RunTable *runs, MethodOutput *estimate)
 {
     const double mean = runs_mean_s(runs);
@@ -82,4 +91,5 @@ static void predict_normal(G_GNUC_UNUSED const void *state, const RunTable *runs
 BASELINE(runs, "empirical", few_runs, predict_unchanged, N_("the runs as they are"));
 BASELINE(normal, "normal", few_runs, predict_normal, N_("a normal fit to the runs"));
 BASELINE(source, "empirical", across_systems, predict_unchanged, N_("the source's runs, unchanged"));
+BASELINE(scaled, "empirical", across_systems, predict_scaled, N_("the source's runs, times one ratio"));
 BASELINE(typical, "empirical", across_systems, predict_typical, N_("the target's typical shape"));

@@ -1,6 +1,7 @@
 #include "predict/distribution/calibration.h"
 
 #include "base/error.h"
+#include "base/units.h"
 #include "predict/distribution/holdout.h"
 #include "predict/distribution/method.h"
 #include "predict/distribution/model.h"
@@ -17,17 +18,42 @@ static void calibration_free(Calibration *calibration)
     g_free(calibration);
 }
 
-const char *calibration_decision(const Calibration *calibration)
+double calibration_ks(const CalibrationScore *score)
 {
-    return calibration->adopted ? _("This system's model is better, and is used from now on.")
-                                : _("This system's model is no better, so the default is used.");
+    return (score->ks + score->ks_seconds) / 2;
+}
+
+static UnitText p95_error(const CalibrationScore *score)
+{
+    return units_format_percent(score->typical_error_percent[PERCENTILE_95]);
+}
+
+char *calibration_describe(const Calibration *calibration)
+{
+    const UnitText own = p95_error(&calibration->calibrated), before = p95_error(&calibration->by_default);
+    if (calibration->to)
+        return g_strdup_printf(_("Predicted for %s from the runs on %s, p95 is typically within %s; with one "
+                                 "ratio for all benchmarks it is within %s."),
+                               calibration->to, calibration->system, own.text,
+                               p95_error(&calibration->scaled).text);
+    if (calibration->adopted)
+        return g_strdup_printf(
+            _("From %zu runs on %s, p95 is typically within %s; it was %s before calibrating. "
+              "This system's own model fits the whole distribution better, and is used from now on."),
+            calibration->from_runs, calibration->system, own.text, before.text);
+    return g_strdup_printf(
+        _("From %zu runs on %s, p95 is typically within %s by the default model, which stays in "
+          "use: this system's own (%s) fits the whole distribution no better."),
+        calibration->from_runs, calibration->system, before.text, own.text);
 }
 
 /* Takes over `holdout`. */
 static CalibrationScore score_of(Holdout *holdout)
 {
-    const CalibrationScore score = {holdout_mean_ks(holdout, 0, SCALE_RELATIVE),
-                                    holdout_mean_ks(holdout, 0, SCALE_SECONDS)};
+    CalibrationScore score = {.ks = holdout_mean_ks(holdout, 0, SCALE_RELATIVE),
+                              .ks_seconds = holdout_mean_ks(holdout, 0, SCALE_SECONDS)};
+    for (Percentile i = 0; i < PERCENTILE_COUNT; i++)
+        score.typical_error_percent[i] = holdout_typical_error_percent(holdout, 0, i);
     g_free(holdout);
     return score;
 }
@@ -89,7 +115,8 @@ static bool judge_system(const CalibrationWork *work, const Dataset *dataset, GE
         return false;
     calibration->by_default = score_of(holdout_score(shipped->method, shipped->state, dataset, &plan));
     calibration->normal_fit = score_of(holdout_score(&method_normal, NULL, dataset, &plan));
-    calibration->adopted = calibration->calibrated.ks < calibration->by_default.ks;
+    calibration->adopted =
+        calibration_ks(&calibration->calibrated) < calibration_ks(&calibration->by_default);
 
     g_autoptr(GBytes) bytes = NULL;
     if (calibration->adopted) {
@@ -114,6 +141,7 @@ static bool judge_pair(const CalibrationWork *work, const char *from, const char
     const HoldoutPlan plan = plan_for(pair, work->seed);
     return hold_out(pair->method, dataset, &plan, &pair->calibrated, work->progress, error) &&
            hold_out(&method_source, dataset, &plan, &pair->unchanged, work->progress, error) &&
+           hold_out(&method_scaled, dataset, &plan, &pair->scaled, work->progress, error) &&
            hold_out(&method_typical, dataset, &plan, &pair->typical, work->progress, error);
 }
 

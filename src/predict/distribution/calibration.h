@@ -3,9 +3,10 @@
 
 #include "predict/distribution/choice.h"
 
-/* Mean KS over the campaign's benchmarks, predicted from `from_runs` runs in a row. */
+/* Over the campaign's benchmarks, predicted from `from_runs` runs in a row. */
 typedef struct {
-    double ks, ks_seconds;
+    double ks, ks_seconds;                          /* means */
+    double typical_error_percent[PERCENTILE_COUNT]; /* medians */
 } CalibrationScore;
 
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
     CalibrationScore calibrated;             /* each benchmark held out from training */
     CalibrationScore by_default, normal_fit; /* these three are of one system */
     bool adopted;
-    CalibrationScore unchanged, typical; /* the baselines across systems */
+    CalibrationScore unchanged, scaled, typical; /* the baselines across systems */
 } Calibration;
 
 /* A Calibration for each of the campaign's systems that has enough runs, and then one from the first of those
@@ -24,5 +25,8 @@ typedef struct {
 GPtrArray *calibration_judge(Store *store, StoreId campaign, guint64 seed, Progress *progress,
                              GError **error);
 
-/* A translated sentence on which model is now used. */
-const char *calibration_decision(const Calibration *calibration);
+/* The mean of the KS of the shape and that in seconds, which decides between two models. */
+double calibration_ks(const CalibrationScore *score);
+
+/* Translated sentences on how well it predicts, and on which model is now used. The caller frees them. */
+char *calibration_describe(const Calibration *calibration);

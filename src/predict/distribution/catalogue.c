@@ -164,13 +164,18 @@ bool catalogue_misses_counters(const Catalogue *catalogue, const RunTable *runs)
     return catalogue->counters[0] != NULL;
 }
 
-bool catalogue_has(const Catalogue *catalogue, const char *name, const char *system)
+size_t catalogue_place(const Catalogue *catalogue, const char *name, const char *system)
 {
     for (size_t i = 0; i < catalogue->signatures->rows; i++)
         if ((!name || g_str_equal(catalogue->entries[i].name, name)) &&
             g_str_equal(catalogue->entries[i].system, system))
-            return true;
-    return false;
+            return i + 1;
+    return 0;
+}
+
+bool catalogue_has(const Catalogue *catalogue, const char *name, const char *system)
+{
+    return catalogue_place(catalogue, name, system) > 0;
 }
 
 void catalogue_write(const Catalogue *catalogue, GByteArray *bytes)

@@ -31,6 +31,9 @@ bool catalogue_misses_counters(const Catalogue *catalogue, const RunTable *runs)
 
 bool catalogue_has(const Catalogue *catalogue, const char *name, const char *system);
 
+/* Its place among the benchmarks, from 1; or 0 if it is not one of them. */
+size_t catalogue_place(const Catalogue *catalogue, const char *name, const char *system);
+
 void catalogue_write(const Catalogue *catalogue, GByteArray *bytes);
 
 /* NULL, with the reader failed, unless it holds a sound one. */

@@ -50,24 +50,12 @@ Dataset *choice_bundled_dataset(GError **error)
     return dataset_load(store, &(DatasetQuery){0}, error);
 }
 
-static Dataset *pair_dataset(Store *store, const ModelRequest *request, GError **error)
-{
-    g_autoptr(Dataset) dataset =
-        dataset_load(store, &(DatasetQuery){.from = request->system, .to = request->to}, error);
-    if (!dataset || !request->without || dataset->count <= DATASET_MIN_BENCHMARKS)
-        return g_steal_pointer(&dataset);
-    g_autofree bool *keep = g_new(bool, dataset->count);
-    for (size_t i = 0; i < dataset->count; i++)
-        keep[i] = !g_str_equal(dataset->examples[i]->name, request->without);
-    return dataset_subset(dataset, keep);
-}
-
 /* Sets `*name` to what a model of it will be called. */
 static Dataset *dataset_for(Store *store, const ModelRequest *request, char **name, GError **error)
 {
     if (request->to) {
         *name = g_strdup_printf("%s>%s", request->system, request->to);
-        return pair_dataset(store, request, error);
+        return dataset_load(store, &(DatasetQuery){.from = request->system, .to = request->to}, error);
     }
     StoreId campaign;
     if (!store_newest_calibration(store, request->system, true, &campaign, error))
@@ -110,7 +98,7 @@ Model *choice_model(Store *store, const ModelRequest *request, Progress *progres
     g_autoptr(Model) chosen = NULL;
     if (!find_chosen(store, request, &chosen, error))
         return NULL;
-    if (chosen && !request->without && (!request->method || request->method == chosen->method))
+    if (chosen && (!request->method || request->method == chosen->method))
         return g_steal_pointer(&chosen);
     if (!request->to) {
         g_autoptr(Model) usual = usual_model(store, request->system, error);
@@ -119,13 +107,34 @@ Model *choice_model(Store *store, const ModelRequest *request, Progress *progres
     }
 
     const Use use = request->to ? USE_ACROSS_SYSTEMS : USE_FEW_RUNS;
-    const Method *method = request->method ? method_find(request->method->name, use, error)
-                           : chosen        ? chosen->method
-                                           : methods[0];
+    const Method *method = request->method ? method_find(request->method->name, use, error) : methods[0];
     g_autofree char *name = NULL;
     g_autoptr(Dataset) dataset = method ? dataset_for(store, request, &name, error) : NULL;
     if (!dataset)
         return NULL;
     const TrainOptions options = {.runs = model_usual_runs(use), .seed = request->seed};
     return model_train(name, method, dataset, &options, progress, error);
+}
+
+size_t choice_fold(const Model *whole, const char *benchmark)
+{
+    const size_t place = whole->to ? catalogue_place(whole->catalogue, benchmark, whole->from) : 0;
+    return place > 0 ? (place - 1) % CHOICE_FOLDS + 1 : 0;
+}
+
+Model *choice_hold_out(Store *store, Model *whole, size_t fold, guint64 seed, Progress *progress,
+                       GError **error)
+{
+    g_autoptr(Dataset) dataset =
+        dataset_load(store, &(DatasetQuery){.from = whole->from, .to = whole->to}, NULL);
+    if (!dataset)
+        return model_ref(whole);
+    g_autofree bool *keep = g_new(bool, dataset->count);
+    for (size_t i = 0; i < dataset->count; i++)
+        keep[i] = choice_fold(whole, dataset->examples[i]->name) != fold;
+    g_autoptr(Dataset) rest = dataset_subset(dataset, keep);
+    if (rest->count < DATASET_MIN_BENCHMARKS - 1)
+        return model_ref(whole);
+    const TrainOptions options = {.runs = whole->trained_runs, .seed = seed};
+    return model_train(whole->name, whole->method, rest, &options, progress, error);
 }

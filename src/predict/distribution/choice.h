@@ -8,7 +8,6 @@ typedef struct {
     const char *to;       /* the system to predict for; NULL for the same one */
     const Method *method; /* NULL for the default */
     guint64 seed;
-    const char *without; /* with `to`: a benchmark to hold out of training if enough are left; or NULL */
 } ModelRequest;
 
 /* The store's default comes first, if a study has made one. Else, for one system: its calibrated model if the
@@ -17,6 +16,15 @@ typedef struct {
  * benchmarks that both have in the store. Loading takes milliseconds and training seconds, so keep the
  * result. Errors say what to do. */
 Model *choice_model(Store *store, const ModelRequest *request, Progress *progress, GError **error);
+
+/* A model for a pair of systems has learned from the very benchmarks that both have, so each of those is
+ * predicted by a model without its fold. This gives that fold, from 1, or 0 where `whole` itself will do. */
+enum { CHOICE_FOLDS = 5 };
+size_t choice_fold(const Model *whole, const char *benchmark);
+
+/* Trains `whole` again without a fold. If the store lacks the runs for that, it gives `whole`. */
+Model *choice_hold_out(Store *store, Model *whole, size_t fold, guint64 seed, Progress *progress,
+                       GError **error);
 
 /* The model that ships. */
 Model *choice_default_model(GError **error);

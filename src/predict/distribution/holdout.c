@@ -140,3 +140,16 @@ double holdout_mean_ks(const Holdout *holdout, size_t count_index, Scale scale)
     }
     return sum / (double)(holdout->example_count * holdout->repeats);
 }
+
+double holdout_typical_error_percent(const Holdout *holdout, size_t count_index, Percentile percentile)
+{
+    const size_t count = holdout->example_count * holdout->repeats;
+    g_autofree double *errors = g_new(double, count);
+    for (size_t i = 0; i < count; i++) {
+        const HoldoutTrial *trial =
+            holdout_trials(holdout, i / holdout->repeats, count_index) + i % holdout->repeats;
+        errors[i] = 100 * fabs(trial->predicted_s[percentile] / trial->true_s[percentile] - 1);
+    }
+    g_autoptr(SortedSample) sorted = sample_sort(errors, count);
+    return sample_quantile(sorted, 0.5);
+}

@@ -50,3 +50,6 @@ const HoldoutTrial *holdout_trials(const Holdout *holdout, size_t example, size_
 
 /* Over every example's repeats. */
 double holdout_mean_ks(const Holdout *holdout, size_t count_index, Scale scale);
+
+/* The median error of a percentile, likewise. */
+double holdout_typical_error_percent(const Holdout *holdout, size_t count_index, Percentile percentile);

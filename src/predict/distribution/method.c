@@ -3,21 +3,14 @@
 #include "base/error.h"
 
 const Method *const methods[] = {
-    &method_quantiles,
-    &method_knn_pearson,
-    &method_knn_maxent,
-    &method_knn_histogram,
-    &method_rf_pearson,
-    &method_rf_maxent,
-    &method_rf_histogram,
-    &method_xgboost_pearson,
-    &method_xgboost_maxent,
-    &method_xgboost_histogram,
-    &method_runs,
-    &method_normal,
-    &method_source,
-    &method_typical,
-    NULL,
+    &method_quantiles,      &method_knn_pearson,
+    &method_knn_maxent,     &method_knn_histogram,
+    &method_rf_pearson,     &method_rf_maxent,
+    &method_rf_histogram,   &method_xgboost_pearson,
+    &method_xgboost_maxent, &method_xgboost_histogram,
+    &method_runs,           &method_normal,
+    &method_source,         &method_scaled,
+    &method_typical,        NULL,
 };
 
 bool method_serves(const Method *method, Use use)

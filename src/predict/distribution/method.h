@@ -58,9 +58,9 @@ struct Method {
     void (*free)(void *state);
 };
 
-extern const Method method_quantiles;              /* varscope's own */
-extern const Method method_runs, method_normal;    /* the baselines from a few runs */
-extern const Method method_source, method_typical; /* and across systems */
+extern const Method method_quantiles;                             /* varscope's own */
+extern const Method method_runs, method_normal;                   /* the baselines from a few runs */
+extern const Method method_source, method_scaled, method_typical; /* and across systems */
 extern const Method method_knn_histogram, method_knn_maxent, method_knn_pearson; /* Baydoun et al.'s */
 extern const Method method_rf_histogram, method_rf_maxent, method_rf_pearson;
 extern const Method method_xgboost_histogram, method_xgboost_maxent, method_xgboost_pearson;

@@ -19,6 +19,7 @@ static Model *model_new(const char *name)
 {
     Model *model = g_atomic_rc_box_new0(Model);
     model->name = g_utf8_make_valid(name, -1);
+    model->typical_ratio = NAN;
     return model;
 }
 
@@ -50,6 +51,7 @@ Model *model_train(const char *name, const Method *method, const Dataset *datase
     model->to = dataset->to ? g_utf8_make_valid(dataset->to, -1) : NULL;
     model->benchmark_count = dataset->count;
     model->trained_runs = method->tied_to_runs ? options->runs : ALL_RUNS;
+    model->typical_ratio = dataset_typical_ratio(dataset);
     model->catalogue = catalogue_new(dataset);
 
     progress_expect(progress, 1);

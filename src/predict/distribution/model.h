@@ -12,7 +12,8 @@ typedef struct {
     char *from, *to;        /* as in Dataset */
     size_t benchmark_count; /* that it learned from */
     size_t trained_runs;    /* the number of runs that it is tied to, or ALL_RUNS */
-    void *state;            /* the method's */
+    double typical_ratio; /* of its dataset, for a baseline across systems; NaN if it was read from a file */
+    void *state;          /* the method's */
     Assessment *assessment; /* NULL if the method assesses itself */
     Catalogue *catalogue;
 } Model;
