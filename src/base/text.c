@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include "base/error.h"
+#include "base/strv.h"
 
 #include <string.h>
 
@@ -81,7 +82,7 @@ char *text_shorten(const char *text, size_t width)
     return g_strdup_printf("%.*s…%s", (int)(head_end - safe), safe, tail);
 }
 
-static void wrap_paragraph(GStrvBuilder *lines, const char *text, size_t width)
+static void wrap_paragraph(GPtrArray *lines, const char *text, size_t width)
 {
     do {
         const char *end = skip_columns(text, MAX(width, 2));
@@ -94,7 +95,7 @@ static void wrap_paragraph(GStrvBuilder *lines, const char *text, size_t width)
             end = space && space > text ? space : end;
         }
         g_autofree char *line = g_strndup(text, (size_t)(end - text));
-        g_strv_builder_add(lines, g_strchomp(line));
+        strv_add(lines, g_strchomp(line), NULL);
         text = end + strspn(end, " ");
     } while (*text);
 }
@@ -103,10 +104,10 @@ char **text_wrap(const char *text, size_t width)
 {
     g_autofree char *safe = text_safe_lines(text);
     g_auto(GStrv) paragraphs = g_strsplit(safe, "\n", -1);
-    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     for (char **paragraph = paragraphs; *paragraph; paragraph++)
         wrap_paragraph(lines, *paragraph, width);
-    return g_strv_builder_end(lines);
+    return strv_from_array(lines);
 }
 
 char *text_quote_word(const char *word)

@@ -51,7 +51,7 @@ static ExitStatus run_leave_out(Invocation *call, GError **error)
         {"disturbed", 0, 0, G_OPTION_ARG_NONE, &disturbed, N_("Leave out the stretch that stands out"), NULL},
         {"system", 0, 0, G_OPTION_ARG_FILENAME, &system, N_("On this system"), N_("NAME")},
         {"undo", 0, 0, G_OPTION_ARG_NONE, &undo, N_("Put back all that was left out"), NULL},
-        G_OPTION_ENTRY_NULL};
+        {0}};
     if (!cli_parse(call, entries, error))
         return EXIT_USAGE;
     Rounds rounds;

@@ -144,9 +144,8 @@ static void read_package(const char *line, void *data)
         return;
     for (guint i = 2; i < count; i++) {
         if (mentions_benchmark(search, fields[1], fields[i])) {
-            g_ptr_array_add(
-                search->packages,
-                g_memdup2(&(GoPackage){g_strdup(fields[0]), g_strdup(fields[1])}, sizeof(GoPackage)));
+            g_ptr_array_add(search->packages, g_memdup(&(GoPackage){g_strdup(fields[0]), g_strdup(fields[1])},
+                                                       sizeof(GoPackage)));
             return;
         }
     }

@@ -1,6 +1,7 @@
 #include "golang/toolchain.h"
 
 #include "base/error.h"
+#include "base/strv.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -78,10 +79,10 @@ bool toolchain_run(const Toolchain *toolchain, const ToolchainCommand *command, 
                    GError **error)
 {
     const char *program = command->program ? command->program : toolchain->program;
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, program);
-    g_strv_builder_addv(builder, (const char **)command->arguments);
-    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_autoptr(GPtrArray) builder = g_ptr_array_new_with_free_func(g_free);
+    strv_add(builder, program, NULL);
+    strv_add_all(builder, (const char *const *)command->arguments);
+    g_auto(GStrv) words = strv_from_array(builder);
     g_auto(GStrv) environment = apply_settings(g_strdupv(toolchain->environment), command->settings);
 
     GPid child;
@@ -101,7 +102,7 @@ bool toolchain_run(const Toolchain *toolchain, const ToolchainCommand *command, 
     TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
     if (cancelled)
         return false;
-    if (g_spawn_check_wait_status(status, &cause))
+    if (g_spawn_check_exit_status(status, &cause))
         return true;
     if (*g_strstrip(complaint->str))
         return error_set(error, ERROR_FAILED, "%s", complaint->str);

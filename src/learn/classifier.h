@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "learn/library.h"
 #include "learn/matrix.h"
 
 #include <stdint.h>
@@ -29,6 +30,7 @@ typedef struct {
     double typical_s; /* to fit CLASSIFIER_TYPICAL_ROWS examples of 100 features, on the machine of
                          doc/figures.md */
     bool quadratic;   /* that time grows with the square of the rows */
+    Library *library; /* to be loaded before `fit`; NULL for most */
     void *(*fit)(const Examples *examples, const FitOptions *options);
     /* For each row, the chance that its label is true. Above one half is a prediction of true. */
     void (*predict)(const void *model, const Matrix *features, double *chances);

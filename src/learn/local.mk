@@ -6,6 +6,7 @@ libvarscope_a_SOURCES += \
 	src/learn/discriminant.c \
 	src/learn/folds.c src/learn/folds.h \
 	src/learn/forest.c src/learn/forest.h \
+	src/learn/library.c src/learn/library.h \
 	src/learn/linear.c src/learn/linear.h \
 	src/learn/matrix.h \
 	src/learn/neighbours.c src/learn/neighbours.h \

@@ -5,10 +5,60 @@
 #include "learn/linear.h"
 #include "learn/ranks.h"
 
-#include <libsvm/svm.h>
 #include <string.h>
 
 enum { CACHE_MB = 200, BATCH_ROWS = 48 };
+
+/* What is used of libsvm's binary interface, version 3. */
+
+enum { KERNEL_LINEAR = 0, KERNEL_RADIAL = 2 };
+
+typedef struct {
+    int index;
+    double value;
+} SvmNode;
+
+typedef struct {
+    int count;
+    double *labels;
+    SvmNode **rows;
+} SvmProblem;
+
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): libsvm's order
+    int task;    /* 0 to classify */
+    int kernel, degree;
+    double gamma, offset, cache_mb, tolerance, c;
+    int weight_count;
+    int *weight_labels;
+    double *weights;
+    double nu, loss_margin;
+    int shrinking, probability;
+} SvmParameters;
+
+/* Only its start; the rest differs between releases. */
+typedef struct {
+    SvmParameters parameters;
+    int class_count, vector_count;
+    SvmNode **vectors;
+    double **coefficients;
+    double *rho;
+} SvmModel;
+
+static struct {
+    void (*set_printer)(void (*print)(const char *message));
+    SvmModel *(*train)(const SvmProblem *problem, const SvmParameters *parameters);
+    void (*get_labels)(const SvmModel *model, int *labels);
+    void (*get_vector_rows)(const SvmModel *model, int *rows_from_one);
+    void (*free)(SvmModel **model);
+} libsvm;
+
+Library library_svm = {.title = "libsvm",
+                       .package = "libsvm3",
+                       .files = (const char *const[]){"libsvm.so.3", "libsvm.so", NULL},
+                       .names = (const char *const[]){"svm_set_print_string_function", "svm_train",
+                                                      "svm_get_labels", "svm_get_sv_indices",
+                                                      "svm_free_and_destroy_model", NULL},
+                       .functions = &libsvm};
 
 /* How far from optimal the solver may stop. libsvm has no limit on iterations to set, and with the linear
  * kernel it spends most of them on the last digits, which scikit-learn's limit cuts off too. */
@@ -34,7 +84,7 @@ static void print_nothing(const char *text G_GNUC_UNUSED)
 
 static void *silence_library(void *unused G_GNUC_UNUSED)
 {
-    svm_set_print_string_function(print_nothing);
+    libsvm.set_printer(print_nothing);
     return NULL;
 }
 
@@ -53,35 +103,39 @@ static double *find_origin(const Matrix *features)
     return origin;
 }
 
-static struct svm_node *sparse_rows(const Matrix *features, const double *origin, struct svm_node **starts)
+static SvmNode *sparse_rows(const Matrix *features, const double *origin, SvmNode **starts)
 {
-    struct svm_node *nodes = g_new(struct svm_node, features->rows * (features->columns + 1)), *next = nodes;
+    SvmNode *nodes = g_new(SvmNode, features->rows * (features->columns + 1)), *next = nodes;
     for (size_t row = 0; row < features->rows; row++) {
         starts[row] = next;
         for (size_t i = 0; i < features->columns; i++)
             if (matrix_row(features, row)[i] != origin[i])
-                *next++ = (struct svm_node){(int)i, matrix_row(features, row)[i] - origin[i]};
-        *next++ = (struct svm_node){.index = -1};
+                *next++ = (SvmNode){(int)i, matrix_row(features, row)[i] - origin[i]};
+        *next++ = (SvmNode){.index = -1};
     }
     return nodes;
 }
 
-static Support copy_support(const struct svm_model *model, const Matrix *features)
+static Support copy_support(const SvmModel *model, const Matrix *features)
 {
-    const size_t count = (size_t)model->l;
-    const double sign = model->label[0]; /* libsvm's margin is positive for the first of its labels */
+    const size_t count = (size_t)model->vector_count;
+    int labels[2];
+    libsvm.get_labels(model, labels);
+    g_autofree int *rows = g_new(int, count);
+    libsvm.get_vector_rows(model, rows);
+    const double sign = labels[0]; /* libsvm's margin is positive for the first of its labels */
     const Support support = {matrix_new(count, features->columns), g_new(double, count),
                              -sign * model->rho[0]};
     for (size_t i = 0; i < count; i++) {
-        memcpy(matrix_edit_row(support.vectors, i), matrix_row(features, (size_t)model->sv_indices[i] - 1),
+        memcpy(matrix_edit_row(support.vectors, i), matrix_row(features, (size_t)rows[i] - 1),
                features->columns * sizeof(double));
-        support.coefficients[i] = sign * model->sv_coef[0][i];
+        support.coefficients[i] = sign * model->coefficients[0][i];
     }
     return support;
 }
 
 /* The intercept is for examples measured from `origin`. */
-static Support train(const Examples *examples, const double *origin, struct svm_parameter parameters)
+static Support train(const Examples *examples, const double *origin, SvmParameters parameters)
 {
     static GOnce silenced = G_ONCE_INIT;
     g_once(&silenced, silence_library, NULL);
@@ -89,14 +143,13 @@ static Support train(const Examples *examples, const double *origin, struct svm_
     g_autofree double *labels = g_new(double, rows);
     for (size_t row = 0; row < rows; row++)
         labels[row] = examples->labels[row] ? 1 : -1;
-    g_autofree struct svm_node **starts = g_new(struct svm_node *, rows);
-    struct svm_node *nodes = sparse_rows(examples->features, origin, starts);
-    parameters.svm_type = C_SVC;
-    parameters.cache_size = CACHE_MB;
+    g_autofree SvmNode **starts = g_new(SvmNode *, rows);
+    SvmNode *nodes = sparse_rows(examples->features, origin, starts);
+    parameters.cache_mb = CACHE_MB;
     parameters.shrinking = true;
-    struct svm_model *model = svm_train(&(struct svm_problem){(int)rows, labels, starts}, &parameters);
+    SvmModel *model = libsvm.train(&(SvmProblem){(int)rows, labels, starts}, &parameters);
     const Support support = copy_support(model, examples->features);
-    svm_free_and_destroy_model(&model);
+    libsvm.free(&model);
     g_free(nodes);
     return support;
 }
@@ -106,7 +159,7 @@ static void *fit_linear(const Examples *examples, const FitOptions *options)
     g_autofree double *origin = find_origin(examples->features);
     g_auto(Support) support = train(
         examples, origin,
-        (struct svm_parameter){.kernel_type = LINEAR, .C = fit_options_c(options), .eps = linear_tolerance});
+        (SvmParameters){.kernel = KERNEL_LINEAR, .c = fit_options_c(options), .tolerance = linear_tolerance});
     Linear *model = linear_new(examples->features->columns);
     for (size_t i = 0; i < support.vectors->rows; i++)
         dense_add_scaled(model->weights, support.coefficients[i], matrix_row(support.vectors, i),
@@ -137,10 +190,11 @@ static void *fit_radial(const Examples *examples, const FitOptions *options)
 {
     const double gamma = scaled_gamma(examples->features);
     g_autofree double *origin = find_origin(examples->features);
-    g_auto(Support) support =
-        train(examples, origin,
-              (struct svm_parameter){
-                  .kernel_type = RBF, .gamma = gamma, .C = fit_options_c(options), .eps = radial_tolerance});
+    g_auto(Support) support = train(examples, origin,
+                                    (SvmParameters){.kernel = KERNEL_RADIAL,
+                                                    .gamma = gamma,
+                                                    .c = fit_options_c(options),
+                                                    .tolerance = radial_tolerance});
     Radial *model = g_new(Radial, 1);
     *model = (Radial){dense_from_transpose(support.vectors), g_steal_pointer(&support.coefficients),
                       support.intercept, gamma};
@@ -176,6 +230,7 @@ const Classifier classifier_lsvm = {.name = "lsvm",
                                     .title = N_("linear support vector machine"),
                                     .typical_s = 0.48,
                                     .quadratic = true,
+                                    .library = &library_svm,
                                     .fit = fit_linear,
                                     .predict = linear_predict,
                                     .free = g_free};
@@ -184,6 +239,7 @@ const Classifier classifier_rsvm = {.name = "rsvm",
                                     .title = N_("radial support vector machine"),
                                     .typical_s = 0.27,
                                     .quadratic = true,
+                                    .library = &library_svm,
                                     .fit = fit_radial,
                                     .predict = predict_radial,
                                     .free = free_radial};

@@ -1,6 +1,7 @@
 #include "measure/budget.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/units.h"
 #include "measure/stop_rules.h"
 #include "results/summary.h"
@@ -65,7 +66,7 @@ static int compare_costs(const void *first, const void *second)
  * little to settle any. */
 static double dearest_admitted_s(const Group *groups, size_t count, double budget_left_s)
 {
-    g_autofree Group *sorted = g_memdup2(groups, count * sizeof *groups);
+    g_autofree Group *sorted = memory_copy(groups, count * sizeof *groups);
     qsort(sorted, count, sizeof *sorted, compare_costs);
     double sum_s = 0, dearest_s = INFINITY;
     for (size_t i = 0; i < count && sorted[i].rounds > 0; i++) {

@@ -1,5 +1,6 @@
 /* The keys that hold for a whole campaign. */
 #include "base/error.h"
+#include "base/strv.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "base/yaml_values.h"
@@ -200,7 +201,7 @@ static bool read_counters(Draft *draft, const YamlNode *value, GError **error)
         return false;
     if (yaml_count(list) > EVENTS_MAX)
         return yaml_fail(value, error, _("there are more than %d counters; remove some"), EVENTS_MAX);
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < yaml_count(list); i++) {
         const YamlNode *item = yaml_item(list, i);
         if (!value_is_text(item, error))
@@ -208,10 +209,10 @@ static bool read_counters(Draft *draft, const YamlNode *value, GError **error)
         if (loader_checks_machine(draft->loader) && !events_check(item->text, error))
             return yaml_locate(item, error);
         if (g_ascii_strcasecmp(item->text, EVENTS_NONE) != 0)
-            g_strv_builder_add(names, item->text);
+            strv_add(names, item->text, NULL);
     }
     g_strfreev(draft->campaign->counters);
-    draft->campaign->counters = g_strv_builder_end(names);
+    draft->campaign->counters = strv_from_array(names);
     return true;
 }
 

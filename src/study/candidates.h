@@ -25,6 +25,12 @@ static inline bool candidate_is_papers(const Candidate *candidate)
     return candidate->classifier && !candidate->baseline;
 }
 
+/* Loads the library that it needs, if any. */
+static inline bool candidate_load(const Candidate *candidate, GError **error)
+{
+    return !candidate->classifier || library_load(candidate->classifier->library, candidate->name, error);
+}
+
 /* Whether the row has what the candidate needs. */
 bool candidate_serves(const Candidate *candidate, const StabilityRow *row);
 

@@ -14,13 +14,20 @@ static bool is_word(const char *text, const char *word)
     return g_ascii_strcasecmp(text, word) == 0;
 }
 
+/* A group does without the methods whose library is missing. */
+static bool is_method_in_group(const Method *method, const char *group)
+{
+    return is_word(group, "all") || is_word(group, method->representation) ||
+           (is_word(group, "paper") && method->kind == METHOD_PAPER);
+}
+
 static bool add_methods(GPtrArray *named, const char *item, Use use, GError **error)
 {
     const size_t before = named->len;
     for (const Method *const *method = methods; *method; method++)
         if (method_serves(*method, use) &&
-            (is_word(item, (*method)->learner) || is_word(item, (*method)->representation) ||
-             is_word(item, "all") || (is_word(item, "paper") && (*method)->kind == METHOD_PAPER)))
+            (is_word(item, (*method)->learner) ||
+             (is_method_in_group(*method, item) && library_load((*method)->library, item, NULL))))
             g_ptr_array_add(named, (Method *)*method);
     if (named->len > before)
         return true;
@@ -36,12 +43,16 @@ GPtrArray *study_plan_methods(const StudyPlan *plan, GError **error)
     for (size_t i = 0; i < plan->models.count; i++)
         if (!add_methods(named, plan->models.at[i], use, error))
             return NULL;
-    GPtrArray *chosen = g_ptr_array_new();
-    for (const Method *const *method = methods; *method; method++)
-        if (method_serves(*method, use) &&
-            ((*method)->kind == METHOD_BASELINE || g_ptr_array_find(named, *method, NULL)))
-            g_ptr_array_add(chosen, (Method *)*method);
-    return chosen;
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    for (const Method *const *method = methods; *method; method++) {
+        if (!method_serves(*method, use) ||
+            ((*method)->kind != METHOD_BASELINE && !g_ptr_array_find(named, *method, NULL)))
+            continue;
+        if (!library_load((*method)->library, (*method)->name, error))
+            return NULL;
+        g_ptr_array_add(chosen, (Method *)*method);
+    }
+    return g_steal_pointer(&chosen);
 }
 
 static bool is_in_group(const Candidate *candidate, const char *group)
@@ -56,9 +67,24 @@ GPtrArray *study_plan_candidates(const StudyPlan *plan, bool grouped)
     GPtrArray *chosen = g_ptr_array_new();
     for (const char *const *word = plan->models.at; *word; word++)
         for (const Candidate *each = candidates_all(); each->name; each++)
-            if (grouped ? is_in_group(each, *word) : is_word(*word, each->name))
+            if (grouped ? is_in_group(each, *word) && candidate_load(each, NULL) : is_word(*word, each->name))
                 g_ptr_array_add(chosen, (Candidate *)each);
     return chosen;
+}
+
+char *study_plan_missing_library(const StudyPlan *plan)
+{
+    g_autoptr(GError) error = NULL;
+    for (const char *const *word = plan->models.at; *word; word++) {
+        for (const Method *const *method = methods; plan->kind == STUDY_DISTRIBUTION && *method; method++)
+            if (is_method_in_group(*method, *word) &&
+                !library_load((*method)->library, (*method)->learner, &error))
+                return g_strdup(error->message);
+        for (const Candidate *each = candidates_all(); plan->kind == STUDY_STABILITY && each->name; each++)
+            if (is_in_group(each, *word) && !candidate_load(each, &error))
+                return g_strdup(error->message);
+    }
+    return NULL;
 }
 
 /* The readers of the keys. */

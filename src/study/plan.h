@@ -90,3 +90,6 @@ GPtrArray *study_plan_methods(const StudyPlan *plan, GError **error);
 
 /* The Candidate elements that it names one by one or, with `grouped`, through a group such as "quick". */
 GPtrArray *study_plan_candidates(const StudyPlan *plan, bool grouped);
+
+/* Why a group such as "all" lacks some of its models, or NULL. The caller frees it. */
+char *study_plan_missing_library(const StudyPlan *plan);

@@ -78,7 +78,7 @@ static bool choose_candidates(StabilitySetting *setting, const StudyPlan *plan, 
     g_autoptr(GPtrArray) named = study_plan_candidates(plan, false);
     g_autoptr(GPtrArray) optional = study_plan_candidates(plan, true);
     for (size_t i = 0; i < named->len; i++)
-        if (!admit_named(setting, named->pdata[i], error))
+        if (!candidate_load(named->pdata[i], error) || !admit_named(setting, named->pdata[i], error))
             return false;
     admit_optional(setting, optional, (setting->count + 1) / 2);
     if (setting->candidates->len == 0)

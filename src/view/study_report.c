@@ -80,6 +80,9 @@ static void write_tables(Document *document, const Findings *findings, StudyDeta
         stability_write(document, findings, detail);
     else
         distribution_write(document, findings, detail);
+    g_autofree char *missing = study_plan_missing_library(findings->plan);
+    if (missing)
+        document_print(document, STYLE_WARNING, _("Some models were left out: %s."), missing);
 }
 
 static void write_recommendations(Document *document, const Findings *findings)

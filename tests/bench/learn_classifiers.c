@@ -82,6 +82,7 @@ int main(int argc, char **argv)
 
     bool met = true;
     for (const Classifier *const *each = classifiers; *each; each++) {
+        g_assert_true(library_load((*each)->library, "", NULL));
         if ((*each)->baseline || (argc > 1 && !g_strv_contains((const char *const *)argv + 1, (*each)->name)))
             continue;
         Performance theirs;

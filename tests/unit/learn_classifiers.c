@@ -53,6 +53,8 @@ static void test_chances_match_sklearn(void)
     g_autoptr(Matrix) features = wave(0, ROWS, labels);
     g_autoptr(Matrix) test = wave(ROWS, 3, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        if (!library_load(cases[i].classifier->library, "", NULL))
+            continue;
         double chances[3];
         fit_and_predict(cases[i].classifier, &(Examples){features, labels, NULL}, (FitOptions){0}, test,
                         chances);
@@ -108,6 +110,8 @@ static void test_least_examples(void)
     for (int gap = 0; gap < 2; gap++) {
         features->values[1] = gap;
         for (const Classifier *const *each = classifiers; *each; each++) {
+            if (!library_load((*each)->library, "", NULL))
+                continue;
             double chances[2];
             fit_and_predict(*each, &(Examples){features, (bool[]){false, true}, NULL}, (FitOptions){0},
                             features, chances);

@@ -1,10 +1,11 @@
 /* Standardisation, nearest neighbours and XGBoost. */
 #include "base/error.h"
+#include "learn/library.h"
 #include "learn/neighbours.h"
 #include "learn/scaler.h"
 #include "learn/xgboost.h"
 
-#include <xgboost/c_api.h>
+#include <dlfcn.h>
 
 enum { ROWS = 30, FEATURES = 4, OUTPUTS = 2 };
 
@@ -77,26 +78,41 @@ static void ask_library(const Matrix *features, const Matrix *targets, size_t ou
         for (size_t j = 0; j < FEATURES; j++)
             inputs[i][j] = (float)matrix_row(features, i)[j];
     }
-    DMatrixHandle data;
-    BoosterHandle booster;
-    g_assert_cmpint(XGDMatrixCreateFromMat(inputs[0], ROWS, FEATURES, NAN, &data), ==, 0);
-    XGDMatrixSetFloatInfo(data, "label", labels, ROWS);
-    XGBoosterCreate(&data, 1, &booster);
-    XGBoosterSetParam(booster, "nthread", "1");
-    XGBoosterSetParam(booster, "base_score", "0");
-    XGBoosterSetParam(booster, "max_depth", "3");
+    void *library = dlopen("libxgboost.so.0", RTLD_NOW), *data, *booster;
+    library = library ? library : dlopen("libxgboost.so", RTLD_NOW);
+    int (*create)(const float *, uint64_t, uint64_t, float, void **) =
+        dlsym(library, "XGDMatrixCreateFromMat");
+    int (*set_info)(void *, const char *, const float *, uint64_t) = dlsym(library, "XGDMatrixSetFloatInfo");
+    int (*create_booster)(void **, uint64_t, void **) = dlsym(library, "XGBoosterCreate");
+    int (*set)(void *, const char *, const char *) = dlsym(library, "XGBoosterSetParam");
+    int (*update)(void *, int, void *) = dlsym(library, "XGBoosterUpdateOneIter");
+    int (*predict)(void *, void *, int, unsigned, int, uint64_t *, const float **) =
+        dlsym(library, "XGBoosterPredict");
+    int (*free_booster)(void *) = dlsym(library, "XGBoosterFree");
+    int (*free_data)(void *) = dlsym(library, "XGDMatrixFree");
+    g_assert_cmpint(create(inputs[0], ROWS, FEATURES, NAN, &data), ==, 0);
+    set_info(data, "label", labels, ROWS);
+    create_booster(&data, 1, &booster);
+    set(booster, "nthread", "1");
+    set(booster, "tree_method", "exact");
+    set(booster, "base_score", "0");
+    set(booster, "max_depth", "3");
     for (int round = 0; round < 8; round++)
-        XGBoosterUpdateOneIter(booster, round, data);
-    bst_ulong count;
+        update(booster, round, data);
+    uint64_t count;
     const float *values;
-    g_assert_cmpint(XGBoosterPredict(booster, data, 0, 0, 0, &count, &values), ==, 0);
+    g_assert_cmpint(predict(booster, data, 0, 0, 0, &count, &values), ==, 0);
     memcpy(predicted, values, ROWS * sizeof *values);
-    XGBoosterFree(booster);
-    XGDMatrixFree(data);
+    free_booster(booster);
+    free_data(data);
 }
 
 static void test_copied_trees_predict_as_xgboost_does(void)
 {
+    if (!library_load(&library_xgboost, "", NULL)) {
+        g_test_skip("XGBoost is not installed");
+        return;
+    }
     g_autoptr(Matrix) features = make_features();
     g_autoptr(Matrix) targets = make_targets(features);
     for (size_t i = 0; i < ROWS; i += 4)

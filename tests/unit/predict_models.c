@@ -179,7 +179,7 @@ static void test_paper_methods_learn_from_counters(void)
 {
     g_autoptr(Dataset) dataset = make_dataset(USE_FEW_RUNS, 40, 100);
     for (const Method *const *method = methods; *method; method++) {
-        if ((*method)->kind != METHOD_PAPER)
+        if ((*method)->kind != METHOD_PAPER || !library_load((*method)->library, "", NULL))
             continue;
         void *state = (*method)->train(*method, dataset, &(TrainOptions){.runs = 1}, NULL, NULL);
         /* From 5% to 95% of the two lognormals is 0.007 and 0.66. */
@@ -233,7 +233,7 @@ static void test_every_method_survives_odd_runs_and_a_file(void)
     for (Use use = USE_FEW_RUNS; use <= USE_ACROSS_SYSTEMS; use++) {
         g_autoptr(Dataset) dataset = make_dataset(use, BENCHMARKS, RUNS);
         for (const Method *const *method = methods; *method; method++)
-            if (method_serves(*method, use))
+            if (method_serves(*method, use) && library_load((*method)->library, "", NULL))
                 check_method(*method, dataset);
     }
 }

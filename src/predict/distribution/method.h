@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/progress.h"
+#include "learn/library.h"
 #include "learn/neighbours.h"
 #include "predict/distribution/dataset.h"
 #include "predict/distribution/distribution.h"
@@ -41,6 +42,7 @@ struct Method {
     bool few_runs, across_systems; /* the uses that it serves */
     bool tied_to_runs;    /* it learns for TrainOptions.runs, so a study retrains it for each number */
     bool assesses_itself; /* it always gives ranges and expected KS, so training holds nothing out */
+    Library *library;     /* which training needs; NULL for most */
     const void *variant;  /* for methods that share their functions */
 
     /* Returns the trained state, which never changes afterwards and does not refer to `dataset`. It may ask

@@ -281,6 +281,7 @@ static void *pipeline_read(const Method *method, ByteReader *reader)
         .few_runs = true,                                                                                    \
         .across_systems = true,                                                                              \
         .tied_to_runs = true,                                                                                \
+        .library = (regressor) == REGRESSOR_XGBOOST ? &library_xgboost : NULL,                               \
         .variant = &(const Variant){(regressor), &representation_##form},                                    \
         .train = pipeline_train,                                                                             \
         .predict = pipeline_predict,                                                                         \

@@ -147,6 +147,10 @@ static StabilityModel *from_bytes(GBytes *bytes, const char *name, const char *p
     if (!envelope_open(&envelope, bytes, place, &body, error) ||
         !(read_body(model, &body) || envelope_refuse_damaged(place, error)))
         return NULL;
+    /* A chosen classifier is fitted as it predicts. */
+    const Classifier *classifier = model->chosen ? model->chosen->classifier : NULL;
+    if (classifier && !library_load(classifier->library, classifier->name, error))
+        return NULL;
     return g_steal_pointer(&model);
 }
 

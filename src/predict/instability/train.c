@@ -270,8 +270,10 @@ bool stability_find_method(const char *name, const Classifier **found, GError **
             *found = *classifier;
         g_string_append_printf(known, ", %s", (*classifier)->name);
     }
-    return *found || error_set(error, ERROR_INPUT,
-                               _("no method \"%s\" predicts stability; choose one of: %s"), name, known->str);
+    if (*found)
+        return library_load((*found)->library, (*found)->name, error);
+    return error_set(error, ERROR_INPUT, _("no method \"%s\" predicts stability; choose one of: %s"), name,
+                     known->str);
 }
 
 const StabilityTable *stability_choose_table(const StabilityData *data, size_t iterations, GError **error)
