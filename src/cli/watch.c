@@ -3,17 +3,17 @@
 #include "base/text.h"
 #include "cli/show.h"
 #include "measure/control.h"
+#include "store/locks.h"
 #include "ui/core/dashboard.h"
 #include "view/fleet.h"
 #include "view/status.h"
 
-#include <poll.h>
 #include <signal.h>
-#include <sys/pidfd.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 /* Looking at the store takes a little from the benchmarks, so it is done seldom. */
-enum { LOOK_INTERVAL_MS = 500, STARTING_INTERVAL_MS = 10 };
+enum { LOOK_INTERVAL_US = 500000 };
 
 /* A command that takes unusually long is named once it has been so for a while, and in a log again and again.
  */
@@ -43,13 +43,19 @@ static void show_progress(Store *store, const Campaign *campaign)
     cli_show_progress(headline);
 }
 
-/* Returns early when the supervisor ends, or on a signal. */
-static void wait_a_while(const Campaign *campaign)
+static void interrupt_wait(G_GNUC_UNUSED int number)
 {
-    struct pollfd supervisor = {.fd = campaign->pid ? pidfd_open(campaign->pid, 0) : -1, .events = POLLIN};
-    poll(&supervisor, 1, supervisor.fd >= 0 ? LOOK_INTERVAL_MS : STARTING_INTERVAL_MS);
-    if (supervisor.fd >= 0)
-        close(supervisor.fd);
+}
+
+/* Returns early when the supervisor ends, or on a signal. The alarm repeats, in case it rings too soon. */
+static void wait_a_while(const Store *store, const Campaign *campaign)
+{
+    const struct timeval interval = {.tv_usec = LOOK_INTERVAL_US};
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = interrupt_wait}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){interval, interval}, NULL);
+    if (!store_await_campaign(store, campaign->id))
+        pause();
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
 }
 
 /* `told` holds what has been said already. */
@@ -113,7 +119,7 @@ Campaign *watch_until_ended(Store *store, StoreId id, GError **error)
         remind_of_long_command(campaign, &reminder_due_us, told);
         warn_of_faults(store, campaign, told);
         show_progress(store, campaign);
-        wait_a_while(campaign);
+        wait_a_while(store, campaign);
         campaign_free(campaign);
     }
     cli_show_progress(NULL);

@@ -117,9 +117,8 @@ static void collect_line(const char *line, void *lines)
 /* GOFLAGS with -mod=mod, which lets go rewrite go.mod, turned into -mod=readonly. */
 static char *read_only_flags(const char *flags)
 {
-    GString *result = g_string_new(flags);
-    g_string_replace(result, "-mod=mod", "-mod=readonly", 0);
-    return g_string_free(result, FALSE);
+    g_auto(GStrv) parts = g_strsplit(flags, "-mod=mod", -1);
+    return g_strjoinv("-mod=readonly", parts);
 }
 
 static bool read_settings(Toolchain *toolchain, GError **error)

@@ -34,9 +34,10 @@ static bool check_key(const YamlNode *key, GError **error)
     if (key_find(campaign_keys, key->text))
         return yaml_fail(key, error, _("\"%s\" holds for the whole campaign; move it to the top level"),
                          key->text);
-    g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (const Key *other = benchmark_keys; other->name; other++)
         g_ptr_array_add(known, (void *)other->name);
+    g_ptr_array_add(known, NULL);
     return value_fail_unknown_key(key, (const char *const *)known->pdata, error);
 }
 
