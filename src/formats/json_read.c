@@ -21,6 +21,13 @@ typedef struct {
     GHashTable *series; /* ids, by series_key */
 } Reader;
 
+/* NULL for an empty object, and for any other value. */
+static const struct lh_entry *first_member(const json_object *object)
+{
+    return json_object_is_type(object, json_type_object) ? lh_table_head(json_object_get_object(object))
+                                                         : NULL;
+}
+
 /* NULL unless it is a string. */
 static char *text_or_null(Reader *reader, const json_object *object, const char *key)
 {
@@ -85,8 +92,7 @@ static bool read_identity(Reader *reader, const json_object *object, Series *ser
             reader->stream, error,
             _("\"parameters\" is not an object of at most %d values; write it like {\"level\": \"9\"}"),
             MAX_PARAMETERS);
-    for (const struct lh_entry *entry = lh_table_head(json_object_get_object(values)); entry;
-         entry = lh_entry_next(entry)) {
+    for (const struct lh_entry *entry = first_member(values); entry; entry = lh_entry_next(entry)) {
         if (!lh_entry_v(entry))
             continue;
         g_autofree char *name = g_utf8_make_valid(lh_entry_k(entry), -1);
@@ -248,10 +254,7 @@ static bool add_campaign(Reader *reader, const json_object *object, bool is_alon
 
 static bool add_metrics(Reader *reader, const json_object *metrics, GError **error)
 {
-    for (const struct lh_entry *entry = json_object_is_type(metrics, json_type_object)
-                                            ? lh_table_head(json_object_get_object(metrics))
-                                            : NULL;
-         entry; entry = lh_entry_next(entry)) {
+    for (const struct lh_entry *entry = first_member(metrics); entry; entry = lh_entry_next(entry)) {
         const json_object *metric = lh_entry_v(entry);
         const char *name = text_of(reader, metric, "name");
         if (!*name || g_str_equal(name, METRIC_TIME))
@@ -275,10 +278,7 @@ static bool read_readings(Reader *reader, const json_object *object, Run *run, G
 {
     const json_object *values = json_field(object, "metrics"), *coverages = json_field(object, "coverage");
     g_array_set_size(reader->readings, 0);
-    for (const struct lh_entry *entry = json_object_is_type(values, json_type_object)
-                                            ? lh_table_head(json_object_get_object(values))
-                                            : NULL;
-         entry; entry = lh_entry_next(entry)) {
+    for (const struct lh_entry *entry = first_member(values); entry; entry = lh_entry_next(entry)) {
         const char *key = lh_entry_k(entry);
         const double coverage = json_number(json_field(coverages, key));
         const Reading reading = {(StoreId)GPOINTER_TO_SIZE(g_hash_table_lookup(reader->metrics, key)),
@@ -336,19 +336,16 @@ static bool read_outcome(Reader *reader, const json_object *object, Run *run, GE
     return true;
 }
 
-static bool read_run(JsonStream *stream, G_GNUC_UNUSED const char *key, void *data, GError **error)
+static bool read_run(const json_object *object, void *data, GError **error)
 {
     Reader *reader = data;
-    g_autoptr(json_object) object = NULL;
-    if (!json_stream_value(stream, &object, error))
-        return false;
     g_ptr_array_set_size(reader->texts, 0);
     const RunOrigin origin = {text_of(reader, object, "campaign"), text_of(reader, object, "system"),
                               text_of(reader, object, "benchmark")};
     const GArray *machines = g_hash_table_lookup(reader->machines, origin.campaign);
     if (!machines)
         return json_stream_fail(
-            stream, error,
+            reader->stream, error,
             _("the campaign \"%s\" is not among the \"campaigns\" before the runs; add it there"),
             origin.campaign);
     Run run = {.round = RUN_NO_ROUND};
@@ -367,12 +364,9 @@ static bool read_run(JsonStream *stream, G_GNUC_UNUSED const char *key, void *da
     return importer_add_run(reader->importer, &origin, 0, &run, error);
 }
 
-static bool read_lockstep_round(JsonStream *stream, G_GNUC_UNUSED const char *key, void *data, GError **error)
+static bool read_lockstep_round(const json_object *object, void *data, GError **error)
 {
     Reader *reader = data;
-    g_autoptr(json_object) object = NULL;
-    if (!json_stream_value(stream, &object, error))
-        return false;
     g_ptr_array_set_size(reader->texts, 0);
     LockstepRound round = {.slice_s = json_number(json_field(object, "slice"))};
     StoreId ids[2];
@@ -383,7 +377,7 @@ static bool read_lockstep_round(JsonStream *stream, G_GNUC_UNUSED const char *ke
         g_autofree char *name = series_key(&origin);
         ids[i] = (StoreId)GPOINTER_TO_SIZE(g_hash_table_lookup(reader->series, name));
         if (!ids[i] || !(round.slice_s >= 0))
-            return json_stream_fail(stream, error,
+            return json_stream_fail(reader->stream, error,
                                     _("a lockstep round needs a \"slice\", and two of the benchmarks under "
                                       "\"campaigns\"; fix or remove it"));
         round.sides[i] =
@@ -393,13 +387,11 @@ static bool read_lockstep_round(JsonStream *stream, G_GNUC_UNUSED const char *ke
     return store_add_lockstep_round(reader->importer->store, ids[0], ids[1], &round, error);
 }
 
-static bool read_samples(JsonStream *stream, G_GNUC_UNUSED const char *key, void *data, GError **error)
+static bool read_samples(const json_object *object, void *data, GError **error)
 {
     Reader *reader = data;
-    g_autoptr(json_object) object = NULL;
     RunSamples samples = {.round = RUN_NO_ROUND};
-    if (!json_stream_value(stream, &object, error) ||
-        !read_integer(reader, object, "run", RUN_NUMBER_MAX, &samples.run, error) ||
+    if (!read_integer(reader, object, "run", RUN_NUMBER_MAX, &samples.run, error) ||
         !read_integer(reader, object, "round", RUN_NUMBER_MAX, &samples.round, error))
         return false;
     g_ptr_array_set_size(reader->texts, 0);
@@ -410,7 +402,7 @@ static bool read_samples(JsonStream *stream, G_GNUC_UNUSED const char *key, void
     samples.metric =
         (StoreId)GPOINTER_TO_SIZE(g_hash_table_lookup(reader->metrics, text_of(reader, object, "metric")));
     if (!series || !samples.metric || samples.run == 0)
-        return json_stream_fail(stream, error,
+        return json_stream_fail(reader->stream, error,
                                 _("samples need a \"run\" from 1 up, and a benchmark and a metric that are "
                                   "declared before them; fix or remove them"));
     const json_object *list = json_field(object, "values");
@@ -419,7 +411,7 @@ static bool read_samples(JsonStream *stream, G_GNUC_UNUSED const char *key, void
     for (size_t i = 0; i < samples.count; i++) {
         values[i] = json_number(json_item(list, i));
         if (!isfinite(values[i]))
-            return json_stream_fail(stream, error, _("a sample is not a number; fix or remove it"));
+            return json_stream_fail(reader->stream, error, _("a sample is not a number; fix or remove it"));
     }
     samples.values = values;
     return store_add_samples(reader->importer->store, series, &samples, error);
@@ -440,7 +432,7 @@ static bool read_member(JsonStream *stream, const char *key, void *data, GError 
     if (!json_stream_value(stream, &value, error))
         return false;
     if (g_str_equal(key, "version") && json_number(value) != JSON_RUNS_VERSION)
-        return json_stream_fail(stream, error,
+        return json_stream_fail(reader->stream, error,
                                 _("this varscope reads only version %d of this format; upgrade it"),
                                 JSON_RUNS_VERSION);
     for (size_t i = 0; g_str_equal(key, "campaigns") && i < json_length(value); i++)

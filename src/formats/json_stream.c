@@ -98,37 +98,32 @@ bool json_stream_value(JsonStream *stream, json_object **value, GError **error)
     return fail_as_invalid(stream, error);
 }
 
-static bool read_member(JsonStream *stream, bool keyed, JsonMemberReader read, void *data, GError **error)
-{
-    g_autoptr(json_object) key = NULL;
-    if (keyed && !json_stream_value(stream, &key, error))
-        return false;
-    if (keyed && !take(stream, ':'))
-        return fail_as_invalid(stream, error);
-    return read(stream, keyed ? json_text(key) : NULL, data, error);
-}
-
-static bool read_members(JsonStream *stream, const char brackets[2], JsonMemberReader read, void *data,
-                         GError **error)
-{
-    if (!take(stream, brackets[0]))
-        return fail_as_invalid(stream, error);
-    if (take(stream, brackets[1]))
-        return true;
-    do {
-        if (!read_member(stream, brackets[0] == '{', read, data, error))
-            return false;
-    } while (take(stream, ','));
-    return take(stream, brackets[1]) || fail_as_invalid(stream, error);
-}
-
 bool json_stream_document(JsonStream *stream, JsonMemberReader read, void *data, GError **error)
 {
-    return read_members(stream, "{}", read, data, error) &&
-           (peek(stream) == EOF || fail_as_invalid(stream, error));
+    if (!take(stream, '{'))
+        return fail_as_invalid(stream, error);
+    for (bool first = true; !take(stream, '}'); first = false) {
+        g_autoptr(json_object) key = NULL;
+        if (!first && !take(stream, ','))
+            return fail_as_invalid(stream, error);
+        if (!json_stream_value(stream, &key, error) ||
+            !(take(stream, ':') || fail_as_invalid(stream, error)) ||
+            !read(stream, json_text(key), data, error))
+            return false;
+    }
+    return peek(stream) == EOF || fail_as_invalid(stream, error);
 }
 
-bool json_stream_array(JsonStream *stream, JsonMemberReader read, void *data, GError **error)
+bool json_stream_array(JsonStream *stream, JsonElementReader read, void *data, GError **error)
 {
-    return read_members(stream, "[]", read, data, error);
+    if (!take(stream, '['))
+        return fail_as_invalid(stream, error);
+    for (bool first = true; !take(stream, ']'); first = false) {
+        g_autoptr(json_object) element = NULL;
+        if (!first && !take(stream, ','))
+            return fail_as_invalid(stream, error);
+        if (!json_stream_value(stream, &element, error) || !read(element, data, error))
+            return false;
+    }
+    return true;
 }

@@ -10,12 +10,15 @@ JsonStream *json_stream_new(InputFile *input);
 void json_stream_free(JsonStream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(JsonStream, json_stream_free)
 
-/* Must take one value from the stream. `key` is NULL in an array. */
+/* Must take one value from the stream.  */
 typedef bool (*JsonMemberReader)(JsonStream *stream, const char *key, void *data, GError **error);
 
-/* Calls `read` for each member of the object that is the whole input, or of the array that comes next. */
+/* Calls `read` for each member of the object that is the whole input. */
 bool json_stream_document(JsonStream *stream, JsonMemberReader read, void *data, GError **error);
-bool json_stream_array(JsonStream *stream, JsonMemberReader read, void *data, GError **error);
+
+/* Calls `read` with each element of the array that comes next. */
+typedef bool (*JsonElementReader)(const json_object *element, void *data, GError **error);
+bool json_stream_array(JsonStream *stream, JsonElementReader read, void *data, GError **error);
 
 /* The next value, whole; NULL stands for null. The caller releases it. */
 bool json_stream_value(JsonStream *stream, json_object **value, GError **error);

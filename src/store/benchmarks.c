@@ -113,24 +113,19 @@ static void read_benchmark(SqlRow *row, void *benchmarks)
     g_ptr_array_add(benchmarks, benchmark);
 }
 
-typedef struct {
-    const GPtrArray *series;
-    guint next;
-} ParameterReader;
-
-/* Rows and series are both in the order of their ids. */
-static void read_parameter(SqlRow *row, void *data)
+/* For the series from `next` on. Rows and series are both in the order of their ids. */
+static bool read_parameters(SqlQuery query, const GPtrArray *all, guint next)
 {
-    ParameterReader *reader = data;
-    for (const StoreId id = sqlite3_column_int64(row, 0); reader->next < reader->series->len;
-         reader->next++) {
-        Series *series = reader->series->pdata[reader->next];
-        if (series->id == id)
+    for (SqlRow *row; (row = sql_next(&query));) {
+        const StoreId id = sqlite3_column_int64(row, 0);
+        while (next < all->len && ((const Series *)all->pdata[next])->id < id)
+            next++;
+        Series *series = next < all->len ? all->pdata[next] : NULL;
+        if (series && series->id == id)
             parameters_set(&series->parameters, (const char *)sqlite3_column_text(row, 1),
                            (const char *)sqlite3_column_text(row, 2));
-        if (series->id >= id)
-            return;
     }
+    return query.ok;
 }
 
 #define SELECT_SERIES                                                                                        \
@@ -144,13 +139,10 @@ GPtrArray *store_series(Store *store, StoreId campaign, GError **error)
     const SqlValue *key = SQL_VALUES(sql_integer(campaign));
     g_autoptr(GPtrArray) series = sql_collect(store, SELECT_SERIES " WHERE campaign = ? ORDER BY id", key,
                                               read_benchmark, (GDestroyNotify)series_free, error);
-    if (!series ||
-        !sql_each(
-            store,
-            "SELECT benchmark, name, value FROM parameters WHERE campaign = ? ORDER BY benchmark, position",
-            key, read_parameter, &(ParameterReader){series, 0}, error))
-        return NULL;
-    return g_steal_pointer(&series);
+    static const char text[] =
+        "SELECT benchmark, name, value FROM parameters WHERE campaign = ? ORDER BY benchmark, position";
+    return series && read_parameters(sql_query(store, text, key, error), series, 0) ? g_steal_pointer(&series)
+                                                                                    : NULL;
 }
 
 GPtrArray *store_newest_series(Store *store, const NewestQuery *query, GError **error)
@@ -171,11 +163,12 @@ GPtrArray *store_newest_series(Store *store, const NewestQuery *query, GError **
         read_benchmark, (GDestroyNotify)series_free, error);
     for (guint i = 0; series && i < series->len; i++) {
         const Series *each = series->pdata[i];
-        if (!sql_each(store,
+        const SqlQuery parameters =
+            sql_query(store,
                       "SELECT benchmark, name, value FROM parameters WHERE campaign = ? AND benchmark = ?"
                       " ORDER BY position",
-                      SQL_VALUES(sql_integer(each->campaign), sql_integer(each->id)), read_parameter,
-                      &(ParameterReader){series, i}, error))
+                      SQL_VALUES(sql_integer(each->campaign), sql_integer(each->id)), error);
+        if (!read_parameters(parameters, series, i))
             return NULL;
     }
     return g_steal_pointer(&series);

@@ -16,21 +16,6 @@ bool store_add_source(Store *store, StoreId campaign, const StoredSource *source
                    error);
 }
 
-static void read_source(SqlRow *row, void *found)
-{
-    StoredSource *source = g_new(StoredSource, 1);
-    const void *data = sqlite3_column_blob(row, 4);
-    ByteReader reader = bytes_reader(data, (size_t)sqlite3_column_bytes(row, 4));
-    *source = (StoredSource){.project = sql_column_text(row, 0),
-                             .package = sql_column_text(row, 1),
-                             .function = sql_column_text(row, 2),
-                             .file = sql_column_text(row, 3),
-                             .feature_count = reader.left / sizeof(double)};
-    source->features = g_new(double, source->feature_count);
-    bytes_get_doubles(&reader, source->features, source->feature_count);
-    *(StoredSource **)found = source;
-}
-
 void stored_source_free(StoredSource *source)
 {
     g_free(source->project);
@@ -45,25 +30,29 @@ bool store_find_source(Store *store, StoreId campaign, const char *package, cons
                        StoredSource **source, GError **error)
 {
     *source = NULL;
-    return sql_each(store,
-                    "SELECT project, package, function, file, features FROM sources"
-                    " WHERE campaign = ? AND package = ? AND function = ?",
-                    SQL_VALUES(sql_integer(campaign), sql_text(package), sql_text(function)), read_source,
-                    source, error);
-}
-
-static void read_package(SqlRow *row, void *packages)
-{
-    g_ptr_array_add(packages, sql_column_text(row, 0));
+    SqlQuery query =
+        sql_query(store,
+                  "SELECT project, package, function, file, features FROM sources"
+                  " WHERE campaign = ? AND package = ? AND function = ?",
+                  SQL_VALUES(sql_integer(campaign), sql_text(package), sql_text(function)), error);
+    for (SqlRow *row; (row = sql_next(&query));) { /* there is one at most */
+        *source = g_new(StoredSource, 1);
+        **source = (StoredSource){.project = sql_column_text(row, 0),
+                                  .package = sql_column_text(row, 1),
+                                  .function = sql_column_text(row, 2),
+                                  .file = sql_column_text(row, 3)};
+        (*source)->features = sql_column_doubles(row, 4, &(*source)->feature_count);
+    }
+    return query.ok;
 }
 
 GPtrArray *store_source_packages(Store *store, const char *project, GError **error)
 {
     /* SELECT DISTINCT would read every entry of the index. */
-    return sql_collect(
+    return sql_get_texts(
         store,
         "WITH RECURSIVE packages (found) AS (SELECT min(package) FROM sources WHERE project = ?1"
         " UNION ALL SELECT (SELECT min(package) FROM sources WHERE project = ?1 AND package > found)"
         " FROM packages WHERE found NOTNULL) SELECT found FROM packages WHERE found NOTNULL",
-        SQL_VALUES(sql_text(project)), read_package, g_free, error);
+        SQL_VALUES(sql_text(project)), error);
 }

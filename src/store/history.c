@@ -37,29 +37,25 @@ bool store_check_deletable(Store *store, StoreId campaign, GError **error)
     return found != NULL;
 }
 
-static void append_statement(SqlRow *row, void *script)
-{
-    g_string_append(script, (const char *)sqlite3_column_text(row, 0));
-}
-
 /* A row belongs to the row that it must refer to. Reading that from the schema means that a new table is
  * never forgotten here. The deepest rows go first, while their owners can still be found. */
 static bool delete_rows(Store *store, StoreId campaign, GError **error)
 {
-    g_autoptr(GString) script = g_string_new(NULL);
-    return sql_each(
-               store,
-               "WITH RECURSIVE owned (name, test, depth) AS (SELECT 'campaigns', 'id = ' || ?, 0 UNION ALL"
-               "  SELECT tables.name, printf('\"%w\" IN (SELECT \"%w\" FROM \"%w\" WHERE %s)', link.\"from\","
-               "    ifnull(link.\"to\", 'rowid'), owned.name, test), depth + 1"
-               "  FROM owned, sqlite_schema AS tables, pragma_foreign_key_list(tables.name) AS link,"
-               "    pragma_table_info(tables.name) AS field"
-               "  WHERE tables.type = 'table' AND tables.name != owned.name AND link.\"table\" = owned.name"
-               "    AND field.name = link.\"from\" AND (field.\"notnull\" OR field.pk))"
-               " SELECT printf('DELETE FROM \"%w\" WHERE %s;', name, test) FROM owned ORDER BY depth DESC",
-               SQL_VALUES(sql_integer(campaign)), append_statement, script, error) &&
-           (sqlite3_exec(store->database, script->str, NULL, NULL, NULL) == SQLITE_OK ||
-            sql_fail(store, error));
+    g_autoptr(GPtrArray) statements = sql_get_texts(
+        store,
+        "WITH RECURSIVE owned (name, test, depth) AS (SELECT 'campaigns', 'id = ' || ?, 0 UNION ALL"
+        "  SELECT tables.name, printf('\"%w\" IN (SELECT \"%w\" FROM \"%w\" WHERE %s)', link.\"from\","
+        "    ifnull(link.\"to\", 'rowid'), owned.name, test), depth + 1"
+        "  FROM owned, sqlite_schema AS tables, pragma_foreign_key_list(tables.name) AS link,"
+        "    pragma_table_info(tables.name) AS field"
+        "  WHERE tables.type = 'table' AND tables.name != owned.name AND link.\"table\" = owned.name"
+        "    AND field.name = link.\"from\" AND (field.\"notnull\" OR field.pk))"
+        " SELECT printf('DELETE FROM \"%w\" WHERE %s;', name, test) FROM owned ORDER BY depth DESC",
+        SQL_VALUES(sql_integer(campaign)), error);
+    for (guint i = 0; statements && i < statements->len; i++)
+        if (sqlite3_exec(store->database, statements->pdata[i], NULL, NULL, NULL) != SQLITE_OK)
+            return sql_fail(store, error);
+    return statements != NULL;
 }
 
 /* The store no longer holds all of the file, so the file must not count as imported. */
@@ -105,16 +101,10 @@ void store_cache(Store *store, const char *topic, const char *stamp, StoreId cam
                 NULL);
 }
 
-static void read_bytes(SqlRow *row, void *bytes)
-{
-    const void *data = sqlite3_column_blob(row, 0);
-    *(GBytes **)bytes = g_bytes_new(data, (size_t)sqlite3_column_bytes(row, 0));
-}
-
 GBytes *store_cached(Store *store, const char *topic, const char *stamp)
 {
-    GBytes *bytes = NULL;
-    sql_each(store, "SELECT data FROM cache WHERE topic = ? AND stamp = ?",
-             SQL_VALUES(sql_text(topic), sql_text(stamp)), read_bytes, &bytes, NULL);
+    GBytes *bytes;
+    sql_get_bytes(store, "SELECT data FROM cache WHERE topic = ? AND stamp = ?",
+                  SQL_VALUES(sql_text(topic), sql_text(stamp)), &bytes, NULL);
     return bytes;
 }

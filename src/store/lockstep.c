@@ -1,5 +1,6 @@
 #include "store/lockstep.h"
 
+#include "store/campaigns.h"
 #include "store/sql.h"
 
 #define ROUND_COLUMNS "slice_s, a_time_s, a_asleep, a_io, a_cpus, b_time_s, b_asleep, b_io, b_cpus"
@@ -30,51 +31,41 @@ static LockstepRound round_of(SqlRow *row, bool swapped)
     return round;
 }
 
-static void append_round(SqlRow *row, void *rounds)
-{
-    const LockstepRound round = round_of(row, sqlite3_column_int(row, AFTER_ROUND));
-    g_array_append_val(rounds, round);
-}
-
 GArray *store_lockstep_rounds(Store *store, StoreId a, StoreId b, GError **error)
 {
     g_autoptr(GArray) rounds = g_array_new(FALSE, FALSE, sizeof(LockstepRound));
-    return sql_each(store,
-                    "SELECT " ROUND_COLUMNS ", a = ?2 FROM lockstep_rounds"
-                    " WHERE (a = ?1 AND b = ?2) OR (a = ?2 AND b = ?1) ORDER BY rowid",
-                    SQL_VALUES(sql_integer(a), sql_integer(b)), append_round, rounds, error)
-               ? g_steal_pointer(&rounds)
-               : NULL;
-}
-
-typedef struct {
-    LockstepVisitor visit;
-    void *data;
-} Walk;
-
-static void visit_round(SqlRow *row, void *data)
-{
-    const Walk *walk = data;
-    const LockstepRound round = round_of(row, false);
-    const char *const names[] = {(const char *)sqlite3_column_text(row, AFTER_ROUND + 1),
-                                 (const char *)sqlite3_column_text(row, AFTER_ROUND + 2)};
-    walk->visit((const char *)sqlite3_column_text(row, AFTER_ROUND), names, &round, walk->data);
+    SqlQuery query = sql_query(store,
+                               "SELECT " ROUND_COLUMNS ", a = ?2 FROM lockstep_rounds"
+                               " WHERE (a = ?1 AND b = ?2) OR (a = ?2 AND b = ?1) ORDER BY rowid",
+                               SQL_VALUES(sql_integer(a), sql_integer(b)), error);
+    for (SqlRow *row; (row = sql_next(&query));) {
+        const LockstepRound round = round_of(row, sqlite3_column_int(row, AFTER_ROUND));
+        g_array_append_val(rounds, round);
+    }
+    return query.ok ? g_steal_pointer(&rounds) : NULL;
 }
 
 bool store_each_lockstep_round(Store *store, StoreId campaign, LockstepVisitor visit, void *data,
                                GError **error)
 {
-    return sql_each(store,
-                    "SELECT " ROUND_COLUMNS ", one.system, one.name, other.name FROM benchmarks AS other"
-                    " JOIN lockstep_rounds ON b = other.id JOIN benchmarks AS one ON a = one.id"
-                    " WHERE other.campaign = ? ORDER BY lockstep_rounds.rowid",
-                    SQL_VALUES(sql_integer(campaign)), visit_round, &(Walk){visit, data}, error);
+    SqlQuery query =
+        sql_query(store,
+                  "SELECT " ROUND_COLUMNS ", one.system, one.name, other.name FROM benchmarks AS other"
+                  " JOIN lockstep_rounds ON b = other.id JOIN benchmarks AS one ON a = one.id"
+                  " WHERE other.campaign = ? ORDER BY lockstep_rounds.rowid",
+                  SQL_VALUES(sql_integer(campaign)), error);
+    for (SqlRow *row; (row = sql_next(&query));) {
+        const LockstepRound round = round_of(row, false);
+        const char *const names[] = {(const char *)sqlite3_column_text(row, AFTER_ROUND + 1),
+                                     (const char *)sqlite3_column_text(row, AFTER_ROUND + 2)};
+        visit((const char *)sqlite3_column_text(row, AFTER_ROUND), names, &round, data);
+    }
+    return query.ok;
 }
 
 bool store_begin_lockstep(Store *store, StoreId campaign, const char *definition, GError **error)
 {
-    return sql_run(store, "UPDATE definitions SET yaml = ? WHERE campaign = ?",
-                   SQL_VALUES(sql_text(definition), sql_integer(campaign)), error) &&
+    return store_set_definition(store, campaign, definition, error) &&
            sql_run(store, "UPDATE campaigns SET until_decided = 1 WHERE id = ?",
                    SQL_VALUES(sql_integer(campaign)), error);
 }

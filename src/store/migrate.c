@@ -95,8 +95,7 @@ static bool migrate_campaign(Store *store, const Campaign *campaign, GError **er
         margin_percent = MARGIN_PERCENT_DEFAULT;
     yaml_set(tree, root, "against_first", yaml_new_text(tree, against_first ? "true" : "false", root->place));
     g_autofree char *rewritten = yaml_to_text(root);
-    return sql_run(store, "UPDATE definitions SET yaml = ? WHERE campaign = ?",
-                   SQL_VALUES(sql_text(rewritten), sql_integer(campaign->id)), error) &&
+    return store_set_definition(store, campaign->id, rewritten, error) &&
            sql_run(
                store,
                "UPDATE campaigns SET margin_percent = ?, until_decided = ?, against_first = ? WHERE id = ?",

@@ -47,17 +47,11 @@ bool store_drop_calibration(Store *store, StoreId campaign, GError **error)
                    SQL_VALUES(sql_integer(campaign)), error);
 }
 
-static void take_model(SqlRow *row, void *model)
-{
-    const void *data = sqlite3_column_blob(row, 0);
-    *(GBytes **)model = g_bytes_new(data, (gsize)sqlite3_column_bytes(row, 0));
-}
-
 bool store_calibrated_model(Store *store, const char *system, GBytes **model, GError **error)
 {
-    *model = NULL;
-    return sql_each(store, "SELECT model FROM calibrations WHERE system = ? AND model IS NOT NULL LIMIT 1",
-                    SQL_VALUES(sql_text(system)), take_model, model, error);
+    return sql_get_bytes(store,
+                         "SELECT model FROM calibrations WHERE system = ? AND model IS NOT NULL LIMIT 1",
+                         SQL_VALUES(sql_text(system)), model, error);
 }
 
 bool store_set_default_model(Store *store, const char *subject, GBytes *model, GError **error)
@@ -73,7 +67,6 @@ bool store_set_default_model(Store *store, const char *subject, GBytes *model, G
 
 bool store_default_model(Store *store, const char *subject, GBytes **model, GError **error)
 {
-    *model = NULL;
-    return sql_each(store, "SELECT model FROM default_models WHERE subject = ?",
-                    SQL_VALUES(sql_text(subject)), take_model, model, error);
+    return sql_get_bytes(store, "SELECT model FROM default_models WHERE subject = ?",
+                         SQL_VALUES(sql_text(subject)), model, error);
 }

@@ -94,15 +94,13 @@ bool store_clear_nodes(Store *store, StoreId campaign, GError **error)
     return sql_run(store, "DELETE FROM nodes WHERE campaign = ?", SQL_VALUES(sql_integer(campaign)), error);
 }
 
-static void read_seconds(SqlRow *row, void *seconds)
-{
-    *(double *)seconds = sql_column_real(row, 0);
-}
-
 bool store_system_time(Store *store, StoreId campaign, const char *system, double *elapsed_s, GError **error)
 {
-    return sql_each(store, "SELECT elapsed_s FROM systems WHERE campaign = ? AND name = ?",
-                    SQL_VALUES(sql_integer(campaign), sql_text(system)), read_seconds, elapsed_s, error);
+    SqlQuery query = sql_query(store, "SELECT elapsed_s FROM systems WHERE campaign = ? AND name = ?",
+                               SQL_VALUES(sql_integer(campaign), sql_text(system)), error);
+    for (SqlRow *row; (row = sql_next(&query));)
+        *elapsed_s = sql_column_real(row, 0);
+    return query.ok;
 }
 
 bool store_set_system_time(Store *store, StoreId campaign, const char *system, double elapsed_s,

@@ -1,62 +1,46 @@
 #include "store/raw.h"
 
-#include "store/readings.h"
 #include "store/sql.h"
-
-typedef struct {
-    RunVisitor visit;
-    void *data;
-    GArray *readings;
-} Walk;
-
-static void read_run(SqlRow *row, void *data)
-{
-    const Walk *walk = data;
-    const guint8 *bytes = sqlite3_column_blob(row, 7);
-    g_array_set_size(walk->readings, (guint)sqlite3_column_bytes(row, 7) / READING_BYTES);
-    for (size_t i = 0; i < walk->readings->len; i++)
-        g_array_index(walk->readings, Reading, i) = reading_unpack(bytes + i * READING_BYTES);
-    Run run = {.round = sqlite3_column_int64(row, 0),
-               .machine = sqlite3_column_int64(row, 1),
-               .process = sqlite3_column_int64(row, 2),
-               .started_us = sqlite3_column_int64(row, 3),
-               .outcome = (RunOutcome)sqlite3_column_int(row, 4),
-               .status = sqlite3_column_int(row, 5),
-               .time_s = sql_column_real(row, 6),
-               .readings = (const void *)walk->readings->data,
-               .reading_count = walk->readings->len,
-               .output = (const char *)sqlite3_column_text(row, 8)};
-    RowProbes room;
-    run_read_probes(row, 9, &room, &run);
-    walk->visit(&run, walk->data);
-}
 
 bool store_each_run(Store *store, const Series *benchmark, RunVisitor visit, void *data, GError **error)
 {
     g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
-    return sql_each(
-        store,
-        "SELECT ifnull(round, -1), machine, process, started_us, outcome, status, time_s, readings,"
-        " output, probes FROM runs WHERE benchmark = ? AND outcome != ? AND "
-        " good_so_far + failed_so_far + (outcome = ? AND ?) <= ? ORDER BY sequence",
-        SQL_VALUES(sql_integer(benchmark->id), sql_integer(RUN_WARMUP), sql_integer(RUN_COUNTED),
-                   sql_integer(benchmark->stop == STOP_NONE),
-                   sql_integer(benchmark->good_runs + benchmark->failed_runs)),
-        read_run, &(Walk){visit, data, readings}, error);
-}
-
-static void read_metric(SqlRow *row, void *data)
-{
-    MetricColumn *series = data;
-    series->name = sql_column_text(row, 0);
-    series->unit = sql_column_text(row, 1);
-    series->better = (Direction)MIN((guint)sqlite3_column_int(row, 2), BETTER_UNKNOWN);
+    SqlQuery query =
+        sql_query(store,
+                  "SELECT ifnull(round, -1), machine, process, started_us, outcome, status, time_s, readings,"
+                  " output, probes FROM runs WHERE benchmark = ? AND outcome != ? AND "
+                  " good_so_far + failed_so_far + (outcome = ? AND ?) <= ? ORDER BY sequence",
+                  SQL_VALUES(sql_integer(benchmark->id), sql_integer(RUN_WARMUP), sql_integer(RUN_COUNTED),
+                             sql_integer(benchmark->stop == STOP_NONE),
+                             sql_integer(benchmark->good_runs + benchmark->failed_runs)),
+                  error);
+    for (SqlRow *row; (row = sql_next(&query));) {
+        Run run = {.round = sqlite3_column_int64(row, 0),
+                   .machine = sqlite3_column_int64(row, 1),
+                   .process = sqlite3_column_int64(row, 2),
+                   .started_us = sqlite3_column_int64(row, 3),
+                   .outcome = (RunOutcome)sqlite3_column_int(row, 4),
+                   .status = sqlite3_column_int(row, 5),
+                   .time_s = sql_column_real(row, 6),
+                   .output = (const char *)sqlite3_column_text(row, 8)};
+        RowProbes room;
+        run_read_readings(row, 7, readings, &run);
+        run_read_probes(row, 9, &room, &run);
+        visit(&run, data);
+    }
+    return query.ok;
 }
 
 bool store_describe_metric(Store *store, StoreId metric, MetricColumn *series, GError **error)
 {
-    return sql_each(store, "SELECT name, unit, higher_is_better FROM metrics WHERE id = ?",
-                    SQL_VALUES(sql_integer(metric)), read_metric, series, error);
+    SqlQuery query = sql_query(store, "SELECT name, unit, higher_is_better FROM metrics WHERE id = ?",
+                               SQL_VALUES(sql_integer(metric)), error);
+    for (SqlRow *row; (row = sql_next(&query));) {
+        series->name = sql_column_text(row, 0);
+        series->unit = sql_column_text(row, 1);
+        series->better = (Direction)MIN((guint)sqlite3_column_int(row, 2), BETTER_UNKNOWN);
+    }
+    return query.ok;
 }
 
 static void read_machine(SqlRow *row, void *machines)

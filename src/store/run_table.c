@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "base/units.h"
 #include "store/raw.h"
-#include "store/readings.h"
 #include "store/sql.h"
 
 #include <math.h>
@@ -257,44 +256,28 @@ RunTable *run_table_without(RunTable *table, const bool *left_out)
     return view;
 }
 
-typedef struct {
-    RunTable *table;
-    GArray *readings;
-    size_t rows;     /* of the present stretch */
-    gint64 sequence; /* of the last row of the last full stretch */
-} Loader;
-
 #define SELECT_RUNS                                                                                          \
     "SELECT outcome, time_s, ifnull(round, -1), process, started_us, machine, readings, status, output,"     \
     " sequence, probes FROM runs WHERE benchmark = ?1 AND "
 
 /* Fetching a column costs as much as the rest, so those that will not be kept are left alone. */
-static void read_run(SqlRow *row, void *data)
+static void append_stored(RunTable *table, SqlRow *row, GArray *readings)
 {
-    Loader *loader = data;
-    if (++loader->rows == RUNS_BETWEEN_CANCEL_CHECKS)
-        loader->sequence = sqlite3_column_int64(row, 9);
     Run run = {.outcome = (RunOutcome)sqlite3_column_int(row, 0),
                .time_s = sql_column_real(row, 1),
                .round = sqlite3_column_int64(row, 2),
                .process = sqlite3_column_int64(row, 3),
                .started_us = sqlite3_column_int64(row, 4),
                .machine = sqlite3_column_int64(row, 5)};
-    if (loader->table->load == LOAD_ALL_METRICS) {
-        const guint8 *bytes = sqlite3_column_blob(row, 6);
-        run.reading_count = (size_t)sqlite3_column_bytes(row, 6) / READING_BYTES;
-        g_array_set_size(loader->readings, (guint)run.reading_count);
-        for (size_t i = 0; i < run.reading_count; i++)
-            g_array_index(loader->readings, Reading, i) = reading_unpack(bytes + i * READING_BYTES);
-        run.readings = (const void *)loader->readings->data;
-    }
+    if (table->load == LOAD_ALL_METRICS)
+        run_read_readings(row, 6, readings, &run);
     if (run.outcome != RUN_GOOD) {
         run.status = sqlite3_column_int(row, 7);
         run.output = (const char *)sqlite3_column_text(row, 8);
     }
     RowProbes room;
     run_read_probes(row, 10, &room, &run);
-    run_table_append(loader->table, &run);
+    run_table_append(table, &run);
 }
 
 /* Drops a column that the store cannot name, so that every one that is left has a name. */
@@ -312,53 +295,57 @@ static bool name_columns(Store *store, RunTable *table, GError **error)
     return true;
 }
 
-/* Sequence numbers rise, but those of an import have gaps. */
-typedef struct {
-    gint64 first, last, runs;
-} Extent;
-
-static void read_extent(SqlRow *row, void *extent)
-{
-    *(Extent *)extent =
-        (Extent){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1), sqlite3_column_int64(row, 2)};
-}
-
 bool store_read_runs(Store *store, StoreId benchmark, RunTable *table, const Progress *progress,
                      GError **error)
 {
     /* Runs are only ever appended, so those that arrive after this look are simply left out. */
-    Extent extent = {0};
-    if (!sql_each(store,
+    gint64 first = 0, last = 0, runs = 0; /* sequence numbers rise, but those of an import have gaps */
+    SqlQuery query =
+        sql_query(store,
                   "SELECT (SELECT min(sequence) FROM runs WHERE benchmark = ?1), sequence, good_so_far + "
                   "failed_so_far"
                   " FROM runs WHERE benchmark = ?1 ORDER BY sequence DESC LIMIT 1",
-                  SQL_VALUES(sql_integer(benchmark)), read_extent, &extent, error))
+                  SQL_VALUES(sql_integer(benchmark)), error);
+    for (SqlRow *row; (row = sql_next(&query));) {
+        first = sqlite3_column_int64(row, 0);
+        last = sqlite3_column_int64(row, 1);
+        runs = sqlite3_column_int64(row, 2);
+    }
+    if (!query.ok)
         return false;
     g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
-    Loader loader = {table, readings, .sequence = G_MININT64};
-    table->thinned = table->load == LOAD_PREVIEW && extent.runs > PREVIEW_RUNS;
+    table->thinned = table->load == LOAD_PREVIEW && runs > PREVIEW_RUNS;
     if (table->thinned) {
-        const double step = ((double)extent.last - (double)extent.first) / PREVIEW_RUNS;
-        return sql_each(store,
-                        SELECT_RUNS
-                        "sequence IN (WITH RECURSIVE steps (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM steps"
+        const double step = ((double)last - (double)first) / PREVIEW_RUNS;
+        query = sql_query(
+            store,
+            SELECT_RUNS "sequence IN (WITH RECURSIVE steps (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM steps"
                         " WHERE i + 1 < ?2) SELECT (SELECT min(sequence) FROM runs WHERE benchmark = ?1"
                         " AND sequence >= ?3 + CAST(i * ?4 AS INTEGER)) FROM steps) ORDER BY sequence",
-                        SQL_VALUES(sql_integer(benchmark), sql_integer(PREVIEW_RUNS),
-                                   sql_integer(extent.first), sql_real(step)),
-                        read_run, &loader, error);
+            SQL_VALUES(sql_integer(benchmark), sql_integer(PREVIEW_RUNS), sql_integer(first), sql_real(step)),
+            error);
+        for (SqlRow *row; (row = sql_next(&query));)
+            append_stored(table, row, readings);
+        return query.ok;
     }
 
-    reserve_rows(table, (size_t)CLAMP(extent.runs, 0, RUNS_BETWEEN_CANCEL_CHECKS));
-    do {
-        loader.rows = 0;
-        if (progress_cancelled(progress, error) ||
-            !sql_each(store, SELECT_RUNS "sequence > ?2 AND sequence <= ?3 ORDER BY sequence LIMIT ?4",
-                      SQL_VALUES(sql_integer(benchmark), sql_integer(loader.sequence),
-                                 sql_integer(extent.last), sql_integer(RUNS_BETWEEN_CANCEL_CHECKS)),
-                      read_run, &loader, error))
+    reserve_rows(table, (size_t)CLAMP(runs, 0, RUNS_BETWEEN_CANCEL_CHECKS));
+    for (gint64 after = G_MININT64, rows = RUNS_BETWEEN_CANCEL_CHECKS; rows == RUNS_BETWEEN_CANCEL_CHECKS;) {
+        if (progress_cancelled(progress, error))
             return false;
-    } while (loader.rows == RUNS_BETWEEN_CANCEL_CHECKS);
+        query = sql_query(store, SELECT_RUNS "sequence > ?2 AND sequence <= ?3 ORDER BY sequence LIMIT ?4",
+                          SQL_VALUES(sql_integer(benchmark), sql_integer(after), sql_integer(last),
+                                     sql_integer(RUNS_BETWEEN_CANCEL_CHECKS)),
+                          error);
+        rows = 0;
+        for (SqlRow *row; (row = sql_next(&query));) {
+            append_stored(table, row, readings);
+            if (++rows == RUNS_BETWEEN_CANCEL_CHECKS)
+                after = sqlite3_column_int64(row, 9);
+        }
+        if (!query.ok)
+            return false;
+    }
     return name_columns(store, table, error) &&
            (!table->counted || name_columns(store, table->counted, error));
 }

@@ -69,24 +69,21 @@ StoreId store_metric(Store *store, const char *name, const char *unit, Direction
     return id;
 }
 
-static void read_tally(SqlRow *row, void *tally)
-{
-    *(RunTally *)tally = (RunTally){.benchmark = ((RunTally *)tally)->benchmark,
-                                    .runs = sqlite3_column_int64(row, 0),
-                                    .good = sqlite3_column_int64(row, 1),
-                                    .failed = sqlite3_column_int64(row, 2)};
-}
-
 /* Only one process writes a benchmark's runs. Were there two, the primary key would refuse the second. */
 static bool count_runs(Store *store, StoreId benchmark, GError **error)
 {
     if (store->tally.benchmark == benchmark)
         return true;
     store->tally = (RunTally){.benchmark = benchmark};
-    return sql_each(store,
-                    "SELECT sequence, good_so_far, failed_so_far FROM runs WHERE benchmark = ? ORDER BY "
-                    "sequence DESC LIMIT 1",
-                    SQL_VALUES(sql_integer(benchmark)), read_tally, &store->tally, error);
+    SqlQuery query =
+        sql_query(store,
+                  "SELECT sequence, good_so_far, failed_so_far FROM runs WHERE benchmark = ? ORDER BY "
+                  "sequence DESC LIMIT 1",
+                  SQL_VALUES(sql_integer(benchmark)), error);
+    for (SqlRow *row; (row = sql_next(&query));)
+        store->tally = (RunTally){benchmark, sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
+                                  sqlite3_column_int64(row, 2)};
+    return query.ok;
 }
 
 void run_to_row(RunTally *tally, const Run *run, const guint8 *packed, size_t probe_bytes,
@@ -109,6 +106,16 @@ void run_to_row(RunTally *tally, const Run *run, const guint8 *packed, size_t pr
     *row++ = sql_blob(run->reading_count > 0 ? packed : NULL, run->reading_count * READING_BYTES);
     *row++ = sql_text(run->output);
     *row = sql_blob(probe_bytes > 0 ? packed + run->reading_count * READING_BYTES : NULL, probe_bytes);
+}
+
+void run_read_readings(SqlRow *row, int column, GArray *room, Run *run)
+{
+    const guint8 *bytes = sqlite3_column_blob(row, column);
+    run->reading_count = (size_t)sqlite3_column_bytes(row, column) / READING_BYTES;
+    g_array_set_size(room, (guint)run->reading_count);
+    for (size_t i = 0; i < run->reading_count; i++)
+        g_array_index(room, Reading, i) = reading_unpack(bytes + i * READING_BYTES);
+    run->readings = (const void *)room->data;
 }
 
 void run_read_probes(SqlRow *row, int column, RowProbes *room, Run *run)

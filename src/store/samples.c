@@ -43,21 +43,18 @@ bool store_add_samples(Store *store, StoreId benchmark, const RunSamples *sample
     return true;
 }
 
-typedef struct {
-    SamplesVisitor visit;
-    void *data;
-} Walk;
-
-static void read_piece(SqlRow *row, void *data)
+static bool visit_pieces(SqlQuery query, SamplesVisitor visit, void *data)
 {
-    const Walk *walk = data;
-    const void *bytes = sqlite3_column_blob(row, 3);
-    const size_t count = (size_t)sqlite3_column_bytes(row, 3) / sizeof(double);
-    g_autofree double *values = g_new(double, count);
-    copy_little_endian(values, bytes, count);
-    walk->visit(&(RunSamples){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
-                              sqlite3_column_int64(row, 2), values, count},
-                walk->data);
+    for (SqlRow *row; (row = sql_next(&query));) {
+        const void *bytes = sqlite3_column_blob(row, 3);
+        const size_t count = (size_t)sqlite3_column_bytes(row, 3) / sizeof(double);
+        g_autofree double *values = g_new(double, count);
+        copy_little_endian(values, bytes, count);
+        visit(&(RunSamples){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
+                            sqlite3_column_int64(row, 2), values, count},
+              data);
+    }
+    return query.ok;
 }
 
 /* Of the benchmark ?1, which has ?2 good and failed runs, and others with the outcome ?3 among them. */
@@ -68,10 +65,12 @@ static void read_piece(SqlRow *row, void *data)
 
 bool store_each_samples(Store *store, const Series *series, SamplesVisitor visit, void *data, GError **error)
 {
-    return sql_each(store, SELECT_SAMPLES " ORDER BY run, samples.rowid",
-                    SQL_VALUES(sql_integer(series->id), sql_integer(series->good_runs + series->failed_runs),
-                               sql_integer(RUN_LEFT_OUT)),
-                    read_piece, &(Walk){visit, data}, error);
+    const SqlQuery query =
+        sql_query(store, SELECT_SAMPLES " ORDER BY run, samples.rowid",
+                  SQL_VALUES(sql_integer(series->id), sql_integer(series->good_runs + series->failed_runs),
+                             sql_integer(RUN_LEFT_OUT)),
+                  error);
+    return visit_pieces(query, visit, data);
 }
 
 static RunTable *table_of_metric(GPtrArray *sampled, StoreId metric)
@@ -125,13 +124,14 @@ static bool complete(Store *store, const RunTable *runs, RunTable *table, GError
 bool store_read_samples(Store *store, StoreId benchmark, const char *metric, RunTable *table, GError **error)
 {
     g_autoptr(GPtrArray) sampled = g_ptr_array_new_with_free_func((GDestroyNotify)run_table_unref);
-    if (!sql_each(store,
-                  SELECT_SAMPLES " AND name = ifnull(?4, name) AND round NOT IN (SELECT round " LEFT_OUT_RUNS
-                                 ")"
-                                 " ORDER BY run, samples.rowid",
-                  SQL_VALUES(sql_integer(benchmark), sql_integer(table->good + table->failed),
-                             sql_integer(RUN_LEFT_OUT), sql_text(metric)),
-                  read_piece, &(Walk){append_piece, sampled}, error))
+    const SqlQuery query = sql_query(
+        store,
+        SELECT_SAMPLES " AND name = ifnull(?4, name) AND round NOT IN (SELECT round " LEFT_OUT_RUNS ")"
+                       " ORDER BY run, samples.rowid",
+        SQL_VALUES(sql_integer(benchmark), sql_integer(table->good + table->failed),
+                   sql_integer(RUN_LEFT_OUT), sql_text(metric)),
+        error);
+    if (!visit_pieces(query, append_piece, sampled))
         return false;
     for (guint i = 0; i < sampled->len; i++)
         if (!complete(store, table, sampled->pdata[i], error))

@@ -39,11 +39,6 @@ bool store_newest_campaign(Store *store, const SeriesFilter *filters, size_t cou
     return true;
 }
 
-static void add_text(SqlRow *row, void *texts)
-{
-    g_ptr_array_add(texts, sql_column_text(row, 0));
-}
-
 /* SELECT DISTINCT would read every entry of the index. This leaps from each value to the next. */
 #define DISTINCT(value, table)                                                                               \
     "WITH RECURSIVE found (text) AS (SELECT min(" value ") FROM " table " UNION ALL"                         \
@@ -59,8 +54,7 @@ GPtrArray *store_names(Store *store, SeriesField field, size_t limit, GError **e
         [SERIES_BY_SYSTEM] = DISTINCT("system", "benchmarks"),
         [SERIES_BY_PARAMETER] = DISTINCT("name || '=' || value", "parameters"),
     };
-    return sql_collect(store, statements[field], SQL_VALUES(sql_integer(MIN(limit, G_MAXINT))), add_text,
-                       g_free, error);
+    return sql_get_texts(store, statements[field], SQL_VALUES(sql_integer(MIN(limit, G_MAXINT))), error);
 }
 
 GArray *store_campaigns_on_system(Store *store, const char *system, GError **error)
@@ -78,12 +72,4 @@ GArray *store_campaigns_on_system(Store *store, const char *system, GError **err
 GArray *store_campaign_ids(Store *store, GError **error)
 {
     return sql_get_ids(store, "SELECT id FROM campaigns ORDER BY id", NULL, error);
-}
-
-bool store_begin_reading(Store *store, GError **error)
-{
-    if (!sql_run(store, store->depth == 0 ? "BEGIN" : "SAVEPOINT nested", NULL, error))
-        return false;
-    store->depth++;
-    return true;
 }

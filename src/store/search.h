@@ -36,7 +36,3 @@ typedef struct {
 
 /* For each name, the newest Series that has the runs, in the order of names. It reads the newer ones too. */
 GPtrArray *store_newest_series(Store *store, const NewestQuery *query, GError **error);
-
-/* Like store_begin, for reading only: it keeps no writer waiting, and spares each query the taking of locks.
- */
-bool store_begin_reading(Store *store, GError **error);

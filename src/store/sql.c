@@ -1,5 +1,6 @@
 #include "store/sql.h"
 
+#include "base/bytes.h"
 #include "base/error.h"
 
 #include <errno.h>
@@ -74,27 +75,40 @@ static int bind(sqlite3_stmt *statement, int position, const SqlValue *value)
     }
 }
 
-bool sql_each(Store *store, const char *text, const SqlValue *values, RowVisitor visit, void *data,
-              GError **error)
+SqlQuery sql_query(Store *store, const char *text, const SqlValue *values, GError **error)
 {
     sqlite3_stmt *statement = g_hash_table_lookup(store->statements, text);
     if (!statement) {
         if (sqlite3_prepare_v3(store->database, text, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL) !=
             SQLITE_OK)
-            return sql_fail(store, error);
+            return (SqlQuery){.ok = sql_fail(store, error)};
         g_hash_table_insert(store->statements, (void *)text, statement);
     }
     for (int i = 0; values && values[i].type != SQL_END; i++)
         if (bind(statement, i + 1, &values[i]) != SQLITE_OK)
-            return sql_fail(store, error);
+            return (SqlQuery){.ok = sql_fail(store, error)};
+    return (SqlQuery){store, statement, error, true};
+}
 
-    int code;
-    while ((code = sqlite3_step(statement)) == SQLITE_ROW)
-        if (visit)
-            visit(statement, data);
-    const bool done = code == SQLITE_DONE || sql_fail(store, error);
-    sqlite3_reset(statement);
-    return done;
+SqlRow *sql_next(SqlQuery *query)
+{
+    if (!query->statement)
+        return NULL;
+    const int code = sqlite3_step(query->statement);
+    if (code == SQLITE_ROW)
+        return query->statement;
+    query->ok = code == SQLITE_DONE || sql_fail(query->store, query->error);
+    sqlite3_reset(g_steal_pointer(&query->statement));
+    return NULL;
+}
+
+bool sql_each(Store *store, const char *text, const SqlValue *values, RowVisitor visit, void *data,
+              GError **error)
+{
+    SqlQuery query = sql_query(store, text, values, error);
+    for (SqlRow *row; (row = sql_next(&query));)
+        visit(row, data);
+    return query.ok;
 }
 
 GPtrArray *sql_collect(Store *store, const char *text, const SqlValue *values, RowVisitor add,
@@ -106,7 +120,7 @@ GPtrArray *sql_collect(Store *store, const char *text, const SqlValue *values, R
 
 bool sql_run(Store *store, const char *text, const SqlValue *values, GError **error)
 {
-    return sql_each(store, text, values, NULL, NULL, error);
+    return sql_get_integer(store, text, values, &(gint64){0}, error);
 }
 
 StoreId sql_insert(Store *store, const char *text, const SqlValue *values, GError **error)
@@ -114,40 +128,52 @@ StoreId sql_insert(Store *store, const char *text, const SqlValue *values, GErro
     return sql_run(store, text, values, error) ? sqlite3_last_insert_rowid(store->database) : 0;
 }
 
-static void keep_integer(SqlRow *row, void *result)
-{
-    *(gint64 *)result = sqlite3_column_int64(row, 0);
-}
-
 bool sql_get_integer(Store *store, const char *text, const SqlValue *values, gint64 *result, GError **error)
 {
     *result = 0;
-    return sql_each(store, text, values, keep_integer, result, error);
-}
-
-static void keep_text(SqlRow *row, void *result)
-{
-    const char *text = (const char *)sqlite3_column_text(row, 0);
-    g_string_assign(result, text ? text : "");
+    SqlQuery query = sql_query(store, text, values, error);
+    for (SqlRow *row; (row = sql_next(&query));)
+        *result = sqlite3_column_int64(row, 0);
+    return query.ok;
 }
 
 char *sql_get_text(Store *store, const char *text, const SqlValue *values, GError **error)
 {
     GString *result = g_string_new(NULL);
-    const bool read = sql_each(store, text, values, keep_text, result, error);
-    return g_string_free(result, !read);
+    SqlQuery query = sql_query(store, text, values, error);
+    for (SqlRow *row; (row = sql_next(&query));)
+        g_string_assign(result, sqlite3_column_text(row, 0) ? (const char *)sqlite3_column_text(row, 0) : "");
+    return g_string_free(result, !query.ok);
 }
 
-static void append_id(SqlRow *row, void *ids)
+bool sql_get_bytes(Store *store, const char *text, const SqlValue *values, GBytes **result, GError **error)
 {
-    const StoreId id = sqlite3_column_int64(row, 0);
-    g_array_append_val(ids, id);
+    *result = NULL;
+    SqlQuery query = sql_query(store, text, values, error);
+    for (SqlRow *row; (row = sql_next(&query));) {
+        const void *data = sqlite3_column_blob(row, 0);
+        g_clear_pointer(result, g_bytes_unref);
+        *result = g_bytes_new(data, (size_t)sqlite3_column_bytes(row, 0));
+    }
+    return query.ok;
+}
+
+GPtrArray *sql_get_texts(Store *store, const char *text, const SqlValue *values, GError **error)
+{
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    SqlQuery query = sql_query(store, text, values, error);
+    for (SqlRow *row; (row = sql_next(&query));)
+        g_ptr_array_add(texts, sql_column_text(row, 0));
+    return query.ok ? g_steal_pointer(&texts) : NULL;
 }
 
 GArray *sql_get_ids(Store *store, const char *text, const SqlValue *values, GError **error)
 {
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(StoreId));
-    return sql_each(store, text, values, append_id, ids, error) ? g_steal_pointer(&ids) : NULL;
+    SqlQuery query = sql_query(store, text, values, error);
+    for (SqlRow *row; (row = sql_next(&query));)
+        g_array_append_vals(ids, &(StoreId){sqlite3_column_int64(row, 0)}, 1);
+    return query.ok ? g_steal_pointer(&ids) : NULL;
 }
 
 char *sql_column_text(SqlRow *row, int column)
@@ -160,17 +186,36 @@ double sql_column_real(SqlRow *row, int column)
     return sqlite3_column_type(row, column) == SQLITE_NULL ? NAN : sqlite3_column_double(row, column);
 }
 
+double *sql_column_doubles(SqlRow *row, int column, size_t *count)
+{
+    const void *data = sqlite3_column_blob(row, column);
+    ByteReader reader = bytes_reader(data, (size_t)sqlite3_column_bytes(row, column));
+    *count = reader.left / sizeof(double);
+    double *values = g_new(double, *count);
+    bytes_get_doubles(&reader, values, *count);
+    return values;
+}
+
 const char *store_path(const Store *store)
 {
     return store->path;
 }
 
+static bool begin(Store *store, const char *outermost, GError **error)
+{
+    const bool begun = sql_run(store, store->depth == 0 ? outermost : "SAVEPOINT nested", NULL, error);
+    store->depth += begun;
+    return begun;
+}
+
 bool store_begin(Store *store, GError **error)
 {
-    if (!sql_run(store, store->depth == 0 ? "BEGIN IMMEDIATE" : "SAVEPOINT nested", NULL, error))
-        return false;
-    store->depth++;
-    return true;
+    return begin(store, "BEGIN IMMEDIATE", error);
+}
+
+bool store_begin_reading(Store *store, GError **error)
+{
+    return begin(store, "BEGIN", error);
 }
 
 bool store_end(Store *store, bool keep, GError **error)

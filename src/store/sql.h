@@ -49,12 +49,23 @@ typedef struct {
 
 /* In all of these `text` must be a constant, and `values` comes from SQL_VALUES or is NULL. */
 
-/* Calls `visit` on each row of a statement. */
+/* The rows of a statement. Read them to their end, and then look at `ok`:
+ *     SqlQuery query = sql_query(...);
+ *     for (SqlRow *row; (row = sql_next(&query));) */
+typedef struct {
+    Store *store;
+    sqlite3_stmt *statement; /* NULL once it has ended */
+    GError **error;
+    bool ok;
+} SqlQuery;
+SqlQuery sql_query(Store *store, const char *text, const SqlValue *values, GError **error);
+SqlRow *sql_next(SqlQuery *query);
+
 typedef void (*RowVisitor)(SqlRow *row, void *data);
 bool sql_each(Store *store, const char *text, const SqlValue *values, RowVisitor visit, void *data,
               GError **error);
 
-/* `add` appends each row to the GPtrArray that it is given. */
+/* An array of what `add` appends to it for each row. */
 GPtrArray *sql_collect(Store *store, const char *text, const SqlValue *values, RowVisitor add,
                        GDestroyNotify free_element, GError **error);
 
@@ -67,7 +78,11 @@ StoreId sql_insert(Store *store, const char *text, const SqlValue *values, GErro
 bool sql_get_integer(Store *store, const char *text, const SqlValue *values, gint64 *result, GError **error);
 char *sql_get_text(Store *store, const char *text, const SqlValue *values, GError **error);
 
-/* The first column of every row, as StoreIds. */
+/* The same, but NULL if there is none. */
+bool sql_get_bytes(Store *store, const char *text, const SqlValue *values, GBytes **result, GError **error);
+
+/* The first column of every row, as texts or as StoreIds. */
+GPtrArray *sql_get_texts(Store *store, const char *text, const SqlValue *values, GError **error);
 GArray *sql_get_ids(Store *store, const char *text, const SqlValue *values, GError **error);
 
 /* A copy, or NULL for NULL. */
@@ -75,6 +90,9 @@ char *sql_column_text(SqlRow *row, int column);
 
 /* NaN for NULL. */
 double sql_column_real(SqlRow *row, int column);
+
+/* What bytes_put_doubles wrote. The caller frees them. */
+double *sql_column_doubles(SqlRow *row, int column, size_t *count);
 
 /* Explains the handle's last failure, and returns false. */
 bool sql_fail(Store *store, GError **error);
@@ -94,6 +112,8 @@ typedef struct {
     char busy[PROCESS_NAME_BYTES];
 } RowProbes;
 
+/* Points the run at its readings, which are unpacked into `room`. */
+void run_read_readings(SqlRow *row, int column, GArray *room, Run *run);
 void run_read_probes(SqlRow *row, int column, RowProbes *room, Run *run);
 
 /* SQLite's code for the last failure, or SQLITE_FULL for any of the ways in which a lack of room shows. */

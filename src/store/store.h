@@ -34,5 +34,8 @@ gint64 store_version(Store *store);
 /* Makes the writes between them all or nothing. Pairs may nest. */
 bool store_begin(Store *store, GError **error);
 
+/* The same for reading only: it keeps no writer waiting, and spares each query the taking of locks. */
+bool store_begin_reading(Store *store, GError **error);
+
 /* Commits if `keep`, else undoes. Returns whether the writes were kept. */
 bool store_end(Store *store, bool keep, GError **error);

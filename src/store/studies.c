@@ -23,26 +23,17 @@ bool store_add_fold(Store *store, StoreId study, size_t number, const double *va
                    error);
 }
 
-typedef struct {
-    FoldVisitor visit;
-    void *data;
-} Visit;
-
-static void visit_row(SqlRow *row, void *data)
-{
-    const Visit *visit = data;
-    const void *blob = sqlite3_column_blob(row, 1);
-    ByteReader reader = bytes_reader(blob, (size_t)sqlite3_column_bytes(row, 1));
-    const size_t count = reader.left / sizeof(double);
-    g_autofree double *values = g_new(double, count);
-    bytes_get_doubles(&reader, values, count);
-    visit->visit((size_t)sqlite3_column_int64(row, 0), values, count, visit->data);
-}
-
 bool store_each_fold(Store *store, StoreId study, FoldVisitor visit, void *data, GError **error)
 {
-    return sql_each(store, "SELECT number, results FROM study_folds WHERE study = ? ORDER BY number",
-                    SQL_VALUES(sql_integer(study)), visit_row, &(Visit){visit, data}, error);
+    SqlQuery query =
+        sql_query(store, "SELECT number, results FROM study_folds WHERE study = ? ORDER BY number",
+                  SQL_VALUES(sql_integer(study)), error);
+    for (SqlRow *row; (row = sql_next(&query));) {
+        size_t count;
+        g_autofree double *values = sql_column_doubles(row, 1, &count);
+        visit((size_t)sqlite3_column_int64(row, 0), values, count, data);
+    }
+    return query.ok;
 }
 
 bool store_drop_folds(Store *store, StoreId study, GError **error)
