@@ -47,7 +47,6 @@ libui_a_SOURCES += \
 	ui/screens/system.c \
 	ui/widgets/dialog.c ui/widgets/dialog.h \
 	ui/widgets/hint.c ui/widgets/hint.h \
-	ui/widgets/hotspot.c ui/widgets/hotspot.h \
 	ui/widgets/panels.c ui/widgets/panels.h \
 	ui/widgets/picker.c ui/widgets/picker.h \
 	ui/widgets/prompt.c ui/widgets/prompt.h \

@@ -107,3 +107,12 @@ bool dates_parse(const char *text, DateOrder order, gint64 *date_us)
     *date_us = date ? g_date_time_to_unix(date) * G_USEC_PER_SEC : 0;
     return *date_us > 0;
 }
+
+DateText dates_format(gint64 date_us, const char *format)
+{
+    g_autoptr(GDateTime) date = g_date_time_new_from_unix_local(date_us / G_USEC_PER_SEC);
+    g_autofree char *text = date ? g_date_time_format(date, format) : NULL;
+    DateText result;
+    g_strlcpy(result.text, text ? text : "–", sizeof result.text);
+    return result;
+}

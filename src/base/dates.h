@@ -11,3 +11,10 @@ typedef enum { DATE_DAY_FIRST, DATE_MONTH_FIRST } DateOrder;
  * 20th, 2026", git's "Mon Apr 20 23:04:50 2026 +0200", a spreadsheet's day number, or the time since 1970 in
  * s, ms, µs or ns. Without a zone it is local time. Gives microseconds since 1970. */
 bool dates_parse(const char *text, DateOrder order, gint64 *date_us);
+
+typedef struct {
+    char text[64];
+} DateText;
+
+/* In local time, as by strftime; "–" for one that is out of range. */
+DateText dates_format(gint64 date_us, const char *format);

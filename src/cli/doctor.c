@@ -11,11 +11,9 @@ static bool campaign_is_measuring(Invocation *call)
         return false;
     Store *store = cli_store(call, NULL); /* a broken store must not keep the doctor away */
     g_autoptr(GPtrArray) campaigns = store ? store_unfinished_campaigns(store, NULL) : NULL;
-    for (size_t i = 0; campaigns && i < campaigns->len; i++) {
-        const Campaign *campaign = campaigns->pdata[i];
-        if (campaign->state == CAMPAIGN_RUNNING && !campaign->machines.all_elsewhere)
+    for (size_t i = 0; campaigns && i < campaigns->len; i++)
+        if (campaign_measures_here(campaigns->pdata[i]))
             return true;
-    }
     return false;
 }
 

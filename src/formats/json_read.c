@@ -1,8 +1,8 @@
 /* varscope's own JSON, read a run at a time. */
 #include "base/error.h"
 #include "formats/format.h"
-#include "formats/json_runs.h"
 #include "formats/json_stream.h"
+#include "formats/run_source.h"
 #include "store/lockstep.h"
 #include "store/samples.h"
 

@@ -1,7 +1,6 @@
 /* varscope's own JSON, written a run at a time. */
 #include "base/number.h"
 #include "formats/json_file.h"
-#include "formats/json_runs.h"
 #include "formats/run_source.h"
 #include "store/lockstep.h"
 #include "store/samples.h"

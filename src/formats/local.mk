@@ -11,7 +11,6 @@ libvarscope_a_SOURCES += \
 	src/formats/importer.c src/formats/importer.h \
 	src/formats/json_file.c src/formats/json_file.h \
 	src/formats/json_read.c \
-	src/formats/json_runs.h \
 	src/formats/json_stream.c src/formats/json_stream.h \
 	src/formats/json_write.c \
 	src/formats/live_import.c src/formats/live_import.h \

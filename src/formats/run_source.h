@@ -45,3 +45,10 @@ typedef bool (*RunWriter)(const RunSource *source, FILE *stream, GError **error)
 bool csv_write_runs(const RunSource *source, FILE *stream, GError **error);
 bool json_write_runs(const RunSource *source, FILE *stream, GError **error);
 bool go_write_runs(const RunSource *source, FILE *stream, GError **error);
+
+/* varscope's own JSON of raw runs, which doc/reference/export.md describes. */
+
+#define JSON_RUNS_FORMAT "varscope-runs"
+
+/* It rises only for a change that an older reader would misread. */
+enum { JSON_RUNS_VERSION = 1 };

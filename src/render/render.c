@@ -122,3 +122,8 @@ bool render_to_folder(const Document *document, const char *path, GError **error
     return write_into(document, path, "report", ".html", error) &&
            write_parts(&(Folder){path, "", taken}, document, error);
 }
+
+bool render_to_path(const Document *document, const char *path, GError **error)
+{
+    return (render_path_is_folder(path) ? render_to_folder : render_to_file)(document, path, error);
+}

@@ -44,3 +44,6 @@ bool render_path_is_folder(const char *path);
  * LaTeX, and each run of figures in figures/ as SVG. They are named after the heading above them, and replace
  * the files of those names. */
 bool render_to_folder(const Document *document, const char *path, GError **error);
+
+/* Whichever of the two the path asks for. */
+bool render_to_path(const Document *document, const char *path, GError **error);

@@ -32,6 +32,11 @@ bool campaign_is_live(const Campaign *campaign)
            campaign->state == CAMPAIGN_PAUSED;
 }
 
+bool campaign_measures_here(const Campaign *campaign)
+{
+    return campaign->state == CAMPAIGN_RUNNING && !campaign->machines.all_elsewhere;
+}
+
 void campaign_free(Campaign *campaign)
 {
     g_free(campaign->name);
@@ -154,22 +159,25 @@ GPtrArray *store_campaigns(Store *store, GError **error)
     return g_steal_pointer(&campaigns);
 }
 
+GPtrArray *store_campaigns_of(Store *store, const StoreId *ids, size_t count, GError **error)
+{
+    g_autoptr(GPtrArray) campaigns = g_ptr_array_new_with_free_func((GDestroyNotify)campaign_free);
+    for (size_t i = 0; i < count; i++) {
+        Campaign *campaign = store_campaign(store, ids[i], error);
+        if (!campaign)
+            return NULL;
+        g_ptr_array_add(campaigns, campaign);
+    }
+    return g_steal_pointer(&campaigns);
+}
+
 GPtrArray *store_unfinished_campaigns(Store *store, GError **error)
 {
     g_autoptr(GArray) ids = sql_get_ids(store,
                                         "SELECT id FROM campaigns WHERE state IN ('waiting', 'running', "
                                         "'paused', 'interrupted') ORDER BY +id",
                                         NULL, error);
-    if (!ids)
-        return NULL;
-    g_autoptr(GPtrArray) campaigns = g_ptr_array_new_with_free_func((GDestroyNotify)campaign_free);
-    for (guint i = 0; i < ids->len; i++) {
-        Campaign *campaign = store_campaign(store, g_array_index(ids, StoreId, i), error);
-        if (!campaign)
-            return NULL;
-        g_ptr_array_add(campaigns, campaign);
-    }
-    return g_steal_pointer(&campaigns);
+    return ids ? store_campaigns_of(store, (const void *)ids->data, ids->len, error) : NULL;
 }
 
 Campaign *store_find_campaign(Store *store, const char *name, GError **error)
@@ -298,4 +306,55 @@ bool store_set_definition(Store *store, StoreId campaign, const char *definition
 {
     return sql_run(store, "UPDATE definitions SET yaml = ? WHERE campaign = ?",
                    SQL_VALUES(sql_text(definition), sql_integer(campaign)), error);
+}
+
+/* The circumstances of a campaign: its notices and its machines. */
+
+static void free_notice(void *notice)
+{
+    g_free(((Notice *)notice)->topic);
+    g_free(((Notice *)notice)->text);
+    g_free(notice);
+}
+
+static void read_notice(SqlRow *row, void *notices)
+{
+    Notice *notice = g_new(Notice, 1);
+    *notice = (Notice){.benchmark = sqlite3_column_int64(row, 0),
+                       .topic = sql_column_text(row, 1),
+                       .text = sql_column_text(row, 2)};
+    g_ptr_array_add(notices, notice);
+}
+
+GPtrArray *store_notices(Store *store, StoreId campaign, GError **error)
+{
+    return sql_collect(store, "SELECT benchmark, topic, text FROM notices WHERE campaign = ? ORDER BY rowid",
+                       SQL_VALUES(sql_integer(campaign)), read_notice, free_notice, error);
+}
+
+bool store_add_notice(Store *store, StoreId campaign, StoreId benchmark, const char *topic, const char *text,
+                      GError **error)
+{
+    return sql_run(store,
+                   "INSERT INTO notices VALUES (?, ?, ?, ?) ON CONFLICT (campaign, benchmark, topic)"
+                   " DO UPDATE SET text = excluded.text",
+                   SQL_VALUES(sql_integer(campaign), sql_integer(benchmark), sql_text(topic), sql_text(text)),
+                   error);
+}
+
+StoreId store_add_machine(Store *store, StoreId campaign, const char *system, const char *node,
+                          const char *record, GError **error)
+{
+    return sql_insert(
+        store, "INSERT INTO machines (campaign, system, node, recorded_us, record) VALUES (?, ?, ?, ?, ?)",
+        SQL_VALUES(sql_integer(campaign), sql_text(system), sql_text(node), sql_integer(g_get_real_time()),
+                   sql_text(record)),
+        error);
+}
+
+char *store_machine_record(Store *store, StoreId campaign, const char *system, GError **error)
+{
+    return sql_get_text(
+        store, "SELECT record FROM machines WHERE campaign = ? AND system = ? ORDER BY id DESC LIMIT 1",
+        SQL_VALUES(sql_integer(campaign), sql_text(system)), error);
 }

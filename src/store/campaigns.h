@@ -113,6 +113,9 @@ const char *stop_reason_label(StopReason reason);
 /* Waiting, running or paused. */
 bool campaign_is_live(const Campaign *campaign);
 
+/* Whether other work on this machine would disturb it now. */
+bool campaign_measures_here(const Campaign *campaign);
+
 void campaign_free(Campaign *campaign);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Campaign, campaign_free)
 void series_free(Series *benchmark);
@@ -131,6 +134,7 @@ bool series_span_systems(const GPtrArray *benchmarks);
 /* Reading. Each returns NULL on an error; arrays own their elements, and are in the order of creation. */
 GPtrArray *store_campaigns(Store *store, GError **error);
 Campaign *store_campaign(Store *store, StoreId id, GError **error);
+GPtrArray *store_campaigns_of(Store *store, const StoreId *ids, size_t count, GError **error);
 GPtrArray *store_series(Store *store, StoreId campaign, GError **error);
 GPtrArray *store_notices(Store *store, StoreId campaign, GError **error);
 

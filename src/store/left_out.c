@@ -1,5 +1,6 @@
 #include "store/left_out.h"
 
+#include "base/dates.h"
 #include "base/error.h"
 #include "store/sql.h"
 
@@ -23,12 +24,6 @@ bool rounds_parse(const char *text, Rounds *rounds)
 bool notice_tells_left_out(const Notice *notice)
 {
     return g_str_has_prefix(notice->topic, TOPIC);
-}
-
-static char *now_text(void)
-{
-    g_autoptr(GDateTime) now = g_date_time_new_now_local();
-    return g_date_time_format(now, "%F %R");
 }
 
 static bool check_ended(Store *store, StoreId id, GError **error)
@@ -80,11 +75,11 @@ static bool leave_out(Store *store, StoreId campaign, const char *system, Rounds
     if (!any_left)
         return error_set(error, ERROR_INPUT, _("leaving out rounds %s would leave no run; choose fewer"),
                          place);
-    g_autofree char *topic = g_strconcat(TOPIC, place, NULL), *date = now_text();
+    g_autofree char *topic = g_strconcat(TOPIC, place, NULL);
     g_autofree char *text =
         g_strdup_printf(ngettext("Rounds %s (%zu run) were left out by hand on %s.",
                                  "Rounds %s (%zu runs) were left out by hand on %s.", count),
-                        place, count, date);
+                        place, count, dates_format(g_get_real_time(), "%F %R").text);
     return count_again(store, campaign, error) && store_add_notice(store, campaign, 0, topic, text, error);
 }
 
@@ -102,8 +97,8 @@ static bool put_back(Store *store, StoreId campaign, GError **error)
         return false;
     if (sqlite3_changes(store->database) == 0)
         return error_set(error, ERROR_INPUT, _("no run of this campaign is left out"));
-    g_autofree char *date = now_text();
-    g_autofree char *sequel = g_strdup_printf(_("They were put back on %s."), date);
+    g_autofree char *sequel =
+        g_strdup_printf(_("They were put back on %s."), dates_format(g_get_real_time(), "%F %R").text);
     return count_again(store, campaign, error) &&
            sql_run(store,
                    "UPDATE OR REPLACE notices SET topic = 'put_back:' || topic, text = text || ' ' || ?"

@@ -1,7 +1,6 @@
 libvarscope_a_SOURCES += \
 	src/store/benchmarks.c \
 	src/store/campaigns.c src/store/campaigns.h \
-	src/store/context.c \
 	src/store/features.c src/store/features.h \
 	src/store/history.c src/store/history.h \
 	src/store/host_lock.c src/store/host_lock.h \

@@ -1,14 +1,12 @@
 #include "view/fleet.h"
 
+#include "base/dates.h"
 #include "base/error.h"
 
 static char *describe_state(const NodeStatus *status)
 {
-    g_autoptr(GDateTime) date =
-        status->retry_us ? g_date_time_new_from_unix_local(status->retry_us / G_USEC_PER_SEC) : NULL;
-    g_autofree char *retry = date ? g_date_time_format(date, "%T") : NULL;
-    if (retry)
-        return g_strdup_printf(_("lost; next try at %s"), retry);
+    if (status->retry_us)
+        return g_strdup_printf(_("lost; next try at %s"), dates_format(status->retry_us, "%T").text);
     if (status->state == NODE_QUEUED && status->reason)
         return g_strdup_printf(_("queued: %s"), status->reason);
     if (status->state == NODE_WAITING && status->reason)

@@ -8,6 +8,16 @@
 #include "ui/dialogs/new_campaign.h"
 #include "ui/dialogs/steering.h"
 
+bool action_has_campaign(const App *app)
+{
+    return app_campaign(app) != NULL;
+}
+
+void action_show_table(App *app, G_GNUC_UNUSED Input input)
+{
+    app->screen = &screen_campaign;
+}
+
 bool action_has_benchmark(const App *app)
 {
     return app_benchmark(app) != NULL;
@@ -84,11 +94,6 @@ static void export_screen(App *app, G_GNUC_UNUSED Input input)
     export_dialog_open_screen(app);
 }
 
-static bool has_campaign(const App *app)
-{
-    return app_campaign(app) != NULL;
-}
-
 static void annotate_campaign(App *app, G_GNUC_UNUSED Input input)
 {
     campaign_dialog_note(app, app_campaign(app));
@@ -137,7 +142,7 @@ static const Action campaign_actions[] = {
      list_campaigns,
      can_list_campaigns,
      NULL},
-    {{'e'}, N_("export"), NULL, export_screen, has_campaign, NULL},
+    {{'e'}, N_("export"), NULL, export_screen, action_has_campaign, NULL},
     {{'E'},
      NULL,
      N_("Write the campaign to a file: a report, or its raw runs"),

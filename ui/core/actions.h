@@ -12,7 +12,9 @@ void actions_run_general(App *app, Input input);
 void actions_draw_bar(const App *app, Surface *surface, Rect line);
 
 /* For screens' tables. */
+bool action_has_campaign(const App *app);
 bool action_has_benchmark(const App *app);
+void action_show_table(App *app, Input input);
 void action_move_view(App *app, Input input);
 void action_toggle_log(App *app, Input input);
 

@@ -38,10 +38,15 @@ void app_list_rows(App *app)
     if (g_hash_table_size(app->places) > 0)
         g_ptr_array_sort_with_data(app->rows, compare_places, app->places);
     app->cursor.selected = 0;
-    for (guint i = 0; i < app->rows->len; i++)
-        if (((const Series *)app->rows->pdata[i])->id == selected)
-            app->cursor.selected = i;
     app->cursor.count = app->rows->len;
+    app_select_series(app, selected);
+}
+
+void app_select_series(App *app, StoreId series)
+{
+    for (guint i = 0; i < app->rows->len; i++)
+        if (((const Series *)app->rows->pdata[i])->id == series)
+            app->cursor.selected = i;
 }
 
 const Prompt *app_filter(const App *app)
@@ -129,6 +134,13 @@ void app_open_dialog(App *app, Dialog *dialog)
 {
     g_ptr_array_add(app->dialogs, dialog);
     app->changed = true;
+}
+
+void app_open_message(App *app, const char *title, Style style, const char *text)
+{
+    Document *document = document_new();
+    document_paragraph(document, style, text);
+    app_open_dialog(app, dialog_pager(title, document));
 }
 
 void app_show_campaign(App *app, StoreId campaign)

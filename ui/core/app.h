@@ -98,7 +98,11 @@ Axis *app_steady_axis(App *app, const char *static_name);
 /* Makes `rows` anew. The selected benchmark stays so if it passes the filter. */
 void app_list_rows(App *app);
 
+/* Does nothing if the filter hides it. */
+void app_select_series(App *app, StoreId series);
+
 void app_open_dialog(App *app, Dialog *dialog);
+void app_open_message(App *app, const char *title, Style style, const char *text);
 void app_show_campaign(App *app, StoreId campaign);
 void app_set_filter(App *app, const char *text);
 void app_say(App *app, const char *format, ...) G_GNUC_PRINTF(2, 3);

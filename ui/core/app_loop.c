@@ -179,11 +179,9 @@ void app_draw(App *app, Surface *surface)
     app->body = layout_frame(surface->width, surface->height).body;
     if (app->snapshot && !rect_empty(app->body))
         app_draw_screen(app, surface);
-    if (!rect_empty(frame_draw(app, surface))) {
-        if (app->dialogs->len > 0) {
-            Dialog *top = app->dialogs->pdata[app->dialogs->len - 1];
-            top->draw(top, surface);
-        }
+    if (!rect_empty(frame_draw(app, surface)) && app->dialogs->len > 0) {
+        Dialog *top = app->dialogs->pdata[app->dialogs->len - 1];
+        top->draw(top, surface);
     }
     queries_end_frame(app->queries);
     g_clear_pointer(&app->hotspots, g_array_unref);

@@ -63,7 +63,7 @@ static bool read_campaigns(Snapshot *snapshot, Store *store, StoreId wanted, GEr
     }
     for (guint i = 0; i < snapshot->unfinished->len; i++) {
         const Campaign *each = snapshot->unfinished->pdata[i];
-        snapshot->anything_runs |= each->state == CAMPAIGN_RUNNING && !each->machines.all_elsewhere;
+        snapshot->anything_runs |= campaign_measures_here(each);
         snapshot->ended -= campaign_is_live(each) ? each->id : 0;
         shown = each->state == CAMPAIGN_RUNNING ? each->id : shown;
     }

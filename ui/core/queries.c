@@ -26,6 +26,7 @@ typedef struct {
     Subject subject;
     Stamp stamp;
     void *value;
+    Snapshot *snapshot; /* that the value points into, or NULL */
     char *error;
     Job *job;
     gint64 started_us;
@@ -69,6 +70,7 @@ static gboolean same_subject(const void *first, const void *second)
 static void forget_answer(Entry *entry)
 {
     g_clear_pointer(&entry->value, entry->subject.type->free);
+    g_clear_pointer(&entry->snapshot, snapshot_unref);
     g_clear_pointer(&entry->error, g_free);
 }
 
@@ -123,6 +125,7 @@ static void finish_work(void *data, const GError *error)
     Entry *entry = work->entry;
     forget_answer(entry);
     entry->value = g_steal_pointer(&work->value);
+    entry->snapshot = work->type->points_into_snapshot ? snapshot_ref(work->snapshot) : NULL;
     entry->error = error ? g_strdup(error->message) : NULL;
     entry->job = NULL;
     work->queries->changed = true;

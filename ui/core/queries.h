@@ -33,6 +33,7 @@ typedef struct {
     JobPriority priority;
     guint kept_frames;            /* how long an answer outlives its last use */
     GDestroyNotify release_basis; /* a basis is an atomic rc box, and is held for as long as the answer */
+    bool points_into_snapshot;    /* so that is held for as long as the answer */
     bool follows_campaign;        /* renewed as the runs of any benchmark arrive */
     bool patient;                 /* the work goes on when its screen is left */
 } QueryType;

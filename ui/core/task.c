@@ -6,39 +6,36 @@ typedef struct {
     App *app;
     Order order;
     StoreId to_show;
-} Errand;
+} GivenOrder;
 
-static void run_errand(void *data, Store *store, G_GNUC_UNUSED Progress *progress, GError **error)
+static void run_given(void *data, Store *store, G_GNUC_UNUSED Progress *progress, GError **error)
 {
-    Errand *errand = data;
-    errand->to_show = errand->order.run(&errand->order, store, error);
+    GivenOrder *given = data;
+    given->to_show = given->order.run(&given->order, store, error);
 }
 
-static void finish_errand(void *data, const GError *error)
+static void finish_given(void *data, const GError *error)
 {
-    const Errand *errand = data;
-    const Order *order = &errand->order;
-    App *app = errand->app;
+    const GivenOrder *given = data;
+    const Order *order = &given->order;
+    App *app = given->app;
     app->orders--;
     if (error) {
         g_clear_pointer(&app->message, g_free);
-        if (order->on_error && order->on_error(app, order, error))
-            return;
-        Document *document = document_new();
-        document_paragraph(document, STYLE_BAD, error->message);
-        app_open_dialog(app, dialog_pager(order->failure, document));
+        if (!order->on_error || !order->on_error(app, order, error))
+            app_open_message(app, order->failure, STYLE_BAD, error->message);
         return;
     }
-    if (errand->to_show || order->news) {
+    if (given->to_show || order->news) {
         g_clear_pointer(&app->message, g_free);
         g_ptr_array_set_size(app->dialogs, 0);
     }
     if (order->news)
         app_say(app, "%s", order->news);
-    if (errand->to_show && order->keeps_screen)
-        feed_follow(app->feed, errand->to_show);
-    else if (errand->to_show)
-        app_show_campaign(app, errand->to_show);
+    if (given->to_show && order->keeps_screen)
+        feed_follow(app->feed, given->to_show);
+    else if (given->to_show)
+        app_show_campaign(app, given->to_show);
     else
         feed_poll(app->feed);
 }
@@ -54,17 +51,18 @@ static void clear_order(Order *order)
     g_free(order->news);
 }
 
-static void free_errand(void *data)
+static void free_given(void *data)
 {
-    clear_order(&((Errand *)data)->order);
+    clear_order(&((GivenOrder *)data)->order);
     g_free(data);
 }
 
 void order_give(App *app, Order order)
 {
-    static const TaskType type = {run_errand, finish_errand, free_errand};
+    static const TaskType type = {run_given, finish_given, free_given};
     app->orders++;
-    workers_submit(app->workers, JOB_URGENT, &type, g_memdup(&(Errand){app, order, 0}, sizeof(Errand)));
+    workers_submit(app->workers, JOB_URGENT, &type,
+                   g_memdup(&(GivenOrder){app, order, 0}, sizeof(GivenOrder)));
 }
 
 void order_give_once(App *app, const char *activity, Order order)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ui/core/theme.h"
-#include "ui/widgets/hotspot.h"
+#include "ui/widgets/widgets.h"
 
 typedef struct Terminal Terminal;
 

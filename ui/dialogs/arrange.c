@@ -6,43 +6,25 @@
 /* The metrics on offer are those of this many series, spread over the campaign. */
 enum { SERIES_SAMPLED = 16 };
 
-typedef struct {
-    Snapshot *snapshot;
-    Arranged *arranged;
-} HeldArranged;
-
 static void *answer_arranged(const Inquiry *inquiry, GError **error)
 {
     const char *const *names = inquiry->question.names;
     const Arrangement arrangement = {.sort = names[0], .group = names[1], .columns = names[2]};
-    Arranged *arranged = arranged_new(inquiry->store, inquiry->campaign, inquiry->snapshot->benchmarks,
-                                      &arrangement, &(ResultOptions){0}, inquiry->progress, error);
-    if (!arranged)
-        return NULL;
-    return g_memdup(&(HeldArranged){snapshot_ref((Snapshot *)inquiry->snapshot), arranged},
-                    sizeof(HeldArranged));
-}
-
-static void free_arranged(void *data)
-{
-    HeldArranged *held = data;
-    arranged_free(held->arranged);
-    snapshot_unref(held->snapshot);
-    g_free(held);
+    return arranged_new(inquiry->store, inquiry->campaign, inquiry->snapshot->benchmarks, &arrangement,
+                        &(ResultOptions){0}, inquiry->progress, error);
 }
 
 const Arranged *arrange_ask(App *app)
 {
-    static const QueryType query = {answer_arranged, free_arranged, JOB_NORMAL, .follows_campaign = true};
+    static const QueryType query = {answer_arranged, (GDestroyNotify)arranged_free, JOB_NORMAL,
+                                    .points_into_snapshot = true, .follows_campaign = true};
     const Arrangement *chosen = &app->arrangement;
     if (!app_campaign(app) || (!chosen->sort && !chosen->group && !chosen->columns))
         return NULL;
-    const HeldArranged *held = app_ask(app, &query,
-                                       (Question){.option = app_campaign(app)->id,
-                                                  .names = {chosen->sort, chosen->group, chosen->columns},
-                                                  .version = app->snapshot->benchmarks->len})
-                                   .value;
-    return held ? held->arranged : NULL;
+    const Question question = {.option = app_campaign(app)->id,
+                               .names = {chosen->sort, chosen->group, chosen->columns},
+                               .version = app->snapshot->benchmarks->len};
+    return app_ask(app, &query, question).value;
 }
 
 static void *answer_metrics(const Inquiry *inquiry, GError **error)

@@ -79,10 +79,10 @@ static void finish_judging(void *data, const GError *error)
     const Judging *judging = data;
     App *app = judging->app;
     app->judging = NULL;
-    Document *document = document_new();
-    document_paragraph(document, error ? STYLE_BAD : STYLE_PLAIN, error ? error->message : judging->outcome);
-    app_open_dialog(app,
-                    dialog_pager(error ? _("The calibration gave no model") : _("Calibrated"), document));
+    if (error)
+        app_open_message(app, _("The calibration gave no model"), STYLE_BAD, error->message);
+    else
+        app_open_message(app, _("Calibrated"), STYLE_PLAIN, judging->outcome);
     feed_poll(app->feed);
 }
 

@@ -35,9 +35,8 @@ static StoreId run_rename(const Order *order, Store *store, GError **error)
     return 0;
 }
 
-static void list_names(void *data, const char *text, GPtrArray *choices)
+static void list_names(void *data, const char *typed, GPtrArray *choices)
 {
-    g_autofree char *typed = g_strstrip(g_strdup(text));
     g_autofree char *label = g_strdup_printf(_("Rename \"%s\""), ((const Subject *)data)->name);
     choices_add(choices, label, "", typed, 0);
 }
@@ -72,9 +71,8 @@ static StoreId run_note(const Order *order, Store *store, GError **error)
     return 0;
 }
 
-static void list_notes(void *data, const char *text, GPtrArray *choices)
+static void list_notes(void *data, const char *typed, GPtrArray *choices)
 {
-    g_autofree char *typed = g_strstrip(g_strdup(text));
     g_autofree char *label = g_strdup_printf(
         *typed ? _("Put it on \"%s\"") : _("Leave \"%s\" without a note"), ((const Subject *)data)->name);
     choices_add(choices, label, "", typed, 0);
@@ -136,10 +134,8 @@ void campaign_dialog_rerun(App *app, const Campaign *campaign)
 
 static StoreId run_delete(const Order *order, Store *store, GError **error)
 {
-    g_autoptr(Campaign) campaign = store_campaign(store, order->campaign, error);
-    g_autoptr(GPtrArray) campaigns = g_ptr_array_new();
-    g_ptr_array_add(campaigns, campaign);
-    if (campaign)
+    g_autoptr(GPtrArray) campaigns = store_campaigns_of(store, &order->campaign, 1, error);
+    if (campaigns)
         control_delete(store, campaigns, error);
     return 0;
 }
@@ -166,10 +162,8 @@ void campaign_dialog_delete(App *app, const Campaign *campaign)
 
 static StoreId run_export(const Order *order, Store *store, GError **error)
 {
-    g_autoptr(Campaign) campaign = store_campaign(store, order->campaign, error);
-    g_autoptr(GPtrArray) campaigns = g_ptr_array_new();
-    g_ptr_array_add(campaigns, campaign);
-    if (campaign)
+    g_autoptr(GPtrArray) campaigns = store_campaigns_of(store, &order->campaign, 1, error);
+    if (campaigns)
         export_to_file(export_format_of_path(order->path),
                        &(ExportRequest){.store = store, .campaigns = campaigns}, order->path,
                        order->may_replace, error);
@@ -190,9 +184,8 @@ static void replace_now(void *subject)
 }
 
 /* A name with a known extension is one choice; any other gets each extension in turn. */
-static void list_files(void *data, const char *text, GPtrArray *choices)
+static void list_files(void *data, const char *typed, GPtrArray *choices)
 {
-    g_autofree char *typed = g_strstrip(g_strdup(text));
     g_autofree char *own_name =
         g_strdelimit(g_strdup(((const Subject *)data)->name), "/ \t\n\\'\"|<>*?$;&", '_');
     const ExportFormat *named = export_format_of_path(typed);

@@ -59,9 +59,8 @@ static void introduce(void *data, Document *document)
                    benchmark->max_runs, app_campaign(app)->rule.threshold_percent, budget);
 }
 
-static void list_changes(G_GNUC_UNUSED void *data, const char *text, GPtrArray *choices)
+static void list_changes(G_GNUC_UNUSED void *data, const char *typed, GPtrArray *choices)
 {
-    g_autofree char *typed = g_strstrip(g_strdup(text));
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         if (!*typed || settings[i].takes(typed))
             choices_add(choices, _(settings[i].label), typed, typed, (gint64)i);

@@ -42,14 +42,12 @@ static void finish_export(void *data, const GError *error)
     App *app = export->app;
     export->writing = false;
     app->orders--;
-    if (!error) {
-        g_ptr_array_set_size(app->dialogs, 0);
-        app_say(app, _("Wrote %s."), export->path);
+    if (error) {
+        app_open_message(app, _("Cannot export"), STYLE_BAD, error->message);
         return;
     }
-    Document *message = document_new();
-    document_paragraph(message, STYLE_BAD, error->message);
-    app_open_dialog(app, dialog_pager(_("Cannot export"), message));
+    g_ptr_array_set_size(app->dialogs, 0);
+    app_say(app, _("Wrote %s."), export->path);
 }
 
 static bool write_if_due(void *data)
@@ -87,7 +85,7 @@ static void introduce(void *data, Document *document)
 }
 
 /* A name with a known extension is one choice; any other gets each that has something to hold. */
-static void list_files(void *data, const char *text, GPtrArray *choices)
+static void list_files(void *data, const char *typed, GPtrArray *choices)
 {
     static const struct {
         const char *ending, *description;
@@ -99,7 +97,6 @@ static void list_files(void *data, const char *text, GPtrArray *choices)
                    {".csv", N_("the tables"), BLOCK_TABLE},
                    {".svg", N_("the figures, as one picture"), BLOCK_FIGURE}};
     const DocumentExport *export = data;
-    g_autofree char *typed = g_strstrip(g_strdup(text));
     if (renderer_for_path(typed, NULL)) {
         g_autofree char *path = folders_resolve("", typed);
         choices_add(choices, typed, "", path, false);

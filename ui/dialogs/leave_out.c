@@ -29,10 +29,9 @@ static void add_stretch(const Subject *subject, guint index, const char *range, 
 }
 
 /* A choice's value is its rounds, and its number the system's place; no rounds means to put all back. */
-static void list_stretches(void *data, const char *text, GPtrArray *choices)
+static void list_stretches(void *data, const char *typed, GPtrArray *choices)
 {
     const Subject *subject = data;
-    g_autofree char *typed = g_strstrip(g_strdup(text));
     for (guint i = 0; i < subject->speeds->len; i++) {
         const SystemSpeed *speed = subject->speeds->pdata[i];
         const Rounds found = speed->disturbance.rounds;

@@ -140,10 +140,9 @@ static bool is_search(const char *typed)
     return !program && !strpbrk(typed, " /");
 }
 
-static void list_entries(void *data, const char *text, GPtrArray *choices)
+static void list_entries(void *data, const char *typed, GPtrArray *choices)
 {
     const Launcher *launcher = data;
-    g_autofree char *typed = g_strstrip(g_strdup(text));
     const bool typed_first = launcher->commands->len > 0 || !is_search(typed);
     if (typed_first)
         offer_typed(launcher, typed, choices);

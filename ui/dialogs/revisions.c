@@ -69,9 +69,8 @@ static void offer(GPtrArray *choices, Way way, const char *value)
     choices_add(choices, label, _(notes[way]), value, way);
 }
 
-static void list_ways(G_GNUC_UNUSED void *data, const char *text, GPtrArray *choices)
+static void list_ways(G_GNUC_UNUSED void *data, const char *typed, GPtrArray *choices)
 {
-    g_autofree char *typed = g_strstrip(g_strdup(text));
     g_auto(GStrv) names = g_regex_split_simple(" *(?:,|\\.\\.| ) *", typed, 0, 0);
     g_autofree char *list = g_strjoinv(", ", names), *to_head = g_strconcat(typed, ", HEAD", NULL);
     const guint count = g_strv_length(names);

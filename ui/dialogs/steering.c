@@ -98,9 +98,8 @@ static void list_more_runs(void *data, const char *typed, GPtrArray *choices)
     const App *app = data;
     const Series *benchmark = app_benchmark(app);
     guint64 number = USUAL_MORE_RUNS;
-    g_autofree char *digits = g_strstrip(g_strdup(typed));
     if (!benchmark ||
-        (*digits && !g_ascii_string_to_unsigned(digits, 10, 1, CONTROL_MOST_MORE_RUNS, &number, NULL)))
+        (*typed && !g_ascii_string_to_unsigned(typed, 10, 1, CONTROL_MOST_MORE_RUNS, &number, NULL)))
         return;
     const size_t count = number;
     g_autofree char *value = g_strdup_printf("%zu", count);

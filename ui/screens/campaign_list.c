@@ -1,5 +1,7 @@
 /* The other half of screen 1: every campaign in the store, newest first. */
+#include "base/dates.h"
 #include "base/error.h"
+#include "ui/core/actions.h"
 #include "ui/core/app.h"
 #include "ui/core/frame.h"
 #include "ui/dialogs/campaigns.h"
@@ -60,13 +62,11 @@ static void add_row(Table *table, size_t row, void *data)
     const Totals *totals = app_ask(app, &totals_query, (Question){.option = id_at(app, row)}).value;
     if (!campaign)
         return;
-    g_autoptr(GDateTime) created = g_date_time_new_from_unix_local(campaign->created_us / G_USEC_PER_SEC);
-    g_autofree char *date = created ? g_date_time_format(created, "%F %R") : g_strdup("–");
     const bool shown = campaign == app_campaign(app);
     table_text(table, shown ? STYLE_STRONG : STYLE_PLAIN, "%s", campaign->name);
     table_text(table, campaign->state == CAMPAIGN_DONE ? STYLE_PLAIN : campaign_state_style(campaign->state),
                "%s", campaign_state_label(campaign));
-    table_text(table, STYLE_PLAIN, "%s", date);
+    table_text(table, STYLE_PLAIN, "%s", dates_format(campaign->created_us, "%F %R").text);
     table_text(table, STYLE_PLAIN, "%s", campaign->imported ? "–" : campaign->host);
     table_text(table, STYLE_PLAIN, "%s",
                units_format_clock(campaign->imported ? NAN : campaign->elapsed_s).text);
@@ -100,11 +100,6 @@ static void open_campaign(App *app, G_GNUC_UNUSED Input input)
     app_show_campaign(app, id_at(app, app_memory(app)->cursor.selected));
 }
 
-static bool has_campaigns(const App *app)
-{
-    return app_campaign(app) != NULL;
-}
-
 static void file_campaign(App *app, Input input)
 {
     const Campaign *campaign = campaign_at(app, app_memory(app)->cursor.selected);
@@ -122,29 +117,34 @@ static void file_campaign(App *app, Input input)
         campaign_dialog_delete(app, campaign);
 }
 
-static void go_back(App *app, G_GNUC_UNUSED Input input)
-{
-    app->screen = &screen_campaign;
-}
-
 static const Action actions[] = {
     {{INPUT_ENTER}, N_("open"), N_("Show the campaign"), open_campaign, NULL, NULL},
-    {{INPUT_ESCAPE, 'c'}, N_("back"), N_("Go back to the campaign that was on show"), go_back, NULL, NULL},
-    {{'r'}, N_("rename"), N_("Give the campaign another name"), file_campaign, has_campaigns, NULL},
-    {{'a'}, N_("run again"), N_("Measure it again, as a new campaign"), file_campaign, has_campaigns, NULL},
+    {{INPUT_ESCAPE, 'c'},
+     N_("back"),
+     N_("Go back to the campaign that was on show"),
+     action_show_table,
+     NULL,
+     NULL},
+    {{'r'}, N_("rename"), N_("Give the campaign another name"), file_campaign, action_has_campaign, NULL},
+    {{'a'},
+     N_("run again"),
+     N_("Measure it again, as a new campaign"),
+     file_campaign,
+     action_has_campaign,
+     NULL},
     {{'d', INPUT_DELETE},
      N_("delete"),
      N_("Delete it and its runs, after asking"),
      file_campaign,
-     has_campaigns,
+     action_has_campaign,
      "d"},
     {{'E'},
      N_("export runs"),
      N_("Write it to a file: a report, or its raw runs"),
      file_campaign,
-     has_campaigns,
+     action_has_campaign,
      NULL},
-    {{'N'}, NULL, N_("Put a note on it, for its history"), file_campaign, has_campaigns, NULL},
+    {{'N'}, NULL, N_("Put a note on it, for its history"), file_campaign, action_has_campaign, NULL},
     {.run = NULL},
 };
 

@@ -124,11 +124,6 @@ static bool has_history(const App *app)
     return selected((App *)app).history != NULL;
 }
 
-static bool has_campaign(const App *app)
-{
-    return app_campaign(app) != NULL;
-}
-
 static void explain(App *app, G_GNUC_UNUSED Input input)
 {
     const Selected shown = selected(app);
@@ -203,8 +198,8 @@ static const Action actions[] = {
      has_history,
      NULL},
     {{'o'}, N_("order"), N_("Put the campaigns in order of commit, or of date"), toggle, has_history, NULL},
-    {{'m'}, N_("metric"), N_("Follow another metric"), choose_metric, has_campaign, NULL},
-    {{'a'}, N_("all"), N_("Take all campaigns, or those of this name"), toggle, has_campaign, NULL},
+    {{'m'}, N_("metric"), N_("Follow another metric"), choose_metric, action_has_campaign, NULL},
+    {{'a'}, N_("all"), N_("Take all campaigns, or those of this name"), toggle, action_has_campaign, NULL},
     {{'e'}, NULL, N_("Write the history to a file"), export, has_history, NULL},
     {.run = NULL},
 };

@@ -6,11 +6,6 @@
 
 enum { MOST_ANSWER_ROWS = 5 };
 
-typedef struct {
-    Snapshot *snapshot;
-    Sweeps *sweeps;
-} HeldSweeps;
-
 static void *answer_sweeps(const Inquiry *inquiry, GError **error)
 {
     const Question *question = &inquiry->question;
@@ -21,19 +16,8 @@ static void *answer_sweeps(const Inquiry *inquiry, GError **error)
     for (guint i = 0; i < all->len; i++)
         if (series_matches(all->pdata[i], arrangement.filter, inquiry->snapshot->several_systems))
             g_ptr_array_add(series, all->pdata[i]);
-    Sweeps *sweeps = sweeps_find(inquiry->store, inquiry->campaign, series, &arrangement,
-                                 &(ResultOptions){.metric = question->metric}, inquiry->progress, error);
-    if (!sweeps)
-        return NULL;
-    return g_memdup(&(HeldSweeps){snapshot_ref((Snapshot *)inquiry->snapshot), sweeps}, sizeof(HeldSweeps));
-}
-
-static void free_sweeps(void *data)
-{
-    HeldSweeps *held = data;
-    sweeps_free(held->sweeps);
-    snapshot_unref(held->snapshot);
-    g_free(held);
+    return sweeps_find(inquiry->store, inquiry->campaign, series, &arrangement,
+                       &(ResultOptions){.metric = question->metric}, inquiry->progress, error);
 }
 
 /* The sweep on show. */
@@ -47,15 +31,15 @@ typedef struct {
 
 static Shown ask(App *app)
 {
-    static const QueryType query = {answer_sweeps, free_sweeps, JOB_URGENT, .kept_frames = 8,
-                                    .follows_campaign = true};
+    static const QueryType query = {answer_sweeps,    (GDestroyNotify)sweeps_free,  JOB_URGENT,
+                                    .kept_frames = 8, .points_into_snapshot = true, .follows_campaign = true};
     const Arrangement *chosen = &app->arrangement;
     const Question question = {
         .metric = app->sweep_metric,
         .option = app_campaign(app)->id,
         .names = {g_intern_string(app->filter.text->str), chosen->sort, chosen->group, chosen->pareto}};
     Shown shown = {app, .answer = app_ask(app, &query, question)};
-    shown.sweeps = shown.answer.value ? ((const HeldSweeps *)shown.answer.value)->sweeps : NULL;
+    shown.sweeps = shown.answer.value;
     for (guint i = 0; shown.sweeps && app_benchmark(app) && i < shown.sweeps->all->len; i++) {
         const GPtrArray *settings = ((const Sweep *)shown.sweeps->all->pdata[i])->settings;
         for (guint j = 0; j < settings->len; j++)
@@ -73,29 +57,24 @@ typedef struct {
     Figure *figures[SWEEP_PLOT_COUNT];
 } Plots;
 
-static void draw_plot(const Plots *plots, SweepPlot plot, Surface *surface, Rect *legend, Rect area)
-{
-    figure_draw(plots->figures[plot], surface, legend, area);
-}
-
 static void draw_front(const void *plots, Surface *surface, Rect *legend, Rect area)
 {
-    draw_plot(plots, SWEEP_FRONT, surface, legend, area);
+    figure_draw(((const Plots *)plots)->figures[SWEEP_FRONT], surface, legend, area);
 }
 
 static void draw_curve(const void *plots, Surface *surface, Rect *legend, Rect area)
 {
-    draw_plot(plots, SWEEP_CURVE, surface, legend, area);
+    figure_draw(((const Plots *)plots)->figures[SWEEP_CURVE], surface, legend, area);
 }
 
 static void draw_speedup(const void *plots, Surface *surface, Rect *legend, Rect area)
 {
-    draw_plot(plots, SWEEP_SPEEDUP, surface, legend, area);
+    figure_draw(((const Plots *)plots)->figures[SWEEP_SPEEDUP], surface, legend, area);
 }
 
 static void draw_grid(const void *plots, Surface *surface, Rect *legend, Rect area)
 {
-    draw_plot(plots, SWEEP_GRID, surface, legend, area);
+    figure_draw(((const Plots *)plots)->figures[SWEEP_GRID], surface, legend, area);
 }
 
 static void draw_ranking(const void *data, Surface *surface, G_GNUC_UNUSED Rect *legend, Rect area)
@@ -155,20 +134,13 @@ static void draw(App *app, Surface *surface, Rect body)
         draw_panels(&shown, surface, body);
 }
 
-static void select_series(App *app, const Series *series)
-{
-    for (guint i = 0; i < app->rows->len; i++)
-        if (((const Series *)app->rows->pdata[i])->id == series->id)
-            app->cursor.selected = i;
-}
-
 static void open_setting(App *app, G_GNUC_UNUSED Input input)
 {
     const Sweep *sweep = ask(app).sweep;
     const size_t row = app_memory(app)->cursor.selected;
     if (!sweep || row >= sweep->ranking->len)
         return;
-    select_series(app, sweep_setting(sweep->ranking, row)->series);
+    app_select_series(app, sweep_setting(sweep->ranking, row)->series->id);
     app->screen = &screen_benchmark;
 }
 
@@ -179,12 +151,7 @@ static void go_round(App *app, Input input)
         return;
     const GPtrArray *all = shown.sweeps->all;
     const Sweep *next = all->pdata[(shown.index + (input.key == ']' ? 1 : all->len - 1)) % all->len];
-    select_series(app, sweep_setting(next->settings, 0)->series);
-}
-
-static void go_back(App *app, G_GNUC_UNUSED Input input)
-{
-    app->screen = &screen_campaign;
+    app_select_series(app, sweep_setting(next->settings, 0)->series->id);
 }
 
 static const Action actions[] = {
@@ -215,7 +182,7 @@ static const Action actions[] = {
      open_setting,
      action_has_benchmark,
      NULL},
-    {{INPUT_ESCAPE, 'w'}, N_("back"), N_("Go back to the table"), go_back, NULL, NULL},
+    {{INPUT_ESCAPE, 'w'}, N_("back"), N_("Go back to the table"), action_show_table, NULL, NULL},
     {.run = NULL},
 };
 

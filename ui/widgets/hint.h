@@ -1,7 +1,7 @@
 /* A key and what it does, such as "q quit". A click on it presses the key. */
 #pragma once
 
-#include "ui/widgets/hotspot.h"
+#include "ui/widgets/widgets.h"
 
 typedef struct {
     Key key;

@@ -29,11 +29,11 @@ void panel_draw(const Panel *panel, const void *data, Surface *surface, Rect are
     panel->draw(data, surface, &legend, area);
 }
 
-static void draw_tab(Surface *surface, Rect *line, const Views *views, size_t index, const char *name)
+static void draw_tab(Surface *surface, Rect *line, const char *label, Input click, bool chosen)
 {
-    Rect tab = rect_cut_left(line, surface_measure(name) + 2);
-    surface_hotspot(surface, tab, (Input){.key = INPUT_PICK_VIEW, .index = index});
-    surface_print(surface, &tab, index == views->open ? STYLE_TAB : STYLE_FAINT, " %s ", name);
+    Rect tab = rect_cut_left(line, surface_measure(label) + 2);
+    surface_hotspot(surface, tab, click);
+    surface_print(surface, &tab, chosen ? STYLE_TAB : STYLE_FAINT, " %s ", label);
 }
 
 static void draw_all(const Panel *panels, size_t count, const void *data, Surface *surface, Rect area)
@@ -55,11 +55,10 @@ void panels_draw(const Panel *panels, size_t count, Views *views, const void *da
     if (!all) { /* the tabs stand in for the title, to save a row */
         surface_fill(surface, tabs, U'─', STYLE_RULE);
         rect_cut_left(&tabs, 1);
-    } else {
-        draw_tab(surface, &tabs, views, 0, _("All"));
     }
-    for (size_t i = 0; i < count; i++)
-        draw_tab(surface, &tabs, views, i + all, _(panels[i].tab));
+    for (size_t i = 0; i < views->count; i++)
+        draw_tab(surface, &tabs, i < all ? _("All") : _(panels[i - all].tab),
+                 (Input){INPUT_PICK_VIEW, .index = i}, i == views->open);
 
     if (!all)
         panels[views->open].draw(data, surface, &(Rect){0}, area);
@@ -96,7 +95,5 @@ void panel_progress(Surface *surface, Rect line, double share, Style style)
 
 void panel_option(Surface *surface, Rect *line, const char *label, size_t index, bool chosen)
 {
-    Rect tab = rect_cut_left(line, surface_measure(label) + 2);
-    surface_hotspot(surface, tab, (Input){.key = INPUT_PICK_OPTION, .index = index});
-    surface_print(surface, &tab, chosen ? STYLE_TAB : STYLE_FAINT, " %s ", label);
+    draw_tab(surface, line, label, (Input){INPUT_PICK_OPTION, .index = index}, chosen);
 }

@@ -1,7 +1,7 @@
 /* Several plots of one subject: side by side where there is room, and one at a time behind tabs. */
 #pragma once
 
-#include "ui/widgets/hotspot.h"
+#include "ui/widgets/widgets.h"
 
 typedef struct {
     const char *tab, *title; /* marked with N_ */

@@ -42,7 +42,8 @@ bool typed_matches(const char *typed, const char *text)
 static void list_choices(Picker *picker)
 {
     g_ptr_array_set_size(picker->choices, 0);
-    picker->type->list(picker->data, picker->prompt.text->str, picker->choices);
+    g_autofree char *typed = g_strstrip(g_strdup(picker->prompt.text->str));
+    picker->type->list(picker->data, typed, picker->choices);
     picker->cursor = (Cursor){.count = picker->choices->len};
 }
 

@@ -24,7 +24,7 @@ typedef enum {
 typedef struct {
     const char *title, *placeholder, *verb; /* marked with N_; `verb` says what Enter does */
     int width, rows;
-    void (*list)(void *data, const char *typed, GPtrArray *choices);
+    void (*list)(void *data, const char *typed, GPtrArray *choices); /* `typed` has no blanks at its ends */
     PickerNext (*choose)(void *data, const Choice *choice);
     /* The rest may be NULL. */
     void (*introduce)(void *data, Document *document); /* text above the line */

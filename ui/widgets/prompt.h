@@ -1,7 +1,7 @@
 /* One line of text that the user edits, with the usual keys of a shell. */
 #pragma once
 
-#include "ui/widgets/hotspot.h"
+#include "ui/widgets/widgets.h"
 
 typedef struct {
     GString *text;

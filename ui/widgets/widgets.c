@@ -70,7 +70,8 @@ static void keep_in_view(Cursor *cursor, int rows)
         cursor->top = cursor->selected + 1 - cursor->page;
 }
 
-void scrollbar_draw(Surface *surface, Rect area, size_t top, size_t page, size_t count)
+/* In the last column of `area`, if `page` of `count` rows leave some out. */
+static void scrollbar_draw(Surface *surface, Rect area, size_t top, size_t page, size_t count)
 {
     const size_t hidden = count > page ? count - page : 0;
     if (hidden == 0 || rect_empty(area))
@@ -238,4 +239,27 @@ void document_draw_scrolled(const Document *document, Surface *surface, Rect are
     scroll->selected = MIN(scroll->selected, scroll->count - 1);
     draw_spans(spans, surface, text, (int)scroll->selected, false);
     scrollbar_draw(surface, area, scroll->selected, scroll->page, count);
+}
+
+typedef struct {
+    Rect area;
+    Input input;
+} Hotspot;
+
+void surface_hotspot(Surface *surface, Rect area, Input input)
+{
+    const Hotspot hotspot = {area, input};
+    if (!surface->hotspots)
+        surface->hotspots = g_array_new(FALSE, FALSE, sizeof(Hotspot));
+    g_array_append_val(surface->hotspots, hotspot);
+}
+
+Input hotspots_find(const GArray *hotspots, int x, int y)
+{
+    for (guint i = hotspots->len; i-- > 0;) {
+        const Hotspot *hotspot = &g_array_index(hotspots, Hotspot, i);
+        if (rect_contains(hotspot->area, x, y))
+            return hotspot->input;
+    }
+    return (Input){.key = INPUT_NONE};
 }

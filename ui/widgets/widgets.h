@@ -1,8 +1,10 @@
 /* Tables, facts, figures and documents on a screen. figure_draw is in render/terminal.h. */
 #pragma once
 
+#include "render/surface.h"
 #include "render/terminal.h"
-#include "ui/widgets/hotspot.h"
+#include "ui/core/input.h"
+#include "ui/core/layout.h"
 
 /* Narrows a screen's list to the rows that hold some words. Its cursor goes on counting all rows, so the
  * screen need not know. */
@@ -37,5 +39,6 @@ void document_draw(const Document *document, Surface *surface, Rect area);
 /* Draws with a scrollbar, from the line that `scroll` selects. Move it with cursor_move. */
 void document_draw_scrolled(const Document *document, Surface *surface, Rect area, Cursor *scroll);
 
-/* In the last column of `area`, if `page` of `count` rows leave some out. */
-void scrollbar_draw(Surface *surface, Rect area, size_t top, size_t page, size_t count);
+/* Makes a click in `area` mean `input`. Later hotspots cover earlier ones. */
+void surface_hotspot(Surface *surface, Rect area, Input input);
+Input hotspots_find(const GArray *hotspots, int x, int y);
