@@ -1,5 +1,6 @@
 #include "base/abbreviate.h"
 
+#include "base/go_name.h"
 #include "base/text.h"
 
 #include <stdbool.h>
@@ -11,6 +12,9 @@ enum { MOST_NAMES_COUNTED = 100, MOST_WORDS = 48 };
 struct Abbreviator {
     GPtrArray *names;
     GHashTable *counts; /* of the names that hold each word; NULL until a name is too wide */
+    GString *package;   /* that the Go benchmarks lie in or below; NULL if there are none */
+    size_t width;       /* of the widest among the first `measured` names */
+    guint measured;
 };
 
 typedef struct {
@@ -37,12 +41,41 @@ void abbreviator_free(Abbreviator *abbreviator)
 {
     g_ptr_array_unref(abbreviator->names);
     g_clear_pointer(&abbreviator->counts, g_hash_table_unref);
+    if (abbreviator->package)
+        g_string_free(abbreviator->package, TRUE);
     g_free(abbreviator);
 }
 
 void abbreviator_add(Abbreviator *abbreviator, const char *name)
 {
     g_ptr_array_add(abbreviator->names, (void *)name);
+    if (!go_name_function(name))
+        return;
+    if (!abbreviator->package)
+        abbreviator->package = g_string_new_len(name, (gssize)go_name_package_length(name));
+    go_name_narrow_package(abbreviator->package, name);
+    abbreviator->width = abbreviator->measured = 0;
+}
+
+const char *abbreviator_package(const Abbreviator *abbreviator)
+{
+    return abbreviator->package ? abbreviator->package->str : NULL;
+}
+
+char *abbreviator_plain(const Abbreviator *abbreviator, const char *name)
+{
+    return go_name_shorten(name, abbreviator->package ? abbreviator->package->str : "");
+}
+
+size_t abbreviator_width(Abbreviator *abbreviator)
+{
+    for (; abbreviator->measured < abbreviator->names->len; abbreviator->measured++) {
+        g_autofree char *plain =
+            abbreviator_plain(abbreviator, abbreviator->names->pdata[abbreviator->measured]);
+        g_autofree char *safe = text_safe(plain);
+        abbreviator->width = MAX(abbreviator->width, text_width(safe));
+    }
+    return abbreviator->width;
 }
 
 /* Every byte of a character beyond ASCII is one, so no character is cut. */
@@ -80,7 +113,9 @@ static void count_words(Abbreviator *abbreviator)
     const guint counted = MIN(names->len, MOST_NAMES_COUNTED);
     for (guint i = 0; i < counted; i++) {
         Words words;
-        split(names->pdata[(guint64)i * names->len / counted], &words);
+        g_autofree char *plain =
+            abbreviator_plain(abbreviator, names->pdata[(guint64)i * names->len / counted]);
+        split(plain, &words);
         g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
         for (const Word *word = words.items; word < words.items + words.count; word++) {
             g_autofree char *key = g_strndup(word->start, word->letters);
@@ -95,22 +130,12 @@ static void count_words(Abbreviator *abbreviator)
     }
 }
 
-/* Where the last part of a Go benchmark's import path starts; else the name's start. */
-static const char *find_package(const char *name)
+static void weigh(const Abbreviator *abbreviator, Words *words)
 {
-    const char *function = strstr(name, ".Benchmark");
-    const char *slash = function ? g_strrstr_len(name, function - name, "/") : NULL;
-    return slash ? slash + 1 : name;
-}
-
-static void weigh(const Abbreviator *abbreviator, const char *name, Words *words)
-{
-    const char *package = find_package(name);
     for (Word *word = words->items; word < words->items + words->count; word++) {
         g_autofree char *key = g_strndup(word->start, word->letters);
         g_autofree char *whole = g_strndup(word->start, word->size);
         word->count = MAX(1, GPOINTER_TO_SIZE(g_hash_table_lookup(abbreviator->counts, key)));
-        word->count += word->start < package; /* so that the path can go even if no other name has it */
         word->width = text_width(whole);
     }
     for (size_t i = 0; i < words->count; i++) {
@@ -165,14 +190,14 @@ static void drop_until_fit(Words *words, size_t width)
 
 char *abbreviator_fit(Abbreviator *abbreviator, const char *name, size_t width)
 {
-    g_autofree char *safe = text_safe(name);
+    g_autofree char *plain = abbreviator_plain(abbreviator, name), *safe = text_safe(plain);
     if (text_width(safe) <= width)
         return g_steal_pointer(&safe);
     if (!abbreviator->counts)
         count_words(abbreviator);
     Words words;
     split(safe, &words);
-    weigh(abbreviator, safe, &words);
+    weigh(abbreviator, &words);
     drop_until_fit(&words, width);
     g_autoptr(GString) rest = g_string_new(NULL);
     for (size_t i = 0; i < words.count; i++) {

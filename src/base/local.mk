@@ -7,6 +7,7 @@ libvarscope_a_SOURCES += \
 	src/base/csv_rows.c src/base/csv_rows.h \
 	src/base/dates.c src/base/dates.h \
 	src/base/error.c src/base/error.h \
+	src/base/go_name.c src/base/go_name.h \
 	src/base/input.c src/base/input.h \
 	src/base/json.c src/base/json.h \
 	src/base/memory.h \

@@ -1,8 +1,10 @@
 /* pause, resume and stop: one request each to a campaign's supervisor. */
+#include "base/go_name.h"
 #include "cli/commands.h"
 #include "cli/show.h"
 #include "cli/watch.h"
 #include "measure/control.h"
+#include "results/selection.h"
 
 static bool send(Invocation *call, const Campaign *campaign, const Request *request, GError **error)
 {
@@ -33,6 +35,13 @@ static bool find_benchmark(Store *store, const Campaign *campaign, const char *n
                            GError **error)
 {
     g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
+    g_autoptr(GPtrArray) meant = g_ptr_array_new();
+    for (guint i = 0; benchmarks && i < benchmarks->len; i++)
+        if (go_name_matches(((const Series *)benchmarks->pdata[i])->name, name, true))
+            g_ptr_array_add(meant, ((const Series *)benchmarks->pdata[i])->name);
+    name = selection_whole_name(meant, name, error);
+    if (!name)
+        return false;
     for (guint i = 0; benchmarks && i < benchmarks->len; i++) {
         const Series *benchmark = benchmarks->pdata[i];
         if (g_str_equal(benchmark->name, name)) {

@@ -76,12 +76,15 @@ static const char *column_class(const TableColumn *column)
     return column->kind == COLUMN_NUMBER ? "number " : column->kind == COLUMN_NAME ? "name " : "";
 }
 
-static void write_cell(GString *out, const TableColumn *column, const TableCell *cell)
+static void write_cell(GString *out, Table *table, size_t row, size_t index)
 {
+    const TableColumn *column = table_column_at(table, index);
+    const TableCell *cell = table_cell(table, row, index);
+    g_autofree char *text = table_cell_text(table, row, index);
     g_string_append_printf(out, "<td class=\"%s%s\">", column_class(column), markup_class(cell->style));
     if (cell->link)
         markup_text(out, "<a href=\"#", cell->link, "\">");
-    markup_text(out, "", cell->text, cell->link ? "</a>" : "");
+    markup_text(out, "", text, cell->link ? "</a>" : "");
     if (column->kind == COLUMN_GRAPHIC && !*cell->text)
         svg_write_cell(out, column, cell);
     g_string_append(out, "</td>");
@@ -94,7 +97,8 @@ static void write_table(GString *out, Table *table)
         const TableColumn *column = table_column_at(table, i);
         if (column->data_only)
             continue;
-        markup_text(out, column->kind == COLUMN_NUMBER ? "<th class=\"number\">" : "<th>", column->title, "");
+        g_autofree char *title = table_title_text(table, i);
+        markup_text(out, column->kind == COLUMN_NUMBER ? "<th class=\"number\">" : "<th>", title, "");
         svg_write_scale(out, column);
         g_string_append(out, "</th>");
     }
@@ -103,7 +107,7 @@ static void write_table(GString *out, Table *table)
         g_string_append(out, "<tr>");
         for (size_t i = 0; i < table_column_count(table); i++)
             if (!table_column_at(table, i)->data_only)
-                write_cell(out, table_column_at(table, i), table_cell(table, row, i));
+                write_cell(out, table, row, i);
         g_string_append(out, "</tr>\n");
     }
     g_string_append(out, "</tbody></table></div>\n");

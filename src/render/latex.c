@@ -87,7 +87,9 @@ static void write_table(GString *out, Table *table)
             const TableColumn *column = table_column_at(table, i);
             if (!is_printed(column))
                 continue;
-            write_text(out, separator, line == 0 ? column->title : table_cell(table, line - 1, i)->text, "");
+            g_autofree char *text =
+                line == 0 ? table_title_text(table, i) : table_cell_text(table, line - 1, i);
+            write_text(out, separator, text, "");
             separator = " & ";
         }
         g_string_append(out, line == 0 ? " \\\\\n\\midrule\n" : " \\\\\n");

@@ -43,7 +43,8 @@ static void write_cell(GString *out, TableFit *fit, size_t row, size_t column)
 {
     const TableCell *cell = table_cell(fit->table, row, column);
     if (table_column_at(fit->table, column)->kind != COLUMN_GRAPHIC || *cell->text) {
-        write_text(out, "| ", cell->text, " ");
+        g_autofree char *text = table_cell_text(fit->table, row, column);
+        write_text(out, "| ", text, " ");
         return;
     }
     fit->columns[column].width = cell->sparkline ? GRAPHIC_COLUMNS : SCALE_COLUMNS;
@@ -68,7 +69,8 @@ static void write_table(GString *out, Table *table)
         const TableColumn *column = table_column_at(table, i);
         if (!is_shown(column))
             continue;
-        write_text(out, "| ", column->title, " ");
+        g_autofree char *title = table_title_text(table, i);
+        write_text(out, "| ", title, " ");
         g_string_append(rule, column->kind == COLUMN_NUMBER ? "|---:" : "|---");
     }
     g_string_append_printf(out, "|\n%s|\n", rule->str);

@@ -9,7 +9,6 @@
 typedef struct {
     TableColumn column;
     Abbreviator *names;
-    int name_width;
     bool expects_names;
 } ColumnState;
 
@@ -70,17 +69,10 @@ size_t table_column(Table *table, TableColumn column)
     return table->columns->len - 1;
 }
 
-static void note_name(ColumnState *state, const char *name)
-{
-    g_autofree char *safe = text_safe(name);
-    state->name_width = MAX(state->name_width, (int)text_width(safe));
-    abbreviator_add(state->names, name);
-}
-
 void table_expect_name(Table *table, size_t column, const char *name)
 {
     state_of(table, column)->expects_names = true;
-    note_name(state_of(table, column), name);
+    abbreviator_add(state_of(table, column)->names, name);
 }
 
 static TableCell *open_row(Table *table)
@@ -115,7 +107,7 @@ void table_add(Table *table, TableCell cell)
     }
     ColumnState *state = state_of(table, table->next_column);
     if (state->column.kind == COLUMN_NAME && !state->expects_names)
-        note_name(state, cell.text);
+        abbreviator_add(state->names, cell.text);
     table->open_row[table->next_column++] = cell;
     if (table->next_column == table->columns->len)
         table_end_row(table);
@@ -298,7 +290,30 @@ char *table_fit_name(Table *table, size_t column, const char *name, size_t width
 
 int table_name_width(const Table *table, size_t column)
 {
-    return state_of(table, column)->name_width;
+    return (int)abbreviator_width(state_of(table, column)->names);
+}
+
+const char *table_name_package(const Table *table, size_t column)
+{
+    return abbreviator_package(state_of(table, column)->names);
+}
+
+char *table_title_text(const Table *table, size_t column)
+{
+    const char *title = table_column_at(table, column)->title, *package = table_name_package(table, column);
+    return *title && package && *package ? g_strdup_printf("%s (%s)", title, package) : g_strdup(title);
+}
+
+char *table_cell_text(Table *table, size_t row, size_t column)
+{
+    const char *text = table_cell(table, row, column)->text;
+    return table_name_package(table, column) ? abbreviator_plain(state_of(table, column)->names, text)
+                                             : g_strdup(text);
+}
+
+void table_hide_column(Table *table, size_t column)
+{
+    state_of(table, column)->column.data_only = true;
 }
 
 Table *table_copy(Table *table)

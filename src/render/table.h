@@ -117,3 +117,13 @@ char *table_fit_name(Table *table, size_t column, const char *name, size_t width
 
 /* The width of the widest name that the column holds or expects. */
 int table_name_width(const Table *table, size_t column);
+
+/* The import path that a column of Go benchmarks leaves out of their names, or ""; NULL for other columns. */
+const char *table_name_package(const Table *table, size_t column);
+
+/* What people read where there is room: that path stands once, in the title. The caller frees these. */
+char *table_title_text(const Table *table, size_t column);
+char *table_cell_text(Table *table, size_t row, size_t column);
+
+/* Makes it `data_only`. */
+void table_hide_column(Table *table, size_t column);

@@ -8,6 +8,7 @@
 
 enum {
     SHORT_NAME = 24,
+    WHOLE_GO_NAME = 44, /* optional columns give way to a Go benchmark's name of up to this width */
     SQUEEZED = 12,
     SHORT_GRAPHIC = 10,
     USUAL_GRAPHIC = 14,
@@ -56,6 +57,11 @@ static Needs measure_column(Table *table, size_t index, size_t first, size_t cou
     if (column->kind == COLUMN_NAME) {
         whole = whole_short = MAX(title_width, table_name_width(table, index));
         least = MIN(whole, MAX(asked, column->width ? 0 : SHORT_NAME));
+        if (table_name_package(table, index)) {
+            g_autofree char *with_package = table_title_text(table, index);
+            least = MAX(least, MIN(whole, WHOLE_GO_NAME));
+            whole = whole_short = MAX(whole, surface_measure(with_package));
+        }
     }
     const bool squeezes = may_cut || (column->kind == COLUMN_NAME && column->width == 0);
     return (Needs){squeezes ? MIN(least, MAX(title_width, SQUEEZED)) : least, least, whole, whole_short};
@@ -237,12 +243,29 @@ char *table_fit_scale(const TableFit *fit, size_t column)
     return pad(line->str, width, false);
 }
 
+/* The title and the import path; else the path alone, or its end. */
+static char *fit_package(const char *title, const char *package, int width)
+{
+    g_autofree char *safe = text_safe(package), *both = g_strdup_printf("%s (%s)", title, safe);
+    if ((int)text_width(both) <= width)
+        return pad(both, width, false);
+    const char *start = safe;
+    while ((int)text_width(start) + (start > safe) > width && strchr(start + 1, '/'))
+        start = strchr(start + 1, '/');
+    g_autofree char *end = g_strconcat(start > safe ? "…" : "", start, NULL);
+    g_autofree char *fitted = text_shorten(end, (size_t)width);
+    return pad(fitted, width, false);
+}
+
 char *table_fit_title(const TableFit *fit, size_t column)
 {
     const TableColumn *description = table_column_at(fit->table, column);
     if (!*description->title && !table_has_scale_line(fit->table))
         return table_fit_scale(fit, column);
     g_autofree char *title = title_text(description);
+    const char *package = table_name_package(fit->table, column);
+    if (*title && package && *package)
+        return fit_package(title, package, fit->columns[column].width);
     return pad(title, fit->columns[column].width, description->kind == COLUMN_NUMBER);
 }
 

@@ -1,6 +1,7 @@
 #include "results/comparisons.h"
 
 #include "base/error.h"
+#include "base/go_name.h"
 #include "base/text.h"
 #include "spec/collisions.h"
 
@@ -116,7 +117,8 @@ static bool is_wanted(const SeriesPair *pair, const char *name)
 {
     for (SideName side = 0; name && side < SIDE_COUNT; side++) {
         const Series *member = pair->members[side];
-        if (member && (g_str_equal(member->name, name) || g_str_equal(member->base_name, name)))
+        if (member && (g_str_equal(member->name, name) || g_str_equal(member->base_name, name) ||
+                       go_name_matches(member->name, name, false)))
             return true;
     }
     return !name;

@@ -1,6 +1,7 @@
 #include "results/history.h"
 
 #include "base/error.h"
+#include "base/go_name.h"
 #include "base/text.h"
 #include "results/history_points.h"
 #include "store/history.h"
@@ -432,9 +433,12 @@ static bool read_records(Store *store, Histories *histories, GError **error)
 static bool keep_benchmark(GPtrArray *histories, const char *name, GError **error)
 {
     g_autofree const char **names = g_new0(const char *, histories->len + 1);
-    for (guint i = 0; i < histories->len; i++)
+    bool is_known = false;
+    for (guint i = 0; i < histories->len; i++) {
         names[i] = ((const History *)histories->pdata[i])->benchmark;
-    if (!g_strv_contains(names, name)) {
+        is_known |= g_str_equal(names[i], name) || go_name_matches(names[i], name, false);
+    }
+    if (!is_known) {
         const char *similar = text_suggest(name, names);
         if (similar)
             return error_set(error, ERROR_INPUT, _("no benchmark is named \"%s\"; did you mean \"%s\"?"),
@@ -442,7 +446,7 @@ static bool keep_benchmark(GPtrArray *histories, const char *name, GError **erro
         return error_set(error, ERROR_INPUT, _("these campaigns have no benchmark named \"%s\""), name);
     }
     for (guint i = histories->len; i-- > 0;)
-        if (!g_str_equal(names[i], name))
+        if (!g_str_equal(names[i], name) && !go_name_matches(names[i], name, false))
             g_ptr_array_remove_index(histories, i);
     return true;
 }

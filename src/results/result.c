@@ -1,6 +1,7 @@
 #include "results/result.h"
 
 #include "base/error.h"
+#include "base/go_name.h"
 #include "results/selection.h"
 #include "store/samples.h"
 
@@ -11,6 +12,7 @@ enum { RUNS_THAT_NEED_NO_PREDICTION = 30 };
 bool results_take(const ResultOptions *options, const Series *series)
 {
     return !options->benchmark || g_str_equal(options->benchmark, series->name) ||
+           go_name_matches(series->name, options->benchmark, false) ||
            selection_filter_takes(&(SeriesFilter){SERIES_BY_PARAMETER, options->benchmark}, series);
 }
 
@@ -139,7 +141,9 @@ Result *result_load(Store *store, const Campaign *campaign, const Series *series
     options = options ? options : &default_options;
     RunLoad load = options->preview ? LOAD_PREVIEW : LOAD_TIME_ONLY;
     const char *metric = results_metric(campaign, options);
-    if (options->all_metrics || !g_str_equal(metric, METRIC_TIME))
+    /* Its row in a table has the allocations. */
+    const bool is_go = series->kind == SERIES_GO && !options->preview && !options->without_modes;
+    if (options->all_metrics || is_go || !g_str_equal(metric, METRIC_TIME))
         load = LOAD_ALL_METRICS;
     g_autoptr(RunTable) runs = run_table_new(load);
     if (!store_read_runs(store, series->id, runs, progress, error))

@@ -2,6 +2,7 @@
 #include "results/selection.h"
 
 #include "base/error.h"
+#include "base/go_name.h"
 #include "base/text.h"
 #include "formats/import.h"
 
@@ -218,6 +219,51 @@ static bool drop_namesake(const SelectionScope *scope, const char *text, StoreId
     return true;
 }
 
+const char *selection_whole_name(const GPtrArray *names, const char *typed, GError **error)
+{
+    const char *nearest = NULL;
+    for (guint i = 0; i < names->len; i++)
+        if (!nearest || go_name_package_length(names->pdata[i]) < go_name_package_length(nearest))
+            nearest = names->pdata[i];
+    if (!nearest)
+        return typed;
+    g_autoptr(GString) package = g_string_new_len(nearest, (gssize)go_name_package_length(nearest));
+    for (guint i = 0; i < names->len; i++) {
+        const char *other = names->pdata[i];
+        go_name_narrow_package(package, other);
+        if (package->len == go_name_package_length(nearest))
+            continue;
+        g_autofree char *one = go_name_shorten(nearest, package->str);
+        g_autofree char *another = go_name_shorten(other, package->str);
+        error_set(error, ERROR_INPUT, _("\"%s\" is ambiguous; add its package, as in %s or %s"), typed, one,
+                  another);
+        return NULL;
+    }
+    return nearest;
+}
+
+/* Replaces a Go benchmark's short name by the whole one in the newest campaign that has such, if any has. */
+static bool lengthen_name(const SelectionScope *scope, Name *name, StoreId *newest, GError **error)
+{
+    g_autoptr(GPtrArray) known = store_names(scope_store(scope), SERIES_BY_NAME, G_MAXSIZE, error);
+    g_autoptr(GPtrArray) meant = g_ptr_array_new();
+    if (!known)
+        return false;
+    for (guint i = 0; i < known->len; i++) {
+        StoreId campaign = 0;
+        if (go_name_matches(known->pdata[i], name->text, true) &&
+            !find_newest(scope, &(SeriesFilter){SERIES_BY_NAME, known->pdata[i]}, 1, &campaign, error))
+            return false;
+        if (campaign > *newest)
+            g_ptr_array_set_size(meant, 0);
+        *newest = MAX(*newest, campaign);
+        if (campaign && campaign == *newest)
+            g_ptr_array_add(meant, known->pdata[i]);
+    }
+    name->text = g_intern_string(selection_whole_name(meant, name->text, error));
+    return name->text != NULL;
+}
+
 static bool parse_name(const SelectionScope *scope, const char *text, Name *name, GError **error)
 {
     *name = (Name){SELECT_KIND_COUNT, text, 0};
@@ -233,6 +279,12 @@ static bool parse_name(const SelectionScope *scope, const char *text, Name *name
             !find_newest(scope, &(SeriesFilter){(SeriesField)kind, name->text}, 1, &newest[kind], error))
             return false;
     if (!drop_namesake(scope, name->text, newest, error))
+        return false;
+    const bool is_unknown = !newest[SELECT_CAMPAIGN] && !newest[SELECT_BENCHMARK] && !newest[SELECT_SYSTEM] &&
+                            !newest[SELECT_PARAMETER] && !selection_is_file(text);
+    if (is_unknown && scope_store(scope) &&
+        (name->kind == SELECT_BENCHMARK || name->kind == SELECT_KIND_COUNT) &&
+        !lengthen_name(scope, name, &newest[SELECT_BENCHMARK], error))
         return false;
     /* A benchmark is often named after its program, such as ./sort, and that is no file of results. */
     const bool is_program_alone =

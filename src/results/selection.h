@@ -58,3 +58,7 @@ bool selection_filter_takes(const SeriesFilter *filter, const Series *series);
 
 void selection_free(Selection *selection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
+
+/* Which of the Go benchmarks that `typed` fits it means: the one whose package the others lie below, as a
+ * table shows that one without a package. `typed` itself if there are none; NULL if it is ambiguous. */
+const char *selection_whole_name(const GPtrArray *names, const char *typed, GError **error);

@@ -1,6 +1,8 @@
 /* Parameters as data, and as they are written in names. */
 #include "store/parameters.h"
 
+#include "base/go_name.h"
+
 #include <string.h>
 
 /* A name with more is not taken apart further, so that its cost stays in proportion to its length. */
@@ -122,6 +124,25 @@ char *parameters_take_from_name(Parameters *parameters, const char *name)
     return g_strconcat(text, end + 1, NULL);
 }
 
+/* Takes a level such as 1024, 4KB or 1e6 as the parameter `size`, then `size2` and so on; and one such as
+ * items_10 as `items`. */
+static bool take_size(Parameters *parameters, const char *level)
+{
+    const char *bar = strrchr(level, '_'), *value = bar ? bar + 1 : level;
+    if (!g_ascii_isdigit(*value) || bar == level || parameters->count >= MOST_IN_A_NAME ||
+        !g_regex_match_simple("^(0|[1-9][0-9]*)(e[0-9]{1,2})?([kmg]i?)?b?$", value,
+                              G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return false;
+    g_autofree char *stem = bar ? g_strndup(level, (size_t)(bar - level)) : g_strdup("size");
+    g_autofree char *key = g_strdup(stem);
+    for (int number = 2; find(parameters, key); number++) {
+        g_free(key);
+        key = g_strdup_printf("%s%d", stem, number);
+    }
+    parameters_set(parameters, key, value);
+    return true;
+}
+
 char *parameters_take_from_go_name(Parameters *parameters, const char *name, bool printed_by_go)
 {
     /* Go's own names have no blanks. What follows one is a campaign's label. */
@@ -131,15 +152,16 @@ char *parameters_take_from_go_name(Parameters *parameters, const char *name, boo
         g_ascii_string_to_unsigned(dash + 1, 10, 1, G_MAXUINT, NULL, NULL))
         *dash = '\0';
 
-    GString *base = g_string_new(NULL);
-    g_auto(GStrv) levels = g_strsplit(path, "/", -1);
+    const char *function = go_name_function(path);
+    GString *base = g_string_new_len(path, function ? function - path : 0);
+    g_auto(GStrv) levels = g_strsplit(path + base->len, "/", -1);
     for (char **level = levels; *level; level++) {
         const size_t length = strcspn(*level, "=");
         g_autofree char *key = g_strndup(*level, length);
         if (level > levels && length > 0 && (*level)[length] && parameters->count < MOST_IN_A_NAME &&
             !find(parameters, key))
             parameters_set(parameters, key, *level + length + 1);
-        else
+        else if (!function || level == levels || (*level)[length] || !take_size(parameters, *level))
             g_string_append_printf(base, "%s%s", level > levels ? "/" : "", *level);
     }
     g_string_append(base, name + strlen(path));

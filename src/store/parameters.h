@@ -34,7 +34,7 @@ char *parameters_name(const char *base_name, const Parameters *parameters, const
 /* The reverse: adds the parameters at the end of `name`, and returns the base name. */
 char *parameters_take_from_name(Parameters *parameters, const char *name);
 
-/* Adds each level such as /size=10 of a Go benchmark's name, and returns the name without them. With
+/* Adds each level such as /size=10 or /4KB of a Go benchmark's name, and returns the name without them. With
  * `printed_by_go`, a number such as -8 at its end is GOMAXPROCS, and stays in the name. */
 char *parameters_take_from_go_name(Parameters *parameters, const char *name, bool printed_by_go);
 

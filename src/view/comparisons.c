@@ -1,6 +1,7 @@
 #include "view/comparisons.h"
 
 #include "base/error.h"
+#include "base/go_name.h"
 #include "base/text.h"
 #include "machine/record.h"
 #include "view/comparison_words.h"
@@ -156,7 +157,8 @@ Table *comparisons_table(const Comparisons *comparisons)
     for (guint i = 0; i < comparisons->rows->len; i++) {
         const ComparisonRow *row = comparisons_row(comparisons, i);
         range_include(&range, row->comparison->ratio, row->comparison->interval);
-        name_width = MAX(name_width, MIN(strlen(row->title), NAME_WIDTH_KEPT));
+        if (!go_name_function(row->title))
+            name_width = MAX(name_width, MIN(strlen(row->title), NAME_WIDTH_KEPT));
     }
     TableColumn gauge = gauge_column(range, comparisons->margin_percent);
     gauge.optional = 3;

@@ -336,6 +336,7 @@ static void write_results(Report *report, const Comparisons *comparisons, Docume
     const Arrangement *arrangement = &report->options->arrangement;
     if (report->count > FEW_ROWS && !arrangement->sort && !arrangement->group && !report->is_one_sweep)
         results_table_sort_worst_first(report->table, &report->columns);
+    results_table_hide_unknown_memory(report->table);
     document_table(document, g_steal_pointer(&report->table));
     document_append(document, g_steal_pointer(&report->failures));
     if (comparisons)

@@ -6,6 +6,18 @@
 
 #include <math.h>
 
+#define BYTES_METRIC "B/op"
+#define ALLOCATIONS_METRIC "allocs/op"
+
+static double median_of_metric(const RunTable *runs, const char *name)
+{
+    const MetricColumn *metric = run_table_metric(runs, name);
+    if (!metric)
+        return NAN;
+    g_autoptr(SortedSample) sample = sample_sort(metric->values, runs->count);
+    return round(sample_quantile(sample, 0.5));
+}
+
 /* Once a benchmark has ended with twice the runs that the prediction knows, its own verdict says more. */
 static bool shows_risk(const Series *series)
 {
@@ -38,6 +50,8 @@ ResultRow *result_row_new(const Result *result, double affordable_runs)
                        .interval_hidden = summary_hides_interval(summary),
                        .over_limit = summary->variability_percent >= summary->rule.threshold_percent,
                        .risk_percent = shows_risk(result->series) ? 100 * result->prediction.chance : NAN,
+                       .bytes_per_op = median_of_metric(result->runs, BYTES_METRIC),
+                       .allocs_per_op = median_of_metric(result->runs, ALLOCATIONS_METRIC),
                        .shape = sparkline_of(summary->sample)};
     return row;
 }
@@ -60,7 +74,9 @@ ResultsColumns results_columns(const Campaign *campaign, const GPtrArray *series
     for (guint i = 0; i < series->len; i++) {
         columns.with_failures |= ((const Series *)series->pdata[i])->failed_runs > 0;
         columns.with_risks |= predicted && shows_risk(series->pdata[i]);
+        columns.with_memory |= ((const Series *)series->pdata[i])->kind == SERIES_GO;
     }
+    columns.with_memory &= !options || g_str_equal(results_metric(campaign, options), METRIC_TIME);
     return columns;
 }
 
@@ -73,7 +89,9 @@ static bool has_measure_column(const ResultsColumns *columns)
 /* The median of the table's own metric has a column already. */
 static bool has_metric_column(const ResultsColumns *columns, guint index)
 {
-    return !g_str_equal(columns->arranged->metrics->pdata[index], columns->arranged->own_metric);
+    const char *metric = columns->arranged->metrics->pdata[index];
+    const bool of_memory = g_str_equal(metric, BYTES_METRIC) || g_str_equal(metric, ALLOCATIONS_METRIC);
+    return !g_str_equal(metric, columns->arranged->own_metric) && !(of_memory && columns->with_memory);
 }
 
 static void add_arranged_columns(Table *table, const ResultsColumns *columns)
@@ -102,7 +120,7 @@ static void add_arranged_cells(Table *table, const ResultsColumns *columns, cons
 
 Table *results_table_new(const ResultsColumns *columns)
 {
-    const int live = columns->live;
+    const int live = columns->live, go = columns->with_memory;
     Table *table = table_new();
     table_column(table,
                  (TableColumn){_("Benchmark"), COLUMN_NAME, .width = columns->whole_names ? G_MAXINT : 0});
@@ -110,24 +128,30 @@ Table *results_table_new(const ResultsColumns *columns)
         table_column(table, (TableColumn){_("System"), .kind = COLUMN_NAME});
     if (columns->arranged)
         add_arranged_columns(table, columns);
-    table_column(table,
-                 (TableColumn){_("Runs"), COLUMN_NUMBER, .optional = columns->brief, .width = 5 * live});
+    table_column(table, (TableColumn){_("Runs"), COLUMN_NUMBER, .optional = columns->brief + 2 * go,
+                                      .width = 5 * live});
     if (columns->with_failures)
         table_column(table, (TableColumn){_("Failed"), COLUMN_NUMBER, .optional = columns->brief});
     table_column(table, (TableColumn){_("Median"), COLUMN_NUMBER, .width = 7 * live});
     /* xgettext:no-c-format */
-    table_column(table, (TableColumn){_("99% CI"), COLUMN_NUMBER, .optional = columns->brief ? 0 : 3,
-                                      .width = 18 * live});
-    table_column(table, (TableColumn){"p95", COLUMN_NUMBER, .optional = 2, .width = 7 * live});
-    table_column(table, (TableColumn){"p99", COLUMN_NUMBER, .optional = 4, .width = 7 * live,
+    table_column(table, (TableColumn){_("99% CI"), COLUMN_NUMBER,
+                                      .optional = columns->brief ? go : 3 + 2 * go, .width = 18 * live});
+    if (columns->with_memory) {
+        table_column(table,
+                     (TableColumn){BYTES_METRIC, COLUMN_NUMBER, .width = 8 * live, .keeps_case = true});
+        table_column(table, (TableColumn){ALLOCATIONS_METRIC, COLUMN_NUMBER, .keeps_case = true});
+    }
+    table_column(table, (TableColumn){"p95", COLUMN_NUMBER, .optional = 2 + 4 * go, .width = 7 * live});
+    table_column(table, (TableColumn){"p99", COLUMN_NUMBER, .optional = 4 + 3 * go, .width = 7 * live,
                                       .data_only = columns->brief});
-    table_column(table, (TableColumn){measure_label(columns->measure), COLUMN_NUMBER, .width = 5 * live,
-                                      .data_only = !has_measure_column(columns)});
-    table_column(table, (TableColumn){_("Shape"), COLUMN_GRAPHIC, .optional = !columns->brief, .width = 10,
-                                      .widest = live ? 28 : 14});
-    table_column(table, (TableColumn){_("Verdict"), COLUMN_TEXT, .width = 21 * live, .widest = 36 * live});
+    table_column(table, (TableColumn){measure_label(columns->measure), COLUMN_NUMBER, .optional = go,
+                                      .width = 5 * live, .data_only = !has_measure_column(columns)});
+    table_column(table, (TableColumn){_("Shape"), COLUMN_GRAPHIC, .optional = go ? 4 : !columns->brief,
+                                      .width = 10, .widest = live ? 28 : 14});
+    table_column(
+        table, (TableColumn){_("Verdict"), COLUMN_TEXT, .width = (go ? 12 : 21) * live, .widest = 36 * live});
     if (columns->with_risks)
-        table_column(table, (TableColumn){_("Risk"), .kind = COLUMN_NUMBER});
+        table_column(table, (TableColumn){_("Risk"), COLUMN_NUMBER, .optional = go});
     return table;
 }
 
@@ -150,6 +174,18 @@ static double severity(const ResultRow *row)
 void results_table_sort_worst_first(Table *table, const ResultsColumns *columns)
 {
     table_sort(table, table_column_count(table) - 1 - columns->with_risks, true);
+}
+
+void results_table_hide_unknown_memory(Table *table)
+{
+    for (size_t i = 0; i < table_column_count(table); i++) {
+        const char *title = table_column_at(table, i)->title;
+        bool hides = g_str_equal(title, BYTES_METRIC) || g_str_equal(title, ALLOCATIONS_METRIC);
+        for (size_t row = 0; hides && row < table_row_count(table); row++)
+            hides = isnan(table_cell(table, row, i)->value);
+        if (hides)
+            table_hide_column(table, i);
+    }
 }
 
 void results_table_add(Table *table, const ResultsColumns *columns, const Series *series,
@@ -175,6 +211,10 @@ void results_table_add(Table *table, const ResultsColumns *columns, const Series
               (TableCell){CELL_RANGE, STYLE_FAINT, columns->brief ? row->precision_text.text : ends.text,
                           .unit = row->unit, .value = row->interval.low, .low = row->interval.low,
                           .high = row->interval_hidden ? NAN : row->interval.high});
+    if (columns->with_memory) {
+        table_number(table, STYLE_PLAIN, row->bytes_per_op, UNIT_BYTES);
+        table_fixed(table, STYLE_PLAIN, row->allocs_per_op, 0);
+    }
     add_value(table, STYLE_PLAIN, row->p95, row->unit, row->p95_hidden);
     add_value(table, STYLE_PLAIN, row->p99, row->unit, row->p99_hidden);
     add_value(table, row->over_limit ? STYLE_WARNING : STYLE_PLAIN, row->variability_percent, UNIT_PERCENT,

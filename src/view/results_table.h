@@ -17,7 +17,8 @@ typedef struct {
     UnitText median_text, precision_text;
     bool p95_hidden, p99_hidden, interval_hidden; /* by timeouts: they are lower bounds */
     bool over_limit;
-    double risk_percent; /* the predicted chance of being unstable, or NaN */
+    double risk_percent;                /* the predicted chance of being unstable, or NaN */
+    double bytes_per_op, allocs_per_op; /* the medians of a Go benchmark's; else NaN */
     Sparkline shape;
 } ResultRow;
 
@@ -29,11 +30,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ResultRow, result_row_free)
 typedef struct {
     Measure measure;
     bool with_systems, with_failures;
-    bool with_risks;          /* only results_visit predicts them */
-    bool with_links;          /* from each name to the section of results_anchor */
-    bool whole_names;         /* a report shortens no name, however wide that makes it */
-    bool brief;               /* the median with its interval and the shape, before all else */
-    bool live;                /* columns keep their width while rows come and go */
+    bool with_memory; /* Go's B/op and allocs/op, to which most other columns give way. An import may lack
+                         them */
+    bool with_risks;  /* only results_visit predicts them */
+    bool with_links;  /* from each name to the section of results_anchor */
+    bool whole_names; /* a report shortens no name, however wide that makes it */
+    bool brief;       /* the median with its interval and the shape, before all else */
+    bool live;        /* columns keep their width while rows come and go */
     const Arranged *arranged; /* adds the columns of its parameters and metrics; or NULL */
 } ResultsColumns;
 
@@ -46,6 +49,9 @@ Table *results_table_new(const ResultsColumns *columns);
 
 /* Failures first, then the least certain. The stable ones come last, in the order that they had. */
 void results_table_sort_worst_first(Table *table, const ResultsColumns *columns);
+
+/* For a table that is not lazy, once it is filled. */
+void results_table_hide_unknown_memory(Table *table);
 
 /* With a NULL `row` it adds what the series itself knows: its name, system and counts of runs. */
 void results_table_add(Table *table, const ResultsColumns *columns, const Series *series,

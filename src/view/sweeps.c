@@ -1,6 +1,8 @@
 #include "view/sweeps.h"
 
+#include "base/abbreviate.h"
 #include "base/error.h"
+#include "base/go_name.h"
 #include "base/text.h"
 #include "view/result_words.h"
 
@@ -10,7 +12,12 @@ enum { MOST_LISTED = 5, LABEL_COLUMNS = 60 };
 
 char *sweep_title(const Sweeps *sweeps, const Sweep *sweep)
 {
-    GString *title = g_string_new(sweep->name);
+    g_autoptr(Abbreviator) names = abbreviator_new();
+    for (guint i = 0; i < sweeps->all->len; i++)
+        if (((const Sweep *)sweeps->all->pdata[i])->name)
+            abbreviator_add(names, ((const Sweep *)sweeps->all->pdata[i])->name);
+    g_autofree char *name = sweep->name ? abbreviator_plain(names, sweep->name) : NULL;
+    GString *title = g_string_new(name);
     if (sweep->group)
         g_string_append_printf(title, "%s%s", title->len ? ", " : "", sweep->group);
     if (sweeps->several_systems)
@@ -36,8 +43,34 @@ static char *list_settings(const Sweep *sweep, Standing standing, FrontPlace fro
                : g_strdup(list->str);
 }
 
+/* The numbers in a Go benchmark's name are the sizes of its problem, of which none is the best. */
+static bool is_by_size(const Sweep *sweep)
+{
+    return sweep->is_numeric && !sweep->counts_threads && sweep->name && go_name_function(sweep->name) &&
+           !strchr(sweep->name, ' ');
+}
+
+static char *describe_growth(const Sweeps *sweeps, const Sweep *sweep)
+{
+    const SweepSetting *first = sweep->ranking->pdata[0], *last = first;
+    for (guint i = 0; i < sweep->ranking->len; i++) {
+        const SweepSetting *setting = sweep->ranking->pdata[i];
+        if (!g_str_equal(setting->line, first->line))
+            continue;
+        if (parameter_number(setting->value) < parameter_number(first->value))
+            first = setting;
+        if (parameter_number(setting->value) > parameter_number(last->value))
+            last = setting;
+    }
+    return g_strdup_printf(_("The %s goes from %s at %s to %s at %s."), sweeps->metric,
+                           units_format(first->median.median, first->median.unit).text, first->label,
+                           units_format(last->median.median, last->median.unit).text, last->label);
+}
+
 static char *describe_best(const Sweeps *sweeps, const Sweep *sweep)
 {
+    if (is_by_size(sweep))
+        return describe_growth(sweeps, sweep);
     const SweepSetting *best = sweep->ranking->pdata[0], *next = sweep->ranking->pdata[1];
     const UnitText value = units_format(best->median.median, best->median.unit);
     size_t tied;
@@ -102,7 +135,7 @@ void sweeps_write_answers(const Sweeps *sweeps, size_t most, Document *document)
     size_t count = 0;
     for (guint i = 0; i < sweeps->all->len; i++) {
         const Sweep *sweep = sweeps->all->pdata[i];
-        if (sweep->ranking->len == 0 || ++count > most)
+        if (sweep->ranking->len == 0 || (is_by_size(sweep) && sweeps->all->len > 1) || ++count > most)
             continue;
         g_autofree char *title = sweeps->all->len > 1 ? sweep_title(sweeps, sweep) : g_strdup("");
         write_answer(sweeps, sweep, title, document);

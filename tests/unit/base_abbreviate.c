@@ -1,4 +1,5 @@
 #include "base/abbreviate.h"
+#include "base/go_name.h"
 #include "base/text.h"
 
 static Abbreviator *abbreviator_of(const char *const *names)
@@ -24,14 +25,39 @@ static void test_shared_words_go(void)
     expect_first(commands, 17, "gzip -1 -c /usr/…");
     const char *const functions[] = {"example.com/text.BenchmarkEncode/small-8",
                                      "example.com/text.BenchmarkDecode/large-8", NULL};
-    expect_first(functions, 16, "…Encode/small-8");
+    expect_first(functions, 16, "Encode/small-8");
 }
 
 static void test_alone_it_keeps_both_ends(void)
 {
     expect_first((const char *[]){"one two three four five", NULL}, 11, "one t… five");
-    expect_first((const char *[]){"example.com/deep/text.BenchmarkEncode-8", NULL}, 24,
-                 "…text.BenchmarkEncode-8");
+}
+
+static void test_go_names_lose_what_they_share(void)
+{
+    expect_first((const char *[]){"a.org/m/x.BenchmarkA/b.c", "a.org/m.BenchmarkA", NULL}, 80, "x.A/b.c");
+    expect_first((const char *[]){"a.org/m.BenchmarkA", "a.org/m/x.BenchmarkA", NULL}, 80, "A");
+    expect_first((const char *[]){"a.org/m.BenchmarkA", "a.org/mx.BenchmarkA", NULL}, 80, "m.A");
+    expect_first((const char *[]){"strings.BenchmarkA (rev=.)", "bytes.BenchmarkA", NULL}, 80,
+                 "strings.A (rev=.)");
+    static const char *const others[] = {"org.BenchmarkSort.run", "org.Benchmarks", "m.Benchmark/sub",
+                                         "cat x.BenchmarkA"};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        expect_first((const char *[]){others[i], NULL}, 80, others[i]);
+}
+
+static void test_short_go_names_match(void)
+{
+    const char *name = "a.org/m/codec.BenchmarkEncode/small";
+    static const char *const whole[] = {"Encode/small", "BenchmarkEncode/small", "codec.Encode/small",
+                                        "m/codec.BenchmarkEncode/small"};
+    static const char *const wrong[] = {"", "Enc", "small", "dec.Encode/small", "m.Encode/small", "codec."};
+    for (size_t i = 0; i < G_N_ELEMENTS(whole); i++)
+        g_assert_true(go_name_matches(name, whole[i], true));
+    for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++)
+        g_assert_false(go_name_matches(name, wrong[i], false));
+    g_assert_true(go_name_matches(name, "Encode", false));
+    g_assert_false(go_name_matches(name, "Encode", true));
 }
 
 static void test_names_still_differ(void)
@@ -72,5 +98,7 @@ int main(int argc, char **argv)
     g_test_add_func("/abbreviate/alone", test_alone_it_keeps_both_ends);
     g_test_add_func("/abbreviate/still-differ", test_names_still_differ);
     g_test_add_func("/abbreviate/any-width", test_any_name_fits_any_width);
+    g_test_add_func("/abbreviate/go-names", test_go_names_lose_what_they_share);
+    g_test_add_func("/abbreviate/go-matches", test_short_go_names_match);
     return g_test_run();
 }

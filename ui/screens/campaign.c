@@ -7,6 +7,8 @@
 #include "ui/screens/bisection.h"
 #include "ui/screens/predict_query.h"
 
+#include <math.h>
+
 enum { ROOMY_ROWS = 20 };
 
 typedef struct {
@@ -95,6 +97,10 @@ static void draw(App *app, Surface *surface, Rect body)
     const ListLayout layout = layout_list(body, (int)app->rows->len);
     Rows rows = {app, results_columns(app_campaign(app), app->snapshot->benchmarks, NULL)};
     rows.columns.live = true;
+    if (rows.columns.with_memory && app_campaign(app)->imported) {
+        const ResultRow *first = benchmark_ask_row(app, app->rows->pdata[0]).value;
+        rows.columns.with_memory = first && !isnan(first->bytes_per_op);
+    }
     rows.columns.arranged = arrange_ask(app);
     g_autoptr(Table) table = results_table_new(&rows.columns);
     table_set_lazy(table, app->rows->len, add_row, &rows);
