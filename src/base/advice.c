@@ -14,8 +14,7 @@ static char *store_flag; /* as part of a printf format; NULL for the usual store
 void advice_set_store(const char *path)
 {
     g_autofree char *quoted = text_quote_word(path), *safe = text_safe(quoted);
-    g_auto(GStrv) parts = g_strsplit(safe, "%", -1);
-    g_autofree char *escaped = g_strjoinv("%%", parts);
+    g_autofree char *escaped = text_replace(safe, "%", "%%");
     store_flag = g_strconcat("varscope --store ", escaped, " ", NULL);
 }
 

@@ -110,6 +110,12 @@ char **text_wrap(const char *text, size_t width)
     return strv_from_array(lines);
 }
 
+char *text_replace(const char *text, const char *old, const char *new)
+{
+    g_auto(GStrv) parts = g_strsplit(text, old, -1);
+    return g_strjoinv(new, parts);
+}
+
 char *text_quote_word(const char *word)
 {
     const size_t plain = strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+.,/:@%");

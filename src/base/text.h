@@ -21,6 +21,9 @@ char *text_shorten(const char *text, size_t width);
 /* Safe lines of at most `width` columns, broken at spaces and line breaks. Free with g_strfreev. */
 char **text_wrap(const char *text, size_t width);
 
+/* With every `old` in it turned into `new`. */
+char *text_replace(const char *text, const char *old, const char *new);
+
 /* As one word for a shell, in quotes only if it needs them. */
 char *text_quote_word(const char *word);
 

@@ -1,12 +1,15 @@
 #include "measure/change.h"
 #include "cli/commands.h"
+#include "cli/import_flags.h"
 #include "cli/show.h"
 #include "cli/watch.h"
 #include "measure/control.h"
+#include "store/samples.h"
 
 enum { MOST_SETTINGS = 8 };
 
-static bool parse(Invocation *call, SpecFlags *flags, char ***added, gboolean *batch, GError **error)
+static bool parse(Invocation *call, SpecFlags *flags, char ***added, char **warmup, gboolean *batch,
+                  GError **error)
 {
     const GOptionEntry others[] = {
         {"add", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, added,
@@ -16,6 +19,7 @@ static bool parse(Invocation *call, SpecFlags *flags, char ***added, gboolean *b
         {"shell", 0, 0, G_OPTION_ARG_NONE, &flags->shell, N_("Run each command through /bin/sh"), NULL},
         {"parameter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->parameters,
          N_("Repeat with each value in place of {NAME}"), N_("NAME=A,B")},
+        WARMUP_OPTION(*warmup),
         {"batch", 0, 0, G_OPTION_ARG_NONE, batch, N_("Wait for the end, and print the report"), NULL}};
     char *texts[MOST_SETTINGS] = {0};
     g_autoptr(GPtrArray) keyed = spec_flag_list();
@@ -39,7 +43,7 @@ static bool parse(Invocation *call, SpecFlags *flags, char ***added, gboolean *b
         return parsed;
     if (flags->benchmark_names || flags->shell || flags->parameters)
         return error_set(error, ERROR_INPUT, _("--benchmark-name, --shell and --parameter go with --add"));
-    return flags->values ||
+    return flags->values || *warmup ||
            error_set(error, ERROR_INPUT, _("say what to change, as with --budget 10m or --add 'COMMAND'"));
 }
 
@@ -48,11 +52,19 @@ static ExitStatus run(Invocation *call, GError **error)
     g_auto(SpecFlags) flags = {0};
     g_auto(GStrv) added = NULL;
     gboolean batch = FALSE;
-    if (!parse(call, &flags, &added, &batch, error))
+    g_autofree char *warmup_text = NULL;
+    WarmupChoice warmup;
+    if (!parse(call, &flags, &added, &warmup_text, &batch, error) ||
+        !warmup_flag_read(warmup_text, &warmup, error))
         return EXIT_USAGE;
     g_autoptr(Campaign) campaign = show_select_steered(call, REQUEST_CHANGE, error);
-    if (!campaign || !change_campaign(call->store, campaign->id, &flags, (const char *const *)added, error) ||
-        !control_await(call->store, campaign->id, REQUEST_CHANGE, error))
+    if (!campaign)
+        return EXIT_FAILED;
+    if ((flags.values || added) &&
+        (!change_campaign(call->store, campaign->id, &flags, (const char *const *)added, error) ||
+         !control_await(call->store, campaign->id, REQUEST_CHANGE, error)))
+        return EXIT_FAILED;
+    if (warmup_text && !store_set_auto_warmup(call->store, campaign->id, warmup == WARMUP_AUTO, error))
         return EXIT_FAILED;
     return batch ? watch_in_batch(call, campaign->id, (Gates){0}, error)
                  : show_campaign(call, campaign->id, error);

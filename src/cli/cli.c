@@ -144,12 +144,10 @@ bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
     g_autofree char *seed = NULL;
     const GOptionEntry common[] = {{"store", 0, 0, G_OPTION_ARG_FILENAME, &call->store_path,
                                     N_("Use this store of results"), N_("FILE")},
-                                   G_OPTION_ENTRY_NULL};
-    const GOptionEntry json[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &call->json, N_("Print JSON"), NULL},
-                                 G_OPTION_ENTRY_NULL};
+                                   {0}};
+    const GOptionEntry json[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &call->json, N_("Print JSON"), NULL}, {0}};
     const GOptionEntry seeded[] = {
-        {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, N_("Seed the random numbers (default 1)"), "N"},
-        G_OPTION_ENTRY_NULL};
+        {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, N_("Seed the random numbers (default 1)"), "N"}, {0}};
 
     g_autoptr(GArray) flags =
         call->flags ? g_array_ref(call->flags) : g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
@@ -178,9 +176,13 @@ bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
     if (seed && !g_ascii_string_to_unsigned(seed, 10, 0, G_MAXINT64, &call->seed, NULL))
         return error_set(error, ERROR_INPUT, _("--seed takes a whole number from 0 up, not \"%s\""), seed);
     for (const GOptionEntry *flag = options; flag && flag->long_name; flag++) {
-        const char *output = g_str_equal(flag->long_name, "output") ? *(char **)flag->arg_data : NULL;
-        if (output && !store_check_output(call->store_path, output, error))
-            return false;
+        if (!g_str_equal(flag->long_name, "output"))
+            continue;
+        char *one[] = {*(char **)flag->arg_data, NULL};
+        for (char **output = flag->arg == G_OPTION_ARG_FILENAME_ARRAY ? *(char ***)flag->arg_data : one;
+             output && *output; output++)
+            if (!store_check_output(call->store_path, *output, error))
+                return false;
     }
     return check_argument_count(call, error);
 }

@@ -19,7 +19,7 @@ static ExitStatus run(Invocation *call, GError **error)
     WarmupChoice warmup = WARMUP_AS_STORED;
     gboolean with_output = FALSE;
     const GOptionEntry entries[] = {
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name, N_("csv, json, go, markdown or html"),
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name, N_("csv, json, go, markdown, comment or html"),
          N_("FORMAT")},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("Write to this file, not standard output"),
          N_("FILE")},

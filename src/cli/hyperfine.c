@@ -71,6 +71,13 @@ static void respell_name(Respelling *line, const char *const *values)
     add_word(line, "--benchmark-name=", values[0]);
 }
 
+/* No input is the default. */
+static void respell_input(Respelling *line, const char *const *values)
+{
+    if (!g_str_equal(values[0], "null"))
+        add_word(line, "--input=", values[0]);
+}
+
 enum { MOST_VALUES = 3 };
 
 typedef struct {
@@ -89,6 +96,7 @@ static const Spelling spellings[] = {
     {"ignore-failure", 'i', 0, respell_ignore_failure, N_("Count a run as good whatever its exit status"), NULL},
     {"no-shell", 'N', 0, respell_as_default, N_("Run commands without a shell, as is the default"), NULL},
     {"shell", 'S', 1, .respell = respell_shell},
+    {"input", 0, 1, .respell = respell_input},
     {"command-name", 0, 1, .respell = respell_name},
 };
 // clang-format on
@@ -103,6 +111,11 @@ static const struct {
     {"style", 0, N_("use --batch for plain text, --detach for none, and NO_COLOR=1 for no colours")},
     {"time-unit", 'u', N_("each time gets the unit that suits it; use --json or --export-csv for seconds")},
     {"sort", 0, N_("use \"varscope report --sort\" afterwards")},
+    {"metrics", 0,
+     N_("time and memory are always measured; --metric chooses what to show, and --counters what else to "
+        "count")},
+    {"min-benchmarking-time", 0,
+     N_("runs go on until the result is stable; use --min-runs or --threshold for more")},
     {"export-asciidoc", 0, N_("use --export-markdown or --export-csv")},
     {"export-orgmode", 0, N_("use --export-markdown or --export-csv")},
     {"version", 'V', N_("use \"varscope --version\"")},
@@ -169,11 +182,15 @@ static bool refuse_if_lacking(const char *word, GError **error)
     return true;
 }
 
-/* A bare --shell is a switch, unless a shell's name and more words follow it. */
-static bool names_a_shell(char *const *rest)
+/* A bare --shell is a switch, unless a shell with its options and then more words follow it. So is -S since
+ * hyperfine 2; before, it took any program. */
+static bool names_a_shell(const char *flag, char *const *rest)
 {
+    static const char shell[] = "^(none|default|(\\S*/)?(ba|da|z|k|fi|t?c)?sh( +(-o +\\w+|--?[\\w-]+))*)$";
+    static const char program[] = "^[\\w./][\\w./+-]*$";
     return rest[0] && rest[1] &&
-           g_regex_match_simple("^(none|default|(\\S*/)?(ba|da|z|k|fi|t?c)?sh)$", rest[0], 0, 0);
+           (g_regex_match_simple(shell, rest[0], 0, 0) ||
+            (g_str_equal(flag, "-S") && g_regex_match_simple(program, rest[0], 0, 0)));
 }
 
 /* Parts "--runs=5" and "-r5" into the flag, which the caller frees, and its value, or NULL. "-Ni" is -N, and
@@ -200,9 +217,10 @@ static bool respell_flag(Respelling *line, char ***rest, const GOptionEntry *ent
     g_autofree char *flag = take_flag(rest, entries, &values[0]);
     const Spelling *spelling = find_spelling(flag);
     const GOptionEntry *entry = cli_find_flag(entries, flag);
-    const bool is_switch = g_str_equal(flag, "--shell") && !values[0] && !names_a_shell(*rest);
+    if (spelling && spelling->respell == respell_shell && !values[0] && !names_a_shell(flag, *rest))
+        values[0] = "default";
     const bool has_stray_value = spelling && spelling->respell == respell_as_default && values[0];
-    if (spelling && !is_switch && !has_stray_value) {
+    if (spelling && !has_stray_value) {
         for (int i = values[0] != NULL; i < spelling->value_count; i++) {
             if (!**rest)
                 return error_set(error, ERROR_INPUT, _("%s lacks a value; write it like %s %s"), flag, flag,
@@ -273,21 +291,37 @@ static bool check_export(const char *path, const char *store_path, GError **erro
     return store_check_output(store_path, path, error);
 }
 
+static char *under_shell(const char *shell, const char *line)
+{
+    g_autofree char *quoted = g_shell_quote(line);
+    return g_strjoin(" ", shell, "-c", quoted, NULL);
+}
+
+static void put_hook_under_shell(SpecFlags *spec, const char *hook, const char *shell)
+{
+    const char *shared = spec_flags_get(spec, hook);
+    g_autofree char *line = shared ? under_shell(shell, shared) : NULL;
+    spec_flags_set(spec, hook, line);
+    g_autofree char *prefix = g_strconcat(hook, "=", NULL);
+    for (char **each = spec->for_each; each && *each; each++) {
+        if (!g_str_has_prefix(*each, prefix))
+            continue;
+        g_autofree char *given = *each, *own = under_shell(shell, given + strlen(prefix));
+        *each = g_strconcat(prefix, own, NULL);
+    }
+}
+
 bool hyperfine_apply(const HyperfineFlags *flags, Invocation *call, SpecFlags *spec, GError **error)
 {
     for (size_t i = 0; i < HYPERFINE_EXPORT_COUNT; i++)
         if (flags->exports[i] && !check_export(flags->exports[i], call->store_path, error))
             return false;
 
-    const char *shell = spec_flags_get(spec, "interpreter");
+    g_autofree char *shell = g_strdup(spec_flags_get(spec, "interpreter"));
     static const char *const hooks[] = {"setup", "prepare", "conclude", "cleanup", NULL};
     spec->shell |= shell != NULL;
-    for (const char *const *hook = hooks; shell && *hook; hook++) {
-        const char *text = spec_flags_get(spec, *hook);
-        g_autofree char *quoted = text ? g_shell_quote(text) : NULL;
-        g_autofree char *line = text ? g_strjoin(" ", shell, "-c", quoted, NULL) : NULL;
-        spec_flags_set(spec, *hook, line);
-    }
+    for (const char *const *hook = hooks; shell && *hook; hook++)
+        put_hook_under_shell(spec, *hook, shell);
 
     if (!flags->reference)
         return !flags->reference_name ||

@@ -1,4 +1,5 @@
 /* run, and bisect, which is a run of two revisions that goes on between them. */
+#include "base/memory.h"
 #include "base/yaml.h"
 #include "cli/commands.h"
 #include "cli/hyperfine.h"
@@ -102,6 +103,8 @@ static ExitStatus run(Invocation *call, GError **error)
          N_("Run each command through /bin/sh; --shell=NAME picks another"), NULL},
         {"parameter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.parameters,
          N_("Repeat with each value in place of {NAME}"), N_("NAME=A,B")},
+        {"env", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.env,
+         N_("Set a variable for the commands; may be repeated"), N_("NAME=VALUE")},
         {"benchmark-name", 'n', 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.benchmark_names,
          N_("Name a benchmark; give one for each command"), N_("NAME")},
         CLI_SYSTEM_OPTIONS(flags.ssh, flags.systems, flags.local),
@@ -117,6 +120,7 @@ static ExitStatus run(Invocation *call, GError **error)
 
     g_autoptr(GPtrArray) keyed = spec_flag_list();
     g_autofree char **texts = g_new0(char *, keyed->len);
+    g_autofree GStrv *lists = g_new0(GStrv, keyed->len);
     g_autofree gboolean *switches = g_new0(gboolean, keyed->len);
     g_autoptr(GArray) entries = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
     for (guint i = 0; i < keyed->len; i++) {
@@ -126,6 +130,9 @@ static ExitStatus run(Invocation *call, GError **error)
         if (!flag->placeholder) {
             entry.arg = G_OPTION_ARG_NONE;
             entry.arg_data = &switches[i];
+        } else if (flag->for_each) {
+            entry.arg = G_OPTION_ARG_FILENAME_ARRAY;
+            entry.arg_data = &lists[i];
         }
         g_array_append_val(entries, entry);
     }
@@ -140,11 +147,14 @@ static ExitStatus run(Invocation *call, GError **error)
         return EXIT_USAGE;
     /* The parser removes what it has read from the array, without freeing it. */
     call->argc = (int)g_strv_length(words);
-    g_autofree char **unparsed = g_memdup2(words, ((size_t)call->argc + 1) * sizeof *words);
+    g_autofree char **unparsed = memory_copy(words, ((size_t)call->argc + 1) * sizeof *words);
     call->argv = unparsed;
     const bool parsed = cli_parse(call, (const void *)entries->data, error);
     for (guint i = 0; i < keyed->len; i++) {
-        spec_flags_set(&flags, ((const SpecFlag *)keyed->pdata[i])->name, switches[i] ? "true" : texts[i]);
+        const char *name = ((const SpecFlag *)keyed->pdata[i])->name;
+        spec_flags_set(&flags, name, switches[i] ? "true" : texts[i]);
+        spec_flags_set_each(&flags, name, lists[i]);
+        g_strfreev(lists[i]);
         g_free(texts[i]);
     }
     if (!parsed || !hyperfine_apply(&hyperfine, call, &flags, error))

@@ -278,10 +278,7 @@ bool show_comment(Store *store, const Campaign *campaign, const ResultOptions *r
     if (!comparisons)
         return false;
     g_autoptr(Document) document = document_new();
-    const ReportOptions options = {REPORT_COMMENT, .results = *results};
-    if (comparisons->rows->len > 0 && !campaign->is_bisection
-            ? !comment_write(store, campaign, comparisons, document, error)
-            : !report_write(store, campaign, &options, comparisons, document, NULL, error))
+    if (!comment_write(store, campaign, results, comparisons, document, error))
         return false;
     g_autoptr(GString) text = g_string_new(NULL);
     render_markdown(document, text);

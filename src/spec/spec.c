@@ -33,12 +33,13 @@ static bool check_key(const YamlNode *key, const YamlNode *value, GError **error
         return yaml_fail(key, error,
                          _("\"%s\" belongs to one benchmark; indent it under an entry of \"benchmarks\""),
                          key->text);
-    g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (setting = campaign_keys; setting->name; setting++)
         g_ptr_array_add(known, (void *)setting->name);
     for (setting = benchmark_keys; setting->name; setting++)
         if (setting->inherited && !key_find(campaign_keys, setting->name))
             g_ptr_array_add(known, (void *)setting->name);
+    g_ptr_array_add(known, NULL);
     const char *const *names = (const char *const *)known->pdata;
     return (holds_anchors(value) && !text_suggest(key->text, names)) ||
            value_fail_unknown_key(key, names, error);
@@ -139,6 +140,12 @@ CampaignSpec *spec_from_file(const char *path, const SpecFlags *flags, GError **
             _("%s: --shell and the names of benchmarks are for commands; in a campaign file, use the keys "
               "\"shell\" and \"name\""),
             path);
+        return NULL;
+    }
+    if (flags->for_each) {
+        error_set(error, ERROR_INPUT,
+                  _("%s: --%.*s is given more than once; set it in each of the file's benchmarks instead"),
+                  path, (int)strcspn(flags->for_each[0], "="), flags->for_each[0]);
         return NULL;
     }
     g_autoptr(YamlTree) tree = yaml_tree_new();

@@ -108,6 +108,7 @@ typedef struct {
     const char *help;
     const char *placeholder; /* NULL for a switch, which sets its key to true */
     char letter;             /* of its short form, or 0 */
+    bool for_each;           /* it may also be given once for each command */
     const char *subkey;      /* that it sets within the key's map, or NULL */
 } SpecFlag;
 
@@ -119,6 +120,8 @@ typedef struct {
     char **values;          /* of the SpecFlags that were given, each like "min-runs=20" */
     char **benchmark_names; /* one for each command, in order */
     char **parameters;      /* each like "level=1,6,9" */
+    char **for_each;        /* of those given once for each command, in order; each like "prepare=make" */
+    char **env;             /* each like "THREADS=4" */
     gboolean shell;
     char **ssh;     /* hosts */
     char *systems;  /* a file whose `systems` are taken */
@@ -128,8 +131,15 @@ typedef struct {
 /* Replaces the value of the flag of that name, unless `value` is NULL. */
 void spec_flags_set(SpecFlags *flags, const char *name, const char *value);
 
+/* For a SpecFlag with `for_each`. One value, or the same again, holds for all commands. `values` may be NULL.
+ */
+void spec_flags_set_each(SpecFlags *flags, const char *name, char *const *values);
+
 /* NULL if it was not given. */
 const char *spec_flags_get(const SpecFlags *flags, const char *name);
+
+/* A deep copy, which the caller clears. `flags` may be NULL. */
+SpecFlags spec_flags_copy(const SpecFlags *flags);
 
 void spec_flags_clear(SpecFlags *flags);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpecFlags, spec_flags_clear)

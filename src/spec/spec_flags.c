@@ -1,5 +1,6 @@
 /* A command line as the nodes that a campaign file would give. Each node's place is its flag. */
 #include "base/error.h"
+#include "base/text.h"
 #include "spec/spec_loader.h"
 
 #include <string.h>
@@ -22,13 +23,47 @@ void spec_flags_set(SpecFlags *flags, const char *name, const char *value)
         flags->values = g_environ_setenv(flags->values, name, value, TRUE);
 }
 
+void spec_flags_set_each(SpecFlags *flags, const char *name, char *const *values)
+{
+    size_t count = 0;
+    bool differ = false;
+    for (; values && values[count]; count++)
+        differ |= !g_str_equal(values[count], values[0]);
+    if (!differ) {
+        spec_flags_set(flags, name, count ? values[0] : NULL);
+        return;
+    }
+    size_t length = flags->for_each ? g_strv_length(flags->for_each) : 0;
+    flags->for_each = g_renew(char *, flags->for_each, length + count + 1);
+    for (size_t i = 0; i < count; i++)
+        flags->for_each[length++] = g_strconcat(name, "=", values[i], NULL);
+    flags->for_each[length] = NULL;
+}
+
 const char *spec_flags_get(const SpecFlags *flags, const char *name)
 {
     return g_environ_getenv(flags->values, name);
 }
 
+SpecFlags spec_flags_copy(const SpecFlags *flags)
+{
+    if (!flags)
+        return (SpecFlags){0};
+    return (SpecFlags){.values = g_strdupv(flags->values),
+                       .benchmark_names = g_strdupv(flags->benchmark_names),
+                       .parameters = g_strdupv(flags->parameters),
+                       .for_each = g_strdupv(flags->for_each),
+                       .env = g_strdupv(flags->env),
+                       .shell = flags->shell,
+                       .ssh = g_strdupv(flags->ssh),
+                       .systems = g_strdup(flags->systems),
+                       .local = flags->local};
+}
+
 void spec_flags_clear(SpecFlags *flags)
 {
+    g_strfreev(flags->for_each);
+    g_strfreev(flags->env);
     g_strfreev(flags->values);
     g_strfreev(flags->benchmark_names);
     g_strfreev(flags->parameters);
@@ -75,9 +110,8 @@ static const YamlNode *split_values(YamlTree *tree, const char *text, YamlPlace 
     YamlNode *list = yaml_new(tree, NODE_LIST, place);
     g_auto(GStrv) parts = g_regex_split_simple("(?<!\\\\), *", text, 0, 0);
     for (char **part = parts; *part; part++) {
-        g_autoptr(GString) value = g_string_new(*part);
-        g_string_replace(value, "\\,", ",", 0);
-        yaml_add(list, NULL, yaml_new_text(tree, value->str, place));
+        g_autofree char *value = text_replace(*part, "\\,", ",");
+        yaml_add(list, NULL, yaml_new_text(tree, value, place));
     }
     return list;
 }
@@ -126,6 +160,22 @@ static bool add_parameters(YamlTree *tree, YamlNode *root, char *const *texts, G
     return true;
 }
 
+static bool add_env(YamlTree *tree, YamlNode *root, char *const *texts, GError **error)
+{
+    YamlNode *list = yaml_new(tree, NODE_LIST, (YamlPlace){.source = "--env"});
+    for (; texts && *texts; texts++) {
+        const YamlNode *node = flag_node(tree, list->place.source, *texts, error);
+        if (!node)
+            return false;
+        if (**texts == '=' || !strchr(*texts, '='))
+            return yaml_fail(node, error, _("\"%s\" sets no variable; write it like THREADS=4"), *texts);
+        yaml_add(list, NULL, node);
+    }
+    if (yaml_count(list) > 0)
+        yaml_set(tree, root, "env", list);
+    return true;
+}
+
 static bool add_file_systems(YamlTree *tree, YamlNode *list, const char *path, GError **error)
 {
     const YamlNode *root = yaml_parse_file(tree, path, error);
@@ -168,7 +218,8 @@ const YamlNode *flags_to_nodes(const SpecFlags *flags, YamlTree *tree, GError **
         for (const Key *key = *keys; key->name; key++)
             if (!add_flags(tree, root, key, flags, error))
                 return NULL;
-    return add_parameters(tree, root, flags->parameters, error) && add_systems(tree, root, flags, error)
+    return add_parameters(tree, root, flags->parameters, error) && add_env(tree, root, flags->env, error) &&
+                   add_systems(tree, root, flags, error)
                ? root
                : NULL;
 }
@@ -189,6 +240,32 @@ static const YamlNode *command_entry(YamlTree *tree, const char *command, const 
     return entry;
 }
 
+/* Hands the values of the key's flag to the entries, if it was given once for each. */
+static bool deal_values(YamlTree *tree, const YamlNode *entries, const Key *key, char *const *given,
+                        GError **error)
+{
+    g_autofree char *prefix = g_strconcat(key->flags[0].name, "=", NULL);
+    g_autofree char *dashed = g_strconcat("--", key->flags[0].name, NULL);
+    size_t count = 0;
+    for (; given && *given; given++) {
+        if (!g_str_has_prefix(*given, prefix) || count++ >= yaml_count(entries))
+            continue;
+        const YamlNode *value =
+            flag_node(tree, text_node(tree, dashed)->text, *given + strlen(prefix), error);
+        if (!value)
+            return false;
+        yaml_set(tree, (YamlNode *)yaml_item(entries, count - 1), key->name, value);
+    }
+    return count == 0 || count == yaml_count(entries) ||
+           error_set(
+               error, ERROR_INPUT,
+               ngettext("%s is given %zu times for %zu command; give it once, with {NAME} where a "
+                        "parameter's value belongs",
+                        "%s is given %zu times for %zu commands; give it once for all, or once for each",
+                        yaml_count(entries)),
+               dashed, count, yaml_count(entries));
+}
+
 static bool check_shell(const char *const *commands, GError **error)
 {
     bool all_go = true;
@@ -207,7 +284,8 @@ const YamlNode *commands_to_nodes(const char *const *commands, const SpecFlags *
     if (count == 0 || name_count > count) {
         error_set(error, ERROR_INPUT, "%s",
                   count == 0 ? _("there is nothing to measure; give a command")
-                             : _("there are more benchmark names than commands; give at most one for each"));
+                             : _("there are more benchmark names than commands; give at most one for each, "
+                                 "with {NAME} where a parameter's value belongs"));
         return NULL;
     }
     if (flags->shell && !check_shell(commands, error))
@@ -221,6 +299,9 @@ const YamlNode *commands_to_nodes(const char *const *commands, const SpecFlags *
             return NULL;
         yaml_add(list, NULL, entry);
     }
+    for (const Key *key = benchmark_keys; key->name; key++)
+        if (key->flags[0].for_each && !deal_values(tree, list, key, flags->for_each, error))
+            return NULL;
     YamlNode *root = yaml_new(tree, NODE_MAP, place);
     yaml_set(tree, root, "benchmarks", list);
     return root;

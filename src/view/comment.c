@@ -5,6 +5,7 @@
 #include "results/gates.h"
 #include "view/comparison_words.h"
 #include "view/comparisons.h"
+#include "view/report.h"
 #include "view/revisions.h"
 
 static bool needs_a_look(const ComparisonRow *row)
@@ -95,9 +96,12 @@ static bool add_machines(Store *store, const Comparisons *comparisons, Document 
     return true;
 }
 
-bool comment_write(Store *store, const Campaign *campaign, const Comparisons *comparisons, Document *document,
-                   GError **error)
+bool comment_write(Store *store, const Campaign *campaign, const ResultOptions *results,
+                   const Comparisons *comparisons, Document *document, GError **error)
 {
+    const ReportOptions tables = {REPORT_COMMENT, .results = *results};
+    if (comparisons->rows->len == 0 || campaign->is_bisection)
+        return report_write(store, campaign, &tables, comparisons, document, NULL, error);
     comparisons_add_failed(comparisons, document);
     comparisons_add_answer(comparisons, document);
     add_rows(comparisons, true, document);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "render/render.h"
+#include "view/comment.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,13 +13,20 @@
 #include <unistd.h>
 
 const ExportFormat export_formats[] = {
-    {"html", {".html", ".htm"}, N_("a report with plots"), NULL, render_html, REPORT_PAGE},
-    {"markdown",
-     {".md", ".markdown"},
-     N_("a table for a pull request"),
+    {"html", {".html", ".htm"}, N_("a report with plots"), NULL, render_html, .layout = REPORT_PAGE},
+    {"comment",
+     {".comment.md"},
+     N_("a comment for a pull request"),
      NULL,
      render_markdown,
-     REPORT_COMMENT},
+     REPORT_COMMENT,
+     .is_comment = true},
+    {"markdown",
+     {".md", ".markdown"},
+     N_("the tables, as Markdown"),
+     NULL,
+     render_markdown,
+     .layout = REPORT_COMMENT},
     {"csv", {".csv"}, N_("raw runs, for a spreadsheet"), .write_runs = csv_write_runs},
     {"json", {".json"}, N_("raw runs, with their context"), .write_runs = json_write_runs},
     {"go", {".txt", ".bench"}, N_("raw runs, for benchstat"), .write_runs = go_write_runs},
@@ -33,10 +41,10 @@ static const char *extension_of(const char *path)
 
 const ExportFormat *export_format_of_path(const char *path)
 {
-    const char *extension = extension_of(path);
-    for (const ExportFormat *format = export_formats; extension && format->name; format++)
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    for (const ExportFormat *format = export_formats; format->name; format++)
         for (const char *const *known = format->extensions; *known; known++)
-            if (g_ascii_strcasecmp(*known, extension) == 0)
+            if (g_str_has_suffix(lower, *known))
                 return format;
     return NULL;
 }
@@ -83,7 +91,9 @@ const ExportFormat *export_format_choose(const char *name, const char *path, GEr
         return NULL;
     }
     const ExportFormat *format = name ? find_format(name, error) : implied;
-    if (format && implied && format != implied && g_ascii_strcasecmp(extension, ".txt") != 0) {
+    const bool alike =
+        format && implied && format->render == implied->render && format->write_runs == implied->write_runs;
+    if (format && implied && !alike && g_ascii_strcasecmp(extension, ".txt") != 0) {
         error_set(error, ERROR_INPUT, _("%s: the name says %s, but the format is %s; change one of them"),
                   path, implied->name, format->name);
         return NULL;
@@ -123,6 +133,11 @@ static bool write_report(const ExportFormat *format, const ExportRequest *reques
             if (!comparisons)
                 return false;
             g_ptr_array_add(compared, comparisons);
+        }
+        if (comparisons && format->is_comment && !request->as_rivals) {
+            if (!comment_write(request->store, campaign, &options.results, comparisons, document, error))
+                return false;
+            continue;
         }
         if (comparisons && request->as_rivals) /* it is what the reader came for, so it comes first */
             report_write_comparisons(g_steal_pointer(&comparisons), format->layout, document);

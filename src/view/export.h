@@ -22,6 +22,7 @@ typedef struct {
     RunWriter write_runs;      /* NULL for a report, which has the other two */
     void (*render)(const Document *document, GString *out);
     ReportLayout layout;
+    bool is_comment; /* see comment.h */
 } ExportFormat;
 
 /* Ends with a NULL name. */

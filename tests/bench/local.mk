@@ -37,6 +37,7 @@ bench_scripts += \
 	tests/bench/noise.sh \
 	tests/bench/overhead.sh \
 	tests/bench/predict_paper.sh \
+	tests/bench/samples.sh \
 	tests/bench/store_scale.sh \
 	tests/bench/two_nodes.sh
 

@@ -255,4 +255,13 @@ test_json_and_seed_flags() {
     expect_text all.md '! unstable'
 }
 
+test_the_comment_can_be_written_afterwards() {
+    varscope run --runs 6 --counters none --markdown true 'sleep 0.01' >printed.md
+    expect_text printed.md 'Machine'
+    varscope export --output pr.comment.md
+    varscope export --format comment --output pr.md
+    cmp printed.md pr.comment.md
+    cmp printed.md pr.md
+}
+
 run_tests

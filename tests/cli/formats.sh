@@ -92,6 +92,19 @@ test_the_dashboard_opens_on_a_stream_and_on_files() {
     wait_for screen_shows 'A 500 ms'
 }
 
+test_hyperfine_2() {
+    jq -n 'def run($s; $exit): {time_wall_clock: {value: $s, unit: "second"}, time_user: {value: 0.5, unit: "second"},
+            memory_peak_resident: {value: 4096, unit: "byte"}, exit_code: $exit};
+        {schema_version: 2, primary_metric: "time_wall_clock", results: [
+            {command: "sleep 1", name: "one", measurements: [run(1; 0), run(2; 0), run(3; 0), run(9; 1)]},
+            {command: "sleep 2", parameters: {n: {value: "2"}}, measurements: [run(4; 0)]}]}' >new.json
+    varscope import new.json >/dev/null
+    expect_status 0 varscope report --json
+    expect_json out '[.series[] | select(.metric == "time") | [.benchmark, .n, .failed, .max, .parameters]] ==
+        [["one", 3, 1, 3, {}], ["sleep 2", 1, 0, 4, {n: "2"}]]'
+    expect_json out '[.series[] | select(.metric == "max_rss").max] == [4096, 4096]'
+}
+
 test_hyperfine() {
     read_file <<<'{"results": [{"command": "a", "times": [0, 1, 9], "exit_codes": [0, 0, 3]}, {"command": "a", "times": [2]},
         {"command": "b", "times": [1], "exit_codes": [null]}]}'

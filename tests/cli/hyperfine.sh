@@ -15,6 +15,28 @@ test_runs_and_hooks() {
     expect_equal "$(cat log)" spreprec
 }
 
+test_hooks_for_each_command() {
+    local log=("sh -c 'printf A >>a'" "sh -c 'printf B >>b'")
+    names -s 'printf s >>a' -s 'printf S >>b' -p 'printf p >>a' -p 'printf P >>b' -C 'printf e >>a' -C 'printf E >>b' \
+        -c 'printf c >>a' -c 'printf C >>b' "${log[@]}" >/dev/null
+    expect_equal "$(cat a) $(cat b)" 'spAec SPBEC'
+    names -S bash -p '[[ 1 ]] && echo 0 >flag' -p '[[ 1 ]] && echo 1 >flag' --output zero --output one \
+        --reference 'cat flag' 'cat ./flag' >/dev/null
+    expect_equal "$(cat zero one | xargs)" '0 1'
+    expect_status 2 varscope run -p 'true 1' -p 'true 2' true true true
+    expect_text err '--prepare is given 2 times for 3 commands'
+    echo 'benchmarks: [a: 1]' >c.yaml
+    expect_status 2 varscope run -p 'true 1' -p 'true 2' c.yaml
+    expect_text err '--prepare is given more than once'
+    expect_status 2 varscope run --output out --output store.db true true
+}
+
+test_variables_and_input() {
+    names --input null -L n 1,2 --env 'A={n}' --env B=x=y -S 'echo "$A$B$(cat)" >>seen' >/dev/null
+    expect_equal "$(sort seen | xargs)" '1x=y 2x=y'
+    expect_status 2 varscope run --env A true
+}
+
 test_failures_can_be_ignored() {
     expect_status 0 varscope run -Ni -r 3 --json "sh -c 'exit 200'"
     expect_json out '.series[0] | .n == 3 and .failed == 0'
@@ -40,6 +62,8 @@ test_shells() {
     names --shell bash "$line" >/dev/null
     varscope rerun --batch "$(query 'SELECT name FROM campaigns LIMIT 1')" >/dev/null
     expect_equal "$(xargs <used)" 'bash bash bash bash'
+    expect_equal "$(names --shell 'bash --norc -o pipefail' '[[ 1 ]]')" '[[ 1 ]]'
+    expect_equal "$(names -S 'true | true' true)" 'true | true|true'
     expect_equal "$(names --shell=default 'true | true')" 'true | true'
     expect_equal "$(names --shell 'true | true' true)" 'true | true|true'
     expect_status 2 varscope run --shell=none 'true | true'
@@ -70,7 +94,7 @@ test_the_others_name_their_equivalent() {
     while read -r flag advice; do
         expect_status 2 varscope run "$flag" x true
         expect_text err "$advice"
-    done <<<$'--show-output --output\n--style --batch\n-u --json\n--export-orgmode --export-markdown'
+    done <<<$'--show-output --output\n--style --batch\n-u --json\n--metrics --counters\n--export-orgmode --export-markdown'
 }
 
 run_tests

@@ -128,6 +128,15 @@ test_warm_up_applies_afterwards_and_every_output_agrees() {
     expect_status 2 varscope report --warmup 3
 }
 
+test_change_leaves_warm_up_out_and_brings_it_back() {
+    seq 100 | awk '{ print NR <= 20 ? 3 : 1 }' >times.txt
+    varscope import --unit s times.txt >/dev/null
+    varscope change times --warmup auto >/dev/null
+    expect_json <(varscope report --json) '.series[0] | .n == 80 and .max == 1'
+    varscope change times --warmup none >/dev/null
+    expect_json <(varscope report --json) '.series[0].n == 100'
+}
+
 test_imported_forks_warm_up_each_by_itself() {
     awk 'BEGIN { print "benchmark,process_number,time_s"
         for (i = 0; i < 100; i++) for (p = 1; p <= 4; p++) print "a," p "," (i < 10 * p ? 0.5 : 0.1) + i % 3 / 10000 }' >forks.csv
