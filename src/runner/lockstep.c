@@ -13,8 +13,11 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/param.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { SHORTEST_TURN_NS = 100000 };
 
 typedef struct {
     RunRequest request;
@@ -60,6 +63,24 @@ static void share_one_cpu(Side sides[SPAWN_SLOTS])
         sides[i].request.cpus = one;
         sides[i].request.pinned = true;
     }
+}
+
+/* Linux lets a command finish its turn, of a few milliseconds, before a woken runner gets the CPU. Slices are
+ * then longer than asked for, and one side pays for more of the interruptions than the other. From 6.12 on, a
+ * process that asks for short turns gets the CPU at once; older kernels ignore the request. */
+static void ask_for_short_turns(bool wanted)
+{
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime_ns, deadline_ns, period_ns;
+    } attributes = {0};
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0)
+        return;
+    attributes.runtime_ns = wanted ? SHORTEST_TURN_NS : 0;
+    syscall(SYS_sched_setattr, 0, &attributes, 0);
 }
 
 static void start(Side *side, size_t slot)
@@ -202,8 +223,10 @@ static void run_sides(Side sides[SPAWN_SLOTS], int64_t slice_ns)
         share_one_cpu(sides);
     for (size_t i = 0; i < SPAWN_SLOTS; i++)
         start(&sides[i], i);
+    ask_for_short_turns(true); /* only now, as commands inherit it */
     if (sides[0].alive && sides[1].alive)
         alternate(sides, slice_ns);
+    ask_for_short_turns(false);
     for (size_t i = 0; i < SPAWN_SLOTS; i++)
         if (sides[i].alive && !sides[i].began_ns) /* it is still in the runner's memory */
             kill(sides[i].spawn.pid, SIGKILL);

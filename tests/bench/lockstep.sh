@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Lockstep on real programs, beside ordinary rounds and hyperfine. The whole of it takes about an hour.
-# VARSCOPE_LOCKSTEP picks parts (detect, width, equal, traps), machines (quiet, busy) and a number of trials, as in
-# VARSCOPE_LOCKSTEP='detect width quiet 2'. What it does not name stays whole; `alone` leaves out the peers where it can,
-# and a program's name the other programs. VARSCOPE_NEIGHBOURS is the number of busy ones (1).
+# Lockstep on real programs, beside ordinary rounds and hyperfine. The whole of it takes about half an hour.
+# VARSCOPE_LOCKSTEP picks parts (speed, equal, traps), machines (quiet, busy), programs and a number of trials, as in
+# VARSCOPE_LOCKSTEP='speed quiet gzip 2'. What it does not name stays whole. VARSCOPE_NEIGHBOURS is the number of busy ones (1).
 # shellcheck disable=SC2016,SC2317 # the programs' own $; parts are called by name
 # shellcheck source=tests/lib.sh
 . "$VARSCOPE_SOURCE/tests/lib.sh"
+command -v hyperfine >/dev/null || fail 'hyperfine is missing; ./bootstrap bench installs it'
 enter_scratch
 trap 'stop_neighbour; leave_scratch' EXIT
 
@@ -88,43 +88,31 @@ hyperfine_duel() {
         | .verdict = if .ci_low > 1 then "slower" elif .ci_high < 1 then "faster" else "undecided" end' one.json
 }
 
-has_peer() {
-    command -v "$1" >/dev/null && [[ ${VARSCOPE_LOCKSTEP:-} != *alone* ]]
-}
-
-part_detect() {
-    local program a b found passed=0 flags=(--until-decided --budget 10s) slower='.verdict == "slower"'
+# The peers take their whole 10 s, so they get a tenth of the trials. To reach ±0.5% they would take hours, so each time
+# is that of one campaign, scaled by the square of its interval.
+part_speed() {
+    local program a b found passed=0 few=$(((trials + 9) / 10)) slower='.verdict == "slower"'
+    local needed='.seconds * pow((.ci_high / .ci_low | log) / 2 / 0.005; 2)' endless=(--threshold 0.01% --margin 0.01%)
+    : >gains
+    : >all-ordinary.json
+    : >all-hyperfine.json
     for program in "${programs[@]}"; do
         a=$(command_of "$program" 100) b=$(command_of "$program" 101)
-        repeat "$trials" duel "$a" "$b" --lockstep "${flags[@]}" >found.json
+        repeat "$trials" duel "$a" "$b" --lockstep --until-decided --budget 10s >found.json
+        repeat "$few" duel "$a" "$b" --lockstep --budget 6s "${endless[@]}" | jq "$needed" | median >lockstep
+        repeat "$few" duel "$a" "$b" --budget 10s "${endless[@]}" | tee -a all-ordinary.json | jq "$needed" | median >ordinary
+        repeat "$few" hyperfine_duel "$a" "$b" 10 | tee -a all-hyperfine.json | jq "$needed" | median >hyperfine
         found=$(percent "$slower" <found.json)
-        printf '  %-7s 1%% more work is slower: lockstep %3.0f%% (%+.2f%%, after %.1f s)' "$program" "$found" \
-            "$(jq '100 * (.ratio - 1)' found.json | median)" "$(jq .seconds found.json | median)"
-        ! has_peer varscope ||
-            printf ', ordinary %3.0f%%' "$(repeat "$trials" duel "$a" "$b" "${flags[@]}" --margin 0.5% | percent "$slower")"
-        ! has_peer hyperfine ||
-            printf ', hyperfine %3.0f%%' "$(repeat "$trials" hyperfine_duel "$a" "$b" 10 | percent "$slower")"
-        echo
+        printf '  %-7s 1%% more work is slower in %3.0f%% (%+.2f%%, after %.1f s; %s).' "$program" "$found" \
+            "$(jq '100 * (.ratio - 1)' found.json | median)" "$(jq .seconds found.json | median)" "$(reasons <found.json)"
+        printf ' Seconds to ±0.5%%: %.1f; ordinary rounds %.0f; hyperfine %.0f\n' "$(<lockstep)" "$(<ordinary)" "$(<hyperfine)"
         passed=$((passed + $(jq -n "if $found >= 90 then 1 else 0 end")))
+        jq -n "$(<ordinary) / $(<lockstep)" >>gains
     done
-    target "$1: programs where that holds 9 times in 10, of ${#programs[@]}" "$passed" '>=' $((${#programs[@]} < 5 ? ${#programs[@]} : 5))
-}
-
-# Ordinary rounds would take hours, so each time is that of 6 s of rounds, scaled by the square of their interval.
-part_width() {
-    local program a lockstep ordinary count=$(((trials + 2) / 3)) flags=(--budget 6s --threshold 0.01% --margin 0.01%)
-    local needed='.seconds * pow((.ci_high / .ci_low | log) / 2 / 0.005; 2)'
-    : >gains
-    for program in "${programs[@]}"; do
-        a=$(command_of "$program" 100)
-        lockstep=$(repeat "$count" duel "$a" "$a" --lockstep "${flags[@]}" | jq "$needed" | median)
-        ordinary=$(repeat "$count" duel "$a" "$a" "${flags[@]}" | jq "$needed" | median)
-        printf '  %-7s seconds to ±0.5%%: lockstep %.1f, ordinary %.0f' "$program" "$lockstep" "$ordinary"
-        ! has_peer hyperfine ||
-            printf ', hyperfine %.0f' "$(repeat "$count" hyperfine_duel "$a" "$a" 6 | jq "$needed" | median)"
-        echo
-        jq -n "$ordinary / $lockstep" >>gains
-    done
+    printf '  Over all programs, ordinary rounds find it in %.0f%%. hyperfine finds it in %.0f%%, and calls it faster in %.0f%%\n' \
+        "$(percent "$slower" <all-ordinary.json)" "$(percent "$slower" <all-hyperfine.json)" \
+        "$(percent '.verdict == "faster"' <all-hyperfine.json)"
+    target "$1: programs where it is found 9 times in 10, of ${#programs[@]}" "$passed" '>=' $((${#programs[@]} < 5 ? ${#programs[@]} : 5))
     target "$1: times sooner than ordinary rounds, as a median" "$(median <gains)" '>=' 20
 }
 
@@ -134,25 +122,26 @@ part_equal() {
     : >hyperfine.json
     for program in "${programs[@]}"; do
         a=$(command_of "$program" 100)
-        repeat "$trials" duel "$a" "$a" --lockstep --runs 5 --margin 0.01% >>lockstep.json
-        ! has_peer hyperfine || repeat "$trials" hyperfine_duel "$a" "$a" 3 >>hyperfine.json
+        repeat "$trials" duel "$a" "$a" --lockstep --runs 4 --margin 0.01% >>lockstep.json
+        repeat $(((trials + 2) / 3)) hyperfine_duel "$a" "$a" 2 >>hyperfine.json
     done
-    [ ! -s hyperfine.json ] || printf '  hyperfine names a winner in %.1f%%\n' "$(percent "$winner" <hyperfine.json)"
+    printf '  hyperfine names a winner in %.1f%% of %d\n' "$(percent "$winner" <hyperfine.json)" "$(wc -l <hyperfine.json)"
     echo "  lockstep: $(reasons <lockstep.json)"
     target "$1: % winners between equal sides, of $(wc -l <lockstep.json)" "$(percent "$winner" <lockstep.json)" '<=' 2
 }
 
-# trap_pair NAME A B: how often the interval holds the ratio of many ordinary rounds.
+# trap_pair NAME A B: how often the interval holds the ratio of many ordinary rounds. Those take turns with the trials,
+# since the ratio of unlike programs moves with the machine.
 trap_pair() {
-    local truth holds='.holds = (.ci_low <= $truth.ratio and $truth.ratio <= .ci_high)' ordinary=''
-    truth=$(duel "$2" "$3" --shell --runs $((trials * 30 < 240 ? trials * 30 : 240)))
-    repeat "$trials" duel "$2" "$3" --shell --lockstep --runs 8 | jq -c --argjson truth "$truth" "$holds" >trap.json
-    ! has_peer varscope || ordinary=$(repeat "$trials" duel "$2" "$3" --shell --runs 8 |
-        jq -c --argjson truth "$truth" "$holds" | percent .holds)
-    printf '  %-9s ratio %.3f (%.3f to %.3f), held in %3.0f%%%s: %s\n' "$1" "$(jq .ratio <<<"$truth")" \
-        "$(jq .ci_low <<<"$truth")" "$(jq .ci_high <<<"$truth")" "$(percent .holds <trap.json)" \
-        "${ordinary:+ (without lockstep ${ordinary%.*}%)}" "$(reasons <trap.json)"
-    cat trap.json >>traps.json
+    local truth
+    : >ordinary.json
+    for _ in $(seq "$trials"); do
+        duel "$2" "$3" --shell --runs 16 >>ordinary.json
+        duel "$2" "$3" --shell --lockstep --runs 8
+    done >trap.json
+    truth=$(jq -s 'map(.ratio | log) | add / length | exp' ordinary.json)
+    jq -c "{holds: (.ci_low <= $truth and $truth <= .ci_high)}" trap.json | tee -a traps.json >held.json
+    printf '  %-9s ratio %.3f, held in %3.0f%%: %s\n' "$1" "$truth" "$(percent .holds <held.json)" "$(reasons <trap.json)"
 }
 
 part_traps() {
@@ -169,7 +158,7 @@ part_traps() {
 
 for machine in $(chosen quiet busy); do
     [ "$machine" = quiet ] || start_neighbour "${VARSCOPE_NEIGHBOURS:-1}"
-    for part in $(chosen detect width equal traps); do
+    for part in $(chosen speed equal traps); do
         "part_$part" "$machine"
     done
     stop_neighbour
