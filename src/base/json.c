@@ -21,6 +21,11 @@ void json_set_count(json_object *object, const char *key, size_t count)
     json_object_object_add(object, key, json_object_new_uint64(count));
 }
 
+void json_set_bool(json_object *object, const char *key, bool value)
+{
+    json_object_object_add(object, key, json_object_new_boolean(value));
+}
+
 void json_set_text(json_object *object, const char *key, const char *text)
 {
     g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;

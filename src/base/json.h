@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <json.h>
+#include <stdbool.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
@@ -11,6 +12,7 @@ json_object *json_new_number(double value);
 
 void json_set_number(json_object *object, const char *key, double value);
 void json_set_count(json_object *object, const char *key, size_t count);
+void json_set_bool(json_object *object, const char *key, bool value);
 
 /* NULL gives null. */
 void json_set_text(json_object *object, const char *key, const char *text);

@@ -42,6 +42,6 @@ void bisection_write_json(const Campaign *campaign, const Bisection *bisection, 
         json_set_number(
             object, "chance",
             search->state > BISECT_CONFIRMING && search->state != BISECT_UNCONFIRMED ? commit->chance : NAN);
-        json_object_object_add(object, "skipped", json_object_new_boolean(commit->is_broken));
+        json_set_bool(object, "skipped", commit->is_broken);
     }
 }

@@ -23,11 +23,6 @@ static const char *const outcome_names[OUTCOME_COUNT] = {[OUTCOME_UNDECIDED] = "
                                                          [OUTCOME_FASTER] = "faster",
                                                          [OUTCOME_SLOWER] = "slower"};
 
-static void set_flag(json_object *object, const char *key, bool flag)
-{
-    json_object_object_add(object, key, json_object_new_boolean(flag));
-}
-
 static void set_ratio(json_object *object, double ratio, Interval interval)
 {
     json_set_number(object, "ratio", ratio);
@@ -59,7 +54,7 @@ static void set_side(json_object *parent, const ComparisonRow *row, SideName sid
     json_set_number(object, "processes",
                     comparison->processes[side] ? (double)comparison->processes[side] : NAN);
     json_set_number(object, "median", comparison->medians[side]);
-    set_flag(object, "at_least", comparison->at_least[side]);
+    json_set_bool(object, "at_least", comparison->at_least[side]);
 }
 
 static void set_shifts(json_object *parent, const Comparison *comparison)
@@ -70,8 +65,8 @@ static void set_shifts(json_object *parent, const Comparison *comparison)
         json_set_number(object, "quantile", shift->probability);
         for (SideName side = 0; side < SIDE_COUNT; side++)
             json_set_number(object, side_keys[side], shift->values[side]);
-        set_flag(object, "a_at_least", shift->at_least[SIDE_A]);
-        set_flag(object, "b_at_least", shift->at_least[SIDE_B]);
+        json_set_bool(object, "a_at_least", shift->at_least[SIDE_A]);
+        json_set_bool(object, "b_at_least", shift->at_least[SIDE_B]);
         set_ratio(object, shift->ratio, shift->interval);
     }
     if (comparison->tail == OUTCOME_UNDECIDED) {
@@ -111,15 +106,15 @@ static void add_row(json_object *array, const ComparisonRow *row)
     json_set_text(object, "better", direction_names[comparison->better]);
     set_ratio(object, comparison->ratio, comparison->interval);
     json_set_text(object, "verdict", outcome_names[comparison->outcome]);
-    set_flag(object, "identical_programs", comparisons_same_programs(row));
-    set_flag(object, "fails_more", comparison->failures == FAILURES_MORE);
+    json_set_bool(object, "identical_programs", comparisons_same_programs(row));
+    json_set_bool(object, "fails_more", comparison->failures == FAILURES_MORE);
     json_set_number(object, "margin", comparison->options.margin_percent);
     json_set_number(object, "confidence", 100 * (1 - comparison->risk));
     json_set_number(object, "runs_needed", comparison->runs_needed);
     json_set_text(object, "method", method_names[comparison->method]);
     set_lockstep(object, &comparison->lockstep);
-    set_flag(object, "paired", comparison->method != METHOD_APART);
-    set_flag(object, "by_round", comparison->by_round);
+    json_set_bool(object, "paired", comparison->method != METHOD_APART);
+    json_set_bool(object, "by_round", comparison->by_round);
     json_set_number(object, "drift_allowance", comparison->drift_percent);
     json_set_number(object, "cliffs_delta", comparison->cliffs_delta);
     json_set_text(object, "effect", effect_size_name(comparison->effect));

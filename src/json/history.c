@@ -66,7 +66,7 @@ static void append_change(GString *out, const Histories *histories, const Histor
     json_set_number(object, "ci_high", change->interval.high);
     json_set_number(object, "before", change->before);
     json_set_number(object, "after", change->after);
-    json_object_object_add(object, "worse", json_object_new_boolean(history_change_is_worse(change)));
+    json_set_bool(object, "worse", history_change_is_worse(change));
     const Campaign *latest = history_campaign(histories, history, change->latest);
     json_set_text(object, "earliest", history_campaign(histories, history, change->earliest)->name);
     json_set_text(object, "latest", latest->name);

@@ -50,7 +50,7 @@ static void set_effect(json_object *object, double a12)
 static void add_result(json_object *array, const StudyResult *result)
 {
     json_object *object = append_configuration(array, &result->of);
-    json_object_object_add(object, "baseline", json_object_new_boolean(result->of.candidate->baseline));
+    json_set_bool(object, "baseline", result->of.candidate->baseline);
     for (Score score = 0; score < SCORE_COUNT; score++)
         json_set_number(object, score_names[score], result->scores[score]);
     json_set_count(object, "folds", result->folds_done);
@@ -105,7 +105,7 @@ static void add_method(json_object *array, const StudyResult *result)
     json_set_text(object, "model", result->method->learner);
     json_set_text(object, "representation", result->method->representation);
     json_set_text(object, "method", result->method->name);
-    json_object_object_add(object, "baseline", json_object_new_boolean(result->baseline));
+    json_set_bool(object, "baseline", result->baseline);
     json_set_number(object, "k", result->facets.of[FACET_K] ? (double)result->training.k : NAN);
     json_set_text(object, "distance", result->facets.of[FACET_DISTANCE]);
     json_set_text(object, "split", "benchmark");

@@ -169,14 +169,6 @@ void table_bar(Table *table, Style style, double value)
     table_add(table, (TableCell){CELL_BAR, style, .value = value});
 }
 
-void table_box(Table *table, Style style, const SortedSample *sample)
-{
-    table_add(table,
-              (TableCell){CELL_BOX, style, .value = sample_quantile(sample, 0.5),
-                          .low = sample_quantile(sample, 0.05), .high = sample_quantile(sample, 0.95),
-                          .quartiles = {sample_quantile(sample, 0.25), sample_quantile(sample, 0.75)}});
-}
-
 void table_set_lazy(Table *table, size_t count, TableRowMaker make_row, void *data)
 {
     table->make_row = make_row;

@@ -78,9 +78,6 @@ void table_sparkline(Table *table, Style style, const Sparkline *sparkline);
 void table_interval(Table *table, Style style, double value, Interval interval);
 void table_bar(Table *table, Style style, double value);
 
-/* From the first to the third quartile, parted at the median, with whiskers to 5% and 95%. */
-void table_box(Table *table, Style style, const SortedSample *sample);
-
 /* Any other cell, such as a number in words of its own, or a text with a short form or a link. */
 void table_add(Table *table, TableCell cell);
 

@@ -9,7 +9,6 @@ libvarscope_a_SOURCES += \
 	src/stats/histogram.c src/stats/histogram.h \
 	src/stats/hypothesis.c src/stats/hypothesis.h \
 	src/stats/kernel.c src/stats/kernel.h \
-	src/stats/ks.c src/stats/ks.h \
 	src/stats/measure.c src/stats/measure.h \
 	src/stats/modes.c src/stats/modes.h \
 	src/stats/moments.c src/stats/moments.h \

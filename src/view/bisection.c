@@ -1,5 +1,6 @@
 #include "view/bisection.h"
 
+#include "base/dates.h"
 #include "base/error.h"
 #include "view/comparison_words.h"
 #include "view/revisions.h"
@@ -46,7 +47,7 @@ static void write_culprit(const Bisection *bisection, Document *document)
     const BisectSearch *search = &bisection->search;
     const Commit *commit = &revision_at(bisection, search->likeliest)->commit;
     g_autofree char *name = commit_describe(commit), *ratio = describe_ratio(search->step);
-    g_autofree char *date = status_format_date(commit->date_us, "%F %R");
+    const DateText date = dates_format(commit->date_us, "%F %R");
     const bool slower = search->step->ratio > 1;
     document_print(document, slower ? STYLE_BAD : STYLE_GOOD,
                    slower ? _("%s made it slower: %s against its parent.")
@@ -57,7 +58,7 @@ static void write_culprit(const Bisection *bisection, Document *document)
         document_paragraph(document, STYLE_WARNING,
                            _("That is only part of the change; other commits account for the rest."));
     document_fact(document, _("Commit"), STYLE_STRONG, "%s", commit->id);
-    document_fact(document, _("Date"), STYLE_PLAIN, "%s", date);
+    document_fact(document, _("Date"), STYLE_PLAIN, "%s", date.text);
 }
 
 static void write_range(const Bisection *bisection, Document *document)

@@ -1,5 +1,6 @@
 #include "view/comparisons.h"
 
+#include "base/dates.h"
 #include "base/error.h"
 #include "base/go_name.h"
 #include "base/text.h"
@@ -400,14 +401,6 @@ static void add_if_different(GPtrArray *differences, const char *what, const cha
     g_ptr_array_add(differences, difference);
 }
 
-static char *describe_start(const RunTable *runs)
-{
-    g_autoptr(GDateTime) start = runs->started_us[0] > 0
-                                     ? g_date_time_new_from_unix_local(runs->started_us[0] / G_USEC_PER_SEC)
-                                     : NULL;
-    return start ? g_date_time_format(start, "%F %T") : NULL;
-}
-
 GPtrArray *machine_differences(const char *a, const char *b)
 {
     GPtrArray *differences = g_ptr_array_new_with_free_func(difference_free);
@@ -436,8 +429,9 @@ GPtrArray *comparisons_differences(const Comparisons *comparisons)
     if (!comparisons->apart)
         return differences;
     const Result *a = comparisons->apart->sides[SIDE_A], *b = comparisons->apart->sides[SIDE_B];
-    g_autofree char *start_a = describe_start(a->runs), *start_b = describe_start(b->runs);
-    add_if_different(differences, _("Started"), start_a, start_b);
+    const gint64 a_us = a->runs->started_us[0], b_us = b->runs->started_us[0];
+    add_if_different(differences, _("Started"), a_us > 0 ? dates_format(a_us, "%F %T").text : NULL,
+                     b_us > 0 ? dates_format(b_us, "%F %T").text : NULL);
     add_if_different(differences, _("System"), a->series->system, b->series->system);
     g_ptr_array_extend_and_steal(
         differences, machine_differences(comparisons->machines[SIDE_A], comparisons->machines[SIDE_B]));

@@ -1,5 +1,6 @@
 #include "view/history.h"
 
+#include "base/dates.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "view/comparison_words.h"
@@ -14,10 +15,9 @@ static const Campaign *newest_night(const Histories *histories)
     return histories->nights->pdata[histories->nights->len - 1];
 }
 
-static char *format_day(const Campaign *campaign)
+static DateText format_day(const Campaign *campaign)
 {
-    g_autoptr(GDateTime) date = g_date_time_new_from_unix_local(campaign->created_us / G_USEC_PER_SEC);
-    return date ? g_date_time_format(date, "%F") : g_strdup("–");
+    return dates_format(campaign->created_us, "%F");
 }
 
 char *history_commit_name(const Campaign *campaign)
@@ -114,9 +114,10 @@ void history_add_change(const Histories *histories, const HistoryChange *change,
 {
     const History *history = change->of;
     const Campaign *first = history_campaign(histories, history, change->point);
-    g_autofree char *day = format_day(first), *commits = name_commits(histories, change);
+    const DateText day = format_day(first);
+    g_autofree char *commits = name_commits(histories, change);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%s (%s): ", first->name, day);
+    g_string_printf(text, "%s (%s): ", first->name, day.text);
     if (change->kind == CHANGE_LEVEL)
         g_string_append_printf(text, _("%s, from %s to %s"), change_word(change),
                                format_value(history, change->before).text,
@@ -192,12 +193,11 @@ char *histories_overview(const Histories *histories)
                         ngettext("%u of %u benchmark changed, %u for the worse.",
                                  "%u of %u benchmarks changed, %u for the worse.", count),
                         changed, count, worse);
-    g_autofree char *from = format_day(histories->nights->pdata[0]),
-                    *to = format_day(newest_night(histories));
+    const DateText from = format_day(histories->nights->pdata[0]), to = format_day(newest_night(histories));
     if (longest >= CHANGEPOINTS_MIN_VALUES)
         g_string_append_printf(
-            text, g_str_equal(from, to) ? _(" %u campaigns on %s.") : _(" %u campaigns, %s to %s."), nights,
-            from, to);
+            text, g_str_equal(from.text, to.text) ? _(" %u campaigns on %s.") : _(" %u campaigns, %s to %s."),
+            nights, from.text, to.text);
     return g_string_free(text, FALSE);
 }
 
@@ -258,10 +258,10 @@ void histories_add_notes(const Histories *histories, size_t most, Document *docu
     for (guint i = 0; i < MIN(most, histories->joint->len); i++) {
         const JointChange *joint = &g_array_index(histories->joint, JointChange, i);
         const Campaign *campaign = histories->nights->pdata[joint->night];
-        g_autofree char *day = format_day(campaign);
         g_autoptr(GString) text = g_string_new(NULL);
         g_string_printf(text, _("%zu of %zu benchmarks moved together at %s (%s)"),
-                        joint->worse + joint->better, joint->among, campaign->name, day);
+                        joint->worse + joint->better, joint->among, campaign->name,
+                        format_day(campaign).text);
         if (histories->several_systems)
             g_string_append_printf(text, _(" on %s"), joint->system);
         g_string_append_printf(text, _(", typically by %s: look for a cause that they share."),
@@ -300,7 +300,8 @@ static void add_change_cells(const Histories *histories, const HistoryChange *ch
                              bool has_more, Table *table)
 {
     const Campaign *first = history_campaign(histories, change->of, change->point);
-    g_autofree char *day = format_day(first), *commits = name_commits(histories, change);
+    const DateText day = format_day(first);
+    g_autofree char *commits = name_commits(histories, change);
     g_autofree char *size = change->kind == CHANGE_LEVEL ? history_change_label(change)
                                                          : g_strdup(ratio_format_change(change->ratio).text);
     table_add(table, (TableCell){CELL_TEXT, change_style(change), size, .value = change->ratio});
@@ -309,7 +310,7 @@ static void add_change_cells(const Histories *histories, const HistoryChange *ch
                isnan(change->interval.low) ? "–"
                                            : ratio_format_interval(change->ratio, change->interval).text);
     table_text(table, STYLE_PLAIN, "%s", first->name);
-    table_text(table, STYLE_PLAIN, "%s", day);
+    table_text(table, STYLE_PLAIN, "%s", day.text);
     if (has_commits)
         table_text(table, STYLE_PLAIN, "%s", commits ? commits : "–");
     g_autofree char *more = has_more ? describe_circumstances(histories, change) : NULL;

@@ -1,6 +1,7 @@
 #include "view/report.h"
 
 #include "base/abbreviate.h"
+#include "base/dates.h"
 #include "base/error.h"
 #include "spec/events.h"
 #include "store/raw.h"
@@ -283,10 +284,10 @@ static bool write_speeds(Store *store, const Campaign *campaign, Document *docum
 static void write_page_facts(const Report *report, const Campaign *campaign, const GPtrArray *all_series,
                              Document *document)
 {
-    g_autofree char *date = status_format_date(campaign->created_us, "%F %R %Z");
     g_autofree char *systems = status_name_systems(all_series);
     document_fact(document, _("state"), STYLE_PLAIN, "%s", campaign_state_label(campaign));
-    document_fact(document, _("date"), STYLE_PLAIN, "%s", date);
+    document_fact(document, _("date"), STYLE_PLAIN, "%s",
+                  dates_format(campaign->created_us, "%F %R %Z").text);
     document_fact(document, _("system"), STYLE_PLAIN, "%s", systems);
     if (!campaign->imported)
         document_fact(document, _("took"), STYLE_PLAIN, "%s", units_format_clock(campaign->elapsed_s).text);

@@ -1,4 +1,3 @@
-#include "stats/ks.h"
 #include "stats/moments.h"
 #include "stats/variability.h"
 #include "tests/shapes.h"
@@ -123,17 +122,6 @@ static void test_moments(void)
     g_assert_true(isnan(moments_of(NULL, 0).mean));
 }
 
-/* From scipy.stats.ks_2samp. */
-static void test_ks(void)
-{
-    g_autoptr(SortedSample) first = SORTED(1, 2, 2, 3, 7, 9);
-    g_autoptr(SortedSample) second = SORTED(2, 2, 2, 4, 5);
-    g_autoptr(SortedSample) empty = SORTED(NAN);
-    g_assert_cmpfloat_with_epsilon(ks_between_samples(first, second), 1.0 / 3, 1e-12);
-    g_assert_cmpfloat(ks_between_samples(first, first), ==, 0);
-    g_assert_true(isnan(ks_between_samples(first, empty)));
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -144,6 +132,5 @@ int main(int argc, char **argv)
     g_test_add_func("/variability/edges", test_edges);
     g_test_add_func("/variability/large-offset", test_large_offset);
     g_test_add_func("/moments", test_moments);
-    g_test_add_func("/ks", test_ks);
     return g_test_run();
 }

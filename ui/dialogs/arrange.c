@@ -138,39 +138,17 @@ static void free_menu(void *data)
                                                     .free = free_menu                                        \
     }
 
-static void open_menu(App *app, MenuKind kind)
+void arrange_open(App *app, Input input)
 {
     static const PickerType types[] = {[MENU_SORT] = MENU(N_("Sort by"), N_("sort")),
                                        [MENU_GROUP] = MENU(N_("Group by"), N_("group")),
                                        [MENU_COLUMNS] = MENU(N_("Metrics as columns"), N_("show")),
                                        [MENU_METRIC] = MENU(N_("Rank the settings by"), N_("rank")),
                                        [MENU_PARETO] = MENU(N_("Weigh it against"), N_("show"))};
+    MenuKind kind = app->screen == &screen_sweep ? MENU_METRIC : MENU_COLUMNS;
+    if (input.key != 'm')
+        kind = input.key == 'o' ? MENU_SORT : input.key == 'b' ? MENU_GROUP : MENU_PARETO;
     app_open_dialog(app, dialog_picker(&types[kind], g_memdup(&(Menu){app, kind, NULL}, sizeof(Menu))));
-}
-
-void arrange_open_sort(App *app, G_GNUC_UNUSED Input input)
-{
-    open_menu(app, MENU_SORT);
-}
-
-void arrange_open_group(App *app, G_GNUC_UNUSED Input input)
-{
-    open_menu(app, MENU_GROUP);
-}
-
-void arrange_open_columns(App *app, G_GNUC_UNUSED Input input)
-{
-    open_menu(app, MENU_COLUMNS);
-}
-
-void arrange_open_metric(App *app, G_GNUC_UNUSED Input input)
-{
-    open_menu(app, MENU_METRIC);
-}
-
-void arrange_open_pareto(App *app, G_GNUC_UNUSED Input input)
-{
-    open_menu(app, MENU_PARETO);
 }
 
 bool arrange_has_parameters(const App *app)

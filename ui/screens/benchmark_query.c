@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* A question's option. */
-enum { WHOLE, PREVIEW };
+enum { PREVIEW = 1 };
 
 /* Up to this many runs, the whole result comes soon enough. */
 enum { QUICK_RUNS = 5 * PREVIEW_RUNS };
@@ -76,7 +76,7 @@ static void *answer_result(const Inquiry *inquiry, GError **error)
         return NULL;
     }
     PlottedResult *plotted = g_new(PlottedResult, 1);
-    *plotted = (PlottedResult){snapshot_ref((Snapshot *)inquiry->snapshot), g_steal_pointer(&runs), result,
+    *plotted = (PlottedResult){g_steal_pointer(&runs), result,
                                result_plots_new(result, true, inquiry->progress), result_facts(result)};
     return plotted;
 }
@@ -88,12 +88,12 @@ static void free_result(void *data)
     g_clear_pointer(&plotted->plots, result_plots_free);
     result_free(plotted->result);
     run_table_unref(plotted->runs);
-    snapshot_unref(plotted->snapshot);
     g_free(plotted);
 }
 
 Answer benchmark_ask_result(App *app, const Series *benchmark, const char *metric)
 {
-    static const QueryType query = {answer_result, free_result, JOB_URGENT, .kept_frames = 8};
+    static const QueryType query = {answer_result, free_result, JOB_URGENT, .kept_frames = 8,
+                                    .points_into_snapshot = true};
     return ask_with_preview(app, &query, (Question){benchmark, .metric = metric});
 }

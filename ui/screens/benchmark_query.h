@@ -10,7 +10,6 @@ Answer benchmark_ask_row(App *app, const Series *benchmark);
 
 /* A result with all that drawing it needs. */
 typedef struct {
-    Snapshot *snapshot; /* owns the result's campaign and series */
     RunTable *runs;     /* with every metric only if one was named; the result may have only some of them */
     Result *result;     /* of the time, where the benchmark lacks that metric */
     ResultPlots *plots; /* NULL without a value */
