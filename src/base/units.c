@@ -121,21 +121,21 @@ UnitScale units_scale(double typical_value, const char *unit)
     typedef struct {
         double first, step;
         const char *labels[6];
-    } Thresholds;
-    static const Thresholds seconds = {1e-9, 1000, {"ns", "µs", "ms", "s"}};
-    static const Thresholds bytes = {1, 1024, {"B", "KiB", "MiB", "GiB", "TiB"}};
-    static const Thresholds others = {1, 1000, {"", "k", "M", "G", "T"}};
-    const Thresholds *ladder = g_str_equal(unit, UNIT_SECONDS) ? &seconds
+    } Prefixes;
+    static const Prefixes seconds = {1e-9, 1000, {"ns", "µs", "ms", "s"}};
+    static const Prefixes bytes = {1, 1024, {"B", "KiB", "MiB", "GiB", "TiB"}};
+    static const Prefixes others = {1, 1000, {"", "k", "M", "G", "T"}};
+    const Prefixes *prefixes = g_str_equal(unit, UNIT_SECONDS) ? &seconds
                                : g_str_equal(unit, UNIT_BYTES) ? &bytes
                                                                : &others;
 
     const double size = typical_value == 0 || !isfinite(typical_value) ? 1 : fabs(typical_value);
-    UnitScale scale = {.divisor = ladder->first};
-    size_t rung = 0;
-    for (; ladder->labels[rung + 1] && size / scale.divisor >= 999.5; rung++)
-        scale.divisor *= ladder->step;
-    const char *suffix = ladder == &others ? unit : "";
-    g_snprintf(scale.label, sizeof scale.label, "%s%s%s", ladder->labels[rung], rung && *suffix ? " " : "",
+    UnitScale scale = {.divisor = prefixes->first};
+    size_t i = 0;
+    for (; prefixes->labels[i + 1] && size / scale.divisor >= 999.5; i++)
+        scale.divisor *= prefixes->step;
+    const char *suffix = prefixes == &others ? unit : "";
+    g_snprintf(scale.label, sizeof scale.label, "%s%s%s", prefixes->labels[i], i && *suffix ? " " : "",
                suffix);
     return scale;
 }
