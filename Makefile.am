@@ -1,14 +1,14 @@
 # Each folder's local.mk adds its own files to the lists below.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/src -I$(srcdir) $(LIBRARIES_CFLAGS) \
-	-DGETTEXT_PACKAGE='"$(PACKAGE)"' -DLOCALEDIR='"$(localedir)"' \
+	-DGETTEXT_PACKAGE='"$(PACKAGE)"' -DLOCALEDIR='"$(localedir)"' -DBINDIR='"$(bindir)"' \
 	-DPKGDATADIR='"$(pkgdatadir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 # Tests take AM_CFLAGS; the source takes SOURCE_CFLAGS.
 AM_CFLAGS = -std=c11 -pthread -Wall $(SANITIZE)
 SOURCE_CFLAGS = $(AM_CFLAGS) $(WARNINGS)
 AM_LDFLAGS = -Wl,--as-needed
-LDADD = libui.a libvarscope.a $(LIBRARIES_LIBS) $(CURSES_LIBS) -lcsv -lsvm -lxgboost -lpfm -lm
+LDADD = libui.a libvarscope.a $(LIBRARIES_LIBS) $(CURSES_LIBS) -lcsv -lpfm -ldl -lm
 
 noinst_LIBRARIES = libvarscope.a libui.a
 libvarscope_a_SOURCES =
@@ -63,6 +63,7 @@ include tests/proof/local.mk
 include tests/proof/install.mk
 include data/completions/local.mk
 include doc/man/local.mk
+include packaging/local.mk
 include po/local.mk
 include doc/local.mk
 

@@ -11,9 +11,10 @@ varscope_workload_SOURCES = \
 	data/calibration/workloads/search.c \
 	data/calibration/workloads/threads.c \
 	data/calibration/workloads/workload.h
-varscope_workload_CFLAGS = $(SOURCE_CFLAGS)
+# Static like the runner, as it is copied to machines with other C libraries.
+varscope_workload_CFLAGS = -std=c11 -pthread $(WARNINGS)
+varscope_workload_LDFLAGS = -static
 varscope_workload_LDADD = -lm
-
 
 dist_data_files += \
 	data/calibration/runs.csv.xz \

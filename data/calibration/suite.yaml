@@ -1,5 +1,5 @@
 # The calibration suite: short workloads of many kinds, from which varscope learns what run-time
-# distributions look like on a machine. It needs only the tools that building varscope needs.
+# distributions look like on a machine. A benchmark whose tool is not installed fails, and is left out.
 # The source of varscope-workload is in workloads/.
 name: calibration
 runs: 500
@@ -21,8 +21,8 @@ x-tool: &tool
     varscope-workload make-text 1024 >large.txt
     varscope-workload make-table 6000 >table.csv
     sed 's/^ta /to /' text.txt >edited.txt
-    gzip -c text.txt >text.gz
-    xz -c text.txt >text.xz
+    gzip -c text.txt >text.gz || true
+    xz -c text.txt >text.xz || true
     for folder in a b c d; do mkdir -p tree/$folder; split -l 50 text.txt tree/$folder/; done
     touch ready
 

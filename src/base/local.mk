@@ -2,6 +2,7 @@ libvarscope_a_SOURCES += \
 	src/base/abbreviate.c src/base/abbreviate.h \
 	src/base/advice.c \
 	src/base/advice.h \
+	src/base/bundle.h \
 	src/base/bytes.c src/base/bytes.h \
 	src/base/csv.c src/base/csv.h \
 	src/base/csv_rows.c src/base/csv_rows.h \

@@ -1,6 +1,6 @@
-/* Where varscope's own files are: in the build folder if it runs from there, else where they were installed.
- * $VARSCOPE_BUILD names the build folder for programs that lie elsewhere, such as the tests.
- * The caller frees every result. */
+/* Where varscope's own files are: in the build folder if it runs from there, else in the installed tree
+ * around it. $VARSCOPE_BUILD names the build folder for programs that lie elsewhere, such as the tests. The
+ * caller frees every result. */
 #pragma once
 
 /* A file of the data folder, such as "events/default". */
@@ -8,6 +8,9 @@ char *paths_data(const char *relative_path);
 
 /* A helper program, such as "varscope-runner". */
 char *paths_helper(const char *name);
+
+/* The same for a machine that `uname -m` calls `architecture`. There may be no such file. */
+char *paths_helper_for(const char *architecture, const char *name);
 
 /* The folder of the message catalogues. */
 char *paths_catalogues(void);

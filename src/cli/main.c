@@ -1,3 +1,4 @@
+#include "base/bundle.h"
 #include "base/paths.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -141,7 +142,7 @@ static bool suggest_run(int argc, char *const *argv, int position, GError **erro
 }
 
 /* Only a warning, since what is in the store can still be read. */
-static void warn_if_moved(void)
+static void warn_if_incomplete(void)
 {
     g_autofree char *data = paths_data("");
     g_autofree char *helpers = paths_helper("");
@@ -149,8 +150,8 @@ static void warn_if_moved(void)
                           : !g_file_test(helpers, G_FILE_TEST_IS_DIR) ? helpers
                                                                       : NULL;
     if (missing)
-        cli_warn(_("cannot find its own files in %s; an installed varscope works only under the --prefix "
-                   "that it was configured with, so put it there, or build and install it again"),
+        cli_warn(_("cannot find its own files in %s; move or unpack the whole of an installed varscope, not "
+                   "the program alone"),
                  missing);
 }
 
@@ -187,7 +188,7 @@ static ExitStatus dispatch(int argc, char **argv, GError **error)
     if (!call.command)
         return EXIT_USAGE;
     if (call.command != &command_supervise) /* whoever started it has warned */
-        warn_if_moved();
+        warn_if_incomplete();
     g_autofree char **words = g_new0(char *, (size_t)argc + 1);
     for (int i = 0; i < argc; i++)
         if (i == 0 || i != position)
@@ -203,8 +204,17 @@ static ExitStatus dispatch(int argc, char **argv, GError **error)
     return status;
 }
 
+static void restore_preload(void)
+{
+    const char *preload = g_getenv(BUNDLE_HIDDEN_PRELOAD);
+    if (preload)
+        g_setenv("LD_PRELOAD", preload, TRUE);
+    g_unsetenv(BUNDLE_HIDDEN_PRELOAD);
+}
+
 int main(int argc, char **argv)
 {
+    restore_preload();
     setlocale(LC_ALL, "");
     setlocale(LC_NUMERIC, "C"); /* files and JSON never depend on the locale */
     g_autofree char *catalogues = paths_catalogues();

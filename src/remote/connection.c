@@ -116,6 +116,7 @@ void connection_free(Connection *connection)
     g_free(connection->status.reason);
     g_free(connection->status.fault);
     g_free(connection->early_words);
+    g_free(connection->kind);
     g_free(connection->old_complaints);
     g_free(connection);
 }

@@ -1,7 +1,6 @@
 #include "remote/handshake.h"
 
 #include "base/error.h"
-#include "base/paths.h"
 #include "base/text.h"
 #include "runner/protocol.h"
 #include "spec/events.h"
@@ -172,7 +171,7 @@ static bool take_greeting(Connection *connection, char *fields, GError **error)
 
 static bool install_runner(Connection *connection, GError **error)
 {
-    g_autofree char *path = paths_helper("varscope-runner");
+    g_autofree char *path = transport_helper(connection->kind, "varscope-runner");
     struct stat status;
     const int fd = stat(path, &status) == 0 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (fd < 0)
@@ -249,7 +248,9 @@ static bool take_early_line(Connection *connection, char *line, GError **error)
                            " there, or build its varscope-runner there and set \"runner\" to its path"),
                          kind, PACKAGE_VERSION);
     }
-    if (may_queue && g_str_equal(verb, TRANSPORT_QUEUED)) {
+    if (g_str_equal(verb, TRANSPORT_KIND) && !connection->kind) {
+        connection->kind = g_strdup(line ? line : "");
+    } else if (may_queue && g_str_equal(verb, TRANSPORT_QUEUED)) {
         take_queue_news(connection, line);
     } else if (may_queue && g_str_equal(verb, TRANSPORT_STARTED)) {
         take_start(connection, line);
@@ -268,7 +269,7 @@ static bool take_machine(Connection *connection, char *fields, GError **error)
     MachineRecord *machine = reply_read_machine(fields, connection->setup->scratch, &folder, error);
     if (!machine)
         return false;
-    connection->upload = upload_new(connection->setup->manifest, folder);
+    connection->upload = upload_new(connection->setup->manifest, folder, connection->kind);
     return know_machine(connection, machine);
 }
 

@@ -41,6 +41,7 @@ struct Connection {
     Phase phase;
     ConnectionStatus status;
     size_t early_lines;
+    char *kind;            /* of a far machine, as `uname -sm` says */
     char *early_words;     /* the last of them, unless it was empty */
     char *old_complaints;  /* what was on stderr by the greeting, such as a banner; NULL before it */
     bool cause_is_unknown; /* but for what the command says as it ends */

@@ -9,22 +9,30 @@
 
 enum { QUOTED_COLUMNS = 200 };
 
-/* Takes the kind of machine that our runner suits, that runner's digest, and its size. The first echo ends a
- * banner's last line. A copy gets its name only when it is whole, as several nodes may share the folder. */
+/* Those for which there may be helpers beside this machine's own. */
+static const char *const other_architectures[] = {"aarch64", "x86_64"};
+
+/* The first echo ends a banner's last line. */
+#define SAY_KIND "echo\nkind=$(uname -sm)\necho \"" TRANSPORT_KIND " $kind\"\n"
+
+/* Takes a case for each of our runners, which sets its digest and size. A copy gets its name only when it is
+ * whole, as several nodes may share the folder. */
 #define BOOT_SCRIPT                                                                                          \
-    "echo\n"                                                                                                 \
+    SAY_KIND                                                                                                 \
     "export PATH HOME=\"${HOME:-$(getent passwd \"$(id -u)\" | cut -d: -f6)}\"\n"                            \
-    "if [ \"$(uname -sm)\" != %s ]; then\n"                                                                  \
+    "case $kind in\n"                                                                                        \
+    "%s"                                                                                                     \
+    "*)\n"                                                                                                   \
     "  for runner in \"$(command -v varscope-runner)\" /usr/local/libexec/varscope/varscope-runner \\\n"     \
     "      /usr/libexec/varscope/varscope-runner; do\n"                                                      \
     "    [ -x \"$runner\" ] && exec \"$runner\"\n"                                                           \
     "  done\n"                                                                                               \
-    "  echo \"" TRANSPORT_FOREIGN " $(uname -sm)\"\n"                                                        \
+    "  echo \"" TRANSPORT_FOREIGN " $kind\"\n"                                                               \
     "  exit\n"                                                                                               \
-    "fi\n"                                                                                                   \
+    "esac\n"                                                                                                 \
     "cache=${XDG_CACHE_HOME:-$HOME/.cache}/varscope\n"                                                       \
-    "runner=$cache/runner-%.16s/varscope-runner\n"                                                           \
-    "is_whole() { [ -x \"$1\" ] && [ \"$(wc -c <\"$1\")\" -eq %zu ]; }\n"                                    \
+    "runner=$cache/runner-$digest/varscope-runner\n"                                                         \
+    "is_whole() { [ -x \"$1\" ] && [ \"$(wc -c <\"$1\")\" -eq $bytes ]; }\n"                                 \
     "if ! is_whole \"$runner\"; then\n"                                                                      \
     "  mkdir -p \"${runner%%/*}\" && part=$(mktemp \"$runner.XXXXXX\") || exit\n"                            \
     "  trap 'rm -f \"$part\"' EXIT\n"                                                                        \
@@ -37,20 +45,38 @@ enum { QUOTED_COLUMNS = 200 };
     "fi\n"                                                                                                   \
     "exec \"$runner\"\n"
 
-static char *script_for_own_runner(GError **error)
+static bool add_case(GString *cases, const char *architecture, GError **error)
 {
-    g_autofree char *path = paths_helper("varscope-runner");
+    g_autofree char *path = paths_helper_for(architecture, "varscope-runner");
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
     if (!file)
-        return NULL;
+        return false;
     const size_t size = g_mapped_file_get_length(file);
     g_autofree char *digest = g_compute_checksum_for_data(
         G_CHECKSUM_SHA256, (const guchar *)g_mapped_file_get_contents(file), size);
+    g_string_append_printf(cases, "'Linux %s') digest=%.16s bytes=%zu ;;\n", architecture, digest, size);
+    return true;
+}
+
+static char *script_for_own_runners(GError **error)
+{
     struct utsname here;
     uname(&here);
-    g_autofree char *kind = g_strjoin(" ", here.sysname, here.machine, NULL);
-    g_autofree char *quoted = g_shell_quote(kind);
-    return g_strdup_printf(BOOT_SCRIPT, quoted, digest, size);
+    g_autoptr(GString) cases = g_string_new(NULL);
+    if (!add_case(cases, here.machine, error))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(other_architectures); i++)
+        if (!g_str_equal(other_architectures[i], here.machine))
+            add_case(cases, other_architectures[i], NULL);
+    return g_strdup_printf(BOOT_SCRIPT, cases->str);
+}
+
+char *transport_helper(const char *kind, const char *name)
+{
+    for (size_t i = 0; kind && i < G_N_ELEMENTS(other_architectures); i++)
+        if (g_str_has_suffix(kind, other_architectures[i]))
+            return paths_helper_for(other_architectures[i], name);
+    return paths_helper(name);
 }
 
 char *transport_boot_script(const SystemSpec *system, GError **error)
@@ -58,11 +84,11 @@ char *transport_boot_script(const SystemSpec *system, GError **error)
     if (system->runner) {
         const bool at_home = g_str_has_prefix(system->runner, "~/");
         g_autofree char *quoted = g_shell_quote(system->runner + at_home);
-        return g_strdup_printf("echo\nexec %s%s\n", at_home ? "\"$HOME\"" : "", quoted);
+        return g_strdup_printf(SAY_KIND "exec %s%s\n", at_home ? "\"$HOME\"" : "", quoted);
     }
     static char *script; /* the digest is worth keeping for hundreds of machines */
     if (!script)
-        script = script_for_own_runner(error);
+        script = script_for_own_runners(error);
     return g_strdup(script);
 }
 

@@ -5,6 +5,7 @@
 #include "spec/spec.h"
 
 /* Lines that the scripts on the way print before the runner's greeting. */
+#define TRANSPORT_KIND "varscope-kind"       /* `uname -sm` follows */
 #define TRANSPORT_ABSENT "varscope-absent"   /* it wants the runner: a line with its size, then its bytes */
 #define TRANSPORT_FOREIGN "varscope-foreign" /* no runner suits it; `uname -sm` follows */
 #define TRANSPORT_QUEUED "varscope-queued"   /* a job's name, id and reason follow; alone, it awaits a ping */
@@ -47,6 +48,9 @@ const Transport *transport_of(const SystemSpec *system);
  * also in `harmless`, which may be NULL, do not count. */
 char *transport_explain(const SystemSpec *system, const char *complaints, const char *harmless,
                         bool *is_final);
+
+/* The helper program to send to a machine of that TRANSPORT_KIND, which may be NULL. The caller frees it. */
+char *transport_helper(const char *kind, const char *name);
 
 /* For the transports themselves. */
 

@@ -1,7 +1,7 @@
 #include "remote/upload.h"
 
 #include "base/error.h"
-#include "base/paths.h"
+#include "remote/transport.h"
 #include "runner/protocol.h"
 #include "spec/words.h"
 
@@ -184,14 +184,14 @@ const char *upload_add_helper(Upload *upload, const char *path)
     return far_path;
 }
 
-Upload *upload_new(const Manifest *manifest, const char *far_folder)
+Upload *upload_new(const Manifest *manifest, const char *far_folder, const char *kind)
 {
     Upload *upload = g_new(Upload, 1);
     *upload = (Upload){.manifest = manifest,
                        .far_folder = g_strdup(far_folder),
                        .copied = g_hash_table_new(g_str_hash, g_str_equal),
                        .helpers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
-    g_autofree char *workload = paths_helper(WORKLOAD_HELPER);
+    g_autofree char *workload = transport_helper(kind, WORKLOAD_HELPER);
     if (manifest->needs_workload)
         upload_add_helper(upload, workload);
     return upload;

@@ -12,10 +12,10 @@ typedef struct Manifest Manifest;
 Manifest *manifest_new(const CampaignSpec *spec, GError **error);
 void manifest_free(Manifest *manifest);
 
-/* Its way to one runner, whose own folder is `far_folder`. */
+/* Its way to one runner, whose own folder is `far_folder`, on a machine of that TRANSPORT_KIND. */
 typedef struct Upload Upload;
 
-Upload *upload_new(const Manifest *manifest, const char *far_folder);
+Upload *upload_new(const Manifest *manifest, const char *far_folder, const char *kind);
 void upload_free(Upload *upload);
 
 /* Adds a program, unless it was added before. Returns its path over there, which the upload owns. */

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Completion, with Tab in real shells; and what a moved installation says.
+# Completion, with Tab in real shells; and a moved installation.
 # shellcheck source=tests/lib.sh
 . "$VARSCOPE_SOURCE/tests/lib.sh"
 
@@ -56,7 +56,7 @@ test_completing_makes_no_store() {
     [ ! -e "$VARSCOPE_STORE" ] || fail "the store was made"
 }
 
-test_a_moved_installation_names_what_it_misses() {
+test_a_program_moved_alone_names_what_it_misses() {
     mkdir -p moved/bin
     cp "$VARSCOPE_BUILD/varscope" moved/bin
     expect_status 0 varscope status
@@ -64,7 +64,7 @@ test_a_moved_installation_names_what_it_misses() {
     env -u VARSCOPE_BUILD moved/bin/varscope --complete run --counters soft >out
     ! grep -q software out || skip "varscope is installed under this prefix"
     expect_status 0 env -u VARSCOPE_BUILD moved/bin/varscope status
-    grep -q 'cannot find its own files in /.*/varscope; .*--prefix' err || fail "$(cat err)"
+    grep -q 'cannot find its own files in /.*/varscope; .*the whole' err || fail "$(cat err)"
     env -u VARSCOPE_BUILD moved/bin/varscope run --runs 2 true >out 2>err || true
     expect_equal "$(grep -c 'cannot find its own files' err)" 1
 }

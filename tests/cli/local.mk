@@ -22,6 +22,7 @@ script_tests += \
 	tests/cli/manual.sh \
 	tests/cli/noise.sh \
 	tests/cli/parameters.sh \
+	tests/cli/portable.sh \
 	tests/cli/predict.sh \
 	tests/cli/report.sh \
 	tests/cli/revisions.sh \

@@ -1,12 +1,10 @@
 # Proofs that take minutes, on the committed source. doc/contributing.md says what each needs.
-proof-install:
-	bash $(srcdir)/tests/proof/install.sh
+install_proofs = proof-arm proof-debian proof-install proof-packages proof-sysroot
+$(install_proofs):
+	bash $(srcdir)/tests/proof/$(@:proof-%=%).sh
 
-proof-debian:
-	bash $(srcdir)/tests/proof/debian.sh
-
-EXTRA_DIST += tests/proof/terminal.sh tests/proof/install.sh tests/proof/debian.sh
-.PHONY: proof-install proof-debian
+EXTRA_DIST += tests/proof/roots.sh tests/proof/terminal.sh $(install_proofs:proof-%=tests/proof/%.sh)
+.PHONY: $(install_proofs)
 
 # Whether the tarball would hold every tracked file, but for the dot files that only developers need.
 check-distributed: distdir

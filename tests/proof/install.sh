@@ -57,8 +57,8 @@ use_installation() {
     expect '.benchmarks | length == 1 and .[0].p_unstable > 0' scan project
 
     mv "$prefix" "$prefix-moved"
-    ! "${user[@]}" "$prefix-moved/bin/varscope" run true 2>err || fail "a moved installation ran"
-    grep -F "cannot find its own files in $prefix/share/varscope" err || fail "$(cat err)"
+    user+=(env PATH="$prefix-moved/bin:/usr/bin:/bin")
+    expect '.series[0].n == 2' run --runs 2 'varscope-workload euclid'
 }
 
 step "A clone, and its release tarball"

@@ -1,6 +1,7 @@
 #include "ui/core/terminal.h"
 
 #include "base/error.h"
+#include "base/paths.h"
 #include "base/text.h"
 #include "render/glyphs.h"
 
@@ -113,6 +114,21 @@ static void load_theme(Terminal *terminal)
     }
 }
 
+/* The binary tarball has one description, for a machine with none. Only the environment can name its folder.
+ */
+static SCREEN *open_bundled_type(void)
+{
+    g_autofree char *folder = paths_data("terminfo");
+    g_autofree char *users = g_strdup(g_getenv("TERMINFO"));
+    g_setenv("TERMINFO", folder, TRUE);
+    SCREEN *screen = newterm("xterm-256color", stdout, stdin);
+    if (users)
+        g_setenv("TERMINFO", users, TRUE);
+    else
+        g_unsetenv("TERMINFO");
+    return screen;
+}
+
 static bool start_curses(Terminal *terminal, GError **error)
 {
     use_tioctl(TRUE); /* the real size wins over stale LINES and COLUMNS */
@@ -120,6 +136,8 @@ static bool start_curses(Terminal *terminal, GError **error)
     const char *const types[] = {NULL, "xterm-256color", "xterm", "vt100"};
     for (size_t i = 0; i < G_N_ELEMENTS(types) && !terminal->screen; i++)
         terminal->screen = newterm(types[i], stdout, stdin);
+    if (!terminal->screen)
+        terminal->screen = open_bundled_type();
     if (terminal->screen && *capability("cup"))
         return true;
     const char *name = g_getenv("TERM");
