@@ -208,7 +208,8 @@ char *abbreviator_fit(Abbreviator *abbreviator, const char *name, size_t width)
     }
     if (measure(&words) > width) { /* the middle goes as well, perhaps beside a gap */
         g_autofree char *cut = text_shorten(rest->str, width);
-        g_string_replace(g_string_assign(rest, cut), "……", "…", 0);
+        g_auto(GStrv) parts = g_strsplit(cut, "……", -1);
+        return g_strjoinv("…", parts);
     }
     return g_strdup(rest->str);
 }

@@ -145,7 +145,7 @@ static ExitStatus run_calibrate(Invocation *call, GError **error)
         {"batch", 0, 0, G_OPTION_ARG_NONE, &batch, N_("Wait, with no dashboard"), NULL},
         {"restart", 0, 0, G_OPTION_ARG_NONE, &restart, N_("Begin anew, though a calibration is unfinished"),
          NULL},
-        G_OPTION_ENTRY_NULL};
+        {0}};
     if (!cli_parse(call, options, error) || !cli_store(call, error))
         return EXIT_USAGE;
 

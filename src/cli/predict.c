@@ -108,7 +108,7 @@ static ExitStatus run_predict(Invocation *call, GError **error)
         {"method", 0, 0, G_OPTION_ARG_FILENAME, &method, N_("Use another method, such as knn+pearson"),
          N_("NAME")},
         LEARNING_OUTPUT_OPTION(output),
-        G_OPTION_ENTRY_NULL};
+        {0}};
     if (!cli_parse(call, options, error) || !learning_check_output(output, error))
         return EXIT_USAGE;
 

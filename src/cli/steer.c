@@ -75,7 +75,7 @@ static ExitStatus run_resume(Invocation *call, GError **error)
          N_("NAME")},
         {"lockstep", 0, 0, G_OPTION_ARG_NONE, &lockstep, N_("Decide its undecided comparisons in lockstep"),
          NULL},
-        G_OPTION_ENTRY_NULL};
+        {0}};
     Request request = {0};
     if (!cli_parse(call, entries, error) || !read_request(more, benchmark, &request, error))
         return EXIT_USAGE;

@@ -47,7 +47,7 @@ static ExitStatus run_train(Invocation *call, GError **error)
          N_("For the paper's methods, the runs in a profile (default 10; all with --to)"), "K"},
         {"threads", 0, 0, G_OPTION_ARG_FILENAME, &threads, N_("Use this many threads (default: all CPUs)"),
          "N"},
-        G_OPTION_ENTRY_NULL};
+        {0}};
     if (!cli_parse(call, options, error))
         return EXIT_USAGE;
     if (!output) {

@@ -63,13 +63,14 @@ static void test_short_go_names_match(void)
 static void test_names_still_differ(void)
 {
     static const char *const methods[] = {"lookUp", "insert", "remove"};
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i < 18; i++)
         g_ptr_array_add(names, g_strdup_printf("org.example.CacheBenchmark.%s (size=%d, warm=%s)",
                                                methods[i % 3], 10 << i / 6, i % 2 ? "true" : "false"));
+    g_ptr_array_add(names, NULL);
     g_autoptr(Abbreviator) abbreviator = abbreviator_of((const char *const *)names->pdata);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < names->len; i++)
+    for (guint i = 0; names->pdata[i]; i++)
         g_assert_true(g_hash_table_add(seen, abbreviator_fit(abbreviator, names->pdata[i], 22)));
 }
 

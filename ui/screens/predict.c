@@ -112,7 +112,7 @@ static void open_menu(App *app, const PickerType *type)
     const Menu menu = {choices_of(app), use_of(app), app->snapshot->anything_runs,
                        g_strdup(app_benchmark(app)->system),
                        g_strdupv((char **)prediction_ask_systems(app->queries, app->snapshot))};
-    app_open_dialog(app, dialog_picker(type, g_memdup2(&menu, sizeof menu)));
+    app_open_dialog(app, dialog_picker(type, g_memdup(&menu, sizeof menu)));
 }
 
 static void warn_of_training(const Menu *menu, Document *document)

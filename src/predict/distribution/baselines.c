@@ -39,7 +39,7 @@ static void *read_typical(G_GNUC_UNUSED const Method *method, ByteReader *reader
 {
     Typical typical = {.ratio = bytes_get_double(reader)};
     bytes_get_doubles(reader, typical.relative, QUANTILE_COUNT);
-    return reader->failed ? NULL : g_memdup2(&typical, sizeof typical);
+    return reader->failed ? NULL : g_memdup(&typical, sizeof typical);
 }
 
 static void predict_typical(const void *state, const RunTable *runs, MethodOutput *estimate)
