@@ -9,21 +9,6 @@
 
 typedef GPtrArray *(*Judge)(Store *store, StoreId campaign, guint64 seed, Progress *progress, GError **error);
 
-typedef struct {
-    Judge judge;
-    Store *store;
-    StoreId campaign;
-    guint64 seed;
-    GPtrArray *calibrations;
-    GError **error;
-} Judging;
-
-static void do_judge(void *data, Progress *progress)
-{
-    Judging *work = data;
-    work->calibrations = work->judge(work->store, work->campaign, work->seed, progress, work->error);
-}
-
 static void print_way_to_share(const Invocation *call, const char *campaign)
 {
     g_autofree char *export = cli_command_line(call, "export", campaign);
@@ -35,9 +20,9 @@ static void print_way_to_share(const Invocation *call, const char *campaign)
 
 static bool judge(Invocation *call, Judge how, StoreId campaign, GError **error)
 {
-    Judging work = {how, call->store, campaign, call->seed, NULL, error};
-    cli_with_progress(_("Training"), do_judge, &work);
-    g_autoptr(GPtrArray) calibrations = work.calibrations;
+    g_autoptr(GPtrArray) calibrations =
+        how(call->store, campaign, call->seed, cli_progress_begin(_("Training")), error);
+    cli_progress_end();
     if (!calibrations)
         return false;
     const Calibration *calibration = calibrations->pdata[0];
@@ -162,11 +147,9 @@ static ExitStatus run_calibrate(Invocation *call, GError **error)
         spec_flags_set(&flags, "seed", seed);
         return calibrate(call, &flags, batch, restart, error) ? EXIT_DONE : EXIT_FAILED;
     }
-    if (budget || runs || counters || cpus || restart || ssh || systems || local) {
-        error_set(error, ERROR_INPUT,
-                  _("with a campaign named, nothing is measured; leave out the name or the flags"));
-        return EXIT_USAGE;
-    }
+    if (budget || runs || counters || cpus || restart || ssh || systems || local)
+        return cli_refuse(error,
+                          _("with a campaign named, nothing is measured; leave out the name or the flags"));
     const char *name = call->arguments[0];
     g_autoptr(Campaign) campaign = store_find_campaign(call->store, name, error);
     if (!campaign && g_file_test(name, G_FILE_TEST_IS_REGULAR)) {

@@ -2,14 +2,12 @@
 
 #include "base/advice.h"
 #include "base/paths.h"
-#include "base/pool.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "measure/supervisor.h"
 #include "render/glyphs.h"
 
 #include <locale.h>
-#include <poll.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -187,6 +185,15 @@ bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error)
     return check_argument_count(call, error);
 }
 
+ExitStatus cli_refuse(GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_propagate_error(error, g_error_new_valist(VARSCOPE_ERROR, ERROR_INPUT, format, arguments));
+    va_end(arguments);
+    return EXIT_USAGE;
+}
+
 /* A command's table of flags points into its local variables, so it is started, and stops in cli_parse. */
 GArray *cli_flags(const Command *command)
 {
@@ -208,23 +215,17 @@ bool cli_parse_rule(const char *measure, const char *threshold, StabilityRule *r
     return true;
 }
 
-static void append_word(GString *line, const char *word)
-{
-    g_autofree char *quoted = text_quote_word(word);
-    g_string_append_printf(line, " %s", quoted);
-}
-
 char *cli_command_line(const Invocation *call, const char *command, const char *argument)
 {
-    g_autoptr(GString) line = g_string_new("varscope");
     g_autofree char *usual_store = paths_default_store();
-    if (command)
-        append_word(line, command);
-    if (argument)
-        append_word(line, argument);
-    if (!g_str_equal(call->store_path, usual_store)) {
-        append_word(line, "--store");
-        append_word(line, call->store_path);
+    const bool names_store = !g_str_equal(call->store_path, usual_store);
+    const char *const words[] = {command, argument, names_store ? "--store" : NULL,
+                                 names_store ? call->store_path : NULL};
+    g_autoptr(GString) line = g_string_new("varscope");
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        g_autofree char *quoted = words[i] ? text_quote_word(words[i]) : NULL;
+        if (quoted)
+            g_string_append_printf(line, " %s", quoted);
     }
     return text_safe(line->str);
 }
@@ -316,19 +317,42 @@ void cli_show_progress(const char *line)
     write_text(stderr, text);
 }
 
-void cli_with_progress(const char *label, void (*work)(void *data, Progress *progress), void *data)
+/* There is one line of progress, which a thread of its own draws while this one works. */
+static struct {
+    Progress progress;
+    GThread *thread;
+    GAsyncQueue *ended;
+} meter;
+
+static void *draw_meter(void *label)
 {
-    if (!isatty(STDERR_FILENO)) {
-        work(data, NULL);
-        return;
-    }
-    const JobType type = {.run = work};
-    g_autoptr(Pool) pool = pool_new(1);
-    const Progress *progress = pool_job_progress(pool_submit(pool, JOB_NORMAL, &type, data));
-    struct pollfd ended = {.fd = pool_wake_fd(pool), .events = POLLIN};
-    while (poll(&ended, 1, PROGRESS_INTERVAL_MS) <= 0) {
-        g_autofree char *line = g_strdup_printf("%s %3.0f%%", label, 100 * progress_fraction(progress));
+    while (!g_async_queue_timeout_pop(meter.ended, PROGRESS_INTERVAL_MS * G_TIME_SPAN_MILLISECOND)) {
+        g_autofree char *line =
+            g_strdup_printf("%s %3.0f%%", (char *)label, 100 * progress_fraction(&meter.progress));
         cli_show_progress(line);
     }
     cli_show_progress(NULL);
+    return NULL;
+}
+
+Progress *cli_progress_begin(const char *label)
+{
+    meter.progress.done = meter.progress.total = 0;
+    meter.ended = g_async_queue_new();
+    meter.thread =
+        isatty(STDERR_FILENO) ? g_thread_try_new("progress", draw_meter, (char *)label, NULL) : NULL;
+    return meter.thread ? &meter.progress : NULL;
+}
+
+void cli_progress_end(void)
+{
+    g_async_queue_push(meter.ended, &meter);
+    g_clear_pointer(&meter.thread, g_thread_join);
+    g_async_queue_unref(meter.ended);
+}
+
+void cli_with_progress(const char *label, void (*work)(void *data, Progress *progress), void *data)
+{
+    work(data, cli_progress_begin(label));
+    cli_progress_end();
 }

@@ -61,6 +61,9 @@ struct Command {
  * for a switch, two values for a flag that takes one, and an --output that would destroy a store. */
 bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error);
 
+/* Sets an ERROR_INPUT, so that a refusal is one statement. */
+ExitStatus cli_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* The GOptionEntry of each flag that a command without subjects takes, but for --help. Their arg_data is
  * void. */
 GArray *cli_flags(const Command *command);
@@ -98,5 +101,9 @@ void cli_print_help(const char *text);
 /* Shows a line of safe text in place of the last, if stderr is a terminal; NULL erases it. */
 void cli_show_progress(const char *line);
 
-/* Calls work(data, progress), showing `label` and a percentage meanwhile if stderr is a terminal. */
+/* If stderr is a terminal, shows `label` and the percentage of the result until cli_progress_end. */
+Progress *cli_progress_begin(const char *label);
+void cli_progress_end(void);
+
+/* Calls work(data, progress) between those two. */
 void cli_with_progress(const char *label, void (*work)(void *data, Progress *progress), void *data);

@@ -3,22 +3,9 @@
 #include "cli/gates.h"
 #include "cli/import_flags.h"
 
-#include "render/render.h"
+#include "cli/show.h"
 #include "view/comparisons.h"
 #include "json/comparisons.h"
-
-typedef struct {
-    Store *store;
-    const ComparisonsRequest *request;
-    Comparisons *result;
-    GError **error;
-} Work;
-
-static void compare(void *data, Progress *progress)
-{
-    Work *work = data;
-    work->result = comparisons_find(work->store, work->request, progress, work->error);
-}
 
 static void print(const Invocation *call, const Comparisons *comparisons, bool markdown, bool details)
 {
@@ -30,12 +17,7 @@ static void print(const Invocation *call, const Comparisons *comparisons, bool m
     }
     g_autoptr(Document) document = document_new();
     comparisons_describe(comparisons, details || (comparisons->rows->len == 1 && !markdown), document);
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (markdown)
-        render_markdown(document, text);
-    else
-        render_text(document, cli_width(), text);
-    cli_print("%s", text->str);
+    (markdown ? show_markdown : show_document)(document);
 }
 
 static bool parse_margin(const char *text, double *percent, GError **error)
@@ -43,14 +25,6 @@ static bool parse_margin(const char *text, double *percent, GError **error)
     return (units_parse_percent(text, percent, NULL) && *percent >= 0 && *percent < 100) ||
            error_set(error, ERROR_INPUT, _("--margin takes a percentage below 100, such as 2%%, not \"%s\""),
                      text);
-}
-
-/* A store that is not there is not made. */
-static Store *open_store(Invocation *call, GError **error)
-{
-    if (!g_file_test(call->store_path, G_FILE_TEST_EXISTS))
-        return call->store = store_open(STORE_IN_MEMORY, error);
-    return cli_store(call, error);
 }
 
 static ExitStatus run(Invocation *call, GError **error)
@@ -87,14 +61,10 @@ static ExitStatus run(Invocation *call, GError **error)
         (margin && !parse_margin(margin, &margin_percent, error)))
         return EXIT_USAGE;
     const Direction direction = g_strcmp0(better, "higher") == 0 ? BETTER_HIGHER : BETTER_LOWER;
-    if (better && (!metric || !g_str_equal(better, direction_names[direction]))) {
-        error_set(error, ERROR_INPUT, _("--better takes higher or lower, and goes with --metric"));
-        return EXIT_USAGE;
-    }
-    if (markdown && call->json) {
-        error_set(error, ERROR_INPUT, _("give only one of --json and --markdown"));
-        return EXIT_USAGE;
-    }
+    if (better && (!metric || !g_str_equal(better, direction_names[direction])))
+        return cli_refuse(error, _("--better takes higher or lower, and goes with --metric"));
+    if (markdown && call->json)
+        return cli_refuse(error, _("give only one of --json and --markdown"));
     const ComparisonsRequest request = {
         .names = {call->arguments[0], call->argument_count ? call->arguments[1] : NULL},
         .within = within,
@@ -108,10 +78,16 @@ static ExitStatus run(Invocation *call, GError **error)
         .margin_percent = margin ? &margin_percent : NULL,
         .seed = call->seed_given ? &call->seed : NULL,
     };
-    Work work = {NULL, &request, NULL, error};
-    if (!comparisons_need_store(&request) || (work.store = open_store(call, error)))
-        cli_with_progress(_("Comparing"), compare, &work);
-    g_autoptr(Comparisons) comparisons = work.result;
+    /* A store that is not there is not made. */
+    if (comparisons_need_store(&request)) {
+        const bool exists = g_file_test(call->store_path, G_FILE_TEST_EXISTS);
+        call->store = store_open(exists ? call->store_path : STORE_IN_MEMORY, error);
+        if (!call->store)
+            return EXIT_FAILED;
+    }
+    g_autoptr(Comparisons) comparisons =
+        comparisons_find(call->store, &request, cli_progress_begin(_("Comparing")), error);
+    cli_progress_end();
     if (!comparisons)
         return EXIT_FAILED;
     print(call, comparisons, markdown, details);

@@ -38,16 +38,10 @@ static bool wants_dashboard(const Invocation *call)
 
 static ExitStatus print_report(Invocation *call, const StoreId *ids, size_t count, GError **error)
 {
-    g_autoptr(GPtrArray) campaigns = g_ptr_array_new_with_free_func((GDestroyNotify)campaign_free);
     Store *store = cli_store(call, error);
-    for (size_t i = 0; i < count; i++) {
-        Campaign *campaign = store ? store_campaign(store, ids[i], error) : NULL;
-        if (!campaign)
-            return EXIT_FAILED;
-        g_ptr_array_add(campaigns, campaign);
-    }
+    g_autoptr(GPtrArray) campaigns = store ? store_campaigns_of(store, ids, count, error) : NULL;
     const ReportLayout layout = count == 1 ? REPORT_USUAL : REPORT_BRIEF;
-    if (!show_report(call, campaigns, NULL, layout, error))
+    if (!campaigns || !show_report(call, campaigns, NULL, layout, error))
         return EXIT_FAILED;
     for (guint i = 0; i < campaigns->len; i++)
         if (!control_check_ending(store, campaigns->pdata[i], error))

@@ -3,15 +3,6 @@
 #include "cli/import_flags.h"
 #include "cli/show.h"
 
-static const ExportFormat *choose_format(const char *name, bool json, const char *path, GError **error)
-{
-    if (json && name && g_ascii_strcasecmp(name, "json") != 0) {
-        error_set(error, ERROR_INPUT, _("give only one of --json and --format"));
-        return NULL;
-    }
-    return export_format_choose(json ? "json" : name, path, error);
-}
-
 static ExitStatus run(Invocation *call, GError **error)
 {
     g_autofree char *format_name = NULL, *output = NULL;
@@ -26,15 +17,16 @@ static ExitStatus run(Invocation *call, GError **error)
         {"with-output", 0, 0, G_OPTION_ARG_NONE, &with_output, N_("Include what failed runs printed"), NULL},
         WARMUP_OPTION(warmup_text),
         {0}};
-    const ExportFormat *format =
-        cli_parse(call, entries, error) && warmup_flag_read(warmup_text, &warmup, error)
-            ? choose_format(format_name, call->json, output, error)
-            : NULL;
-    g_autoptr(GPtrArray) campaigns = format ? show_select_campaigns(call, error) : NULL;
-    if (campaigns && campaigns->len == 0)
-        error_set(error, ERROR_INPUT, _("the store has no campaigns; run or import one first"));
-    if (!campaigns || campaigns->len == 0)
+    if (!cli_parse(call, entries, error) || !warmup_flag_read(warmup_text, &warmup, error))
         return EXIT_USAGE;
+    if (call->json && format_name && g_ascii_strcasecmp(format_name, "json") != 0)
+        return cli_refuse(error, _("give only one of --json and --format"));
+    const ExportFormat *format = export_format_choose(call->json ? "json" : format_name, output, error);
+    g_autoptr(GPtrArray) campaigns = format ? show_select_campaigns(call, error) : NULL;
+    if (!campaigns)
+        return EXIT_USAGE;
+    if (campaigns->len == 0)
+        return cli_refuse(error, _("the store has no campaigns; run or import one first"));
     const ExportRequest request = {call->store,
                                    campaigns,
                                    .as_rivals = call->argument_count > 0 && campaigns->len == 2,

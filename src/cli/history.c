@@ -10,24 +10,14 @@
 
 enum { MOST_REASONS = 20 };
 
-typedef struct {
-    Store *store;
-    const char *file; /* to read into the store first; or NULL */
-    const ImportOptions *import;
-    const HistoryRequest *request;
-    Histories *result;
-    GError **error;
-} Work;
-
-static void load(void *data, Progress *progress)
+/* `file` is read into the store first, unless it is NULL. */
+static Histories *load(Store *store, const char *file, const ImportOptions *import,
+                       const HistoryRequest *request, Progress *progress, GError **error)
 {
-    Work *work = data;
-    g_autoptr(ImportResult) imported =
-        work->file ? import_file(work->store, work->file, work->import, NULL, work->error) : NULL;
+    g_autoptr(ImportResult) imported = file ? import_file(store, file, import, NULL, error) : NULL;
     for (guint i = 0; imported && i < imported->notices->len; i++)
         cli_warn("%s", (const char *)imported->notices->pdata[i]);
-    if (imported || !work->file)
-        work->result = histories_load(work->store, work->request, progress, work->error);
+    return imported || !file ? histories_load(store, request, progress, error) : NULL;
 }
 
 static ExitStatus check_gate(Gates gates, const Histories *histories)
@@ -67,7 +57,7 @@ static bool write_file(const Histories *histories, const char *path, bool detail
 {
     g_autoptr(Document) document =
         histories_document(histories, SIZE_MAX, details ? SIZE_MAX : HISTORY_PLOTS_ON_PAGE);
-    return (render_path_is_folder(path) ? render_to_folder : render_to_file)(document, path, error);
+    return render_to_path(document, path, error);
 }
 
 static ExitStatus run_history(Invocation *call, GError **error)
@@ -119,10 +109,11 @@ static ExitStatus run_history(Invocation *call, GError **error)
                                     .benchmark = benchmark,
                                     .by_commit = g_strcmp0(order, "commit") == 0,
                                     .margin_percent = margin ? &margin_percent : NULL};
-    Work work = {*error ? NULL : cli_store(call, error), file, &import, &request, NULL, error};
-    if (work.store)
-        cli_with_progress(_("Analysing"), load, &work);
-    g_autoptr(Histories) histories = work.result;
+    if (*error || !cli_store(call, error))
+        return EXIT_FAILED;
+    g_autoptr(Histories) histories =
+        load(call->store, file, &import, &request, cli_progress_begin(_("Analysing")), error);
+    cli_progress_end();
     if (!histories)
         return EXIT_FAILED;
     if (file)

@@ -90,32 +90,6 @@ bool import_flags_parse(Invocation *call, ImportFlags *flags, ImportOptions *opt
     return parse_flags(call, flags, gates, error) && import_flags_read(flags, options, error);
 }
 
-typedef struct {
-    Invocation *call;
-    const ImportOptions *options;
-    GPtrArray *inputs;  /* of InputFile, one for each argument */
-    GPtrArray *results; /* of ImportResult, likewise */
-    GError **error;
-    bool stored;
-} Work;
-
-/* One transaction for all the files, so that a mended command can simply be run again. */
-static void import_all(void *data, Progress *progress)
-{
-    Work *work = data;
-    Store *store = cli_store(work->call, work->error);
-    if (!store || !store_begin(store, work->error))
-        return;
-    for (guint i = 0; i < work->inputs->len; i++) {
-        ImportResult *result =
-            import_input(store, work->inputs->pdata[i], work->options, progress, work->error);
-        if (!result)
-            break;
-        g_ptr_array_add(work->results, result);
-    }
-    work->stored = store_end(store, work->results->len == work->inputs->len, work->error);
-}
-
 GPtrArray *import_arguments(Invocation *call, const ImportOptions *options, GError **error)
 {
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)input_close);
@@ -127,7 +101,17 @@ GPtrArray *import_arguments(Invocation *call, const ImportOptions *options, GErr
             return NULL;
         g_ptr_array_add(inputs, input);
     }
-    Work work = {.call = call, .options = options, .inputs = inputs, .results = results, .error = error};
-    cli_with_progress(_("Importing"), import_all, &work);
-    return work.stored ? g_steal_pointer(&results) : NULL;
+    /* One transaction for all the files, so that a mended command can simply be run again. */
+    if (!cli_store(call, error) || !store_begin(call->store, error))
+        return NULL;
+    Progress *progress = cli_progress_begin(_("Importing"));
+    for (guint i = 0; i < inputs->len; i++) {
+        ImportResult *result = import_input(call->store, inputs->pdata[i], options, progress, error);
+        if (!result)
+            break;
+        g_ptr_array_add(results, result);
+    }
+    const bool stored = store_end(call->store, results->len == inputs->len, error);
+    cli_progress_end();
+    return stored ? g_steal_pointer(&results) : NULL;
 }

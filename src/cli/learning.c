@@ -75,7 +75,7 @@ bool learning_check_output(const char *path, GError **error)
 
 bool learning_write_report(const Document *report, const char *path, GError **error)
 {
-    if (!(render_path_is_folder(path) ? render_to_folder : render_to_file)(report, path, error))
+    if (!render_to_path(report, path, error))
         return false;
     cli_warn(_("wrote %s"), path);
     return true;

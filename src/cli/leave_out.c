@@ -56,15 +56,11 @@ static ExitStatus run_leave_out(Invocation *call, GError **error)
         return EXIT_USAGE;
     Rounds rounds;
     const int wishes = (range != NULL) + disturbed + undo;
-    if (wishes > 1 || (wishes == 0 && call->json) || (system && !range && !disturbed)) {
-        error_set(error, ERROR_INPUT,
-                  _("give one of --rounds, --disturbed and --undo; --system goes with the first two"));
-        return EXIT_USAGE;
-    }
-    if (range && !rounds_parse(range, &rounds)) {
-        error_set(error, ERROR_INPUT, _("\"%s\" is not a range of rounds; write it like 40-75"), range);
-        return EXIT_USAGE;
-    }
+    if (wishes > 1 || (wishes == 0 && call->json) || (system && !range && !disturbed))
+        return cli_refuse(
+            error, _("give one of --rounds, --disturbed and --undo; --system goes with the first two"));
+    if (range && !rounds_parse(range, &rounds))
+        return cli_refuse(error, _("\"%s\" is not a range of rounds; write it like 40-75"), range);
     Store *store = cli_store(call, error);
     g_autoptr(Campaign) campaign = store ? store_find_campaign(store, call->arguments[0], error) : NULL;
     if (!campaign)
@@ -74,7 +70,7 @@ static ExitStatus run_leave_out(Invocation *call, GError **error)
     const bool done = undo        ? store_put_back(store, campaign->id, error)
                       : disturbed ? leave_out_disturbed(store, campaign->id, system, error)
                                   : store_leave_out(store, campaign->id, system, rounds, error);
-    g_autoptr(GPtrArray) changed = done ? show_select_one(store, campaign->id, error) : NULL;
+    g_autoptr(GPtrArray) changed = done ? store_campaigns_of(store, &campaign->id, 1, error) : NULL;
     return changed && show_report(call, changed, &(ResultOptions){0}, REPORT_BRIEF, error) ? EXIT_DONE
                                                                                            : EXIT_FAILED;
 }

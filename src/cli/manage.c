@@ -45,10 +45,8 @@ static ExitStatus run_rerun(Invocation *call, GError **error)
         {0}};
     if (!cli_parse(call, entries, error))
         return EXIT_USAGE;
-    if (batch && detach) {
-        error_set(error, ERROR_INPUT, _("--batch waits and --detach does not; give only one of them"));
-        return EXIT_USAGE;
-    }
+    if (batch && detach)
+        return cli_refuse(error, _("--batch waits and --detach does not; give only one of them"));
     g_autoptr(Campaign) campaign = choose_campaign(call, call->arguments[0], error);
     const StoreId started = campaign ? control_rerun(call->store, campaign->id, name, error) : 0;
     if (!started)

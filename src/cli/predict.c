@@ -34,20 +34,16 @@ static void take_prediction(Prediction *prediction, void *data)
     prediction_plots_free(plots);
 }
 
-static void predict_campaign(void *data, Progress *progress)
-{
-    PredictWork *work = data;
-    predictor_visit(work->predictor, work->campaign, take_prediction, work, progress, work->error);
-    prediction_tables_end(&work->tables, work->text);
-}
-
 static bool print_campaign(const Invocation *call, PredictWork *work, Document *report)
 {
     const size_t before = work->predictor->count;
     g_autoptr(Document) text = work->text = document_new();
     g_autoptr(Document) pages = work->pages = report ? document_new() : NULL;
     g_autoptr(json_object) json = work->json = call->json ? json_object_new_array() : NULL;
-    cli_with_progress(_("Predicting"), predict_campaign, work);
+    predictor_visit(work->predictor, work->campaign, take_prediction, work,
+                    cli_progress_begin(_("Predicting")), work->error);
+    cli_progress_end();
+    prediction_tables_end(&work->tables, text);
     if (*work->error)
         return false;
     for (size_t i = 0; json && i < json_object_array_length(json); i++) {

@@ -41,14 +41,10 @@ static ExitStatus run(Invocation *call, GError **error)
     if (!cli_parse(call, entries, error) || !gates_check_flags(gates, error) ||
         !warmup_flag_read(warmup_text, &warmup, error) || !cli_parse_rule(measure, threshold, &rule, error))
         return EXIT_USAGE;
-    if (output && call->json) {
-        error_set(error, ERROR_INPUT, _("--json prints its answer; leave out --output"));
-        return EXIT_USAGE;
-    }
-    if (filter && (gates.regression || gates.unstable)) {
-        error_set(error, ERROR_INPUT, _("--filter does not narrow a gate; use --benchmark"));
-        return EXIT_USAGE;
-    }
+    if (output && call->json)
+        return cli_refuse(error, _("--json prints its answer; leave out --output"));
+    if (filter && (gates.regression || gates.unstable))
+        return cli_refuse(error, _("--filter does not narrow a gate; use --benchmark"));
     const ResultOptions options = {.metric = metric,
                                    .benchmark = benchmark,
                                    .warmup = warmup,

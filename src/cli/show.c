@@ -122,40 +122,34 @@ bool show_status(Invocation *call, const GPtrArray *campaigns, GError **error)
     return true;
 }
 
-/* One campaign's report: as a document, or else as JSON. */
-typedef struct {
-    Store *store;
-    const Campaign *campaign;
-    const ReportOptions *options;
-    Document *document;
-    json_object *series, *sweeps;
-    Comparisons *comparisons; /* NULL after an error */
-    GError **error;
-} ReportWork;
-
-static bool write_json(const ReportWork *work, Progress *progress)
+/* One campaign's report, into `document`. Returns its comparisons, which must outlive that. */
+static Comparisons *write_report(Store *store, const Campaign *campaign, const ReportOptions *options,
+                                 Document *document, GError **error)
 {
-    g_autoptr(ReportSubjects) subjects =
-        report_subjects(work->store, work->campaign, work->options, progress, work->error);
-    if (!subjects)
-        return false;
-    sweeps_write_json(subjects->sweeps, work->campaign, work->sweeps);
-    ResultOptions options = work->options->results;
-    options.series = subjects->arranged->series;
-    return report_write_json(work->store, work->campaign, &options, work->series, progress, work->error);
+    Progress *progress = cli_progress_begin(_("Analysing"));
+    g_autoptr(Comparisons) comparisons = report_compare(store, campaign, &options->results, progress, error);
+    const bool written =
+        comparisons && report_write(store, campaign, options, comparisons, document, progress, error);
+    cli_progress_end();
+    return written ? g_steal_pointer(&comparisons) : NULL;
 }
 
-static void make_report(void *data, Progress *progress)
+/* The same into two arrays. */
+static Comparisons *write_report_json(Store *store, const Campaign *campaign, const ReportOptions *options,
+                                      json_object *series, json_object *sweeps, GError **error)
 {
-    ReportWork *work = data;
-    g_autoptr(Comparisons) comparisons =
-        report_compare(work->store, work->campaign, &work->options->results, progress, work->error);
-    if (!comparisons)
-        return;
-    const bool made = work->document ? report_write(work->store, work->campaign, work->options, comparisons,
-                                                    work->document, progress, work->error)
-                                     : write_json(work, progress);
-    work->comparisons = made ? g_steal_pointer(&comparisons) : NULL;
+    Progress *progress = cli_progress_begin(_("Analysing"));
+    g_autoptr(Comparisons) comparisons = report_compare(store, campaign, &options->results, progress, error);
+    g_autoptr(ReportSubjects) subjects =
+        comparisons ? report_subjects(store, campaign, options, progress, error) : NULL;
+    ResultOptions chosen = options->results;
+    if (subjects) {
+        sweeps_write_json(subjects->sweeps, campaign, sweeps);
+        chosen.series = subjects->arranged->series;
+    }
+    const bool written = subjects && report_write_json(store, campaign, &chosen, series, progress, error);
+    cli_progress_end();
+    return written ? g_steal_pointer(&comparisons) : NULL;
 }
 
 static bool print_report_json(Store *store, const GPtrArray *campaigns, const ReportOptions *options,
@@ -172,16 +166,14 @@ static bool print_report_json(Store *store, const GPtrArray *campaigns, const Re
     const char *opening = "{\n  \"series\": ["; /* held back, so that an early error prints no JSON */
     for (guint i = 0; i < campaigns->len; i++) {
         g_autoptr(json_object) series = json_object_new_array();
-        ReportWork work = {store,         campaigns->pdata[i], options, .series = series, .sweeps = sweeps,
-                           .error = error};
-        cli_with_progress(_("Analysing"), make_report, &work);
-        if (!work.comparisons)
+        g_autoptr(Comparisons) comparisons =
+            write_report_json(store, campaigns->pdata[i], options, series, sweeps, error);
+        if (!comparisons)
             return false;
         fputs(opening, stdout);
         opening = "";
         print_elements(series, &printed);
-        comparisons_write_json(work.comparisons, compared);
-        comparisons_free(work.comparisons);
+        comparisons_write_json(comparisons, compared);
         if (bisection)
             bisection_write_json(campaigns->pdata[i], bisection, compared);
     }
@@ -238,13 +230,12 @@ static bool save_report(Invocation *call, const GPtrArray *campaigns, const Repo
     g_autoptr(GPtrArray) compared = g_ptr_array_new_with_free_func((GDestroyNotify)comparisons_free);
     g_autoptr(Document) document = document_new();
     for (guint i = 0; i < campaigns->len; i++) {
-        ReportWork work = {call->store, campaigns->pdata[i], options, document, .error = error};
-        cli_with_progress(_("Analysing"), make_report, &work);
-        if (!work.comparisons)
+        Comparisons *comparisons = write_report(call->store, campaigns->pdata[i], options, document, error);
+        if (!comparisons)
             return false;
-        g_ptr_array_add(compared, work.comparisons);
+        g_ptr_array_add(compared, comparisons);
     }
-    return (render_path_is_folder(path) ? render_to_folder : render_to_file)(document, path, error);
+    return render_to_path(document, path, error);
 }
 
 bool show_report_as(Invocation *call, const GPtrArray *campaigns, ReportOptions options, const char *path,
@@ -259,15 +250,14 @@ bool show_report_as(Invocation *call, const GPtrArray *campaigns, ReportOptions 
         return print_report_json(call->store, campaigns, &options, error);
     for (guint i = 0; i < campaigns->len; i++) {
         g_autoptr(Document) document = document_new();
-        ReportWork work = {call->store, campaigns->pdata[i], &options, document, .error = error};
-        cli_with_progress(_("Analysing"), make_report, &work);
-        if (!work.comparisons)
+        g_autoptr(Comparisons) comparisons =
+            write_report(call->store, campaigns->pdata[i], &options, document, error);
+        if (!comparisons)
             return false;
         if (layout == REPORT_BRIEF && campaigns->len == 1)
             shorten_answer(document);
         cli_print("%s", i ? "\n\n" : "");
         show_document(document);
-        comparisons_free(work.comparisons);
     }
     return campaigns->len > 0 || print_no_campaigns(call);
 }
@@ -280,15 +270,13 @@ bool show_comment(Store *store, const Campaign *campaign, const ResultOptions *r
     g_autoptr(Document) document = document_new();
     if (!comment_write(store, campaign, results, comparisons, document, error))
         return false;
-    g_autoptr(GString) text = g_string_new(NULL);
-    render_markdown(document, text);
-    cli_print("%s", text->str);
+    show_markdown(document);
     return true;
 }
 
 ExitStatus show_campaign(Invocation *call, StoreId campaign, GError **error)
 {
-    g_autoptr(GPtrArray) campaigns = show_select_one(call->store, campaign, error);
+    g_autoptr(GPtrArray) campaigns = store_campaigns_of(call->store, &campaign, 1, error);
     return campaigns && show_status(call, campaigns, error) ? EXIT_DONE : EXIT_FAILED;
 }
 
@@ -296,5 +284,12 @@ void show_document(const Document *document)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     render_text(document, cli_width(), text);
+    cli_print("%s", text->str);
+}
+
+void show_markdown(const Document *document)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    render_markdown(document, text);
     cli_print("%s", text->str);
 }

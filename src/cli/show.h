@@ -31,6 +31,7 @@ ExitStatus show_campaign(Invocation *call, StoreId campaign, GError **error);
 
 /* As text, fitted to standard output. */
 void show_document(const Document *document);
+void show_markdown(const Document *document);
 
 /* One element of an array that is a key of the printed object, so that long lists need not be held whole. */
 void show_json_element(json_object *element, bool first);

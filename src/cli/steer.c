@@ -79,10 +79,8 @@ static ExitStatus run_resume(Invocation *call, GError **error)
     Request request = {0};
     if (!cli_parse(call, entries, error) || !read_request(more, benchmark, &request, error))
         return EXIT_USAGE;
-    if (lockstep && more) {
-        error_set(error, ERROR_INPUT, _("--lockstep runs until decided; leave out --more"));
-        return EXIT_USAGE;
-    }
+    if (lockstep && more)
+        return cli_refuse(error, _("--lockstep runs until decided; leave out --more"));
     if (lockstep)
         request.kind = REQUEST_LOCKSTEP;
     g_autoptr(Campaign) campaign = show_select_steered(call, request.kind, error);

@@ -5,7 +5,7 @@
 #include "base/units.h"
 #include "cli/commands.h"
 #include "cli/learning.h"
-#include "render/render.h"
+#include "cli/show.h"
 #include "study/default_model.h"
 
 #include <math.h>
@@ -25,7 +25,6 @@ typedef struct {
     Findings *findings;
     StudyResult chosen; /* to be the default */
     char *outcome;      /* a sentence on that */
-    GError **error;
 } StudyCommand;
 
 static void study_command_clear(StudyCommand *command)
@@ -167,20 +166,6 @@ static void print_estimate(const Invocation *call, StudyStatus status)
               status.folds_done, left, units_format_clock(left > 0 ? fmax(1, status.seconds_left) : 0).text);
 }
 
-static void compute(void *data, Progress *progress)
-{
-    StudyCommand *command = data;
-    if (study_run(command->study, command->call->store, progress, learning_report_wait, command->error))
-        command->findings = study_findings(command->study);
-}
-
-static void train(void *data, Progress *progress)
-{
-    StudyCommand *command = data;
-    command->outcome = default_model_set(command->call->store, command->findings, &command->chosen, progress,
-                                         command->error);
-}
-
 static bool write_report(const StudyCommand *command, GError **error)
 {
     g_autoptr(Document) report =
@@ -203,7 +188,7 @@ static ExitStatus print_outcome(const StudyCommand *command)
 static ExitStatus run_study(Invocation *call, StudyKind kind, GError **error)
 {
     g_auto(StudyCommand) command = {call, study_file_new(kind), g_ptr_array_new(),
-                                    .data = g_array_new(FALSE, TRUE, sizeof(StudyData)), .error = error};
+                                    .data = g_array_new(FALSE, TRUE, sizeof(StudyData))};
     g_array_set_clear_func(command.data, (GDestroyNotify)study_data_clear);
     if (!parse(&command, error) || !cli_store(call, error))
         return EXIT_USAGE;
@@ -230,7 +215,10 @@ static ExitStatus run_study(Invocation *call, StudyKind kind, GError **error)
     if (status.seconds_left >= long_study_s)
         cli_warn(_("this will take about %s; if it is interrupted, the same command resumes it"),
                  units_format_clock(status.seconds_left).text);
-    cli_with_progress(_("Cross-validating"), compute, &command);
+    if (study_run(command.study, call->store, cli_progress_begin(_("Cross-validating")), learning_report_wait,
+                  error))
+        command.findings = study_findings(command.study);
+    cli_progress_end();
     if (!command.findings)
         return EXIT_FAILED;
 
@@ -240,9 +228,7 @@ static ExitStatus run_study(Invocation *call, StudyKind kind, GError **error)
         g_autoptr(Document) document =
             study_document(command.findings, (StudyDetail){command.file, command.tests,
                                                            .per_benchmark = command.per_benchmark});
-        g_autoptr(GString) text = g_string_new(NULL);
-        render_text(document, cli_width(), text);
-        cli_print("%s", text->str);
+        show_document(document);
     }
     if (command.output && !write_report(&command, error))
         return EXIT_FAILED;
@@ -255,7 +241,9 @@ static ExitStatus run_study(Invocation *call, StudyKind kind, GError **error)
                    "name one with --make-default"));
         return EXIT_GATE;
     }
-    cli_with_progress(_("Training"), train, &command);
+    command.outcome = default_model_set(call->store, command.findings, &command.chosen,
+                                        cli_progress_begin(_("Training")), error);
+    cli_progress_end();
     return print_outcome(&command);
 }
 

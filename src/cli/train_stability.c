@@ -5,26 +5,6 @@
 #include "view/training.h"
 #include "json/predictions.h"
 
-typedef struct {
-    const char *path;
-    const StabilityTable *table;
-    Measure measure;
-    const Classifier *classifier; /* or NULL */
-    guint64 seed;
-    StabilityModel *model;
-    GError **error;
-} Training;
-
-static void do_training(void *data, Progress *progress)
-{
-    Training *work = data;
-    work->model = stability_train(work->path, work->table, work->measure, work->seed, progress, work->error);
-    if (work->model && work->classifier &&
-        !stability_train_classifier(work->model, work->classifier, work->table, work->seed, progress,
-                                    work->error))
-        g_clear_pointer(&work->model, stability_model_free);
-}
-
 static StabilityData *read_data(Invocation *call, const char *runs_path, GError **error)
 {
     if (call->argument_count == 0 && runs_path) {
@@ -62,22 +42,21 @@ static ExitStatus run_train(Invocation *call, GError **error)
         !stability_find_method(method, &classifier, error) ||
         !learning_parse_count("--iterations", iterations_text, 1, LEARNING_MAX_RUNS, &iterations, error))
         return EXIT_USAGE;
-    if (!output) {
-        error_set(error, ERROR_INPUT, _("name the file to write the model to, with --output FILE"));
-        return EXIT_USAGE;
-    }
+    if (!output)
+        return cli_refuse(error, _("name the file to write the model to, with --output FILE"));
     g_autoptr(StabilityData) data =
         stability_model_check_destination(output, error) ? read_data(call, runs_path, error) : NULL;
-    Training work = {output,       data ? stability_choose_table(data, iterations, error) : NULL,
-                     rule.measure, classifier,
-                     call->seed,   NULL,
-                     error};
-    if (!work.table)
+    const StabilityTable *table = data ? stability_choose_table(data, iterations, error) : NULL;
+    if (!table)
         return EXIT_USAGE;
 
-    cli_with_progress(_("Training"), do_training, &work);
-    g_autoptr(StabilityModel) model = work.model;
-    if (!model || !stability_model_save(model, output, error))
+    Progress *progress = cli_progress_begin(_("Training"));
+    g_autoptr(StabilityModel) model =
+        stability_train(output, table, rule.measure, call->seed, progress, error);
+    const bool trained = model && (!classifier || stability_train_classifier(model, classifier, table,
+                                                                             call->seed, progress, error));
+    cli_progress_end();
+    if (!trained || !stability_model_save(model, output, error))
         return EXIT_FAILED;
     if (call->json)
         cli_print_json(stability_model_to_json(model));
