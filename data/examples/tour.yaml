@@ -8,24 +8,28 @@ runs: {min: 200, max: 300} # between these, a benchmark stops once its median is
 budget: 1m
 stability: {threshold: 3%}
 
+# Compare gzip-new with gzip-old. The change is smaller than most machines' noise, so the two also run in lockstep.
+by: input
+lockstep: true
+
 # Commands run in the folder of this file, unless told otherwise. These run in a private, temporary one.
 cwd: "scratch:"
 env: {LC_ALL: C}
 
 # Untimed, before a benchmark's first run. varscope-workload comes with varscope.
-setup: test -e text.txt || varscope-workload make-text 512 >text.txt
+setup: test -e old.txt || { varscope-workload make-text 520 >new.txt && head -c 512K new.txt >old.txt; }
 
 benchmarks:
   # Plain computing: one peak, with a tail to the right where something else got in the way.
-  # A parameter makes one benchmark for each value.
-  - name: gzip-{level}
-    command: gzip -{level} -c text.txt
-    parameters: {level: [1, 5]}
+  # A parameter makes one benchmark for each value. The new input is 1.6% longer.
+  - name: gzip-{input}
+    command: gzip -c {input}.txt
+    parameters: {input: [old, new]}
 
   # "command" runs without a shell, so none is timed. Pipes and redirections need "shell".
   # These four processes share the cores, and the scheduler widens the peak.
   - name: word-count
-    shell: tr ' ' '\n' <text.txt | sort | uniq -c | sort -rn
+    shell: tr ' ' '\n' <old.txt | sort | uniq -c | sort -rn
 
   # An interpreter that fills a hash table: allocation, page faults, and a new hash seed in every run.
   - name: perl-hash
@@ -33,7 +37,7 @@ benchmarks:
 
   # Waits for the disk, which answers when it likes: often a long tail.
   - name: write-and-sync
-    command: dd if=text.txt of=copy.txt bs=16k oflag=dsync status=none
+    command: dd if=old.txt of=copy.txt bs=16k oflag=dsync status=none
 
   # A hash table that is built again when its random seed turns out unlucky: the worst runs take
   # several times as long as the typical one.

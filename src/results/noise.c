@@ -7,14 +7,21 @@
 #include <math.h>
 
 /* What the probes miss, at 99%. Waiting also empties the caches, and may be only inferred: these are parts of
- * the waiting. A machine whose probes vary has moods that they do not show: these are parts of their
- * deviation, for a whole campaign and between two parts of one. */
-#define WAITING_DOUBT 0.1
-#define INFERRED_WAITING_DOUBT 0.3
-#define MOOD_DOUBT 0.45
-#define MOOD_DOUBT_WITHIN 0.7
-#define CACHE_DOUBT 0.2 /* of the waiting, between two parts of a campaign */
-#define LEAST_DOUBT 0.02
+ * the share of the time that was spent waiting. */
+#define WAITING_DOUBT 0.15
+#define INFERRED_WAITING_DOUBT 0.35
+#define CACHE_DOUBT 0.2  /* between two parts of a campaign */
+#define SLOPE_DOUBT 0.15 /* a part of what the slope takes away */
+#define LEAST_DOUBT 0.025
+
+/* A machine has slow spells that the probes do not feel, as of its memory. A benchmark that is open to those
+ * still varies once it is adjusted, so the doubt is a multiple of that deviation. No more of it counts than
+ * the probes' own deviation and a little: the rest is taken for the benchmark's. */
+#define UNSEEN_DOUBT 1.7
+#define UNSEEN_ON_STEADY_MACHINE 0.02
+#define UNSEEN_DOUBT_WITHIN 0.7 /* between two parts of a campaign; a part of the pace's deviation */
+
+#define FASTEST_SHARE 0.15
 
 enum { FEWEST_FOR_CAUSE = 10, BLOCKS = 8 };
 
@@ -27,7 +34,9 @@ const char *drift_cause_name(DriftCause cause)
 /* The runs that have a time, in order, as logarithms. */
 typedef struct {
     size_t count;
-    double *raw, *adjusted, *waiting, *pace;
+    double *raw, *adjusted, *pace;
+    double *running; /* the time without the waiting */
+    double *waiting; /* as a share of the time, and no logarithm */
     double slope, slope_error, waiting_doubt;
     double unseen; /* the deviation of the pace, as far as it hints at moods that are not seen */
 } Logs;
@@ -36,15 +45,29 @@ typedef struct {
     size_t first, end;
 } Span;
 
+static double quantile_in(const double *values, Span span, double probability)
+{
+    g_autofree double *copy = g_new(double, span.end - span.first);
+    memcpy(copy, values + span.first, (span.end - span.first) * sizeof *values);
+    const size_t count = span.end - span.first;
+    if (probability == 0.5)
+        return gsl_stats_median(copy, 1, count);
+    return gsl_stats_select(copy, 1, count, (size_t)(probability * (double)count));
+}
+
 static double median_in(const double *values, Span span)
 {
-    g_autofree double *copy = g_memdup2(values + span.first, (span.end - span.first) * sizeof *values);
-    return gsl_stats_median(copy, 1, span.end - span.first);
+    return quantile_in(values, span, 0.5);
 }
 
 static double change_between(const double *values, Span early, Span late)
 {
     return median_in(values, late) - median_in(values, early);
+}
+
+static double change_of_fastest(const double *values, Span early, Span late)
+{
+    return quantile_in(values, late, FASTEST_SHARE) - quantile_in(values, early, FASTEST_SHARE);
 }
 
 /* Of the means of `blocks` equal parts. The outermost 2% on either side count only as far as the rest go. */
@@ -64,12 +87,13 @@ static double variance_of(const double *values, size_t count, size_t blocks)
 static Logs logs_of(const RunTable *runs, const Slowdown *slowdown)
 {
     const size_t room = runs->count;
-    double *all = g_new(double, 4 * room);
+    double *all = g_new(double, 5 * room);
     Logs logs = {0,
                  all,
                  all + room,
                  all + 2 * room,
                  all + 3 * room,
+                 all + 4 * room,
                  slowdown->slope,
                  slowdown->slope_error,
                  .waiting_doubt = slowdown->waiting_is_inferred ? INFERRED_WAITING_DOUBT : WAITING_DOUBT};
@@ -79,7 +103,8 @@ static Logs logs_of(const RunTable *runs, const Slowdown *slowdown)
             continue;
         logs.raw[logs.count] = raw;
         logs.adjusted[logs.count] = raw - slowdown_of_run(slowdown, row);
-        logs.waiting[logs.count] = slowdown->waiting[row];
+        logs.waiting[logs.count] = -expm1(-slowdown->waiting[row]);
+        logs.running[logs.count] = raw - slowdown->waiting[row];
         logs.pace[logs.count++] = slowdown->pace[row];
     }
     /* Other benchmarks feel nearly all that this one does. */
@@ -94,11 +119,15 @@ static double explained_share(const Logs *logs, size_t blocks)
 }
 
 /* How wrong the adjustment may be, at 99%, between runs whose waiting and pace differ by that much. */
-static double adjustment_doubt(const Logs *logs, double waiting, double pace, double mood_doubt)
+static double adjustment_doubt(const Logs *logs, double waiting, double pace)
 {
-    const double moods = mood_doubt * logs->slope * logs->unseen;
-    const double slope = hypot(NORMAL_99 * logs->slope_error, 0.3 * logs->slope) * pace;
-    return hypot(hypot(logs->waiting_doubt * waiting, slope), moods);
+    const double slope = hypot(NORMAL_99 * logs->slope_error, SLOPE_DOUBT * logs->slope);
+    return hypot(logs->waiting_doubt * waiting, slope * pace);
+}
+
+static double unseen_doubt(const Logs *logs, double deviation)
+{
+    return UNSEEN_DOUBT * fmin(deviation, UNSEEN_ON_STEADY_MACHINE + logs->unseen);
 }
 
 /* Between one run and the next, so that no change of level enters. */
@@ -110,18 +139,25 @@ static double run_deviation(const Logs *logs)
     return 1.048 * gsl_stats_median(steps, 1, logs->count - 1); /* of a normal */
 }
 
-/* The change of the adjusted time, over the most that chance and a wrong adjustment can account for. */
+/* The change of the adjusted time, over the most that chance and a wrong adjustment can account for. The
+ * machine only adds time, and seldom to every run, so the fastest runs must have changed too, even before
+ * their pace is taken out. */
 static double own_evidence(const Logs *logs, Span early, Span late, double least)
 {
     const double sizes = 1 / (double)(early.end - early.first) + 1 / (double)(late.end - late.first);
-    const double chance = 4 * run_deviation(logs) * sqrt(sizes);
-    const double doubt = adjustment_doubt(logs, change_between(logs->waiting, early, late),
-                                          change_between(logs->pace, early, late), MOOD_DOUBT_WITHIN);
+    const double deviation = run_deviation(logs), chance = 4 * deviation * sqrt(sizes);
+    const double seen = adjustment_doubt(logs, change_between(logs->waiting, early, late),
+                                         change_between(logs->pace, early, late));
+    const double unseen =
+        hypot(UNSEEN_DOUBT_WITHIN * logs->slope * logs->unseen, unseen_doubt(logs, deviation));
     /* Neighbours that come and go also leave the caches in another state each time. */
     const double caches =
         CACHE_DOUBT * sqrt(gsl_stats_tss_m(logs->waiting, 1, logs->count, 0) / (double)logs->count);
-    return fabs(change_between(logs->adjusted, early, late)) /
-           fmax(least, hypot(hypot(chance, doubt), caches));
+    const double change = change_between(logs->adjusted, early, late);
+    const double of_fastest = fmin(copysign(1, change) * change_of_fastest(logs->adjusted, early, late),
+                                   copysign(1, change) * change_of_fastest(logs->running, early, late));
+    return fmin(fabs(change), 1.5 * of_fastest) /
+           fmax(least, hypot(hypot(chance, seen), hypot(unseen, caches)));
 }
 
 /* A fall from the first few runs, most of which is over before half way, where a straight line has made 45%.
@@ -196,9 +232,9 @@ static void adjust(const RunTable *runs, const Summary *summary, const Logs *log
         return;
     const Span all = {0, logs->count};
     const double median = noise->median = adjusted->median;
-    const double doubt =
-        median * hypot(LEAST_DOUBT, adjustment_doubt(logs, median_in(logs->waiting, all),
-                                                     median_in(logs->pace, all), MOOD_DOUBT));
+    const double unseen = unseen_doubt(logs, adjusted->measures_percent[MEASURE_RMAD] / 100);
+    const double seen = adjustment_doubt(logs, median_in(logs->waiting, all), median_in(logs->pace, all));
+    const double doubt = median * hypot(LEAST_DOUBT, hypot(seen, unseen));
     noise->interval = (Interval){fmax(0, median - hypot(median - adjusted->interval.low, doubt)),
                                  median + hypot(adjusted->interval.high - median, doubt)};
 }

@@ -1,7 +1,8 @@
 #include "results/slowdown.h"
 
-#include "stats/sample.h"
+#include "stats/variability.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 /* Slow spells only add time. The usual level is the middle of the probes that lie this near to that quantile.
@@ -13,20 +14,34 @@
 #define SLOWEST_PACE 0.8
 
 /* The deviation of a run's pace on a machine that does not change at all. */
-#define PACE_NOISE 0.025
+#define PACE_NOISE 0.015
+
+/* Probes see only the ends of a run. This part of their disagreement is change that the run did not feel, and
+ * flattens the slope, by at most the second figure. */
+#define FLICKER_SHARE 0.65
+#define MOST_FLATTENING 0.3
 
 /* What is believed of a benchmark that only computes, before its runs are seen; the other two are parts of
  * it. */
-#define PRIOR_SLOPE 0.9
-#define PRIOR_DEVIATION 0.45
+#define PRIOR_SLOPE 1.0
+#define PRIOR_DEVIATION 0.35
 #define STEEPEST_SLOPE 2.2
+#define LEAST_SLOPE_ERROR                                                                                    \
+    0.3 /* of the deviation: a long slow spell may be of another kind than a short one */
 
-/* A task seldom waits longer than this each time it is preempted, or than this many times its own CPU time
- * for each rival. */
+/* A task seldom waits longer than this each time it is preempted, with few rivals or for each of many; or
+ * than this many times its own CPU time for each rival. */
 #define LONGEST_WAIT_S 0.02
+#define WAIT_FOR_RIVAL_S 0.008
 #define UNFAIRNESS 1.5
 
-enum { FEWEST_PROBES = 3, FEWEST_PAST_PROBES = 10, MOST_PAST_PROBES = 2000, MOST_FITTED = 20000 };
+enum {
+    NEAREST = 2,
+    FEWEST_PROBES = 3,
+    FEWEST_PAST_PROBES = 10,
+    MOST_PAST_PROBES = 2000,
+    MOST_FITTED = 20000
+};
 
 static double quantile_of(const double *values, size_t count, double probability)
 {
@@ -49,49 +64,54 @@ static double *field_of(const RunTable *runs, ProbeField field)
     return values;
 }
 
-/* Sums for a line through the origin. */
+enum { LAGS = 3, FITTING_PASSES = 8 };
+
 typedef struct {
-    double xx, xy, yy, pairs;
-} Sums;
+    double x, y;
+} Difference;
 
-static void clip(GArray *differences)
-{
-    double *values = (double *)differences->data;
-    g_autofree double *sizes = g_new(double, differences->len);
-    for (guint i = 0; i < differences->len; i++)
-        sizes[i] = fabs(values[i]);
-    const double limit = 1.5 * quantile_of(sizes, differences->len, 0.9);
-    for (guint i = 0; i < differences->len; i++)
-        values[i] = CLAMP(values[i], -limit, limit);
-}
-
-enum { LAGS = 3 };
-
-/* Over the differences between nearby runs that have both values. A benchmark's own trend or step hardly
- * shows in those, so it cannot be mistaken for a slow change of the machine. */
-static Sums sum_differences(const double *x, const double *y, size_t count)
+/* Between nearby runs that have both values. A benchmark's own trend or step hardly shows in those, so it
+ * cannot be mistaken for a slow change of the machine. */
+static GArray *find_differences(const double *x, const double *y, size_t count)
 {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(size_t));
-    g_autoptr(GArray) dx = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(GArray) dy = g_array_new(FALSE, FALSE, sizeof(double));
+    GArray *differences = g_array_new(FALSE, FALSE, sizeof(Difference));
     for (size_t row = 0; row < count && rows->len < MOST_FITTED; row++) {
         if (!isfinite(x[row] + y[row]))
             continue;
         for (guint lag = 1; lag <= MIN(LAGS, rows->len); lag++) {
             const size_t earlier = g_array_index(rows, size_t, rows->len - lag);
-            g_array_append_vals(dx, &(double){x[row] - x[earlier]}, 1);
-            g_array_append_vals(dy, &(double){y[row] - y[earlier]}, 1);
+            g_array_append_vals(differences, &(Difference){x[row] - x[earlier], y[row] - y[earlier]}, 1);
         }
         g_array_append_val(rows, row);
     }
-    clip(dx);
-    clip(dy);
-    Sums sums = {.pairs = dx->len};
-    for (guint i = 0; i < dx->len; i++) {
-        const double across = g_array_index(dx, double, i), up = g_array_index(dy, double, i);
-        sums.xx += across * across;
-        sums.xy += across * up;
-        sums.yy += up * up;
+    return differences;
+}
+
+/* Sums for a line through the origin. */
+typedef struct {
+    double xx, xy, yy, pairs;
+} Sums;
+
+/* Huber's: an outlier counts as if it lay at a limit from the line. The limit is on the residuals, since a
+ * large change of pace may be rare and is what tells most. */
+static Sums sum_robustly(const GArray *differences, double slope)
+{
+    const Difference *all = (const Difference *)differences->data;
+    g_autofree double *sizes = g_new(double, differences->len);
+    for (guint i = 0; i < differences->len; i++)
+        sizes[i] = fabs(all[i].y - slope * all[i].x);
+    const double limit = 1.5 * quantile_of(sizes, differences->len, 0.9);
+    Sums sums = {0};
+    for (int pass = 0; pass < FITTING_PASSES; pass++) {
+        sums = (Sums){.pairs = differences->len};
+        for (guint i = 0; i < differences->len; i++) {
+            const double x = all[i].x, y = CLAMP(all[i].y, slope * x - limit, slope * x + limit);
+            sums.xx += x * x;
+            sums.xy += x * y;
+            sums.yy += y * y;
+        }
+        slope = sums.xx > 0 ? sums.xy / sums.xx : slope;
     }
     return sums;
 }
@@ -124,16 +144,26 @@ static size_t find_pace(const RunTable *runs, double *pace)
     return probed;
 }
 
-/* Replaces each NaN by the line between its neighbours; by 0 if there is no value at all. */
+/* Replaces each NaN by the median of the nearest values, so that one odd probe does not speak for many runs.
+ * The median of all has a vote too, and those of any that are missing at the ends. Without values it is 0. */
 static void fill_gaps(double *values, size_t count)
 {
-    for (size_t first = 0, end; first < count; first = end + 1) {
-        for (end = first; end < count && isnan(values[end]);)
-            end++;
-        const double before = first > 0 ? values[first - 1] : end < count ? values[end] : 0;
-        const double after = end < count ? values[end] : before;
-        for (size_t i = first; i < end; i++)
-            values[i] = before + (after - before) * (double)(i - first + 1) / (double)(end - first + 1);
+    g_autofree double *known = g_new(double, count);
+    size_t known_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            known[known_count++] = values[i];
+    const double overall = known_count > 0 && known_count < count ? quantile_of(known, known_count, 0.5) : 0;
+    for (size_t i = 0, before = 0; i < count; i++) {
+        if (!isnan(values[i])) {
+            before++;
+            continue;
+        }
+        const size_t first = before - MIN(before, NEAREST), end = MIN(known_count, before + NEAREST);
+        double votes[2 * NEAREST + 1];
+        for (size_t vote = 0; vote < G_N_ELEMENTS(votes); vote++)
+            votes[vote] = first + vote < end ? known[first + vote] : overall;
+        values[i] = gsl_stats_median(votes, 1, G_N_ELEMENTS(votes));
     }
 }
 
@@ -145,7 +175,8 @@ static double waiting_of(const Probes *probes, double rivals, double idle, doubl
     const float *known = probes->values;
     double share = known[PROBE_WAITED];
     if (isnan(share) && known[PROBE_ON_CPU] > 0) {
-        const double most = fmin(UNFAIRNESS * rivals, LONGEST_WAIT_S * known[PROBE_PREEMPTED]);
+        const double longest_s = fmax(LONGEST_WAIT_S, WAIT_FOR_RIVAL_S * rivals);
+        const double most = fmin(UNFAIRNESS * rivals, longest_s * known[PROBE_PREEMPTED]);
         share = fmin(1 - known[PROBE_ON_CPU] / most_on_cpu - idle, most * known[PROBE_ON_CPU]);
     }
     return share > 0 ? -log1p(-fmin(share, 0.999)) : 0;
@@ -182,12 +213,31 @@ static double *log_times(const RunTable *runs, const Slowdown *slowdown)
     return logs;
 }
 
+/* The mean square of half the difference between the probes before and after a run; 0 without any. */
+static double find_flicker(const RunTable *runs)
+{
+    double sum = 0, count = 0;
+    for (size_t row = 0; runs->probes && row < runs->count; row++) {
+        if (!(runs->probes[row].values[PROBE_BEFORE] > 0))
+            continue;
+        Probes after = runs->probes[row];
+        memcpy(&after.values[PROBE_BEFORE], &after.values[PROBE_AFTER], PROBE_KINDS * sizeof *after.values);
+        const double half = log(probes_level(&after) / probes_level(&runs->probes[row]));
+        if (isfinite(half)) {
+            sum += fmin(half * half, SLOWEST_PACE * SLOWEST_PACE / 4);
+            count++;
+        }
+    }
+    return count > 0 ? sum / count : 0;
+}
+
 /* A regression, drawn towards the prior. The part of the pace's variation that is mere noise would flatten
  * it, and counts for the prior instead. */
 static void fit_slope(const RunTable *runs, double prior, Slowdown *slowdown)
 {
     g_autofree double *logs = log_times(runs, slowdown);
-    const Sums sums = sum_differences(slowdown->pace, logs, runs->count);
+    g_autoptr(GArray) differences = find_differences(slowdown->pace, logs, runs->count);
+    const Sums sums = sum_robustly(differences, prior);
     const double deviation = PRIOR_DEVIATION * prior;
     slowdown->slope = prior;
     slowdown->slope_error = deviation;
@@ -198,10 +248,14 @@ static void fit_slope(const RunTable *runs, double prior, Slowdown *slowdown)
     const double residual = (LAGS + 1) * fmax(sums.yy - sums.xy * sums.xy / sums.xx, 0) / sums.pairs;
     const double weight = residual / (deviation * deviation);
     /* The noise may be less than is assumed, and must not then add to a slope that is all there. */
-    const double products = fmin(sums.xy + noise * prior, fmax(1.1 * sums.xy, sums.xx * prior));
+    const double flattening = FLICKER_SHARE * 2 * sums.pairs * find_flicker(runs) / sums.xx;
+    const double seen = sums.xy / (1 - fmin(flattening, MOST_FLATTENING));
+    const double products = fmin(seen + noise * prior, fmax(seen, sums.xx * prior));
     const double slope = (products + weight * prior) / (sums.xx + weight);
     slowdown->slope = CLAMP(slope, 0, STEEPEST_SLOPE * prior);
-    slowdown->slope_error = deviation * sqrt((weight + noise) / (sums.xx + weight));
+    const double error = deviation * fmax(sqrt((weight + noise) / (sums.xx + weight)), LEAST_SLOPE_ERROR);
+    /* Whatever else shakes the probes flattens the slope, so the prior must stay within reach. */
+    slowdown->slope_error = fmax(error, (prior - slowdown->slope) / NORMAL_99);
 }
 
 static Slowdown *slowdown_new(size_t count)
@@ -261,6 +315,6 @@ bool slowdown_usual_level(Store *store, StoreId machine, double *level_s, GError
         levels[i] = probes_level(&g_array_index(past, ProbedRun, i).probes);
     const double found = calm_level(levels, past->len);
     const double last = g_array_index(past, ProbedRun, 0).probes.values[PROBE_USUAL];
-    *level_s = fabs(log(found / last)) < 0.04 ? last : found;
+    *level_s = fabs(log(found / last)) < 0.1 ? last : found;
     return true;
 }

@@ -7,20 +7,21 @@
 #include "runner/tree.h"
 
 #include <poll.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
-    RUN_NS_FOR_PROBE_NS = 40, /* probes may take 2.5% of the time of the runs */
+    RUN_NS_FOR_PROBE_NS = 44, /* probes may take 2.3% of the time of the runs */
     SHORTEST_TRACED_MS = 4,
     RUN_MS_FOR_REPEAT = 16, /* a long run pays for a longer, steadier probe */
     MOST_REPEATS = 100,
-    LOAD_WINDOW_MS = 100, /* the kernel counts it in steps of 10 ms */
-    FRESH_MS = 1000,      /* an older probe says nothing about a run */
-    SCAN_PAUSE_MS = 500,  /* between two searches for a busy process */
-    SCAN_RARITY = 250,    /* and at least this many times the CPU time of the last */
+    LOAD_WINDOW_MS = 100,     /* the kernel counts it in steps of 10 ms */
+    FRESH_MS = 1000,          /* an older probe says nothing about a run */
+    SCAN_PAUSE_MS = 500,      /* between two searches for a busy process */
+    SCAN_RARITY = 250,        /* and at least this many times the CPU time of the last */
+    NOTABLE_WAIT_RARITY = 50, /* nobody is sought for a run that waited less than this part of its time */
     ANSWER_MS = 2000,
     REMEMBERED_CPUS = 256,
 };
@@ -97,13 +98,19 @@ static bool ask_guard(int cpu, int repeats, Probe *probe)
 
 static bool take_probe(int cpu, int64_t run_ns, Probe *probe)
 {
-    const int64_t repeats = 1 + run_ns / (RUN_MS_FOR_REPEAT * NS_PER_MS);
+    const int repeats = (int)MIN(1 + run_ns / (RUN_MS_FOR_REPEAT * NS_PER_MS), MOST_REPEATS);
     /* The command, and then the guard, may still count as runnable for a moment. */
     const int runnable_before = host_runnable();
-    if (!ask_guard(cpu, repeats < MOST_REPEATS ? (int)repeats : MOST_REPEATS, probe))
-        return false;
+    if (sched_getcpu() == cpu) { /* on a busy machine, the guard would first have to wait for its turn */
+        probe_work_time(repeats, probe->work_ns);
+    } else {
+        const int64_t asked_ns = process_now_ns();
+        if (!ask_guard(cpu, repeats, probe))
+            return false;
+        credit_ns -= process_now_ns() - asked_ns;
+    }
     const int runnable_after = host_runnable();
-    const int runnable = runnable_after < runnable_before ? runnable_after : runnable_before;
+    const int runnable = MIN(runnable_before, runnable_after);
     probe->others_runnable = runnable > 1 ? runnable - 1 : 0;
     probe->taken_ns = process_now_ns();
     return true;
@@ -137,11 +144,11 @@ static void put_busy_process(int64_t now_ns)
     static int64_t next_scan_ns;
     if (now_ns < next_scan_ns)
         return;
-    const clock_t started = clock();
+    const int64_t started_ns = probe_cpu_ns();
     char name[PROCESS_NAME_BYTES];
     if (tree_busiest_stranger(name))
         protocol_put_text(stdout, "busy", name);
-    const int64_t pause_ns = SCAN_RARITY * (NS_PER_S / CLOCKS_PER_SEC) * (clock() - started);
+    const int64_t pause_ns = SCAN_RARITY * (probe_cpu_ns() - started_ns);
     next_scan_ns = now_ns + (pause_ns > SCAN_PAUSE_MS * NS_PER_MS ? pause_ns : SCAN_PAUSE_MS * NS_PER_MS);
 }
 
@@ -156,18 +163,21 @@ void probe_put(const RunRequest *request, const CommandTrace *trace, int64_t sta
     if (credit_ns <= 0 || ends[RUNNER_END] < 0)
         return;
 
-    const int64_t began_ns = process_now_ns();
+    /* The runner pays in CPU time: if it must wait for its turn here, it would have had to a moment later. */
+    const int64_t began_ns = probe_cpu_ns();
     const int cpu = choose_cpu(request, trace);
     Probe *last = &last_on[cpu % REMEMBERED_CPUS], probe;
-    if (take_probe(cpu, ended_ns - started_ns, &probe)) {
-        if (last->taken_ns > 0 && started_ns - last->taken_ns < FRESH_MS * NS_PER_MS)
-            protocol_put_numbers(stdout, "probe_before", last->work_ns, PROBE_KINDS);
-        protocol_put_numbers(stdout, "probe", probe.work_ns, PROBE_KINDS);
-        protocol_put_number(stdout, "others", probe.others_runnable);
-        put_load(request, probe.taken_ns);
-        if (probe.others_runnable > 0 && last->others_runnable > 0)
-            put_busy_process(process_now_ns());
-        *last = probe;
-    }
-    credit_ns -= process_now_ns() - began_ns;
+    if (!take_probe(cpu, ended_ns - started_ns, &probe))
+        return;
+    if (last->taken_ns > 0 && started_ns - last->taken_ns < FRESH_MS * NS_PER_MS)
+        protocol_put_numbers(stdout, "probe_before", last->work_ns, PROBE_KINDS);
+    protocol_put_numbers(stdout, "probe", probe.work_ns, PROBE_KINDS);
+    protocol_put_number(stdout, "others", probe.others_runnable);
+    put_load(request, probe.taken_ns);
+    credit_ns -= probe_cpu_ns() - began_ns;
+    const bool may_have_waited =
+        trace->running_ns < 0 || queued_ns * NOTABLE_WAIT_RARITY > ended_ns - started_ns;
+    if (may_have_waited && probe.others_runnable > 0 && last->others_runnable > 0)
+        put_busy_process(process_now_ns());
+    *last = probe;
 }

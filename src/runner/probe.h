@@ -1,7 +1,7 @@
 /* Probes of the machine between runs; see doc/methods/noise.md.
  *
- * The guard does their work, for the runner: it can be sent to the command's CPU, while the runner stays
- * where it is. */
+ * Where the command ended on another CPU than the runner's, the guard is sent there to do their work, so that
+ * the runner stays where it is. */
 #pragma once
 
 #include "runner/request.h"

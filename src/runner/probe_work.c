@@ -66,8 +66,7 @@ static const struct {
                          [PROBE_FAULTS] = {fault, 3},
                          [PROBE_CALLS] = {call, 20}};
 
-/* CPU time leaves out a wait for the CPU, which is recorded apart. */
-static int64_t cpu_now_ns(void)
+int64_t probe_cpu_ns(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
@@ -76,10 +75,10 @@ static int64_t cpu_now_ns(void)
 
 static void time_pieces(int64_t times_ns[PROBE_KINDS])
 {
-    int64_t started_ns = cpu_now_ns();
+    int64_t started_ns = probe_cpu_ns();
     for (int kind = 0; kind < PROBE_KINDS; kind++) {
         pieces[kind].work(pieces[kind].steps);
-        const int64_t ended_ns = cpu_now_ns();
+        const int64_t ended_ns = probe_cpu_ns();
         times_ns[kind] = ended_ns - started_ns;
         started_ns = ended_ns;
     }

@@ -16,6 +16,7 @@ bench_programs += \
 	tests/bench/learn_classifiers \
 	tests/bench/predict_accuracy \
 	tests/bench/predict_speed \
+	tests/bench/probe_cost \
 	tests/bench/result_scale \
 	tests/bench/runs_forecast \
 	tests/bench/stability_levels \

@@ -1,25 +1,27 @@
 #!/usr/bin/env bash
-# Machine or code, on real programs and this machine: what probes cost, how well medians are adjusted, and whether
-# planted faults get their cause. NOISE_SCALE scales the repeats: 1 takes about 10 minutes, and 0.25 about 3.
+# Machine or code, on real programs and this machine, with default settings: how well medians are adjusted, and whether
+# planted faults get their cause. It takes about 5 minutes, and NOISE_SCALE scales that.
 # shellcheck source=tests/lib.sh
 . "$VARSCOPE_SOURCE/tests/lib.sh"
 enter_scratch
-neighbour=
-trap 'stop_neighbour; leave_scratch' EXIT
+neighbours=()
+trap 'stop_neighbours; leave_scratch' EXIT
 
 repeats() {
     awk "BEGIN { count = int($1 * ${NOISE_SCALE:-1} + 0.5); print count < 3 ? 3 : count }"
 }
 
-# start_neighbour DELAY: from then on, a process is busy on CPU 0.
-start_neighbour() {
-    (sleep "$1" && exec taskset -c 0 timeout 120 sha1sum /dev/zero) &
-    neighbour=$!
+# start_neighbours DELAY: from then on, there is a busy process for each CPU.
+start_neighbours() {
+    for _ in $(seq "$(nproc)"); do
+        (sleep "$1" && exec timeout 120 sha1sum /dev/zero) &
+        neighbours+=($!)
+    done
 }
 
-stop_neighbour() {
-    [ -z "$neighbour" ] || { kill "$neighbour" && wait "$neighbour"; } 2>/dev/null
-    neighbour=
+stop_neighbours() {
+    [ ${#neighbours[@]} = 0 ] || { kill "${neighbours[@]}" && wait "${neighbours[@]}"; } 2>/dev/null
+    neighbours=()
 }
 
 measure() {
@@ -34,35 +36,14 @@ programs=('gzip -c short' 'sort --parallel=1 short' 'perl -e "$h{$_} = 1 for 1..
     'awk "{ n += $1 } END { print n }" numbers')
 MEDIAN='def median: sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2;'
 
-# Short campaigns with and without probes alternate, in either order, so that drift cancels. A campaign's time outside
-# its runs is read from their starts.
-cost_of_probes() {
-    local pair flag flags
-    for pair in $(seq "$(repeats 80)"); do
-        flags=(--seed=1 --no-probes)
-        ((pair % 2)) || flags=(--no-probes --seed=1)
-        for flag in "${flags[@]}"; do
-            rm -f cost.db*
-            varscope run --batch --store cost.db "$flag" --runs "$1" "$2" >/dev/null 2>&1
-            varscope export --store cost.db --format json | jq -c "$MEDIAN"' .runs | {pair: '"$pair"',
-                probed: (.[0].probes != null), median: (map(.time) | median),
-                outside: (1 - (.[:-1] | map(.time) | add) / ((.[-1].started_us - .[0].started_us) / 1e6))}'
-        done
-    done | jq -s 'group_by(.pair) | map(sort_by(.probed))' >pairs
-    target "$2: the probes' share of the time, in percent" \
-        "$(jq "$MEDIAN"' map((.[1].outside - .[0].outside) / (1 - .[0].outside)) | 100 * median' pairs)" '<=' 3
-    target "$2: how far they move the median, in percent" \
-        "$(jq "$MEDIAN"' map(.[1].median / .[0].median) | 100 * (median - 1) | fabs' pairs)" '<' 1
-}
-
-# repeated_campaigns TITLE EVERY: every so many campaigns, one has a neighbour. An interval is held against the median
-# of the other campaigns' adjusted medians.
+# repeated_campaigns TITLE COUNT EVERY: every so many campaigns, one has neighbours. An interval is held against the
+# median of the other campaigns' adjusted medians.
 repeated_campaigns() {
     local campaign
-    for campaign in $(seq "$(repeats 20)"); do
-        ((campaign % $2)) || start_neighbour $((campaign / $2 % 3))
-        measure --cpus 0 --runs 40 "${programs[@]}"
-        stop_neighbour
+    for campaign in $(seq "$(repeats "$2")"); do
+        ((campaign % $3)) || start_neighbours $((campaign / $3 % 3))
+        measure --runs 30 "${programs[@]}"
+        stop_neighbours
     done >repeated
     # shellcheck disable=SC2016
     jq -s "$MEDIAN"' def deviation: map(log) | (add / length) as $mean | map(pow(. - $mean; 2)) | add / (length - 1) | sqrt;
@@ -84,7 +65,7 @@ planted() {
     echo 0 >count
     # shellcheck disable=SC2016
     printf 'read -r n <count; echo $((n + 1)) 1<>count; head -c $((%s)) numbers | gzip\n' "$1" >planted.sh
-    measure --cpus 0 --warmup 0 --runs 80 'sh planted.sh'
+    measure --warmup 0 --runs 80 'sh planted.sh'
 }
 
 share_of() {
@@ -92,17 +73,17 @@ share_of() {
 }
 
 planted_faults() {
-    for _ in $(seq "$(repeats 15)"); do
+    for _ in $(seq "$(repeats 10)"); do
         planted '150000 + 1500 * n' >>leak
         planted '150000 + 900000 / (6 + n * n / 8)' >>warm_up
         planted 'n < 40 ? 150000 : 200000' >>step
         planted 150000 >>clean
-        start_neighbour 0.6
-        measure --cpus 0 --runs 80 "${programs[0]}" >>neighbour
-        stop_neighbour
-        start_neighbour 0.6
+        start_neighbours 0.6
+        measure --runs 80 "${programs[0]}" >>neighbour
+        stop_neighbours
+        start_neighbours 0.6
         planted 150000 >>script_neighbour
-        stop_neighbour
+        stop_neighbours
     done
     target 'A leak is blamed on the benchmark, in percent' "$(share_of leak '.drift.cause == "benchmark"')" '>=' 90
     target 'A warm-up is called one' "$(share_of warm_up '.drift.cause == "warm_up"')" '>=' 90
@@ -115,15 +96,11 @@ planted_faults() {
         "$(share_of clean '.drift.cause == "benchmark" or .drift.cause == "warm_up"')" '<=' 10
 }
 
-for part in ${NOISE_PARTS:-cost repeated planted}; do
+for part in ${NOISE_PARTS:-repeated planted}; do
     case $part in
-    cost)
-        cost_of_probes 200 true
-        cost_of_probes 15 "${programs[0]}"
-        ;;
     repeated)
-        repeated_campaigns 'Alone' 1000
-        repeated_campaigns 'With a neighbour at times' 2
+        repeated_campaigns 'Alone' 25 1000
+        repeated_campaigns 'With neighbours at times' 12 2
         ;;
     planted) planted_faults ;;
     esac
