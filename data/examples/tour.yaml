@@ -17,7 +17,7 @@ cwd: "scratch:"
 env: {LC_ALL: C}
 
 # Untimed, before a benchmark's first run. varscope-workload comes with varscope.
-setup: test -e old.txt || { varscope-workload make-text 520 >new.txt && head -c 512K new.txt >old.txt; }
+setup: test -e old.txt || { varscope-workload make-text 260 >new.txt && head -c 256K new.txt >old.txt; }
 
 benchmarks:
   # Plain computing: one peak, with a tail to the right where something else got in the way.

@@ -13,6 +13,7 @@
 #define CACHE_DOUBT 0.2  /* between two parts of a campaign */
 #define SLOPE_DOUBT 0.15 /* a part of what the slope takes away */
 #define LEAST_DOUBT 0.025
+#define FEW_RUNS 20.0 /* with these, its square is twice as large: they have seen little of the machine */
 
 /* A machine has slow spells that the probes do not feel, as of its memory. A benchmark that is open to those
  * still varies once it is adjusted, so the doubt is a multiple of that deviation. No more of it counts than
@@ -234,7 +235,8 @@ static void adjust(const RunTable *runs, const Summary *summary, const Logs *log
     const double median = noise->median = adjusted->median;
     const double unseen = unseen_doubt(logs, adjusted->measures_percent[MEASURE_RMAD] / 100);
     const double seen = adjustment_doubt(logs, median_in(logs->waiting, all), median_in(logs->pace, all));
-    const double doubt = median * hypot(LEAST_DOUBT, hypot(seen, unseen));
+    const double least = LEAST_DOUBT * sqrt(1 + FEW_RUNS / (double)logs->count);
+    const double doubt = median * hypot(least, hypot(seen, unseen));
     noise->interval = (Interval){fmax(0, median - hypot(median - adjusted->interval.low, doubt)),
                                  median + hypot(adjusted->interval.high - median, doubt)};
 }

@@ -15,7 +15,7 @@
 enum {
     RUN_NS_FOR_PROBE_NS = 44, /* probes may take 2.3% of the time of the runs */
     SHORTEST_TRACED_MS = 4,
-    RUN_MS_FOR_REPEAT = 16, /* a long run pays for a longer, steadier probe */
+    RUN_MS_FOR_REPEAT = 24, /* a long run pays for a longer, steadier probe */
     MOST_REPEATS = 100,
     LOAD_WINDOW_MS = 100,     /* the kernel counts it in steps of 10 ms */
     FRESH_MS = 1000,          /* an older probe says nothing about a run */
@@ -34,7 +34,8 @@ typedef struct {
 enum { GUARD_END, RUNNER_END };
 static int ends[2] = {-1, -1};
 static pid_t guard;
-static int64_t credit_ns; /* a probe is taken while this is above 0 */
+static int64_t credit_ns;     /* a probe is taken while this is above 0 */
+static int64_t guard_cost_ns; /* a moving mean */
 
 void probe_open(void)
 {
@@ -107,7 +108,9 @@ static bool take_probe(int cpu, int64_t run_ns, Probe *probe)
         const int64_t asked_ns = process_now_ns();
         if (!ask_guard(cpu, repeats, probe))
             return false;
-        credit_ns -= process_now_ns() - asked_ns;
+        const int64_t cost_ns = process_now_ns() - asked_ns;
+        credit_ns -= cost_ns;
+        guard_cost_ns += (cost_ns / repeats - guard_cost_ns) / 4;
     }
     const int runnable_after = host_runnable();
     const int runnable = MIN(runnable_before, runnable_after);
@@ -163,9 +166,12 @@ void probe_put(const RunRequest *request, const CommandTrace *trace, int64_t sta
     if (credit_ns <= 0 || ends[RUNNER_END] < 0)
         return;
 
+    /* One long wait for the guard would leave no credit for many cheap probes, so it is saved up for. */
+    const int cpu = choose_cpu(request, trace);
+    if (cpu != sched_getcpu() && credit_ns < guard_cost_ns)
+        return;
     /* The runner pays in CPU time: if it must wait for its turn here, it would have had to a moment later. */
     const int64_t began_ns = probe_cpu_ns();
-    const int cpu = choose_cpu(request, trace);
     Probe *last = &last_on[cpu % REMEMBERED_CPUS], probe;
     if (!take_probe(cpu, ended_ns - started_ns, &probe))
         return;

@@ -10,17 +10,14 @@
 
 enum { MOST_SORTED = 100 };
 
-/* `register` and the empty asm keep this the same loop at any level of optimisation. */
+/* Each step waits for the last, so its time follows the clock, and not where the linker put the loop.
+ * `register` and the empty asm keep it the same at any level of optimisation. */
 static void compute(int steps)
 {
-    register unsigned long a = 1, b = 2, c = 3, d = 4, e = 5;
-    for (register unsigned long i = (unsigned long)steps; i > 0; i--) {
-        a += i;
-        b ^= i;
-        c += a;
-        d ^= b;
-        e -= i;
-        __asm__ volatile("" : "+r"(a), "+r"(b), "+r"(c), "+r"(d), "+r"(e));
+    register uint64_t value = 3;
+    for (register int left = steps; left > 0; left--) {
+        value = value * value + 1;
+        __asm__ volatile("" : "+r"(value));
     }
 }
 
@@ -61,7 +58,7 @@ static void call(int calls)
 static const struct {
     void (*work)(int steps);
     int steps;
-} pieces[PROBE_KINDS] = {[PROBE_COMPUTE] = {compute, 10000},
+} pieces[PROBE_KINDS] = {[PROBE_COMPUTE] = {compute, 5700},
                          [PROBE_SORT] = {sort, MOST_SORTED},
                          [PROBE_FAULTS] = {fault, 3},
                          [PROBE_CALLS] = {call, 20}};
