@@ -23,6 +23,7 @@ libui_a_SOURCES += \
 	ui/dialogs/import.c ui/dialogs/import.h \
 	ui/dialogs/leave_out.c ui/dialogs/leave_out.h \
 	ui/dialogs/new_campaign.c ui/dialogs/new_campaign.h \
+	ui/dialogs/run_options.c ui/dialogs/run_options.h \
 	ui/dialogs/revisions.c ui/dialogs/revisions.h \
 	ui/dialogs/steering.c ui/dialogs/steering.h \
 	ui/screens/benchmark.c \

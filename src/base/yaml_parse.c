@@ -66,6 +66,12 @@ static bool fail_syntax(Parser *parser, GError **error)
     const YamlNode *place = at(parser, state->problem_mark);
     if (is_indented_with_tab(parser, state->problem_mark.line))
         return yaml_fail(place, error, _("this line is indented with a tab; YAML takes only spaces"));
+    /* Text that is copied from a web page often has one, and it cannot be seen. */
+    const char *no_break = g_strstr_len(parser->text, (gssize)parser->size, "\u00a0");
+    const yaml_mark_t mark = mark_at_byte(parser, no_break ? (size_t)(no_break - parser->text) : 0);
+    if (no_break && mark.line <= state->problem_mark.line && mark.line + 1 >= state->problem_mark.line)
+        return yaml_fail(at(parser, mark), error,
+                         _("this is a no-break space, which YAML takes for a letter; type a plain one"));
     if (state->context && state->context_mark.line != state->problem_mark.line)
         return yaml_fail(place, error,
                          _("this is not valid YAML (%s); check the indentation, quotation marks and brackets "

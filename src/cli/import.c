@@ -1,3 +1,4 @@
+#include "base/advice.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -11,6 +12,9 @@ typedef struct {
     size_t benchmarks, runs;
     const ImportResult *result;
 } ImportSummary;
+
+/* The campaigns of a file that holds more are only counted. */
+enum { MOST_LISTED = 5 };
 
 static void print_summary(const ImportSummary *summary)
 {
@@ -39,7 +43,10 @@ static bool show_result(Store *store, const char *file, const ImportResult *resu
 {
     for (guint i = 0; i < result->notices->len; i++)
         cli_warn("%s: %s", file, (const char *)result->notices->pdata[i]);
-    for (guint i = 0; i < result->campaigns->len; i++) {
+    const guint count = result->campaigns->len;
+    const bool summed_up = !imports && count > MOST_LISTED;
+    size_t all_runs = 0;
+    for (guint i = 0; i < count; i++) {
         g_autoptr(Campaign) campaign =
             store_campaign(store, g_array_index(result->campaigns, StoreId, i), error);
         g_autoptr(GPtrArray) benchmarks = campaign ? store_series(store, campaign->id, error) : NULL;
@@ -53,9 +60,18 @@ static bool show_result(Store *store, const char *file, const ImportResult *resu
             cli_warn("%s: %s", file, failures->message);
         if (imports)
             append_summary(imports, &summary);
-        else
+        else if (!summed_up)
             print_summary(&summary);
+        all_runs += summary.runs;
     }
+    g_autofree char *safe_file = text_safe(file);
+    if (summed_up && result->known)
+        cli_print(_("%s: already imported as %u campaigns; nothing was added.\n"), safe_file, count);
+    else if (summed_up)
+        cli_print(
+            advice_with_store(
+                _("%s: imported as %u campaigns (runs: %zu); \"varscope history\" shows what changed.\n")),
+            safe_file, count, all_runs);
     return true;
 }
 

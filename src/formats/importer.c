@@ -255,9 +255,10 @@ bool importer_add_read_run(Importer *importer, const RunOrigin *origin, Run *run
 bool importer_add_timed_run(Importer *importer, const RunOrigin *origin, Run *run, GError **error)
 {
     if (run->outcome == RUN_GOOD && !(run->time_s >= 0 && isfinite(run->time_s)))
-        return error_set(error, ERROR_INPUT,
-                         _("%s: a time of \"%s\" is not a number from 0 up; fix or remove it"),
-                         importer->input->name, origin->benchmark);
+        return error_set(
+            error, ERROR_INPUT,
+            _("%s: the benchmark \"%s\" has a time that is not a number from 0 up; fix or remove it"),
+            importer->input->name, origin->benchmark);
     return importer_add_read_run(importer, origin, run, error);
 }
 

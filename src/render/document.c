@@ -1,5 +1,7 @@
 #include "render/document.h"
 
+#include "base/advice.h"
+
 static void free_block(void *data)
 {
     Block *block = data;
@@ -55,7 +57,8 @@ void document_print(Document *document, Style style, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    add_block(document, BLOCK_PARAGRAPH, style, NULL)->text = g_strdup_vprintf(format, arguments);
+    add_block(document, BLOCK_PARAGRAPH, style, NULL)->text =
+        g_strdup_vprintf(advice_with_store(format), arguments);
     va_end(arguments);
 }
 

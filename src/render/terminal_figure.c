@@ -283,6 +283,52 @@ static void draw_layer(const Field *plot, const FigureLayer *layer)
     }
 }
 
+static bool is_free(const Field *plot, Rect place, const GArray *taken)
+{
+    const Rect field = plot->field;
+    bool free = place.x >= field.x && place.x + place.width <= field.x + field.width && place.y >= field.y &&
+                place.y < field.y + field.height;
+    for (guint i = 0; free && i < taken->len; i++) {
+        const Rect other = g_array_index(taken, Rect, i);
+        free = other.y != place.y || other.x > place.x + place.width || place.x > other.x + other.width;
+    }
+    return free;
+}
+
+/* Each takes the first place around its point that hides no labelled point and no other label. One that finds
+ * none is left out. */
+static void draw_point_labels(const Field *plot, const FigureLayer *layer)
+{
+    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(Rect));
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (size_t i = 0; i < layer->items->len; i++) {
+        const FigureItem *item = layer_item(layer, i);
+        if (!item->label || !(item->x >= plot->x.low && item->x <= plot->x.high) || isnan(item->y))
+            continue;
+        const Rect point = {column_of(plot, item->x), row_of(plot, item->y), 1, 1};
+        g_array_append_val(taken, point);
+        g_ptr_array_add(labels, (char *)item->label);
+    }
+    for (guint i = 0; i < labels->len; i++) {
+        g_autofree char *label = text_shorten(labels->pdata[i], (size_t)plot->field.width / 2);
+        const Rect point = g_array_index(taken, Rect, i);
+        const int x = point.x, y = point.y, width = surface_measure(label);
+        Rect places[] = {{x + 2, y, width, 1},
+                         {x - width - 1, y, width, 1},
+                         {x, y - 1, width, 1},
+                         {x - width + 1, y - 1, width, 1},
+                         {x - width + 1, y + 1, width, 1},
+                         {x, y + 1, width, 1}};
+        for (Rect *place = places; place < places + G_N_ELEMENTS(places); place++) {
+            if (is_free(plot, *place, taken)) {
+                g_array_append_val(taken, *place);
+                surface_write(plot->surface, place, layer->pen.style, label);
+                break;
+            }
+        }
+    }
+}
+
 /* Labels stand to the right if they fit there. Those of whole marks each get a row, from `mark_row` down. */
 static void draw_labels(const Field *plot, const FigureLayer *layer, int *mark_row)
 {
@@ -298,6 +344,8 @@ static void draw_labels(const Field *plot, const FigureLayer *layer, int *mark_r
         const int start = layer->kind == LAYER_HEAT ? MAX(field.x, column - width / 2) : column + 2;
         Rect right = {start, row, field.x + field.width - start, row < field.y + field.height};
         Rect left = {field.x, row, MAX(0, column - field.x - 1), right.height};
+        if (layer->kind == LAYER_HEAT && width > 1 && start > field.x && right.width > width)
+            surface_fill(plot->surface, (Rect){start - 1, row, width + 2, right.height}, ' ', STYLE_PLAIN);
         if (right.width >= width)
             surface_write(plot->surface, &right, layer->kind == LAYER_HEAT ? STYLE_STRONG : layer->pen.style,
                           item->label);
@@ -428,7 +476,10 @@ void figure_draw(const Figure *figure, Surface *surface, Rect *legend, Rect area
             draw_layer(&plot, layers->pdata[i]);
     int mark_row = plot.field.y + (figure->note_above || figure->note_below);
     for (guint i = 0; i < figure->layers->len; i++)
-        draw_labels(&plot, figure->layers->pdata[i], &mark_row);
+        if (((const FigureLayer *)figure->layers->pdata[i])->kind == LAYER_POINTS)
+            draw_point_labels(&plot, figure->layers->pdata[i]);
+        else
+            draw_labels(&plot, figure->layers->pdata[i], &mark_row);
     draw_notes(figure, &plot);
 }
 

@@ -338,9 +338,11 @@ static void conclude(const Model *model, size_t candidates)
 {
     BisectSearch *search = model->search;
     const Contrast direct = contrast_of(model, search->before, search->after);
+    ComparisonOptions options = COMPARISON_OPTIONS_DEFAULT;
+    options.skip_shifts = true;
     if (!isnan(direct.value))
         search->step = bisect_compare(search->commits[search->before].runs,
-                                      search->commits[search->after].runs, &COMPARISON_OPTIONS_DEFAULT);
+                                      search->commits[search->after].runs, &options);
     double between = 0, within = 0;
     for (size_t i = 0; i < search->count; i++) {
         const bool lies_between = contains(model, search->after, i) && !contains(model, search->before, i);
@@ -410,7 +412,7 @@ Comparison *bisect_compare(const RunTable *a, const RunTable *b, const Compariso
         common[side] = run_table_select(own, rows, count);
     }
     ComparisonOptions paired = *options;
-    paired.together = paired.skip_shifts = true;
+    paired.together = true;
     Comparison *comparison = comparison_new(common[SIDE_A], common[SIDE_B], &paired);
     run_table_unref(common[SIDE_A]);
     run_table_unref(common[SIDE_B]);

@@ -50,6 +50,7 @@ static bool choose_subject(Bisection *bisection, Store *store, const Campaign *c
     g_autoptr(GArray) pairs = pairs_within(bisection->series, PAIRING_PARAMETER, REVISION_PARAMETER);
     const ComparisonOptions options = {.margin_percent = campaign->margin_percent,
                                        .sequential = campaign->until_decided,
+                                       .skip_shifts = true,
                                        .tests = probe ? 1 : pairs->len};
     bool is_confirming = false;
     for (guint i = 0; i < pairs->len; i++) {
@@ -130,6 +131,19 @@ const Comparison *bisection_evidence(const Bisection *bisection)
     const bool is_located =
         search->state == BISECT_FOUND || (search->state == BISECT_RANGE && !search->next_count);
     return is_located && search->step ? search->step : bisection->whole;
+}
+
+bool bisection_evidence_sides(const Bisection *bisection, StoreId sides[SIDE_COUNT])
+{
+    const BisectSearch *search = &bisection->search;
+    const bool is_step = search->step && bisection_evidence(bisection) == search->step;
+    const Series *a = bisection->members[is_step ? search->before : BISECT_GOOD];
+    const Series *b = bisection->members[is_step ? search->after : BISECT_BAD];
+    if (!a || !b || search->state == BISECT_CONFIRMING || search->state == BISECT_UNCONFIRMED)
+        return false;
+    sides[SIDE_A] = a->id;
+    sides[SIDE_B] = b->id;
+    return true;
 }
 
 static int compare_oldest_first(const void *a, const void *b)

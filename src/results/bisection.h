@@ -22,3 +22,6 @@ const Comparison *bisection_evidence(const Bisection *bisection);
 
 /* The BisectCommits that are candidates, or that have been tried, oldest first. The array owns none. */
 GPtrArray *bisection_commits(const Bisection *bisection, bool candidates, bool tried);
+
+/* The series that bisection_evidence compares. False until a difference has been confirmed. */
+bool bisection_evidence_sides(const Bisection *bisection, StoreId sides[SIDE_COUNT]);

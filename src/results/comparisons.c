@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/go_name.h"
 #include "base/text.h"
+#include "results/bisection.h"
 #include "spec/collisions.h"
 
 #include <math.h>
@@ -100,8 +101,29 @@ static void add_unmatched(const Comparisons *comparisons, GArray *pairs)
     }
 }
 
+/* Most of a bisection's commits never ran beside its first, so it compares the two that its answer rests on.
+ * NULL for anything else. */
+static GArray *find_bisected_pair(const Comparisons *comparisons)
+{
+    const Selection *selection = comparisons_selection(comparisons, SIDE_A);
+    const Campaign *campaign = comparisons->revisions ? selection->campaigns->pdata[0] : NULL;
+    g_autoptr(Bisection) bisection =
+        campaign && campaign->is_bisection ? bisection_load(selection->store, campaign, NULL) : NULL;
+    StoreId ids[SIDE_COUNT];
+    if (!bisection || !bisection_evidence_sides(bisection, ids))
+        return NULL;
+    const SeriesPair pair = {.members = {series_find(selection->series, ids[SIDE_A]),
+                                         series_find(selection->series, ids[SIDE_B])}};
+    if (!pair.members[SIDE_A] || !pair.members[SIDE_B])
+        return NULL;
+    return g_array_append_val(g_array_new(FALSE, FALSE, sizeof(SeriesPair)), pair);
+}
+
 static GArray *find_pairs(const Comparisons *comparisons)
 {
+    GArray *bisected = find_bisected_pair(comparisons);
+    if (bisected)
+        return bisected;
     const Selection *a = comparisons_selection(comparisons, SIDE_A), *b = comparisons->selections[SIDE_B];
     const Selection *by_value = a->kind == SELECT_PARAMETER ? a : b;
     g_autofree char *ignored = b && by_value->kind == SELECT_PARAMETER
@@ -322,6 +344,19 @@ static bool find_revisions(Comparisons *comparisons, GError **error)
     return true;
 }
 
+/* Whether a bisection's row has a commit other than the two that it started from, which alone run until
+ * decided. */
+static bool is_between_ends(const Comparisons *comparisons, const ComparisonRow *row)
+{
+    for (SideName side = 0; side < SIDE_COUNT; side++) {
+        const Revision *end = comparisons->revisions->pdata[side == SIDE_A ? BISECT_GOOD : BISECT_BAD];
+        if (g_strcmp0(parameters_get(&row->sides[side]->series->parameters, REVISION_PARAMETER), end->name) !=
+            0)
+            return true;
+    }
+    return false;
+}
+
 static bool compare_rows(Comparisons *comparisons, const ComparisonsRequest *request, Progress *progress,
                          GError **error)
 {
@@ -365,14 +400,17 @@ static bool compare_rows(Comparisons *comparisons, const ComparisonsRequest *req
             !(lockstep = store_lockstep_rounds(comparisons_selection(comparisons, SIDE_A)->store,
                                                a->series->id, b->series->id, error)))
             return false;
-        row->comparison = comparison_new(
+        const bool is_bisected = b->campaign->is_bisection && comparisons->revisions &&
+                                 comparisons->rows->len == 1 && g_str_equal(row->metric, METRIC_TIME);
+        row->comparison = (is_bisected ? bisect_compare : comparison_new)(
             a->runs, b->runs,
             &(ComparisonOptions){.metric = row->metric,
                                  .better = request->better,
                                  .margin_percent = comparisons->margin_percent,
                                  .together = together,
                                  .lockstep = lockstep,
-                                 .sequential = together && b->campaign->until_decided,
+                                 .sequential = together && b->campaign->until_decided &&
+                                               !(is_bisected && is_between_ends(comparisons, row)),
                                  .tests = GPOINTER_TO_SIZE(g_hash_table_lookup(tests, row->metric))});
         comparisons->counts[row->comparison->outcome]++;
         if (row->comparison->ratio > 0 && comparisons->pairing != PAIRING_FIRST &&

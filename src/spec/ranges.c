@@ -38,7 +38,7 @@ bool range_expand(const YamlNode *node, YamlNode *values, YamlTree *tree, GError
     if (!g_regex_match(pattern, node->text, 0, &match)) {
         if (g_regex_match_simple("^-?[\\d.]*\\d\\.\\.-?[\\d.]+\\s+\\w", node->text, 0, 0))
             return yaml_fail(node, error,
-                             _("\"%s\" is no range; write it like 1..9, 0..100 step 10 or 1..64 factor 2"),
+                             _("\"%s\" is not a range; write it like 1..9, 0..100 step 10 or 1..64 factor 2"),
                              node->text);
         yaml_add(values, NULL, node);
         return true;

@@ -138,9 +138,6 @@ void spec_flags_set_each(SpecFlags *flags, const char *name, char *const *values
 /* NULL if it was not given. */
 const char *spec_flags_get(const SpecFlags *flags, const char *name);
 
-/* A deep copy, which the caller clears. `flags` may be NULL. */
-SpecFlags spec_flags_copy(const SpecFlags *flags);
-
 void spec_flags_clear(SpecFlags *flags);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpecFlags, spec_flags_clear)
 

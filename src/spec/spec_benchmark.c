@@ -351,7 +351,8 @@ static bool read_expect_exit(Draft *draft, const YamlNode *value, GError **error
             return false;
         g_array_index(statuses, int, i) = (int)status;
     }
-    return statuses->len > 0 || yaml_fail(value, error, _("no exit status would do; list at least one"));
+    return statuses->len > 0 ||
+           yaml_fail(value, error, _("the list of exit statuses is empty; give at least one"));
 }
 
 static bool read_runs(Draft *draft, const YamlNode *value, GError **error)
@@ -367,7 +368,7 @@ static bool read_runs(Draft *draft, const YamlNode *value, GError **error)
         return false;
     if (min && max && spec->min_runs > spec->max_runs)
         return yaml_fail(max, error,
-                         _("the most runs, %zu, are fewer than the least, %zu; raise or swap them"),
+                         _("the maximum of runs, %zu, is below the minimum, %zu; raise it, or swap them"),
                          spec->max_runs, spec->min_runs);
     if (max)
         spec->min_runs = MIN(spec->min_runs, spec->max_runs);

@@ -45,21 +45,6 @@ const char *spec_flags_get(const SpecFlags *flags, const char *name)
     return g_environ_getenv(flags->values, name);
 }
 
-SpecFlags spec_flags_copy(const SpecFlags *flags)
-{
-    if (!flags)
-        return (SpecFlags){0};
-    return (SpecFlags){.values = g_strdupv(flags->values),
-                       .benchmark_names = g_strdupv(flags->benchmark_names),
-                       .parameters = g_strdupv(flags->parameters),
-                       .for_each = g_strdupv(flags->for_each),
-                       .env = g_strdupv(flags->env),
-                       .shell = flags->shell,
-                       .ssh = g_strdupv(flags->ssh),
-                       .systems = g_strdup(flags->systems),
-                       .local = flags->local};
-}
-
 void spec_flags_clear(SpecFlags *flags)
 {
     g_strfreev(flags->for_each);

@@ -91,7 +91,7 @@ static bool read_options(const YamlNode *value, char ***words, GError **error)
     }
     return (**words ? ***words == '-' : value->kind == NODE_LIST) ||
            yaml_fail(value, error,
-                     _("these are no options; write a list of words that starts with one, "
+                     _("this is not a list of options; write it "
                        "like [-p, \"2222\"] or [--qos=debug]"));
 }
 

@@ -110,7 +110,7 @@ test_hyperfine() {
         {"command": "b", "times": [1], "exit_codes": [null]}]}'
     expect_times 'map([.benchmark, .n, .failed, .max, .verdict])' \
         '[["a", 2, 1, 1, "pending"], ["a #2", 1, 0, 2, "pending"], ["b", 0, 1, null, "failed"]]'
-    expect_refused 'a time of "a" is not a number' <<<'{"results": [{"command": "a", "times": [1, "x"]}]}'
+    expect_refused 'the benchmark "a" has a time that is not a number' <<<'{"results": [{"command": "a", "times": [1, "x"]}]}'
     expect_refused 'in:2: this is not valid JSON' <<<$'{"results": [\n{"command": "a", "times": [1 2]}]}'
 }
 
@@ -303,7 +303,7 @@ TABLE
 test_go_output_can_state_a_direction() {
     printf 'Unit hits better=higher\nUnit misses/s better=lower\nBenchmarkA\t1\t5 ns/op\t1 hits\t2 misses/s\t3 MB/s\n' | varscope import -
     expect_status 0 varscope report --json
-    expect_json out '[.series[] | {(.metric): .better}] | add == {time: "lower", hits: "higher", "misses/s": "lower", "MB/s": "higher"}'
+    expect_json out '[.series[] | {(.metric): .better}] | add == {time: "lower", hits: "higher", "misses/s": "lower", "MB/s": "higher", iterations: "unknown"}'
 }
 
 run_tests

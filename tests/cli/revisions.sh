@@ -207,6 +207,9 @@ test_bisect_follows_a_merge_past_a_broken_commit_and_resumes() {
     expect_json out ".culprit == \"$culprit\" and .candidates == [.culprit] and .ci_low > 1 and .campaign == \"hunt\""
     expect_status 0 varscope report hunt
     expect_text out '"Slow it down" made it slower'
+    varscope report hunt --json >bisected.json
+    expect_status 0 varscope compare hunt --json
+    expect_json out "[.comparisons[] | [.method, .ratio, .ci_low]] == [[\"paired\", $(jq -r '"\(.ratio), \(.ci_low)"' bisected.json)]]"
 }
 
 test_go_bisects_past_a_commit_that_does_not_compile() {

@@ -176,4 +176,23 @@ test_a_pager_gets_the_width_of_the_terminal() {
     [[ $(wc -L <paged) -le 80 && $(wc -L <filed) -gt 80 ]] || fail "$(cat paged filed)"
 }
 
+test_a_campaign_starts_with_flags_and_gives_its_comment() {
+    open_shell
+    open_dashboard
+    in_tmux send-keys n
+    wait_for shows 'New campaign'
+    in_tmux send-keys -l -- '-r 5'
+    in_tmux send-keys Enter
+    in_tmux send-keys -l -- "--param 'n=1,2'"
+    in_tmux send-keys Enter
+    wait_for shows '--runs 5   --parameter n=1,2'
+    in_tmux send-keys 'true {n}' Enter
+    wait_for campaign_has true '.state == "done" and .runs == 10'
+    wait_for shows '10 runs'
+    in_tmux send-keys E
+    wait_for shows 'a comment for a pull request'
+    in_tmux send-keys Down Enter
+    wait_for grep -q Machine true.comment.md
+}
+
 run_tests

@@ -220,7 +220,7 @@ void campaign_dialog_export(App *app, const Campaign *campaign)
                                     .placeholder = N_("type another file name"),
                                     .verb = N_("write"),
                                     .width = 70,
-                                    .rows = 5,
+                                    .rows = 6,
                                     .list = list_files,
                                     .choose = choose_file,
                                     .free = subject_free};

@@ -31,14 +31,24 @@ static bool is_percent(const char *text)
     return units_parse_percent(text, &percent, NULL);
 }
 
+static bool is_measure(const char *text)
+{
+    Measure measure;
+    return measure_from_name(text, &measure);
+}
+
 /* What was typed is offered for each of these that it could be a value of. */
 static const struct {
     const char *flag, *label;
     bool (*takes)(const char *text);
 } settings[] = {
-    {"budget", N_("Budget"), is_duration},   {"timeout", N_("Timeout of a run"), is_duration},
-    {"max-runs", N_("Most runs"), is_count}, {"min-runs", N_("Least runs"), is_count},
-    {"runs", N_("Exact runs"), is_count},    {"threshold", N_("Threshold"), is_percent},
+    {"budget", N_("Budget"), is_duration},
+    {"timeout", N_("Timeout of a run"), is_duration},
+    {"max-runs", N_("Maximum runs"), is_count},
+    {"min-runs", N_("Minimum runs"), is_count},
+    {"runs", N_("Exact runs"), is_count},
+    {"threshold", N_("Threshold"), is_percent},
+    {"measure", N_("Judge by rciw_mj, rciw_boot or rmad"), is_measure},
 };
 enum { ADD_BENCHMARK = -1 };
 

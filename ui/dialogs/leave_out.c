@@ -75,7 +75,7 @@ void dialog_leave_out(App *app, const GPtrArray *speeds)
 {
     static const PickerType type = {.title = N_("Leave out a stretch"),
                                     .placeholder = N_("type rounds, such as 40-75"),
-                                    .verb = N_("do it"),
+                                    .verb = N_("apply"),
                                     .width = 64,
                                     .rows = 4,
                                     .list = list_stretches,

@@ -9,13 +9,22 @@
 #include "ui/dialogs/folders.h"
 #include "ui/dialogs/import.h"
 #include "ui/dialogs/revisions.h"
+#include "ui/dialogs/run_options.h"
 #include "ui/dialogs/steering.h"
 #include "ui/widgets/picker.h"
 
 /* Where a newcomer should begin. */
 #define FIRST_EXAMPLE "tour.yaml"
 
-typedef enum { ENTRY_COMMANDS, ENTRY_GO, ENTRY_FILE, ENTRY_RESULTS, ENTRY_FOLDER, ENTRY_REVISIONS } EntryKind;
+typedef enum {
+    ENTRY_COMMANDS,
+    ENTRY_GO,
+    ENTRY_FILE,
+    ENTRY_RESULTS,
+    ENTRY_FOLDER,
+    ENTRY_REVISIONS,
+    ENTRY_OPTION
+} EntryKind;
 
 typedef struct {
     App *app;
@@ -23,6 +32,7 @@ typedef struct {
     char *go_root; /* of the Go project that the folder is in, or NULL */
     GPtrArray *files, *results, *folders, *examples; /* names, sorted */
     GPtrArray *commands;                             /* those added with Tab */
+    GPtrArray *options;                              /* see run_options.h */
     bool in_repository;
     SpecFlags flags; /* that choose revisions */
 } Launcher;
@@ -143,6 +153,10 @@ static bool is_search(const char *typed)
 static void list_entries(void *data, const char *typed, GPtrArray *choices)
 {
     const Launcher *launcher = data;
+    if (*typed == '-') {
+        run_options_offer(typed, ENTRY_OPTION, choices);
+        return;
+    }
     const bool typed_first = launcher->commands->len > 0 || !is_search(typed);
     if (typed_first)
         offer_typed(launcher, typed, choices);
@@ -162,6 +176,14 @@ static void list_entries(void *data, const char *typed, GPtrArray *choices)
         offer_typed(launcher, typed, choices);
 }
 
+static SpecFlags gather_flags(const Launcher *launcher, bool shell)
+{
+    SpecFlags flags = {g_strdupv(launcher->flags.values), .shell = shell};
+    for (guint i = 0; i < launcher->options->len; i++)
+        run_options_apply(launcher->options->pdata[i], &flags);
+    return flags;
+}
+
 static void start_commands(const Launcher *launcher, const char *last)
 {
     g_autoptr(GPtrArray) commands = g_ptr_array_new();
@@ -173,14 +195,23 @@ static void start_commands(const Launcher *launcher, const char *last)
     for (guint i = 0; i < commands->len; i++)
         shell |= words_need_shell(commands->pdata[i]);
     g_ptr_array_add(commands, NULL);
-    steering_start_commands(launcher->app, (const char *const *)commands->pdata, shell,
-                            launcher->flags.values);
+    steering_start_commands(launcher->app, (const char *const *)commands->pdata,
+                            gather_flags(launcher, shell));
 }
 
 /* It stays open until the campaign has started, so that a mistake can be mended. */
 static PickerNext choose_entry(void *data, const Choice *choice)
 {
     Launcher *launcher = data;
+    if (choice->number == ENTRY_OPTION) {
+        /* Given again, one is taken back. */
+        guint index;
+        if (g_ptr_array_find_with_equal_func(launcher->options, choice->value, g_str_equal, &index))
+            g_ptr_array_remove_index(launcher->options, index);
+        else if (*choice->value)
+            g_ptr_array_add(launcher->options, g_strdup(choice->value));
+        return *choice->value ? PICKER_RESTART : PICKER_STAY;
+    }
     if (choice->number == ENTRY_FOLDER)
         enter_folder(launcher, choice->value);
     else if (choice->number == ENTRY_REVISIONS)
@@ -188,10 +219,10 @@ static PickerNext choose_entry(void *data, const Choice *choice)
     else if (choice->number == ENTRY_RESULTS)
         import_dialog_open(launcher->app, choice->value);
     else if (choice->number == ENTRY_FILE)
-        steering_start_file(launcher->app, choice->value, launcher->flags.values);
+        steering_start_file(launcher->app, choice->value, gather_flags(launcher, false));
     else if (choice->number == ENTRY_GO)
-        steering_start_commands(launcher->app, (const char *const[]){choice->value, NULL}, false,
-                                launcher->flags.values);
+        steering_start_commands(launcher->app, (const char *const[]){choice->value, NULL},
+                                gather_flags(launcher, false));
     else
         start_commands(launcher, choice->value);
     return choice->number == ENTRY_FOLDER || choice->number == ENTRY_REVISIONS ? PICKER_RESTART : PICKER_STAY;
@@ -211,6 +242,10 @@ static void introduce(void *data, Document *document)
     const Launcher *launcher = data;
     g_autofree char *revisions = revisions_describe_choice(&launcher->flags);
     document_paragraph(document, STYLE_ACCENT, revisions);
+    g_autoptr(GString) options = g_string_new(NULL);
+    for (guint i = 0; i < launcher->options->len; i++)
+        g_string_append_printf(options, "%s%s", i ? "   " : "", (const char *)launcher->options->pdata[i]);
+    document_paragraph(document, STYLE_ACCENT, options->len ? options->str : NULL);
     for (guint i = 0; i < launcher->commands->len; i++)
         document_print(document, STYLE_STRONG, "%u  %s", i + 1, (const char *)launcher->commands->pdata[i]);
     if (launcher->commands->len > 0)
@@ -231,6 +266,7 @@ static void free_launcher(void *data)
     spec_flags_clear(&launcher->flags);
     g_ptr_array_unref(launcher->examples);
     g_ptr_array_unref(launcher->commands);
+    g_ptr_array_unref(launcher->options);
     g_free(launcher);
 }
 
@@ -238,7 +274,7 @@ void launcher_open(App *app, G_GNUC_UNUSED Input input)
 {
     static const PickerType type = {
         .title = N_("New campaign"),
-        .placeholder = N_("such as: gzip -9 -c input.txt"),
+        .placeholder = N_("such as: gzip -9 -c input.txt, or first a flag: --runs 30"),
         .verb = N_("start"),
         .width = 70,
         .rows = 10,
@@ -251,7 +287,8 @@ void launcher_open(App *app, G_GNUC_UNUSED Input input)
     };
     Launcher *launcher = g_new(Launcher, 1);
     *launcher = (Launcher){app, .examples = list_files(app->sources->examples, yaml_has_extension),
-                           .commands = g_ptr_array_new_with_free_func(g_free)};
+                           .commands = g_ptr_array_new_with_free_func(g_free),
+                           .options = g_ptr_array_new_with_free_func(g_free)};
     enter_folder(launcher, ".");
     app_open_dialog(app, dialog_picker(&type, launcher));
 }

@@ -140,9 +140,9 @@ static StoreId start_file(const Order *order, Store *store, GError **error)
     return spec ? control_start(store, spec, error) : 0;
 }
 
-void steering_start_file(App *app, const char *path, char **values)
+void steering_start_file(App *app, const char *path, SpecFlags flags)
 {
-    start(app, (Order){.run = start_file, .path = g_strdup(path), .flags.values = g_strdupv(values)});
+    start(app, (Order){.run = start_file, .path = g_strdup(path), .flags = flags});
 }
 
 static StoreId start_commands(const Order *order, Store *store, GError **error)
@@ -155,11 +155,9 @@ static StoreId start_commands(const Order *order, Store *store, GError **error)
     return spec ? control_start(store, spec, error) : 0;
 }
 
-void steering_start_commands(App *app, const char *const *commands, bool shell, char **values)
+void steering_start_commands(App *app, const char *const *commands, SpecFlags flags)
 {
-    start(app, (Order){.run = start_commands,
-                       .commands = g_strdupv((char **)commands),
-                       .flags = {g_strdupv(values), .shell = shell}});
+    start(app, (Order){.run = start_commands, .commands = g_strdupv((char **)commands), .flags = flags});
 }
 
 void steering_start_go(App *app, const GoRun *run)

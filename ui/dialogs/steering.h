@@ -1,6 +1,7 @@
 /* Orders for campaigns. They are carried out in the background, and a failure opens a dialog. */
 #pragma once
 
+#include "spec/spec.h"
 #include "ui/core/app.h"
 
 /* For the table of actions. */
@@ -15,9 +16,9 @@ void steering_more_runs(App *app, Input input);
 void steering_lockstep(App *app, Input input);
 
 /* Once it has started, every dialog closes and the new campaign is shown. */
-/* These copy `values`, which are as in SpecFlags. */
-void steering_start_file(App *app, const char *path, char **values);
-void steering_start_commands(App *app, const char *const *commands, bool shell, char **values);
+/* These take over `flags`. */
+void steering_start_file(App *app, const char *path, SpecFlags flags);
+void steering_start_commands(App *app, const char *const *commands, SpecFlags flags);
 void steering_start_calibration(App *app, const char *budget, bool restart);
 
 typedef struct {

@@ -114,7 +114,9 @@ static void draw(App *app, Surface *surface, Rect body)
         history_add_change(histories, shown.history->worst, words);
     else
         history_add_findings(histories, shown.history, words);
-    document_draw(words, surface, rect_inset(rect_cut_bottom(&body, roomy ? 6 : 2), 1, 0));
+    /* The commits come last, and are what to look at next. */
+    const int word_rows = CLAMP(document_height(words, body.width - 2), 2 + roomy, roomy ? 6 : 3);
+    document_draw(words, surface, rect_inset(rect_cut_bottom(&body, word_rows), 1, 0));
     rect_cut_bottom(&body, roomy);
     panels_draw(panels, G_N_ELEMENTS(panels), &app_memory(app)->views, &shown, surface, body);
 }
