@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "git/cache.h"
 #include "git/git.h"
 #include "machine/record.h"
 #include "measure/bisect.h"
@@ -12,6 +13,7 @@
 #include "results/bisection.h"
 #include "store/history.h"
 #include "store/locks.h"
+#include "store/past.h"
 #include "store/requests.h"
 
 #include <signal.h>
@@ -62,6 +64,28 @@ static bool spawn_supervisor(const Store *store, Handover handover, GError **err
            error_set(error, ERROR_FAILED, "%s", g_strchomp(text) + (complaint - text) + strlen("varscope: "));
 }
 
+/* A revision's checkout stands for the user's own folder, so that a benchmark keeps its past from commit to
+ * commit. */
+static char *context_digest(const CampaignSpec *campaign, const BenchmarkSpec *spec)
+{
+    const Revision *revision =
+        campaign->root
+            ? revisions_find(campaign->revisions, parameters_get(&spec->parameters, REVISION_PARAMETER))
+            : NULL;
+    g_autofree char *folder = revision && revision->checkout && spec->cwd
+                                  ? cache_translate(revision->checkout, campaign->root, spec->cwd)
+                                  : g_strdup(spec->cwd);
+    g_autofree char *environment = g_strjoinv("\n", spec->env);
+    const char *const parts[] = {folder,      environment,   spec->stdin_path,
+                                 spec->setup, spec->prepare, spec->argv ? spec->argv[0] : NULL};
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        const char *part = parts[i] ? parts[i] : "";
+        g_checksum_update(digest, (const guchar *)part, (gssize)strlen(part) + 1);
+    }
+    return g_strdup(g_checksum_get_string(digest));
+}
+
 bool control_add_benchmarks(Store *store, StoreId campaign, const CampaignSpec *spec, guint first,
                             char *system, GError **error)
 {
@@ -78,7 +102,9 @@ bool control_add_benchmarks(Store *store, StoreId campaign, const CampaignSpec *
                                   .auto_warmup = wanted->auto_warmup,
                                   .min_runs = wanted->min_runs,
                                   .max_runs = wanted->max_runs};
-        if (!store_add_series(store, &benchmark, error))
+        const StoreId id = store_add_series(store, &benchmark, error);
+        g_autofree char *context = context_digest(spec, wanted);
+        if (!id || !store_set_context(store, id, context, error))
             return false;
     }
     return true;

@@ -1,5 +1,6 @@
 libvarscope_a_SOURCES += \
 	src/results/arrangement.c src/results/arrangement.h \
+	src/results/background.c src/results/background.h \
 	src/results/bisect_search.c src/results/bisect_search.h \
 	src/results/bisection.c src/results/bisection.h \
 	src/results/comparison.c src/results/comparison.h \

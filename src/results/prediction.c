@@ -1,6 +1,7 @@
 #include "results/prediction.h"
 
 #include "base/error.h"
+#include "results/background.h"
 #include "results/result.h"
 #include "stats/estimate.h"
 #include "store/search.h"
@@ -34,7 +35,8 @@ static void take_estimate(Prediction *prediction, const MethodOutput *estimate)
         prediction->ranges[i] = isfinite(range.low_s) && isfinite(range.high_s)
                                     ? (Range){CLAMP(range.low_s, 0, value), fmax(range.high_s, value)}
                                     : (Range){quantiles[0], quantiles[QUANTILE_COUNT - 1]};
-        prediction->typical_error_percent[i] = range_typical_error_percent(prediction->ranges[i], value);
+        prediction->typical_error_percent[i] =
+            forecast_typical_error_percent(&prediction->basis, prediction->ranges[i], value);
     }
     prediction->expected_ks = fmax(0, fmin(estimate->expected_ks, 1));
     prediction->expected_ks_seconds = fmax(0, fmin(estimate->expected_ks_seconds, 1));
@@ -57,8 +59,8 @@ static void find_warnings(Prediction *prediction, const MethodOutput *estimate, 
     found[WARNING_APPROXIMATE] = estimate->approximate;
 }
 
-Prediction *prediction_new(Model *model, const Series *series, const RunTable *runs, size_t count,
-                           GError **error)
+static Prediction *predict(Model *model, const Series *series, const RunTable *runs, size_t count,
+                           const Background *background, GError **error)
 {
     g_autoptr(RunTable) seen = runs_for_model(runs, count);
     if (seen->count == 0) {
@@ -66,25 +68,30 @@ Prediction *prediction_new(Model *model, const Series *series, const RunTable *r
         return NULL;
     }
     MethodOutput estimate;
-    method_estimate(model->method, model->state, seen, &estimate);
-    if (model->assessment)
-        assessment_complete(model->assessment, seen->count, &estimate);
+    const PredictionBasis basis = forecast_make(model, seen, background, &estimate);
 
     Prediction *prediction = g_new(Prediction, 1);
     *prediction = (Prediction){.model = model_ref(model),
                                .benchmark = g_strdup(series ? series->name : NULL),
                                .system = g_strdup(series ? series->system : NULL),
                                .from_runs = seen->count,
+                               .basis = basis,
                                .measured_s = {NAN, NAN, NAN},
                                .baseline_s = {NAN, NAN, NAN},
                                .score = {0, NAN, NAN, NAN, NAN, NAN, NAN, {NAN, NAN, NAN, NAN}},
                                .trail = g_array_new(FALSE, FALSE, sizeof(PredictionScore))};
     prediction->similar_count = catalogue_similar(model->catalogue, seen, prediction->similar);
-    prediction->basis.machine_known =
-        model->to || (series && catalogue_has(model->catalogue, NULL, series->system));
     take_estimate(prediction, &estimate);
     find_warnings(prediction, &estimate, series, seen);
     return prediction;
+}
+
+Prediction *prediction_new(Model *model, const Series *series, const RunTable *runs, size_t count,
+                           GError **error)
+{
+    g_autoptr(Background) background = g_new0(Background, 1);
+    background->system_known = true;
+    return predict(model, series, runs, count, background, error);
 }
 
 double prediction_usual_error_percent(Model *model, const Dataset *dataset)
@@ -184,7 +191,10 @@ Prediction *prediction_load(Store *store, Model *model, const Series *series, si
 {
     g_autoptr(Summary) source = NULL;
     g_autoptr(RunTable) runs = load_runs(store, series, &source, progress, error);
-    g_autoptr(Prediction) prediction = runs ? prediction_new(model, series, runs, count, error) : NULL;
+    g_autoptr(Background) background =
+        runs ? background_load(store, model, series, runs, count, error) : NULL;
+    g_autoptr(Prediction) prediction =
+        background ? predict(model, series, runs, count, background, error) : NULL;
     if (!prediction)
         return NULL;
     prediction->source = g_steal_pointer(&source);

@@ -2,7 +2,7 @@
  * predicted figure that any output shows. */
 #pragma once
 
-#include "predict/distribution/model.h"
+#include "predict/distribution/forecast.h"
 #include "results/summary.h"
 #include "store/campaigns.h"
 
@@ -24,18 +24,6 @@ typedef struct {
     double baseline_ks, baseline_ks_seconds;
     Gap gap; /* where `ks_seconds` lies */
 } PredictionScore;
-
-/* What a prediction used beside its own runs. All 0 for what it did not use. */
-typedef struct {
-    size_t probes;       /* of the machine, beside other benchmarks and in earlier campaigns */
-    double mood_percent; /* with probes: how much slower the machine made these runs than it usually would */
-
-    size_t past_runs, past_campaigns; /* of the same benchmark, earlier on the same system */
-    double past_weight;               /* from 0 to 1: how far their shape counts */
-    bool past_differs;                /* the new runs do not fit that shape, so that it hardly counts */
-
-    bool machine_known; /* by its probes, or as the model learned from runs on this system */
-} PredictionBasis;
 
 /* It never changes once it is returned, so threads may share it. */
 typedef struct {
@@ -61,13 +49,14 @@ typedef struct {
     GArray *trail;         /* PredictionScores as the runs arrived; empty without `with_trail` */
 } Prediction;
 
-/* From the first `count` of `runs` (ALL_RUNS for all), loaded with LOAD_ALL_METRICS. `series` may be NULL.
- * Fails only if no run has a time; otherwise every predicted number is finite. */
+/* From nothing but the first `count` of `runs` (ALL_RUNS for all), loaded with LOAD_ALL_METRICS, as on a
+ * system that the model learned from. `series` may be NULL. Fails only if no run has a time; otherwise every
+ * predicted number is finite. */
 Prediction *prediction_new(Model *model, const Series *series, const RunTable *runs, size_t count,
                            GError **error);
 
-/* The same from the runs of the series' Result, and scored. A model for another system should not have
- * learned from this benchmark: see choice_fold. */
+/* The same from the runs of the series' Result, the machine's probes and the benchmark's past; and scored. A
+ * model for another system should not have learned from this benchmark: see choice_fold. */
 Prediction *prediction_load(Store *store, Model *model, const Series *series, size_t count, bool with_trail,
                             const Progress *progress, GError **error);
 

@@ -13,6 +13,7 @@ libvarscope_a_SOURCES += \
 	src/store/nodes.c src/store/nodes.h \
 	src/store/output_guard.c \
 	src/store/parameters.c src/store/parameters.h \
+	src/store/past.c src/store/past.h \
 	src/store/probes.c src/store/probes.h \
 	src/store/raw.c src/store/raw.h \
 	src/store/readings.h \

@@ -113,6 +113,9 @@ static const char *const steps[] = {
     "CREATE INDEX campaigns_by_given_name ON campaigns (given_name);"
     "CREATE INDEX campaigns_by_state ON campaigns (state);"
     "CREATE INDEX campaigns_by_digest ON campaigns (digest);"
+    "ALTER TABLE benchmarks ADD context TEXT;"
+    "CREATE INDEX benchmarks_by_work ON benchmarks"
+    " (system, (CASE kind WHEN 1 THEN name ELSE ifnull(command, name) END), campaign);"
     "CREATE INDEX machines_by_campaign ON machines (campaign, system);",
 };
 

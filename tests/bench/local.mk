@@ -15,6 +15,9 @@ bench_programs += \
 	tests/bench/launch \
 	tests/bench/learn_classifiers \
 	tests/bench/predict_accuracy \
+	tests/bench/predict_machine \
+	tests/bench/predict_past \
+	tests/bench/predict_ranges \
 	tests/bench/predict_speed \
 	tests/bench/probe_cost \
 	tests/bench/result_scale \
@@ -45,5 +48,7 @@ bench_scripts += \
 EXTRA_DIST += \
 	tests/bench/dashboard.h \
 	tests/bench/learn_classifiers.py \
+	tests/bench/predict_machine.yaml \
+	tests/bench/predict_tally.h \
 	tests/bench/sklearn.h \
 	tests/bench/target.h

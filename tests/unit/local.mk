@@ -30,6 +30,7 @@ unit_tests += \
 	tests/unit/results_explain \
 	tests/unit/results_lockstep \
 	tests/unit/results_noise \
+	tests/unit/results_background \
 	tests/unit/results_prediction \
 	tests/unit/results_verdict \
 	tests/unit/runner_counters \

@@ -10,12 +10,6 @@ enum { INDEX_OF_5_PERCENT = 9 };
 /* Values that differ by less than this share are equal: dividing tied times by their mean leaves rounding. */
 static const double tie_tolerance = 1e-10;
 
-double range_typical_error_percent(Range range, double predicted_s)
-{
-    const double share_of_width = 0.15;
-    return predicted_s > 0 ? 100 * share_of_width * (range.high_s - range.low_s) / predicted_s : 0;
-}
-
 void distribution_levels(double *levels)
 {
     for (size_t i = 0; i < QUANTILE_COUNT; i++)

@@ -31,9 +31,6 @@ typedef struct {
     double low_s, high_s;
 } Range;
 
-/* The median error of a prediction that has this 90% range. */
-double range_typical_error_percent(Range range, double predicted_s);
-
 typedef enum {
     SCALE_RELATIVE, /* each distribution divided by its own mean, as in the paper: the shape alone */
     SCALE_SECONDS,

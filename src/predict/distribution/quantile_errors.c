@@ -1,5 +1,7 @@
 #include "predict/distribution/quantile_errors.h"
 
+#include "predict/distribution/blend.h"
+
 enum {
     OUTPUT_LOW = 0,
     OUTPUT_HIGH = PERCENTILE_COUNT,
@@ -17,6 +19,9 @@ static const float median_outside[] = {[DRAW_RANDOM] = 0.08F, [DRAW_IN_A_ROW] = 
 /* A benchmark's tail surprises in the same way whichever runs are drawn, so there are few such surprises to
  * learn from, and 5% would give too little room. */
 static const float tail_outside = 0.035F;
+
+/* On a quiet machine the median's misses come from a few small shifts of level, too rare to learn from. */
+static const DriftAllowance rare_shifts = {.reaches = 1.2, .most = 0.005, .median_factor = 1};
 
 static const double least_width = 1e-5, greatest_log_error = 20;
 
@@ -173,6 +178,8 @@ void errors_estimate(const ErrorModel *errors, const RawPrediction *raw, Use use
                                       time_s * exp(CLAMP(high, 0, greatest_log_error))};
     }
     reconcile_ranges(estimate, use);
+    if (use == USE_FEW_RUNS)
+        ranges_allow_for_drift(estimate, &rare_shifts);
     estimate->expected_ks = shrink * logistic(outputs[OUTPUT_KS + SCALE_RELATIVE]);
     estimate->expected_ks_seconds = shrink * logistic(outputs[OUTPUT_KS + SCALE_SECONDS]);
 }
