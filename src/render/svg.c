@@ -325,13 +325,20 @@ static char *axis_title(const FigureAxis *axis, const Axis *scale, const Ticks *
     return scale->log ? g_strdup_printf(_("%s, log scale"), title) : g_steal_pointer(&title);
 }
 
+/* Long labels get fewer ticks. */
+static Ticks ticks_across(const Picture *picture)
+{
+    const int room = (int)(picture->right - picture->left);
+    const Ticks ticks = axis_ticks(&picture->x, room / 38);
+    const int widest = ticks.count ? surface_measure(ticks.at[ticks.count - 1].label) : 0;
+    return widest > 4 ? axis_ticks(&picture->x, room / (LETTER * (widest + 4))) : ticks;
+}
+
 static void write_axes(const Picture *picture, const Figure *figure)
 {
     GString *out = picture->out;
     const GPtrArray *columns = figure->x.categories, *rows = figure->y.categories;
-    const Ticks across = columns->len || figure->x.unlabelled
-                             ? (Ticks){0}
-                             : axis_ticks(&picture->x, (int)(picture->right - picture->left) / 38);
+    const Ticks across = columns->len || figure->x.unlabelled ? (Ticks){0} : ticks_across(picture);
     const Ticks up = rows->len || figure->y.unlabelled ? (Ticks){0} : axis_ticks(&picture->y, 6);
     begin_stroke(out, (Pen){STYLE_RULE, STROKE_SOLID}, 1);
     for (size_t i = 0; i < up.count; i++)

@@ -88,7 +88,7 @@ static inline size_t result_ranking_score(const StudyResult *result)
     return result->dataset ? KS_BOTH : SCORE_AUC;
 }
 
-/* Across systems nearly every prediction misses the bulk of the runs, so KS in seconds is 1 however far off
+/* Across systems a prediction often misses all the runs, and KS in seconds is then 1 however far off
  * it is. */
 static inline size_t result_error_in_seconds(const StudyResult *result)
 {

@@ -1,6 +1,7 @@
 #include "view/prediction.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "view/result_words.h"
 
@@ -61,6 +62,8 @@ static bool has_scaled_baseline(const Prediction *prediction)
 
 /* Many predictions */
 
+enum { SIMILAR_WIDEST = 16 };
+
 /* A letter marks each warning, and each of these. */
 enum { MARK_PROBES = WARNING_COUNT, MARK_PAST, MARK_PAST_DIFFERS, MARK_COUNT };
 
@@ -89,14 +92,12 @@ static void start_table(PredictionTables *tables, Document *document, const char
                         const Prediction *first)
 {
     const Model *model = first->model;
-    document_gap(document);
-    if (model->to)
-        document_print(document, STYLE_STRONG,
-                       _("%s: predicted for %s from runs on %s (model %s, method %s)"), campaign, model->to,
-                       first->system, model->name, model->method->name);
-    else
-        document_print(document, STYLE_STRONG, _("%s: predicted for %s (model %s, method %s)"), campaign,
-                       first->system, model->name, model->method->name);
+    g_autofree char *title =
+        model->to ? g_strdup_printf(_("%s: predicted for %s from runs on %s (model %s, method %s)"), campaign,
+                                    model->to, first->system, model->name, model->method->name)
+                  : g_strdup_printf(_("%s: predicted for %s (model %s, method %s)"), campaign, first->system,
+                                    model->name, model->method->name);
+    document_heading(document, title);
     Table *table = table_new();
     table_column(table, (TableColumn){_("Benchmark"), .kind = COLUMN_NAME});
     table_column(table, (TableColumn){_("Runs"), .kind = COLUMN_NUMBER});
@@ -122,8 +123,9 @@ static void add_predicted_rows(Table *table, const Prediction *prediction, const
         prediction->warnings[WARNING_CONSTANT_TIMES] ? (Sparkline){0} : sparkline_of(quantiles);
     table_sparkline(table, STYLE_PREDICTED, &shape);
 
-    table_text(table, STYLE_FAINT, _("  like %s"),
-               prediction->similar_count ? prediction->similar[0].name : "–");
+    g_autofree char *similar =
+        text_shorten(prediction->similar_count ? prediction->similar[0].name : "–", SIMILAR_WIDEST);
+    table_text(table, STYLE_FAINT, _("  like %s"), similar);
     table_text(table, STYLE_FAINT, "%s", "");
     for (const Range *range = prediction->ranges; range < prediction->ranges + PERCENTILE_COUNT; range++)
         table_range(table, STYLE_FAINT, (Interval){range->low_s, range->high_s}, UNIT_SECONDS);
@@ -177,12 +179,14 @@ void prediction_tables_add(PredictionTables *tables, Document *document, const c
     tables->machine_known |= prediction->basis.machine_known;
 }
 
-static const char *machine_sentence(bool known, bool across)
+static char *machine_sentence(const char *system, bool known, bool across)
 {
     if (across)
-        return _("The model knows both machines.");
-    return known ? _("The model knows this machine.")
-                 : _("The model does not know this machine, so the error may be larger.");
+        return g_strdup(_("The model knows both machines."));
+    return g_strdup_printf(known
+                               ? _("The model knows this machine (%s).")
+                               : _("The model does not know this machine (%s), so the error may be larger."),
+                           system);
 }
 
 void prediction_tables_end(PredictionTables *tables, Document *document)
@@ -195,8 +199,8 @@ void prediction_tables_end(PredictionTables *tables, Document *document)
         g_str_equal(least.text, most.text)
             ? g_strdup_printf(_("p95 is typically within %s."), most.text)
             : g_strdup_printf(_("p95 is typically within %s to %s, by benchmark."), least.text, most.text);
-    document_print(document, STYLE_PLAIN, "%s %s%s%s", error,
-                   machine_sentence(tables->machine_known, tables->across), tables->machine_known ? "" : " ",
+    g_autofree char *machine = machine_sentence(tables->system, tables->machine_known, tables->across);
+    document_print(document, STYLE_PLAIN, "%s %s%s%s", error, machine, tables->machine_known ? "" : " ",
                    tables->machine_known ? ""
                                          : _("It learns as you measure, and from \"varscope calibrate\"."));
     tables->table = NULL;
@@ -224,28 +228,11 @@ void prediction_tables_explain(const PredictionTables *tables, Document *documen
 
 /* One prediction */
 
-void prediction_add_brief(Document *document, const Prediction *prediction, bool roomy)
-{
-    const UnitText p95 = seconds(prediction->percentiles_s[PERCENTILE_95]);
-    if (!roomy) {
-        document_print(document, STYLE_PREDICTED, _("predicted p95 %s ±%.0f%%"), p95.text,
-                       ceil(prediction->typical_error_percent[PERCENTILE_95]));
-        return;
-    }
-    document_print(document, STYLE_PREDICTED,
-                   ngettext("Predicted from %zu run", "Predicted from %zu runs", prediction->from_runs),
-                   prediction->from_runs);
-    document_fact(document, _("median"), STYLE_PLAIN, "%s",
-                  seconds(prediction->percentiles_s[PERCENTILE_50]).text);
-    document_fact(document, _("p95"), STYLE_PLAIN, "%s", p95.text);
-    document_print(document, STYLE_PLAIN, _("p95 is typically within %s."), typical_error(prediction).text);
-    document_paragraph(document, STYLE_FAINT, machine_sentence(prediction->basis.machine_known, false));
-}
-
 static void add_basis(Document *document, const Prediction *prediction)
 {
     const PredictionBasis *basis = &prediction->basis;
-    const char *machine = machine_sentence(basis->machine_known, prediction->model->to != NULL);
+    g_autofree char *machine =
+        machine_sentence(prediction->system, basis->machine_known, prediction->model->to != NULL);
     const size_t past = basis->past_differs ? 0 : basis->past_runs;
     if (basis->probes > 0 && past > 0)
         document_print(document, STYLE_FAINT,
@@ -260,6 +247,24 @@ static void add_basis(Document *document, const Prediction *prediction)
                        machine, past);
     else
         document_paragraph(document, STYLE_FAINT, machine);
+}
+
+void prediction_add_brief(Document *document, const Prediction *prediction, bool roomy)
+{
+    const UnitText p95 = seconds(prediction->percentiles_s[PERCENTILE_95]);
+    if (!roomy) {
+        document_print(document, STYLE_PREDICTED, _("predicted p95 %s ±%s"), p95.text,
+                       typical_error(prediction).text);
+        return;
+    }
+    document_print(document, STYLE_PREDICTED,
+                   ngettext("Predicted from %zu run", "Predicted from %zu runs", prediction->from_runs),
+                   prediction->from_runs);
+    document_fact(document, _("median"), STYLE_PLAIN, "%s",
+                  seconds(prediction->percentiles_s[PERCENTILE_50]).text);
+    document_fact(document, _("p95"), STYLE_PLAIN, "%s", p95.text);
+    document_print(document, STYLE_PLAIN, _("p95 is typically within %s."), typical_error(prediction).text);
+    add_basis(document, prediction);
 }
 
 void prediction_add_trust(Document *document, const Prediction *prediction)

@@ -52,6 +52,7 @@ Figure *figure_prediction(const PredictionPlots *plots, DistributionPlot plot, b
     plot.curves[1] = (Curve){plots->predicted, PEN_PREDICTED, narrow ? _("predicted") : predicted};
     /* Around a constant, a curve would show the model and nothing of this benchmark. */
     const bool constant = prediction->warnings[WARNING_CONSTANT_TIMES] && !target;
+    plot.predicted = true;
     plot.count = constant ? 1 : 2;
     plot.peers = target != NULL; /* on another system the two may lie far apart */
     Figure *figure = cumulative ? figure_cumulatives(&plot) : figure_densities(&plot);

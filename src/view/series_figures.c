@@ -39,6 +39,14 @@ static Axis value_axis(const DistributionPlot *plot)
     return steady(plot->steady_x, axis_around(range.low, range.high, log, plot->unit));
 }
 
+void figure_note_outliers(Figure *figure, size_t below, size_t above)
+{
+    if (below > 0)
+        figure->note_below = g_strdup_printf(ngettext("%zu below", "%zu below", below), below);
+    if (above > 0)
+        figure->note_above = g_strdup_printf(ngettext("%zu beyond", "%zu beyond", above), above);
+}
+
 /* With its x axis, and the counts of what that leaves out. */
 static Figure *begin_distribution(const DistributionPlot *plot, const char *title)
 {
@@ -46,15 +54,12 @@ static Figure *begin_distribution(const DistributionPlot *plot, const char *titl
     const Axis x = value_axis(plot);
     figure_set_x(figure, plot->quantity ? plot->quantity : _("time"), x);
     size_t below = 0, above = 0;
-    for (size_t i = 0; i < (plot->peers ? plot->count : 1); i++) {
+    for (size_t i = 0; i < (plot->peers && !plot->predicted ? plot->count : 1); i++) {
         const SortedSample *sample = plot->curves[i].shape->sample;
         below += sample_count_below(sample, x.low);
         above += sample->count - sample_count_up_to(sample, x.high);
     }
-    if (below > 0)
-        figure->note_below = g_strdup_printf(ngettext("%zu below", "%zu below", below), below);
-    if (above > 0)
-        figure->note_above = g_strdup_printf(ngettext("%zu beyond", "%zu beyond", above), above);
+    figure_note_outliers(figure, below, above);
     return figure;
 }
 

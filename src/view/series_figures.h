@@ -20,11 +20,15 @@ typedef struct {
     size_t count;             /* at least 1 */
     const char *unit;
     bool log;
-    bool peers; /* no curve comes first: each gets all the room it needs, and there is no histogram */
+    bool peers;     /* no curve comes first: each gets all the room it needs, and there is no histogram */
+    bool predicted; /* the curves after the first are not of runs, so their outliers are not counted */
     Axis *steady_x, *steady_y; /* see axis_steady; NULL for a figure that is drawn once */
     const char *quantity;      /* the title of the x axis; NULL for "time" */
     bool of_samples;           /* and not of runs */
 } DistributionPlot;
+
+/* Says how many runs lie beyond each end of the x axis. */
+void figure_note_outliers(Figure *figure, size_t below, size_t above);
 
 Figure *figure_densities(const DistributionPlot *plot);
 

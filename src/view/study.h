@@ -69,7 +69,7 @@ Document *methods_document(const GPtrArray *results);
 size_t *benchmarks_by_ks(const StudyResult *result);
 
 /* A benchmark's measured shape. `label` is for the legend, or NULL. */
-Figure *density_figure(const Example *example, const char *label);
+Figure *density_figure(const Example *example, const char *label, const Axis *axis /* or NULL */);
 
 /* That, and the one that was predicted while it was held out. */
 Figure *overlay_figure(const StudyResult *result, size_t benchmark);
@@ -88,7 +88,7 @@ Figure *precision_figure(const StudyResult *result, double cut_off);
 Document *confusion_document(const StudyResult *result, double cut_off);
 
 /* For one of importance_subjects. The second has the first `most` features, and is NULL if none was ranked.
- */
+ * With FEATURE_COUNT it also names those that were dropped. */
 Table *categories_table(const Findings *findings, const StudyResult *whole);
 Table *features_table(const Findings *findings, const StudyResult *whole, size_t most);
 

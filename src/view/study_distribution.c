@@ -1,6 +1,7 @@
 /* The tables and figures of a study of distributions. */
 #include "base/error.h"
 #include "stats/density.h"
+#include "view/series_figures.h"
 #include "view/study.h"
 
 #include <math.h>
@@ -76,10 +77,11 @@ static void write_dataset(Document *document, const Findings *findings, const GP
                    first->folds);
     document_table(document, leaderboard_table(board, NULL));
     if (first->dataset->to)
-        document_paragraph(
-            document, STYLE_FAINT,
-            _("Across systems KS in seconds is near 1 for any method, so the level takes its place in "
-              "the ranking: how far off the median is in seconds, as a logarithm. 0.1 is about a tenth."));
+        document_paragraph(document, STYLE_FAINT,
+                           _("Across systems a prediction often misses all the runs, and KS in seconds does "
+                             "not see by how much. "
+                             "So the level takes its place in the ranking: how far off the median is in "
+                             "seconds, as a logarithm. 0.1 is about a tenth."));
     for (size_t i = 0; i < by_model->len; i++)
         write_failures(document, by_model->pdata[i]);
     g_autoptr(GPtrArray) cautions = study_cautions(findings, first);
@@ -155,16 +157,29 @@ static void add_density(FigureLayer *layer, const SortedSample *sample, double m
                   density->values[i] * mean_s);
 }
 
-Figure *density_figure(const Example *example, const char *label)
+static Interval relative_range(const SortedSample *sample, double mean_s)
 {
-    const PlotRange measured = density_plot_range(example->truth);
-    const Interval range = {measured.low / example->truth_mean_s, measured.high / example->truth_mean_s};
-    Figure *figure = figure_new(example->name);
+    const PlotRange range = density_plot_range(sample);
+    return (Interval){range.low / mean_s, range.high / mean_s};
+}
+
+static Figure *measured_figure(const char *title, const Example *example, const char *label, Interval range)
+{
+    const SortedSample *times = example->truth;
+    Figure *figure = figure_new(title);
     figure_set_x(figure, _("time ÷ mean time"), (Axis){range.low, range.high, .unit = ""});
     figure->y.unlabelled = true;
-    add_density(figure_layer(figure, LAYER_LINE, PEN_MEASURED, label), example->truth, example->truth_mean_s,
-                range);
+    add_density(figure_layer(figure, LAYER_LINE, PEN_MEASURED, label), times, example->truth_mean_s, range);
+    figure_note_outliers(figure, sample_count_below(times, range.low * example->truth_mean_s),
+                         times->count - sample_count_up_to(times, range.high * example->truth_mean_s));
     return figure;
+}
+
+Figure *density_figure(const Example *example, const char *label, const Axis *axis)
+{
+    const Interval range =
+        axis ? (Interval){axis->low, axis->high} : relative_range(example->truth, example->truth_mean_s);
+    return measured_figure(example->name, example, label, range);
 }
 
 Figure *overlay_figure(const StudyResult *result, size_t benchmark)
@@ -174,15 +189,11 @@ Figure *overlay_figure(const StudyResult *result, size_t benchmark)
     g_autofree char *title =
         g_strdup_printf("%s, KS %.2f", example->name, matrix_row(result->rows, benchmark)[KS_SHAPE]);
     g_autoptr(SortedSample) predicted = sample_sort(typical->quantiles_s, QUANTILE_COUNT);
-    const PlotRange measured = density_plot_range(example->truth), expected = density_plot_range(predicted);
     const double mean_s = typical->mean_s > 0 ? typical->mean_s : example->truth_mean_s;
-    const Interval range = {fmin(measured.low / example->truth_mean_s, expected.low / mean_s),
-                            fmax(measured.high / example->truth_mean_s, expected.high / mean_s)};
-    Figure *figure = figure_new(title);
-    figure_set_x(figure, _("time ÷ mean time"), (Axis){range.low, range.high, .unit = ""});
-    figure->y.unlabelled = true;
-    add_density(figure_layer(figure, LAYER_LINE, PEN_MEASURED, _("measured")), example->truth,
-                example->truth_mean_s, range);
+    const Interval measured = relative_range(example->truth, example->truth_mean_s),
+                   expected = relative_range(predicted, mean_s);
+    const Interval range = {fmin(measured.low, expected.low), fmax(measured.high, expected.high)};
+    Figure *figure = measured_figure(title, example, _("measured"), range);
     add_density(figure_layer(figure, LAYER_LINE, PEN_PREDICTED, _("predicted shape")), predicted, mean_s,
                 range);
     return figure;

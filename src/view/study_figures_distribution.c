@@ -35,7 +35,7 @@ static void write_densities(Document *document, const Findings *findings)
             document_print(document, STYLE_WARNING, _("These are the first %d of %zu benchmarks."),
                            MOST_DENSITIES, dataset->count);
         for (size_t j = 0; j < MIN(dataset->count, MOST_DENSITIES); j++) {
-            Figure *figure = density_figure(dataset->examples[j], NULL);
+            Figure *figure = density_figure(dataset->examples[j], NULL, NULL);
             figure->abreast = DENSITIES_ABREAST;
             document_figure(document, figure);
         }
@@ -76,7 +76,7 @@ static void write_violins(Document *document, const char *title, const char *set
     document_figure(document, violins_figure(_("Shape and level"), results, facet, KS_SECONDS));
 }
 
-/* Where k or the distance is varied, the first of its values stands for a method. */
+/* Where k or the distance is varied, the paper's value or else the first stands for a method. */
 static void write_methods(Document *document, const GPtrArray *results)
 {
     g_autoptr(GPtrArray) variants = results_group(results, FACET(K) | FACET(DISTANCE));
@@ -84,7 +84,12 @@ static void write_methods(Document *document, const GPtrArray *results)
     g_autofree char *setting = study_setting_text(result_at(results, 0), 0);
     size_t models = 0;
     for (size_t i = 0; i < variants->len; i++) {
-        g_ptr_array_add(firsts, ((const GPtrArray *)variants->pdata[i])->pdata[0]);
+        const GPtrArray *group = variants->pdata[i];
+        size_t usual = group->len - 1;
+        while (usual > 0 &&
+               !g_str_equal(result_at(group, usual)->name, result_at(group, usual)->method->name))
+            usual--;
+        g_ptr_array_add(firsts, group->pdata[usual]);
         models += !result_at(firsts, i)->baseline;
     }
     if (models > 1) {
@@ -135,10 +140,9 @@ static void write_few_runs(Document *document, const Findings *findings, const G
             findings_find(findings, plain, FACET_RUNS, result_at(series, i)->facets.of[FACET_RUNS]);
         if (result->training.runs == 1) /* one run has no shape */
             continue;
-        Figure *figure = density_figure(usual->dataset->examples[benchmark], _("all the runs"));
+        Figure *figure =
+            density_figure(usual->dataset->examples[benchmark], _("all the runs"), &prediction->x.scale);
         retitle(figure, _("%s as they are, KS %.2f"), result, benchmark);
-        figure->x.scale.low = fmin(figure->x.scale.low, prediction->x.scale.low);
-        figure->x.scale.high = fmax(figure->x.scale.high, prediction->x.scale.high);
         const Distribution *runs = &result->typical[benchmark];
         FigureLayer *points =
             figure_layer(figure, LAYER_POINTS, (Pen){STYLE_WARNING, STROKE_POINTS}, _("those few"));
@@ -152,6 +156,18 @@ static void write_few_runs(Document *document, const Findings *findings, const G
     }
     retitle(prediction, _("Predicted from %s, KS %.2f"), usual, benchmark);
     document_figure(document, prediction);
+}
+
+/* No more lines in one figure than there are pens to tell them apart. */
+static void write_lines(Document *document, const GPtrArray *results)
+{
+    g_autoptr(GPtrArray) models = results_group(results, FACET(RUNS));
+    for (size_t first = 0; first < models->len; first += SERIES_PENS) {
+        g_autoptr(GPtrArray) some = g_ptr_array_new();
+        for (size_t i = first; i < MIN(models->len, first + SERIES_PENS); i++)
+            g_ptr_array_extend(some, models->pdata[i], NULL, NULL);
+        document_figure(document, runs_figure(some));
+    }
 }
 
 static void write_runs(Document *document, const Findings *findings)
@@ -179,7 +195,7 @@ static void write_runs(Document *document, const Findings *findings)
     for (size_t i = 0; i < settings->len; i++) {
         g_autofree char *setting = study_setting_text(result_at(settings->pdata[i], 0), FACET(RUNS));
         study_chapter(document, _("Mean KS against runs"), setting, NULL);
-        document_figure(document, runs_figure(settings->pdata[i]));
+        write_lines(document, settings->pdata[i]);
     }
 }
 

@@ -172,6 +172,12 @@ Table *features_table(const Findings *findings, const StudyResult *whole, size_t
         table_fixed(table, STYLE_PLAIN, entry->mean, 3);
         table_count(table, STYLE_PLAIN, entry->falls->count);
     }
+    g_autoptr(GPtrArray) dropped = importance_dropped(findings, whole);
+    for (size_t i = 0; i < dropped->len && most >= FEATURE_COUNT; i++) {
+        table_text(table, STYLE_FAINT, "%s", (const char *)dropped->pdata[i]);
+        table_text(table, STYLE_FAINT, "%s", _("dropped"));
+        table_end_row(table);
+    }
     return table;
 }
 

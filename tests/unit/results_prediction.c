@@ -119,7 +119,7 @@ static void test_speaks_of_p95(void)
 
     prediction->typical_error_percent[PERCENTILE_95] = 8;
     assert_says(table_of(prediction), "(?s)10.0 s +±8.0%.*measured +20 +10.5 s +19.[01] s +19.8 s +-48%.*"
-                                      "p95 is typically within 8.0%. The model knows this machine.");
+                                      "p95 is typically within 8.0%. The model knows this machine .here.");
     assert_says(prediction_details(prediction), "within 8.0%. Here it is 48% \\(9.05 s\\) too low");
     prediction->basis =
         (PredictionBasis){.probes = 40, .past_runs = 200, .past_campaigns = 2, .past_weight = 0.5};

@@ -219,9 +219,10 @@ static void draw_distribution(const BenchmarkPanel *panel, bool cumulative, Surf
     plot.curves[0].label = plot.peers ? panel->benchmark->system : measured;
     for (size_t i = 0; i < panel->twin_count; i++)
         plot.curves[plot.count++] = panel->twins[i];
-    g_autoptr(Figure) figure = panel->predicted ? figure_prediction(panel->predicted, plot, cumulative, false)
-                               : cumulative     ? figure_cumulatives(&plot)
-                                                : figure_densities(&plot);
+    const bool predicted = panel->predicted && g_str_equal(panel->result->metric->name, METRIC_TIME);
+    g_autoptr(Figure) figure = predicted    ? figure_prediction(panel->predicted, plot, cumulative, false)
+                               : cumulative ? figure_cumulatives(&plot)
+                                            : figure_densities(&plot);
     figure_draw(figure, surface, legend, area);
 }
 
