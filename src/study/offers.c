@@ -328,3 +328,16 @@ void offer_follow_up(const StudyOffer *offer, StudyPlan *plan, FollowUp question
     for (size_t i = 0; i < thresholds.count; i++)
         widen(offer, plan, &plan->thresholds, thresholds.at[i]);
 }
+
+double offer_cost_factor(const StudyOffer *offer, guint32 selection, const Findings *findings)
+{
+    double usual_s = 0, planned_s = 0;
+    for (guint i = 0; i < offer->models->len; i++)
+        if (selection >> i & 1)
+            usual_s += g_array_index(offer->models, OfferedModel, i).cost_s;
+    for (guint i = 0; i < findings->results->len; i++) {
+        const StudyResult *result = findings->results->pdata[i];
+        planned_s += result->baseline ? 0 : result->cost_s;
+    }
+    return usual_s > 0 ? planned_s / usual_s : 1;
+}

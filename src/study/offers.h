@@ -55,3 +55,6 @@ typedef enum {
 /* Narrows a plan to one of its models and splits, and asks a further question about that. It is analysis, for
  * a pool thread. */
 void offer_follow_up(const StudyOffer *offer, StudyPlan *plan, FollowUp question, const Facets *subject);
+
+/* How many times their `cost_s` the models take with the options of a study of those in `selection`. */
+double offer_cost_factor(const StudyOffer *offer, guint32 selection, const Findings *findings);

@@ -87,6 +87,25 @@ static void test_table_in_each_output(void)
     expect_part(html, "<td class=\"name plain\">b10</td><td class=\"number plain\">41.9 ms</td>");
 }
 
+static void test_latex_tables_fit_a_page(void)
+{
+    g_autoptr(Document) document = document_new();
+    Table *table = table_new();
+    table_column(table, (TableColumn){"Name", .kind = COLUMN_TEXT});
+    table_column(table, (TableColumn){"Gain", .kind = COLUMN_NUMBER});
+    for (int row = 1; row <= 41; row++) {
+        table_text(table, STYLE_PLAIN, "%064d", row);
+        table_fixed(table, STYLE_PLAIN, -row, 1);
+    }
+    document_table(document, table);
+    g_autofree char *latex = render(render_latex, document);
+    g_assert_true(g_str_has_prefix(latex, "{\\small"));
+    expect_part(
+        latex,
+        "40 & $-$40.0 \\\\\n\\bottomrule\n\\end{tabular}\n\n\\noindent\\begin{tabular}{lr}\n\\toprule\nName");
+    g_assert_true(g_str_has_suffix(latex, "41 & $-$41.0 \\\\\n\\bottomrule\n\\end{tabular}\n}\n"));
+}
+
 static void test_narrow_table_takes_short_texts_then_drops_columns(void)
 {
     g_autoptr(Document) document = document_new();
@@ -383,6 +402,7 @@ static void test_no_negative_zero(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/render/latex-fits", test_latex_tables_fit_a_page);
     g_test_add_func("/render/table", test_table_in_each_output);
     g_test_add_func("/render/narrow", test_narrow_table_takes_short_texts_then_drops_columns);
     g_test_add_func("/render/names", test_wide_and_long_names_line_up);

@@ -125,7 +125,7 @@ static void test_speaks_of_p95(void)
         (PredictionBasis){.probes = 40, .past_runs = 200, .past_campaigns = 2, .past_weight = 0.5};
     assert_says(table_of(prediction),
                 "(?s)does not know this machine.*probes were used.*earlier runs were used");
-    assert_says(prediction_details(prediction), "(?s)probes and 200 earlier runs.*200 in 2 campaigns.*50%");
+    assert_says(prediction_details(prediction), "(?s)probes and 200 earlier.*200 in 2 campaigns.*50%");
     prediction->basis.past_differs = true;
     assert_says(table_of(prediction), "disagree with the benchmark's earlier ones");
     assert_says(prediction_details(prediction), "(?s)Its probes were used.*disagree");

@@ -47,6 +47,7 @@ typedef struct {
     guint32 selection;             /* a bit for each of its models */
     size_t chosen[OFFER_MAX_KEYS]; /* the value of each of its keys */
     size_t key_row;                /* from 1 while the cursor is on a key, and 0 while it is on a model */
+    double cost_factor;            /* the last offer_cost_factor, or 0 */
     StudyTask *task;               /* NULL while nothing is selected */
 
     GPtrArray *follow_ups;

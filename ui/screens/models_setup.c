@@ -268,17 +268,21 @@ static void draw_candidates(ModelsScreen *screen, Surface *surface, Rect body)
     table_column(table, (TableColumn){NULL, COLUMN_TEXT, .width = 12});
     table_column(table, (TableColumn){NULL, .kind = COLUMN_NAME});
     table_column(table, (TableColumn){NULL, COLUMN_NUMBER, .width = 7});
+    const Findings *planned = screen->task ? screen->task->view.findings : NULL;
+    if (planned)
+        screen->cost_factor = offer_cost_factor(offer, screen->selection, planned);
     for (size_t i = 0; i < offer->models->len; i++) {
         const OfferedModel *model = model_at(screen, i);
+        const double cost_s = model->cost_s * (screen->cost_factor > 0 ? screen->cost_factor : 1);
         const bool selected = screen->selection >> i & 1;
-        const char *time = model->cost_s < 1 ? "<1s" : NULL;
+        const char *time = cost_s < 1 ? "<1s" : NULL;
         table_text(table, STYLE_GOOD, "%s", selected ? "[✓]" : model->possible ? "[ ]" : "");
         table_text(table, selected ? STYLE_STRONG : STYLE_FAINT, "%s", model->name);
         table_text(table, selected ? STYLE_PLAIN : STYLE_FAINT, "%s", _(model->title));
         table_text(table, STYLE_FAINT, "%s",
                    !model->possible ? _("no data")
                    : time           ? time
-                                    : units_format_clock(model->cost_s).text);
+                                    : units_format_clock(cost_s).text);
     }
     g_autoptr(Document) note = document_new();
     describe_study(screen->task, note);
