@@ -144,8 +144,7 @@ static char *explain_refusal(const MetricSpec *metric, const LaunchResult *sourc
 static double level_of(const RunSamples *samples, bool auto_warmup)
 {
     const size_t first = auto_warmup ? warm_up_find(samples->values, samples->count).length : 0;
-    g_autoptr(SortedSample) sample = sample_sort(samples->values + first, samples->count - first);
-    return sample_quantile(sample, 0.5);
+    return quantile_of(samples->values + first, samples->count - first, 0.5);
 }
 
 bool metrics_read(Store *store, const Entry *entry, const LaunchResult *run, gint64 round, GArray *readings,

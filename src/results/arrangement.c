@@ -113,7 +113,9 @@ static bool fail_on_name(const char *complaint, const char *name, GPtrArray *nam
                  : error_set(error, ERROR_INPUT, "%s", complaint);
 }
 
-bool arrangement_fail_on_metric(Store *store, const GPtrArray *series, const char *name, GError **error)
+/* Fails with the nearest of the names that `series` have, among their metrics or else their parameters. */
+static bool arrangement_fail_on_metric(Store *store, const GPtrArray *series, const char *name,
+                                       GError **error)
 {
     g_autoptr(GPtrArray) names = series_metric_names(store, series, NULL, error);
     g_autofree char *complaint = g_strdup_printf(_("no run has the metric \"%s\""), name);

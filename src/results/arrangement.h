@@ -57,6 +57,3 @@ const Median *arranged_medians(const Arranged *arranged, const Series *series);
 
 /* The names of the metrics that the runs of any of `series` have. */
 GPtrArray *series_metric_names(Store *store, const GPtrArray *series, Progress *progress, GError **error);
-
-/* Fails with the nearest of the names that `series` have, among their metrics or else their parameters. */
-bool arrangement_fail_on_metric(Store *store, const GPtrArray *series, const char *name, GError **error);

@@ -43,12 +43,6 @@ enum {
     MOST_FITTED = 20000
 };
 
-static double quantile_of(const double *values, size_t count, double probability)
-{
-    g_autoptr(SortedSample) sample = sample_sort(values, count);
-    return sample_quantile(sample, probability);
-}
-
 static double calm_level(const double *levels, size_t count)
 {
     g_autoptr(SortedSample) sample = sample_sort(levels, count);

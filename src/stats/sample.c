@@ -85,6 +85,12 @@ double sample_quantile(const SortedSample *sample, double probability)
                          : NAN;
 }
 
+double quantile_of(const double *values, size_t count, double probability)
+{
+    g_autoptr(SortedSample) sample = sample_sort(values, count);
+    return sample_quantile(sample, probability);
+}
+
 SortedSample *sample_thin(const SortedSample *sample, size_t most)
 {
     const size_t count = MIN(sample->count, most);

@@ -29,6 +29,9 @@ double sample_mean(const SortedSample *sample);
 /* Interpolates between neighbouring values (Hyndman and Fan's type 7). */
 double sample_quantile(const SortedSample *sample, double probability);
 
+/* The same of values in any order. */
+double quantile_of(const double *values, size_t count, double probability);
+
 /* At most `most` evenly spaced order statistics, with the least and the greatest: enough to draw its shape.
  */
 SortedSample *sample_thin(const SortedSample *sample, size_t most);

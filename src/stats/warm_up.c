@@ -22,12 +22,6 @@
 
 enum { BLOCKS = 100, FEWEST_KEPT = 5, FEWEST_SHARING = 3 };
 
-static double median_of(const double *values, size_t count)
-{
-    g_autoptr(SortedSample) sample = sample_sort(values, count);
-    return sample_quantile(sample, 0.5);
-}
-
 /* A normal's deviation, from the 10th and 90th percentiles, which see a second mode where quartiles do not.
  * It is above 0 even for a constant. */
 static double deviation_of(const SortedSample *sample)
@@ -68,8 +62,8 @@ static bool parts_differ(const double *values, size_t split, size_t count)
 
 static double relative_gap(const double *values, size_t split, size_t count)
 {
-    const double later = median_of(values + split, count - split);
-    return fabs(median_of(values, split) - later) / fabs(later);
+    const double later = quantile_of(values + split, count - split, 0.5);
+    return fabs(quantile_of(values, split, 0.5) - later) / fabs(later);
 }
 
 /* Whether the level still moves, from the first third to the last. */
@@ -118,7 +112,7 @@ WarmUp warm_up_find(const double *values, size_t count)
     const size_t size = MAX(1, count / BLOCKS), blocks = count / size;
     g_autofree double *levels = g_new(double, blocks), *clipped = g_new0(double, blocks);
     for (size_t i = 0; i < blocks; i++)
-        levels[i] = median_of(values + i * size, size);
+        levels[i] = quantile_of(values + i * size, size, 0.5);
 
     const size_t last = MAX(FEWEST_KEPT, blocks / 4);
     g_autoptr(SortedSample) end = sample_sort(levels + blocks - last, last);

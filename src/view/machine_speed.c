@@ -99,7 +99,8 @@ GPtrArray *machine_speeds_load(Store *store, StoreId campaign, const Progress *p
     return g_steal_pointer(&systems);
 }
 
-char *disturbance_sentence(const Disturbance *disturbance)
+/* Such as "Rounds 40-75 ran at 62% of the others' speed." */
+static char *disturbance_sentence(const Disturbance *disturbance)
 {
     return g_strdup_printf(
         _("Rounds %lld-%lld were disturbed: the machine had %.0f%% of its speed in the rest."),

@@ -24,6 +24,3 @@ GPtrArray *machine_speeds_load(Store *store, StoreId campaign, const Progress *p
 
 /* A figure for each, and a sentence on any disturbed stretch. `cure` follows that, and may be NULL. */
 void machine_speeds_write(const GPtrArray *speeds, const char *cure, Document *document);
-
-/* Such as "Rounds 40-75 ran at 62% of the others' speed." */
-char *disturbance_sentence(const Disturbance *disturbance);

@@ -150,6 +150,5 @@ double holdout_typical_error_percent(const Holdout *holdout, size_t count_index,
             holdout_trials(holdout, i / holdout->repeats, count_index) + i % holdout->repeats;
         errors[i] = 100 * fabs(trial->predicted_s[percentile] / trial->true_s[percentile] - 1);
     }
-    g_autoptr(SortedSample) sorted = sample_sort(errors, count);
-    return sample_quantile(sorted, 0.5);
+    return quantile_of(errors, count, 0.5);
 }
