@@ -30,7 +30,7 @@ typedef struct {
     GHashTable *values; /* of Tally, as are these: by value; by group; by both. NULL once it is ruled out. */
     GHashTable *groups, *cells;
     double squares;
-} Candidate;
+} SettingColumn;
 
 static GHashTable *tallies_new(void)
 {
@@ -53,7 +53,7 @@ static bool add_to_tally(GHashTable *tallies, guint64 key, double logarithm)
 
 static void rule_out(void *data)
 {
-    Candidate *candidate = data;
+    SettingColumn *candidate = data;
     g_clear_pointer(&candidate->values, g_hash_table_unref);
     g_clear_pointer(&candidate->groups, g_hash_table_unref);
     g_clear_pointer(&candidate->cells, g_hash_table_unref);
@@ -96,7 +96,7 @@ static bool is_unit(const char *text)
 }
 
 /* Returns how many tallies that added. */
-static size_t add_cell(const RunsTable *table, Candidate *candidate, guint64 group, double logarithm)
+static size_t add_cell(const RunsTable *table, SettingColumn *candidate, guint64 group, double logarithm)
 {
     const char *cell = csv_text(table->csv, candidate->column);
     size_t added = add_to_tally(candidate->values, hash_text(1, cell), logarithm);
@@ -122,7 +122,7 @@ static size_t add_cell(const RunsTable *table, Candidate *candidate, guint64 gro
 /* Of the columns that are still open. Mistakes in the rows are left for the reading to report. */
 static GArray *survey(RunsTable *table)
 {
-    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(SettingColumn));
     g_array_set_clear_func(candidates, rule_out);
     size_t times = table->by_role[ROLE_TIME];
     for (size_t i = 0; i < table->count; i++) {
@@ -130,9 +130,9 @@ static GArray *survey(RunsTable *table)
             times = i;
         if (table->columns[i].use == USE_OPEN)
             g_array_append_vals(candidates,
-                                &(Candidate){i, naming_is_setting(table->columns[i].meaning.metric),
-                                             .values = tallies_new(), .groups = tallies_new(),
-                                             .cells = tallies_new()},
+                                &(SettingColumn){i, naming_is_setting(table->columns[i].meaning.metric),
+                                                 .values = tallies_new(), .groups = tallies_new(),
+                                                 .cells = tallies_new()},
                                 1);
     }
     size_t tallies = 0;
@@ -142,7 +142,7 @@ static GArray *survey(RunsTable *table)
         const guint64 group = hash_group(table);
         left = 0;
         for (guint i = 0; i < candidates->len; i++) {
-            Candidate *candidate = &g_array_index(candidates, Candidate, i);
+            SettingColumn *candidate = &g_array_index(candidates, SettingColumn, i);
             if (candidate->values)
                 tallies += add_cell(table, candidate, group, logarithm);
             left += candidate->values != NULL;
@@ -153,12 +153,12 @@ static GArray *survey(RunsTable *table)
     return candidates;
 }
 
-static bool repeats(const Candidate *candidate)
+static bool repeats(const SettingColumn *candidate)
 {
     return 3 * (size_t)g_hash_table_size(candidate->values) <= 2 * candidate->rows;
 }
 
-static bool varies_within_series(const Candidate *candidate)
+static bool varies_within_series(const SettingColumn *candidate)
 {
     return candidate->values && g_hash_table_size(candidate->cells) > g_hash_table_size(candidate->groups);
 }
@@ -182,7 +182,7 @@ static Squares sum_squares(GHashTable *tallies)
 }
 
 /* An analysis of variance within the series: the column must explain most of it, and not by chance. */
-static bool times_follow(const Candidate *candidate)
+static bool times_follow(const SettingColumn *candidate)
 {
     const Squares groups = sum_squares(candidate->groups), cells = sum_squares(candidate->cells);
     const double rounding = 1e-12 * candidate->squares + 1e-12;
@@ -212,7 +212,7 @@ static ColumnUse use_by_name(const RunsTable *table, const RunColumn *column)
     return naming_is_label(column->name) ? USE_LABEL : USE_OPEN;
 }
 
-static ColumnUse use_by_cells(const RunsTable *table, const Candidate *candidate)
+static ColumnUse use_by_cells(const RunsTable *table, const SettingColumn *candidate)
 {
     const RunColumn *column = &table->columns[candidate->column];
     if (is_launch(table, column))
@@ -250,14 +250,14 @@ bool table_find_settings(RunsTable *table, GError **error)
             table->columns[i].use = use_by_name(table, &table->columns[i]);
     g_autoptr(GArray) first = survey(table);
     for (guint i = 0; i < first->len; i++) {
-        const Candidate *candidate = &g_array_index(first, Candidate, i);
+        const SettingColumn *candidate = &g_array_index(first, SettingColumn, i);
         table->columns[candidate->column].use = use_by_cells(table, candidate);
     }
     g_array_set_size(first, 0);
     /* What is left is judged within the series that those settings make. */
     g_autoptr(GArray) second = survey(table);
     for (guint i = 0; i < second->len; i++) {
-        const Candidate *candidate = &g_array_index(second, Candidate, i);
+        const SettingColumn *candidate = &g_array_index(second, SettingColumn, i);
         RunColumn *column = &table->columns[candidate->column];
         const bool varies = varies_within_series(candidate);
         if (is_launch(table, column))

@@ -9,7 +9,7 @@ enum { MAX_LEVELS = UINT16_MAX, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 typedef struct {
     uint32_t key; /* ordered as the value is */
     uint32_t row;
-} Entry;
+} KeyedRow;
 
 static float narrow(double value)
 {
@@ -25,7 +25,7 @@ static uint32_t ordered_bits(float value)
 }
 
 /* A radix sort, since qsort would cost a third as much as growing a hundred trees. */
-static void sort_entries(Entry *entries, Entry *spare, size_t count)
+static void sort_entries(KeyedRow *entries, KeyedRow *spare, size_t count)
 {
     for (unsigned shift = 0; shift < 32; shift += DIGIT_BITS) {
         size_t starts[DIGITS + 1] = {0};
@@ -53,13 +53,13 @@ static void list_rare_rows(RankedColumn *column, size_t rows)
     column->rare_count = count;
 }
 
-static void rank_column(const Matrix *features, size_t index, Entry *entries, RankedColumn *column)
+static void rank_column(const Matrix *features, size_t index, KeyedRow *entries, RankedColumn *column)
 {
     size_t count = 0;
     for (size_t row = 0; row < features->rows; row++) {
         const double value = matrix_row(features, row)[index];
         if (!isnan(value))
-            entries[count++] = (Entry){ordered_bits(narrow(value)), (uint32_t)row};
+            entries[count++] = (KeyedRow){ordered_bits(narrow(value)), (uint32_t)row};
     }
     sort_entries(entries, entries + features->rows, count);
     size_t distinct = count > 0;
@@ -92,7 +92,7 @@ RankedMatrix *ranks_new(const Matrix *features)
     RankedMatrix *ranked = g_malloc(sizeof *ranked + features->columns * sizeof(RankedColumn));
     ranked->rows = features->rows;
     ranked->column_count = features->columns;
-    g_autofree Entry *entries = g_new(Entry, 2 * features->rows);
+    g_autofree KeyedRow *entries = g_new(KeyedRow, 2 * features->rows);
     for (size_t i = 0; i < features->columns; i++)
         rank_column(features, i, entries, &ranked->columns[i]);
     return ranked;

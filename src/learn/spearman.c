@@ -43,14 +43,14 @@ typedef struct {
     const Matrix *correlations;
     size_t *columns; /* those still kept */
     size_t count;
-} Selection;
+} KeptColumns;
 
-static double correlation(const Selection *selection, size_t a, size_t b)
+static double correlation(const KeptColumns *selection, size_t a, size_t b)
 {
     return matrix_row(selection->correlations, selection->columns[a])[selection->columns[b]];
 }
 
-static double total_strength(const Selection *selection, size_t a)
+static double total_strength(const KeptColumns *selection, size_t a)
 {
     double total = 0;
     for (size_t b = 0; b < selection->count; b++)
@@ -59,7 +59,7 @@ static double total_strength(const Selection *selection, size_t a)
 }
 
 /* These two return the place of the column to drop, or the count if there is none. */
-static size_t most_correlated(const Selection *selection)
+static size_t most_correlated(const KeptColumns *selection)
 {
     double strongest = greatest_correlation;
     size_t first = 0, second = 0;
@@ -78,7 +78,7 @@ static size_t most_correlated(const Selection *selection)
 }
 
 /* The inflation factors are the diagonal of the inverse of the correlations. */
-static size_t most_inflated(const Selection *selection)
+static size_t most_inflated(const KeptColumns *selection)
 {
     const size_t count = selection->count;
     g_autoptr(Matrix) inverse = matrix_new(count, count);
@@ -95,7 +95,7 @@ static size_t most_inflated(const Selection *selection)
     return matrix_row(inverse, worst)[worst] > greatest_inflation ? worst : count;
 }
 
-static void drop_each(Selection *selection, size_t (*find)(const Selection *))
+static void drop_each(KeptColumns *selection, size_t (*find)(const KeptColumns *))
 {
     for (size_t place; selection->count > 1 && (place = find(selection)) < selection->count;)
         memmove(selection->columns + place, selection->columns + place + 1,
@@ -110,7 +110,7 @@ void spearman_select(const Matrix *features, bool *kept)
         columns[i] = i;
         kept[i] = false;
     }
-    Selection selection = {correlations, columns, features->columns};
+    KeptColumns selection = {correlations, columns, features->columns};
     drop_each(&selection, most_correlated);
     drop_each(&selection, most_inflated);
     for (size_t i = 0; i < selection.count; i++)

@@ -15,7 +15,7 @@ typedef struct {
     int gutter; /* the columns to its left */
     Axis x, y;
     bool sideways;
-} Field;
+} PlotArea;
 
 /* Far-off values are held just outside the field, so that a line towards them stays short. */
 static int dot_along(const Axis *axis, double value, int dots)
@@ -23,30 +23,30 @@ static int dot_along(const Axis *axis, double value, int dots)
     return (int)lround(CLAMP(axis_position(axis, value), -1, 2) * (dots - 1));
 }
 
-static int dot_x(const Field *plot, double x)
+static int dot_x(const PlotArea *plot, double x)
 {
     return dot_along(&plot->x, x, plot->field.width * DOTS_ACROSS);
 }
 
 /* Categories run from the top. */
-static int dot_y(const Field *plot, double y)
+static int dot_y(const PlotArea *plot, double y)
 {
     const int dots = plot->field.height * DOTS_DOWN, along = dot_along(&plot->y, y, dots);
     return plot->sideways ? along : dots - 1 - along;
 }
 
 /* These give the nearest cell within the field. */
-static int column_of(const Field *plot, double x)
+static int column_of(const PlotArea *plot, double x)
 {
     return plot->field.x + CLAMP(dot_x(plot, x) / DOTS_ACROSS, 0, plot->field.width - 1);
 }
 
-static int row_of(const Field *plot, double y)
+static int row_of(const PlotArea *plot, double y)
 {
     return plot->field.y + CLAMP(dot_y(plot, y) / DOTS_DOWN, 0, plot->field.height - 1);
 }
 
-static void fill_between(const Field *plot, Point a, Point b, gunichar glyph, Style style)
+static void fill_between(const PlotArea *plot, Point a, Point b, gunichar glyph, Style style)
 {
     if (isnan(a.x + a.y + b.x + b.y))
         return;
@@ -57,13 +57,13 @@ static void fill_between(const Field *plot, Point a, Point b, gunichar glyph, St
                  style);
 }
 
-static void put_at(const Field *plot, Point point, gunichar glyph, Style style)
+static void put_at(const PlotArea *plot, Point point, gunichar glyph, Style style)
 {
     fill_between(plot, point, point, glyph, style);
 }
 
 /* Writes a label of the x axis if it has room, and takes that off `labels`. */
-static void write_tick(const Field *plot, Rect *labels, double value, const char *label)
+static void write_tick(const PlotArea *plot, Rect *labels, double value, const char *label)
 {
     const int column = column_of(plot, value), width = surface_measure(label), start = column - width / 2;
     surface_put(plot->surface, column, labels->y - 1, U'┬', STYLE_RULE);
@@ -74,7 +74,7 @@ static void write_tick(const Field *plot, Rect *labels, double value, const char
     rect_cut_left(labels, 1);
 }
 
-static void draw_x_axis(const Field *plot, const FigureAxis *axis)
+static void draw_x_axis(const PlotArea *plot, const FigureAxis *axis)
 {
     const Rect field = plot->field;
     const int row = field.y + field.height;
@@ -101,14 +101,14 @@ static void draw_x_axis(const Field *plot, const FigureAxis *axis)
         write_tick(plot, &labels, ticks.at[i].value, ticks.at[i].label);
 }
 
-static void write_y_label(const Field *plot, int row, Style style, const char *text)
+static void write_y_label(const PlotArea *plot, int row, Style style, const char *text)
 {
     Rect line = {plot->field.x - plot->gutter, row, plot->gutter - 1, 1};
     g_autofree char *fitted = text_shorten(text, (size_t)line.width);
     surface_write_right(plot->surface, &line, style, fitted);
 }
 
-static void draw_y_axis(const Field *plot, const FigureAxis *axis)
+static void draw_y_axis(const PlotArea *plot, const FigureAxis *axis)
 {
     const Rect field = plot->field;
     surface_fill(plot->surface, (Rect){field.x - 1, field.y, 1, field.height}, U'│', STYLE_RULE);
@@ -135,7 +135,7 @@ static void draw_y_axis(const Field *plot, const FigureAxis *axis)
     write_y_label(plot, field.y, STYLE_PLAIN, unit);
 }
 
-static void draw_line(const Field *plot, const FigureLayer *layer)
+static void draw_line(const PlotArea *plot, const FigureLayer *layer)
 {
     Canvas canvas = {plot->surface, plot->field, .pen = layer->pen};
     for (size_t i = 0; i < layer->items->len; i++) {
@@ -150,14 +150,14 @@ static void draw_line(const Field *plot, const FigureLayer *layer)
     }
 }
 
-static void draw_level(const Field *plot, Pen pen, double y)
+static void draw_level(const PlotArea *plot, Pen pen, double y)
 {
     Canvas canvas = {plot->surface, plot->field, .pen = pen};
     for (int end = 0; end < 2 && !isnan(y); end++)
         canvas_line_to(&canvas, end * plot->field.width * DOTS_ACROSS, dot_y(plot, y));
 }
 
-static void draw_point(const Field *plot, const FigureLayer *layer, const FigureItem *item)
+static void draw_point(const PlotArea *plot, const FigureLayer *layer, const FigureItem *item)
 {
     const Point point = {item->x, item->y};
     Canvas canvas = {plot->surface, plot->field, .pen = layer->pen};
@@ -177,7 +177,7 @@ static double share_of(const Axis *axis, double value)
 }
 
 /* A column shows the bar under its middle, or the tallest of those that are narrower than it. */
-static void draw_histogram(const Field *plot, const FigureLayer *layer)
+static void draw_histogram(const PlotArea *plot, const FigureLayer *layer)
 {
     const int width = plot->field.width;
     g_autofree double *shares = g_new0(double, (size_t)width);
@@ -195,7 +195,7 @@ static void draw_histogram(const Field *plot, const FigureLayer *layer)
         canvas_bar(plot->surface, rect_cut_left(&rest, 1), shares[column], layer->pen.style);
 }
 
-static void draw_bar(const Field *plot, const FigureLayer *layer, const FigureItem *item)
+static void draw_bar(const PlotArea *plot, const FigureLayer *layer, const FigureItem *item)
 {
     if (plot->sideways && item->x > plot->x.low)
         fill_between(plot, (Point){plot->x.low, item->y}, (Point){item->x, item->y}, U'▄', layer->pen.style);
@@ -209,12 +209,12 @@ static void draw_bar(const Field *plot, const FigureLayer *layer, const FigureIt
 }
 
 /* The place of another value of the same item. */
-static Point beside(const Field *plot, const FigureItem *item, double value)
+static Point beside(const PlotArea *plot, const FigureItem *item, double value)
 {
     return plot->sideways ? (Point){value, item->y} : (Point){item->x, value};
 }
 
-static void draw_interval(const Field *plot, const FigureLayer *layer, const FigureItem *item)
+static void draw_interval(const PlotArea *plot, const FigureLayer *layer, const FigureItem *item)
 {
     const Style style = layer->pen.style;
     const Point low = beside(plot, item, item->low), high = beside(plot, item, item->high);
@@ -227,7 +227,7 @@ static void draw_interval(const Field *plot, const FigureLayer *layer, const Fig
     put_at(plot, (Point){item->x, item->y}, layer->kind == LAYER_BOXES ? U'█' : U'●', style);
 }
 
-static void draw_band(const Field *plot, const FigureLayer *layer, const FigureItem *from,
+static void draw_band(const PlotArea *plot, const FigureLayer *layer, const FigureItem *from,
                       const FigureItem *to)
 {
     const int steps = isnan(from->x + to->x) ? 0 : abs(column_of(plot, to->x) - column_of(plot, from->x)) + 1;
@@ -238,7 +238,7 @@ static void draw_band(const Field *plot, const FigureLayer *layer, const FigureI
     }
 }
 
-static void draw_heat(const Field *plot, const FigureLayer *layer, const FigureItem *item)
+static void draw_heat(const PlotArea *plot, const FigureLayer *layer, const FigureItem *item)
 {
     static const gunichar shades[] = {U'·', U'░', U'▒', U'▓', U'█'};
     if (!isnan(item->low))
@@ -246,7 +246,7 @@ static void draw_heat(const Field *plot, const FigureLayer *layer, const FigureI
                      shades[lround(CLAMP(item->low, 0, 1) * 4)], layer->pen.style);
 }
 
-static void draw_mark(const Field *plot, const FigureLayer *layer, const FigureItem *item)
+static void draw_mark(const PlotArea *plot, const FigureLayer *layer, const FigureItem *item)
 {
     if (item->x < plot->x.low || item->x > plot->x.high)
         return;
@@ -258,7 +258,7 @@ static void draw_mark(const Field *plot, const FigureLayer *layer, const FigureI
                      layer->pen.style);
 }
 
-static void draw_layer(const Field *plot, const FigureLayer *layer)
+static void draw_layer(const PlotArea *plot, const FigureLayer *layer)
 {
     if (layer->kind == LAYER_LINE || layer->kind == LAYER_STEPS)
         draw_line(plot, layer);
@@ -283,7 +283,7 @@ static void draw_layer(const Field *plot, const FigureLayer *layer)
     }
 }
 
-static bool is_free(const Field *plot, Rect place, const GArray *taken)
+static bool is_free(const PlotArea *plot, Rect place, const GArray *taken)
 {
     const Rect field = plot->field;
     bool free = place.x >= field.x && place.x + place.width <= field.x + field.width && place.y >= field.y &&
@@ -297,7 +297,7 @@ static bool is_free(const Field *plot, Rect place, const GArray *taken)
 
 /* Each takes the first place around its point that hides no labelled point and no other label. One that finds
  * none is left out. */
-static void draw_point_labels(const Field *plot, const FigureLayer *layer)
+static void draw_point_labels(const PlotArea *plot, const FigureLayer *layer)
 {
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(Rect));
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
@@ -330,7 +330,7 @@ static void draw_point_labels(const Field *plot, const FigureLayer *layer)
 }
 
 /* Labels stand to the right if they fit there. Those of whole marks each get a row, from `mark_row` down. */
-static void draw_labels(const Field *plot, const FigureLayer *layer, int *mark_row)
+static void draw_labels(const PlotArea *plot, const FigureLayer *layer, int *mark_row)
 {
     const Rect field = plot->field;
     for (size_t i = 0; i < layer->items->len; i++) {
@@ -397,9 +397,9 @@ static void draw_legend(const Figure *figure, Surface *surface, Rect *line, Rect
 
 /* A cell cannot hold both a bar and a curve, so the histogram gets the lowest third, with a scale of its own.
  */
-static void draw_histogram_apart(Field *plot, const FigureLayer *histogram)
+static void draw_histogram_apart(PlotArea *plot, const FigureLayer *histogram)
 {
-    Field strip = *plot;
+    PlotArea strip = *plot;
     strip.field = rect_cut_bottom(&plot->field, (plot->field.height + 1) / 3);
     double tallest = 0;
     for (size_t i = 0; i < histogram->items->len; i++)
@@ -431,7 +431,7 @@ static int gutter_width(const Figure *figure, int room)
     return width;
 }
 
-static void draw_notes(const Figure *figure, const Field *plot)
+static void draw_notes(const Figure *figure, const PlotArea *plot)
 {
     /* Steps rise to the top right, and other curves sink there. */
     const int row = figure_find_layer(figure, LAYER_STEPS) ? plot->field.height * 3 / 4 : 0;
@@ -457,12 +457,12 @@ void figure_draw(const Figure *figure, Surface *surface, Rect *legend, Rect area
     const int categories = (int)figure->y.categories->len;
     if (categories > 0 && area.height > categories) /* so that they are evenly spaced */
         area.height -= area.height % categories;
-    Field plot = {surface,
-                  area,
-                  gutter,
-                  figure_scale(figure, &figure->x),
-                  figure_scale(figure, &figure->y),
-                  figure_is_sideways(figure)};
+    PlotArea plot = {surface,
+                     area,
+                     gutter,
+                     figure_scale(figure, &figure->x),
+                     figure_scale(figure, &figure->y),
+                     figure_is_sideways(figure)};
     draw_x_axis(&plot, &figure->x);
     const FigureLayer *apart =
         figure_find_layer(figure, LAYER_LINE) ? figure_find_layer(figure, LAYER_HISTOGRAM) : NULL;

@@ -52,19 +52,19 @@ typedef struct {
     double *steps;     /* for each commit, the chance that the change is one step there */
     double gradual;    /* the chance that it is none */
     size_t probes;     /* commits measured besides GOOD and BAD */
-} Model;
+} BisectModel;
 
-static bool contains(const Model *model, size_t commit, size_t ancestor)
+static bool contains(const BisectModel *model, size_t commit, size_t ancestor)
 {
     return model->ancestors[commit * model->words + ancestor / 64] >> ancestor % 64 & 1;
 }
 
-static bool may_be_blamed(const Model *model, size_t commit)
+static bool may_be_blamed(const BisectModel *model, size_t commit)
 {
     return commit != BISECT_GOOD && model->search->commits[commit].revision->parents;
 }
 
-static void trace_commit(Model *model, GHashTable *by_id, size_t index)
+static void trace_commit(BisectModel *model, GHashTable *by_id, size_t index)
 {
     BisectCommit *commit = &model->search->commits[index];
     commit->depth = 0;
@@ -85,7 +85,7 @@ static void trace_commit(Model *model, GHashTable *by_id, size_t index)
     g_hash_table_insert(by_id, commit->revision->commit.id, GSIZE_TO_POINTER(index));
 }
 
-static void trace_history(Model *model)
+static void trace_history(BisectModel *model)
 {
     const BisectSearch *search = model->search;
     g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
@@ -98,7 +98,7 @@ static void trace_history(Model *model)
 }
 
 /* A trimmed mean, with Tukey and McLaughlin's error from the winsorized variance. */
-static Contrast contrast_of(const Model *model, size_t a, size_t b)
+static Contrast contrast_of(const BisectModel *model, size_t a, size_t b)
 {
     Contrast contrast = {a, b, .value = NAN, .error = NAN};
     const Groups *first = model->rounds[a], *second = model->rounds[b];
@@ -128,7 +128,7 @@ static Contrast contrast_of(const Model *model, size_t a, size_t b)
     return contrast;
 }
 
-static void gather_contrasts(Model *model)
+static void gather_contrasts(BisectModel *model)
 {
     BisectSearch *search = model->search;
     for (size_t i = 0; i < search->count; i++) {
@@ -147,7 +147,7 @@ static void gather_contrasts(Model *model)
 }
 
 /* The log likelihood, where the contrast should be that share of the whole change. */
-static double fit(const Model *model, const Contrast *contrast, double share)
+static double fit(const BisectModel *model, const Contrast *contrast, double share)
 {
     const Contrast *whole = &model->whole;
     const double scatter = BUILD_SCATTER * whole->value, miss = contrast->value - share * whole->value;
@@ -158,7 +158,7 @@ static double fit(const Model *model, const Contrast *contrast, double share)
     return -weight * (FREEDOM + 1) / 2 * log1p(miss * miss / variance / FREEDOM);
 }
 
-static double fit_step(const Model *model, size_t commit)
+static double fit_step(const BisectModel *model, size_t commit)
 {
     double sum = 0;
     for (guint i = 0; i < model->contrasts->len; i++) {
@@ -169,12 +169,12 @@ static double fit_step(const Model *model, size_t commit)
     return sum;
 }
 
-static double ramp_level(const Model *model, size_t commit, size_t start, size_t width)
+static double ramp_level(const BisectModel *model, size_t commit, size_t start, size_t width)
 {
     return fmin(fmax(((double)model->search->commits[commit].depth - (double)start) / (double)width, 0), 1);
 }
 
-static double fit_ramp(const Model *model, size_t start, size_t width)
+static double fit_ramp(const BisectModel *model, size_t start, size_t width)
 {
     double sum = 0;
     for (guint i = 0; i < model->contrasts->len; i++) {
@@ -186,7 +186,7 @@ static double fit_ramp(const Model *model, size_t start, size_t width)
     return sum;
 }
 
-static void weigh(Model *model)
+static void weigh(BisectModel *model)
 {
     BisectSearch *search = model->search;
     const size_t length = search->commits[BISECT_BAD].depth;
@@ -253,7 +253,7 @@ static size_t mark_candidates(BisectSearch *search)
 }
 
 /* The likeliest step, and the working commits nearest to it on either side. */
-static void bracket(const Model *model)
+static void bracket(const BisectModel *model)
 {
     BisectSearch *search = model->search;
     search->likeliest = search->after = BISECT_BAD;
@@ -270,7 +270,7 @@ static void bracket(const Model *model)
 }
 
 /* Whether more rounds would add nothing. */
-static bool is_exhausted(const Model *model, Contrast contrast)
+static bool is_exhausted(const BisectModel *model, Contrast contrast)
 {
     return contrast.rounds >= MOST_ROUNDS_OF_PAIR ||
            contrast.error < BUILD_SCATTER / 2 * fabs(model->whole.value);
@@ -278,7 +278,7 @@ static bool is_exhausted(const Model *model, Contrast contrast)
 
 /* Commits that are broken come in stretches, and so does a ramp. How far this one is from any that was tried.
  */
-static double distance_to_tried(const Model *model, size_t commit, bool only_broken)
+static double distance_to_tried(const BisectModel *model, size_t commit, bool only_broken)
 {
     const BisectCommit *commits = model->search->commits;
     double distance = (double)model->search->count;
@@ -289,7 +289,7 @@ static double distance_to_tried(const Model *model, size_t commit, bool only_bro
 }
 
 /* The commit that comes nearest to halving the chances of a step; GOOD if none is worth measuring. */
-static size_t choose_probe(const Model *model)
+static size_t choose_probe(const BisectModel *model)
 {
     const BisectSearch *search = model->search;
     const bool surveys = model->gradual > 0.9 && model->probes < FEWEST_PROBES_OF_RAMP;
@@ -321,7 +321,7 @@ static size_t choose_probe(const Model *model)
     return best;
 }
 
-static void plan(const Model *model, const size_t *commits, size_t count)
+static void plan(const BisectModel *model, const size_t *commits, size_t count)
 {
     BisectSearch *search = model->search;
     const Contrast *whole = &model->whole;
@@ -334,7 +334,7 @@ static void plan(const Model *model, const size_t *commits, size_t count)
 }
 
 /* No commit is named before it has been seen to differ from its own parent. */
-static void conclude(const Model *model, size_t candidates)
+static void conclude(const BisectModel *model, size_t candidates)
 {
     BisectSearch *search = model->search;
     const Contrast direct = contrast_of(model, search->before, search->after);
@@ -382,7 +382,8 @@ void bisect_search(BisectSearch *search)
     g_autofree double *steps = g_new0(double, count);
     g_autofree Groups **rounds = g_new0(Groups *, count);
     g_autoptr(GArray) contrasts = g_array_new(FALSE, FALSE, sizeof(Contrast));
-    Model model = {search, words, ancestors, first_parents, rounds, .contrasts = contrasts, .steps = steps};
+    BisectModel model = {search,        words, ancestors, first_parents, rounds, .contrasts = contrasts,
+                         .steps = steps};
     g_clear_pointer(&search->step, comparison_free);
     search->next_count = 0;
     search->state = BISECT_UNCONFIRMED;

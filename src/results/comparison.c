@@ -81,7 +81,7 @@ typedef struct {
     Estimate estimate;
     bool logarithm;      /* as it is unless some value is 0 or less */
     size_t observations; /* on the side with fewer */
-} Gap;
+} SideGap;
 
 /* A level that moved so far within one side may move as far again between the sides. */
 static double drift_allowance(const Levels *levels, bool logarithm)
@@ -182,7 +182,7 @@ static void take_sample(Comparison *comparison, SideName side, const Side *runs,
     comparison->samples[side] = sample_sort(values, count);
 }
 
-static Gap gap_apart(const Side runs[SIDE_COUNT], Comparison *comparison)
+static SideGap gap_apart(const Side runs[SIDE_COUNT], Comparison *comparison)
 {
     for (SideName side = 0; side < SIDE_COUNT; side++)
         take_sample(comparison, side, &runs[side], NULL);
@@ -193,8 +193,8 @@ static Gap gap_apart(const Side runs[SIDE_COUNT], Comparison *comparison)
         levels[side] = levels_apart(&runs[side], comparison, side);
         sides[side] = estimate_apart(comparison->samples[side], &levels[side], logarithm);
     }
-    Gap gap = {estimate_difference(&sides[SIDE_A], &sides[SIDE_B]), logarithm,
-               MIN(levels[SIDE_A].sample->count, levels[SIDE_B].sample->count)};
+    SideGap gap = {estimate_difference(&sides[SIDE_A], &sides[SIDE_B]), logarithm,
+                   MIN(levels[SIDE_A].sample->count, levels[SIDE_B].sample->count)};
     gap.estimate.allowance = fmax(gap.estimate.allowance, shared_trend(levels, logarithm));
     levels_clear(&levels[SIDE_A]);
     levels_clear(&levels[SIDE_B]);
@@ -251,7 +251,7 @@ static Estimate estimate_by_round(const Groups *a, const Groups *b, const Compar
 }
 
 /* Returns false, with nothing changed, if the sides share too few of their rounds. */
-static bool gap_paired(const Side runs[SIDE_COUNT], Comparison *comparison, Gap *gap)
+static bool gap_paired(const Side runs[SIDE_COUNT], Comparison *comparison, SideGap *gap)
 {
     if (!comparison->options.together || !runs[SIDE_A].table->rounds || !runs[SIDE_B].table->rounds)
         return false;
@@ -273,7 +273,7 @@ static bool gap_paired(const Side runs[SIDE_COUNT], Comparison *comparison, Gap 
     comparison->rounds = a->count;
     comparison->by_round =
         comparison->processes[SIDE_A] || comparison->processes[SIDE_B] || level_moves(&levels_a, &levels_b);
-    *gap = (Gap){.logarithm = all_positive(comparison), .observations = a->count};
+    *gap = (SideGap){.logarithm = all_positive(comparison), .observations = a->count};
     const Estimate first = estimate_quantile(levels_a.sample, 0.5, gap->logarithm);
     const Estimate second = estimate_quantile(levels_b.sample, 0.5, gap->logarithm);
     gap->estimate = comparison->by_round ? estimate_by_round(a, b, comparison, gap->logarithm)
@@ -292,7 +292,7 @@ static double risk_after(const ComparisonOptions *options, double observations)
 }
 
 /* The interval of the gap, or NaN where a few equal values would pass for certainty. */
-static Interval gap_interval(const Comparison *comparison, const Gap *gap)
+static Interval gap_interval(const Comparison *comparison, const SideGap *gap)
 {
     if (gap->estimate.below + gap->estimate.above == 0 && gap->observations < SUMMARY_MIN_RUNS)
         return (Interval){NAN, NAN};
@@ -306,14 +306,14 @@ static Interval gap_interval(const Comparison *comparison, const Gap *gap)
 }
 
 /* What a gap that is no logarithm is relative to; NaN where most of A's values are 0 or less. */
-static double gap_scale(const Comparison *comparison, const Gap *gap)
+static double gap_scale(const Comparison *comparison, const SideGap *gap)
 {
     if (gap->logarithm)
         return 1;
     return sample_quantile(comparison->samples[SIDE_A], 0.5) > 0 ? comparison->medians[SIDE_A] : NAN;
 }
 
-static double ratio_of(const Comparison *comparison, const Gap *gap, double difference)
+static double ratio_of(const Comparison *comparison, const SideGap *gap, double difference)
 {
     if (gap->logarithm)
         return exp(difference);
@@ -337,7 +337,7 @@ static Outcome judge(const Comparison *comparison, Interval gap)
 }
 
 /* The runs at which the interval would exclude 1 or fit the margin, if the ratio stayed where it is. */
-static double forecast_runs(const Comparison *comparison, const Gap *gap, Interval now)
+static double forecast_runs(const Comparison *comparison, const SideGap *gap, Interval now)
 {
     const size_t values = MIN(comparison->samples[SIDE_A]->count, comparison->samples[SIDE_B]->count);
     const double runs = (double)(comparison->of_samples ? gap->observations : values);
@@ -384,7 +384,7 @@ static FailureOutcome judge_failures(const Comparison *comparison)
 }
 
 /* Puts the lockstep rounds' gap in the place of the ordinary one, if they pass their checks. */
-static void try_lockstep(Comparison *comparison, const GArray *rounds, Gap *gap)
+static void try_lockstep(Comparison *comparison, const GArray *rounds, SideGap *gap)
 {
     LockstepFinding *finding = &comparison->lockstep;
     /* Three or four rounds agree by chance too often to overrule it at the usual risk. */
@@ -399,7 +399,7 @@ static void try_lockstep(Comparison *comparison, const GArray *rounds, Gap *gap)
         return;
     comparison->method = METHOD_LOCKSTEP;
     comparison->by_round = true;
-    *gap = (Gap){finding->estimate, .logarithm = true, .observations = finding->rounds};
+    *gap = (SideGap){finding->estimate, .logarithm = true, .observations = finding->rounds};
 }
 
 Comparison *comparison_new(const RunTable *a, const RunTable *b, const ComparisonOptions *options)
@@ -423,7 +423,7 @@ Comparison *comparison_new(const RunTable *a, const RunTable *b, const Compariso
         comparison->failed[side] = table->failed;
         comparison->attempts[side] = table->good + table->failed;
     }
-    Gap gap;
+    SideGap gap;
     if (!gap_paired(runs, comparison, &gap))
         gap = gap_apart(runs, comparison);
     try_lockstep(comparison, options->lockstep, &gap);

@@ -19,7 +19,7 @@ typedef struct {
     const RunTable *runs;
     const bool *slow;
     Separation time;
-} Groups;
+} SlowAndFast;
 
 static size_t count_above(const SortedSample *sample, double limit)
 {
@@ -69,7 +69,7 @@ static bool restates_time(const MetricColumn *series)
 }
 
 /* Whether a longer run would have that much more of it anyway. Memory and faults do not pile up with time. */
-static bool follows_time(const Groups *groups, const Clue *clue)
+static bool follows_time(const SlowAndFast *groups, const Clue *clue)
 {
     const double growth = groups->time.marked / groups->time.others - 1;
     if (clue->ratio < 1)
@@ -114,7 +114,7 @@ static int compare_clues(const void *first, const void *second)
 }
 
 /* Of the metrics that `groups` holds for the benchmark's table `all`. */
-static void add_clues(const RunTable *all, const Groups *groups, GArray *clues, Explanation *explanation)
+static void add_clues(const RunTable *all, const SlowAndFast *groups, GArray *clues, Explanation *explanation)
 {
     const RunTable *runs = groups->runs;
     for (const MetricColumn *series = runs->metrics + 1; series < runs->metrics + runs->metric_count;
@@ -143,12 +143,12 @@ static void add_counted_clues(const RunTable *all, GArray *clues, Explanation *e
     g_autofree bool *slow = g_new(bool, runs->count);
     for (size_t i = 0; i < runs->count; i++)
         slow[i] = times_s[i] > limit_s;
-    Groups groups = {.runs = runs, .slow = slow};
+    SlowAndFast groups = {.runs = runs, .slow = slow};
     if (separation_find(times_s, slow, runs->count, FEWEST_RUNS, &groups.time))
         add_clues(all, &groups, clues, explanation);
 }
 
-static void find_clues(const Groups *groups, Explanation *explanation)
+static void find_clues(const SlowAndFast *groups, Explanation *explanation)
 {
     g_autoptr(GArray) clues = g_array_new(FALSE, FALSE, sizeof(Clue));
     add_clues(groups->runs, groups, clues, explanation);
@@ -166,7 +166,7 @@ static void find_clues(const Groups *groups, Explanation *explanation)
             explanation->clues[explanation->clue_count++] = g_array_index(clues, Clue, i);
 }
 
-static bool takes_extra_time(const Groups *groups, const double *part_s)
+static bool takes_extra_time(const SlowAndFast *groups, const double *part_s)
 {
     Separation part;
     return separation_find(part_s, groups->slow, groups->runs->count, FEWEST_RUNS, &part) &&
@@ -177,7 +177,7 @@ static bool takes_extra_time(const Groups *groups, const double *part_s)
 /* Linux splits a run's CPU time in proportion to the clock ticks that fell on each side, so in a short run
  * one stray tick gives the kernel half. The kernel's share must therefore have risen, or been most all along.
  */
-static bool leans_on_kernel(const Groups *groups, const double *user_s, const double *system_s)
+static bool leans_on_kernel(const SlowAndFast *groups, const double *user_s, const double *system_s)
 {
     const size_t count = groups->runs->count;
     g_autofree double *shares = g_new(double, count);
@@ -190,7 +190,7 @@ static bool leans_on_kernel(const Groups *groups, const double *user_s, const do
             share.log_p <= log(EXPLAIN_RISK));
 }
 
-static ExtraTime find_extra_time(const Groups *groups)
+static ExtraTime find_extra_time(const SlowAndFast *groups)
 {
     const RunTable *runs = groups->runs;
     const MetricColumn *user = run_table_metric(runs, METRIC_USER_TIME);
@@ -219,7 +219,7 @@ Explanation explain_slow_runs(const RunTable *runs, const Summary *time)
     g_autofree bool *slow = g_new(bool, runs->count);
     for (size_t i = 0; i < runs->count; i++)
         slow[i] = times_s[i] > explanation.slow_above_s;
-    Groups groups = {.runs = runs, .slow = slow};
+    SlowAndFast groups = {.runs = runs, .slow = slow};
     if (explanation.slow_runs < FEWEST_RUNS ||
         !separation_find(times_s, slow, runs->count, FEWEST_RUNS, &groups.time))
         return nothing;

@@ -44,9 +44,9 @@ typedef struct {
 
 typedef struct {
     size_t first, end;
-} Span;
+} RunRange;
 
-static double quantile_in(const double *values, Span span, double probability)
+static double quantile_in(const double *values, RunRange span, double probability)
 {
     g_autofree double *copy = g_new(double, span.end - span.first);
     memcpy(copy, values + span.first, (span.end - span.first) * sizeof *values);
@@ -56,17 +56,17 @@ static double quantile_in(const double *values, Span span, double probability)
     return gsl_stats_select(copy, 1, count, (size_t)(probability * (double)count));
 }
 
-static double median_in(const double *values, Span span)
+static double median_in(const double *values, RunRange span)
 {
     return quantile_in(values, span, 0.5);
 }
 
-static double change_between(const double *values, Span early, Span late)
+static double change_between(const double *values, RunRange early, RunRange late)
 {
     return median_in(values, late) - median_in(values, early);
 }
 
-static double change_of_fastest(const double *values, Span early, Span late)
+static double change_of_fastest(const double *values, RunRange early, RunRange late)
 {
     return quantile_in(values, late, FASTEST_SHARE) - quantile_in(values, early, FASTEST_SHARE);
 }
@@ -78,7 +78,7 @@ static double variance_of(const double *values, size_t count, size_t blocks)
     const double low = sample_quantile(sample, 0.02), high = sample_quantile(sample, 0.98);
     g_autofree double *means = g_new0(double, blocks);
     for (size_t block = 0; block < blocks; block++) {
-        const Span span = {count * block / blocks, count * (block + 1) / blocks};
+        const RunRange span = {count * block / blocks, count * (block + 1) / blocks};
         for (size_t i = span.first; i < span.end; i++)
             means[block] += CLAMP(values[i], low, high) / (double)(span.end - span.first);
     }
@@ -143,7 +143,7 @@ static double run_deviation(const Logs *logs)
 /* The change of the adjusted time, over the most that chance and a wrong adjustment can account for. The
  * machine only adds time, and seldom to every run, so the fastest runs must have changed too, even before
  * their pace is taken out. */
-static double own_evidence(const Logs *logs, Span early, Span late, double least)
+static double own_evidence(const Logs *logs, RunRange early, RunRange late, double least)
 {
     const double sizes = 1 / (double)(early.end - early.first) + 1 / (double)(late.end - late.first);
     const double deviation = run_deviation(logs), chance = 4 * deviation * sqrt(sizes);
@@ -166,15 +166,15 @@ static double own_evidence(const Logs *logs, Span early, Span late, double least
 static bool find_warm_up(const Logs *logs, size_t split, double least, Noise *noise)
 {
     const size_t count = logs->count;
-    const Span first = {0, MIN(split, MAX(4, count / 12))}, late = {count / 2, count};
+    const RunRange first = {0, MIN(split, MAX(4, count / 12))}, late = {count / 2, count};
     const double change = change_between(logs->adjusted, first, late);
-    const double by_half_way = change_between(logs->adjusted, first, (Span){count / 3, count / 2});
+    const double by_half_way = change_between(logs->adjusted, first, (RunRange){count / 3, count / 2});
     if (change >= 0 || by_half_way > 0.75 * change ||
         own_evidence(logs, first, late, least) < 1.2) /* a few slow runs are more often chance */
         return false;
     const double settled = median_in(logs->adjusted, late) - 0.15 * change;
     size_t runs = 1;
-    while (runs < count / 2 && median_in(logs->adjusted, (Span){runs, runs + 3}) > settled)
+    while (runs < count / 2 && median_in(logs->adjusted, (RunRange){runs, runs + 3}) > settled)
         runs++;
     noise->cause = CAUSE_WARM_UP;
     noise->warm_up_runs = runs;
@@ -200,7 +200,7 @@ static double find_own_change(const Logs *logs, double threshold_percent, Noise 
     if (share < 0.25 || share < 0.55 * order.lag_one) /* spells that come and go */
         return 0;
     const bool trend = order.trend_share > order.step_share;
-    const Span early = {0, trend ? count / 4 : split}, late = {trend ? count - count / 4 : split, count};
+    const RunRange early = {0, trend ? count / 4 : split}, late = {trend ? count - count / 4 : split, count};
     const double evidence = own_evidence(logs, early, late, least);
     if (evidence >= 1) {
         noise->cause = CAUSE_BENCHMARK;
@@ -231,7 +231,7 @@ static void adjust(const RunTable *runs, const Summary *summary, const Logs *log
     noise->stable_if_steady = verdict_of_summary(adjusted) == VERDICT_STABLE;
     if (summary_hides_interval(summary))
         return;
-    const Span all = {0, logs->count};
+    const RunRange all = {0, logs->count};
     const double median = noise->median = adjusted->median;
     const double unseen = unseen_doubt(logs, adjusted->measures_percent[MEASURE_RMAD] / 100);
     const double seen = adjustment_doubt(logs, median_in(logs->waiting, all), median_in(logs->pace, all));

@@ -62,20 +62,20 @@ enum { LAGS = 3, FITTING_PASSES = 8 };
 
 typedef struct {
     double x, y;
-} Difference;
+} PairedChange;
 
 /* Between nearby runs that have both values. A benchmark's own trend or step hardly shows in those, so it
  * cannot be mistaken for a slow change of the machine. */
 static GArray *find_differences(const double *x, const double *y, size_t count)
 {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(size_t));
-    GArray *differences = g_array_new(FALSE, FALSE, sizeof(Difference));
+    GArray *differences = g_array_new(FALSE, FALSE, sizeof(PairedChange));
     for (size_t row = 0; row < count && rows->len < MOST_FITTED; row++) {
         if (!isfinite(x[row] + y[row]))
             continue;
         for (guint lag = 1; lag <= MIN(LAGS, rows->len); lag++) {
             const size_t earlier = g_array_index(rows, size_t, rows->len - lag);
-            g_array_append_vals(differences, &(Difference){x[row] - x[earlier], y[row] - y[earlier]}, 1);
+            g_array_append_vals(differences, &(PairedChange){x[row] - x[earlier], y[row] - y[earlier]}, 1);
         }
         g_array_append_val(rows, row);
     }
@@ -91,7 +91,7 @@ typedef struct {
  * large change of pace may be rare and is what tells most. */
 static Sums sum_robustly(const GArray *differences, double slope)
 {
-    const Difference *all = (const Difference *)differences->data;
+    const PairedChange *all = (const PairedChange *)differences->data;
     g_autofree double *sizes = g_new(double, differences->len);
     for (guint i = 0; i < differences->len; i++)
         sizes[i] = fabs(all[i].y - slope * all[i].x);

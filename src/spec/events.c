@@ -11,11 +11,11 @@
 typedef struct {
     char *set, *name, *code;
     char *cpu_pattern; /* the models that a raw code is for; NULL for any */
-} Entry;
+} EventLine;
 
 static void entry_free(void *data)
 {
-    Entry *entry = data;
+    EventLine *entry = data;
     g_free(entry->set);
     g_free(entry->name);
     g_free(entry->code);
@@ -69,8 +69,9 @@ static bool read_set(const char *set, GPtrArray *entries, GError **error)
             cpu_pattern = code;
             continue;
         }
-        Entry *entry = g_new(Entry, 1);
-        *entry = (Entry){g_strdup(set), g_strdup(name), g_strdup(code ? code : name), g_strdup(cpu_pattern)};
+        EventLine *entry = g_new(EventLine, 1);
+        *entry =
+            (EventLine){g_strdup(set), g_strdup(name), g_strdup(code ? code : name), g_strdup(cpu_pattern)};
         g_ptr_array_add(entries, entry);
     }
     return true;
@@ -106,7 +107,7 @@ static const char *suggest(const char *name, const GPtrArray *entries)
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     g_ptr_array_add(known, EVENTS_NONE);
     for (size_t i = 0; i < entries->len; i++) {
-        const Entry *entry = entries->pdata[i];
+        const EventLine *entry = entries->pdata[i];
         if (*name && g_ascii_strncasecmp(entry->set, name, strlen(name)) == 0) /* such as "intel" */
             return entry->set;
         g_ptr_array_add(known, entry->set);
@@ -126,7 +127,7 @@ bool events_check(const char *name, GError **error)
     if (!entries)
         return false;
     for (size_t i = 0; i < entries->len; i++) {
-        const Entry *entry = entries->pdata[i];
+        const EventLine *entry = entries->pdata[i];
         if (same_name(entry->set, name) || same_name(entry->name, name))
             return true;
     }
@@ -162,7 +163,7 @@ static void add_event(GPtrArray *events, const char *name, const char *code)
 }
 
 /* A name is safe to try on any CPU, as libpfm4 encodes it for that CPU or refuses. A raw code is not. */
-static const char *code_on(const Entry *entry, const char *cpu)
+static const char *code_on(const EventLine *entry, const char *cpu)
 {
     const bool foreign = entry->cpu_pattern && encode_is_raw(entry->code) &&
                          !g_regex_match_simple(entry->cpu_pattern, cpu, 0, 0);
@@ -173,7 +174,7 @@ static void add_named(GPtrArray *events, const char *name, const GPtrArray *entr
 {
     bool bundled = false;
     for (size_t i = 0; i < entries->len; i++) {
-        const Entry *entry = entries->pdata[i];
+        const EventLine *entry = entries->pdata[i];
         if (same_name(entry->set, name) || same_name(entry->name, name)) {
             add_event(events, entry->name, code_on(entry, cpu));
             bundled = true;

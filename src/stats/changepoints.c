@@ -30,7 +30,7 @@ enum {
 typedef struct {
     size_t from, to, at;
     double chance; /* of so clear a split somewhere in the window, were there no change */
-} Split;
+} WindowSplit;
 
 typedef struct {
     double value;
@@ -89,11 +89,11 @@ static double *normal_scores(const double *values, size_t count)
 }
 
 /* The split of `values` that explains the most of their variance, by Student's test. */
-static Split best_split(const double *values, size_t count)
+static WindowSplit best_split(const double *values, size_t count)
 {
     const double n = (double)count, mean = gsl_stats_mean(values, 1, count);
     double squares = 0, sum = 0, best = 0;
-    Split split = {0, count, .chance = 1};
+    WindowSplit split = {0, count, .chance = 1};
     for (size_t at = 1; at <= count; at++) {
         sum += values[at - 1] - mean;
         squares += pow(values[at - 1] - mean, 2);
@@ -123,25 +123,25 @@ static bool sides_are_apart(const double *values, size_t count, size_t at)
 
 /* Ranks cannot tell a huge step from a small one, which leaves a few values no way to show either. So in a
  * whole stretch the values themselves count too, where a gap parts them. */
-static Split test_window(const double *values, size_t from, size_t to, bool whole)
+static WindowSplit test_window(const double *values, size_t from, size_t to, bool whole)
 {
     const size_t count = to - from;
     if (count < CHANGEPOINTS_MIN_VALUES)
-        return (Split){.chance = 1};
+        return (WindowSplit){.chance = 1};
     g_autofree double *scores = normal_scores(values + from, count);
-    Split split = best_split(scores, count);
+    WindowSplit split = best_split(scores, count);
     if (whole) {
-        const Split plain = best_split(values + from, count);
+        const WindowSplit plain = best_split(values + from, count);
         if (plain.chance < split.chance && sides_are_apart(values + from, count, plain.at))
             split = plain;
     }
-    return (Split){from, to, from + split.at, split.chance};
+    return (WindowSplit){from, to, from + split.at, split.chance};
 }
 
 /* Windows overlap by half. They share a risk as large as that of the whole series. */
 static GArray *test_windows(const double *values, size_t count, double risk)
 {
-    GArray *splits = g_array_new(FALSE, FALSE, sizeof(Split));
+    GArray *splits = g_array_new(FALSE, FALSE, sizeof(WindowSplit));
     double lengths = 0;
     for (size_t length = SHORTEST_WINDOW; length < count; length *= WINDOW_GROWTH)
         lengths++;
@@ -149,7 +149,7 @@ static GArray *test_windows(const double *values, size_t count, double risk)
         const size_t windows = (2 * count - 1) / length;
         for (size_t i = 0; i < windows; i++) {
             const size_t from = (count - length) * i / (windows - 1);
-            Split split = test_window(values, from, from + length, false);
+            WindowSplit split = test_window(values, from, from + length, false);
             split.chance *= lengths * (double)windows;
             if (split.chance < fmax(risk, MOST_RISK))
                 g_array_append_val(splits, split);
@@ -227,9 +227,9 @@ static ChangePoint place(const double *values, size_t from, size_t to, size_t at
 static void divide(const double *values, size_t from, size_t to, const GArray *windows, double risk,
                    GArray *changes)
 {
-    Split best = test_window(values, from, to, true);
+    WindowSplit best = test_window(values, from, to, true);
     for (guint i = 0; i < windows->len; i++) {
-        const Split *split = &g_array_index(windows, Split, i);
+        const WindowSplit *split = &g_array_index(windows, WindowSplit, i);
         if (split->from >= from && split->to <= to && split->chance < best.chance)
             best = *split;
     }

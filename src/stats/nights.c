@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     size_t index;
     double correlation;
-} Peer;
+} CorrelatedSeries;
 
 /* The differences from night to night, which a change of level hardly touches: clipped, and 0 if missing. */
 static float *moves_of(const double *values, size_t nights, double *scale)
@@ -84,7 +84,7 @@ static void find_alone(size_t index, void *data)
 }
 
 /* Of the series in `peers`, or of all for NULL; 0 in a night that has too few of them. */
-static double *median_residuals(const Suite *suite, const Peer *peers, size_t count)
+static double *median_residuals(const Suite *suite, const CorrelatedSeries *peers, size_t count)
 {
     double *medians = g_new(double, suite->nights);
     g_autofree double *column = g_new(double, count);
@@ -101,12 +101,12 @@ static double *median_residuals(const Suite *suite, const Peer *peers, size_t co
 
 static int closest_first(const void *first, const void *second)
 {
-    const Peer *a = first, *b = second;
+    const CorrelatedSeries *a = first, *b = second;
     return (a->correlation < b->correlation) - (a->correlation > b->correlation);
 }
 
 /* The others that move with a series beyond doubt, the closest first. Returns how many. */
-static size_t find_peers(const Suite *suite, size_t index, Peer peers[MOST_CANDIDATES])
+static size_t find_peers(const Suite *suite, size_t index, CorrelatedSeries peers[MOST_CANDIDATES])
 {
     const size_t candidates = MIN(suite->count, MOST_CANDIDATES), nights = suite->nights;
     const size_t first = MIN(MAX(index, candidates / 2) - candidates / 2, suite->count - candidates);
@@ -121,7 +121,7 @@ static size_t find_peers(const Suite *suite, size_t index, Peer peers[MOST_CANDI
             product(own, moves, nights) / sqrt(suite->squares[index] * suite->squares[other]);
         if (other != index && atanh(fmin(correlation, 0.999)) * sqrt(known - 3) > PEER_EVIDENCE &&
             isfinite(correlation))
-            peers[count++] = (Peer){other, correlation};
+            peers[count++] = (CorrelatedSeries){other, correlation};
     }
     qsort(peers, count, sizeof *peers, closest_first);
     return count;
@@ -160,7 +160,7 @@ static bool changes_near(const GArray *changes, size_t night)
 
 static void clear_of_peers(const Suite *suite, size_t index)
 {
-    Peer peers[MOST_CANDIDATES];
+    CorrelatedSeries peers[MOST_CANDIDATES];
     const size_t count = find_peers(suite, index, peers);
     if (count < LEAST_PEERS)
         return;

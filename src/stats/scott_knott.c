@@ -14,7 +14,7 @@ typedef struct {
     const Group *groups;
     size_t count;
     const double *a12; /* of each group against each later one */
-} Order;
+} OrderedGroups;
 
 static int by_falling_size(const void *a, const void *b)
 {
@@ -26,7 +26,7 @@ static int by_falling_size(const void *a, const void *b)
     return first->index < second->index ? -1 : 1;
 }
 
-static bool all_alike(const Order *order, size_t start, size_t end)
+static bool all_alike(const OrderedGroups *order, size_t start, size_t end)
 {
     for (size_t a = start; a < end; a++)
         for (size_t b = a + 1; b < end; b++)
@@ -37,7 +37,7 @@ static bool all_alike(const Order *order, size_t start, size_t end)
 
 /* H for two samples, but for a factor that is the same for every cut: Mann and Whitney's U, centred and
  * squared, over the number of pairs. */
-static double separation(const Order *order, size_t start, size_t cut, size_t end)
+static double separation(const OrderedGroups *order, size_t start, size_t cut, size_t end)
 {
     double pairs = 0, excess = 0;
     for (size_t a = start; a < cut; a++) {
@@ -51,7 +51,7 @@ static double separation(const Order *order, size_t start, size_t cut, size_t en
 }
 
 /* Returns the last rank that it gave. */
-static size_t rank_part(const Order *order, size_t start, size_t end, size_t rank, size_t *ranks)
+static size_t rank_part(const OrderedGroups *order, size_t start, size_t end, size_t rank, size_t *ranks)
 {
     if (all_alike(order, start, end)) {
         for (size_t i = start; i < end; i++)
@@ -82,5 +82,5 @@ void scott_knott_rank(const SortedSample *const *groups, size_t count, size_t *r
     for (size_t a = 0; a < count; a++)
         for (size_t b = a + 1; b < count; b++)
             a12[a * count + b] = hypothesis_a12(sorted[a].sample, sorted[b].sample);
-    rank_part(&(Order){sorted, count, a12}, 0, count, 1, ranks);
+    rank_part(&(OrderedGroups){sorted, count, a12}, 0, count, 1, ranks);
 }

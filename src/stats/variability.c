@@ -58,10 +58,10 @@ static const double *remembered_weights(const BetaWeights *weights)
 
 typedef struct {
     double mean, sd;
-} Weighted;
+} WeightedMoments;
 
 /* Walks outwards from the heaviest weight until the weights vanish, which takes about 9 sqrt(n) values. */
-static Weighted weigh(const SortedSample *sample, double a, double b)
+static WeightedMoments weigh(const SortedSample *sample, double a, double b)
 {
     const BetaWeights weights = {a, b, sample->count};
     const size_t centre = MIN((size_t)(a / (a + b) * (double)sample->count), sample->count - 1);
@@ -81,7 +81,7 @@ static Weighted weigh(const SortedSample *sample, double a, double b)
         }
     }
     const double shift = sum / total, variance = squares / total - shift * shift;
-    return (Weighted){origin + shift, variance < 0 ? 0 : sqrt(variance)};
+    return (WeightedMoments){origin + shift, variance < 0 ? 0 : sqrt(variance)};
 }
 
 double variability_quantile(const SortedSample *sample, double probability)

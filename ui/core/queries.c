@@ -31,7 +31,7 @@ typedef struct {
     Job *job;
     gint64 started_us;
     guint64 last_frame;
-} Entry;
+} CachedAnswer;
 
 struct Queries {
     Workers *workers;
@@ -47,7 +47,7 @@ typedef struct {
     Inquiry inquiry;
     Queries *queries;
     const QueryType *type;
-    Entry *entry; /* valid unless the job is cancelled */
+    CachedAnswer *entry; /* valid unless the job is cancelled */
     Snapshot *snapshot;
     void *value;
     bool renewal;
@@ -67,7 +67,7 @@ static gboolean same_subject(const void *first, const void *second)
            a->option == b->option && a->basis == b->basis && memcmp(a->names, b->names, sizeof a->names) == 0;
 }
 
-static void forget_answer(Entry *entry)
+static void forget_answer(CachedAnswer *entry)
 {
     g_clear_pointer(&entry->value, entry->subject.type->free);
     g_clear_pointer(&entry->snapshot, snapshot_unref);
@@ -88,7 +88,7 @@ static void release_basis(const QueryType *type, const void *basis)
 
 static void free_entry(void *data)
 {
-    Entry *entry = data;
+    CachedAnswer *entry = data;
     forget_answer(entry);
     release_basis(entry->subject.type, entry->subject.basis);
     g_free(entry);
@@ -122,7 +122,7 @@ static void run_work(void *data, Store *store, Progress *progress, GError **erro
 static void finish_work(void *data, const GError *error)
 {
     Work *work = data;
-    Entry *entry = work->entry;
+    CachedAnswer *entry = work->entry;
     forget_answer(entry);
     entry->value = g_steal_pointer(&work->value);
     entry->snapshot = work->type->points_into_snapshot ? snapshot_ref(work->snapshot) : NULL;
@@ -183,10 +183,10 @@ Answer queries_ask(Queries *queries, Snapshot *snapshot, const QueryType *type, 
     Subject subject = {type, question.benchmark ? question.benchmark->id : 0, question.metric,
                        question.option, .basis = question.basis};
     memcpy(subject.names, question.names, sizeof subject.names);
-    Entry *entry = g_hash_table_lookup(queries->entries, &subject);
+    CachedAnswer *entry = g_hash_table_lookup(queries->entries, &subject);
     const bool known = entry != NULL;
     if (!known) {
-        entry = g_new0(Entry, 1);
+        entry = g_new0(CachedAnswer, 1);
         entry->subject = subject;
         hold_basis(question.basis);
         g_hash_table_insert(queries->entries, &entry->subject, entry);
@@ -223,7 +223,7 @@ void queries_begin_frame(Queries *queries)
 
 static gboolean drop_unwanted(G_GNUC_UNUSED void *key, void *value, void *data)
 {
-    const Entry *entry = value;
+    const CachedAnswer *entry = value;
     const guint64 age = ((const Queries *)data)->frame - entry->last_frame;
     if (entry->job && entry->subject.type->patient)
         return FALSE;

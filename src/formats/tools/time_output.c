@@ -38,7 +38,7 @@ typedef enum {
     FIELD_SYSTEM,
     FIELD_RSS,
     FIELD_COUNT
-} Field;
+} TimeField;
 
 typedef struct {
     Importer *importer;
@@ -60,7 +60,7 @@ static double parse_seconds(const char *text)
 
 static void clear_fields(Reader *reader)
 {
-    for (Field field = 0; field < FIELD_COUNT; field++)
+    for (TimeField field = 0; field < FIELD_COUNT; field++)
         g_clear_pointer(&reader->fields[field], g_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, clear_fields)
@@ -97,7 +97,7 @@ static bool read_line(const char *text, G_GNUC_UNUSED size_t line, void *data, G
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(reader->line, text, 0, &match))
         return true;
-    for (Field field = 0; field < FIELD_COUNT; field++) {
+    for (TimeField field = 0; field < FIELD_COUNT; field++) {
         g_autofree char *value = g_match_info_fetch_named(match, groups[field]);
         if (!value || !*value)
             continue;

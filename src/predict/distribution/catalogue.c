@@ -21,13 +21,13 @@ static const double unfamiliar_distance = 1.25, unfamiliar_factor = 10;
 typedef struct {
     char *name, *system;
     double median_s, spread_percent;
-} Entry;
+} CatalogueEntry;
 
 struct Catalogue {
     const char **counters;
     Scaler *scaler;
     Matrix *signatures; /* standardised; a row for each entry */
-    Entry *entries;
+    CatalogueEntry *entries;
 };
 
 void catalogue_free(Catalogue *catalogue)
@@ -50,7 +50,7 @@ static Catalogue *allocate(const char **counters, size_t count)
     Catalogue *catalogue = g_new0(Catalogue, 1);
     catalogue->counters = counters;
     catalogue->signatures = matrix_new(count, COLUMN_COUNTERS + counter_keys_count(counters));
-    catalogue->entries = g_new0(Entry, count);
+    catalogue->entries = g_new0(CatalogueEntry, count);
     return catalogue;
 }
 
@@ -82,8 +82,9 @@ Catalogue *catalogue_new(const Dataset *dataset)
     for (size_t i = 0; i < dataset->count; i++) {
         const Example *example = dataset->examples[i];
         g_autoptr(SortedSample) times = sample_sort(runs_times(example->runs), example->runs->count);
-        catalogue->entries[i] = (Entry){g_strdup(example->name), g_strdup(example->system),
-                                        sample_quantile(times, 0.5), 100 * relative_range(times, 0.05)};
+        catalogue->entries[i] =
+            (CatalogueEntry){g_strdup(example->name), g_strdup(example->system), sample_quantile(times, 0.5),
+                             100 * relative_range(times, 0.05)};
         sign(catalogue, example->runs, times, matrix_edit_row(catalogue->signatures, i));
     }
     catalogue->scaler = scaler_standardise(catalogue->signatures);
@@ -128,7 +129,7 @@ size_t catalogue_similar(const Catalogue *catalogue, const RunTable *runs, Simil
         size_t place = count - 1;
         for (; place > 0 && similar[place - 1].distance > distance; place--)
             similar[place] = similar[place - 1];
-        const Entry *entry = &catalogue->entries[i];
+        const CatalogueEntry *entry = &catalogue->entries[i];
         similar[place] =
             (Similar){entry->name, entry->system, distance, entry->median_s, entry->spread_percent};
     }
@@ -183,7 +184,7 @@ void catalogue_write(const Catalogue *catalogue, GByteArray *bytes)
     counter_keys_write(catalogue->counters, bytes);
     bytes_put_size(bytes, catalogue->signatures->rows);
     for (size_t i = 0; i < catalogue->signatures->rows; i++) {
-        const Entry *entry = &catalogue->entries[i];
+        const CatalogueEntry *entry = &catalogue->entries[i];
         bytes_put_string(bytes, entry->name);
         bytes_put_string(bytes, entry->system);
         bytes_put_double(bytes, entry->median_s);
@@ -200,7 +201,7 @@ Catalogue *catalogue_read(ByteReader *reader)
     const size_t columns = COLUMN_COUNTERS + counter_keys_count(counters);
     g_autoptr(Catalogue) catalogue = allocate(counters, bytes_get_count(reader, columns * sizeof(float)));
     for (size_t i = 0; i < catalogue->signatures->rows; i++) {
-        Entry *entry = &catalogue->entries[i];
+        CatalogueEntry *entry = &catalogue->entries[i];
         entry->name = bytes_get_string(reader);
         entry->system = bytes_get_string(reader);
         entry->median_s = bytes_get_double(reader);

@@ -48,7 +48,7 @@ typedef struct {
     double level, step; /* the cell is so wide */
     double slope, width;
     double chance;
-} Cell;
+} GridCell;
 
 static double left_by_averaging(double short_s, double long_s)
 {
@@ -123,7 +123,7 @@ static double density(double offset, double width)
 }
 
 /* A run without a probe may have met any of the usual paces. */
-static double log_likelihood(const Evidence *evidence, const Cell *cell)
+static double log_likelihood(const Evidence *evidence, const GridCell *cell)
 {
     double sum = 0;
     for (size_t run = 0; run < evidence->count; run++) {
@@ -139,7 +139,7 @@ static double log_likelihood(const Evidence *evidence, const Cell *cell)
 }
 
 /* The chances sum to 1. */
-static void weigh_cells(const Evidence *evidence, Cell *cells)
+static void weigh_cells(const Evidence *evidence, GridCell *cells)
 {
     g_autoptr(SortedSample) logs = sample_sort(evidence->logs, evidence->count);
     const double median = sample_quantile(logs, 0.5);
@@ -148,7 +148,7 @@ static void weigh_cells(const Evidence *evidence, Cell *cells)
     double best = -INFINITY, total = 0;
     for (size_t i = 0; i < CELLS; i++) {
         const size_t slope = i / LEVELS / WIDTHS, width = i / LEVELS % WIDTHS;
-        Cell *cell = &cells[i];
+        GridCell *cell = &cells[i];
         cell->slope = slopes[slope] * evidence->computing;
         cell->width = widths[width] * evidence->deviation;
         const double lowest = median - cell->slope * evidence->paces[PACES - 1] - 2 * cell->width;
@@ -174,10 +174,10 @@ static double own_noise(double level)
 
 /* Runs as they would be in the long run: each from a cell, a usual mood and some noise. Each of those is
  * stepped through evenly, by an irrational step of its own, so that there is nothing random. */
-static void simulate(const Evidence *evidence, const Cell *cells, LogPrediction *prediction)
+static void simulate(const Evidence *evidence, const GridCell *cells, LogPrediction *prediction)
 {
     double logs[DRAWS], below = 0;
-    const Cell *cell = cells;
+    const GridCell *cell = cells;
     for (size_t i = 0; i < DRAWS; i++) {
         const double place = (double)i + 0.5;
         while (cell < cells + CELLS - 1 && below + cell->chance < place / DRAWS)
@@ -194,7 +194,7 @@ static void simulate(const Evidence *evidence, const Cell *cells, LogPrediction 
 
 /* The doubt among the cells about where the machine puts each percentile, and some for what no probe shows.
  */
-static void find_reaches(const Evidence *evidence, const Cell *cells, LogPrediction *prediction)
+static void find_reaches(const Evidence *evidence, const GridCell *cells, LogPrediction *prediction)
 {
     static const size_t pace_at[PERCENTILE_COUNT] = {PACES / 2, PACES - 1, PACES - 1};
     static const double levels[] = {0.05, 0.5, 0.95};
@@ -217,7 +217,7 @@ static void find_reaches(const Evidence *evidence, const Cell *cells, LogPredict
 
 /* The machine counts as far as it causes the variation, and as the runs lie where it can put them. What is
  * left is the benchmark's own, such as a second mode, of which the model knows more. */
-static double machine_weight(const Evidence *evidence, const Cell *cells, const LogPrediction *simulated,
+static double machine_weight(const Evidence *evidence, const GridCell *cells, const LogPrediction *simulated,
                              const Moods *moods, const double *times_s, size_t count)
 {
     double share = 0, outside = 0;
@@ -247,7 +247,7 @@ MoodFit moods_apply(const Moods *moods, const double *times_s, size_t count, Met
         !(gsl_stats_min(times_s, 1, count) > 0) || !log_prediction_from(&prediction, estimate))
         return (MoodFit){0};
     g_autofree Evidence *evidence = g_new(Evidence, 1);
-    g_autofree Cell *cells = g_new(Cell, CELLS);
+    g_autofree GridCell *cells = g_new(GridCell, CELLS);
     gather(moods, times_s, count, evidence);
     weigh_cells(evidence, cells);
     simulate(evidence, cells, &simulated);

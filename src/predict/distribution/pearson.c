@@ -18,9 +18,9 @@ static const double symmetric_below = 1e-4, boundary_tolerance = 1e-6;
 static const double tail_log_density = -45; /* below the peak's: where the grid may end */
 
 /* A type for positive skewness: x = scale * (transform(u) - shift). */
-typedef struct Curve Curve;
-struct Curve {
-    double (*log_density)(const Curve *curve, double u); /* up to a constant */
+typedef struct PearsonCurve PearsonCurve;
+struct PearsonCurve {
+    double (*log_density)(const PearsonCurve *curve, double u); /* up to a constant */
     double (*transform)(double u);
     double a, b;
     double peak, width; /* in u */
@@ -42,29 +42,29 @@ static double logistic(double u)
     return 1 / (1 + exp(-u));
 }
 
-static double normal_density(G_GNUC_UNUSED const Curve *curve, double u)
+static double normal_density(G_GNUC_UNUSED const PearsonCurve *curve, double u)
 {
     return -u * u / 2;
 }
 
 /* The logit of a beta variable, and the logarithm of a beta prime one. */
-static double beta_density(const Curve *curve, double u)
+static double beta_density(const PearsonCurve *curve, double u)
 {
     return -curve->a * softplus(-u) - curve->b * softplus(u);
 }
 
 /* The logarithm of a gamma variable divided by its mean. */
-static double gamma_density(const Curve *curve, double u)
+static double gamma_density(const PearsonCurve *curve, double u)
 {
     return curve->a * (u - expm1(u));
 }
 
-static double inverse_gamma_density(const Curve *curve, double u)
+static double inverse_gamma_density(const PearsonCurve *curve, double u)
 {
     return gamma_density(curve, -u);
 }
 
-static double fourth_type_density(const Curve *curve, double u)
+static double fourth_type_density(const PearsonCurve *curve, double u)
 {
     return -curve->a * log(cosh(u)) + curve->b * atan(sinh(u));
 }
@@ -114,12 +114,12 @@ PearsonType pearson_type(PearsonShape shape)
     return type_of(&criteria);
 }
 
-static Curve beta_curve(double a, double b, double (*transform)(double), double scale, double shift)
+static PearsonCurve beta_curve(double a, double b, double (*transform)(double), double scale, double shift)
 {
-    return (Curve){beta_density, transform, a, b, log(a / b), sqrt(1 / a + 1 / b), scale, shift};
+    return (PearsonCurve){beta_density, transform, a, b, log(a / b), sqrt(1 / a + 1 / b), scale, shift};
 }
 
-static Curve curve_of(const Criteria *criteria)
+static PearsonCurve curve_of(const Criteria *criteria)
 {
     const double r = criteria->r, skewness = criteria->skewness;
     const double root = sqrt(fabs(criteria->discriminant)), lean = skewness * fabs(r - 2);
@@ -130,30 +130,31 @@ static Curve curve_of(const Criteria *criteria)
     case PEARSON_II:
         return beta_curve(a, -r - a, logistic, root / 2, -a / r);
     case PEARSON_III:
-        return (Curve){gamma_density, exp, 4 / (skewness * skewness), 0, 0, skewness / 2, 2 / skewness, 1};
+        return (PearsonCurve){gamma_density, exp, 4 / (skewness * skewness), 0, 0, skewness / 2,
+                              2 / skewness,  1};
     case PEARSON_IV:
     case PEARSON_VII: {
         const double pull = r * lean / root;
-        return (Curve){fourth_type_density, sinh,     r + 1,      pull, asinh(pull / (r + 1)),
-                       1 / sqrt(r + 1),     root / 4, lean / root};
+        return (PearsonCurve){fourth_type_density, sinh,     r + 1,      pull, asinh(pull / (r + 1)),
+                              1 / sqrt(r + 1),     root / 4, lean / root};
     }
     case PEARSON_V:
-        return (Curve){inverse_gamma_density,     exp,        r + 1, 0, 0, 1 / sqrt(r + 1),
-                       sqrt(r - 1) * r / (r + 1), (r + 1) / r};
+        return (PearsonCurve){inverse_gamma_density,     exp,        r + 1, 0, 0, 1 / sqrt(r + 1),
+                              sqrt(r - 1) * r / (r + 1), (r + 1) / r};
     case PEARSON_VI:
         return beta_curve(a, r + 1, exp, root / 2, a / r);
     default:
-        return (Curve){normal_density, identity, 0, 0, 0, 1, 1, 0};
+        return (PearsonCurve){normal_density, identity, 0, 0, 0, 1, 1, 0};
     }
 }
 
 /* The grid is even in t: fine at the peak, and ever coarser along a long tail. */
-static double grid_point(const Curve *curve, double t)
+static double grid_point(const PearsonCurve *curve, double t)
 {
     return curve->peak + fmin(curve->width, 1) * sinh(t);
 }
 
-static double grid_end(const Curve *curve, double top, double direction)
+static double grid_end(const PearsonCurve *curve, double top, double direction)
 {
     const double step = 0.25, furthest = 40;
     double t = step;
@@ -163,7 +164,7 @@ static double grid_end(const Curve *curve, double top, double direction)
     return direction * t;
 }
 
-static void curve_quantiles(const Curve *curve, double sign, const double *levels, size_t count,
+static void curve_quantiles(const PearsonCurve *curve, double sign, const double *levels, size_t count,
                             double *quantiles)
 {
     const double top = curve->log_density(curve, curve->peak);
@@ -184,6 +185,6 @@ void pearson_quantiles(PearsonShape shape, const double *levels, size_t count, d
 {
     shape = pearson_feasible(shape);
     const Criteria criteria = criteria_of(shape);
-    const Curve curve = curve_of(&criteria);
+    const PearsonCurve curve = curve_of(&criteria);
     curve_quantiles(&curve, shape.skewness < 0 ? -1 : 1, levels, count, quantiles);
 }

@@ -170,10 +170,10 @@ typedef struct {
     float distances[MIXTURE_PARTS][TRUTH_POINTS]; /* from the anchor, in widths */
     float cumulatives[MIXTURE_PARTS][TRUTH_POINTS], densities[MIXTURE_PARTS][TRUTH_POINTS];
     float total[TRUTH_POINTS];
-} Comparison;
+} MixtureAtTruth;
 
 static void compare(const Mixture *restrict mixture, const Truth *restrict truth, float offset,
-                    Comparison *restrict at)
+                    MixtureAtTruth *restrict at)
 {
     memset(at->total, 0, sizeof at->total);
     for (size_t part = 0; part < MIXTURE_PARTS; part++)
@@ -213,7 +213,7 @@ static void blame_points(const float *total, float weight, float *blame)
 /* Adds the slopes of the KS against the truth moved by `offset`, and returns the slope by `offset`. */
 static float add_slopes(const Mixture *mixture, const Truth *truth, float offset, float weight, float *slopes)
 {
-    Comparison at;
+    MixtureAtTruth at;
     float blame[TRUTH_POINTS], by_offset = 0;
     compare(mixture, truth, offset, &at);
     blame_points(at.total, weight, blame);
