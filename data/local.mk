@@ -26,17 +26,26 @@ dist_data_files += \
 	data/events/software \
 	data/examples/every-key.yaml \
 	data/examples/tour.yaml \
+	data/goscan/calls.go \
 	data/goscan/counts.go \
 	data/goscan/edges.go \
 	data/goscan/files.go \
 	data/goscan/go.mod \
 	data/goscan/graph.go \
+	data/goscan/hazards.go \
 	data/goscan/hubs.go \
+	data/goscan/inplace.go \
+	data/goscan/library.go \
 	data/goscan/load.go \
+	data/goscan/loops.go \
 	data/goscan/main.go \
 	data/goscan/modules.go \
 	data/goscan/nomodule.go \
+	data/goscan/problems.go \
 	data/goscan/project.go \
+	data/goscan/statements.go \
+	data/goscan/unused.go \
+	data/goscan/values.go \
 	data/models/distribution.model \
 	data/models/stability.model \
 	data/models/stability.txt

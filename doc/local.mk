@@ -15,6 +15,7 @@ manual_pages = \
 	doc/guide/lockstep.md \
 	doc/guide/noise.md \
 	doc/guide/prediction.md \
+	doc/guide/problems.md \
 	doc/guide/revisions.md \
 	doc/guide/running.md \
 	doc/guide/samples.md \

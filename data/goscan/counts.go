@@ -6,16 +6,8 @@ import (
 	"go/types"
 )
 
-// A tally is how often something occurs in a function, and the line on which it first does.
-type tally map[string][2]int
-
-func (t tally) add(name string, amount, line int) {
-	if earlier, found := t[name]; found {
-		t[name] = [2]int{earlier[0] + amount, earlier[1]}
-	} else if amount > 0 {
-		t[name] = [2]int{amount, line}
-	}
-}
+// A tally is how often each thing occurs in a function.
+type tally map[string]int
 
 // A counter counts one function as the published data of Laaber et al. does. Several rules look like
 // oversights, but a model trained on that data is valid only if they are kept. doc/guide/go.md lists them.
@@ -29,37 +21,37 @@ func (s *source) countFunction(function *node, declaration *ast.FuncDecl) {
 	function.Counts, function.Library = tally{}, tally{}
 	c := counter{source: s, function: function}
 	lastDeclaration := s.file.Decls[len(s.file.Decls)-1]
-	c.add("pkgfiles", s.unit.fileCount, declaration)
-	c.add("fileloc", s.line(lastDeclaration.End())-s.line(s.file.Package)+1, declaration)
-	c.add("namelength", len(declaration.Name.Name), declaration)
-	c.add("parameters", len(declaration.Type.Params.List), declaration)
+	c.add("pkgfiles", s.unit.fileCount)
+	c.add("fileloc", s.line(lastDeclaration.End())-s.line(s.file.Package)+1)
+	c.add("namelength", len(declaration.Name.Name))
+	c.add("parameters", len(declaration.Type.Params.List))
 	if results := declaration.Type.Results; results != nil {
-		c.add("returns", len(results.List), declaration)
+		c.add("returns", len(results.List))
 	}
-	c.add("cyclomaticcomplexity", 1, declaration)
+	c.add("cyclomaticcomplexity", 1)
 	if declaration.Body != nil {
-		c.add("loc", s.line(declaration.End())-s.line(declaration.Pos()), declaration)
+		c.add("loc", s.line(declaration.End())-s.line(declaration.Pos()))
 		ast.Walk(c, declaration.Body)
 	}
 }
 
-func (c counter) add(name string, amount int, at ast.Node) {
-	c.function.Counts.add(name, amount, c.line(at.Pos()))
+func (c counter) add(name string, amount int) {
+	c.function.Counts[name] += amount
 }
 
-func (c counter) addBranches(name string, amount int, at ast.Node) {
-	c.add(name, amount, at)
-	c.add("cyclomaticcomplexity", amount, at)
+func (c counter) addBranches(name string, amount int) {
+	c.add(name, amount)
+	c.add("cyclomaticcomplexity", amount)
 }
 
 func (c counter) Visit(n ast.Node) ast.Visitor {
 	switch n := n.(type) {
 	case *ast.ForStmt:
-		c.countLoop(n, n.Body, n.Init, n.Cond, n.Post)
+		c.countLoop(n.Body, n.Init, n.Cond, n.Post)
 		return nil
 	case *ast.RangeStmt:
 		c.countChannelRange(n)
-		c.countLoop(n, n.Body, n.Key, n.Value, n.X)
+		c.countLoop(n.Body, n.Key, n.Value, n.X)
 		return nil
 	case ast.Stmt:
 		c.countStatement(n)
@@ -69,10 +61,10 @@ func (c counter) Visit(n ast.Node) ast.Visitor {
 	return c
 }
 
-func (c counter) countLoop(loop ast.Stmt, body *ast.BlockStmt, header ...ast.Node) {
-	c.addBranches("loops", 1, loop)
+func (c counter) countLoop(body *ast.BlockStmt, header ...ast.Node) {
+	c.addBranches("loops", 1)
 	if c.inLoop {
-		c.add("nestedloops", 1, loop)
+		c.add("nestedloops", 1)
 	}
 	for _, part := range header {
 		if part != nil {
@@ -86,7 +78,7 @@ func (c counter) countLoop(loop ast.Stmt, body *ast.BlockStmt, header ...ast.Nod
 func (c counter) countChannelRange(loop *ast.RangeStmt) {
 	if name, bare := loop.X.(*ast.Ident); bare && loop.Key != nil {
 		if channel, ok := unalias(c.info.TypeOf(name)).(*types.Chan); ok && channel.Dir() == types.SendRecv {
-			c.add("concrranges", 1, loop)
+			c.add("concrranges", 1)
 		}
 	}
 }
@@ -94,21 +86,21 @@ func (c counter) countChannelRange(loop *ast.RangeStmt) {
 func (c counter) countStatement(statement ast.Stmt) {
 	switch s := statement.(type) {
 	case *ast.IfStmt:
-		c.addBranches("ifelses", 1, s)
+		c.addBranches("ifelses", 1)
 	case *ast.SwitchStmt:
-		c.add("switches", 1, s)
-		c.addBranches("switchcases", len(s.Body.List), s)
+		c.add("switches", 1)
+		c.addBranches("switchcases", len(s.Body.List))
 	case *ast.TypeSwitchStmt:
-		c.add("cyclomaticcomplexity", len(s.Body.List), s)
+		c.add("cyclomaticcomplexity", len(s.Body.List))
 	case *ast.SelectStmt:
-		c.add("selects", 1, s)
-		c.addBranches("selectcases", len(s.Body.List), s)
+		c.add("selects", 1)
+		c.addBranches("selectcases", len(s.Body.List))
 	case *ast.SendStmt:
-		c.add("sends", 1, s)
+		c.add("sends", 1)
 	case *ast.GoStmt:
-		c.add("gos", 1, s)
+		c.add("gos", 1)
 	case *ast.DeferStmt:
-		c.add("defers", 1, s)
+		c.add("defers", 1)
 	case *ast.DeclStmt:
 		c.countDeclaration(s.Decl.(*ast.GenDecl))
 	case *ast.AssignStmt:
@@ -126,7 +118,7 @@ func (c counter) countDeclaration(declaration *ast.GenDecl) {
 		switch first.Type.(type) {
 		case *ast.ArrayType, *ast.MapType:
 		default:
-			c.add("variables", len(first.Names), first)
+			c.add("variables", len(first.Names))
 		}
 	}
 }
@@ -135,12 +127,12 @@ func (c counter) countDefinition(definition *ast.AssignStmt) {
 	for _, value := range definition.Rhs {
 		switch value := value.(type) {
 		case *ast.BasicLit:
-			c.add("variables", 1, value)
+			c.add("variables", 1)
 		case *ast.UnaryExpr:
 			if value.Op == token.ARROW {
-				c.add("variables", 1, value)
+				c.add("variables", 1)
 			} else if value.Op == token.AND {
-				c.add("pointers", 1, value)
+				c.add("pointers", 1)
 			}
 		}
 	}
@@ -151,18 +143,18 @@ func (c counter) countExpression(expression ast.Expr) {
 	case *ast.CallExpr:
 		c.countCall(e)
 	case *ast.ArrayType:
-		c.add("slices", 1, e)
+		c.add("slices", 1)
 	case *ast.MapType:
-		c.add("maps", 1, e)
+		c.add("maps", 1)
 	case *ast.ChanType:
-		c.add("channels", 1, e)
+		c.add("channels", 1)
 	case *ast.UnaryExpr:
 		if e.Op == token.ARROW {
-			c.add("receives", 1, e)
+			c.add("receives", 1)
 		}
 	case *ast.BinaryExpr:
 		if e.Op == token.LAND || e.Op == token.LOR {
-			c.add("cyclomaticcomplexity", 1, e)
+			c.add("cyclomaticcomplexity", 1)
 		}
 	}
 }
@@ -170,11 +162,11 @@ func (c counter) countExpression(expression ast.Expr) {
 var builtinCounts = map[string]string{"panic": "panics", "recover": "recovers", "close": "closes"}
 
 func (c counter) countCall(call *ast.CallExpr) {
-	c.add("funccalls", 1, call)
+	c.add("funccalls", 1)
 	if name, bare := call.Fun.(*ast.Ident); bare && builtinCounts[name.Name] != "" {
-		c.add(builtinCounts[name.Name], 1, call)
+		c.add(builtinCounts[name.Name], 1)
 	}
 	if path := c.libraryOf(c.info.Uses[c.nameOf(call.Fun)]); path != "" {
-		c.function.Library.add(path, 1, c.line(call.Pos()))
+		c.function.Library[path]++
 	}
 }

@@ -10,13 +10,14 @@ import (
 // A source is one type-checked file of the project.
 type source struct {
 	*graph
-	file *ast.File
-	unit *unit
-	info *types.Info
+	file   *ast.File
+	unit   *unit
+	info   *types.Info
+	usages map[types.Object]usage // nil until usesOf needs it
 }
 
 func (g *graph) addFile(file *ast.File, u *unit, info *types.Info) {
-	s := &source{g, file, u, info}
+	s := &source{g, file, u, info, nil}
 	for _, declaration := range file.Decls {
 		switch declaration := declaration.(type) {
 		case *ast.FuncDecl:
@@ -31,12 +32,17 @@ func (g *graph) addFile(file *ast.File, u *unit, info *types.Info) {
 
 func (s *source) addFunction(declaration *ast.FuncDecl) {
 	path := s.positions.File(declaration.Pos()).Name()
-	function := s.node(declaration.Name.Pos())
+	code := &function{s, declaration.Type, declaration.Recv, declaration.Body, declaration.Name.Pos(), false}
+	s.functions[code.key] = code
+	function := s.node(code.key)
 	function.Name = receiverPrefix(declaration) + declaration.Name.Name
 	function.Package = s.project.importPath(s.unit.folder)
 	function.File = s.project.relative(path)
 	function.Line = s.line(declaration.Pos())
 	function.Benchmark = isTest(path) && within(path, s.project.scanned) && isBenchmark(declaration)
+	if function.Benchmark {
+		s.benchmarks = append(s.benchmarks, code)
+	}
 	s.countFunction(function, declaration)
 	if declaration.Body != nil {
 		ast.Walk(linker{s, function}, declaration.Body)
@@ -53,6 +59,7 @@ func (s *source) addSpec(spec ast.Spec, keyword token.Token) {
 		}
 		for i, name := range spec.Names {
 			if len(spec.Values) == len(spec.Names) {
+				s.declareGlobal(name, spec.Values[i])
 				ast.Walk(linker{s, s.node(name.Pos())}, spec.Values[i])
 			} else if len(spec.Values) > 0 {
 				ast.Walk(linker{s, s.node(name.Pos())}, spec.Values[0])
@@ -128,6 +135,7 @@ type linker struct {
 }
 
 func (l linker) Visit(n ast.Node) ast.Visitor {
+	l.noteSite(n)
 	if expression, ok := n.(ast.Expr); ok {
 		l.useType(l.info.TypeOf(expression))
 		if l.useFunction(expression) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"strings"
@@ -24,7 +25,13 @@ type node struct {
 	Dispatch [][2]int `json:"dispatch,omitempty"` // a method, and the type that has it
 	Guesses  []int    `json:"guesses,omitempty"`
 
+	// Of a benchmark.
+	Problems  []problem          `json:"problems,omitempty"`
+	Hazards   map[string]*hazard `json:"hazards,omitempty"`
+	Unchecked bool               `json:"unchecked,omitempty"` // runs are not to look for problems
+
 	number int
+	sites  []site
 }
 
 // Keys of hubs. Nodes for things in the source have their token.Pos as key, which all instances of a
@@ -55,11 +62,20 @@ type graph struct {
 	methods    []interfaceMethod
 	printed    []printedType
 	signatures map[[2]int][]signatureHub // by the numbers of parameters and results
+
+	// What checkBenchmark needs, and what it has worked out.
+	benchmarks []*function
+	functions  map[token.Pos]*function
+	globals    map[token.Pos]value
+	purities   map[*ast.BlockStmt]purity
+	inPlace    map[*ast.BlockStmt]inPlace
+	lines      map[*token.File][]string
 }
 
 func newGraph(project *project) *graph {
 	return &graph{project: project, positions: token.NewFileSet(), byKey: map[any]*node{}, edges: map[edge]bool{},
-		signatures: map[[2]int][]signatureHub{}}
+		signatures: map[[2]int][]signatureHub{}, functions: map[token.Pos]*function{}, globals: map[token.Pos]value{},
+		purities: map[*ast.BlockStmt]purity{}, inPlace: map[*ast.BlockStmt]inPlace{}, lines: map[*token.File][]string{}}
 }
 
 func (g *graph) node(key any) *node {

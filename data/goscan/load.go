@@ -191,8 +191,9 @@ func (l *loader) check(u *unit, files []*ast.File) {
 		Selections: map[*ast.SelectorExpr]*types.Selection{},
 	}
 	l.runChecker(u, files)
+	info := *u.checker.Info
 	for _, file := range files {
-		l.graph.addFile(file, u, u.checker.Info)
+		l.graph.addFile(file, u, &info)
 	}
 	*u.checker.Info = types.Info{}
 }

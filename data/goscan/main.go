@@ -1,10 +1,11 @@
 // Goscan parses and type-checks a Go project, and prints the counts and call edges from which varscope
-// sums its source features. It only reads files. It must build with Go 1.18 and its standard library alone.
+// sums its source features, and the problems and hazards of each benchmark.
+// It only reads files. It must build with Go 1.18 and its standard library alone.
 //
 // Usage: goscan FOLDER TAGS [list]
 //
 // GOROOT, GOPATH, GOMODCACHE and GOFLAGS must be set as `go env` has them. Each line of output is one JSON
-// record; src/golang/parse.c reads them. With "list" it prints the packages instead; see listPackages.
+// record; src/golang/parser.c reads them. With "list" it prints the packages instead; see listPackages.
 package main
 
 import (
@@ -22,12 +23,12 @@ type record struct {
 	Project  string   `json:"project,omitempty"`  // its name
 	Packages int      `json:"packages,omitempty"` // how many the project has
 	Checked  int      `json:"checked,omitempty"`  // how many more are done
-	Problem  *problem `json:"problem,omitempty"`
+	Warning  *warning `json:"warning,omitempty"`
 	Node     *node    `json:"node,omitempty"` // numbered from 0 in the order printed
 }
 
-// A problem is worded by varscope, which has the translations.
-type problem struct {
+// A warning is worded by varscope, which has the translations.
+type warning struct {
 	Kind   string `json:"kind"` // empty, syntax, unreadable, unchecked or missing
 	Place  string `json:"place"`
 	Detail string `json:"detail"`
@@ -44,7 +45,7 @@ func emit(r record) {
 }
 
 func report(kind, place, detail string) {
-	emit(record{Problem: &problem{kind, place, detail}})
+	emit(record{Warning: &warning{kind, place, detail}})
 }
 
 func exitOn(err error) {
@@ -114,6 +115,9 @@ func main() {
 	graph := newGraph(project)
 	newLoader(project, context, graph).loadProject()
 	graph.link()
+	for _, benchmark := range graph.benchmarks {
+		graph.checkBenchmark(graph.node(benchmark.key), benchmark)
+	}
 	for _, node := range graph.nodes {
 		emit(record{Node: node})
 	}

@@ -3,7 +3,8 @@
 #include "base/units.h"
 #include "cli/commands.h"
 #include "cli/learning.h"
-#include "json/predictions.h"
+#include "render/render.h"
+#include "json/scan.h"
 
 #include <stdio.h>
 
@@ -31,11 +32,11 @@ static void print_nothing_found(const Scan *scan, const char *match)
     }
 }
 
-typedef enum { FORMAT_TABLE, FORMAT_EDITOR, FORMAT_JSON } ScanFormat;
+typedef enum { FORMAT_TABLE, FORMAT_EDITOR, FORMAT_JSON, FORMAT_CSV } ScanFormat;
 
 typedef struct {
     char *match, *tags, *threshold, *model, *format, *max_risk;
-    gboolean details;
+    gboolean details, fail_on_problems;
 } ScanFlags;
 
 static void clear_flags(ScanFlags *flags)
@@ -58,7 +59,7 @@ typedef struct {
 static bool parse_format(const Invocation *call, const char *text, ScanFormat *format, GError **error)
 {
     static const char *const names[] = {
-        [FORMAT_TABLE] = "table", [FORMAT_EDITOR] = "editor", [FORMAT_JSON] = "json"};
+        [FORMAT_TABLE] = "table", [FORMAT_EDITOR] = "editor", [FORMAT_JSON] = "json", [FORMAT_CSV] = "csv"};
     *format = call->json ? FORMAT_JSON : FORMAT_TABLE;
     if (!text)
         return true;
@@ -66,7 +67,8 @@ static bool parse_format(const Invocation *call, const char *text, ScanFormat *f
         if (g_ascii_strcasecmp(text, names[*format]) == 0)
             return !call->json || *format == FORMAT_JSON ||
                    error_set(error, ERROR_INPUT, _("--json and --format %s differ; give one of them"), text);
-    return error_set(error, ERROR_INPUT, _("--format: \"%s\" is not one of table, editor and json"), text);
+    return error_set(error, ERROR_INPUT, _("--format: \"%s\" is not one of table, editor, json and csv"),
+                     text);
 }
 
 static bool parse_max_risk(const char *text, double *chance, GError **error)
@@ -90,9 +92,12 @@ static bool parse_flags(Invocation *call, ScanFlags *flags, ScanOptions *options
         {"model", 0, 0, G_OPTION_ARG_FILENAME, &flags->model, N_("Use this model from \"train stability\""),
          N_("FILE")},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &flags->format,
-         N_("table (default), json, or editor for FILE:LINE: MESSAGE"), N_("NAME")},
+         N_("table (default), json, editor for FILE:LINE: MESSAGE, or csv in the paper's layout"),
+         N_("NAME")},
         {"details", 0, 0, G_OPTION_ARG_NONE, &flags->details,
-         N_("Give the reasons of all, not only of the riskiest"), NULL},
+         N_("Give the risks of all in full, not only of the riskiest"), NULL},
+        {"fail-on-problems", 0, 0, G_OPTION_ARG_NONE, &flags->fail_on_problems,
+         N_("A gate for CI: exit with 1 if any benchmark has a problem"), NULL},
         {"max-risk", 0, 0, G_OPTION_ARG_FILENAME, &flags->max_risk,
          N_("A gate for CI: exit with 1 if any risk is above this"), N_("PERCENT")},
         {0}};
@@ -107,10 +112,14 @@ static void print_ranking(const RiskRanking *ranking, const ScanFlags *flags, co
     if (options->format == FORMAT_JSON) {
         cli_print_json(scan_to_json(ranking));
     } else if (options->format == FORMAT_EDITOR) {
-        const size_t count =
-            isnan(options->max_chance) ? ranking->count : risk_count_above(ranking, options->max_chance);
-        g_autofree char *lines = scan_editor_lines(ranking, count);
+        const bool with_risks = !flags->fail_on_problems || !isnan(options->max_chance);
+        g_autofree char *lines = scan_editor_lines(ranking, with_risks, options->max_chance);
         cli_print("%s", lines);
+    } else if (options->format == FORMAT_CSV) {
+        g_autoptr(Document) table = scan_paper_table(ranking);
+        g_autoptr(GString) text = g_string_new(NULL);
+        render_csv(table, text);
+        fputs(text->str, stdout);
     } else if (ranking->count == 0) {
         print_nothing_found(ranking->scan, flags->match);
     } else {
@@ -121,15 +130,24 @@ static void print_ranking(const RiskRanking *ranking, const ScanFlags *flags, co
         cli_warn("%s", *warning);
 }
 
-static ExitStatus apply_gate(const RiskRanking *ranking, double max_chance)
+static ExitStatus apply_gates(const RiskRanking *ranking, bool on_problems, double max_chance)
 {
-    const size_t count = risk_count_above(ranking, max_chance);
-    if (count == 0)
-        return EXIT_DONE;
-    cli_warn(ngettext("%zu benchmark has a predicted risk above %g%%: %s",
-                      "%zu benchmarks have a predicted risk above %g%%, most of all %s", count),
-             count, 100 * max_chance, ranking->risks[0].benchmark->name);
-    return EXIT_GATE;
+    size_t broken = 0, risky = 0;
+    const char *riskiest = NULL;
+    for (const Risk *risk = ranking->risks; risk < ranking->risks + ranking->count; risk++) {
+        broken += on_problems && risk->problems;
+        if (risk_is_above(risk, max_chance) && risky++ == 0)
+            riskiest = risk->benchmark->name;
+    }
+    if (broken > 0)
+        cli_warn(
+            ngettext("%zu benchmark has a problem: %s", "%zu benchmarks have a problem, such as %s", broken),
+            broken, ranking->risks[0].benchmark->name);
+    if (risky > 0)
+        cli_warn(ngettext("%zu benchmark has a risk above %g%%: %s",
+                          "%zu benchmarks have a risk above %g%%, such as %s", risky),
+                 risky, 100 * max_chance, riskiest);
+    return broken + risky > 0 ? EXIT_GATE : EXIT_DONE;
 }
 
 static ExitStatus run_scan(Invocation *call, GError **error)
@@ -155,13 +173,13 @@ static ExitStatus run_scan(Invocation *call, GError **error)
     if (!ranking)
         return EXIT_FAILED;
     print_ranking(ranking, &flags, &options);
-    return apply_gate(ranking, options.max_chance);
+    return apply_gates(ranking, flags.fail_on_problems, options.max_chance);
 }
 
 const Command command_scan = {
     .name = "scan",
     .usage = "[DIR]",
-    .summary = N_("Rank Go benchmarks by their chance of being unstable, without running them"),
+    .summary = N_("Find broken and risky Go benchmarks, without running them"),
     .details =
         N_("Scans DIR, by default the current folder, and every folder below it; DIR/... means the same.\n"
            "It runs none of the project's code, downloads nothing and writes nothing into the project."),

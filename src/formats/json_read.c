@@ -124,6 +124,9 @@ static bool add_benchmark(Reader *reader, const char *campaign_name, const json_
                        .stop = stop == STOP_NONE ? STOP_IMPORTED : stop,
                        .program = g_strdup(text_or_null(reader, object, "program")),
                        .failure = g_strdup(text_or_null(reader, object, "failure"))};
+    const json_object *problems = json_field(object, "problems");
+    for (size_t i = 0; i < json_length(problems); i++)
+        problems_add_json(&series->problems, json_item(problems, i));
     const RunOrigin origin = {campaign_name, text_of(reader, object, "system"), series->name};
     if (!read_identity(reader, object, series, error) ||
         !importer_declare_benchmark(reader->importer, &origin, series, error))

@@ -79,6 +79,9 @@ static void write_benchmarks(FILE *stream, const GPtrArray *benchmarks, const GP
         write_text(stream, ", \"stop_reason\": ", stop_reason_name(benchmark->stop));
         write_text(stream, ", \"failure\": ", benchmark->failure);
         write_text(stream, ", \"warmup\": ", benchmark->auto_warmup ? "auto" : NULL);
+        g_autofree char *problems = problems_to_text(benchmark->problems);
+        if (problems)
+            fprintf(stream, ", \"problems\": %s", problems);
         write_notices(stream, notices, benchmark->id);
         fputc('}', stream);
     }

@@ -1,53 +1,51 @@
 #include "golang/features.h"
 
-#include "base/error.h"
-
+#include <glib.h>
 #include <string.h>
 
 typedef struct {
     const char *name, *code_name, *bench_name;
-    bool library;        /* counts calls into the package of this name, and those below it */
-    const char *meaning; /* for the others; marked with N_ */
+    bool library; /* counts calls into the package of this name, and those below it */
 } Kind;
 
-#define SYNTAX(name, meaning)                                                                                \
+#define SYNTAX(name)                                                                                         \
     {                                                                                                        \
-        name, "code_" name, "bench_" name, false, meaning                                                    \
+        name, "code_" name, "bench_" name, false                                                             \
     }
 #define LIBRARY(name)                                                                                        \
     {                                                                                                        \
-        name, "code_" name, "bench_" name, true, NULL                                                        \
+        name, "code_" name, "bench_" name, true                                                              \
     }
 
 /* The published data has net/http/httptrace too, which the paper's models leave out. */
-static const Kind kinds[] = {SYNTAX("pkgfiles", N_("Files in the package")),
-                             SYNTAX("fileloc", N_("Lines in the file")),
-                             SYNTAX("namelength", N_("Length of the name")),
-                             SYNTAX("parameters", N_("Parameters")),
-                             SYNTAX("returns", N_("Results")),
-                             SYNTAX("loc", N_("Lines")),
-                             SYNTAX("funccalls", N_("Calls")),
-                             SYNTAX("loops", N_("Loops")),
-                             SYNTAX("nestedloops", N_("Nested loops")),
-                             SYNTAX("channels", N_("Channel types")),
-                             SYNTAX("sends", N_("Sends to channels")),
-                             SYNTAX("receives", N_("Receives from channels")),
-                             SYNTAX("closes", N_("Channels closed")),
-                             SYNTAX("gos", N_("Goroutines started")),
-                             SYNTAX("concrranges", N_("Loops over channels")),
-                             SYNTAX("selects", N_("Select statements")),
-                             SYNTAX("selectcases", N_("Cases of select")),
-                             SYNTAX("variables", N_("Variables")),
-                             SYNTAX("pointers", N_("Pointers")),
-                             SYNTAX("slices", N_("Slices and arrays")),
-                             SYNTAX("maps", N_("Maps")),
-                             SYNTAX("ifelses", N_("If statements")),
-                             SYNTAX("switches", N_("Switch statements")),
-                             SYNTAX("switchcases", N_("Cases of switch")),
-                             SYNTAX("panics", N_("Panics")),
-                             SYNTAX("recovers", N_("Recovers")),
-                             SYNTAX("defers", N_("Defers")),
-                             SYNTAX("cyclomaticcomplexity", N_("Cyclomatic complexity")),
+static const Kind kinds[] = {SYNTAX("pkgfiles"),
+                             SYNTAX("fileloc"),
+                             SYNTAX("namelength"),
+                             SYNTAX("parameters"),
+                             SYNTAX("returns"),
+                             SYNTAX("loc"),
+                             SYNTAX("funccalls"),
+                             SYNTAX("loops"),
+                             SYNTAX("nestedloops"),
+                             SYNTAX("channels"),
+                             SYNTAX("sends"),
+                             SYNTAX("receives"),
+                             SYNTAX("closes"),
+                             SYNTAX("gos"),
+                             SYNTAX("concrranges"),
+                             SYNTAX("selects"),
+                             SYNTAX("selectcases"),
+                             SYNTAX("variables"),
+                             SYNTAX("pointers"),
+                             SYNTAX("slices"),
+                             SYNTAX("maps"),
+                             SYNTAX("ifelses"),
+                             SYNTAX("switches"),
+                             SYNTAX("switchcases"),
+                             SYNTAX("panics"),
+                             SYNTAX("recovers"),
+                             SYNTAX("defers"),
+                             SYNTAX("cyclomaticcomplexity"),
                              LIBRARY("bufio"),
                              LIBRARY("bytes"),
                              LIBRARY("crypto"),
@@ -84,15 +82,6 @@ const char *features_name(size_t feature)
 {
     const Kind *kind = &kinds[features_kind(feature)];
     return feature < FEATURE_KINDS ? kind->code_name : kind->bench_name;
-}
-
-char *features_describe(size_t feature)
-{
-    const Kind *kind = &kinds[features_kind(feature)];
-    g_autofree char *what =
-        kind->library ? g_strdup_printf(_("Calls to %s"), kind->name) : g_strdup(_(kind->meaning));
-    return g_strdup_printf(
-        features_summed(feature) ? _("%s (all code that it reaches)") : _("%s (the benchmark itself)"), what);
 }
 
 size_t features_find(const char *name)

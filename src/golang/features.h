@@ -11,9 +11,6 @@ enum { FEATURE_KINDS = 58, FEATURE_COUNT = 2 * FEATURE_KINDS };
 /* Such as "code_loops" or "bench_net/http", for a feature below FEATURE_COUNT. */
 const char *features_name(size_t feature);
 
-/* What it counts and where, in a few translated words. The caller frees them. */
-char *features_describe(size_t feature);
-
 /* FEATURE_COUNT for an unknown name. */
 size_t features_find(const char *name);
 

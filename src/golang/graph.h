@@ -1,24 +1,19 @@
-/* A project's functions, their counts, and two call graphs over them. data/goscan/graph.go describes the
+/* A project's functions, their counts, and the wide call graph over them. data/goscan/graph.go describes the
  * nodes. */
 #pragma once
 
 #include "golang/features.h"
+#include "golang/review.h"
 
 #include <glib.h>
 #include <json.h>
-
-typedef enum {
-    GRAPH_NARROW, /* static calls, functions used as values, and interface calls to types in reached code */
-    GRAPH_WIDE,   /* also what the pointer analysis behind the published data would link */
-} GraphWidth;
 
 typedef struct {
     size_t node;
     char *package, *name, *file;
     size_t line;
-    bool is_benchmark;
+    Review *review; /* NULL unless it is a benchmark */
     guint32 counts[FEATURE_KINDS];
-    guint32 first_lines[FEATURE_KINDS]; /* where each kind is first counted */
 } GraphFunction;
 
 typedef struct CallGraph CallGraph;
@@ -38,4 +33,4 @@ size_t graph_size(const CallGraph *graph);
 const GraphFunction *graph_function(const CallGraph *graph, size_t node);
 
 /* Each GraphFunction that a node reaches, once, itself first. The caller frees the array. */
-GPtrArray *graph_reach(const CallGraph *graph, size_t start, GraphWidth width);
+GPtrArray *graph_reach(const CallGraph *graph, size_t start);

@@ -3,5 +3,6 @@ libvarscope_a_SOURCES += \
 	src/golang/graph.c src/golang/graph.h \
 	src/golang/packages.c src/golang/packages.h \
 	src/golang/parser.c src/golang/parser.h \
+	src/golang/review.c src/golang/review.h \
 	src/golang/scan.c src/golang/scan.h \
 	src/golang/toolchain.c src/golang/toolchain.h

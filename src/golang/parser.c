@@ -131,11 +131,11 @@ static void G_GNUC_PRINTF(2, 3) warn(ParserOutput *output, const char *format, .
     strv_add(output->warnings, warning, NULL);
 }
 
-static void read_problem(ParserOutput *output, json_object *problem)
+static void read_warning(ParserOutput *output, json_object *warning)
 {
-    const char *kind = json_object_get_string(json_object_object_get(problem, "kind"));
-    const char *place = json_object_get_string(json_object_object_get(problem, "place"));
-    const char *detail = json_object_get_string(json_object_object_get(problem, "detail"));
+    const char *kind = json_object_get_string(json_object_object_get(warning, "kind"));
+    const char *place = json_object_get_string(json_object_object_get(warning, "place"));
+    const char *detail = json_object_get_string(json_object_object_get(warning, "detail"));
     if (g_str_equal(kind, "empty"))
         output->no_go_files = true;
     else if (g_str_equal(kind, "missing"))
@@ -158,8 +158,8 @@ static void read_record(const char *line, void *data)
         graph_add_node(output->scan->graph, value);
     else if (!output->scan->project && json_object_object_get_ex(record, "project", &value))
         output->scan->project = g_strdup(json_object_get_string(value));
-    else if (json_object_object_get_ex(record, "problem", &value))
-        read_problem(output, value);
+    else if (json_object_object_get_ex(record, "warning", &value))
+        read_warning(output, value);
     else if (json_object_object_get_ex(record, "packages", &value))
         progress_expect(output->progress, (size_t)json_object_get_int(value));
     else if (json_object_object_get_ex(record, "checked", &value))

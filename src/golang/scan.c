@@ -39,7 +39,7 @@ static GRegex *compile_match(const char *match, GError **error)
 ScanBenchmark scan_measure(const CallGraph *graph, size_t node)
 {
     const GraphFunction *own = graph_function(graph, node);
-    g_autoptr(GPtrArray) reached = graph_reach(graph, own->node, GRAPH_WIDE);
+    g_autoptr(GPtrArray) reached = graph_reach(graph, own->node);
     guint64 sums[FEATURE_KINDS] = {0};
     for (size_t i = 0; i < reached->len; i++) {
         const GraphFunction *function = reached->pdata[i];
@@ -51,6 +51,7 @@ ScanBenchmark scan_measure(const CallGraph *graph, size_t node)
                                .name = own->name,
                                .line = own->line,
                                .functions = reached->len,
+                               .review = own->review,
                                .node = own->node};
     for (size_t feature = 0; feature < FEATURE_COUNT; feature++) {
         const size_t kind = features_kind(feature);
@@ -78,7 +79,7 @@ static bool measure_benchmarks(Scan *scan, const GRegex *match, const Progress *
     g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(ScanBenchmark));
     for (size_t node = 0; node < graph_size(scan->graph) && !progress_cancelled(progress, NULL); node++) {
         const GraphFunction *function = graph_function(scan->graph, node);
-        if (function && function->is_benchmark) {
+        if (function && function->review) {
             const ScanBenchmark benchmark = scan_measure(scan->graph, node);
             g_array_append_vals(g_regex_match(match, function->name, 0, NULL) ? benchmarks : others,
                                 &benchmark, 1);
@@ -116,33 +117,31 @@ void scan_free(Scan *scan)
     g_free(scan);
 }
 
-static int compare_contributions(const void *first, const void *second)
+const ScanBenchmark *scan_find(const Scan *scan, const char *package, const char *path)
 {
-    const ScanContribution *a = first, *b = second;
-    if (a->amount != b->amount)
-        return a->amount > b->amount ? -1 : 1;
-    return compare_places(a->file, a->line, b->file, b->line);
+    g_autofree char *name = g_strndup(path, strcspn(path, "/"));
+    for (const ScanBenchmark *each = scan->benchmarks; each < scan->benchmarks + scan->total; each++)
+        if (g_str_equal(each->name, name) && g_str_equal(each->package, package))
+            return each;
+    return NULL;
 }
 
-size_t scan_contributions(const Scan *scan, const ScanBenchmark *benchmark, size_t feature,
-                          ScanContribution *contributions, size_t limit)
+void scan_select(const Scan *scan, const GPtrArray *benchmarks, GStrv *folders, GStrv *matches)
 {
-    g_autoptr(GPtrArray) reached = graph_reach(scan->graph, benchmark->node, GRAPH_NARROW);
-    const size_t kind = features_kind(feature), candidates = features_summed(feature) ? reached->len : 1;
-    g_autofree ScanContribution *found = g_new(ScanContribution, candidates);
-    size_t count = 0;
-    for (size_t i = 0; i < candidates; i++) {
-        const GraphFunction *function = reached->pdata[i];
-        if (function->counts[kind] > 0)
-            found[count++] = (ScanContribution){.package = function->package,
-                                                .function = function->name,
-                                                .file = function->file,
-                                                .line = function->first_lines[kind],
-                                                .amount = function->counts[kind]};
+    *folders = g_new0(char *, benchmarks->len + 1);
+    *matches = g_new0(char *, benchmarks->len + 1);
+    for (guint i = 0; i < benchmarks->len; i++) {
+        const ScanBenchmark *benchmark = benchmarks->pdata[i];
+        g_autofree char *above = g_build_filename(scan->folder, benchmark->file, "..", NULL);
+        g_autofree char *folder = g_canonicalize_filename(above, NULL);
+        size_t place = 0;
+        while ((*folders)[place] && !g_str_equal((*folders)[place], folder))
+            place++;
+        if (!(*folders)[place])
+            (*folders)[place] = g_steal_pointer(&folder);
+        g_autofree char *before = (*matches)[place];
+        /* Go's names need no escaping. */
+        (*matches)[place] =
+            g_strdup_printf("%s%s^%s$", before ? before : "", before ? "|" : "", benchmark->name);
     }
-    qsort(found, count, sizeof *found, compare_contributions);
-    count = MIN(count, limit);
-    for (size_t i = 0; i < count; i++)
-        contributions[i] = found[i];
-    return count;
 }

@@ -4,6 +4,7 @@
 
 #include "base/progress.h"
 #include "golang/features.h"
+#include "golang/review.h"
 
 typedef struct {
     const char *folder; /* "DIR" or "DIR/...": either way, every package in it and below it */
@@ -18,6 +19,7 @@ typedef struct {
     size_t line;
     size_t functions; /* how many its code_ features sum, itself included. The published data has no 1. */
     double features[FEATURE_COUNT];
+    const Review *review;
     size_t node; /* its place in the call graph */
 } ScanBenchmark;
 
@@ -45,16 +47,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scan, scan_free)
 /* The features of the declared function at `node`. */
 ScanBenchmark scan_measure(const CallGraph *graph, size_t node);
 
-/* What one function adds to a feature. */
-typedef struct {
-    const char *package;
-    const char *function; /* "Parse" or "Reader.Read" */
-    const char *file;     /* relative to the scanned folder; may start with "../" */
-    size_t line;          /* of the first thing counted; of the declaration for a size such as loc */
-    double amount;
-} ScanContribution;
+/* The function of a path such as "BenchmarkSort/size=8"; NULL if the scan has none. */
+const ScanBenchmark *scan_find(const Scan *scan, const char *package, const char *path);
 
-/* Writes up to `limit` contributions, largest first, and returns how many. They name only code that the
- * benchmark plausibly runs, while features come from a wider graph: they may sum to less, or be none. */
-size_t scan_contributions(const Scan *scan, const ScanBenchmark *benchmark, size_t feature,
-                          ScanContribution *contributions, size_t limit);
+/* What runs just those of its benchmarks: each package's whole path, and a -bench pattern for it. */
+void scan_select(const Scan *scan, const GPtrArray *benchmarks, GStrv *folders, GStrv *matches);

@@ -4,6 +4,7 @@ libvarscope_a_SOURCES += \
 	src/json/history.c src/json/history.h \
 	src/json/predictions.c src/json/predictions.h \
 	src/json/results.c src/json/results.h \
+	src/json/scan.c src/json/scan.h \
 	src/json/status.c \
 	src/json/study.c \
 	src/json/sweeps.c src/json/sweeps.h

@@ -1,9 +1,9 @@
-/* Predictions, scans and trained models as JSON. */
+/* Predictions and trained models as JSON. */
 #pragma once
 
 #include "predict/distribution/calibration.h"
+#include "predict/instability/model.h"
 #include "results/prediction.h"
-#include "results/risk.h"
 
 #include <json.h>
 
@@ -13,7 +13,6 @@ json_object *training_to_json(const Model *model, double error_percent);
 /* For the result of calibration_judge. */
 json_object *calibrations_to_json(const GPtrArray *calibrations);
 
-json_object *scan_to_json(const RiskRanking *ranking);
 json_object *stability_model_to_json(const StabilityModel *model);
 
 /* Sets `p_unstable` and `prediction`; both are null where there is no chance. Returns the latter. */

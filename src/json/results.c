@@ -1,6 +1,7 @@
 #include "json/results.h"
 
 #include "base/json.h"
+#include "view/problems.h"
 #include "view/result_words.h"
 #include "json/predictions.h"
 
@@ -151,6 +152,8 @@ static void add_series(json_object *array, const Result *result)
     json_set_number(object, "coverage", summary->n ? metric->coverage : NAN);
     add_statistics(object, summary);
     json_set_text(object, "verdict", verdict_name(result->verdict));
+    if (is_time && series->kind == SERIES_GO)
+        problems_to_json(object, result->problems);
     json_set_text(object, "stop_reason", stop_reason_name(series->stop));
     stability_chance_to_json(object, &result->prediction);
     add_shape(object, summary, result->noise.cause);

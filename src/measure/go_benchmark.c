@@ -126,6 +126,16 @@ bool go_benchmark_parse(const BenchmarkSpec *spec, const Series *series, const L
     return true;
 }
 
+double go_benchmark_time_s(const BenchmarkSpec *spec, const Series *series, const LaunchResult *result)
+{
+    g_autofree char *path = go_benchmark_path(spec, series);
+    g_auto(GoOutput) output;
+    go_output_init(&output);
+    if (launch_outcome(result, NULL) != RUN_GOOD || !find_result(result, path, &output))
+        return NAN;
+    return output.time_s;
+}
+
 char *go_explain_failure(const LaunchResult *result)
 {
     g_autofree char *printed = launch_output(result);

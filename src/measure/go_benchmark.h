@@ -29,5 +29,8 @@ char **go_benchmark_fix_iterations(char **words, double iterations);
 bool go_benchmark_parse(const BenchmarkSpec *spec, const Series *series, const LaunchResult *result,
                         Store *store, Run *run, GArray *readings, char **note, GError **error);
 
+/* Go's own ns/op in seconds; NaN if the run failed or gave none. */
+double go_benchmark_time_s(const BenchmarkSpec *spec, const Series *series, const LaunchResult *result);
+
 /* The telling line of a failed build or benchmark, and below it all that it printed: see RUN_REPORTED. */
 char *go_explain_failure(const LaunchResult *result);

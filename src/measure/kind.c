@@ -31,10 +31,59 @@ static bool go_build(KindState *state, Entry *entry, char **program, GError **er
     return true;
 }
 
+/* Where the problem would make a run take far longer than its benchtime, b.N is fixed. */
+static char **go_run_words(const Entry *entry, const char *program)
+{
+    char **words = go_benchmark_words(entry->spec, entry->benchmark, program);
+    const Problem *problem = problems_find(entry->benchmark->problems, PROBLEM_UNTIMED);
+    problem = problem ? problem : problems_find(entry->benchmark->problems, PROBLEM_RUNAWAY);
+    return problem ? go_benchmark_fix_iterations(words, problem->iterations[0]) : words;
+}
+
+/* NULL if the package has not been scanned. */
+static const ScanBenchmark *find_source(KindState *state, const BenchmarkSpec *package, const char *path)
+{
+    const char *cause = NULL;
+    const Scan *scan = go_scanner_result(go_builder_scanner(state->builder), package, &cause);
+    return scan ? scan_find(scan, package->go.package, path) : NULL;
+}
+
+static Checks go_start_checks(KindState *state, const Entry *entry)
+{
+    g_autofree char *path = go_benchmark_path(entry->spec, entry->benchmark);
+    const ScanBenchmark *source = find_source(state, entry->spec, path);
+    if (problems_shown_by_runs(entry->benchmark->problems) || (source && source->review->is_unchecked))
+        return (Checks){0};
+    return checks_start(entry->spec->go.benchtime);
+}
+
+static bool go_take_check(KindState *state, Entry *entry, Checks *checks, const LaunchResult *result,
+                          GError **error)
+{
+    Series *series = entry->benchmark;
+    const double time_s = go_benchmark_time_s(entry->spec, series, result);
+    if (result->outcome == LAUNCH_TIMED_OUT && checks->limit_s > 0 && result->time_s >= checks->limit_s)
+        checks_add_timeout(checks);
+    else
+        checks_add(checks, (CheckRun){checks->next, time_s * checks->next, result->time_s,
+                                      result->usage.user_s + result->usage.system_s});
+    if (!checks->has_found || problems_find(series->problems, checks->found.kind))
+        return true;
+    g_autofree char *path = go_benchmark_path(entry->spec, series);
+    const ScanBenchmark *source = find_source(state, entry->spec, path);
+    Problem problem = checks->found;
+    if (source) {
+        problem.file = (char *)source->file;
+        problem.line = source->line;
+    }
+    problems_add(&series->problems, &problem);
+    return store_update_series(state->schedule->store, series, error);
+}
+
 static char **go_command(KindState *state, const Entry *entry, const char *program)
 {
     if (!go_is_placeholder(entry))
-        return go_benchmark_words(entry->spec, entry->benchmark, program);
+        return go_run_words(entry, program);
     if (state->discovered != entry->benchmark->id)
         go_discovery_clear(&state->discovery);
     state->discovered = entry->benchmark->id;
@@ -71,8 +120,14 @@ static bool go_discover(KindState *state, Entry *entry, const LaunchResult *resu
         return schedule_finish(schedule, entry, STOP_FAILED,
                                _("its benchmarks were all skipped, or none matches"), error);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)series_free);
-    for (guint i = 0; i < paths->len; i++)
-        g_ptr_array_add(found, go_benchmark_series(package, entry->benchmark, paths->pdata[i]));
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        const ScanBenchmark *source = find_source(state, package, path);
+        Series *series = go_benchmark_series(package, entry->benchmark, path);
+        if (source)
+            series->problems = review_problems_of(source->review, path + strlen(source->name));
+        g_ptr_array_add(found, series);
+    }
     return schedule_replace(schedule, entry, found, error) &&
            (found->len == 0 || keep_source_features(state, package, error));
 }
@@ -88,6 +143,8 @@ const BenchmarkKind *kind_of(const Series *series)
                        .command = go_command,
                        .count_operations = go_benchmark_count_iterations,
                        .fix_work = go_benchmark_fix_iterations,
+                       .start_checks = go_start_checks,
+                       .take_check = go_take_check,
                        .parse = go_benchmark_parse},
         [SERIES_IMPORTED] = {0},
     };

@@ -1,6 +1,7 @@
 /* The kinds of benchmark: how each is built, discovered, launched and read. */
 #pragma once
 
+#include "measure/checks.h"
 #include "measure/go_builder.h"
 #include "measure/go_discovery.h"
 #include "measure/schedule.h"
@@ -36,6 +37,12 @@ typedef struct {
      * command, which this takes, changed to do exactly so many. */
     double (*count_operations)(const BenchmarkSpec *spec, double time_s);
     char **(*fix_work)(char **words, double operations);
+
+    /* Such a kind is checked with fixed work before its first run. The second takes the result of
+     * `checks->next` operations, and stores what the checks find. */
+    Checks (*start_checks)(KindState *state, const Entry *entry);
+    bool (*take_check)(KindState *state, Entry *entry, Checks *checks, const LaunchResult *result,
+                       GError **error);
 
     /* For a kind that times itself, so that the runner's figures cover more than its time. It changes `run`
      * to what the benchmark reported, and appends to an array of Reading. `note` is a notice with a good run,

@@ -4,6 +4,7 @@ libvarscope_a_SOURCES += \
 	src/measure/builds.c src/measure/builds.h \
 	src/measure/calibrate.c src/measure/calibrate.h \
 	src/measure/change.c src/measure/change.h \
+	src/measure/checks.c src/measure/checks.h \
 	src/measure/control.c src/measure/control.h \
 	src/measure/counting.c src/measure/counting.h \
 	src/measure/doctor.c src/measure/doctor.h \

@@ -203,6 +203,7 @@ static bool store_replacements(Store *store, const Entry *entry, const GPtrArray
         benchmark.base_name = own->base_name;
         benchmark.parameters = own->parameters;
         benchmark.command = own->command;
+        benchmark.problems = own->problems;
         if (!store_add_series(store, &benchmark, error))
             return false;
     }

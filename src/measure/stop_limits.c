@@ -1,4 +1,4 @@
-/* Stops a benchmark that keeps failing, or has reached its maximum of runs. */
+/* Stops a benchmark that keeps failing, is broken, or has reached its maximum of runs. */
 #include "measure/stop_rules.h"
 
 #include <math.h>
@@ -18,6 +18,10 @@ static bool after_run(Schedule *schedule, Entry *entry, const Run *run, GError *
     if ((run->outcome == RUN_NOT_STARTED && !has_worked) ||
         entry->runs->failed_in_row >= (has_worked ? FAILURES_IN_A_ROW : FAILURES_FROM_THE_START))
         return schedule_finish(schedule, entry, STOP_FAILED, NULL, error);
+    /* More runs would not mend what runs have shown to be wrong, unless a comparison waits for them. */
+    if (problems_shown_by_runs(benchmark->problems) && runs_left(entry) > 0 &&
+        benchmark->good_runs >= benchmark->min_runs && !schedule->spec->until_decided)
+        return schedule_finish(schedule, entry, STOP_BROKEN, NULL, error);
     const StopReason reason = benchmark->min_runs == benchmark->max_runs ? STOP_EXACT_RUNS : STOP_MAX_RUNS;
     return runs_left(entry) > 0 || schedule_finish(schedule, entry, reason, NULL, error);
 }

@@ -46,6 +46,7 @@ typedef struct {
     char *program;   /* what its kind has built, as it lies on this machine; or NULL */
     char **programs; /* those that its command runs, once it is ready */
     Counting counting;
+    Checks checks; /* each is launched as a run, and comes before the warm-ups */
 } EntryState;
 
 struct Worker {
@@ -225,6 +226,8 @@ static bool choose_groundwork(Worker *worker, Step *step, GError **error)
         g_strfreev(state->programs);
         state->programs = programs_of_command((const char *const *)words);
         state->is_ready = true;
+        if (kind_of(entry->benchmark)->start_checks && entry->benchmark->good_runs == 0)
+            state->checks = kind_of(entry->benchmark)->start_checks(&worker->context->kinds, entry);
     }
     return true;
 }
@@ -337,7 +340,12 @@ static void launch_benchmark(Worker *worker)
     Connection *connection = worker->connection;
     g_auto(Command) command = command_of(worker, entry);
     Launch launch = command.launch;
-    if (worker->step == STEP_MEASURE) {
+    if (worker->step == STEP_MEASURE && state->checks.next > 0) {
+        command.words = kind_of(entry->benchmark)->fix_work(command.words, state->checks.next);
+        launch.argv = (const char *const *)command.words;
+        if (state->checks.limit_s > 0 && (launch.timeout_s == 0 || launch.timeout_s > state->checks.limit_s))
+            launch.timeout_s = state->checks.limit_s;
+    } else if (worker->step == STEP_MEASURE) {
         launch.probe = !worker->schedule->spec->no_probes;
         launch.programs = (const char *const *)state->programs;
         launch.whole_output = metrics_need_whole_output(spec);
@@ -561,6 +569,11 @@ static bool run_ended(Worker *worker, const LaunchResult *result, GError **error
 {
     Entry *entry = worker->subject;
     EntryState *state = state_of(worker, entry);
+    if (state->checks.next > 0) {
+        worker->prepared = false;
+        return kind_of(entry->benchmark)
+            ->take_check(&worker->context->kinds, entry, &state->checks, result, error);
+    }
     const bool warmup = state->warmups_done < entry->spec->warmup;
     const RunOutcome role = worker->count_plan == COUNT_APART ? RUN_COUNTED : warmup ? RUN_WARMUP : RUN_GOOD;
     state->warmups_done += warmup;

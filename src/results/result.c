@@ -60,6 +60,24 @@ static bool is_of_times(const Result *result)
     return result->metric == result->runs->metrics && !result->runs->of_samples && !result->runs->thinned;
 }
 
+/* Output that was imported has had no checks, but its times may speak for themselves. It does not say whether
+ * goroutines shared the iterations, which rightly gives less, so that is taken from the name. */
+static GPtrArray *find_problems(const Series *series, const RunTable *runs)
+{
+    if (series->problems || series->kind != SERIES_GO || series->command)
+        return series->problems ? g_ptr_array_ref(series->problems) : NULL;
+    const double *times_s = runs->metrics[0].values;
+    size_t fast = 0;
+    double longest_s = 0;
+    for (; fast < runs->count && times_s[fast] < PROBLEM_LEAST_REAL_S; fast++)
+        longest_s = fmax(longest_s, times_s[fast]);
+    GPtrArray *problems = NULL;
+    if (fast > 0 && fast == runs->count &&
+        !g_regex_match_simple("parallel|concurrent", series->name, G_REGEX_CASELESS, 0))
+        problems_add(&problems, &(Problem){.kind = PROBLEM_TOO_FAST, .time_s = {longest_s}});
+    return problems;
+}
+
 static const ResultOptions default_options;
 
 Result *result_new(const Campaign *campaign, const Series *series, RunTable *runs,
@@ -70,12 +88,14 @@ Result *result_new(const Campaign *campaign, const Series *series, RunTable *run
     const bool cuts =
         options->warmup == WARMUP_AS_STORED ? series->auto_warmup : options->warmup == WARMUP_AUTO;
     g_autoptr(RunTable) steady = cuts && !runs->warm_up.was_sought ? steady_runs(runs) : NULL;
+    GPtrArray *problems = find_problems(series, runs);
     runs = run_table_holding(steady ? steady : runs, results_metric(campaign, options));
     const MetricColumn *metric = run_table_metric(runs, results_metric(campaign, options));
     *result = (Result){.campaign = campaign,
                        .series = series,
                        .runs = run_table_ref(runs),
                        .metric = metric,
+                       .problems = problems,
                        .explanation = {.slow_above_s = NAN},
                        .prediction = {.chance = NAN}};
     const SummaryOptions wanted = {.rule = results_rule(campaign, options),
@@ -97,6 +117,8 @@ Result *result_new(const Campaign *campaign, const Series *series, RunTable *run
         result->verdict = VERDICT_DRIFTING;
     if (runs->thinned && result->verdict != VERDICT_FAILED)
         result->verdict = VERDICT_PENDING;
+    if (problems && result->verdict != VERDICT_FAILED)
+        result->verdict = VERDICT_BROKEN;
     if (options->all_metrics && metric == runs->metrics && !runs->of_samples && !options->without_modes)
         result->explanation = explain_slow_runs(runs, result->summary);
     const bool by_probes = is_of_times(result) && !options->without_modes;
@@ -162,6 +184,7 @@ void result_free(Result *result)
     if (!result)
         return;
     noise_clear(&result->noise);
+    problems_free(result->problems);
     summary_free(result->summary);
     run_table_unref(result->runs);
     g_free(result);

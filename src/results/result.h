@@ -32,6 +32,7 @@ typedef struct {
     const MetricColumn *metric; /* the chosen one among the runs'; NULL if no run has it */
     Summary *summary;           /* of that metric; empty without it */
     Verdict verdict;
+    GPtrArray *problems;     /* see store/problems.h; with any, it is broken unless it has failed */
     Explanation explanation; /* for `time` with all_metrics; otherwise it has no slow runs */
     Noise noise;             /* for `time`, unless without_modes; see also result_consult_others */
 

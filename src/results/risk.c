@@ -10,8 +10,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A smaller effect on the log-odds is not worth naming. */
-#define LEAST_EFFECT 0.02
+/* Runs that vary this many times as much as the machine did are the benchmark's own doing. */
+#define OWN_VARIATION_FACTOR 3
 
 /* A project's benchmark functions, and what the store has measured of the project. */
 typedef struct ProjectHistory {
@@ -27,7 +27,9 @@ typedef struct ProjectHistory {
 
 typedef struct {
     StabilityRow row;
-    Result *measured; /* see Risk */
+    const Review *review; /* NULL unless it comes from a scan */
+    Result *measured;     /* see Risk */
+    bool blames_machine;
 } Function;
 
 typedef struct {
@@ -93,13 +95,22 @@ static Function *add_function(ProjectHistory *history, const char *package, cons
     return function;
 }
 
-static bool is_less_stable(const Result *result, const Result *other)
+static Standing standing_of(const Result *measured, bool blames_machine)
 {
-    static const int severity[VERDICT_COUNT] = {
-        [VERDICT_PENDING] = 1, [VERDICT_UNSTABLE] = 2, [VERDICT_DRIFTING] = 3};
-    if (result->verdict != other->verdict)
-        return severity[result->verdict] > severity[other->verdict];
-    return result->summary->variability_percent > other->summary->variability_percent;
+    if (!measured || blames_machine || measured->verdict == VERDICT_PENDING)
+        return STANDING_PREDICTED;
+    if (measured->verdict == VERDICT_BROKEN)
+        return STANDING_BROKEN;
+    return measured->verdict == VERDICT_STABLE ? STANDING_STABLE : STANDING_UNSTEADY;
+}
+
+static bool is_worse(const Result *result, bool blames_machine, const Function *function)
+{
+    const Standing own = standing_of(result, blames_machine);
+    const Standing other = standing_of(function->measured, function->blames_machine);
+    if (own != other)
+        return own < other;
+    return result->summary->variability_percent > function->measured->summary->variability_percent;
 }
 
 /* Stable benchmarks mostly stop before the model's iterations. Leaving them out would leave only the
@@ -139,15 +150,55 @@ static const Campaign *campaign_of(ProjectHistory *history, Store *store, const 
     return campaign;
 }
 
+/* The standard deviation of the machine's slowdown during the runs, in percent; 0 without probes. */
+static double machine_variation_percent(const RunTable *runs)
+{
+    g_autoptr(Slowdown) slowdown = slowdown_from_probes(runs);
+    if (!slowdown)
+        return 0;
+    g_autofree double *logs = g_new(double, runs->count);
+    for (size_t row = 0; row < runs->count; row++)
+        logs[row] = slowdown_of_machine(slowdown, row);
+    return 100 * moments_of(logs, runs->count).sd;
+}
+
+/* Whether a broken series was measured before its function was changed. */
+static bool is_outdated(const Function *function, const Series *series, const StoredSource *source)
+{
+    for (guint i = 0; function->review && i < series->problems->len; i++) {
+        const Problem *problem = series->problems->pdata[i];
+        if (!problem_is_from_runs(problem) && !problems_find(function->review->problems, problem->kind))
+            return true;
+    }
+    for (size_t i = 0; source && i < FEATURE_COUNT; i++)
+        if (source->features[i] != function->row.features[i])
+            return true;
+    return function->review && function->review->is_unchecked;
+}
+
+static void add_peer(ProjectHistory *history, const Series *series, const RunTable *runs, StabilityRow row,
+                     double percent)
+{
+    MeasuredPeer *peer = g_new(MeasuredPeer, 1);
+    peer->series = series;
+    peer->row = row;
+    peer->row.percent[MEASURE_RCIW_BOOT] = mean_width_percent(history, runs);
+    peer->row.percent[history->rule.measure] = percent;
+    peer->peer = peer_describe(history->model->source, &peer->row, history->rule.measure);
+    g_ptr_array_add(history->peers, peer);
+}
+
 static bool add_measured(ProjectHistory *history, Store *store, const char *project, const Series *series,
                          GError **error)
 {
     g_autofree char *key = stability_function_of(series->name);
     Function *function = g_hash_table_lookup(history->functions, key);
     g_autoptr(StoredSource) source = NULL;
-    if (!function && !stability_find_source(store, series, &source, error))
+    if ((!function || series->problems) && !stability_find_source(store, series, &source, error))
         return false;
     if (!function && !(source && g_str_equal(source->project, project)))
+        return true;
+    if (function && series->problems && is_outdated(function, series, source))
         return true;
     const Campaign *campaign = campaign_of(history, store, series, error);
     g_autoptr(RunTable) runs = campaign ? store_load_runs(store, series->id, LOAD_TIME_ONLY, error) : NULL;
@@ -157,15 +208,15 @@ static bool add_measured(ProjectHistory *history, Store *store, const char *proj
     if (isnan(percent))
         return true;
 
-    MeasuredPeer *peer = g_new(MeasuredPeer, 1);
-    peer->series = series;
-    peer->row = function
-                    ? function->row
-                    : make_row(history, source->package, source->file, source->function, source->features);
-    peer->row.percent[MEASURE_RCIW_BOOT] = mean_width_percent(history, runs);
-    peer->row.percent[history->rule.measure] = percent;
-    peer->peer = peer_describe(history->model->source, &peer->row, history->rule.measure);
-    g_ptr_array_add(history->peers, peer);
+    /* Runs on a noisy machine, or of a broken benchmark, say nothing about the project's other benchmarks. */
+    const double machine_percent = machine_variation_percent(runs);
+    const bool was_noisy = machine_percent >= history->rule.threshold_percent / 2;
+    if (!was_noisy && !series->problems)
+        add_peer(history, series, runs,
+                 function
+                     ? function->row
+                     : make_row(history, source->package, source->file, source->function, source->features),
+                 percent);
     if (!function)
         return true;
 
@@ -174,8 +225,12 @@ static bool add_measured(ProjectHistory *history, Store *store, const char *proj
                                    .threshold_percent = &history->rule.threshold_percent,
                                    .without_modes = true};
     g_autoptr(Result) result = result_new(campaign, series, runs, &options, NULL);
-    history->unmeasured -= function->measured == NULL;
-    if (!function->measured || is_less_stable(result, function->measured)) {
+    history->unmeasured -= !function->measured && !was_noisy;
+    const Summary *summary = result->summary;
+    const bool blames_machine = was_noisy && result_is_unsteady(result) &&
+                                100 * summary->sd / summary->mean < OWN_VARIATION_FACTOR * machine_percent;
+    if (!function->measured || is_worse(result, blames_machine, function)) {
+        function->blames_machine = blames_machine;
         g_clear_pointer(&function->measured, result_free);
         function->measured = g_steal_pointer(&result);
     }
@@ -231,7 +286,15 @@ bool risk_check_request(const StabilityModel *model, double threshold_percent, G
 static int compare_risks(const void *first, const void *second)
 {
     const Risk *a = first, *b = second;
-    if (a->prediction.chance != b->prediction.chance)
+    if (a->standing != b->standing)
+        return a->standing < b->standing ? -1 : 1;
+    if (a->standing == STANDING_UNSTEADY || a->standing == STANDING_STABLE) {
+        const double gap =
+            a->measured->summary->variability_percent - b->measured->summary->variability_percent;
+        if (gap > 0 || gap < 0)
+            return gap > 0 ? -1 : 1;
+    }
+    if (a->standing != STANDING_BROKEN && a->prediction.chance != b->prediction.chance)
         return a->prediction.chance > b->prediction.chance ? -1 : 1;
     return (a->benchmark > b->benchmark) - (a->benchmark < b->benchmark);
 }
@@ -248,6 +311,23 @@ static void defer_to_chosen(RiskRanking *ranking, const ChosenClassifier *chosen
             chances[i], LEVEL_SOURCE, {chosen->auc, chosen->mcc, NAN, NAN, NAN}, chosen->scored_percent};
 }
 
+static void add_findings(Risk *risk, const Function *function)
+{
+    const GPtrArray *from_source = risk->benchmark->review->problems;
+    const GPtrArray *measured = risk->measured ? risk->measured->problems : NULL;
+    for (guint i = 0; i < problems_count(from_source); i++)
+        problems_add(&risk->problems, from_source->pdata[i]);
+    for (guint i = 0; i < problems_count(measured); i++) {
+        Problem problem = *(const Problem *)measured->pdata[i];
+        problem.file = (char *)risk->benchmark->file;
+        problem.line = risk->benchmark->line;
+        if (problem_is_from_runs(&problem))
+            problems_add(&risk->problems, &problem);
+    }
+    risk->blames_machine = function->blames_machine;
+    risk->standing = risk->problems ? STANDING_BROKEN : standing_of(risk->measured, risk->blames_machine);
+}
+
 RiskRanking *risk_rank(const Scan *scan, const StabilityModel *model, Store *store, double threshold_percent,
                        GError **error)
 {
@@ -256,18 +336,20 @@ RiskRanking *risk_rank(const Scan *scan, const StabilityModel *model, Store *sto
     g_autoptr(RiskRanking) ranking = g_new(RiskRanking, 1);
     const StabilityRule rule = {model->measure, threshold_percent};
     ProjectHistory *history = history_new(model, rule);
-    *ranking = (RiskRanking){scan, model, rule, scan->count, g_new(Risk, scan->count + 1), history};
+    *ranking = (RiskRanking){scan, model, rule, scan->count, g_new0(Risk, scan->count + 1), history};
     g_autofree Function **functions = g_new(Function *, scan->total);
     for (size_t i = 0; i < scan->total; i++) {
         const ScanBenchmark *benchmark = &scan->benchmarks[i];
         functions[i] =
             add_function(history, benchmark->package, benchmark->file, benchmark->name, benchmark->features);
+        functions[i]->review = benchmark->review;
     }
     if (store && !history_load(history, store, scan->project, error))
         return NULL;
     for (size_t i = 0; i < MIN(scan->count, scan->total); i++) {
         ranking->risks[i] = assess(history, functions[i]);
         ranking->risks[i].benchmark = &scan->benchmarks[i];
+        add_findings(&ranking->risks[i], functions[i]);
     }
     if (model->chosen)
         defer_to_chosen(ranking, model->chosen);
@@ -280,6 +362,8 @@ void risk_ranking_free(RiskRanking *ranking)
     if (!ranking)
         return;
     history_free(ranking->history);
+    for (size_t i = 0; i < ranking->count; i++)
+        problems_free(ranking->risks[i].problems);
     g_free(ranking->risks);
     g_free(ranking);
 }
@@ -289,45 +373,12 @@ char *risk_function_name(const ScanBenchmark *benchmark)
     return g_strjoin(".", benchmark->package, benchmark->name, NULL);
 }
 
-size_t risk_count_above(const RiskRanking *ranking, double chance)
+bool risk_is_above(const Risk *risk, double chance)
 {
-    size_t count = 0;
-    while (count < ranking->count && ranking->risks[count].prediction.chance > chance)
-        count++;
-    return count;
-}
-
-size_t risk_reasons(const RiskRanking *ranking, const Risk *risk, RiskReason *reasons, size_t limit)
-{
-    const double *features = risk->benchmark->features;
-    SourceEffect effects[FEATURE_COUNT];
-    source_model_effects(ranking->model->source, features,
-                         thresholds_nearest(ranking->rule.threshold_percent), effects);
-    /* What is absent has no line to show, and a feature that repeats another is told once. */
-    for (size_t i = 0; i < FEATURE_COUNT; i++) {
-        const bool repeat = i < FEATURE_KINDS && !features_summed(i);
-        if (repeat)
-            effects[FEATURE_KINDS + i].log_odds += effects[i].log_odds;
-        if (repeat || features[i] == 0)
-            effects[i].log_odds = 0;
-    }
-    size_t count = 0;
-    for (; count < limit; count++) {
-        size_t best = 0;
-        for (size_t i = 1; i < FEATURE_COUNT; i++)
-            best = effects[i].log_odds > effects[best].log_odds ? i : best;
-        if (effects[best].log_odds < LEAST_EFFECT)
-            break;
-        RiskReason *reason = &reasons[count];
-        *reason = (RiskReason){.feature = best,
-                               .value = features[best],
-                               .high = effects[best].high,
-                               .odds_factor = exp(effects[best].log_odds)};
-        reason->place_count =
-            scan_contributions(ranking->scan, risk->benchmark, best, reason->places, RISK_PLACES);
-        effects[best].log_odds = 0;
-    }
-    return count;
+    const Standing measured = standing_of(risk->measured, risk->blames_machine);
+    if (measured == STANDING_STABLE || measured == STANDING_UNSTEADY)
+        return measured == STANDING_UNSTEADY && chance < 1;
+    return risk->prediction.chance > chance;
 }
 
 static void source_free(void *source)

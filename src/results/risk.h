@@ -1,10 +1,18 @@
-/* Go benchmarks ranked by their chance of being unstable, with the reasons and with what has been measured.
+/* Go benchmarks ranked by their problems, by what has been measured, and by their chance of being unstable.
  */
 #pragma once
 
 #include "golang/scan.h"
 #include "predict/instability/model.h"
 #include "results/result.h"
+
+/* What is known of a benchmark, the worst first. */
+typedef enum {
+    STANDING_BROKEN,
+    STANDING_UNSTEADY,  /* as measured, and not for the machine's sake */
+    STANDING_PREDICTED, /* no measurement says more than the prediction does */
+    STANDING_STABLE,    /* as measured */
+} Standing;
 
 typedef struct {
     const ScanBenchmark *benchmark;
@@ -15,6 +23,9 @@ typedef struct {
     /* By the ranking's rule: the least stable of its sub-benchmarks, each in its newest campaign with five
      * runs. NULL if it has not been measured. */
     const Result *measured;
+    GPtrArray *problems; /* those of its source, and then those that the runs of `measured` showed */
+    Standing standing;
+    bool blames_machine; /* `measured` is unsteady, but the machine varied about as much */
 } Risk;
 
 /* Never changed once returned, so any thread may read it. */
@@ -23,7 +34,7 @@ typedef struct {
     const StabilityModel *model;
     StabilityRule rule;
     size_t count;
-    Risk *risks;                    /* one for each of the scan's benchmarks, the riskiest first */
+    Risk *risks;                    /* one for each of the scan's benchmarks, the worst first */
     struct ProjectHistory *history; /* owns what the risks point to */
 } RiskRanking;
 
@@ -40,23 +51,8 @@ RiskRanking *risk_rank(const Scan *scan, const StabilityModel *model, Store *sto
 void risk_ranking_free(RiskRanking *ranking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RiskRanking, risk_ranking_free)
 
-/* How many of the first risks are above a limit, as for a gate. None is above NaN. */
-size_t risk_count_above(const RiskRanking *ranking, double chance);
-
-enum { RISK_REASONS = 3, RISK_PLACES = 3 };
-
-/* A feature that raised a benchmark's risk. */
-typedef struct {
-    size_t feature;
-    double value;
-    bool high; /* it is above the average of the training data, in count or for the code's size; else below */
-    double odds_factor; /* by how much it multiplies the odds from source */
-    size_t place_count;
-    ScanContribution places[RISK_PLACES];
-} RiskReason;
-
-/* Writes up to `limit` reasons, the strongest first, and returns how many. */
-size_t risk_reasons(const RiskRanking *ranking, const Risk *risk, RiskReason *reasons, size_t limit);
+/* For a gate. A measurement decides where there is one, and else the prediction. None is above NaN. */
+bool risk_is_above(const Risk *risk, double chance);
 
 /* Sets a chance from source for each series, by the features that stability_keep_source
  * kept; NaN for a benchmark without. */

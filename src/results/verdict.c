@@ -7,7 +7,8 @@
 
 const char *verdict_name(Verdict verdict)
 {
-    static const char *const names[VERDICT_COUNT] = {"pending", "stable", "unstable", "drifting", "failed"};
+    static const char *const names[VERDICT_COUNT] = {"pending",  "stable", "unstable",
+                                                     "drifting", "broken", "failed"};
     return names[verdict];
 }
 

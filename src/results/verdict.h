@@ -9,6 +9,7 @@ typedef enum {
     VERDICT_STABLE,
     VERDICT_UNSTABLE,
     VERDICT_DRIFTING,
+    VERDICT_BROKEN, /* a Go benchmark with a problem */
     VERDICT_FAILED,
     VERDICT_COUNT
 } Verdict;

@@ -22,6 +22,7 @@ static const struct {
     [STOP_USER] = {"stopped", N_("the campaign was stopped")},
     [STOP_IMPORTED] = {"imported", N_("its runs were imported")},
     [STOP_DECIDED] = {"decided", N_("the comparison was decided")},
+    [STOP_BROKEN] = {"broken", N_("its runs showed a problem that more runs would not mend")},
 };
 
 const char *stop_reason_name(StopReason reason)
@@ -51,6 +52,7 @@ void series_free(Series *benchmark)
     g_free(benchmark->system);
     g_free(benchmark->command);
     g_free(benchmark->failure);
+    problems_free(benchmark->problems);
     g_free(benchmark);
 }
 
@@ -109,6 +111,7 @@ static void read_benchmark(SqlRow *row, void *benchmarks)
         .kind = (SeriesKind)CLAMP(sqlite3_column_int(row, 13), SERIES_COMMAND, SERIES_IMPORTED),
         .program = sql_column_text(row, 14),
         .auto_warmup = sqlite3_column_int(row, 15) != 0,
+        .problems = problems_from_text((const char *)sqlite3_column_text(row, 16)),
     };
     g_ptr_array_add(benchmarks, benchmark);
 }
@@ -130,7 +133,7 @@ static bool read_parameters(SqlQuery query, const GPtrArray *all, guint next)
 
 #define SELECT_SERIES                                                                                        \
     "SELECT id, campaign, name, system, command, min_runs, max_runs, stop_reason, failure,"                  \
-    " good_so_far, failed_so_far, entry, ifnull(base_name, name), kind, program, auto_warmup"                \
+    " good_so_far, failed_so_far, entry, ifnull(base_name, name), kind, program, auto_warmup, problems"      \
     " FROM benchmarks LEFT JOIN runs ON benchmark = id"                                                      \
     " AND sequence = (SELECT max(sequence) FROM runs WHERE benchmark = id)"
 
@@ -198,17 +201,18 @@ bool store_describe_series(Store *store, const Series *series, GError **error)
 
 StoreId store_add_series(Store *store, const Series *benchmark, GError **error)
 {
+    g_autofree char *problems = problems_to_text(benchmark->problems);
     const StoreId id = sql_insert(
         store,
         "INSERT INTO benchmarks (campaign, name, system, command, min_runs, max_runs, stop_reason, failure,"
-        " entry, base_name, kind, program, auto_warmup)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ?2), ?, ?, ?)",
+        " entry, base_name, kind, program, auto_warmup, problems)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ?2), ?, ?, ?, ?)",
         SQL_VALUES(sql_integer(benchmark->campaign), sql_text(benchmark->name), sql_text(benchmark->system),
                    sql_text(benchmark->command), sql_integer(benchmark->min_runs),
                    sql_integer(benchmark->max_runs), sql_text(stop_reason_name(benchmark->stop)),
                    sql_text(benchmark->failure), sql_integer(benchmark->entry),
                    sql_text(benchmark->base_name), sql_integer(benchmark->kind), sql_text(benchmark->program),
-                   sql_integer(benchmark->auto_warmup)),
+                   sql_integer(benchmark->auto_warmup), sql_text(problems)),
         error);
     return id && add_parameters(store, id, benchmark, error) ? id : 0;
 }
@@ -231,11 +235,12 @@ bool store_remove_series(Store *store, StoreId benchmark, GError **error)
 
 bool store_update_series(Store *store, const Series *benchmark, GError **error)
 {
+    g_autofree char *problems = problems_to_text(benchmark->problems);
     return sql_run(store,
-                   "UPDATE benchmarks SET min_runs = ?, max_runs = ?, stop_reason = ?, failure = ?, program "
-                   "= ? WHERE id = ?",
+                   "UPDATE benchmarks SET min_runs = ?, max_runs = ?, stop_reason = ?, failure = ?,"
+                   " program = ?, problems = ? WHERE id = ?",
                    SQL_VALUES(sql_integer(benchmark->min_runs), sql_integer(benchmark->max_runs),
                               sql_text(stop_reason_name(benchmark->stop)), sql_text(benchmark->failure),
-                              sql_text(benchmark->program), sql_integer(benchmark->id)),
+                              sql_text(benchmark->program), sql_text(problems), sql_integer(benchmark->id)),
                    error);
 }

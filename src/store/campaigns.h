@@ -3,6 +3,7 @@
 
 #include "stats/measure.h"
 #include "store/parameters.h"
+#include "store/problems.h"
 #include "store/revisions.h"
 #include "store/store.h"
 
@@ -65,6 +66,7 @@ typedef enum {
     STOP_IMPORTED,
     STOP_PREDICTED_UNSTABLE,
     STOP_DECIDED,
+    STOP_BROKEN,
 } StopReason;
 
 /* These numbers are stored. Go's output is SERIES_GO also when it was imported; see Campaign.imported. */
@@ -86,7 +88,8 @@ typedef struct {
     size_t min_runs, max_runs;
     bool auto_warmup; /* its results leave out the runs or samples before they settle */
     StopReason stop;
-    char *failure; /* with STOP_FAILED, the cause in a few words */
+    char *failure;       /* with STOP_FAILED, the cause in a few words */
+    GPtrArray *problems; /* of a Go benchmark */
     size_t good_runs, failed_runs;
 } Series;
 
@@ -169,7 +172,7 @@ StoreId store_add_series(Store *store, const Series *benchmark, GError **error);
 /* With its runs and notices. */
 bool store_remove_series(Store *store, StoreId benchmark, GError **error);
 
-/* Saves min_runs, max_runs, stop, failure and program. */
+/* Saves min_runs, max_runs, stop, failure, program and problems. */
 bool store_update_series(Store *store, const Series *benchmark, GError **error);
 
 /* A later notice on the same topic and benchmark replaces the earlier one. */

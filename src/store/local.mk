@@ -15,6 +15,7 @@ libvarscope_a_SOURCES += \
 	src/store/parameters.c src/store/parameters.h \
 	src/store/past.c src/store/past.h \
 	src/store/probes.c src/store/probes.h \
+	src/store/problems.c src/store/problems.h \
 	src/store/raw.c src/store/raw.h \
 	src/store/readings.h \
 	src/store/requests.c src/store/requests.h \

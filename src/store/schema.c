@@ -85,6 +85,7 @@ static const char *const steps[] = {
     "ALTER TABLE benchmarks ADD base_name TEXT;" /* NULL where it is the name */
     "ALTER TABLE benchmarks ADD kind INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE benchmarks ADD program TEXT;"
+    "ALTER TABLE benchmarks ADD problems TEXT;" /* as JSON */
     "CREATE TABLE parameters ("
     "  campaign INTEGER NOT NULL REFERENCES campaigns, benchmark INTEGER NOT NULL, position INTEGER NOT NULL,"
     "  name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (campaign, benchmark, position)) WITHOUT ROWID;"

@@ -172,7 +172,7 @@ static char *quote_side(const Comparisons *comparisons, const ComparisonRow *row
     return strchr(name, ' ') ? g_strdup_printf("\"%s\"", name) : g_steal_pointer(&name);
 }
 
-char *comparison_phrase(const ComparisonRow *row)
+static char *outcome_phrase(const ComparisonRow *row)
 {
     const Comparison *comparison = row->comparison;
     const char *unit = row->sides[SIDE_B]->metric->unit, *label = outcome_label(comparison->outcome, unit);
@@ -188,6 +188,14 @@ char *comparison_phrase(const ComparisonRow *row)
     if (isnan(comparison->runs_needed))
         return g_strdup(_("undecided, drifting"));
     return g_strdup_printf(_("undecided, ~%.0f runs"), comparison->runs_needed);
+}
+
+char *comparison_phrase(const ComparisonRow *row)
+{
+    g_autofree char *phrase = outcome_phrase(row);
+    if (row->sides[SIDE_A]->problems || row->sides[SIDE_B]->problems)
+        return g_strdup_printf("%s, %s", phrase, verdict_label(VERDICT_BROKEN));
+    return g_steal_pointer(&phrase);
 }
 
 static char *describe_winner(const Comparison *comparison, const char *unit, const char *a, const char *b)

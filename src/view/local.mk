@@ -14,6 +14,7 @@ libvarscope_a_SOURCES += \
 	src/view/noise_words.c src/view/noise_words.h \
 	src/view/prediction.c src/view/prediction.h \
 	src/view/prediction_figures.c src/view/prediction_figures.h \
+	src/view/problems.c src/view/problems.h \
 	src/view/report.c src/view/report.h \
 	src/view/result_facts.c src/view/result_facts.h \
 	src/view/result_words.c src/view/result_words.h \
@@ -21,6 +22,7 @@ libvarscope_a_SOURCES += \
 	src/view/revisions.c src/view/revisions.h \
 	src/view/samples.c src/view/samples.h \
 	src/view/scan.c src/view/scan.h \
+	src/view/scan_paper.c \
 	src/view/series_figures.c src/view/series_figures.h \
 	src/view/shape.c src/view/shape.h \
 	src/view/status.c src/view/status.h \

@@ -12,6 +12,7 @@
 #include "view/fleet.h"
 #include "view/machine_speed.h"
 #include "view/noise_words.h"
+#include "view/problems.h"
 #include "view/result_facts.h"
 #include "view/result_words.h"
 #include "view/results_table.h"
@@ -203,6 +204,12 @@ static void add_result(const Result *result, void *data)
     if (has_section)
         add_section(report, result);
     add_failure(report, result);
+    if (!has_section && result->problems) {
+        g_autofree char *name = name_series(report, series, true),
+                        *problems = problems_describe(result->problems);
+        g_autofree char *text = g_strdup_printf(_("%s is broken. %s"), name, problems);
+        document_note(report->failures, STYLE_BAD, text);
+    }
     if (report->columns.with_risks && !isnan(row->risk_percent)) {
         g_autofree char *basis = stability_chance_basis(&result->prediction);
         g_autofree char *text = g_strdup_printf(
@@ -315,8 +322,8 @@ static void write_head(const Report *report, const Campaign *campaign, const GPt
 
 static void write_verdict_counts(const Report *report, Document *document)
 {
-    static const Verdict worst_first[] = {VERDICT_FAILED, VERDICT_DRIFTING, VERDICT_UNSTABLE, VERDICT_PENDING,
-                                          VERDICT_STABLE};
+    static const Verdict worst_first[] = {VERDICT_FAILED,   VERDICT_BROKEN,  VERDICT_DRIFTING,
+                                          VERDICT_UNSTABLE, VERDICT_PENDING, VERDICT_STABLE};
     g_autoptr(GString) counts = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(worst_first); i++)
         if (report->verdicts[worst_first[i]] > 0)

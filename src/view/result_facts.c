@@ -1,6 +1,7 @@
 #include "view/result_facts.h"
 
 #include "base/error.h"
+#include "formats/go_output.h"
 #include "stats/estimate.h"
 #include "view/noise_words.h"
 #include "view/result_words.h"
@@ -88,8 +89,10 @@ static void add_shape(Facts *facts, const Summary *summary, const char *unit)
 
 static void add_usage(Facts *facts, const RunTable *runs)
 {
-    const char *const usage[][2] = {
-        {METRIC_USER_TIME, _("user")}, {METRIC_SYSTEM_TIME, _("system")}, {METRIC_MAX_RSS, _("memory")}};
+    const char *const usage[][2] = {{METRIC_USER_TIME, _("user")},
+                                    {METRIC_SYSTEM_TIME, _("system")},
+                                    {METRIC_MAX_RSS, _("memory")},
+                                    {METRIC_ITERATIONS, "b.N"}};
     for (size_t i = 0; i < G_N_ELEMENTS(usage); i++) {
         const MetricColumn *metric = run_table_metric(runs, usage[i][0]);
         if (metric)

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "view/noise_words.h"
+#include "view/problems.h"
 #include "view/samples.h"
 
 #include <math.h>
@@ -23,6 +24,7 @@ static const struct {
     [VERDICT_STABLE] = {N_("stable"), "✓", STYLE_GOOD},
     [VERDICT_UNSTABLE] = {N_("unstable"), "!", STYLE_WARNING},
     [VERDICT_DRIFTING] = {N_("drifting"), "~", STYLE_WARNING},
+    [VERDICT_BROKEN] = {N_("broken"), "✗", STYLE_BAD},
     [VERDICT_FAILED] = {N_("failed"), "✗", STYLE_BAD},
 };
 
@@ -188,6 +190,10 @@ char *result_phrase(const Result *result, double affordable_runs, bool brief)
     if (verdict == VERDICT_FAILED)
         return series->failure && !brief ? g_strdup_printf(_("failed: %s"), series->failure)
                                          : g_strdup(verdict_label(verdict));
+    if (verdict == VERDICT_BROKEN) {
+        const char *label = problem_label(((const Problem *)result->problems->pdata[0])->kind);
+        return brief ? g_strdup(label) : g_strdup_printf(_("broken: %s"), label);
+    }
     if (verdict_fails_often(series))
         return g_strdup_printf(_("%s, %.0f%% fail"), verdict_label(verdict), failed_percent(series));
     if (result_never_settles(result))
@@ -297,6 +303,8 @@ char *result_reason(const Result *result)
     if (result->verdict == VERDICT_FAILED)
         return series->failure ? g_strdup_printf(_("The benchmark failed: %s."), series->failure)
                                : g_strdup(_("The benchmark failed."));
+    if (result->verdict == VERDICT_BROKEN)
+        return problems_describe(result->problems);
     if (result->runs->thinned)
         return g_strdup_printf(_("These figures are from %zu of its runs, until all are read."),
                                result->runs->count);

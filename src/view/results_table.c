@@ -21,8 +21,9 @@ static double median_of_metric(const RunTable *runs, const char *name)
 /* Once a benchmark has ended with twice the runs that the prediction knows, its own verdict says more. */
 static bool shows_risk(const Series *series)
 {
-    return results_predict(series) && (series->stop == STOP_NONE || series->stop == STOP_PREDICTED_UNSTABLE ||
-                                       series->good_runs < 2 * (size_t)EARLY_RUNS);
+    return results_predict(series) && !series->problems &&
+           (series->stop == STOP_NONE || series->stop == STOP_PREDICTED_UNSTABLE ||
+            series->good_runs < 2 * (size_t)EARLY_RUNS);
 }
 
 ResultRow *result_row_new(const Result *result, double affordable_runs)
@@ -49,7 +50,9 @@ ResultRow *result_row_new(const Result *result, double affordable_runs)
                        .p99_hidden = summary_hides_quantile(summary, 0.99),
                        .interval_hidden = summary_hides_interval(summary),
                        .over_limit = summary->variability_percent >= summary->rule.threshold_percent,
-                       .risk_percent = shows_risk(result->series) ? 100 * result->prediction.chance : NAN,
+                       .risk_percent = shows_risk(result->series) && !result->problems
+                                           ? 100 * result->prediction.chance
+                                           : NAN,
                        .bytes_per_op = median_of_metric(result->runs, BYTES_METRIC),
                        .allocs_per_op = median_of_metric(result->runs, ALLOCATIONS_METRIC),
                        .shape = sparkline_of(summary->sample)};
@@ -166,6 +169,8 @@ static double severity(const ResultRow *row)
 {
     if (row->verdict == VERDICT_FAILED)
         return G_MAXDOUBLE;
+    if (row->verdict == VERDICT_BROKEN)
+        return G_MAXDOUBLE / 2;
     if (row->verdict == VERDICT_UNSTABLE || row->verdict == VERDICT_DRIFTING)
         return 2 + fmax(row->variability_percent, 0);
     return row->verdict == VERDICT_PENDING;

@@ -3,46 +3,90 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "view/problems.h"
 #include "view/result_words.h"
+
+#include <math.h>
 
 enum { EXPLAINED = 5 };
 
+static const struct {
+    const char *label, *advice;
+} hazard_words[HAZARD_KINDS] = {
+    [HAZARD_GOROUTINES] =
+        {N_("goroutines"),
+         N_("Their timing is up to the scheduler; fix -cpu, or measure the work in one goroutine.")},
+    [HAZARD_LOCKS] = {N_("locks"),
+                      N_("Their cost varies with contention, if other goroutines use them too.")},
+    [HAZARD_IO] =
+        {N_("I/O"),
+         N_("It depends on the kernel and on devices; use memory, unless I/O is what you measure.")},
+    [HAZARD_RANDOMNESS] = {N_("randomness"),
+                           N_("It changes the work between runs; use a fixed seed and a fixed order.")},
+    [HAZARD_ALLOCATION] = {N_("allocation"),
+                           N_("It brings in the garbage collector; reuse buffers, and watch allocs/op.")},
+};
+
 /* The table */
 
-static void add_measured(Table *table, const Result *measured)
+static void add_finding(Table *table, const Risk *risk)
 {
-    if (!measured)
+    const Result *measured = risk->measured;
+    if (risk->problems)
+        table_text(table, verdict_style(VERDICT_BROKEN), "%s %s", verdict_symbol(VERDICT_BROKEN),
+                   problem_label(((const Problem *)risk->problems->pdata[0])->kind));
+    else if (!measured)
         table_text(table, STYLE_FAINT, "–");
+    else if (risk->blames_machine)
+        table_text(table, STYLE_FAINT, _("? noisy machine, %s"),
+                   units_format_percent(measured->summary->variability_percent).text);
     else
         table_text(table, verdict_style(measured->verdict), "%s %s, %s", verdict_symbol(measured->verdict),
                    verdict_label(measured->verdict),
                    units_format_percent(measured->summary->variability_percent).text);
 }
 
+/* NaN once more is known than the prediction says. */
+static double shown_percent(const Risk *risk)
+{
+    return risk->standing == STANDING_PREDICTED ? 100 * risk->prediction.chance : NAN;
+}
+
+/* Such as "locks, allocation". */
+static char *list_hazards(const Risk *risk)
+{
+    GString *list = g_string_new(NULL);
+    for (HazardKind kind = 0; kind < HAZARD_KINDS; kind++)
+        if (risk->benchmark->review->hazards[kind].count > 0)
+            g_string_append_printf(list, "%s%s", list->len ? ", " : "", _(hazard_words[kind].label));
+    return g_string_free(list, FALSE);
+}
+
 static void add_identity(Table *table, const Risk *risk)
 {
+    g_autofree char *hazards = list_hazards(risk);
     table_text(table, STYLE_PLAIN, "%s", risk->benchmark->name);
     table_text(table, STYLE_FAINT, "%s:%zu", risk->benchmark->file, risk->benchmark->line);
-    table_text(table, STYLE_FAINT, "%s", stability_level_label(risk->prediction.level));
+    table_text(table, STYLE_FAINT, "%s", hazards);
 }
 
 static Table *whole_table(const RiskRanking *ranking)
 {
-    bool any_measured = false;
+    bool any_found = false;
     for (size_t i = 0; i < ranking->count; i++)
-        any_measured |= ranking->risks[i].measured != NULL;
+        any_found |= ranking->risks[i].measured || ranking->risks[i].problems;
     Table *table = table_new();
+    if (any_found)
+        table_column(table, (TableColumn){_("Found"), .kind = COLUMN_TEXT});
     table_column(table, (TableColumn){_("Risk"), .kind = COLUMN_NUMBER});
     table_column(table, (TableColumn){_("Benchmark"), .kind = COLUMN_NAME});
     table_column(table, (TableColumn){_("Place"), .kind = COLUMN_NAME});
-    table_column(table, (TableColumn){_("Predicted from"), .kind = COLUMN_TEXT});
-    if (any_measured)
-        table_column(table, (TableColumn){_("Measured"), .kind = COLUMN_TEXT});
+    table_column(table, (TableColumn){_("Timed code has"), COLUMN_TEXT, .optional = 1});
     for (const Risk *risk = ranking->risks; risk < ranking->risks + ranking->count; risk++) {
-        table_number(table, STYLE_PREDICTED, 100 * risk->prediction.chance, UNIT_PERCENT);
+        if (any_found)
+            add_finding(table, risk);
+        table_number(table, STYLE_PREDICTED, shown_percent(risk), UNIT_PERCENT);
         add_identity(table, risk);
-        if (any_measured)
-            add_measured(table, risk->measured);
     }
     return table;
 }
@@ -54,10 +98,6 @@ static void add_live_row(Table *table, size_t row, void *data)
     const Risk *risk = &live->ranking->risks[row];
     g_autofree char *function = risk_function_name(risk->benchmark);
     table_text(table, STYLE_ACCENT, "%s", g_hash_table_contains(live->marked, function) ? "*" : "");
-    table_number(table, STYLE_PREDICTED, 100 * risk->prediction.chance, UNIT_PERCENT);
-    table_bar(table, STYLE_PREDICTED, 100 * risk->prediction.chance);
-    add_identity(table, risk);
-
     bool failed = false;
     size_t fewest_runs = G_MAXSIZE;
     for (guint i = 0; i < live->series->len; i++) {
@@ -77,13 +117,16 @@ static void add_live_row(Table *table, size_t row, void *data)
     if (failed)
         table_text(table, verdict_style(verdict), _("%s failed; see screen 1"), verdict_symbol(verdict));
     else if (fewest_runs == G_MAXSIZE)
-        add_measured(table, risk->measured);
+        add_finding(table, risk);
     else if (fewest_runs == 0)
         table_text(table, verdict_style(verdict), "%s %s", verdict_symbol(verdict), _("no runs yet"));
     else
         table_text(table, verdict_style(verdict),
                    ngettext("%s measuring, %zu run", "%s measuring, %zu runs", fewest_runs),
                    verdict_symbol(verdict), fewest_runs);
+    table_number(table, STYLE_PREDICTED, shown_percent(risk), UNIT_PERCENT);
+    table_bar(table, STYLE_PREDICTED, shown_percent(risk));
+    add_identity(table, risk);
 }
 
 Table *scan_live_table(const LiveScan *live)
@@ -95,47 +138,77 @@ Table *scan_live_table(const LiveScan *live)
             MAX(place_width, (int)(text_width(ranking->risks[i].benchmark->file) + strlen(":1000")));
     Table *table = table_new();
     table_column(table, (TableColumn){.width = 1});
+    table_column(table, (TableColumn){_("Found"), COLUMN_TEXT, .width = 22});
     table_column(table, (TableColumn){_("Risk"), COLUMN_NUMBER, .width = 5});
     table_column(table, (TableColumn){NULL, COLUMN_GRAPHIC, .optional = 3, .width = 16, .widest = 16,
                                       .axis = {0, 100, .unit = UNIT_PERCENT}});
     const size_t names = table_column(table, (TableColumn){_("Benchmark"), .kind = COLUMN_NAME});
     table_column(table, (TableColumn){_("Place"), COLUMN_NAME, .optional = 1, .width = MIN(place_width, 16),
                                       .widest = place_width});
-    table_column(table, (TableColumn){_("Predicted from"), COLUMN_TEXT, .optional = 2, .width = 21});
-    table_column(table, (TableColumn){_("Measured"), COLUMN_TEXT, .width = 22});
+    table_column(table,
+                 (TableColumn){_("Timed code has"), COLUMN_TEXT, .optional = 2, .width = 22, .widest = 48});
     table_set_lazy(table, ranking->count, add_live_row, (void *)live);
     for (size_t i = 0; i < ranking->count; i++)
         table_expect_name(table, names, ranking->risks[i].benchmark->name);
     return table;
 }
 
-/* Reasons */
+/* One benchmark */
 
-static char *reason_phrase(const RiskReason *reason)
+static void add_problems(Document *document, const Risk *risk, bool with_name)
 {
-    return g_strdup_printf(reason->high ? _("%s is high (%.0f)") : _("%s is low (%.0f)"),
-                           features_name(reason->feature), reason->value);
+    for (guint i = 0; i < problems_count(risk->problems); i++) {
+        const Problem *problem = risk->problems->pdata[i];
+        g_autofree char *text = problem_text(problem);
+        g_autofree char *note =
+            g_strdup_printf("%s:%zu: %s%s%s", problem->file, problem->line,
+                            with_name ? risk->benchmark->name : "", with_name ? ": " : "", text);
+        document_note(document, STYLE_BAD, note);
+    }
 }
 
-void scan_add_reasons(Document *document, const RiskRanking *ranking, const Risk *risk,
-                      const RiskReason *reasons, size_t count, bool in_full)
+static void add_hazards(Document *document, const Review *review, bool in_full)
 {
-    for (const RiskReason *reason = reasons; reason < reasons + count; reason++) {
-        g_autofree char *phrase = reason_phrase(reason), *meaning = features_describe(reason->feature);
-        if (in_full)
-            document_print(document, STYLE_PREDICTED, "%s: %s", phrase, meaning);
-        else if (reason->place_count == 0)
-            document_fact(document, phrase, STYLE_PLAIN, "%s", "")->label_style = STYLE_PREDICTED;
-        for (size_t i = 0; i < MIN(reason->place_count, in_full ? RISK_PLACES : 1); i++) {
-            const ScanContribution *place = &reason->places[i];
-            document_fact(document, in_full ? "" : phrase, STYLE_STRONG, "%s  %s:%zu", place->function,
-                          place->file, place->line)
+    for (HazardKind kind = 0; kind < HAZARD_KINDS; kind++) {
+        const Hazard *hazard = &review->hazards[kind];
+        const size_t shown = MIN(hazard->count, in_full ? HAZARD_PLACES : 1);
+        const char *label = _(hazard_words[kind].label);
+        if (in_full && shown > 0)
+            document_print(document, STYLE_PREDICTED, "%s: %s", label, _(hazard_words[kind].advice));
+        for (size_t i = 0; i < shown; i++) {
+            const HazardPlace *place = &hazard->places[i];
+            const size_t others = i + 1 == shown ? hazard->count - shown : 0;
+            g_autofree char *more =
+                g_strdup_printf(ngettext(", and %zu more place", ", and %zu more places", others), others);
+            document_fact(document, in_full ? "" : label, STYLE_PLAIN, _("%s:%zu  %s in %s%s"), place->file,
+                          place->line, place->what, place->function, others ? more : "")
                 ->label_style = STYLE_PREDICTED;
         }
     }
-    if (count == 0)
-        document_paragraph(document, STYLE_FAINT, _("Nothing in its source raises the risk."));
-    if (risk->nearest_peer) {
+}
+
+static void add_measurement(Document *document, const Risk *risk)
+{
+    const Result *measured = risk->measured;
+    const char *name = measured->series->name + strlen(risk->benchmark->package) + 1;
+    document_print(
+        document, STYLE_PLAIN, _("Measured: %s was %s in the campaign \"%s\".%s%s"), name,
+        verdict_label(measured->verdict), measured->campaign->name, risk->blames_machine ? " " : "",
+        risk->blames_machine ? _("The machine varied about as much, so that says little of the code.") : "");
+}
+
+void scan_add_findings(Document *document, const RiskRanking *ranking, const Risk *risk, bool in_full)
+{
+    g_autofree char *hazards = list_hazards(risk);
+    add_problems(document, risk, false);
+    if (risk->measured)
+        add_measurement(document, risk);
+    add_hazards(document, risk->benchmark->review, in_full);
+    if (!*hazards && !risk->problems)
+        document_paragraph(
+            document, STYLE_FAINT,
+            _("No goroutines, locks, I/O, randomness or allocation were found in its timed code."));
+    if (risk->nearest_peer && risk->standing == STANDING_PREDICTED) {
         const char *peer = risk->nearest_peer, *package = risk->benchmark->package;
         const bool is_beside =
             g_str_has_prefix(peer, package) && g_str_has_prefix(peer + strlen(package), ".Benchmark");
@@ -143,9 +216,6 @@ void scan_add_reasons(Document *document, const RiskRanking *ranking, const Risk
                        is_beside ? peer + strlen(package) + 1 : peer,
                        units_format_percent(risk->nearest_percent).text, ranking->model->iterations);
     }
-    if (in_full && risk->measured)
-        document_print(document, STYLE_PLAIN, _("Measured: %s, in the campaign \"%s\"."),
-                       risk->measured->series->name, risk->measured->campaign->name);
 }
 
 Document *scan_risk_details(const RiskRanking *ranking, const Risk *risk)
@@ -154,13 +224,12 @@ Document *scan_risk_details(const RiskRanking *ranking, const Risk *risk)
     const ScanBenchmark *benchmark = risk->benchmark;
     g_autofree char *basis = stability_chance_basis(&risk->prediction);
     document_print(document, STYLE_PLAIN, "%s  %s:%zu", benchmark->package, benchmark->file, benchmark->line);
+    document_gap(document);
+    scan_add_findings(document, ranking, risk, true);
+    document_gap(document);
     document_print(document, STYLE_PREDICTED, _("Predicted risk: %s"),
                    units_format_percent(100 * risk->prediction.chance).text);
     document_paragraph(document, STYLE_PLAIN, basis);
-    document_heading(document, _("What raises it"));
-    RiskReason reasons[RISK_REASONS];
-    scan_add_reasons(document, ranking, risk, reasons, risk_reasons(ranking, risk, reasons, RISK_REASONS),
-                     true);
     if (*ranking->scan->warnings)
         document_heading(document, _("Warnings from the scan"));
     for (char **warning = ranking->scan->warnings; *warning; warning++)
@@ -173,18 +242,14 @@ Document *scan_risk_details(const RiskRanking *ranking, const Risk *risk)
 static void add_legend(Document *document, const RiskRanking *ranking)
 {
     const StabilityModel *model = ranking->model;
-    document_print(document, STYLE_PLAIN,
-                   ngettext("%zu benchmark. Risk is a prediction, not a measurement: the chance that %s "
-                            "is %g%% or more after %zu runs.",
-                            "%zu benchmarks. Risk is a prediction, not a measurement: the chance that "
-                            "%s is %g%% or more after %zu runs.",
-                            ranking->count),
-                   ranking->count, measure_names[ranking->rule.measure], ranking->rule.threshold_percent,
-                   model->iterations);
+    document_print(
+        document, STYLE_PLAIN,
+        _("Risk is a prediction, not a measurement: the chance that %s is %g%% or more after %zu runs."),
+        measure_names[ranking->rule.measure], ranking->rule.threshold_percent, model->iterations);
     if (g_str_equal(model->name, "store") && model->chosen)
         document_print(document, STYLE_PLAIN,
                        _("The model is this store's default, %s, which a study trained on %zu "
-                         "benchmarks. The reasons come from a linear model of the same data."),
+                         "benchmarks."),
                        model->chosen->classifier->name, model->benchmark_count);
     else if (g_str_equal(model->name, "store"))
         document_print(document, STYLE_PLAIN,
@@ -203,52 +268,99 @@ static void add_legend(Document *document, const RiskRanking *ranking)
             _("A few runs say far more: \"varscope run ./...\" measures, and later scans learn from it."));
 }
 
+static size_t count_broken(const RiskRanking *ranking)
+{
+    size_t count = 0;
+    while (count < ranking->count && ranking->risks[count].problems)
+        count++;
+    return count;
+}
+
+char *scan_count_phrase(const RiskRanking *ranking)
+{
+    const size_t broken = count_broken(ranking);
+    GString *phrase = g_string_new(NULL);
+    g_string_printf(phrase, ngettext("%zu benchmark", "%zu benchmarks", ranking->count), ranking->count);
+    if (broken > 0)
+        g_string_append_printf(phrase, ngettext(", %zu broken", ", %zu broken", broken), broken);
+    return g_string_free(phrase, FALSE);
+}
+
 Document *scan_document(const RiskRanking *ranking, bool details)
 {
     Document *document = document_new();
+    const size_t broken = count_broken(ranking);
+    g_autofree char *counts = scan_count_phrase(ranking);
+    document_print(document, STYLE_STRONG, broken ? "%s:" : _("%s, and no problem found."), counts);
+    for (size_t i = 0; i < broken; i++)
+        add_problems(document, &ranking->risks[i], true);
     document_table(document, whole_table(ranking));
-    for (size_t i = 0; i < ranking->count && (details || i < EXPLAINED); i++) {
+    size_t explained = 0;
+    for (size_t i = broken; i < ranking->count && (details || explained < EXPLAINED); i++) {
         const Risk *risk = &ranking->risks[i];
-        RiskReason reasons[RISK_REASONS];
-        const size_t count = risk_reasons(ranking, risk, reasons, RISK_REASONS);
-        if (count == 0 && !risk->nearest_peer)
+        g_autofree char *hazards = list_hazards(risk);
+        if (!details && (!*hazards || risk->standing == STANDING_STABLE))
             continue;
-        document_print(document, STYLE_STRONG, _("What bears on the risk of %s:"), risk->benchmark->name);
-        scan_add_reasons(document, ranking, risk, reasons, count, details);
+        document_print(document, STYLE_STRONG, _("What may make %s vary:"), risk->benchmark->name);
+        scan_add_findings(document, ranking, risk, details);
         document_gap(document);
+        explained++;
     }
     add_legend(document, ranking);
     return document;
 }
 
-static char *editor_line(const RiskRanking *ranking, const Risk *risk)
+/* Other formats */
+
+static void add_editor_line(GString *out, const Scan *scan, const char *file, size_t line,
+                            const char *message)
 {
-    const char *folder = ranking->scan->folder;
-    g_autofree char *path =
-        g_build_filename(g_str_equal(folder, ".") ? "" : folder, risk->benchmark->file, NULL);
-    g_autofree char *basis = stability_chance_basis(&risk->prediction);
-    GString *line = g_string_new(NULL);
-    g_string_printf(line, "%s:%zu: ", path, risk->benchmark->line);
-    g_string_append_printf(line, _("%s has a %s chance of being unstable at %g%%. %s"), risk->benchmark->name,
-                           units_format_percent(100 * risk->prediction.chance).text,
-                           ranking->rule.threshold_percent, basis);
-    RiskReason reason;
-    if (risk_reasons(ranking, risk, &reason, 1)) {
-        g_autofree char *phrase = reason_phrase(&reason);
-        g_string_append_printf(line, _(" Main reason: %s."), phrase);
-    }
-    if (risk->measured)
-        g_string_append_printf(line, _(" Measured: %s."), verdict_label(risk->measured->verdict));
-    return g_string_free(line, FALSE);
+    g_autofree char *path = g_build_filename(g_str_equal(scan->folder, ".") ? "" : scan->folder, file, NULL);
+    g_autofree char *whole = g_strdup_printf("%s:%zu: %s", path, line, message), *safe = text_safe(whole);
+    g_string_append_printf(out, "%s\n", safe);
 }
 
-char *scan_editor_lines(const RiskRanking *ranking, size_t count)
+static char *risk_sentences(const RiskRanking *ranking, const Risk *risk)
+{
+    GString *text = g_string_new(NULL);
+    g_autofree char *basis = stability_chance_basis(&risk->prediction);
+    if (risk->standing == STANDING_STABLE || risk->standing == STANDING_UNSTEADY)
+        g_string_printf(text, _("%s was measured as %s, at %s."), risk->benchmark->name,
+                        verdict_label(risk->measured->verdict),
+                        units_format_percent(risk->measured->summary->variability_percent).text);
+    else
+        g_string_printf(text, _("%s has a %s chance of being unstable at %g%%. %s"), risk->benchmark->name,
+                        units_format_percent(100 * risk->prediction.chance).text,
+                        ranking->rule.threshold_percent, basis);
+    const char *before = _(" Its timed code has: ");
+    for (HazardKind kind = 0; kind < HAZARD_KINDS; kind++) {
+        const Hazard *hazard = &risk->benchmark->review->hazards[kind];
+        if (hazard->count == 0)
+            continue;
+        g_string_append_printf(text, "%s%s (%s:%zu)", before, _(hazard_words[kind].label),
+                               hazard->places[0].file, hazard->places[0].line);
+        before = ", ";
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *scan_editor_lines(const RiskRanking *ranking, bool with_risks, double least_chance)
 {
     GString *out = g_string_new(NULL);
-    for (size_t i = 0; i < count; i++) {
-        g_autofree char *line = editor_line(ranking, &ranking->risks[i]);
-        g_autofree char *safe = text_safe(line);
-        g_string_append_printf(out, "%s\n", safe);
+    const Risk *end = ranking->risks + ranking->count;
+    for (const Risk *risk = ranking->risks; risk < end; risk++)
+        for (guint i = 0; i < problems_count(risk->problems); i++) {
+            const Problem *problem = risk->problems->pdata[i];
+            g_autofree char *text = problem_text(problem);
+            g_autofree char *message =
+                g_strdup_printf("%s: %s [%s]", risk->benchmark->name, text, problem_kind_name(problem->kind));
+            add_editor_line(out, ranking->scan, problem->file, problem->line, message);
+        }
+    for (const Risk *risk = ranking->risks; with_risks && risk < end; risk++) {
+        if (isnan(least_chance) ? risk->problems != NULL : !risk_is_above(risk, least_chance))
+            continue;
+        g_autofree char *message = risk_sentences(ranking, risk);
+        add_editor_line(out, ranking->scan, risk->benchmark->file, risk->benchmark->line, message);
     }
     return g_string_free(out, FALSE);
 }

@@ -87,6 +87,25 @@ test_the_campaign_has_every_case() {
     expect_json near '.killed | .timed_out == 20 and (.p95 - 0.045 | fabs) < 1e-5 and .lower_bounds == ["mean", "sd", "p95", "p99", "max"]'
 }
 
+test_a_broken_go_benchmark() {
+    printf 'BenchmarkEmpty-2\t1000000000\t0.250%d ns/op\n' 1 2 3 1 2 3 1 2 3 1 | varscope import - --name empty >/dev/null
+    expect_status 1 varscope report --json --fail-on-unstable
+    expect_json out '.series[0] | .verdict == "broken" and .rciw < 1 and .problems[0].kind == "too_fast"'
+    varscope report >text
+    varscope export --format markdown >table.md
+    varscope export --format html | sed 's/<[^>]*>/ /g' >page
+    varscope export --format json | varscope import --store again.db - >/dev/null
+    varscope report --store again.db >again
+    open_dashboard
+    wait_for shows 'too fast to be real'
+    local output
+    for output in text table.md page again screen; do
+        expect_text "$output" 'broken: too fast to be real'
+        expect_text "$output" 'empty loop'
+        expect_no_text "$output" '✓'
+    done
+}
+
 test_tables() {
     import_all
     expected_rows >expected

@@ -49,7 +49,7 @@ test_table_and_json() {
     expect_found 'example.org/rules counts_test.go BenchmarkChannels 3'
     expect_json out '.benchmarks[0] | .p_unstable > 0 and (.features | length) == 116'
     expect_status 0 varscope scan "$VARSCOPE_SOURCE/tests/gosource/rules"
-    grep -qE '% +BenchmarkChannels +counts_test.go:55 +source' out || fail "$(cat out)"
+    grep -qE 'Channels +counts_test.go:55' out || fail "$(cat out)"
     expect_text out '15 benchmarks'
 }
 

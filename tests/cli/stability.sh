@@ -15,10 +15,10 @@ make_module() {
     cat >m/m_test.go <<'END'
 package m
 func spawn() { c := make(chan int); for i := 0; i < 9; i++ { go func() { c <- 1 }() }; <-c }
-func BenchmarkSpawnSmall(b *testing.B) { spawn() }
-func BenchmarkSpawnLarge(b *testing.B) { spawn() }
-func BenchmarkAddOne(b *testing.B) { _ = 1 }
-func BenchmarkAddTwo(b *testing.B) { _ = 2 }
+func BenchmarkSpawnSmall(b *testing.B) { for i := 0; i < b.N; i++ { spawn() } }
+func BenchmarkSpawnLarge(b *testing.B) { for i := 0; i < b.N; i++ { spawn() } }
+func BenchmarkAddOne(b *testing.B) { for i := 0; i < b.N; i++ { _ = 1 } }
+func BenchmarkAddTwo(b *testing.B) { for i := 0; i < b.N; i++ { _ = 2 } }
 END
 }
 
@@ -60,6 +60,49 @@ test_scan_learns_from_the_store() {
     expect_json out ".benchmarks[0].p_unstable == $(jq .SpawnLarge.p_unstable by-name)"
 }
 
+test_the_measurement_leads() {
+    make_module
+    import_runs 30 example.org/m.BenchmarkSpawnSmall=0.001 example.org/m.BenchmarkAddOne=0.5
+    expect_status 1 varscope scan m --json --max-risk 99%
+    expect_text err 'above 99%: BenchmarkAddOne'
+    expect_json out '.benchmarks | .[0].name == "BenchmarkAddOne" and .[3].name == "BenchmarkSpawnSmall"'
+    expect_status 0 varscope scan m --max-risk 0 --match SpawnSmall
+    grep -qE 'stable, [0-9.]+% +[-–] +SpawnSmall' out || fail "$(cat out)"
+}
+
+# with_waits SHARE: the exported runs, of which those that took longer spent that share of it waiting for a CPU.
+with_waits() {
+    jq --argjson share "$1" '.runs |= map(. + {probes: {on_cpu: (1 - $share * (1 - 1 / .time)), waited: ($share * (1 - 1 / .time))}})' runs.json
+}
+
+test_a_noisy_machine_raises_no_risk() {
+    make_module
+    varscope scan m --json >unmeasured
+    import_runs 30 example.org/m.BenchmarkSpawnSmall=0.5 example.org/m.BenchmarkAddOne=0.5
+    varscope export --format json >runs.json
+    local risk='.benchmarks[] | select(.name == "BenchmarkAddTwo") | .p_unstable'
+    with_waits 0 | varscope import --store quiet.db -
+    expect_status 1 varscope scan m --store quiet.db --json --max-risk 99%
+    expect_json out "($risk) > 2 * $(jq "$risk" unmeasured)"
+    with_waits 1 | varscope import --store noisy.db -
+    expect_status 0 varscope scan m --store noisy.db --json --max-risk 99%
+    expect_equal "$(jq "$risk" out)" "$(jq "$risk" unmeasured)"
+    expect_json out '[.benchmarks[].measured | values | .noisy_machine] == [true, true]'
+}
+
+test_the_papers_layout() {
+    make_module
+    import_runs 12 example.org/m.BenchmarkAddOne=0.5
+    expect_status 0 varscope scan m --format csv
+    local published=$VARSCOPE_SHARED/data/go-stability/variabilities_30_iterations.csv
+    [ ! -e "$published" ] || expect_equal "$(head -n 1 out)" "$(head -n 1 "$published" | tr -d '\r')"
+    expect_equal "$(awk -F, '{ print NF }' out | uniq -c | xargs)" '5 128'
+    expect_text out 'example.org/m,/m_test.go/BenchmarkAddTwo,30,,,,,,,,'
+    local mean
+    mean=$(awk -F, 'NR > 1 && NR < 12 { sum += $2 } END { printf "%.0f", sum / 10 * 1e6 }' runs.csv)
+    expect_equal "$(awk -F, '/AddOne/ { printf "%d %.0f", $3, $4 / 1e3 }' out)" "10 $mean"
+}
+
 test_editor_lines_and_gate() {
     make_module
     expect_status 0 varscope scan m --format editor
@@ -67,7 +110,7 @@ test_editor_lines_and_gate() {
     expect_status 0 varscope scan m --format editor --max-risk 99%
     expect_equal "$(cat out)" ""
     expect_status 1 varscope scan m --max-risk 0
-    expect_text err '4 benchmarks have a predicted risk above 0%'
+    expect_text err '4 benchmarks have a risk above 0%'
 }
 
 test_bad_flags_and_models() {

@@ -34,11 +34,9 @@ static void use_stability_model(const StabilityModel *model)
     check_chance(stability_from_runs(model, times_s, RUNS, STABILITY_RULE_DEFAULT).chance);
     if (model->source) {
         double features[FEATURE_COUNT];
-        SourceEffect effects[FEATURE_COUNT];
         for (size_t i = 0; i < FEATURE_COUNT; i++)
             features[i] = (double)(i % 7);
         check_chance(source_model_predict(model->source, features).of[0]);
-        source_model_effects(model->source, features, 1, effects);
     }
     if (model->peers) {
         const PeerEstimate estimate = {.count = 3, .estimate = {{0.9, 0.5, 0.3, 0.1}}, .doubt = 0.5};

@@ -7,14 +7,20 @@
 #define FUNCTION(name, file, line, rest)                                                                     \
     "{'package': 'example.com/shop', 'name': '" name "', 'file': '" file "', 'line': " #line ", " rest "}"
 
+#define LOCKS                                                                                                \
+    "'locks': {'count': 1, 'places': [{'what': 'Mutex.Lock', 'function': 'Cache.Get', 'file': 'cache.go', "  \
+    "'line': 31}]}"
+
 static const char *const records[] = {
-    FUNCTION("BenchmarkSum", "sum_test.go", 5, "'benchmark': true, 'counts': {'loc': [6, 5]}"),
+    FUNCTION("BenchmarkSum", "sum_test.go", 5, "'benchmark': true, 'counts': {'loc': 6}"),
     FUNCTION("BenchmarkQueue", "queue_test.go", 9,
-             "'benchmark': true, 'counts': {'loc': [8, 9]}, 'uses': [3, 4]"),
+             "'benchmark': true, 'counts': {'loc': 8}, 'uses': [3, 4], 'hazards': {" LOCKS "}, "
+             "'problems': [{'kind': 'growing_state', 'file': 'queue_test.go', 'line': 12, 'subject': "
+             "'queue.items'}]"),
     FUNCTION("BenchmarkCache", "cache_test.go", 7,
-             "'benchmark': true, 'counts': {'loc': [7, 7]}, 'uses': [4]"),
-    FUNCTION("Queue.Drain", "queue.go", 20, "'counts': {'loc': [15, 20], 'gos': [6, 24]}"),
-    FUNCTION("Cache.Get", "cache.go", 30, "'counts': {'loc': [9, 30]}, 'library': {'sync': [5, 31]}"),
+             "'benchmark': true, 'counts': {'loc': 7}, 'uses': [4], 'hazards': {" LOCKS "}"),
+    FUNCTION("Queue.Drain", "queue.go", 20, "'counts': {'loc': 15, 'gos': 6}"),
+    FUNCTION("Cache.Get", "cache.go", 30, "'counts': {'loc': 9}, 'library': {'sync': 5}"),
 };
 
 Scan *project_scan(const ScanRequest *request, Progress *progress, GError **error)
@@ -33,7 +39,7 @@ Scan *project_scan(const ScanRequest *request, Progress *progress, GError **erro
         graph_add_node(scan->graph, record);
         json_object_put(record);
     }
-    for (size_t i = 0; graph_function(scan->graph, i)->is_benchmark; i++)
+    for (size_t i = 0; graph_function(scan->graph, i)->review; i++)
         scan->benchmarks[scan->count++] = scan_measure(scan->graph, i);
     scan->total = scan->count;
     return scan;

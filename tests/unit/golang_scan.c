@@ -94,58 +94,25 @@ static void test_sizes(void)
     g_assert_cmpfloat(feature_of("BenchmarkInterface", "code_returns"), ==, 3);
 }
 
-/* Every function has some complexity, so its contributions list the narrow graph. */
-static void expect_reach(const char *name, const char *narrow, size_t wide_count)
+static void expect_reach(const char *name, size_t others)
 {
-    const ScanBenchmark *benchmark = benchmark_named(name);
-    ScanContribution found[10];
-    const size_t count = scan_contributions(scan, benchmark, features_find("code_cyclomaticcomplexity"),
-                                            found, G_N_ELEMENTS(found));
-    g_autoptr(GString) functions = g_string_new(NULL);
-    for (size_t i = 0; i < count; i++)
-        if (!g_str_equal(found[i].function, name))
-            g_string_append_printf(functions, "%s ", found[i].function);
-    g_assert_cmpstr(g_strchomp(functions->str), ==, narrow);
-    g_assert_cmpuint(benchmark->functions - 1, ==, wide_count);
+    g_assert_cmpuint(benchmark_named(name)->functions - 1, ==, others);
 }
 
 static void test_graphs(void)
 {
     if (skipped())
         return;
-    expect_reach("BenchmarkRecursion", "ping pong", 2);
-    expect_reach("BenchmarkAsValue", "double", 1);
-    expect_reach("BenchmarkCallback", "byLength.Len byLength.Less byLength.Swap", 3);
-    expect_reach("BenchmarkGeneric", "stack.next stack.push drain", 3);
-    expect_reach("BenchmarkInterface", "Square.Area Twice", 3); /* and Circle.Area, but not Field.Area */
-    expect_reach("BenchmarkOtherParallel", "Circle.Area Twice", 3);
-    expect_reach("BenchmarkParallel", "", 3);    /* what the other's literal calls, but not that benchmark */
-    expect_reach("BenchmarkCallValue", "", 2);   /* double, and triple but not makeTriple */
-    expect_reach("BenchmarkInitialiser", "", 1); /* loadTable */
-    expect_reach("BenchmarkPrinting", "", 1);    /* Circle.String */
-}
-
-static void test_contributions(void)
-{
-    if (skipped())
-        return;
-    const ScanBenchmark *benchmark = benchmark_named("BenchmarkOtherParallel");
-    ScanContribution found[2];
-    g_assert_cmpfloat(feature_of(benchmark->name, "code_math"), ==, 3);
-    g_assert_cmpuint(scan_contributions(scan, benchmark, features_find("code_math"), found, 2), ==, 1);
-    g_assert_cmpstr(found[0].package, ==, "example.org/rules/shapes");
-    g_assert_cmpstr(found[0].function, ==, "Circle.Area");
-    g_assert_cmpstr(found[0].file, ==, "shapes/shapes.go");
-    g_assert_cmpuint(found[0].line, ==, 19);
-    g_assert_cmpfloat(found[0].amount, ==, 2);
-
-    g_assert_cmpuint(scan_contributions(scan, benchmark, features_find("code_loc"), found, 1), ==, 1);
-    g_assert_cmpuint(found[0].line, ==, 17);
-    g_assert_cmpfloat(found[0].amount, ==, 5);
-
-    g_assert_cmpuint(scan_contributions(scan, benchmark, features_find("bench_loc"), found, 2), ==, 1);
-    g_assert_cmpstr(found[0].function, ==, benchmark->name);
-    g_assert_cmpuint(scan_contributions(scan, benchmark, features_find("bench_math"), found, 2), ==, 0);
+    expect_reach("BenchmarkRecursion", 2);
+    expect_reach("BenchmarkAsValue", 1);
+    expect_reach("BenchmarkCallback", 3);
+    expect_reach("BenchmarkGeneric", 3);
+    expect_reach("BenchmarkInterface", 3); /* Twice, Square.Area and Circle.Area, but not Field.Area */
+    expect_reach("BenchmarkOtherParallel", 3);
+    expect_reach("BenchmarkParallel", 3);    /* what the other's literal calls, but not that benchmark */
+    expect_reach("BenchmarkCallValue", 2);   /* double, and triple but not makeTriple */
+    expect_reach("BenchmarkInitialiser", 1); /* loadTable */
+    expect_reach("BenchmarkPrinting", 1);    /* Circle.String */
 }
 
 static void cancel_on_output(const char *line, void *progress)
@@ -203,7 +170,6 @@ int main(int argc, char **argv)
     g_test_add_func("/gosource/counts", test_counts);
     g_test_add_func("/gosource/sizes", test_sizes);
     g_test_add_func("/gosource/graphs", test_graphs);
-    g_test_add_func("/gosource/contributions", test_contributions);
     g_test_add_func("/gosource/cancelling", test_cancelling);
     g_test_add_func("/gosource/offline-environment", test_offline_environment);
     const int status = g_test_run();

@@ -16,6 +16,7 @@ unit_tests += \
 	tests/unit/learn_trees \
 	tests/unit/machine_doctor \
 	tests/unit/measure_budget \
+	tests/unit/measure_checks \
 	tests/unit/measure_programs \
 	tests/unit/measure_stopping \
 	tests/unit/predict_fixture \

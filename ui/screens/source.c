@@ -1,6 +1,7 @@
-/* Screen 5: which Go benchmarks will be unstable, and why? */
+/* Screen 5: which Go benchmarks are broken or will be unstable, and why? */
 #include "base/error.h"
 #include "golang/packages.h"
+#include "ui/dialogs/export.h"
 #include "ui/dialogs/folders.h"
 #include "ui/dialogs/steering.h"
 #include "ui/screens/source_query.h"
@@ -9,7 +10,8 @@
 #include "view/result_words.h"
 #include "view/scan.h"
 
-enum { ROOMY_ROWS = 30 };
+/* The findings below the table get at least so many rows. */
+enum { ROOMY_ROWS = 30, FINDING_ROWS = 7, ROOMY_FINDING_ROWS = 18 };
 
 typedef struct {
     bool opened;
@@ -265,22 +267,6 @@ static void source_mark_all(App *app, G_GNUC_UNUSED Input input)
         g_hash_table_add(marked, risk_function_name(ranked->risks[i].benchmark));
 }
 
-/* Adds a benchmark to the pattern for its package's folder. Go's names need no escaping. */
-static void add_to_run(const Scan *scan, const ScanBenchmark *benchmark, GPtrArray *folders,
-                       GPtrArray *matches)
-{
-    g_autofree char *file = g_build_filename(scan->folder, benchmark->file, "..", NULL);
-    g_autofree char *folder = g_canonicalize_filename(file, NULL);
-    guint place;
-    if (g_ptr_array_find_with_equal_func(folders, folder, g_str_equal, &place)) {
-        g_autofree char *before = matches->pdata[place];
-        matches->pdata[place] = g_strdup_printf("%s|^%s$", before, benchmark->name);
-    } else {
-        g_ptr_array_add(folders, g_steal_pointer(&folder));
-        g_ptr_array_add(matches, g_strdup_printf("^%s$", benchmark->name));
-    }
-}
-
 static void source_run(App *app, G_GNUC_UNUSED Input input)
 {
     const RiskRanking *ranked = ranking_of(app);
@@ -291,25 +277,30 @@ static void source_run(App *app, G_GNUC_UNUSED Input input)
     for (size_t i = 0; i < ranked->count; i++)
         any_marked |= source_among(state->marked, ranked->risks[i].benchmark);
 
-    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     g_hash_table_remove_all(state->started);
     for (size_t i = 0; i < ranked->count; i++) {
         const ScanBenchmark *benchmark = ranked->risks[i].benchmark;
         if (any_marked ? !source_among(state->marked, benchmark) : benchmark != selected_in(app, ranked))
             continue;
         /* Their runs change the ranking, and the list follows the selection. */
-        if (folders->len == 0)
+        if (chosen->len == 0)
             select_key(state, risk_function_name(benchmark));
-        add_to_run(ranked->scan, benchmark, folders, matches);
+        g_ptr_array_add(chosen, (void *)benchmark);
         g_hash_table_add(state->started, risk_function_name(benchmark));
     }
     g_hash_table_remove_all(state->marked);
     g_autofree char *name = g_path_get_basename(ranked->scan->project);
-    g_ptr_array_add(folders, NULL);
-    g_ptr_array_add(matches, NULL);
-    steering_start_go(app, &(GoRun){name, (char **)folders->pdata, (char **)matches->pdata,
-                                    ranked->rule.threshold_percent});
+    g_auto(GStrv) folders = NULL, matches = NULL;
+    scan_select(ranked->scan, chosen, &folders, &matches);
+    steering_start_go(app, &(GoRun){name, folders, matches, ranked->rule.threshold_percent});
+}
+
+static void source_export_features(App *app, G_GNUC_UNUSED Input input)
+{
+    const RiskRanking *ranked = ranking_of(app);
+    if (ranked)
+        export_dialog_open(app, "features", scan_paper_table(ranked));
 }
 
 /* Drawing */
@@ -340,7 +331,8 @@ static void draw_title(const View *view, Surface *surface, Rect line)
     const Scan *scan = view->ranking->ranked->scan;
     const guint marks = g_hash_table_size(view->state->marked), warnings = g_strv_length(scan->warnings);
     g_autoptr(GString) counts = g_string_new("  ");
-    g_string_append_printf(counts, ngettext("%zu benchmark", "%zu benchmarks", scan->count), scan->count);
+    g_autofree char *phrase = scan_count_phrase(view->ranking->ranked);
+    g_string_append(counts, phrase);
     if (marks > 0)
         g_string_append_printf(g_string_append(counts, "  "), ngettext("%u marked", "%u marked", marks),
                                marks);
@@ -373,7 +365,7 @@ static void draw_ranking(const View *view, Surface *surface, Rect body)
                   rect_inset(rect_cut_bottom(&body, document_height(basis, body.width - 2)), 1, 0));
 
     /* The table's height must not depend on the selection. */
-    const int reason_rows = roomy ? RISK_REASONS * (RISK_PLACES + 1) + 5 : RISK_REASONS + 2;
+    const int reason_rows = roomy ? ROOMY_FINDING_ROWS : FINDING_ROWS;
     Snapshot *snapshot = view->app->snapshot;
     const LiveScan live = {ranked, view->state->marked, view->state->started, snapshot->campaign,
                            snapshot->benchmarks};
@@ -382,15 +374,11 @@ static void draw_ranking(const View *view, Surface *surface, Rect body)
                rect_cut_top(&body, MIN((int)ranked->count + 1, MAX(4, body.height - reason_rows))),
                &app_memory(view->app)->cursor);
     rect_cut_top(&body, roomy);
-    g_autofree char *title = g_strdup_printf(_("What raises the risk of %s"), risk->benchmark->name);
-    panel_rule(surface, &body, title);
-    const Reasons *reasons = risks_ask_reasons(view->app->queries, snapshot, view->ranking, place);
-    if (!reasons)
-        return;
+    panel_rule(surface, &body, risk->benchmark->name);
     g_autoptr(Document) full = document_new();
     g_autoptr(Document) brief = document_new();
-    scan_add_reasons(full, ranked, risk, reasons->items, reasons->count, true);
-    scan_add_reasons(brief, ranked, risk, reasons->items, reasons->count, false);
+    scan_add_findings(full, ranked, risk, true);
+    scan_add_findings(brief, ranked, risk, false);
     body = rect_inset(body, 1, 0);
     document_draw(document_height(full, body.width) <= body.height ? full : brief, surface, body);
 }
@@ -410,7 +398,7 @@ static void draw(App *app, Surface *surface, Rect body)
     const Answer answer = source_ask(app, &project);
     const Ranking *ranking = answer.value;
     if (!state->folder)
-        draw_offer(surface, body, _("Which Go benchmarks will be unstable?"),
+        draw_offer(surface, body, _("Which Go benchmarks are broken, or will be unstable?"),
                    state->here_is_go
                        ? _("varscope ranks them by their source, without running it. Scanning takes some "
                            "processor time from the running campaign.")
@@ -463,13 +451,19 @@ static const Action actions[] = {
      "[ ]"},
     {{INPUT_ENTER},
      N_("details"),
-     N_("Show every reason, and the scan's warnings"),
+     N_("Show every problem and risk, and the scan's warnings"),
      explain,
      source_has_rows,
      NULL},
     {{INPUT_ENTER}, NULL, NULL, source_scan, NULL, NULL},
     {{'f'}, N_("folder"), N_("Scan another folder"), source_choose_folder, NULL, NULL},
     {{'/'}, N_("find"), N_("Find a benchmark by its name or its file"), source_find, source_has_rows, NULL},
+    {{'F'},
+     NULL,
+     N_("Export the source features, in the paper's layout"),
+     source_export_features,
+     source_has_rows,
+     NULL},
     {{'R'}, N_("rescan"), N_("Scan again, after changing the source"), source_scan, source_has_folder, NULL},
     {{INPUT_UP, INPUT_DOWN, 'k', 'j', INPUT_PICK_ROW, INPUT_PAGE_UP, INPUT_PAGE_DOWN},
      NULL,

@@ -69,22 +69,6 @@ Answer risks_ask_ranking(Queries *queries, Snapshot *snapshot, const Project *pr
     return queries_ask(queries, snapshot, &type, question);
 }
 
-static void *answer_reasons(const Inquiry *inquiry, G_GNUC_UNUSED GError **error)
-{
-    const RiskRanking *ranked = ((const Ranking *)inquiry->question.basis)->ranked;
-    Reasons *reasons = g_new(Reasons, 1);
-    reasons->count =
-        risk_reasons(ranked, &ranked->risks[inquiry->question.option], reasons->items, RISK_REASONS);
-    return reasons;
-}
-
-const Reasons *risks_ask_reasons(Queries *queries, Snapshot *snapshot, const Ranking *ranking, size_t place)
-{
-    static const QueryType type = {answer_reasons, g_free, JOB_URGENT, .kept_frames = 4,
-                                   .release_basis = release_ranking};
-    return queries_ask(queries, snapshot, &type, (Question){.option = (gint64)place, .basis = ranking}).value;
-}
-
 /* The option is the benchmark's id. Its first runs never change, so later ones renew nothing. */
 static void *answer_outlook(const Inquiry *inquiry, GError **error)
 {

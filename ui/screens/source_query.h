@@ -22,14 +22,6 @@ typedef struct {
 } Ranking;
 
 typedef struct {
-    size_t count;
-    RiskReason items[RISK_REASONS];
-} Reasons;
-
-/* For the ranking's risk at `place`; NULL until they are known. */
-const Reasons *risks_ask_reasons(Queries *queries, Snapshot *snapshot, const Ranking *ranking, size_t place);
-
-typedef struct {
     StabilityChance prediction; /* from the first EARLY_RUNS runs */
     size_t iterations;          /* the number of runs that it speaks of */
 } Outlook;

@@ -98,21 +98,6 @@ double source_model_usual(const SourceModel *model, size_t threshold)
     return logistic(model->regressions->of[threshold]->intercept);
 }
 
-void source_model_effects(const SourceModel *model, const double *features, size_t threshold,
-                          SourceEffect effects[FEATURE_COUNT])
-{
-    double inputs[INPUT_COUNT];
-    scaled_inputs(model, features, inputs);
-    const double *weights = model->regressions->of[threshold]->weights;
-    for (size_t i = 0; i < FEATURE_COUNT; i++) {
-        const size_t density = FEATURE_COUNT + i;
-        const double by_count = weights[i] * inputs[i];
-        const double by_density = i < FEATURE_KINDS ? weights[density] * inputs[density] : 0;
-        const bool density_leads = i < FEATURE_KINDS && by_density > by_count;
-        effects[i] = (SourceEffect){by_count + by_density, inputs[density_leads ? density : i] > 0};
-    }
-}
-
 void source_model_write(const SourceModel *model, GByteArray *bytes)
 {
     percentiles_write(model->percentiles, bytes);

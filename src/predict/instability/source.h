@@ -18,15 +18,6 @@ Thresholds source_model_predict(const SourceModel *model, const double *features
 /* The chance of the average benchmark that was learned from. */
 double source_model_usual(const SourceModel *model, size_t threshold);
 
-/* What one feature adds to the log-odds, beside the average benchmark that was learned from. */
-typedef struct {
-    double log_odds;
-    bool high; /* it does so by being above the median, in count or in density; else by being below */
-} SourceEffect;
-
-void source_model_effects(const SourceModel *model, const double *features, size_t threshold,
-                          SourceEffect effects[FEATURE_COUNT]);
-
 void source_model_write(const SourceModel *model, GByteArray *bytes);
 
 /* The result is of use only if the reader has not failed. */

@@ -1,0 +1,3 @@
+module example.org/problems
+
+go 1.18
