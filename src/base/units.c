@@ -116,7 +116,7 @@ bool units_parse_risk(const char *text, double *chance, GError **error)
     return true;
 }
 
-UnitScale units_scale(double typical_value, const char *unit)
+static UnitScale choose_prefix(double typical_value, const char *unit)
 {
     typedef struct {
         double first, step;
@@ -137,6 +137,17 @@ UnitScale units_scale(double typical_value, const char *unit)
     const char *suffix = prefixes == &others ? unit : "";
     g_snprintf(scale.label, sizeof scale.label, "%s%s%s", prefixes->labels[i], i && *suffix ? " " : "",
                suffix);
+    return scale;
+}
+
+UnitScale units_scale(double typical_value, const char *unit)
+{
+    /* 1200 of a metric in ms are 1.20 s, and not 1.20 k ms. */
+    const double seconds = units_seconds_in(unit);
+    if (!(seconds > 0 && seconds < 1))
+        return choose_prefix(typical_value, unit);
+    UnitScale scale = choose_prefix(typical_value * seconds, UNIT_SECONDS);
+    scale.divisor /= seconds;
     return scale;
 }
 

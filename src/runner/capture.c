@@ -33,14 +33,16 @@ bool capture_open(Capture *capture)
 void capture_keep_whole(Capture *capture)
 {
     capture->whole = true;
-    fcntl(capture->read_fd, F_SETPIPE_SZ, PIPE_BYTES); /* so that a late runner holds no writer up */
+    /* So that a late runner holds no writer up. */
+    capture->is_roomy = fcntl(capture->read_fd, F_SETPIPE_SZ, PIPE_BYTES) > 0;
 }
 
-void capture_drain(Capture *capture)
+bool capture_drain(Capture *capture)
 {
     int waiting = 0;
     if (capture->read_fd < 0 || ioctl(capture->read_fd, FIONREAD, &waiting) != 0)
-        return;
+        return false;
+    const bool may_rest = capture->is_roomy && waiting < PIPE_BYTES / 4;
     while (waiting > 0) {
         loff_t offset = capture->total_bytes % ring_bytes(capture);
         const size_t wanted = (size_t)MIN(waiting, ring_bytes(capture) - offset);
@@ -53,9 +55,10 @@ void capture_drain(Capture *capture)
             moved = read(capture->read_fd, dropped, MIN(wanted, sizeof dropped));
         }
         if (moved <= 0)
-            return;
+            return false;
         waiting -= (int)moved;
     }
+    return may_rest;
 }
 
 static void put_range(const Capture *capture, FILE *stream, const char *key, int64_t position, int64_t end)
@@ -101,7 +104,7 @@ void capture_close(Capture *capture)
         close(capture->ring);
         capture->ring = -1;
     }
-    capture->whole = capture->has_lost = false;
+    capture->whole = capture->has_lost = capture->is_roomy = false;
     if (capture->read_fd >= 0)
         close(capture->read_fd);
     if (capture->write_fd >= 0)

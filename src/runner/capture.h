@@ -14,6 +14,7 @@ typedef struct {
     int64_t total_bytes;
     bool has_lost; /* some that the ring had no room for */
     bool whole;    /* until it is closed, the ring holds LINK_WHOLE_BYTES */
+    bool is_roomy; /* its pipe has been enlarged */
 } Capture;
 
 #define CAPTURE_INIT ((Capture){.ring = -1, .read_fd = -1, .write_fd = -1})
@@ -25,8 +26,9 @@ bool capture_open(Capture *capture);
 /* Before anything is written to an open one. */
 void capture_keep_whole(Capture *capture);
 
-/* Takes in what the pipe holds now. Never blocks. */
-void capture_drain(Capture *capture);
+/* Takes in what the pipe holds now. Never blocks. Returns whether the pipe can be left alone for a moment
+ * without holding its writer up. */
+bool capture_drain(Capture *capture);
 
 /* Writes at most the last `limit_bytes` as a field. */
 void capture_put(const Capture *capture, FILE *stream, const char *key, int64_t limit_bytes);

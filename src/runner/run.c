@@ -19,6 +19,9 @@
 
 enum { EVICTION_WAIT_MS = 250, SHELL_SIGNAL_BASE = 128, FEWEST_PIDS = 32768 };
 
+/* Waking the runner for each write would slow a command that prints a million lines by a quarter. */
+enum { OUTPUT_REST_NS = 250000 };
+
 /* Also reaps the orphans that ended meanwhile. The usage is this child's own: RUSAGE_CHILDREN would carry the
  * peak memory of every earlier run. */
 static bool reap_command(pid_t command, RunEnd *end)
@@ -45,11 +48,15 @@ static RunEnd watch(RunState *state, const Spawn *spawn, int64_t timeout_ns, Com
                                   [ERR] = {.fd = state->err.read_fd, .events = POLLIN}};
     RunEnd end = {0};
     int64_t tracing_ns = 0;
+    bool rests = false;
     for (;;) {
         const int64_t left_ns = timeout_ns - (process_now_ns() - spawn->started_ns);
         const bool overdue = timeout_ns > 0 && left_ns <= 0;
-        const struct timespec left = {.tv_sec = left_ns / NS_PER_S, .tv_nsec = left_ns % NS_PER_S};
-        if (!overdue && ppoll(fds, WATCHED, timeout_ns > 0 ? &left : NULL, NULL) < 0)
+        const int64_t wait_ns =
+            rests && (timeout_ns <= 0 || left_ns > OUTPUT_REST_NS) ? OUTPUT_REST_NS : left_ns;
+        const struct timespec wait = {.tv_sec = wait_ns / NS_PER_S, .tv_nsec = wait_ns % NS_PER_S};
+        fds[OUT].fd = rests ? -1 : state->out.read_fd;
+        if (!overdue && ppoll(fds, WATCHED, timeout_ns > 0 || rests ? &wait : NULL, NULL) < 0)
             continue;
         const bool asked_to_end = fds[SIGNALS].revents && process_take_signals();
         if (fds[SIGNALS].revents && spawn->request->probe)
@@ -60,8 +67,7 @@ static RunEnd watch(RunState *state, const Spawn *spawn, int64_t timeout_ns, Com
             end.outcome = overdue ? LAUNCH_TIMED_OUT : LAUNCH_ABORTED;
             break;
         }
-        if (fds[OUT].revents)
-            capture_drain(&state->out);
+        rests = fds[OUT].revents && capture_drain(&state->out);
         if (fds[ERR].revents)
             capture_drain(&state->err);
     }

@@ -546,6 +546,14 @@ static void add_method(const Comparisons *comparisons, Document *document)
     document_note(document, STYLE_FAINT, method);
 }
 
+static void add_change_of_medians(const Comparison *comparison, Document *document)
+{
+    g_autofree char *text = g_strdup_printf(
+        _("The medians alone give %s; the answer compares neighbouring runs, so that drift cancels."),
+        ratio_format_change(comparison->medians[SIDE_B] / comparison->medians[SIDE_A]).text);
+    document_note(document, STYLE_FAINT, text);
+}
+
 void comparisons_add_evidence(const Comparisons *comparisons, bool brief, Document *document)
 {
     if (comparisons->rows->len > (brief ? 1 : 0))
@@ -559,8 +567,7 @@ void comparisons_add_evidence(const Comparisons *comparisons, bool brief, Docume
     else if (comparisons->rows->len == 1 &&
              comparisons_row(comparisons, 0)->comparison->method == METHOD_PAIRED &&
              !medians_agree(comparisons))
-        document_note(document, STYLE_FAINT,
-                      _("The change is taken within rounds, so it differs from the medians'."));
+        add_change_of_medians(comparisons_row(comparisons, 0)->comparison, document);
 }
 
 void comparisons_add_details(const Comparisons *comparisons, Document *document)

@@ -326,7 +326,7 @@ Table *histories_table(const Histories *histories)
     table_column(table, (TableColumn){_("Campaigns"), COLUMN_NUMBER, .optional = 6});
     bool has_commits = false, has_more = false;
     if (histories->changes->len > 0) {
-        add_change_columns(table, _("Worst"));
+        add_change_columns(table, _("Change"));
         add_context_columns(histories, table, &has_commits, &has_more);
     }
     for (guint i = 0; i < histories->histories->len; i++) {

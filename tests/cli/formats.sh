@@ -82,7 +82,7 @@ test_the_dashboard_opens_on_a_stream_and_on_files() {
     wait_for screen_shows '2.00 µs'
     screen_shows '  running  '
     touch more
-    wait_for screen_shows BenchmarkBroken
+    wait_for screen_shows Broken
     wait_for screen_shows '  imported  '
     echo 0.25 >times.txt
     echo 0.5 >old.txt

@@ -72,6 +72,13 @@ static void test_formats(void)
     expect(units_format_clock(192), "3m12s");
 }
 
+static void test_small_units_of_time(void)
+{
+    g_assert_cmpstr(units_format(1200, "ms").text, ==, "1.20 s");
+    g_assert_cmpstr(units_format(12.5, "ms").text, ==, "12.5 ms");
+    g_assert_cmpstr(units_format_range(41300, 42500, "us").text, ==, "41.3 – 42.5 ms");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -79,5 +86,6 @@ int main(int argc, char **argv)
     g_test_add_func("/units/elapsed-times", test_elapsed_times);
     g_test_add_func("/units/percentages", test_percentages);
     g_test_add_func("/units/formats", test_formats);
+    g_test_add_func("/units/small-units-of-time", test_small_units_of_time);
     return g_test_run();
 }
