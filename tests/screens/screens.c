@@ -151,7 +151,7 @@ static void test_nothing_is_redone_without_a_change(void)
 
 static void test_clicks(void)
 {
-    g_autoptr(Session) session = session_new(STORE_USUAL, 100, 30);
+    g_autoptr(Session) session = session_new(STORE_USUAL, 110, 30);
     session_click(session, "xz-6");
     g_assert_cmpstr(app_benchmark(session->app)->name, ==, "xz-6");
     session_click(session, "xz-6");
