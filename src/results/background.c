@@ -95,21 +95,41 @@ static int compare_starts(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+/* Each benchmark's runs are together. */
+static double find_stall(const double *times_s, const StoreId *benchmarks, size_t count)
+{
+    double excess[MOODS_MOST_USUAL];
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && benchmarks[end] == benchmarks[first])
+            end++;
+        g_autoptr(SortedSample) own = sample_sort(times_s + first, end - first);
+        for (size_t i = first; i < end; i++)
+            excess[i] = log(times_s[i] / sample_quantile(own, 0.5));
+    }
+    g_autoptr(SortedSample) sorted = sample_sort(excess, count);
+    return fmax(0, sample_quantile(sorted, 0.995));
+}
+
 /* Neither the series' own runs count, nor a copy of them, which has their starts. */
 static void take_usual_moods(const GArray *probed, const Series *series, const RunTable *runs, Moods *moods)
 {
     g_autofree gint64 *starts = memory_copy(runs->started_us, runs->count * sizeof *starts);
     qsort(starts, runs->count, sizeof *starts, compare_starts);
     double times_s[MOODS_MOST_USUAL];
+    StoreId benchmarks[MOODS_MOST_USUAL];
     for (guint i = 0; i < probed->len && moods->usual_count < MOODS_MOST_USUAL; i++) {
         const ProbedRun *run = &g_array_index(probed, ProbedRun, i);
         const Mood mood = {slowdown_waiting(&run->probes), log(probes_level(&run->probes))};
         if (run->benchmark == series->id || !isfinite(mood.waiting + mood.pace + log(run->time_s)) ||
             bsearch(&run->started_us, starts, runs->count, sizeof *starts, compare_starts))
             continue;
+        benchmarks[moods->usual_count] = run->benchmark;
         times_s[moods->usual_count] = run->time_s;
         moods->usual[moods->usual_count++] = mood;
     }
+    if (moods->usual_count == 0)
+        return;
+    moods->stall = find_stall(times_s, benchmarks, moods->usual_count);
     moods->usual_time_s = gsl_stats_median(times_s, 1, moods->usual_count);
 }
 
@@ -122,7 +142,8 @@ static bool load_moods(Store *store, const Series *series, const RunTable *runs,
     const StoreId machine = runs->machines[own->rows[0]];
     for (size_t i = 0; i < own->seen; i++) {
         const Probes *probes = &runs->probes[own->rows[i]];
-        moods->of_runs[i] = (Mood){slowdown_waiting(probes), log(probes_level(probes))};
+        moods->of_runs[i] = (Mood){slowdown_waiting(probes),
+                                   runs->machines[own->rows[i]] == machine ? log(probes_level(probes)) : NAN};
         computing[i] = probes->values[PROBE_ON_CPU] * exp(moods->of_runs[i].waiting);
     }
     g_autoptr(SortedSample) shares = sample_sort(computing, own->seen);

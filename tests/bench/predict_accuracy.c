@@ -1,10 +1,9 @@
 /* The accuracy of the default method of prediction, beside its baselines. Every benchmark is scored by a
  * model that was trained without it. */
 #include "base/paths.h"
-#include "formats/runs_file.h"
 #include "predict/distribution/holdout.h"
 #include "predict/distribution/method.h"
-#include "tests/bench/target.h"
+#include "tests/bench/predict_tally.h"
 #include "tests/support.h"
 
 enum { FOLDS = 10, REPEATS = 20, SEED = 1, SETS = 4, DRAWS = DRAW_IN_A_ROW + 1, METHODS = 4 };
@@ -20,13 +19,6 @@ static const Method *const few_runs_methods[METHODS] = {&method_quantiles, &meth
                                                         &method_knn_pearson};
 static const Method *const across_methods[METHODS] = {&method_quantiles, &method_scaled, &method_typical,
                                                       &method_knn_pearson};
-
-static void *checked(void *result, GError **error)
-{
-    if (!result)
-        g_error("%s", (*error)->message);
-    return result;
-}
 
 static void add_trials(const HoldoutTrial *trials, double weight, double *figures)
 {
@@ -111,21 +103,13 @@ static bool ranges_hold(const char *what, const Comparison *comparison, Draw dra
 {
     const double *figures = comparison->all[0].of[draw];
     bool met = true;
-    for (size_t figure = HOLDS_P50; figure <= HOLDS_P95; figure++) {
+    for (size_t figure = HOLDS_P50; figure <= HOLDS_P99; figure++) {
         g_autofree char *label =
-            g_strdup_printf("%s: 90%% range holds %s, %%", what, figure == HOLDS_P50 ? "p50" : "p95");
+            g_strdup_printf("%s: 90%% range holds %s, %%", what, percentile_names[figure - HOLDS_P50]);
         const double percent = 100 * figures[figure];
         met &= target_print(label, percent, "85 to", 95, percent >= 85 && percent <= 95);
     }
-    printf("    p99, which has no target: %.1f%%\n", 100 * figures[HOLDS_P99]);
     return met;
-}
-
-static Store *import_runs(const char *path)
-{
-    GError *error = NULL;
-    Store *store = checked(store_open(STORE_IN_MEMORY, &error), &error);
-    return checked(runs_file_import(store, path, NULL, &error) ? store : NULL, &error);
 }
 
 static Dataset *load(Store *store, const char *from, const char *to)

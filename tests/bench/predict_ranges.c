@@ -8,15 +8,16 @@
 
 enum { RUNS = 10, TRIALS = 3000, SEED = 1 };
 
-/* What makes one series of runs in a row. */
-typedef enum { EACH_SERIES, EACH_PROCESS, ALL_CAMPAIGNS } Grouping;
+/* What makes one series of runs in a row. A cloud VM has only 15, so those of a campaign follow each other.
+ */
+typedef enum { EACH_SERIES, EACH_PROCESS, ALL_SYSTEMS, ALL_CAMPAIGNS } Grouping;
 
 static const struct {
     const char *label, *file;
     Grouping grouping;
     bool left_out; /* of tuning too, so that it has the target */
 } sets[] = {
-    {"Go on cloud VMs", "data/go-cloud-ab/runs.csv.xz", EACH_SERIES, true},
+    {"Go on cloud VMs", "data/go-cloud-ab/runs.csv.xz", ALL_SYSTEMS, true},
     {"Energy-Languages", "data/energy-languages/two-machines.csv.xz", EACH_SERIES, true},
     {"Go on one server (tuned on)", "data/go-stability/runs.csv.xz", EACH_SERIES, false},
     {"JMH's forks (tuned on)", "data/jmh-iterations/iterations.csv.xz", EACH_PROCESS, false},
@@ -34,8 +35,10 @@ static void add_series(Store *store, const Series *series, Grouping grouping, GH
         return;
     }
     for (size_t row = 0; row < runs->count; row++) {
-        char *key = g_strdup_printf("%s %ld", series->name,
-                                    grouping == EACH_PROCESS ? (long)runs->processes[row] : 0);
+        const gint64 part = grouping == EACH_PROCESS  ? runs->processes[row]
+                            : grouping == ALL_SYSTEMS ? series->campaign
+                                                      : 0;
+        char *key = g_strdup_printf("%s %ld", series->name, (long)part);
         RunTable *table = g_hash_table_lookup(by_key, key);
         if (!table)
             g_ptr_array_add(tables, table = run_table_new(LOAD_TIME_ONLY));
@@ -69,6 +72,7 @@ static bool score(const Model *model, const GPtrArray *tables, const char *label
 {
     static const Background nothing, known = {.system_known = true};
     g_autofree Tally *tallies = g_new0(Tally, 3);
+    g_assert_cmpuint(tables->len, >, 0);
     Random random = random_stream(SEED, 0);
     for (size_t trial = 0; trial < TRIALS; trial++) {
         const RunTable *all = tables->pdata[trial * tables->len / TRIALS];

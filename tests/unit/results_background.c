@@ -196,6 +196,13 @@ static void test_machine_adds_nothing_that_is_not_felt(void)
     g_assert_cmpfloat(on_quiet->percentiles_s[PERCENTILE_95], <, 0.0215);
 }
 
+static void test_a_state_never_seen_is_not_adjusted_away(void)
+{
+    g_autoptr(Prediction) prediction = predict_in_mood(0, 1, true);
+    g_assert_cmpuint(prediction->basis.probes, ==, 0);
+    g_assert_cmpfloat_with_epsilon(prediction->percentiles_s[PERCENTILE_50], 0.028, 0.0006);
+}
+
 static void test_own_probes_do_not_count(void)
 {
     g_autoptr(Store) store = new_store();
@@ -293,6 +300,7 @@ int main(int argc, char **argv)
     g_test_add_func("/past/cost", test_cost_ignores_older_campaigns);
     g_test_add_func("/machine/moods", test_machine_gives_the_other_moods);
     g_test_add_func("/machine/not-felt", test_machine_adds_nothing_that_is_not_felt);
+    g_test_add_func("/machine/new-state", test_a_state_never_seen_is_not_adjusted_away);
     g_test_add_func("/machine/own-probes", test_own_probes_do_not_count);
     g_test_add_func("/machine/unknown", test_unknown_machine_widens_ranges);
     g_test_add_func("/background/any", test_any_background_gives_a_distribution);

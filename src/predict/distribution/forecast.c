@@ -48,6 +48,7 @@ PredictionBasis forecast_make(const Model *model, const RunTable *runs, const Ba
  * tails. */
 double forecast_typical_error_percent(const PredictionBasis *basis, Range range, double predicted_s)
 {
-    const double share = between(0.13, 0.18, basis->machine_weight);
-    return predicted_s > 0 ? 100 * share * (range.high_s - range.low_s) / predicted_s : 0;
+    const double share = between(0.16, 0.22, basis->machine_weight);
+    const double low_s = fmax(range.low_s, predicted_s / 100);
+    return predicted_s > 0 ? 100 * expm1(share * log(range.high_s / low_s)) : 0;
 }

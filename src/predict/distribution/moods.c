@@ -37,6 +37,7 @@ typedef struct {
     double paces[PACES]; /* equally likely */
     double pace_variance, waiting_variance, deviation;
     double computing;
+    double stall;
     double apart; /* from 0 to 1; see intervals_s */
 
     size_t count;
@@ -101,6 +102,7 @@ static void gather(const Moods *moods, const double *times_s, size_t count, Evid
     evidence->pace_variance = fmax(0, pace_variance - pow(pace_left * probe_noise, 2));
     evidence->waiting_variance = gsl_stats_variance(waits, 1, usual_count);
     evidence->deviation = fmax(moods->computing * sqrt(pace_variance), 1e-4);
+    evidence->stall = log1p(moods->computing * wait_left * expm1(moods->stall));
     evidence->computing = moods->computing;
     const double interval_s = CLAMP(fmax(moods->interval_s, time_s), intervals_s[0], intervals_s[1]);
     evidence->apart = log(interval_s / intervals_s[0]) / log(intervals_s[1] / intervals_s[0]);
@@ -213,6 +215,10 @@ static void find_reaches(const Evidence *evidence, const GridCell *cells, LogPre
         prediction->reaches[percentile] =
             (Reach){hypot(ends[1] - ends[0], unseen), hypot(ends[2] - ends[1], unseen)};
     }
+    /* Probes miss rare stalls. The other benchmarks' may be their own, so they move only the range. */
+    Reach *last = &prediction->reaches[PERCENTILE_99];
+    last->above = fmax(last->above,
+                       median + evidence->stall - prediction->quantiles[percentile_indexes[PERCENTILE_99]]);
 }
 
 /* The machine counts as far as it causes the variation, and as the runs lie where it can put them. What is
@@ -240,11 +246,28 @@ static double slowdown_of(const LogPrediction *simulated, const double *times_s,
     return log(gsl_stats_mean(times_s, 1, count)) - simulated->mean;
 }
 
+/* Probes beyond all the usual ones are of another machine under the same name, or of a new setting. Nothing
+ * says that the old moods will return. */
+static bool is_same_machine(const Moods *moods, size_t count)
+{
+    double paces[ENOUGH_OWN_RUNS], least = INFINITY, greatest = -INFINITY;
+    for (size_t i = 0; i < count; i++)
+        paces[i] = moods->of_runs[i].pace;
+    for (size_t i = 0; i < moods->usual_count; i++) {
+        least = fmin(least, moods->usual[i].pace);
+        greatest = fmax(greatest, moods->usual[i].pace);
+    }
+    g_autoptr(SortedSample) own = sample_sort(paces, count);
+    return own->count == 0 || (own->values[0] < greatest + 2 * probe_noise &&
+                               own->values[own->count - 1] > least - 2 * probe_noise);
+}
+
 MoodFit moods_apply(const Moods *moods, const double *times_s, size_t count, MethodOutput *estimate)
 {
     LogPrediction prediction, simulated;
     if (moods->usual_count < FEWEST_PROBES || count >= ENOUGH_OWN_RUNS ||
-        !(gsl_stats_min(times_s, 1, count) > 0) || !log_prediction_from(&prediction, estimate))
+        !(gsl_stats_min(times_s, 1, count) > 0) || !is_same_machine(moods, count) ||
+        !log_prediction_from(&prediction, estimate))
         return (MoodFit){0};
     g_autofree Evidence *evidence = g_new(Evidence, 1);
     g_autofree GridCell *cells = g_new(GridCell, CELLS);

@@ -18,7 +18,7 @@ static const double runs_with_full_weight = 3;
 
 /* For the ranges: shares of the range from the new runs alone, of the places' reach, and of the tail. */
 static const double place_doubt_left = 0.58, doubt_above_left = 0.15, window_doubt = 0.5;
-static const double tail_loss[PERCENTILE_COUNT] = {0, 0.6, 0.9}, tail_gain = 0.25;
+static const double tail_loss[PERCENTILE_COUNT] = {0, 0.65, 1}, tail_gain = 0.35;
 
 /* Some runs in a row: how they lie around their median, and where that is. */
 typedef struct {
@@ -149,11 +149,22 @@ static void mix_bulk(const double *shape, const double *places, double share, do
 }
 
 /* The unblurred shape takes over between 80% and 95%, and likewise below, as far as the past has runs beyond
- * the level. */
-static double tail_share(const Past *past, double level)
+ * the level. The tails' lengths are blended as ratios, since the one from a few runs can be a hundred times
+ * too long. */
+static void take_tails(const Past *past, const double *shape, double place, double weight, double *quantiles)
 {
-    const double outside = fmin(level, 1 - level), beyond = pow((double)past->count * outside, 2);
-    return CLAMP((0.2 - outside) / 0.15, 0, 1) * beyond / (beyond + 0.3);
+    const size_t middle = percentile_indexes[PERCENTILE_50];
+    const double median = quantiles[middle], past_median = place + shape[middle];
+    for (size_t i = 0; i < QUANTILE_COUNT; i++) {
+        const double outside = fmin(distribution_level(i), 1 - distribution_level(i));
+        const double beyond = pow((double)past->count * outside, 2), share = weight * beyond / (beyond + 0.3);
+        const double length = exp(between(log(fabs(quantiles[i] - median) + least_gap),
+                                          log(fabs(shape[i] - shape[middle]) + least_gap), share)) -
+                              least_gap;
+        const double tail = between(median, past_median, share) + (i < middle ? -length : length);
+        quantiles[i] = between(quantiles[i], tail, CLAMP((0.2 - outside) / 0.15, 0, 1));
+    }
+    gsl_sort(quantiles, 1, QUANTILE_COUNT);
 }
 
 /* A percentile is off by as much as the place is, and its tail may have gone, or grown. */
@@ -201,10 +212,7 @@ PastFit past_apply(const Past *past, const double *times_s, size_t count, double
     const double mean_over_median = between(prediction.mean - prediction.quantiles[middle],
                                             log_quantiles_mean(shape) - shape[middle], mean_share * weight);
     mix_bulk(shape, places, bulk_share * weight, prediction.quantiles);
-    for (size_t i = 0; i < QUANTILE_COUNT; i++)
-        prediction.quantiles[i] = between(prediction.quantiles[i], places[PLACES / 2] + shape[i],
-                                          weight * tail_share(past, distribution_level(i)));
-    gsl_sort(prediction.quantiles, 1, QUANTILE_COUNT);
+    take_tails(past, shape, places[PLACES / 2], weight, prediction.quantiles);
     prediction.mean = prediction.quantiles[middle] + mean_over_median;
     narrow_ranges(places, weight, &prediction);
     log_prediction_store(&prediction, estimate);
