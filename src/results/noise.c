@@ -12,6 +12,7 @@
 #define INFERRED_WAITING_DOUBT 0.35
 #define CACHE_DOUBT 0.2  /* between two parts of a campaign */
 #define SLOPE_DOUBT 0.15 /* a part of what the slope takes away */
+#define BLIND_DOUBT 0.4  /* of the pace, in a stretch without any probe */
 #define LEAST_DOUBT 0.025
 #define FEW_RUNS 20.0 /* with these, its square is twice as large: they have seen little of the machine */
 
@@ -37,6 +38,7 @@ typedef struct {
     size_t count;
     double *raw, *adjusted, *pace;
     double *running; /* the time without the waiting */
+    double *probed;  /* 1, or 0 where the pace is only that of other runs */
     double *waiting; /* as a share of the time, and no logarithm */
     double slope, slope_error, waiting_doubt;
     double unseen; /* the deviation of the pace, as far as it hints at moods that are not seen */
@@ -88,13 +90,14 @@ static double variance_of(const double *values, size_t count, size_t blocks)
 static Logs logs_of(const RunTable *runs, const Slowdown *slowdown)
 {
     const size_t room = runs->count;
-    double *all = g_new(double, 5 * room);
+    double *all = g_new(double, 6 * room);
     Logs logs = {0,
                  all,
                  all + room,
                  all + 2 * room,
                  all + 3 * room,
                  all + 4 * room,
+                 all + 5 * room,
                  slowdown->slope,
                  slowdown->slope_error,
                  .waiting_doubt = slowdown->waiting_is_inferred ? INFERRED_WAITING_DOUBT : WAITING_DOUBT};
@@ -106,6 +109,7 @@ static Logs logs_of(const RunTable *runs, const Slowdown *slowdown)
         logs.adjusted[logs.count] = raw - slowdown_of_run(slowdown, row);
         logs.waiting[logs.count] = -expm1(-slowdown->waiting[row]);
         logs.running[logs.count] = raw - slowdown->waiting[row];
+        logs.probed[logs.count] = !runs->probes || runs->probes[row].values[PROBE_AFTER] > 0;
         logs.pace[logs.count++] = slowdown->pace[row];
     }
     /* Other benchmarks feel nearly all that this one does. */
@@ -140,6 +144,15 @@ static double run_deviation(const Logs *logs)
     return 1.048 * gsl_stats_median(steps, 1, logs->count - 1); /* of a normal */
 }
 
+/* How far the pace of these runs may lie from what their few probes say, at 99%. */
+static double doubt_of_gaps(const Logs *logs, Span span)
+{
+    const size_t count = span.end - span.first;
+    const double share = gsl_stats_mean(logs->probed + span.first, 1, count), probes = share * (double)count;
+    return logs->slope * (1 - share) *
+           hypot(NORMAL_99 * logs->unseen / sqrt(1 + probes / 2), BLIND_DOUBT / (1 + probes / 2));
+}
+
 /* The change of the adjusted time, over the most that chance and a wrong adjustment can account for. The
  * machine only adds time, and seldom to every run, so the fastest runs must have changed too, even before
  * their pace is taken out. */
@@ -154,11 +167,12 @@ static double own_evidence(const Logs *logs, RunRange early, RunRange late, doub
     /* Neighbours that come and go also leave the caches in another state each time. */
     const double caches =
         CACHE_DOUBT * sqrt(gsl_stats_tss_m(logs->waiting, 1, logs->count, 0) / (double)logs->count);
+    const double gaps = hypot(doubt_of_gaps(logs, early), doubt_of_gaps(logs, late));
     const double change = change_between(logs->adjusted, early, late);
     const double of_fastest = fmin(copysign(1, change) * change_of_fastest(logs->adjusted, early, late),
                                    copysign(1, change) * change_of_fastest(logs->running, early, late));
     return fmin(fabs(change), 1.5 * of_fastest) /
-           fmax(least, hypot(hypot(chance, seen), hypot(unseen, caches)));
+           fmax(least, hypot(hypot(chance, seen), hypot(unseen, hypot(caches, gaps))));
 }
 
 /* A fall from the first few runs, most of which is over before half way, where a straight line has made 45%.
@@ -319,4 +333,9 @@ void noise_tally_add(NoiseTally *tally, const Noise *noise, bool unsteady)
 bool noise_blames_machine(const Noise *noise)
 {
     return noise->cause == CAUSE_MACHINE || (noise->cause <= CAUSE_UNKNOWN && noise->machine_percent >= 50);
+}
+
+bool noise_blames_neighbour(const Noise *noise)
+{
+    return noise->busy && noise_blames_machine(noise);
 }

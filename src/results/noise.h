@@ -46,6 +46,9 @@ void noise_clear(Noise *noise);
 /* Whether the machine caused the drift, or else most of the variation. */
 bool noise_blames_machine(const Noise *noise);
 
+/* Likewise, and a busy process was found. */
+bool noise_blames_neighbour(const Noise *noise);
+
 /* What a campaign's results come to. All zero to start with. */
 typedef struct {
     size_t judged, unsteady; /* the second are unstable or drifting; the next three count among those */

@@ -53,8 +53,8 @@ typedef enum { PERMIT_NOTHING, PERMIT_USER_CODE, PERMIT_EVERYTHING } CounterPerm
 
 /* The fixed pieces of work that a probe of the machine times. */
 typedef enum {
-    PROBE_COMPUTE, /* independent integer operations, which a busy sibling thread or a lower clock slows */
-    PROBE_SORT,    /* branches and calls, as in most programs */
+    PROBE_COMPUTE, /* a chain of multiplications, which follows the clock */
+    PROBE_SORT,    /* branches and calls, which a busy sibling thread slows */
     PROBE_FAULTS,  /* mapping and touching new pages */
     PROBE_CALLS,   /* system calls that do nothing */
     PROBE_KINDS

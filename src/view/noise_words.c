@@ -1,5 +1,6 @@
 #include "view/noise_words.h"
 
+#include "base/advice.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -61,17 +62,18 @@ char *noise_advice(const Result *result)
               "reset it with --prepare."));
     if (noise->cause == CAUSE_WARM_UP)
         return g_strdup(_("The first runs are a warm-up: leave them out with --warmup auto."));
-    if (noise->cause != CAUSE_MACHINE)
-        return NULL;
-    if (noise->busy)
+    if (noise_blames_neighbour(noise))
         return g_strdup_printf(
             _("\"%s\" was busy on the machine: measure again without it. Comparisons within "
               "this campaign still hold."),
             noise->busy);
+    if (noise->cause != CAUSE_MACHINE)
+        return NULL;
     g_autofree char *name = text_quote_word(result->campaign->name);
     return g_strdup_printf(
-        _("The machine changed speed. Comparisons within this campaign still hold; `varscope "
-          "leave-out %s` looks for a disturbed stretch."),
+        advice_with_store(
+            _("The machine changed speed. Comparisons within this campaign still hold. To look for a "
+              "disturbed stretch: varscope leave-out %s")),
         name);
 }
 

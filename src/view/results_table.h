@@ -19,6 +19,8 @@ typedef struct {
     bool over_limit;
     double risk_percent;                /* the predicted chance of being unstable, or NaN */
     double bytes_per_op, allocs_per_op; /* the medians of a Go benchmark's; else NaN */
+    double adjusted, machine_percent;   /* as in Noise */
+    bool blames_machine;                /* so that those two deserve their columns */
     Sparkline shape;
 } ResultRow;
 
@@ -30,17 +32,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ResultRow, result_row_free)
 typedef struct {
     Measure measure;
     bool with_systems, with_failures;
-    bool with_memory; /* Go's B/op and allocs/op, to which most other columns give way. An import may lack
-                         them */
-    bool with_risks;  /* only results_visit predicts them */
-    bool with_links;  /* from each name to the section of results_anchor */
-    bool whole_names; /* a report shortens no name, however wide that makes it */
-    bool brief;       /* the median with its interval and the shape, before all else */
-    bool live;        /* columns keep their width while rows come and go */
+    bool with_memory;   /* Go's B/op and allocs/op, to which most other columns give way. An import may lack
+                           them */
+    bool with_adjusted; /* for when some row blames the machine */
+    bool with_risks;    /* only results_visit predicts them */
+    bool with_links;    /* from each name to the section of results_anchor */
+    bool whole_names;   /* a report shortens no name, however wide that makes it */
+    bool brief;         /* the median with its interval and the shape, before all else */
+    bool live;          /* columns keep their width while rows come and go */
     const Arranged *arranged; /* adds the columns of its parameters and metrics; or NULL */
 } ResultsColumns;
 
-/* Those that a campaign's series need, but for `with_links` and `live`. `options` may be NULL. */
+/* Those that a campaign's series need, but for `with_links`, `with_adjusted` and `live`. `options` may be
+ * NULL. */
 ResultsColumns results_columns(const Campaign *campaign, const GPtrArray *series,
                                const ResultOptions *options);
 

@@ -18,6 +18,8 @@ typedef struct {
     double step;    /* likewise, at once, after 60% of the runs */
     double warm_up; /* how much slower the first run is */
     double naps;    /* it sleeps, up to this much of its time by the last run */
+    double unseen;  /* a deviation that no probe feels, between runs and, less, between campaigns */
+    bool sparse;    /* few runs have a probe, and none of the first third */
     bool crowd;     /* other tasks are busy, on other CPUs */
 } Scene;
 
@@ -26,6 +28,7 @@ static RunTable *simulate(Scene scene, guint64 seed)
     Random random = random_stream(seed, 0);
     RunTable *runs = run_table_new(LOAD_TIME_ONLY);
     const double slow_share = 0.1 + 0.7 * random_uniform(&random);
+    const double level = scene.unseen > 0 ? 0.6 * scene.unseen * random_normal(&random) : 0;
     bool slow = false;
     for (size_t i = 0; i < RUNS; i++) {
         const double done = (double)i / RUNS;
@@ -40,7 +43,8 @@ static RunTable *simulate(Scene scene, guint64 seed)
         }
         const double own =
             1 + scene.leak * done + scene.step * (done >= 0.6) + scene.warm_up * exp(-(double)i / 6);
-        const double cpu_s = TRUE_S * own * exp(1.2 * pace + 0.015 * random_normal(&random));
+        const double cpu_s =
+            TRUE_S * own * exp(1.2 * pace + level + hypot(0.015, scene.unseen) * random_normal(&random));
         const double preempted = scene.neighbour && done >= 0.5 ? round(7 + random_normal(&random)) : 0;
         const double waited_s = 0.003 * preempted, time_s = cpu_s + waited_s + TRUE_S * scene.naps * done;
         probes.values[PROBE_ON_CPU] = (float)(cpu_s / time_s);
@@ -49,6 +53,8 @@ static RunTable *simulate(Scene scene, guint64 seed)
         probes.values[PROBE_OTHERS] = (float)(scene.crowd + (preempted > 0));
         probes.values[PROBE_IDLE] = preempted > 0 ? 0 : (float)(1 - cpu_s / time_s);
         probes.values[PROBE_USUAL] = (float)PROBE_S;
+        for (size_t field = 0; scene.sparse && (3 * i < RUNS || i % 3) && field < PROBE_OTHERS; field++)
+            probes.values[field] = NAN;
         run_table_append(runs, &(Run){.round = (gint64)i + 1,
                                       .time_s = time_s,
                                       .probes = &probes,
@@ -106,6 +112,20 @@ static void test_moods(void)
     g_assert_cmpuint(found.covered, >=, 98);
     g_assert_cmpfloat(found.machine_percent, >, 75);
     g_assert_cmpuint(found.named, ==, 0);
+}
+
+static void test_interval_allows_for_unseen_spells(void)
+{
+    const Outcome found = try_scene((Scene){.moods = 0.3, .unseen = 0.06});
+    g_assert_cmpuint(found.covered, >=, 97);
+    g_assert_cmpuint(found.causes[CAUSE_BENCHMARK] + found.causes[CAUSE_WARM_UP], <=, 2);
+}
+
+static void test_gaps_blame_nobody(void)
+{
+    const Outcome found = try_scene((Scene){.moods = 0.3, .sparse = true});
+    g_assert_cmpuint(found.causes[CAUSE_BENCHMARK] + found.causes[CAUSE_WARM_UP], <=, 2);
+    g_assert_cmpfloat(found.adjusted_error, <, found.raw_error / 2);
 }
 
 static void test_neighbour(void)
@@ -169,6 +189,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/noise/steady", test_steady);
     g_test_add_func("/noise/moods", test_moods);
+    g_test_add_func("/noise/interval_allows_for_unseen_spells", test_interval_allows_for_unseen_spells);
+    g_test_add_func("/noise/gaps_blame_nobody", test_gaps_blame_nobody);
     g_test_add_func("/noise/neighbour", test_neighbour);
     g_test_add_func("/noise/own_change_is_kept", test_own_change_is_kept);
     g_test_add_func("/noise/warm_up", test_warm_up);

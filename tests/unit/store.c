@@ -31,6 +31,41 @@ static StoreId add_benchmark(Store *store, StoreId campaign, const char *name)
                             NULL);
 }
 
+/* Three benchmarks, whose times count their runs. Returns the machine. */
+static StoreId add_probed_campaign(Store *store, const char *name, const char *node, int runs)
+{
+    const StoreId campaign = add_campaign(store, name, CAMPAIGN_DONE);
+    const StoreId machine = store_add_machine(store, campaign, "lab", node, "{}", NULL);
+    Probes probes = probes_unknown();
+    probes.values[PROBE_AFTER] = 1e-5F;
+    for (const char *const *each = (const char *[]){"a", "b", "c", NULL}; *each; each++) {
+        const StoreId benchmark = add_benchmark(store, campaign, *each);
+        for (int i = 1; i <= runs; i++)
+            g_assert_true(store_add_run(store, benchmark,
+                                        &(Run){.machine = machine, .time_s = i, .probes = &probes}, NULL));
+    }
+    return machine;
+}
+
+static void test_probes_are_sampled_evenly(void)
+{
+    g_autoptr(Store) store = store_open(STORE_IN_MEMORY, NULL);
+    const StoreId small = add_probed_campaign(store, "small", "here", 5);
+    add_probed_campaign(store, "far", "there", 5);
+    const StoreId large = add_probed_campaign(store, "large", "here", 200);
+    g_autoptr(GArray) early = store_node_probes(store, small, 120, NULL);
+    g_assert_cmpuint(early->len, ==, 15);
+
+    g_autoptr(GArray) sample = store_node_probes(store, large, 120, NULL);
+    const ProbedRun *runs = (const ProbedRun *)sample->data;
+    g_assert_cmpuint(sample->len, ==, 60 + 15);
+    for (size_t i = 0; i < 60; i++) {
+        g_assert_cmpint(runs[i].benchmark, ==, runs[0].benchmark + (StoreId)i / 20);
+        g_assert_cmpfloat_with_epsilon(runs[i].time_s, i % 20 < 10 ? 50 : 150, 7);
+    }
+    g_assert_cmpint(runs[60].campaign, ==, g_array_index(early, ProbedRun, 0).campaign);
+}
+
 static void test_runs_come_back(void)
 {
     g_autoptr(Store) store = store_open(STORE_IN_MEMORY, NULL);
@@ -204,6 +239,7 @@ static void test_a_locked_store_says_so(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/store/probes-are-sampled-evenly", test_probes_are_sampled_evenly);
     g_test_add_func("/store/runs-come-back", test_runs_come_back);
     g_test_add_func("/store/undone-runs-are-not-counted", test_undone_runs_are_not_counted);
     g_test_add_func("/store/undone-metrics-are-forgotten", test_undone_metrics_are_forgotten);

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { ROOMY_ROWS = 20 };
+enum { ROOMY_ROWS = 20, SAMPLED_ROWS = 8 };
 
 typedef struct {
     App *app;
@@ -86,6 +86,17 @@ static void draw_selected(App *app, Table *table, Surface *surface, Rect area)
     draw_figures(&panel, prediction.error, surface, layout);
 }
 
+/* Only the first rows are asked, so that a long list costs no more, and its columns stay as it scrolls. */
+static bool blames_machine(App *app)
+{
+    bool blames = false;
+    for (guint i = 0; i < MIN(app->rows->len, SAMPLED_ROWS); i++) {
+        const ResultRow *row = benchmark_ask_row(app, app->rows->pdata[i]).value;
+        blames |= row && row->blames_machine;
+    }
+    return blames;
+}
+
 static void draw(App *app, Surface *surface, Rect body)
 {
     if (benchmark_panel_draw_absence(app, surface, body))
@@ -97,6 +108,7 @@ static void draw(App *app, Surface *surface, Rect body)
     const ListLayout layout = layout_list(body, (int)app->rows->len);
     Rows rows = {app, results_columns(app_campaign(app), app->snapshot->benchmarks, NULL)};
     rows.columns.live = true;
+    rows.columns.with_adjusted = blames_machine(app);
     if (rows.columns.with_memory && app_campaign(app)->imported) {
         const ResultRow *first = benchmark_ask_row(app, app->rows->pdata[0]).value;
         rows.columns.with_memory = first && !isnan(first->bytes_per_op);
