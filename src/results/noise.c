@@ -21,9 +21,12 @@
  * the probes' own deviation and a little: the rest is taken for the benchmark's. */
 #define UNSEEN_DOUBT 1.7
 #define UNSEEN_ON_STEADY_MACHINE 0.02
-#define UNSEEN_DOUBT_WITHIN 0.7 /* between two parts of a campaign; a part of the pace's deviation */
+#define UNSEEN_DOUBT_WITHIN 0.9 /* between two parts of a campaign; a part of the pace's deviation */
 
 #define FASTEST_SHARE 0.15
+
+/* Where the times themselves show no drift, silence does less harm than a wrong accusation. */
+#define EVIDENCE_WITHOUT_DRIFT 1.4
 
 enum { FEWEST_FOR_CAUSE = 10, BLOCKS = 8 };
 
@@ -145,7 +148,7 @@ static double run_deviation(const Logs *logs)
 }
 
 /* How far the pace of these runs may lie from what their few probes say, at 99%. */
-static double doubt_of_gaps(const Logs *logs, Span span)
+static double doubt_of_gaps(const Logs *logs, RunRange span)
 {
     const size_t count = span.end - span.first;
     const double share = gsl_stats_mean(logs->probed + span.first, 1, count), probes = share * (double)count;
@@ -216,7 +219,7 @@ static double find_own_change(const Logs *logs, double threshold_percent, Noise 
     const bool trend = order.trend_share > order.step_share;
     const RunRange early = {0, trend ? count / 4 : split}, late = {trend ? count - count / 4 : split, count};
     const double evidence = own_evidence(logs, early, late, least);
-    if (evidence >= 1) {
+    if (evidence >= (noise->cause == CAUSE_NONE ? EVIDENCE_WITHOUT_DRIFT : 1)) {
         noise->cause = CAUSE_BENCHMARK;
         noise->own_change_percent = 100 * expm1(change_between(logs->adjusted, early, late));
     }

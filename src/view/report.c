@@ -49,7 +49,7 @@ typedef struct {
     bool is_page, with_sections, in_full, is_one_sweep;
     ResultsColumns columns;
     Abbreviator *names;
-    Table *table;
+    GPtrArray *series, *rows; /* of the table, whose columns depend on them */
     Document *sections, *failures;
     GPtrArray *advice, *remarks, *asides; /* of Remark, from the most urgent to the least */
     Remark *short_of_runs;                /* among the advice, or NULL */
@@ -191,9 +191,10 @@ static void add_result(const Result *result, void *data)
         (result->runs->metric_count > 1 && (report->in_full || result->metric == result->runs->metrics));
     const bool has_section =
         report->is_page ? report->count < MOST_SECTIONS : report->with_sections && has_values;
-    g_autoptr(ResultRow) row = result_row_new(result, INFINITY);
-    report->columns.with_links = report->is_page && has_section;
-    results_table_add(report->table, &report->columns, series, row);
+    ResultRow *row = result_row_new(result, INFINITY);
+    g_ptr_array_add(report->series, (void *)series);
+    g_ptr_array_add(report->rows, row);
+    report->columns.with_adjusted |= row->blames_machine;
     report->count++;
     report->verdicts[result->verdict]++;
     result_tally_noise(result, &report->noise);
@@ -334,6 +335,21 @@ static void write_verdict_counts(const Report *report, Document *document)
                    counts->str);
 }
 
+static Table *make_table(const Report *report)
+{
+    ResultsColumns columns = report->columns;
+    Table *table = results_table_new(&columns);
+    for (guint i = 0; i < report->rows->len; i++) {
+        columns.with_links = report->is_page && i < MOST_SECTIONS;
+        results_table_add(table, &columns, report->series->pdata[i], report->rows->pdata[i]);
+    }
+    const Arrangement *arrangement = &report->options->arrangement;
+    if (report->count > FEW_ROWS && !arrangement->sort && !arrangement->group && !report->is_one_sweep)
+        results_table_sort_worst_first(table, &columns);
+    results_table_hide_unknown_memory(table);
+    return table;
+}
+
 /* The table, and what is said below it. */
 static void write_results(Report *report, const Comparisons *comparisons, Document *document)
 {
@@ -341,11 +357,7 @@ static void write_results(Report *report, const Comparisons *comparisons, Docume
         write_verdict_counts(report, document);
     g_autofree char *noise = report->noise.judged > 1 ? noise_tally_sentence(&report->noise) : NULL;
     document_paragraph(document, STYLE_PLAIN, noise);
-    const Arrangement *arrangement = &report->options->arrangement;
-    if (report->count > FEW_ROWS && !arrangement->sort && !arrangement->group && !report->is_one_sweep)
-        results_table_sort_worst_first(report->table, &report->columns);
-    results_table_hide_unknown_memory(report->table);
-    document_table(document, g_steal_pointer(&report->table));
+    document_table(document, make_table(report));
     document_append(document, g_steal_pointer(&report->failures));
     if (comparisons)
         comparisons_add_evidence(comparisons, report->columns.brief, document);
@@ -372,7 +384,8 @@ static void write_page_sections(Report *report, Document *document)
 
 static void report_clear(Report *report)
 {
-    g_clear_pointer(&report->table, table_free);
+    g_ptr_array_unref(report->series);
+    g_ptr_array_unref(report->rows);
     g_clear_pointer(&report->sections, document_free);
     g_clear_pointer(&report->failures, document_free);
     abbreviator_free(report->names);
@@ -400,6 +413,8 @@ static Report report_start(const Campaign *campaign, const ReportSubjects *subje
 
                      .columns = results_columns(campaign, all_series, &options->results),
                      .names = abbreviator_new(),
+                     .series = g_ptr_array_new(),
+                     .rows = g_ptr_array_new_with_free_func((GDestroyNotify)result_row_free),
                      .sections = document_new(),
                      .failures = document_new(),
                      .advice = g_ptr_array_new_with_free_func(remark_free),
@@ -409,7 +424,6 @@ static Report report_start(const Campaign *campaign, const ReportSubjects *subje
     report.columns.whole_names = options->whole_names;
     report.columns.brief = options->layout == REPORT_BRIEF;
     report.columns.with_risks &= !report.columns.brief;
-    report.table = results_table_new(&report.columns);
     for (guint i = 0; i < all_series->len; i++)
         abbreviator_add(report.names, ((const Series *)all_series->pdata[i])->name);
     return report;

@@ -326,7 +326,7 @@ size_t result_more_runs(const Result *result)
 {
     const Summary *summary = result->summary;
     if (result->verdict != VERDICT_UNSTABLE || verdict_fails_often(result->series) ||
-        result->noise.cause == CAUSE_BENCHMARK)
+        result->noise.cause == CAUSE_BENCHMARK || noise_blames_neighbour(&result->noise))
         return 0;
     const size_t more = rounded_runs(fmax(summary->runs_needed - (double)summary->runs, 1));
     return isnan(summary->runs_needed) ? 0 : more;

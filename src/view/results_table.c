@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+enum { RUNS_FOR_ADJUSTED = 10 };
+
 #define BYTES_METRIC "B/op"
 #define ALLOCATIONS_METRIC "allocs/op"
 
@@ -24,6 +26,16 @@ static bool shows_risk(const Series *series)
     return results_predict(series) && !series->problems &&
            (series->stop == STOP_NONE || series->stop == STOP_PREDICTED_UNSTABLE ||
             series->good_runs < 2 * (size_t)EARLY_RUNS);
+}
+
+/* While it is being measured too, as soon as there are runs enough to tell. */
+static bool blames_machine(const Result *result)
+{
+    const Summary *summary = result->summary;
+    const bool is_unsteady = result_is_unsteady(result) ||
+                             (result->verdict == VERDICT_PENDING && summary->runs >= RUNS_FOR_ADJUSTED &&
+                              verdict_of_summary(summary) != VERDICT_STABLE);
+    return is_unsteady && noise_blames_machine(&result->noise) && !isnan(result->noise.median);
 }
 
 ResultRow *result_row_new(const Result *result, double affordable_runs)
@@ -55,6 +67,9 @@ ResultRow *result_row_new(const Result *result, double affordable_runs)
                                            : NAN,
                        .bytes_per_op = median_of_metric(result->runs, BYTES_METRIC),
                        .allocs_per_op = median_of_metric(result->runs, ALLOCATIONS_METRIC),
+                       .adjusted = result->noise.median,
+                       .machine_percent = result->noise.machine_percent,
+                       .blames_machine = blames_machine(result),
                        .shape = sparkline_of(summary->sample)};
     return row;
 }
@@ -124,6 +139,7 @@ static void add_arranged_cells(Table *table, const ResultsColumns *columns, cons
 Table *results_table_new(const ResultsColumns *columns)
 {
     const int live = columns->live, go = columns->with_memory;
+    const int crowded = columns->with_adjusted && !go; /* the optional columns give way to those two */
     Table *table = table_new();
     table_column(table,
                  (TableColumn){_("Benchmark"), COLUMN_NAME, .width = columns->whole_names ? G_MAXINT : 0});
@@ -131,28 +147,37 @@ Table *results_table_new(const ResultsColumns *columns)
         table_column(table, (TableColumn){_("System"), .kind = COLUMN_NAME});
     if (columns->arranged)
         add_arranged_columns(table, columns);
-    table_column(table, (TableColumn){_("Runs"), COLUMN_NUMBER, .optional = columns->brief + 2 * go,
-                                      .width = 5 * live});
+    table_column(table,
+                 (TableColumn){_("Runs"), COLUMN_NUMBER,
+                               .optional = columns->brief * (1 + 2 * crowded) + 2 * go, .width = 5 * live});
     if (columns->with_failures)
         table_column(table, (TableColumn){_("Failed"), COLUMN_NUMBER, .optional = columns->brief});
     table_column(table, (TableColumn){_("Median"), COLUMN_NUMBER, .width = 7 * live});
     /* xgettext:no-c-format */
-    table_column(table, (TableColumn){_("99% CI"), COLUMN_NUMBER,
-                                      .optional = columns->brief ? go : 3 + 2 * go, .width = 18 * live});
+    table_column(table,
+                 (TableColumn){_("99% CI"), COLUMN_NUMBER,
+                               .optional = columns->brief ? go : 3 + 2 * (go + crowded), .width = 18 * live});
+    if (columns->with_adjusted) {
+        table_column(table, (TableColumn){_("Adjusted"), COLUMN_NUMBER, .optional = 3 * go});
+        table_column(table, (TableColumn){_("Machine"), COLUMN_NUMBER, .optional = 1 + 2 * go});
+    }
     if (columns->with_memory) {
         table_column(table,
                      (TableColumn){BYTES_METRIC, COLUMN_NUMBER, .width = 8 * live, .keeps_case = true});
         table_column(table, (TableColumn){ALLOCATIONS_METRIC, COLUMN_NUMBER, .keeps_case = true});
     }
-    table_column(table, (TableColumn){"p95", COLUMN_NUMBER, .optional = 2 + 4 * go, .width = 7 * live});
-    table_column(table, (TableColumn){"p99", COLUMN_NUMBER, .optional = 4 + 3 * go, .width = 7 * live,
-                                      .data_only = columns->brief});
-    table_column(table, (TableColumn){measure_label(columns->measure), COLUMN_NUMBER, .optional = go,
-                                      .width = 5 * live, .data_only = !has_measure_column(columns)});
-    table_column(table, (TableColumn){_("Shape"), COLUMN_GRAPHIC, .optional = go ? 4 : !columns->brief,
-                                      .width = 10, .widest = live ? 28 : 14});
     table_column(
-        table, (TableColumn){_("Verdict"), COLUMN_TEXT, .width = (go ? 12 : 21) * live, .widest = 36 * live});
+        table, (TableColumn){"p95", COLUMN_NUMBER, .optional = 2 + 4 * go + 2 * crowded, .width = 7 * live});
+    table_column(table, (TableColumn){"p99", COLUMN_NUMBER, .optional = 4 + 3 * go + 2 * crowded,
+                                      .width = 7 * live, .data_only = columns->brief});
+    table_column(table,
+                 (TableColumn){measure_label(columns->measure), COLUMN_NUMBER, .optional = go + 2 * crowded,
+                               .width = 5 * live, .data_only = !has_measure_column(columns)});
+    table_column(table,
+                 (TableColumn){_("Shape"), COLUMN_GRAPHIC, .optional = go ? 4 : !columns->brief + 2 * crowded,
+                               .width = 10, .widest = live ? 28 : 14});
+    table_column(table, (TableColumn){_("Verdict"), COLUMN_TEXT, .width = (go ? 12 : 21 - 2 * crowded) * live,
+                                      .widest = 36 * live});
     if (columns->with_risks)
         table_column(table, (TableColumn){_("Risk"), COLUMN_NUMBER, .optional = go});
     return table;
@@ -162,6 +187,14 @@ static void add_value(Table *table, Style style, double value, const char *unit,
 {
     table_add(table, (TableCell){CELL_NUMBER, style, value_text(value, unit, hidden).text, .unit = unit,
                                  .value = value});
+}
+
+static UnitText share_text(double percent)
+{
+    UnitText share = {"–"};
+    if (!isnan(percent))
+        g_snprintf(share.text, sizeof share.text, "%.0f%%", percent);
+    return share;
 }
 
 /* What the column of verdicts sorts by. */
@@ -216,6 +249,11 @@ void results_table_add(Table *table, const ResultsColumns *columns, const Series
               (TableCell){CELL_RANGE, STYLE_FAINT, columns->brief ? row->precision_text.text : ends.text,
                           .unit = row->unit, .value = row->interval.low, .low = row->interval.low,
                           .high = row->interval_hidden ? NAN : row->interval.high});
+    if (columns->with_adjusted) {
+        table_number(table, STYLE_PREDICTED, row->adjusted, row->unit);
+        table_add(table, (TableCell){CELL_NUMBER, STYLE_PREDICTED, share_text(row->machine_percent).text,
+                                     .unit = UNIT_PERCENT, .value = row->machine_percent});
+    }
     if (columns->with_memory) {
         table_number(table, STYLE_PLAIN, row->bytes_per_op, UNIT_BYTES);
         table_fixed(table, STYLE_PLAIN, row->allocs_per_op, 0);

@@ -67,11 +67,13 @@ test_imports_use_what_benchmarks_share() {
     expect_text text '4 of 4 are not stable: for 3 it is the machine, 1 changes by itself'
     expect_text text 'Adjusted median 10.0 ms'
     expect_text text 'look for a leak'
+    expect_text text 'ADJUSTED MACHINE'
 
     grep -v '^[bcl],\|^leaky' shared.csv >alone.csv
     expect_status 0 varscope import --name alone alone.csv
     times_of alone >report
     expect_json report '.[0] | .drift.cause == "unknown" and .noise == null'
+    ! varscope report alone | grep ADJUSTED || fail "there is nothing to adjust by"
 }
 
 test_leaving_out_is_reversible_and_on_the_record() {
