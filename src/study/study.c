@@ -8,7 +8,7 @@
 #include "study/job.h"
 
 /* Raise this whenever a change to the program changes a fold's values, so that kept ones are not used. */
-enum { REVISION = 2 };
+enum { REVISION = 3 };
 
 enum { POLL_US = 200000 };
 

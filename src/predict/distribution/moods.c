@@ -285,5 +285,5 @@ MoodFit moods_apply(const Moods *moods, const double *times_s, size_t count, Met
             (Reach){between(prediction.reaches[i].below, simulated.reaches[i].below, weight),
                     between(prediction.reaches[i].above, simulated.reaches[i].above, weight)};
     log_prediction_store(&prediction, estimate);
-    return (MoodFit){true, weight, weight * slowdown_of(&simulated, times_s, count)};
+    return (MoodFit){true, weight, weight > 0 ? weight * slowdown_of(&simulated, times_s, count) : 0};
 }
