@@ -43,6 +43,9 @@ dist_data_files += \
 	data/goscan/nomodule.go \
 	data/goscan/problems.go \
 	data/goscan/project.go \
+	data/goscan/reach.go \
+	data/goscan/reach_graph.go \
+	data/goscan/reach_load.go \
 	data/goscan/statements.go \
 	data/goscan/unused.go \
 	data/goscan/values.go \

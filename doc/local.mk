@@ -14,6 +14,7 @@ manual_pages = \
 	doc/guide/installing.md \
 	doc/guide/lockstep.md \
 	doc/guide/noise.md \
+	doc/guide/plan.md \
 	doc/guide/prediction.md \
 	doc/guide/problems.md \
 	doc/guide/revisions.md \

@@ -40,6 +40,7 @@ libui_a_SOURCES += \
 	ui/screens/models_results.c \
 	ui/screens/models_setup.c \
 	ui/screens/models_task.c \
+	ui/screens/plan.c \
 	ui/screens/predict.c \
 	ui/screens/predict_query.c ui/screens/predict_query.h \
 	ui/screens/source.c \

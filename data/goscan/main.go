@@ -94,6 +94,10 @@ func listPackages(p *project, context *build.Context) {
 }
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == "-reach" {
+		reachMain(os.Args[2:])
+		return
+	}
 	listing := len(os.Args) == 4 && os.Args[3] == "list"
 	if len(os.Args) != 3 && !listing {
 		exitOn(fmt.Errorf("usage: %s FOLDER TAGS [list]", os.Args[0]))

@@ -12,9 +12,10 @@ enum { MOST_NAMES_COUNTED = 100, MOST_WORDS = 48 };
 struct Abbreviator {
     GPtrArray *names;
     GHashTable *counts; /* of the names that hold each word; NULL until a name is too wide */
-    GString *package;   /* that the Go benchmarks lie in or below; NULL if there are none */
+    GString *package;   /* that all the names lie in or below */
     size_t width;       /* of the widest among the first `measured` names */
     guint measured;
+    bool has_go;
 };
 
 typedef struct {
@@ -34,6 +35,7 @@ Abbreviator *abbreviator_new(void)
 {
     Abbreviator *abbreviator = g_new0(Abbreviator, 1);
     abbreviator->names = g_ptr_array_new();
+    abbreviator->package = g_string_new(NULL);
     return abbreviator;
 }
 
@@ -41,30 +43,31 @@ void abbreviator_free(Abbreviator *abbreviator)
 {
     g_ptr_array_unref(abbreviator->names);
     g_clear_pointer(&abbreviator->counts, g_hash_table_unref);
-    if (abbreviator->package)
-        g_string_free(abbreviator->package, TRUE);
+    g_string_free(abbreviator->package, TRUE);
     g_free(abbreviator);
 }
 
 void abbreviator_add(Abbreviator *abbreviator, const char *name)
 {
     g_ptr_array_add(abbreviator->names, (void *)name);
-    if (!go_name_function(name))
-        return;
-    if (!abbreviator->package)
-        abbreviator->package = g_string_new_len(name, (gssize)go_name_package_length(name));
+    const bool is_go = go_name_function(name) != NULL;
+    if (abbreviator->names->len == 1)
+        g_string_append_len(abbreviator->package, name,
+                            (gssize)(is_go ? go_name_package_length(name) : strcspn(name, " ")));
     go_name_narrow_package(abbreviator->package, name);
-    abbreviator->width = abbreviator->measured = 0;
+    abbreviator->has_go |= is_go;
+    if (abbreviator->has_go)
+        abbreviator->width = abbreviator->measured = 0;
 }
 
 const char *abbreviator_package(const Abbreviator *abbreviator)
 {
-    return abbreviator->package ? abbreviator->package->str : NULL;
+    return abbreviator->has_go ? abbreviator->package->str : NULL;
 }
 
 char *abbreviator_plain(const Abbreviator *abbreviator, const char *name)
 {
-    return go_name_shorten(name, abbreviator->package ? abbreviator->package->str : "");
+    return go_name_shorten(name, abbreviator->package->str);
 }
 
 size_t abbreviator_width(Abbreviator *abbreviator)

@@ -33,7 +33,8 @@ size_t go_name_package_length(const char *name)
 
 static bool lies_in(const char *name, const char *package)
 {
-    const size_t length = strlen(package), own = go_name_package_length(name);
+    const size_t length = strlen(package);
+    const size_t own = go_name_function(name) ? go_name_package_length(name) : strcspn(name, " ");
     return length > 0 && length <= own && g_str_has_prefix(name, package) &&
            (length == own || name[length] == '/');
 }

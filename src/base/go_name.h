@@ -11,7 +11,8 @@ const char *go_name_function(const char *name);
 /* The length of its import path, which may be 0. */
 size_t go_name_package_length(const char *name);
 
-/* Cuts an import path back to what it shares with the package of that Go benchmark. */
+/* Cuts an import path back to what it shares with the package of that Go benchmark. The first word of
+ * any other name stands for a package. */
 void go_name_narrow_package(GString *package, const char *name);
 
 /* Without "Benchmark", and without `package` if it lies in or below that. Any other name is copied. */

@@ -15,6 +15,7 @@ extern const Command command_doctor;
 extern const Command command_export;
 extern const Command command_import;
 extern const Command command_pause;
+extern const Command command_plan;
 extern const Command command_predict;
 extern const Command command_leave_out;
 extern const Command command_rename;

@@ -99,6 +99,10 @@ ExitStatus gates_check_campaigns(Gates gates, Store *store, const GPtrArray *cam
     Check check = {gates, .metric = results_chosen_metric(&wanted)};
     for (guint i = 0; i < campaigns->len; i++) {
         const Campaign *campaign = campaigns->pdata[i];
+        if (store_campaign_left_all_out(store, campaign->id)) {
+            check.pairs++;
+            continue;
+        }
         check.metric = results_metric(campaign, &wanted);
         const size_t earlier_results = check.results;
         if (gates.unstable && !results_visit(store, campaign, &wanted, check_result, &check, NULL, error))

@@ -198,10 +198,11 @@ static bool names_a_shell(const char *flag, char *const *rest)
 static char *take_flag(char ***rest, const GOptionEntry *entries, const char **value)
 {
     char *word = **rest;
-    g_autofree char *as_long = g_strconcat("-", word, NULL);
-    const bool is_long = word[1] == '-' || cli_find_flag(entries, as_long);
-    char *flag = g_strndup(word, is_long ? strcspn(word, "=") : 2);
-    const char *after = word + strlen(flag);
+    g_autofree char *as_long = g_strdup_printf("-%.*s", (int)strcspn(word, "="), word);
+    const bool is_gos = cli_find_flag(entries, as_long) != NULL; /* Go's flags have one dash */
+    const bool is_long = word[1] == '-' || is_gos;
+    const char *after = word + (is_long ? strcspn(word, "=") : 2);
+    char *flag = is_gos ? g_strdup(as_long) : g_strndup(word, (size_t)(after - word));
     const bool more_letters = !is_long && g_ascii_isalpha(*after) && strchr("Ni", word[1]);
     *value = *after && !more_letters ? after + (*after == '=') : NULL;
     if (more_letters)

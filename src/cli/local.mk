@@ -19,6 +19,7 @@ varscope_SOURCES += \
 	src/cli/main.c \
 	src/cli/manage.c \
 	src/cli/manual.c src/cli/manual.h \
+	src/cli/plan.c \
 	src/cli/predict.c \
 	src/cli/report.c \
 	src/cli/run.c \

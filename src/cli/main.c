@@ -23,6 +23,7 @@ static const Command *const commands[] = {
     &command_compare,
     &command_history,
     &command_bisect,
+    &command_plan,
     &command_import,
     &command_export,
     &command_leave_out,

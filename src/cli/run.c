@@ -80,6 +80,7 @@ static bool takes_flag(const Command *command, const char *name)
                                            "base",
                                            "anchor",
                                            "bisect",
+                                           "only-changed",
                                            "by",
                                            "against-first",
                                            "until-decided",
@@ -91,11 +92,29 @@ static bool takes_flag(const Command *command, const char *name)
     return command == &command_run || !g_strv_contains(only_run, name);
 }
 
+/* As in go test, -bench alone means the package here. */
+static bool complete_go_line(Invocation *call, const SpecFlags *flags, const char *tests, GError **error)
+{
+    const bool is_go = spec_flags_get(flags, "bench") || spec_flags_get(flags, "match");
+    if (tests && !is_go)
+        return error_set(error, ERROR_INPUT, _("--run goes with Go's -bench; did you mean --runs?"));
+    if (call->argument_count > 0)
+        return true;
+    if (!is_go)
+        return error_set(error, ERROR_INPUT, _("an argument is missing; usage: varscope %s %s"),
+                         call->command->name, call->command->usage);
+    g_strfreev(call->arguments);
+    call->arguments = g_strdupv((char *[]){".", NULL});
+    call->argument_count = 1;
+    return true;
+}
+
 static ExitStatus run(Invocation *call, GError **error)
 {
     g_auto(SpecFlags) flags = {0};
     g_auto(HyperfineFlags) hyperfine = {0};
-    gboolean batch = FALSE, detach = FALSE;
+    gboolean batch = FALSE, detach = FALSE, benchmem = FALSE;
+    g_autofree char *tests = NULL;
     g_autofree char *metric = NULL;
     Gates gates = {0};
     const GOptionEntry others[] = {
@@ -109,6 +128,10 @@ static ExitStatus run(Invocation *call, GError **error)
          N_("Name a benchmark; give one for each command"), N_("NAME")},
         CLI_SYSTEM_OPTIONS(flags.ssh, flags.systems, flags.local),
         GATE_OPTIONS(gates),
+        {"benchmem", 0, 0, G_OPTION_ARG_NONE, &benchmem,
+         N_("Go: changes nothing; allocations are always shown"), NULL},
+        {"run", 0, 0, G_OPTION_ARG_FILENAME, &tests, N_("Go, with -bench: changes nothing; tests never run"),
+         N_("REGEX")},
         {"batch", 0, 0, G_OPTION_ARG_NONE, &batch, N_("No dashboard: wait, and print the answer"), NULL},
         {"details", 0, 0, G_OPTION_ARG_NONE, &call->details,
          N_("Likewise, with plots, counters and the machine"), NULL},
@@ -159,6 +182,8 @@ static ExitStatus run(Invocation *call, GError **error)
     }
     if (!parsed || !hyperfine_apply(&hyperfine, call, &flags, error))
         return EXIT_USAGE;
+    if (!complete_go_line(call, &flags, tests, error))
+        return EXIT_USAGE;
     call->metric = metric;
     if (call->command == &command_bisect) {
         g_autofree char *ends = g_strjoin(",", call->arguments[0], call->arguments[1], NULL);
@@ -182,7 +207,6 @@ const Command command_run = {
                   "  varscope run compressors.yaml\n\n"
                   "Flags win over a campaign file's keys. Without a terminal, --batch is the default.\n"
                   "hyperfine's flags work where they mean the same."),
-    .min_arguments = 1,
     .max_arguments = CLI_ANY_NUMBER,
     .prints_results = true,
     .run = run,

@@ -206,7 +206,7 @@ static size_t drop_last(Document *document, BlockKind kind, int most_lines)
 static void shorten_answer(Document *document)
 {
     g_autoptr(GPtrArray) tables = document_find(document, BLOCK_TABLE);
-    if (table_row_count(((const Block *)tables->pdata[0])->table) > ANSWER_BENCHMARKS)
+    if (tables->len == 0 || table_row_count(((const Block *)tables->pdata[0])->table) > ANSWER_BENCHMARKS)
         return;
     drop_last(document, BLOCK_CODE, ANSWER_LINES);
     if (count_lines(document) <= ANSWER_LINES)

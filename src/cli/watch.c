@@ -22,6 +22,8 @@ enum { FIRST_REMINDER_US = 7 * G_USEC_PER_SEC, NEXT_REMINDER_US = 300 * G_USEC_P
 /* The table of a larger campaign would keep somebody who has quit the dashboard waiting. */
 enum { MOST_PARTING_RUNS = 200000 };
 
+enum { WORTH_A_PLAN_S = 180 };
+
 static volatile sig_atomic_t asked_to_stop;
 
 bool watch_has_terminal(void)
@@ -36,10 +38,16 @@ static void note_signal(G_GNUC_UNUSED int number)
     asked_to_stop = true;
 }
 
-static void show_progress(Store *store, const Campaign *campaign)
+static void show_progress(Store *store, const Campaign *campaign, GHashTable *told)
 {
     g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, NULL);
     g_autofree char *headline = benchmarks ? status_headline(campaign, benchmarks) : NULL;
+    if (benchmarks && campaign->longest_s > 0 && g_hash_table_add(told, g_strdup("longest"))) {
+        g_autofree char *announcement = status_announcement(campaign, benchmarks);
+        cli_show_progress(NULL);
+        if (announcement)
+            cli_warn("%s", announcement);
+    }
     cli_show_progress(headline);
 }
 
@@ -118,7 +126,7 @@ Campaign *watch_until_ended(Store *store, StoreId id, GError **error)
             cli_warn("%s", campaign->activity);
         remind_of_long_command(campaign, &reminder_due_us, told);
         warn_of_faults(store, campaign, told);
-        show_progress(store, campaign);
+        show_progress(store, campaign, told);
         wait_a_while(store, campaign);
         campaign_free(campaign);
     }
@@ -134,7 +142,11 @@ static void print_way_back(const Invocation *call, const Campaign *campaign)
     g_autofree char *stop = cli_command_line(call, "stop", campaign->name);
     g_autofree char *resume = cli_command_line(call, "resume", campaign->name);
     g_autofree char *report = cli_command_line(call, "report", campaign->name);
-    if (campaign->state == CAMPAIGN_DONE || campaign->imported)
+    g_autofree char *plan = cli_command_line(call, "plan", campaign->name);
+    if (campaign->state == CAMPAIGN_DONE && !campaign->imported && !campaign->is_bisection &&
+        campaign->elapsed_s > WORTH_A_PLAN_S)
+        cli_print(_("\nPlots and figures: %s\nA shorter campaign: %s\n"), report, plan);
+    else if (campaign->state == CAMPAIGN_DONE || campaign->imported)
         cli_print(_("\nPlots and figures: %s\n"), report);
     else if (campaign->state == CAMPAIGN_RUNNING || campaign->state == CAMPAIGN_WAITING)
         cli_print(_("\nThe campaign goes on in the background.\n  Come back: %s\n  Stop it:   %s\n"), open,

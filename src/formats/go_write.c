@@ -28,14 +28,13 @@ static char *as_field(const char *text)
     return g_string_free(field, FALSE);
 }
 
-/* A metric has no name there but its unit: "B/op" stays, and max_rss becomes "max_rss-B/op". */
+/* A metric has no name there but its unit: "B/op" stays, and max_rss, which is of a whole process and not of
+ * an operation, becomes "max_rss-B". */
 static char *unit_of(const MetricColumn *metric)
 {
     const char *name = metric->name, *unit = g_str_equal(metric->unit, UNIT_SECONDS) ? "sec" : metric->unit;
     const bool from_go = g_str_equal(name, unit) || g_str_equal(name, "B/op");
-    g_autofree char *text =
-        from_go ? g_strdup(name)
-                : g_strconcat(name, *unit ? "-" : "", unit, strchr(unit, '/') ? "" : "/op", NULL);
+    g_autofree char *text = from_go || !*unit ? g_strdup(name) : g_strconcat(name, "-", unit, NULL);
     return as_field(g_str_equal(text, "ns/op") ? "reported-ns/op" : text);
 }
 
@@ -45,16 +44,30 @@ static void append_key(GString *name, const char *key, const char *value)
     g_string_append_printf(name, "/%s=%s", key, g_strdelimit(field, "/", '_'));
 }
 
-/* A Go benchmark keeps its package and name, and any other is a sub-benchmark of BenchmarkRun. Campaigns and
- * systems are keys in the name, so that no reader pools them. */
+/* A Go benchmark keeps its package and name, and any other is a sub-benchmark of BenchmarkRun. Campaigns,
+ * systems and parameters are keys in the name, so that no reader pools them. */
 static void begin_benchmark(GoWriter *writer, const RunPlace *place)
 {
-    g_autofree char *field = as_field(place->benchmark->name);
+    g_auto(Parameters) label = {0};
+    g_autofree char *bare = place->benchmark->kind == SERIES_GO
+                                ? parameters_take_from_name(&label, place->benchmark->name)
+                                : g_strdup(place->benchmark->name);
+    g_autofree char *field = as_field(bare);
     g_autofree char *wrapped = g_strconcat("BenchmarkRun/", field, NULL);
     const bool from_go = g_regex_match(writer->go_name, field, 0, NULL);
     g_auto(GStrv) parts = g_regex_split(writer->go_name, from_go ? field : wrapped, 0);
-    const char *package = parts[1], *cpus = parts[3];
+    const char *package = parts[1], *cpu = parameters_get(&place->benchmark->parameters, "cpu");
     g_autoptr(GString) name = g_string_new(parts[2]);
+    /* Only in what Go has printed is a number at the end GOMAXPROCS. */
+    const bool is_numbered = !place->benchmark->command;
+    g_string_append(name, is_numbered ? "" : parts[3]);
+    const bool has_cpus = cpu && from_go && !is_numbered && !strstr(name->str, "/cpu=") &&
+                          g_ascii_string_to_unsigned(cpu, 10, 1, G_MAXINT, NULL, NULL);
+    g_autofree char *cpus = has_cpus && !g_str_equal(cpu, "1") ? g_strconcat("-", cpu, NULL)
+                                                               : g_strdup(is_numbered ? parts[3] : "");
+    for (size_t i = 0; i < label.count; i++)
+        if (!has_cpus || !g_str_equal(label.items[i].name, "cpu"))
+            append_key(name, label.items[i].name, label.items[i].value);
     if (writer->source->campaigns->len > 1)
         append_key(name, "campaign", place->campaign->name);
     if (writer->source->spans_systems)

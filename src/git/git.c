@@ -172,26 +172,6 @@ bool git_find_base(const char *folder, const char *name, Commit *commit, GError 
                      _("HEAD and \"%s\" have no commit in common; compare them with --rev %s,."), name, name);
 }
 
-GPtrArray *git_changed_files(const char *folder, const char *commit_id, GError **error)
-{
-    /* Unlike `git diff`, these never refresh the index, so they may also list a file that was only touched.
-     */
-    g_autofree char *root = git_root(folder, error);
-    g_autofree char *tracked =
-        root ? git_run(root, (const char *[]){"diff-index", "--name-only", "-z", commit_id, "--", NULL}, NULL,
-                       error)
-             : NULL;
-    g_autofree char *others =
-        tracked ? git_run(root, (const char *[]){"ls-files", "--others", "--exclude-standard", "-z", NULL},
-                          NULL, error)
-                : NULL;
-    if (!others)
-        return NULL;
-    GPtrArray *files = git_split(tracked);
-    g_ptr_array_extend_and_steal(files, git_split(others));
-    return files;
-}
-
 static bool check_ancestry(const char *folder, const Revision *good, const Revision *bad, GError **error)
 {
     if (g_str_equal(good->commit.id, bad->commit.id))

@@ -27,9 +27,6 @@ bool git_find_commit(const char *folder, const char *name, Commit *commit, GErro
 /* Where HEAD left the history of that name. */
 bool git_find_base(const char *folder, const char *name, Commit *commit, GError **error);
 
-/* The files that differ between a commit and the working tree, untracked ones too, as paths from the root. */
-GPtrArray *git_changed_files(const char *folder, const char *commit_id, GError **error);
-
 /* Appends to the Revisions GOOD and BAD the commits between them, parents first, and those parents of theirs
  * that GOOD has too. More than `most` is an error. */
 bool git_add_range(const char *folder, GPtrArray *revisions, size_t most, GError **error);

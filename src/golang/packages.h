@@ -1,16 +1,9 @@
 /* From the value of `go` to the packages that have benchmarks. This builds and runs none of their code. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "golang/settings.h"
 
-/* The benchmarks of one Go package, or of those that a pattern means. Each may be NULL. */
-typedef struct {
-    char *package;   /* its import path; NULL for a command */
-    char *match;     /* as in go test -bench */
-    char *benchtime; /* as in go test */
-    char *tags;      /* with commas between */
-} GoSpec;
+#include <stdbool.h>
 
 typedef struct {
     char *import_path, *folder;

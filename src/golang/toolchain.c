@@ -175,6 +175,14 @@ Toolchain *toolchain_find(GError **error)
     return read_settings(toolchain, error) ? g_steal_pointer(&toolchain) : NULL;
 }
 
+void toolchain_add_variables(Toolchain *toolchain, char *const *variables)
+{
+    for (; *variables; variables++) {
+        g_auto(GStrv) halves = g_strsplit(*variables, "=", 2);
+        toolchain->environment = g_environ_setenv(toolchain->environment, halves[0], halves[1], TRUE);
+    }
+}
+
 void toolchain_free(Toolchain *toolchain)
 {
     if (!toolchain)

@@ -19,6 +19,9 @@ Toolchain *toolchain_as_set_up(GError **error);
 /* The same for a scan, which downloads nothing and leaves go.mod and go.sum alone. It may be too old. */
 Toolchain *toolchain_find(GError **error);
 
+/* Each is NAME=value. */
+void toolchain_add_variables(Toolchain *toolchain, char *const *variables);
+
 void toolchain_free(Toolchain *toolchain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Toolchain, toolchain_free)
 

@@ -7,4 +7,5 @@ libvarscope_a_SOURCES += \
 	src/json/scan.c src/json/scan.h \
 	src/json/status.c \
 	src/json/study.c \
+	src/json/suite_plan.c src/json/suite_plan.h \
 	src/json/sweeps.c src/json/sweeps.h

@@ -111,6 +111,7 @@ bool status_write_json(Store *store, const Campaign *campaign, json_object *camp
     json_set_text(object, "started", started);
     json_set_number(object, "elapsed", status_elapsed_s(campaign));
     json_set_number(object, "remaining", status_remaining_s(campaign));
+    json_set_number(object, "longest", campaign_is_live(campaign) ? campaign->longest_s : NAN);
     json_set_text(object, "error", campaign->error);
     return add_revisions(store, campaign, object, error) &&
            add_notices(store, campaign, benchmarks, object, error) &&

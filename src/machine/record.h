@@ -23,7 +23,8 @@ typedef struct {
     char *virtualisation; /* the hypervisor's vendor or the kind of container; NULL if none was seen */
     char *huge_pages;     /* transparent ones: always, madvise or never */
     double perf_event_paranoid;
-    double load; /* over the last minute */
+    double load;      /* over the last minute */
+    char *go_version; /* that built the campaign's Go benchmarks; several are joined by ", " */
 } MachineRecord;
 
 /* The files below the root that a record is read from, and then NULL: for a runner to send from afar. */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/units.h"
+#include "measure/go_benchmark.h"
 #include "measure/stop_rules.h"
 #include "results/summary.h"
 
@@ -243,4 +244,31 @@ double budget_remaining_s(const Schedule *schedule, size_t machines)
                         fmin(stop_rules_runs_left(pair->a), stop_rules_runs_left(pair->b));
     }
     return fmin(wanted_s / (double)machines, fmax(owed_s / (double)machines, left_s(schedule)));
+}
+
+double budget_longest_s(const Schedule *schedule, size_t machines)
+{
+    double most_s = 0, owed_s = 0;
+    for (guint i = 0; i < schedule->entries->len; i++) {
+        const Entry *entry = schedule->entries->pdata[i];
+        const Series *benchmark = entry->benchmark;
+        const bool is_go = benchmark->kind == SERIES_GO;
+        if (benchmark->stop != STOP_NONE)
+            continue;
+        if (is_go && g_str_equal(benchmark->name, entry->spec->name)) /* its benchmarks are yet to be found */
+            return NAN;
+        double cost_s = entry->turn_cost_s;
+        if (cost_s == 0)
+            cost_s = is_go ? go_benchmark_guess_cost_s(entry->spec, benchmark) : NAN;
+        const double warmups = benchmark->good_runs > 0 ? 0 : (double)entry->spec->warmup;
+        const double extra = warmups - (double)benchmark->good_runs;
+        most_s += cost_s * ((double)benchmark->max_runs + extra);
+        if (is_spared(schedule, entry) && !isnan(cost_s))
+            owed_s += cost_s * ((double)benchmark->min_runs + extra);
+    }
+    if (schedule->spec->lockstep) /* its rounds come on top */
+        most_s = NAN;
+    const double longest_s =
+        fmin(most_s / (double)machines, fmax(owed_s / (double)machines, left_s(schedule)));
+    return isfinite(longest_s) ? longest_s : NAN;
 }

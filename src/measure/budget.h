@@ -25,3 +25,8 @@ bool budget_apply(Schedule *schedule, GError **error);
 
 /* The time until the schedule is finished; NaN until every unfinished benchmark has run once. */
 double budget_remaining_s(const Schedule *schedule, size_t machines);
+
+/* The same if every benchmark takes its most runs or uses up the budget, which is known before the first run.
+ * NaN while Go benchmarks are being found, and where there is neither a budget nor a guess at a run's cost.
+ */
+double budget_longest_s(const Schedule *schedule, size_t machines);

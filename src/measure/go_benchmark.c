@@ -1,6 +1,7 @@
 #include "measure/go_benchmark.h"
 
 #include "base/error.h"
+#include "base/strv.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "formats/go_output.h"
@@ -27,6 +28,7 @@ Series *go_benchmark_series(const BenchmarkSpec *spec, const Series *package, co
     series->command = g_strdup_printf("go test -bench %s %s", quoted, spec->go.package);
     series->parameters = parameters_copy(&package->parameters);
     series->base_name = parameters_take_from_go_name(&series->parameters, labelled, false);
+    series->min_runs = series->max_runs = go_spec_setting(&spec->go, path).runs;
     return series;
 }
 
@@ -41,9 +43,35 @@ char *go_benchmark_path(const BenchmarkSpec *spec, const Series *series)
 char **go_benchmark_words(const BenchmarkSpec *spec, const Series *series, const char *binary)
 {
     g_autofree char *path = go_benchmark_path(spec, series), *pattern = exact_pattern(path);
-    return g_strdupv((char *[]){(char *)binary, "-test.run", "^$", "-test.bench", pattern, "-test.benchmem",
-                                "-test.paniconexit0", spec->go.benchtime ? "-test.benchtime" : NULL,
-                                spec->go.benchtime, NULL});
+    return go_benchmark_select(&spec->go, binary, pattern, go_spec_setting(&spec->go, path).benchtime, false);
+}
+
+char **go_benchmark_select(const GoSpec *go, const char *binary, const char *pattern, const char *benchtime,
+                           bool verbose)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    strv_add(words, binary, "-test.run", "^$", "-test.bench", pattern, "-test.benchmem", "-test.paniconexit0",
+             NULL);
+    if (go->cpu)
+        strv_add(words, "-test.cpu", go->cpu, NULL);
+    if (benchtime)
+        strv_add(words, "-test.benchtime", benchtime, NULL);
+    if (verbose)
+        strv_add(words, "-test.v", NULL);
+    return strv_from_array(words);
+}
+
+size_t go_benchmark_planned_runs(const BenchmarkSpec *spec, const Series *series)
+{
+    g_autofree char *path = spec->go.plan ? go_benchmark_path(spec, series) : NULL;
+    return path ? go_spec_setting(&spec->go, path).runs : 0;
+}
+
+double go_benchmark_guess_cost_s(const BenchmarkSpec *spec, const Series *series)
+{
+    const double start_s = 0.02, overshoot = 2; /* of the search for b.N */
+    g_autofree char *path = go_benchmark_path(spec, series);
+    return path ? start_s + overshoot * go_benchtime_s(go_spec_setting(&spec->go, path).benchtime) : NAN;
 }
 
 double go_benchmark_count_iterations(const BenchmarkSpec *spec, double time_s)

@@ -6,7 +6,8 @@
 #include "store/campaigns.h"
 
 /* The series for `path`, in the place of the one that stands for its whole package. Its name is the package's
- * import path, a dot, the path, and any label of the spec's. Only the names, command and parameters are set.
+ * import path, a dot, the path, and any label of the spec's. Only the names, command and parameters are set,
+ * and any runs of a plan.
  */
 Series *go_benchmark_series(const BenchmarkSpec *spec, const Series *package, const char *path);
 
@@ -15,6 +16,16 @@ char *go_benchmark_path(const BenchmarkSpec *spec, const Series *series);
 
 /* The words that measure it once. The caller frees them with g_strfreev. */
 char **go_benchmark_words(const BenchmarkSpec *spec, const Series *series, const char *binary);
+
+/* Those that run all that `pattern` selects. `benchtime` may be NULL. */
+char **go_benchmark_select(const GoSpec *go, const char *binary, const char *pattern, const char *benchtime,
+                           bool verbose);
+
+/* What the key `plan` gives it; 0 if nothing, and for a command. */
+size_t go_benchmark_planned_runs(const BenchmarkSpec *spec, const Series *series);
+
+/* A generous guess at the wall time of a run, from its benchtime; or NaN. */
+double go_benchmark_guess_cost_s(const BenchmarkSpec *spec, const Series *series);
 
 /* The b.N for a lockstep round, where an operation takes `time_s`. */
 double go_benchmark_count_iterations(const BenchmarkSpec *spec, double time_s);

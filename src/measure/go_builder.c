@@ -166,3 +166,34 @@ char *go_build_now(const BenchmarkSpec *spec, const char *folder)
     go_builder_free(builder);
     return binary;
 }
+
+static void add_version(const char *line, void *versions)
+{
+    g_auto(GStrv) words = g_strsplit(line, " ", -1); /* go version go1.19.8 linux/amd64 */
+    if (g_strv_length(words) > 2 && !g_ptr_array_find_with_equal_func(versions, words[2], g_str_equal, NULL))
+        g_ptr_array_add(versions, g_utf8_make_valid(words[2], -1));
+}
+
+char *go_builder_versions(const CampaignSpec *spec)
+{
+    g_autoptr(GPtrArray) versions = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) asked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < spec->benchmarks->len; i++) {
+        const BenchmarkSpec *package = spec->benchmarks->pdata[i];
+        if (!package->go.package)
+            continue;
+        g_autofree char *module = go_module_root(package->cwd), *env = g_strjoinv("\n", package->env);
+        g_autoptr(Toolchain) toolchain =
+            g_hash_table_add(asked, g_strjoin("\n", env, module, NULL)) ? toolchain_as_set_up(NULL) : NULL;
+        if (!toolchain)
+            continue;
+        toolchain_add_variables(toolchain, package->env);
+        const ToolchainCommand command = {.arguments = (const char *[]){"version", NULL},
+                                          .folder = package->cwd,
+                                          .read_line = add_version,
+                                          .data = versions};
+        toolchain_run(toolchain, &command, NULL, NULL); /* the build will say what is wrong */
+    }
+    g_ptr_array_add(versions, NULL);
+    return versions->len > 1 ? g_strjoinv(", ", (char **)versions->pdata) : NULL;
+}

@@ -30,3 +30,7 @@ void go_builder_receive(GoBuilder *builder);
 
 /* Ends the build and the scan in progress, if there are any. */
 void go_builder_rest(GoBuilder *builder);
+
+/* Such as "go1.19.8": what builds the campaign's Go benchmarks, which a module may choose for itself. NULL if
+ * it has none. The caller frees it. */
+char *go_builder_versions(const CampaignSpec *spec);

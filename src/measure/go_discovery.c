@@ -2,21 +2,22 @@
 
 #include "formats/go_output.h"
 #include "golang/packages.h"
+#include "measure/go_benchmark.h"
 
 void go_discovery_clear(GoDiscovery *discovery)
 {
     g_clear_pointer(&discovery->functions, g_ptr_array_unref);
     g_clear_pointer(&discovery->paths, g_ptr_array_unref);
+    discovery->left_out = NULL;
 }
 
-/* There is no -test.cpu, as sub-benchmarks and their names may depend on GOMAXPROCS. */
+/* GOMAXPROCS is as in the runs, since sub-benchmarks and their names may depend on it. */
 char **go_discovery_words(const GoDiscovery *discovery, const BenchmarkSpec *spec, const char *binary)
 {
     if (!discovery->functions)
         return g_strdupv((char *[]){(char *)binary, "-test.list", "^Benchmark", NULL});
     g_autofree char *pattern = go_narrow_match(spec->go.match, discovery->functions->pdata[0]);
-    return g_strdupv((char *[]){(char *)binary, "-test.run", "^$", "-test.bench", pattern, "-test.benchmem",
-                                "-test.paniconexit0", "-test.benchtime", "1x", "-test.v", NULL});
+    return go_benchmark_select(&spec->go, binary, pattern, "1x", true);
 }
 
 static void take_functions(GoDiscovery *discovery, const BenchmarkSpec *spec, char **lines)
@@ -28,7 +29,9 @@ static void take_functions(GoDiscovery *discovery, const BenchmarkSpec *spec, ch
         g_autofree char *pattern = g_regex_match_simple("^Benchmark\\w*$", *line, 0, 0)
                                        ? go_narrow_match(spec->go.match, *line)
                                        : NULL;
-        if (pattern)
+        const bool is_left_out = discovery->left_out && g_ptr_array_find_with_equal_func(
+                                                            discovery->left_out, *line, g_str_equal, NULL);
+        if (pattern && !is_left_out)
             g_ptr_array_add(discovery->functions, g_strdup(*line));
     }
 }

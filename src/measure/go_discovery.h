@@ -7,6 +7,7 @@
 typedef struct {
     GPtrArray *functions; /* those left to run; NULL until they are listed */
     GPtrArray *paths;     /* of the benchmarks found so far */
+    GPtrArray *left_out;  /* functions to pass over, which the caller sets and owns; or NULL */
 } GoDiscovery;
 
 /* Leaves it all zeros, as it starts. */

@@ -20,8 +20,25 @@ static bool go_is_placeholder(const Entry *entry)
     return !path;
 }
 
+static bool go_want_change(KindState *state, const Entry *entry, const GoChange **change, GError **error)
+{
+    if (!state->selector)
+        state->selector = go_selector_new();
+    return go_selector_want(state->selector, state->schedule, entry->spec, change, error);
+}
+
 static bool go_build(KindState *state, Entry *entry, char **program, GError **error)
 {
+    if (state->schedule->spec->only_changed && go_is_placeholder(entry)) {
+        const GoChange *change;
+        if (!go_want_change(state, entry, &change, error))
+            return false;
+        if (!change)
+            return true;
+        g_autoptr(GPtrArray) none = g_ptr_array_new();
+        if (!change->has_others)
+            return schedule_replace(state->schedule, entry, none, error);
+    }
     const LaunchResult *build = go_builder_want(state->builder, entry->spec);
     if (build && launch_outcome(build, NULL) != RUN_GOOD)
         return fail_package(state->schedule, entry, _("it does not build"), build, error);
@@ -54,7 +71,7 @@ static Checks go_start_checks(KindState *state, const Entry *entry)
     const ScanBenchmark *source = find_source(state, entry->spec, path);
     if (problems_shown_by_runs(entry->benchmark->problems) || (source && source->review->is_unchecked))
         return (Checks){0};
-    return checks_start(entry->spec->go.benchtime);
+    return checks_start(go_spec_setting(&entry->spec->go, path).benchtime);
 }
 
 static bool go_take_check(KindState *state, Entry *entry, Checks *checks, const LaunchResult *result,
@@ -110,13 +127,17 @@ static bool go_discover(KindState *state, Entry *entry, const LaunchResult *resu
 {
     Schedule *schedule = state->schedule;
     const BenchmarkSpec *package = entry->spec;
+    const GoChange *change = NULL;
+    if (schedule->spec->only_changed && !go_want_change(state, entry, &change, error))
+        return false;
+    state->discovery.left_out = change ? change->unchanged : NULL;
     if (!go_discovery_take(&state->discovery, package, result))
         return fail_package(schedule, entry, _("its test binary does not start"), result, error);
     if (state->discovery.functions->len > 0)
         return true;
     state->discovered = 0;
     const GPtrArray *paths = state->discovery.paths;
-    if (paths->len == 0 && schedule->entries->len == 1)
+    if (paths->len == 0 && schedule->entries->len == 1 && !(change && change->unchanged->len > 0))
         return schedule_finish(schedule, entry, STOP_FAILED,
                                _("its benchmarks were all skipped, or none matches"), error);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)series_free);
@@ -154,4 +175,5 @@ const BenchmarkKind *kind_of(const Series *series)
 void kind_state_clear(KindState *state)
 {
     go_discovery_clear(&state->discovery);
+    g_clear_pointer(&state->selector, go_selector_free);
 }

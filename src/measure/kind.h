@@ -4,12 +4,14 @@
 #include "measure/checks.h"
 #include "measure/go_builder.h"
 #include "measure/go_discovery.h"
+#include "measure/go_selector.h"
 #include "measure/schedule.h"
 
 /* What the kinds keep for one system. Its workers share it, and discover one entry at a time. */
 typedef struct {
     Schedule *schedule;
     GoBuilder *builder;
+    GoSelector *selector; /* NULL until it is needed */
     GoDiscovery discovery;
     StoreId discovered; /* the series that `discovery` is of */
 } KindState;

@@ -12,6 +12,7 @@ libvarscope_a_SOURCES += \
 	src/measure/go_builder.c src/measure/go_builder.h \
 	src/measure/go_discovery.c src/measure/go_discovery.h \
 	src/measure/go_scanner.c src/measure/go_scanner.h \
+	src/measure/go_selector.c src/measure/go_selector.h \
 	src/measure/hooks.c src/measure/hooks.h \
 	src/measure/kind.c src/measure/kind.h \
 	src/measure/lockstep.c src/measure/lockstep.h \

@@ -82,6 +82,23 @@ static int compare_latest_first(const void *first, const void *second)
     return (a->stretch < b->stretch) - (a->stretch > b->stretch);
 }
 
+static int compare_places(const void *first, const void *second, void *places)
+{
+    const size_t a = ((const size_t *)places)[((const DueRun *)first)->entry->group];
+    const size_t b = ((const size_t *)places)[((const DueRun *)second)->entry->group];
+    return (a > b) - (a < b);
+}
+
+/* Benchmarks that are compared follow one another, so that they meet the same machine however large the
+ * suite. The groups, and the runs within each, stay shuffled. */
+static void gather_groups(DueRun *runs, size_t count, const Schedule *schedule)
+{
+    g_autofree size_t *places = g_new(size_t, schedule->entries->len);
+    for (size_t i = 0; i < count; i++)
+        places[runs[i].entry->group] = i;
+    g_qsort_with_data(runs, (int)count, sizeof *runs, compare_places, places); /* which is stable */
+}
+
 static void plan(Round *round, Schedule *schedule, const Setups *setups)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
@@ -103,6 +120,8 @@ static void plan(Round *round, Schedule *schedule, const Setups *setups)
             const DueRun run = {entry, stretch_of(setups, entry)};
             g_array_append_val(round->due, run);
         }
+        gather_groups(&g_array_index(round->due, DueRun, round->due->len - entries->len), entries->len,
+                      schedule);
     }
     g_array_sort(round->due, compare_latest_first); /* which is stable */
 }

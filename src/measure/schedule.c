@@ -203,6 +203,8 @@ static bool store_replacements(Store *store, const Entry *entry, const GPtrArray
         benchmark.base_name = own->base_name;
         benchmark.parameters = own->parameters;
         benchmark.command = own->command;
+        if (own->min_runs > 0)
+            benchmark.min_runs = benchmark.max_runs = own->min_runs;
         benchmark.problems = own->problems;
         if (!store_add_series(store, &benchmark, error))
             return false;

@@ -2,6 +2,7 @@
  * runs. Each leaves a notice of the prediction. */
 #include "base/error.h"
 #include "base/units.h"
+#include "measure/go_benchmark.h"
 #include "measure/stop_rules.h"
 #include "results/risk.h"
 
@@ -9,8 +10,9 @@ enum { MORE_RUNS_FACTOR = 3 };
 
 static bool limits_are(const Entry *entry, size_t factor)
 {
-    return entry->benchmark->min_runs == factor * entry->spec->min_runs &&
-           entry->benchmark->max_runs == factor * entry->spec->max_runs;
+    const size_t planned = go_benchmark_planned_runs(entry->spec, entry->benchmark);
+    return entry->benchmark->min_runs == factor * (planned ? planned : entry->spec->min_runs) &&
+           entry->benchmark->max_runs == factor * (planned ? planned : entry->spec->max_runs);
 }
 
 bool stop_predicted_limits_are_planned(const Schedule *schedule, const Entry *entry)

@@ -89,12 +89,16 @@ static bool write_progress(Supervisor *supervisor, GError **error)
     const bool live = campaign_is_live(campaign);
     campaign->pid = live ? getpid() : 0;
     campaign->remaining_s = live ? 0 : NAN;
+    campaign->longest_s = live && supervisor->systems->len > 0 && !campaign->is_bisection ? 0 : NAN;
     g_free(campaign->activity);
     campaign->activity = live ? describe_activity(supervisor) : NULL;
     for (guint i = 0; i < supervisor->systems->len; i++) {
         const double remaining_s = system_state_remaining_s(system_at(supervisor, i));
         if (isnan(remaining_s) || remaining_s > campaign->remaining_s)
             campaign->remaining_s = remaining_s;
+        const double longest_s = system_state_longest_s(system_at(supervisor, i));
+        if (isnan(longest_s) || longest_s > campaign->longest_s)
+            campaign->longest_s = longest_s;
         if (!system_state_save_time(system_at(supervisor, i), error))
             return false;
     }

@@ -138,3 +138,9 @@ double system_state_remaining_s(const SystemState *system)
     const size_t machines = MAX(count_in_state(system, NODE_RUNNING), 1);
     return system_state_has_work(system) ? budget_remaining_s(system->context.schedule, machines) : 0;
 }
+
+double system_state_longest_s(const SystemState *system)
+{
+    return system_state_has_work(system) ? budget_longest_s(system->context.schedule, system->workers->len)
+                                         : 0;
+}

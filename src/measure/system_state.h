@@ -40,3 +40,4 @@ const char *system_state_fault(const SystemState *system);
 
 /* NaN if unknown. */
 double system_state_remaining_s(const SystemState *system);
+double system_state_longest_s(const SystemState *system);

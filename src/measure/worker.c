@@ -218,6 +218,8 @@ static bool choose_groundwork(Worker *worker, Step *step, GError **error)
             *step = STEP_HOOK;
         else if (kind_of(entry->benchmark)->build && !build(worker, entry, step, error))
             return false;
+        if (worker->revision != schedule->revision) /* it has been left out, and the entries have moved */
+            *step = STEP_WAIT;
         if (*step != STEP_NONE)
             return true;
         if (entry->benchmark->stop != STOP_NONE)

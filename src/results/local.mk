@@ -6,6 +6,7 @@ libvarscope_a_SOURCES += \
 	src/results/comparison.c src/results/comparison.h \
 	src/results/comparison_shifts.c src/results/comparison_shifts.h \
 	src/results/comparisons.c src/results/comparisons.h \
+	src/results/effort.c src/results/effort.h \
 	src/results/explain.c src/results/explain.h \
 	src/results/fleet.c src/results/fleet.h \
 	src/results/gates.c src/results/gates.h \
@@ -22,6 +23,7 @@ libvarscope_a_SOURCES += \
 	src/results/selection.c src/results/selection.h \
 	src/results/slowdown.c src/results/slowdown.h \
 	src/results/steady.c src/results/steady.h \
+	src/results/suite_plan.c src/results/suite_plan.h \
 	src/results/summary.c src/results/summary.h \
 	src/results/sweeps.c src/results/sweeps.h \
 	src/results/timeline.c src/results/timeline.h \

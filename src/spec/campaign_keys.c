@@ -126,6 +126,16 @@ static bool check_until_decided(const CampaignSpec *spec, const YamlNode *value,
                _("the number of runs is exact, so it cannot depend on the outcome; give a maximum instead"));
 }
 
+static bool check_only_changed(const CampaignSpec *spec, const YamlNode *value, GError **error)
+{
+    const bool has_two =
+        spec->base || spec->anchor || (spec->revision_names && g_strv_length(spec->revision_names) == 2);
+    return !spec->only_changed || (has_two && !spec->bisect && spec_has_go(spec)) ||
+           yaml_fail(value, error,
+                     _("this chooses among the Go benchmarks of two revisions; write it like: varscope run "
+                       "--base main --only-changed ./..."));
+}
+
 static bool check_against_first(const CampaignSpec *spec, const YamlNode *value, GError **error)
 {
     if (spec->against_first && spec->by)
@@ -295,7 +305,7 @@ const Key campaign_keys[] = {
      .flags = {{"note", N_("Put a note on the campaign, for its history's plots"), .placeholder = N_("TEXT")}}},
     {"systems", draft_read_systems, systems_write, .offset = FIELD(systems)},
     {"budget", read_budget, write_budget,
-     .flags = {{"budget", N_("Stop after this long (default 1m per benchmark)"), .placeholder = N_("TIME")}}},
+     .flags = {{"budget", N_("Stop after this long (default 1m per command, 6s per Go benchmark)"), .placeholder = N_("TIME")}}},
     {"stability", read_stability, write_stability, FIELD(rule),
      .flags = {{"threshold", N_("Stable means less variable than this (default 3%)"), N_("PERCENT"),
                 .subkey = "threshold"},
@@ -307,6 +317,8 @@ const Key campaign_keys[] = {
      .flags = {{"base", N_("Compare the working tree with where it left this branch"), .placeholder = N_("REF")}}},
     {"anchor", KEY_NAME(CampaignSpec, anchor),
      .flags = {{"anchor", N_("Measure this fixed revision too, for a history"), .placeholder = N_("REF")}}},
+    {"only_changed", KEY_BOOL(CampaignSpec, only_changed), check_only_changed,
+     .flags = {{"only-changed", .help = N_("Go, with --base: leave out what reaches no changed code")}}},
     {"build", KEY_LINE(CampaignSpec, build),
      .flags = {{"build", N_("Build each revision with this shell line"), .placeholder = N_("CMD")}}},
     {"repository", KEY_NAME(CampaignSpec, repository), .check = NULL},

@@ -7,6 +7,7 @@ libvarscope_a_SOURCES += \
 	src/spec/spec.c src/spec/spec.h \
 	src/spec/spec_benchmark.c \
 	src/spec/spec_entries.c \
+	src/spec/spec_file.c \
 	src/spec/spec_flags.c \
 	src/spec/spec_go.c \
 	src/spec/spec_loader.h \

@@ -12,6 +12,8 @@
 
 enum { BUDGET_PER_BENCHMARK_S = 60, PROGRAMS_IN_NAME = 3, PROGRAM_NAME_COLUMNS = 40 };
 
+enum { BUDGET_IN_BENCHTIMES = 60, LEAST_GO_BUDGET_S = 6 };
+
 static const SpecFlags no_flags;
 
 /* As does `defaults: &defaults {...}`, or a map of several such. */
@@ -273,6 +275,19 @@ CampaignSpec *spec_amend(const char *text, const SpecFlags *flags, const char *c
 
 double spec_budget_s(const CampaignSpec *spec, size_t benchmark_count)
 {
-    const bool grows = spec->budget_spares_minimum && spec->budget_s > 0;
-    return grows ? (double)benchmark_count * BUDGET_PER_BENCHMARK_S : spec->budget_s;
+    if (!spec->budget_spares_minimum || spec->budget_s == 0)
+        return spec->budget_s;
+    size_t commands = 0;
+    double go_s = 0;
+    for (guint i = 0; i < spec->benchmarks->len; i++) {
+        const GoSpec *go = &((const BenchmarkSpec *)spec->benchmarks->pdata[i])->go;
+        commands += !go->package;
+        if (go->package) /* a number of iterations gives NaN, and so the most */
+            go_s = fmax(go_s,
+                        fmin(BUDGET_IN_BENCHTIMES * go_benchtime_s(go->benchtime), BUDGET_PER_BENCHMARK_S));
+    }
+    if (go_s == 0)
+        return (double)benchmark_count * BUDGET_PER_BENCHMARK_S;
+    return (double)commands * BUDGET_PER_BENCHMARK_S +
+           (double)(benchmark_count - MIN(commands, benchmark_count)) * fmax(go_s, LEAST_GO_BUDGET_S);
 }

@@ -98,8 +98,9 @@ typedef struct {
     bool until_decided;         /* see measure/stop_decided.c */
     bool lockstep;              /* see measure/lockstep.h */
     bool against_first;
-    bool no_wait;   /* for other campaigns' turns */
-    bool no_probes; /* of the machine, between runs */
+    bool only_changed; /* see measure/go_selector.h */
+    bool no_wait;      /* for other campaigns' turns */
+    bool no_probes;    /* of the machine, between runs */
 } CampaignSpec;
 
 /* A flag of `varscope run` that sets a key. Its texts are marked with N_. */
@@ -149,6 +150,9 @@ CampaignSpec *spec_from_commands(const char *const *commands, const SpecFlags *f
  * so spec_from_text looks at no file: one that has gone fails its benchmark alone. */
 char *spec_to_text(const CampaignSpec *spec);
 CampaignSpec *spec_from_text(const char *text, GError **error);
+
+/* The same for people to keep in `folder`: without defaults, and with relative paths. */
+char *spec_to_file_text(const CampaignSpec *spec, const char *folder);
 
 /* For a stored spec that is to run again: looks its revisions up anew, and moves its benchmarks there from
  * the `former` Revisions. */

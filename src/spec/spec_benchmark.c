@@ -36,6 +36,7 @@ BenchmarkSpec *benchmark_spec_new(const char *folder)
 void benchmark_spec_free(BenchmarkSpec *spec)
 {
     keys_free_texts(benchmark_keys, spec);
+    g_clear_pointer(&spec->go.plan, g_tree_unref);
     g_free(spec->base_name);
     g_free(spec->display);
     g_free(spec->cwd);
@@ -413,6 +414,7 @@ const Key benchmark_keys[] = {
     {"parameters", .inherited = true},
     {"runs", read_runs, write_runs, .inherited = true,
      .flags = {{"runs", N_("Take exactly N runs of each benchmark"), "N", .letter = 'r'},
+               {"count", N_("Likewise, as in go test"), .placeholder = "N"},
                {"min-runs", N_("Take at least N runs (default 10)"), "N", 'm', .subkey = "min"},
                {"max-runs", N_("Take at most N runs (default 1000)"), "N", 'M', .subkey = "max"}}},
     {"warmup", read_warmup, write_warmup, .inherited = true,
@@ -441,10 +443,14 @@ const Key benchmark_keys[] = {
     {"metrics", draft_read_metrics, metrics_write, .expansion = EXPAND_LENIENT, .inherited = true},
     {"match", draft_read_match, key_write_text, FIELD(go.match), .expansion = EXPAND_LENIENT,
      .inherited = true, .for_go = true,
-     .flags = {{"match", N_("Go: only these benchmarks, as in go test -bench"), .placeholder = N_("REGEX")}}},
+     .flags = {{"match", N_("Go: only these benchmarks, as in go test -bench"), .placeholder = N_("REGEX")},
+               {"bench", N_("Likewise; the arguments are then packages, by default ."), .placeholder = N_("REGEX")}}},
     {"benchtime", draft_read_benchtime, key_write_text, FIELD(go.benchtime), .inherited = true, .for_go = true,
-     .flags = {{"benchtime", N_("Go: a run's length, such as 100ms or 500x (default 1s)"),
+     .flags = {{"benchtime", N_("Go: a run's length, such as 100ms or 500x (default 100ms)"),
                 .placeholder = N_("TIME")}}},
+    {"cpu", draft_read_cpu, key_write_text, FIELD(go.cpu), .inherited = true, .for_go = true,
+     .flags = {{"cpu", N_("Go: repeat with each GOMAXPROCS, such as 1,2"), .placeholder = N_("LIST")}}},
+    {"plan", draft_read_plan, plan_write, FIELD(go.plan), .expansion = EXPAND_LENIENT, .for_go = true},
     {"tags", draft_read_tags, key_write_text, FIELD(go.tags), .inherited = true, .for_go = true,
      .flags = {{"tags", N_("Go: build tags"), .placeholder = N_("LIST")}}},
     {0},

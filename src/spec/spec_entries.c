@@ -15,6 +15,7 @@ typedef struct {
     const Loader *loader;
     const YamlNode *layers[LAYER_COUNT];
     GArray *parameters;          /* of the current entry */
+    const YamlNode *cpu;         /* "{cpu}", where that key's list has become a parameter; else NULL */
     GHashTable *names;           /* how many benchmarks have asked for each */
     GHashTable *used_parameters; /* the names, over all entries */
     size_t weight;               /* of all values read so far */
@@ -24,6 +25,8 @@ typedef struct {
 
 static const YamlNode *layer_value(const Builder *builder, Layer layer, const Key *key)
 {
+    if (builder->cpu && g_str_equal(key->name, CPU_PARAMETER))
+        return layer == LAYER_ENTRY ? builder->cpu : NULL;
     return layer == LAYER_ENTRY || key->inherited ? yaml_get(builder->layers[layer], key->name) : NULL;
 }
 
@@ -78,6 +81,25 @@ static bool is_used(const Builder *builder, const SweepParameter *parameter)
     return false;
 }
 
+/* Go's key `cpu` is a parameter too, unless the entry is written out in full or has a placeholder there. */
+static bool add_cpu_parameter(Builder *builder, GError **error)
+{
+    YamlTree *tree = builder->loader->tree;
+    const YamlNode *entry = builder->layers[LAYER_ENTRY], *value = NULL;
+    builder->cpu = NULL;
+    for (Layer layer = LAYER_COUNT; layer-- > 0 && !value;)
+        value = yaml_get(builder->layers[layer], CPU_PARAMETER);
+    if (!value || !yaml_get(entry, "go") || yaml_get(entry, "variant") || strchr(value->text, '{'))
+        return true;
+    const YamlNode *list = value_as_list(value, tree, error);
+    if (!list)
+        return false;
+    YamlNode *map = yaml_new(tree, NODE_MAP, value->place);
+    yaml_set(tree, map, CPU_PARAMETER, list);
+    builder->cpu = yaml_new_text(tree, "{" CPU_PARAMETER "}", value->place);
+    return sweep_check(map, error) && sweep_add(builder->parameters, map, tree, error);
+}
+
 static bool gather_parameters(Builder *builder, GError **error)
 {
     g_array_set_size(builder->parameters, 0);
@@ -86,7 +108,8 @@ static bool gather_parameters(Builder *builder, GError **error)
         if (map && !sweep_add(builder->parameters, map, builder->loader->tree, error))
             return false;
     }
-    if (!loader_add_revision_parameter(builder->loader, builder->parameters, error))
+    if (!add_cpu_parameter(builder, error) ||
+        !loader_add_revision_parameter(builder->loader, builder->parameters, error))
         return false;
     double combinations = 1;
     for (guint i = 0; i < builder->parameters->len; i++) {

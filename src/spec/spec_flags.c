@@ -77,6 +77,10 @@ static bool add_flags(YamlTree *tree, YamlNode *root, const Key *key, const Spec
         const YamlNode *value = flag_node(tree, text_node(tree, dashed)->text, text, error);
         if (!value)
             return false;
+        const YamlNode *synonym = flag->subkey ? NULL : yaml_get(root, key->name);
+        if (synonym)
+            return yaml_fail(value, error, _("%s means the same; leave one of them out"),
+                             synonym->place.source);
         YamlNode *map = flag->subkey ? (YamlNode *)yaml_get(root, key->name) : root;
         if (!map) {
             map = yaml_new(tree, NODE_MAP, value->place);
@@ -209,8 +213,8 @@ const YamlNode *flags_to_nodes(const SpecFlags *flags, YamlTree *tree, GError **
                : NULL;
 }
 
-static const YamlNode *command_entry(YamlTree *tree, const char *command, const char *name, bool shell,
-                                     GError **error)
+static const YamlNode *command_entry(YamlTree *tree, const char *command, const char *name,
+                                     const SpecFlags *flags, GError **error)
 {
     g_autofree char *quoted = g_strdup_printf("'%s'", command);
     const char *source = yaml_new_text(tree, quoted, (YamlPlace){0})->text; /* so that the tree owns it */
@@ -219,7 +223,10 @@ static const YamlNode *command_entry(YamlTree *tree, const char *command, const 
     if (!line || (name && !label))
         return NULL;
     YamlNode *entry = yaml_new(tree, NODE_MAP, line->place);
-    yaml_set(tree, entry, go_is_pattern(command) ? "go" : shell ? "shell" : "command", line);
+    if (go_is_pattern(command) || spec_flags_get(flags, "bench"))
+        yaml_set(tree, entry, "go", line);
+    else
+        yaml_set(tree, entry, flags->shell ? "shell" : "command", line);
     if (label)
         yaml_set(tree, entry, "name", label);
     return entry;
@@ -279,7 +286,7 @@ const YamlNode *commands_to_nodes(const char *const *commands, const SpecFlags *
     YamlNode *list = yaml_new(tree, NODE_LIST, place);
     for (size_t i = 0; i < count; i++) {
         const char *name = i < name_count ? flags->benchmark_names[i] : NULL;
-        const YamlNode *entry = command_entry(tree, commands[i], name, flags->shell, error);
+        const YamlNode *entry = command_entry(tree, commands[i], name, flags, error);
         if (!entry)
             return NULL;
         yaml_add(list, NULL, entry);

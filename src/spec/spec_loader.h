@@ -44,7 +44,7 @@ typedef struct {
     Expansion expansion; /* for a benchmark's key, as are the next two */
     bool inherited;      /* may stand at the top level too, for every benchmark */
     bool for_go;         /* means nothing to a command */
-    SpecFlag flags[3];
+    SpecFlag flags[4];
 } Key;
 
 /* In the order in which they are read. Each ends with a key without a name. */
@@ -100,6 +100,9 @@ void metric_spec_free(MetricSpec *metric);
 bool draft_read_go(Draft *draft, const YamlNode *value, GError **error);
 bool draft_read_match(Draft *draft, const YamlNode *value, GError **error);
 bool draft_read_benchtime(Draft *draft, const YamlNode *value, GError **error);
+bool draft_read_cpu(Draft *draft, const YamlNode *value, GError **error);
+bool draft_read_plan(Draft *draft, const YamlNode *value, GError **error);
+const YamlNode *plan_write(YamlTree *tree, const void *field);
 bool draft_read_tags(Draft *draft, const YamlNode *value, GError **error);
 
 /* Narrows an entry's `go` to one of the packages that it means. */

@@ -66,6 +66,7 @@ static void read_campaign(SqlRow *row, void *campaigns)
         .created_us = sqlite3_column_int64(row, 6),
         .elapsed_s = sql_column_real(row, 7),
         .remaining_s = sql_column_real(row, 8),
+        .longest_s = sql_column_real(row, 31),
         .rule.threshold_percent = sql_column_real(row, 10),
         .seed = (guint64)sqlite3_column_int64(row, 11),
         .machines = {(size_t)sqlite3_column_int64(row, 12), (size_t)sqlite3_column_int64(row, 13),
@@ -101,7 +102,8 @@ static GPtrArray *read_campaigns(Store *store, StoreId first, StoreId last, GErr
         " threshold_percent, seed, queued, troubled, elsewhere, ifnull(states, ''), given_name,"
         " margin_percent, until_decided, compared_by, against_first, waits_for, commit_id, "
         "commit_subject,"
-        " commit_us, dirty, anchor, is_bisection, note, activity, metric FROM campaigns LEFT JOIN ("
+        " commit_us, dirty, anchor, is_bisection, note, activity, metric, longest_s FROM campaigns LEFT JOIN "
+        "("
         "  SELECT campaign, sum(state = 'queued') AS queued, sum(state IN ('lost', 'failed')) AS troubled,"
         "  max(CASE state WHEN 'waiting' THEN reason END) AS waits_for,"
         "  min(transport != 'local' OR state = 'ended') AS elsewhere,"
@@ -294,11 +296,11 @@ bool store_update_campaign(Store *store, const Campaign *campaign, GError **erro
 {
     return sql_run(
         store,
-        "UPDATE campaigns SET state = ?, pid = ?, error = ?, elapsed_s = ?, remaining_s = ?, activity = ?"
-        " WHERE id = ?",
+        "UPDATE campaigns SET state = ?, pid = ?, error = ?, elapsed_s = ?, remaining_s = ?, activity = ?,"
+        " longest_s = ? WHERE id = ?",
         SQL_VALUES(sql_text(state_names[campaign->state]), sql_optional(campaign->pid, 0),
                    sql_text(campaign->error), sql_real(campaign->elapsed_s), sql_real(campaign->remaining_s),
-                   sql_text(campaign->activity), sql_integer(campaign->id)),
+                   sql_text(campaign->activity), sql_real(campaign->longest_s), sql_integer(campaign->id)),
         error);
 }
 
@@ -330,6 +332,17 @@ GPtrArray *store_notices(Store *store, StoreId campaign, GError **error)
 {
     return sql_collect(store, "SELECT benchmark, topic, text FROM notices WHERE campaign = ? ORDER BY rowid",
                        SQL_VALUES(sql_integer(campaign)), read_notice, free_notice, error);
+}
+
+bool store_campaign_left_all_out(Store *store, StoreId campaign)
+{
+    gint64 found = 0;
+    return sql_get_integer(
+               store,
+               "SELECT count(*) FROM notices WHERE campaign = ?1 AND topic LIKE '" NOTICE_UNCHANGED
+               ":%' AND NOT EXISTS (SELECT 1 FROM benchmarks WHERE campaign = ?1)",
+               SQL_VALUES(sql_integer(campaign)), &found, NULL) &&
+           found > 0;
 }
 
 bool store_add_notice(Store *store, StoreId campaign, StoreId benchmark, const char *topic, const char *text,

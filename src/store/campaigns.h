@@ -38,6 +38,7 @@ typedef struct {
     gint64 created_us;
     double elapsed_s;   /* spent measuring; updated about once a second */
     double remaining_s; /* the supervisor's estimate, or NaN */
+    double longest_s;   /* what it may still take, which is known before that estimate; or NaN */
     StabilityRule rule;
     guint64 seed;
     double margin_percent; /* of equivalence, in a comparison */
@@ -93,6 +94,10 @@ typedef struct {
     size_t good_runs, failed_runs;
 } Series;
 
+/* How the topics start that tell what `only_changed` left out, and why it kept a whole package. */
+#define NOTICE_UNCHANGED "unchanged"
+#define NOTICE_DOUBT "unchanged-doubt"
+
 /* Something that the user should know about a campaign, such as counters that could not be read. */
 typedef struct {
     StoreId benchmark; /* 0 if it concerns the whole campaign */
@@ -140,6 +145,9 @@ Campaign *store_campaign(Store *store, StoreId id, GError **error);
 GPtrArray *store_campaigns_of(Store *store, const StoreId *ids, size_t count, GError **error);
 GPtrArray *store_series(Store *store, StoreId campaign, GError **error);
 GPtrArray *store_notices(Store *store, StoreId campaign, GError **error);
+
+/* Whether it has no series, because `only_changed` has left out every one. */
+bool store_campaign_left_all_out(Store *store, StoreId campaign);
 
 /* Those that are waiting, running or paused, or that were until their supervisor died. */
 GPtrArray *store_unfinished_campaigns(Store *store, GError **error);

@@ -35,6 +35,17 @@ void parameters_set(Parameters *parameters, const char *name, const char *value)
     parameters->items[parameters->count++] = (Parameter){g_strdup(name), copy};
 }
 
+void parameters_remove(Parameters *parameters, const char *name)
+{
+    Parameter *parameter = find(parameters, name);
+    if (!parameter)
+        return;
+    g_free(parameter->name);
+    g_free(parameter->value);
+    const Parameter *last = &parameters->items[--parameters->count];
+    memmove(parameter, parameter + 1, (size_t)(last - parameter) * sizeof *parameter);
+}
+
 Parameters parameters_copy(const Parameters *parameters)
 {
     const Parameters copy = {parameters->count, g_new(Parameter, parameters->count)};

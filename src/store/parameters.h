@@ -21,6 +21,8 @@ const char *parameters_get(const Parameters *parameters, const char *name);
 /* Copies both. A name that is already there keeps its place. */
 void parameters_set(Parameters *parameters, const char *name, const char *value);
 
+void parameters_remove(Parameters *parameters, const char *name);
+
 Parameters parameters_copy(const Parameters *parameters);
 void parameters_clear(Parameters *parameters);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parameters, parameters_clear)

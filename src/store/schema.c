@@ -78,6 +78,7 @@ static const char *const steps[] = {
     "ALTER TABLE campaigns ADD is_bisection INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE campaigns ADD note TEXT;"
     "ALTER TABLE campaigns ADD activity TEXT;"
+    "ALTER TABLE campaigns ADD longest_s REAL;"
     "CREATE TABLE revisions ("
     "  campaign INTEGER NOT NULL REFERENCES campaigns, name TEXT NOT NULL, commit_id TEXT NOT NULL,"
     "  subject TEXT, date_us INTEGER NOT NULL, dirty INTEGER NOT NULL, checkout TEXT, parents TEXT,"

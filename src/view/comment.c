@@ -107,6 +107,8 @@ bool comment_write(Store *store, const Campaign *campaign, const ResultOptions *
     add_rows(comparisons, true, document);
     add_rows(comparisons, false, document);
     comparisons_add_notes(comparisons, NULL, document);
+    if (!revisions_add_left_out(store, campaign, document, error))
+        return false;
     if (campaign->state != CAMPAIGN_DONE)
         document_print(document, STYLE_WARNING, _("The campaign is %s."), campaign_state_label(campaign));
     document_gap(document);

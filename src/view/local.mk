@@ -32,6 +32,7 @@ libvarscope_a_SOURCES += \
 	src/view/study_figures_stability.c \
 	src/view/study_report.c \
 	src/view/study_stability.c \
+	src/view/suite_plan.c src/view/suite_plan.h \
 	src/view/sweep_figures.c \
 	src/view/sweeps.c src/view/sweeps.h \
 	src/view/training.c src/view/training.h

@@ -73,3 +73,14 @@ void revisions_add_remarks(const Comparisons *comparisons, GPtrArray *sentences)
     add_unmatched(comparisons, SIDE_A, sentences);
     add_identical(comparisons, sentences);
 }
+
+bool revisions_add_left_out(Store *store, const Campaign *campaign, Document *document, GError **error)
+{
+    g_autoptr(GPtrArray) notices = store_notices(store, campaign->id, error);
+    for (guint i = 0; notices && i < notices->len; i++) {
+        const Notice *notice = notices->pdata[i];
+        if (g_str_has_prefix(notice->topic, NOTICE_UNCHANGED))
+            document_note(document, STYLE_PLAIN, notice->text);
+    }
+    return notices != NULL;
+}

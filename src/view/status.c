@@ -10,6 +10,9 @@
 
 enum { NAMED_SYSTEMS = 2 };
 
+/* Commands mostly stop well before their budget, and whoever typed a few knows how many there are. */
+enum { LONG_CAMPAIGN_S = 300, LONG_GO_CAMPAIGN_S = 1 };
+
 size_t status_count_runs(const GPtrArray *benchmarks)
 {
     size_t runs = 0;
@@ -66,6 +69,26 @@ void status_append_machines(GString *line, const Campaign *campaign)
                                ngettext("%zu job queued", "%zu jobs queued", tally->queued), tally->queued);
 }
 
+void status_append_longest(GString *line, const Campaign *campaign)
+{
+    if (campaign_is_live(campaign) && campaign->longest_s >= 1)
+        g_string_append_printf(g_string_append(line, "   "), _("up to %s left"),
+                               units_format_clock(ceil(campaign->longest_s)).text);
+}
+
+char *status_announcement(const Campaign *campaign, const GPtrArray *benchmarks)
+{
+    bool has_go = false;
+    for (guint i = 0; i < benchmarks->len; i++)
+        has_go |= ((const Series *)benchmarks->pdata[i])->kind == SERIES_GO;
+    if (!(campaign->longest_s > (has_go ? LONG_GO_CAMPAIGN_S : LONG_CAMPAIGN_S)))
+        return NULL;
+    return g_strdup_printf(ngettext("%u benchmark may take up to %s; --budget sets a limit",
+                                    "%u benchmarks may take up to %s; --budget sets a limit",
+                                    benchmarks->len),
+                           benchmarks->len, units_format_clock(ceil(campaign->longest_s)).text);
+}
+
 char *status_headline(const Campaign *campaign, const GPtrArray *benchmarks)
 {
     g_autoptr(GString) line = g_string_new(campaign->name);
@@ -83,6 +106,8 @@ char *status_headline(const Campaign *campaign, const GPtrArray *benchmarks)
         g_string_append(line, "   ");
         g_string_append_printf(line, _("about %s left"),
                                units_format_clock(ceil(campaign->remaining_s)).text);
+    } else {
+        status_append_longest(line, campaign);
     }
     status_append_machines(line, campaign);
     return text_safe(line->str);
@@ -142,7 +167,10 @@ bool status_write(Store *store, const GPtrArray *campaigns, Document *document, 
         table_count(table, STYLE_PLAIN, status_count_runs(benchmarks));
         table_text(table, STYLE_PLAIN, "%zu/%u", status_count_finished(benchmarks), benchmarks->len);
         table_text(table, STYLE_PLAIN, "%s", units_format_clock(status_elapsed_s(campaign)).text);
-        table_text(table, STYLE_PLAIN, "%s", units_format_clock(status_remaining_s(campaign)).text);
+        if (isnan(status_remaining_s(campaign)) && campaign_is_live(campaign) && campaign->longest_s >= 1)
+            table_text(table, STYLE_PLAIN, _("up to %s"), units_format_clock(ceil(campaign->longest_s)).text);
+        else
+            table_text(table, STYLE_PLAIN, "%s", units_format_clock(status_remaining_s(campaign)).text);
         table_text(table, STYLE_PLAIN, "%s", started);
         if (campaign->state == CAMPAIGN_INTERRUPTED)
             write_interruption(campaign, document);

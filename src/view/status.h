@@ -24,5 +24,11 @@ char *status_name_systems(const GPtrArray *benchmarks);
 /* Such as "   1 machine lost   2 jobs queued"; mostly nothing. */
 void status_append_machines(GString *line, const Campaign *campaign);
 
+/* Such as "   up to 18m left", for when there is no estimate yet; or nothing. */
+void status_append_longest(GString *line, const Campaign *campaign);
+
+/* How long a campaign that is starting may take. NULL if that is unknown, or short. The caller frees it. */
+char *status_announcement(const Campaign *campaign, const GPtrArray *benchmarks);
+
 /* One line: "compressors on lab3   running   3m12s   418 runs   about 1m40s left". The caller frees it. */
 char *status_headline(const Campaign *campaign, const GPtrArray *benchmarks);

@@ -32,6 +32,7 @@ bench_programs += \
 
 bench_scripts += \
 	tests/bench/bisect_real.sh \
+	tests/bench/go_plan.sh \
 	tests/bench/compare_real.sh \
 	tests/bench/counting.sh \
 	tests/bench/history_scale.sh \

@@ -13,6 +13,7 @@ script_tests += \
 	tests/cli/flags.sh \
 	tests/cli/formats.sh \
 	tests/cli/go_problems.sh \
+	tests/cli/go_plan.sh \
 	tests/cli/go_run.sh \
 	tests/cli/history.sh \
 	tests/cli/hyperfine.sh \

@@ -40,6 +40,8 @@ static void test_go_names_lose_what_they_share(void)
     expect_first((const char *[]){"a.org/m.BenchmarkA", "a.org/mx.BenchmarkA", NULL}, 80, "m.A");
     expect_first((const char *[]){"strings.BenchmarkA (rev=.)", "bytes.BenchmarkA", NULL}, 80,
                  "strings.A (rev=.)");
+    expect_first((const char *[]){"a.org/m.BenchmarkA", "gzip -9", NULL}, 80, "a.org/m.A");
+    expect_first((const char *[]){"a.org/m.BenchmarkA", "a.org/m/unbuilt", NULL}, 80, "A");
     static const char *const others[] = {"org.BenchmarkSort.run", "org.Benchmarks", "m.Benchmark/sub",
                                          "cat x.BenchmarkA"};
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++)

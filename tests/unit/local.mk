@@ -28,6 +28,7 @@ unit_tests += \
 	tests/unit/render \
 	tests/unit/results_bisect \
 	tests/unit/results_comparison \
+	tests/unit/results_effort \
 	tests/unit/results_explain \
 	tests/unit/results_lockstep \
 	tests/unit/results_noise \

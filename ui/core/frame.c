@@ -26,6 +26,8 @@ static char *describe_progress(const Snapshot *snapshot)
     if (campaign->state == CAMPAIGN_RUNNING && campaign->remaining_s >= 1)
         g_string_append_printf(g_string_append(text, "   "), _("about %s left"),
                                units_format_clock(campaign->remaining_s).text);
+    else if (isnan(campaign->remaining_s))
+        status_append_longest(text, campaign);
     status_append_machines(text, campaign);
     return g_string_free(text, FALSE);
 }

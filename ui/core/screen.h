@@ -51,8 +51,8 @@ SCREENS(DECLARE_SCREEN)
 /* The list of campaigns, which shares screen 1's tab. */
 extern const Screen screen_campaign_list;
 
-/* So do the plots of its sweeps. */
-extern const Screen screen_sweep;
+/* So do the plots of its sweeps, and its plan. */
+extern const Screen screen_sweep, screen_plan;
 
 /* Ends in NULL. */
 extern const Screen *const screens[];

@@ -1,9 +1,10 @@
 #include "ui/dialogs/revisions.h"
 
 #include "base/error.h"
+#include "golang/packages.h"
 #include "ui/widgets/picker.h"
 
-typedef enum { WAY_BASE, WAY_LIST, WAY_BISECT, WAY_ANCHOR } Way;
+typedef enum { WAY_BASE, WAY_CHANGED, WAY_LIST, WAY_BISECT, WAY_ANCHOR } Way;
 
 typedef struct {
     App *app;
@@ -26,6 +27,8 @@ static char *describe_way(Way way, const char *value)
 {
     if (way == WAY_BASE)
         return g_strdup_printf(_("Compare the working tree with %s"), value);
+    if (way == WAY_CHANGED)
+        return g_strdup_printf(_("Compare the Go code that changed since %s"), value);
     if (way == WAY_ANCHOR)
         return g_strdup_printf(_("Measure %s too, for a history"), value);
     return g_strdup_printf(way == WAY_LIST ? _("Compare %s") : _("Find the slow commit: %s"), value);
@@ -37,10 +40,10 @@ char *revisions_describe_choice(const SpecFlags *flags)
     const char *list = spec_flags_get(flags, "rev"), *build = spec_flags_get(flags, "build");
     if (!base && !anchor && !list)
         return NULL;
-    g_autofree char *way = base ? describe_way(WAY_BASE, base)
-                           : anchor
-                               ? describe_way(WAY_ANCHOR, anchor)
-                               : describe_way(spec_flags_get(flags, "bisect") ? WAY_BISECT : WAY_LIST, list);
+    g_autofree char *way =
+        base     ? describe_way(spec_flags_get(flags, "only-changed") ? WAY_CHANGED : WAY_BASE, base)
+        : anchor ? describe_way(WAY_ANCHOR, anchor)
+                 : describe_way(spec_flags_get(flags, "bisect") ? WAY_BISECT : WAY_LIST, list);
     return build ? g_strdup_printf(_("%s, built with: %s"), way, build) : g_steal_pointer(&way);
 }
 
@@ -62,10 +65,13 @@ static PickerNext choose_build(void *flags, const Choice *choice)
 static void offer(GPtrArray *choices, Way way, const char *value)
 {
     static const char *const notes[] = {[WAY_BASE] = N_("base"),
+                                        [WAY_CHANGED] = N_("base"),
                                         [WAY_LIST] = N_("revisions"),
                                         [WAY_BISECT] = N_("bisect"),
                                         [WAY_ANCHOR] = N_("anchor")};
-    g_autofree char *label = describe_way(way, value);
+    g_autofree char *label = describe_way(way, value), *project = go_project_root(".");
+    if (way == WAY_CHANGED && !project)
+        return;
     choices_add(choices, label, _(notes[way]), value, way);
 }
 
@@ -76,9 +82,11 @@ static void list_ways(G_GNUC_UNUSED void *data, const char *typed, GPtrArray *ch
     const guint count = g_strv_length(names);
     if (count == 0) {
         offer(choices, WAY_BASE, "HEAD");
+        offer(choices, WAY_CHANGED, "HEAD");
         offer(choices, WAY_LIST, "HEAD~1, HEAD");
     } else if (count == 1) {
         offer(choices, WAY_BASE, typed);
+        offer(choices, WAY_CHANGED, typed);
         offer(choices, WAY_BISECT, to_head);
         offer(choices, WAY_ANCHOR, typed);
     } else {
@@ -93,12 +101,16 @@ static PickerNext choose_way(void *data, const Choice *choice)
     static const PickerType type = {
         N_("Build each revision"), N_("such as: make -j4"), N_("choose"), .width = 62, .rows = 2,
         .list = list_builds,       .choose = choose_build};
-    static const char *const flag_names[] = {
-        [WAY_BASE] = "base", [WAY_LIST] = "rev", [WAY_BISECT] = "rev", [WAY_ANCHOR] = "anchor"};
+    static const char *const flag_names[] = {[WAY_BASE] = "base",
+                                             [WAY_CHANGED] = "base",
+                                             [WAY_LIST] = "rev",
+                                             [WAY_BISECT] = "rev",
+                                             [WAY_ANCHOR] = "anchor"};
     const Chooser *chooser = data;
     g_clear_pointer(&chooser->flags->values, g_strfreev);
     spec_flags_set(chooser->flags, flag_names[choice->number], choice->value);
     spec_flags_set(chooser->flags, "bisect", choice->number == WAY_BISECT ? "true" : NULL);
+    spec_flags_set(chooser->flags, "only-changed", choice->number == WAY_CHANGED ? "true" : NULL);
     app_open_dialog(chooser->app, dialog_picker(&type, chooser->flags));
     return PICKER_CLOSE;
 }
@@ -113,7 +125,7 @@ static void introduce(G_GNUC_UNUSED void *data, Document *document)
 void revisions_dialog_open(App *app, SpecFlags *flags)
 {
     static const PickerType type = {
-        N_("Revisions"),   N_("such as: main"),  N_("choose"),           .width = 62,   .rows = 3,
+        N_("Revisions"),   N_("such as: main"),  N_("choose"),           .width = 62,   .rows = 4,
         .list = list_ways, .choose = choose_way, .introduce = introduce, .free = g_free};
     Chooser *chooser = g_new(Chooser, 1);
     *chooser = (Chooser){app, flags};
