@@ -218,11 +218,17 @@ void actions_run(App *app, Input input)
         actions_run_general(app, input);
 }
 
+/* A key that an earlier table has taken is left out. */
 static void collect_hints(GArray *hints, const Action *table, const App *app)
 {
-    for (const Action *action = table; action->run; action++)
-        if (action->label && applies(action, app))
+    const guint earlier = hints->len;
+    for (const Action *action = table; action->run; action++) {
+        bool taken = false;
+        for (guint i = 0; i < earlier; i++)
+            taken |= g_array_index(hints, Hint, i).key == action->keys[0];
+        if (action->label && !taken && applies(action, app))
             g_array_append_vals(hints, &(Hint){action->keys[0], action->label, action->shown_keys}, 1);
+    }
 }
 
 static int total_width(const GArray *hints, int gap)

@@ -93,6 +93,7 @@ static void predict_choose_runs(App *app, Input input)
 
 /* A picker outlives the selection and the answers that it was opened on. */
 typedef struct {
+    App *app;
     PredictChoices *choices;
     Use use;
     bool disturbs; /* a campaign is running */
@@ -109,7 +110,10 @@ static void free_menu(void *data)
 
 static void open_menu(App *app, const PickerType *type)
 {
-    const Menu menu = {choices_of(app), use_of(app), app->snapshot->anything_runs,
+    const Menu menu = {app,
+                       choices_of(app),
+                       use_of(app),
+                       app->snapshot->anything_runs,
                        g_strdup(app_benchmark(app)->system),
                        g_strdupv((char **)prediction_ask_systems(app->queries, app->snapshot))};
     app_open_dialog(app, dialog_picker(type, g_memdup(&menu, sizeof menu)));
@@ -157,10 +161,20 @@ static void predict_choose_method(App *app, G_GNUC_UNUSED Input input)
     open_menu(app, &type);
 }
 
+/* The systems may become known only once the picker is open. */
+static bool refresh_targets(void *data)
+{
+    Menu *menu = data;
+    if (menu->systems)
+        return false;
+    menu->systems = g_strdupv((char **)prediction_ask_systems(menu->app->queries, menu->app->snapshot));
+    return menu->systems != NULL;
+}
+
 static void introduce_targets(void *data, Document *document)
 {
     const Menu *menu = data;
-    if (menu->systems && g_strv_length(menu->systems) > 1) {
+    if (!menu->systems || g_strv_length(menu->systems) > 1) {
         document_paragraph(document, STYLE_PLAIN,
                            _("A model is trained on the benchmarks that both systems have."));
         warn_of_training(menu, document);
@@ -200,6 +214,7 @@ static void predict_choose_target(App *app, G_GNUC_UNUSED Input input)
                                     .list = list_targets,
                                     .choose = choose_target,
                                     .introduce = introduce_targets,
+                                    .refresh = refresh_targets,
                                     .free = free_menu};
     open_menu(app, &type);
 }
