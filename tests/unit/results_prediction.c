@@ -2,6 +2,7 @@
 #include "predict/instability/store.h"
 #include "render/render.h"
 #include "results/predictor.h"
+#include "results/risk.h"
 #include "store/search.h"
 #include "store/sql.h"
 #include "view/prediction.h"
@@ -239,7 +240,8 @@ static size_t steps_with(size_t campaigns, size_t benchmarks)
     g_autoptr(GPtrArray) predictions =
         predict_all(store, (PredictionRequest){campaign->name, .model = model});
     g_assert_cmpuint(predictions->len, ==, benchmarks);
-    ScanBenchmark function = {.package = "m/p", .file = "p_test.go", .name = "Benchmark0"};
+    ScanBenchmark function = {
+        .package = "m/p", .file = "p_test.go", .name = "Benchmark0", .review = &(Review){0}};
     const Scan scan = {.project = "m", .count = 1, .total = 1, .benchmarks = &function};
     g_autoptr(RiskRanking) ranking = risk_rank(&scan, stability, store, 3, NULL);
     g_assert_cmpuint(ranking->risks[0].peer_count, ==, benchmarks - 1);
