@@ -7,8 +7,6 @@ set -euo pipefail
 
 need gcc jq strace
 [ -e "${SYSROOT:-}/lib64/libc-2.28.so" ] || fail "set SYSROOT to a glibc 2.28; doc/contributing.md says how to get one"
-tarball=$(echo "$PWD"/varscope-*-linux-x86_64.tar.xz)
-[ -e "$tarball" ] || fail "run make proof-packages first"
 
 step "The source"
 # The other libraries are this machine's, and only their own headers are in view.
@@ -21,8 +19,10 @@ for library in archive.so csv.so glib-2.0.so gsl.so gslcblas.so json-c.so ncurse
 done
 (
     cd "$others/.."
+    # This gcc's own unwinder, which static programs take in, wants a function of a later glibc.
+    linker="-L$others -L$SYSROOT/usr/lib64 -Wl,--allow-shlib-undefined,--defsym=_dl_find_object=0"
     [ -e Makefile ] || "$VARSCOPE_SOURCE/configure" --quiet --enable-werror CFLAGS=-O0 CPPFLAGS="-isystem $others" \
-        CC="gcc --sysroot=$SYSROOT -B$SYSROOT/usr/lib64" LDFLAGS="-L$others -L$SYSROOT/usr/lib64 -Wl,--allow-shlib-undefined"
+        CC="gcc --sysroot=$SYSROOT -B$SYSROOT/usr/lib64" LDFLAGS="$linker"
     make -s -j "$(nproc)" varscope varscope-runner varscope-workload varscope-launcher
     newest=$(objdump -T varscope | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)
     [ "$(printf '%s\n' "$newest" GLIBC_2.28 | sort -V | tail -n 1)" = GLIBC_2.28 ] || fail "it needs $newest"
@@ -30,6 +30,8 @@ done
 )
 
 step "The tarball, with no shell, no terminal descriptions and only the sysroot's locale"
+tarball=$(echo "$PWD"/varscope-*-linux-x86_64.tar.xz)
+[ -e "$tarball" ] || fail "run make proof-packages first"
 root=$WORK/root
 mkdir -p "$root"/{dev,proc,sys,tmp,usr/lib/locale}
 chmod 1777 "$root/tmp"
