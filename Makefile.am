@@ -3,7 +3,9 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/src -I$(srcdir) $(LIBRARIES_CFLAGS) \
 	-DGETTEXT_PACKAGE='"$(PACKAGE)"' -DLOCALEDIR='"$(localedir)"' -DBINDIR='"$(bindir)"' \
 	-DPKGDATADIR='"$(pkgdatadir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
-WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
+# gcc 10 reports missing fields in designated initialisers too.
+WARNINGS = -Wall -Wextra -Wno-missing-field-initializers -Wconversion -Wshadow -Wstrict-prototypes \
+	-Wmissing-prototypes $(WERROR)
 # Tests take AM_CFLAGS; the source takes SOURCE_CFLAGS.
 AM_CFLAGS = -std=c11 -pthread -Wall $(SANITIZE)
 SOURCE_CFLAGS = $(AM_CFLAGS) $(WARNINGS)
