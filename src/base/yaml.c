@@ -118,7 +118,7 @@ static int add_to_document(yaml_document_t *document, const YamlNode *node)
     if (!node->items) {
         /* Bare, these would be an empty node and a merge key. */
         const bool quoted = node->kind == NODE_TEXT && (!*node->text || g_str_equal(node->text, "<<"));
-        return yaml_document_add_scalar(document, NULL, (const yaml_char_t *)node->text, -1,
+        return yaml_document_add_scalar(document, NULL, (yaml_char_t *)node->text, -1,
                                         quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
     }
     const int number = node->keys ? yaml_document_add_mapping(document, NULL, YAML_ANY_MAPPING_STYLE)
