@@ -15,6 +15,10 @@ skip() {
     exit 0
 }
 
+need_go() {
+    [[ $(go version 2>/dev/null) =~ go1\.([0-9]+) && ${BASH_REMATCH[1]} -ge 18 ]] || skip "Go 1.18 or later is not installed"
+}
+
 # Moves into a new folder, $SCRATCH, that holds the home folder and the store.
 enter_scratch() {
     SCRATCH=$(mktemp -d)

@@ -117,7 +117,7 @@ END
 }
 
 test_the_tour_runs() {
-    command -v go >/dev/null || skip "Go is not installed"
+    need_go
     unset GOFLAGS GOPATH GOMODCACHE GOWORK GOOS GOARCH CGO_ENABLED
     shorten_tour
     write_yaml_examples

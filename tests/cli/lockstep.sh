@@ -171,7 +171,7 @@ test_the_offer() {
 }
 
 test_go_benchmarks_get_one_number_of_iterations() {
-    command -v go >/dev/null || skip "Go is not installed"
+    need_go
     export XDG_CACHE_HOME=$VARSCOPE_BUILD/tests/go-cache GOCACHE=$VARSCOPE_BUILD/tests/go-cache/go-build GOPROXY=off GOFLAGS=
     mkdir m
     printf 'module example.com/m\n\ngo 1.19\n' >m/go.mod

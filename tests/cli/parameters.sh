@@ -83,7 +83,7 @@ test_go_names_give_parameters() {
 }
 
 test_a_measured_go_benchmark_has_its_own_and_the_campaigns() {
-    command -v go >/dev/null || skip "Go is not installed"
+    need_go
     export XDG_CACHE_HOME=$VARSCOPE_BUILD/tests/go-cache GOCACHE=$VARSCOPE_BUILD/tests/go-cache/go-build GOPROXY=off GOFLAGS=
     printf 'module m\n\ngo 1.19\n' >go.mod
     printf 'package m\nimport "testing"\nfunc BenchmarkA(b *testing.B) { b.Run("range=1-8", func(*testing.B) {}) }\n' >m_test.go

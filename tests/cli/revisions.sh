@@ -164,7 +164,7 @@ test_commits_are_exported_and_imported() {
 }
 
 test_go_compares_allocations_in_a_comment() {
-    command -v go >/dev/null || skip "Go is not installed"
+    need_go
     export GOCACHE=$VARSCOPE_BUILD/tests/go-cache
     enter_repository
     printf 'module example.org/p\n\ngo 1.16\n' >go.mod
@@ -213,7 +213,7 @@ test_bisect_follows_a_merge_past_a_broken_commit_and_resumes() {
 }
 
 test_go_bisects_past_a_commit_that_does_not_compile() {
-    command -v go >/dev/null || skip "Go is not installed"
+    need_go
     export GOCACHE=$VARSCOPE_BUILD/tests/go-cache
     enter_repository
     printf 'module example.org/p\n\ngo 1.16\n' >go.mod

@@ -36,7 +36,7 @@ test_a_build_that_differs_each_time_is_still_one_program() {
 }
 
 test_each_setup_gets_its_own_go_binary() {
-    command -v go >/dev/null || skip "Go is not installed"
+    need_go
     export GOCACHE=$VARSCOPE_BUILD/tests/go-cache/go-build XDG_CACHE_HOME=$VARSCOPE_BUILD/tests/go-cache GOPROXY=off GOFLAGS=
     printf 'module example.com/m\n\ngo 1.19\n' >go.mod
     for v in 1 2; do

@@ -154,7 +154,7 @@ test_revisions_are_built_here_and_copied() {
 }
 
 test_go_binaries_are_copied() {
-    command -v go >/dev/null || skip "Go is not installed"
+    need_go
     export GOCACHE=$VARSCOPE_BUILD/tests/go-cache/go-build
     cd "$(mktemp -d -p "$LAB/apart")"
     mkdir testdata

@@ -248,7 +248,7 @@ test_waits_for_a_campaign() {
 }
 
 test_scan_uses_the_default() {
-    command -v go >/dev/null || skip "Go is not installed"
+    need_go
     export XDG_CACHE_HOME=$VARSCOPE_BUILD/tests/go-cache
     table 30 source >t.csv
     refused 'no model of this study' t.csv --models dt --make-default prior

@@ -1,4 +1,5 @@
 /* Screens 4 and 5, and calibrating, with the real models. */
+#include "golang/toolchain.h"
 #include "predict/distribution/model.h"
 #include "tests/screens/session.h"
 
@@ -220,9 +221,9 @@ static void test_without_go(void)
 
 static void test_the_marked_benchmarks_are_run(void)
 {
-    g_autofree char *go = g_find_program_in_path("go");
+    g_autoptr(Toolchain) go = toolchain_find(NULL);
     if (!go) {
-        g_test_skip("Go is not installed");
+        g_test_skip("Go 1.18 or later is not installed");
         return;
     }
     g_autoptr(Session) session = session_new(STORE_EMPTY, 80, 24);

@@ -27,7 +27,7 @@ static double feature_of(const char *benchmark, const char *feature)
 static bool skipped(void)
 {
     if (!scan)
-        g_test_skip("skipped: Go is not installed");
+        g_test_skip("skipped: Go 1.18 or later is not installed");
     return !scan;
 }
 
@@ -160,7 +160,7 @@ int main(int argc, char **argv)
     g_setenv("XDG_CACHE_HOME", cache, TRUE);
     g_test_init(&argc, &argv, NULL);
     project = g_build_filename(g_getenv("VARSCOPE_SOURCE"), "tests", "gosource", "rules", NULL);
-    g_autofree char *go = g_find_program_in_path("go");
+    g_autoptr(Toolchain) go = toolchain_find(NULL);
     if (go) {
         g_autoptr(GError) error = NULL;
         scan = scan_project(&(ScanRequest){.folder = project}, NULL, &error);
