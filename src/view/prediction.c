@@ -84,7 +84,7 @@ static const char *mark_text(unsigned mark)
     if (mark == MARK_PAST)
         return _("The benchmark's earlier runs were used, for its shape.");
     if (mark == MARK_PAST_DIFFERS)
-        return _("These runs disagree with the benchmark's earlier ones, so those hardly count.");
+        return _("These runs disagree with the benchmark's earlier ones, so those were left out.");
     return prediction_warning(mark);
 }
 
