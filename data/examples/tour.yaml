@@ -4,7 +4,7 @@
 #
 # To measure your own commands, copy this file. Only "benchmarks" is required; every-key.yaml shows the rest.
 name: tour
-runs: {min: 200, max: 300} # between these, a benchmark stops once its median is known well enough
+runs: {min: 100, max: 300} # between these, a benchmark stops once its median is known well enough
 budget: 1m
 stability: {threshold: 3%}
 

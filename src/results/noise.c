@@ -236,6 +236,13 @@ static void find_cause(const Logs *logs, double threshold_percent, Noise *noise)
         noise->cause = CAUSE_MACHINE;
 }
 
+/* Real waiting comes and goes, so the times vary less without it. */
+static bool may_take_sleep_for_waiting(const Logs *logs, const Noise *noise)
+{
+    return noise->slowdown->waiting_is_inferred && noise->machine_percent < LITTLE_MACHINE_PERCENT &&
+           100 * gsl_stats_mean(logs->waiting, 1, logs->count) >= NOTABLE_WAIT_PERCENT;
+}
+
 static void adjust(const RunTable *runs, const Summary *summary, const Logs *logs, Noise *noise)
 {
     g_autofree double *times = g_new(double, runs->count);
@@ -246,7 +253,7 @@ static void adjust(const RunTable *runs, const Summary *summary, const Logs *log
         options.rule.measure = MEASURE_RCIW_MJ;
     g_autoptr(Summary) adjusted = summary_new(times, runs->count, &options);
     noise->stable_if_steady = verdict_of_summary(adjusted) == VERDICT_STABLE;
-    if (summary_hides_interval(summary))
+    if (summary_hides_interval(summary) || may_take_sleep_for_waiting(logs, noise))
         return;
     const RunRange all = {0, logs->count};
     const double median = noise->median = adjusted->median;
@@ -341,4 +348,10 @@ bool noise_blames_machine(const Noise *noise)
 bool noise_blames_neighbour(const Noise *noise)
 {
     return noise->busy && noise_blames_machine(noise);
+}
+
+bool noise_clears_machine(const Noise *noise)
+{
+    return noise->from_probes && noise->cause != CAUSE_MACHINE &&
+           noise->machine_percent < LITTLE_MACHINE_PERCENT;
 }

@@ -8,6 +8,9 @@
 /* Runs that waited less than this had no neighbour worth a word. */
 #define NOTABLE_WAIT_PERCENT 5
 
+/* Below this share of the variation, a quieter machine would not help. */
+#define LITTLE_MACHINE_PERCENT 25
+
 typedef enum {
     CAUSE_NONE, /* nothing drifts */
     CAUSE_UNKNOWN,
@@ -30,7 +33,7 @@ typedef struct {
     bool from_probes; /* and not from the interleaved benchmarks */
 
     double machine_percent; /* of the variance of the times' logarithms */
-    double median;          /* adjusted: on this machine at its usual speed, with a CPU to itself */
+    double median;          /* adjusted: on this machine at its usual speed, with a CPU to itself; or NaN */
     Interval interval;      /* 99% */
     bool stable_if_steady;
 
@@ -48,6 +51,9 @@ bool noise_blames_machine(const Noise *noise);
 
 /* Likewise, and a busy process was found. */
 bool noise_blames_neighbour(const Noise *noise);
+
+/* Whether probes were taken, and explain little of the variation. */
+bool noise_clears_machine(const Noise *noise);
 
 /* What a campaign's results come to. All zero to start with. */
 typedef struct {

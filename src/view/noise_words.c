@@ -67,6 +67,9 @@ char *noise_advice(const Result *result)
             _("\"%s\" was busy on the machine: measure again without it. Comparisons within "
               "this campaign still hold."),
             noise->busy);
+    if (noise_clears_machine(noise))
+        return g_strdup(_("The CPU's speed explains little: the runs differ by themselves, or by a disk or a "
+                          "network. Quote the interval and p95 with the median."));
     if (noise->cause != CAUSE_MACHINE)
         return NULL;
     g_autofree char *name = text_quote_word(result->campaign->name);

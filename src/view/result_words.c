@@ -329,7 +329,8 @@ size_t result_more_runs(const Result *result)
         result->noise.cause == CAUSE_BENCHMARK || noise_blames_neighbour(&result->noise))
         return 0;
     const size_t more = rounded_runs(fmax(summary->runs_needed - (double)summary->runs, 1));
-    return isnan(summary->runs_needed) ? 0 : more;
+    const bool is_futile = more > MOST_RUNS_ADVISED && noise_clears_machine(&result->noise);
+    return isnan(summary->runs_needed) || is_futile ? 0 : more;
 }
 
 char *more_runs_advice(const Campaign *campaign, size_t more)

@@ -162,6 +162,28 @@ static void test_own_change_is_kept(void)
     }
 }
 
+/* A script that sleeps for 15 ms, on a machine whose CPUs are all busy with work that gives way to it. */
+static void test_sleep_is_not_adjusted_away(void)
+{
+    Random random = random_stream(1, 0);
+    g_autoptr(RunTable) runs = run_table_new(LOAD_TIME_ONLY);
+    for (gint64 round = 1; round <= RUNS; round++) {
+        const double cpu_s = 0.005 * exp(0.2 * random_normal(&random)), time_s = cpu_s + 0.015;
+        Probes probes = probes_unknown();
+        probes.values[PROBE_ON_CPU] = (float)(cpu_s / time_s);
+        probes.values[PROBE_PREEMPTED] = (float)(2 / cpu_s);
+        probes.values[PROBE_OTHERS] = 8;
+        probes.values[PROBE_IDLE] = 0;
+        run_table_append(runs, &(Run){.round = round, .time_s = time_s, .probes = &probes});
+    }
+    g_autoptr(Summary) summary =
+        summary_new(runs->metrics[0].values, RUNS, &(SummaryOptions){.rule = {MEASURE_RCIW_MJ, 3}});
+    Noise noise = noise_find(runs, summary, slowdown_from_probes(runs));
+    g_assert_true(isnan(noise.median));
+    g_assert_true(noise_clears_machine(&noise));
+    noise_clear(&noise);
+}
+
 static void test_warm_up(void)
 {
     g_assert_cmpuint(try_scene((Scene){.warm_up = 0.3}).causes[CAUSE_WARM_UP], >=, 95);
@@ -193,6 +215,7 @@ int main(int argc, char **argv)
     g_test_add_func("/noise/gaps_blame_nobody", test_gaps_blame_nobody);
     g_test_add_func("/noise/neighbour", test_neighbour);
     g_test_add_func("/noise/own_change_is_kept", test_own_change_is_kept);
+    g_test_add_func("/noise/sleep_is_not_adjusted_away", test_sleep_is_not_adjusted_away);
     g_test_add_func("/noise/warm_up", test_warm_up);
     g_test_add_func("/noise/disturbance", test_disturbance);
     return g_test_run();
