@@ -3,6 +3,7 @@
 #include "base/abbreviate.h"
 #include "base/dates.h"
 #include "base/error.h"
+#include "base/go_name.h"
 #include "spec/events.h"
 #include "store/raw.h"
 #include "store/withhold.h"
@@ -16,6 +17,7 @@
 #include "view/result_facts.h"
 #include "view/result_words.h"
 #include "view/results_table.h"
+#include "view/revisions.h"
 #include "view/samples.h"
 #include "view/series_figures.h"
 #include "view/status.h"
@@ -144,7 +146,9 @@ static void add_failure(const Report *report, const Result *result)
     const Series *series = result->series;
     const Failure *last = result->runs->last_failure;
     const bool with_output = report->options->with_output;
-    g_autofree char *name = name_series(report, series, true);
+    /* As Go's own messages have it. */
+    const char *function = go_name_function(series->name);
+    g_autofree char *name = name_series(report, series, !function);
     g_autofree char *text = NULL;
     if (series->stop == STOP_FAILED) {
         g_autofree char *cause =
@@ -495,6 +499,10 @@ bool report_write(Store *store, const Campaign *campaign, const ReportOptions *o
     const GPtrArray *all_series = subjects->all_series;
     g_auto(Report) report = report_start(campaign, subjects, options);
     write_head(&report, campaign, all_series, document);
+    if (store_campaign_left_all_out(store, campaign->id)) {
+        document_paragraph(document, STYLE_STRONG, _("No benchmark reaches changed code, so none was run."));
+        return revisions_add_left_out(store, campaign, document, error);
+    }
     if (bisection)
         bisection_describe(bisection, BISECTION_ROWS, document);
     if (bisection && bisection->subject && !report.in_full)

@@ -136,6 +136,11 @@ static void open_sweep(App *app, G_GNUC_UNUSED Input input)
     app->screen = &screen_sweep;
 }
 
+static void open_plan(App *app, G_GNUC_UNUSED Input input)
+{
+    app->screen = &screen_plan;
+}
+
 static bool store_is_empty(const App *app)
 {
     return app->snapshot && !app_campaign(app);
@@ -160,6 +165,12 @@ static const Action actions[] = {
     {{'o'}, NULL, NULL, arrange_open, action_has_benchmark, NULL},
     {{'b'}, NULL, N_("Group by a parameter"), arrange_open, arrange_has_parameters, NULL},
     {{'m'}, NULL, N_("Show or hide a metric as a column"), arrange_open, action_has_benchmark, NULL},
+    {{'P'},
+     NULL,
+     N_("Plan a shorter campaign, and see where the time went"),
+     open_plan,
+     action_has_benchmark,
+     NULL},
     ACTION_LOG(NULL),
     {.run = NULL},
 };
