@@ -96,8 +96,9 @@ static int compare_starts(const void *a, const void *b)
 }
 
 /* Each benchmark's runs are together. */
-static double find_stall(const double *times_s, const StoreId *benchmarks, size_t count)
+static void find_tails(const double *times_s, const StoreId *benchmarks, Moods *moods)
 {
+    const size_t count = moods->usual_count;
     double excess[MOODS_MOST_USUAL];
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && benchmarks[end] == benchmarks[first])
@@ -107,7 +108,8 @@ static double find_stall(const double *times_s, const StoreId *benchmarks, size_
             excess[i] = log(times_s[i] / sample_quantile(own, 0.5));
     }
     g_autoptr(SortedSample) sorted = sample_sort(excess, count);
-    return fmax(0, sample_quantile(sorted, 0.995));
+    moods->tail = sample_quantile(sorted, 0.95);
+    moods->stall = sample_quantile(sorted, 0.995);
 }
 
 /* Neither the series' own runs count, nor a copy of them, which has their starts. */
@@ -129,7 +131,7 @@ static void take_usual_moods(const GArray *probed, const Series *series, const R
     }
     if (moods->usual_count == 0)
         return;
-    moods->stall = find_stall(times_s, benchmarks, moods->usual_count);
+    find_tails(times_s, benchmarks, moods);
     moods->usual_time_s = gsl_stats_median(times_s, 1, moods->usual_count);
 }
 

@@ -36,7 +36,7 @@ typedef struct {
     size_t usual_count;
     double paces[PACES]; /* equally likely */
     double pace_variance, waiting_variance, deviation;
-    double computing;
+    double sensitivity; /* scales the slopes */
     double stall;
     double apart; /* from 0 to 1; see intervals_s */
 
@@ -68,6 +68,19 @@ static double without_noise(const SortedSample *usual, double pace)
         weights += weight;
     }
     return weights > 0 ? sum / weights : pace;
+}
+
+/* Programs feel some machines' moods more than the probes do. The other benchmarks' tail over the probes'
+ * shows that, but may be their own, so it only ever steepens the slopes by half. */
+static double slope_gain(const Moods *moods)
+{
+    const double usual_ratio = 1.15, most = 1.5;
+    g_autofree double *slowdowns = g_new(double, moods->usual_count);
+    for (size_t i = 0; i < moods->usual_count; i++)
+        slowdowns[i] = moods->usual[i].waiting + moods->usual[i].pace;
+    g_autoptr(SortedSample) sorted = sample_sort(slowdowns, moods->usual_count);
+    const double tail = fmax(sample_quantile(sorted, 0.95) - sample_quantile(sorted, 0.5), probe_noise);
+    return CLAMP(moods->tail / tail / usual_ratio, 1, most);
 }
 
 static void gather(const Moods *moods, const double *times_s, size_t count, Evidence *evidence)
@@ -103,7 +116,7 @@ static void gather(const Moods *moods, const double *times_s, size_t count, Evid
     evidence->waiting_variance = gsl_stats_variance(waits, 1, usual_count);
     evidence->deviation = fmax(moods->computing * sqrt(pace_variance), 1e-4);
     evidence->stall = log1p(moods->computing * wait_left * expm1(moods->stall));
-    evidence->computing = moods->computing;
+    evidence->sensitivity = moods->computing * slope_gain(moods);
     const double interval_s = CLAMP(fmax(moods->interval_s, time_s), intervals_s[0], intervals_s[1]);
     evidence->apart = log(interval_s / intervals_s[0]) / log(intervals_s[1] / intervals_s[0]);
 
@@ -151,7 +164,7 @@ static void weigh_cells(const Evidence *evidence, GridCell *cells)
     for (size_t i = 0; i < CELLS; i++) {
         const size_t slope = i / LEVELS / WIDTHS, width = i / LEVELS % WIDTHS;
         GridCell *cell = &cells[i];
-        cell->slope = slopes[slope] * evidence->computing;
+        cell->slope = slopes[slope] * evidence->sensitivity;
         cell->width = widths[width] * evidence->deviation;
         const double lowest = median - cell->slope * evidence->paces[PACES - 1] - 2 * cell->width;
         const double highest = median - cell->slope * evidence->paces[0] + 2 * cell->width;

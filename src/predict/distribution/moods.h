@@ -17,7 +17,8 @@ typedef struct {
     Mood usual[MOODS_MOST_USUAL]; /* around other runs than the benchmark's; each has a pace */
     size_t usual_count;
     double usual_time_s; /* the median time of those runs */
-    double stall; /* the logarithm of how far the slowest 0.5% of them lay above their benchmark's median */
+    /* The logarithms of how far the slowest 5% and 0.5% of them lay above their benchmark's median. */
+    double tail, stall;
 
     Mood of_runs[ENOUGH_OWN_RUNS]; /* for each run that is predicted from, if there are fewer than that */
     double computing;              /* the share of their time in which they needed a CPU, from 0 to 1 */
