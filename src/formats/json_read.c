@@ -24,8 +24,7 @@ typedef struct {
 /* NULL for an empty object, and for any other value. */
 static const struct lh_entry *first_member(const json_object *object)
 {
-    return json_object_is_type(object, json_type_object) ? lh_table_head(json_object_get_object(object))
-                                                         : NULL;
+    return json_object_is_type(object, json_type_object) ? json_object_get_object(object)->head : NULL;
 }
 
 /* NULL unless it is a string. */
@@ -92,7 +91,7 @@ static bool read_identity(Reader *reader, const json_object *object, Series *ser
             reader->stream, error,
             _("\"parameters\" is not an object of at most %d values; write it like {\"level\": \"9\"}"),
             MAX_PARAMETERS);
-    for (const struct lh_entry *entry = first_member(values); entry; entry = lh_entry_next(entry)) {
+    for (const struct lh_entry *entry = first_member(values); entry; entry = entry->next) {
         if (!lh_entry_v(entry))
             continue;
         g_autofree char *name = g_utf8_make_valid(lh_entry_k(entry), -1);
@@ -257,7 +256,7 @@ static bool add_campaign(Reader *reader, const json_object *object, bool is_alon
 
 static bool add_metrics(Reader *reader, const json_object *metrics, GError **error)
 {
-    for (const struct lh_entry *entry = first_member(metrics); entry; entry = lh_entry_next(entry)) {
+    for (const struct lh_entry *entry = first_member(metrics); entry; entry = entry->next) {
         const json_object *metric = lh_entry_v(entry);
         const char *name = text_of(reader, metric, "name");
         if (!*name || g_str_equal(name, METRIC_TIME))
@@ -281,7 +280,7 @@ static bool read_readings(Reader *reader, const json_object *object, Run *run, G
 {
     const json_object *values = json_field(object, "metrics"), *coverages = json_field(object, "coverage");
     g_array_set_size(reader->readings, 0);
-    for (const struct lh_entry *entry = first_member(values); entry; entry = lh_entry_next(entry)) {
+    for (const struct lh_entry *entry = first_member(values); entry; entry = entry->next) {
         const char *key = lh_entry_k(entry);
         const double coverage = json_number(json_field(coverages, key));
         const Reading reading = {(StoreId)GPOINTER_TO_SIZE(g_hash_table_lookup(reader->metrics, key)),

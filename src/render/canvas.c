@@ -33,7 +33,8 @@ static void set_dot(const Canvas *canvas, int x, int y)
     const bool shared = taken && canvas->pen.stroke == STROKE_SOLID && column % SHARING_PERIOD == 0;
     if (shared && canvas->surface->tier != TIER_BRAILLE)
         return;
-    const guint8 dots = (taken && !shared ? 0 : cell->dots) | dot_bits[y % DOTS_DOWN][x % DOTS_ACROSS];
+    const guint8 dots =
+        (guint8)((taken && !shared ? 0 : cell->dots) | dot_bits[y % DOTS_DOWN][x % DOTS_ACROSS]);
     surface_put(canvas->surface, column, row, glyph_for(dots, canvas->pen.stroke, canvas->surface->tier),
                 shared ? cell->style : canvas->pen.style);
     cell->dots = dots;

@@ -8,7 +8,7 @@ export GIT_AUTHOR_NAME=Test GIT_AUTHOR_EMAIL=test@example.org GIT_COMMITTER_NAME
 
 # A module in m, whose test file holds standard input.
 write_tests() {
-    command -v go >/dev/null || skip "Go is not installed"
+    need_go
     export XDG_CACHE_HOME=$VARSCOPE_BUILD/tests/go-cache
     mkdir -p m
     printf 'module example.com/m\n\ngo 1.18\n' >m/go.mod

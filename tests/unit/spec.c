@@ -94,8 +94,8 @@ static void test_every_key(void)
     const BenchmarkSpec *first = benchmark(spec, 0);
     assert_words(first->argv, "/bin/sh", "-c", "sort | uniq -c");
     assert_words(
-        ((const char *[]){first->setup, first->prepare, first->cleanup, first->cwd, first->stdin_path, NULL}),
-        "a", "b", "c", "/", input);
+        ((char *[]){first->setup, first->prepare, first->cleanup, first->cwd, first->stdin_path, NULL}), "a",
+        "b", "c", "/", input);
     assert_words(first->env, "A=010", "B=");
     g_assert_true(first->min_runs == 3 && first->max_runs == 1200 && first->warmup == 0 &&
                   first->timeout_s == 30);
