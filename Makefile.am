@@ -10,7 +10,7 @@ WARNINGS = -Wall -Wextra -Wno-missing-field-initializers -Wconversion -Wshadow -
 AM_CFLAGS = -std=c11 -pthread -Wall $(SANITIZE)
 SOURCE_CFLAGS = $(AM_CFLAGS) $(WARNINGS)
 AM_LDFLAGS = -Wl,--as-needed
-LDADD = libui.a libvarscope.a $(LIBRARIES_LIBS) $(CURSES_LIBS) -lcsv -lpfm -ldl -lm
+LDADD = libui.a libvarscope.a $(LIBRARIES_LIBS) $(CURSES_LIBS) -lcsv -lpfm -ldl -lutil -lm
 
 noinst_LIBRARIES = libvarscope.a libui.a
 libvarscope_a_SOURCES =
