@@ -25,7 +25,8 @@ test_an_unknown_flag_gets_the_nearest() {
     while read -r typed meant; do
         expect_status 2 varscope run "$typed" 3 true
         expect_text err "unknown flag $typed; did you mean $meant?"
-    done <<<$'--warmpu --warmup\n-runs --runs\n--regression --fail-on-regression\n--num-runs --runs'
+    done <<<$'--warmpu --warmup\n--regression --fail-on-regression\n--num-runs --runs'
+    expect_status 0 varscope run -runs 1 true # as in Go, one dash will do
     expect_status 2 varscope report --detail
     expect_text err 'did you mean --details?'
     expect_status 2 varscope status -z
