@@ -350,9 +350,3 @@ void cli_progress_end(void)
     g_clear_pointer(&meter.thread, g_thread_join);
     g_async_queue_unref(meter.ended);
 }
-
-void cli_with_progress(const char *label, void (*work)(void *data, Progress *progress), void *data)
-{
-    work(data, cli_progress_begin(label));
-    cli_progress_end();
-}

@@ -57,6 +57,17 @@ struct Command {
         "local", 0, 0, G_OPTION_ARG_NONE, &(local), N_("Run on this machine as well as on those"), NULL      \
     }
 
+// clang-format off
+#define GATE_OPTIONS(gates) \
+    {"fail-on-regression", 0, 0, G_OPTION_ARG_NONE, &(gates).regression, \
+     N_("Exit with 1 if a B is slower than its A, fails more, or cannot be judged"), NULL}, \
+    {"fail-on-unstable", 0, 0, G_OPTION_ARG_NONE, &(gates).unstable, \
+     N_("Exit with 1 unless every benchmark is stable"), NULL}, \
+    {"allow-undecided", 0, 0, G_OPTION_ARG_NONE, &(gates).allow_undecided, \
+     N_("Let those two pass what they cannot judge"), NULL}
+// clang-format on
+enum { GATE_OPTION_COUNT = 3 };
+
 /* Reads --store, --help, the command's own `options` (or NULL) and its arguments. It refuses a value
  * for a switch, two values for a flag that takes one, and an --output that would destroy a store. */
 bool cli_parse(Invocation *call, const GOptionEntry *options, GError **error);
@@ -104,6 +115,3 @@ void cli_show_progress(const char *line);
 /* If stderr is a terminal, shows `label` and the percentage of the result until cli_progress_end. */
 Progress *cli_progress_begin(const char *label);
 void cli_progress_end(void);
-
-/* Calls work(data, progress) between those two. */
-void cli_with_progress(const char *label, void (*work)(void *data, Progress *progress), void *data);

@@ -1,4 +1,4 @@
-/* Every command. Each has a file of its own, and a line in the table in main.c. */
+/* Every command. Each has a line in the table in main.c. */
 #pragma once
 
 #include "cli/cli.h"
@@ -33,3 +33,13 @@ extern const Command command_supervise;
 extern const Command command_train;
 extern const Command command_train_distribution;
 extern const Command command_train_stability;
+
+/* For `varscope --complete WORD...`, which the scripts in data/completions call. Prints what could stand in
+ * place of the last of `words`, which follow "varscope" on a command line. The first line says what the shell
+ * should add: "files", "hosts" or "nothing". Each other line is a word, a tab and its description. `commands`
+ * ends in NULL. */
+void complete_print(const Command *const *commands, char *const *words, size_t count);
+
+/* For `varscope --manual`, with which the build fills in the man page. Prints a subsection of man(7) source,
+ * in English, for the dashboard and each of `commands`. */
+void manual_print_commands(const Command *const *commands);

@@ -1,7 +1,7 @@
 #include "base/units.h"
 #include "cli/commands.h"
-#include "cli/gates.h"
 #include "cli/import_flags.h"
+#include "view/gates.h"
 
 #include "cli/show.h"
 #include "view/comparisons.h"
@@ -91,7 +91,7 @@ static ExitStatus run(Invocation *call, GError **error)
     if (!comparisons)
         return EXIT_FAILED;
     print(call, comparisons, markdown, details);
-    return gates_check_comparisons(gates, comparisons);
+    return gates_check_comparisons(gates, comparisons, cli_warn) ? EXIT_DONE : EXIT_GATE;
 }
 
 const Command command_compare = {

@@ -1,4 +1,4 @@
-#include "cli/complete.h"
+/* The words that the shells' completions offer. */
 
 #include "base/paths.h"
 #include "base/text.h"

@@ -1,5 +1,4 @@
 #include "cli/commands.h"
-#include "cli/export_file.h"
 #include "cli/import_flags.h"
 #include "cli/show.h"
 
@@ -33,7 +32,7 @@ static ExitStatus run(Invocation *call, GError **error)
                                    .seed = call->seed_given ? &call->seed : NULL,
                                    .with_output = with_output,
                                    .warmup = warmup};
-    return export_file_write(format, &request, output, error) ? EXIT_DONE : EXIT_FAILED;
+    return show_export(format, request, output, error) ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command command_export = {

@@ -8,8 +8,6 @@
 #include "store/history.h"
 #include "view/history.h"
 
-enum { MOST_REASONS = 20 };
-
 /* `file` is read into the store first, unless it is NULL. */
 static Histories *load(Store *store, const char *file, const ImportOptions *import,
                        const HistoryRequest *request, Progress *progress, GError **error)
@@ -18,25 +16,6 @@ static Histories *load(Store *store, const char *file, const ImportOptions *impo
     for (guint i = 0; imported && i < imported->notices->len; i++)
         cli_warn("%s", (const char *)imported->notices->pdata[i]);
     return imported || !file ? histories_load(store, request, progress, error) : NULL;
-}
-
-static ExitStatus check_gate(Gates gates, const Histories *histories)
-{
-    size_t failures = 0;
-    bool on_evidence = false;
-    for (guint i = 0; gates.regression && i < histories->histories->len; i++) {
-        const History *history = histories->histories->pdata[i];
-        const GateFinding finding = histories_judge(histories, history);
-        if (!gates_fail_on(gates, finding) || (++failures > MOST_REASONS && gate_cannot_judge(finding)))
-            continue;
-        g_autofree char *reason = history_describe_finding(histories, history, finding);
-        cli_warn(gate_cannot_judge(finding) ? _("%s cannot judge: %s") : _("%s: %s"), "--fail-on-regression",
-                 reason);
-        on_evidence |= !gate_cannot_judge(finding);
-    }
-    if (failures && !on_evidence)
-        cli_warn(_("--allow-undecided passes what cannot be judged"));
-    return failures ? EXIT_GATE : EXIT_DONE;
 }
 
 static void print(const Histories *histories, bool markdown, bool html, bool details)
@@ -125,7 +104,7 @@ static ExitStatus run_history(Invocation *call, GError **error)
     else
         print(histories, markdown, html, details);
     fflush(stdout);
-    return check_gate(gates, histories);
+    return gates_check_histories(gates, histories, cli_warn) ? EXIT_DONE : EXIT_GATE;
 }
 
 static ExitStatus run_note(Invocation *call, GError **error)

@@ -1,6 +1,5 @@
 #include "cli/hyperfine.h"
 
-#include "cli/export_file.h"
 #include "cli/show.h"
 
 #include <unistd.h>
@@ -343,11 +342,11 @@ bool hyperfine_exports(const HyperfineFlags *flags)
 
 bool hyperfine_export(const HyperfineFlags *flags, Store *store, StoreId campaign, GError **error)
 {
-    g_autoptr(GPtrArray) campaigns = show_select_one(store, campaign, error);
+    g_autoptr(GPtrArray) campaigns = store_campaigns_of(store, &campaign, 1, error);
     const ExportRequest request = {store, .campaigns = campaigns};
     for (size_t i = 0; campaigns && i < HYPERFINE_EXPORT_COUNT; i++) {
         const ExportFormat *format = export_format_choose(export_formats_named[i], NULL, NULL);
-        if (flags->exports[i] && !export_file_write(format, &request, flags->exports[i], error))
+        if (flags->exports[i] && !show_export(format, request, flags->exports[i], error))
             return false;
     }
     return campaigns != NULL;

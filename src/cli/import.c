@@ -93,17 +93,14 @@ static bool show_results(const Invocation *call, const GPtrArray *results, GErro
 
 static ExitStatus check_gates(Gates gates, Store *store, const GPtrArray *results, GError **error)
 {
-    g_autoptr(GPtrArray) campaigns = g_ptr_array_new_with_free_func((GDestroyNotify)campaign_free);
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(StoreId));
     for (guint i = 0; i < results->len && (gates.regression || gates.unstable); i++) {
-        const GArray *ids = ((const ImportResult *)results->pdata[i])->campaigns;
-        for (guint j = 0; j < ids->len; j++) {
-            Campaign *campaign = store_campaign(store, g_array_index(ids, StoreId, j), error);
-            if (!campaign)
-                return EXIT_FAILED;
-            g_ptr_array_add(campaigns, campaign);
-        }
+        const GArray *own = ((const ImportResult *)results->pdata[i])->campaigns;
+        g_array_append_vals(ids, own->data, own->len);
     }
-    return gates_check_campaigns(gates, store, campaigns, NULL, error);
+    g_autoptr(GPtrArray) campaigns = store_campaigns_of(store, (const void *)ids->data, ids->len, error);
+    return campaigns && gates_check_campaigns(gates, store, campaigns, NULL, cli_warn, error) ? EXIT_DONE
+                                                                                              : EXIT_GATE;
 }
 
 static ExitStatus run(Invocation *call, GError **error)

@@ -1,8 +1,9 @@
 /* The flags that settle how files of results are read, for every command that reads them. */
 #pragma once
 
-#include "cli/gates.h"
+#include "cli/cli.h"
 #include "formats/import.h"
+#include "view/gates.h"
 
 /* As typed; NULL where one was not given. */
 typedef struct {

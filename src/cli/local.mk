@@ -4,12 +4,10 @@ varscope_SOURCES += \
 	src/cli/cli.c src/cli/cli.h \
 	src/cli/commands.h \
 	src/cli/compare.c \
-	src/cli/complete.c src/cli/complete.h \
+	src/cli/complete.c \
 	src/cli/dashboard.c \
 	src/cli/doctor.c \
 	src/cli/export.c \
-	src/cli/export_file.c src/cli/export_file.h \
-	src/cli/gates.c src/cli/gates.h \
 	src/cli/history.c \
 	src/cli/hyperfine.c src/cli/hyperfine.h \
 	src/cli/import.c \
@@ -18,18 +16,16 @@ varscope_SOURCES += \
 	src/cli/leave_out.c \
 	src/cli/main.c \
 	src/cli/manage.c \
-	src/cli/manual.c src/cli/manual.h \
+	src/cli/manual.c \
 	src/cli/plan.c \
 	src/cli/predict.c \
 	src/cli/report.c \
 	src/cli/run.c \
 	src/cli/scan.c \
 	src/cli/show.c src/cli/show.h \
-	src/cli/status.c \
 	src/cli/steer.c \
 	src/cli/study.c \
 	src/cli/subjects.c \
-	src/cli/supervise.c \
 	src/cli/train_distribution.c \
 	src/cli/train_stability.c \
 	src/cli/watch.c src/cli/watch.h

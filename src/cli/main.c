@@ -2,8 +2,6 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/complete.h"
-#include "cli/manual.h"
 
 #include <errno.h>
 #include <gsl/gsl_errno.h>

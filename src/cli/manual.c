@@ -1,4 +1,4 @@
-#include "cli/manual.h"
+/* The commands' part of the man page. */
 
 #include "cli/commands.h"
 

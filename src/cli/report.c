@@ -1,7 +1,7 @@
 #include "cli/commands.h"
-#include "cli/gates.h"
 #include "cli/import_flags.h"
 #include "cli/show.h"
+#include "view/gates.h"
 
 static ExitStatus run(Invocation *call, GError **error)
 {
@@ -65,7 +65,8 @@ static ExitStatus run(Invocation *call, GError **error)
     const ReportOptions report = {layout, options, .arrangement = {filter, sort, group, columns, pareto}};
     if (!show_report_as(call, campaigns, report, output, error))
         return EXIT_FAILED;
-    return gates_check_campaigns(gates, call->store, campaigns, &options, error);
+    return gates_check_campaigns(gates, call->store, campaigns, &options, cli_warn, error) ? EXIT_DONE
+                                                                                           : EXIT_GATE;
 }
 
 const Command command_report = {

@@ -62,10 +62,8 @@ static ExitStatus start(Invocation *call, const SpecFlags *flags, const Hyperfin
     const StoreId campaign = store ? control_start(store, spec, error) : 0;
     if (!campaign)
         return EXIT_FAILED;
-    if (detach) {
-        g_autoptr(GPtrArray) campaigns = show_select_one(store, campaign, error);
-        return campaigns && show_status(call, campaigns, error) ? EXIT_DONE : EXIT_FAILED;
-    }
+    if (detach)
+        return show_campaign(call, campaign, error);
     if (!waiting && !gated && !call->json && watch_has_terminal())
         return watch_in_dashboard(call, campaign, 0, error);
     const ExitStatus status = watch_in_batch(call, campaign, gates, error);

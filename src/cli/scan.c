@@ -8,18 +8,6 @@
 
 #include <stdio.h>
 
-typedef struct {
-    ScanRequest request;
-    Scan *scan;
-    GError **error;
-} Scanning;
-
-static void do_scan(void *data, Progress *progress)
-{
-    Scanning *scanning = data;
-    scanning->scan = scan_project(&scanning->request, progress, scanning->error);
-}
-
 static void print_nothing_found(const Scan *scan, const char *match)
 {
     g_autofree char *whole = g_canonicalize_filename(scan->folder, NULL); /* "." reads badly in a sentence */
@@ -162,12 +150,10 @@ static ExitStatus run_scan(Invocation *call, GError **error)
     if (!model || !risk_check_request(model, options.rule.threshold_percent, error))
         return EXIT_USAGE;
 
-    Scanning scanning = {.request = {.folder = call->argument_count ? call->arguments[0] : ".",
-                                     .match = flags.match,
-                                     .tags = flags.tags},
-                         .error = error};
-    cli_with_progress(_("Reading Go source"), do_scan, &scanning);
-    g_autoptr(Scan) scan = scanning.scan;
+    const ScanRequest request = {
+        .folder = call->argument_count ? call->arguments[0] : ".", .match = flags.match, .tags = flags.tags};
+    g_autoptr(Scan) scan = scan_project(&request, cli_progress_begin(_("Reading Go source")), error);
+    cli_progress_end();
     g_autoptr(RiskRanking) ranking =
         scan ? risk_rank(scan, model, call->store, options.rule.threshold_percent, error) : NULL;
     if (!ranking)

@@ -1,6 +1,7 @@
 #include "cli/show.h"
 
 #include "base/json.h"
+#include "base/text.h"
 #include "measure/control.h"
 #include "render/glyphs.h"
 #include "render/render.h"
@@ -19,20 +20,6 @@
 
 /* With the two lines that point to the rest, the answer on two benchmarks takes 20. */
 enum { ANSWER_LINES = 18, ANSWER_BENCHMARKS = 2 };
-
-static GPtrArray *array_of(Campaign *campaign)
-{
-    if (!campaign)
-        return NULL;
-    GPtrArray *array = g_ptr_array_new_with_free_func((GDestroyNotify)campaign_free);
-    g_ptr_array_add(array, campaign);
-    return array;
-}
-
-GPtrArray *show_select_one(Store *store, StoreId campaign, GError **error)
-{
-    return array_of(store_campaign(store, campaign, error));
-}
 
 GPtrArray *show_select_campaigns(Invocation *call, GError **error)
 {
@@ -292,4 +279,26 @@ void show_markdown(const Document *document)
     g_autoptr(GString) text = g_string_new(NULL);
     render_markdown(document, text);
     cli_print("%s", text->str);
+}
+
+bool show_export(const ExportFormat *format, ExportRequest request, const char *path, GError **error)
+{
+    if (path && !g_str_equal(path, "-")) {
+        request.progress = cli_progress_begin(_("Exporting"));
+        const bool written = export_to_file(format, &request, path, true, error);
+        cli_progress_end();
+        return written;
+    }
+    if (!isatty(STDOUT_FILENO))
+        return export_to_stream(format, &request, stdout, error);
+
+    /* A file gets the names exactly; a terminal must not act on control characters in them. */
+    g_autofree char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    const bool complete = export_to_stream(format, &request, stream, error);
+    fclose(stream);
+    g_autofree char *safe = text_safe_lines(text);
+    cli_print("%s", safe);
+    return complete;
 }

@@ -3,6 +3,7 @@
 
 #include "cli/cli.h"
 #include "store/requests.h"
+#include "view/export.h"
 #include "view/report.h"
 
 /* The campaigns that the arguments name, each once; or all if there is no argument. An array of Campaign. */
@@ -23,9 +24,6 @@ bool show_report_as(Invocation *call, const GPtrArray *campaigns, ReportOptions 
 /* The campaign that is named, or else the one that such a request most likely means. */
 Campaign *show_select_steered(Invocation *call, RequestKind kind, GError **error);
 
-/* An array of that one Campaign, as it is now. */
-GPtrArray *show_select_one(Store *store, StoreId campaign, GError **error);
-
 /* Prints that one campaign's status, as a command's last act. */
 ExitStatus show_campaign(Invocation *call, StoreId campaign, GError **error);
 
@@ -35,3 +33,6 @@ void show_markdown(const Document *document);
 
 /* One element of an array that is a key of the printed object, so that long lists need not be held whole. */
 void show_json_element(json_object *element, bool first);
+
+/* Writes an export where a flag says. A `path` of NULL or "-" is standard output. */
+bool show_export(const ExportFormat *format, ExportRequest request, const char *path, GError **error);

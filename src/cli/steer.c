@@ -1,9 +1,11 @@
-/* pause, resume and stop: one request each to a campaign's supervisor. */
+/* The commands around a campaign's supervisor: status, a request each for pause, resume and stop, and itself.
+ */
 #include "base/go_name.h"
 #include "cli/commands.h"
 #include "cli/show.h"
 #include "cli/watch.h"
 #include "measure/control.h"
+#include "measure/supervisor.h"
 #include "results/selection.h"
 
 static bool send(Invocation *call, const Campaign *campaign, const Request *request, GError **error)
@@ -92,6 +94,37 @@ static ExitStatus run_resume(Invocation *call, GError **error)
     return batch ? watch_in_batch(call, campaign->id, (Gates){0}, error)
                  : show_campaign(call, campaign->id, error);
 }
+
+static ExitStatus run_status(Invocation *call, GError **error)
+{
+    g_autoptr(GPtrArray) campaigns = cli_parse(call, NULL, error) ? show_select_campaigns(call, error) : NULL;
+    return campaigns && show_status(call, campaigns, error) ? EXIT_DONE : EXIT_FAILED;
+}
+
+static ExitStatus run_supervise(Invocation *call, GError **error)
+{
+    if (!cli_parse(call, NULL, error) || !cli_store(call, error))
+        return EXIT_FAILED;
+    const StoreId campaign = g_ascii_strtoll(call->arguments[0], NULL, 10);
+    const SupervisorStart start = (SupervisorStart)g_ascii_strtoull(call->arguments[1], NULL, 10);
+    return supervisor_run(call->store, campaign, start, error) ? EXIT_DONE : EXIT_FAILED;
+}
+
+/* Not for users: varscope starts itself this way. */
+const Command command_supervise = {.name = SUPERVISOR_COMMAND,
+                                   .usage = "ID START",
+                                   .min_arguments = 2,
+                                   .max_arguments = 2,
+                                   .run = run_supervise};
+
+const Command command_status = {
+    .name = "status",
+    .usage = "[CAMPAIGN]",
+    .summary = N_("List campaigns, and how far along they are"),
+    .max_arguments = 1,
+    .prints_results = true,
+    .run = run_status,
+};
 
 const Command command_pause = {
     .name = "pause",

@@ -163,7 +163,7 @@ ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, StoreId baseli
         return EXIT_FAILED;
     if (!shown || !isatty(STDOUT_FILENO))
         return EXIT_DONE;
-    g_autoptr(GPtrArray) campaigns = show_select_one(store, shown, error);
+    g_autoptr(GPtrArray) campaigns = store_campaigns_of(store, &shown, 1, error);
     g_autoptr(GPtrArray) series = campaigns ? store_series(store, shown, error) : NULL;
     if (!series)
         return EXIT_FAILED;
@@ -175,17 +175,6 @@ ExitStatus watch_in_dashboard(Invocation *call, StoreId campaign, StoreId baseli
         return EXIT_FAILED;
     print_way_back(call, campaigns->pdata[0]);
     return EXIT_DONE;
-}
-
-static ExitStatus judge_ending(const Invocation *call, const Campaign *campaign, GError **error)
-{
-    g_autofree char *resume = cli_command_line(call, "resume", campaign->name);
-    if (campaign->state == CAMPAIGN_INTERRUPTED || (campaign->state == CAMPAIGN_STOPPED && asked_to_stop)) {
-        error_set(error, ERROR_FAILED, _("%s. The runs so far are kept; continue with: %s"),
-                  campaign->error ? campaign->error : _("the campaign was cut short"), resume);
-        return EXIT_FAILED;
-    }
-    return control_check_ending(call->store, campaign, error) ? EXIT_DONE : EXIT_FAILED;
 }
 
 ExitStatus watch_in_batch(Invocation *call, StoreId campaign, Gates gates, GError **error)
@@ -202,6 +191,8 @@ ExitStatus watch_in_batch(Invocation *call, StoreId campaign, Gates gates, GErro
         return EXIT_FAILED;
     if (!call->json && !call->markdown && !call->details && ended->state == CAMPAIGN_DONE)
         print_way_back(call, ended);
-    const ExitStatus gated = gates_check_campaigns(gates, call->store, campaigns, &options, error);
-    return gated != EXIT_DONE ? gated : judge_ending(call, ended, error);
+    if (!gates_check_campaigns(gates, call->store, campaigns, &options, cli_warn, error))
+        return EXIT_GATE;
+    g_autofree char *resume = cli_command_line(call, "resume", ended->name);
+    return control_check_awaited(call->store, ended, asked_to_stop, resume, error) ? EXIT_DONE : EXIT_FAILED;
 }

@@ -1,8 +1,9 @@
 /* Following a campaign from the command line. */
 #pragma once
 
-#include "cli/gates.h"
+#include "cli/cli.h"
 #include "store/campaigns.h"
+#include "view/gates.h"
 
 /* Whether there is a terminal to open the dashboard on. */
 bool watch_has_terminal(void);

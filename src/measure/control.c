@@ -424,3 +424,12 @@ bool control_check_ending(Store *store, const Campaign *campaign, GError **error
                      ngettext("%zu benchmark has no result: %s", "%zu benchmarks have no result: %s", count),
                      count, causes->str);
 }
+
+bool control_check_awaited(Store *store, const Campaign *campaign, bool was_cancelled, const char *resume,
+                           GError **error)
+{
+    if (campaign->state == CAMPAIGN_INTERRUPTED || (campaign->state == CAMPAIGN_STOPPED && was_cancelled))
+        return error_set(error, ERROR_FAILED, _("%s. The runs so far are kept; continue with: %s"),
+                         campaign->error ? campaign->error : _("the campaign was cut short"), resume);
+    return control_check_ending(store, campaign, error);
+}

@@ -48,3 +48,8 @@ bool control_delete(Store *store, const GPtrArray *campaigns, GError **error);
 
 /* Fails, with the causes, if a benchmark of a campaign that has ended failed or has no runs. */
 bool control_check_ending(Store *store, const Campaign *campaign, GError **error);
+
+/* The same for whoever has waited for it. It also fails if it was interrupted, or stopped because the waiting
+ * was: a stop from elsewhere is a good end. `resume` says how to continue. */
+bool control_check_awaited(Store *store, const Campaign *campaign, bool was_cancelled, const char *resume,
+                           GError **error);

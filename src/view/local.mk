@@ -6,6 +6,7 @@ libvarscope_a_SOURCES += \
 	src/view/doctor.c src/view/doctor.h \
 	src/view/export.c src/view/export.h \
 	src/view/fleet.c src/view/fleet.h \
+	src/view/gates.c src/view/gates.h \
 	src/view/history.c src/view/history.h \
 	src/view/history_figures.c \
 	src/view/history_report.c \

@@ -1,9 +1,15 @@
-#include "cli/gates.h"
+#include "view/gates.h"
 
+#include "base/error.h"
 #include "view/comparison_words.h"
+#include "view/history.h"
+
+/* Of a history's benchmarks, only so many are named for not being judged. */
+enum { MOST_REASONS = 20 };
 
 typedef struct {
     Gates gates;
+    GateWarn warn;
     const char *metric;
     size_t results, pairs; /* that were looked at */
     bool failed, failed_on_evidence;
@@ -19,17 +25,17 @@ bool gates_check_flags(Gates gates, GError **error)
 /* Takes `reason`. */
 static void fail(Check *check, const char *flag, GateFinding finding, char *reason)
 {
-    cli_warn(gate_cannot_judge(finding) ? _("%s cannot judge: %s") : _("%s: %s"), flag, reason);
+    check->warn(gate_cannot_judge(finding) ? _("%s cannot judge: %s") : _("%s: %s"), flag, reason);
     check->failed = true;
     check->failed_on_evidence |= !gate_cannot_judge(finding);
     g_free(reason);
 }
 
-static ExitStatus conclude(const Check *check)
+static bool conclude(const Check *check)
 {
     if (check->failed && !check->failed_on_evidence)
-        cli_warn(_("--allow-undecided passes what cannot be judged"));
-    return check->failed ? EXIT_GATE : EXIT_DONE;
+        check->warn(_("--allow-undecided passes what cannot be judged"));
+    return !check->failed;
 }
 
 static void check_result(const Result *result, void *data)
@@ -74,9 +80,9 @@ static void check_sides(Check *check, const Comparisons *comparisons, const GPtr
     }
 }
 
-ExitStatus gates_check_comparisons(Gates gates, const Comparisons *comparisons)
+bool gates_check_comparisons(Gates gates, const Comparisons *comparisons, GateWarn warn)
 {
-    Check check = {gates, .metric = comparisons->metric};
+    Check check = {gates, warn, .metric = comparisons->metric};
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     if (gates.regression) {
         check_rows(&check, comparisons, comparisons->rows);
@@ -89,14 +95,14 @@ ExitStatus gates_check_comparisons(Gates gates, const Comparisons *comparisons)
     return conclude(&check);
 }
 
-ExitStatus gates_check_campaigns(Gates gates, Store *store, const GPtrArray *campaigns,
-                                 const ResultOptions *options, GError **error)
+bool gates_check_campaigns(Gates gates, Store *store, const GPtrArray *campaigns,
+                           const ResultOptions *options, GateWarn warn, GError **error)
 {
     ResultOptions wanted = options ? *options : (ResultOptions){0};
     wanted.without_modes = true;
     const ComparisonsRequest request = {
         .metric = wanted.metric, .benchmark = wanted.benchmark, .warmup = wanted.warmup};
-    Check check = {gates, .metric = results_chosen_metric(&wanted)};
+    Check check = {gates, warn, .metric = results_chosen_metric(&wanted)};
     for (guint i = 0; i < campaigns->len; i++) {
         const Campaign *campaign = campaigns->pdata[i];
         if (store_campaign_left_all_out(store, campaign->id)) {
@@ -106,7 +112,7 @@ ExitStatus gates_check_campaigns(Gates gates, Store *store, const GPtrArray *cam
         check.metric = results_metric(campaign, &wanted);
         const size_t earlier_results = check.results;
         if (gates.unstable && !results_visit(store, campaign, &wanted, check_result, &check, NULL, error))
-            return EXIT_FAILED;
+            return false;
         if (gates.unstable && check.results == earlier_results && gates_fail_on(gates, GATE_NO_RUNS))
             fail(&check, "--fail-on-unstable", GATE_NO_RUNS,
                  g_strdup_printf(_("%s has no runs."), campaign->name));
@@ -115,7 +121,7 @@ ExitStatus gates_check_campaigns(Gates gates, Store *store, const GPtrArray *cam
         g_autoptr(Comparisons) comparisons =
             comparisons_of_campaign(store, campaign->id, &request, NULL, error);
         if (!comparisons)
-            return EXIT_FAILED;
+            return false;
         check_rows(&check, comparisons, comparisons->rows);
         check_rows(&check, comparisons, comparisons->left_out);
         if (comparisons->revisions && comparisons->rows->len == 0 && !check.failed &&
@@ -124,16 +130,27 @@ ExitStatus gates_check_campaigns(Gates gates, Store *store, const GPtrArray *cam
                  g_strdup(_("the revisions have no benchmark in common.")));
         if (comparisons->pairing == PAIRING_NONE &&
             !results_visit(store, campaign, &wanted, check_not_failed, &check, NULL, error))
-            return EXIT_FAILED;
+            return false;
     }
     if (gates.unstable && campaigns->len == 0 && gates_fail_on(gates, GATE_NO_RUNS))
         fail(&check, "--fail-on-unstable", GATE_NO_RUNS, g_strdup(_("there is no campaign.")));
-    if (gates.regression && check.pairs == 0 && !check.failed_on_evidence) {
-        error_set(error, ERROR_INPUT,
-                  _("--fail-on-regression has nothing to compare here; name the sides with \"varscope "
-                    "compare A B\", "
-                    "or a parameter with its --by"));
-        return EXIT_USAGE;
+    if (gates.regression && check.pairs == 0 && !check.failed_on_evidence)
+        return error_set(error, ERROR_INPUT,
+                         _("--fail-on-regression has nothing to compare here; name the sides with \"varscope "
+                           "compare A B\", "
+                           "or a parameter with its --by"));
+    return conclude(&check);
+}
+
+bool gates_check_histories(Gates gates, const Histories *histories, GateWarn warn)
+{
+    Check check = {gates, .warn = warn};
+    for (guint i = 0, failures = 0; gates.regression && i < histories->histories->len; i++) {
+        const History *history = histories->histories->pdata[i];
+        const GateFinding finding = histories_judge(histories, history);
+        if (gates_fail_on(gates, finding) && (++failures <= MOST_REASONS || !gate_cannot_judge(finding)))
+            fail(&check, "--fail-on-regression", finding,
+                 history_describe_finding(histories, history, finding));
     }
     return conclude(&check);
 }
