@@ -30,4 +30,5 @@ libvarscope_a_SOURCES += \
 	src/measure/stop_stable.c \
 	src/measure/supervisor.c src/measure/supervisor.h \
 	src/measure/system_state.c src/measure/system_state.h \
-	src/measure/worker.c src/measure/worker.h
+	src/measure/worker.c src/measure/worker.h \
+	src/measure/worker_private.h src/measure/worker_results.c

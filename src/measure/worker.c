@@ -4,77 +4,18 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "measure/budget.h"
-#include "measure/counting.h"
-#include "measure/hooks.h"
-#include "measure/lockstep.h"
 #include "measure/metrics.h"
 #include "measure/programs.h"
-#include "measure/round.h"
-#include "measure/stop_rules.h"
-
-#include <math.h>
+#include "measure/worker_private.h"
 
 /* So many runners in a row that die during one benchmark are its fault. A far one has more ways to die. */
 enum { DEATHS_HERE = 3, DEATHS_AFAR = 8 };
-
-/* The weight of the newest run in Entry.turn_cost_s. */
-#define COST_SMOOTHING 0.2
 
 /* A command is worth a word once it has lasted this long, and this many times its benchmark's longest run. */
 #define LONG_STEP_S 3.0
 #define LONG_STEP_FACTOR 2.0
 
 enum { LONG_STEP_NAME_COLUMNS = 40 };
-
-typedef enum {
-    STEP_NONE,
-    STEP_WAIT, /* never in progress: the choice must be made again later */
-    STEP_HOOK, /* a setup or a cleanup */
-    STEP_DISCOVER,
-    STEP_PREPARE,
-    STEP_MEASURE,
-    STEP_FOLLOW_UP, /* a metric's command, or `conclude` */
-    STEP_LOCKSTEP_PREPARE,
-    STEP_LOCKSTEP,
-    STEP_PROBE, /* of the launch cost */
-} Step;
-
-/* Where a benchmark stands on this machine. */
-typedef struct {
-    size_t warmups_done, runner_deaths;
-    bool is_ready;   /* it has been set up and built */
-    char *program;   /* what its kind has built, as it lies on this machine; or NULL */
-    char **programs; /* those that its command runs, once it is ready */
-    Counting counting;
-    Checks checks; /* each is launched as a run, and comes before the warm-ups */
-} EntryState;
-
-struct Worker {
-    CampaignContext *context;
-    Schedule *schedule;
-    Node *node;
-    Connection *connection; /* these two are NULL unless the node's has been ready, and is not yet closing */
-    Recorder *recorder;
-    GHashTable *entry_states; /* by Entry */
-    Setups *setups;
-    size_t revision; /* of the schedule, when `ready` was last true to it */
-    guint ready;     /* how many of its entries, from the first, need nothing more before they run */
-    Round round;
-    Lockstep lockstep;
-    Step step;              /* in progress */
-    Entry *subject;         /* of that step; NULL during the last cleanups */
-    Hook hook;              /* with STEP_HOOK and STEP_PREPARE */
-    CountPlan count_plan;   /* with STEP_MEASURE */
-    LaunchResult *followed; /* the run, with STEP_FOLLOW_UP */
-    Entry *turn;            /* whose run it has claimed, or NULL */
-    gint64 turn_started_us;
-    double step_started_s;
-    double cut_at_s; /* on the monotonic clock, when the turn has used up its share of the budget; 0 if not
-                        set */
-    bool aborting, cutting, prepared, resting;
-    bool is_charged;    /* its time goes to runs, and not to setting up, building or waiting */
-    bool is_recovering; /* it owes the cleanups of a supervisor that died */
-};
 
 static double now_s(void)
 {
@@ -161,7 +102,7 @@ void worker_recover(Worker *worker)
     worker->is_recovering = true;
 }
 
-static EntryState *state_of(const Worker *worker, Entry *entry)
+EntryState *worker_state_of(const Worker *worker, Entry *entry)
 {
     EntryState *state = g_hash_table_lookup(worker->entry_states, entry);
     if (!state)
@@ -178,8 +119,9 @@ static bool takes_launches(const Worker *worker)
 static char **words_of(Worker *worker, Entry *entry)
 {
     const BenchmarkKind *kind = kind_of(entry->benchmark);
-    return kind->command ? kind->command(&worker->context->kinds, entry, state_of(worker, entry)->program)
-                         : g_strdupv(entry->spec->argv);
+    return kind->command
+               ? kind->command(&worker->context->kinds, entry, worker_state_of(worker, entry)->program)
+               : g_strdupv(entry->spec->argv);
 }
 
 /* Sets `step` unless the benchmark is ready to run, or has failed. */
@@ -190,7 +132,7 @@ static bool build(Worker *worker, Entry *entry, Step *step, GError **error)
     if (!kind->build(&worker->context->kinds, entry, &built, error))
         return false;
     if (built) { /* this starts the copy, if one is needed */
-        EntryState *state = state_of(worker, entry);
+        EntryState *state = worker_state_of(worker, entry);
         g_free(state->program);
         state->program = g_strdup(connection_bring(worker->connection, built));
     }
@@ -211,7 +153,7 @@ static bool choose_groundwork(Worker *worker, Step *step, GError **error)
     worker->revision = schedule->revision;
     for (; worker->ready < schedule->entries->len; worker->ready++) {
         Entry *entry = worker->subject = schedule->entries->pdata[worker->ready];
-        EntryState *state = state_of(worker, entry);
+        EntryState *state = worker_state_of(worker, entry);
         if (entry->benchmark->stop != STOP_NONE || state->is_ready)
             continue;
         if (hook_choose_setup(worker->setups, entry->spec, &worker->hook))
@@ -234,7 +176,7 @@ static bool choose_groundwork(Worker *worker, Step *step, GError **error)
     return true;
 }
 
-static void end_turn(Worker *worker)
+void worker_end_turn(Worker *worker)
 {
     if (worker->turn)
         round_release(worker->turn);
@@ -247,7 +189,7 @@ static Hook prepare_hook(const Worker *worker, Entry *entry)
 {
     return (Hook){.kind = HOOK_PREPARE,
                   .benchmark = entry->spec,
-                  .programs = (const char *const *)state_of(worker, entry)->programs};
+                  .programs = (const char *const *)worker_state_of(worker, entry)->programs};
 }
 
 static Step choose_lockstep(Worker *worker, const EntryPair *pair)
@@ -272,7 +214,7 @@ static Step choose_run(Worker *worker)
         worker->cut_at_s > 0 && now_s() > worker->cut_at_s) /* its warm-ups have taken its share */
         schedule_set_aside(worker->schedule, entry, true);
     if (!entry || entry->benchmark->stop != STOP_NONE || entry->is_set_aside) {
-        end_turn(worker);
+        worker_end_turn(worker);
         entry = worker->turn = round_claim(&worker->round, worker->schedule, worker->setups);
     }
     worker->subject = entry;
@@ -337,7 +279,7 @@ static void launch_lockstep(Worker *worker)
 static void launch_benchmark(Worker *worker)
 {
     Entry *entry = worker->subject;
-    const EntryState *state = state_of(worker, entry);
+    const EntryState *state = worker_state_of(worker, entry);
     const BenchmarkSpec *spec = entry->spec;
     Connection *connection = worker->connection;
     g_auto(Command) command = command_of(worker, entry);
@@ -376,7 +318,7 @@ static void start_step(Worker *worker, Step step)
         launch_benchmark(worker);
 }
 
-static Step end_step(Worker *worker)
+Step worker_end_step(Worker *worker)
 {
     const Step step = worker->step;
     worker->step = STEP_NONE;
@@ -386,8 +328,7 @@ static Step end_step(Worker *worker)
     return step;
 }
 
-/* Those that have `setup`, or with NULL all, find the caches cold. */
-static void warm_up_again(Worker *worker, const Setup *setup)
+void worker_warm_up_again(Worker *worker, const Setup *setup)
 {
     GHashTableIter each;
     g_hash_table_iter_init(&each, worker->entry_states);
@@ -399,8 +340,8 @@ static void warm_up_again(Worker *worker, const Setup *setup)
 /* After a break, the round is no longer one stretch of time. */
 static void start_afresh(Worker *worker)
 {
-    warm_up_again(worker, NULL);
-    end_turn(worker);
+    worker_warm_up_again(worker, NULL);
+    worker_end_turn(worker);
     round_abandon(&worker->round);
     lockstep_abandon(&worker->lockstep);
     worker->is_charged = false;
@@ -414,7 +355,7 @@ static void leave_connection(Worker *worker)
     start_afresh(worker);
     setups_lose(worker->setups);
     for (guint i = 0; i < worker->schedule->entries->len; i++)
-        state_of(worker, worker->schedule->entries->pdata[i])->is_ready = false;
+        worker_state_of(worker, worker->schedule->entries->pdata[i])->is_ready = false;
     worker->ready = 0;
 }
 
@@ -423,12 +364,12 @@ static void leave_connection(Worker *worker)
 static bool runner_died(Worker *worker, GError **error)
 {
     const char *cause = connection_status(worker->connection)->fault;
-    const Step step = end_step(worker);
+    const Step step = worker_end_step(worker);
     leave_connection(worker);
     if (step == STEP_NONE || step == STEP_PROBE || !worker->subject ||
         worker->subject->benchmark->stop != STOP_NONE)
         return true;
-    EntryState *state = state_of(worker, worker->subject);
+    EntryState *state = worker_state_of(worker, worker->subject);
     if (++state->runner_deaths < (system_is_local(worker->context->system) ? DEATHS_HERE : DEATHS_AFAR))
         return true;
     state->runner_deaths = 0;
@@ -524,133 +465,4 @@ bool worker_advance(Worker *worker, NodeState permit, GError **error)
         abort_if_overtaken(worker, wish == NODE_RUNNING);
     }
     return node_tend(worker->node, wish, error);
-}
-
-static bool hook_ended(Worker *worker, const LaunchResult *result, GError **error)
-{
-    const Hook *hook = &worker->hook;
-    worker->prepared = hook->kind == HOOK_PREPARE && launch_outcome(result, NULL) == RUN_GOOD;
-    if (hook->kind == HOOK_SETUP)
-        warm_up_again(worker, hook->setup);
-    return hook_take_result(hook, worker->setups, worker->schedule, worker->subject, result, error);
-}
-
-/* Stops the benchmark if the run was not of the program that its earlier ones had. If no run has had that
- * since the campaign was resumed, the resumption is refused instead. */
-static bool check_programs(Worker *worker, const LaunchResult *result, GError **error)
-{
-    Schedule *schedule = worker->schedule;
-    Entry *entry = worker->subject;
-    Series *series = entry->benchmark;
-    char **programs = state_of(worker, entry)->programs;
-    g_autofree char *before = g_strdup(series->program);
-    const int changed = programs_check(&series->program, result);
-    if (changed < 0 || (guint)changed >= g_strv_length(programs)) {
-        entry->program_confirmed = true;
-        return g_strcmp0(before, series->program) == 0 || store_update_series(schedule->store, series, error);
-    }
-    const char *name = kind_of(entry->benchmark)->build ? entry->spec->display : programs[changed];
-    if (before && !entry->program_confirmed)
-        return programs_refuse(schedule->store, schedule->campaign, name, error);
-    g_autofree char *cause =
-        g_strdup_printf(_("%s changed while it was being measured; \"varscope rerun\" starts afresh"), name);
-    return schedule_finish(schedule, entry, STOP_FAILED, cause, error);
-}
-
-static bool take_cut(Worker *worker, Step step, const LaunchResult *result, GError **error)
-{
-    const Cut cut = {.time_s = fmax(result->time_s, 0),
-                     .in_prepare = step == STEP_PREPARE,
-                     .round = worker->round.number,
-                     .started_us = result->started_us};
-    end_turn(worker);
-    return budget_take_cut(worker->schedule, worker->subject, cut, error);
-}
-
-static bool run_ended(Worker *worker, const LaunchResult *result, GError **error)
-{
-    Entry *entry = worker->subject;
-    EntryState *state = state_of(worker, entry);
-    if (state->checks.next > 0) {
-        worker->prepared = false;
-        return kind_of(entry->benchmark)
-            ->take_check(&worker->context->kinds, entry, &state->checks, result, error);
-    }
-    const bool warmup = state->warmups_done < entry->spec->warmup;
-    const RunOutcome role = worker->count_plan == COUNT_APART ? RUN_COUNTED : warmup ? RUN_WARMUP : RUN_GOOD;
-    state->warmups_done += warmup;
-    state->runner_deaths = 0;
-    counting_add(&state->counting, worker->count_plan, warmup, result);
-    worker->prepared = false;
-    /* Until the first timed run, there is nothing to mix another program with. */
-    if ((!warmup || entry->runs->count > 0) && !check_programs(worker, result, error))
-        return false;
-    if (entry->benchmark->stop != STOP_NONE)
-        return true;
-    if (role == RUN_COUNTED && !warmup && result->outcome == LAUNCH_TIMED_OUT) /* perhaps for being counted */
-        return true;
-    if (role == RUN_GOOD) {
-        end_turn(worker);
-        node_note_progress(worker->node);
-    }
-    const double cost_s = (double)(g_get_monotonic_time() - worker->turn_started_us) / G_USEC_PER_SEC;
-    entry->turn_cost_s += (entry->turn_cost_s == 0 ? 1 : COST_SMOOTHING) * (cost_s - entry->turn_cost_s);
-    entry->longest_turn_s = fmax(entry->longest_turn_s, cost_s);
-    if (!recorder_add(worker->recorder, entry, result, role, worker->round.number, error))
-        return false;
-    return role != RUN_GOOD || !round_is_over(&worker->round) ||
-           (stop_rules_end_round(worker->schedule, error) &&
-            lockstep_plan(&worker->lockstep, worker->schedule, worker->setups, error));
-}
-
-/* Takes `result`, of a run or of what follows it. The run counts once nothing more does. */
-static bool follow_up(Worker *worker, Step step, LaunchResult *result, GError **error)
-{
-    Entry *entry = worker->subject;
-    if (step == STEP_FOLLOW_UP) {
-        g_ptr_array_add(worker->followed->follow_ups, result);
-    } else {
-        launch_result_free(worker->followed);
-        worker->followed = result;
-    }
-    if (metrics_follow_up(worker->followed, entry->spec, worker->schedule, worker->connection)) {
-        worker->step = STEP_FOLLOW_UP;
-        worker->step_started_s = now_s();
-        return true;
-    }
-    g_autoptr(LaunchResult) run = g_steal_pointer(&worker->followed);
-    if (!entry->spec->conclude || launch_outcome(result, NULL) == RUN_GOOD)
-        return run_ended(worker, run, error);
-    g_autofree char *output = launch_output(result);
-    return schedule_fail(worker->schedule, entry, "conclude",
-                         &(Failure){launch_outcome(result, NULL), result->status, output}, error);
-}
-
-bool worker_receive(Worker *worker, GError **error)
-{
-    g_autoptr(LaunchResult) result = connection_pump(node_connection(worker->node));
-    if (!result)
-        return true;
-    const bool is_cut = worker->cutting && result->outcome == LAUNCH_ABORTED;
-    const Step step = end_step(worker);
-    if (step == STEP_PROBE)
-        return recorder_take_probe(worker->recorder, result, error);
-    if (is_cut)
-        return take_cut(worker, step, result, error);
-    if (step == STEP_LOCKSTEP)
-        return lockstep_take_result(&worker->lockstep, worker->schedule, result, error);
-    if (step == STEP_LOCKSTEP_PREPARE) {
-        if (result->outcome == LAUNCH_ABORTED)
-            lockstep_abandon(&worker->lockstep);
-        return hook_take_result(&worker->hook, worker->setups, worker->schedule, worker->subject, result,
-                                error);
-    }
-    if (step == STEP_HOOK || step == STEP_PREPARE)
-        return hook_ended(worker, result, error);
-    /* A benchmark's verdict is the one that stopped it, so a run that comes later is abandoned. */
-    if (result->outcome == LAUNCH_ABORTED || worker->subject->benchmark->stop != STOP_NONE)
-        return true;
-    return step == STEP_DISCOVER ? kind_of(worker->subject->benchmark)
-                                       ->discover(&worker->context->kinds, worker->subject, result, error)
-                                 : follow_up(worker, step, g_steal_pointer(&result), error);
 }
