@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/progress.h"
 #include "store/campaigns.h"
+#include "store/store.h"
 
 typedef struct ImportOptions {
     const char *name;   /* of the campaign; NULL for the file's */
@@ -38,3 +39,7 @@ ImportResult *import_file(Store *store, const char *path, const ImportOptions *o
 
 void import_result_free(ImportResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ImportResult, import_result_free)
+
+/* Imports a file or "-" into `store`, which is meant to be STORE_IN_MEMORY. What
+ * the import has to say is added to `notices` (of strings), which may be NULL. */
+bool runs_file_import(Store *store, const char *path, GPtrArray *notices, GError **error);

@@ -18,7 +18,6 @@ libvarscope_a_SOURCES += \
 	src/formats/naming.c src/formats/naming.h \
 	src/formats/number_list.c \
 	src/formats/run_source.c src/formats/run_source.h \
-	src/formats/runs_file.c src/formats/runs_file.h \
 	src/formats/table.h \
 	src/formats/table_cells.c \
 	src/formats/table_header.c \

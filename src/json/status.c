@@ -1,6 +1,7 @@
 /* Where a campaign stands, with its notices and machines. */
 #include "json/results.h"
 
+#include "base/dates.h"
 #include "base/json.h"
 #include "results/fleet.h"
 #include "view/status.h"
@@ -15,7 +16,6 @@ static void add_nodes(const Fleet *fleet, json_object *campaign)
     for (guint i = 0; i < fleet->machines->len; i++) {
         const FleetMachine *machine = &g_array_index(fleet->machines, FleetMachine, i);
         const NodeStatus *status = &machine->status;
-        g_autofree char *retry = status->retry_us ? status_format_date(status->retry_us, ISO_DATE) : NULL;
         json_object *node = json_append_object(nodes);
         json_set_text(node, "system", status->system);
         json_set_text(node, "node", status->name);
@@ -24,7 +24,7 @@ static void add_nodes(const Fleet *fleet, json_object *campaign)
         json_set_text(node, "reason", status->reason);
         json_set_text(node, "fault", status->fault);
         json_set_count(node, "losses", status->losses);
-        json_set_text(node, "retry", retry);
+        json_set_text(node, "retry", status->retry_us ? dates_format(status->retry_us, ISO_DATE).text : NULL);
         json_set_count(node, "runs", machine->runs);
         json_set_number(node, "noise", machine->noise_percent);
         json_object_object_add(node, "stands_apart", json_object_new_boolean(machine->apart.benchmarks > 0));
@@ -69,10 +69,9 @@ static bool add_machines(Store *store, const Campaign *campaign, const GPtrArray
 
 static void set_commit(json_object *object, const Commit *commit)
 {
-    g_autofree char *date = commit->date_us ? status_format_date(commit->date_us, ISO_DATE) : NULL;
     json_set_text(object, "commit", commit->id);
     json_set_text(object, "subject", commit->subject);
-    json_set_text(object, "committed", date);
+    json_set_text(object, "committed", commit->date_us ? dates_format(commit->date_us, ISO_DATE).text : NULL);
     json_object_object_add(object, "dirty", commit->id ? json_object_new_boolean(commit->dirty) : NULL);
 }
 
@@ -99,7 +98,6 @@ bool status_write_json(Store *store, const Campaign *campaign, json_object *camp
     g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
     if (!benchmarks)
         return false;
-    g_autofree char *started = status_format_date(campaign->created_us, ISO_DATE);
     json_object *object = json_append_object(campaigns);
     json_set_text(object, "name", campaign->name);
     json_set_text(object, "state", campaign_state_name(campaign->state));
@@ -108,7 +106,7 @@ bool status_write_json(Store *store, const Campaign *campaign, json_object *camp
     json_set_count(object, "benchmarks", benchmarks->len);
     json_set_count(object, "finished", status_count_finished(benchmarks));
     json_set_text(object, "host", campaign->host);
-    json_set_text(object, "started", started);
+    json_set_text(object, "started", dates_format(campaign->created_us, ISO_DATE).text);
     json_set_number(object, "elapsed", status_elapsed_s(campaign));
     json_set_number(object, "remaining", status_remaining_s(campaign));
     json_set_number(object, "longest", campaign_is_live(campaign) ? campaign->longest_s : NAN);

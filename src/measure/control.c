@@ -220,8 +220,7 @@ StoreId control_rerun(Store *store, StoreId campaign, const char *name, GError *
         return error_set(error, ERROR_INPUT, _("\"%s\" was imported, so it cannot be run"), old->name);
     if (name && !*name)
         return error_set(error, ERROR_INPUT, _("the new name is empty; give at least one character"));
-    g_autofree char *definition = store_campaign_definition(store, campaign, error);
-    g_autoptr(CampaignSpec) spec = definition ? spec_from_text(definition, error) : NULL;
+    g_autoptr(CampaignSpec) spec = spec_from_store(store, campaign, error);
     g_autoptr(GPtrArray) revisions = spec ? store_revisions(store, campaign, error) : NULL;
     if (!revisions || !spec_renew_revisions(spec, revisions, error))
         return 0;
@@ -321,8 +320,7 @@ static bool post_request(Store *store, const Request *request, Handover *handove
 
 static bool allows_lockstep(Store *store, StoreId campaign, GError **error)
 {
-    g_autofree char *definition = store_campaign_definition(store, campaign, error);
-    g_autoptr(CampaignSpec) spec = definition ? spec_from_text(definition, error) : NULL;
+    g_autoptr(CampaignSpec) spec = spec_from_store(store, campaign, error);
     return spec && lockstep_check(store, campaign, spec, error);
 }
 

@@ -233,8 +233,7 @@ static bool is_unchanged(Store *store, Series *series, const BenchmarkSpec *spec
 
 bool programs_allow_resuming(Store *store, StoreId campaign, const Request *request, GError **error)
 {
-    g_autofree char *definition = store_campaign_definition(store, campaign, error);
-    g_autoptr(CampaignSpec) spec = definition ? spec_from_text(definition, error) : NULL;
+    g_autoptr(CampaignSpec) spec = spec_from_store(store, campaign, error);
     g_autoptr(GPtrArray) all = spec ? store_series(store, campaign, error) : NULL;
     g_autoptr(Connection) runner = all ? connection_open_here(error) : NULL;
     if (!runner)

@@ -170,22 +170,16 @@ static bool gather_readings(Recorder *recorder, const Entry *entry, const Launch
     return true;
 }
 
-static double median_of(const double *values, size_t count)
-{
-    g_autoptr(SortedSample) sample = sample_sort(values, count);
-    return sample_quantile(sample, 0.5);
-}
-
 static double median_time_s(const Entry *entry)
 {
-    return median_of(entry->runs->metrics[0].values, entry->runs->count);
+    return quantile_of(entry->runs->metrics[0].values, entry->runs->count, 0.5);
 }
 
 static bool judge_quick(Recorder *recorder, GError **error)
 {
     while (recorder->probe_count == PROBES && recorder->quick->len > 0) {
         const Entry *entry = g_ptr_array_steal_index(recorder->quick, 0);
-        const double cost_s = median_of(recorder->probes_s, PROBES);
+        const double cost_s = quantile_of(recorder->probes_s, PROBES, 0.5);
         if (median_time_s(entry) < NEAR_LAUNCH_FACTOR * cost_s &&
             !recorder_notice(
                 recorder, entry, "launch_cost", error,

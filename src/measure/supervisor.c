@@ -160,9 +160,7 @@ static bool begin_lockstep(Supervisor *supervisor, GError **error)
 
 static bool take_change(Supervisor *supervisor, GError **error)
 {
-    g_autofree char *definition =
-        store_campaign_definition(supervisor->store, supervisor->campaign->id, error);
-    g_autoptr(CampaignSpec) changed = definition ? spec_from_text(definition, error) : NULL;
+    g_autoptr(CampaignSpec) changed = spec_from_store(supervisor->store, supervisor->campaign->id, error);
     if (!changed)
         return false;
     change_copy_settings(supervisor->spec, changed);
@@ -385,8 +383,7 @@ static bool add_system(Supervisor *supervisor, const SystemSpec *spec, GError **
 static bool load(Supervisor *supervisor, GError **error)
 {
     const Campaign *campaign = supervisor->campaign;
-    g_autofree char *definition = store_campaign_definition(supervisor->store, campaign->id, error);
-    supervisor->spec = definition ? spec_from_text(definition, error) : NULL;
+    supervisor->spec = spec_from_store(supervisor->store, campaign->id, error);
     if (!supervisor->spec)
         return false;
     supervisor->spec->until_decided |= campaign->until_decided;

@@ -291,8 +291,7 @@ static void find_lockstep_offer(Comparisons *comparisons)
             campaign->imported || !g_str_equal(row->metric, METRIC_TIME))
             continue;
         looks++;
-        g_autofree char *text = store_campaign_definition(store, campaign->id, NULL);
-        g_autoptr(CampaignSpec) spec = text ? spec_from_text(text, NULL) : NULL;
+        g_autoptr(CampaignSpec) spec = spec_from_store(store, campaign->id, NULL);
         g_autoptr(GPtrArray) series = store_series(store, campaign->id, NULL);
         if (!spec || spec->lockstep || !series)
             return;

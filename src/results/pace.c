@@ -8,8 +8,7 @@
 
 double pace_budget_s(Store *store, const Campaign *campaign, size_t series_count)
 {
-    g_autofree char *definition = store_campaign_definition(store, campaign->id, NULL);
-    g_autoptr(CampaignSpec) spec = definition ? spec_from_text(definition, NULL) : NULL;
+    g_autoptr(CampaignSpec) spec = spec_from_store(store, campaign->id, NULL);
     return spec && spec->budget_s > 0 ? spec_budget_s(spec, series_count) : NAN;
 }
 

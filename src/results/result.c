@@ -196,7 +196,6 @@ bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *
     g_autoptr(GPtrArray) all = store_series(store, campaign->id, error);
     if (!all)
         return false;
-    const bool among_systems = series_span_systems(all);
     g_autoptr(StabilityModel) model = NULL;
     g_autoptr(GPtrArray) timelines = timelines_new();
     const GPtrArray *chosen = options->series ? options->series : all;
@@ -212,7 +211,6 @@ bool results_visit(Store *store, const Campaign *campaign, const ResultOptions *
         /* A model that cannot be read must not keep measurements from the user. */
         if (!model && results_predict(series))
             model = stability_model_choose(store, NULL, NULL);
-        result->among_systems = among_systems;
         const RunTable *taken = result->runs->whole ? result->runs->whole : result->runs;
         result->prediction =
             stability_from_runs(results_predict(series) && !taken->of_samples ? model : NULL,

@@ -37,7 +37,6 @@ typedef struct {
     Noise noise;             /* for `time`, unless without_modes; see also result_consult_others */
 
     /* Only results_visit fills these in. */
-    bool among_systems;         /* its campaign has several, so that its name alone is not enough */
     StabilityChance prediction; /* for its time, from the first five runs; NaN unless results_predict it */
 } Result;
 

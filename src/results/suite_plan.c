@@ -12,12 +12,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static CampaignSpec *load_spec(Store *store, const Campaign *campaign, GError **error)
-{
-    g_autofree char *definition = store_campaign_definition(store, campaign->id, error);
-    return definition ? spec_from_text(definition, error) : NULL;
-}
-
 /* Of several revisions, the last stands for all. */
 static bool is_planned(const Parameters *parameters, const GPtrArray *revisions)
 {
@@ -114,7 +108,7 @@ static int compare_costs(const void *first, const void *second)
 
 static bool plan_benchmarks(SuitePlan *plan, Store *store, Progress *progress, GError **error)
 {
-    g_autoptr(CampaignSpec) spec = load_spec(store, plan->campaign, error);
+    g_autoptr(CampaignSpec) spec = spec_from_store(store, plan->campaign->id, error);
     g_autoptr(GPtrArray) revisions = spec ? store_revisions(store, plan->campaign->id, error) : NULL;
     if (!revisions)
         return false;
@@ -229,7 +223,7 @@ bool suite_plan_save(const SuitePlan *plan, Store *store, const char *path, GErr
     g_autofree char *parent = g_path_get_dirname(path), *folder = realpath(parent, NULL);
     if (!folder)
         return error_set(error, ERROR_INPUT, "%s: %s", parent, g_strerror(errno));
-    g_autoptr(CampaignSpec) spec = load_spec(store, plan->campaign, error);
+    g_autoptr(CampaignSpec) spec = spec_from_store(store, plan->campaign->id, error);
     g_autoptr(GPtrArray) revisions = spec ? store_revisions(store, plan->campaign->id, error) : NULL;
     if (!revisions || !store_check_output(store_path(store), path, error))
         return false;

@@ -208,6 +208,12 @@ CampaignSpec *spec_from_text(const char *text, GError **error)
     return load_stored(text, &no_flags, error);
 }
 
+CampaignSpec *spec_from_store(Store *store, StoreId campaign, GError **error)
+{
+    g_autofree char *definition = store_campaign_definition(store, campaign, error);
+    return definition ? spec_from_text(definition, error) : NULL;
+}
+
 /* The value that each benchmark has for the key, or NULL if they differ. A Go package's folder is its own. */
 static const YamlNode *shared_value(const CampaignSpec *spec, const Key *key, YamlTree *tree)
 {

@@ -154,6 +154,9 @@ CampaignSpec *spec_from_text(const char *text, GError **error);
 /* The same for people to keep in `folder`: without defaults, and with relative paths. */
 char *spec_to_file_text(const CampaignSpec *spec, const char *folder);
 
+/* That of a stored campaign. */
+CampaignSpec *spec_from_store(Store *store, StoreId campaign, GError **error);
+
 /* For a stored spec that is to run again: looks its revisions up anew, and moves its benchmarks there from
  * the `former` Revisions. */
 bool spec_renew_revisions(CampaignSpec *spec, const GPtrArray *former, GError **error);

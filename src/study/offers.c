@@ -1,7 +1,7 @@
 #include "study/offers.h"
 
 #include "base/error.h"
-#include "formats/runs_file.h"
+#include "formats/import.h"
 #include "predict/distribution/choice.h"
 #include "predict/instability/store.h"
 #include "predict/instability/train.h"

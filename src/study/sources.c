@@ -1,7 +1,7 @@
 #include "study/sources.h"
 
 #include "base/error.h"
-#include "formats/runs_file.h"
+#include "formats/import.h"
 #include "results/selection.h"
 
 /* Sets `*path` to the file that a name means, or to NULL for a campaign. */

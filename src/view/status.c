@@ -1,6 +1,7 @@
 #include "view/status.h"
 
 #include "base/advice.h"
+#include "base/dates.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -113,12 +114,6 @@ char *status_headline(const Campaign *campaign, const GPtrArray *benchmarks)
     return text_safe(line->str);
 }
 
-char *status_format_date(gint64 since_1970_us, const char *format)
-{
-    g_autoptr(GDateTime) date = g_date_time_new_from_unix_local(since_1970_us / G_USEC_PER_SEC);
-    return date ? g_date_time_format(date, format) : g_strdup("");
-}
-
 static void write_interruption(const Campaign *campaign, Document *document)
 {
     g_autofree char *quoted = text_quote_word(campaign->name);
@@ -161,7 +156,6 @@ bool status_write(Store *store, const GPtrArray *campaigns, Document *document, 
         g_autoptr(GPtrArray) benchmarks = store_series(store, campaign->id, error);
         if (!benchmarks)
             return false;
-        g_autofree char *started = status_format_date(campaign->created_us, "%F %R");
         table_text(table, STYLE_PLAIN, "%s", campaign->name);
         table_text(table, STYLE_PLAIN, "%s", campaign_state_label(campaign));
         table_count(table, STYLE_PLAIN, status_count_runs(benchmarks));
@@ -171,7 +165,7 @@ bool status_write(Store *store, const GPtrArray *campaigns, Document *document, 
             table_text(table, STYLE_PLAIN, _("up to %s"), units_format_clock(ceil(campaign->longest_s)).text);
         else
             table_text(table, STYLE_PLAIN, "%s", units_format_clock(status_remaining_s(campaign)).text);
-        table_text(table, STYLE_PLAIN, "%s", started);
+        table_text(table, STYLE_PLAIN, "%s", dates_format(campaign->created_us, "%F %R").text);
         if (campaign->state == CAMPAIGN_INTERRUPTED)
             write_interruption(campaign, document);
         if (campaign->state == CAMPAIGN_RUNNING && campaign->activity)

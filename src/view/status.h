@@ -15,9 +15,6 @@ size_t status_count_finished(const GPtrArray *benchmarks);
 double status_elapsed_s(const Campaign *campaign);
 double status_remaining_s(const Campaign *campaign);
 
-/* In local time, as by strftime. The caller frees it. */
-char *status_format_date(gint64 since_1970_us, const char *format);
-
 /* "lab1", "lab1, lab2" or "5 systems". The caller frees it. */
 char *status_name_systems(const GPtrArray *benchmarks);
 

@@ -1,6 +1,6 @@
 /* How often a comparison names a winner, rightly and wrongly: on simulated machines, and between the halves
  * of real drifting series. */
-#include "formats/runs_file.h"
+#include "formats/import.h"
 #include "results/summary.h"
 #include "store/campaigns.h"
 #include "tests/bench/target.h"

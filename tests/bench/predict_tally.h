@@ -1,7 +1,7 @@
 /* Scores of many predictions, for the benchmarks of the machine, the past and the ranges. */
 #pragma once
 
-#include "formats/runs_file.h"
+#include "formats/import.h"
 #include "predict/distribution/forecast.h"
 #include "tests/bench/target.h"
 

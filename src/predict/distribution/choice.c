@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/paths.h"
-#include "formats/runs_file.h"
+#include "formats/import.h"
 #include "predict/distribution/model.h"
 #include "store/campaigns.h"
 #include "store/models.h"

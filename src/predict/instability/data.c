@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "formats/runs_file.h"
+#include "formats/import.h"
 #include "store/campaigns.h"
 #include "store/runs.h"
 

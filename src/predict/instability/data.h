@@ -37,8 +37,8 @@ bool stability_data_add(StabilityData *data, size_t iterations, const char *sour
  * the 116 features and at least one measure: rciw99mjhd, rciw99 or rmadhd. */
 bool stability_data_read(StabilityData *data, const char *path, GError **error);
 
-/* Gives times to the rows that have been added, from a file of runs (see runs_file.h) whose benchmarks are
- * named PROJECT:FUNCTION. It is an error if none of them matches. */
+/* Gives times to the rows that have been added, from a file of runs (see runs_file_import) whose benchmarks
+ * are named PROJECT:FUNCTION. It is an error if none of them matches. */
 bool stability_data_read_runs(StabilityData *data, const char *path, GError **error);
 
 /* Tables are in ascending order of iterations, and none is empty. */
