@@ -222,13 +222,14 @@ func (w *walker) projectCall(c callSite, f *function) value {
 	if f.body != nil && w.active[f.body] && !f.drives {
 		w.recursiveCall(c)
 	}
+	// A literal that rewrites its input is more likely to be set-up, which means to do so only once.
 	if found := f.changeInPlace(); found.change == sorted && found.operand < len(c.operands()) {
 		return w.sort(c.operands()[found.operand])
-	} else if found.change == rewritten && found.operand < len(c.operands()) && w.isDriver {
+	} else if found.change == rewritten && found.operand < len(c.operands()) && w.isDriver && f.key != f.signature.Pos() {
 		return w.rewrite(c.operands()[found.operand])
 	}
 	// Where a tree puts a key depends on its keys, but it keeps a new one in any case.
-	if key := c.argument(0); c.name == "Insert" && c.receiver != nil && w.isDriver && (key.role == index || key.role == distinct) {
+	if key := c.argument(0); c.name == "Insert" && c.receiver != nil && f.isOfTree() && w.isDriver && (key.role == index || key.role == distinct) {
 		w.grow(*c.receiver)
 		c.receiver = &value{}
 	}
@@ -250,6 +251,12 @@ func (w *walker) projectCall(c callSite, f *function) value {
 		result.prepared = &preparation{at: w.at, maker: c.name, loop: w.loop}
 	}
 	return result
+}
+
+var treeName = regexp.MustCompile(`(?i)tree|trie|treap|node|list|bst|llrb`)
+
+func (f *function) isOfTree() bool {
+	return f.receiver != nil && len(f.receiver.List) > 0 && treeName.MatchString(types.ExprString(f.receiver.List[0].Type))
 }
 
 // recursiveCall finds a size that counts down, or data that is split.

@@ -58,16 +58,27 @@ func (w *walker) builtin(c callSite) value {
 			w.usedAsSize(first)
 		}
 	case "delete":
-		if w.spendUnknown(callCost); first.role != count {
+		if w.spendUnknown(callCost); first.role != count && !w.isFixed(c.argument(1)) {
 			w.affect(emptied, first)
+		} else {
+			w.affect(touched, first)
 		}
 	case "clear":
 		w.spendUnknown(callCost)
-		w.affect(emptied, first)
+		if _, isMap := underlying(w.info.TypeOf(c.Args[0])).(*types.Map); isMap {
+			w.affect(emptied, first)
+		} else {
+			w.affect(touched, first)
+		}
 	case "close":
 		w.spendUnknown(callCost)
 	}
 	return value{}
+}
+
+// isFixed tells whether a key is the same in each iteration. To delete such a one is to measure a miss.
+func (w *walker) isFixed(key value) bool {
+	return key.constant != nil || key.role == plain && key.place.root != nil && w.variables[key.place.root].bornIn != w.loop
 }
 
 // handOverCode is handOver for values that are kept or read, and not changed.
@@ -172,7 +183,7 @@ func (w *walker) libraryResult(name string, c callSite) (result value) {
 	case among(name, "os.ReadFile io/ioutil.ReadFile"):
 		result = w.madeInput("Read", result)
 	case among(name, "strings.NewReader bytes.NewReader bytes.NewBuffer* os.Open"):
-		result = value{readable: first.role != count, prepared: first.prepared}
+		result = value{readable: first.role != count && !isDevice(first), prepared: first.prepared}
 	case among(name, "math/rand.Int math/rand.Int63 math/rand.Int64 math/rand.Uint64 math/rand.Uint32 math/rand.Int31"):
 		result.role = distinct
 	case among(name, "fmt.Sprint* strconv.Itoa strconv.Format*"):
@@ -191,6 +202,10 @@ func (w *walker) libraryResult(name string, c callSite) (result value) {
 		w.spendUnknown(cost)
 	}
 	return result
+}
+
+func isDevice(path value) bool {
+	return path.constant != nil && strings.HasPrefix(path.constant.ExactString(), `"/dev/`)
 }
 
 func (w *walker) madeInput(maker string, v value) value {

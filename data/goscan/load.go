@@ -39,6 +39,8 @@ func newLoader(project *project, context build.Context, graph *graph) *loader {
 }
 
 func (l *loader) loadProject() {
+	// Never touched, so it takes no memory. It spares a small project most collections, which would free little.
+	defer runtime.KeepAlive(make([]byte, 64<<20))
 	folders := l.project.folders
 	emit(record{Packages: len(folders)})
 	// Test files join their package only once every package is checked: two packages' tests may import

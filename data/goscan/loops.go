@@ -114,7 +114,11 @@ func (w *walker) lengthOwner(expression ast.Expr) value {
 		if method, ok := call.Fun.(*ast.SelectorExpr); ok && method.Sel.Name == "Len" {
 			return w.evaluate(method.X)
 		} else if w.nameOf(call.Fun).Name == "len" && len(call.Args) == 1 {
-			return w.evaluate(call.Args[0])
+			// Cutting down a copy of a slice leaves the original as it is.
+			name, isName := call.Args[0].(*ast.Ident)
+			if !isName || w.variables[w.info.Uses[name]].bornIn != w.loop {
+				return w.evaluate(call.Args[0])
+			}
 		}
 	}
 	return value{}
@@ -216,7 +220,7 @@ func (w *walker) usedAsSize(size value) {
 // consume notes that the benchmark's own code works on a value, which may be input that it has just made.
 func (w *walker) consume(v value, callee string) {
 	p := v.prepared
-	if p == nil || p.loop == nil || p.loop != w.loop || !w.isDriver || w.bench.timer == stopped {
+	if p == nil || p.loop == nil || p.loop != w.loop || w.repeated || !w.isDriver || w.bench.timer == stopped {
 		return
 	}
 	// A name that ends with the maker's says that this is what it measures.
@@ -260,7 +264,7 @@ func (w *walker) measuredLoop(whole ast.Stmt, body *ast.BlockStmt, h header) {
 	// What it has added to in each iteration now has b.N elements.
 	for _, e := range l.effects {
 		v, known := w.variables[e.place.root]
-		if known && e.place.path == "" && (e.change == grown || e.change == written && v.role == count) {
+		if known && e.place.path == "" && (e.change == grown && e.certain && !l.mayUndo(e) || e.change == written && v.role == count) {
 			v.role = count
 			if w.variables[e.place.root] = v; e.timed && b.timer == running && isOwn && !l.callsCode {
 				w.markPrepared(e.place, &preparation{at: at, timing: b.timing})

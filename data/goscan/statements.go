@@ -285,7 +285,9 @@ func (w *walker) assign(target ast.Expr, v value) {
 		return
 	}
 	if field, ok := target.(*ast.SelectorExpr); ok && field.Sel.Name == "N" && isTesting(w.info.TypeOf(field.X), "B") {
-		w.bench.lasting = append(w.bench.lasting, finding{kind: "sets_n", at: w.at})
+		if w.branches == 0 { // a cap does no harm
+			w.bench.lasting = append(w.bench.lasting, finding{kind: "sets_n", at: w.at})
+		}
 		return
 	}
 	if element, ok := target.(*ast.IndexExpr); ok {

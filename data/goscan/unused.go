@@ -161,8 +161,9 @@ func (s *source) purityOf(code ast.Node, owner *function) (p purity) {
 			}
 		case *ast.IncDecStmt:
 			p.impure = p.impure || !isLocal(n.X)
-		case *ast.ForStmt:
-			p.variable, loopEnd = true, n.End()
+		case *ast.ForStmt: // one that does more than count, as down a list, keeps its cost
+			_, counts := n.Post.(*ast.IncDecStmt)
+			p.impure, p.variable, loopEnd = p.impure || !counts, true, n.End()
 		case *ast.RangeStmt:
 			_, isSlice := underlying(s.info.TypeOf(n.X)).(*types.Slice)
 			p.impure, p.variable, loopEnd = p.impure || !isSlice, true, n.End()

@@ -67,7 +67,9 @@ static void add_identity(Table *table, const Risk *risk)
     g_autofree char *hazards = list_hazards(risk);
     table_text(table, STYLE_PLAIN, "%s", risk->benchmark->name);
     table_text(table, STYLE_FAINT, "%s:%zu", risk->benchmark->file, risk->benchmark->line);
-    table_text(table, STYLE_FAINT, "%s", hazards);
+    const int first = (int)strcspn(hazards, ",");
+    g_autofree char *brief = g_strdup_printf("%.*s%s", first, hazards, hazards[first] ? ", …" : "");
+    table_add(table, (TableCell){CELL_TEXT, STYLE_FAINT, hazards, brief, .value = NAN});
 }
 
 static Table *whole_table(const RiskRanking *ranking)

@@ -164,7 +164,7 @@ static bool check_speed(const Toolchain *toolchain)
     g_autoptr(Scan) scan = scan_or_exit(folder);
     g_autofree char *label =
         g_strdup_printf("Scan of net/http, %zu benchmarks, %s (s)", scan->count, scan->go_version);
-    return target_at_most(label, g_timer_elapsed(timer, NULL), 5);
+    return target_at_most(label, g_timer_elapsed(timer, NULL), 1.5);
 }
 
 int main(void)

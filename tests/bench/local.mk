@@ -35,6 +35,7 @@ bench_scripts += \
 	tests/bench/go_plan.sh \
 	tests/bench/compare_real.sh \
 	tests/bench/counting.sh \
+	tests/bench/go_problems.sh \
 	tests/bench/history_scale.sh \
 	tests/bench/import.sh \
 	tests/bench/lockstep.sh \
@@ -48,6 +49,7 @@ bench_scripts += \
 
 EXTRA_DIST += \
 	tests/bench/dashboard.h \
+	tests/bench/go_problems.tsv \
 	tests/bench/learn_classifiers.py \
 	tests/bench/predict_machine.yaml \
 	tests/bench/predict_tally.h \

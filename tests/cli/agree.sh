@@ -100,7 +100,7 @@ test_a_broken_go_benchmark() {
     wait_for shows 'too fast to be real'
     local output
     for output in text table.md page again screen; do
-        expect_text "$output" 'broken: too fast to be real'
+        expect_text "$output" 'too fast to be real'
         expect_text "$output" 'empty loop'
         expect_no_text "$output" '✓'
     done

@@ -7,21 +7,21 @@
 unset GOPATH GOMODCACHE GOWORK GOOS GOARCH CGO_ENABLED
 export GOCACHE=$VARSCOPE_BUILD/tests/go-cache/go-build GOPROXY=off GOFLAGS=
 
-need_go() {
-    command -v go >/dev/null || skip "Go is not installed"
+use_go() {
+    need_go
     export XDG_CACHE_HOME=$VARSCOPE_BUILD/tests/go-cache
 }
 
 # A module in ./m whose test file holds standard input, from its third line.
 write_tests() {
-    need_go
+    use_go
     mkdir -p m
     printf 'module example.org/m\n\ngo 1.18\n' >m/go.mod
     { printf 'package m\nimport "testing"\n' && cat; } >m/m_test.go
 }
 
 test_each_problem_is_at_its_line_and_sound_benchmarks_have_none() {
-    need_go
+    use_go
     local examples=$VARSCOPE_SOURCE/tests/gosource/problems
     expect_status 0 varscope scan --json --tags newloop "$examples"
     (cd "$examples" && grep -n '// want' -- *_test.go) | sed -E 's/^([^:]*:[0-9]+):.*want /\1 /' | sort >wanted

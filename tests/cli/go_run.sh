@@ -7,7 +7,7 @@ export GOCACHE=$VARSCOPE_BUILD/tests/go-cache/go-build GOPROXY=off GOFLAGS=
 
 # write_tests FOLDER: a package whose test file holds standard input.
 write_tests() {
-    command -v go >/dev/null || skip "Go is not installed"
+    need_go
     export XDG_CACHE_HOME=$VARSCOPE_BUILD/tests/go-cache
     mkdir -p "m/$1"
     printf 'module example.com/m\n\ngo 1.19\n' >m/go.mod
@@ -165,8 +165,8 @@ GO
     expect_status 0 varscope report
     tr -s ' \n' ' ' <out >flat
     expect_text flat 'broken failed: it does not build: ./broken_test.go:4:38: undefined: missing'
-    expect_text flat 'BenchmarkLate failed: mixed_test.go:9: too late'
-    expect_text flat 'BenchmarkPanics failed: panic: no way'
+    expect_text flat 'Late failed: mixed_test.go:9: too late'
+    expect_text flat 'Panics failed: panic: no way'
 }
 
 test_keys_of_a_campaign_file() {
@@ -287,7 +287,7 @@ func BenchmarkFickle(b *testing.B) { b.Run(fmt.Sprint(os.Getpid()), func(b *test
 GO
     expect_status 3 varscope run m/... --runs 1 --benchtime 1x
     tr -s ' \n' ' ' <out >flat
-    expect_text flat 'BenchmarkLeaves failed: panic: unexpected call to os.Exit(0)'
+    expect_text flat 'Leaves failed: panic: unexpected call to os.Exit(0)'
     expect_text flat 'failed: it printed no result; it may have skipped itself, or its name changes'
 }
 

@@ -6,8 +6,8 @@
 unset GOFLAGS GOPATH GOMODCACHE GOWORK GOOS GOARCH CGO_ENABLED
 export GOCACHE=$VARSCOPE_BUILD/tests/go-cache/go-build
 
-need_go() {
-    command -v go >/dev/null || skip "Go is not installed"
+use_go() {
+    need_go
     export XDG_CACHE_HOME=$VARSCOPE_BUILD/tests/go-cache
 }
 
@@ -30,7 +30,7 @@ benchmark() {
 }
 
 scan() {
-    need_go
+    use_go
     expect_status 0 varscope scan --json "$@"
 }
 
@@ -214,7 +214,7 @@ test_newer_language() {
 }
 
 test_generic_alias() {
-    need_go
+    use_go
     go list -f '{{context.ReleaseTags}}' unsafe | grep -q go1.24 || skip "this Go has no generic aliases"
     write p/p.go 'package p' 'type Box[T any] struct{}' 'func (Box[T]) Work() { for {} }' 'type Crate[T any] = Box[T]'
     benchmark p/p_test.go p A 'Crate[int]{}.Work()'
@@ -235,7 +235,7 @@ test_file_that_does_not_parse() {
 }
 
 test_nothing_to_scan() {
-    need_go
+    use_go
     library p
     mkdir empty
     expect_status 0 varscope scan p
@@ -262,7 +262,7 @@ test_without_go() {
 }
 
 test_first_scans_race() {
-    need_go
+    use_go
     export XDG_CACHE_HOME=$SCRATCH/cache
     benchmark p/p_test.go p A ''
     GOOS=windows varscope scan p >first &

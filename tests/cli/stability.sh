@@ -8,7 +8,7 @@ export GOCACHE=$VARSCOPE_BUILD/tests/go-cache/go-build
 
 # A module in ./m with two pairs of like benchmarks. Its "testing" is left unresolved, which is quicker to scan.
 make_module() {
-    command -v go >/dev/null || skip "Go is not installed"
+    need_go
     export XDG_CACHE_HOME=$VARSCOPE_BUILD/tests/go-cache
     mkdir m
     echo 'module example.org/m' >m/go.mod
@@ -206,7 +206,7 @@ test_campaign_gives_more_runs() {
 
 test_go_campaign_keeps_source_and_skips_by_it() {
     make_module
-    printf '%s\n' 'package m' 'import "testing"' 'func BenchmarkIdle(b *testing.B) {}' >m/m_test.go
+    printf '%s\n' 'package m' 'import "testing"' 'func BenchmarkIdle(b *testing.B) { for i := 0; i < b.N; i++ {} }' >m/m_test.go
     cd m
     expect_status 0 varscope run --json --predicted-unstable skip --max-risk 0 ./...
     expect_json out '.series[0] | .n == 0 and .verdict == "pending" and .stop_reason == "predicted_unstable"'

@@ -165,9 +165,9 @@ static void test_verdicts_arrive_beside_the_risk(void)
 {
     g_autoptr(Session) session = session_new(STORE_USUAL, 100, 30);
     session_type(session, "5fshop\n/sum\n");
-    assert_shows(session, "risk of BenchmarkSum");
+    assert_shows(session, "─ BenchmarkSum");
     Series benchmark = {
-        .campaign = session->running, .name = "example.com/shop.BenchmarkQueue/small", .system = "lab3"};
+        .campaign = session->running, .name = "example.com/shop.BenchmarkCache/small", .system = "lab3"};
     benchmark.id = add_runs(session, benchmark, 1e-6, 6);
     session_poll(session);
     assert_shows(session, "measuring, 6 runs");
@@ -176,7 +176,7 @@ static void test_verdicts_arrive_beside_the_risk(void)
     g_assert_true(store_update_series(session->store, &benchmark, NULL));
     session_poll(session);
     assert_shows(session, "! unstable");
-    assert_shows(session, "risk of BenchmarkSum");
+    assert_shows(session, "─ BenchmarkSum");
 }
 
 static void test_the_working_directory_is_offered(void)
@@ -186,7 +186,7 @@ static void test_the_working_directory_is_offered(void)
     session_type(session, "5");
     assert_shows(session, "scan this folder"); /* not by itself, since a campaign runs */
     session_type(session, "\n");
-    assert_shows(session, "Queue.Drain  queue.go:24");
+    assert_shows(session, "queue_test.go:12: queue.items grows");
     session_type(session, "\n");
     assert_shows(session, "broken.go");
     session_press(session, INPUT_ESCAPE);
@@ -204,7 +204,7 @@ static void test_the_scan_starts_when_the_campaign_ends(void)
     campaign->state = CAMPAIGN_DONE;
     g_assert_true(store_update_campaign(session->store, campaign, NULL));
     session_poll(session);
-    assert_shows(session, "Queue.Drain  queue.go:24");
+    assert_shows(session, "queue_test.go:12: queue.items grows");
 }
 
 static void test_without_go(void)
@@ -237,7 +237,7 @@ static void test_the_marked_benchmarks_are_run(void)
     g_assert_nonnull(strstr(definition, "^BenchmarkQueue$|^BenchmarkCache$"));
     g_assert_true(session->app->screen == &screen_source);
     session_press(session, INPUT_ESCAPE); /* no supervisor can start here */
-    assert_shows(session, "risk of BenchmarkQueue");
+    assert_shows(session, "─ BenchmarkQueue");
 }
 
 int main(int argc, char **argv)

@@ -100,3 +100,18 @@ func (t *Tree) Insert(key int) {
 		(*side).Insert(key)
 	}
 }
+
+func Blocks(data []byte) (count int) {
+	for len(data) > 0 {
+		data = data[8:]
+		count++
+	}
+	return count
+}
+
+func (t *Tree) Least() int {
+	for t.left != nil {
+		t = t.left
+	}
+	return t.key
+}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"math/rand"
+	"os"
 	"regexp"
 	"runtime"
 	"sort"
@@ -472,5 +473,43 @@ func BenchmarkFreshChain(b *testing.B) {
 		for _, key := range keys {
 			chain = &Tree{key, chain, nil}
 		}
+	}
+}
+
+func BenchmarkCutsOwnCopy(b *testing.B) {
+	data := make([]byte, 64)
+	for i := 0; i < b.N; i++ {
+		sink = Blocks(data)
+	}
+}
+
+func BenchmarkCapsN(b *testing.B) {
+	if b.N > 1000000 {
+		b.N = 1000000
+	}
+	for i := 0; i < b.N; i++ {
+		sink = Fib(10)
+	}
+}
+
+func BenchmarkReadsDevice(b *testing.B) {
+	device, _ := os.Open("/dev/zero")
+	block := make([]byte, 8)
+	for i := 0; i < b.N; i++ {
+		device.Read(block)
+	}
+}
+
+func BenchmarkWalksDown(b *testing.B) {
+	tree := &Tree{}
+	for i := 0; i < b.N; i++ {
+		tree.Least()
+	}
+}
+
+func BenchmarkDeletesAbsentKey(b *testing.B) {
+	known, key := table(9), -1
+	for i := 0; i < b.N; i++ {
+		delete(known, key)
 	}
 }
