@@ -33,7 +33,12 @@ static void append_flags(GArray *flags, const GOptionEntry *entries)
         g_array_append_vals(flags, entries, 1);
 }
 
-/* The nearest is a misspelling of it, or else the shortest that holds it or that it starts with. */
+static size_t length_gap(const char *a, const char *b)
+{
+    return MAX(strlen(a), strlen(b)) - MIN(strlen(a), strlen(b));
+}
+
+/* The nearest is a misspelling of it, or else the closest in length that holds it or is part of it. */
 static bool fail_unknown_flag(const char *word, const GOptionEntry *flags, GError **error)
 {
     enum { SHORTEST_PART = 3 };
@@ -43,7 +48,8 @@ static bool fail_unknown_flag(const char *word, const GOptionEntry *flags, GErro
         const char *name = flag->long_name;
         g_ptr_array_add(names, (void *)name);
         if ((strstr(name, typed) || strstr(typed, name)) &&
-            MIN(strlen(name), strlen(typed)) >= SHORTEST_PART && (!related || strlen(name) < strlen(related)))
+            MIN(strlen(name), strlen(typed)) >= SHORTEST_PART &&
+            (!related || length_gap(name, typed) < length_gap(related, typed)))
             related = name;
     }
     g_ptr_array_add(names, "help");
