@@ -11,10 +11,11 @@ repeats() {
     awk "BEGIN { count = int($1 * ${NOISE_SCALE:-1} + 0.5); print count < 3 ? 3 : count }"
 }
 
-# start_neighbours DELAY: from then on, there is a busy process for each CPU.
+# start_neighbours DELAY: from then on, a process is busy on each CPU. Unpinned, two may end up on one.
 start_neighbours() {
-    for _ in $(seq "$(nproc)"); do
-        (sleep "$1" && exec timeout 120 sha1sum /dev/zero) &
+    local cpu
+    for cpu in $(seq 0 $(($(nproc) - 1))); do
+        (sleep "$1" && exec taskset -c "$cpu" timeout 120 sha1sum /dev/zero) &
         neighbours+=($!)
     done
 }
@@ -84,6 +85,10 @@ planted_faults() {
         start_neighbours 0.6
         planted 150000 >>script_neighbour
         stop_neighbours
+    done
+    for file in leak warm_up step clean neighbour script_neighbour; do
+        jq -rs --arg name "$file" 'map(.drift.cause // "none") | group_by(.) | map("\(length) \(.[0])") |
+            "  \($name): \(join(", "))"' "$file"
     done
     target 'A leak is blamed on the benchmark, in percent' "$(share_of leak '.drift.cause == "benchmark"')" '>=' 90
     target 'A warm-up is called one' "$(share_of warm_up '.drift.cause == "warm_up"')" '>=' 90

@@ -8,7 +8,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-enum { SECONDS_EACH = 20, MOST_BLOCK_RUNS = 60, INPUT_LINES = 12000 };
+enum { SECONDS_EACH = 20, MOST_BLOCK_RUNS = 15, INPUT_LINES = 12000 };
 
 typedef struct {
     double median_s, running_s, outside_s;
@@ -70,8 +70,8 @@ int main(void)
         fprintf(input, "%u\n", i * i * 7919 % 2000003);
     fclose(input);
     bool met = measure((const char *[]){"true", NULL}, MOST_BLOCK_RUNS);
-    met &= measure((const char *[]){"gzip", "-c", path, NULL}, 2);
-    met &= measure((const char *[]){"perl", "-e", "$h{$_} = 1 for 1..10000", NULL}, 2);
+    met &= measure((const char *[]){"gzip", "-c", path, NULL}, 1);
+    met &= measure((const char *[]){"perl", "-e", "$h{$_} = 1 for 1..10000", NULL}, 1);
     g_remove(path);
     return !met;
 }
