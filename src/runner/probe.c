@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 enum {
-    RUN_NS_FOR_PROBE_NS = 44, /* probes may take 2.3% of the time of the runs */
+    RUN_NS_FOR_PROBE_NS = 48, /* probes may take 2.1% of the time of the runs */
     SHORTEST_TRACED_MS = 4,
     RUN_MS_FOR_REPEAT = 24, /* a long run pays for a longer, steadier probe */
     MOST_REPEATS = 100,
