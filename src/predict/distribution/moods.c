@@ -23,7 +23,7 @@ static const double mood_duration_s = 0.05, averaging_power = 0.25;
 
 /* Runs that start close together share their mood. They are worth their number to a lower power, and more of
  * the machine's deviation is in their level unseen. Each pair is for close runs, and for those far apart. */
-static const double intervals_s[] = {0.015, 0.4}, independence[] = {0.5, 0.75}, unseen_level[] = {0.55, 0.25};
+static const double intervals_s[] = {0.015, 0.4}, independence[] = {0.5, 0.75}, unseen_level[] = {0.6, 0.38};
 
 /* For the ranges: the share of the distance from the median to each percentile that no probe shows. */
 static const double unseen_tail[PERCENTILE_COUNT] = {0, 0.2, 0.45};
