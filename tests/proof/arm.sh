@@ -24,8 +24,8 @@ make_machine() {
 /bin/busybox --install -s /bin
 mount -t proc proc /proc && mount -t sysfs sys /sys && mount -t devtmpfs dev /dev
 for module in virtio virtio_ring virtio_mmio virtio_console; do insmod /modules/$module.ko; done
-until [ -e /dev/vport0p1 ]; do sleep 0.1; done
-HOME=/root PATH=/bin sh <>/dev/vport0p1 >&0
+until [ -e /dev/vport0p1 ] && command exec 3<>/dev/vport0p1; do sleep 0.1; done
+HOME=/root PATH=/bin sh <&3 >&3
 poweroff -f
 INIT
     chmod +x "$machine/files/init"
