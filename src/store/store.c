@@ -128,8 +128,8 @@ static void restore_side_files(const char *path)
         return;
     for (const char *const *suffix = (const char *const[]){"-wal", "-shm", NULL}; *suffix; suffix++) {
         g_autofree char *side = g_strconcat(path, *suffix, NULL);
-        if (access(side, W_OK) != 0 && errno == EACCES)
-            fchmodat(AT_FDCWD, side, status.st_mode & ACCESSPERMS, AT_SYMLINK_NOFOLLOW);
+        if (access(side, W_OK) != 0 && errno == EACCES && !g_file_test(side, G_FILE_TEST_IS_SYMLINK))
+            chmod(side, status.st_mode & ACCESSPERMS);
     }
 }
 

@@ -5,6 +5,12 @@
 export TEXTDOMAIN=varscope TEXTDOMAINDIR=$VARSCOPE_BUILD/po
 LANGUAGES=$(basename -s .po "$VARSCOPE_SOURCE"/po/*.po)
 
+# From version 2.39 glibc ignores LANGUAGE in C.UTF-8, so the tests use that locale under another name.
+export LOCPATH=$VARSCOPE_BUILD/tests/locales
+mkdir -p "$LOCPATH"
+ln -sfT "$(find /usr/lib/locale -maxdepth 1 -iname 'C.UTF*8' -print -quit)" "$LOCPATH/en_US.UTF-8"
+{ export LC_ALL=en_US.UTF-8; } 2>/dev/null # this shell itself does not look there
+
 import_runs() {
     {
         echo benchmark,time_ms

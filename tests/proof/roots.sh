@@ -18,7 +18,7 @@ in_root() {
         mount --rbind /dev "$0/dev"
         mount --rbind /sys "$0/sys"
         mount -t proc proc "$0/proc"
-        exec "$@"' "$root" env -i HOME=/home/newcomer PATH=/usr/bin:/bin LANG=C.UTF-8 TERM="${TERM:-dumb}" \
+        "$@" || exit # no exec: only a process that stays root is killed with its parent' "$root" env -i HOME=/home/newcomer PATH=/usr/bin:/bin LANG=C.UTF-8 TERM="${TERM:-dumb}" \
         ${CFLAGS:+"CFLAGS=$CFLAGS"} unshare --root "$root" --wd /home/newcomer --setuid "$NEWCOMER" --setgid "$NEWCOMER" "$@"
 }
 export -f in_root
