@@ -157,7 +157,7 @@ static void end_pair(Checks *checks)
     }
     /* Noise only adds time. Goroutines that share the iterations may rightly take less. */
     const double cpu_s = (large->cpu_s - checks->first.cpu_s) / large->iterations;
-    if (fmax(per_operation_s(large), cpu_s) < PROBLEM_LEAST_REAL_S)
+    if (checks->next_if_calm == 0 && fmax(per_operation_s(large), cpu_s) < PROBLEM_LEAST_REAL_S)
         end_with(checks, (Problem){.kind = PROBLEM_TOO_FAST, .time_s = {per_operation_s(large)}});
     else if (checks->next_if_calm > 0)
         *checks = (Checks){checks->next_if_calm,
@@ -205,6 +205,10 @@ void checks_add(Checks *checks, CheckRun run)
         checks->next_if_calm = fmin(grown_iterations(checks, &run, false), 10 * run.iterations);
         if (checks->next > 0)
             return;
+        /* Left unconfirmed, such a benchmark's first real run could take hours. More iterations show more. */
+        if (extra_s(&run, &checks->first, true) > UNTIMED_FACTOR * run.timed_s &&
+            run.iterations < checks->most_iterations)
+            checks->next_if_calm = fmin(2 * run.iterations, checks->most_iterations);
     }
     checks->stage = CHECK_SMALL;
     checks->next = fmax(1, floor(run.iterations / SPAN));
@@ -216,10 +220,11 @@ void checks_add(Checks *checks, CheckRun run)
 
 void checks_add_timeout(Checks *checks)
 {
-    if (checks->stage == CHECK_GROWING)
-        end_with(checks,
-                 (Problem){.kind = PROBLEM_RUNAWAY,
-                           .iterations = {checks->large[0].iterations, checks->next},
-                           .time_s = {per_operation_s(&checks->large[0]), checks->limit_s / checks->next}});
+    const bool is_suspect = checks->pairs > 0 && pair_shows(checks, 0, SIGN_UNTIMED, true);
+    const CheckRun *ended = is_suspect ? &checks->small[0] : &checks->large[0];
+    if (checks->stage == CHECK_GROWING || is_suspect)
+        end_with(checks, (Problem){.kind = PROBLEM_RUNAWAY,
+                                   .iterations = {ended->iterations, checks->next},
+                                   .time_s = {per_operation_s(ended), checks->limit_s / checks->next}});
     checks->next = 0;
 }

@@ -22,7 +22,7 @@ typedef struct {
     Problem found;  /* with `has_found`; without its place */
 
     double benchtime_s, most_iterations;
-    double next_if_calm; /* to go on with, if b.N stopped growing for a wait that does not come again; or 0 */
+    double next_if_calm; /* to go on with, if b.N stopped growing for untimed work that is not confirmed */
     CheckRun first, small[CHECK_PAIRS], large[CHECK_PAIRS];
     size_t pairs; /* that are whole */
     CheckStage stage;

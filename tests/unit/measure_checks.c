@@ -118,6 +118,16 @@ static void test_noise_raises_no_alarm(void)
     }
 }
 
+static void test_noise_hides_no_untimed_work(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    const Benchmark resets = {.fixed_s = 1e-7, .untimed_each_s = 5e-6};
+    for (int i = 0; i < 5000; i++) {
+        const Checks checks = run_checks(resets, &(Machine){random, 0}, i % 2 ? "10000us" : "100000us");
+        g_assert_true(checks.found.kind == PROBLEM_UNTIMED || checks.found.kind == PROBLEM_RUNAWAY);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -126,5 +136,6 @@ int main(int argc, char **argv)
     g_test_add_func("/checks/a-fixed-count-is-never-passed", test_a_fixed_count_is_never_passed);
     g_test_add_func("/checks/they-cost-little", test_they_cost_little);
     g_test_add_func("/checks/noise-raises-no-alarm", test_noise_raises_no_alarm);
+    g_test_add_func("/checks/noise-hides-no-untimed-work", test_noise_hides_no_untimed_work);
     return g_test_run();
 }
