@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define SOFTWARE_PREFIX "software:"
+#define HEX_DIGITS "0123456789abcdefABCDEF"
 
 enum { MAX_DIGITS = 16 };
 
@@ -22,15 +23,16 @@ static bool is_number_after(const char *code, const char *prefix, const char *di
 
 bool encode_is_raw(const char *code)
 {
-    return is_number_after(code, "r", "0123456789abcdefABCDEF");
+    return is_number_after(code, "r", HEX_DIGITS);
 }
 
 static Encoding encode_name(const char *name)
 {
     struct perf_event_attr attr = {.size = sizeof attr}; /* without it libpfm4 drops config2 */
     pfm_perf_encode_arg_t argument = {.attr = &attr, .size = sizeof argument};
-    /* libpfm4 would read "a,b" as "a". */
-    if (strchr(name, ',') || pfm_initialize() != PFM_SUCCESS ||
+    /* libpfm4 would read "a,b" as "a", and version 4.11 takes a raw code that is too long. */
+    const bool is_code = *name == 'r' && !name[1 + strspn(name + 1, HEX_DIGITS)];
+    if (is_code || strchr(name, ',') || pfm_initialize() != PFM_SUCCESS ||
         pfm_get_os_event_encoding(name, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT, &argument) != PFM_SUCCESS)
         return (Encoding){0};
     return (Encoding){.known = true,
