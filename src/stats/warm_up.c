@@ -20,7 +20,7 @@
 #define WORTH_CUTTING 0.005
 #define UNSTEADY 0.03
 
-enum { BLOCKS = 100, FEWEST_KEPT = 5, FEWEST_SHARING = 3 };
+enum { BLOCKS = 100, FEWEST_KEPT = 5, FEWEST_SHARING = 3, NEAR_FOR_EACH_FAR = 2 };
 
 /* A normal's deviation, from the 10th and 90th percentiles, which see a second mode where quartiles do not.
  * It is above 0 even for a constant. */
@@ -91,6 +91,27 @@ static size_t end_of_far_phases(const double *clipped, size_t most, size_t count
     return length > 0 && parts_differ(distances, length, count) ? length : 0;
 }
 
+/* A brief spell after a long time at the level, such as a collection of garbage, is part of the steady state,
+ * and its tail. Returns where that time began, or else `cut`. */
+static size_t start_of_settled_stretch(const double *clipped, size_t cut, size_t count)
+{
+    double score = 0, best_score = 0;
+    size_t start = cut;
+    for (size_t i = cut; i-- > 0;) {
+        score += fabs(clipped[i]) < CLIP ? 1 : -NEAR_FOR_EACH_FAR;
+        if (score > best_score) {
+            best_score = score;
+            start = i;
+        }
+    }
+    bool has_spell = false;
+    for (size_t i = start + count / 10; i + 1 < cut; i++)
+        has_spell |= fabs(clipped[i] + clipped[i + 1]) >= 2 * CLIP;
+    if (!has_spell)
+        return cut;
+    return fabs(quantile_of(clipped + start, cut - start, 0.5)) < PHASE_ALLOWANCE ? start : cut;
+}
+
 /* The few values after `cut` that a block's median hid, and that lie far from all but the rarest later ones.
  */
 static size_t skip_far_values(const double *values, size_t cut, size_t count)
@@ -134,6 +155,8 @@ WarmUp warm_up_find(const double *values, size_t count)
     const size_t judged = 3 * cut > 2 * blocks ? blocks / 2 : cut;
     if (keeps_moving(levels + judged, blocks - judged))
         return (WarmUp){0, false};
+    if (blocks >= BLOCKS)
+        cut = start_of_settled_stretch(clipped, cut, blocks);
     return (WarmUp){skip_far_values(values, cut * size, count), true};
 }
 

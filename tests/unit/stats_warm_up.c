@@ -66,6 +66,22 @@ static void test_phases_on_both_sides_are_cut(void)
     }
 }
 
+/* As node's collections of garbage come, long after it has warmed up. They belong in the tail. */
+static void test_a_later_spell_is_kept(void)
+{
+    double values[COUNT];
+    size_t kept = 0;
+    for (guint32 seed = 0; seed < SEEDS; seed++) {
+        fill_steady(values, seed);
+        for (size_t i = 0; i < 276; i++)
+            values[i] *= i < 12 ? 3 : i >= 256 || (i >= 64 && i < 76) ? 1.9 : 1.008;
+        const size_t length = warm_up_find(values, COUNT).length;
+        g_assert_cmpuint(length, >=, 12);
+        kept += length < 256;
+    }
+    g_assert_cmpuint(kept, >=, SEEDS * 9 / 10);
+}
+
 static void test_processes_share_what_a_slow_spell_hides(void)
 {
     enum { PROCESSES = 5 };
@@ -101,6 +117,7 @@ int main(int argc, char **argv)
     g_test_add_func("/warm_up/step", test_a_step_is_cut_whole);
     g_test_add_func("/warm_up/trend", test_a_trend_never_settles);
     g_test_add_func("/warm_up/phases", test_phases_on_both_sides_are_cut);
+    g_test_add_func("/warm_up/spell", test_a_later_spell_is_kept);
     g_test_add_func("/warm_up/shared", test_processes_share_what_a_slow_spell_hides);
     g_test_add_func("/warm_up/constants", test_constants);
     return g_test_run();
