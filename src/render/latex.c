@@ -31,6 +31,7 @@ static const struct {
     {'<', "\\textless{}"},
     {'>', "\\textgreater{}"},
     {'|', "\\textbar{}"},
+    {'"', "\\texttt{\\char34}"}, /* else a closing quotation mark, or with babel an umlaut */
     {'[', "{[}"},
     {']', "{]}"},
     {'*', "{*}"},
@@ -42,6 +43,7 @@ static const struct {
     {U'×', "$\\times$"},
     {U'÷', "$\\div$"},
     {U'≈', "$\\approx$"},
+    {U'≠', "$\\ne$"},
     {U'≤', "$\\le$"},
     {U'≥', "$\\ge$"},
     {U'→', "$\\to$"},

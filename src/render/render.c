@@ -81,7 +81,7 @@ static char *file_name(const Folder *folder, const char *subfolder)
         if (g_ascii_isalnum(*at))
             g_string_append_c(words, g_ascii_tolower(*at));
     }
-    const char *stem = words->len ? words->str : PACKAGE_NAME;
+    const char *stem = words->len ? words->str : "results";
     char *name = g_strdup(stem);
     for (size_t number = 2; !g_hash_table_add(folder->taken, g_build_filename(subfolder, name, NULL));
          number++) {

@@ -314,7 +314,8 @@ static void test_text_stays_text(void)
     g_autofree char *markdown = render(render_markdown, document), *latex = render(render_latex, document);
     expect_part(markdown, "| \\<b\\>\\&\"x\"\\|\\*\\_\\`\\$\\#{}%\\\\\\\\x1b\\[2J� |");
     g_assert_null(strstr(markdown, "<b>"));
-    expect_part(latex, "\\section*{\\textless{}b\\textgreater{}\\&\"x\"\\textbar{}{*}\\_`\\$\\#\\{\\}\\%"
+    expect_part(latex, "\\section*{\\textless{}b\\textgreater{}\\&\\texttt{\\char34}x\\texttt{\\char34}"
+                       "\\textbar{}{*}\\_`\\$\\#\\{\\}\\%"
                        "\\textbackslash{}\\textbackslash{}x1b{[}2J�}");
 
     document_code(document, AWKWARD);
