@@ -236,7 +236,9 @@ UnitText units_format_clock(double seconds)
         return MISSING;
     const long whole = lround(CLAMP(seconds, 0, 1e9));
     UnitText result;
-    if (whole < 60)
+    if (seconds > 0 && seconds < 0.95)
+        g_snprintf(result.text, sizeof result.text, "0.%lds", MAX(1, lround(10 * seconds)));
+    else if (whole < 60)
         g_snprintf(result.text, sizeof result.text, "%lds", whole);
     else if (whole < 3600)
         g_snprintf(result.text, sizeof result.text, "%ldm%02lds", whole / 60, whole % 60);

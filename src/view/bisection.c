@@ -19,7 +19,7 @@ static const Revision *revision_at(const Bisection *bisection, size_t index)
 /* "+4.1% (+3.2% to +5.0%)" */
 static char *describe_ratio(const Comparison *comparison)
 {
-    return g_strdup_printf("%s (%s)", ratio_format_change(comparison->ratio).text,
+    return g_strdup_printf("%s (%s)", ratio_format_within(comparison->ratio, comparison->interval).text,
                            ratio_format_interval(comparison->ratio, comparison->interval).text);
 }
 

@@ -42,27 +42,56 @@ static bool is_factor(double ratio)
     return ratio >= 2 || (ratio > 0 && ratio <= 0.5);
 }
 
-/* `value` in the way that suits `ratio`. Without a sign, it counts in the direction in which `ratio` moved.
- */
-static UnitText format_like(double ratio, double value, bool with_sign)
+/* A digit is dropped where the interval is a hundred times as wide as it. */
+static int factor_decimals(double factor, double width)
+{
+    if (factor >= 100 || (factor >= 10 && width >= 10))
+        return 0;
+    return factor >= 10 || width >= 1 ? 1 : 2;
+}
+
+/* An end that is near 0 keeps its decimal, which tells on what side it lies. */
+static int percent_decimals(double percent, double width)
+{
+    const bool is_near_zero = fabs(percent) < 0.95;
+    return fabs(percent) < 100 && (width < 10 || is_near_zero);
+}
+
+/* `value` in the way that suits `ratio`, with the digits that its interval deserves. Without a sign, it
+ * counts in the direction in which `ratio` moved. */
+static UnitText format_like(double ratio, Interval interval, double value, bool with_sign)
 {
     UnitText out = {"–"};
-    const double factor = ratio > 1 ? value : 1 / value, percent = round(1000 * (value - 1)) / 10;
-    const char *sign = !with_sign ? "" : ratio > 1 ? "×" : "÷";
-    if (is_factor(ratio) && isfinite(factor))
-        g_snprintf(out.text, sizeof out.text, factor < 1e6 ? "%s%.*f" : "%s%.*g", sign,
-                   factor < 10 || factor >= 1e6 ? 2 : factor < 100, factor);
-    else if (!is_factor(ratio) && isfinite(percent) && with_sign)
-        g_snprintf(out.text, sizeof out.text, "%+.*f%%", fabs(percent) < 100, percent + 0.0);
-    else if (!is_factor(ratio) && isfinite(percent))
-        g_snprintf(out.text, sizeof out.text, "%.*f%%", fabs(percent) < 100,
-                   (ratio < 1 ? -percent : percent) + 0.0);
+    if (isnan(interval.low) || isnan(interval.high)) /* there were too few runs for one */
+        interval = (Interval){0, INFINITY};
+    if (is_factor(ratio)) {
+        const double factor = ratio > 1 ? value : 1 / value;
+        const double width = ratio > 1 ? interval.high - interval.low : 1 / interval.low - 1 / interval.high;
+        const char *sign = !with_sign ? "" : ratio > 1 ? "×" : "÷";
+        if (isfinite(factor) && factor >= 1e6)
+            g_snprintf(out.text, sizeof out.text, "%s%.2g", sign, factor);
+        else if (isfinite(factor))
+            g_snprintf(out.text, sizeof out.text, "%s%.*f", sign, factor_decimals(factor, width), factor);
+        return out;
+    }
+    const double exact = 100 * (value - 1), width = 100 * (interval.high - interval.low);
+    const int decimals = percent_decimals(exact, width);
+    const double percent = decimals ? round(10 * exact) / 10 : round(exact);
+    if (isfinite(percent) && with_sign)
+        g_snprintf(out.text, sizeof out.text, "%+.*f%%", decimals, percent + 0.0);
+    else if (isfinite(percent))
+        g_snprintf(out.text, sizeof out.text, "%.*f%%", decimals, (ratio < 1 ? -percent : percent) + 0.0);
     return out;
 }
 
 UnitText ratio_format_change(double ratio)
 {
-    return format_like(ratio, ratio, true);
+    return ratio_format_within(ratio, (Interval){ratio, ratio});
+}
+
+UnitText ratio_format_within(double ratio, Interval interval)
+{
+    return format_like(ratio, interval, ratio, true);
 }
 
 static UnitText format_interval_like(double ratio, Interval interval, bool with_sign)
@@ -72,8 +101,8 @@ static UnitText format_interval_like(double ratio, Interval interval, bool with_
     if (isnan(interval.low) || isnan(interval.high) || (open_below && open_above))
         return out;
     const bool reversed = ratio < 1 && (is_factor(ratio) || !with_sign);
-    const UnitText low = format_like(ratio, interval.low, with_sign),
-                   high = format_like(ratio, interval.high, with_sign);
+    const UnitText low = format_like(ratio, interval, interval.low, with_sign),
+                   high = format_like(ratio, interval, interval.high, with_sign);
     if (open_below || open_above)
         g_snprintf(out.text, sizeof out.text, open_above != reversed ? _("%s or more") : _("%s or less"),
                    open_above ? low.text : high.text);
@@ -207,8 +236,8 @@ static char *describe_winner(const Comparison *comparison, const char *unit, con
                                       : _("%s is better than %s; a median of 0 or less gives no ratio."),
                                b, a);
     const UnitText interval = format_interval_like(ratio, comparison->interval, false);
-    g_autofree char *size =
-        g_strdup_printf(is_factor(ratio) ? _("%s times") : "%s", format_like(ratio, ratio, false).text);
+    g_autofree char *size = g_strdup_printf(is_factor(ratio) ? _("%s times") : "%s",
+                                            format_like(ratio, comparison->interval, ratio, false).text);
     g_autofree char *bound = g_strdup_printf(
         comparison->at_least[SIDE_A] || comparison->at_least[SIDE_B] ? _("at least %s") : "%s", size);
     if (g_str_equal(unit, UNIT_SECONDS))
@@ -221,7 +250,7 @@ static char *describe_winner(const Comparison *comparison, const char *unit, con
 
 static char *describe_median(const Comparison *comparison, const char *unit, const char *a, const char *b)
 {
-    const UnitText change = ratio_format_change(comparison->ratio);
+    const UnitText change = ratio_format_within(comparison->ratio, comparison->interval);
     const UnitText interval = ratio_format_interval(comparison->ratio, comparison->interval);
     if (comparison->outcome == OUTCOME_EQUIVALENT)
         return g_strdup_printf(_("%s is equivalent to %s: %s (%s), within the margin of %g%%."), b, a,
@@ -251,8 +280,8 @@ static char *describe_tail(const Comparison *comparison, const char *unit, const
 {
     const QuantileShift *shift = &comparison->shifts[comparison->tail_shift];
     const bool bound = shift->at_least[SIDE_A] || shift->at_least[SIDE_B];
-    g_autofree char *change =
-        g_strdup_printf(bound ? _("at least %s") : "%s", ratio_format_change(shift->ratio).text);
+    g_autofree char *change = g_strdup_printf(bound ? _("at least %s") : "%s",
+                                              ratio_format_within(shift->ratio, shift->interval).text);
     return g_strdup_printf(_("The tail of %s is %s: %s at %s."), b, outcome_label(comparison->tail, unit),
                            change, quantile_format(shift->probability).text);
 }

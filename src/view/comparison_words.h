@@ -16,6 +16,9 @@ const char *outcome_label(Outcome outcome, const char *unit);
 /* "+5.1%", "×12.4" or "÷3.40", and "–" for NaN. */
 UnitText ratio_format_change(double ratio);
 
+/* The same with the digits that its interval deserves: "+24%" within "+11% to +39%". */
+UnitText ratio_format_within(double ratio, Interval interval);
+
 /* The interval of that ratio, written like it: "+0.2% to +4.2%". An open one is like "+0.2% or more". */
 UnitText ratio_format_interval(double ratio, Interval interval);
 

@@ -78,12 +78,13 @@ static void add_value(Table *table, double value, const char *unit, bool at_leas
 }
 
 /* A bound on B makes the ratio a lower bound, one on A an upper bound, and one on each leaves it unknown. */
-static void add_change(Table *table, Style style, double ratio, const bool at_least[SIDE_COUNT])
+static void add_change(Table *table, Style style, double ratio, Interval interval,
+                       const bool at_least[SIDE_COUNT])
 {
     const bool unknown = at_least[SIDE_A] && at_least[SIDE_B];
     const char *bound = at_least[SIDE_A] ? "≤ " : at_least[SIDE_B] ? "≥ " : "";
     g_autofree char *text =
-        g_strconcat(unknown ? "" : bound, ratio_format_change(unknown ? NAN : ratio).text, NULL);
+        g_strconcat(unknown ? "" : bound, ratio_format_within(unknown ? NAN : ratio, interval).text, NULL);
     table_add(table, (TableCell){CELL_NUMBER, style, text, .unit = "", .value = ratio});
 }
 
@@ -143,7 +144,7 @@ static void make_row(Table *table, size_t index, void *data)
     table_text(table, STYLE_PLAIN, "%s", row->title);
     for (SideName side = 0; side < SIDE_COUNT; side++)
         add_value(table, comparison->medians[side], unit, comparison->at_least[side]);
-    add_change(table, style, comparison->ratio, comparison->at_least);
+    add_change(table, style, comparison->ratio, comparison->interval, comparison->at_least);
     table_text(table, STYLE_PLAIN, "%s", ratio_format_interval(comparison->ratio, comparison->interval).text);
     add_gauge(table, ROW_GAUGE, style, comparison->ratio, comparison->interval);
     table_text(table, comparison->failures == FAILURES_MORE ? STYLE_BAD : STYLE_PLAIN, "%zu, %zu",
@@ -247,7 +248,7 @@ Table *comparison_shifts_table(const ComparisonRow *row, size_t most_rows)
         table_text(table, STYLE_FAINT, "%s", quantile_format(shift->probability).text);
         for (SideName side = 0; side < SIDE_COUNT; side++)
             add_value(table, shift->values[side], row->sides[side]->metric->unit, shift->at_least[side]);
-        add_change(table, shift_style(comparison, shift), shift->ratio, shift->at_least);
+        add_change(table, shift_style(comparison, shift), shift->ratio, shift->interval, shift->at_least);
         add_gauge(table, gauge, shift_style(comparison, shift), shift->ratio, shift->interval);
     }
     return table;

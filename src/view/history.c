@@ -71,7 +71,7 @@ char *history_change_label(const HistoryChange *change)
         return g_strdup(change_word(change));
     if (!(change->ratio > 0))
         return g_strdup_printf("→ %s", format_value(change->of, change->after).text);
-    return g_strdup(ratio_format_change(change->ratio).text);
+    return g_strdup(ratio_format_within(change->ratio, change->interval).text);
 }
 
 /* As git takes it: the commits after the last that is surely old, up to the first that is surely new. */
@@ -129,7 +129,7 @@ void history_add_change(const Histories *histories, const HistoryChange *change,
                                           : _("the scatter between campaigns went from %s to %s"),
             units_format_percent(100 * change->before).text, units_format_percent(100 * change->after).text);
     if (change->kind == CHANGE_LEVEL && isfinite(change->interval.low))
-        g_string_append_printf(text, ", %s (%s)", ratio_format_change(change->ratio).text,
+        g_string_append_printf(text, ", %s (%s)", ratio_format_within(change->ratio, change->interval).text,
                                ratio_format_interval(change->ratio, change->interval).text);
     g_string_append_c(text, '.');
     if (change->earliest < change->latest)
@@ -302,8 +302,9 @@ static void add_change_cells(const Histories *histories, const HistoryChange *ch
     const Campaign *first = history_campaign(histories, change->of, change->point);
     const DateText day = format_day(first);
     g_autofree char *commits = name_commits(histories, change);
-    g_autofree char *size = change->kind == CHANGE_LEVEL ? history_change_label(change)
-                                                         : g_strdup(ratio_format_change(change->ratio).text);
+    g_autofree char *size = change->kind == CHANGE_LEVEL
+                                ? history_change_label(change)
+                                : g_strdup(ratio_format_within(change->ratio, change->interval).text);
     table_add(table, (TableCell){CELL_TEXT, change_style(change), size, .value = change->ratio});
     table_text(table, change_style(change), "%s", change_word(change));
     table_text(table, STYLE_PLAIN, "%s",

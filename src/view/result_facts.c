@@ -15,7 +15,12 @@
 static double median_of(const RunTable *runs, const MetricColumn *metric)
 {
     g_autoptr(SortedSample) sample = sample_sort(metric->values, runs->count);
-    return estimate_level(sample, 0.5, false);
+    /* The estimate weighs all the runs, and would make 0.994 of a count that is nearly always 1. */
+    bool is_count = !*metric->unit;
+    for (size_t i = 0; is_count && i < sample->count; i++)
+        is_count = sample->values[i] == round(sample->values[i]);
+    const double median = estimate_level(sample, 0.5, false);
+    return is_count ? round(median) : median;
 }
 
 static void add_levels(Facts *facts, const Summary *summary, const char *unit)
@@ -29,17 +34,20 @@ static void add_levels(Facts *facts, const Summary *summary, const char *unit)
         const char *label;
         double value;
         bool hidden;
+        bool is_tail;
         int optional;
     } levels[] = {
-        {_("mean"), summary->mean, censored, 1},
-        {_("std dev"), summary->sd, censored, 4},
-        {_("min"), summary->min, summary_hides_quantile(summary, 0), 3},
-        {"p95", summary->p95, summary_hides_quantile(summary, 0.95), 0},
-        {"p99", summary->p99, summary_hides_quantile(summary, 0.99), 2},
-        {_("max"), summary->max, censored, 3},
+        {_("mean"), summary->mean, censored, false, 1},
+        {_("std dev"), summary->sd, censored, false, 4},
+        {_("min"), summary->min, summary_hides_quantile(summary, 0), false, 3},
+        {"p95", summary->p95, summary_hides_quantile(summary, 0.95), true, 0},
+        {"p99", summary->p99, summary_hides_quantile(summary, 0.99), true, 2},
+        {_("max"), summary->max, censored, false, 3},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
-        const UnitText text = value_text(levels[i].value, unit, levels[i].hidden);
+        if (levels[i].is_tail && summary->n + summary->censored < SUMMARY_MIN_RUNS)
+            continue;
+        const UnitText text = level_text(summary, levels[i].value, unit, levels[i].hidden);
         facts_add(facts, levels[i].label, STYLE_PLAIN, "%s", text.text)->optional = levels[i].optional;
     }
 }

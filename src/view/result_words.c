@@ -16,6 +16,9 @@ enum { MOST_RUNS_ADVISED = 1000 };
 /* An interval that reaches further from the median is given by its ends. */
 #define WIDEST_RELATIVE_PERCENT 50.0
 
+/* Within this share of the median, other digits could round a level to the wrong side of it. */
+#define CLOSE_TO_MEDIAN 0.03
+
 static const struct {
     const char *name, *symbol;
     Style style;
@@ -24,7 +27,7 @@ static const struct {
     [VERDICT_STABLE] = {N_("stable"), "✓", STYLE_GOOD},
     [VERDICT_UNSTABLE] = {N_("unstable"), "!", STYLE_WARNING},
     [VERDICT_DRIFTING] = {N_("drifting"), "~", STYLE_WARNING},
-    [VERDICT_BROKEN] = {N_("broken"), "✗", STYLE_BAD},
+    [VERDICT_BROKEN] = {N_("broken"), "≠", STYLE_BAD},
     [VERDICT_FAILED] = {N_("failed"), "✗", STYLE_BAD},
 };
 
@@ -70,6 +73,14 @@ UnitText median_text(const Summary *summary, const char *unit)
     if (summary_hides_interval(summary) || g_str_equal(unit, UNIT_PERCENT))
         return value_text(summary->median, unit, summary_hides_quantile(summary, 0.5));
     return units_format_within(summary->median, summary->interval.low, summary->interval.high, unit);
+}
+
+UnitText level_text(const Summary *summary, double value, const char *unit, bool hidden)
+{
+    const bool is_close = fabs(value - summary->median) < CLOSE_TO_MEDIAN * fabs(summary->median);
+    if (!is_close || hidden || summary_hides_interval(summary) || g_str_equal(unit, UNIT_PERCENT))
+        return value_text(value, unit, hidden);
+    return units_format_within(value, summary->interval.low, summary->interval.high, unit);
 }
 
 UnitText precision_text(const Summary *summary, const char *unit)

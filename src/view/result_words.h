@@ -20,6 +20,10 @@ UnitText interval_text(Interval interval, const char *unit, bool hidden);
 /* With the digits of its interval. */
 UnitText median_text(const Summary *summary, const char *unit);
 
+/* Another level of the same series, such as the mean or p95. One that is close to the median has its digits.
+ */
+UnitText level_text(const Summary *summary, double value, const char *unit, bool hidden);
+
 /* The median's interval as "± 2.7%", or by its ends where it is wide or lopsided. */
 UnitText precision_text(const Summary *summary, const char *unit);
 

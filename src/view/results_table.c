@@ -45,6 +45,8 @@ ResultRow *result_row_new(const Result *result, double affordable_runs)
     const char *symbol = verdict_symbol(result->verdict);
     g_autofree char *phrase = result_phrase(result, affordable_runs, false);
     g_autofree char *short_phrase = result_phrase(result, affordable_runs, true);
+    const bool has_tail = summary->n + summary->censored >= SUMMARY_MIN_RUNS;
+    const double p95 = has_tail ? summary->p95 : NAN, p99 = has_tail ? summary->p99 : NAN;
     ResultRow *row = g_new(ResultRow, 1);
     *row = (ResultRow){.verdict = result->verdict,
                        .phrase = g_strjoin(" ", symbol, phrase, NULL),
@@ -52,14 +54,14 @@ ResultRow *result_row_new(const Result *result, double affordable_runs)
                        .unit = g_strdup(unit),
                        .runs = result->runs->thinned ? result->series->good_runs : summary->runs,
                        .median = summary->median,
-                       .p95 = summary->p95,
-                       .p99 = summary->p99,
+                       .p95 = p95,
+                       .p99 = p99,
                        .variability_percent = summary->variability_percent,
                        .interval = summary->interval,
                        .median_text = median_text(summary, unit),
                        .precision_text = precision_text(summary, unit),
-                       .p95_hidden = summary_hides_quantile(summary, 0.95),
-                       .p99_hidden = summary_hides_quantile(summary, 0.99),
+                       .p95_text = level_text(summary, p95, unit, summary_hides_quantile(summary, 0.95)),
+                       .p99_text = level_text(summary, p99, unit, summary_hides_quantile(summary, 0.99)),
                        .interval_hidden = summary_hides_interval(summary),
                        .over_limit = summary->variability_percent >= summary->rule.threshold_percent,
                        .risk_percent = shows_risk(result->series) && !result->problems
@@ -89,6 +91,7 @@ ResultsColumns results_columns(const Campaign *campaign, const GPtrArray *series
     const bool predicted = options && g_str_equal(results_metric(campaign, options), METRIC_TIME) &&
                            rule.measure == MEASURE_RCIW_MJ && thresholds_covers(rule.threshold_percent);
     ResultsColumns columns = {.measure = rule.measure, .with_systems = series_span_systems(series)};
+    columns.with_p99 = options && g_strcmp0(results_metric(campaign, options), campaign->metric) == 0;
     for (guint i = 0; i < series->len; i++) {
         columns.with_failures |= ((const Series *)series->pdata[i])->failed_runs > 0;
         columns.with_risks |= predicted && shows_risk(series->pdata[i]);
@@ -169,7 +172,7 @@ Table *results_table_new(const ResultsColumns *columns)
     table_column(
         table, (TableColumn){"p95", COLUMN_NUMBER, .optional = 2 + 4 * go + 2 * crowded, .width = 7 * live});
     table_column(table, (TableColumn){"p99", COLUMN_NUMBER, .optional = 4 + 3 * go + 2 * crowded,
-                                      .width = 7 * live, .data_only = columns->brief});
+                                      .width = 7 * live, .data_only = columns->brief && !columns->with_p99});
     table_column(table,
                  (TableColumn){measure_label(columns->measure), COLUMN_NUMBER, .optional = go + 2 * crowded,
                                .width = 5 * live, .data_only = !has_measure_column(columns)});
@@ -183,10 +186,9 @@ Table *results_table_new(const ResultsColumns *columns)
     return table;
 }
 
-static void add_value(Table *table, Style style, double value, const char *unit, bool hidden)
+static void add_value(Table *table, Style style, double value, const char *unit, const char *text)
 {
-    table_add(table, (TableCell){CELL_NUMBER, style, value_text(value, unit, hidden).text, .unit = unit,
-                                 .value = value});
+    table_add(table, (TableCell){CELL_NUMBER, style, text, .unit = unit, .value = value});
 }
 
 static UnitText share_text(double percent)
@@ -242,8 +244,7 @@ void results_table_add(Table *table, const ResultsColumns *columns, const Series
         table_end_row(table);
         return;
     }
-    table_add(table, (TableCell){CELL_NUMBER, STYLE_PLAIN, row->median_text.text, .unit = row->unit,
-                                 .value = row->median});
+    add_value(table, STYLE_PLAIN, row->median, row->unit, row->median_text.text);
     const UnitText ends = interval_text(row->interval, row->unit, row->interval_hidden);
     table_add(table,
               (TableCell){CELL_RANGE, STYLE_FAINT, columns->brief ? row->precision_text.text : ends.text,
@@ -251,17 +252,17 @@ void results_table_add(Table *table, const ResultsColumns *columns, const Series
                           .high = row->interval_hidden ? NAN : row->interval.high});
     if (columns->with_adjusted) {
         table_number(table, STYLE_PREDICTED, row->adjusted, row->unit);
-        table_add(table, (TableCell){CELL_NUMBER, STYLE_PREDICTED, share_text(row->machine_percent).text,
-                                     .unit = UNIT_PERCENT, .value = row->machine_percent});
+        add_value(table, STYLE_PREDICTED, row->machine_percent, UNIT_PERCENT,
+                  share_text(row->machine_percent).text);
     }
     if (columns->with_memory) {
         table_number(table, STYLE_PLAIN, row->bytes_per_op, UNIT_BYTES);
         table_fixed(table, STYLE_PLAIN, row->allocs_per_op, 0);
     }
-    add_value(table, STYLE_PLAIN, row->p95, row->unit, row->p95_hidden);
-    add_value(table, STYLE_PLAIN, row->p99, row->unit, row->p99_hidden);
+    add_value(table, STYLE_PLAIN, row->p95, row->unit, row->p95_text.text);
+    add_value(table, STYLE_PLAIN, row->p99, row->unit, row->p99_text.text);
     add_value(table, row->over_limit ? STYLE_WARNING : STYLE_PLAIN, row->variability_percent, UNIT_PERCENT,
-              row->interval_hidden);
+              value_text(row->variability_percent, UNIT_PERCENT, row->interval_hidden).text);
     table_sparkline(table, STYLE_BARS, &row->shape);
     /* A failure's cause can be long. A screen cuts it, and a report tells it apart from the table. */
     const bool failed = row->verdict == VERDICT_FAILED;

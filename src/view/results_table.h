@@ -14,8 +14,8 @@ typedef struct {
     size_t runs; /* that have the metric */
     double median, p95, p99, variability_percent;
     Interval interval;
-    UnitText median_text, precision_text;
-    bool p95_hidden, p99_hidden, interval_hidden; /* by timeouts: they are lower bounds */
+    UnitText median_text, precision_text, p95_text, p99_text;
+    bool interval_hidden; /* by timeouts: it is a lower bound */
     bool over_limit;
     double risk_percent;                /* the predicted chance of being unstable, or NaN */
     double bytes_per_op, allocs_per_op; /* the medians of a Go benchmark's; else NaN */
@@ -35,6 +35,7 @@ typedef struct {
     bool with_memory;   /* Go's B/op and allocs/op, to which most other columns give way. An import may lack
                            them */
     bool with_adjusted; /* for when some row blames the machine */
+    bool with_p99;      /* even if brief: there are samples, such as latencies */
     bool with_risks;    /* only results_visit predicts them */
     bool with_links;    /* from each name to the section of results_anchor */
     bool whole_names;   /* a report shortens no name, however wide that makes it */

@@ -146,4 +146,17 @@ test_a_parameter_selects() {
     expect_json out '[.series[] | [.median, .parameters]] == [[2, {level: "9"}], [3, {level: "9"}]]'
 }
 
+test_figures_in_a_row_agree() {
+    awk 'BEGIN {
+        print "benchmark,time_ms,faults"
+        for (i = 0; i < 100; i++) print "narrow," 250.2 + (i * 37 % 100) / 1000 "," (i % 20 < 9 ? 2 : 1)
+        for (i = 0; i < 4; i++) print "few," 10 + i ",1"
+    }' | varscope import - >/dev/null
+    expect_status 0 varscope report --details
+    grep -qE '^  narrow .* 250\.25 ms .* 250\.29 ms ' out || fail "other digits: $(cat out)"
+    grep -qE '^  few .* ms +– ' out || fail "percentiles of 4 runs: $(cat out)"
+    grep -qE 'mean +250\.25 ms' out || fail "the mean has other digits: $(cat out)"
+    grep -qE 'faults +100 +1 ' out || fail "a count is not whole: $(cat out)"
+}
+
 run_tests

@@ -73,6 +73,7 @@ test_two_runs_decide_nothing() {
     write_emitter
     campaign "runs: 2\n$SAMPLED" '{name: a, command: sh emit.sh a 500 100 1 1 0}' '{name: b, command: sh emit.sh b 500 110 1 3 0}'
     expect_status 0 varscope run c.yaml
+    expect_text out P99
     expect_status 0 varscope compare a b --json
     expect_json out '.comparisons[0] | .verdict == "undecided" and .ci_low == null'
 }

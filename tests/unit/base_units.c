@@ -70,6 +70,9 @@ static void test_formats(void)
     expect(units_format_range(0.041301, 0.041349, UNIT_SECONDS), "41.30 – 41.35 ms");
     expect(units_format_percent(2.94), "2.9%");
     expect(units_format_clock(192), "3m12s");
+    expect(units_format_clock(0.26), "0.3s");
+    expect(units_format_clock(0.004), "0.1s");
+    expect(units_format_clock(0.96), "1s");
 }
 
 static void test_small_units_of_time(void)

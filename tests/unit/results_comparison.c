@@ -183,45 +183,54 @@ static void test_sentences(void)
          "+0.2% to +4.2%"},
         {OUTCOME_FASTER,
          0.8,
-         {0.75, 0.85},
-         "new is 20.0% faster than old (15.0% to 25.0%).",
+         {0.76, 0.84},
+         "new is 20.0% faster than old (16.0% to 24.0%).",
          "-20.0%",
-         "-25.0% to -15.0%"},
+         "-24.0% to -16.0%"},
         {OUTCOME_SLOWER,
          12.5,
          {9, 14},
-         "new is 12.5 times slower than old (9.00 to 14.0).",
+         "new is 12.5 times slower than old (9.0 to 14.0).",
          "×12.5",
-         "×9.00 to ×14.0"},
+         "×9.0 to ×14.0"},
         {OUTCOME_FASTER,
          0.25,
          {0.2, 0.4},
-         "new is 4.00 times faster than old (2.50 to 5.00).",
-         "÷4.00",
-         "÷2.50 to ÷5.00"},
+         "new is 4.0 times faster than old (2.5 to 5.0).",
+         "÷4.0",
+         "÷2.5 to ÷5.0"},
+        {OUTCOME_SLOWER,
+         2.34,
+         {2.21, 2.48},
+         "new is 2.34 times slower than old (2.21 to 2.48).",
+         "×2.34",
+         "×2.21 to ×2.48"},
+        {OUTCOME_SLOWER,
+         1.243,
+         {1.004, 1.538},
+         "new is 24% slower than old (0.4% to 54%).",
+         "+24%",
+         "+0.4% to +54%"},
         {OUTCOME_SLOWER,
          1.5,
          {1.4, INFINITY},
-         "new is 50.0% slower than old (40.0% or more).",
-         "+50.0%",
-         "+40.0% or more"},
-        {OUTCOME_FASTER,
-         0.6,
-         {0, 0.7},
-         "new is 40.0% faster than old (30.0% or more).",
-         "-40.0%",
-         "-30.0% or less"},
+         "new is 50% slower than old (40% or more).",
+         "+50%",
+         "+40% or more"},
+        {OUTCOME_FASTER, 0.6, {0, 0.7}, "new is 40% faster than old (30% or more).", "-40%", "-30% or less"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *words = words_of(&(Comparison){
             .outcome = cases[i].outcome, .ratio = cases[i].ratio, .interval = cases[i].interval});
         g_test_message("%s", words);
         g_assert_true(g_str_has_prefix(words, cases[i].sentence));
-        const UnitText change = ratio_format_change(cases[i].ratio);
+        const UnitText change = ratio_format_within(cases[i].ratio, cases[i].interval);
         const UnitText range = ratio_format_interval(cases[i].ratio, cases[i].interval);
         g_assert_cmpstr(change.text, ==, cases[i].change);
         g_assert_cmpstr(range.text, ==, cases[i].range);
     }
+    const UnitText without_interval = ratio_format_within(0.547, (Interval){NAN, NAN});
+    g_assert_cmpstr(without_interval.text, ==, "-45%");
 }
 
 /* `count` runs near `time_s`, of which `odd` in every ten end with `outcome` after 100 s. */

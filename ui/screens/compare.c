@@ -92,7 +92,7 @@ static void draw_gauge(const Comparison *comparison, Surface *surface, Rect area
 {
     Rect rule = panel_rule(surface, &area, _("Change"));
     surface_print(surface, &rule, outcome_style(comparison->outcome), " %s ",
-                  ratio_format_change(comparison->ratio).text);
+                  ratio_format_within(comparison->ratio, comparison->interval).text);
     surface_print(surface, &rule, STYLE_PLAIN, _(" 99%% interval %s "),
                   ratio_format_interval(comparison->ratio, comparison->interval).text);
     rect_cut_left(&rule, 1);
