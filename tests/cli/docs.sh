@@ -126,7 +126,7 @@ test_the_tour_runs() {
     printf 'package tour\nimport "testing"\nfunc BenchmarkName(b *testing.B) { for i := 0; i < b.N; i++ { b.Name() } }\n' >tour_test.go
     bash -ex tour.sh >out 2>&1 || fail "$(tail -n 20 out)"
     expect_text out "xz-1, in levels"
-    expect_text out "These are predictions"
+    expect_text out "holds predictions, not measurements"
     expect_status 0 varscope status --json
     expect_json out '[.campaigns[] | select(.state == "done").name] | contains(["packers", "calibration", "levels", "both"])'
     expect_json out '.campaigns | any(.name == "nightly")'
