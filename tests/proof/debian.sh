@@ -14,7 +14,7 @@ for release in ${RELEASES:-bullseye trixie}; do
     in_source ./bootstrap >"$root/build.log" 2>&1 || fail "$(tail -n 30 "$root/build.log")"
     ! grep -E '\.[ch]:[0-9:]+ warning' "$root/build.log" || fail "the build gave warnings"
     terminal_start bash -c 'in_source "./bootstrap run"'
-    terminal_wait 'gzip-1 .* ms'
+    terminal_wait 'gzip.* ms'
     terminal_text
     terminal_stop
 
