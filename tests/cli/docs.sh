@@ -7,8 +7,11 @@
 
 test_yaml_examples_load() {
     local file
+    need_go
     write_yaml_examples
     touch input.txt
+    printf 'module example.org/parse\ngo 1.18\n' >go.mod
+    printf 'package parse\nimport "testing"\nfunc BenchmarkParse(b *testing.B) {}\n' >parse_test.go
     for file in campaign-*.yaml; do
         campaign_loads "$file" || fail "$(cat err)"
     done
