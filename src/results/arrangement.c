@@ -2,9 +2,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "spec/spec.h"
 
 #include <math.h>
 #include <string.h>
+
+enum { MOST_DEFAULT_COLUMNS = 2 };
 
 double parameter_number(const char *value)
 {
@@ -83,6 +86,24 @@ GPtrArray *series_parameter_names(const GPtrArray *series)
         for (size_t j = 0; j < parameters->count; j++)
             if (!has_name(names, parameters->items[j].name))
                 g_ptr_array_add(names, parameters->items[j].name);
+    }
+    return names;
+}
+
+GPtrArray *campaign_metric_names(Store *store, const Campaign *campaign)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *definition = store_campaign_definition(store, campaign->id, NULL);
+    /* Most have none, and a large suite's file takes long to read. */
+    g_autoptr(CampaignSpec) spec =
+        definition && strstr(definition, "metrics") ? spec_from_text(definition, NULL) : NULL;
+    for (guint i = 0; spec && i < spec->benchmarks->len; i++) {
+        const GPtrArray *metrics = ((const BenchmarkSpec *)spec->benchmarks->pdata[i])->metrics;
+        for (guint j = 0; j < metrics->len; j++) {
+            const MetricSpec *metric = metrics->pdata[j];
+            if (metric->take != TAKE_ALL)
+                add_name(names, metric->name);
+        }
     }
     return names;
 }
@@ -255,6 +276,14 @@ static bool choose_columns(Arranged *arranged, const GPtrArray *all, const Arran
     return true;
 }
 
+/* Whoever defines a metric wants to see it. */
+static void add_default_columns(Arranged *arranged, Store *store, const Campaign *campaign)
+{
+    g_autoptr(GPtrArray) names = campaign_metric_names(store, campaign);
+    for (guint i = 0; i < MIN(names->len, MOST_DEFAULT_COLUMNS); i++)
+        add_name(arranged->metrics, names->pdata[i]);
+}
+
 Arranged *arranged_new(Store *store, const Campaign *campaign, const GPtrArray *series,
                        const Arrangement *arrangement, const ResultOptions *options, Progress *progress,
                        GError **error)
@@ -266,10 +295,14 @@ Arranged *arranged_new(Store *store, const Campaign *campaign, const GPtrArray *
                    g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free)};
     SortKey key = {0};
     if (!choose_series(arranged, series, arrangement->filter, options, error) ||
-        !choose_columns(arranged, series, arrangement, &key, error) ||
-        !load_medians(arranged, store, campaign, options, progress, error))
+        !choose_columns(arranged, series, arrangement, &key, error))
         return NULL;
-    for (guint i = 0; i < arranged->metrics->len; i++) {
+    const guint named = arranged->metrics->len;
+    if (!arrangement->columns)
+        add_default_columns(arranged, store, campaign);
+    if (!load_medians(arranged, store, campaign, options, progress, error))
+        return NULL;
+    for (guint i = 0; i < named; i++) {
         if (lacks_metric(arranged, i)) {
             ((int)i == key.metric ? fail_on_sort : arrangement_fail_on_metric)(
                 store, arranged->series, arranged->metrics->pdata[i], error);

@@ -9,7 +9,7 @@ typedef struct {
     const char *filter;  /* see series_matches */
     const char *sort;    /* "name", a parameter or a metric; a "-" before it reverses the order */
     const char *group;   /* a parameter */
-    const char *columns; /* metrics, with commas between */
+    const char *columns; /* metrics, with commas between; by default the first of campaign_metric_names */
     const char *pareto;  /* the metric that a sweep weighs against the chosen one */
 } Arrangement;
 
@@ -54,6 +54,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arranged, arranged_free)
 
 /* NULL for a series that came later. */
 const Median *arranged_medians(const Arranged *arranged, const Series *series);
+
+/* The names of the metrics that the campaign's file defines, but for those with samples. */
+GPtrArray *campaign_metric_names(Store *store, const Campaign *campaign);
 
 /* The names of the metrics that the runs of any of `series` have. */
 GPtrArray *series_metric_names(Store *store, const GPtrArray *series, Progress *progress, GError **error);

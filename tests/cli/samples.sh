@@ -38,6 +38,14 @@ test_take_chooses_among_the_matches() {
     expect_series time '.n == 5'
 }
 
+test_a_defined_metric_gets_a_column() {
+    campaign 'runs: 5' '{name: a, command: echo 731, metrics: {height: (\d+)}}'
+    expect_status 0 varscope run c.yaml
+    grep -qE '^  a +731 ' out || fail "$(cat out)"
+    expect_status 0 varscope report --columns max_rss
+    expect_no_text out height
+}
+
 test_several_matches_without_take_stop_at_once() {
     campaign 'runs: 5' '{shell: echo >>count; seq 3, metrics: {a: (\d)}}'
     expect_status 3 varscope run c.yaml

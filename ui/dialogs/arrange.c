@@ -9,7 +9,8 @@ enum { SERIES_SAMPLED = 16 };
 static void *answer_arranged(const Inquiry *inquiry, GError **error)
 {
     const char *const *names = inquiry->question.names;
-    const Arrangement arrangement = {.sort = names[0], .group = names[1], .columns = names[2]};
+    const Arrangement arrangement = {
+        .sort = names[0], .group = names[1], .columns = names[2] ? names[2] : ""};
     return arranged_new(inquiry->store, inquiry->campaign, inquiry->snapshot->benchmarks, &arrangement,
                         &(ResultOptions){0}, inquiry->progress, error);
 }
@@ -33,7 +34,15 @@ static void *answer_metrics(const Inquiry *inquiry, GError **error)
     g_autoptr(GPtrArray) some = g_ptr_array_new();
     for (guint i = 0; i < all->len; i += 1 + all->len / SERIES_SAMPLED)
         g_ptr_array_add(some, all->pdata[i]);
-    return series_metric_names(inquiry->store, some, inquiry->progress, error);
+    GPtrArray *names = series_metric_names(inquiry->store, some, inquiry->progress, error);
+    if (!names || !inquiry->campaign)
+        return names;
+    /* The user's own come before the dozen that every run has. */
+    g_autoptr(GPtrArray) own = campaign_metric_names(inquiry->store, inquiry->campaign);
+    for (guint i = own->len, index; i-- > 0;)
+        if (g_ptr_array_find_with_equal_func(names, own->pdata[i], g_str_equal, &index))
+            g_ptr_array_insert(names, 0, g_ptr_array_steal_index(names, index));
+    return names;
 }
 
 typedef enum { MENU_SORT, MENU_GROUP, MENU_COLUMNS, MENU_METRIC, MENU_PARETO } MenuKind;
