@@ -136,11 +136,21 @@ static void write_line(const Picture *picture, const FigureLayer *layer)
     end_path(picture->out);
 }
 
+static bool has_hollow_points(const FigureLayer *layer)
+{
+    return layer->kind == LAYER_POINTS && layer->pen.stroke == STROKE_DOTTED;
+}
+
+static void add_point(GString *out, Point at, bool hollow)
+{
+    g_string_append_printf(out, hollow ? "M%.0f %.0fm-3 0l3-3 3 3-3 3z" : "M%.0f %.0fh0", at.x, at.y);
+}
+
 static void write_points(const Picture *picture, const FigureLayer *layer)
 {
     g_autoptr(GString) arrows = g_string_new(NULL);
     const guint count = layer->items->len;
-    const bool hollow = layer->pen.stroke == STROKE_DOTTED;
+    const bool hollow = has_hollow_points(layer);
     begin_stroke(picture->out, (Pen){layer->pen.style, STROKE_SOLID},
                  hollow         ? 1.2
                  : count <= 60  ? 5
@@ -156,12 +166,11 @@ static void write_points(const Picture *picture, const FigureLayer *layer)
         else if (item->y < picture->y.low)
             g_string_append_printf(arrows, "M%.0f %.0fl3.5-6h-7z", x, picture->bottom);
         else
-            g_string_append_printf(picture->out, hollow ? "M%.0f %.0fm-3 0l3-3 3 3-3 3z" : "M%.0f %.0fh0", x,
-                                   y);
+            add_point(picture->out, (Point){x, y}, hollow);
     }
     end_path(picture->out);
     if (arrows->len > 0) {
-        begin_fill(picture->out, STYLE_WARNING, 1);
+        begin_fill(picture->out, layer->pen.style, 1);
         g_string_append(picture->out, arrows->str);
         end_path(picture->out);
     }
@@ -395,8 +404,14 @@ static double write_legend(GString *out, const Figure *figure, double top)
         const double y = top + height - 8;
         const bool stroked =
             layer->kind == LAYER_LINE || layer->kind == LAYER_STEPS || layer->kind >= LAYER_LEVELS;
-        begin_stroke(out, stroked ? layer->pen : (Pen){layer->pen.style, STROKE_SOLID}, stroked ? 1.8 : 7);
-        add_segment(out, (Point){x + (stroked ? 0 : 12), y}, (Point){x + (stroked ? 16 : 12), y});
+        if (stroked) {
+            begin_stroke(out, layer->pen, 1.8);
+            add_segment(out, (Point){x, y}, (Point){x + 16, y});
+        } else {
+            const bool hollow = has_hollow_points(layer);
+            begin_stroke(out, (Pen){layer->pen.style, STROKE_SOLID}, hollow ? 1.2 : 7);
+            add_point(out, (Point){x + 12, y}, hollow);
+        }
         end_path(out);
         write_label(out, (Point){x + 21, y + 4}, "start", STYLE_PLAIN, layer->label);
         x += width;
