@@ -11,6 +11,7 @@ static const struct {
     const char *command;
     double scale;
 } small_sizes[] = {{"small", 0.93}, {"footnotesize", 0.85}, {"scriptsize", 0.8}, {"tiny", 0.68}};
+enum { SIZE_OF_PARTS = 2 };
 
 /* What is special to LaTeX, and the symbols of our own that its usual fonts lack. The brackets and the star
  * would be read as part of a "\\" or an "\item" before them. */
@@ -84,17 +85,29 @@ static bool is_printed(const TableColumn *column)
     return !column->data_only && column->kind != COLUMN_GRAPHIC;
 }
 
-/* Line 0 has the titles. */
-static void write_line(GString *out, Table *table, size_t line)
+/* The printed columns from `first` to before `end`, after the `names` that every part of a table repeats. */
+typedef struct {
+    Table *table;
+    size_t names, first, end;
+} TablePart;
+
+static bool part_has(const TablePart *part, size_t column)
 {
+    return is_printed(table_column_at(part->table, column)) &&
+           (column < part->names || column >= part->first);
+}
+
+/* Line 0 has the titles. */
+static void write_line(GString *out, const TablePart *part, size_t line)
+{
+    Table *table = part->table;
     const char *separator = "";
-    for (size_t i = 0; i < table_column_count(table); i++) {
-        const TableColumn *column = table_column_at(table, i);
-        if (!is_printed(column))
+    for (size_t i = 0; i < part->end; i++) {
+        if (!part_has(part, i))
             continue;
         g_autofree char *text = line == 0 ? table_title_text(table, i) : table_cell_text(table, line - 1, i);
-        const bool negative =
-            line > 0 && column->kind == COLUMN_NUMBER && text[0] == '-' && g_ascii_isdigit(text[1]);
+        const bool negative = line > 0 && table_column_at(table, i)->kind == COLUMN_NUMBER &&
+                              text[0] == '-' && g_ascii_isdigit(text[1]);
         g_string_append(out, separator);
         write_text(out, negative ? "$-$" : "", negative ? text + 1 : text, "");
         separator = " & ";
@@ -102,50 +115,85 @@ static void write_line(GString *out, Table *table, size_t line)
     g_string_append(out, line == 0 ? " \\\\\n\\midrule\n" : " \\\\\n");
 }
 
-/* The command for the largest size at which the table fits, or NULL for the text's own. */
-static const char *size_to_fit(Table *table)
+static size_t column_letters(Table *table, size_t column)
 {
-    double letters = 0, columns = 0;
-    for (size_t i = 0; i < table_column_count(table); i++) {
-        if (!is_printed(table_column_at(table, i)))
-            continue;
-        g_autofree char *title = table_title_text(table, i);
-        glong widest = title ? g_utf8_strlen(title, -1) : 0;
-        for (size_t row = 0; row < table_row_count(table); row++) {
-            g_autofree char *text = table_cell_text(table, row, i), *safe = text_safe(text);
-            widest = MAX(widest, g_utf8_strlen(safe, -1));
-        }
-        letters += (double)widest;
-        columns++;
+    g_autofree char *title = table_title_text(table, column);
+    glong widest = title ? g_utf8_strlen(title, -1) : 0;
+    for (size_t row = 0; row < table_row_count(table); row++) {
+        g_autofree char *text = table_cell_text(table, row, column), *safe = text_safe(text);
+        widest = MAX(widest, g_utf8_strlen(safe, -1));
     }
-    if (letters * letter_width + columns * COLUMN_GAP <= PAGE_WIDTH)
-        return NULL;
-    size_t size = 0;
-    while (size + 1 < G_N_ELEMENTS(small_sizes) &&
-           letters * letter_width * small_sizes[size].scale + columns * NARROW_GAP > PAGE_WIDTH)
-        size++;
-    return small_sizes[size].command;
+    return (size_t)widest;
 }
 
-static void write_table(GString *out, Table *table)
+static bool part_fits(const TablePart *part, const size_t *letters, double scale, double gap)
 {
-    const size_t rows = table_row_count(table);
-    const char *size = size_to_fit(table);
-    if (size)
-        g_string_append_printf(out, "{\\%s\\setlength{\\tabcolsep}{%dpt}%%\n", size, NARROW_GAP / 2);
+    double width = 0;
+    for (size_t i = 0; i < part->end; i++)
+        width += part_has(part, i) ? (double)letters[i] * letter_width * scale + gap : 0;
+    return width <= PAGE_WIDTH;
+}
+
+static void write_part(GString *out, const TablePart *part)
+{
+    const size_t rows = table_row_count(part->table);
     for (size_t first = 0; first == 0 || first < rows; first += PAGE_ROWS) {
-        g_string_append(out, first > 0 ? "\n\\noindent\\begin{tabular}{" : "\\begin{tabular}{");
-        for (size_t i = 0; i < table_column_count(table); i++)
-            if (is_printed(table_column_at(table, i)))
-                g_string_append_c(out, table_column_at(table, i)->kind == COLUMN_NUMBER ? 'r' : 'l');
+        const bool follows = first > 0 || part->first > part->names;
+        g_string_append(out, follows ? "\n\\medskip\\noindent\\begin{tabular}{" : "\\begin{tabular}{");
+        for (size_t i = 0; i < part->end; i++)
+            if (part_has(part, i))
+                g_string_append_c(out, table_column_at(part->table, i)->kind == COLUMN_NUMBER ? 'r' : 'l');
         g_string_append(out, "}\n\\toprule\n");
-        if (table_has_titles(table))
-            write_line(out, table, 0);
+        if (table_has_titles(part->table))
+            write_line(out, part, 0);
         for (size_t row = first; row < MIN(rows, first + PAGE_ROWS); row++)
-            write_line(out, table, row + 1);
+            write_line(out, part, row + 1);
         g_string_append(out, "\\bottomrule\n\\end{tabular}\n");
     }
-    g_string_append(out, size ? "}\n" : "");
+}
+
+/* Each part has the columns that fit at that scale, and at least one. */
+static void write_in_parts(GString *out, Table *table, const size_t *letters, double scale)
+{
+    const size_t count = table_column_count(table);
+    size_t names = 1;
+    while (names + 1 < count && table_column_at(table, names)->kind == COLUMN_NAME)
+        names++;
+    TablePart part = {table, names, names, names};
+    bool is_empty = true;
+    for (; part.end < count; part.end++) {
+        if (!part_has(&part, part.end))
+            continue;
+        if (!is_empty &&
+            !part_fits(&(TablePart){table, names, part.first, part.end + 1}, letters, scale, NARROW_GAP)) {
+            write_part(out, &part);
+            part.first = part.end;
+        }
+        is_empty = false;
+    }
+    write_part(out, &part);
+}
+
+/* At the largest size at which it fits. If there is none, in parts, a size above the smallest. */
+static void write_table(GString *out, Table *table)
+{
+    const TablePart whole = {table, .end = table_column_count(table)};
+    g_autofree size_t *letters = g_new0(size_t, whole.end);
+    for (size_t i = 0; i < whole.end; i++)
+        letters[i] = part_has(&whole, i) ? column_letters(table, i) : 0;
+    if (part_fits(&whole, letters, 1, COLUMN_GAP)) {
+        write_part(out, &whole);
+        return;
+    }
+    size_t size = 0;
+    while (size < G_N_ELEMENTS(small_sizes) &&
+           !part_fits(&whole, letters, small_sizes[size].scale, NARROW_GAP))
+        size++;
+    size = size < G_N_ELEMENTS(small_sizes) ? size : SIZE_OF_PARTS;
+    g_string_append_printf(out, "{\\%s\\setlength{\\tabcolsep}{%dpt}\\noindent\n", small_sizes[size].command,
+                           NARROW_GAP / 2);
+    write_in_parts(out, table, letters, small_sizes[size].scale);
+    g_string_append(out, "}\n");
 }
 
 static void write_facts(GString *out, const Facts *facts)

@@ -87,6 +87,25 @@ static void test_table_in_each_output(void)
     expect_part(html, "<td class=\"name plain\">b10</td><td class=\"number plain\">41.9 ms</td>");
 }
 
+static void test_a_wide_latex_table_comes_in_parts(void)
+{
+    Table *table = table_new();
+    table_column(table, (TableColumn){"Name", .kind = COLUMN_NAME});
+    for (int i = 0; i < 8; i++)
+        table_column(table, (TableColumn){"Value", .kind = COLUMN_NUMBER});
+    table_text(table, STYLE_PLAIN, "%s", "row");
+    for (int i = 0; i < 8; i++)
+        table_text(table, STYLE_PLAIN, "%015d", i);
+    g_autoptr(Document) document = document_new();
+    document_table(document, table);
+    g_autofree char *latex = render(render_latex, document);
+    g_assert_true(g_str_has_prefix(latex, "{\\scriptsize"));
+    g_assert_nonnull(
+        strstr(latex, "row & 000000000000000 & 000000000000001 & 000000000000002 & 000000000000003 \\\\\n"));
+    g_assert_nonnull(
+        strstr(latex, "row & 000000000000004 & 000000000000005 & 000000000000006 & 000000000000007 \\\\\n"));
+}
+
 static void test_latex_tables_fit_a_page(void)
 {
     g_autoptr(Document) document = document_new();
@@ -102,7 +121,8 @@ static void test_latex_tables_fit_a_page(void)
     g_assert_true(g_str_has_prefix(latex, "{\\small"));
     expect_part(
         latex,
-        "40 & $-$40.0 \\\\\n\\bottomrule\n\\end{tabular}\n\n\\noindent\\begin{tabular}{lr}\n\\toprule\nName");
+        "40 & $-$40.0 "
+        "\\\\\n\\bottomrule\n\\end{tabular}\n\n\\medskip\\noindent\\begin{tabular}{lr}\n\\toprule\nName");
     g_assert_true(g_str_has_suffix(latex, "41 & $-$41.0 \\\\\n\\bottomrule\n\\end{tabular}\n}\n"));
 }
 
@@ -403,6 +423,7 @@ static void test_no_negative_zero(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/render/latex-parts", test_a_wide_latex_table_comes_in_parts);
     g_test_add_func("/render/latex-fits", test_latex_tables_fit_a_page);
     g_test_add_func("/render/table", test_table_in_each_output);
     g_test_add_func("/render/narrow", test_narrow_table_takes_short_texts_then_drops_columns);
