@@ -41,7 +41,9 @@ void sweeps_write_json(const Sweeps *sweeps, const Campaign *campaign, json_obje
         json_set_text(object, "metric", sweeps->metric);
         json_set_text(object, "pareto_metric", sweeps->second_metric);
         json_set_text(object, "best",
-                      sweep->ranking->len ? sweep_setting(sweep->ranking, 0)->series->name : NULL);
+                      sweep->ranking->len && !sweep->is_by_size
+                          ? sweep_setting(sweep->ranking, 0)->series->name
+                          : NULL);
         json_object *tied = json_set_array(object, "tied"), *settings = json_set_array(object, "settings");
         for (guint j = 0; j < sweep->ranking->len; j++)
             if (sweep_setting(sweep->ranking, j)->standing == STANDING_TIED)

@@ -1,5 +1,7 @@
 #include "results/sweeps.h"
 
+#include "base/go_name.h"
+
 #include <math.h>
 
 /* Two settings are a comparison, unless they are weighed by two metrics or count threads. */
@@ -135,6 +137,8 @@ static Sweep *sweep_of(const Search *search, const GPtrArray *series)
         shares_name &= g_str_equal(((const Series *)series->pdata[i])->base_name, first->base_name);
     const char *group = arrangement->group ? parameters_get(&first->parameters, arrangement->group) : NULL;
     sweep.name = shares_name && sweep.axis ? g_strdup(first->base_name) : NULL;
+    sweep.is_by_size = sweep.is_numeric && !sweep.counts_threads && sweep.name &&
+                       go_name_function(sweep.name) && !strchr(sweep.name, ' ');
     sweep.group = group ? g_strdup_printf("%s=%s", arrangement->group, group) : NULL;
     sweep.settings = g_ptr_array_new_with_free_func(free_setting);
     sweep.ranking = g_ptr_array_new();
@@ -229,6 +233,11 @@ static bool rank(const Search *search, Sweep *sweep, GError **error)
     g_ptr_array_sort(ranking, compare_medians);
     if (ranking->len < 2 || sweep_setting(ranking, 0)->median.at_least) {
         g_ptr_array_set_size(ranking, 0);
+        return true;
+    }
+    if (sweep->is_by_size) {
+        for (guint i = 0; i < ranking->len; i++)
+            sweep_setting(ranking, i)->standing = STANDING_SIZE;
         return true;
     }
     SweepSetting *best = ranking->pdata[0];

@@ -84,6 +84,11 @@ static void add_lines(Figure *figure, const GPtrArray *settings, bool of_speedup
     }
 }
 
+static bool may_be_best(const SweepSetting *setting)
+{
+    return setting->standing == STANDING_BEST || setting->standing == STANDING_TIED;
+}
+
 /* Words have no order, so each setting gets a row, the best first. */
 static Figure *ranking_figure(const Sweeps *sweeps, const Sweep *sweep)
 {
@@ -93,14 +98,14 @@ static Figure *ranking_figure(const Sweeps *sweeps, const Sweep *sweep)
     Figure *figure = figure_new(title);
     figure_set_x(figure, sweeps->metric, axis_of_medians(sweep, false));
     FigureLayer *leading = figure_layer(figure, LAYER_INTERVALS, (Pen){STYLE_GOOD, STROKE_SOLID}, NULL);
-    FigureLayer *worse = figure_layer(figure, LAYER_INTERVALS, PEN_MEASURED, NULL);
+    FigureLayer *others = figure_layer(figure, LAYER_INTERVALS, PEN_MEASURED, NULL);
     for (guint i = 0; i < MIN(sweep->ranking->len, MOST_ROWS); i++) {
         const SweepSetting *setting = sweep->ranking->pdata[i];
         const Median *median = &setting->median;
-        const bool is_worse = setting->standing == STANDING_WORSE;
-        g_autofree char *label = g_strconcat(is_worse ? "" : "* ", setting->label, NULL);
+        const bool is_marked = may_be_best(setting);
+        g_autofree char *label = g_strconcat(is_marked ? "* " : "", setting->label, NULL);
         if (!median->at_least)
-            layer_add_item(is_worse ? worse : leading,
+            layer_add_item(is_marked ? leading : others,
                            (FigureItem){median->median, figure_category(&figure->y, label),
                                         fmin(median->interval.low, median->median),
                                         .high = fmax(median->interval.high, median->median)});
@@ -144,7 +149,7 @@ static Figure *speedup_figure(const Sweep *sweep, const GPtrArray *settings)
 /* Cells are narrow, so their unit is in the legend. */
 static char *label_cell(const SweepSetting *setting, UnitScale scale, size_t columns)
 {
-    const char *mark = setting->standing == STANDING_WORSE ? "" : "*";
+    const char *mark = may_be_best(setting) ? "*" : "";
     const double value = setting->median.median / scale.divisor;
     const int decimals = (fabs(value) < 100) + (fabs(value) < 10);
     return columns > MOST_LABELLED_COLUMNS
@@ -158,7 +163,8 @@ static Figure *grid_figure(const Sweeps *sweeps, const Sweep *sweep, const GPtrA
     if (!sweep->axis || sweep->line_count < 2 || sweep->line_count > MOST_ROWS)
         return NULL;
     g_autofree char *title =
-        g_strdup_printf(_("Median %s against %s; * may be best"), sweeps->metric, sweep->axis);
+        g_strdup_printf(sweep->is_by_size ? _("%s against %s") : _("Median %s against %s; * may be best"),
+                        sweeps->metric, sweep->axis);
     g_autoptr(Figure) figure = figure_new(title);
     figure_set_x(figure, sweep->axis, (Axis){0});
     for (guint i = 0; i < settings->len && figure->x.categories->len <= MOST_COLUMNS; i++)

@@ -2,7 +2,6 @@
 
 #include "base/abbreviate.h"
 #include "base/error.h"
-#include "base/go_name.h"
 #include "base/text.h"
 #include "view/result_words.h"
 
@@ -43,13 +42,6 @@ static char *list_settings(const Sweep *sweep, Standing standing, FrontPlace fro
                : g_strdup(list->str);
 }
 
-/* The numbers in a Go benchmark's name are the sizes of its problem, of which none is the best. */
-static bool is_by_size(const Sweep *sweep)
-{
-    return sweep->is_numeric && !sweep->counts_threads && sweep->name && go_name_function(sweep->name) &&
-           !strchr(sweep->name, ' ');
-}
-
 static char *describe_growth(const Sweeps *sweeps, const Sweep *sweep)
 {
     const SweepSetting *first = sweep->ranking->pdata[0], *last = first;
@@ -69,7 +61,7 @@ static char *describe_growth(const Sweeps *sweeps, const Sweep *sweep)
 
 static char *describe_best(const Sweeps *sweeps, const Sweep *sweep)
 {
-    if (is_by_size(sweep))
+    if (sweep->is_by_size)
         return describe_growth(sweeps, sweep);
     const SweepSetting *best = sweep->ranking->pdata[0], *next = sweep->ranking->pdata[1];
     const UnitText value = units_format(best->median.median, best->median.unit);
@@ -135,7 +127,7 @@ void sweeps_write_answers(const Sweeps *sweeps, size_t most, Document *document)
     size_t count = 0;
     for (guint i = 0; i < sweeps->all->len; i++) {
         const Sweep *sweep = sweeps->all->pdata[i];
-        if (sweep->ranking->len == 0 || (is_by_size(sweep) && sweeps->all->len > 1) || ++count > most)
+        if (sweep->ranking->len == 0 || (sweep->is_by_size && sweeps->all->len > 1) || ++count > most)
             continue;
         g_autofree char *title = sweeps->all->len > 1 ? sweep_title(sweeps, sweep) : g_strdup("");
         write_answer(sweeps, sweep, title, document);
@@ -174,9 +166,11 @@ Table *sweep_table(const Sweeps *sweeps, const Sweep *sweep)
     Table *table = table_new();
     table_column(table, (TableColumn){_("Setting"), .kind = COLUMN_NAME});
     table_column(table, (TableColumn){sweeps->metric, COLUMN_NUMBER, .keeps_case = true});
-    table_column(table, (TableColumn){_("÷ best"), .kind = COLUMN_NUMBER});
-    table_column(table, (TableColumn){_("Interval"), COLUMN_NUMBER, .optional = 1});
-    table_column(table, (TableColumn){_("Standing"), .kind = COLUMN_TEXT});
+    if (!sweep->is_by_size) {
+        table_column(table, (TableColumn){_("÷ best"), .kind = COLUMN_NUMBER});
+        table_column(table, (TableColumn){_("Interval"), COLUMN_NUMBER, .optional = 1});
+        table_column(table, (TableColumn){_("Standing"), .kind = COLUMN_TEXT});
+    }
     if (sweep->counts_threads) {
         table_column(table, (TableColumn){_("Speed-up"), .kind = COLUMN_NUMBER});
         /* xgettext:no-c-format */
@@ -190,9 +184,11 @@ Table *sweep_table(const Sweeps *sweeps, const Sweep *sweep)
         const SweepSetting *setting = sweep->ranking->pdata[i];
         table_text(table, STYLE_PLAIN, "%s", setting->label);
         sweep_add_median(table, &setting->median);
-        add_ratio(table, setting->ratio, setting->ratio_interval);
-        table_text(table, setting->standing == STANDING_WORSE ? STYLE_FAINT : STYLE_GOOD, "%s",
-                   _(standings[setting->standing]));
+        if (!sweep->is_by_size) {
+            add_ratio(table, setting->ratio, setting->ratio_interval);
+            table_text(table, setting->standing == STANDING_WORSE ? STYLE_FAINT : STYLE_GOOD, "%s",
+                       _(standings[setting->standing]));
+        }
         if (sweep->counts_threads)
             add_ratio(table, setting->speedup, setting->speedup_interval);
         if (setting->front != FRONT_NONE) {
