@@ -102,6 +102,21 @@ static void test_any_list_is_filtered(void)
     g_assert_false(session_shows(session, "match"));
 }
 
+static void test_the_list_counts_a_campaign_that_ends(void)
+{
+    g_autoptr(Session) session = session_new(STORE_USUAL, 80, 24);
+    session_type(session, "cj\nc");
+    g_assert_cmpstr(app_campaign(session->app)->name, ==, "last week");
+    g_autoptr(Campaign) campaign = store_campaign(session->store, session->running, NULL);
+    g_autoptr(GPtrArray) series = store_series(session->store, campaign->id, NULL);
+    g_assert_true(
+        store_add_run(session->store, ((const Series *)series->pdata[0])->id, &(Run){.time_s = 1}, NULL));
+    campaign->state = CAMPAIGN_DONE;
+    g_assert_true(store_update_campaign(session->store, campaign, NULL));
+    session_poll(session);
+    g_assert_true(session_shows(session, " 433"));
+}
+
 static void test_any_screen_is_exported(void)
 {
     g_autoptr(Session) session = session_new(STORE_USUAL, 80, 24);
@@ -119,6 +134,7 @@ int main(int argc, char **argv)
     g_test_add_func("/sweeps/arranging", test_arranging);
     g_test_add_func("/sweeps/plots", test_plots);
     g_test_add_func("/sweeps/filter", test_any_list_is_filtered);
+    g_test_add_func("/sweeps/list-totals", test_the_list_counts_a_campaign_that_ends);
     g_test_add_func("/sweeps/export", test_any_screen_is_exported);
     return g_test_run();
 }

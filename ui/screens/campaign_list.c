@@ -28,7 +28,7 @@ static void *count_totals(const Inquiry *inquiry, GError **error)
     return totals;
 }
 
-/* Counted afresh each time a row comes into view. */
+/* Counted afresh each time a row comes into view, and as its campaign goes on or ends. */
 static const QueryType totals_query = {count_totals, g_free, JOB_NORMAL, .kept_frames = 0};
 
 static void *read_campaign(const Inquiry *inquiry, GError **error)
@@ -59,7 +59,10 @@ static void add_row(Table *table, size_t row, void *data)
 {
     App *app = data;
     const Campaign *campaign = campaign_at(app, row);
-    const Totals *totals = app_ask(app, &totals_query, (Question){.option = id_at(app, row)}).value;
+    const gint64 version =
+        campaign ? llround(1000 * campaign->elapsed_s) * 2 + campaign_is_live(campaign) : 0;
+    const Totals *totals =
+        app_ask(app, &totals_query, (Question){.option = id_at(app, row), .version = version}).value;
     if (!campaign)
         return;
     const bool shown = campaign == app_campaign(app);
