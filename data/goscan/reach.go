@@ -1,8 +1,8 @@
 package main
 
 // "goscan -reach OLD NEW TAGS FOLDER..." tells which benchmarks can have been changed between two checkouts.
-// Each FOLDER is a package, from their roots. src/golang/changes.c reads the lines, whose fields have tabs
-// between them:
+// Each FOLDER is a package, from their roots; outside a module, a tab and its import path may follow.
+// src/golang/changes.c reads the lines, whose fields have tabs between them:
 //
 //	FOLDER  same     FUNCTION  all that this benchmark can reach is the same in both
 //	FOLDER  some               there is another, which is new, gone or changed
@@ -36,8 +36,9 @@ func reachMain(arguments []string) {
 	changes, err := reachChangedFiles(roots)
 	exitOn(err)
 	loader := newReachLoader(roots, arguments[2])
-	for _, folder := range arguments[3:] {
-		for _, line := range reachCompare(loader, folder, changes) {
+	for _, word := range arguments[3:] {
+		folder, importPath, _ := strings.Cut(word, "\t")
+		for _, line := range reachCompare(loader, folder, importPath, changes) {
 			fmt.Printf("%s\t%s\n", folder, strings.ReplaceAll(line, "\n", " "))
 		}
 	}
@@ -116,13 +117,13 @@ func reachDifference(sides [2]map[string]string) string {
 	return names[0]
 }
 
-func reachCompare(loader *reachLoader, folder string, changes []reachChange) (lines []string) {
+func reachCompare(loader *reachLoader, folder, importPath string, changes []reachChange) (lines []string) {
 	var programs [2]*reachProgram
 	for i, root := range loader.roots {
 		if len(goFiles(filepath.Join(root, folder))) == 0 {
 			return []string{"some"}
 		}
-		program, err := loader.load(root, folder)
+		program, err := loader.load(root, folder, importPath)
 		if err != nil {
 			return []string{"error\t" + err.Error()}
 		}

@@ -13,6 +13,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"sort"
@@ -47,22 +48,55 @@ func newReachLoader(roots [2]string, tags string) *reachLoader {
 	return &reachLoader{roots, tags, token.NewFileSet(), map[string]*reachPackage{}, map[token.Pos]*reachDeclaration{}}
 }
 
-// list gives each package after those that it imports.
-func (l *reachLoader) list(folder string) (packages []*reachPackage, err error) {
+// enterGoPath has a command see its folder under that import path, through a link in an empty tree. Without
+// go.mod, a project finds its own packages only so.
+func enterGoPath(command *exec.Cmd, tree, importPath string) error {
+	folder, path := command.Dir, importPath
+	for path != "." && filepath.Base(folder) == filepath.Base(path) {
+		folder, path = filepath.Dir(folder), filepath.Dir(path)
+	}
+	usual, err := exec.Command("go", "env", "GOPATH").Output()
+	if err != nil {
+		return err
+	}
+	link := filepath.Join(tree, "src", path)
+	if err := os.MkdirAll(filepath.Dir(link), 0o700); err != nil {
+		return err
+	}
+	command.Dir = filepath.Join(tree, "src", importPath)
+	command.Env = append(os.Environ(), "GOPATH="+tree+":"+strings.TrimSpace(string(usual)), "PWD="+command.Dir)
+	return os.Symlink(folder, link)
+}
+
+// list gives each package after those that it imports. Only a package outside a module has an importPath.
+func (l *reachLoader) list(folder, importPath string) (packages []*reachPackage, err error) {
 	command := exec.Command("go", "list", "-deps", "-test", "-json")
 	if l.tags != "" {
 		command.Args = append(command.Args, "-tags="+l.tags)
 	}
 	var complaint bytes.Buffer
 	command.Dir, command.Stderr = folder, &complaint
+	if importPath != "" {
+		tree, err := os.MkdirTemp("", "varscope-gopath-")
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(tree)
+		if err := enterGoPath(command, tree, importPath); err != nil {
+			return nil, err
+		}
+	}
 	text, err := command.Output()
 	if err != nil {
 		first, _, _ := strings.Cut(complaint.String()+err.Error(), "\n")
 		return nil, errors.New(first)
 	}
 	for decoder := json.NewDecoder(bytes.NewReader(text)); err == nil && decoder.More(); {
-		packages = append(packages, &reachPackage{})
-		err = decoder.Decode(packages[len(packages)-1])
+		p := &reachPackage{}
+		if err = decoder.Decode(p); importPath != "" {
+			p.Dir = realPath(p.Dir)
+		}
+		packages = append(packages, p)
 	}
 	return packages, err
 }
@@ -117,8 +151,8 @@ func (l *reachLoader) check(p *reachPackage, root string, byPath map[string]*rea
 	return err
 }
 
-func (l *reachLoader) load(root, folder string) (*reachProgram, error) {
-	listed, err := l.list(filepath.Join(root, folder))
+func (l *reachLoader) load(root, folder, importPath string) (*reachProgram, error) {
+	listed, err := l.list(filepath.Join(root, folder), importPath)
 	if err != nil {
 		return nil, err
 	}

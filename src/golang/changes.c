@@ -51,11 +51,11 @@ static bool ask_parser(const GoChangesRequest *request, GHashTable *changes, Pro
     toolchain_add_variables(toolchain, request->env);
     const char *const first[] = {"-reach", request->roots[0], request->roots[1],
                                  request->tags ? request->tags : ""};
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(first); i++)
-        g_ptr_array_add(words, (char *)first[i]);
-    for (char **folder = request->folders; *folder; folder++)
-        g_ptr_array_add(words, *folder);
+        g_ptr_array_add(words, g_strdup(first[i]));
+    for (size_t i = 0; request->folders[i]; i++)
+        g_ptr_array_add(words, g_strjoin("\t", request->folders[i], request->import_paths[i], NULL));
     g_ptr_array_add(words, NULL);
     const ToolchainCommand command = {parser, (const char *const *)words->pdata, .read_line = read_line,
                                       .data = changes};

@@ -11,10 +11,11 @@ typedef struct {
 } GoChange;
 
 typedef struct {
-    char *roots[2]; /* the two checkouts */
-    char **folders; /* the packages, from those */
-    char *tags;     /* or NULL */
-    char **env;     /* NAME=value, as for the build */
+    char *roots[2];      /* the two checkouts */
+    char **folders;      /* the packages, from those */
+    char **import_paths; /* of each that is built through GOPATH; "" for any other */
+    char *tags;          /* or NULL */
+    char **env;          /* NAME=value, as for the build */
 } GoChangesRequest;
 
 /* A GoChange for each of the folders, by its name. A failure is a doubt about all of them. */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/go_name.h"
 #include "base/pool.h"
+#include "golang/packages.h"
 
 struct GoSelector {
     Pool *pool;
@@ -72,6 +73,7 @@ static void free_search(void *data)
     g_free(search->request.roots[1]);
     g_free(search->request.tags);
     g_strfreev(search->request.folders);
+    g_strfreev(search->request.import_paths);
     g_strfreev(search->request.env);
     g_free(search);
 }
@@ -88,11 +90,17 @@ static void start_search(GoSelector *selector, const CampaignSpec *spec, const B
     for (guint i = 0; i < spec->benchmarks->len; i++) {
         const BenchmarkSpec *other = spec->benchmarks->pdata[i];
         g_autofree char *key = other->go.package ? build_key(other) : NULL;
-        if (g_strcmp0(key, search->key) == 0)
-            g_hash_table_add(folders, folder_of(other, revisions));
+        if (g_strcmp0(key, search->key) != 0)
+            continue;
+        g_autofree char *module = go_module_root(other->cwd);
+        const bool in_go_path = !module && go_path_has_host(other->go.package);
+        g_hash_table_insert(folders, folder_of(other, revisions), in_go_path ? other->go.package : "");
     }
     g_autofree char **names = (char **)g_hash_table_get_keys_as_array(folders, NULL);
     search->request.folders = g_strdupv(names);
+    search->request.import_paths = g_new0(char *, g_hash_table_size(folders) + 1);
+    for (size_t i = 0; names[i]; i++)
+        search->request.import_paths[i] = g_strdup(g_hash_table_lookup(folders, names[i]));
     for (size_t i = 0; i < G_N_ELEMENTS(search->request.roots); i++)
         search->request.roots[i] = g_strdup(((const Revision *)revisions->pdata[i])->checkout);
     pool_submit(selector->pool, JOB_NORMAL, &type, search);
