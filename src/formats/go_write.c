@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "formats/go_output.h"
+#include "formats/json_file.h"
 #include "formats/naming.h"
 #include "formats/run_source.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     GRegex *go_name;
     StoreId benchmark; /* of the last line, whose package and name these are */
     char *package, *name;
+    const char *procs; /* GOMAXPROCS of the Go benchmarks that have no `cpu`, or NULL */
     size_t iterations; /* the position of that metric, if there is one */
 } GoWriter;
 
@@ -63,8 +65,11 @@ static void begin_benchmark(GoWriter *writer, const RunPlace *place)
     g_string_append(name, is_numbered ? "" : parts[3]);
     const bool has_cpus = cpu && from_go && !is_numbered && !strstr(name->str, "/cpu=") &&
                           g_ascii_string_to_unsigned(cpu, 10, 1, G_MAXINT, NULL, NULL);
-    g_autofree char *cpus = has_cpus && !g_str_equal(cpu, "1") ? g_strconcat("-", cpu, NULL)
-                                                               : g_strdup(is_numbered ? parts[3] : "");
+    const char *procs = has_cpus                                              ? cpu
+                        : place->benchmark->kind == SERIES_GO && !is_numbered ? writer->procs
+                                                                              : NULL;
+    g_autofree char *cpus = procs && !g_str_equal(procs, "1") ? g_strconcat("-", procs, NULL)
+                                                              : g_strdup(is_numbered ? parts[3] : "");
     for (size_t i = 0; i < label.count; i++)
         if (!has_cpus || !g_str_equal(label.items[i].name, "cpu"))
             append_key(name, label.items[i].name, label.items[i].value);
@@ -108,8 +113,36 @@ static void write_line(const RunPlace *place, const Run *run, void *data)
     fputc('\n', writer->stream);
 }
 
+/* What `go test` prints of the machine, without which benchstat would not put the two side by side. Several
+ * campaigns or systems get none, as that would part them into tables of their own. */
+static bool write_machine(const RunSource *source, FILE *stream, char **procs, GError **error)
+{
+    if (source->campaigns->len != 1 || source->spans_systems)
+        return true;
+    g_autoptr(GPtrArray) machines =
+        store_machines(source->store, ((const Campaign *)source->campaigns->pdata[0])->id, error);
+    if (!machines || machines->len == 0)
+        return machines != NULL;
+    g_autoptr(json_object) record = json_tokener_parse(((const StoredMachine *)machines->pdata[0])->record);
+    g_autofree char *platform = as_field(json_text(json_field(record, "go_platform")));
+    g_autofree char *cpu = text_safe(json_text(json_field(record, "cpu_model")));
+    g_auto(GStrv) parts = g_strsplit(platform, "/", -1);
+    if (g_strv_length(parts) != 2)
+        return true;
+    fprintf(stream, "goos: %s\ngoarch: %s\n", parts[0], parts[1]);
+    if (*cpu && (g_str_equal(parts[1], "amd64") || g_str_equal(parts[1], "386")))
+        fprintf(stream, "cpu: %s\n", cpu);
+    const char *count = json_text(json_field(record, "go_procs"));
+    if (g_ascii_string_to_unsigned(count, 10, 1, G_MAXINT, NULL, NULL))
+        *procs = g_strdup(count);
+    return true;
+}
+
 bool go_write_runs(const RunSource *source, FILE *stream, GError **error)
 {
+    g_autofree char *procs = NULL;
+    if (!write_machine(source, stream, &procs, error))
+        return false;
     g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func(g_free);
     size_t iterations = G_MAXSIZE;
     for (guint i = 0; i < source->metrics->len; i++) {
@@ -125,8 +158,10 @@ bool go_write_runs(const RunSource *source, FILE *stream, GError **error)
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GRegex) go_name =
         g_regex_new("^(?|([-\\w./~]+?)\\.|())(Benchmark(?!\\p{Ll}).*?)((?:-[0-9]+)?)$", 0, 0, NULL);
-    GoWriter writer = {
-        source, stream, units, taken, go_name, .package = g_strdup(""), .iterations = iterations};
+    GoWriter writer = {source,         stream,
+                       units,          taken,
+                       go_name,        .package = g_strdup(""),
+                       .procs = procs, .iterations = iterations};
     const bool written = run_source_each(source, write_line, &writer, error);
     g_free(writer.package);
     g_free(writer.name);

@@ -1,4 +1,4 @@
-/* What is stored about the machine that took a run. It holds no environment variable. */
+/* What is stored about the machine that took a run. It holds no variable of the environment but Go's. */
 #pragma once
 
 #include "runner/allowance.h"
@@ -23,8 +23,10 @@ typedef struct {
     char *virtualisation; /* the hypervisor's vendor or the kind of container; NULL if none was seen */
     char *huge_pages;     /* transparent ones: always, madvise or never */
     double perf_event_paranoid;
-    double load;      /* over the last minute */
-    char *go_version; /* that built the campaign's Go benchmarks; several are joined by ", " */
+    double load;       /* over the last minute */
+    char *go_version;  /* that built the campaign's Go benchmarks; several are joined by ", " */
+    char *go_platform; /* that they were built for, such as "linux/amd64"; joined likewise */
+    char *go_procs;    /* their GOMAXPROCS where no `cpu` is given; joined likewise */
 } MachineRecord;
 
 /* The files below the root that a record is read from, and then NULL: for a runner to send from afar. */

@@ -40,6 +40,8 @@ static const Property properties[] = {
     PROPERTY(huge_pages, N_("Huge pages"), KIND_TEXT),
     PROPERTY(perf_event_paranoid, N_("perf_event_paranoid"), KIND_WHOLE),
     PROPERTY(go_version, N_("Go"), KIND_TEXT),
+    PROPERTY(go_platform, NULL, KIND_TEXT),
+    PROPERTY(go_procs, NULL, KIND_TEXT),
     PROPERTY(load, N_("Load"), KIND_DECIMAL),
 };
 

@@ -54,7 +54,8 @@ char *go_builder_binary(const GoBuilder *builder, const BenchmarkSpec *spec)
     g_autofree char *inputs =
         g_strjoin("\n", spec->cwd, env, spec->setup ? spec->setup : "", spec->go.tags, NULL);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, inputs, -1);
-    return g_strdup_printf("%s/%.16s.test", builder->scratch, digest);
+    /* Other campaigns' reports name it, as what kept the machine busy. */
+    return g_strdup_printf("%s/go-bench-%.16s.test", builder->scratch, digest);
 }
 
 /* Takes `result`, which is NULL where the runner itself has failed. */
@@ -167,16 +168,60 @@ char *go_build_now(const BenchmarkSpec *spec, const char *folder)
     return binary;
 }
 
-static void add_version(const char *line, void *versions)
+static void add_distinct(GPtrArray *texts, const char *text)
 {
-    g_auto(GStrv) words = g_strsplit(line, " ", -1); /* go version go1.19.8 linux/amd64 */
-    if (g_strv_length(words) > 2 && !g_ptr_array_find_with_equal_func(versions, words[2], g_str_equal, NULL))
-        g_ptr_array_add(versions, g_utf8_make_valid(words[2], -1));
+    if (!g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
+        g_ptr_array_add(texts, g_utf8_make_valid(text, -1));
 }
 
-char *go_builder_versions(const CampaignSpec *spec)
+static char *join_distinct(GPtrArray *texts)
+{
+    g_ptr_array_add(texts, NULL);
+    return texts->len > 1 ? g_strjoinv(", ", (char **)texts->pdata) : NULL;
+}
+
+static void keep_line(const char *line, void *kept)
+{
+    g_string_assign(kept, line);
+}
+
+/* Without `cpu`, Go takes the variable GOMAXPROCS, or else the CPUs that it may run on. */
+static void add_procs(GPtrArray *counts, const Toolchain *toolchain, double cpus)
+{
+    const char *variable = g_environ_getenv(toolchain->environment, "GOMAXPROCS");
+    guint64 set;
+    if (variable && g_ascii_string_to_unsigned(variable, 10, 1, G_MAXINT, &set, NULL))
+        cpus = (double)set;
+    g_autofree char *count = g_strdup_printf("%.0f", cpus);
+    if (cpus >= 1)
+        add_distinct(counts, count);
+}
+
+static void add_toolchain(GPtrArray *versions, GPtrArray *platforms, const Toolchain *toolchain,
+                          const char *folder)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    const ToolchainCommand command = {.arguments = (const char *[]){"version", NULL},
+                                      .folder = folder,
+                                      .read_line = keep_line,
+                                      .data = line};
+    toolchain_run(toolchain, &command, NULL, NULL);       /* the build will say what is wrong */
+    g_auto(GStrv) words = g_strsplit(line->str, " ", -1); /* go version go1.19.8 linux/amd64 */
+    const guint count = g_strv_length(words);
+    if (count < 4)
+        return;
+    add_distinct(versions, words[2]);
+    const char *other = g_environ_getenv(toolchain->environment, "GOARCH");
+    g_autofree char *platform =
+        other && *other ? g_strconcat("linux/", other, NULL) : g_strdup(words[count - 1]);
+    add_distinct(platforms, platform);
+}
+
+char *go_builder_record(const CampaignSpec *spec, MachineRecord machine, const char *counter_scope)
 {
     g_autoptr(GPtrArray) versions = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) platforms = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) counts = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) asked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < spec->benchmarks->len; i++) {
         const BenchmarkSpec *package = spec->benchmarks->pdata[i];
@@ -188,12 +233,13 @@ char *go_builder_versions(const CampaignSpec *spec)
         if (!toolchain)
             continue;
         toolchain_add_variables(toolchain, package->env);
-        const ToolchainCommand command = {.arguments = (const char *[]){"version", NULL},
-                                          .folder = package->cwd,
-                                          .read_line = add_version,
-                                          .data = versions};
-        toolchain_run(toolchain, &command, NULL, NULL); /* the build will say what is wrong */
+        add_toolchain(versions, platforms, toolchain, package->cwd);
+        add_procs(counts, toolchain, spec->cpus->len ? spec->cpus->len : machine.cpus);
     }
-    g_ptr_array_add(versions, NULL);
-    return versions->len > 1 ? g_strjoinv(", ", (char **)versions->pdata) : NULL;
+    g_autofree char *version = join_distinct(versions), *platform = join_distinct(platforms),
+                    *procs = join_distinct(counts);
+    machine.go_version = version;
+    machine.go_platform = platform;
+    machine.go_procs = procs;
+    return machine_record_to_json(&machine, counter_scope);
 }

@@ -1,6 +1,7 @@
 /* Builds Go test binaries on this machine, one at a time and each once, for all of a campaign's systems. */
 #pragma once
 
+#include "machine/record.h"
 #include "measure/go_scanner.h"
 #include "remote/launch.h"
 
@@ -31,6 +32,6 @@ void go_builder_receive(GoBuilder *builder);
 /* Ends the build and the scan in progress, if there are any. */
 void go_builder_rest(GoBuilder *builder);
 
-/* Such as "go1.19.8": what builds the campaign's Go benchmarks, which a module may choose for itself. NULL if
- * it has none. The caller frees it. */
-char *go_builder_versions(const CampaignSpec *spec);
+/* As machine_record_to_json, with the campaign's Go filled in: a module may choose its toolchain for itself.
+ */
+char *go_builder_record(const CampaignSpec *spec, MachineRecord machine, const char *counter_scope);

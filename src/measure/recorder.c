@@ -81,10 +81,7 @@ static bool store_circumstances(Recorder *recorder, GError **error)
     const Counters *counters = connection_counters(recorder->connection);
     const Upload *upload = connection_upload(recorder->connection);
     const char *folder = upload ? upload_copied_folder(upload) : NULL;
-    g_autofree char *go_version = go_builder_versions(schedule->spec);
-    MachineRecord machine = *status->machine;
-    machine.go_version = go_version;
-    g_autofree char *json = machine_record_to_json(&machine, counters_scope(counters));
+    g_autofree char *json = go_builder_record(schedule->spec, *status->machine, counters_scope(counters));
     g_autofree char *missing = counters_explain(counters);
     g_autofree char *copied =
         folder

@@ -261,6 +261,11 @@ static bool add_notices(const Report *report, Store *store, const Campaign *camp
         if (!report->in_full && g_str_has_prefix(notice->topic, "counters") &&
             !asked_for_counters(store, campaign))
             continue;
+        /* That a Go benchmark's time is ns/op is no news, where none of its process's figures is shown. */
+        if (g_str_equal(notice->topic, "whole_process") && strstr(notice->text, "ns/op") &&
+            report->columns.with_memory && !report->with_sections && !report->options->arrangement.columns &&
+            !report->options->arrangement.pareto)
+            continue;
         if (!series || results_take(&report->options->results, series))
             add_remark(report, report->remarks, series, notice->text);
     }

@@ -51,12 +51,29 @@ test_flags_as_go_test_takes_them() {
     expect_text err 'did you mean --runs'
 }
 
+test_the_export_lines_up_with_go_test() {
+    write_sizes
+    cd m
+    # shellcheck disable=SC2016 # for awk
+    local procs labels='/^(goos|goarch|pkg):/ { print } /^Benchmark/ { print $1 }'
+    for procs in '' 3; do
+        GOMAXPROCS=$procs expect_status 0 varscope run --name "with$procs" -bench Copy/64 -count 1 -benchtime 1x
+        expect_status 0 varscope export --format go "with$procs"
+        GOMAXPROCS=$procs go test -vet=off -bench Copy/64 -benchtime 1x >theirs
+        expect_equal "$(awk "$labels" out)" "$(awk "$labels" theirs)"
+    done
+}
+
 test_short_names_and_sizes() {
     write_sizes
     GOMAXPROCS=1 expect_status 0 varscope run m/... -count 5 -benchtime 300x
     expect_equal "$(grep -c example.com/m out)" 1
     expect_equal "$(awk '$1 == "Copy/4KB"' out | grep -cE ' 4(\.00)? KiB +1 ')" 1
     expect_text out 'The time goes from 64'
+    expect_status 0 varscope report --details
+    expect_no_text out best
+    expect_status 0 varscope report --json
+    expect_json out '.sweeps | length == 1 and all(.best == null and .tied == [] and all(.settings[]; .standing == null))'
     expect_status 0 varscope report --benchmark Copy/4KB --json
     expect_json out '[.series[].benchmark] | unique == ["example.com/m.BenchmarkCopy/4KB"]'
     expect_status 0 varscope compare Copy/64 m.BenchmarkCopy/1024 --json
@@ -164,6 +181,25 @@ test_only_what_changed_is_measured() {
     expect_status 0 varscope plan --json -o plan.yaml
     expect_json out '[.benchmarks[].benchmark] == ["example.com/m.BenchmarkCall"]'
     expect_equal "$(grep -E 'go:|base:|rev' plan.yaml | xargs)" 'base: HEAD - go: .'
+}
+
+test_changes_are_followed_without_a_module() {
+    write_tests <<'GO'
+import "example.com/m/part"
+
+var sink int
+
+func BenchmarkNear(b *testing.B) { sink = part.Near(b.N) }
+func BenchmarkFar(b *testing.B)  { sink = part.Far(b.N) }
+GO
+    cd m
+    rm go.mod
+    mkdir part
+    printf 'package part\n\nfunc Near(n int) int { return n + 301 }\nfunc Far(n int) int { return n }\n' >part/part.go
+    git init -q && git add . && git commit -q -m Before
+    sed -i s/301/302/ part/part.go
+    expect_status 0 varscope run ./... --base HEAD --only-changed -count 1 -benchtime 1x --markdown
+    expect_text out 'as they reach no changed code: Far.'
 }
 
 run_tests

@@ -67,7 +67,8 @@ static void test_record(void)
                     "\"machine_cpus\":8,\"cpu_quota\":null,"
                     "\"memory_bytes\":17179869184,\"virtualisation\":null,\"governor\":\"performance\","
                     "\"turbo\":false,\"smt\":false,\"aslr\":true,\"huge_pages\":\"madvise\","
-                    "\"perf_event_paranoid\":-1,\"load\":0.07,\"counter_scope\":\"user\"}");
+                    "\"perf_event_paranoid\":-1,\"go_version\":null,\"go_platform\":null,\"go_procs\":null,"
+                    "\"load\":0.07,\"counter_scope\":\"user\"}");
     g_autofree char *rows = rows_of(json);
     g_assert_cmpstr(
         rows, ==,
