@@ -11,6 +11,9 @@ enum { FEWEST_SETTINGS = 3 };
     "^(j|np|(n|num|max|omp_num|gomax)?[_-]?(threads?|jobs|cpus?|cores|procs|processes|workers|goroutines|"   \
     "ranks|parallel(ism)?|concurrency)([_-]?count)?)$"
 
+/* Of the numbers in Go benchmarks' names, these are choices and not sizes. */
+#define CHOICE_NAMES "level|quality|buf|batch|chunk|shards"
+
 /* What a search works with. */
 typedef struct {
     Store *store;
@@ -138,7 +141,8 @@ static Sweep *sweep_of(const Search *search, const GPtrArray *series)
     const char *group = arrangement->group ? parameters_get(&first->parameters, arrangement->group) : NULL;
     sweep.name = shares_name && sweep.axis ? g_strdup(first->base_name) : NULL;
     sweep.is_by_size = sweep.is_numeric && !sweep.counts_threads && sweep.name &&
-                       go_name_function(sweep.name) && !strchr(sweep.name, ' ');
+                       go_name_function(sweep.name) && !strchr(sweep.name, ' ') &&
+                       !g_regex_match_simple(CHOICE_NAMES, sweep.axis, G_REGEX_CASELESS, 0);
     sweep.group = group ? g_strdup_printf("%s=%s", arrangement->group, group) : NULL;
     sweep.settings = g_ptr_array_new_with_free_func(free_setting);
     sweep.ranking = g_ptr_array_new();

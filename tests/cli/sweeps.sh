@@ -107,7 +107,7 @@ test_speed_up_of_imported_threads() {
 test_equal_settings_are_seldom_told_apart() {
     awk 'function random() { return (seed = seed * 16807 % 2147483647) / 2147483647 }
         BEGIN { seed = 1; for (s = 0; s < 100; s++) for (n = 0; n < 12; n++) for (run = 0; run < 20; run++)
-            printf "BenchmarkS%d/n=%d 1 %.3f ns/op\n", s, n, 100 - 5 * log(random() * random()) }' >equal.txt
+            printf "BenchmarkS%d/level=%d 1 %.3f ns/op\n", s, n, 100 - 5 * log(random() * random()) }' >equal.txt
     varscope import equal.txt >/dev/null
     expect_status 0 varscope report --json
     expect_json out '(.sweeps | length) == 100 and ([.sweeps[] | select(.tied | length < 11)] | length) <= 4'
