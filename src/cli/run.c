@@ -90,21 +90,39 @@ static bool takes_flag(const Command *command, const char *name)
     return command == &command_run || !g_strv_contains(only_run, name);
 }
 
+static void insert_argument(Invocation *call, size_t index, const char *argument)
+{
+    call->arguments = g_renew(char *, call->arguments, call->argument_count + 2);
+    memmove(call->arguments + index + 1, call->arguments + index,
+            (call->argument_count - index) * sizeof *call->arguments);
+    call->arguments[index] = g_strdup(argument);
+    call->arguments[++call->argument_count] = NULL;
+}
+
 /* As in go test, -bench alone means the package here. */
 static bool complete_go_line(Invocation *call, const SpecFlags *flags, const char *tests, GError **error)
 {
     const bool is_go = spec_flags_get(flags, "bench") || spec_flags_get(flags, "match");
     if (tests && !is_go)
         return error_set(error, ERROR_INPUT, _("--run goes with Go's -bench; did you mean --runs?"));
-    if (call->argument_count > 0)
+    const size_t revisions = call->command == &command_bisect ? 2 : 0;
+    if (call->argument_count > revisions)
         return true;
-    if (!is_go)
+    if (!is_go || call->argument_count < revisions)
         return error_set(error, ERROR_INPUT, _("an argument is missing; usage: varscope %s %s"),
                          call->command->name, call->command->usage);
-    g_strfreev(call->arguments);
-    call->arguments = g_strdupv((char *[]){".", NULL});
-    call->argument_count = 1;
+    insert_argument(call, revisions, ".");
     return true;
+}
+
+/* A history gives its commits as OLD..NEW. No name of a revision has two dots. */
+static void split_range(Invocation *call)
+{
+    char *dots = call->command == &command_bisect ? strstr(call->arguments[0], "..") : NULL;
+    if (!dots || dots == call->arguments[0] || dots[2] == '.')
+        return;
+    *dots = '\0';
+    insert_argument(call, 1, dots[2] ? dots + 2 : "HEAD");
 }
 
 static ExitStatus run(Invocation *call, GError **error)
@@ -180,6 +198,7 @@ static ExitStatus run(Invocation *call, GError **error)
     }
     if (!parsed || !hyperfine_apply(&hyperfine, call, &flags, error))
         return EXIT_USAGE;
+    split_range(call);
     if (!complete_go_line(call, &flags, tests, error))
         return EXIT_USAGE;
     call->metric = metric;
@@ -219,7 +238,7 @@ const Command command_bisect = {
         "  varscope bisect v1.0 HEAD --build make './bench x'\n"
         "  varscope bisect main~50 main ./... --match Parse\n\n"
         "It first confirms that BAD differs from GOOD. The same command continues one that was cut short."),
-    .min_arguments = 3,
+    .min_arguments = 1,
     .max_arguments = CLI_ANY_NUMBER,
     .prints_results = true,
     .run = run,

@@ -144,6 +144,8 @@ test_plain_messages() {
     git branch 'a;touch${IFS}made' && RUNS=1 measure 0 --rev 'a;touch${IFS}made' ./bench
     expect_equal "$(find "$SCRATCH" -name made)" ""
     commit "Second"
+    expect_status 2 varscope bisect HEAD~1..HEAD
+    expect_text err 'an argument is missing'
     expect_status 2 varscope bisect HEAD HEAD~1 true
     expect_text err "name the older one first"
     git clone -q --depth 1 "file://$PWD" ../shallow && cd ../shallow
@@ -181,8 +183,9 @@ test_go_compares_allocations_in_a_comment() {
         --fail-on-regression --allow-undecided ./...
     head -3 out | grep -q '2 worse' || fail "the answer is not first: $(cat out)"
     sed '/<details>/,$d' out >../open
-    grep -q 'grows.*allocs/op.*×2' ../open || fail "no row for allocations: $(cat out)"
-    expect_no_text ../open "same.BenchmarkWork |"
+    expect_text ../open example.org/p/grows
+    grep -q 'Work.*allocs/op.*×2' ../open || fail "no row for allocations: $(cat out)"
+    expect_no_text ../open "same.Work"
     expect_text out "$(git rev-parse --short=10 HEAD)"
     expect_text out "Gone in the working tree: example.org/p/old.BenchmarkWork"
     expect_text out "New in the working tree: example.org/p/fresh.BenchmarkWork"
@@ -223,7 +226,7 @@ test_go_bisects_past_a_commit_that_does_not_compile() {
             func BenchmarkWork(b *testing.B) { b.ReportMetric(%s, "ns/op") }\n' "$time" >a_test.go
         commit "Takes $time"
     done
-    expect_status 0 varscope bisect HEAD~4 HEAD --benchtime 1x --counters none --json ./...
+    expect_status 0 varscope bisect HEAD~4..HEAD --benchtime 1x --counters none --json -bench .
     expect_json out ".culprit == \"$(git rev-parse HEAD~1)\" and (.ratio - 2 | fabs) < 1e-6
         and .benchmark == \"example.org/p.BenchmarkWork\""
     expect_status 3 varscope run --rev HEAD~3,HEAD --runs 2 --benchtime 1x ./...
