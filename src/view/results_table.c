@@ -111,8 +111,15 @@ static bool has_measure_column(const ResultsColumns *columns)
 static bool has_metric_column(const ResultsColumns *columns, guint index)
 {
     const char *metric = columns->arranged->metrics->pdata[index];
-    const bool of_memory = g_str_equal(metric, BYTES_METRIC) || g_str_equal(metric, ALLOCATIONS_METRIC);
-    return !g_str_equal(metric, columns->arranged->own_metric) && !(of_memory && columns->with_memory);
+    return !g_str_equal(metric, columns->arranged->own_metric);
+}
+
+/* One that was asked for is among the arranged columns, which never give way. */
+static bool has_memory_column(const ResultsColumns *columns, const char *metric)
+{
+    return columns->with_memory &&
+           !(columns->arranged &&
+             g_ptr_array_find_with_equal_func(columns->arranged->metrics, metric, g_str_equal, NULL));
 }
 
 static void add_arranged_columns(Table *table, const ResultsColumns *columns)
@@ -143,6 +150,8 @@ Table *results_table_new(const ResultsColumns *columns)
 {
     const int live = columns->live, go = columns->with_memory;
     const int crowded = columns->with_adjusted && !go; /* the optional columns give way to those two */
+    /* On a screen, the two columns of memory give way last, to a long name and a whole verdict. */
+    const int early = 2 * go * live;
     Table *table = table_new();
     table_column(table,
                  (TableColumn){_("Benchmark"), COLUMN_NAME, .width = columns->whole_names ? G_MAXINT : 0});
@@ -150,39 +159,40 @@ Table *results_table_new(const ResultsColumns *columns)
         table_column(table, (TableColumn){_("System"), .kind = COLUMN_NAME});
     if (columns->arranged)
         add_arranged_columns(table, columns);
-    table_column(table,
-                 (TableColumn){_("Runs"), COLUMN_NUMBER,
-                               .optional = columns->brief * (1 + 2 * crowded) + 2 * go, .width = 5 * live});
+    table_column(table, (TableColumn){_("Runs"), COLUMN_NUMBER,
+                                      .optional = columns->brief * (1 + 2 * crowded) + 2 * go + early,
+                                      .width = 5 * live});
     if (columns->with_failures)
         table_column(table, (TableColumn){_("Failed"), COLUMN_NUMBER, .optional = columns->brief});
     table_column(table, (TableColumn){_("Median"), COLUMN_NUMBER, .width = 7 * live});
     /* xgettext:no-c-format */
-    table_column(table,
-                 (TableColumn){_("99% CI"), COLUMN_NUMBER,
-                               .optional = columns->brief ? go : 3 + 2 * (go + crowded), .width = 18 * live});
+    table_column(table, (TableColumn){_("99% CI"), COLUMN_NUMBER,
+                                      .optional = columns->brief ? go : 3 + 2 * (go + crowded) + early,
+                                      .width = 18 * live});
     if (columns->with_adjusted) {
-        table_column(table, (TableColumn){_("Adjusted"), COLUMN_NUMBER, .optional = 3 * go});
-        table_column(table, (TableColumn){_("Machine"), COLUMN_NUMBER, .optional = 1 + 2 * go});
+        table_column(table, (TableColumn){_("Adjusted"), COLUMN_NUMBER, .optional = 3 * go + early});
+        table_column(table, (TableColumn){_("Machine"), COLUMN_NUMBER, .optional = 1 + 2 * go + early});
     }
-    if (columns->with_memory) {
+    if (has_memory_column(columns, BYTES_METRIC))
+        table_column(table, (TableColumn){BYTES_METRIC, COLUMN_NUMBER, .optional = 2 * live,
+                                          .width = 8 * live, .keeps_case = true});
+    if (has_memory_column(columns, ALLOCATIONS_METRIC))
         table_column(table,
-                     (TableColumn){BYTES_METRIC, COLUMN_NUMBER, .width = 8 * live, .keeps_case = true});
-        table_column(table, (TableColumn){ALLOCATIONS_METRIC, COLUMN_NUMBER, .keeps_case = true});
-    }
-    table_column(
-        table, (TableColumn){"p95", COLUMN_NUMBER, .optional = 2 + 4 * go + 2 * crowded, .width = 7 * live});
-    table_column(table, (TableColumn){"p99", COLUMN_NUMBER, .optional = 4 + 3 * go + 2 * crowded,
+                     (TableColumn){ALLOCATIONS_METRIC, COLUMN_NUMBER, .optional = live, .keeps_case = true});
+    table_column(table, (TableColumn){"p95", COLUMN_NUMBER, .optional = 2 + 4 * go + 2 * crowded + early,
+                                      .width = 7 * live});
+    table_column(table, (TableColumn){"p99", COLUMN_NUMBER, .optional = 4 + 3 * go + 2 * crowded + early,
                                       .width = 7 * live, .data_only = columns->brief && !columns->with_p99});
-    table_column(table,
-                 (TableColumn){measure_label(columns->measure), COLUMN_NUMBER, .optional = go + 2 * crowded,
-                               .width = 5 * live, .data_only = !has_measure_column(columns)});
-    table_column(table,
-                 (TableColumn){_("Shape"), COLUMN_GRAPHIC, .optional = go ? 4 : !columns->brief + 2 * crowded,
-                               .width = 10, .widest = live ? 28 : 14});
-    table_column(table, (TableColumn){_("Verdict"), COLUMN_TEXT, .width = (go ? 12 : 21 - 2 * crowded) * live,
+    table_column(table, (TableColumn){measure_label(columns->measure), COLUMN_NUMBER,
+                                      .optional = go + 2 * crowded + early, .width = 5 * live,
+                                      .data_only = !has_measure_column(columns)});
+    table_column(table, (TableColumn){_("Shape"), COLUMN_GRAPHIC,
+                                      .optional = go ? 4 + early : !columns->brief + 2 * crowded, .width = 10,
+                                      .widest = live ? 28 : 14});
+    table_column(table, (TableColumn){_("Verdict"), COLUMN_TEXT, .width = (21 - 2 * crowded) * live,
                                       .widest = 36 * live});
     if (columns->with_risks)
-        table_column(table, (TableColumn){_("Risk"), COLUMN_NUMBER, .optional = go});
+        table_column(table, (TableColumn){_("Risk"), COLUMN_NUMBER, .optional = go + early});
     return table;
 }
 
@@ -255,10 +265,10 @@ void results_table_add(Table *table, const ResultsColumns *columns, const Series
         add_value(table, STYLE_PREDICTED, row->machine_percent, UNIT_PERCENT,
                   share_text(row->machine_percent).text);
     }
-    if (columns->with_memory) {
+    if (has_memory_column(columns, BYTES_METRIC))
         table_number(table, STYLE_PLAIN, row->bytes_per_op, UNIT_BYTES);
+    if (has_memory_column(columns, ALLOCATIONS_METRIC))
         table_fixed(table, STYLE_PLAIN, row->allocs_per_op, 0);
-    }
     add_value(table, STYLE_PLAIN, row->p95, row->unit, row->p95_text.text);
     add_value(table, STYLE_PLAIN, row->p99, row->unit, row->p99_text.text);
     add_value(table, row->over_limit ? STYLE_WARNING : STYLE_PLAIN, row->variability_percent, UNIT_PERCENT,
