@@ -88,6 +88,22 @@ static void add_change(Table *table, Style style, double ratio, Interval interva
     table_add(table, (TableCell){CELL_NUMBER, style, text, .unit = "", .value = ratio});
 }
 
+/* A median of 0 gives no ratio, as when a function starts to allocate. The two medians then stand for it. */
+static void add_row_change(Table *table, Style style, const ComparisonRow *row)
+{
+    const Comparison *comparison = row->comparison;
+    const double *medians = comparison->medians;
+    if (medians[SIDE_A] != 0 || !(fabs(medians[SIDE_B]) > 0) || !isnan(comparison->ratio)) {
+        add_change(table, style, comparison->ratio, comparison->interval, comparison->at_least);
+        return;
+    }
+    const char *unit = row->sides[SIDE_B]->metric->unit;
+    const UnitText value =
+        value_text(medians[SIDE_B], g_str_equal(unit, row->metric) ? "" : unit, comparison->at_least[SIDE_B]);
+    g_autofree char *text = g_strconcat("0 → ", value.text, NULL);
+    table_add(table, (TableCell){CELL_NUMBER, style, text, .unit = "", .value = NAN});
+}
+
 static Style row_style(const Comparison *comparison)
 {
     if (comparison->failures == FAILURES_MORE || comparison->tail == OUTCOME_SLOWER)
@@ -144,7 +160,7 @@ static void make_row(Table *table, size_t index, void *data)
     table_text(table, STYLE_PLAIN, "%s", row->title);
     for (SideName side = 0; side < SIDE_COUNT; side++)
         add_value(table, comparison->medians[side], unit, comparison->at_least[side]);
-    add_change(table, style, comparison->ratio, comparison->interval, comparison->at_least);
+    add_row_change(table, style, row);
     table_text(table, STYLE_PLAIN, "%s", ratio_format_interval(comparison->ratio, comparison->interval).text);
     add_gauge(table, ROW_GAUGE, style, comparison->ratio, comparison->interval);
     table_text(table, comparison->failures == FAILURES_MORE ? STYLE_BAD : STYLE_PLAIN, "%zu, %zu",
@@ -335,13 +351,45 @@ static void warn_once(GPtrArray *warnings, GHashTable *told, char *warning)
     }
 }
 
+static bool has_no_runs(const Result *result)
+{
+    return result && result->runs->count == 0 && result->runs->failed == 0 &&
+           result->series->stop != STOP_FAILED;
+}
+
+/* As where a suite was stopped early, or has just begun. */
+static bool waits_for_runs(const ComparisonRow *row)
+{
+    const Result *a = row->sides[SIDE_A], *b = row->sides[SIDE_B];
+    return a && b && (has_no_runs(a) || has_no_runs(b)) && (has_no_runs(a) || comparisons_can_use(a)) &&
+           (has_no_runs(b) || comparisons_can_use(b));
+}
+
+/* Several such rows share a sentence. Returns whether they did. */
+static bool warn_of_waiting(const Comparisons *comparisons, GPtrArray *warnings)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < comparisons->left_out->len; i++) {
+        const ComparisonRow *row = comparisons->left_out->pdata[i];
+        if (waits_for_runs(row))
+            g_ptr_array_add(names, g_strdup(row->sides[SIDE_B]->series->base_name));
+    }
+    if (names->len <= COMPARISONS_NAMES_LISTED)
+        return false;
+    g_autofree char *list = text_list(names, 1);
+    g_ptr_array_add(warnings, g_strdup_printf(_("Not compared, for lack of runs: %s."), list));
+    return true;
+}
+
 static GPtrArray *gather_warnings(const Comparisons *comparisons, bool with_failures)
 {
     GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
+    const bool told_of_waiting = warn_of_waiting(comparisons, warnings);
     for (guint i = 0; i < comparisons->left_out->len; i++) {
         const ComparisonRow *row = comparisons->left_out->pdata[i];
-        if (!with_failures && gate_judge_row(row) == GATE_FAILED)
+        if ((!with_failures && gate_judge_row(row) == GATE_FAILED) ||
+            (told_of_waiting && waits_for_runs(row)))
             continue;
         const bool baseline_failed = with_failures && comparisons->revisions && row->sides[SIDE_A] &&
                                      !comparisons_can_use(row->sides[SIDE_A]);

@@ -207,10 +207,11 @@ char *history_describe_finding(const Histories *histories, const History *histor
     const char *newest = newest_night(histories)->name;
     switch (finding) {
     case GATE_SLOWER:
-        return g_strdup_printf(_("%s is %s in %s: %s, where the %zu campaigns before it allow %s."), title,
-                               outcome_label(OUTCOME_SLOWER, history->unit), newest,
-                               ratio_format_change(history->newest.ratio).text, history->newest.earlier,
-                               units_format_percent(100 * expm1(history->newest.reach)).text);
+        return g_strdup_printf(
+            _("%s is %s in %s: %s, where the %zu campaigns before it allow %s."), title,
+            outcome_label(OUTCOME_SLOWER, history->unit), newest,
+            ratio_format_change(history->newest.ratio).text, history->newest.earlier,
+            ratio_format_change(exp(copysign(history->newest.reach, history->newest.ratio - 1))).text);
     case GATE_FAILED:
         return g_strdup_printf(_("%s failed in %s."), title, newest);
     case GATE_MISSING:

@@ -85,6 +85,27 @@ test_go_names_and_single_benchmarks() {
     expect_json out '.comparisons[0] | .verdict == "undecided" and .ci_low == null and .runs_needed == 5'
 }
 
+test_a_rise_from_nothing_shows_its_size() {
+    printf 'BenchmarkX\t100\t%s ns/op\t0 B/op\t0 allocs/op\n' 1{0..9} >old.txt
+    printf 'BenchmarkX\t100\t%s ns/op\t8 B/op\t1 allocs/op\n' 1{0..9} >new.txt
+    expect_status 1 varscope compare old.txt new.txt --metric B/op,allocs/op --fail-on-regression --markdown
+    expect_text out '| 0 → 8 B |'
+    expect_text out '| 0 → 1 |'
+}
+
+test_benchmarks_without_runs_share_a_warning() {
+    {
+        printf 'name: cut\nby: side\nruns: 1\nwarmup: 0\nbenchmarks:\n'
+        printf '  - {name: b%s, command: "true {side}", parameters: {side: [1, 2]}}\n' {1..12}
+    } >cut.yaml
+    expect_status 0 varscope run cut.yaml --batch
+    varscope export --json | jq '.runs |= map(select(.benchmark | startswith("b1 ")))' >cut.json
+    expect_status 0 varscope import --store other.db cut.json
+    expect_status 0 varscope compare --store other.db --by side
+    expect_text out 'Not compared, for lack of runs: b2 and 10 others.'
+    expect_no_text out 'has no runs'
+}
+
 test_flags_settle_a_table() {
     printf 'time\n%s\n' 1000 >bare.csv
     printf 'time\n2000\n' >other.csv
