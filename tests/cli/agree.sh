@@ -194,7 +194,7 @@ test_one_estimator() {
 }
 
 test_run_and_report_answer_alike() {
-    varscope run --batch --runs 10 'sleep 0.001' 'sleep 0.05' >run.txt
+    varscope run --batch --runs 10 'sleep 0.001' 'sleep 0.2' >run.txt
     expect_text run.txt slower
     varscope report >report.txt
     diff <(head -n 3 run.txt) <(head -n 3 report.txt)
