@@ -97,7 +97,8 @@ static Figure *ranking_figure(const Sweeps *sweeps, const Sweep *sweep)
                                  : g_strdup_printf(_("Settings by %s"), sweeps->metric);
     Figure *figure = figure_new(title);
     figure_set_x(figure, sweeps->metric, axis_of_medians(sweep, false));
-    FigureLayer *leading = figure_layer(figure, LAYER_INTERVALS, (Pen){STYLE_GOOD, STROKE_SOLID}, NULL);
+    g_autofree char *legend = sweep->is_by_size ? NULL : g_strconcat("* ", _("may be best"), NULL);
+    FigureLayer *leading = figure_layer(figure, LAYER_INTERVALS, (Pen){STYLE_GOOD, STROKE_SOLID}, legend);
     FigureLayer *others = figure_layer(figure, LAYER_INTERVALS, PEN_MEASURED, NULL);
     for (guint i = 0; i < MIN(sweep->ranking->len, MOST_ROWS); i++) {
         const SweepSetting *setting = sweep->ranking->pdata[i];
