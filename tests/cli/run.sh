@@ -126,7 +126,7 @@ test_two_commands_get_a_short_answer() {
     [ "$(wc -l <out)" -le 20 ] || fail "too long: $(cat out)"
     expect_equal "$(LC_ALL=C.UTF-8 grep -cE '^.{81}' out)" 0
     sed -n 3,4p out | xargs -d '\n' | grep -qE ' slower than ' || fail "the answer is not first: $(cat out)"
-    expect_text out SHAPE
+    grep -qE 'SHAPE|ADJUSTED' out || fail "no shape: $(cat out)" # beside long names, a noisy machine takes its place
     expect_equal "$(grep -c 'left processes running' out)" 1
     expect_no_text out 'no counter'
     expect_no_text out 'Stopped because'

@@ -71,6 +71,11 @@ test_json_and_files_are_the_same_in_every_language() {
     done
 }
 
+# Tables show their titles in capitals.
+shows_title() {
+    in_tmux capture-pane -p >screen && grep -qiF -- " $1" screen
+}
+
 # expect_screen KEY MESSAGE [COLUMN]...: the message tells that the key's screen has been drawn.
 expect_screen() {
     local tabs=(Campaign Benchmark Compare Predict Source Models System History) title
@@ -85,8 +90,8 @@ expect_screen() {
     tail -n 1 screen >keys
     expect_text keys "? $(gettext help)"
     expect_text keys "q $(gettext quit)"
-    for title; do # tables show their titles in capitals
-        grep -qiF -- " $(gettext "$title")" screen || fail "'$title' is not on:"$'\n'"$(cat screen)"
+    for title; do
+        (wait_for shows_title "$(gettext "$title")") || fail "'$title' is not on:"$'\n'"$(cat screen)"
     done
 }
 
@@ -106,8 +111,8 @@ test_every_screen_fits_80_by_24() {
         in_tmux send-keys b
         wait_for shows "$(gettext 'Its own benchmarks')"
         expect_screen Enter 'Shift at each quantile' Benchmark Change '99% interval' Verdict
-        expect_screen 4 'Error (KS)' Density Similar
-        expect_screen 5 'Which Go benchmarks will be unstable?'
+        expect_screen 4 '90% ranges' Density Error Similar
+        expect_screen 5 'Which Go benchmarks are broken, or will be unstable?'
         expect_screen 6 'What would many runs look like, judging by a few?' Question Data Candidates Result
         expect_screen 7 'check again'
         expect_screen 8 Level Newest Campaigns
