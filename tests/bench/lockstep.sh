@@ -16,15 +16,16 @@ chosen() {
 trials=$(grep -ow '[0-9]\+' <<<"${VARSCOPE_LOCKSTEP:-}") || trials=10
 read -ra programs <<<"$(chosen gzip bzip2 xz sort sha512 perl sqlite | xargs)"
 
-# command_of PROGRAM PERCENT: it does that much work.
+# command_of PROGRAM PERCENT: it does that much work. sha512sum and perl repeat theirs, as two large files lie
+# differently in memory, and a hash's cost grows in steps.
 command_of() {
     case $1 in
     gzip) echo "gzip -c small-$2" ;;
     bzip2) echo "bzip2 -c small-$2" ;;
     xz) echo "xz -0 -T1 -c small-$2" ;;
     sort) echo "sort --parallel=1 large-$2" ;;
-    sha512) echo "sha512sum zeros-$2" ;;
-    perl) echo "perl -e '\$h{\$_} = \$_ for 1 .. $((1200 * $2))'" ;;
+    sha512) echo "sha512sum$(printf ' zeros%.0s' $(seq "$2"))" ;;
+    perl) echo "perl -e 'for (1 .. $2) { my %h; \$h{\$_} = \$_ for 1 .. 2000 }'" ;;
     sqlite) echo "sqlite3 :memory: 'with recursive n(i) as (select 1 union all select i + 1 from n limit $((3000 * $2))) select sum(i) from n'" ;;
     esac
 }
@@ -32,9 +33,9 @@ command_of() {
 awk 'BEGIN { srand(1); for (i = 0; i < 101000; i++) print int(rand() * 1e9), i % 97, "w" int(rand() * 500) }' >large-101
 for percent in 100 101; do
     head -n $((400 * percent)) large-101 >"small-$percent"
-    head -c $((300000 * percent)) /dev/zero >"zeros-$percent"
 done
 head -n 100000 large-101 >large-100
+head -c 300000 /dev/zero >zeros
 
 # It works and rests in spells of up to a second, and walks through memory.
 start_neighbour() {
