@@ -10,6 +10,7 @@ static const char *const method_names[] = {
     [METHOD_APART] = "apart", [METHOD_PAIRED] = "paired", [METHOD_LOCKSTEP] = "lockstep"};
 static const char *const lockstep_states[] = {[LOCKSTEP_TOO_FEW] = "too_few_rounds",
                                               [LOCKSTEP_DEPENDS_ON_SLICE] = "depends_on_slice",
+                                              [LOCKSTEP_LARGE_CHANGE] = "large_change",
                                               [LOCKSTEP_UNEVEN] = "uneven_noise",
                                               [LOCKSTEP_CONTRADICTED] = "contradicted",
                                               [LOCKSTEP_SLEEPS] = "sleeps",

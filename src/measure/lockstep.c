@@ -29,6 +29,12 @@ static const double slices_s[] = {0.001, 0.004};
 /* A benchmark that times less than this share of its operations stops its timer within them. */
 #define LEAST_TIMED_SHARE 0.85
 
+/* Sides that are expected to differ by less go at one pace. Otherwise the one that is thought faster would
+ * always trail the other, find their common input in the cache, and so confirm the guess. An ordinary run is
+ * too noisy to tell a small difference. */
+#define ALIKE_IN_ROUNDS 0.05
+#define ALIKE_IN_RUNS 0.25
+
 /* Of the margin: an interval that reaches no further from the ratio needs no more rounds. */
 #define NARROW_SHARE 0.1
 
@@ -212,8 +218,9 @@ static void expect_times(const EntryPair *pair, double expected_s[SIDE_COUNT])
         ratios[i] = sides[SIDE_B].time_s / sides[SIDE_A].time_s;
     }
     g_autoptr(SortedSample) sample = sample_sort(ratios, MAX(count, 1));
+    const double ratio = sample_quantile(sample, 0.5);
     expected_s[SIDE_A] = 1;
-    expected_s[SIDE_B] = sample_quantile(sample, 0.5);
+    expected_s[SIDE_B] = fabs(log(ratio)) < (count ? ALIKE_IN_ROUNDS : ALIKE_IN_RUNS) ? 1 : ratio;
 }
 
 /* A round then starts with a launch of almost no operations, which shows what all else costs. */

@@ -27,9 +27,10 @@ enum { FEWEST_ROUNDS = 6 };
 #define LEAST_ALLOWANCE 0.0005
 #define RELATIVE_ALLOWANCE 0.05
 
-/* A larger change suggests unlike programs, which share the caches unevenly whatever the slice. */
+/* A larger change suggests unlike programs, which share the caches unevenly whatever the slice. Past
+ * twice this, the ordinary rounds answer as soon as they can. */
 #define LARGE_CHANGE 0.05
-#define LARGE_CHANGE_ALLOWANCE 0.2
+#define LARGE_CHANGE_ALLOWANCE 0.5
 
 /* The trimmed mean, with Tukey and McLaughlin's error (1963). */
 static Estimate trimmed_mean(const double *values, size_t count)
@@ -168,6 +169,8 @@ LockstepFinding lockstep_judge(const GArray *rounds, Interval ordinary)
     else if (finding.state == LOCKSTEP_USED && (likely.high < ordinary.low || likely.low > ordinary.high))
         finding.state = LOCKSTEP_CONTRADICTED;
     const double value = finding.estimate.value;
+    if (finding.state == LOCKSTEP_USED && fabs(value) > 2 * LARGE_CHANGE && ordinary.low * ordinary.high > 0)
+        finding.state = LOCKSTEP_LARGE_CHANGE;
     const double unchecked = fmax(value - ordinary.low, ordinary.high - value) - finding.estimate.allowance;
     finding.estimate.allowance +=
         fmax(0, fmin(LARGE_CHANGE_ALLOWANCE * (fabs(value) - LARGE_CHANGE), unchecked));

@@ -9,7 +9,8 @@ typedef enum {
     LOCKSTEP_NONE, /* there are no such rounds */
     LOCKSTEP_TOO_FEW,
     LOCKSTEP_USED,
-    /* More rounds may lift these three. */
+    /* More rounds may lift these four. */
+    LOCKSTEP_LARGE_CHANGE,
     LOCKSTEP_DEPENDS_ON_SLICE,
     LOCKSTEP_UNEVEN,
     LOCKSTEP_CONTRADICTED,
@@ -25,7 +26,7 @@ typedef struct {
     LockstepState state;
     size_t side; /* that the state is about */
     size_t rounds;
-    Estimate estimate; /* of the logarithm of B ÷ A, with LOCKSTEP_USED and the three after it */
+    Estimate estimate; /* of the logarithm of B ÷ A, with LOCKSTEP_USED and the four after it */
 } LockstepFinding;
 
 /* `rounds` holds LockstepRounds, or is NULL. `ordinary` is the ordinary rounds' interval of the logarithm. */

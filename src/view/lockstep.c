@@ -10,6 +10,7 @@ char *lockstep_describe_fallback(const Comparisons *comparisons, const Compariso
         [LOCKSTEP_TOO_FEW] = N_("there are too few rounds to check it"),
         [LOCKSTEP_DEPENDS_ON_SLICE] = N_("its ratio depends on the length of the slices, as when one side "
                                          "evicts the other's data from the cache"),
+        [LOCKSTEP_LARGE_CHANGE] = N_("the change is large, and unlike programs disturb each other's caches"),
         [LOCKSTEP_UNEVEN] =
             N_("noise falls unevenly on the two sides, as when only one depends on the cache"),
         [LOCKSTEP_CONTRADICTED] = N_("its ratio contradicts that of the ordinary rounds"),

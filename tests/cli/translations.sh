@@ -63,6 +63,7 @@ write_files() {
 }
 
 test_json_and_files_are_the_same_in_every_language() {
+    export ASAN_OPTIONS=detect_leaks=0 # glibc leaks its copy of LOCPATH
     import_runs
     write_files english
     for language in $LANGUAGES; do
