@@ -1,6 +1,7 @@
 #include "formats/import.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "formats/format.h"
 #include "store/samples.h"
 
@@ -13,7 +14,7 @@ static ImportResult *import_once(Importer *importer, const Format *format, GErro
     if (earlier->len == 0)
         return format->read(importer, error) ? importer_finish(importer, digest, error) : NULL;
     const ImportResult known = {g_steal_pointer(&earlier), true, g_ptr_array_new()};
-    return g_memdup(&known, sizeof known);
+    return memory_copy(&known, sizeof known);
 }
 
 static ImportResult *import_as(const Format *format, Store *store, InputFile *input,

@@ -1,5 +1,7 @@
 #include "formats/log.h"
 
+#include "base/memory.h"
+
 #include <string.h>
 
 #define ESCAPE '\033'
@@ -21,7 +23,7 @@ LogCleaner *log_cleaner_new(const char *pattern)
         PREFIX_PATTERN "(?=%s)(?<!\\.go:\\d: |\\.go:\\d\\d: |\\.go:\\d{3}: |\\.go:\\d{4}: )", pattern);
     const LogCleaner cleaner = {g_regex_new(whole, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL),
                                 g_string_new(NULL), g_string_new(NULL), 0};
-    return g_memdup(&cleaner, sizeof cleaner);
+    return memory_copy(&cleaner, sizeof cleaner);
 }
 
 void log_cleaner_free(LogCleaner *cleaner)

@@ -20,7 +20,7 @@ Counters *counters_new(size_t count)
 
 Counters *counters_copy(const Counters *counters)
 {
-    Counters *copy = g_memdup(counters, sizeof *counters);
+    Counters *copy = memory_copy(counters, sizeof *counters);
     copy->items = memory_copy(counters->items, counters->count * sizeof *counters->items);
     for (size_t i = 0; i < copy->count; i++)
         copy->items[i].name = g_strdup(counters->items[i].name);

@@ -28,7 +28,7 @@ enum { FEWEST_ROUNDS = 6 };
 #define RELATIVE_ALLOWANCE 0.05
 
 /* A larger change suggests unlike programs, which share the caches unevenly whatever the slice. Past
- * twice this, the ordinary rounds answer as soon as they can. */
+ * twice this, the ordinary rounds answer. */
 #define LARGE_CHANGE 0.05
 #define LARGE_CHANGE_ALLOWANCE 0.5
 
@@ -169,7 +169,7 @@ LockstepFinding lockstep_judge(const GArray *rounds, Interval ordinary)
     else if (finding.state == LOCKSTEP_USED && (likely.high < ordinary.low || likely.low > ordinary.high))
         finding.state = LOCKSTEP_CONTRADICTED;
     const double value = finding.estimate.value;
-    if (finding.state == LOCKSTEP_USED && fabs(value) > 2 * LARGE_CHANGE && ordinary.low * ordinary.high > 0)
+    if (finding.state == LOCKSTEP_USED && fabs(value) > 2 * LARGE_CHANGE)
         finding.state = LOCKSTEP_LARGE_CHANGE;
     const double unchecked = fmax(value - ordinary.low, ordinary.high - value) - finding.estimate.allowance;
     finding.estimate.allowance +=

@@ -77,10 +77,7 @@ static void test_checks_of_the_ratio(void)
     expect_fallback(by_slice, 1.03, LOCKSTEP_DEPENDS_ON_SLICE);
     expect_fallback(steady, 1, LOCKSTEP_CONTRADICTED);
     expect_fallback(steady, 1.3, LOCKSTEP_LARGE_CHANGE);
-    /* Until the ordinary rounds can tell, it allows for a bias of a third of such a change. */
-    const LockstepFinding early = lockstep_judge(steady, (Interval){-0.1, 0.5});
-    g_assert_cmpint(early.state, ==, LOCKSTEP_USED);
-    g_assert_cmpfloat(estimate_interval(&early.estimate, COMPARISON_RISK).low, <, log(1.3) * 2 / 3);
+    g_assert_cmpint(lockstep_judge(steady, (Interval){-0.1, 0.5}).state, ==, LOCKSTEP_LARGE_CHANGE);
     for (guint i = 0; i < steady->len; i++)
         g_array_index(steady, LockstepRound, i).sides[SIDE_B].time_s = 0.8 + i / 2 % 5 * 0.1;
     expect_fallback(steady, 1, LOCKSTEP_UNEVEN);
