@@ -22,7 +22,7 @@ take() {
 
 [ -e "$VARSCOPE_STORE" ] || varscope run --batch --budget 35s "$VARSCOPE_SOURCE/data/examples/tour.yaml" >/dev/null
 terminal_start varscope
-terminal_wait gzip-1
+terminal_wait gzip-old
 take campaign 'predicted from' End
 terminal_text | sed 's/^./    &/' >"$WORK/screen"
 sed -i -e "/^     varscope  tour/,/q quit/{/q quit/r $WORK/screen" -e 'd}' "$VARSCOPE_SOURCE/README"
@@ -31,8 +31,4 @@ terminal resize-window -x 120 -y 40
 take benchmark 'ECDF' 2
 take predict 'typically' Up 4
 terminal resize-window -x 100 -y 30
-terminal send-keys 1 Home 3
-terminal_wait 'nothing to compare'
-terminal send-keys b
-terminal_wait 'Its own benchmarks'
-take compare 'gzip-5' Enter
+take compare 'gzip-new' 1 Home 3
