@@ -23,12 +23,12 @@ take() {
 [ -e "$VARSCOPE_STORE" ] || varscope run --batch --budget 35s "$VARSCOPE_SOURCE/data/examples/tour.yaml" >/dev/null
 terminal_start varscope
 terminal_wait gzip-old
-take campaign 'predicted from' End
+take campaign 'gzip-new ─' Home Down
 terminal_text | sed 's/^./    &/' >"$WORK/screen"
 sed -i -e "/^     varscope  tour/,/q quit/{/q quit/r $WORK/screen" -e 'd}' "$VARSCOPE_SOURCE/README"
 
 terminal resize-window -x 120 -y 40
-take benchmark 'ECDF' 2
-take predict 'typically' Up 4
+take benchmark 'ECDF' Down Down 2
+take predict 'typically' Down Down 4
 terminal resize-window -x 100 -y 30
-take compare 'gzip-new' 1 Home 3
+take compare 'in lockstep' 1 Home 3
