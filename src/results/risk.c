@@ -95,7 +95,7 @@ static Function *add_function(ProjectHistory *history, const char *package, cons
     return function;
 }
 
-static Standing standing_of(const Result *measured, bool blames_machine)
+static RiskStanding standing_of(const Result *measured, bool blames_machine)
 {
     if (!measured || blames_machine || measured->verdict == VERDICT_PENDING)
         return STANDING_PREDICTED;
@@ -106,8 +106,8 @@ static Standing standing_of(const Result *measured, bool blames_machine)
 
 static bool is_worse(const Result *result, bool blames_machine, const Function *function)
 {
-    const Standing own = standing_of(result, blames_machine);
-    const Standing other = standing_of(function->measured, function->blames_machine);
+    const RiskStanding own = standing_of(result, blames_machine);
+    const RiskStanding other = standing_of(function->measured, function->blames_machine);
     if (own != other)
         return own < other;
     return result->summary->variability_percent > function->measured->summary->variability_percent;
@@ -375,7 +375,7 @@ char *risk_function_name(const ScanBenchmark *benchmark)
 
 bool risk_is_above(const Risk *risk, double chance)
 {
-    const Standing measured = standing_of(risk->measured, risk->blames_machine);
+    const RiskStanding measured = standing_of(risk->measured, risk->blames_machine);
     if (measured == STANDING_STABLE || measured == STANDING_UNSTEADY)
         return measured == STANDING_UNSTEADY && chance < 1;
     return risk->prediction.chance > chance;

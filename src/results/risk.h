@@ -12,7 +12,7 @@ typedef enum {
     STANDING_UNSTEADY,  /* as measured, and not for the machine's sake */
     STANDING_PREDICTED, /* no measurement says more than the prediction does */
     STANDING_STABLE,    /* as measured */
-} Standing;
+} RiskStanding;
 
 typedef struct {
     const ScanBenchmark *benchmark;
@@ -24,7 +24,7 @@ typedef struct {
      * runs. NULL if it has not been measured. */
     const Result *measured;
     GPtrArray *problems; /* those of its source, and then those that the runs of `measured` showed */
-    Standing standing;
+    RiskStanding standing;
     bool blames_machine; /* `measured` is unsteady, but the machine varied about as much */
 } Risk;
 
