@@ -1,4 +1,4 @@
-/* Copies of arrays. g_memdup counts bytes in 32 bits, and is for single structs. */
+/* Copies of memory: g_memdup counts bytes in 32 bits, and g_memdup2 needs GLib 2.68. */
 #pragma once
 
 #include <glib.h>

@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "base/yaml.h"
 
 #include "base/error.h"
@@ -245,7 +246,7 @@ static const YamlNode *read_node(Parser *parser, size_t depth, GError **error)
     /* Only now, so that no node can hold itself. */
     if (name) {
         const Anchor complete = {node, parser->deepest - depth};
-        g_hash_table_insert(parser->anchors, g_steal_pointer(&name), g_memdup(&complete, sizeof complete));
+        g_hash_table_insert(parser->anchors, g_steal_pointer(&name), memory_copy(&complete, sizeof complete));
     }
     parser->deepest = MAX(parser->deepest, deepest_outside);
     return node;

@@ -1,6 +1,7 @@
 #include "formats/go_results.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "formats/format.h"
 #include "formats/go_output.h"
@@ -106,7 +107,7 @@ GoResults *go_results_new(Store *store, GoSurvey *survey, const GoSink *sink)
         .unfinished = g_ptr_array_new_with_free_func(g_free),
         .last_name = g_string_new(NULL),
         .readings = g_array_new(FALSE, FALSE, sizeof(Reading))};
-    return g_memdup(&results, sizeof results);
+    return memory_copy(&results, sizeof results);
 }
 
 void go_results_free(GoResults *results)

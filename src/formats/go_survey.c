@@ -1,5 +1,6 @@
 #include "formats/go_survey.h"
 
+#include "base/memory.h"
 #include "formats/importer.h"
 
 struct GoSurvey {
@@ -24,7 +25,7 @@ GoSurvey *go_survey_new(void)
                              .suffixed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                              .telling_keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                              .packages = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-    return g_memdup(&survey, sizeof survey);
+    return memory_copy(&survey, sizeof survey);
 }
 
 void go_survey_free(GoSurvey *survey)
@@ -69,7 +70,7 @@ void go_survey_add_result(GoSurvey *survey, const char *package, const char *nam
     } else if (!known && g_hash_table_size(survey->configurations) < IMPORT_MAX_BENCHMARKS) {
         add_suffix(survey, whole);
         const Parameters copy = parameters_copy(configuration);
-        g_hash_table_insert(survey->configurations, g_steal_pointer(&whole), g_memdup(&copy, sizeof copy));
+        g_hash_table_insert(survey->configurations, g_steal_pointer(&whole), memory_copy(&copy, sizeof copy));
     }
 }
 

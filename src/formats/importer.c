@@ -1,6 +1,7 @@
 #include "formats/importer.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/paths.h"
 #include "base/question.h"
 #include "base/text.h"
@@ -86,7 +87,7 @@ StoreId importer_declare_campaign(Importer *importer, const char *name_in_file, 
     campaign.state = CAMPAIGN_DONE;
     const StoreId id = store_add_campaign(importer->store, &campaign, "", error);
     if (id) {
-        g_hash_table_insert(importer->campaigns, g_strdup(name_in_file), g_memdup(&id, sizeof id));
+        g_hash_table_insert(importer->campaigns, g_strdup(name_in_file), memory_copy(&id, sizeof id));
         g_array_append_val(importer->result->campaigns, id);
     }
     return id;

@@ -1,6 +1,7 @@
 #include "formats/live_import.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "formats/format.h"
 #include "formats/go_results.h"
 #include "formats/importer.h"
@@ -134,7 +135,7 @@ static bool store_run(const char *name, const Run *run, void *data, GError **err
                        .stop = STOP_IMPORTED};
     series_infer_from_name(series);
     const StoreId id = store_add_series(import->store, series, error);
-    g_hash_table_insert(import->benchmarks, g_strdup(name), g_memdup(&id, sizeof id));
+    g_hash_table_insert(import->benchmarks, g_strdup(name), memory_copy(&id, sizeof id));
     return id && store_add_run(import->store, id, run, error);
 }
 

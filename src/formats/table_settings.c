@@ -1,6 +1,7 @@
 /* Which of a table's other columns tell series apart. Text does if it repeats, and numbers if they were
  * chosen. Numbers that may have been chosen or measured are a question if the times follow them. */
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/question.h"
 #include "base/units.h"
 #include "formats/naming.h"
@@ -43,7 +44,7 @@ static bool add_to_tally(GHashTable *tallies, guint64 key, double logarithm)
     Tally *tally = g_hash_table_lookup(tallies, &key);
     const bool is_new = !tally;
     if (is_new) {
-        tally = g_memdup(&(Tally){.key = (gint64)key}, sizeof(Tally));
+        tally = memory_copy(&(Tally){.key = (gint64)key}, sizeof(Tally));
         g_hash_table_add(tallies, tally);
     }
     tally->count += isfinite(logarithm) != 0;

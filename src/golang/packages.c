@@ -1,6 +1,7 @@
 #include "golang/packages.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "golang/parser.h"
 
 #include <stdlib.h>
@@ -144,8 +145,9 @@ static void read_package(const char *line, void *data)
         return;
     for (guint i = 2; i < count; i++) {
         if (mentions_benchmark(search, fields[1], fields[i])) {
-            g_ptr_array_add(search->packages, g_memdup(&(GoPackage){g_strdup(fields[0]), g_strdup(fields[1])},
-                                                       sizeof(GoPackage)));
+            g_ptr_array_add(
+                search->packages,
+                memory_copy(&(GoPackage){g_strdup(fields[0]), g_strdup(fields[1])}, sizeof(GoPackage)));
             return;
         }
     }

@@ -1,6 +1,7 @@
 #include "learn/classifier.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/random.h"
 
 const Classifier *const classifiers[] = {&classifier_nb,
@@ -47,7 +48,7 @@ typedef struct {
 
 static void *fit(const Examples *examples, const FitOptions *options)
 {
-    return g_memdup(&(Dummy){examples_prior(examples), options->seed}, sizeof(Dummy));
+    return memory_copy(&(Dummy){examples_prior(examples), options->seed}, sizeof(Dummy));
 }
 
 static void predict_stratified(const void *model, const Matrix *features, double *chances)

@@ -1,6 +1,7 @@
 #include "learn/neighbours.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "learn/classifier.h"
 #include "learn/dense.h"
 
@@ -37,7 +38,7 @@ Neighbours *neighbours_new(const Matrix *features, const Matrix *targets, size_t
     Matrix *copy = matrix_new(targets->rows, targets->columns);
     for (size_t i = 0; i < targets->rows * targets->columns; i++)
         copy->values[i] = (float)targets->values[i];
-    return g_memdup(&(Neighbours){MIN(k, features->rows), distance, points, copy}, sizeof(Neighbours));
+    return memory_copy(&(Neighbours){MIN(k, features->rows), distance, points, copy}, sizeof(Neighbours));
 }
 
 void neighbours_free(Neighbours *neighbours)

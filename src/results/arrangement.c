@@ -1,6 +1,7 @@
 #include "results/arrangement.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "spec/spec.h"
 
@@ -178,7 +179,7 @@ static bool load_medians(Arranged *arranged, Store *store, const Campaign *campa
     for (guint i = 0; arranged->metrics->len > 0 && i < arranged->series->len; i++) {
         const Series *series = arranged->series->pdata[i];
         Median *medians = g_new0(Median, arranged->metrics->len);
-        g_hash_table_insert(arranged->medians, g_memdup(&series->id, sizeof series->id), medians);
+        g_hash_table_insert(arranged->medians, memory_copy(&series->id, sizeof series->id), medians);
         for (guint j = 0; j < arranged->metrics->len; j++) {
             const ResultOptions wanted = {arranged->metrics->pdata[j], .seed = options->seed,
                                           .without_modes = true, .warmup = options->warmup};

@@ -1,6 +1,7 @@
 #include "results/sweeps.h"
 
 #include "base/go_name.h"
+#include "base/memory.h"
 
 #include <math.h>
 
@@ -164,7 +165,7 @@ static Sweep *sweep_of(const Search *search, const GPtrArray *series)
         g_hash_table_add(lines, setting->line);
     }
     sweep.line_count = g_hash_table_size(lines);
-    return g_memdup(&sweep, sizeof sweep);
+    return memory_copy(&sweep, sizeof sweep);
 }
 
 static Result *load(const Search *search, const SweepSetting *setting, const char *metric, GError **error)

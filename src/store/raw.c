@@ -1,5 +1,6 @@
 #include "store/raw.h"
 
+#include "base/memory.h"
 #include "store/sql.h"
 
 bool store_each_run(Store *store, const Series *benchmark, RunVisitor visit, void *data, GError **error)
@@ -47,7 +48,7 @@ static void read_machine(SqlRow *row, void *machines)
 {
     const StoredMachine machine = {sqlite3_column_int64(row, 0), sql_column_text(row, 1),
                                    sql_column_text(row, 2), sql_column_text(row, 3)};
-    g_ptr_array_add(machines, g_memdup(&machine, sizeof machine));
+    g_ptr_array_add(machines, memory_copy(&machine, sizeof machine));
 }
 
 static void free_machine(void *data)

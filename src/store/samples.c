@@ -1,5 +1,6 @@
 #include "store/samples.h"
 
+#include "base/memory.h"
 #include "store/raw.h"
 #include "store/sql.h"
 
@@ -113,7 +114,7 @@ static bool complete(Store *store, const RunTable *runs, RunTable *table, GError
     table->good = runs->good;
     table->failed = runs->failed;
     if (runs->last_failure) {
-        table->last_failure = g_memdup(runs->last_failure, sizeof(Failure));
+        table->last_failure = memory_copy(runs->last_failure, sizeof(Failure));
         table->last_failure->output = g_strdup(runs->last_failure->output);
     }
     g_clear_pointer(&table->metrics[0].name, g_free);

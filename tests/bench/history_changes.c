@@ -1,6 +1,7 @@
 /* Change points, on Diego Russo's pyperformance results for CPython from the 21st on, and on
  * simulated suites. The method was tuned on the even-numbered series and on simulations with other seeds, so
  * the odd-numbered series are the fair score. With an argument, it prints the tuning half alone. */
+#include "base/memory.h"
 #include "base/random.h"
 #include "stats/nights.h"
 #include "tests/bench/target.h"
@@ -147,7 +148,7 @@ static bool score_shared_noise(guint64 seed)
                 series[i].levels[night] =
                     shared[night] + 0.007 * random_normal(&random) + (i == 0 && night >= STEP_AT ? 0.03 : 0);
         }
-        NightSeries alone = {.levels = g_memdup(series[0].levels, sizeof shared)};
+        NightSeries alone = {.levels = memory_copy(series[0].levels, sizeof shared)};
         nights_find_changes(&alone, 1, LENGTH);
         nights_find_changes(series, BENCHMARKS, LENGTH);
         found[0] += is_hit(&alone, 0.03, STEP_AT);

@@ -23,7 +23,7 @@ seed_campaign() {
 
 # The short strings in the readers: keys, column names and units.
 dictionary() {
-    grep -rhoE --include='*.c' '"[][A-Za-z0-9_/%:<{}.-]{2,24}"' "$VARSCOPE_SOURCE"/src/{base,campaign,formats,runner,study} | sort -u
+    grep -rhoE --include='*.c' '"[][A-Za-z0-9_/%:<{}.-]{2,24}"' "$VARSCOPE_SOURCE"/src/{base,spec,formats,runner,study} | sort -u
 }
 
 enter_scratch

@@ -1,6 +1,8 @@
 /* slow_link COLUMNS ROWS COMMAND...: runs the command on a terminal behind a simulated ssh link of 64 kbit/s
  * and 200 ms. Like ssh, it takes in whatever is written, however much is waiting. Its stdin is the keyboard
  * and its stdout the screen; at the end it prints to stderr the most bytes that ever waited. */
+#include "base/memory.h"
+
 #include <fcntl.h>
 #include <glib.h>
 #include <poll.h>
@@ -36,7 +38,7 @@ static void take(Direction *direction)
         MAX(direction->free_us, g_get_monotonic_time()) + length * G_USEC_PER_SEC / BYTES_PER_SECOND;
     packet.due_us = direction->free_us + DELAY_US;
     packet.length = (size_t)length;
-    g_queue_push_tail(&direction->packets, g_memdup(&packet, sizeof packet));
+    g_queue_push_tail(&direction->packets, memory_copy(&packet, sizeof packet));
     direction->waiting += packet.length;
     direction->most_waiting = MAX(direction->most_waiting, direction->waiting);
 }

@@ -1,4 +1,5 @@
 /* The dashboard's life, and the way of each input and frame to the screens, which app.c serves. */
+#include "base/memory.h"
 #include "ui/core/app.h"
 
 #include "ui/core/actions.h"
@@ -164,7 +165,8 @@ static void follow_arrangement(App *app)
     g_hash_table_remove_all(app->places);
     for (guint i = 0; is_ordered && i < arranged->series->len; i++) {
         const Series *series = arranged->series->pdata[i];
-        g_hash_table_insert(app->places, g_memdup(&series->id, sizeof series->id), GUINT_TO_POINTER(i + 1));
+        g_hash_table_insert(app->places, memory_copy(&series->id, sizeof series->id),
+                            GUINT_TO_POINTER(i + 1));
     }
     app_list_rows(app);
 }

@@ -1,5 +1,6 @@
 #include "ui/core/feed.h"
 
+#include "base/memory.h"
 #include "results/pace.h"
 #include "store/search.h"
 
@@ -175,7 +176,7 @@ void feed_poll(Feed *feed)
         return;
     feed->polling = true;
     const Poll poll = {feed, feed->wanted, .before = feed->last ? snapshot_ref(feed->last) : NULL};
-    workers_submit(feed->workers, JOB_URGENT, &type, g_memdup(&poll, sizeof poll));
+    workers_submit(feed->workers, JOB_URGENT, &type, memory_copy(&poll, sizeof poll));
 }
 
 void feed_follow(Feed *feed, StoreId campaign)

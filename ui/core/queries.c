@@ -1,5 +1,7 @@
 #include "ui/core/queries.h"
 
+#include "base/memory.h"
+
 /* While a campaign runs, answers are renewed in rounds, each followed by a rest this many times its cost. */
 enum { REST_FACTOR = 80 };
 
@@ -205,7 +207,7 @@ Answer queries_ask(Queries *queries, Snapshot *snapshot, const QueryType *type, 
         entry->stamp = stamp;
         entry->started_us = g_get_monotonic_time();
         entry->job = (type->patient ? workers_submit : workers_submit_reader)(
-            queries->workers, type->priority, &task, g_memdup(&work, sizeof work));
+            queries->workers, type->priority, &task, memory_copy(&work, sizeof work));
         queries->round_used |= known;
     }
     return (Answer){entry->value, entry->error, entry->job ? pool_job_progress(entry->job) : NULL,

@@ -1,6 +1,7 @@
 #include "ui/core/task.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 
 typedef struct {
     App *app;
@@ -62,7 +63,7 @@ void order_give(App *app, Order order)
     static const TaskType type = {run_given, finish_given, free_given};
     app->orders++;
     workers_submit(app->workers, JOB_URGENT, &type,
-                   g_memdup(&(GivenOrder){app, order, 0}, sizeof(GivenOrder)));
+                   memory_copy(&(GivenOrder){app, order, 0}, sizeof(GivenOrder)));
 }
 
 void order_give_once(App *app, const char *activity, Order order)

@@ -1,6 +1,7 @@
 #include "ui/dialogs/arrange.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "ui/widgets/picker.h"
 
 /* The metrics on offer are those of this many series, spread over the campaign. */
@@ -157,7 +158,7 @@ void arrange_open(App *app, Input input)
     MenuKind kind = app->screen == &screen_sweep ? MENU_METRIC : MENU_COLUMNS;
     if (input.key != 'm')
         kind = input.key == 'o' ? MENU_SORT : input.key == 'b' ? MENU_GROUP : MENU_PARETO;
-    app_open_dialog(app, dialog_picker(&types[kind], g_memdup(&(Menu){app, kind, NULL}, sizeof(Menu))));
+    app_open_dialog(app, dialog_picker(&types[kind], memory_copy(&(Menu){app, kind, NULL}, sizeof(Menu))));
 }
 
 bool arrange_has_parameters(const App *app)

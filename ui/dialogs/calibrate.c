@@ -1,6 +1,7 @@
 #include "ui/dialogs/calibrate.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/units.h"
 #include "measure/calibrate.h"
 #include "ui/dialogs/steering.h"
@@ -101,5 +102,5 @@ void calibrator_follow(App *app)
         return;
     const Judging judging = {app, campaign->id, campaign->seed, NULL};
     app->judged = campaign->id;
-    app->judging = workers_submit(app->workers, JOB_BACKGROUND, &type, g_memdup(&judging, sizeof judging));
+    app->judging = workers_submit(app->workers, JOB_BACKGROUND, &type, memory_copy(&judging, sizeof judging));
 }

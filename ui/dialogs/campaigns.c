@@ -1,6 +1,7 @@
 #include "ui/dialogs/campaigns.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "measure/control.h"
 #include "store/history.h"
 #include "ui/core/task.h"
@@ -18,7 +19,7 @@ typedef struct {
 
 static Subject *subject_new(App *app, const Campaign *campaign)
 {
-    return g_memdup(&(Subject){app, campaign->id, .name = g_strdup(campaign->name)}, sizeof(Subject));
+    return memory_copy(&(Subject){app, campaign->id, .name = g_strdup(campaign->name)}, sizeof(Subject));
 }
 
 static void subject_free(void *data)

@@ -1,6 +1,7 @@
 #include "ui/dialogs/change.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "measure/change.h"
 #include "spec/words.h"
 #include "ui/core/task.h"
@@ -114,6 +115,6 @@ void change_dialog_open(App *app, G_GNUC_UNUSED Input input)
                                     .choose = choose_change,
                                     .introduce = introduce,
                                     .free = g_free};
-    app_open_dialog(app,
-                    dialog_picker(&type, g_memdup(&(Subject){app, app_campaign(app)->id}, sizeof(Subject))));
+    app_open_dialog(
+        app, dialog_picker(&type, memory_copy(&(Subject){app, app_campaign(app)->id}, sizeof(Subject))));
 }

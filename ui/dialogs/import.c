@@ -1,6 +1,7 @@
 #include "ui/dialogs/import.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/question.h"
 #include "formats/import.h"
 #include "ui/core/task.h"
@@ -103,7 +104,7 @@ static bool ask(App *app, const Order *order, const GError *error)
         return false;
     const FileQuestion question = {app, g_strdup(order->path), g_strdupv(order->commands),
                                    g_steal_pointer(&lines)};
-    app_open_dialog(app, dialog_picker(&type, g_memdup(&question, sizeof question)));
+    app_open_dialog(app, dialog_picker(&type, memory_copy(&question, sizeof question)));
     return true;
 }
 

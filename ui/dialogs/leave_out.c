@@ -1,6 +1,7 @@
 #include "ui/dialogs/leave_out.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "ui/core/task.h"
 #include "ui/widgets/picker.h"
 #include "view/machine_speed.h"
@@ -84,5 +85,5 @@ void dialog_leave_out(App *app, const GPtrArray *speeds)
     Subject subject = {app, app_campaign(app)->id, .speeds = g_ptr_array_ref((GPtrArray *)speeds)};
     for (guint i = 0; i < app->snapshot->notices->len; i++)
         subject.has_left_out |= notice_tells_left_out(app->snapshot->notices->pdata[i]);
-    app_open_dialog(app, dialog_picker(&type, g_memdup(&subject, sizeof subject)));
+    app_open_dialog(app, dialog_picker(&type, memory_copy(&subject, sizeof subject)));
 }

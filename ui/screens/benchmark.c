@@ -1,5 +1,6 @@
 /* Screen 2: what does one benchmark look like? */
 #include "base/error.h"
+#include "base/memory.h"
 #include "store/samples.h"
 #include "ui/core/actions.h"
 #include "ui/core/task.h"
@@ -137,7 +138,7 @@ static void open_metrics(App *app, G_GNUC_UNUSED Input input)
     if (!plotted)
         return;
     const MetricMenu menu = {app, run_table_ref(plotted->runs)};
-    app_open_dialog(app, dialog_picker(&type, g_memdup(&menu, sizeof menu)));
+    app_open_dialog(app, dialog_picker(&type, memory_copy(&menu, sizeof menu)));
 }
 
 static void open_text(App *app, Input input)

@@ -1,5 +1,6 @@
 /* Screen 6 up to the start of a study: the question, the data and the candidates. */
 #include "base/error.h"
+#include "base/memory.h"
 #include "ui/screens/models.h"
 #include "ui/widgets/picker.h"
 
@@ -395,7 +396,7 @@ static void open_file_picker(ModelsScreen *screen, StudyKind kind)
                                     .free = free_picker};
     const FilePicker picker = {
         screen, kind, screen->files[kind] ? g_path_get_dirname(screen->files[kind]) : g_get_current_dir()};
-    app_open_dialog(screen->app, dialog_picker(&type, g_memdup(&picker, sizeof picker)));
+    app_open_dialog(screen->app, dialog_picker(&type, memory_copy(&picker, sizeof picker)));
 }
 
 static void take_offer(ModelsScreen *screen, StudyOffer *offer)

@@ -1,5 +1,6 @@
 /* Screen 4: what would many runs look like, judging by the first few, here or on another system? */
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "measure/calibrate.h"
 #include "ui/core/actions.h"
@@ -116,7 +117,7 @@ static void open_menu(App *app, const PickerType *type)
                        app->snapshot->anything_runs,
                        g_strdup(app_benchmark(app)->system),
                        g_strdupv((char **)prediction_ask_systems(app->queries, app->snapshot))};
-    app_open_dialog(app, dialog_picker(type, g_memdup(&menu, sizeof menu)));
+    app_open_dialog(app, dialog_picker(type, memory_copy(&menu, sizeof menu)));
 }
 
 static void warn_of_training(const Menu *menu, Document *document)

@@ -1,5 +1,6 @@
 /* Screen 5: which Go benchmarks are broken or will be unstable, and why? */
 #include "base/error.h"
+#include "base/memory.h"
 #include "golang/packages.h"
 #include "ui/dialogs/export.h"
 #include "ui/dialogs/folders.h"
@@ -196,7 +197,7 @@ static void source_choose_folder(App *app, G_GNUC_UNUSED Input input)
     if (!app->snapshot)
         return;
     const Browser browser = {source_state(app), g_get_current_dir()};
-    app_open_dialog(app, dialog_picker(&type, g_memdup(&browser, sizeof browser)));
+    app_open_dialog(app, dialog_picker(&type, memory_copy(&browser, sizeof browser)));
 }
 
 static void source_scan(App *app, Input input)

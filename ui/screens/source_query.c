@@ -1,5 +1,6 @@
 #include "ui/screens/source_query.h"
 
+#include "base/memory.h"
 #include "results/result.h"
 
 /* A scan takes seconds, so it is kept while other screens are in use. */
@@ -80,7 +81,7 @@ static void *answer_outlook(const Inquiry *inquiry, GError **error)
     const Outlook outlook = {
         stability_from_runs(model, runs->metrics->values, runs->count, inquiry->campaign->rule),
         model->iterations};
-    return isnan(outlook.prediction.chance) ? NULL : g_memdup(&outlook, sizeof outlook);
+    return isnan(outlook.prediction.chance) ? NULL : memory_copy(&outlook, sizeof outlook);
 }
 
 const Outlook *risks_ask_outlook(Queries *queries, Snapshot *snapshot, const Series *benchmark)

@@ -1,6 +1,7 @@
 #include "ui/widgets/picker.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "ui/widgets/prompt.h"
 
@@ -27,7 +28,7 @@ static void free_choice(void *data)
 void choices_add(GPtrArray *choices, const char *label, const char *note, const char *value, gint64 number)
 {
     const Choice choice = {g_strdup(label), g_strdup(note), g_strdup(value), number};
-    g_ptr_array_add(choices, g_memdup(&choice, sizeof choice));
+    g_ptr_array_add(choices, memory_copy(&choice, sizeof choice));
 }
 
 bool typed_matches(const char *typed, const char *text)

@@ -1,5 +1,6 @@
 #include "predict/distribution/assessment.h"
 
+#include "base/memory.h"
 #include "predict/distribution/holdout.h"
 
 enum { FOLDS = 5, REPEATS = 4, MAX_ROWS = 9 };
@@ -81,7 +82,7 @@ Assessment *assessment_make(const Method *method, const Dataset *dataset, const 
         return NULL;
     for (size_t i = 0; i < assessment.row_count; i++)
         summarise(holdout, i, dataset->use, assessment.rows[i]);
-    return g_memdup(&assessment, sizeof assessment);
+    return memory_copy(&assessment, sizeof assessment);
 }
 
 /* Linear in the logarithm of the runs, and level beyond the last row. */
@@ -148,5 +149,5 @@ Assessment *assessment_read(ByteReader *reader)
         reader->failed |=
             assessment.runs[i] <= (i ? assessment.runs[i - 1] : 0) || !row_is_sound(assessment.rows[i]);
     }
-    return reader->failed ? NULL : g_memdup(&assessment, sizeof assessment);
+    return reader->failed ? NULL : memory_copy(&assessment, sizeof assessment);
 }

@@ -1,5 +1,6 @@
 /* What can be said with little or no learning: the bar that every other method has to clear. */
 #include "base/error.h"
+#include "base/memory.h"
 #include "predict/distribution/method.h"
 
 #include <gsl/gsl_cdf.h>
@@ -39,7 +40,7 @@ static void *read_typical(G_GNUC_UNUSED const Method *method, ByteReader *reader
 {
     Typical typical = {.ratio = bytes_get_double(reader)};
     bytes_get_doubles(reader, typical.relative, QUANTILE_COUNT);
-    return reader->failed ? NULL : g_memdup(&typical, sizeof typical);
+    return reader->failed ? NULL : memory_copy(&typical, sizeof typical);
 }
 
 static void predict_typical(const void *state, const RunTable *runs, MethodOutput *estimate)
