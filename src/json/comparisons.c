@@ -1,7 +1,7 @@
 #include "json/comparisons.h"
 
 #include "base/json.h"
-#include "view/comparisons.h"
+#include "view/comparison_cautions.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "json/history.h"
 
 #include "base/json.h"
-#include "view/comparisons.h"
+#include "view/comparison_cautions.h"
 #include "view/history.h"
 
 #include <math.h>

@@ -72,6 +72,11 @@ Comparisons *comparisons_find(Store *store, const ComparisonsRequest *request, P
                               GError **error);
 bool comparisons_need_store(const ComparisonsRequest *request);
 
+/* What those two are made of: an empty one gets its selections and its pairing, and then its rows. */
+Comparisons *comparisons_new(void);
+bool comparisons_make_rows(Comparisons *comparisons, const ComparisonsRequest *request, Progress *progress,
+                           GError **error);
+
 void comparisons_free(Comparisons *comparisons);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparisons, comparisons_free)
 

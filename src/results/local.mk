@@ -6,6 +6,7 @@ libvarscope_a_SOURCES += \
 	src/results/comparison.c src/results/comparison.h \
 	src/results/comparison_shifts.c src/results/comparison_shifts.h \
 	src/results/comparisons.c src/results/comparisons.h \
+	src/results/comparisons_find.c \
 	src/results/effort.c src/results/effort.h \
 	src/results/explain.c src/results/explain.h \
 	src/results/fleet.c src/results/fleet.h \

@@ -3,8 +3,8 @@
 #include "base/dates.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "view/comparison_cautions.h"
 #include "view/comparison_words.h"
-#include "view/comparisons.h"
 
 #include <math.h>
 

@@ -29,7 +29,7 @@ char *history_title(const Histories *histories, const History *history);
 /* Its short id, with "+" if the working tree differed; NULL where it has no commit. */
 char *history_commit_name(const Campaign *campaign);
 
-/* Differences (view/comparisons.h) in the machine's record across a change. */
+/* Differences (view/comparison_cautions.h) in the machine's record across a change. */
 GPtrArray *history_machine_differences(const Histories *histories, const HistoryChange *change);
 
 /* The value with its interval, its levels, its changes and the notes. */

@@ -1,6 +1,8 @@
 libvarscope_a_SOURCES += \
 	src/view/bisection.c src/view/bisection.h \
 	src/view/comment.c src/view/comment.h \
+	src/view/comparison_cautions.c src/view/comparison_cautions.h \
+	src/view/comparison_figures.c src/view/comparison_figures.h \
 	src/view/comparison_words.c src/view/comparison_words.h \
 	src/view/comparisons.c src/view/comparisons.h \
 	src/view/doctor.c src/view/doctor.h \
