@@ -65,7 +65,7 @@ include tests/proof/local.mk
 include tests/proof/install.mk
 include data/completions/local.mk
 include doc/man/local.mk
-include packaging/local.mk
+include data/packaging/local.mk
 include po/local.mk
 include doc/local.mk
 
@@ -90,7 +90,7 @@ uninstall-hook:
 
 # clang-tidy on FILES, or on every C file, with clang's own warnings. The analyser's budget for each function is
 # lowered to keep CI short.
-FILES = $(shell cd $(srcdir) && find src ui data packaging tests -name '*.c')
+FILES = $(shell cd $(srcdir) && find src ui data tests -name '*.c')
 tidy:
 	@cd $(srcdir) && printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- \
 	    -Xclang -analyzer-config -Xclang max-nodes=20000 \

@@ -22,14 +22,14 @@ uninstall-arm:
 	rm -f "$(DESTDIR)$(pkglibexecdir)"/aarch64/varscope-*
 
 EXTRA_PROGRAMS += varscope-launcher
-varscope_launcher_SOURCES = packaging/launcher.c
+varscope_launcher_SOURCES = data/packaging/launcher.c
 varscope_launcher_CFLAGS = -std=c11 $(WARNINGS)
 varscope_launcher_LDFLAGS = -static
 varscope_launcher_LDADD =
 
 # Both packages are made from an installed tree, which is staged in the folder $@.tree.
 STAGE = rm -rf $@.tree && umask 022 && $(MAKE) $(AM_MAKEFLAGS) -s install-strip DESTDIR='$(abs_builddir)/$@.tree'
-PACK = bash $(srcdir)/packaging/$@.sh '$(abs_builddir)/$@.tree$(prefix)' '$(prefix)' $(VERSION) && rm -rf $@.tree
+PACK = bash $(srcdir)/data/packaging/$@.sh '$(abs_builddir)/$@.tree$(prefix)' '$(prefix)' $(VERSION) && rm -rf $@.tree
 
 dist-binary: all varscope-launcher
 	@$(STAGE) && $(PACK)
@@ -37,6 +37,6 @@ dist-binary: all varscope-launcher
 deb: all
 	@$(STAGE) ARM=no && $(PACK)
 
-EXTRA_DIST += packaging/copyright packaging/deb.sh packaging/dist-binary.sh
+EXTRA_DIST += data/packaging/copyright data/packaging/deb.sh data/packaging/dist-binary.sh
 CLEANFILES += varscope-launcher aarch64/varscope-runner aarch64/varscope-workload
 .PHONY: dist-binary deb uninstall-arm

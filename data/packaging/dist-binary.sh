@@ -62,7 +62,7 @@ install -m 644 "$terminfo" "$tree/share/varscope/terminfo/x"
     done
 } >"$licences/README"
 cp -rL /usr/share/common-licenses "$licences"
-install -m 644 "$(dirname "$0")/../COPYING" "$tree"
+install -m 644 "$(dirname "$0")/../../COPYING" "$tree"
 
 "$tree/bin/varscope" --version >/dev/null
 tar -C "$tree" --transform "s|^\.|$name|S" --owner=0 --group=0 --numeric-owner --sort=name -cJf "$name.tar.xz" .
