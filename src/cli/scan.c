@@ -118,26 +118,6 @@ static void print_ranking(const RiskRanking *ranking, const ScanFlags *flags, co
         cli_warn("%s", *warning);
 }
 
-static ExitStatus apply_gates(const RiskRanking *ranking, bool on_problems, double max_chance)
-{
-    size_t broken = 0, risky = 0;
-    const char *riskiest = NULL;
-    for (const Risk *risk = ranking->risks; risk < ranking->risks + ranking->count; risk++) {
-        broken += on_problems && risk->problems;
-        if (risk_is_above(risk, max_chance) && risky++ == 0)
-            riskiest = risk->benchmark->name;
-    }
-    if (broken > 0)
-        cli_warn(
-            ngettext("%zu benchmark has a problem: %s", "%zu benchmarks have a problem, such as %s", broken),
-            broken, ranking->risks[0].benchmark->name);
-    if (risky > 0)
-        cli_warn(ngettext("%zu benchmark has a risk above %g%%: %s",
-                          "%zu benchmarks have a risk above %g%%, such as %s", risky),
-                 risky, 100 * max_chance, riskiest);
-    return broken + risky > 0 ? EXIT_GATE : EXIT_DONE;
-}
-
 static ExitStatus run_scan(Invocation *call, GError **error)
 {
     g_auto(ScanFlags) flags = {0};
@@ -159,7 +139,8 @@ static ExitStatus run_scan(Invocation *call, GError **error)
     if (!ranking)
         return EXIT_FAILED;
     print_ranking(ranking, &flags, &options);
-    return apply_gates(ranking, flags.fail_on_problems, options.max_chance);
+    return scan_check_gates(ranking, flags.fail_on_problems, options.max_chance, cli_warn) ? EXIT_DONE
+                                                                                           : EXIT_GATE;
 }
 
 const Command command_scan = {

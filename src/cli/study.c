@@ -7,6 +7,7 @@
 #include "cli/learning.h"
 #include "cli/show.h"
 #include "study/default_model.h"
+#include "json/study.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 typedef struct {
     size_t first_edge, end_edge;
     GraphFunction *function;
-} Node;
+} GraphNode;
 
 struct CallGraph {
     GArray *nodes, *edges;
@@ -11,7 +11,7 @@ struct CallGraph {
 
 static void clear_node(void *data)
 {
-    GraphFunction *function = ((Node *)data)->function;
+    GraphFunction *function = ((GraphNode *)data)->function;
     if (!function)
         return;
     g_free(function->package);
@@ -24,7 +24,7 @@ static void clear_node(void *data)
 CallGraph *graph_new(void)
 {
     CallGraph *graph = g_new(CallGraph, 1);
-    graph->nodes = g_array_new(FALSE, FALSE, sizeof(Node));
+    graph->nodes = g_array_new(FALSE, FALSE, sizeof(GraphNode));
     graph->edges = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_array_set_clear_func(graph->nodes, clear_node);
     return graph;
@@ -99,7 +99,7 @@ static void read_edges(CallGraph *graph, json_object *record, const char *key)
 
 void graph_add_node(CallGraph *graph, json_object *record)
 {
-    Node node = {.first_edge = graph->edges->len, .function = read_function(record, graph->nodes->len)};
+    GraphNode node = {.first_edge = graph->edges->len, .function = read_function(record, graph->nodes->len)};
     read_edges(graph, record, "uses");
     read_edges(graph, record, "dispatch");
     read_edges(graph, record, "guesses");
@@ -122,7 +122,7 @@ size_t graph_size(const CallGraph *graph)
 
 const GraphFunction *graph_function(const CallGraph *graph, size_t node)
 {
-    return g_array_index(graph->nodes, Node, node).function;
+    return g_array_index(graph->nodes, GraphNode, node).function;
 }
 
 GPtrArray *graph_reach(const CallGraph *graph, size_t start)
@@ -133,7 +133,7 @@ GPtrArray *graph_reach(const CallGraph *graph, size_t start)
     reached[start] = true;
     queue[0] = start;
     for (size_t next = 0, queued = 1; next < queued; next++) {
-        const Node *node = &g_array_index(graph->nodes, Node, queue[next]);
+        const GraphNode *node = &g_array_index(graph->nodes, GraphNode, queue[next]);
         if (node->function)
             g_ptr_array_add(functions, node->function);
         for (size_t i = node->first_edge; i < node->end_edge; i++) {

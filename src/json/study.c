@@ -1,8 +1,9 @@
-/* Both studies as JSON. */
-#include "view/study.h"
+#include "json/study.h"
+
 #include "base/json.h"
 #include "study/importance.h"
 #include "study/tests.h"
+#include "view/study.h"
 
 /* By Lead. */
 static const char *const lead_names[] = {"unknown", "no_better_than_baseline", "no_better_than_runner_up",

@@ -35,7 +35,7 @@ typedef struct {
     const Examples *examples;
     const Matrix *design; /* the features, then a column of ones */
     double c;
-} Problem;
+} LogisticProblem;
 
 static Matrix *with_ones(const Matrix *features)
 {
@@ -47,7 +47,7 @@ static Matrix *with_ones(const Matrix *features)
     return design;
 }
 
-static double loss_at(const Problem *problem, const double *point)
+static double loss_at(const LogisticProblem *problem, const double *point)
 {
     const Matrix *design = problem->design;
     double loss = 0;
@@ -60,7 +60,7 @@ static double loss_at(const Problem *problem, const double *point)
 }
 
 /* Sets `step`, and returns the fall in the loss that its slope promises. */
-static double newton_step(const Problem *problem, const double *point, double *step)
+static double newton_step(const LogisticProblem *problem, const double *point, double *step)
 {
     const Matrix *design = problem->design;
     const size_t size = design->columns;
@@ -91,7 +91,7 @@ static double newton_step(const Problem *problem, const double *point, double *s
 }
 
 /* Moves `point` and updates `loss`. Returns whether a further step is worth taking. */
-static bool descend(const Problem *problem, double *point, double *loss)
+static bool descend(const LogisticProblem *problem, double *point, double *loss)
 {
     const size_t size = problem->design->columns;
     g_autofree double *step = g_new(double, 2 * size);
@@ -113,7 +113,7 @@ Linear *logistic_fit(const Examples *examples, double c)
 {
     const size_t columns = examples->features->columns;
     g_autoptr(Matrix) design = with_ones(examples->features);
-    const Problem problem = {examples, design, c};
+    const LogisticProblem problem = {examples, design, c};
     g_autofree double *point = g_new0(double, columns + 1);
     double loss = loss_at(&problem, point);
     for (size_t steps = 0; steps < MAX_STEPS && descend(&problem, point, &loss); steps++)

@@ -125,7 +125,7 @@ static char **words_of(Worker *worker, Entry *entry)
 }
 
 /* Sets `step` unless the benchmark is ready to run, or has failed. */
-static bool build(Worker *worker, Entry *entry, Step *step, GError **error)
+static bool build(Worker *worker, Entry *entry, WorkerStep *step, GError **error)
 {
     const BenchmarkKind *kind = kind_of(entry->benchmark);
     g_autofree char *built = NULL;
@@ -144,7 +144,7 @@ static bool build(Worker *worker, Entry *entry, Step *step, GError **error)
 }
 
 /* What some unfinished benchmark needs before any runs. */
-static bool choose_groundwork(Worker *worker, Step *step, GError **error)
+static bool choose_groundwork(Worker *worker, WorkerStep *step, GError **error)
 {
     *step = STEP_NONE;
     const Schedule *schedule = worker->schedule;
@@ -192,7 +192,7 @@ static Hook prepare_hook(const Worker *worker, Entry *entry)
                   .programs = (const char *const *)worker_state_of(worker, entry)->programs};
 }
 
-static Step choose_lockstep(Worker *worker, const EntryPair *pair)
+static WorkerStep choose_lockstep(Worker *worker, const EntryPair *pair)
 {
     for (size_t *side = &worker->lockstep.prepared; *side < SIDE_COUNT;) {
         worker->subject = (*side)++ == SIDE_A ? pair->a : pair->b;
@@ -204,7 +204,7 @@ static Step choose_lockstep(Worker *worker, const EntryPair *pair)
     return STEP_LOCKSTEP;
 }
 
-static Step choose_run(Worker *worker)
+static WorkerStep choose_run(Worker *worker)
 {
     const EntryPair *pair = lockstep_next(&worker->lockstep, worker->schedule);
     if (pair)
@@ -237,22 +237,22 @@ typedef struct {
     Launch launch;
     char **words;
     char *cwd, *stdin_path, *output_path;
-} Command;
+} OwnedLaunch;
 
-static void command_clear(Command *command)
+static void owned_launch_clear(OwnedLaunch *command)
 {
     g_strfreev(command->words);
     g_free(command->cwd);
     g_free(command->stdin_path);
     g_free(command->output_path);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Command, command_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwnedLaunch, owned_launch_clear)
 
-static Command command_of(Worker *worker, Entry *entry)
+static OwnedLaunch launch_of(Worker *worker, Entry *entry)
 {
     const BenchmarkSpec *spec = entry->spec;
     const Connection *connection = worker->connection;
-    Command command = {
+    OwnedLaunch command = {
         .words = words_of(worker, entry),
         .cwd = connection_locate(connection, spec, NULL),
         .stdin_path = spec->stdin_path ? connection_locate(connection, spec, spec->stdin_path) : NULL,
@@ -271,7 +271,7 @@ static Command command_of(Worker *worker, Entry *entry)
 static void launch_lockstep(Worker *worker)
 {
     const EntryPair *pair = lockstep_next(&worker->lockstep, worker->schedule);
-    g_auto(Command) a = command_of(worker, pair->a), b = command_of(worker, pair->b);
+    g_auto(OwnedLaunch) a = launch_of(worker, pair->a), b = launch_of(worker, pair->b);
     lockstep_launch(&worker->lockstep, worker->schedule, (const Launch[]){a.launch, b.launch},
                     worker->connection);
 }
@@ -282,7 +282,7 @@ static void launch_benchmark(Worker *worker)
     const EntryState *state = worker_state_of(worker, entry);
     const BenchmarkSpec *spec = entry->spec;
     Connection *connection = worker->connection;
-    g_auto(Command) command = command_of(worker, entry);
+    g_auto(OwnedLaunch) command = launch_of(worker, entry);
     Launch launch = command.launch;
     if (worker->step == STEP_MEASURE && state->checks.next > 0) {
         command.words = kind_of(entry->benchmark)->fix_work(command.words, state->checks.next);
@@ -302,7 +302,7 @@ static void launch_benchmark(Worker *worker)
     connection_launch(connection, &launch);
 }
 
-static void start_step(Worker *worker, Step step)
+static void start_step(Worker *worker, WorkerStep step)
 {
     if (step == STEP_DISCOVER)
         worker->context->discoverer = worker;
@@ -318,9 +318,9 @@ static void start_step(Worker *worker, Step step)
         launch_benchmark(worker);
 }
 
-Step worker_end_step(Worker *worker)
+WorkerStep worker_end_step(Worker *worker)
 {
-    const Step step = worker->step;
+    const WorkerStep step = worker->step;
     worker->step = STEP_NONE;
     worker->aborting = worker->cutting = false;
     if (step == STEP_DISCOVER)
@@ -364,7 +364,7 @@ static void leave_connection(Worker *worker)
 static bool runner_died(Worker *worker, GError **error)
 {
     const char *cause = connection_status(worker->connection)->fault;
-    const Step step = worker_end_step(worker);
+    const WorkerStep step = worker_end_step(worker);
     leave_connection(worker);
     if (step == STEP_NONE || step == STEP_PROBE || !worker->subject ||
         worker->subject->benchmark->stop != STOP_NONE)
@@ -390,7 +390,7 @@ static bool follow_connection(Worker *worker, GError **error)
 
 static void abort_if_overtaken(Worker *worker, bool may_measure)
 {
-    const Step step = worker->step;
+    const WorkerStep step = worker->step;
     if (worker->aborting || step == STEP_PROBE || (step == STEP_HOOK && worker->hook.kind != HOOK_SETUP))
         return;
     /* Others may share a setup. */
@@ -402,7 +402,7 @@ static void abort_if_overtaken(Worker *worker, bool may_measure)
         connection_abort(worker->connection);
 }
 
-static bool choose_step(Worker *worker, NodeState wish, bool leaving, Step *step, GError **error)
+static bool choose_step(Worker *worker, NodeState wish, bool leaving, WorkerStep *step, GError **error)
 {
     const bool has_turn = connection_status(worker->connection)->has_turn;
     worker->subject = NULL;
@@ -426,7 +426,7 @@ static bool keep_busy(Worker *worker, NodeState wish, GError **error)
     if (wish != NODE_RUNNING && !worker->resting)
         start_afresh(worker);
     worker->resting = wish != NODE_RUNNING;
-    Step step = STEP_NONE;
+    WorkerStep step = STEP_NONE;
     if (takes_launches(worker) && !choose_step(worker, wish, leaving, &step, error))
         return false;
     if (step > STEP_WAIT)

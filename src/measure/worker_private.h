@@ -18,7 +18,7 @@ typedef enum {
     STEP_LOCKSTEP_PREPARE,
     STEP_LOCKSTEP,
     STEP_PROBE, /* of the launch cost */
-} Step;
+} WorkerStep;
 
 /* Where a benchmark stands on this machine. */
 typedef struct {
@@ -42,7 +42,7 @@ struct Worker {
     guint ready;     /* how many of its entries, from the first, need nothing more before they run */
     Round round;
     Lockstep lockstep;
-    Step step;              /* in progress */
+    WorkerStep step;        /* in progress */
     Entry *subject;         /* of that step; NULL during the last cleanups */
     Hook hook;              /* with STEP_HOOK and STEP_PREPARE */
     CountPlan count_plan;   /* with STEP_MEASURE */
@@ -61,7 +61,7 @@ EntryState *worker_state_of(const Worker *worker, Entry *entry);
 void worker_end_turn(Worker *worker);
 
 /* Returns the step that was in progress. */
-Step worker_end_step(Worker *worker);
+WorkerStep worker_end_step(Worker *worker);
 
 /* Those that have `setup`, or with NULL all, find the caches cold. */
 void worker_warm_up_again(Worker *worker, const Setup *setup);

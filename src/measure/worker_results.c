@@ -42,7 +42,7 @@ static bool check_programs(Worker *worker, const LaunchResult *result, GError **
     return schedule_finish(schedule, entry, STOP_FAILED, cause, error);
 }
 
-static bool take_cut(Worker *worker, Step step, const LaunchResult *result, GError **error)
+static bool take_cut(Worker *worker, WorkerStep step, const LaunchResult *result, GError **error)
 {
     const Cut cut = {.time_s = fmax(result->time_s, 0),
                      .in_prepare = step == STEP_PREPARE,
@@ -89,7 +89,7 @@ static bool run_ended(Worker *worker, const LaunchResult *result, GError **error
 }
 
 /* Takes `result`, of a run or of what follows it. The run counts once nothing more does. */
-static bool follow_up(Worker *worker, Step step, LaunchResult *result, GError **error)
+static bool follow_up(Worker *worker, WorkerStep step, LaunchResult *result, GError **error)
 {
     Entry *entry = worker->subject;
     if (step == STEP_FOLLOW_UP) {
@@ -117,7 +117,7 @@ bool worker_receive(Worker *worker, GError **error)
     if (!result)
         return true;
     const bool is_cut = worker->cutting && result->outcome == LAUNCH_ABORTED;
-    const Step step = worker_end_step(worker);
+    const WorkerStep step = worker_end_step(worker);
     if (step == STEP_PROBE)
         return recorder_take_probe(worker->recorder, result, error);
     if (is_cut)

@@ -39,7 +39,7 @@ enum {
 typedef struct {
     size_t a, b, rounds;
     double value, error; /* NaN with too few rounds */
-} Contrast;
+} BisectContrast;
 
 typedef struct {
     BisectSearch *search;
@@ -47,7 +47,7 @@ typedef struct {
     guint64 *ancestors; /* for each commit, a bit for each of the range that it contains */
     size_t *first_parents;
     Groups **rounds; /* for each commit; NULL unless it has runs, and works */
-    Contrast whole;
+    BisectContrast whole;
     GArray *contrasts; /* the others */
     double *steps;     /* for each commit, the chance that the change is one step there */
     double gradual;    /* the chance that it is none */
@@ -98,9 +98,9 @@ static void trace_history(BisectModel *model)
 }
 
 /* A trimmed mean, with Tukey and McLaughlin's error from the winsorized variance. */
-static Contrast contrast_of(const BisectModel *model, size_t a, size_t b)
+static BisectContrast contrast_of(const BisectModel *model, size_t a, size_t b)
 {
-    Contrast contrast = {a, b, .value = NAN, .error = NAN};
+    BisectContrast contrast = {a, b, .value = NAN, .error = NAN};
     const Groups *first = model->rounds[a], *second = model->rounds[b];
     if (!first || !second)
         return contrast;
@@ -138,7 +138,7 @@ static void gather_contrasts(BisectModel *model)
         model->probes += model->rounds[i] && i > BISECT_BAD;
         search->commits[i].ratio = exp(contrast_of(model, BISECT_GOOD, i).value);
         for (size_t j = 0; model->rounds[i] && i > BISECT_BAD && j < i; j++) {
-            const Contrast contrast = contrast_of(model, j, i);
+            const BisectContrast contrast = contrast_of(model, j, i);
             if (!isnan(contrast.value))
                 g_array_append_val(model->contrasts, contrast);
         }
@@ -147,9 +147,9 @@ static void gather_contrasts(BisectModel *model)
 }
 
 /* The log likelihood, where the contrast should be that share of the whole change. */
-static double fit(const BisectModel *model, const Contrast *contrast, double share)
+static double fit(const BisectModel *model, const BisectContrast *contrast, double share)
 {
-    const Contrast *whole = &model->whole;
+    const BisectContrast *whole = &model->whole;
     const double scatter = BUILD_SCATTER * whole->value, miss = contrast->value - share * whole->value;
     const double variance =
         contrast->error * contrast->error + scatter * scatter + whole->error * whole->error / 2;
@@ -162,7 +162,7 @@ static double fit_step(const BisectModel *model, size_t commit)
 {
     double sum = 0;
     for (guint i = 0; i < model->contrasts->len; i++) {
-        const Contrast *contrast = &g_array_index(model->contrasts, Contrast, i);
+        const BisectContrast *contrast = &g_array_index(model->contrasts, BisectContrast, i);
         sum +=
             fit(model, contrast, contains(model, contrast->b, commit) - contains(model, contrast->a, commit));
     }
@@ -178,7 +178,7 @@ static double fit_ramp(const BisectModel *model, size_t start, size_t width)
 {
     double sum = 0;
     for (guint i = 0; i < model->contrasts->len; i++) {
-        const Contrast *contrast = &g_array_index(model->contrasts, Contrast, i);
+        const BisectContrast *contrast = &g_array_index(model->contrasts, BisectContrast, i);
         sum +=
             fit(model, contrast,
                 ramp_level(model, contrast->b, start, width) - ramp_level(model, contrast->a, start, width));
@@ -270,7 +270,7 @@ static void bracket(const BisectModel *model)
 }
 
 /* Whether more rounds would add nothing. */
-static bool is_exhausted(const BisectModel *model, Contrast contrast)
+static bool is_exhausted(const BisectModel *model, BisectContrast contrast)
 {
     return contrast.rounds >= MOST_ROUNDS_OF_PAIR ||
            contrast.error < BUILD_SCATTER / 2 * fabs(model->whole.value);
@@ -324,7 +324,7 @@ static size_t choose_probe(const BisectModel *model)
 static void plan(const BisectModel *model, const size_t *commits, size_t count)
 {
     BisectSearch *search = model->search;
-    const Contrast *whole = &model->whole;
+    const BisectContrast *whole = &model->whole;
     /* Enough for the change to stand two errors out. */
     const double rounds = 4 * (double)whole->rounds * pow(whole->error / whole->value, 2);
     search->state = BISECT_SEARCHING;
@@ -337,7 +337,7 @@ static void plan(const BisectModel *model, const size_t *commits, size_t count)
 static void conclude(const BisectModel *model, size_t candidates)
 {
     BisectSearch *search = model->search;
-    const Contrast direct = contrast_of(model, search->before, search->after);
+    const BisectContrast direct = contrast_of(model, search->before, search->after);
     ComparisonOptions options = COMPARISON_OPTIONS_DEFAULT;
     options.skip_shifts = true;
     if (!isnan(direct.value))
@@ -381,7 +381,7 @@ void bisect_search(BisectSearch *search)
     g_autofree size_t *first_parents = g_new0(size_t, count);
     g_autofree double *steps = g_new0(double, count);
     g_autofree Groups **rounds = g_new0(Groups *, count);
-    g_autoptr(GArray) contrasts = g_array_new(FALSE, FALSE, sizeof(Contrast));
+    g_autoptr(GArray) contrasts = g_array_new(FALSE, FALSE, sizeof(BisectContrast));
     BisectModel model = {search,        words, ancestors, first_parents, rounds, .contrasts = contrasts,
                          .steps = steps};
     g_clear_pointer(&search->step, comparison_free);

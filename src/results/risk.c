@@ -381,6 +381,24 @@ bool risk_is_above(const Risk *risk, double chance)
     return risk->prediction.chance > chance;
 }
 
+RiskFailures risk_with_problems(const RiskRanking *ranking)
+{
+    RiskFailures failures = {0};
+    for (const Risk *risk = ranking->risks; risk < ranking->risks + ranking->count; risk++)
+        if (risk->problems && failures.count++ == 0)
+            failures.worst = risk;
+    return failures;
+}
+
+RiskFailures risk_above(const RiskRanking *ranking, double chance)
+{
+    RiskFailures failures = {0};
+    for (const Risk *risk = ranking->risks; risk < ranking->risks + ranking->count; risk++)
+        if (risk_is_above(risk, chance) && failures.count++ == 0)
+            failures.worst = risk;
+    return failures;
+}
+
 static void source_free(void *source)
 {
     if (source)

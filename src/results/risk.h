@@ -54,6 +54,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RiskRanking, risk_ranking_free)
 /* For a gate. A measurement decides where there is one, and else the prediction. None is above NaN. */
 bool risk_is_above(const Risk *risk, double chance);
 
+/* The benchmarks that fail one of `scan`'s gates. */
+typedef struct {
+    size_t count;
+    const Risk *worst; /* NULL if there are none */
+} RiskFailures;
+
+RiskFailures risk_with_problems(const RiskRanking *ranking);
+RiskFailures risk_above(const RiskRanking *ranking, double chance);
+
 /* Sets a chance from source for each series, by the features that stability_keep_source
  * kept; NaN for a benchmark without. */
 bool risk_of_series(Store *store, const StabilityModel *model, const GPtrArray *series, StabilityRule rule,

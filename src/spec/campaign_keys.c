@@ -298,7 +298,7 @@ static const YamlNode *write_benchmarks(YamlTree *tree, const void *field)
 
 /* The inherited keys of benchmark_keys may stand beside them. */
 // clang-format off
-const Key campaign_keys[] = {
+const SpecKey campaign_keys[] = {
     {"name", KEY_NAME(CampaignSpec, name),
      .flags = {{"name", N_("Name the campaign"), .placeholder = N_("NAME")}}},
     {"note", KEY_NAME(CampaignSpec, note),

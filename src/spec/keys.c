@@ -3,7 +3,7 @@
 #include "base/yaml_values.h"
 #include "spec/spec_loader.h"
 
-const Key *key_find(const Key *keys, const char *name)
+const SpecKey *key_find(const SpecKey *keys, const char *name)
 {
     for (; keys->name; keys++)
         if (g_str_equal(keys->name, name))
@@ -11,7 +11,7 @@ const Key *key_find(const Key *keys, const char *name)
     return NULL;
 }
 
-void keys_free_texts(const Key *keys, void *spec)
+void keys_free_texts(const SpecKey *keys, void *spec)
 {
     for (; keys->name; keys++)
         if (keys->write == key_write_text)
@@ -96,7 +96,7 @@ const YamlNode *key_write_numbers(YamlTree *tree, const void *field)
     return list;
 }
 
-const YamlNode *keys_write(const Key *keys, const void *spec, YamlTree *tree)
+const YamlNode *keys_write(const SpecKey *keys, const void *spec, YamlTree *tree)
 {
     YamlNode *map = yaml_new(tree, NODE_MAP, (YamlPlace){0});
     for (; keys->name; keys++) {

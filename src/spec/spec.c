@@ -27,7 +27,7 @@ static bool holds_anchors(const YamlNode *value)
 
 static bool check_key(const YamlNode *key, const YamlNode *value, GError **error)
 {
-    const Key *setting = key_find(benchmark_keys, key->text);
+    const SpecKey *setting = key_find(benchmark_keys, key->text);
     const bool spare = g_str_has_prefix(key->text, "x-") || key->text[0] == '.';
     if (spare || key_find(campaign_keys, key->text) || (setting && setting->inherited))
         return true;
@@ -78,13 +78,13 @@ static const YamlNode *value_in_force(const Loader *loader, const char *key)
 
 static bool check_keys(const Loader *loader, GError **error)
 {
-    for (const Key *key = campaign_keys; key->name; key++) {
+    for (const SpecKey *key = campaign_keys; key->name; key++) {
         const YamlNode *value = value_in_force(loader, key->name);
         if (value && key->check && !key->check(loader->spec, value, error))
             return false;
     }
     const bool has_go = spec_has_go(loader->spec);
-    for (const Key *key = benchmark_keys; key->name; key++) {
+    for (const SpecKey *key = benchmark_keys; key->name; key++) {
         const YamlNode *flag = yaml_get(loader->flags, key->name);
         if (flag && key->for_go && !has_go)
             return error_set(
@@ -103,7 +103,7 @@ static bool read_keys(Loader *loader, GError **error)
     if (!check_root(loader->root, error))
         return false;
     CampaignSpec *spec = loader->spec;
-    for (const Key *key = campaign_keys; key->name; key++) {
+    for (const SpecKey *key = campaign_keys; key->name; key++) {
         Draft draft = {
             .loader = loader, .tree = loader->tree, .field = (char *)spec + key->offset, .campaign = spec};
         const YamlNode *written = yaml_get(loader->root, key->name),
@@ -215,7 +215,7 @@ CampaignSpec *spec_from_store(Store *store, StoreId campaign, GError **error)
 }
 
 /* The value that each benchmark has for the key, or NULL if they differ. A Go package's folder is its own. */
-static const YamlNode *shared_value(const CampaignSpec *spec, const Key *key, YamlTree *tree)
+static const YamlNode *shared_value(const CampaignSpec *spec, const SpecKey *key, YamlTree *tree)
 {
     if (!key->inherited || !key->write || (spec_has_go(spec) && g_str_equal(key->name, "cwd")))
         return NULL;
@@ -239,7 +239,7 @@ static CampaignSpec *load_added(const CampaignSpec *spec, const char *const *add
         return spec_from_file(added[0], flags, error);
     g_autoptr(YamlTree) tree = yaml_tree_new();
     YamlNode *shared = yaml_new(tree, NODE_MAP, (YamlPlace){0});
-    for (const Key *key = benchmark_keys; key->name; key++) {
+    for (const SpecKey *key = benchmark_keys; key->name; key++) {
         const YamlNode *value = shared_value(spec, key, tree);
         if (value)
             yaml_set(tree, shared, key->name, value);

@@ -403,7 +403,7 @@ static const YamlNode *write_warmup(YamlTree *tree, const void *field)
 #define FIELD(name) offsetof(BenchmarkSpec, name)
 
 // clang-format off
-const Key benchmark_keys[] = {
+const SpecKey benchmark_keys[] = {
     {"name", KEY_NAME(BenchmarkSpec, name), .expansion = EXPAND_STRICT},
     {"variant", read_variant, write_variant, .expansion = EXPAND_LENIENT},
     {"command", read_command, write_command, .expansion = EXPAND_LINE},
@@ -502,7 +502,7 @@ bool draft_finish(Draft *draft, bool may_make_files, GError **error)
     if (!check_scratch_path(spec, draft->input, spec->stdin_path, error) ||
         !check_scratch_path(spec, draft->output, spec->output_path, error))
         return false;
-    for (const Key *key = benchmark_keys; key->name && !spec->go.package; key++)
+    for (const SpecKey *key = benchmark_keys; key->name && !spec->go.package; key++)
         if (key->for_go) /* inherited, and meant for others */
             g_clear_pointer(&G_STRUCT_MEMBER(char *, spec, key->offset), g_free);
     if (output_is_read)

@@ -23,7 +23,7 @@ typedef struct {
     GError *lack; /* why some revision has no Go benchmarks for the current entry */
 } Builder;
 
-static const YamlNode *layer_value(const Builder *builder, Layer layer, const Key *key)
+static const YamlNode *layer_value(const Builder *builder, Layer layer, const SpecKey *key)
 {
     if (builder->cpu && g_str_equal(key->name, CPU_PARAMETER))
         return layer == LAYER_ENTRY ? builder->cpu : NULL;
@@ -38,7 +38,7 @@ static bool check_key(const YamlNode *key, GError **error)
         return yaml_fail(key, error, _("\"%s\" holds for the whole campaign; move it to the top level"),
                          key->text);
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (const Key *other = benchmark_keys; other->name; other++)
+    for (const SpecKey *other = benchmark_keys; other->name; other++)
         g_ptr_array_add(known, (void *)other->name);
     g_ptr_array_add(known, NULL);
     return value_fail_unknown_key(key, (const char *const *)known->pdata, error);
@@ -61,7 +61,7 @@ static bool check_entry(const YamlNode *entry, GError **error)
     if (!command && !shell && !go)
         return yaml_fail(entry, error,
                          _("this benchmark has nothing to run; add \"command\", \"shell\" or \"go\""));
-    for (const Key *key = benchmark_keys; key->name && !go; key++)
+    for (const SpecKey *key = benchmark_keys; key->name && !go; key++)
         if (key->for_go && yaml_get(entry, key->name))
             return yaml_fail(yaml_get(entry, key->name), error,
                              _("\"%s\" is for Go benchmarks; it goes with the key \"go\""), key->name);
@@ -71,7 +71,7 @@ static bool check_entry(const YamlNode *entry, GError **error)
 
 static bool is_used(const Builder *builder, const SweepParameter *parameter)
 {
-    for (const Key *key = benchmark_keys; key->name; key++) {
+    for (const SpecKey *key = benchmark_keys; key->name; key++) {
         for (Layer layer = 0; key->read && layer < LAYER_COUNT; layer++) {
             const YamlNode *value = layer_value(builder, layer, key);
             if (value && sweep_is_in(parameter, value))
@@ -152,7 +152,7 @@ static bool check_parameters_used(const Builder *builder, Layer layer, GError **
     return true;
 }
 
-static bool read_value(Builder *builder, Draft *draft, const Key *key, const YamlNode *written,
+static bool read_value(Builder *builder, Draft *draft, const SpecKey *key, const YamlNode *written,
                        GError **error)
 {
     const YamlNode *value = sweep_expand(builder->parameters, written, key->expansion, draft->tree, error);
@@ -169,7 +169,7 @@ static bool read_value(Builder *builder, Draft *draft, const Key *key, const Yam
 
 static bool read_keys(Builder *builder, Draft *draft, GError **error)
 {
-    for (const Key *key = benchmark_keys; key->name; key++) {
+    for (const SpecKey *key = benchmark_keys; key->name; key++) {
         for (Layer layer = 0; key->read && layer < LAYER_COUNT; layer++) {
             const YamlNode *value = layer_value(builder, layer, key);
             if (value && !read_value(builder, draft, key, value, error))

@@ -25,8 +25,8 @@ static bool is_default(const YamlNode *value, const YamlNode *usual)
     return g_strcmp0(text, usual_text) == 0;
 }
 
-static const YamlNode *write_portably(const Key *key, const void *spec, const void *usual, const char *folder,
-                                      YamlTree *tree)
+static const YamlNode *write_portably(const SpecKey *key, const void *spec, const void *usual,
+                                      const char *folder, YamlTree *tree)
 {
     static const char *const paths[] = {"cwd", "stdin", "output", "repository", NULL};
     const YamlNode *value = key->write ? key->write(tree, (const char *)spec + key->offset) : NULL;
@@ -72,7 +72,7 @@ static const YamlNode *write_entry(const BenchmarkSpec *spec, const char *folder
         written.name = NULL;
 
     YamlNode *entry = yaml_new(tree, NODE_MAP, (YamlPlace){0});
-    for (const Key *key = benchmark_keys; key->name; key++) {
+    for (const SpecKey *key = benchmark_keys; key->name; key++) {
         const YamlNode *value = write_portably(key, &written, usual, folder, tree);
         if (g_str_equal(key->name, "runs") && spec->min_runs == spec->max_runs)
             value = key_write_count(tree, &spec->min_runs);
@@ -92,7 +92,7 @@ char *spec_to_file_text(const CampaignSpec *spec, const char *folder)
              *list = yaml_new(tree, NODE_LIST, (YamlPlace){0});
     for (guint i = 0; i < spec->benchmarks->len; i++)
         yaml_add(list, NULL, write_entry(spec->benchmarks->pdata[i], folder, tree));
-    for (const Key *key = campaign_keys; key->name; key++) {
+    for (const SpecKey *key = campaign_keys; key->name; key++) {
         const YamlNode *value =
             g_str_equal(key->name, "benchmarks") ? list : write_portably(key, spec, usual, folder, tree);
         if (value)

@@ -5,13 +5,13 @@
 
 #include <string.h>
 
-static const Key *const all_keys[] = {benchmark_keys, campaign_keys, NULL};
+static const SpecKey *const all_keys[] = {benchmark_keys, campaign_keys, NULL};
 
 GPtrArray *spec_flag_list(void)
 {
     GPtrArray *list = g_ptr_array_new();
-    for (const Key *const *keys = all_keys; *keys; keys++)
-        for (const Key *key = *keys; key->name; key++)
+    for (const SpecKey *const *keys = all_keys; *keys; keys++)
+        for (const SpecKey *key = *keys; key->name; key++)
             for (size_t i = 0; i < G_N_ELEMENTS(key->flags) && key->flags[i].name; i++)
                 g_ptr_array_add(list, (void *)&key->flags[i]);
     return list;
@@ -66,7 +66,8 @@ static YamlNode *flag_node(YamlTree *tree, const char *source, const char *text,
     return NULL;
 }
 
-static bool add_flags(YamlTree *tree, YamlNode *root, const Key *key, const SpecFlags *flags, GError **error)
+static bool add_flags(YamlTree *tree, YamlNode *root, const SpecKey *key, const SpecFlags *flags,
+                      GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(key->flags) && key->flags[i].name; i++) {
         const SpecFlag *flag = &key->flags[i];
@@ -203,8 +204,8 @@ static bool add_systems(YamlTree *tree, YamlNode *root, const SpecFlags *flags, 
 const YamlNode *flags_to_nodes(const SpecFlags *flags, YamlTree *tree, GError **error)
 {
     YamlNode *root = yaml_new(tree, NODE_MAP, (YamlPlace){.source = _("the command line")});
-    for (const Key *const *keys = all_keys; *keys; keys++)
-        for (const Key *key = *keys; key->name; key++)
+    for (const SpecKey *const *keys = all_keys; *keys; keys++)
+        for (const SpecKey *key = *keys; key->name; key++)
             if (!add_flags(tree, root, key, flags, error))
                 return NULL;
     return add_parameters(tree, root, flags->parameters, error) && add_env(tree, root, flags->env, error) &&
@@ -233,7 +234,7 @@ static const YamlNode *command_entry(YamlTree *tree, const char *command, const 
 }
 
 /* Hands the values of the key's flag to the entries, if it was given once for each. */
-static bool deal_values(YamlTree *tree, const YamlNode *entries, const Key *key, char *const *given,
+static bool deal_values(YamlTree *tree, const YamlNode *entries, const SpecKey *key, char *const *given,
                         GError **error)
 {
     g_autofree char *prefix = g_strconcat(key->flags[0].name, "=", NULL);
@@ -291,7 +292,7 @@ const YamlNode *commands_to_nodes(const char *const *commands, const SpecFlags *
             return NULL;
         yaml_add(list, NULL, entry);
     }
-    for (const Key *key = benchmark_keys; key->name; key++)
+    for (const SpecKey *key = benchmark_keys; key->name; key++)
         if (key->flags[0].for_each && !deal_values(tree, list, key, flags->for_each, error))
             return NULL;
     YamlNode *root = yaml_new(tree, NODE_MAP, place);

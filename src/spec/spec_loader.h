@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     const Loader *loader;
     YamlTree *tree; /* for its own nodes */
-    void *field;    /* of the key at hand; see Key.offset */
+    void *field;    /* of the key at hand; see SpecKey.offset */
     CampaignSpec *campaign;
     BenchmarkSpec *spec;                  /* NULL for the campaign's keys */
     const YamlNode *cwd, *input, *output; /* the values in force, or NULL */
@@ -45,19 +45,19 @@ typedef struct {
     bool inherited;      /* may stand at the top level too, for every benchmark */
     bool for_go;         /* means nothing to a command */
     SpecFlag flags[4];
-} Key;
+} SpecKey;
 
 /* In the order in which they are read. Each ends with a key without a name. */
-extern const Key campaign_keys[], benchmark_keys[];
+extern const SpecKey campaign_keys[], benchmark_keys[];
 
 /* keys.c */
-const Key *key_find(const Key *keys, const char *name);
+const SpecKey *key_find(const SpecKey *keys, const char *name);
 
 /* A map of every key that `spec` has a value for. */
-const YamlNode *keys_write(const Key *keys, const void *spec, YamlTree *tree);
+const YamlNode *keys_write(const SpecKey *keys, const void *spec, YamlTree *tree);
 
 /* Frees the fields that key_write_text writes. */
-void keys_free_texts(const Key *keys, void *spec);
+void keys_free_texts(const SpecKey *keys, void *spec);
 
 /* The plain kinds of key, for a row: {"note", KEY_NAME(CampaignSpec, note), ...}. */
 #define KEY_BOOL(type, field) key_read_bool, key_write_bool, offsetof(type, field)

@@ -366,3 +366,18 @@ char *scan_editor_lines(const RiskRanking *ranking, bool with_risks, double leas
     }
     return g_string_free(out, FALSE);
 }
+
+bool scan_check_gates(const RiskRanking *ranking, bool on_problems, double max_chance, GateWarn warn)
+{
+    const RiskFailures broken = on_problems ? risk_with_problems(ranking) : (RiskFailures){0};
+    const RiskFailures risky = risk_above(ranking, max_chance);
+    if (broken.worst)
+        warn(ngettext("%zu benchmark has a problem: %s", "%zu benchmarks have a problem, such as %s",
+                      broken.count),
+             broken.count, broken.worst->benchmark->name);
+    if (risky.worst)
+        warn(ngettext("%zu benchmark has a risk above %g%%: %s",
+                      "%zu benchmarks have a risk above %g%%, such as %s", risky.count),
+             risky.count, 100 * max_chance, risky.worst->benchmark->name);
+    return !broken.worst && !risky.worst;
+}

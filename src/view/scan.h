@@ -3,6 +3,7 @@
 
 #include "render/document.h"
 #include "results/risk.h"
+#include "view/gates.h"
 
 /* The problems, a table of all, and the risks of the worst few in brief; with `details`, of all in full. */
 Document *scan_document(const RiskRanking *ranking, bool details);
@@ -10,6 +11,9 @@ Document *scan_document(const RiskRanking *ranking, bool details);
 /* FILE:LINE: MESSAGE for each problem, and `with_risks` for each risk, or each above `least_chance` unless
  * that is NaN. The text is safe, and its paths start where the scan did. */
 char *scan_editor_lines(const RiskRanking *ranking, bool with_risks, double least_chance);
+
+/* Says what fails --fail-on-problems, and --max-risk unless `max_chance` is NaN. False if anything does. */
+bool scan_check_gates(const RiskRanking *ranking, bool on_problems, double max_chance, GateWarn warn);
 
 /* One table with the columns of the published data of Laaber et al., for render_csv. */
 Document *scan_paper_table(const RiskRanking *ranking);

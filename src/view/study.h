@@ -1,10 +1,8 @@
-/* What a study has found, as words, tables and figures for any output, and as JSON. */
+/* What a study has found, as words, tables and figures for any output. */
 #pragma once
 
 #include "render/document.h"
 #include "study/file.h"
-
-#include <json.h>
 
 typedef struct {
     const StudyFile *file; /* or NULL */
@@ -16,11 +14,9 @@ typedef struct {
     bool follow_up;        /* it adds to the report of a study, and leaves out what that has said */
 } StudyDetail;
 
-/* Of a complete study: its words and tables; a report of those and every figure that it allows; and its JSON.
- */
+/* Of a complete study: its words and tables, and a report of those and every figure that it allows. */
 Document *study_document(const Findings *findings, StudyDetail detail);
 Document *study_report(const Findings *findings, StudyDetail detail);
-json_object *study_to_json(const Findings *findings, const StudyFile *file);
 
 /* The rest are its parts, and the views of screen 6. The caller frees what is not const. */
 

@@ -17,15 +17,15 @@ typedef struct {
     double edges[CELLS + 1], masses[CELLS];
     double moments[ORDER]; /* wanted: of x, x^2, x^3 and x^4 */
     size_t evaluations;
-} Problem;
+} MomentProblem;
 
-static double cell_middle(const Problem *problem, size_t cell)
+static double cell_middle(const MomentProblem *problem, size_t cell)
 {
     return (problem->edges[cell] + problem->edges[cell + 1]) / 2;
 }
 
 /* Sets the masses, which sum to 1, for these weights, and returns the function to minimise. */
-static double evaluate(Problem *problem, const double *weights)
+static double evaluate(MomentProblem *problem, const double *weights)
 {
     double top = -INFINITY, total = 0;
     problem->evaluations++;
@@ -48,7 +48,7 @@ static double evaluate(Problem *problem, const double *weights)
 }
 
 /* Newton's step from the present masses. Returns whether they have the wanted moments already. */
-static bool newton_step(const Problem *problem, double *step)
+static bool newton_step(const MomentProblem *problem, double *step)
 {
     double moments[2 * ORDER] = {0};
     for (size_t i = 0; i < CELLS; i++) {
@@ -75,7 +75,7 @@ static bool newton_step(const Problem *problem, double *step)
 }
 
 /* Moves `weights` along `step` as far as lowers `*value`. Returns false once the evaluations are spent. */
-static bool descend(Problem *problem, double *weights, const double *step, double *value)
+static bool descend(MomentProblem *problem, double *weights, const double *step, double *value)
 {
     const double rounding = 1e-13 * fmax(1, fabs(weights[1]));
     for (int halvings = 0; problem->evaluations < MAX_EVALUATIONS; halvings++) {
@@ -95,7 +95,7 @@ static bool descend(Problem *problem, double *weights, const double *step, doubl
 bool maxent_quantiles(PearsonShape shape, const double *levels, size_t count, double *quantiles)
 {
     shape = pearson_feasible(shape);
-    Problem problem = {.moments = {0, 1, shape.skewness, shape.kurtosis}};
+    MomentProblem problem = {.moments = {0, 1, shape.skewness, shape.kurtosis}};
     /* A kurtosis of k needs some mass at sqrt(k) deviations or beyond. */
     const double reach = fmax(6, 2 * sqrt(shape.kurtosis));
     for (size_t i = 0; i <= CELLS; i++)
