@@ -146,12 +146,46 @@ static void add_arranged_cells(Table *table, const ResultsColumns *columns, cons
             sweep_add_median(table, medians ? &medians[i] : &(Median){NAN, .unit = ""});
 }
 
+/* Where room is short, the highest rank gives way first, and 0 never does. See TableColumn.optional. */
+typedef struct {
+    int runs, failed, interval, adjusted, machine, bytes, allocations, p95, p99, measure, shape, risk;
+} ColumnRanks;
+
+static ColumnRanks rank_columns(const ResultsColumns *columns)
+{
+    const int go = columns->with_memory, brief = columns->brief;
+    const Arranged *arranged = columns->arranged;
+    /* On a screen, the shape gives way only to columns that were asked for. */
+    if (columns->live)
+        return (ColumnRanks){.shape = arranged && arranged->parameters->len + arranged->metrics->len > 0,
+                             .failed = 2,
+                             .allocations = 3,
+                             .bytes = 4,
+                             .runs = 5,
+                             .adjusted = 6,
+                             .measure = 7,
+                             .risk = 7,
+                             .machine = 8,
+                             .p95 = 9,
+                             .interval = 10,
+                             .p99 = 11};
+    const int crowded = columns->with_adjusted && !go; /* the others give way to the machine's two columns */
+    return (ColumnRanks){.runs = brief * (1 + 2 * crowded) + 2 * go,
+                         .failed = brief,
+                         .interval = brief ? go : 3 + 2 * (go + crowded),
+                         .adjusted = 3 * go,
+                         .machine = 1 + 2 * go,
+                         .p95 = 2 + 4 * go + 2 * crowded,
+                         .p99 = 4 + 3 * go + 2 * crowded,
+                         .measure = go + 2 * crowded,
+                         .shape = go ? 4 : !brief + 2 * crowded,
+                         .risk = go};
+}
+
 Table *results_table_new(const ResultsColumns *columns)
 {
-    const int live = columns->live, go = columns->with_memory;
-    const int crowded = columns->with_adjusted && !go; /* the optional columns give way to those two */
-    /* On a screen, the two columns of memory give way last, to a long name and a whole verdict. */
-    const int early = 2 * go * live;
+    const int live = columns->live;
+    const ColumnRanks ranks = rank_columns(columns);
     Table *table = table_new();
     table_column(table,
                  (TableColumn){_("Benchmark"), COLUMN_NAME, .width = columns->whole_names ? G_MAXINT : 0});
@@ -159,40 +193,34 @@ Table *results_table_new(const ResultsColumns *columns)
         table_column(table, (TableColumn){_("System"), .kind = COLUMN_NAME});
     if (columns->arranged)
         add_arranged_columns(table, columns);
-    table_column(table, (TableColumn){_("Runs"), COLUMN_NUMBER,
-                                      .optional = columns->brief * (1 + 2 * crowded) + 2 * go + early,
-                                      .width = 5 * live});
+    table_column(table, (TableColumn){_("Runs"), COLUMN_NUMBER, ranks.runs, .width = 5 * live});
     if (columns->with_failures)
-        table_column(table, (TableColumn){_("Failed"), COLUMN_NUMBER, .optional = columns->brief});
+        table_column(table, (TableColumn){_("Failed"), COLUMN_NUMBER, .optional = ranks.failed});
     table_column(table, (TableColumn){_("Median"), COLUMN_NUMBER, .width = 7 * live});
     /* xgettext:no-c-format */
-    table_column(table, (TableColumn){_("99% CI"), COLUMN_NUMBER,
-                                      .optional = columns->brief ? go : 3 + 2 * (go + crowded) + early,
-                                      .width = 18 * live});
+    table_column(table, (TableColumn){_("99% CI"), COLUMN_NUMBER, ranks.interval, .width = 18 * live});
     if (columns->with_adjusted) {
-        table_column(table, (TableColumn){_("Adjusted"), COLUMN_NUMBER, .optional = 3 * go + early});
-        table_column(table, (TableColumn){_("Machine"), COLUMN_NUMBER, .optional = 1 + 2 * go + early});
+        table_column(table, (TableColumn){_("Adjusted"), COLUMN_NUMBER, .optional = ranks.adjusted});
+        table_column(table, (TableColumn){_("Machine"), COLUMN_NUMBER, .optional = ranks.machine});
     }
     if (has_memory_column(columns, BYTES_METRIC))
-        table_column(table, (TableColumn){BYTES_METRIC, COLUMN_NUMBER, .optional = 2 * live,
-                                          .width = 8 * live, .keeps_case = true});
+        table_column(table, (TableColumn){BYTES_METRIC, COLUMN_NUMBER, ranks.bytes, .width = 8 * live,
+                                          .keeps_case = true});
     if (has_memory_column(columns, ALLOCATIONS_METRIC))
         table_column(table,
-                     (TableColumn){ALLOCATIONS_METRIC, COLUMN_NUMBER, .optional = live, .keeps_case = true});
-    table_column(table, (TableColumn){"p95", COLUMN_NUMBER, .optional = 2 + 4 * go + 2 * crowded + early,
-                                      .width = 7 * live});
-    table_column(table, (TableColumn){"p99", COLUMN_NUMBER, .optional = 4 + 3 * go + 2 * crowded + early,
-                                      .width = 7 * live, .data_only = columns->brief && !columns->with_p99});
-    table_column(table, (TableColumn){measure_label(columns->measure), COLUMN_NUMBER,
-                                      .optional = go + 2 * crowded + early, .width = 5 * live,
-                                      .data_only = !has_measure_column(columns)});
-    table_column(table, (TableColumn){_("Shape"), COLUMN_GRAPHIC,
-                                      .optional = go ? 4 + early : !columns->brief + 2 * crowded, .width = 10,
-                                      .widest = live ? 28 : 14});
-    table_column(table, (TableColumn){_("Verdict"), COLUMN_TEXT, .width = (21 - 2 * crowded) * live,
-                                      .widest = 36 * live});
+                     (TableColumn){ALLOCATIONS_METRIC, COLUMN_NUMBER, ranks.allocations, .keeps_case = true});
+    table_column(table, (TableColumn){"p95", COLUMN_NUMBER, ranks.p95, .width = 7 * live});
+    table_column(table, (TableColumn){"p99", COLUMN_NUMBER, ranks.p99, .width = 7 * live,
+                                      .data_only = columns->brief && !columns->with_p99});
+    table_column(table, (TableColumn){measure_label(columns->measure), COLUMN_NUMBER, ranks.measure,
+                                      .width = 5 * live, .data_only = !has_measure_column(columns)});
+    table_column(
+        table, (TableColumn){_("Shape"), COLUMN_GRAPHIC, ranks.shape, .width = 10, .widest = live ? 28 : 14});
+    const int verdict_width = columns->with_adjusted || columns->with_memory ? 19 : 21;
+    table_column(
+        table, (TableColumn){_("Verdict"), COLUMN_TEXT, .width = verdict_width * live, .widest = 36 * live});
     if (columns->with_risks)
-        table_column(table, (TableColumn){_("Risk"), COLUMN_NUMBER, .optional = go + early});
+        table_column(table, (TableColumn){_("Risk"), COLUMN_NUMBER, .optional = ranks.risk});
     return table;
 }
 
