@@ -301,10 +301,69 @@ static void write_layer(const Picture *picture, const FigureLayer *layer)
             write_item(picture, layer, layer_item(layer, i));
 }
 
+/* Whether a label would hide no point and no other label. Each reaches from `low` to `high`, at the height
+ * `y`. */
+static bool is_clear(const Picture *picture, const Figure *figure, const GArray *labels, FigureItem place)
+{
+    bool clear = place.low >= picture->left && place.high <= picture->right + MARGIN_RIGHT &&
+                 place.y >= picture->top - 4 && place.y <= picture->bottom - 4;
+    for (guint i = 0; clear && i < labels->len; i++) {
+        const FigureItem *other = &g_array_index(labels, FigureItem, i);
+        clear = fabs(other->y - place.y) >= FONT_SIZE || other->low > place.high || other->high < place.low;
+    }
+    for (guint i = 0; i < figure->layers->len; i++) {
+        const FigureLayer *layer = figure->layers->pdata[i];
+        for (size_t j = 0; clear && layer->kind == LAYER_POINTS && j < layer->items->len; j++) {
+            const double x = x_of(picture, layer_item(layer, j)->x),
+                         y = y_of(picture, layer_item(layer, j)->y);
+            clear = !(fabs(y - place.y) < 8 && x > place.low - 3 && x < place.high + 3);
+        }
+    }
+    return clear;
+}
+
+/* Each takes the nearest clear place to the right, else to the left, with a line to its point if that is
+ * above or below. The last goes first, so that on a front the lines cross no label. One that finds none is
+ * left out. */
+static void write_point_labels(const Picture *picture, const Figure *figure, const FigureLayer *layer)
+{
+    static const int lines_up[] = {0, 1, 2, 3, 4, 5, 6, -1, -2, -3};
+    enum { HEIGHTS = G_N_ELEMENTS(lines_up) };
+    g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(FigureItem));
+    for (size_t i = layer->items->len; i-- > 0;) {
+        const FigureItem *item = layer_item(layer, i);
+        if (!item->label || !(item->x >= picture->x.low && item->x <= picture->x.high))
+            continue;
+        const Point point = {x_of(picture, item->x), y_of(picture, item->y)};
+        const double width = LETTER * surface_measure(item->label);
+        for (int attempt = 0; attempt < 2 * HEIGHTS; attempt++) {
+            const bool to_right = attempt < HEIGHTS;
+            const Point near = {point.x + (to_right ? 6 : -6), point.y - LINE * lines_up[attempt % HEIGHTS]};
+            const double low = to_right ? near.x : near.x - width;
+            const FigureItem place = {.y = near.y, .low = low, .high = low + width};
+            if (!is_clear(picture, figure, labels, place))
+                continue;
+            g_array_append_val(labels, place);
+            for (int line = 1; line < lines_up[attempt % HEIGHTS];
+                 line++) /* no later label may cross its line */
+                g_array_append_vals(
+                    labels, &(FigureItem){.y = point.y - LINE * line, .low = point.x, .high = point.x}, 1);
+            write_label(picture->out, (Point){near.x, near.y + 4}, to_right ? "start" : "end", STYLE_PLAIN,
+                        item->label);
+            if (attempt % HEIGHTS > 0) {
+                begin_stroke(picture->out, (Pen){STYLE_FAINT, STROKE_SOLID}, 0.6);
+                g_string_append_printf(picture->out, "M%.1f %.1fV%.1fh%d", point.x, point.y, near.y,
+                                       to_right ? 4 : -4);
+                end_path(picture->out);
+            }
+            break;
+        }
+    }
+}
+
 /* Labels stand to the right if they fit there. Those of whole marks each get a line, from `mark_y` down. */
 static void write_item_labels(const Picture *picture, const FigureLayer *layer, double *mark_y)
 {
-    Point last_end = {NAN, NAN}; /* of the label before, which the next point's must not run into */
     for (size_t i = 0; i < layer->items->len; i++) {
         const FigureItem *item = layer_item(layer, i);
         if (!item->label || !(item->x >= picture->x.low && item->x <= picture->x.high))
@@ -314,10 +373,6 @@ static void write_item_labels(const Picture *picture, const FigureLayer *layer, 
         if (layer->kind == LAYER_MARKS && !(item->low < item->high))
             y = *mark_y += LINE;
         const bool fits = x + 6 + LETTER * surface_measure(item->label) <= picture->right + MARGIN_RIGHT;
-        const double width = 6 + LETTER * surface_measure(item->label);
-        if (layer->kind == LAYER_POINTS && fabs(y - last_end.y) < LINE && x - (fits ? 0 : width) < last_end.x)
-            y = last_end.y - LINE >= picture->top ? last_end.y - LINE : last_end.y + LINE;
-        last_end = (Point){x + (fits ? width : 0), y};
         if (layer->kind == LAYER_HEAT && !isnan(y))
             write_label(picture->out, (Point){x, y}, "middle", STYLE_PLAIN, item->label);
         else if (!isnan(y))
@@ -461,7 +516,10 @@ static double write_picture(GString *out, const Figure *figure)
     /* Steps rise to the top, and leave room at the foot. */
     double mark_y = figure_find_layer(figure, LAYER_STEPS) ? picture.bottom - 2 * LINE : picture.top - 4;
     for (guint i = 0; i < figure->layers->len; i++)
-        write_item_labels(&picture, figure->layers->pdata[i], &mark_y);
+        if (((const FigureLayer *)figure->layers->pdata[i])->kind == LAYER_POINTS)
+            write_point_labels(&picture, figure, figure->layers->pdata[i]);
+        else
+            write_item_labels(&picture, figure->layers->pdata[i], &mark_y);
     return picture.bottom + MARGIN_BOTTOM + write_legend(out, figure, picture.bottom + MARGIN_BOTTOM + 2);
 }
 

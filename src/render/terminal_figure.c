@@ -157,15 +157,26 @@ static void draw_level(const PlotArea *plot, Pen pen, double y)
         canvas_line_to(&canvas, end * plot->field.width * DOTS_ACROSS, dot_y(plot, y));
 }
 
+static bool is_shown(const PlotArea *plot, const FigureItem *item)
+{
+    return item->x >= plot->x.low && item->x <= plot->x.high && !isnan(item->y);
+}
+
+/* Those get a character each, as lone dots are easily missed. */
+static bool has_few_points(const PlotArea *plot, const FigureLayer *layer)
+{
+    return (int)layer->items->len <= plot->field.width / 2;
+}
+
 static void draw_point(const PlotArea *plot, const FigureLayer *layer, const FigureItem *item)
 {
     const Point point = {item->x, item->y};
     Canvas canvas = {plot->surface, plot->field, .pen = layer->pen};
-    if (isnan(point.x + point.y) || point.x < plot->x.low || point.x > plot->x.high)
+    if (!is_shown(plot, item))
         return;
     if (point.y > plot->y.high || point.y < plot->y.low)
         put_at(plot, point, point.y > plot->y.high ? U'▲' : U'▼', STYLE_WARNING);
-    else if ((int)layer->items->len <= plot->field.width / 2) /* lone dots are easily missed */
+    else if (has_few_points(plot, layer))
         put_at(plot, point, layer->pen.stroke == STROKE_DOTTED ? U'○' : U'•', layer->pen.style);
     else
         canvas_line_to(&canvas, dot_x(plot, point.x), dot_y(plot, point.y));
@@ -283,48 +294,72 @@ static void draw_layer(const PlotArea *plot, const FigureLayer *layer)
     }
 }
 
-static bool is_free(const PlotArea *plot, Rect place, const GArray *taken)
+/* With `gap` columns to spare on either side. */
+static bool is_free(const PlotArea *plot, Rect place, const GArray *taken, int gap)
 {
     const Rect field = plot->field;
     bool free = place.x >= field.x && place.x + place.width <= field.x + field.width && place.y >= field.y &&
                 place.y < field.y + field.height;
     for (guint i = 0; free && i < taken->len; i++) {
         const Rect other = g_array_index(taken, Rect, i);
-        free = other.y != place.y || other.x > place.x + place.width || place.x > other.x + other.width;
+        free = other.y != place.y || other.x >= place.x + place.width + gap ||
+               place.x >= other.x + other.width + gap;
     }
     return free;
 }
 
-/* Each takes the first place around its point that hides no labelled point and no other label. One that finds
- * none is left out. */
-static void draw_point_labels(const PlotArea *plot, const FigureLayer *layer)
+/* The cells of all points that are drawn as whole characters. */
+static GArray *find_point_cells(const PlotArea *plot, const Figure *figure)
 {
-    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(Rect));
-    g_autoptr(GPtrArray) labels = g_ptr_array_new();
-    for (size_t i = 0; i < layer->items->len; i++) {
-        const FigureItem *item = layer_item(layer, i);
-        if (!item->label || !(item->x >= plot->x.low && item->x <= plot->x.high) || isnan(item->y))
-            continue;
-        const Rect point = {column_of(plot, item->x), row_of(plot, item->y), 1, 1};
-        g_array_append_val(taken, point);
-        g_ptr_array_add(labels, (char *)item->label);
+    GArray *cells = g_array_new(FALSE, FALSE, sizeof(Rect));
+    for (guint i = 0; i < figure->layers->len; i++) {
+        const FigureLayer *layer = figure->layers->pdata[i];
+        for (size_t j = 0; layer->kind == LAYER_POINTS && j < layer->items->len; j++) {
+            const FigureItem *item = layer_item(layer, j);
+            if (is_shown(plot, item) && (item->label || has_few_points(plot, layer)))
+                g_array_append_vals(cells, &(Rect){column_of(plot, item->x), row_of(plot, item->y), 1, 1}, 1);
+        }
     }
-    for (guint i = 0; i < labels->len; i++) {
-        g_autofree char *label = text_shorten(labels->pdata[i], (size_t)plot->field.width / 2);
-        const Rect point = g_array_index(taken, Rect, i);
-        const int x = point.x, y = point.y, width = surface_measure(label);
-        Rect places[] = {{x + 2, y, width, 1},
-                         {x - width - 1, y, width, 1},
-                         {x, y - 1, width, 1},
-                         {x - width + 1, y - 1, width, 1},
-                         {x - width + 1, y + 1, width, 1},
-                         {x, y + 1, width, 1}};
-        for (Rect *place = places; place < places + G_N_ELEMENTS(places); place++) {
-            if (is_free(plot, *place, taken)) {
-                g_array_append_val(taken, *place);
-                surface_write(plot->surface, place, layer->pen.style, label);
-                break;
+    return cells;
+}
+
+/* Above the point, as high as it takes, with a line down to it. */
+static void draw_raised_label(const PlotArea *plot, Rect point, const char *label, Style style, GArray *taken)
+{
+    for (Rect place = {point.x, point.y - 1, surface_measure(label) + 2, 1}; place.y >= plot->field.y;
+         place.y--) {
+        if (is_free(plot, place, taken, 1)) {
+            for (Rect line = {point.x, place.y + 1, 1, 1}; line.y < point.y; line.y++) {
+                surface_fill(plot->surface, line, U'│', STYLE_RULE);
+                g_array_append_val(taken, line);
             }
+            g_array_append_val(taken, place);
+            surface_write(plot->surface, &place, STYLE_RULE, "┌ ");
+            surface_write(plot->surface, &place, style, label);
+            return;
+        }
+        if (!is_free(plot, (Rect){point.x, place.y, 1, 1}, taken, 0))
+            return;
+    }
+}
+
+/* Each takes the first place near its point that is clear of `taken`, and adds that. The last goes first, so
+ * that on a front the lines cross no label. One that finds no place is left out. */
+static void draw_point_labels(const PlotArea *plot, const FigureLayer *layer, GArray *taken)
+{
+    for (size_t i = layer->items->len; i-- > 0;) {
+        const FigureItem *item = layer_item(layer, i);
+        if (!item->label || !is_shown(plot, item))
+            continue;
+        g_autofree char *label = text_shorten(item->label, (size_t)plot->field.width / 2);
+        const int x = column_of(plot, item->x), y = row_of(plot, item->y), width = surface_measure(label);
+        Rect right = {x + 2, y, width, 1}, left = {x - width - 1, y, width, 1};
+        Rect *place = is_free(plot, right, taken, 1) ? &right : &left;
+        if (is_free(plot, *place, taken, 1)) {
+            g_array_append_val(taken, *place);
+            surface_write(plot->surface, place, layer->pen.style, label);
+        } else {
+            draw_raised_label(plot, (Rect){x, y, 1, 1}, label, layer->pen.style, taken);
         }
     }
 }
@@ -474,10 +509,11 @@ void figure_draw(const Figure *figure, Surface *surface, Rect *legend, Rect area
     for (guint i = 0; i < layers->len; i++)
         if (layers->pdata[i] != apart)
             draw_layer(&plot, layers->pdata[i]);
+    g_autoptr(GArray) taken = find_point_cells(&plot, figure);
     int mark_row = plot.field.y + (figure->note_above || figure->note_below);
     for (guint i = 0; i < figure->layers->len; i++)
         if (((const FigureLayer *)figure->layers->pdata[i])->kind == LAYER_POINTS)
-            draw_point_labels(&plot, figure->layers->pdata[i]);
+            draw_point_labels(&plot, figure->layers->pdata[i], taken);
         else
             draw_labels(&plot, figure->layers->pdata[i], &mark_row);
     draw_notes(figure, &plot);

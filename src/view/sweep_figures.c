@@ -97,7 +97,7 @@ static Figure *ranking_figure(const Sweeps *sweeps, const Sweep *sweep)
                                  : g_strdup_printf(_("Settings by %s"), sweeps->metric);
     Figure *figure = figure_new(title);
     figure_set_x(figure, sweeps->metric, axis_of_medians(sweep, false));
-    g_autofree char *legend = sweep->is_by_size ? NULL : g_strconcat("* ", _("may be best"), NULL);
+    const char *legend = sweep->is_by_size ? NULL : _("may be best (marked *)");
     FigureLayer *leading = figure_layer(figure, LAYER_INTERVALS, (Pen){STYLE_GOOD, STROKE_SOLID}, legend);
     FigureLayer *others = figure_layer(figure, LAYER_INTERVALS, PEN_MEASURED, NULL);
     for (guint i = 0; i < MIN(sweep->ranking->len, MOST_ROWS); i++) {
@@ -163,9 +163,7 @@ static Figure *grid_figure(const Sweeps *sweeps, const Sweep *sweep, const GPtrA
 {
     if (!sweep->axis || sweep->line_count < 2 || sweep->line_count > MOST_ROWS)
         return NULL;
-    g_autofree char *title =
-        g_strdup_printf(sweep->is_by_size ? _("%s against %s") : _("Median %s against %s; * may be best"),
-                        sweeps->metric, sweep->axis);
+    g_autofree char *title = g_strdup_printf(_("Median %s against %s"), sweeps->metric, sweep->axis);
     g_autoptr(Figure) figure = figure_new(title);
     figure_set_x(figure, sweep->axis, (Axis){0});
     for (guint i = 0; i < settings->len && figure->x.categories->len <= MOST_COLUMNS; i++)
@@ -175,8 +173,9 @@ static Figure *grid_figure(const Sweeps *sweeps, const Sweep *sweep, const GPtrA
     const double best = sweep_setting(sweep->ranking, 0)->median.median;
     const double worst = sweep_setting(sweep->ranking, sweep->ranking->len - 1)->median.median;
     const UnitScale scale = units_scale(fmin(best, worst), sweep_setting(sweep->ranking, 0)->median.unit);
-    g_autofree char *legend =
+    g_autofree char *values =
         g_strdup_printf(*scale.label ? _("%s in %s") : "%s%s", sweeps->metric, scale.label);
+    g_autofree char *legend = g_strdup_printf(sweep->is_by_size ? "%s" : _("%s; * may be best"), values);
     FigureLayer *cells = figure_layer(figure, LAYER_HEAT, PEN_MEASURED, legend);
     for (guint i = 0; i < settings->len; i++) {
         const SweepSetting *setting = settings->pdata[i];

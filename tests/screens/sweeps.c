@@ -62,7 +62,7 @@ static void test_arranging(void)
     session_type(session, "bfile\nmrss\n/threads>1\n");
     expect_row(session, 0, "pack (threads=2, file=big)");
     expect_row(session, 3, "pack (threads=2, file=small)");
-    g_assert_true(session_shows(session, "big    4.00 MiB     20   1.22 s"));
+    g_assert_true(session_shows(session, "big    4.00 MiB   1.22 s"));
     g_assert_true(session_shows(session, "6 of 8 match"));
     session_type(session, "etable.csv\n");
     expect_in_file("table.csv", "\"pack (threads=8, file=small)\",small,9437184", true);
@@ -86,6 +86,28 @@ static void test_plots(void)
     g_assert_false(session_shows(session, "• threads=4, file=big"));
     session_type(session, "vvv");
     g_assert_true(session_shows(session, "306*"));
+    session_resize(session, 80, 24, TIER_BRAILLE);
+    session_click(session, "Grid");
+    g_assert_true(session_shows(session, "306*") && session_shows(session, "* may be best"));
+}
+
+/* The front's points lie close together, and one that is behind lies beside them. */
+static void test_labels_hide_no_point(void)
+{
+    g_autoptr(Figure) figure = figure_new("front");
+    figure_set_x(figure, "time", (Axis){.low = 0, .high = 100});
+    figure_set_y(figure, "size", (Axis){.low = 0, .high = 100});
+    FigureLayer *on = figure_layer(figure, LAYER_POINTS, PEN_MEASURED, NULL);
+    layer_add_item(on, (FigureItem){2, 10, .label = "the first"});
+    layer_add_item(on, (FigureItem){7, 10, .label = "the second"});
+    layer_add_item(on, (FigureItem){12, 10, .label = "the third"});
+    layer_add(figure_layer(figure, LAYER_POINTS, PEN_PREDICTED, NULL), 20, 10);
+    g_autoptr(Session) session = session_new(STORE_EMPTY, 80, 24);
+    surface_fill(session->surface, surface_area(session->surface), ' ', STYLE_PLAIN);
+    figure_draw(figure, session->surface, NULL, surface_area(session->surface));
+    g_assert_true(session_shows(session, "•   •  •     ○"));
+    g_assert_true(session_shows(session, "│   │  ┌ the third"));
+    g_assert_true(session_shows(session, "│   ┌ the second") && session_shows(session, "┌ the first"));
 }
 
 static void test_any_list_is_filtered(void)
@@ -133,6 +155,7 @@ int main(int argc, char **argv)
     session_init(&argc, &argv);
     g_test_add_func("/sweeps/arranging", test_arranging);
     g_test_add_func("/sweeps/plots", test_plots);
+    g_test_add_func("/sweeps/labels", test_labels_hide_no_point);
     g_test_add_func("/sweeps/filter", test_any_list_is_filtered);
     g_test_add_func("/sweeps/list-totals", test_the_list_counts_a_campaign_that_ends);
     g_test_add_func("/sweeps/export", test_any_screen_is_exported);

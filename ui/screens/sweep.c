@@ -90,7 +90,7 @@ static void draw_panels(const Shown *shown, Surface *surface, Rect area)
         [SWEEP_FRONT] = {N_("Front"), N_("Pareto front"), draw_front},
         [SWEEP_CURVE] = {N_("Plot"), N_("Medians and their intervals"), draw_curve},
         [SWEEP_SPEEDUP] = {N_("Speed-up"), N_("Speed-up"), draw_speedup},
-        [SWEEP_GRID] = {N_("Grid"), N_("Medians; * may be best"), draw_grid}};
+        [SWEEP_GRID] = {N_("Grid"), N_("Medians"), draw_grid}};
     Plots plots = {.shown = *shown};
     Panel panels[SWEEP_PLOT_COUNT + 1];
     size_t count = 0;
