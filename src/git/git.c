@@ -151,6 +151,20 @@ bool git_find_commit(const char *folder, const char *name, Commit *commit, GErro
         _("this repository has no revision \"%s\"; name a branch, a tag or a commit, or fetch it"), name);
 }
 
+char *git_main_branch(const char *folder)
+{
+    static const char *const of_origin[] = {"for-each-ref", "--format=%(symref:lstrip=3)",
+                                            "refs/remotes/origin/HEAD", NULL};
+    static const char *const usual[] = {"for-each-ref",      "--format=%(refname:short)", "refs/heads/main",
+                                        "refs/heads/master", "refs/heads/trunk",          NULL};
+    g_autofree char *name = git_line(folder, of_origin, NULL);
+    if (!name || !*name) {
+        g_free(name);
+        name = git_line(folder, usual, NULL);
+    }
+    return name && *name ? g_steal_pointer(&name) : NULL;
+}
+
 /* NULL if they have none. */
 static char *merge_base(const char *folder, const char *one, const char *other)
 {

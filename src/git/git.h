@@ -24,6 +24,9 @@ char *git_root(const char *folder, GError **error);
  * HEAD, and may be dirty. */
 bool git_find_commit(const char *folder, const char *name, Commit *commit, GError **error);
 
+/* The branch that origin calls its default, else main, master or trunk; NULL if there is none of them. */
+char *git_main_branch(const char *folder);
+
 /* Where HEAD left the history of that name. */
 bool git_find_base(const char *folder, const char *name, Commit *commit, GError **error);
 

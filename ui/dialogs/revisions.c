@@ -1,6 +1,7 @@
 #include "ui/dialogs/revisions.h"
 
 #include "base/error.h"
+#include "git/git.h"
 #include "golang/packages.h"
 #include "ui/widgets/picker.h"
 
@@ -9,7 +10,14 @@ typedef enum { WAY_BASE, WAY_CHANGED, WAY_LIST, WAY_BISECT, WAY_ANCHOR } Way;
 typedef struct {
     App *app;
     SpecFlags *flags;
+    char *main_branch; /* or NULL */
 } Chooser;
+
+static void free_chooser(void *chooser)
+{
+    g_free(((Chooser *)chooser)->main_branch);
+    g_free(chooser);
+}
 
 bool revisions_are_at_hand(const char *folder)
 {
@@ -75,14 +83,18 @@ static void offer(GPtrArray *choices, Way way, const char *value)
     choices_add(choices, label, _(notes[way]), value, way);
 }
 
-static void list_ways(G_GNUC_UNUSED void *data, const char *typed, GPtrArray *choices)
+static void list_ways(void *data, const char *typed, GPtrArray *choices)
 {
+    const char *main_branch = ((const Chooser *)data)->main_branch;
     g_auto(GStrv) names = g_regex_split_simple(" *(?:,|\\.\\.| ) *", typed, 0, 0);
     g_autofree char *list = g_strjoinv(", ", names), *to_head = g_strconcat(typed, ", HEAD", NULL);
     const guint count = g_strv_length(names);
     if (count == 0) {
-        offer(choices, WAY_BASE, "HEAD");
-        offer(choices, WAY_CHANGED, "HEAD");
+        const char *base = main_branch ? main_branch : "HEAD";
+        offer(choices, WAY_BASE, base);
+        offer(choices, WAY_CHANGED, base);
+        if (main_branch)
+            offer(choices, WAY_BASE, "HEAD");
         offer(choices, WAY_LIST, "HEAD~1, HEAD");
     } else if (count == 1) {
         offer(choices, WAY_BASE, typed);
@@ -125,9 +137,9 @@ static void introduce(G_GNUC_UNUSED void *data, Document *document)
 void revisions_dialog_open(App *app, SpecFlags *flags)
 {
     static const PickerType type = {
-        N_("Revisions"),   N_("such as: main"),  N_("choose"),           .width = 62,   .rows = 4,
-        .list = list_ways, .choose = choose_way, .introduce = introduce, .free = g_free};
+        N_("Revisions"),   N_("such as: v1.0"),  N_("choose"),           .width = 62,         .rows = 4,
+        .list = list_ways, .choose = choose_way, .introduce = introduce, .free = free_chooser};
     Chooser *chooser = g_new(Chooser, 1);
-    *chooser = (Chooser){app, flags};
+    *chooser = (Chooser){app, flags, git_main_branch(".")};
     app_open_dialog(app, dialog_picker(&type, chooser));
 }
