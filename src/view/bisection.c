@@ -138,7 +138,7 @@ static Table *commits_table(const Bisection *bisection, size_t most_rows)
     table_column(table, (TableColumn){_("Commit"), .kind = COLUMN_TEXT});
     table_column(table, (TableColumn){_("Subject"), .kind = COLUMN_NAME});
     table_column(table, (TableColumn){_("Runs"), .kind = COLUMN_NUMBER});
-    table_column(table, (TableColumn){_("Change"), .kind = COLUMN_NUMBER});
+    table_column(table, (TableColumn){_("Vs first"), .kind = COLUMN_NUMBER});
     table_column(table, (TableColumn){_("Chance"), COLUMN_NUMBER, .data_only = !has_chances});
     table_column(table, (TableColumn){NULL, COLUMN_GRAPHIC, .optional = 1, .width = 8, .widest = 24,
                                       .axis = {0, 100, .unit = UNIT_PERCENT}, .data_only = !has_chances});

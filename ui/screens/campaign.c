@@ -73,7 +73,7 @@ static void draw_selected(App *app, Table *table, Surface *surface, Rect area)
                                     (PredictionChoice){.runs = MODEL_USUAL_RUNS}, &training);
     panel.predicted = prediction.value;
 
-    const int title_width = MAX(16, area.width - 66);
+    const int title_width = MAX(16, area.width - (panel.predicted ? 66 : 36)); /* the legend takes the rest */
     g_autofree char *title = table_fit_name(table, 0, panel.benchmark->name, (size_t)title_width);
     Rect legend = panel_rule(surface, &area, title);
     if (benchmark_panel_draw_obstacle(&panel, surface, area))
@@ -146,31 +146,48 @@ static bool store_is_empty(const App *app)
     return app->snapshot && !app_campaign(app);
 }
 
+/* A bisection's commits stand in place of the table. */
+static bool shows_bisection(const App *app)
+{
+    return app_campaign(app) && app_campaign(app)->is_bisection;
+}
+
+static bool shows_parameters(const App *app)
+{
+    return !shows_bisection(app) && arrange_has_parameters(app);
+}
+
+static bool shows_table(const App *app)
+{
+    return !shows_bisection(app) && action_has_benchmark(app);
+}
+
+static void open_comparison(App *app, G_GNUC_UNUSED Input input)
+{
+    app->screen = &screen_compare;
+}
+
 static const Action actions[] = {
-    {{INPUT_ENTER}, N_("open"), N_("Open the benchmark"), open_benchmark, action_has_benchmark, NULL},
+    {{INPUT_ENTER}, N_("evidence"), NULL, open_comparison, shows_bisection, NULL},
+    {{INPUT_ENTER}, N_("open"), N_("Open the benchmark"), open_benchmark, shows_table, NULL},
     {{INPUT_ENTER}, NULL, NULL, launcher_open, store_is_empty, NULL},
     {{'w'},
      N_("sweep"),
      N_("Rank and plot the settings of its parameters"),
      open_sweep,
-     arrange_has_parameters,
+     shows_parameters,
      NULL},
-    {{'w'}, NULL, NULL, open_sweep, action_has_benchmark, NULL},
+    {{'w'}, NULL, NULL, open_sweep, shows_table, NULL},
     {{'o'},
      N_("sort"),
      N_("Sort by a parameter, a metric or the name"),
      arrange_open,
-     arrange_has_parameters,
+     shows_parameters,
      NULL},
-    {{'o'}, NULL, NULL, arrange_open, action_has_benchmark, NULL},
-    {{'b'}, NULL, N_("Group by a parameter"), arrange_open, arrange_has_parameters, NULL},
-    {{'m'}, NULL, N_("Show or hide a metric as a column"), arrange_open, action_has_benchmark, NULL},
-    {{'P'},
-     NULL,
-     N_("Plan a shorter campaign, and see where the time went"),
-     open_plan,
-     action_has_benchmark,
-     NULL},
+    {{'o'}, NULL, NULL, arrange_open, shows_table, NULL},
+    {{'b'}, NULL, N_("Group by a parameter"), arrange_open, shows_parameters, NULL},
+    {{'m'}, NULL, N_("Show or hide a metric as a column"), arrange_open, shows_table, NULL},
+    {{'P'}, NULL, N_("Plan a shorter campaign, and see where the time went"), open_plan, shows_table, NULL},
     ACTION_LOG(NULL),
     {.run = NULL},
 };
