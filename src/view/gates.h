@@ -1,6 +1,7 @@
 /* Holding results against the gates, by the rules of results/gates.h, and saying what fails them. */
 #pragma once
 
+#include "render/document.h"
 #include "results/gates.h"
 #include "results/history.h"
 
@@ -17,3 +18,8 @@ bool gates_check_histories(Gates gates, const Histories *histories, GateWarn war
 /* Applies them to an array of Campaign: to their results, and their default pairs. `options` may be NULL. */
 bool gates_check_campaigns(Gates gates, Store *store, const GPtrArray *campaigns,
                            const ResultOptions *options, GateWarn warn, GError **error);
+
+/* The same checks, to be read: whether each gate would pass, and if not, why. */
+Document *gates_describe_comparisons(const Comparisons *comparisons);
+Document *gates_describe_campaigns(Store *store, const GPtrArray *campaigns);
+Document *gates_describe_histories(const Histories *histories);

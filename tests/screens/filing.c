@@ -1,5 +1,6 @@
 /* Renaming, rerunning, deleting, exporting and opening campaigns, and what explains slow runs. */
 #include "base/random.h"
+#include "git/git.h"
 #include "tests/screens/session.h"
 
 static void expect_names(const Session *session, const char *expected)
@@ -64,6 +65,75 @@ static void test_export(void)
     g_assert_true(session_shows(session, "nowhere/compressors.html: cannot write it"));
 }
 
+static bool file_holds(const char *path, const char *part)
+{
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    return strstr(text, part) != NULL;
+}
+
+static void test_output_is_exported_on_request(void)
+{
+    g_autoptr(Session) session = session_new(STORE_USUAL, 80, 24);
+    session_type(session, "Ewithout.json\nE\twith.json\n");
+    g_assert_false(file_holds("without.json", "opening"));
+    g_assert_true(file_holds("with.json", "opening"));
+}
+
+static void test_gates_that_pass(void)
+{
+    g_autoptr(Session) session = session_new(STORE_EMPTY, 80, 24);
+    g_autoptr(GString) table = g_string_new("benchmark,time_ms\n");
+    for (int run = 0; run < 60; run++)
+        g_string_append_printf(table, "%s,%d\n", run % 2 ? "new" : "old",
+                               (run % 2 ? 1000 : 2000) + run * 3 % 5);
+    g_assert_true(g_file_set_contents("pair.csv", table->str, -1, NULL));
+    session_type(session, "npair.csv\n3aold\nnew\nF");
+    g_assert_true(session_shows(session, "--fail-on-regression passes."));
+    g_assert_true(session_shows(session, "--fail-on-unstable passes."));
+    session_type(session, "\nxF"); /* it follows the comparison on show */
+    g_assert_true(session_shows(session, "--fail-on-regression fails:"));
+}
+
+static void git(const char *arguments)
+{
+    g_autofree char *command = g_strconcat("-c user.name=a -c user.email=a@example.org ", arguments, NULL);
+    g_auto(GStrv) words = g_strsplit(command, " ", 0);
+    g_autofree char *output = git_run(".", (const char *const *)words, NULL, NULL);
+    g_assert_nonnull(output);
+}
+
+static void expect_offered_base(Session *session, const char *base)
+{
+    g_autofree char *offer = g_strconcat("▸ Compare the working tree with ", base, " ", NULL);
+    session_type(session, "n");
+    session_click(session, "Compare git revisions");
+    if (!session_shows(session, "Type a branch"))
+        session_type(session, "\n");
+    g_assert_true(session_shows(session, offer));
+    session_press(session, INPUT_ESCAPE);
+    session_press(session, INPUT_ESCAPE);
+}
+
+static void test_the_main_branch_is_the_base(void)
+{
+    g_autofree char *program = g_find_program_in_path("git");
+    if (!program) {
+        g_test_skip("git is not installed");
+        return;
+    }
+    g_autoptr(Session) session = session_new(STORE_EMPTY, 80, 24);
+    git("init -q");
+    git("checkout -q -b feature");
+    git("commit -q --no-gpg-sign --allow-empty -m first");
+    expect_offered_base(session, "HEAD");
+    git("branch master");
+    expect_offered_base(session, "master");
+    git("update-ref refs/remotes/origin/stable HEAD");
+    git("symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/stable");
+    expect_offered_base(session, "stable");
+}
+
 static void test_results_open_and_are_explained(void)
 {
     g_autoptr(Session) session = session_new(STORE_EMPTY, 80, 24);
@@ -93,6 +163,9 @@ int main(int argc, char **argv)
     g_test_add_func("/filing/delete", test_delete);
     g_test_add_func("/filing/rerun", test_rerun_asks);
     g_test_add_func("/filing/export", test_export);
+    g_test_add_func("/filing/export-output", test_output_is_exported_on_request);
+    g_test_add_func("/filing/gates", test_gates_that_pass);
+    g_test_add_func("/filing/main-branch", test_the_main_branch_is_the_base);
     g_test_add_func("/filing/open", test_results_open_and_are_explained);
     return g_test_run();
 }

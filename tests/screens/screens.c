@@ -26,6 +26,7 @@ static const Scene scenes[] = {
     {"campaigns", "c", 80, 24, STORE_USUAL},
     {"campaigns-delete", "cjd", 80, 24, STORE_USUAL},
     {"export", "E", 80, 24, STORE_USUAL},
+    {"gates", "F", 80, 24, STORE_USUAL},
     {"change", "t500", 80, 24, STORE_USUAL},
     {"export-screen", "e", 80, 24, STORE_USUAL},
     {"benchmark", "jj\n", 80, 24, STORE_USUAL},
@@ -101,9 +102,18 @@ static void test_long_names_still_differ(void)
                             "org.example.CacheBenchmark.insert (concurrencyLevel=default),1\n"
                             "org.example.CacheBenchmark.remove (concurrencyLevel=default),1\n");
     g_assert_true(session_shows(session, "insert") && session_shows(session, "remove"));
-    g_assert_true(session_shows(session, "… pending, too few runs"));
+    g_assert_true(session_shows(session, "too few runs"));
     session_type(session, "3b\n");
     g_assert_true(session_shows(session, "insert") && session_shows(session, "remove"));
+}
+
+static void test_the_shape_stays_beside_long_names(void)
+{
+    g_autoptr(Session) session =
+        session_with_import("pkg: example.org/glob\n"
+                            "BenchmarkAlternativesCombineHardRegexpMismatch 1 100 ns/op 16 B/op 1 allocs/op\n"
+                            "BenchmarkParse 1 100 ns/op 16 B/op 1 allocs/op\n");
+    g_assert_true(session_shows(session, "SHAPE") && session_shows(session, "VERDICT"));
 }
 
 static void test_counters_without_times(void)
@@ -245,7 +255,7 @@ static void assert_sound(const Surface *surface)
 
 static Key random_key(const App *app, Random *random)
 {
-    static const Key typed[] = U"1223445567ftCa RjjkgGvvlmo[]cnpsy+/?redxbi圧";
+    static const Key typed[] = U"1223445567ftFCa RjjkgGvvlmo[]cnpsy+/?redxbi圧";
     static const Key special[] = {
         INPUT_ENTER,  INPUT_ENTER,    INPUT_ESCAPE, INPUT_ESCAPE, INPUT_ESCAPE,    INPUT_ESCAPE,
         INPUT_TAB,    INPUT_BACK_TAB, INPUT_LEFT,   INPUT_DOWN,   INPUT_PAGE_DOWN, INPUT_BACKSPACE,
@@ -296,6 +306,7 @@ int main(int argc, char **argv)
     }
     g_test_add_func("/screens/orders", test_orders_reach_the_store);
     g_test_add_func("/screens/long-names", test_long_names_still_differ);
+    g_test_add_func("/screens/shape-stays", test_the_shape_stays_beside_long_names);
     g_test_add_func("/screens/only-counters", test_counters_without_times);
     g_test_add_func("/screens/dead-supervisor", test_a_dead_supervisor_is_noticed);
     g_test_add_func("/screens/tenth-run", test_the_prediction_comes_with_the_tenth_run);

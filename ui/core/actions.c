@@ -89,6 +89,11 @@ static void export_campaign(App *app, G_GNUC_UNUSED Input input)
     campaign_dialog_export(app, app_campaign(app));
 }
 
+static void check_gates(App *app, G_GNUC_UNUSED Input input)
+{
+    campaign_dialog_gates(app, app_campaign(app));
+}
+
 static void export_screen(App *app, G_GNUC_UNUSED Input input)
 {
     export_dialog_open_screen(app);
@@ -145,8 +150,14 @@ static const Action campaign_actions[] = {
     {{'e'}, N_("export"), NULL, export_screen, action_has_campaign, NULL},
     {{'E'},
      NULL,
-     N_("Write the campaign to a file: a report, or its raw runs"),
+     N_("Write the campaign to a file: a report, a comment, or its raw runs"),
      export_campaign,
+     can_list_campaigns,
+     NULL},
+    {{'F'},
+     NULL,
+     N_("Say whether the campaign fails the gates for CI, and why"),
+     check_gates,
      can_list_campaigns,
      NULL},
     {{'N'},

@@ -42,7 +42,8 @@ struct App {
     size_t orders; /* given in steering.c, and not yet carried out */
     bool changed;  /* since the last frame */
     bool quitting;
-    gint64 redraw_us; /* when the progress on show is due again; 0 for none */
+    bool checks_gates; /* so that a key that is held down starts one check */
+    gint64 redraw_us;  /* when the progress on show is due again; 0 for none */
 
     Job *judging;   /* see ui/dialogs/calibrate.h */
     StoreId judged; /* the calibration that it last took up */

@@ -19,7 +19,7 @@ struct Order {
     SpecFlags flags;
     char *name;   /* a new one for the campaign, or a system's */
     char *rounds; /* as typed */
-    bool restart, may_replace;
+    bool restart, may_replace, with_output;
     bool keeps_screen;
     /* May answer an error with a dialog of its own, and then returns true; or NULL. */
     bool (*on_error)(App *app, const Order *order, const GError *error);

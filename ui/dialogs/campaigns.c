@@ -8,6 +8,7 @@
 #include "ui/dialogs/folders.h"
 #include "ui/widgets/picker.h"
 #include "view/export.h"
+#include "view/gates.h"
 
 /* What a dialog is about. The list may change beneath it, so it keeps its own copy. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     StoreId campaign;
     char *name;
     char *path; /* the file that an export would replace */
+    bool with_output;
 } Subject;
 
 static Subject *subject_new(App *app, const Campaign *campaign)
@@ -165,9 +167,10 @@ static StoreId run_export(const Order *order, Store *store, GError **error)
 {
     g_autoptr(GPtrArray) campaigns = store_campaigns_of(store, &order->campaign, 1, error);
     if (campaigns)
-        export_to_file(export_format_of_path(order->path),
-                       &(ExportRequest){.store = store, .campaigns = campaigns}, order->path,
-                       order->may_replace, error);
+        export_to_file(
+            export_format_of_path(order->path),
+            &(ExportRequest){.store = store, .campaigns = campaigns, .with_output = order->with_output},
+            order->path, order->may_replace, error);
     return 0;
 }
 
@@ -176,7 +179,7 @@ static void export_now(const Subject *subject, const char *path, bool may_replac
     order_give_once(subject->app, _("Exporting…"),
                     (Order){_("Cannot export the campaign"), run_export, subject->campaign,
                             g_strdup_printf(_("Wrote %s."), path), .path = g_strdup(path),
-                            .may_replace = may_replace});
+                            .may_replace = may_replace, .with_output = subject->with_output});
 }
 
 static void replace_now(void *subject)
@@ -215,6 +218,22 @@ static PickerNext choose_file(void *data, const Choice *choice)
     return PICKER_STAY;
 }
 
+static void introduce_export(void *data, Document *document)
+{
+    if (((const Subject *)data)->with_output)
+        document_paragraph(document, STYLE_WARNING,
+                           _("What failed runs printed is included. It may hold secrets."));
+    else
+        document_paragraph(document, STYLE_FAINT,
+                           _("What failed runs printed is left out; Tab includes it."));
+}
+
+static PickerNext toggle_output(void *data, G_GNUC_UNUSED const Choice *choice)
+{
+    ((Subject *)data)->with_output ^= true;
+    return PICKER_STAY;
+}
+
 void campaign_dialog_export(App *app, const Campaign *campaign)
 {
     static const PickerType type = {.title = N_("Export the campaign"),
@@ -224,6 +243,51 @@ void campaign_dialog_export(App *app, const Campaign *campaign)
                                     .rows = 6,
                                     .list = list_files,
                                     .choose = choose_file,
+                                    .introduce = introduce_export,
+                                    .tab_verb = N_("output"),
+                                    .tab = toggle_output,
                                     .free = subject_free};
     app_open_dialog(app, dialog_picker(&type, subject_new(app, campaign)));
+}
+
+typedef struct {
+    App *app;
+    StoreId campaign;
+    Document *document;
+} GateCheck;
+
+static void run_gates(void *data, Store *store, G_GNUC_UNUSED Progress *progress, GError **error)
+{
+    GateCheck *check = data;
+    g_autoptr(GPtrArray) campaigns = store_campaigns_of(store, &check->campaign, 1, error);
+    if (campaigns)
+        check->document = gates_describe_campaigns(store, campaigns);
+}
+
+static void show_gates(void *data, const GError *error)
+{
+    GateCheck *check = data;
+    App *app = check->app;
+    app->checks_gates = false;
+    g_clear_pointer(&app->message, g_free);
+    if (error)
+        app_open_message(app, _("Gates for CI"), STYLE_BAD, error->message);
+    else
+        app_open_dialog(app, dialog_pager(_("Gates for CI"), g_steal_pointer(&check->document)));
+}
+
+static void free_gates(void *data)
+{
+    g_clear_pointer(&((GateCheck *)data)->document, document_free);
+    g_free(data);
+}
+
+void campaign_dialog_gates(App *app, const Campaign *campaign)
+{
+    static const TaskType type = {run_gates, show_gates, free_gates};
+    app_say(app, _("Checking the gates…"));
+    if (!app->checks_gates)
+        workers_submit_reader(app->workers, JOB_URGENT, &type,
+                              memory_copy(&(GateCheck){app, campaign->id, NULL}, sizeof(GateCheck)));
+    app->checks_gates = true;
 }

@@ -6,6 +6,7 @@
 #include "ui/widgets/hint.h"
 #include "view/comparison_words.h"
 #include "view/comparisons.h"
+#include "view/gates.h"
 
 #include <math.h>
 
@@ -303,6 +304,12 @@ static void explain(App *app, G_GNUC_UNUSED Input input)
     app_open_dialog(app, dialog_pager(row->title, document));
 }
 
+static void check_gates(App *app, G_GNUC_UNUSED Input input)
+{
+    app_open_dialog(
+        app, dialog_pager(_("Gates for CI"), gates_describe_comparisons(shown_contrast(app)->comparisons)));
+}
+
 static const Action actions[] = {
     {{'L'},
      N_("lockstep"),
@@ -336,6 +343,12 @@ static const Action actions[] = {
      N_("log axis"),
      N_("Switch to a log axis, which shows every outlier, and back"),
      action_toggle_log,
+     has_contrast,
+     NULL},
+    {{'F'},
+     NULL,
+     N_("Say whether this comparison fails the gates for CI, and why"),
+     check_gates,
      has_contrast,
      NULL},
     {{'0'}, NULL, N_("Go back to the usual pair, metric and margin"), reset, NULL, NULL},

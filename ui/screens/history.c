@@ -1,5 +1,6 @@
 /* Screen 8: when did it change? */
 #include "view/history.h"
+#include "view/gates.h"
 
 #include "base/error.h"
 #include "ui/core/actions.h"
@@ -185,6 +186,11 @@ static void export(App *app, G_GNUC_UNUSED Input input)
                        histories_document(selected(app).histories, SIZE_MAX, HISTORY_PLOTS_ON_PAGE));
 }
 
+static void check_gate(App *app, G_GNUC_UNUSED Input input)
+{
+    app_open_dialog(app, dialog_pager(_("Gates for CI"), gates_describe_histories(selected(app).histories)));
+}
+
 static const Action actions[] = {
     {{INPUT_ENTER}, N_("details"), N_("List every change of this benchmark"), explain, has_history, NULL},
     {{INPUT_RIGHT, INPUT_LEFT, 'v', INPUT_PICK_VIEW},
@@ -202,6 +208,12 @@ static const Action actions[] = {
     {{'o'}, N_("order"), N_("Put the campaigns in order of commit, or of date"), toggle, has_history, NULL},
     {{'m'}, N_("metric"), N_("Follow another metric"), choose_metric, action_has_campaign, NULL},
     {{'a'}, N_("all"), N_("Take all campaigns, or those of this name"), toggle, action_has_campaign, NULL},
+    {{'F'},
+     NULL,
+     N_("Say whether the history fails the gate for CI, and why"),
+     check_gate,
+     has_history,
+     NULL},
     {{'e'}, NULL, N_("Write the history to a file"), export, has_history, NULL},
     {.run = NULL},
 };
