@@ -27,6 +27,7 @@ manual_pages = \
 	doc/guide/tour.md \
 	doc/guide/verdicts.md \
 	doc/methods/explain.md \
+	doc/methods/features.md \
 	doc/methods/measuring.md \
 	doc/methods/models.md \
 	doc/methods/noise.md \

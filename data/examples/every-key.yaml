@@ -1,4 +1,5 @@
-# Every key for measuring commands. Only "benchmarks" is required; campaigns.md in the manual has the details.
+# The keys for measuring commands on one machine. Only "benchmarks" is required. reference/campaigns.md in the manual
+# has the details, and the keys for Go, git revisions and other machines.
 name: every-key
 predicted_unstable: measure                   # or skip, or more (runs), where the risk is above max_risk
 max_risk: 50%
