@@ -10,7 +10,7 @@ import (
 type tally map[string]int
 
 // A counter counts one function as the published data of Laaber et al. does. Several rules look like
-// oversights, but a model trained on that data is valid only if they are kept. doc/guide/go.md lists them.
+// oversights, but a model trained on that data is valid only if they are kept. doc/methods/features.md lists them.
 type counter struct {
 	*source
 	function *node

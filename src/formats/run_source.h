@@ -46,7 +46,7 @@ bool csv_write_runs(const RunSource *source, FILE *stream, GError **error);
 bool json_write_runs(const RunSource *source, FILE *stream, GError **error);
 bool go_write_runs(const RunSource *source, FILE *stream, GError **error);
 
-/* varscope's own JSON of raw runs, which doc/reference/export.md describes. */
+/* varscope's own JSON of raw runs, which doc/reference/json.md describes. */
 
 #define JSON_RUNS_FORMAT "varscope-runs"
 

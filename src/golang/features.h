@@ -1,6 +1,6 @@
 /* The 116 source features of Laaber, Basmaci and Salza (2021), under the names and in the order of their
  * published data: 58 counts summed over the code that a benchmark reaches (code_X), then the same 58 for the
- * benchmark function alone (bench_X). doc/guide/go.md says how each is counted. */
+ * benchmark function alone (bench_X). doc/methods/features.md says how each is counted. */
 #pragma once
 
 #include <stdbool.h>

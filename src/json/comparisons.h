@@ -1,4 +1,4 @@
-/* Comparisons as JSON. doc/guide/compare.md lists the keys. */
+/* Comparisons as JSON. doc/reference/json.md lists the keys. */
 #pragma once
 
 #include "results/comparisons.h"

@@ -1,4 +1,4 @@
-/* Sweeps as JSON. doc/guide/sweeps.md describes the keys. */
+/* Sweeps as JSON. doc/reference/json.md describes the keys. */
 #pragma once
 
 #include "results/sweeps.h"

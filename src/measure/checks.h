@@ -1,6 +1,6 @@
 /* Before a Go benchmark is measured, a few short runs with a fixed b.N look for problems. They raise b.N as
  * Go does, and then try a sixteenth of it. Whatever they suspect must show again in five pairs of runs.
- * doc/guide/go.md has the rules. */
+ * doc/guide/problems.md has the rules. */
 #pragma once
 
 #include "store/problems.h"

@@ -1,6 +1,6 @@
 /* Source features against those that Laaber et al. published, and the time to scan net/http.
  * $VARSCOPE_GO_PROJECTS names a folder that holds OWNER/NAME for each project, at the commits in
- * doc/guide/go.md.
+ * doc/methods/features.md.
  */
 #include "golang/scan.h"
 #include "golang/toolchain.h"
@@ -142,7 +142,7 @@ static bool check_agreement(void)
     g_autofree char *path = shared_file("data/go-stability/variabilities_5_iterations.csv");
     if (!root || !path) {
         puts("skipped: comparing features needs the published data and $VARSCOPE_GO_PROJECTS (see "
-             "doc/guide/go.md)");
+             "doc/methods/features.md)");
         return true;
     }
     const Published published = read_published(path);

@@ -1,4 +1,5 @@
-/* Scans tests/gosource/rules. Expected values are counted from its source, by the rules in doc/guide/go.md.
+/* Scans tests/gosource/rules. Expected values are counted from its source, by the rules in
+ * doc/methods/features.md.
  */
 #include "base/error.h"
 #include "golang/scan.h"
