@@ -52,3 +52,9 @@ json_object *json_append_object(json_object *array)
     json_object_array_add(array, child);
     return child;
 }
+
+const char *json_pretty(json_object *object)
+{
+    return json_object_to_json_string_ext(object, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
+                                                      JSON_C_TO_STRING_NOSLASHESCAPE);
+}

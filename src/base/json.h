@@ -21,3 +21,6 @@ void json_set_text(json_object *object, const char *key, const char *text);
 json_object *json_set_array(json_object *object, const char *key);
 json_object *json_set_object(json_object *object, const char *key);
 json_object *json_append_object(json_object *array);
+
+/* As every command prints it. The text belongs to `object`. */
+const char *json_pretty(json_object *object);

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/advice.h"
+#include "base/json.h"
 #include "base/paths.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -272,8 +273,7 @@ void cli_warn(const char *format, ...)
 
 void cli_print_json(json_object *root)
 {
-    puts(json_object_to_json_string_ext(root, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
-                                                  JSON_C_TO_STRING_NOSLASHESCAPE));
+    puts(json_pretty(root));
     json_object_put(root);
 }
 

@@ -34,7 +34,7 @@ static void append_summary(json_object *imports, const ImportSummary *summary)
     json_set_text(entry, "campaign", summary->campaign);
     json_set_count(entry, "benchmarks", summary->benchmarks);
     json_set_count(entry, "runs", summary->runs);
-    json_object_object_add(entry, "already_imported", json_object_new_boolean(summary->result->known));
+    json_set_bool(entry, "already_imported", summary->result->known);
 }
 
 /* Prints what came of one file, or adds it to `imports` if that is not NULL. */

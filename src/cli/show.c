@@ -16,8 +16,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define JSON_FLAGS (JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE)
-
 /* With the two lines that point to the rest, the answer on two benchmarks takes 20. */
 enum { ANSWER_LINES = 18, ANSWER_BENCHMARKS = 2 };
 
@@ -58,7 +56,7 @@ Campaign *show_select_steered(Invocation *call, RequestKind kind, GError **error
 void show_json_element(json_object *element, bool first)
 {
     fputs(first ? "" : ",", stdout);
-    for (const char *line = json_object_to_json_string_ext(element, JSON_FLAGS); *line;) {
+    for (const char *line = json_pretty(element); *line;) {
         const int length = (int)strcspn(line, "\n");
         printf("\n    %.*s", length, line);
         line += length + (line[length] == '\n');
@@ -166,7 +164,7 @@ static bool print_report_json(Store *store, const GPtrArray *campaigns, const Re
     }
     printf("%s\n  ],", opening);
     /* Its keys, without the braces around them. */
-    const char *keys = json_object_to_json_string_ext(compared, JSON_FLAGS);
+    const char *keys = json_pretty(compared);
     printf("%.*s,\n", (int)(strlen(keys) - strlen("{\n}")), keys + 1);
     return print_campaigns_json(store, campaigns, error);
 }

@@ -57,14 +57,14 @@ static void set_scores(json_object *object, const Prediction *prediction)
 static void set_basis(json_object *parent, const PredictionBasis *basis)
 {
     json_object *object = json_set_object(parent, "basis");
-    json_object_object_add(object, "machine_known", json_object_new_boolean(basis->machine_known));
+    json_set_bool(object, "machine_known", basis->machine_known);
     json_set_count(object, "probes", basis->probes);
     if (basis->probes > 0)
         json_set_number(object, "mood", basis->mood_percent);
     json_set_count(object, "past_runs", basis->past_runs);
     json_set_count(object, "past_campaigns", basis->past_campaigns);
     json_set_number(object, "past_weight", basis->past_weight);
-    json_object_object_add(object, "past_differs", json_object_new_boolean(basis->past_differs));
+    json_set_bool(object, "past_differs", basis->past_differs);
 }
 
 static void set_context(json_object *object, const Prediction *prediction)
@@ -150,7 +150,7 @@ static json_object *calibration_to_json(const Calibration *calibration)
     set_score(root, "calibrated", calibration->calibrated);
     set_score(root, "default", calibration->by_default);
     set_score(root, "normal", calibration->normal_fit);
-    json_object_object_add(root, "adopted", json_object_new_boolean(calibration->adopted));
+    json_set_bool(root, "adopted", calibration->adopted);
     return root;
 }
 

@@ -34,7 +34,7 @@ static json_object *describe_measured(const Risk *risk)
     json_set_count(object, "n", measured->summary->n);
     json_set_number(object, "variability", measured->summary->variability_percent);
     json_set_text(object, "verdict", verdict_name(measured->verdict));
-    json_object_object_add(object, "noisy_machine", json_object_new_boolean(risk->blames_machine));
+    json_set_bool(object, "noisy_machine", risk->blames_machine);
     return object;
 }
 

@@ -27,7 +27,7 @@ static void add_nodes(const Fleet *fleet, json_object *campaign)
         json_set_text(node, "retry", status->retry_us ? dates_format(status->retry_us, ISO_DATE).text : NULL);
         json_set_count(node, "runs", machine->runs);
         json_set_number(node, "noise", machine->noise_percent);
-        json_object_object_add(node, "stands_apart", json_object_new_boolean(machine->apart.benchmarks > 0));
+        json_set_bool(node, "stands_apart", machine->apart.benchmarks > 0);
         json_set_number(node, "shift", machine->apart.benchmarks ? machine->apart.shift_percent : NAN);
     }
 }

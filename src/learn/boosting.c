@@ -149,7 +149,6 @@ static void free_model(void *state)
 
 const Classifier classifier_ab = {.name = "ab",
                                   .title = N_("AdaBoost"),
-                                  .weighted = true,
                                   .typical_s = 0.075,
                                   .fit = fit_adaptive,
                                   .predict = predict,
@@ -157,7 +156,6 @@ const Classifier classifier_ab = {.name = "ab",
 
 const Classifier classifier_gb = {.name = "gb",
                                   .title = N_("gradient boosting"),
-                                  .weighted = true,
                                   .typical_s = 0.14,
                                   .fit = fit_gradient,
                                   .predict = predict,

@@ -80,8 +80,8 @@ static void predict_prior(const void *model, const Matrix *features, double *cha
 
 #define DUMMY(word, phrase)                                                                                  \
     {                                                                                                        \
-        .name = #word, .title = (phrase), .baseline = true, .weighted = true, .fit = fit,                    \
-        .predict = predict_##word, .free = g_free                                                            \
+        .name = #word, .title = (phrase), .baseline = true, .fit = fit, .predict = predict_##word,           \
+        .free = g_free                                                                                       \
     }
 
 const Classifier classifier_stratified = DUMMY(stratified, N_("guessing in proportion to the classes"));

@@ -26,7 +26,7 @@ enum { CLASSIFIER_TYPICAL_ROWS = 2800 };
 typedef struct {
     const char *name;  /* as in flags and JSON */
     const char *title; /* for gettext */
-    bool baseline, weighted;
+    bool baseline;
     double typical_s; /* to fit CLASSIFIER_TYPICAL_ROWS examples of 100 features, on the machine of
                          doc/figures.md */
     bool quadratic;   /* that time grows with the square of the rows */

@@ -134,7 +134,6 @@ static void predict(const void *model, const Matrix *features, double *chances)
 
 const Classifier classifier_dt = {.name = "dt",
                                   .title = N_("decision tree"),
-                                  .weighted = true,
                                   .typical_s = 0.01,
                                   .fit = fit_tree,
                                   .predict = predict,
@@ -142,7 +141,6 @@ const Classifier classifier_dt = {.name = "dt",
 
 const Classifier classifier_rf = {.name = "rf",
                                   .title = N_("random forest"),
-                                  .weighted = true,
                                   .typical_s = 0.06,
                                   .fit = fit_forest,
                                   .predict = predict,

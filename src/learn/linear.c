@@ -131,7 +131,6 @@ static void *fit(const Examples *examples, const FitOptions *options)
 
 const Classifier classifier_lr = {.name = "lr",
                                   .title = N_("logistic regression"),
-                                  .weighted = true,
                                   .typical_s = 0.016,
                                   .fit = fit,
                                   .predict = linear_predict,

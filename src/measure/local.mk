@@ -23,6 +23,7 @@ libvarscope_a_SOURCES += \
 	src/measure/round.c src/measure/round.h \
 	src/measure/schedule.c src/measure/schedule.h \
 	src/measure/setups.c src/measure/setups.h \
+	src/measure/scratch.c src/measure/scratch.h \
 	src/measure/stop_decided.c \
 	src/measure/stop_limits.c \
 	src/measure/stop_predicted.c \

@@ -6,13 +6,12 @@
 #include "measure/builds.h"
 #include "measure/change.h"
 #include "measure/lockstep.h"
+#include "measure/scratch.h"
 #include "measure/system_state.h"
 #include "store/requests.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -338,34 +337,6 @@ static bool receive(Supervisor *supervisor, GError **error)
     return true;
 }
 
-/* The private folder that commands know as $VARSCOPE_SCRATCH. Its name depends on the store and the campaign
- * alone, so that the next supervisor finds what a crash left behind. Two stores can begin campaigns in one
- * microsecond. */
-static char *scratch_create(const Store *store, const Campaign *campaign, bool keep_contents, GError **error)
-{
-    g_autofree char *path = g_strdup_printf("%s/varscope-%u-%08x-%" G_GINT64_FORMAT, g_get_tmp_dir(),
-                                            geteuid(), g_str_hash(store_path(store)), campaign->created_us);
-    struct stat status;
-    if (keep_contents && lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid())
-        return g_steal_pointer(&path);
-    paths_remove_tree(path);
-    if (mkdir(path, 0700) == 0)
-        return g_steal_pointer(&path);
-    error_set(error, ERROR_FAILED,
-              _("%s: cannot create the campaign's scratch folder: %s; set TMPDIR to a writable folder"), path,
-              g_strerror(errno));
-    return NULL;
-}
-
-static void export_environment(const char *scratch)
-{
-    g_autofree char *helpers = paths_helper("");
-    const char *path = g_getenv("PATH");
-    g_autofree char *longer = g_strjoin(":", path ? path : "/usr/bin:/bin", helpers, NULL);
-    g_setenv("PATH", longer, TRUE);
-    g_setenv("VARSCOPE_SCRATCH", scratch, TRUE);
-}
-
 static bool add_system(Supervisor *supervisor, const SystemSpec *spec, GError **error)
 {
     const CampaignContext context = {
@@ -469,7 +440,7 @@ static bool take_over(Supervisor *supervisor, SupervisorStart start, GError **er
     supervisor->scratch = scratch_create(supervisor->store, campaign, start == START_TO_CLEAN_UP, error);
     if (!supervisor->scratch || !store_clear_nodes(supervisor->store, campaign->id, error))
         return false;
-    export_environment(supervisor->scratch);
+    scratch_export(supervisor->scratch);
     supervisor->builder = go_builder_new(supervisor->scratch);
     if (!load(supervisor, error))
         return false;

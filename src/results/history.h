@@ -88,10 +88,20 @@ static inline const HistoryPoint *history_point(const History *history, size_t i
     return &g_array_index(history->points, HistoryPoint, index);
 }
 
+static inline const HistoryPoint *history_last_point(const History *history)
+{
+    return history_point(history, history->points->len - 1);
+}
+
+static inline const Campaign *histories_night(const Histories *histories, size_t index)
+{
+    return histories->nights->pdata[index];
+}
+
 static inline const Campaign *history_campaign(const Histories *histories, const History *history,
                                                size_t point)
 {
-    return histories->nights->pdata[history_point(history, point)->night];
+    return histories_night(histories, history_point(history, point)->night);
 }
 
 /* The last point before `point` that has a value, or else the first. */

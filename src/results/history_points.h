@@ -1,4 +1,4 @@
-/* The points of histories, from the store's runs or from its cache of them. For history.c alone. */
+/* The points of histories, from the store's runs or from its cache of them. For history*.c alone. */
 #pragma once
 
 #include "results/history.h"

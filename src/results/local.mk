@@ -12,6 +12,7 @@ libvarscope_a_SOURCES += \
 	src/results/fleet.c src/results/fleet.h \
 	src/results/gates.c src/results/gates.h \
 	src/results/history.c src/results/history.h \
+	src/results/history_changes.c src/results/history_changes.h \
 	src/results/history_points.c src/results/history_points.h \
 	src/results/lockstep.c src/results/lockstep.h \
 	src/results/noise.c src/results/noise.h \
