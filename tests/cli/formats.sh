@@ -14,7 +14,9 @@ read_file() {
 
 # expect_times FILTER JSON: on the list of time series.
 expect_times() {
-    expect_equal "$(jq -c "[.series[] | select(.metric == \"time\")] | $1" out)" "$(jq -c . <<<"$2")"
+    # jq 1.7 keeps the spelling of a number that it has not computed with.
+    local plain='(.. | numbers) |= . + 0'
+    expect_equal "$(jq -c "[.series[] | select(.metric == \"time\")] | $1 | $plain" out)" "$(jq -c "$plain" <<<"$2")"
 }
 
 # expect_metric NAME CONDITION: on the first series of that metric.

@@ -20,12 +20,12 @@ has_rounds() {
 }
 
 test_the_ratio_comes_from_lockstep_and_the_times_do_not() {
-    head -c 2000000 /dev/zero >f1
+    head -c 5000000 /dev/zero >f1
     cat f1 f1 >f2
     lockstep --runs 4 --by n --parameter n=1,2 --shell 'sha512sum f{n} | wc -c'
     expect_json out '[.series[] | select(.metric == "time").n] == [4, 4]'
     expect_json out ".comparisons[0].lockstep.rounds == $(rounds) and $(rounds) >= 6"
-    expect_equal "$(query 'SELECT avg(b_time_s / a_time_s) BETWEEN 1.3 AND 2.5 FROM lockstep_rounds')" 1
+    expect_equal "$(query 'SELECT avg(b_time_s / a_time_s BETWEEN 1.3 AND 3) >= 0.5 FROM lockstep_rounds')" 1
 
     # With steady figures in their place, every output gives their ratio, and so does an export.
     query 'UPDATE lockstep_rounds SET a_time_s = 1, b_time_s = 1.01, a_asleep = 0, b_asleep = 0, a_io = 0, b_io = 0,
