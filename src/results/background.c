@@ -1,6 +1,7 @@
 #include "results/background.h"
 
 #include "base/memory.h"
+#include "results/noise.h"
 #include "results/slowdown.h"
 #include "results/steady.h"
 #include "store/past.h"
@@ -135,6 +136,22 @@ static void take_usual_moods(const GArray *probed, const Series *series, const R
     moods->usual_time_s = gsl_stats_median(times_s, 1, moods->usual_count);
 }
 
+/* Where waiting is only inferred, it may be the benchmark's own sleep. Real waiting comes and goes, so the
+ * times do not vary much more without it. One run cannot show that. */
+static bool may_sleep_instead(const RunTable *runs, const SoundRuns *own, const Moods *moods)
+{
+    double raw[ENOUGH_OWN_RUNS], running[ENOUGH_OWN_RUNS], inferred_share = 0;
+    for (size_t i = 0; i < own->seen; i++) {
+        raw[i] = log(own->times_s[i]);
+        running[i] = raw[i] - moods->of_runs[i].waiting;
+        if (isnan(runs->probes[own->rows[i]].values[PROBE_WAITED]))
+            inferred_share -= expm1(-moods->of_runs[i].waiting) / (double)own->seen;
+    }
+    return 100 * inferred_share >= NOTABLE_WAIT_PERCENT &&
+           (own->seen < 2 ||
+            gsl_stats_variance(running, 1, own->seen) > 2 * gsl_stats_variance(raw, 1, own->seen));
+}
+
 static bool load_moods(Store *store, const Series *series, const RunTable *runs, const SoundRuns *own,
                        Moods *moods, GError **error)
 {
@@ -148,6 +165,8 @@ static bool load_moods(Store *store, const Series *series, const RunTable *runs,
                                    runs->machines[own->rows[i]] == machine ? log(probes_level(probes)) : NAN};
         computing[i] = probes->values[PROBE_ON_CPU] * exp(moods->of_runs[i].waiting);
     }
+    if (may_sleep_instead(runs, own, moods))
+        return true;
     g_autoptr(SortedSample) shares = sample_sort(computing, own->seen);
     moods->computing = fmax(0, fmin(sample_quantile(shares, 0.5), 1));
     const gint64 first_us = runs->started_us[own->rows[0]],

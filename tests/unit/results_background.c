@@ -203,6 +203,28 @@ static void test_a_state_never_seen_is_not_adjusted_away(void)
     g_assert_cmpfloat_with_epsilon(prediction->percentiles_s[PERCENTILE_50], 0.028, 0.0006);
 }
 
+/* A script that sleeps for 20 ms while every CPU is busy. Its time off the CPU looks like waiting. */
+static void test_sleep_is_not_taken_for_waiting(void)
+{
+    g_autoptr(Store) store = new_store();
+    const Series other = add_alone(store, "other", "other"), own = add_alone(store, "own", "own");
+    add_probed_runs(store, &other, 300, 0.25, true);
+    const StoreId machine = store_add_machine(store, own.campaign, "here", "node", "{}", NULL);
+    for (gint64 i = 1; i <= 10; i++) {
+        const double cpu_s = 0.0025 * exp(0.2 * random_normal(&random_numbers)), time_s = cpu_s + 0.02;
+        Probes probes = probes_unknown();
+        probes.values[PROBE_ON_CPU] = (float)(cpu_s / time_s);
+        probes.values[PROBE_PREEMPTED] = (float)(2 / cpu_s);
+        probes.values[PROBE_OTHERS] = 8;
+        probes.values[PROBE_IDLE] = 0;
+        store_add_run(
+            store, own.id,
+            &(Run){.machine = machine, .started_us = 1000000 + i, .time_s = time_s, .probes = &probes}, NULL);
+    }
+    g_autoptr(Prediction) prediction = predict(store, &own, ALL_RUNS);
+    g_assert_cmpfloat_with_epsilon(prediction->percentiles_s[PERCENTILE_50], 0.0225, 0.001);
+}
+
 static void test_own_probes_do_not_count(void)
 {
     g_autoptr(Store) store = new_store();
@@ -301,6 +323,7 @@ int main(int argc, char **argv)
     g_test_add_func("/machine/moods", test_machine_gives_the_other_moods);
     g_test_add_func("/machine/not-felt", test_machine_adds_nothing_that_is_not_felt);
     g_test_add_func("/machine/new-state", test_a_state_never_seen_is_not_adjusted_away);
+    g_test_add_func("/machine/sleep", test_sleep_is_not_taken_for_waiting);
     g_test_add_func("/machine/own-probes", test_own_probes_do_not_count);
     g_test_add_func("/machine/unknown", test_unknown_machine_widens_ranges);
     g_test_add_func("/background/any", test_any_background_gives_a_distribution);
