@@ -120,6 +120,9 @@ static void test_counters_without_times(void)
 {
     g_autoptr(Session) session = session_with_import("7654,,cycles,1000,100.00,,\n");
     g_assert_true(session_shows(session, "counters, but no times"));
+    session_type(session, "P");
+    g_assert_true(session_shows(session, "No plan here") && !session_shows(session, "w write"));
+    session_press(session, INPUT_ESCAPE);
     session_type(session, "\nmcycles\n");
     g_assert_true(session_shows(session, "metric   cycles"));
 }

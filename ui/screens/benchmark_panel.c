@@ -45,7 +45,7 @@ static void add_output(const Result *result, Document *document)
     const guint before = document->blocks->len;
     result_write_output(result, G_MAXSIZE, document);
     if (document->blocks->len == before)
-        document_paragraph(document, STYLE_FAINT, _("It printed nothing."));
+        document_paragraph(document, STYLE_FAINT, _("It printed nothing on standard error."));
 }
 
 /* The end of the output is what names the cause, so that is what stays in sight. */

@@ -110,19 +110,14 @@ static void open_saving(App *app, G_GNUC_UNUSED Input input)
     app_open_dialog(app, dialog_picker(&type, saving));
 }
 
-static void go_back(App *app, G_GNUC_UNUSED Input input)
+static bool has_plan(const App *app)
 {
-    app->screen = &screen_campaign;
+    return ask((App *)app).value != NULL;
 }
 
 static const Action actions[] = {
-    {{'w', INPUT_ENTER},
-     N_("write"),
-     N_("Write the plan as a campaign file"),
-     open_saving,
-     action_has_benchmark,
-     NULL},
-    {{INPUT_ESCAPE, 'P'}, N_("back"), N_("Go back to the table"), go_back, NULL, NULL},
+    {{'w', INPUT_ENTER}, N_("write"), N_("Write the plan as a campaign file"), open_saving, has_plan, NULL},
+    {{INPUT_ESCAPE, 'P'}, N_("back"), N_("Go back to the table"), action_show_table, NULL, NULL},
     {.run = NULL},
 };
 
