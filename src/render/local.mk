@@ -15,6 +15,7 @@ libvarscope_a_SOURCES += \
 	src/render/style.h \
 	src/render/surface.c src/render/surface.h \
 	src/render/svg.c src/render/svg.h \
+	src/render/svg_shapes.c src/render/svg_shapes.h \
 	src/render/table.c src/render/table.h \
 	src/render/terminal.h \
 	src/render/terminal_figure.c \
