@@ -41,7 +41,7 @@ void sweeps_write_json(const Sweeps *sweeps, const Campaign *campaign, json_obje
         json_set_text(object, "metric", sweeps->metric);
         json_set_text(object, "pareto_metric", sweeps->second_metric);
         json_set_text(object, "best",
-                      sweep->ranking->len && !sweep->is_by_size
+                      sweep->ranking->len && !sweep->has_no_best
                           ? sweep_setting(sweep->ranking, 0)->series->name
                           : NULL);
         json_object *tied = json_set_array(object, "tied"), *settings = json_set_array(object, "settings");

@@ -141,9 +141,9 @@ static Sweep *sweep_of(const Search *search, const GPtrArray *series)
         shares_name &= g_str_equal(((const Series *)series->pdata[i])->base_name, first->base_name);
     const char *group = arrangement->group ? parameters_get(&first->parameters, arrangement->group) : NULL;
     sweep.name = shares_name && sweep.axis ? g_strdup(first->base_name) : NULL;
-    sweep.is_by_size = sweep.is_numeric && !sweep.counts_threads && sweep.name &&
-                       go_name_function(sweep.name) && !strchr(sweep.name, ' ') &&
-                       !g_regex_match_simple(CHOICE_NAMES, sweep.axis, G_REGEX_CASELESS, 0);
+    sweep.has_no_best = sweep.is_numeric && !sweep.counts_threads && sweep.name &&
+                        go_name_function(sweep.name) && !strchr(sweep.name, ' ') &&
+                        !g_regex_match_simple(CHOICE_NAMES, sweep.axis, G_REGEX_CASELESS, 0);
     sweep.group = group ? g_strdup_printf("%s=%s", arrangement->group, group) : NULL;
     sweep.settings = g_ptr_array_new_with_free_func(free_setting);
     sweep.ranking = g_ptr_array_new();
@@ -240,9 +240,13 @@ static bool rank(const Search *search, Sweep *sweep, GError **error)
         g_ptr_array_set_size(ranking, 0);
         return true;
     }
-    if (sweep->is_by_size) {
+    if (sweep_setting(ranking, 0)->median.better == BETTER_UNKNOWN) {
+        sweep->has_no_best = true;
+        sweep->counts_threads = false; /* there is no speed-up either */
+    }
+    if (sweep->has_no_best) {
         for (guint i = 0; i < ranking->len; i++)
-            sweep_setting(ranking, i)->standing = STANDING_SIZE;
+            sweep_setting(ranking, i)->standing = STANDING_UNRANKED;
         return true;
     }
     SweepSetting *best = ranking->pdata[0];

@@ -6,8 +6,8 @@
 #include "results/comparison.h"
 
 typedef enum {
-    STANDING_NONE, /* it has no result */
-    STANDING_SIZE, /* it is a size of the problem, and no rival of the others */
+    STANDING_NONE,     /* it has no result */
+    STANDING_UNRANKED, /* its sweep has no best */
     STANDING_BEST,
     STANDING_TIED,
     STANDING_WORSE
@@ -41,7 +41,9 @@ typedef struct {
     const char *axis; /* the parameter to plot against, or NULL if only the names differ */
     bool is_numeric;  /* every value of that is a number */
     bool counts_threads;
-    bool is_by_size; /* its numbers are in a Go benchmark's name: sizes of a problem, of which none is best */
+    /* Its numbers are in a Go benchmark's name, and so sizes of a problem; or it is not known which way is
+     * better. */
+    bool has_no_best;
     size_t line_count;
     GPtrArray *settings; /* of SweepSetting, in the order of the series */
     GPtrArray *ranking;  /* those that have a standing, best first */

@@ -97,7 +97,7 @@ static Figure *ranking_figure(const Sweeps *sweeps, const Sweep *sweep)
                                  : g_strdup_printf(_("Settings by %s"), sweeps->metric);
     Figure *figure = figure_new(title);
     figure_set_x(figure, sweeps->metric, axis_of_medians(sweep, false));
-    const char *legend = sweep->is_by_size ? NULL : _("may be best (marked *)");
+    const char *legend = sweep->has_no_best ? NULL : _("may be best (marked *)");
     FigureLayer *leading = figure_layer(figure, LAYER_INTERVALS, (Pen){STYLE_GOOD, STROKE_SOLID}, legend);
     FigureLayer *others = figure_layer(figure, LAYER_INTERVALS, PEN_MEASURED, NULL);
     for (guint i = 0; i < MIN(sweep->ranking->len, MOST_ROWS); i++) {
@@ -175,7 +175,7 @@ static Figure *grid_figure(const Sweeps *sweeps, const Sweep *sweep, const GPtrA
     const UnitScale scale = units_scale(fmin(best, worst), sweep_setting(sweep->ranking, 0)->median.unit);
     g_autofree char *values =
         g_strdup_printf(*scale.label ? _("%s in %s") : "%s%s", sweeps->metric, scale.label);
-    g_autofree char *legend = g_strdup_printf(sweep->is_by_size ? "%s" : _("%s; * may be best"), values);
+    g_autofree char *legend = g_strdup_printf(sweep->has_no_best ? "%s" : _("%s; * may be best"), values);
     FigureLayer *cells = figure_layer(figure, LAYER_HEAT, PEN_MEASURED, legend);
     for (guint i = 0; i < settings->len; i++) {
         const SweepSetting *setting = settings->pdata[i];

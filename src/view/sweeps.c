@@ -42,10 +42,13 @@ static char *list_settings(const Sweep *sweep, Standing standing, FrontPlace fro
                : g_strdup(list->str);
 }
 
+/* From the smallest size to the largest; without a direction, from the lowest median to the highest. */
 static char *describe_growth(const Sweeps *sweeps, const Sweep *sweep)
 {
-    const SweepSetting *first = sweep->ranking->pdata[0], *last = first;
-    for (guint i = 0; i < sweep->ranking->len; i++) {
+    const SweepSetting *first = sweep->ranking->pdata[0];
+    const bool by_size = first->median.better != BETTER_UNKNOWN;
+    const SweepSetting *last = by_size ? first : sweep->ranking->pdata[sweep->ranking->len - 1];
+    for (guint i = 0; by_size && i < sweep->ranking->len; i++) {
         const SweepSetting *setting = sweep->ranking->pdata[i];
         if (!g_str_equal(setting->line, first->line))
             continue;
@@ -61,7 +64,7 @@ static char *describe_growth(const Sweeps *sweeps, const Sweep *sweep)
 
 static char *describe_best(const Sweeps *sweeps, const Sweep *sweep)
 {
-    if (sweep->is_by_size)
+    if (sweep->has_no_best)
         return describe_growth(sweeps, sweep);
     const SweepSetting *best = sweep->ranking->pdata[0], *next = sweep->ranking->pdata[1];
     const UnitText value = units_format(best->median.median, best->median.unit);
@@ -127,7 +130,7 @@ void sweeps_write_answers(const Sweeps *sweeps, size_t most, Document *document)
     size_t count = 0;
     for (guint i = 0; i < sweeps->all->len; i++) {
         const Sweep *sweep = sweeps->all->pdata[i];
-        if (sweep->ranking->len == 0 || (sweep->is_by_size && sweeps->all->len > 1) || ++count > most)
+        if (sweep->ranking->len == 0 || (sweep->has_no_best && sweeps->all->len > 1) || ++count > most)
             continue;
         g_autofree char *title = sweeps->all->len > 1 ? sweep_title(sweeps, sweep) : g_strdup("");
         write_answer(sweeps, sweep, title, document);
@@ -166,7 +169,7 @@ Table *sweep_table(const Sweeps *sweeps, const Sweep *sweep)
     Table *table = table_new();
     table_column(table, (TableColumn){_("Setting"), .kind = COLUMN_NAME});
     table_column(table, (TableColumn){sweeps->metric, COLUMN_NUMBER, .keeps_case = true});
-    if (!sweep->is_by_size) {
+    if (!sweep->has_no_best) {
         table_column(table, (TableColumn){_("÷ best"), .kind = COLUMN_NUMBER});
         table_column(table, (TableColumn){_("Interval"), COLUMN_NUMBER, .optional = 1});
         table_column(table, (TableColumn){_("Standing"), .kind = COLUMN_TEXT});
@@ -184,7 +187,7 @@ Table *sweep_table(const Sweeps *sweeps, const Sweep *sweep)
         const SweepSetting *setting = sweep->ranking->pdata[i];
         table_text(table, STYLE_PLAIN, "%s", setting->label);
         sweep_add_median(table, &setting->median);
-        if (!sweep->is_by_size) {
+        if (!sweep->has_no_best) {
             add_ratio(table, setting->ratio, setting->ratio_interval);
             table_text(table, setting->standing == STANDING_WORSE ? STYLE_FAINT : STYLE_GOOD, "%s",
                        _(standings[setting->standing]));

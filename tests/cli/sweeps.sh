@@ -103,6 +103,16 @@ test_speed_up_of_imported_threads() {
     expect_text out 'Speed-up over threads=1'
 }
 
+test_a_metric_without_a_direction_has_no_best() {
+    awk 'BEGIN { print "benchmark,level,time_s,score"
+        for (run = 0; run < 20; run++) for (l = 1; l <= 4; l++) print "z," l "," 1 + run % 3 / 100 "," (l % 4 + 1) * 100 }' >s.csv
+    varscope import s.csv --counter-column score >/dev/null
+    expect_status 0 varscope report --metric score --json
+    expect_json out '.sweeps[0] | .best == null and .tied == [] and all(.settings[]; .standing == null)'
+    expect_status 0 varscope report --metric score
+    expect_text out 'The score goes from 100 at level=4 to 400 at level=3.'
+}
+
 # Twelve equal settings in each of 100 sweeps. At 1%, more than four false alarms have a chance of 0.3%.
 test_equal_settings_are_seldom_told_apart() {
     awk 'function random() { return (seed = seed * 16807 % 2147483647) / 2147483647 }
