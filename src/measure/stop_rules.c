@@ -1,7 +1,6 @@
 #include "measure/stop_rules.h"
 
 #include "results/steady.h"
-#include "store/samples.h"
 
 #include <math.h>
 
@@ -49,11 +48,9 @@ RunTable *stop_rules_judged_runs(const Schedule *schedule, const Entry *entry, b
 {
     const Series *series = entry->benchmark;
     const char *metric = spec_sampled_metric(schedule->spec);
-    g_autoptr(RunTable) runs = metric ? store_load_runs(schedule->store, series->id, LOAD_ALL_METRICS, error)
-                                      : run_table_ref(entry->runs);
-    if (!runs || (metric && !with_samples))
-        return g_steal_pointer(&runs);
-    if (metric && !store_read_samples(schedule->store, series->id, metric, runs, error))
-        return NULL;
-    return series->auto_warmup ? steady_runs(runs) : g_steal_pointer(&runs);
+    if (metric && with_samples)
+        return steady_load_runs(schedule->store, series, metric, error);
+    if (metric)
+        return store_load_runs(schedule->store, series->id, LOAD_ALL_METRICS, error);
+    return series->auto_warmup ? steady_runs(entry->runs) : run_table_ref(entry->runs);
 }

@@ -1,6 +1,7 @@
 #include "results/history_points.h"
 
 #include "base/pool.h"
+#include "results/steady.h"
 #include "results/summary.h"
 #include "store/history.h"
 #include "store/search.h"
@@ -28,8 +29,8 @@ char *history_stamp(const Campaign *campaign)
 {
     if (campaign->state != CAMPAIGN_DONE && campaign->state != CAMPAIGN_STOPPED)
         return NULL;
-    return g_strdup_printf(HISTORY_CACHE_VERSION " %" G_GINT64_FORMAT " %.0f", campaign->id,
-                           campaign->elapsed_s * 1e9);
+    return g_strdup_printf(HISTORY_CACHE_VERSION " %" G_GINT64_FORMAT " %.0f %g", campaign->id,
+                           campaign->elapsed_s * 1e9, campaign->rule.threshold_percent);
 }
 
 static HistoryPoint summarise(const Campaign *campaign, const RunTable *runs, const MetricColumn *column)
@@ -37,13 +38,14 @@ static HistoryPoint summarise(const Campaign *campaign, const RunTable *runs, co
     const SummaryOptions options = {.rule = {MEASURE_RMAD, campaign->rule.threshold_percent},
                                     .with_modes = runs->count >= LEAST_RUNS_FOR_MODES,
                                     .processes = runs->processes,
+                                    .of_samples = runs->of_samples,
                                     .censored = runs->timed_out ? runs->censored : NULL};
     g_autoptr(Summary) summary =
         summary_new(column ? column->values : NULL, column ? runs->count : 0, &options);
     const bool has_spread = summary->n >= SUMMARY_MIN_RUNS;
     HistoryPoint point = {.median = summary->median,
                           .value = summary->median,
-                          .interval = summary->n >= 3 ? summary->interval : (Interval){NAN, NAN},
+                          .interval = summary->runs >= 3 ? summary->interval : (Interval){NAN, NAN},
                           .p25 = has_spread ? (float)summary->p25 : NAN,
                           .p75 = has_spread ? (float)summary->p75 : NAN,
                           .runs = (guint32)summary->n};
@@ -84,7 +86,7 @@ static char *name_in_history(const Series *series, const GPtrArray *revisions)
 static bool pair_with_anchor(const Reader *reader, Store *store, const RunTable *runs, const Series *anchor,
                              HistoryPoint *point, GError **error)
 {
-    g_autoptr(RunTable) anchor_runs = store_load_runs(store, anchor->id, runs->load, error);
+    g_autoptr(RunTable) anchor_runs = steady_load_runs(store, anchor, reader->metric, error);
     if (!anchor_runs)
         return false;
     const ComparisonOptions options = {.metric = reader->metric,
@@ -100,9 +102,8 @@ static bool pair_with_anchor(const Reader *reader, Store *store, const RunTable 
 static bool pack_series(const Reader *reader, Store *store, const Campaign *campaign, const GPtrArray *all,
                         const GPtrArray *revisions, const Series *series, GByteArray *packed, GError **error)
 {
-    const bool is_time = g_str_equal(reader->metric, METRIC_TIME), failed = series->stop == STOP_FAILED;
-    g_autoptr(RunTable) runs =
-        store_load_runs(store, series->id, is_time ? LOAD_TIME_ONLY : LOAD_ALL_METRICS, error);
+    const bool failed = series->stop == STOP_FAILED;
+    g_autoptr(RunTable) runs = steady_load_runs(store, series, reader->metric, error);
     if (!runs)
         return false;
     const RunTable *holder = run_table_holding(runs, reader->metric);

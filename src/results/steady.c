@@ -1,6 +1,7 @@
 #include "results/steady.h"
 
 #include "stats/warm_up.h"
+#include "store/samples.h"
 
 #include <math.h>
 
@@ -77,4 +78,14 @@ RunTable *steady_runs(RunTable *runs)
             g_ptr_array_add(steady->sampled, steady_runs(runs->sampled->pdata[i]));
     }
     return steady;
+}
+
+RunTable *steady_load_runs(Store *store, const Series *series, const char *metric, GError **error)
+{
+    const bool is_time = g_str_equal(metric, METRIC_TIME);
+    g_autoptr(RunTable) runs =
+        store_load_runs(store, series->id, is_time ? LOAD_TIME_ONLY : LOAD_ALL_METRICS, error);
+    if (!runs || (!is_time && !store_read_samples(store, series->id, metric, runs, error)))
+        return NULL;
+    return series->auto_warmup ? steady_runs(runs) : g_steal_pointer(&runs);
 }

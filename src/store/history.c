@@ -108,3 +108,9 @@ GBytes *store_cached(Store *store, const char *topic, const char *stamp)
                   SQL_VALUES(sql_text(topic), sql_text(stamp)), &bytes, NULL);
     return bytes;
 }
+
+bool store_drop_cached(Store *store, StoreId campaign, GError **error)
+{
+    return sql_run(store, "DELETE FROM cache WHERE EXISTS (SELECT 1 FROM cache WHERE campaign = ?)",
+                   SQL_VALUES(sql_integer(campaign)), error);
+}

@@ -23,3 +23,7 @@ bool store_set_origin(Store *store, StoreId campaign, const char *commit, gint64
  */
 void store_cache(Store *store, const char *topic, const char *stamp, StoreId campaign, GBytes *data);
 GBytes *store_cached(Store *store, const char *topic, const char *stamp);
+
+/* For a change to a campaign's results that no stamp shows. Entries of other campaigns may rest on its own,
+ * so all go if it has any. */
+bool store_drop_cached(Store *store, StoreId campaign, GError **error);

@@ -2,6 +2,7 @@
 
 #include "base/dates.h"
 #include "base/error.h"
+#include "store/history.h"
 #include "store/sql.h"
 
 #define TOPIC "left_out:"
@@ -35,10 +36,12 @@ static bool check_ended(Store *store, StoreId id, GError **error)
     return campaign != NULL;
 }
 
-/* Each run carries the number of good runs so far. */
+/* Each run carries the number of good runs so far, and histories keep what the runs gave. */
 static bool count_again(Store *store, StoreId campaign, GError **error)
 {
     store->tally.benchmark = 0;
+    if (!store_drop_cached(store, campaign, error))
+        return false;
     return sql_run(
         store,
         "UPDATE runs SET good_so_far = good FROM (SELECT benchmark AS id, sequence AS number,"

@@ -1,6 +1,7 @@
 #include "store/samples.h"
 
 #include "base/memory.h"
+#include "store/history.h"
 #include "store/raw.h"
 #include "store/sql.h"
 
@@ -145,5 +146,6 @@ bool store_read_samples(Store *store, StoreId benchmark, const char *metric, Run
 bool store_set_auto_warmup(Store *store, StoreId campaign, bool on, GError **error)
 {
     return sql_run(store, "UPDATE benchmarks SET auto_warmup = ? WHERE campaign = ?",
-                   SQL_VALUES(sql_integer(on), sql_integer(campaign)), error);
+                   SQL_VALUES(sql_integer(on), sql_integer(campaign)), error) &&
+           store_drop_cached(store, campaign, error);
 }

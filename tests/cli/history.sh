@@ -61,6 +61,41 @@ test_points_agree_with_the_report() {
     expect_text out 'Too short a history'
 }
 
+# expect_newest_as_reported CAMPAIGN METRIC MEDIAN: the first history ends on the report's figures, near that median.
+expect_newest_as_reported() {
+    varscope report "$1" --json | jq "[.series[] | select(.metric == \"$2\")][0] | [.median, .ci_low, .ci_high]" >wanted
+    expect_json wanted ".[0] / $3 - 1 | fabs < .02"
+    expect_status 0 varscope history --metric "$2" --json
+    expect_json out ".histories[0].points[-1] | [[.median, .ci_low, .ci_high], $(cat wanted)] | transpose | all(.[0] - .[1] | fabs < 1e-12)"
+}
+
+test_points_follow_what_is_left_out() {
+    seq 100 | awk 'BEGIN { print "round,time_s" } { print NR "," (NR <= 60 ? 5 : 1) + NR % 3 / 1000 }' >cold.csv
+    varscope import cold.csv
+    expect_newest_as_reported cold time 5
+    varscope leave-out cold --rounds 1-55
+    expect_newest_as_reported cold time 1
+    varscope leave-out cold --undo
+    expect_newest_as_reported cold time 5
+    varscope change cold --warmup auto
+    expect_newest_as_reported cold time 1
+    varscope change cold --warmup none
+    expect_newest_as_reported cold time 5
+}
+
+test_points_of_samples_agree_with_the_report() {
+    cat >c.yaml <<'YAML'
+runs: 5
+warmup: 0
+counters: none
+benchmarks:
+  - shell: echo >>count; seq "$((5 + 175 * ($(wc -l <count) == 5)))"
+    metrics: {t: {pattern: (\d+), take: all}}
+YAML
+    varscope run c.yaml --name c
+    expect_newest_as_reported c t 80.5
+}
+
 test_variability_and_modes() {
     nights 1 30 20 '(b == 4 && n >= 16 ? (r % 2 ? 1.1 : .9) : 1)' >h.csv
     expect_status 0 varscope history h.csv --json
