@@ -205,3 +205,10 @@ int text_compare_naturally(const char *a, const char *b)
     }
     return (guchar)g_ascii_tolower(*a) - (guchar)g_ascii_tolower(*b);
 }
+
+bool text_contains(const char *text, const char *word)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1), *folded = g_utf8_casefold(valid, -1);
+    g_autofree char *typed = g_utf8_make_valid(word, -1), *part = g_utf8_casefold(typed, -1);
+    return strstr(folded, part) != NULL;
+}

@@ -24,6 +24,9 @@ char **text_wrap(const char *text, size_t width);
 /* With every `old` in it turned into `new`. */
 char *text_replace(const char *text, const char *old, const char *new);
 
+/* Without regard to letter case. */
+bool text_contains(const char *text, const char *word);
+
 /* As one word for a shell, in quotes only if it needs them. */
 char *text_quote_word(const char *word);
 

@@ -1,6 +1,6 @@
 #include "measure/checks.h"
 
-#include "base/units.h"
+#include "golang/settings.h"
 
 #include <math.h>
 
@@ -38,15 +38,10 @@
 
 Checks checks_start(const char *benchtime)
 {
-    Checks checks = {.next = 1, .benchtime_s = 1, .most_iterations = GO_MOST_ITERATIONS};
-    if (benchtime && g_str_has_suffix(benchtime, "x")) {
+    Checks checks = {
+        .next = 1, .benchtime_s = go_benchtime_s(benchtime), .most_iterations = GO_MOST_ITERATIONS};
+    if (isnan(checks.benchtime_s)) /* such as 500x */
         checks.most_iterations = g_ascii_strtod(benchtime, NULL);
-        checks.benchtime_s = NAN;
-    } else if (benchtime) {
-        char *unit;
-        checks.benchtime_s = g_ascii_strtod(benchtime, &unit);
-        checks.benchtime_s *= units_seconds_in(unit);
-    }
     checks.next = checks.most_iterations > 1;
     return checks;
 }

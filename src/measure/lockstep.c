@@ -217,8 +217,7 @@ static void expect_times(const EntryPair *pair, double expected_s[SIDE_COUNT])
         const LockstepSide *sides = g_array_index(rounds, LockstepRound, rounds->len - 1 - i).sides;
         ratios[i] = sides[SIDE_B].time_s / sides[SIDE_A].time_s;
     }
-    g_autoptr(SortedSample) sample = sample_sort(ratios, MAX(count, 1));
-    const double ratio = sample_quantile(sample, 0.5);
+    const double ratio = quantile_of(ratios, MAX(count, 1), 0.5);
     expected_s[SIDE_A] = 1;
     expected_s[SIDE_B] = fabs(log(ratio)) < (count ? ALIKE_IN_ROUNDS : ALIKE_IN_RUNS) ? 1 : ratio;
 }

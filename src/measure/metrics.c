@@ -66,6 +66,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Matches, matches_clear)
 static void add_match(Matches *matches, const GMatchInfo *match)
 {
     g_autofree char *capture = g_match_info_fetch(match, 1);
+    if (!capture) /* the group took no part, for which GLib 2.66 gives no empty text */
+        capture = g_strdup("");
     char *end;
     const double value = g_ascii_strtod(g_strstrip(capture), &end);
     if (end != capture && !*end && isfinite(value))

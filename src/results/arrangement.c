@@ -25,13 +25,6 @@ double parameter_number(const char *value)
     return prefix ? number * pow(unit[1] ? 1024 : 1000, (double)(prefix - prefixes + 1)) : number;
 }
 
-static bool holds_text(const char *text, const char *word)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1), *folded = g_utf8_casefold(valid, -1);
-    g_autofree char *typed = g_utf8_make_valid(word, -1), *part = g_utf8_casefold(typed, -1);
-    return strstr(folded, part) != NULL;
-}
-
 /* `test` starts with =, < or >. One that is not typed to its end yet holds. */
 static bool passes_test(const char *value, const char *test)
 {
@@ -51,7 +44,7 @@ static bool matches_word(const Series *series, const char *word, bool with_syste
     const char *value = word[length] ? parameters_get(&series->parameters, name) : NULL;
     if (value)
         return passes_test(value, word + length);
-    return holds_text(series->name, word) || (with_system && holds_text(series->system, word));
+    return text_contains(series->name, word) || (with_system && text_contains(series->system, word));
 }
 
 bool series_matches(const Series *series, const char *filter, bool with_system)

@@ -71,8 +71,7 @@ static double typical(const GArray *rounds, size_t side, size_t offset)
     g_autofree double *values = g_new(double, rounds->len);
     for (size_t i = 0; i < rounds->len; i++)
         values[i] = G_STRUCT_MEMBER(const double, &round_at(rounds, i)->sides[side], offset);
-    g_autoptr(SortedSample) sample = sample_sort(values, rounds->len);
-    return sample_quantile(sample, 0.5);
+    return quantile_of(values, rounds->len, 0.5);
 }
 
 static bool find_failure(const GArray *rounds, LockstepFinding *finding)

@@ -38,6 +38,13 @@ test_take_chooses_among_the_matches() {
     expect_series time '.n == 5'
 }
 
+test_a_group_that_takes_no_part_is_a_missing_value() {
+    campaign 'runs: 2' '{command: echo none, metrics: {t: {pattern: "none|t=(.*)"}}}'
+    expect_status 0 varscope run c.yaml --json
+    expect_json out '[.series[] | select(.metric == "t" and .n > 0)] == []'
+    expect_series time '.n == 2'
+}
+
 test_a_defined_metric_gets_a_column() {
     campaign 'runs: 5' '{name: a, command: echo 731, metrics: {height: (\d+)}}'
     expect_status 0 varscope run c.yaml

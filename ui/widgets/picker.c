@@ -33,11 +33,7 @@ void choices_add(GPtrArray *choices, const char *label, const char *note, const 
 
 bool typed_matches(const char *typed, const char *text)
 {
-    if (!*typed)
-        return true;
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autofree char *folded = g_utf8_casefold(valid, -1), *wanted = g_utf8_casefold(typed, -1);
-    return strstr(folded, wanted) != NULL;
+    return !*typed || text_contains(text, typed);
 }
 
 static void list_choices(Picker *picker)
