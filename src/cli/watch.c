@@ -189,7 +189,8 @@ ExitStatus watch_in_batch(Invocation *call, StoreId campaign, Gates gates, GErro
             ? !show_comment(call->store, ended, &options, error)
             : !show_report(call, campaigns, &options, call->details ? REPORT_DETAILED : REPORT_BRIEF, error))
         return EXIT_FAILED;
-    if (!call->json && !call->markdown && !call->details && ended->state == CAMPAIGN_DONE)
+    if (!call->json && !call->markdown && !call->details && ended->state == CAMPAIGN_DONE &&
+        !store_campaign_left_all_out(call->store, ended->id))
         print_way_back(call, ended);
     if (!gates_check_campaigns(gates, call->store, campaigns, &options, cli_warn, error))
         return EXIT_GATE;

@@ -58,6 +58,18 @@ char *go_builder_binary(const GoBuilder *builder, const BenchmarkSpec *spec)
     return g_strdup_printf("%s/go-bench-%.16s.test", builder->scratch, digest);
 }
 
+bool go_builder_same_binaries(const GoBuilder *builder, const BenchmarkSpec *a, const BenchmarkSpec *b)
+{
+    g_autofree char *path_a = go_builder_binary(builder, a), *path_b = go_builder_binary(builder, b);
+    g_autoptr(GMappedFile) file_a = g_mapped_file_new(path_a, FALSE, NULL);
+    g_autoptr(GMappedFile) file_b = g_mapped_file_new(path_b, FALSE, NULL);
+    if (!file_a || !file_b)
+        return false;
+    g_autoptr(GBytes) bytes_a = g_mapped_file_get_bytes(file_a);
+    g_autoptr(GBytes) bytes_b = g_mapped_file_get_bytes(file_b);
+    return g_bytes_equal(bytes_a, bytes_b);
+}
+
 /* Takes `result`, which is NULL where the runner itself has failed. */
 static void finish(GoBuilder *builder, LaunchResult *result, const char *cause)
 {

@@ -22,6 +22,9 @@ char *go_build_now(const BenchmarkSpec *spec, const char *folder);
 /* Where that binary is put. The caller frees it. */
 char *go_builder_binary(const GoBuilder *builder, const BenchmarkSpec *spec);
 
+/* Whether both have been built, and came out the same, byte for byte. */
+bool go_builder_same_binaries(const GoBuilder *builder, const BenchmarkSpec *a, const BenchmarkSpec *b);
+
 /* For the same campaign's source. */
 GoScanner *go_builder_scanner(const GoBuilder *builder);
 

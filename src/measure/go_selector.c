@@ -121,11 +121,20 @@ static bool store_notices_of(const Schedule *schedule, const BenchmarkSpec *pack
     g_autofree char *topic = g_strjoin(":", change->doubt ? NOTICE_DOUBT : NOTICE_UNCHANGED,
                                        change->doubt ? change->doubt : package->go.package,
                                        change->doubt ? NULL : package->go.match, NULL);
-    g_autofree char *text =
-        change->doubt
-            ? g_strdup_printf(_("All the benchmarks of a package were kept, because %s."), change->doubt)
-            : g_strdup_printf(_("Left out of %s, as they reach no changed code: %s."), package->go.package,
-                              names->str);
+    g_autofree char *text = NULL;
+    if (schedule->spec->only_changed && change->doubt)
+        text = g_strdup_printf(_("All the benchmarks of a package were kept, because %s."), change->doubt);
+    else if (schedule->spec->only_changed)
+        text = g_strdup_printf(_("Left out of %s, as they reach no changed code: %s."), package->go.package,
+                               names->str);
+    else if (change->doubt)
+        text = g_strdup_printf(_("Identical test binaries were measured all the same, because %s."),
+                               change->doubt);
+    else if (!change->has_others)
+        text = g_strdup_printf(_("Left out %s: its test binary and its data are the same on both sides."),
+                               package->go.package);
+    else
+        return true;
     return store_add_notice(schedule->store, schedule->campaign, 0, topic, text, error);
 }
 
@@ -143,4 +152,31 @@ bool go_selector_want(GoSelector *selector, Schedule *schedule, const BenchmarkS
         start_search(selector, schedule->spec, package, revisions);
     return !*change || !g_hash_table_add(selector->told, (void *)package) ||
            store_notices_of(schedule, package, *change, error);
+}
+
+/* A shell line may do something else in each checkout. */
+static bool runs_binary_alone(const BenchmarkSpec *package)
+{
+    return package->go.package && !package->setup && !package->prepare && !package->conclude &&
+           !package->stdin_path && package->metrics->len == 0;
+}
+
+const BenchmarkSpec *go_selector_find_twin(const CampaignSpec *spec, const BenchmarkSpec *package)
+{
+    /* An anchor's history needs a point from every campaign. */
+    const bool has_two = spec->base || (spec->revision_names && g_strv_length(spec->revision_names) == 2);
+    if (!has_two || !spec->until_decided || spec->bisect || spec->build || !runs_binary_alone(package) ||
+        g_strcmp0(spec->by, REVISION_PARAMETER) != 0)
+        return NULL;
+    g_autofree char *key = build_key(package);
+    for (guint i = 0; i < spec->benchmarks->len; i++) {
+        const BenchmarkSpec *other = spec->benchmarks->pdata[i];
+        if (!runs_binary_alone(other) || !g_str_equal(other->go.package, package->go.package) ||
+            g_str_equal(other->cwd, package->cwd))
+            continue;
+        g_autofree char *other_key = build_key(other);
+        if (g_str_equal(key, other_key))
+            return other;
+    }
+    return NULL;
 }

@@ -29,7 +29,14 @@ static bool go_want_change(KindState *state, const Entry *entry, const GoChange 
 
 static bool go_build(KindState *state, Entry *entry, char **program, GError **error)
 {
-    if (state->schedule->spec->only_changed && go_is_placeholder(entry)) {
+    const CampaignSpec *spec = state->schedule->spec;
+    const bool is_package = go_is_placeholder(entry);
+    const BenchmarkSpec *twin =
+        is_package && !spec->only_changed ? go_selector_find_twin(spec, entry->spec) : NULL;
+    if (twin && (!go_builder_want(state->builder, entry->spec) || !go_builder_want(state->builder, twin)))
+        return true;
+    if (twin ? go_builder_same_binaries(state->builder, entry->spec, twin)
+             : is_package && spec->only_changed) {
         const GoChange *change;
         if (!go_want_change(state, entry, &change, error))
             return false;
@@ -42,8 +49,7 @@ static bool go_build(KindState *state, Entry *entry, char **program, GError **er
     const LaunchResult *build = go_builder_want(state->builder, entry->spec);
     if (build && launch_outcome(build, NULL) != RUN_GOOD)
         return fail_package(state->schedule, entry, _("it does not build"), build, error);
-    if (build &&
-        (!go_is_placeholder(entry) || go_scanner_want(go_builder_scanner(state->builder), entry->spec)))
+    if (build && (!is_package || go_scanner_want(go_builder_scanner(state->builder), entry->spec)))
         *program = go_builder_binary(state->builder, entry->spec);
     return true;
 }

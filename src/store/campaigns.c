@@ -334,15 +334,24 @@ GPtrArray *store_notices(Store *store, StoreId campaign, GError **error)
                        SQL_VALUES(sql_integer(campaign)), read_notice, free_notice, error);
 }
 
-bool store_campaign_left_all_out(Store *store, StoreId campaign)
+static bool has_rows(Store *store, const char *count_query, StoreId campaign)
 {
     gint64 found = 0;
-    return sql_get_integer(
-               store,
-               "SELECT count(*) FROM notices WHERE campaign = ?1 AND topic LIKE '" NOTICE_UNCHANGED
-               ":%' AND NOT EXISTS (SELECT 1 FROM benchmarks WHERE campaign = ?1)",
-               SQL_VALUES(sql_integer(campaign)), &found, NULL) &&
-           found > 0;
+    return sql_get_integer(store, count_query, SQL_VALUES(sql_integer(campaign)), &found, NULL) && found > 0;
+}
+
+#define COUNT_UNCHANGED                                                                                      \
+    "SELECT count(*) FROM notices WHERE campaign = ?1 AND topic LIKE '" NOTICE_UNCHANGED ":%'"
+
+bool store_campaign_left_some_out(Store *store, StoreId campaign)
+{
+    return has_rows(store, COUNT_UNCHANGED, campaign);
+}
+
+bool store_campaign_left_all_out(Store *store, StoreId campaign)
+{
+    return has_rows(store, COUNT_UNCHANGED " AND NOT EXISTS (SELECT 1 FROM benchmarks WHERE campaign = ?1)",
+                    campaign);
 }
 
 bool store_add_notice(Store *store, StoreId campaign, StoreId benchmark, const char *topic, const char *text,

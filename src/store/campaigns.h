@@ -146,7 +146,8 @@ GPtrArray *store_campaigns_of(Store *store, const StoreId *ids, size_t count, GE
 GPtrArray *store_series(Store *store, StoreId campaign, GError **error);
 GPtrArray *store_notices(Store *store, StoreId campaign, GError **error);
 
-/* Whether it has no series, because `only_changed` has left out every one. */
+/* Whether Go benchmarks were left out for being unchanged; and whether that leaves it no series. */
+bool store_campaign_left_some_out(Store *store, StoreId campaign);
 bool store_campaign_left_all_out(Store *store, StoreId campaign);
 
 /* Those that are waiting, running or paused, or that were until their supervisor died. */

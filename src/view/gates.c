@@ -130,7 +130,7 @@ static bool check_campaigns(Check *check, Store *store, const GPtrArray *campaig
         check_rows(check, comparisons, comparisons->rows);
         check_rows(check, comparisons, comparisons->left_out);
         if (comparisons->revisions && comparisons->rows->len == 0 && !check->failed &&
-            gates_fail_on(gates, GATE_NO_RUNS))
+            !store_campaign_left_some_out(store, campaign->id) && gates_fail_on(gates, GATE_NO_RUNS))
             fail(check, "--fail-on-regression", GATE_NO_RUNS,
                  g_strdup(_("the revisions have no benchmark in common.")));
         if (comparisons->pairing == PAIRING_NONE &&

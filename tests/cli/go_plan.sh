@@ -183,6 +183,27 @@ test_only_what_changed_is_measured() {
     expect_equal "$(grep -E 'go:|base:|rev' plan.yaml | xargs)" 'base: HEAD - go: .'
 }
 
+test_a_gate_passes_identical_binaries_unmeasured() {
+    write_reachable
+    local gate=(varscope run ./... --base HEAD --fail-on-regression -bench Call -benchtime 100x --min-runs 2 --max-runs 3)
+    echo 702 >README.md
+    expect_status 0 "${gate[@]}"
+    expect_text out 'its test binary and its data are the same'
+    expect_equal "$(query 'SELECT count(*) FROM runs')" 0
+
+    mkdir fresh
+    printf 'package fresh\nimport "testing"\nfunc BenchmarkCall(b *testing.B) {}\n' >fresh/a_test.go
+    expect_status 0 "${gate[@]}"
+    expect_text out 'New in the working tree'
+    rm -r fresh
+
+    echo 602 >testdata/input
+    "${gate[@]}" --json >../changed.json 2>/dev/null || true
+    expect_json ../changed.json '[.series[] | select(.metric == "time" and .n >= 2)] | length == 2'
+    expect_status 0 varscope export --format markdown
+    expect_text out 'because testdata/input changed'
+}
+
 test_changes_are_followed_without_a_module() {
     write_tests <<'GO'
 import "example.com/m/part"
