@@ -408,7 +408,6 @@ bool comparisons_make_rows(Comparisons *comparisons, const ComparisonsRequest *r
                                  .sequential = together && b->campaign->until_decided &&
                                                !(is_bisected && is_between_ends(comparisons, row)),
                                  .tests = GPOINTER_TO_SIZE(g_hash_table_lookup(tests, row->metric))});
-        comparisons->counts[row->comparison->outcome]++;
         if (row->comparison->ratio > 0 && comparisons->pairing != PAIRING_FIRST &&
             row->metric == comparisons->metric) {
             log_sum += log(row->comparison->ratio);
@@ -435,4 +434,12 @@ bool comparisons_same_programs(const ComparisonRow *row)
 {
     const char *program = row->sides[SIDE_A]->series->program;
     return program && g_strcmp0(program, row->sides[SIDE_B]->series->program) == 0;
+}
+
+bool comparisons_same_memory(const Comparisons *comparisons, const ComparisonRow *row)
+{
+    const bool is_memory = g_str_equal(row->metric, "B/op") || g_str_equal(row->metric, "allocs/op");
+    return is_memory && row->metric != comparisons->metric &&
+           row->comparison->outcome == OUTCOME_EQUIVALENT && row->comparison->tail == OUTCOME_UNDECIDED &&
+           row->comparison->failures != FAILURES_MORE;
 }

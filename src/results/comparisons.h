@@ -45,9 +45,8 @@ typedef struct {
     const char *metric; /* the first of those */
     double margin_percent;
 
-    GPtrArray *rows;     /* of ComparisonRow */
-    GPtrArray *left_out; /* likewise: a side is missing, has failed, or has no values in the other's unit */
-    size_t counts[OUTCOME_COUNT];
+    GPtrArray *rows;       /* of ComparisonRow */
+    GPtrArray *left_out;   /* likewise: a side is missing, has failed, or has no values in the other's unit */
     double geometric_mean; /* of the first metric's ratios above 0; NaN against the first, or with fewer than
                               two */
     size_t geometric_count;
@@ -96,3 +95,6 @@ bool comparisons_can_use(const Result *result);
 
 /* Whether both sides of a row ran the same bytes. What those load, such as libraries, may still differ. */
 bool comparisons_same_programs(const ComparisonRow *row);
+
+/* Whether a row is of Go's B/op or allocs/op, beside another metric, and has nothing to tell. */
+bool comparisons_same_memory(const Comparisons *comparisons, const ComparisonRow *row);

@@ -21,7 +21,7 @@ static void add_rows(const Comparisons *comparisons, bool open, Document *docume
     bool any_undecided = false;
     for (guint i = 0; i < comparisons->rows->len; i++) {
         const ComparisonRow *row = comparisons_row(comparisons, i);
-        if (needs_a_look(row) != open)
+        if (needs_a_look(row) != open || comparisons_same_memory(comparisons, row))
             continue;
         g_ptr_array_add(rows, (void *)row);
         any_undecided |= row->comparison->outcome == OUTCOME_UNDECIDED;

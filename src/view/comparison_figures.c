@@ -82,6 +82,13 @@ static void add_change(Table *table, Style style, double ratio, Interval interva
     table_add(table, (TableCell){CELL_NUMBER, style, text, .unit = "", .value = ratio});
 }
 
+/* A unit such as allocs/op is in the row's title already, where that names the metric. */
+static const char *unit_in_row(const Comparisons *comparisons, const ComparisonRow *row)
+{
+    const char *unit = row->sides[SIDE_B]->metric->unit;
+    return row->metric != comparisons->metric && g_str_equal(unit, row->metric) ? "" : unit;
+}
+
 /* A median of 0 gives no ratio, as when a function starts to allocate. The two medians then stand for it. */
 static void add_row_change(Table *table, Style style, const ComparisonRow *row)
 {
@@ -144,7 +151,7 @@ static void make_row(Table *table, size_t index, void *data)
     const Comparisons *comparisons = data;
     const ComparisonRow *row = comparisons_row(comparisons, index);
     const Comparison *comparison = row->comparison;
-    const char *unit = row->sides[SIDE_B]->metric->unit;
+    const char *unit = unit_in_row(comparisons, row);
     const char *symbol =
         outcome_symbol(comparison_style(comparison) == STYLE_BAD ? OUTCOME_SLOWER : comparison->outcome);
     const Style style = outcome_style(comparison->outcome);

@@ -412,18 +412,24 @@ char *comparison_describe_left_out(const Comparisons *comparisons, const Compari
 
 char *comparisons_overview(const Comparisons *comparisons)
 {
-    const char *unit =
-        comparisons->metrics[1] ? "" : comparisons_row(comparisons, 0)->sides[SIDE_B]->metric->unit;
     g_autoptr(GString) counts = g_string_new(NULL);
-    for (Outcome outcome = OUTCOME_COUNT; outcome-- > 0;)
-        if (comparisons->counts[outcome])
-            g_string_append_printf(counts, "%s%zu %s", counts->len ? ", " : "", comparisons->counts[outcome],
-                                   outcome_label(outcome, unit));
-    size_t tails = 0, failing = 0;
+    size_t found[OUTCOME_COUNT] = {0}, tails = 0, failing = 0, same_memory = 0, other_metrics = 0;
     for (guint i = 0; i < comparisons->rows->len; i++) {
-        tails += comparisons_row(comparisons, i)->comparison->tail == OUTCOME_SLOWER;
-        failing += comparisons_row(comparisons, i)->comparison->failures == FAILURES_MORE;
+        const ComparisonRow *row = comparisons_row(comparisons, i);
+        if (comparisons_same_memory(comparisons, row)) {
+            same_memory++;
+            continue;
+        }
+        other_metrics += row->metric != comparisons->metric;
+        found[row->comparison->outcome]++;
+        tails += row->comparison->tail == OUTCOME_SLOWER;
+        failing += row->comparison->failures == FAILURES_MORE;
     }
+    const char *unit = other_metrics ? "" : comparisons_row(comparisons, 0)->sides[SIDE_B]->metric->unit;
+    for (Outcome outcome = OUTCOME_COUNT; outcome-- > 0;)
+        if (found[outcome])
+            g_string_append_printf(counts, "%s%zu %s", counts->len ? ", " : "", found[outcome],
+                                   outcome_label(outcome, unit));
     if (tails)
         g_string_append_printf(counts, _("; %zu with a worse tail"), tails);
     if (failing)
@@ -444,6 +450,10 @@ char *comparisons_overview(const Comparisons *comparisons)
         else
             g_string_append_printf(text, _("The geometric mean of the changes is %s."), mean.text);
     }
+    if (same_memory)
+        g_string_append_printf(text, " %s",
+                               other_metrics ? _("Other allocations did not change.")
+                                             : _("Allocations did not change."));
     return g_string_free(text, FALSE);
 }
 

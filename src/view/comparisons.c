@@ -72,7 +72,13 @@ static void add_table(const Comparisons *comparisons, Document *document)
                       : first->comparison->better == BETTER_LOWER ? _("%s, where lower is better")
                                                                   : _("%s, where higher is better"),
                       comparisons->metric);
-    document_table(document, comparisons_whole_table(comparisons, comparisons->rows->len > FEW_ROWS));
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    for (guint i = 0; i < comparisons->rows->len; i++)
+        if (!comparisons_same_memory(comparisons, comparisons_row(comparisons, i)))
+            g_ptr_array_add(rows, comparisons->rows->pdata[i]);
+    Comparisons part = *comparisons;
+    part.rows = rows;
+    document_table(document, comparisons_whole_table(&part, rows->len > FEW_ROWS));
 }
 
 /* A benchmark that failed in B is worse news than any change of the others. */
@@ -146,6 +152,8 @@ void comparisons_add_details(const Comparisons *comparisons, Document *document)
         add_distributions(comparisons_row(comparisons, 0), document);
     for (guint i = 0; count > 1 && i < count; i++) {
         const ComparisonRow *row = comparisons_row(comparisons, i);
+        if (comparisons_same_memory(comparisons, row))
+            continue;
         g_autofree char *basis = comparison_basis(row->comparison);
         Document *section = document_section(document, row->title, NULL);
         comparison_add_answer(comparisons, row, section);

@@ -191,6 +191,12 @@ test_go_compares_allocations_in_a_comment() {
     expect_text out "New in the working tree: example.org/p/fresh.BenchmarkWork"
     expect_text out "byte for byte"
     expect_text err "allocs/op"
+    expect_text out 'Other allocations did not change'
+    expect_equal "$(grep -c '^|.*Work' out)" 4 # two times, and the two that grew
+    expect_status 0 varscope compare
+    expect_equal "$(grep -c 'Work \[' out)" 2
+    expect_status 0 varscope compare --json
+    expect_json out '.comparisons | length == 6'
 }
 
 test_bisect_follows_a_merge_past_a_broken_commit_and_resumes() {
