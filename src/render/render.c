@@ -96,9 +96,10 @@ static bool write_parts(Folder *folder, const Document *document, GError **error
     static const char *const of_table[] = {".csv", ".md", ".tex", NULL}, *const of_figures[] = {".svg", NULL};
     for (size_t i = 0; i < document->blocks->len; i++) {
         const Block *block = document_block(document, i);
-        if (block->kind == BLOCK_TITLE || block->kind == BLOCK_HEADING || block->content)
+        if (block->kind == BLOCK_TITLE || block->kind == BLOCK_HEADING)
             folder->heading = block->text;
-        if (block->content && !write_parts(folder, block->content, error))
+        if (block->content &&
+            !write_parts(&(Folder){folder->path, block->text, folder->taken}, block->content, error))
             return false;
         if (!block->table && !block->figure)
             continue;
