@@ -79,8 +79,8 @@ const Command command_leave_out = {
     .name = "leave-out",
     .usage = "CAMPAIGN",
     .summary = N_("Leave a disturbed stretch out of a campaign's results"),
-    .details = N_("Without an option it draws the machine's speed, and changes nothing. The runs stay in the "
-                  "store, and every report says what was left out."),
+    .details = N_("Without an option it draws the machine's speed, and changes nothing. The runs\n"
+                  "stay in the store, and every report says what was left out."),
     .min_arguments = 1,
     .max_arguments = 1,
     .prints_results = true,

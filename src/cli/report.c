@@ -13,7 +13,7 @@ static ExitStatus run(Invocation *call, GError **error)
     gboolean details = FALSE;
     Gates gates = {0};
     const GOptionEntry entries[] = {
-        {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Show this metric instead of time"), N_("NAME")},
+        {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Show these metrics instead of time"), N_("A,B")},
         {"benchmark", 0, 0, G_OPTION_ARG_FILENAME, &benchmark,
          N_("Show only this benchmark, or those with a value such as level=9"), N_("NAME")},
         {"filter", 0, 0, G_OPTION_ARG_FILENAME, &filter,

@@ -71,6 +71,7 @@ static json_object *describe_noise(const Noise *noise)
     json_object *object = json_object_new_object();
     json_set_text(object, "source", noise->from_probes ? "probes" : "interleaved");
     json_set_number(object, "machine_share", noise->machine_percent);
+    json_set_number(object, "drift_share", noise->drift_percent);
     json_object *adjusted = json_set_object(object, "adjusted");
     json_set_number(adjusted, "median", noise->median);
     json_set_number(adjusted, "ci_low", noise->interval.low);

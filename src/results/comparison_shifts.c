@@ -88,8 +88,8 @@ static QuantileShift measure_shift(const Comparison *comparison, double probabil
 {
     const SortedSample *a = comparison->samples[SIDE_A], *b = comparison->samples[SIDE_B];
     QuantileShift shift = {probability, {NAN, NAN}, .ratio = NAN, .interval = {NAN, NAN}};
-    const double runs_beyond = ((double)MIN(a->count, b->count) + 0.5) * fmin(probability, 1 - probability);
-    if (runs_beyond < 1)
+    const size_t count = MIN(a->count, b->count);
+    if (!estimate_has_quantile(count, probability))
         return shift;
     for (SideName side = 0; side < SIDE_COUNT; side++) {
         shift.values[side] =
@@ -98,6 +98,7 @@ static QuantileShift measure_shift(const Comparison *comparison, double probabil
     }
     if (sample_quantile(a, probability) > 0)
         shift.ratio = shift.values[SIDE_B] / shift.values[SIDE_A];
+    const double runs_beyond = ((double)count + 0.5) * fmin(probability, 1 - probability);
     if (runs_beyond < RUNS_BEYOND_FOR_INTERVAL || has_too_few_runs(comparison))
         return shift;
     /* The interval is around smoothed quantiles, so it may have to stretch to the ratio that is shown. */

@@ -232,8 +232,11 @@ static void find_cause(const Logs *logs, double threshold_percent, Noise *noise)
     if (logs->count < FEWEST_FOR_CAUSE || (noise->cause == CAUSE_NONE && !noise->from_probes))
         return;
     const bool suspect = find_own_change(logs, threshold_percent, noise) >= 0.75;
-    if (noise->cause == CAUSE_UNKNOWN && explained_share(logs, BLOCKS) >= (suspect ? 0.75 : 0.4))
+    const double share = noise->cause == CAUSE_UNKNOWN ? explained_share(logs, BLOCKS) : 0;
+    if (share >= (suspect ? 0.75 : 0.4)) {
         noise->cause = CAUSE_MACHINE;
+        noise->drift_percent = 100 * share;
+    }
 }
 
 /* Real waiting comes and goes, so the times vary less without it. */
@@ -296,6 +299,7 @@ Noise noise_find(const RunTable *runs, const Summary *summary, Slowdown *slowdow
     Noise noise = {moves ? CAUSE_UNKNOWN : CAUSE_NONE,
                    .own_change_percent = NAN,
                    .machine_percent = NAN,
+                   .drift_percent = NAN,
                    .median = NAN,
                    .interval = {NAN, NAN},
                    .waited_percent = NAN,
@@ -327,7 +331,7 @@ void noise_tally_add(NoiseTally *tally, const Noise *noise, bool unsteady)
     tally->judged++;
     tally->unsteady += unsteady;
     tally->causes[noise->cause] += unsteady;
-    tally->stable_if_steady += unsteady && noise->stable_if_steady;
+    tally->stable_if_steady += unsteady && noise->stable_if_steady && noise_adjustment_matters(noise);
     tally->mostly_machine += unsteady && noise_blames_machine(noise);
     if (!noise->from_probes)
         return;
@@ -343,6 +347,18 @@ void noise_tally_add(NoiseTally *tally, const Noise *noise, bool unsteady)
 bool noise_blames_machine(const Noise *noise)
 {
     return noise->cause == CAUSE_MACHINE || (noise->cause <= CAUSE_UNKNOWN && noise->machine_percent >= 50);
+}
+
+double noise_share_percent(const Noise *noise)
+{
+    return noise->cause == CAUSE_MACHINE ? noise->drift_percent : noise->machine_percent;
+}
+
+/* A neighbour that never rests adds no variation, but much time. */
+bool noise_adjustment_matters(const Noise *noise)
+{
+    return !isnan(noise->median) && (noise_share_percent(noise) >= LITTLE_MACHINE_PERCENT ||
+                                     noise->waited_percent >= LITTLE_MACHINE_PERCENT);
 }
 
 bool noise_blames_neighbour(const Noise *noise)

@@ -33,6 +33,7 @@ typedef struct {
     bool from_probes; /* and not from the interleaved benchmarks */
 
     double machine_percent; /* of the variance of the times' logarithms */
+    double drift_percent;   /* with CAUSE_MACHINE: its share of the variance between stretches; else NaN */
     double median;          /* adjusted: on this machine at its usual speed, with a CPU to itself; or NaN */
     Interval interval;      /* 99% */
     bool stable_if_steady;
@@ -49,7 +50,13 @@ void noise_clear(Noise *noise);
 /* Whether the machine caused the drift, or else most of the variation. */
 bool noise_blames_machine(const Noise *noise);
 
-/* Likewise, and a busy process was found. */
+/* The share that belongs beside a verdict: of the drift if the machine caused that, else of the variation. */
+double noise_share_percent(const Noise *noise);
+
+/* Whether there is an adjusted median, and the machine did enough for it to be worth showing. */
+bool noise_adjustment_matters(const Noise *noise);
+
+/* Whether the machine is blamed, and a busy process was found. */
 bool noise_blames_neighbour(const Noise *noise);
 
 /* Whether probes were taken, and explain little of the variation. */

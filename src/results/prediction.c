@@ -136,8 +136,8 @@ static PredictionScore score_against(const Prediction *prediction, const Distrib
     g_autoptr(SortedSample) measured = sample_sort(times_s, count);
     const Gap gap = distribution_gap(&prediction->distribution, measured, SCALE_SECONDS);
     /* Without the runs that timed out, p95 would seem lower than it is. */
-    const double p95_s =
-        prediction_measured(prediction)->censored ? NAN : estimate_level(measured, 0.95, false);
+    const bool has_p95 = !prediction_measured(prediction)->censored && estimate_has_quantile(count, 0.95);
+    const double p95_s = has_p95 ? estimate_level(measured, 0.95, false) : NAN;
     return (PredictionScore){
         .runs = count,
         .p95_error_percent = error_percent(prediction->percentiles_s[PERCENTILE_95], p95_s),
@@ -155,8 +155,8 @@ static void score(Prediction *prediction, const Distribution *baseline, const Ru
 {
     const Summary *summary = prediction_measured(prediction);
     prediction->measured_s[PERCENTILE_50] = summary->median;
-    prediction->measured_s[PERCENTILE_95] = summary->p95;
-    prediction->measured_s[PERCENTILE_99] = summary->p99;
+    prediction->measured_s[PERCENTILE_95] = summary_tail(summary, 0.95);
+    prediction->measured_s[PERCENTILE_99] = summary_tail(summary, 0.99);
 
     g_autofree double *times_s = g_new(double, measured->count);
     const size_t count = runs_sound_times(measured, measured->count, times_s, NULL);

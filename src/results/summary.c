@@ -23,6 +23,13 @@ static double forecast_runs(const Summary *summary, const SortedSample *sample)
     return runs_forecast_needed(&runs_forecast_published, &so_far, summary->rule.threshold_percent);
 }
 
+double summary_tail(const Summary *summary, double probability)
+{
+    if (!estimate_has_quantile(summary->sample->count, probability))
+        return NAN;
+    return estimate_level(summary->sample, probability, summary->censored > 0);
+}
+
 bool summary_hides_quantile(const Summary *summary, double probability)
 {
     const double known = (double)sample_count_below(summary->sample, summary->censored_from);

@@ -53,6 +53,9 @@ Summary *summary_new(const double *values, size_t count, const SummaryOptions *o
 void summary_free(Summary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Summary, summary_free)
 
+/* p95 or p99 as people are shown it: NaN where the values are too few; see estimate_has_quantile. */
+double summary_tail(const Summary *summary, double probability);
+
 /* Whether runs that timed out hide that quantile, so that its estimate is only a lower bound. */
 bool summary_hides_quantile(const Summary *summary, double probability);
 

@@ -80,6 +80,11 @@ double estimate_risk_of_look(double risk, double count)
     return 2 * gsl_cdf_ugaussian_Q(boundary);
 }
 
+bool estimate_has_quantile(size_t count, double probability)
+{
+    return ((double)count + 0.5) * fmin(probability, 1 - probability) >= 1;
+}
+
 double estimate_level(const SortedSample *sample, double probability, bool has_bounds)
 {
     const double plain = sample_quantile(sample, probability);

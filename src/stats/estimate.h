@@ -32,6 +32,10 @@ Interval estimate_interval(const Estimate *estimate, double risk);
  * chance `risk` together. */
 double estimate_risk_of_look(double risk, double count);
 
+/* Whether `count` values put at least one beyond that quantile: 20 for p95, and 100 for p99. With fewer, its
+ * estimate says little more than the maximum does, and people are not shown it. */
+bool estimate_has_quantile(size_t count, double probability);
+
 /* The one estimator for every quantile that users see; NaN for an empty sample. It interpolates between
  * neighbours, as weights on all values would let one far outlier carry p95 away. The median is Harrell and
  * Davis's, unless the plain one is 0, or some values are only lower bounds, which such weights would draw in.

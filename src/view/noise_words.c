@@ -69,7 +69,7 @@ char *noise_advice(const Result *result)
             noise->busy);
     if (noise_clears_machine(noise))
         return g_strdup(_("The CPU's speed explains little: the runs differ by themselves, or by a disk or a "
-                          "network. Quote the interval and p95 with the median."));
+                          "network. Quote the interval with the median."));
     if (noise->cause != CAUSE_MACHINE)
         return NULL;
     g_autofree char *name = text_quote_word(result->campaign->name);
@@ -84,17 +84,21 @@ void noise_add_facts(const Noise *noise, Facts *facts)
 {
     if (!noise->slowdown)
         return;
-    facts_add(facts, _("machine"), STYLE_PLAIN, _("%.0f%% of variation"), noise->machine_percent)->optional =
-        1;
-    if (!isnan(noise->median)) {
+    const bool of_drift = noise->cause == CAUSE_MACHINE;
+    if (of_drift)
+        facts_add(facts, _("machine"), STYLE_PLAIN, _("%.0f%% of drift"), noise->drift_percent)->optional = 1;
+    facts_add(facts, of_drift ? "" : _("machine"), STYLE_PLAIN, _("%.0f%% of variation"),
+              noise->machine_percent)
+        ->optional = 1;
+    if (noise_adjustment_matters(noise)) {
         facts_add_number(facts, _("adjusted"), STYLE_PREDICTED, noise->median, UNIT_SECONDS)->optional = 1;
         facts_add(facts, _("adj. CI"), STYLE_PREDICTED, "%s",
                   units_format_range(noise->interval.low, noise->interval.high, UNIT_SECONDS).text)
             ->optional = 2;
+        facts_add(facts, _("adj. runs"), STYLE_PREDICTED, "%s",
+                  noise->stable_if_steady ? _("stable") : _("not stable"))
+            ->optional = 3;
     }
-    facts_add(facts, _("if steady"), STYLE_PREDICTED, "%s",
-              noise->stable_if_steady ? _("stable") : _("not stable"))
-        ->optional = 3;
     if (noise->waited_percent >= 1)
         facts_add(facts, _("waited"), STYLE_PLAIN, _("%.0f%% of the time"), noise->waited_percent)->optional =
             4;

@@ -63,7 +63,7 @@ Figure *figure_prediction(const PredictionPlots *plots, DistributionPlot plot, b
 
 Figure *figure_prediction_trail(const Prediction *prediction, bool of_ks)
 {
-    if (prediction->trail->len == 0)
+    if (prediction->trail->len == 0 || (!of_ks && isnan(prediction->score.p95_error_percent)))
         return NULL;
     Figure *figure = figure_new(of_ks ? _("KS as runs arrive") : _("Error of p95 as runs arrive"));
     double highest = of_ks ? prediction->expected_ks : prediction->typical_error_percent[PERCENTILE_95];
@@ -76,6 +76,8 @@ Figure *figure_prediction_trail(const Prediction *prediction, bool of_ks)
         const PredictionScore *score = &g_array_index(prediction->trail, PredictionScore, i);
         const double error = of_ks ? score->ks : fabs(score->p95_error_percent),
                      baseline_error = of_ks ? score->baseline_ks : fabs(score->baseline_p95_error_percent);
+        if (isnan(error))
+            continue;
         layer_add(own, (double)score->runs, error);
         layer_add(baseline, (double)score->runs, baseline_error);
         highest = fmax(highest, fmax(error, baseline_error));

@@ -202,7 +202,10 @@ static void add_result(const Result *result, void *data)
     report->count++;
     report->verdicts[result->verdict]++;
     result_tally_noise(result, &report->noise);
-    if (!has_section && report->few && result->noise.cause != CAUSE_UNKNOWN) {
+    /* Of several, the table and the sentence above it say this already. */
+    const bool is_told =
+        report->columns.brief && report->columns.arranged->series->len > 1 && row->blames_machine;
+    if (!has_section && report->few && !is_told && result->noise.cause != CAUSE_UNKNOWN) {
         g_autofree char *cause = noise_sentence(result);
         add_remark(report, report->asides, series, cause);
     }
@@ -355,22 +358,28 @@ static Table *make_table(const Report *report)
     const Arrangement *arrangement = &report->options->arrangement;
     if (report->count > FEW_ROWS && !arrangement->sort && !arrangement->group && !report->is_one_sweep)
         results_table_sort_worst_first(table, &columns);
-    results_table_hide_unknown_memory(table);
+    results_table_hide_unknown(table);
     return table;
 }
 
 /* The table, and what is said below it. */
 static void write_results(Report *report, const Comparisons *comparisons, Document *document)
 {
+    /* Of a suite's revisions, what changed matters more than how steady each side was. */
+    const bool compares_first = comparisons && comparisons->revisions && comparisons->rows->len > 1;
+    if (compares_first) {
+        comparisons_add_evidence(comparisons, report->columns.brief, document);
+        document_gap(document);
+    }
     if (report->count >= SUITE_BENCHMARKS && !report->is_page)
         write_verdict_counts(report, document);
     g_autofree char *noise = report->noise.judged > 1 ? noise_tally_sentence(&report->noise) : NULL;
     document_paragraph(document, STYLE_PLAIN, noise);
     document_table(document, make_table(report));
     document_append(document, g_steal_pointer(&report->failures));
-    if (comparisons)
+    if (comparisons && !compares_first)
         comparisons_add_evidence(comparisons, report->columns.brief, document);
-    if (comparisons && comparisons->rows->len > 1)
+    if (comparisons && !compares_first && comparisons->rows->len > 1)
         document_gap(document);
     write_remarks(report, report->advice, document);
     write_remarks(report, report->remarks, document);

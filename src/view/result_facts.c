@@ -40,12 +40,12 @@ static void add_levels(Facts *facts, const Summary *summary, const char *unit)
         {_("mean"), summary->mean, censored, false, 1},
         {_("std dev"), summary->sd, censored, false, 4},
         {_("min"), summary->min, summary_hides_quantile(summary, 0), false, 3},
-        {"p95", summary->p95, summary_hides_quantile(summary, 0.95), true, 0},
-        {"p99", summary->p99, summary_hides_quantile(summary, 0.99), true, 2},
+        {"p95", summary_tail(summary, 0.95), summary_hides_quantile(summary, 0.95), true, 0},
+        {"p99", summary_tail(summary, 0.99), summary_hides_quantile(summary, 0.99), true, 2},
         {_("max"), summary->max, censored, false, 3},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
-        if (levels[i].is_tail && summary->n + summary->censored < SUMMARY_MIN_RUNS)
+        if (levels[i].is_tail && isnan(levels[i].value))
             continue;
         const UnitText text = level_text(summary, levels[i].value, unit, levels[i].hidden);
         facts_add(facts, levels[i].label, STYLE_PLAIN, "%s", text.text)->optional = levels[i].optional;

@@ -38,6 +38,12 @@ static bool blames_machine(const Result *result)
     return is_unsteady && noise_blames_machine(&result->noise) && !isnan(result->noise.median);
 }
 
+static UnitText tail_text(const Summary *summary, double probability, const char *unit)
+{
+    return level_text(summary, summary_tail(summary, probability), unit,
+                      summary_hides_quantile(summary, probability));
+}
+
 ResultRow *result_row_new(const Result *result, double affordable_runs)
 {
     const Summary *summary = result->summary;
@@ -45,8 +51,7 @@ ResultRow *result_row_new(const Result *result, double affordable_runs)
     const char *symbol = verdict_symbol(result->verdict);
     g_autofree char *phrase = result_phrase(result, affordable_runs, false);
     g_autofree char *short_phrase = result_phrase(result, affordable_runs, true);
-    const bool has_tail = summary->n + summary->censored >= SUMMARY_MIN_RUNS;
-    const double p95 = has_tail ? summary->p95 : NAN, p99 = has_tail ? summary->p99 : NAN;
+    const bool has_tail = summary->n + summary->censored >= SUMMARY_MIN_RUNS; /* in CSV, which has no texts */
     ResultRow *row = g_new(ResultRow, 1);
     *row = (ResultRow){.verdict = result->verdict,
                        .phrase = g_strjoin(" ", symbol, phrase, NULL),
@@ -54,14 +59,14 @@ ResultRow *result_row_new(const Result *result, double affordable_runs)
                        .unit = g_strdup(unit),
                        .runs = result->runs->thinned ? result->series->good_runs : summary->runs,
                        .median = summary->median,
-                       .p95 = p95,
-                       .p99 = p99,
+                       .p95 = has_tail ? summary->p95 : NAN,
+                       .p99 = has_tail ? summary->p99 : NAN,
                        .variability_percent = summary->variability_percent,
                        .interval = summary->interval,
                        .median_text = median_text(summary, unit),
                        .precision_text = precision_text(summary, unit),
-                       .p95_text = level_text(summary, p95, unit, summary_hides_quantile(summary, 0.95)),
-                       .p99_text = level_text(summary, p99, unit, summary_hides_quantile(summary, 0.99)),
+                       .p95_text = tail_text(summary, 0.95, unit),
+                       .p99_text = tail_text(summary, 0.99, unit),
                        .interval_hidden = summary_hides_interval(summary),
                        .over_limit = summary->variability_percent >= summary->rule.threshold_percent,
                        .risk_percent = shows_risk(result->series) && !result->problems
@@ -69,8 +74,8 @@ ResultRow *result_row_new(const Result *result, double affordable_runs)
                                            : NAN,
                        .bytes_per_op = median_of_metric(result->runs, BYTES_METRIC),
                        .allocs_per_op = median_of_metric(result->runs, ALLOCATIONS_METRIC),
-                       .adjusted = result->noise.median,
-                       .machine_percent = result->noise.machine_percent,
+                       .adjusted = noise_adjustment_matters(&result->noise) ? result->noise.median : NAN,
+                       .machine_percent = noise_share_percent(&result->noise),
                        .blames_machine = blames_machine(result),
                        .shape = sparkline_of(summary->sample)};
     return row;
@@ -254,13 +259,15 @@ void results_table_sort_worst_first(Table *table, const ResultsColumns *columns)
     table_sort(table, table_column_count(table) - 1 - columns->with_risks, true);
 }
 
-void results_table_hide_unknown_memory(Table *table)
+void results_table_hide_unknown(Table *table)
 {
+    static const char *const titles[] = {BYTES_METRIC, ALLOCATIONS_METRIC, "p95", "p99", NULL};
+    const UnitText unknown = units_format(NAN, "");
     for (size_t i = 0; i < table_column_count(table); i++) {
         const char *title = table_column_at(table, i)->title;
-        bool hides = g_str_equal(title, BYTES_METRIC) || g_str_equal(title, ALLOCATIONS_METRIC);
+        bool hides = g_strv_contains(titles, title);
         for (size_t row = 0; hides && row < table_row_count(table); row++)
-            hides = isnan(table_cell(table, row, i)->value);
+            hides = g_str_equal(table_cell(table, row, i)->text, unknown.text);
         if (hides)
             table_hide_column(table, i);
     }

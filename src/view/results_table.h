@@ -19,7 +19,7 @@ typedef struct {
     bool over_limit;
     double risk_percent;                /* the predicted chance of being unstable, or NaN */
     double bytes_per_op, allocs_per_op; /* the medians of a Go benchmark's; else NaN */
-    double adjusted, machine_percent;   /* as in Noise */
+    double adjusted, machine_percent;   /* see noise_adjustment_matters and noise_share_percent */
     bool blames_machine;                /* so that those two deserve their columns */
     Sparkline shape;
 } ResultRow;
@@ -55,8 +55,9 @@ Table *results_table_new(const ResultsColumns *columns);
 /* Failures first, then the least certain. The stable ones come last, in the order that they had. */
 void results_table_sort_worst_first(Table *table, const ResultsColumns *columns);
 
-/* For a table that is not lazy, once it is filled. */
-void results_table_hide_unknown_memory(Table *table);
+/* Hides the columns of memory and of the tail that no row fills. For a table that is not lazy, once it is
+ * whole. */
+void results_table_hide_unknown(Table *table);
 
 /* With a NULL `row` it adds what the series itself knows: its name, system and counts of runs. */
 void results_table_add(Table *table, const ResultsColumns *columns, const Series *series,

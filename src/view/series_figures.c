@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { CURVE_POINTS = 240, ORDER_STRETCHES = 500, STEP_DIVISOR = 8, MANY_RUNS = 100000, RUNS_FOR_P95 = 20 };
+enum { CURVE_POINTS = 240, ORDER_STRETCHES = 500, STEP_DIVISOR = 8, MANY_RUNS = 100000 };
 
 /* A narrow curve beneath the first may leave the top of the plot rather than flatten the first one, and a
  * wide one may leave its sides. These are how many times the first one's height and width they can claim. */
@@ -416,7 +416,7 @@ void result_write_figures(const Result *result, bool for_page, Document *documen
     DistributionPlot whole = plot;
     whole.log = histogram->note_above != NULL && summary->max >= 8 * summary->min;
     Figure *ecdf = figure_cumulatives(&whole);
-    if (summary->n >= RUNS_FOR_P95)
+    if (!isnan(summary_tail(summary, 0.95)))
         mark_quantile(ecdf, result, "p95", 0.95, summary->p95);
     document_figure(document, ecdf);
 }

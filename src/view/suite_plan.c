@@ -61,7 +61,7 @@ Table *suite_plan_table(const SuitePlan *plan, size_t most)
     table_column(table, (TableColumn){_("Runs"), COLUMN_NUMBER, .optional = 3});
     table_column(table, (TableColumn){_("Took"), .kind = COLUMN_NUMBER});
     table_column(table, (TableColumn){_("Planned"), .kind = COLUMN_NUMBER});
-    table_column(table, (TableColumn){_("About"), COLUMN_NUMBER, .optional = 1});
+    table_column(table, (TableColumn){_("Predicted"), COLUMN_NUMBER, .optional = 1});
     table_column(table, (TableColumn){_("Finds"), .kind = COLUMN_NUMBER});
     table_column(table, (TableColumn){_("Timed"), COLUMN_NUMBER, .optional = 4});
     table_column(table, (TableColumn){NULL, COLUMN_GRAPHIC, .optional = 5,

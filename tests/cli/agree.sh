@@ -34,7 +34,8 @@ import_all() {
 # A line for each series of `time`: its name and system, its verdict, and the figures of its row in a table.
 expected_rows() {
     varscope report --json "$@" | jq -r '.series[] | select(.metric == "time") |
-        [.benchmark, .system, .verdict, .n, .failed, (.median, .ci_low, .ci_high, .p95, .p99 | . * 1000), .rciw] |
+        [.benchmark, .system, .verdict, .n, .failed, (.median, .ci_low, .ci_high, .p95,
+            (select(.n + .timed_out >= 100) | .p99) | . * 1000), .rciw] |
         join(" ")'
 }
 
@@ -85,6 +86,12 @@ test_the_campaign_has_every_case() {
         forks: "unstable", flaky: "unstable", killed: "unstable"}'
     expect_json near '(.modes.modes | length) == 2 and .flaky.n == 70 and .flaky.failed == 30'
     expect_json near '.killed | .timed_out == 20 and (.p95 - 0.045 | fabs) < 1e-5 and .lower_bounds == ["mean", "sd", "p95", "p99", "max"]'
+}
+
+test_failures_are_not_put_down_to_the_machine() {
+    import_all
+    expect_status 0 varscope report
+    expect_text out 'are not stable: 2 change by themselves.'
 }
 
 test_a_broken_go_benchmark() {

@@ -76,6 +76,25 @@ test_imports_use_what_benchmarks_share() {
     ! varscope report alone | grep ADJUSTED || fail "there is nothing to adjust by"
 }
 
+# Beside the machine's spell, "jumpy" has slow runs of its own, and "aloof" feels nothing of it.
+test_the_columns_agree_with_the_verdict() {
+    import_shared
+    awk -F , -v OFS=, '{ print } $1 == "a" {
+        print "jumpy", $2, $3 * ($2 % 10 == 3 ? 1.5 : 1)
+        print "aloof", $2, 0.01 + 0.005 * (($2 * 37) % 80) / 80 }' shared.csv >mixed.csv
+    expect_status 0 varscope import --name mixed mixed.csv
+    times_of mixed | jq 'INDEX(.benchmark)' >report
+    expect_json report '.jumpy | .drift.cause == "machine" and .noise.machine_share < 70 and .noise.drift_share > 90'
+    expect_json report '.aloof.noise | .machine_share < 25 and .drift_share == null and .adjusted.median > 0'
+    varscope export --format markdown mixed | tr -d ' ' >table
+    expect_equal "$(awk -F '|' '$2 == "jumpy" { print $7 }' table)" "$(jq -r '"\(.jumpy.noise.drift_share | round)%"' report)"
+    expect_equal "$(awk -F '|' '$2 == "aloof" { print $6 }' table)" –
+    varscope report mixed --benchmark jumpy >text
+    expect_text text '% of drift'
+    varscope report mixed --benchmark aloof >text
+    expect_no_text text 'adj. CI'
+}
+
 test_leaving_out_is_reversible_and_on_the_record() {
     import_shared
     times_of shared >before

@@ -16,6 +16,31 @@ import_known_runs() {
     }' | varscope import - --name known >/dev/null
 }
 
+test_a_tail_needs_a_run_beyond_it() {
+    local case runs
+    for case in '19 ' '20 p95' '99 p95' '100 p95 p99'; do
+        runs=${case%% *}
+        { echo benchmark,time_ms && seq -f 'b,%g' "$runs"; } | varscope import - --name "of$runs" >/dev/null
+        for file in out.txt out.md out.html; do
+            varscope report "of$runs" --details -o "$file"
+            expect_equal "$runs $(grep -oiE '\bp9[59]\b' "$file" | tr P p | sort -u | xargs)" "$case"
+        done
+    done
+    expect_status 0 varscope report of19 --json
+    expect_json out '.series[0].p99 - 0.01882 | fabs < 1e-9'
+    varscope report of19 -o table.csv
+    expect_text table.csv 0.01882
+}
+
+test_a_table_is_not_named_after_the_section_before_it() {
+    for name in first second; do
+        { echo benchmark,time_ms && seq -f "$name,%g" 10; } | varscope import - --name "$name" >/dev/null
+    done
+    expect_status 0 varscope report -o paper/
+    expect_equal "$(cd paper && echo tables/*.md figures/*)" \
+        'tables/results-2.md tables/results.md figures/first.svg figures/second.svg'
+}
+
 test_json() {
     import_known_runs
     expect_status 0 varscope report --json

@@ -116,10 +116,11 @@ static void test_speaks_of_p95(void)
         predict_all(store, (PredictionRequest){"system:here", .model = model, .runs = 10});
     Prediction *prediction = all->pdata[0];
     g_assert_cmpfloat_with_epsilon(prediction->measured_s[PERCENTILE_95], 19.05, 1e-9);
+    g_assert_true(isnan(prediction->measured_s[PERCENTILE_99]));
     g_assert_cmpfloat_with_epsilon(prediction->score.p95_error_percent, 100 * (10 / 19.05 - 1), 1e-9);
 
     prediction->typical_error_percent[PERCENTILE_95] = 8;
-    assert_says(table_of(prediction), "(?s)10.0 s +±8.0%.*measured +20 +10.5 s +19.[01] s +19.8 s +-48%.*"
+    assert_says(table_of(prediction), "(?s)10.0 s +±8.0%.*measured +20 +10.5 s +19.[01] s +[^ ]+ +-48%.*"
                                       "p95 is typically within 8.0%. The model knows this machine .here.");
     assert_says(prediction_details(prediction), "within 8.0%. Here it is 48% \\(9.05 s\\) too low");
     prediction->basis =
@@ -163,7 +164,7 @@ static void test_scores_only_what_it_did_not_see(void)
     store_add_run(store, id, &(Run){.outcome = RUN_TIMED_OUT, .time_s = 100}, NULL);
     g_autoptr(GPtrArray) all = predict_all(store, (PredictionRequest){"late", .model = model});
     const Prediction *prediction = all->pdata[0];
-    assert_says(table_of(prediction), "measured +3 .*≥");
+    assert_says(table_of(prediction), "measured +3 +2.50 s +– +–");
     g_assert_cmpuint(prediction->from_runs, ==, 3);
     g_assert_cmpfloat(prediction->distribution.mean_s, ==, 2);
     g_assert_false(prediction_is_scored(prediction));
