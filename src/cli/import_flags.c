@@ -14,22 +14,35 @@ void import_flags_clear(ImportFlags *flags)
     g_strfreev(flags->counter_columns);
 }
 
+/* Each takes a value. */
+// clang-format off
+#define IMPORT_OPTIONS(flags) \
+    {"name", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->name, N_("Name the campaign (default: after the file)"), \
+     N_("NAME")}, \
+    {"system", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->system, \
+     N_("Name the runs' system (default: as in the file, or imported)"), N_("NAME")}, \
+    {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->threshold, \
+     N_("Call a benchmark stable below this variability (default 3%)"), N_("PERCENT")}, \
+    {"measure", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->measure, \
+     N_("Judge by rciw_mj (the default), rciw_boot or rmad"), N_("MEASURE")}, \
+    WARMUP_OPTION((flags)->warmup), \
+    IMPORT_TABLE_OPTIONS(*(flags))
+// clang-format on
+
+bool import_flags_include(const char *word)
+{
+    ImportFlags flags;
+    const GOptionEntry entries[] = {IMPORT_OPTIONS(&flags)};
+    for (size_t i = 0; g_str_has_prefix(word, "--") && i < G_N_ELEMENTS(entries); i++)
+        if (g_str_equal(word + strlen("--"), entries[i].long_name))
+            return true;
+    return false;
+}
+
 static bool parse_flags(Invocation *call, ImportFlags *flags, Gates *gates, GError **error)
 {
     Gates given = {0};
-    GOptionEntry entries[] = {
-        {"name", 0, 0, G_OPTION_ARG_FILENAME, &flags->name, N_("Name the campaign (default: after the file)"),
-         N_("NAME")},
-        {"system", 0, 0, G_OPTION_ARG_FILENAME, &flags->system,
-         N_("Name the runs' system (default: as in the file, or imported)"), N_("NAME")},
-        {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &flags->threshold,
-         N_("Call a benchmark stable below this variability (default 3%)"), N_("PERCENT")},
-        {"measure", 0, 0, G_OPTION_ARG_FILENAME, &flags->measure,
-         N_("Judge by rciw_mj (the default), rciw_boot or rmad"), N_("MEASURE")},
-        WARMUP_OPTION(flags->warmup),
-        IMPORT_TABLE_OPTIONS(*flags),
-        GATE_OPTIONS(given),
-        {0}};
+    GOptionEntry entries[] = {IMPORT_OPTIONS(flags), GATE_OPTIONS(given), {0}};
     if (!gates)
         entries[G_N_ELEMENTS(entries) - 1 - GATE_OPTION_COUNT].long_name = NULL;
     if (!cli_parse(call, entries, error))

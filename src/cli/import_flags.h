@@ -51,3 +51,6 @@ bool import_flags_parse(Invocation *call, ImportFlags *flags, ImportOptions *opt
 
 /* Imports the invocation's arguments, all or none, with progress. Returns an ImportResult for each. */
 GPtrArray *import_arguments(Invocation *call, const ImportOptions *options, GError **error);
+
+/* Whether the word is one of the flags of an import that take a value, such as "--name". */
+bool import_flags_include(const char *word);

@@ -2,6 +2,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/import_flags.h"
 
 #include <errno.h>
 #include <gsl/gsl_errno.h>
@@ -75,11 +76,13 @@ static const Command *find_command(const char *name, GError **error)
     return NULL;
 }
 
-/* The index of the command's name, which --store may come before; 0 if there is none. */
+/* The index of the command's name, which flags may come before; 0 if there is none, as in `... | varscope
+ * --name x`. */
 static int command_position(int argc, char *const *argv)
 {
     for (int i = 1; i < argc; i++) {
-        if (g_str_equal(argv[i], "--store"))
+        if (g_str_equal(argv[i], "--store") || g_str_equal(argv[i], "--seed") ||
+            import_flags_include(argv[i]))
             i++;
         else if (argv[i][0] != '-')
             return i;
@@ -87,7 +90,7 @@ static int command_position(int argc, char *const *argv)
     return 0;
 }
 
-/* In `varscope --unit ms times.txt` no word is a command. */
+/* In `varscope times.txt` no word is a command, nor with a misspelt flag and its value before the file. */
 static bool opens_files(int argc, char *const *argv, int position)
 {
     if (find_command(argv[position], NULL))

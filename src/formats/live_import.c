@@ -132,6 +132,7 @@ static bool store_run(const char *name, const Run *run, void *data, GError **err
                        .campaign = import->campaign.id,
                        .name = g_strdup(name),
                        .system = g_strdup(importer_default_system(import->options)),
+                       .auto_warmup = import->options->auto_warmup,
                        .stop = STOP_IMPORTED};
     series_infer_from_name(series);
     const StoreId id = store_add_series(import->store, series, error);

@@ -59,7 +59,7 @@ test_go() {
 
 test_go_streams_in() {
     mkfifo pipe
-    varscope --json <pipe >out &
+    varscope --json --warmup auto <pipe >out &
     exec 3>pipe
     go_output | head -n 3 >&3
     wait_for campaign_has go-test '.state == "running" and .runs == 1'
@@ -69,6 +69,7 @@ test_go_streams_in() {
     wait $! || expect_equal $? 3
     varscope report --json >out
     expect_times "$GO_FILTER" "$GO_EXPECTED"
+    expect_json out 'all(.series[] | select(.metric == "time" and .n > 0); .warmup != null)'
     go_output | varscope import --json >out
     expect_json out '.imports[0].already_imported'
 }
