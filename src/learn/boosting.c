@@ -35,7 +35,7 @@ static Booster booster_start(const Examples *examples, uint64_t seed)
                              g_new(size_t, rows),
                              random_stream(seed, 0)};
     for (size_t row = 0; row < rows; row++)
-        booster.weights[row] = examples_weight(examples, row);
+        booster.weights[row] = 1;
     return booster;
 }
 

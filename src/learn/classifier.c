@@ -31,12 +31,10 @@ Matrix *examples_targets(const Examples *examples)
 
 double examples_prior(const Examples *examples)
 {
-    double positive = 0, total = 0;
-    for (size_t row = 0; row < examples->features->rows; row++) {
-        total += examples_weight(examples, row);
-        positive += examples->labels[row] ? examples_weight(examples, row) : 0;
-    }
-    return positive / total;
+    double positive = 0;
+    for (size_t row = 0; row < examples->features->rows; row++)
+        positive += examples->labels[row];
+    return positive / (double)examples->features->rows;
 }
 
 /* The baselines: scikit-learn's four dummy classifiers, which see the labels and nothing else. */

@@ -11,7 +11,6 @@
 typedef struct {
     const Matrix *features; /* best standardised; only the classifiers made of trees accept missing values */
     const bool *labels;     /* both classes occur */
-    const double *weights;  /* above 0, for the classifiers that are `weighted`; NULL for all 1 */
 } Examples;
 
 typedef struct {
@@ -44,17 +43,12 @@ extern const Classifier classifier_stratified, classifier_most_frequent, classif
 /* Ends in NULL. */
 extern const Classifier *const classifiers[];
 
-static inline double examples_weight(const Examples *examples, size_t row)
-{
-    return examples->weights ? examples->weights[row] : 1;
-}
-
 static inline double fit_options_c(const FitOptions *options)
 {
     return options->c > 0 ? options->c : 1;
 }
 
-/* The weighted share of the labels that are true. */
+/* The share of the labels that are true. */
 double examples_prior(const Examples *examples);
 
 /* The labels as one column of 0 and 1. */

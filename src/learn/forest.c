@@ -108,7 +108,7 @@ static Forest *grow(const Examples *examples, const ForestOptions *options)
 {
     g_autoptr(RankedMatrix) ranked = ranks_new(examples->features);
     g_autoptr(Matrix) targets = examples_targets(examples);
-    return forest_grow(&(TreeExamples){ranked, targets, examples->weights}, options, NULL);
+    return forest_grow(&(TreeExamples){ranked, targets, NULL}, options, NULL);
 }
 
 static void *fit_tree(const Examples *examples, const FitOptions *options)

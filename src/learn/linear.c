@@ -54,7 +54,7 @@ static double loss_at(const LogisticProblem *problem, const double *point)
     for (size_t row = 0; row < design->rows; row++) {
         const double log_odds = dense_dot(matrix_row(design, row), point, design->columns);
         const double against = problem->examples->labels[row] ? -log_odds : log_odds;
-        loss += examples_weight(problem->examples, row) * (fmax(against, 0) + log1p(exp(-fabs(against))));
+        loss += fmax(against, 0) + log1p(exp(-fabs(against)));
     }
     return problem->c * loss + dense_dot(point, point, design->columns - 1) / 2;
 }
@@ -68,10 +68,9 @@ static double newton_step(const LogisticProblem *problem, const double *point, d
     g_autofree double *curvatures = g_new(double, design->rows);
     for (size_t row = 0; row < design->rows; row++) {
         const double chance = logistic(dense_dot(matrix_row(design, row), point, size));
-        const double weight = problem->c * examples_weight(problem->examples, row);
-        dense_add_scaled(descent, weight * (problem->examples->labels[row] - chance), matrix_row(design, row),
-                         size);
-        curvatures[row] = weight * fmax(chance * (1 - chance), 1e-12);
+        dense_add_scaled(descent, problem->c * (problem->examples->labels[row] - chance),
+                         matrix_row(design, row), size);
+        curvatures[row] = problem->c * fmax(chance * (1 - chance), 1e-12);
     }
     g_autoptr(Matrix) hessian = dense_gram(design, curvatures);
     for (size_t i = 0; i < size; i++) {

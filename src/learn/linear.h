@@ -20,7 +20,7 @@ double linear_log_odds(const Linear *model, const double *features);
 /* A Classifier's `predict`, for a Linear. */
 void linear_predict(const void *model, const Matrix *features, double *chances);
 
-/* Logistic regression: minimises c × the weighted log loss + half the sum of the squared weights. */
+/* Logistic regression: minimises c × the log loss + half the sum of the squared weights. */
 Linear *logistic_fit(const Examples *examples, double c);
 
 static inline double logistic(double log_odds)

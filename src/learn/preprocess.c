@@ -61,7 +61,7 @@ static void add_smote_examples(PreparedFold *fold, uint64_t seed)
     enum { NEIGHBOURS = 5 };
     g_autoptr(Matrix) features = fold->training;
     const size_t columns = features->columns;
-    const bool rarer = examples_prior(&(Examples){features, fold->training_labels, NULL}) < 0.5;
+    const bool rarer = examples_prior(&(Examples){features, fold->training_labels}) < 0.5;
     g_autoptr(Matrix) rare = matrix_new(features->rows, columns);
     rare->rows = 0;
     for (size_t row = 0; row < features->rows; row++)

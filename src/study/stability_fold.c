@@ -64,7 +64,7 @@ static PreparedFold *prepare(const Trial *trial)
 
 static void *fit(const Trial *trial, const Classifier *classifier, const Matrix *features, const bool *labels)
 {
-    return classifier->fit(&(Examples){features, labels, NULL},
+    return classifier->fit(&(Examples){features, labels},
                            &(FitOptions){.seed = trial->seed, .progress = trial->progress});
 }
 
@@ -129,8 +129,7 @@ void trial_shuffle(const Trial *trial, size_t shuffles, double *importances)
     void *model = fit(trial, classifier, fold->training, fold->training_labels);
     g_autofree double *chances = g_new(double, fold->test->rows);
     classifier->predict(model, fold->test, chances);
-    const PermutationTest shuffling = {classifier, model, &(Examples){fold->test, test.labels, NULL},
-                                       shuffles};
+    const PermutationTest shuffling = {classifier, model, &(Examples){fold->test, test.labels}, shuffles};
     Random random = random_stream(~trial->seed, 0);
     for (size_t i = 0; i < fold->test->columns && !progress_cancelled(trial->progress, NULL); i++)
         importances[fold->columns[i]] = permutation_importance(&shuffling, chances, i, &random);

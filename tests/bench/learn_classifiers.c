@@ -28,8 +28,8 @@ static double fold_auc(const Classifier *classifier, const Examples *all, const 
     }
     g_autoptr(PreparedFold) fold =
         preprocess_fold(&(FoldRows){all->features, all->labels, held_out, NULL}, PREPROCESS_NONE, number);
-    void *model = classifier->fit(&(Examples){fold->training, fold->training_labels, NULL},
-                                  &(FitOptions){.seed = number});
+    void *model =
+        classifier->fit(&(Examples){fold->training, fold->training_labels}, &(FitOptions){.seed = number});
     g_autofree double *chances = g_new(double, rows);
     classifier->predict(model, fold->test, chances);
     classifier->free(model);
@@ -88,7 +88,7 @@ int main(int argc, char **argv)
         Performance theirs;
         if (!sklearn_run(path, rule.threshold_percent, (*each)->name, folds, table->count, &theirs))
             return 1;
-        const Performance ours = cross_validate(*each, &(Examples){features, labels, NULL}, folds);
+        const Performance ours = cross_validate(*each, &(Examples){features, labels}, folds);
         met &= compare(*each, &ours, &theirs);
     }
     return !met;

@@ -32,8 +32,7 @@ static void print_baseline(const char *label, const StabilityTable *table, const
                 memcpy(matrix_edit_row(training, training->rows++), table->rows[row].features,
                        sizeof table->rows->features);
             }
-        void *forest =
-            classifier_rf.fit(&(Examples){training, training_labels, NULL}, &(FitOptions){.seed = SEED});
+        void *forest = classifier_rf.fit(&(Examples){training, training_labels}, &(FitOptions){.seed = SEED});
         for (size_t row = 0; row < table->count; row++)
             if (folds[row] == fold) {
                 memcpy(one->values, table->rows[row].features, sizeof table->rows->features);

@@ -56,23 +56,32 @@ static void test_chances_match_sklearn(void)
         if (!library_load(cases[i].classifier->library, "", NULL))
             continue;
         double chances[3];
-        fit_and_predict(cases[i].classifier, &(Examples){features, labels, NULL}, (FitOptions){0}, test,
-                        chances);
+        fit_and_predict(cases[i].classifier, &(Examples){features, labels}, (FitOptions){0}, test, chances);
         g_test_message("%s: %f %f %f", cases[i].classifier->name, chances[0], chances[1], chances[2]);
         for (size_t row = 0; row < 3; row++)
             g_assert_cmpfloat_with_epsilon(chances[row], cases[i].chances[row], cases[i].tolerance);
     }
 }
 
-static void test_weights_and_penalty(void)
+/* The reference gave the rows weights of 1, 2 and 3 in turn, which is the same as repeating them. */
+static void test_penalty(void)
 {
-    bool labels[ROWS];
-    double weights[ROWS], chances[3];
+    bool labels[ROWS], repeated_labels[3 * ROWS];
+    size_t rows[3 * ROWS], count = 0;
+    double chances[3];
     g_autoptr(Matrix) features = wave(0, ROWS, labels);
     g_autoptr(Matrix) test = wave(ROWS, 3, NULL);
-    for (size_t row = 0; row < ROWS; row++)
-        weights[row] = (double)(1 + row % 3);
-    fit_and_predict(&classifier_lr, &(Examples){features, labels, weights}, (FitOptions){.c = 0.1}, test,
+    for (size_t row = 0; row < ROWS; row++) {
+        for (size_t copy = 0; copy <= row % 3; copy++) {
+            repeated_labels[count] = labels[row];
+            rows[count++] = row;
+        }
+    }
+    g_autoptr(Matrix) repeated = matrix_new(count, features->columns);
+    for (size_t i = 0; i < count; i++)
+        memcpy(matrix_edit_row(repeated, i), matrix_row(features, rows[i]),
+               features->columns * sizeof(double));
+    fit_and_predict(&classifier_lr, &(Examples){repeated, repeated_labels}, (FitOptions){.c = 0.1}, test,
                     chances);
     g_assert_cmpfloat_with_epsilon(chances[0], 0.62682996, 1e-5);
     g_assert_cmpfloat_with_epsilon(chances[2], 0.13350866, 1e-5);
@@ -94,8 +103,8 @@ static void test_auc_matches_sklearn(void)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         double auc = 0;
         for (uint64_t seed = 0; seed < 3; seed++) {
-            fit_and_predict(cases[i].classifier, &(Examples){features, labels, NULL},
-                            (FitOptions){.seed = seed}, test, chances);
+            fit_and_predict(cases[i].classifier, &(Examples){features, labels}, (FitOptions){.seed = seed},
+                            test, chances);
             auc += scores_of(&(Predictions){chances, test_labels, 1000}, SCORES_CUT_OFF).of[SCORE_AUC] / 3;
         }
         g_test_message("%s: %f", cases[i].classifier->name, auc);
@@ -113,8 +122,8 @@ static void test_least_examples(void)
             if (!library_load((*each)->library, "", NULL))
                 continue;
             double chances[2];
-            fit_and_predict(*each, &(Examples){features, (bool[]){false, true}, NULL}, (FitOptions){0},
-                            features, chances);
+            fit_and_predict(*each, &(Examples){features, (bool[]){false, true}}, (FitOptions){0}, features,
+                            chances);
             g_assert_true(chances[0] >= 0 && chances[0] <= 1 && chances[1] >= 0 && chances[1] <= 1);
         }
     }
@@ -218,7 +227,7 @@ static void test_smote(void)
     }
     g_autoptr(PreparedFold) fold =
         preprocess_fold(&(FoldRows){features, labels, held_out, NULL}, PREPROCESS_SMOTE, 1);
-    g_assert_cmpfloat(examples_prior(&(Examples){fold->training, fold->training_labels, NULL}), ==, 0.5);
+    g_assert_cmpfloat(examples_prior(&(Examples){fold->training, fold->training_labels}), ==, 0.5);
     const double *values = fold->training->values;
     for (size_t row = ROWS; row < fold->training->rows; row++)
         g_assert_true(fabs(values[row]) > values[ROWS - 6] && fabs(values[row]) < values[ROWS - 1]);
@@ -230,9 +239,9 @@ static void test_permutation_importance(void)
     double chances[ROWS];
     g_autoptr(Matrix) features = wave(0, ROWS, labels);
     g_autoptr(Matrix) test = wave(ROWS, ROWS, test_labels);
-    void *model = classifier_lr.fit(&(Examples){features, labels, NULL}, &(FitOptions){0});
+    void *model = classifier_lr.fit(&(Examples){features, labels}, &(FitOptions){0});
     classifier_lr.predict(model, test, chances);
-    const PermutationTest shuffling = {&classifier_lr, model, &(Examples){test, test_labels, NULL}, 10};
+    const PermutationTest shuffling = {&classifier_lr, model, &(Examples){test, test_labels}, 10};
     Random random = random_stream(1, 0);
     g_assert_cmpfloat(permutation_importance(&shuffling, chances, 0, &random), >, 0.25);
     g_assert_cmpfloat_with_epsilon(permutation_importance(&shuffling, chances, 2, &random), 0, 0.05);
@@ -261,7 +270,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     gsl_set_error_handler_off();
     g_test_add_func("/classifiers/match-sklearn", test_chances_match_sklearn);
-    g_test_add_func("/classifiers/weights-and-penalty", test_weights_and_penalty);
+    g_test_add_func("/classifiers/penalty", test_penalty);
     g_test_add_func("/classifiers/auc", test_auc_matches_sklearn);
     g_test_add_func("/classifiers/least-examples", test_least_examples);
     g_test_add_func("/classifiers/scores", test_scores);

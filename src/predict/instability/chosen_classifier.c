@@ -57,7 +57,7 @@ static void predict_held_out(const ChosenClassifier *chosen, double threshold_pe
             chances[row] = (double)unstable / (double)known;
         return;
     }
-    void *model = chosen->classifier->fit(&(Examples){fold->training, fold->training_labels, NULL},
+    void *model = chosen->classifier->fit(&(Examples){fold->training, fold->training_labels},
                                           &(FitOptions){.seed = chosen->seed});
     chosen->classifier->predict(model, fold->test, chances);
     chosen->classifier->free(model);

@@ -49,7 +49,7 @@ Linear *threshold_model_fit(const Matrix *inputs, const double *percents, size_t
     }
     const double rate = ((double)unstable + 1) / ((double)inputs->rows + 2); /* Laplace's rule */
     if (unstable > 0 && unstable < inputs->rows)
-        return logistic_fit(&(Examples){inputs, labels, NULL}, 1 / (prior_rows * rate * (1 - rate)));
+        return logistic_fit(&(Examples){inputs, labels}, 1 / (prior_rows * rate * (1 - rate)));
     Linear *constant = linear_new(inputs->columns);
     constant->intercept = log(rate / (1 - rate));
     return constant;
