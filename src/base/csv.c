@@ -9,8 +9,9 @@
 
 enum { HEADER_SEARCH_ROWS = 100, DECIMAL_SEARCH_ROWS = 1000, MAX_COLUMNS = 10000 };
 
-/* These keep a large file that is no table from being refused slowly. */
-enum { HEADER_SEARCH_CELLS = 3 * MAX_COLUMNS, LONGEST_WANTED_HEADER = 256 };
+/* These keep a large file that is no table from being refused slowly. Under the wrong separator a row is one
+ * long cell, which counts for several. */
+enum { HEADER_SEARCH_CELLS = 3 * MAX_COLUMNS, LONGEST_WANTED_HEADER = 256, LONG_CELL_BYTES = 32 };
 
 typedef struct {
     char *header;
@@ -89,7 +90,7 @@ static Layout find_layout(InputFile *input, Wanted wanted, GError **error)
         g_clear_error(&cause);
         for (size_t i = 0, cells = 0, most_words = 0;
              i < HEADER_SEARCH_ROWS && cells < HEADER_SEARCH_CELLS && csv_rows_next(rows, &cause); i++) {
-            cells += csv_rows_filled_width(rows);
+            cells += csv_rows_filled_width(rows) + strlen(csv_rows_cell(rows, 0)) / LONG_CELL_BYTES;
             bool found = false, has_number = false;
             const size_t words = count_words(rows, wanted, &found, &has_number);
             /* Numbers below a wordier row are data, whatever stands beside them. */

@@ -160,7 +160,7 @@ void input_rewind(InputFile *input)
     fseeko(input->stream, input->start, SEEK_SET);
 }
 
-bool input_skip_to(InputFile *input, const char *pattern)
+bool input_skip_to(InputFile *input, const char *initials, const char *pattern)
 {
     g_autoptr(GRegex) wanted = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     g_autofree char *line = NULL;
@@ -168,7 +168,7 @@ bool input_skip_to(InputFile *input, const char *pattern)
     input_rewind(input);
     off_t start = input->start;
     for (ssize_t size; (size = getline(&line, &capacity, input->stream)) > 0; start += size) {
-        if (!g_regex_match(wanted, line, 0, NULL))
+        if (!strchr(initials, *line) || !g_regex_match(wanted, line, 0, NULL))
             continue;
         if (start == input->start)
             return false;

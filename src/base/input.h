@@ -29,8 +29,9 @@ InputFile *input_from_stream(FILE *stream, const char *name, GError **error);
 
 void input_rewind(InputFile *input);
 
-/* Makes the text start at the first later line that matches `pattern`, if there is one. */
-bool input_skip_to(InputFile *input, const char *pattern);
+/* Makes the text start at the first later line that begins with one of `initials` and matches `pattern`, if
+ * there is one. */
+bool input_skip_to(InputFile *input, const char *initials, const char *pattern);
 
 /* `text` is without its line break or blanks at its end. `line` counts from 1. */
 typedef bool (*LineVisitor)(const char *text, size_t line, void *data, GError **error);

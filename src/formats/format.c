@@ -59,7 +59,7 @@ const Format *format_search_log(InputFile *input)
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (formats[i]->log_pattern && log_input_has(input, formats[i]->log_pattern))
             return formats[i];
-    if (!input_skip_to(input, "^(\\[\\s*)?(\\{\\s*(\"|$)|(?<=\\[)\\s*$)"))
+    if (!input_skip_to(input, "[{", "^(\\[\\s*)?(\\{\\s*(\"|$)|(?<=\\[)\\s*$)"))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (formats[i]->recognise && !formats[i]->takes && formats[i]->recognise(input))

@@ -10,6 +10,8 @@
 /* A line's true start is no further in than this. */
 #define PREFIX_PATTERN "^(?:.{0,299}?[\\s\\]|>:])??"
 
+enum { SEARCH_BYTES = 1 << 16 };
+
 struct LogCleaner {
     GRegex *own_line;
     GString *prefix, *plain;
@@ -112,25 +114,47 @@ bool log_each_line(InputFile *input, const char *pattern, LineVisitor visit, voi
     return input_each_line(input, visit_cleaned, &(Visit){cleaner, visit, data}, error);
 }
 
-static bool search_on(const char *text, G_GNUC_UNUSED size_t line, void *data, G_GNUC_UNUSED GError **error)
-{
-    LogCleaner *cleaner = data;
-    log_clean(cleaner, text);
-    return cleaner->own_lines == 0;
-}
-
 bool log_text_has(const char *text, const char *pattern)
 {
     g_autoptr(LogCleaner) cleaner = log_cleaner_new(pattern);
     g_auto(GStrv) lines = g_strsplit_set(text, "\r\n", -1);
-    for (char **line = lines; *line && search_on(*line, 0, cleaner, NULL); line++)
-        continue;
+    for (char **line = lines; *line && cleaner->own_lines == 0; line++)
+        log_clean(cleaner, *line);
     return cleaner->own_lines > 0;
+}
+
+/* A large table with one bad row is searched to its end before it is refused. One match over many lines
+ * rules them out far sooner than a match for each. */
+typedef struct {
+    const char *pattern;
+    GRegex *anywhere;
+    GString *lines, *plain;
+    bool found;
+} Search;
+
+static bool search_lines(Search *search)
+{
+    search->found = g_regex_match(search->anywhere, search->lines->str, 0, NULL) &&
+                    log_text_has(search->lines->str, search->pattern);
+    g_string_truncate(search->lines, 0);
+    return search->found;
+}
+
+static bool search_on(const char *text, G_GNUC_UNUSED size_t line, void *data, G_GNUC_UNUSED GError **error)
+{
+    Search *search = data;
+    g_string_append_c(g_string_append(search->lines, make_plain(search->plain, text)), '\n');
+    return search->lines->len < SEARCH_BYTES || !search_lines(search);
 }
 
 bool log_input_has(InputFile *input, const char *pattern)
 {
-    g_autoptr(LogCleaner) cleaner = log_cleaner_new(pattern);
-    input_each_line(input, search_on, cleaner, NULL);
-    return cleaner->own_lines > 0;
+    g_autofree char *whole = g_strdup_printf(PREFIX_PATTERN "(?:%s)", pattern);
+    g_autoptr(GRegex) anywhere =
+        g_regex_new(whole, G_REGEX_RAW | G_REGEX_OPTIMIZE | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    g_autoptr(GString) plain = g_string_new(NULL);
+    Search search = {pattern, anywhere, lines, plain, false};
+    input_each_line(input, search_on, &search, NULL);
+    return search.found || search_lines(&search);
 }

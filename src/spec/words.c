@@ -77,8 +77,9 @@ char *words_find_shell_syntax(const char *line)
         return g_strndup(line, strcspn(line, BLANKS));
     Quoting quoting = {0};
     for (const char *at = line; *at; quoting_step(&quoting, *at++)) {
-        const size_t length =
-            quoting.quote || quoting.escaped ? 0 : syntax_length(at, at == line || strchr(BLANKS, at[-1]));
+        if (quoting.quote || quoting.escaped || g_ascii_isalnum(*at))
+            continue;
+        const size_t length = syntax_length(at, at == line || strchr(BLANKS, at[-1]));
         if (length > 0)
             return g_strndup(at, length);
     }

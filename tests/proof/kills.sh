@@ -73,7 +73,7 @@ varscope stop >/dev/null
 
 stored=$(query 'SELECT count(*) FROM runs')
 varscope export kills --format csv >runs.csv
-serials=$(awk -F, 'NR == 1 { while ($column != "serial" && column <= NF) column++ } NR > 1 { print $column }' runs.csv | sort -u | wc -l)
+serials=$(awk -F, 'NR == 1 { while ($column !~ /^serial/ && column <= NF) column++ } NR > 1 { print $column }' runs.csv | sort -u | wc -l)
 for role in "${!killed[@]}"; do
     echo "# $role: ${killed[$role]} kills"
 done
