@@ -113,6 +113,35 @@ static void find_tails(const double *times_s, const StoreId *benchmarks, Moods *
     moods->stall = sample_quantile(sorted, 0.995);
 }
 
+/* Where waiting is only inferred, it may be the benchmark's own sleep. Real waiting comes and goes, so the
+ * times do not vary much more without it. One run cannot show that. */
+static bool may_sleep_instead(const ProbedRun *runs, size_t count)
+{
+    g_autofree double *raw = g_new(double, count), *running = g_new(double, count);
+    double inferred_share = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double waiting = slowdown_waiting(&runs[i].probes);
+        raw[i] = log(runs[i].time_s);
+        running[i] = raw[i] - waiting;
+        if (isnan(runs[i].probes.values[PROBE_WAITED]))
+            inferred_share -= expm1(-waiting) / (double)count;
+    }
+    return 100 * inferred_share >= NOTABLE_WAIT_PERCENT &&
+           (count < 2 || gsl_stats_variance(running, 1, count) > 2 * gsl_stats_variance(raw, 1, count));
+}
+
+/* Each benchmark's runs are together. */
+static void drop_sleepers(GArray *probed)
+{
+    for (guint end = probed->len, first = end; end > 0; end = first) {
+        const ProbedRun *runs = &g_array_index(probed, ProbedRun, 0);
+        while (first > 0 && runs[first - 1].benchmark == runs[end - 1].benchmark)
+            first--;
+        if (may_sleep_instead(runs + first, end - first))
+            g_array_remove_range(probed, first, end - first);
+    }
+}
+
 /* Neither the series' own runs count, nor a copy of them, which has their starts. */
 static void take_usual_moods(const GArray *probed, const Series *series, const RunTable *runs, Moods *moods)
 {
@@ -136,36 +165,22 @@ static void take_usual_moods(const GArray *probed, const Series *series, const R
     moods->usual_time_s = gsl_stats_median(times_s, 1, moods->usual_count);
 }
 
-/* Where waiting is only inferred, it may be the benchmark's own sleep. Real waiting comes and goes, so the
- * times do not vary much more without it. One run cannot show that. */
-static bool may_sleep_instead(const RunTable *runs, const SoundRuns *own, const Moods *moods)
-{
-    double raw[ENOUGH_OWN_RUNS], running[ENOUGH_OWN_RUNS], inferred_share = 0;
-    for (size_t i = 0; i < own->seen; i++) {
-        raw[i] = log(own->times_s[i]);
-        running[i] = raw[i] - moods->of_runs[i].waiting;
-        if (isnan(runs->probes[own->rows[i]].values[PROBE_WAITED]))
-            inferred_share -= expm1(-moods->of_runs[i].waiting) / (double)own->seen;
-    }
-    return 100 * inferred_share >= NOTABLE_WAIT_PERCENT &&
-           (own->seen < 2 ||
-            gsl_stats_variance(running, 1, own->seen) > 2 * gsl_stats_variance(raw, 1, own->seen));
-}
-
 static bool load_moods(Store *store, const Series *series, const RunTable *runs, const SoundRuns *own,
                        Moods *moods, GError **error)
 {
     if (!runs->probes)
         return true;
     double computing[ENOUGH_OWN_RUNS];
+    ProbedRun seen[ENOUGH_OWN_RUNS];
     const StoreId machine = runs->machines[own->rows[0]];
     for (size_t i = 0; i < own->seen; i++) {
         const Probes *probes = &runs->probes[own->rows[i]];
         moods->of_runs[i] = (Mood){slowdown_waiting(probes),
                                    runs->machines[own->rows[i]] == machine ? log(probes_level(probes)) : NAN};
         computing[i] = probes->values[PROBE_ON_CPU] * exp(moods->of_runs[i].waiting);
+        seen[i] = (ProbedRun){.time_s = own->times_s[i], .probes = *probes};
     }
-    if (may_sleep_instead(runs, own, moods))
+    if (may_sleep_instead(seen, own->seen))
         return true;
     g_autoptr(SortedSample) shares = sample_sort(computing, own->seen);
     moods->computing = fmax(0, fmin(sample_quantile(shares, 0.5), 1));
@@ -173,9 +188,11 @@ static bool load_moods(Store *store, const Series *series, const RunTable *runs,
                  last_us = runs->started_us[own->rows[own->seen - 1]];
     moods->interval_s = ((double)last_us - (double)first_us) / G_USEC_PER_SEC / (double)MAX(1, own->seen - 1);
     g_autoptr(GArray) probed = store_node_probes(store, machine, MOODS_MOST_USUAL, error);
-    if (probed)
-        take_usual_moods(probed, series, runs, moods);
-    return probed != NULL;
+    if (!probed)
+        return false;
+    drop_sleepers(probed);
+    take_usual_moods(probed, series, runs, moods);
+    return true;
 }
 
 Background *background_load(Store *store, const Model *model, const Series *series, const RunTable *runs,

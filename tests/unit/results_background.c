@@ -204,25 +204,37 @@ static void test_a_state_never_seen_is_not_adjusted_away(void)
 }
 
 /* A script that sleeps for 20 ms while every CPU is busy. Its time off the CPU looks like waiting. */
-static void test_sleep_is_not_taken_for_waiting(void)
+static void add_sleeping_runs(Store *store, const Series *series, gint64 count)
 {
-    g_autoptr(Store) store = new_store();
-    const Series other = add_alone(store, "other", "other"), own = add_alone(store, "own", "own");
-    add_probed_runs(store, &other, 300, 0.25, true);
-    const StoreId machine = store_add_machine(store, own.campaign, "here", "node", "{}", NULL);
-    for (gint64 i = 1; i <= 10; i++) {
+    const StoreId machine = store_add_machine(store, series->campaign, "here", "node", "{}", NULL);
+    for (gint64 i = 1; i <= count; i++) {
         const double cpu_s = 0.0025 * exp(0.2 * random_normal(&random_numbers)), time_s = cpu_s + 0.02;
         Probes probes = probes_unknown();
+        for (size_t kind = 0; kind < PROBE_KINDS; kind++)
+            probes.values[PROBE_AFTER + kind] = 1e-4F;
         probes.values[PROBE_ON_CPU] = (float)(cpu_s / time_s);
         probes.values[PROBE_PREEMPTED] = (float)(2 / cpu_s);
         probes.values[PROBE_OTHERS] = 8;
         probes.values[PROBE_IDLE] = 0;
         store_add_run(
-            store, own.id,
+            store, series->id,
             &(Run){.machine = machine, .started_us = 1000000 + i, .time_s = time_s, .probes = &probes}, NULL);
     }
-    g_autoptr(Prediction) prediction = predict(store, &own, ALL_RUNS);
-    g_assert_cmpfloat_with_epsilon(prediction->percentiles_s[PERCENTILE_50], 0.0225, 0.001);
+}
+
+static void test_sleep_is_not_taken_for_waiting(void)
+{
+    g_autoptr(Store) store = new_store();
+    const Series other = add_alone(store, "other", "other"), sleeper = add_alone(store, "sleeper", "sleeper"),
+                 later = add_alone(store, "later", "later");
+    add_probed_runs(store, &other, 300, 0, true);
+    add_sleeping_runs(store, &sleeper, 100);
+    add_probed_runs(store, &later, 10, 0, true);
+    g_autoptr(Prediction) own = predict(store, &sleeper, 10);
+    g_assert_cmpfloat_with_epsilon(own->percentiles_s[PERCENTILE_50], 0.0225, 0.001);
+    g_autoptr(Prediction) beside = predict(store, &later, ALL_RUNS);
+    g_assert_cmpuint(beside->basis.probes, ==, 300);
+    g_assert_cmpfloat(beside->percentiles_s[PERCENTILE_95], <, 0.0215);
 }
 
 static void test_own_probes_do_not_count(void)
