@@ -188,3 +188,17 @@ bool report_write_json(Store *store, const Campaign *campaign, const ResultOptio
     return results_visit(store, campaign, &of_time, add_benchmark, &(JsonReport){options, series}, progress,
                          error);
 }
+
+void problems_to_json(json_object *object, const GPtrArray *problems)
+{
+    json_object *array = json_set_array(object, "problems");
+    for (guint i = 0; i < problems_count(problems); i++) {
+        const Problem *problem = problems->pdata[i];
+        g_autofree char *text = problem_text(problem);
+        json_object *item = json_append_object(array);
+        json_set_text(item, "kind", problem_kind_name(problem->kind));
+        json_set_text(item, "text", text);
+        json_set_text(item, "file", problem->file);
+        json_set_number(item, "line", problem->file ? (double)problem->line : NAN);
+    }
+}

@@ -11,3 +11,6 @@ bool report_write_json(Store *store, const Campaign *campaign, const ResultOptio
 
 /* Appends one object to `campaigns`. */
 bool status_write_json(Store *store, const Campaign *campaign, json_object *campaigns, GError **error);
+
+/* Sets `problems` in the object, with kind, text, file and line for each. */
+void problems_to_json(json_object *object, const GPtrArray *problems);

@@ -1,7 +1,7 @@
 #include "json/scan.h"
 
-#include "view/problems.h"
 #include "json/predictions.h"
+#include "json/results.h"
 
 static void describe_reasons(json_object *array, const Review *review)
 {

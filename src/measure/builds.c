@@ -350,10 +350,7 @@ bool builds_advance(Builds *builds, const GPtrArray *schedules, bool may_build, 
 
 int builds_fd(const Builds *builds)
 {
-    struct pollfd watches[CHANNEL_WATCHES] = {{.fd = -1}};
-    if (builds->runner)
-        connection_watch(builds->runner, watches);
-    return watches[0].fd;
+    return connection_fd(builds->runner);
 }
 
 bool builds_receive(Builds *builds, GError **error)

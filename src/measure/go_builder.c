@@ -151,10 +151,7 @@ const LaunchResult *go_builder_want(GoBuilder *builder, const BenchmarkSpec *spe
 
 int go_builder_fd(const GoBuilder *builder)
 {
-    struct pollfd watches[CHANNEL_WATCHES] = {{.fd = -1}};
-    if (builder->runner)
-        connection_watch(builder->runner, watches);
-    return watches[0].fd;
+    return connection_fd(builder->runner);
 }
 
 void go_builder_receive(GoBuilder *builder)

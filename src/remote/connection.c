@@ -295,6 +295,14 @@ void connection_watch(const Connection *connection, struct pollfd watches[CHANNE
         channel_watch(connection->channel, watches);
 }
 
+int connection_fd(const Connection *connection)
+{
+    struct pollfd watches[CHANNEL_WATCHES] = {{.fd = -1}};
+    if (connection)
+        connection_watch(connection, watches);
+    return watches[0].fd;
+}
+
 static void ping(Connection *connection, gint64 now_us)
 {
     const gint64 interval_us = (gint64)(connection->system->patience_s * G_USEC_PER_SEC) / PINGS_IN_PATIENCE;

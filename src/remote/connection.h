@@ -68,6 +68,9 @@ void connection_abort(Connection *connection);
 
 void connection_watch(const Connection *connection, struct pollfd watches[CHANNEL_WATCHES]);
 
+/* The first of them, which is enough for a runner on this machine; -1 for NULL, or once it has ended. */
+int connection_fd(const Connection *connection);
+
 /* Call when one of those is ready. Returns the launch's result, if that has come. */
 LaunchResult *connection_pump(Connection *connection);
 

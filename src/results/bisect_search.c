@@ -97,7 +97,6 @@ static void trace_history(BisectModel *model)
     trace_commit(model, by_id, BISECT_BAD);
 }
 
-/* A trimmed mean, with Tukey and McLaughlin's error from the winsorized variance. */
 static BisectContrast contrast_of(const BisectModel *model, size_t a, size_t b)
 {
     BisectContrast contrast = {a, b, .value = NAN, .error = NAN};
@@ -112,19 +111,11 @@ static BisectContrast contrast_of(const BisectModel *model, size_t a, size_t b)
         i += order <= 0;
         j += order >= 0;
     }
-    const size_t count = contrast.rounds, cut = (size_t)(TRIM * (double)count), kept = count - 2 * cut;
-    if (count < FEWEST_ROUNDS / 2)
+    if (contrast.rounds < FEWEST_ROUNDS / 2)
         return contrast;
-    g_autofree SortedSample *sample = sample_sort(gaps, count);
-    double trimmed = 0, sum = 0, squares = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double value = sample->values[CLAMP(i, cut, count - 1 - cut)];
-        trimmed += i >= cut && i < count - cut ? value : 0;
-        sum += value;
-        squares += value * value;
-    }
-    contrast.value = trimmed / (double)kept;
-    contrast.error = sqrt(fmax(squares - sum * sum / (double)count, 0) / (double)(kept * (kept - 1)));
+    const Estimate mean = estimate_trimmed_mean(gaps, contrast.rounds, TRIM);
+    contrast.value = mean.value;
+    contrast.error = mean.above;
     return contrast;
 }
 

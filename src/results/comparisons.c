@@ -224,9 +224,7 @@ static void note_outputs(Comparisons *comparisons)
             continue;
         }
         Store *store = comparisons_selection(comparisons, side)->store;
-        g_autofree char *text =
-            campaign->imported ? NULL : store_campaign_definition(store, campaign->id, NULL);
-        specs[side] = text && *text ? spec_from_text(text, NULL) : NULL;
+        specs[side] = campaign->imported ? NULL : spec_from_store(store, campaign->id, NULL);
         if (!specs[side])
             return;
         g_ptr_array_add(owned, (void *)specs[side]);

@@ -1,6 +1,5 @@
 #include "results/lockstep.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 enum { FEWEST_ROUNDS = 6 };
@@ -32,21 +31,6 @@ enum { FEWEST_ROUNDS = 6 };
 #define LARGE_CHANGE 0.05
 #define LARGE_CHANGE_ALLOWANCE 0.5
 
-/* The trimmed mean, with Tukey and McLaughlin's error (1963). */
-static Estimate trimmed_mean(const double *values, size_t count)
-{
-    g_autoptr(SortedSample) sample = sample_sort(values, count);
-    count = sample->count;
-    if (count < ESTIMATE_MIN_VALUES)
-        return (Estimate){count ? sample_quantile(sample, 0.5) : NAN, NAN, NAN, NAN, 0};
-    const size_t cut = (size_t)(TRIMMED_SHARE * (double)count), kept = count - 2 * cut;
-    g_autofree double *clamped = g_new(double, count);
-    for (size_t i = 0; i < count; i++)
-        clamped[i] = sample->values[CLAMP(i, cut, count - 1 - cut)];
-    const double error = sqrt(gsl_stats_tss(clamped, 1, count) / ((double)kept * (double)(kept - 1)));
-    return (Estimate){gsl_stats_mean(sample->values + cut, 1, kept), error, error, (double)kept - 1, 0};
-}
-
 static const LockstepRound *round_at(const GArray *rounds, size_t index)
 {
     return &g_array_index(rounds, LockstepRound, index);
@@ -62,7 +46,7 @@ static Estimate estimate_ratio(const GArray *rounds, double shortest_s, double l
         if (round->slice_s >= shortest_s && round->slice_s <= longest_s)
             logarithms[count++] = log(round->sides[1].time_s / round->sides[0].time_s);
     }
-    return trimmed_mean(logarithms, count);
+    return estimate_trimmed_mean(logarithms, count, TRIMMED_SHARE);
 }
 
 /* The median of a field of LockstepSide. On a busy machine any program now and then waits for a lock. */
@@ -138,7 +122,7 @@ static bool is_uneven(const GArray *rounds, const Estimate *ratio)
     for (size_t side = 0; side < 2; side++) {
         for (size_t i = 0; i < rounds->len; i++)
             logarithms[i] = log(round_at(rounds, i)->sides[side].time_s);
-        errors[side] = trimmed_mean(logarithms, rounds->len).above;
+        errors[side] = estimate_trimmed_mean(logarithms, rounds->len, TRIMMED_SHARE).above;
     }
     return ratio->above * sqrt(rounds->len) > MOST_DEVIATION &&
            fmax(errors[0], errors[1]) > UNEVEN_FACTOR * fmin(errors[0], errors[1]);
@@ -182,7 +166,7 @@ static double typical_metric(const RunTable *runs, const char *name)
     g_autofree char *of_process = g_strconcat(METRIC_PROCESS_PREFIX, name, NULL);
     const MetricColumn *column = run_table_metric(runs, of_process);
     column = column ? column : run_table_metric(runs, name);
-    return column ? trimmed_mean(column->values, runs->count).value : NAN;
+    return column ? estimate_trimmed_mean(column->values, runs->count, TRIMMED_SHARE).value : NAN;
 }
 
 bool lockstep_suits(const RunTable *runs)

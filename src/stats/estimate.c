@@ -54,6 +54,20 @@ static double joint_freedom(const Estimate *first, const Estimate *second)
 }
 
 /* The errors combine as in Zou and Donner's method of variance estimates recovery (2008). */
+Estimate estimate_trimmed_mean(const double *values, size_t count, double share)
+{
+    g_autoptr(SortedSample) sample = sample_sort(values, count);
+    count = sample->count;
+    if (count < ESTIMATE_MIN_VALUES)
+        return (Estimate){count ? sample_quantile(sample, 0.5) : NAN, NAN, NAN, NAN, 0};
+    const size_t cut = (size_t)(share * (double)count), kept = count - 2 * cut;
+    g_autofree double *clamped = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        clamped[i] = sample->values[CLAMP(i, cut, count - 1 - cut)];
+    const double error = sqrt(gsl_stats_tss(clamped, 1, count) / ((double)kept * (double)(kept - 1)));
+    return (Estimate){gsl_stats_mean(sample->values + cut, 1, kept), error, error, (double)kept - 1, 0};
+}
+
 Estimate estimate_difference(const Estimate *first, const Estimate *second)
 {
     return (Estimate){.value = second->value - first->value,

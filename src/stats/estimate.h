@@ -22,6 +22,9 @@ Estimate estimate_quantile(const SortedSample *sample, double probability, bool 
 /* The mean of independent values. */
 Estimate estimate_mean(const double *values, size_t count);
 
+/* The same without that share of them at each end, with Tukey and McLaughlin's error (1963). */
+Estimate estimate_trimmed_mean(const double *values, size_t count, double share);
+
 /* `second` less `first`, which are independent. */
 Estimate estimate_difference(const Estimate *first, const Estimate *second);
 

@@ -1,6 +1,7 @@
 #include "view/doctor.h"
 
 #include "base/error.h"
+#include "store/raw.h"
 
 static const struct {
     const char *symbol;
@@ -61,4 +62,21 @@ void doctor_write_summary(const DoctorReport *report, bool campaign_measures, Do
         document_paragraph(
             document, STYLE_FAINT,
             _("Launch cost and noise were not timed, as that would disturb the running campaign."));
+}
+
+/* A campaign that was resumed has several records of a node, and the last stands for them. */
+bool machines_write(Store *store, const Campaign *campaign, Document *document, GError **error)
+{
+    g_autoptr(GPtrArray) machines = store_machines(store, campaign->id, error);
+    if (!machines)
+        return false;
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = machines->len; i-- > 0;) {
+        const StoredMachine *machine = machines->pdata[i];
+        if (!g_hash_table_add(seen, g_strjoin("\n", machine->system, machine->node, NULL)))
+            continue;
+        g_autofree char *title = g_strdup_printf(_("Measured on %s"), machine->system);
+        document_facts(document_section(document, title, NULL), machine_facts(machine->record));
+    }
+    return true;
 }

@@ -3,9 +3,13 @@
 
 #include "measure/doctor.h"
 #include "render/document.h"
+#include "store/campaigns.h"
 
 /* A machine's record, from its JSON; NULL if that is empty. */
 Facts *machine_facts(const char *record);
+
+/* A section with those for each machine that a campaign was measured on. */
+bool machines_write(Store *store, const Campaign *campaign, Document *document, GError **error);
 
 /* The machine under `heading`, and its counters. */
 void doctor_write_machine(const DoctorReport *report, const char *heading, Document *document);

@@ -18,6 +18,7 @@ libvarscope_a_SOURCES += \
 	src/view/prediction.c src/view/prediction.h \
 	src/view/prediction_figures.c src/view/prediction_figures.h \
 	src/view/problems.c src/view/problems.h \
+	src/view/remarks.c src/view/remarks.h \
 	src/view/report.c src/view/report.h \
 	src/view/result_facts.c src/view/result_facts.h \
 	src/view/result_words.c src/view/result_words.h \

@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "base/units.h"
 
-#include <math.h>
-
 /* In a cause from source, %s is the problem's subject. Those from runs are in cause_from_runs. */
 static const struct {
     const char *label, *cause, *cure;
@@ -139,18 +137,4 @@ char *problems_describe(const GPtrArray *problems)
         g_string_append(all, text);
     }
     return g_string_free(all, FALSE);
-}
-
-void problems_to_json(json_object *object, const GPtrArray *problems)
-{
-    json_object *array = json_set_array(object, "problems");
-    for (guint i = 0; i < problems_count(problems); i++) {
-        const Problem *problem = problems->pdata[i];
-        g_autofree char *text = problem_text(problem);
-        json_object *item = json_append_object(array);
-        json_set_text(item, "kind", problem_kind_name(problem->kind));
-        json_set_text(item, "text", text);
-        json_set_text(item, "file", problem->file);
-        json_set_number(item, "line", problem->file ? (double)problem->line : NAN);
-    }
 }

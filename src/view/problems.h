@@ -11,6 +11,3 @@ char *problem_text(const Problem *problem);
 
 /* That text for each, after its place where that is known. NULL if there are none. */
 char *problems_describe(const GPtrArray *problems);
-
-/* Sets `problems` in the object, with kind, text, file and line for each. */
-void problems_to_json(json_object *object, const GPtrArray *problems);

@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "base/go_name.h"
 #include "spec/events.h"
-#include "store/raw.h"
 #include "store/withhold.h"
 #include "view/bisection.h"
 #include "view/comparisons.h"
@@ -14,6 +13,7 @@
 #include "view/machine_speed.h"
 #include "view/noise_words.h"
 #include "view/problems.h"
+#include "view/remarks.h"
 #include "view/result_facts.h"
 #include "view/result_words.h"
 #include "view/results_table.h"
@@ -25,7 +25,7 @@
 
 #include <math.h>
 
-enum { NAMES_LISTED = 4, NAME_COLUMNS = 40, OUTPUT_LINES = 8, BRIEF_OUTPUT_LINES = 3 };
+enum { NAME_COLUMNS = 40, OUTPUT_LINES = 8, BRIEF_OUTPUT_LINES = 3 };
 
 /* From this many benchmarks on, their verdicts are counted above the table. */
 enum { SUITE_BENCHMARKS = 5 };
@@ -37,13 +37,6 @@ enum { USUAL_SWEEP_ANSWERS = 6, USUAL_SWEEP_SECTIONS = 3 };
 enum { MOST_SECTIONS = 1000 };
 
 enum { BISECTION_ROWS = 20 };
-
-/* Something said of several benchmarks, to be said once. */
-typedef struct {
-    char *text;
-    GString *names;
-    size_t count;
-} Remark;
 
 /* The parts of a report, which fill as the benchmarks are visited and are then put in order. */
 typedef struct {
@@ -61,19 +54,6 @@ typedef struct {
     bool few; /* so that each one's noise gets a note */
 } Report;
 
-static void remark_free(void *data)
-{
-    Remark *remark = data;
-    g_free(remark->text);
-    g_string_free(remark->names, TRUE);
-    g_free(remark);
-}
-
-static gboolean remark_says(const void *remark, const void *text)
-{
-    return g_str_equal(((const Remark *)remark)->text, text);
-}
-
 static char *name_series(const Report *report, const Series *series, bool shortened)
 {
     g_autofree char *name =
@@ -85,16 +65,8 @@ static char *name_series(const Report *report, const Series *series, bool shorte
 /* `series` is NULL for a remark on the whole campaign. NULL text adds nothing. */
 static void add_remark(const Report *report, GPtrArray *remarks, const Series *series, const char *text)
 {
-    guint index = remarks->len;
-    if (!text)
-        return;
-    if (!g_ptr_array_find_with_equal_func(remarks, text, remark_says, &index)) {
-        Remark *remark = g_new(Remark, 1);
-        *remark = (Remark){g_strdup(text), g_string_new(NULL), 0};
-        g_ptr_array_add(remarks, remark);
-    }
-    Remark *remark = remarks->pdata[index];
-    if (!series || ++remark->count > NAMES_LISTED)
+    Remark *remark = text ? remarks_note(remarks, text) : NULL;
+    if (!remark || !series || ++remark->count > REMARK_NAMES)
         return;
     g_autofree char *name = name_series(report, series, true);
     g_string_append_printf(remark->names, "%s%s", remark->names->len ? ", " : "", name);
@@ -103,18 +75,9 @@ static void add_remark(const Report *report, GPtrArray *remarks, const Series *s
 /* One that holds for every benchmark needs no names, unless it speaks of "it". */
 static void write_remarks(const Report *report, const GPtrArray *remarks, Document *document)
 {
-    for (guint i = 0; i < remarks->len; i++) {
-        const Remark *remark = remarks->pdata[i];
-        const size_t others = remark->count - MIN(remark->count, NAMES_LISTED);
-        const bool for_all =
-            remark->count == report->count && (remarks == report->advice || report->count == 1);
-        g_autoptr(GString) text = g_string_new(for_all ? "" : remark->names->str);
-        if (others && !for_all)
-            g_string_printf(text, ngettext("%s and %zu other", "%s and %zu others", others),
-                            remark->names->str, others);
-        g_string_append_printf(text, "%s%s", text->len ? ": " : "", remark->text);
-        document_note(document, remarks == report->advice ? STYLE_WARNING : STYLE_PLAIN, text->str);
-    }
+    const bool is_advice = remarks == report->advice;
+    remarks_write(remarks, is_advice || report->count == 1 ? report->count : G_MAXSIZE,
+                  is_advice ? STYLE_WARNING : STYLE_PLAIN, document);
 }
 
 static void add_section(const Report *report, const Result *result)
@@ -244,8 +207,7 @@ static void add_result(const Result *result, void *data)
 
 static bool asked_for_counters(Store *store, const Campaign *campaign)
 {
-    g_autofree char *definition = store_campaign_definition(store, campaign->id, NULL);
-    g_autoptr(CampaignSpec) spec = definition && *definition ? spec_from_text(definition, NULL) : NULL;
+    g_autoptr(CampaignSpec) spec = campaign->imported ? NULL : spec_from_store(store, campaign->id, NULL);
     return spec && !g_strv_equal((const char *const *)spec->counters, (const char *[]){EVENTS_DEFAULT, NULL});
 }
 
@@ -271,23 +233,6 @@ static bool add_notices(const Report *report, Store *store, const Campaign *camp
             continue;
         if (!series || results_take(&report->options->results, series))
             add_remark(report, report->remarks, series, notice->text);
-    }
-    return true;
-}
-
-/* A campaign that was resumed has several records of a node, and the last stands for them. */
-static bool write_machines(Store *store, const Campaign *campaign, Document *document, GError **error)
-{
-    g_autoptr(GPtrArray) machines = store_machines(store, campaign->id, error);
-    if (!machines)
-        return false;
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = machines->len; i-- > 0;) {
-        const StoredMachine *machine = machines->pdata[i];
-        if (!g_hash_table_add(seen, g_strjoin("\n", machine->system, machine->node, NULL)))
-            continue;
-        g_autofree char *title = g_strdup_printf(_("Measured on %s"), machine->system);
-        document_facts(document_section(document, title, NULL), machine_facts(machine->record));
     }
     return true;
 }
@@ -435,9 +380,9 @@ static Report report_start(const Campaign *campaign, const ReportSubjects *subje
                      .rows = g_ptr_array_new_with_free_func((GDestroyNotify)result_row_free),
                      .sections = document_new(),
                      .failures = document_new(),
-                     .advice = g_ptr_array_new_with_free_func(remark_free),
-                     .asides = g_ptr_array_new_with_free_func(remark_free),
-                     .remarks = g_ptr_array_new_with_free_func(remark_free)};
+                     .advice = remarks_new(),
+                     .asides = remarks_new(),
+                     .remarks = remarks_new()};
     report.columns.arranged = subjects->arranged;
     report.columns.whole_names = options->whole_names;
     report.columns.brief = options->layout == REPORT_BRIEF;
@@ -552,5 +497,5 @@ bool report_write(Store *store, const Campaign *campaign, const ReportOptions *o
         write_page_sections(&report, document);
     else
         document_append(document, g_steal_pointer(&report.sections));
-    return !report.in_full || write_machines(store, campaign, document, error);
+    return !report.in_full || machines_write(store, campaign, document, error);
 }

@@ -188,7 +188,9 @@ static GArray *thin_order(const double *values, size_t count)
     return rows;
 }
 
-size_t trail_step(size_t runs, size_t last)
+/* The next number of runs at which to sample a curve that ends at `last`; past `last` when done. Steps grow,
+ * so that the whole curve costs a few times its last point. */
+static size_t trail_step(size_t runs, size_t last)
 {
     const size_t step = runs < MANY_RUNS ? MAX(1, runs / STEP_DIVISOR) : runs;
     return runs >= last ? last + 1 : MIN(last, runs + step);

@@ -67,7 +67,3 @@ void result_write_figures(const Result *result, bool for_page, Document *documen
 
 /* An axis for counting runs up to `last`, which seldom changes as they arrive. */
 Axis runs_axis(size_t last);
-
-/* The next number of runs at which to sample a curve that ends at `last`; past `last` when done. Steps grow,
- * so that the whole curve costs a few times its last point. */
-size_t trail_step(size_t runs, size_t last);
