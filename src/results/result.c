@@ -36,7 +36,8 @@ char **results_split_metrics(const char *list)
                  : g_strdupv((char *[]){"", NULL});
 }
 
-const char *results_chosen_metric(const ResultOptions *options)
+/* `time` unless one is named. */
+static const char *results_chosen_metric(const ResultOptions *options)
 {
     if (!options->metric || !strchr(options->metric, ','))
         return options->metric ? options->metric : METRIC_TIME;

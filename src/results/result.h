@@ -78,7 +78,6 @@ StabilityRule results_rule(const Campaign *campaign, const ResultOptions *option
 
 /* A `metric` may name several, with commas between. All are compared, and the first is summarised. */
 char **results_split_metrics(const char *list);
-const char *results_chosen_metric(const ResultOptions *options); /* `time` unless one is named */
 const char *results_metric(const Campaign *campaign, const ResultOptions *options);
 
 /* Whether a warm-up was looked for, and most processes, or the runs as a whole, have no steady state. */
