@@ -91,6 +91,9 @@ func (p *reachProgram) mayRead(change reachChange) bool {
 		return true
 	}
 	isSource, extension := strings.HasSuffix(path, ".go"), filepath.Ext(path)
+	if isSource && p.startsPrograms {
+		return true
+	}
 	for _, word := range p.words {
 		if word == filepath.Base(path) || word == "*"+extension || word == extension && word != "" ||
 			!isSource && strings.Contains("/"+filepath.Dir(path)+"/", "/"+word+"/") && word != "." {

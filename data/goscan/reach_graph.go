@@ -44,6 +44,7 @@ type reachProgram struct {
 	interfaceMethods map[reachMethod]bool
 	reflects         bool
 	linksNames       bool
+	startsPrograms   bool // which may be built from any source in the checkout
 }
 
 func newReachProgram(loader *reachLoader, root, folder string) *reachProgram {
@@ -58,6 +59,9 @@ func (p *reachProgram) add(added *reachPackage) {
 	}
 	p.reflects = p.reflects || added.reflects
 	p.linksNames = p.linksNames || added.linksNames
+	for _, path := range added.Imports {
+		p.startsPrograms = p.startsPrograms || within(added.Dir, p.root) && (path == "os/exec" || path == "plugin")
+	}
 	p.words = append(p.words, added.words...)
 	p.declarations = append(p.declarations, added.declarations...)
 	for _, declaration := range added.declarations {

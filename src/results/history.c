@@ -268,6 +268,14 @@ static bool keep_benchmark(GPtrArray *histories, const char *name, GError **erro
     return true;
 }
 
+static bool any_has_values(const GPtrArray *histories)
+{
+    for (guint i = 0; i < histories->len; i++)
+        if (!history_point(histories->pdata[i], 0)->failed)
+            return true;
+    return false;
+}
+
 Histories *histories_load(Store *store, const HistoryRequest *request, Progress *progress, GError **error)
 {
     g_autoptr(Histories) histories = g_new(Histories, 1);
@@ -281,7 +289,7 @@ Histories *histories_load(Store *store, const HistoryRequest *request, Progress 
         !(histories->histories =
               history_read_points(store, histories->nights, histories->metric, progress, error)))
         return NULL;
-    if (histories->histories->len == 0) {
+    if (!any_has_values(histories->histories)) {
         error_set(error, ERROR_INPUT, _("no run of these campaigns has the metric \"%s\""),
                   histories->metric);
         return NULL;

@@ -220,7 +220,8 @@ static gboolean histories_equal(const void *first, const void *second)
            g_str_equal(a->anchor_commit, b->anchor_commit);
 }
 
-static void unpack_night(GBytes *packed, guint night, GHashTable *known, GPtrArray *histories)
+/* A failure starts a history only in the newest campaign, where the gate must see it. */
+static void unpack_night(GBytes *packed, guint night, bool is_newest, GHashTable *known, GPtrArray *histories)
 {
     size_t size;
     const char *bytes = g_bytes_get_data(packed, &size);
@@ -240,7 +241,7 @@ static void unpack_night(GBytes *packed, guint night, GHashTable *known, GPtrArr
         const History key = {texts[TEXT_BENCHMARK], texts[TEXT_SYSTEM],
                              .anchor_commit = texts[TEXT_ANCHOR_COMMIT]};
         History *history = g_hash_table_lookup(known, &key);
-        if (!history && point.failed)
+        if (!history && point.failed && !is_newest)
             continue;
         if (!history) {
             history = g_new(History, 1);
@@ -279,7 +280,7 @@ GPtrArray *history_read_points(Store *store, const GPtrArray *nights, const char
     g_autoptr(GHashTable) known = g_hash_table_new(hash_history, histories_equal);
     for (guint i = 0; i < nights->len; i++) {
         if (histories)
-            unpack_night(packed[i], i, known, histories);
+            unpack_night(packed[i], i, i + 1 == nights->len, known, histories);
         g_bytes_unref(packed[i]);
     }
     return histories;

@@ -327,6 +327,12 @@ static bool has_both_metrics(const SweepSetting *setting)
 static void find_front(Sweep *sweep)
 {
     for (guint i = 0; i < sweep->ranking->len; i++) {
+        const SweepSetting *setting = sweep->ranking->pdata[i];
+        sweep->front_lacks_direction |=
+            has_both_metrics(setting) &&
+            (setting->median.better == BETTER_UNKNOWN || setting->second.better == BETTER_UNKNOWN);
+    }
+    for (guint i = 0; !sweep->front_lacks_direction && i < sweep->ranking->len; i++) {
         SweepSetting *setting = sweep->ranking->pdata[i];
         if (!has_both_metrics(setting))
             continue;

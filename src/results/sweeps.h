@@ -14,7 +14,7 @@ typedef enum {
 } Standing;
 
 typedef enum {
-    FRONT_NONE, /* it lacks one of the two metrics */
+    FRONT_NONE, /* it lacks one of the two metrics, or that lacks a direction */
     FRONT_ON,   /* by the medians, no other is as good in both and better in one */
     FRONT_NEAR, /* some other is, but none by more than their intervals */
     FRONT_BEHIND
@@ -44,6 +44,7 @@ typedef struct {
     /* Its numbers are in a Go benchmark's name, and so sizes of a problem; or it is not known which way is
      * better. */
     bool has_no_best;
+    bool front_lacks_direction; /* a front was asked for, and one of its metrics has none */
     size_t line_count;
     GPtrArray *settings; /* of SweepSetting, in the order of the series */
     GPtrArray *ranking;  /* those that have a standing, best first */

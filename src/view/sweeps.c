@@ -109,6 +109,10 @@ static void write_front(const Sweeps *sweeps, const Sweep *sweep, Document *docu
     if (count > 0)
         document_print(document, STYLE_PLAIN, _("Not beaten in both %s and %s: %s."), sweeps->metric,
                        sweeps->second_metric, front);
+    if (sweep->front_lacks_direction)
+        document_print(document, STYLE_WARNING,
+                       _("There is no front without knowing which way is better, in both %s and %s."),
+                       sweeps->metric, sweeps->second_metric);
 }
 
 static void write_answer(const Sweeps *sweeps, const Sweep *sweep, const char *title, Document *document)

@@ -168,6 +168,8 @@ test_what_a_change_reaches() {
     expect_reach 's/201/202/' 'start example.com/m.first'
     expect_reach 's/601/602/' 'file testdata/input'
     expect_reach 's/1\.18/1.17/' 'file go.mod'
+    printf 'package m\nimport _ "os/exec"\n' >starts_test.go
+    expect_reach 's/501/502/' 'file m.go'
 }
 
 test_only_what_changed_is_measured() {

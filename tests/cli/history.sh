@@ -147,6 +147,16 @@ test_the_gate_allows_each_its_own_spread() {
     expect_status 0 varscope history short.csv --fail-on-regression --allow-undecided
 }
 
+test_a_benchmark_that_never_ran_fails_the_gate() {
+    varscope run --name nightly --runs 2 true >/dev/null
+    expect_status 3 varscope run --name nightly --runs 2 true false
+    expect_status 1 varscope history nightly --fail-on-regression --allow-undecided
+    expect_text err 'false failed'
+    expect_status 0 varscope history nightly --json
+    expect_json out '.histories[] | select(.benchmark == "false") | .points | length == 1'
+    expect_status 2 varscope history nightly --metric absent
+}
+
 test_revisions_and_dates_make_campaigns() {
     printf 'Benchmark;Revision;Date;time_s\nx;bbb;13/04/2026;2\nx;aaa;12/04/2026;1\nx;bbb;14/04/2026;3\n' >nightly.csv
     printf 'campaign,time_s\nother,1\n' >other.csv

@@ -111,6 +111,10 @@ test_a_metric_without_a_direction_has_no_best() {
     expect_json out '.sweeps[0] | .best == null and .tied == [] and all(.settings[]; .standing == null)'
     expect_status 0 varscope report --metric score
     expect_text out 'The score goes from 100 at level=4 to 400 at level=3.'
+    expect_status 0 varscope report --pareto score --json
+    expect_json out '.sweeps[0].settings | length == 4 and all(.pareto.front == null)'
+    expect_status 0 varscope report --pareto score
+    expect_text out 'There is no front'
 }
 
 # Twelve equal settings in each of 100 sweeps. At 1%, more than four false alarms have a chance of 0.3%.
