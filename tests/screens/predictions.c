@@ -150,7 +150,8 @@ static void test_a_note_is_shown_in_the_history(void)
     session_poll(session);
     assert_shows(session, ": new rack");
     session_type(session, "F");
-    assert_shows(session, "--fail-on-regression cannot judge");
+    assert_shows(session, "--fail-on-regression fails");
+    assert_shows(session, " failed in ");
 }
 
 static void test_the_tabs_fit(void)
