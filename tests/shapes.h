@@ -121,10 +121,11 @@ static inline bool has_both_modes(const Summary *summary)
 /* For SHAPE_AR1 and SHAPE_SHIFTS, whose long-run median is 100. */
 static inline bool wider_interval_covers(const Summary *summary)
 {
-    return summary->drift.interval.low <= 100 && 100 <= summary->drift.interval.high;
+    return summary->interval.low <= 100 && 100 <= summary->interval.high;
 }
 
 static inline bool plain_interval_covers(const Summary *summary)
 {
-    return summary->interval.low <= 100 && 100 <= summary->interval.high;
+    const Interval plain = variability_of(summary->sample).interval;
+    return plain.low <= 100 && 100 <= plain.high;
 }
