@@ -12,12 +12,13 @@ static void choose_pairing(Comparisons *comparisons, const ComparisonsRequest *r
     const Selection *selection = comparisons->selections[SIDE_A];
     const Campaign *campaign =
         selection->campaigns->len ? selection->campaigns->pdata[selection->campaigns->len - 1] : NULL;
-    if (request->by)
+    if (request->by) {
         comparisons->pairing = PAIRING_PARAMETER;
-    else if (campaign)
+        comparisons->by = g_strdup(request->by);
+    } else if (campaign) {
         comparisons->pairing = pairs_default(campaign, selection->series);
-    if (comparisons->pairing == PAIRING_PARAMETER)
-        comparisons->by = g_strdup(request->by ? request->by : campaign->by);
+        comparisons->by = comparisons->pairing == PAIRING_PARAMETER ? g_strdup(campaign->by) : NULL;
+    }
 }
 
 Comparisons *comparisons_of_campaign(Store *store, StoreId campaign, const ComparisonsRequest *request,

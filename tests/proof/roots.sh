@@ -84,7 +84,7 @@ expect() {
 # What needs each bundled part, and no other program.
 use_tarball() {
     local runs=$UNPACKED/share/varscope/calibration/runs.csv.xz
-    expect '[.series[] | select(.metric == "time") | .n] == [10, 10] and .comparisons[0].method == "lockstep"' \
+    expect '[.series[] | select(.metric == "time") | .n] == [10, 10] and .comparisons[0].lockstep.rounds > 0' \
         run --name two --runs 10 --lockstep 'varscope-workload euclid' 'varscope-workload sieve'
     expect '.predictions | length == 2 and all(.quantiles | length == 199)' predict two
     expect 'any(.results[]; .model == "xgboost" and .ks < 1)' \
