@@ -17,8 +17,8 @@ static void free_entry(void *data)
 static bool load_entry(Schedule *schedule, Series *benchmark, GError **error)
 {
     Entry *entry = g_new(Entry, 1);
-    *entry =
-        (Entry){.benchmark = benchmark, .runs = run_table_new(LOAD_TIME_ONLY), .stability.runs_needed = NAN};
+    *entry = (Entry){
+        .benchmark = benchmark, .runs = run_table_new(LOAD_WITHOUT_PROBES), .stability.runs_needed = NAN};
     g_ptr_array_add(schedule->entries, entry);
     schedule->unfinished += benchmark->stop == STOP_NONE;
     if (benchmark->entry >= schedule->spec->benchmarks->len)

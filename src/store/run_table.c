@@ -163,7 +163,8 @@ static void append_row(RunTable *table, const Run *run)
     table->started_us[row] = run->started_us;
     table->machines[row] = run->machine;
     table->censored[row] = run->outcome == RUN_TIMED_OUT;
-    set_probes(table, row, run);
+    if (table->load != LOAD_WITHOUT_PROBES)
+        set_probes(table, row, run);
     table->metrics[0].values[row] = run->time_s;
     table->metrics[0].present += isnan(run->time_s) == 0;
     for (size_t i = 1; i < table->metric_count; i++)

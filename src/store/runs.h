@@ -92,6 +92,7 @@ typedef struct {
 
 typedef enum {
     LOAD_TIME_ONLY,
+    LOAD_WITHOUT_PROBES, /* the same in a third of the memory */
     LOAD_ALL_METRICS,
     LOAD_PREVIEW, /* the times of at most PREVIEW_RUNS evenly spaced runs: as quick for any series */
 } RunLoad;
