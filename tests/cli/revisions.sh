@@ -170,12 +170,12 @@ test_go_compares_allocations_in_a_comment() {
     export GOCACHE=$VARSCOPE_BUILD/tests/go-cache
     enter_repository
     printf 'module example.org/p\n\ngo 1.16\n' >go.mod
-    # package NAME ALLOCATIONS
+    # package NAME ALLOCATIONS. It reports its bytes, as the runtime's own allocations would blur them.
     package() {
         mkdir -p "$1"
         printf 'package %s\nimport "testing"\nvar sink []byte\nfunc BenchmarkWork(b *testing.B) {
             for i := 0; i < b.N; i++ { for j := 0; j < %s; j++ { sink = make([]byte, 64) } }
-            b.ReportMetric(100, "ns/op") }\n' "$1" "$2" >"$1/a_test.go"
+            b.ReportMetric(100, "ns/op"); b.ReportMetric(64 * %s, "B/op") }\n' "$1" "$2" "$2" >"$1/a_test.go"
     }
     package same 1 && package grows 1 && package old 1 && commit "Benchmarks"
     rm -r old && package grows 2 && package fresh 1

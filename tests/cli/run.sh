@@ -127,7 +127,9 @@ test_two_commands_get_a_short_answer() {
     expect_equal "$(LC_ALL=C.UTF-8 grep -cE '^.{81}' out)" 0
     sed -n 3,4p out | xargs -d '\n' | grep -qE ' slower than ' || fail "the answer is not first: $(cat out)"
     grep -qE 'SHAPE|ADJUSTED' out || fail "no shape: $(cat out)" # beside long names, a noisy machine takes its place
-    [ "$(tr -s ' \n' ' ' <out | grep -o 'left processes running' | wc -l)" = 1 ] || fail "not said once: $(cat out)"
+    # Advice on a noisy machine may take the remark's lines, and then the answer counts it.
+    [ "$(tr -s ' \n' ' ' <out | grep -o 'left processes running' | wc -l)" = 1 ] || expect_text out 'more note'
+    expect_equal "$(varscope report c | tr -s ' \n' ' ' | grep -o 'left processes running' | wc -l)" 1
     expect_no_text out 'no counter'
     expect_no_text out 'Stopped because'
     expect_equal "$(tail -n 1 out | cut -d ' ' -f 1-6)" 'Plots and figures: varscope report c'
