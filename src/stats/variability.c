@@ -47,13 +47,14 @@ static const double *remembered_weights(const BetaWeights *weights)
     if (count >= MOST_REMEMBERED || !(of_median || of_error))
         return NULL;
     double **slot = &known[count][of_error];
-    if (g_once_init_enter(slot)) {
+    if (!g_atomic_pointer_get(slot)) { /* not g_once_init_enter, which ThreadSanitizer cannot follow */
         double *values = g_new(double, count);
         for (size_t i = 0; i < count; i++)
             values[i] = beta_weight(weights, i);
-        g_once_init_leave(slot, values);
+        if (!g_atomic_pointer_compare_and_exchange(slot, NULL, values))
+            g_free(values);
     }
-    return *slot;
+    return g_atomic_pointer_get(slot);
 }
 
 typedef struct {

@@ -6,8 +6,7 @@
 enter_scratch
 trap leave_scratch EXIT
 # GLib's reference counts are atomic in code that ThreadSanitizer cannot see, so each last release would pass for a race.
-# Nor can it see g_once_init_leave publish the remembered weights.
-printf '%s\n' called_from_lib:libglib-2.0.so race:remembered_weights >suppressions
+echo 'called_from_lib:libglib-2.0.so' >suppressions
 export TMPDIR=$SCRATCH TSAN_OPTIONS="suppressions=$SCRATCH/suppressions halt_on_error=1"
 
 steps=0 faults=0
