@@ -53,7 +53,6 @@ static double joint_freedom(const Estimate *first, const Estimate *second)
     return 1 / (share * share / first->freedom + (1 - share) * (1 - share) / second->freedom);
 }
 
-/* The errors combine as in Zou and Donner's method of variance estimates recovery (2008). */
 Estimate estimate_trimmed_mean(const double *values, size_t count, double share)
 {
     g_autoptr(SortedSample) sample = sample_sort(values, count);
@@ -68,6 +67,7 @@ Estimate estimate_trimmed_mean(const double *values, size_t count, double share)
     return (Estimate){gsl_stats_mean(sample->values + cut, 1, kept), error, error, (double)kept - 1, 0};
 }
 
+/* The errors combine as in Zou and Donner's method of variance estimates recovery (2008). */
 Estimate estimate_difference(const Estimate *first, const Estimate *second)
 {
     return (Estimate){.value = second->value - first->value,
